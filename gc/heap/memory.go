@@ -1,0 +1,105 @@
+// Package heap addresses the memory that Go's collector never sees: Java objects, the card table and
+// class metadata. It is one reservation, laid out around one base address:
+//
+//	| metadata | cards | base: null guard, immortal space | collected heap |
+//
+// A process has one heap, so the base is a package variable.
+package heap
+
+import (
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Ref is a raw reference: an object's distance from the base in 8-byte words, 0 for null.
+// It goes stale at the next safepoint.
+type Ref uint32
+
+// Addr is a distance from the base in bytes.
+type Addr uintptr
+
+// The reservation's layout.
+const (
+	MetaSize      = 1 << 30
+	CardShift     = 9
+	cardTableSize = Limit >> CardShift
+	// ImmortalStart leaves room for a guard that any field access through null falls into.
+	ImmortalStart Addr = 1 << 20
+	// Start is where the collected heap begins.
+	Start Addr = 64 << 20
+	// Limit is the end of what a Ref can name.
+	Limit = 32 << 30
+
+	cardsBelow = cardTableSize
+	metaBelow  = cardTableSize + MetaSize
+)
+
+// Memory is the base address. Hot loops keep a copy in a register; other code uses the methods of Ref, Addr and Meta.
+type Memory struct{ base unsafe.Pointer }
+
+var (
+	memory      Memory
+	reservation []byte
+)
+
+// Base returns the base of the current reservation.
+func Base() Memory { return memory }
+
+// Reserve maps the address space for a collected heap of size bytes. Pages cost nothing until they are touched.
+func Reserve(size uintptr) error {
+	const hugePage = 2 << 20
+	mapping, err := unix.Mmap(-1, 0, int(metaBelow+uintptr(Start)+size+hugePage), unix.PROT_READ|unix.PROT_WRITE,
+		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	if err != nil {
+		return fmt.Errorf("could not reserve enough space for %dKB object heap: %w", size>>10, err)
+	}
+	first := unsafe.Pointer(unsafe.SliceData(mapping))
+	reservation, memory.base = mapping, unsafe.Add(first, metaBelow+(-uintptr(first)&(hugePage-1)))
+	return unix.Mprotect(Addr(0).Bytes(uintptr(ImmortalStart)), unix.PROT_NONE)
+}
+
+// Release unmaps the reservation, so that a test can make another.
+func Release() error {
+	memory.base = nil
+	return unix.Munmap(reservation)
+}
+
+// Pointer returns the machine address of the byte at a.
+func (m Memory) Pointer(a Addr) unsafe.Pointer { return unsafe.Add(m.base, a) }
+
+// Field returns the machine address of the byte at offset in r.
+func (m Memory) Field(r Ref, offset uintptr) unsafe.Pointer {
+	return unsafe.Add(unsafe.Add(m.base, uintptr(r)*8), offset)
+}
+
+// Meta returns the machine address of a metadata record.
+func (m Memory) Meta(at Meta) unsafe.Pointer { return unsafe.Add(unsafe.Add(m.base, at), -metaBelow) }
+
+// MetaOf is the inverse of Meta.
+func (m Memory) MetaOf(p unsafe.Pointer) Meta { return Meta(uintptr(p) - uintptr(m.base) + metaBelow) }
+
+// AddrOf is the inverse of Pointer.
+func (m Memory) AddrOf(p unsafe.Pointer) Addr { return Addr(uintptr(p) - uintptr(m.base)) }
+
+// Card returns the card table's entry for a.
+func (m Memory) Card(a Addr) *byte { return (*byte)(unsafe.Add(unsafe.Add(m.base, a>>CardShift), -cardsBelow)) }
+
+// Pointer returns the machine address of the byte at a.
+func (a Addr) Pointer() unsafe.Pointer { return memory.Pointer(a) }
+
+// Bytes views size bytes from a.
+func (a Addr) Bytes(size uintptr) []byte { return unsafe.Slice((*byte)(a.Pointer()), size) }
+
+// Ref returns the object that starts at a.
+func (a Addr) Ref() Ref { return Ref(a >> 3) }
+
+// Addr returns where r starts.
+func (r Ref) Addr() Addr { return Addr(r) << 3 }
+
+// Meta names a record in the metadata area by its offset; 0 names none. The runtime allocates the records.
+type Meta uint32
+
+// Pointer returns the record's machine address.
+func (at Meta) Pointer() unsafe.Pointer { return memory.Meta(at) }
