@@ -1,0 +1,64 @@
+package classfile
+
+import (
+	"iter"
+	"strings"
+)
+
+// typeLength measures the field descriptor at the start of s, which must be well formed.
+func typeLength(s string) int {
+	n := 0
+	for s[n] == '[' {
+		n++
+	}
+	if s[n] == 'L' {
+		n += strings.IndexByte(s[n:], ';')
+	}
+	return n + 1
+}
+
+// Params yields the descriptor of each parameter in a well-formed method descriptor.
+func Params(descriptor string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := descriptor[1:]; rest[0] != ')'; {
+			n := typeLength(rest)
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
+// measure walks the parameters, because a class name may itself contain a parenthesis.
+func measure(descriptor string) (paramSlots int, result string) {
+	rest := descriptor[1:]
+	for rest[0] != ')' {
+		paramSlots += Slots(rest)
+		rest = rest[typeLength(rest):]
+	}
+	return paramSlots, rest[1:]
+}
+
+// Result returns the descriptor of a method's result, "V" for void.
+func Result(descriptor string) string {
+	_, result := measure(descriptor)
+	return result
+}
+
+// ParamSlots counts the JVM slots of a method's parameters, without a receiver.
+func ParamSlots(descriptor string) int {
+	slots, _ := measure(descriptor)
+	return slots
+}
+
+// Slots is the number of JVM slots that a value of the given type takes: 2 for long and double, 0 for void.
+func Slots(descriptor string) int {
+	switch descriptor[0] {
+	case 'J', 'D':
+		return 2
+	case 'V':
+		return 0
+	}
+	return 1
+}
