@@ -1,0 +1,92 @@
+version: "2"
+
+run:
+  build-tags: [urfave_cli_no_docs]
+  allow-parallel-runners: true
+
+formatters:
+  enable: [gofmt]
+
+# gosec is left out: a VM uses unsafe and narrowing conversions on purpose, everywhere.
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gochecknoinits
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - usetesting
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    gocritic:
+      disabled-checks: [ifElseChain, singleCaseSwitch]
+    govet:
+      # The Java heap and stacks are mapped memory, which Go's collector neither sees nor moves.
+      disable: [unsafeptr]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: error-naming
+        - name: error-return
+        - name: indent-error-flow
+        - name: package-comments
+        - name: range
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: var-declaration
+    staticcheck:
+      # ST1005: errors carry Java's and HotSpot's messages, which start with a capital.
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1020, -ST1021, -ST1022, -QF1001, -QF1008]
+    # Imports run one way: cmd > vmd > runtime > gc; vmd > attach > proto; cmd > tools > attach > proto.
+    depguard:
+      rules:
+        gc:
+          files: ["${base-path}/gc/**"]
+          deny:
+            - { pkg: govm/runtime, desc: a collector reaches the runtime only through gc.Host }
+            - &vmd { pkg: govm/vmd, desc: only govmd links the daemon }
+            - &tools { pkg: govm/tools, desc: only the tools' commands import the tools }
+            - &attach { pkg: govm/attach, desc: wire types stay in vmd and the tools }
+            - &proto { pkg: govm/proto, desc: wire types stay in vmd and the tools }
+        runtime:
+          files: ["${base-path}/runtime/**", "!$test"]
+          deny: [*vmd, *tools, *attach, *proto]
+        vmd:
+          files: ["${base-path}/vmd/**", "!$test"]
+          deny: [*tools]
+        tools:
+          files: ["${base-path}/tools/**", "${base-path}/cmd/goj*/**", "!$test"]
+          deny:
+            - *vmd
+            - &runtime { pkg: govm/runtime, desc: no tool links the VM }
+            - &gc { pkg: govm/gc, desc: no tool links the VM }
+        attach:
+          files: ["${base-path}/attach/**", "!$test"]
+          deny: [*vmd, *runtime, *gc, *tools]
+        proto:
+          files: ["${base-path}/proto/**"]
+          deny: [*vmd, *runtime, *gc, *tools, *attach]
+  exclusions:
+    presets: [std-error-handling]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
