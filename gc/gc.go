@@ -2,7 +2,11 @@
 // bytecode: it gets roots and safepoints from a Host, and class shapes from package heap.
 package gc
 
-import "govm/gc/heap"
+import (
+	"errors"
+
+	"govm/gc/heap"
+)
 
 // Collector is a heap and its collection policy. Its methods may be called from any thread. Those that take a
 // Mutator are called by that thread while it is running, and may reach a safepoint; the Mutator is nil for a
@@ -20,7 +24,17 @@ type Collector interface {
 	Walk(visit func(heap.Ref))
 	// Usage reports the current sizes.
 	Usage() Usage
+	// Tune changes the manageable flags, whose values have passed Check.
+	Tune(flags Manageable)
+	// Close ends the collector's threads and unmaps the heap. A process that is about to exit need not call it.
+	Close() error
 }
+
+// The errors of Allocate.
+var (
+	ErrHeapSpace     = errors.New("Java heap space")
+	ErrOverheadLimit = errors.New("GC overhead limit exceeded")
+)
 
 // RootVisitor may read and replace a root. It has finished with the slot when it returns. A slot may hold null.
 type RootVisitor func(slot *heap.Ref)
@@ -82,6 +96,8 @@ const (
 // Space is the size of one part of the heap in bytes.
 type Space struct {
 	Used, Capacity, MaxCapacity uintptr
+	// Start is where a contiguous space begins.
+	Start heap.Addr
 }
 
 // Usage is the size of the heap and its parts.
@@ -90,4 +106,14 @@ type Usage struct {
 	Heap      Space
 	Eden, Old Space
 	Survivors [2]Space
+	// From is the index of the survivor space in use.
+	From int
+	// Humongous is the part of Old.Used that G1 keeps in humongous regions.
+	Humongous uintptr
+}
+
+// Young returns the young generation as logs count it: Eden and the survivor space in use.
+func (u *Usage) Young() Space {
+	from := u.Survivors[u.From]
+	return Space{u.Eden.Used + from.Used, u.Eden.Capacity + from.Capacity, u.Eden.MaxCapacity + from.MaxCapacity, u.Eden.Start}
 }

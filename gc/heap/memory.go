@@ -84,7 +84,9 @@ func (m Memory) MetaOf(p unsafe.Pointer) Meta { return Meta(uintptr(p) - uintptr
 func (m Memory) AddrOf(p unsafe.Pointer) Addr { return Addr(uintptr(p) - uintptr(m.base)) }
 
 // Card returns the card table's entry for a.
-func (m Memory) Card(a Addr) *byte { return (*byte)(unsafe.Add(unsafe.Add(m.base, a>>CardShift), -cardsBelow)) }
+func (m Memory) Card(a Addr) *byte {
+	return (*byte)(unsafe.Add(unsafe.Add(m.base, a>>CardShift), -cardsBelow))
+}
 
 // Pointer returns the machine address of the byte at a.
 func (a Addr) Pointer() unsafe.Pointer { return memory.Pointer(a) }
@@ -103,3 +105,9 @@ type Meta uint32
 
 // Pointer returns the record's machine address.
 func (at Meta) Pointer() unsafe.Pointer { return memory.Meta(at) }
+
+// AlignUp rounds n up to a multiple of step, which is a power of two.
+func AlignUp[T ~uintptr](n T, step uintptr) T { return (n + T(step-1)) &^ T(step-1) }
+
+// AlignDown rounds n down to a multiple of step, which is a power of two.
+func AlignDown[T ~uintptr](n T, step uintptr) T { return n &^ T(step-1) }

@@ -1,0 +1,206 @@
+package gc
+
+import "time"
+
+// Listener receives the one stream of events from which logs, counters and MXBeans derive. The collector reuses
+// each event after the call. Calls about pauses come while the world is stopped, and must not reach a safepoint;
+// the others come from any thread, also at the same time.
+type Listener interface {
+	// PauseStarted has ID, Kind, Cause, Start, Before and MetaspaceBefore; G1 also sets Young.
+	PauseStarted(p *Pause)
+	PauseEnded(p *Pause)
+	PhaseStarted(p *Phase)
+	PhaseEnded(p *Phase)
+	// CycleStarted and CycleEnded bracket a concurrent collector's pauses and phases of one ID.
+	CycleStarted(c *Cycle)
+	CycleEnded(c *Cycle)
+	// Stalled reports that a thread has waited for memory.
+	Stalled(s *Stall)
+}
+
+// Deaf is a Listener that ignores every event. Embed it to hear only some.
+type Deaf struct{}
+
+// PauseStarted does nothing.
+func (Deaf) PauseStarted(*Pause) {}
+
+// PauseEnded does nothing.
+func (Deaf) PauseEnded(*Pause) {}
+
+// PhaseStarted does nothing.
+func (Deaf) PhaseStarted(*Phase) {}
+
+// PhaseEnded does nothing.
+func (Deaf) PhaseEnded(*Phase) {}
+
+// CycleStarted does nothing.
+func (Deaf) CycleStarted(*Cycle) {}
+
+// CycleEnded does nothing.
+func (Deaf) CycleEnded(*Cycle) {}
+
+// Stalled does nothing.
+func (Deaf) Stalled(*Stall) {}
+
+// The causes that collectors find themselves.
+const (
+	AllocationFailure     Cause = "Allocation Failure"
+	Ergonomics            Cause = "Ergonomics"
+	Stress                Cause = "Stress"
+	CMSInitialMark        Cause = "CMS Initial Mark"
+	CMSFinalRemark        Cause = "CMS Final Remark"
+	G1EvacuationPause     Cause = "G1 Evacuation Pause"
+	G1HumongousAllocation Cause = "G1 Humongous Allocation"
+	G1CompactionPause     Cause = "G1 Compaction Pause"
+	G1PeriodicCollection  Cause = "G1 Periodic Collection"
+	Warmup                Cause = "Warmup"
+	AllocationRate        Cause = "Allocation Rate"
+	AllocationStall       Cause = "Allocation Stall"
+	HighUsage             Cause = "High Usage"
+	Proactive             Cause = "Proactive"
+	Timer                 Cause = "Timer"
+)
+
+// PauseKind is what a pause does, as the unified log names it after "Pause".
+type PauseKind string
+
+// The kinds of pause.
+const (
+	PauseYoung         PauseKind = "Young"
+	PauseFull          PauseKind = "Full"
+	PauseInitialMark   PauseKind = "Initial Mark" // CMS
+	PauseRemark        PauseKind = "Remark"       // CMS, G1
+	PauseCleanup       PauseKind = "Cleanup"      // G1
+	PauseMarkStart     PauseKind = "Mark Start"   // Z, as are the next two
+	PauseMarkEnd       PauseKind = "Mark End"
+	PauseRelocateStart PauseKind = "Relocate Start"
+)
+
+// YoungKind is the kind of one of G1's young pauses. It is empty for other collectors.
+type YoungKind string
+
+// G1's kinds of young pause.
+const (
+	YoungNormal          YoungKind = "Normal"
+	YoungConcurrentStart YoungKind = "Concurrent Start"
+	YoungPrepareMixed    YoungKind = "Prepare Mixed"
+	YoungMixed           YoungKind = "Mixed"
+)
+
+// Span is when something ran, and the processor time that the whole process used meanwhile.
+type Span struct {
+	Start                  time.Time
+	Duration, User, System time.Duration
+}
+
+// Change is the heap before and after some work.
+type Change struct {
+	Before, After                   Usage
+	MetaspaceBefore, MetaspaceAfter MetaspaceUsage
+}
+
+// Pause is one collection, or one step of a cycle, with the world stopped. A young collection that ends in a full
+// one is two pauses, back to back.
+type Pause struct {
+	// ID is the n of GC(n), from 0. The pauses of a cycle have the cycle's.
+	ID    int
+	Kind  PauseKind
+	Young YoungKind
+	Cause Cause
+	Span
+	Change
+	// Workers is how many threads shared the work.
+	Workers int
+	// Steps are the timed parts of the pause, in order.
+	Steps []Step
+
+	// Tenuring and Promoted describe a young pause.
+	Tenuring Tenuring
+	Promoted uintptr
+	// PromotionFailed marks a young pause that found no room for a survivor: G1's "to-space exhausted".
+	PromotionFailed bool
+	// FullFollows marks a young pause after which a full one runs before the world restarts.
+	FullFollows bool
+
+	// Escalated marks a full pause that stands in for a young one: it follows one with FullFollows, or else the
+	// promotion guarantee ruled that one out. In JDK 8's format Serial, ParNew and CMS print the two as one line.
+	Escalated bool
+	// ConcurrentModeFailure marks a full pause that CMS ran because a cycle was too late;
+	// ConcurrentModeInterrupted, one that was asked for in mid-cycle.
+	ConcurrentModeFailure, ConcurrentModeInterrupted bool
+
+	References ReferenceCounts
+}
+
+// Step is a timed part of a pause.
+type Step struct {
+	Name     string
+	Duration time.Duration
+}
+
+// ReferenceCounts says how many references of each strength a collection cleared or queued.
+type ReferenceCounts struct {
+	Soft, Weak, Final, Phantom int
+}
+
+// Ages holds the bytes in the survivor space by age. Age 0 is empty.
+type Ages [16]uintptr
+
+// Tenuring is the state of ageing after a young collection.
+type Tenuring struct {
+	// Threshold is the age at which the next collection promotes.
+	Threshold, MaxThreshold int
+	DesiredSurvivorSize     uintptr
+	Ages                    Ages
+}
+
+// PhaseKind is a concurrent phase, as the unified log names it after "Concurrent".
+type PhaseKind string
+
+// The concurrent phases.
+const (
+	PhaseMark PhaseKind = "Mark" // CMS, G1, Z
+
+	PhasePreclean          PhaseKind = "Preclean" // CMS
+	PhaseAbortablePreclean PhaseKind = "Abortable Preclean"
+	PhaseSweep             PhaseKind = "Sweep"
+	PhaseReset             PhaseKind = "Reset"
+
+	PhaseScanRootRegions PhaseKind = "Scan Root Regions" // G1
+	PhaseRebuild         PhaseKind = "Rebuild Remembered Sets"
+	PhaseCleanup         PhaseKind = "Cleanup for Next Mark"
+
+	PhaseMarkContinue        PhaseKind = "Mark Continue" // Z
+	PhaseMarkFree            PhaseKind = "Mark Free"
+	PhaseNonStrongReferences PhaseKind = "Process Non-Strong References"
+	PhaseResetRelocationSet  PhaseKind = "Reset Relocation Set"
+	PhaseSelectRelocationSet PhaseKind = "Select Relocation Set"
+	PhaseRelocate            PhaseKind = "Relocate"
+)
+
+// Phase is collector work that runs beside the program.
+type Phase struct {
+	ID   int
+	Kind PhaseKind
+	Span
+	// Active is the part of Duration in which the phase was not giving way to pauses or to the program.
+	Active time.Duration
+	// Aborted marks a phase that a full collection cut short.
+	Aborted bool
+}
+
+// Cycle is one concurrent collection.
+type Cycle struct {
+	ID    int
+	Cause Cause
+	Span
+	Change
+	Aborted    bool
+	References ReferenceCounts
+}
+
+// Stall is a thread's wait for memory.
+type Stall struct {
+	Thread   string
+	Duration time.Duration
+}
