@@ -1,0 +1,79 @@
+package report
+
+import (
+	"slices"
+
+	pb "govm/proto/govmv1"
+)
+
+// FindDeadlocks returns the cycles among threads that wait for each other's locks.
+func FindDeadlocks(threads []*pb.Thread) []*pb.Deadlock {
+	byID, owners := threadsByID(threads), lockOwners(threads)
+	var found []*pb.Deadlock
+	visited := make(map[int64]bool, len(threads))
+	for _, thread := range threads {
+		var path []int64
+		id := thread.Id
+		for id != 0 && !visited[id] {
+			visited[id] = true
+			path = append(path, id)
+			lock := awaited(byID[id])
+			if id = lock.GetOwnerId(); id == 0 && lock.GetObject() != nil {
+				id = owners[lock.Object.Address]
+			}
+		}
+		if start := slices.Index(path, id); start >= 0 {
+			found = append(found, &pb.Deadlock{ThreadIds: path[start:]})
+		}
+	}
+	return found
+}
+
+func threadsByID(threads []*pb.Thread) map[int64]*pb.Thread {
+	byID := make(map[int64]*pb.Thread, len(threads))
+	for _, thread := range threads {
+		byID[thread.Id] = thread
+	}
+	return byID
+}
+
+// pending returns the lock that a thread waits for or on.
+func pending(thread *pb.Thread) *pb.Lock {
+	if len(thread.GetFrames()) == 0 {
+		return nil
+	}
+	for _, lock := range thread.Frames[0].Locks {
+		if lock.Kind != pb.Lock_LOCKED && lock.Kind != pb.Lock_ELIMINATED {
+			return lock
+		}
+	}
+	return nil
+}
+
+// awaited returns the lock that a thread needs in order to go on, if another thread can own it.
+func awaited(thread *pb.Thread) *pb.Lock {
+	lock := pending(thread)
+	if lock.GetKind() == pb.Lock_WAITING_ON || lock.GetKind() == pb.Lock_PARKING && lock.OwnerId == 0 {
+		return nil
+	}
+	return lock
+}
+
+// lockOwners maps a monitor's address to its owner. A thread in Object.wait lists that monitor as locked but has released it.
+func lockOwners(threads []*pb.Thread) map[uint64]int64 {
+	owners := map[uint64]int64{}
+	for _, thread := range threads {
+		var released uint64
+		if lock := pending(thread); lock.GetKind() != pb.Lock_PARKING {
+			released = lock.GetObject().GetAddress()
+		}
+		for _, frame := range thread.Frames {
+			for _, lock := range frame.Locks {
+				if address := lock.GetObject().GetAddress(); lock.Kind == pb.Lock_LOCKED && address != released {
+					owners[address] = thread.Id
+				}
+			}
+		}
+	}
+	return owners
+}

@@ -1,0 +1,191 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	pb "govm/proto/govmv1"
+)
+
+// stateWords gives what a thread's first and second lines say of its state.
+func stateWords(state pb.Thread_State) (doing, javaState string) {
+	const idle, waits = "waiting on condition", "in Object.wait()"
+	switch state {
+	case pb.Thread_BLOCKED:
+		return "waiting for monitor entry", "BLOCKED (on object monitor)"
+	case pb.Thread_WAITING:
+		return waits, "WAITING (on object monitor)"
+	case pb.Thread_TIMED_WAITING:
+		return waits, "TIMED_WAITING (on object monitor)"
+	case pb.Thread_SLEEPING:
+		return idle, "TIMED_WAITING (sleeping)"
+	case pb.Thread_PARKED:
+		return idle, "WAITING (parking)"
+	case pb.Thread_TIMED_PARKED:
+		return idle, "TIMED_WAITING (parking)"
+	default:
+		return "runnable", state.String()
+	}
+}
+
+func lockWords(kind pb.Lock_Kind) string {
+	return [...]string{
+		pb.Lock_LOCKED:            "locked",
+		pb.Lock_WAITING_TO_LOCK:   "waiting to lock",
+		pb.Lock_WAITING_ON:        "waiting on",
+		pb.Lock_WAITING_TO_RELOCK: "waiting to re-lock in wait()",
+		pb.Lock_PARKING:           "parking to wait for ",
+		pb.Lock_ELIMINATED:        "eliminated",
+	}[min(uint32(kind), uint32(pb.Lock_ELIMINATED))]
+}
+
+const synchronizersTitle = "   Locked ownable synchronizers:"
+
+// Threads renders a thread dump, as jstack -l does if synchronizers is set. A dump that was parsed keeps its text.
+func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
+	if dump.Source != nil {
+		return dump.Source
+	}
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "%s\nFull thread dump %s:\n\n", time.UnixMilli(dump.TimeMs).Format(time.DateTime), dump.Vm)
+	for _, thread := range dump.Threads {
+		writeThreadHead(&b, thread)
+		writeFrames(&b, thread)
+		b.WriteByte('\n')
+		if synchronizers && thread.State != pb.Thread_STATE_UNSPECIFIED {
+			writeSynchronizers(&b, thread.Synchronizers)
+		}
+	}
+	fmt.Fprintf(&b, "JNI global refs: %d, weak refs: %d\n\n", dump.GlobalRefs, dump.WeakGlobalRefs)
+	writeDeadlocks(&b, dump)
+	return b.Bytes()
+}
+
+func writeThreadHead(b *bytes.Buffer, t *pb.Thread) {
+	isJava := t.State != pb.Thread_STATE_UNSPECIFIED
+	fmt.Fprintf(b, "\"%s\" ", t.Name) //nolint:gocritic // HotSpot does not escape the name
+	if isJava {
+		fmt.Fprintf(b, "#%d ", t.Id)
+		if t.Daemon {
+			b.WriteString("daemon ")
+		}
+		fmt.Fprintf(b, "prio=%d ", t.Priority)
+	}
+	b.WriteString("os_prio=0 ")
+	if t.CpuNs != nil {
+		fmt.Fprintf(b, "cpu=%.2fms ", float64(t.GetCpuNs())/1e6)
+	}
+	if t.ElapsedNs != nil {
+		fmt.Fprintf(b, "elapsed=%.2fs ", float64(t.GetElapsedNs())/1e9)
+	}
+	if t.AllocatedBytes != nil {
+		fmt.Fprintf(b, "allocated=%s ", shortSize(t.GetAllocatedBytes()))
+	}
+	if t.DefinedClasses != nil {
+		fmt.Fprintf(b, "defined_classes=%d ", t.GetDefinedClasses())
+	}
+	doing, state := stateWords(t.State)
+	fmt.Fprintf(b, "tid=0x%016x nid=0x%x %s  ", t.Address, t.NativeId, doing)
+	if isJava {
+		fmt.Fprintf(b, "[0x%016x]\n   java.lang.Thread.State: %s", t.StackAddress, state)
+	}
+	b.WriteByte('\n')
+}
+
+const sizeUnits = "BKMG"
+
+// shortSize keeps at least three digits.
+func shortSize(size uint64) string {
+	unit := 0
+	for ; size >= 100<<10 && unit < len(sizeUnits)-1; unit++ {
+		size >>= 10
+	}
+	return strconv.FormatUint(size, 10) + sizeUnits[unit:unit+1]
+}
+
+// writeFrames avoids fmt: a dump of thousands of threads is mostly frames.
+func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
+	write := func(parts ...string) {
+		for _, part := range parts {
+			b.WriteString(part)
+		}
+	}
+	for _, frame := range thread.GetFrames() {
+		write("\tat ", frame.ClassName, ".", frame.Method, "(")
+		if frame.Module != "" {
+			write(frame.Module, "/")
+		}
+		switch {
+		case frame.Native:
+			write("Native Method")
+		case frame.File == "":
+			write("Unknown Source")
+		case frame.Line > 0:
+			write(frame.File, ":")
+			b.Write(strconv.AppendInt(b.AvailableBuffer(), int64(frame.Line), 10))
+		default:
+			write(frame.File)
+		}
+		write(")\n")
+		for _, lock := range frame.Locks {
+			write("\t- ", lockWords(lock.Kind), " ")
+			writeObject(b, lock.Object)
+		}
+	}
+}
+
+func writeObject(b *bytes.Buffer, object *pb.Object) {
+	if object == nil {
+		b.WriteString("<no object reference available>\n")
+		return
+	}
+	fmt.Fprintf(b, "<0x%016x> (a %s)\n", object.Address, object.ClassName)
+}
+
+func writeSynchronizers(b *bytes.Buffer, held []*pb.Object) {
+	b.WriteString(synchronizersTitle + "\n")
+	for _, object := range held {
+		b.WriteString("\t- ")
+		writeObject(b, object)
+	}
+	if len(held) == 0 {
+		b.WriteString("\t- None\n")
+	}
+	b.WriteByte('\n')
+}
+
+func writeDeadlocks(b *bytes.Buffer, dump *pb.ThreadDump) {
+	if len(dump.Deadlocks) == 0 {
+		return
+	}
+	threads := threadsByID(dump.Threads)
+	for _, deadlock := range dump.Deadlocks {
+		ids := deadlock.ThreadIds
+		fmt.Fprintf(b, "\nFound one Java-level deadlock:\n%s\n", strings.Repeat("=", 29))
+		for i, id := range ids {
+			b.WriteString(`"` + threads[id].GetName() + "\":\n")
+			lock := awaited(threads[id])
+			address := lock.GetObject().GetAddress()
+			class, _, _ := strings.Cut(lock.GetObject().GetClassName(), " for ")
+			if lock.GetKind() == pb.Lock_PARKING {
+				fmt.Fprintf(b, "  waiting for ownable synchronizer 0x%016x, (a %s),\n", address, class)
+			} else {
+				fmt.Fprintf(b, "  waiting to lock monitor 0x%016x (object 0x%016x, a %s),\n", address, address, class)
+			}
+			b.WriteString(`  which is held by "` + threads[ids[(i+1)%len(ids)]].GetName() + "\"\n\n")
+		}
+		fmt.Fprintf(b, "Java stack information for the threads listed above:\n%s\n", strings.Repeat("=", 51))
+		for _, id := range ids {
+			b.WriteString(`"` + threads[id].GetName() + "\":\n")
+			writeFrames(b, threads[id])
+		}
+	}
+	if len(dump.Deadlocks) == 1 {
+		b.WriteString("\nFound 1 deadlock.\n\n")
+	} else {
+		fmt.Fprintf(b, "\nFound %d deadlocks.\n\n", len(dump.Deadlocks))
+	}
+}

@@ -1,0 +1,180 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	// errReported goes with a text that reports a failure. HotSpot's protocol calls that a success.
+	errReported = errors.New("the command failed")
+	// errBadCommand starts the complaint about a command line, as on HotSpot.
+	errBadCommand = errors.New("java.lang.IllegalArgumentException")
+)
+
+type command struct {
+	name, summary, impact string
+	parameters            []parameter
+	run                   func(*service, arguments) ([]byte, error)
+}
+
+// parameter is an option if its name starts with a dash, and else is taken by position.
+type parameter struct {
+	name, kind, help string
+	required         bool
+}
+
+// The kinds of parameter.
+const (
+	boolean = "BOOLEAN"
+	integer = "INT"
+	text    = "STRING"
+)
+
+func (p parameter) isOption() bool { return p.name[0] == '-' }
+
+// arguments holds the parameters that were given, by name.
+type arguments map[string]string
+
+func (a arguments) on(name string) bool { return strings.EqualFold(a[name], "true") }
+
+func findCommand(name string) (command, bool) {
+	for _, c := range commands() {
+		if c.name == name {
+			return c, true
+		}
+	}
+	return command{}, false
+}
+
+// execute runs the commands of a request, one a line.
+func (s *service) execute(request string) (out []byte, err error) {
+	for line := range strings.Lines(request) {
+		c, args, err := parseCommand(line)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", errBadCommand, err)
+		}
+		if c.run == nil {
+			continue
+		}
+		more, err := c.run(s, args)
+		if out = append(out, more...); err != nil {
+			return out, err
+		}
+	}
+	return out, nil
+}
+
+// parseCommand returns no command for a blank line or a comment.
+//
+//nolint:staticcheck,revive // the errors are in HotSpot's words
+func parseCommand(line string) (command, arguments, error) {
+	words, closed := splitWords(line)
+	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
+		return command{}, nil, nil
+	}
+	c, found := findCommand(words[0])
+	switch {
+	case !found:
+		return c, nil, errors.New("Unknown diagnostic command")
+	case !closed:
+		return c, nil, errors.New("Format error in diagnostic command arguments")
+	case len(words) > 1 && c.parameters == nil:
+		return c, nil, errors.New("The argument list of this diagnostic command should be empty.")
+	}
+	args := arguments{}
+	for _, word := range words[1:] {
+		if err := c.bind(args, word); err != nil {
+			return c, nil, err
+		}
+	}
+	for _, p := range c.parameters {
+		if p.required && args[p.name] == "" {
+			return c, nil, fmt.Errorf("The argument '%s' is mandatory.", p.name)
+		}
+	}
+	return c, args, nil
+}
+
+//nolint:staticcheck,revive // the errors are in HotSpot's words
+func (c command) bind(args arguments, word string) error {
+	key, value, hasValue := strings.Cut(word, "=")
+	i := slices.IndexFunc(c.parameters, func(p parameter) bool { return p.name == key && (p.isOption() || hasValue) })
+	if i < 0 {
+		value = word
+		i = slices.IndexFunc(c.parameters, func(p parameter) bool {
+			_, taken := args[p.name]
+			return !p.isOption() && !taken
+		})
+	}
+	if i < 0 {
+		return fmt.Errorf("Unknown argument '%s' in diagnostic command.", key)
+	}
+	p := c.parameters[i]
+	switch p.kind {
+	case boolean:
+		if !hasValue {
+			value = "true"
+		} else if !strings.EqualFold(value, "true") && !strings.EqualFold(value, "false") {
+			return fmt.Errorf("Boolean parsing error in command argument '%s'. Could not parse boolean: %s.", key, value)
+		}
+	case integer:
+		if _, err := strconv.Atoi(value); err != nil {
+			return fmt.Errorf("Integer parsing error in command argument '%s'. Could not parse integer: %s.", key, value)
+		}
+	}
+	args[p.name] = value
+	return nil
+}
+
+// splitWords parts a line at white space outside quotes, and reports whether all quotes were closed.
+func splitWords(line string) (words []string, closed bool) {
+	var word []byte
+	var quote byte
+	for _, c := range []byte(line + " ") {
+		switch {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote, word = c, append([]byte{}, word...) // an empty quoted word counts
+		case quote != 0 || c > ' ':
+			word = append(word, c)
+		case word != nil:
+			words, word = append(words, string(word)), nil
+		}
+	}
+	return words, quote == 0
+}
+
+func (c command) describe() []byte {
+	var syntax, positional, options string
+	for _, p := range c.parameters {
+		optional, initial := "[optional] ", "no default value"
+		if p.required {
+			optional = " "
+		}
+		if p.kind == boolean {
+			initial = "false"
+		}
+		row := fmt.Sprintf("\t%s : %s%s (%s, %s)\n", p.name, optional, p.help, p.kind, initial)
+		switch {
+		case p.isOption():
+			options += row
+		case p.required:
+			syntax, positional = syntax+" <"+p.name+">", positional+row
+		default:
+			syntax, positional = syntax+" [<"+p.name+">]", positional+row
+		}
+	}
+	if positional != "" {
+		positional = "\nArguments:\n" + positional
+	}
+	if options != "" {
+		syntax = " [options]" + syntax
+		options = "\nOptions: (options must be specified using the <key> or <key>=<value> syntax)\n" + options
+	}
+	return fmt.Appendf(nil, "%s\n%s\n\nImpact: %s\n\nSyntax : %s%s\n%s%s", c.name, c.summary, c.impact, c.name, syntax, positional, options)
+}

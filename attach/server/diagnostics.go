@@ -1,0 +1,166 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"govm/attach/dumpfile"
+	"govm/attach/report"
+	pb "govm/proto/govmv1"
+	"govm/proto/govmv1/rpc"
+)
+
+// diagnostics implements the gRPC service.
+type diagnostics struct {
+	rpc.UnimplementedDiagnosticsServer
+	*service
+}
+
+func (d *diagnostics) GetInfo(context.Context, *rpc.GetInfoRequest) (*pb.VMInfo, error) {
+	return d.vm.Info(), nil
+}
+
+func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rpc.Diagnostics_WatchCountersServer) error {
+	ticker := time.NewTicker(time.Duration(max(request.IntervalMs, 1)) * time.Millisecond)
+	defer ticker.Stop()
+	for sent := uint64(1); ; sent++ {
+		sample, err := d.counters.Sample()
+		if err != nil {
+			return err
+		}
+		if len(request.Prefixes) > 0 {
+			sample.Counters = slices.DeleteFunc(sample.Counters, func(counter *pb.Counter) bool {
+				return !slices.ContainsFunc(request.Prefixes, func(prefix string) bool { return strings.HasPrefix(counter.Name, prefix) })
+			})
+		}
+		if err := stream.Send(sample); err != nil || sent == request.Count || request.IntervalMs == 0 {
+			return err
+		}
+		select {
+		case <-ticker.C:
+		case <-stream.Context().Done():
+			return stream.Context().Err()
+		}
+	}
+}
+
+func (d *diagnostics) GetHistogram(_ context.Context, request *rpc.GetHistogramRequest) (*pb.Histogram, error) {
+	return d.histogram(request.Live)
+}
+
+func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnostics_DumpHeapServer) error {
+	level, produce := int(request.GzipLevel), d.heapDump(request.Live)
+	if err := dumpfile.CheckLevel(level); err != nil && level != 0 {
+		return status.Error(codes.InvalidArgument, err.Error())
+	}
+	if request.Path != "" {
+		return storeDump(request.Path, dumpfile.Compress(level, produce), stream)
+	}
+	// Compressing behind the spool keeps it out of the pause.
+	return spooled(stream.Context(), produce, func(dump io.Reader) error {
+		return dumpfile.Buffer(&chunker{stream: stream}, dumpfile.Compress(level, func(w io.Writer) error {
+			_, err := io.Copy(w, dump)
+			return err
+		}))
+	})
+}
+
+// chunker sends what is written to it.
+type chunker struct {
+	stream rpc.Diagnostics_DumpHeapServer
+	size   uint64
+}
+
+func (c *chunker) Write(data []byte) (int, error) {
+	c.size += uint64(len(data))
+	return len(data), c.stream.Send(&rpc.DumpHeapResponse{Data: data, Size: c.size})
+}
+
+// storeDump writes on a goroutine of its own, because sending progress can block.
+func storeDump(path string, produce dumpfile.Producer, stream rpc.Diagnostics_DumpHeapServer) error {
+	meter, done := newMeter(stream.Context()), make(chan error, 1)
+	go func() {
+		_, err := dumpfile.Write(path, false, meter.measure(produce))
+		done <- err
+	}()
+	ticker := time.NewTicker(200 * time.Millisecond)
+	defer ticker.Stop()
+	for finished := false; !finished; {
+		select {
+		case <-ticker.C:
+		case err := <-done:
+			if errors.Is(err, fs.ErrExist) {
+				return status.Error(codes.AlreadyExists, err.Error())
+			} else if err != nil {
+				return status.Error(codes.Aborted, err.Error())
+			}
+			finished = true
+		}
+		if err := stream.Send(&rpc.DumpHeapResponse{Size: uint64(meter.size.Load())}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *diagnostics) GetThreads(_ context.Context, request *rpc.GetThreadsRequest) (*pb.ThreadDump, error) {
+	return d.threads(request.Synchronizers, request.Extended)
+}
+
+func (d *diagnostics) GetFlags(_ context.Context, request *rpc.GetFlagsRequest) (*pb.Flags, error) {
+	if len(request.Names) == 0 {
+		return &pb.Flags{Flags: d.flags()}, nil
+	}
+	found := &pb.Flags{}
+	for _, name := range request.Names {
+		flag := d.flag(name)
+		if flag == nil {
+			return nil, status.Error(codes.NotFound, report.NoSuchFlag(name))
+		}
+		found.Flags = append(found.Flags, flag)
+	}
+	return found, nil
+}
+
+func (d *diagnostics) SetFlag(_ context.Context, request *rpc.SetFlagRequest) (*pb.Flag, error) {
+	switch err := d.setFlag(request.Name, request.Value); {
+	case errors.Is(err, errNoFlag):
+		return nil, status.Error(codes.NotFound, err.Error())
+	case errors.Is(err, errFixedFlag):
+		return nil, status.Error(codes.FailedPrecondition, err.Error())
+	case err != nil:
+		return nil, status.Error(codes.InvalidArgument, err.Error())
+	}
+	return d.flag(request.Name), nil
+}
+
+func (d *diagnostics) GetProperties(context.Context, *rpc.GetPropertiesRequest) (*pb.Properties, error) {
+	return d.properties()
+}
+
+func (d *diagnostics) GetHeapSummary(context.Context, *rpc.GetHeapSummaryRequest) (*pb.HeapSummary, error) {
+	return d.vm.Heap()
+}
+
+func (d *diagnostics) GetClassLoaders(context.Context, *rpc.GetClassLoadersRequest) (*pb.ClassLoaders, error) {
+	return d.vm.ClassLoaders()
+}
+
+func (d *diagnostics) Execute(_ context.Context, request *rpc.ExecuteRequest) (*rpc.ExecuteResponse, error) {
+	output, err := d.execute(request.Command)
+	failed := errors.Is(err, errReported)
+	if errors.Is(err, errBadCommand) {
+		return nil, status.Error(codes.InvalidArgument, err.Error())
+	} else if err != nil && !failed {
+		return nil, err
+	}
+	return &rpc.ExecuteResponse{Output: string(output), Failed: failed}, nil
+}

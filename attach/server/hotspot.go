@@ -1,0 +1,123 @@
+package server
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"govm/attach/dumpfile"
+	"govm/attach/report"
+	pb "govm/proto/govmv1"
+)
+
+const (
+	// clientPatience is how long a client may take to send its request, and to read the answer.
+	clientPatience = time.Minute
+	maxRequest     = 64 << 10
+	badVersion     = 101
+)
+
+// serveAttach answers one request in version 1 of HotSpot's attach protocol, which all JDKs fall
+// back on. The answer is sent after the VM has resumed.
+func (s *service) serveAttach(conn net.Conn) {
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(clientPatience))
+	request := bufio.NewReader(io.LimitReader(conn, maxRequest))
+	var words [5]string // the version, the operation and three arguments
+	for i := range words {
+		word, err := request.ReadString(0)
+		if err != nil {
+			return
+		}
+		if words[i] = word[:len(word)-1]; words[0] != "1" {
+			fmt.Fprintf(conn, "%d\n", badVersion)
+			return
+		}
+	}
+	code := "0\n"
+	text, err := s.operate(words[1], [3]string(words[2:]))
+	if err != nil && !errors.Is(err, errReported) {
+		code, text = "-1\n", []byte(err.Error()+"\n")
+	}
+	_ = conn.SetWriteDeadline(time.Now().Add(clientPatience))
+	_, _ = (&net.Buffers{[]byte(code), text}).WriteTo(conn)
+}
+
+func (s *service) operate(operation string, args [3]string) ([]byte, error) {
+	switch operation {
+	case "jcmd":
+		return s.execute(args[0])
+	case "threaddump":
+		return s.threadText(strings.Contains(args[0], "l"), strings.Contains(args[0], "e"))
+	case "datadump":
+		return s.dataDump()
+	case "inspectheap":
+		return s.inspectHeap(args[0], args[1])
+	case "dumpheap":
+		return s.dumpHeap(args[0], args[1], args[2])
+	case "properties":
+		return rendered(report.Properties)(s.properties())
+	case "agentProperties": // govmd runs no agents
+		return report.Properties(&pb.Properties{Date: time.Now().Format(report.PropertiesDate)}), nil
+	case "printflag":
+		if flag := s.flag(args[0]); flag != nil {
+			return []byte(report.Flag(flag) + "\n"), nil
+		}
+		return []byte(report.NoSuchFlag(args[0]) + "\n"), errReported
+	case "setflag":
+		return nil, s.setFlag(args[0], args[1])
+	case "load":
+		return nil, errors.New("govmd cannot load agents")
+	}
+	return nil, fmt.Errorf("Operation %s not recognized!", operation) //nolint:staticcheck,revive // HotSpot's words
+}
+
+func parseLive(word string) (bool, error) {
+	if word != "" && word != "-live" && word != "-all" {
+		return false, fmt.Errorf("Invalid argument to the operation: %s", word) //nolint:staticcheck // HotSpot's words
+	}
+	return word != "-all", nil
+}
+
+func (s *service) inspectHeap(which, path string) ([]byte, error) {
+	live, err := parseLive(which)
+	if err != nil {
+		return nil, err
+	}
+	text, err := s.histogramText(live)
+	if err != nil || path == "" {
+		return text, err
+	}
+	return []byte(report.HistogramSaved(path)), dumpfile.WriteText(path, text)
+}
+
+func (s *service) dumpHeap(path, which, gzipLevel string) ([]byte, error) {
+	live, err := parseLive(which)
+	if err != nil {
+		return nil, err
+	}
+	if path == "" {
+		return []byte("No dump file specified\n"), errReported
+	}
+	level := 0
+	if gzipLevel != "" {
+		if level, err = strconv.Atoi(gzipLevel); err != nil || dumpfile.CheckLevel(level) != nil {
+			return nil, fmt.Errorf("Invalid compression level: %s", gzipLevel) //nolint:staticcheck // HotSpot's words
+		}
+	}
+	return s.dumpText(path, live, false, level)
+}
+
+func (s *service) dumpText(path string, live, overwrite bool, gzipLevel int) ([]byte, error) {
+	var out bytes.Buffer
+	if dumpToFile(&out, path, overwrite, dumpfile.Compress(gzipLevel, s.heapDump(live))) != nil {
+		return out.Bytes(), errReported
+	}
+	return out.Bytes(), nil
+}
