@@ -187,15 +187,16 @@ type InnerClass struct {
 // InnerClasses decodes the InnerClasses attribute.
 func (f *File) InnerClasses() []InnerClass {
 	body := f.Attribute(f.Attributes, "InnerClasses")
-	if body == nil {
-		return nil
-	}
-	list := make([]InnerClass, U2(body, 0))
+	count, rows := cutU2(body)
+	list := make([]InnerClass, min(int(count), len(rows)/8)) // before Java 5 the count may overstate
 	for i := range list {
-		row := body[2+8*i:]
-		list[i] = InnerClass{U2(row, 0), U2(row, 2), U2(row, 4), f.classFlags(U2(row, 6), innerClassFlags)}
+		list[i] = f.innerClass(rows[8*i:])
 	}
 	return list
+}
+
+func (f *File) innerClass(row []byte) InnerClass {
+	return InnerClass{U2(row, 0), U2(row, 2), U2(row, 4), f.classFlags(U2(row, 6), innerClassFlags)}
 }
 
 // EnclosingMethod returns the class around a local class and, if there is one, the method; else zeros.

@@ -5,6 +5,12 @@ import "iter"
 // String returns the JVMS mnemonic, or "" for an undefined opcode.
 func (op Op) String() string { return ops[op].name }
 
+// Stack describes what the opcode pops and pushes, a character per slot with the top last:
+// I, F and A for an int, float and reference, Jj and Dd for a long and double, * for a constant or
+// return address. For pop, dup and swap, digits number the popped slots and show where they go.
+// Both are empty where the count depends on the operands; StackEffect knows those.
+func (op Op) Stack() (pops, pushes string) { return ops[op].pops, ops[op].pushes }
+
 // FallsThrough reports whether the next instruction can follow this one.
 // It is true for jsr, whose subroutine returns there. For Wide, ask of the opcode that OpAt returns.
 func (op Op) FallsThrough() bool {
@@ -136,7 +142,7 @@ func StackEffect(pool *Pool, code []byte, bci int) (pops, pushes int) {
 		return int(code[bci+3]), 1
 	}
 	if op < Getstatic || op > Invokedynamic {
-		return int(ops[op].pops), int(ops[op].pushes)
+		return len(ops[op].pops), len(ops[op].pushes)
 	}
 	descriptor := pool.Descriptor(U2(code, bci+1))
 	switch op {

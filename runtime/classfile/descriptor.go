@@ -62,3 +62,26 @@ func Slots(descriptor string) int {
 	}
 	return 1
 }
+
+var primitiveNames = [...]string{
+	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
+}
+
+// JavaType spells a field descriptor or "V" as source code would, such as "java.lang.String[]".
+func JavaType(descriptor string) string {
+	element := strings.TrimLeft(descriptor, "[")
+	name := primitiveNames[element[0]]
+	if element[0] == 'L' {
+		name = strings.ReplaceAll(element[1:len(element)-1], "/", ".")
+	}
+	return name + strings.Repeat("[]", len(descriptor)-len(element))
+}
+
+// JavaParams spells a method's parameter types as source code would, such as "int, java.lang.String[]".
+func JavaParams(descriptor string) string {
+	var names []string
+	for param := range Params(descriptor) {
+		names = append(names, JavaType(param))
+	}
+	return strings.Join(names, ", ")
+}

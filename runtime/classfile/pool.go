@@ -54,6 +54,11 @@ func (t Tag) Size() int { return int(entrySizes[t]) }
 // Wide reports whether an entry with this tag takes two pool indexes.
 func (t Tag) Wide() bool { return t == TagLong || t == TagDouble }
 
+// Loadable reports whether an entry with this tag is a constant that ldc or a bootstrap method can take.
+func (t Tag) Loadable() bool {
+	return t >= TagInteger && t <= TagString || t >= TagMethodHandle && t <= TagDynamic
+}
+
 // Pool is a constant pool. Only Tag accepts any index; the other accessors need an entry of their kind.
 type Pool struct {
 	data    []byte

@@ -8,9 +8,11 @@ type reader struct {
 
 func (r *reader) need(n int) {
 	if n > len(r.data)-r.at {
-		panic(&Error{ClassFormatError, "Truncated class file"})
+		truncated()
 	}
 }
+
+func truncated() { panic(&Error{ClassFormatError, "Truncated class file"}) }
 
 func (r *reader) bytes(n int) []byte {
 	r.need(n)

@@ -1,6 +1,9 @@
 package classfile
 
-import "unicode/utf8"
+import (
+	"encoding/binary"
+	"unicode/utf8"
+)
 
 // DecodeUTF16 turns modified UTF-8 into Java chars. A byte that starts no sequence stands for itself.
 func DecodeUTF16(modifiedUTF8 string) []uint16 {
@@ -49,4 +52,27 @@ func EncodeUTF16(chars []uint16) string {
 		}
 	}
 	return string(out)
+}
+
+// validUTF8 reports whether s is modified UTF-8. Before Java 1.4, chars could take longer forms than needed.
+func validUTF8(s string, allowLong bool) bool {
+	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+	for s != "" {
+		if len(s) >= 8 {
+			// Eight bytes at once, if all lie in 1..127.
+			if word := binary.LittleEndian.Uint64([]byte(s[:8])); (word|(word-lowBits))&highBits == 0 {
+				s = s[8:]
+				continue
+			}
+		}
+		size := 1
+		if s[0]-1 >= utf8.RuneSelf-1 {
+			var char uint16
+			if char, size = decodeChar(s); size == 1 || size != encodedSize(char) && !allowLong {
+				return false
+			}
+		}
+		s = s[size:]
+	}
+	return true
 }

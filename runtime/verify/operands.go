@@ -1,0 +1,163 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"govm/runtime/classfile"
+)
+
+// arrayElements maps the operand of newarray.
+var arrayElements = [256]vtype{4: boolean, 5: char, 6: float, 7: double, 8: byteKind, 9: short, 10: integer, 11: long}
+
+func (v *verifier) operand() uint16 { return classfile.U2(v.code.Bytes, v.bci+1) }
+
+func (v *verifier) constantIndex(op classfile.Op) uint16 {
+	if op == classfile.Ldc {
+		return uint16(v.code.Bytes[v.bci+1])
+	}
+	return v.operand()
+}
+
+// checkOperands applies the static constraints (JVMS 4.9.1) to the current instruction, but for its branch targets.
+// The opcode and local are as from classfile.Local.
+func (v *verifier) checkOperands(op classfile.Op, local int) {
+	switch {
+	case local >= 0:
+		v.checkLocalIndex(op, local)
+	case op >= classfile.Ldc && op <= classfile.Ldc2W:
+		v.checkConstant(op)
+	case op == classfile.Tableswitch || op == classfile.Lookupswitch:
+		v.checkSwitch()
+	case op >= classfile.Getstatic && op <= classfile.Putfield:
+		v.checkEntry(v.operand(), v.pool.Tag(v.operand()) == classfile.TagFieldref)
+	case op >= classfile.Invokevirtual && op <= classfile.Invokedynamic:
+		v.checkCall(op)
+	case op == classfile.Newarray:
+		if arrayElements[v.code.Bytes[v.bci+1]] == top {
+			v.reject("Illegal primitive array type", "Bad type passed to newarray")
+		}
+	case op == classfile.New, op == classfile.Anewarray, op == classfile.Checkcast, op == classfile.Instanceof,
+		op == classfile.Multianewarray:
+		v.checkClassOperand(op)
+	}
+}
+
+func (v *verifier) checkLocalIndex(op classfile.Op, index int) {
+	pops, pushes := op.Stack()
+	if index+max(len(pops), len(pushes), 1) <= v.code.MaxLocals {
+		return
+	}
+	const illegal = "Illegal local variable number"
+	switch {
+	case pops != "":
+		v.reject("Local variable table overflow", illegal)
+	case len(pushes) == 2:
+		v.reject("get long/double overflows locals", illegal)
+	}
+	v.reject(illegal, illegal)
+}
+
+func (v *verifier) checkEntry(index uint16, fits bool) {
+	switch {
+	case fits:
+	case index == 0 || int(index) >= v.pool.Len():
+		v.reject(fmt.Sprintf("Illegal constant pool index %d in class %s", index, v.javaName()), "Illegal constant pool index")
+	default:
+		v.reject(fmt.Sprintf("Illegal type at constant pool entry %d in class %s", index, v.javaName()), "Illegal type in constant pool")
+	}
+}
+
+func (v *verifier) checkConstant(op classfile.Op) {
+	index := v.constantIndex(op)
+	tag, wide := v.pool.Tag(index), op == classfile.Ldc2W
+	if tag != classfile.TagDynamic {
+		v.checkEntry(index, tag.Loadable() && tag.Wide() == wide && (tag != classfile.TagClass || v.file.Major >= classfile.Java5))
+	} else if _, t := v.signatureAt(index); t.isWide() != wide {
+		v.rejectf("Invalid ldc bytecode at index %d; the constant has the wrong size", index)
+	}
+}
+
+func (v *verifier) checkSwitch() {
+	s := classfile.ReadSwitch(v.code.Bytes, v.bci)
+	if v.file.Major < classfile.Java7 && slices.ContainsFunc(s.Padding, func(b byte) bool { return b != 0 }) {
+		v.reject("Nonzero padding byte in lookupswitch or tableswitch", "Non zero padding bytes in switch")
+	}
+	for i := 1; i < s.Len(); i++ {
+		before, _ := s.Case(i - 1)
+		if key, _ := s.Case(i); key <= before {
+			v.reject("Bad lookupswitch instruction", "Unsorted lookup switch")
+		}
+	}
+}
+
+func (v *verifier) checkCall(op classfile.Op) {
+	index, operands := v.operand(), v.code.Bytes[v.bci+3:]
+	tag := v.pool.Tag(index)
+	switch op {
+	case classfile.Invokeinterface:
+		v.checkEntry(index, tag == classfile.TagInterfaceMethodref)
+		if params, _ := v.signatureAt(index); int(operands[0]) != len(params)+1 {
+			v.reject("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for opc_invokeinterface")
+		}
+		if operands[1] != 0 {
+			v.rejectf("Fourth operand byte of invokeinterface must be zero")
+		}
+	case classfile.Invokedynamic:
+		if v.inferring {
+			v.rejectf("invokedynamic bytecode is not supported in this class file version")
+		}
+		v.checkEntry(index, tag == classfile.TagInvokeDynamic)
+		if operands[0]|operands[1] != 0 {
+			v.rejectf("Third and fourth operand bytes of invokedynamic must be zero")
+		}
+	default:
+		v.checkEntry(index, tag == classfile.TagMethodref ||
+			tag == classfile.TagInterfaceMethodref && op != classfile.Invokevirtual && v.file.Major >= classfile.Java8)
+	}
+	owner, name, _ := v.pool.Member(index)
+	switch {
+	case name == classfile.Constructor && op != classfile.Invokespecial:
+		v.reject("Illegal call to internal method", "Must call initializers using invokespecial")
+	case name == classfile.Constructor:
+	case name[0] == '<':
+		v.rejectf("Illegal call to internal method")
+	case op == classfile.Invokespecial:
+		v.checkSpecialOwner(owner, tag)
+	}
+}
+
+// checkSpecialOwner checks that invokespecial names this class, a superclass or a direct superinterface.
+func (v *verifier) checkSpecialOwner(index uint16, tag classfile.Tag) {
+	const nonvirtual = "Illegal use of nonvirtual function call"
+	switch owner, name := v.classAt(index), v.pool.Text(index); {
+	case owner == v.self || name == v.file.Super:
+	case v.inferring:
+		if owner.isArray() || !v.isSubclass(v.self, owner) {
+			v.rejectf(nonvirtual)
+		}
+	case slices.Contains(v.file.Interfaces, name):
+	case !v.assignable(v.self, owner):
+		v.rejectf("Bad invokespecial instruction: current class isn't assignable to reference class.")
+	case tag == classfile.TagInterfaceMethodref:
+		v.rejectf("Bad invokespecial instruction: interface method reference is in an indirect superinterface.")
+	}
+}
+
+func (v *verifier) checkClassOperand(op classfile.Op) {
+	v.checkEntry(v.operand(), v.pool.Tag(v.operand()) == classfile.TagClass)
+	switch t := v.classAt(v.operand()); {
+	case op == classfile.New && t.isArray():
+		v.reject("Illegal new instruction", "Illegal creation of multi-dimensional array")
+	case op == classfile.Anewarray && t.dimensions() == classfile.MaxDimensions:
+		v.reject("Illegal anewarray instruction, array has more than 255 dimensions", "Array with too many dimensions")
+	case op == classfile.Multianewarray:
+		const illegal = "Illegal dimension argument"
+		if !t.isArray() {
+			v.reject("Illegal constant pool type in multianewarray instruction", illegal)
+		}
+		if count := int(v.code.Bytes[v.bci+3]); count == 0 || count > t.dimensions() {
+			v.reject(fmt.Sprintf("Illegal dimension in multianewarray instruction: %d", count), illegal)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"govm/runtime/classfile"
+)
+
+// The first frame type of each form of stack map frame (JVMS 4.7.4).
+const (
+	oneItemFrame         = 64
+	reservedFrame        = 128
+	oneItemFrameExtended = 247
+	sameFrameExtended    = 251 // those just below chop locals, those above append them
+	fullFrame            = 255
+)
+
+// declaredFrame is a frame of the StackMapTable. Neighbours may share their locals.
+type declaredFrame struct {
+	bci int
+	frame
+}
+
+type stackMapReader struct {
+	*verifier
+	rest []byte
+}
+
+func (v *verifier) malformed(format string, args ...any) {
+	v.throw(classfile.ClassFormatError, fmt.Sprintf(format, args...), "")
+}
+
+func (r *stackMapReader) fail(problem string) { r.malformed("StackMapTable format error: %s", problem) }
+
+// number reads a big-endian value of one or two bytes.
+func (r *stackMapReader) number(size int) (value int) {
+	if len(r.rest) < size {
+		panic(&classfile.Error{Class: classfile.ClassFormatError, Message: "StackMapTable format error: access beyond the end of attribute"})
+	}
+	for _, b := range r.rest[:size] {
+		value = value<<8 | int(b)
+	}
+	r.rest = r.rest[size:]
+	return value
+}
+
+// readStackMap fills v.declared. The current frame is the method's first.
+func (v *verifier) readStackMap() {
+	v.declared = v.declared[:0]
+	r := stackMapReader{v, v.file.Attribute(v.code.Attributes, "StackMapTable")}
+	if len(r.rest) == 0 {
+		return
+	}
+	last := declaredFrame{-1, frame{locals: v.keep(v.locals), thisUninit: v.thisUninit}}
+	for range r.number(2) {
+		r.advance(&last)
+		if last.bci >= len(v.code.Bytes) || !v.starts[last.bci] {
+			v.rejectf("StackMapTable error: bad offset")
+		}
+		v.declared = append(v.declared, last)
+	}
+	if len(r.rest) > 0 {
+		r.fail("wrong attribute size")
+	}
+}
+
+// advance turns a frame into the next one.
+func (r *stackMapReader) advance(f *declaredFrame) {
+	form := r.number(1)
+	delta := form % oneItemFrame
+	if form >= reservedFrame {
+		if delta = r.number(2); form < oneItemFrameExtended {
+			r.fail("reserved frame type")
+		}
+	}
+	f.bci += delta + 1
+	f.stack = nil
+	switch {
+	case form < oneItemFrame || form == sameFrameExtended:
+	case form <= oneItemFrameExtended:
+		f.stack = r.types(nil, 1, r.code.MaxStack)
+	case form < sameFrameExtended:
+		f.locals = r.chop(f.locals, sameFrameExtended-form)
+		f.thisUninit = slices.Contains(f.locals, uninitThis)
+	case form < fullFrame:
+		kept := len(f.locals)
+		f.locals = r.types(f.locals, form-sameFrameExtended, r.code.MaxLocals)
+		f.thisUninit = f.thisUninit || slices.Contains(f.locals[kept:], uninitThis)
+	default:
+		f.locals = r.types(nil, r.number(2), r.code.MaxLocals)
+		f.stack = r.types(nil, r.number(2), r.code.MaxStack)
+		f.thisUninit = slices.Contains(f.locals, uninitThis)
+	}
+	f.thisUninit = f.thisUninit || slices.Contains(f.stack, uninitThis)
+}
+
+func (r *stackMapReader) chop(locals []vtype, count int) []vtype {
+	for range count {
+		if len(locals) == 0 {
+			r.fail("bad chop")
+		}
+		if locals = locals[:len(locals)-1]; len(locals) > 0 && locals[len(locals)-1].isWide() {
+			locals = locals[:len(locals)-1]
+		}
+	}
+	return locals
+}
+
+// types reads count types to follow prefix.
+func (r *stackMapReader) types(prefix []vtype, count, limit int) []vtype {
+	slots := append(make([]vtype, 0, 64), prefix...)
+	for range count {
+		slots = appendSlots(slots, r.item())
+	}
+	if len(slots) > limit {
+		r.fail("bad type array size")
+	}
+	return r.keep(slots)
+}
+
+func (r *stackMapReader) item() vtype {
+	t := vtype(r.number(1))
+	switch {
+	case t == class:
+		index := uint16(r.number(2))
+		if r.pool.Tag(index) != classfile.TagClass {
+			r.fail("bad class index")
+		}
+		return r.classAt(index)
+	case t == uninit:
+		bci := r.number(2)
+		if bci >= len(r.code.Bytes) || !r.starts[bci] || classfile.Op(r.code.Bytes[bci]) != classfile.New {
+			r.fail("bad offset for Uninitialized")
+		}
+		return uninit.with(bci)
+	case t > uninit:
+		r.fail("bad verification type")
+	}
+	return t
+}

@@ -1,0 +1,158 @@
+// Package verify proves that bytecode is type-safe (JVMS 4.9 and 4.10), so that the VM can run it unchecked.
+//
+// One transfer function (step.go, members.go) gives the effect of an instruction on a frame of types,
+// and two drivers apply it. The type checker (typecheck.go) makes one pass and compares its frame with
+// the method's StackMapTable wherever control flow joins. Inference (infer.go) serves class files older
+// than version 50, and those of version 50 that fail type checking: it merges frames at the joins until
+// nothing changes, and follows jsr and ret (subroutine.go).
+//
+// Classes are known by name, and loaded only when two different names must be compared. As on HotSpot,
+// any object passes for any interface, so invokeinterface and aastore need their run-time checks; two
+// loaders' classes of one name are kept apart by loader constraints; and monitors need not be balanced.
+// Inference does not type unreachable code, but does check its operands.
+package verify
+
+import (
+	"fmt"
+	"strings"
+
+	"govm/runtime/classfile"
+)
+
+// Hierarchy answers questions on classes, named as the loader of the class being verified sees them.
+// A name is never that of an array. A method may panic, say with a loader's exception; Class lets that pass.
+type Hierarchy interface {
+	// IsInterface loads the class and reports whether it is an interface.
+	IsInterface(name string) bool
+
+	// IsSubclass loads both classes and reports whether ancestor is name itself or one of its
+	// superclasses. It compares the classes, not their names.
+	IsSubclass(name, ancestor string) bool
+
+	// IsProtected reports whether class is the name of a superclass of the class being verified, and the
+	// member that a lookup from there finds is protected and declared in another run-time package.
+	// The member is a method if its descriptor starts with a parenthesis. Nothing needs loading.
+	IsProtected(class, member, descriptor string) bool
+
+	// IsHidden reports whether the class being verified is hidden. Then the pool entry File.ThisIndex
+	// alone means that class, and its name anywhere else means whatever the loader finds.
+	IsHidden() bool
+}
+
+// Class verifies every method of a file that has passed the format checks. Any error is a *classfile.Error.
+func Class(file *classfile.File, env Hierarchy) error {
+	v := newVerifier(file, env)
+	defer v.release()
+	if file.Major >= classfile.Java6 {
+		if err := v.methods(v.typeCheck); err == nil || file.Major > classfile.Java6 {
+			return err
+		}
+	}
+	v.inferring = true
+	return v.methods(v.infer)
+}
+
+// verifier holds the state for one class, and within it for one method.
+type verifier struct {
+	file      *classfile.File
+	pool      *classfile.Pool
+	env       Hierarchy
+	inferring bool
+	typeTable
+
+	method *classfile.Member
+	code   classfile.Code
+	result vtype  // top for void
+	starts []bool // whether an instruction starts at each bci; true at the end
+	bci    int    // negative before the first instruction
+	frame
+	handlers []handler
+	edition  int     // changes whenever the locals do
+	arena    []vtype // backs the frames that are kept
+	spent    int     // slots kept for this method
+
+	declared []declaredFrame // when type checking
+	blocks   []*block        // when inferring, by bci
+}
+
+// reject ends verification with a VerifyError. HotSpot's two verifiers word their complaints differently.
+func (v *verifier) reject(checked, inferred string) {
+	v.throw(classfile.VerifyError, checked, inferred)
+}
+
+func (v *verifier) rejectf(format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	v.reject(message, message)
+}
+
+func (v *verifier) throw(class, checked, inferred string) {
+	m := v.method
+	var message string
+	switch {
+	case v.inferring:
+		message = fmt.Sprintf("(class: %s, method: %s signature: %s) %s", v.file.Name, m.Name, m.Descriptor, inferred)
+	case class == classfile.ClassFormatError:
+		message = fmt.Sprintf("%s in method '%s'", checked, v.javaSignature())
+	default:
+		message = fmt.Sprintf("%s\nException Details:\n  Location:\n    %s.%s%s", checked, v.file.Name, m.Name, m.Descriptor)
+		if v.bci >= 0 {
+			message += fmt.Sprintf(" @%d: %s", v.bci, classfile.Op(v.code.Bytes[v.bci]))
+		}
+	}
+	panic(&classfile.Error{Class: class, Message: message})
+}
+
+func (v *verifier) javaSignature() string {
+	m := v.method
+	return fmt.Sprintf("%s %s.%s(%s)", classfile.JavaType(classfile.Result(m.Descriptor)), v.javaName(), m.Name,
+		classfile.JavaParams(m.Descriptor))
+}
+
+func (v *verifier) javaName() string { return strings.ReplaceAll(v.file.Name, "/", ".") }
+
+func (v *verifier) methods(verify func()) (err error) {
+	defer classfile.Catch(&err)
+	for i := range v.file.Methods {
+		v.method = &v.file.Methods[i]
+		var hasCode bool
+		if v.code, hasCode = v.file.Code(v.method); hasCode {
+			v.bci, v.arena, v.spent = -1, v.arena[:0], 0
+			v.findInstructions()
+			v.readHandlers()
+			v.enter()
+			verify()
+		}
+	}
+	return nil
+}
+
+func (v *verifier) findInstructions() {
+	code := v.code.Bytes
+	v.starts = zeroed(v.starts, len(code)+1)
+	for bci := 0; bci < len(code); {
+		v.starts[bci] = true
+		length := classfile.Length(code, bci)
+		if length == 0 {
+			v.bci = bci
+			v.reject("Bad instruction", "Illegal instruction found at offset "+fmt.Sprint(bci))
+		}
+		bci += length
+	}
+	v.starts[len(code)] = true
+}
+
+// enter sets up the frame in which the method starts.
+func (v *verifier) enter() {
+	v.load(&frame{})
+	if !v.method.Flags.Has(classfile.Static) {
+		this := v.self
+		if v.method.Name == classfile.Constructor && v.file.Name != classfile.Object {
+			this, v.thisUninit = uninitThis, true
+		}
+		v.locals = append(v.locals, this)
+	}
+	v.locals, v.result = v.appendSignature(v.locals, v.method.Descriptor)
+}
+
+// zeroed returns n zero values, in buffer's memory if that is large enough.
+func zeroed[T any](buffer []T, n int) []T { return append(buffer[:0], make([]T, n)...) }
