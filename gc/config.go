@@ -71,6 +71,7 @@ type Config struct {
 	InitialSurvivorRatio, MinSurvivorRatio int
 	// youngGiven records, through Resolve, that the user sized the young generation.
 	youngGiven bool
+	resolved   bool
 }
 
 // Manageable holds the flags that Collector.Tune changes while the program runs.

@@ -20,10 +20,13 @@ const (
 )
 
 // Resolve replaces each Auto and each zero size by the value that suits the collector and the machine, rounds the
-// sizes, and reports flags that are out of range or contradict each other.
+// sizes, and reports flags that are out of range or contradict each other. Once it has succeeded, it does nothing.
 func (c *Config) Resolve() error {
+	if c.resolved {
+		return nil
+	}
 	c.CPUs = max(c.CPUs, 1)
-	c.youngGiven = c.youngGiven || c.NewRatio != Auto || c.NewSize != 0 || c.MaxNewSize != 0
+	c.youngGiven = c.NewRatio != Auto || c.NewSize != 0 || c.MaxNewSize != 0
 	if c.Collector == Default {
 		c.Collector = Serial
 	}
@@ -34,7 +37,9 @@ func (c *Config) Resolve() error {
 	if err := c.sizeHeap(); err != nil {
 		return err
 	}
-	return c.sizeYoung()
+	err := c.sizeYoung()
+	c.resolved = err == nil
+	return err
 }
 
 func fill(flag *int, value int) {
@@ -142,10 +147,11 @@ func (c *Config) checkRanges() error {
 
 // HeapLimit returns the largest heap that the collector can address.
 func (k Kind) HeapLimit() uintptr {
-	if k == Z { // two bits of each reference are its colour
-		return heap.Limit/4 - uintptr(heap.Start)
+	const reserved = 2 * uintptr(heap.Start) // the immortal space, and gaps that align the others
+	if k == Z {                              // two bits of each reference are its colour
+		return heap.Limit/4 - reserved
 	}
-	return heap.Limit - uintptr(heap.Start)
+	return heap.Limit - reserved
 }
 
 func (c *Config) shareOfMemory(percent float64) uintptr {

@@ -1,7 +1,7 @@
 // Package heap addresses the memory that Go's collector never sees: Java objects, the card table and
 // class metadata. It is one reservation, laid out around one base address:
 //
-//	| metadata | cards | base: null guard, immortal space | collected heap |
+//	| metadata | cards | base: null guard, immortal space | collected heap | side tables |
 //
 // A process has one heap, so the base is a package variable.
 package heap
@@ -42,6 +42,12 @@ type Memory struct{ base unsafe.Pointer }
 var (
 	memory      Memory
 	reservation []byte
+
+	// End is where the room for the collected heap ends.
+	End Addr
+	// ImmortalTop is the end of the objects that lie side by side from ImmortalStart. They never move or die.
+	// Whoever adds some raises it between pauses, and dirties the card of each slot that names a collected object.
+	ImmortalTop Addr
 )
 
 // Base returns the base of the current reservation.
@@ -49,14 +55,18 @@ func Base() Memory { return memory }
 
 // Reserve maps the address space for a collected heap of size bytes. Pages cost nothing until they are touched.
 func Reserve(size uintptr) error {
-	const hugePage = 2 << 20
-	mapping, err := unix.Mmap(-1, 0, int(metaBelow+uintptr(Start)+size+hugePage), unix.PROT_READ|unix.PROT_WRITE,
+	end := AlignUp(Start+Addr(size), HugePageSize)
+	tables := uintptr(end)/tableShare + fixedTables
+	mapping, err := unix.Mmap(-1, 0, int(metaBelow+uintptr(end)+tables+HugePageSize), unix.PROT_READ|unix.PROT_WRITE,
 		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
 	if err != nil {
 		return fmt.Errorf("could not reserve enough space for %dKB object heap: %w", size>>10, err)
 	}
 	first := unsafe.Pointer(unsafe.SliceData(mapping))
-	reservation, memory.base = mapping, unsafe.Add(first, metaBelow+(-uintptr(first)&(hugePage-1)))
+	reservation, memory.base = mapping, unsafe.Add(first, metaBelow+(-uintptr(first)&(HugePageSize-1)))
+	End, ImmortalTop, tableRoom = end, ImmortalStart, end.Bytes(tables)
+	starts = Table[Ref](uintptr(end) >> CardShift)
+	*(*Shape)(FillerClass.Pointer()) = Shape{Kind: PrimitiveArray, ElementShift: 3}
 	return unix.Mprotect(Addr(0).Bytes(uintptr(ImmortalStart)), unix.PROT_NONE)
 }
 

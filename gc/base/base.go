@@ -1,0 +1,109 @@
+// Package base is what every collector is built on: the threads and their allocation buffers, the record of
+// pauses, the stress mode and the heap verifier.
+package base
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/trace"
+)
+
+// Plan is a collector as its Base sees it.
+type Plan interface {
+	Usage() gc.Usage
+	// Serve carries out a thread's request while the world is stopped.
+	Serve(request *Request)
+	// Spans visits each range that objects and fillers fill, outside the immortal space. The world is stopped.
+	Spans(visit func(heap.Span))
+}
+
+// Base is embedded in a collector, to which it gives Attach, Detach, Walk and Tune.
+type Base struct {
+	Config   gc.Config
+	Host     gc.Host
+	Listener gc.Listener
+	// Verifier is nil unless the heap is verified. A collector may add its own invariants to it.
+	Verifier *Verifier
+
+	plan       Plan
+	manageable atomic.Pointer[gc.Manageable]
+
+	threadsLock sync.Mutex
+	threads     []*Thread
+	threadCount atomic.Int32
+
+	recorder
+	allocations atomic.Uint64
+	// indexed is how far the starts of immortal objects have been recorded.
+	indexed heap.Addr
+	// freeAfterCollection is the room that the last collection left, by which soft references are judged.
+	freeAfterCollection atomic.Uintptr
+}
+
+// Init reserves size bytes of addresses for a collector, and declares its barriers.
+func (b *Base) Init(plan Plan, config *gc.Config, host gc.Host, listener gc.Listener, size uintptr, barriers heap.Barriers) error {
+	if err := heap.Reserve(size); err != nil {
+		return err
+	}
+	heap.Phase = heap.BarrierState{Barriers: barriers}
+	b.plan, b.Config, b.Host, b.Listener, b.indexed = plan, *config, host, listener, heap.ImmortalStart
+	b.Tune(config.Manageable)
+	b.freeAfterCollection.Store(config.MaxHeapSize)
+	if config.Verify {
+		b.Verifier = newVerifier(host, plan)
+	}
+	return nil
+}
+
+// PreferHugePages asks for huge pages in a span, if the flags allow.
+func (b *Base) PreferHugePages(span heap.Span) {
+	if b.Config.UseTransparentHugePages {
+		heap.PreferHugePages(span.Start, span.End)
+	}
+}
+
+// Tune changes the manageable flags.
+func (b *Base) Tune(flags gc.Manageable) { b.manageable.Store(&flags) }
+
+// Manageable returns the current values of the manageable flags.
+func (b *Base) Manageable() gc.Manageable { return *b.manageable.Load() }
+
+// Walk visits every object. The world must be stopped.
+func (b *Base) Walk(visit func(heap.Ref)) {
+	b.RetireBuffers()
+	heap.Immortal().Walk(visit)
+	b.plan.Spans(func(span heap.Span) { span.Walk(visit) })
+}
+
+// SoftPolicy returns the rule for soft references in a collection that starts now. The world must be stopped.
+func (b *Base) SoftPolicy(clearAll bool) trace.SoftPolicy {
+	if clearAll {
+		return trace.SoftPolicy{MaxIdle: -1}
+	}
+	freeMegabytes := int64(b.freeAfterCollection.Load() >> 20)
+	return trace.SoftPolicy{Clock: b.Host.SoftClock(), MaxIdle: freeMegabytes * int64(b.Config.SoftRefLRUPolicyMSPerMB)}
+}
+
+// indexImmortal records the starts of new immortal objects. Waiting for a pause keeps that out of start-up.
+func (b *Base) indexImmortal() {
+	for b.indexed < heap.ImmortalTop {
+		end := b.indexed + heap.Addr(b.indexed.Ref().Size())
+		heap.RecordStart(b.indexed, end)
+		b.indexed = end
+	}
+}
+
+// StressDue counts an allocation, and reports whether the stress mode wants a collection first, and of which kind.
+// That mode gives threads no buffers, so that every allocation is counted.
+func (b *Base) StressDue() (due, full bool) {
+	const fullEvery = 8
+	interval := uint64(b.Config.StressInterval)
+	if interval == 0 {
+		return false, false
+	}
+	count := b.allocations.Add(1)
+	return count%interval == 0, count%(interval*fullEvery) == 0
+}

@@ -1,0 +1,26 @@
+// Package collectors makes the collector that a configuration selects.
+package collectors
+
+import (
+	"fmt"
+
+	"govm/gc"
+	"govm/gc/serial"
+)
+
+// New resolves the configuration, reserves the heap, sets heap.Phase and returns the collector. It calls no method
+// of the host. The listener may be nil. A process has one collector at a time.
+func New(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+	if err := config.Resolve(); err != nil {
+		return nil, err
+	}
+	if listener == nil {
+		listener = gc.Deaf{}
+	}
+	switch config.Collector {
+	case gc.Serial, gc.ParNew:
+		return serial.New(&config, host, listener)
+	default:
+		return nil, fmt.Errorf("-XX:+%s is not supported", config.Describe().Flag)
+	}
+}

@@ -1,0 +1,73 @@
+package gctest
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"govm/gc"
+)
+
+// Events is a Listener that keeps what has ended.
+type Events struct {
+	gc.Deaf
+	// Forget stops the keeping of pauses, which allocates.
+	Forget bool
+
+	ended     atomic.Int64
+	eventLock sync.Mutex
+	pauses    []gc.Pause
+	phases    []gc.Phase
+	cycles    []gc.Cycle
+	stalls    []gc.Stall
+}
+
+func keep[T any](e *Events, list *[]T, event *T) {
+	e.eventLock.Lock()
+	defer e.eventLock.Unlock()
+	*list = append(*list, *event)
+}
+
+func kept[T any](e *Events, list *[]T) []T {
+	e.eventLock.Lock()
+	defer e.eventLock.Unlock()
+	return slices.Clone(*list)
+}
+
+// PauseEnded keeps the pause.
+func (e *Events) PauseEnded(p *gc.Pause) {
+	if e.ended.Add(1); !e.Forget {
+		own := *p
+		own.Steps = slices.Clone(p.Steps)
+		keep(e, &e.pauses, &own)
+	}
+}
+
+// PhaseEnded keeps the phase.
+func (e *Events) PhaseEnded(p *gc.Phase) { keep(e, &e.phases, p) }
+
+// CycleEnded keeps the cycle.
+func (e *Events) CycleEnded(c *gc.Cycle) { keep(e, &e.cycles, c) }
+
+// Stalled keeps the stall.
+func (e *Events) Stalled(s *gc.Stall) { keep(e, &e.stalls, s) }
+
+// Pauses returns the pauses so far, of the given kinds or else of all.
+func (e *Events) Pauses(kinds ...gc.PauseKind) []gc.Pause {
+	return slices.DeleteFunc(kept(e, &e.pauses), func(p gc.Pause) bool { return kinds != nil && !slices.Contains(kinds, p.Kind) })
+}
+
+// LastPause returns the latest pause.
+func (e *Events) LastPause() gc.Pause {
+	pauses := e.Pauses()
+	return pauses[len(pauses)-1]
+}
+
+// Phases returns the concurrent phases so far.
+func (e *Events) Phases() []gc.Phase { return kept(e, &e.phases) }
+
+// Cycles returns the concurrent cycles so far.
+func (e *Events) Cycles() []gc.Cycle { return kept(e, &e.cycles) }
+
+// Stalls returns the allocation stalls so far.
+func (e *Events) Stalls() []gc.Stall { return kept(e, &e.stalls) }

@@ -1,0 +1,87 @@
+package generational
+
+import (
+	"cmp"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/space"
+	"govm/gc/trace"
+)
+
+// youngIsSafe is the promotion guarantee.
+func (h *Heap) youngIsSafe() bool {
+	return h.To().Used() == 0 && h.Guarantee.Holds(h.Old.Range.Size()-h.Old.Used(), h.Eden.Used()+h.From().Used())
+}
+
+// collectYoungOrFull runs a young collection if it is safe, and a full one if it is not, fails or asks for one.
+func (h *Heap) collectYoungOrFull(cause gc.Cause) (compacted bool, err error) {
+	tried := h.youngIsSafe()
+	if tried && !h.collectYoung(cause, false) {
+		return false, nil
+	}
+	err = h.collectFull(gc.Pause{Cause: cmp.Or(h.Escalation, cause), Escalated: true}, false)
+	if !tried {
+		// Without this sample, one burst of promotion would rule out young collections for good.
+		h.Guarantee.Promoted.Add(float64(h.areas[1].Live + h.areas[2].Live))
+	}
+	return true, err
+}
+
+// collectYoung empties Eden and the from-space, and reports whether a full collection must follow.
+func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
+	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
+	p := h.BeginPause(gc.Pause{ID: h.NextID(), Kind: gc.PauseYoung, Cause: cause, Workers: h.YoungWorkers})
+	from, to, zones := h.From(), h.To(), h.evacuator.Zones
+	zones.Set(h.Eden.Objects(), space.Collected|space.Young)
+	zones.Set(from.Objects(), space.Collected|space.Young)
+	zones.Set(heap.Span{Start: to.Range.Start, End: to.Range.Start + heap.Addr(to.Capacity())}, space.Remembered|space.Young)
+	h.carded[0] = h.Old.Objects()
+	share := to.Capacity() / uintptr(h.YoungWorkers*buffersPerWorker) &^ 7
+	result := h.evacuator.Evacuate(trace.Evacuation{
+		Survivor: to, Old: &h.growingOld, Threshold: h.Tenuring.Threshold,
+		BufferSize: min(max(share, smallestBuffer), largestBuffer), Carded: h.carded[:], Soft: h.SoftPolicy(false),
+	})
+	h.Step("Evacuate")
+	h.Old.NoteWrites()
+	h.Guarantee.Promoted.Add(float64(result.Promoted + result.Stranded))
+	h.Tenuring.Ages = result.Ages
+	p.Promoted, p.References, p.PromotionFailed = result.Promoted, result.References, result.Stranded != 0
+	if p.PromotionFailed {
+		h.evacuator.Unstrand(nil)
+		p.FullFollows = true
+	} else {
+		h.Eden.SetTop(h.Eden.Range.Start)
+		from.SetTop(from.Range.Start)
+		h.from.Store(1 - h.from.Load())
+		p.FullFollows = h.Policy.AfterYoung(p) || fullFollows
+	}
+	p.Tenuring = h.Tenuring
+	h.EndPause()
+	return p.FullFollows
+}
+
+// collectFull compacts the whole heap into the old generation, as far as that can grow.
+func (h *Heap) collectFull(known gc.Pause, clearSoft bool) error {
+	known.ID, known.Kind, known.Workers = h.NextID(), gc.PauseFull, h.FullWorkers
+	p := h.BeginPause(known)
+	spaces := h.spaces()
+	for i, s := range spaces {
+		h.areas[i] = trace.Area{Objects: s.Objects(), Limit: s.Range.Start + heap.Addr(s.Capacity())}
+	}
+	h.areas[0].Limit, h.areas[1].Limit = h.Old.Range.End, h.Eden.Range.Start+heap.Addr(h.LargestEden())
+	p.References = h.full.Collect(h.areas[:], trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(clearSoft)}, h)
+	clear(h.Old.Objects().Cards())
+	for i, s := range spaces {
+		s.SetTop(h.areas[i].Top)
+	}
+	if h.Eden.Used()+h.From().Used()+h.To().Used() != 0 && h.Old.Used() != 0 {
+		heap.DirtyCards(h.Old.Range.Start, h.Old.Used())
+	}
+	if h.From().Used() == 0 && h.To().Used() != 0 {
+		h.from.Store(1 - h.from.Load())
+	}
+	err := h.Policy.AfterFull(p)
+	h.EndPause()
+	return err
+}

@@ -1,0 +1,33 @@
+package policy
+
+import "govm/gc"
+
+// DesiredSurvivorSize returns how much of a survivor space should be in use after a young collection.
+func DesiredSurvivorSize(capacity uintptr, targetPercent int) uintptr {
+	return capacity / 8 * uintptr(targetPercent) / 100 * 8
+}
+
+// DynamicThreshold returns the first age at which the survivors of that age and all younger ones exceed the
+// desired size, or else the highest threshold.
+func DynamicThreshold(ages *gc.Ages, desired uintptr, highest int) int {
+	total := uintptr(0)
+	for age := 1; age < min(len(ages), highest); age++ {
+		if total += ages[age]; total > desired {
+			return age
+		}
+	}
+	return highest
+}
+
+// Guarantee decides whether a young collection may be tried.
+type Guarantee struct {
+	// Promoted follows the bytes that each young collection promoted, or tried to.
+	Promoted Average
+	// TakeRisks is HandlePromotionFailure.
+	TakeRisks bool
+}
+
+// Holds reports whether old's room covers all of young or, if risks are taken, the usual promotion.
+func (g *Guarantee) Holds(room, young uintptr) bool {
+	return room >= young || g.TakeRisks && float64(room) >= g.Promoted.Padded()
+}

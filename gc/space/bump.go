@@ -1,0 +1,148 @@
+// Package space holds the ways in which collectors divide and describe the heap's addresses: bump spaces,
+// the mark bitmap and zones.
+package space
+
+import (
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/heap"
+)
+
+// Allocator hands out raw memory, to several threads at once.
+type Allocator interface {
+	// Take returns between least and most bytes, or an empty span. What exceeds least is nothing or at least
+	// heap.MinObjectSize, so that it can be filled; most obeys the same rule.
+	Take(least, most uintptr) heap.Span
+	// Give takes back the unused end of what Take returned, and leaves the space walkable.
+	Give(rest heap.Span)
+}
+
+// Bump is a contiguous space that fills from its start. Its capacity varies within a fixed range of addresses.
+// Take, Give, Zero, Grow and the getters are for any thread; the other methods need a stopped world.
+type Bump struct {
+	// Range is the room for the largest capacity. Its bounds are multiples of heap.PageStep.
+	Range    heap.Span
+	top, end atomic.Uintptr
+	// untouched is where memory that was never written begins, as of the last pause.
+	untouched        heap.Addr
+	preTouch, poison bool
+}
+
+// Init places an empty space.
+func (b *Bump) Init(room heap.Span, capacity uintptr, config *gc.Config) {
+	b.Range, b.untouched = room, room.Start
+	b.preTouch, b.poison = config.AlwaysPreTouch, config.StressInterval != 0
+	b.top.Store(uintptr(room.Start))
+	b.end.Store(uintptr(room.Start))
+	b.Resize(capacity)
+}
+
+// Top returns the end of the used part.
+func (b *Bump) Top() heap.Addr { return heap.Addr(b.top.Load()) }
+
+// Objects returns the used part.
+func (b *Bump) Objects() heap.Span { return heap.Span{Start: b.Range.Start, End: b.Top()} }
+
+// Used returns the size of the used part.
+func (b *Bump) Used() uintptr { return b.Objects().Size() }
+
+// Capacity returns the current size.
+func (b *Bump) Capacity() uintptr { return b.end.Load() - uintptr(b.Range.Start) }
+
+// Usage returns the space's sizes.
+func (b *Bump) Usage() gc.Space {
+	used := b.Used()
+	return gc.Space{Used: used, Capacity: max(used, b.Capacity()), MaxCapacity: b.Range.Size(), Start: b.Range.Start}
+}
+
+// Take allocates within the capacity.
+func (b *Bump) Take(least, most uintptr) heap.Span {
+	for {
+		top := b.top.Load()
+		size := min(b.end.Load()-top, most)
+		if size < least {
+			return heap.Span{}
+		}
+		if size < least+heap.MinObjectSize {
+			size = least
+		}
+		if b.top.CompareAndSwap(top, top+size) {
+			return heap.Span{Start: heap.Addr(top), End: heap.Addr(top + size)}
+		}
+	}
+}
+
+// Give lowers the top if nothing was taken since, and leaves a filler otherwise.
+func (b *Bump) Give(rest heap.Span) {
+	if !b.top.CompareAndSwap(uintptr(rest.End), uintptr(rest.Start)) {
+		heap.Fill(rest.Start, rest.End)
+	}
+}
+
+// Zero clears memory from Take. It skips pages that were never written, which so stay with the system.
+func (b *Bump) Zero(taken heap.Span) {
+	if taken.Start < b.untouched {
+		heap.Zero(taken.Start, min(taken.End, b.untouched))
+	}
+}
+
+// Grow raises the capacity by at least size bytes, or to the largest, and reports whether it rose.
+func (b *Bump) Grow(size uintptr) bool {
+	end := b.end.Load()
+	if end == uintptr(b.Range.End) {
+		return false
+	}
+	b.end.CompareAndSwap(end, min(end+heap.AlignUp(size, heap.PageStep), uintptr(b.Range.End)))
+	return true
+}
+
+// Resize sets the capacity, as far as the range and the objects allow. Memory above it goes back to the system.
+func (b *Bump) Resize(capacity uintptr) {
+	b.NoteWrites()
+	end := b.Range.Start + heap.Addr(heap.AlignUp(min(max(capacity, b.Used()), b.Range.Size()), heap.PageStep))
+	previous := heap.Addr(b.end.Swap(uintptr(end)))
+	switch {
+	case end < previous:
+		heap.Discard(end, previous)
+		b.untouched = min(b.untouched, end)
+	case b.preTouch:
+		heap.Touch(previous, end)
+	}
+}
+
+// NoteWrites must follow a collector's copying into the space. It allows for a copy that overran its object.
+func (b *Bump) NoteWrites() {
+	if top := b.Top(); top != b.Range.Start {
+		b.untouched = max(b.untouched, min(top+heap.MinObjectSize, heap.Addr(b.end.Load())))
+	}
+}
+
+// SetTop frees what lies above top, or takes in what a compaction put below it.
+func (b *Bump) SetTop(top heap.Addr) {
+	b.NoteWrites()
+	if previous := heap.Addr(b.top.Swap(uintptr(top))); b.poison && top < previous {
+		heap.Poison(top, previous)
+	}
+	b.end.Store(max(b.end.Load(), heap.AlignUp(uintptr(top), heap.PageStep)))
+	b.NoteWrites()
+}
+
+// Growing is a space as an Allocator that raises its capacity when it must, by Step or more.
+type Growing struct {
+	*Bump
+	Step uintptr
+}
+
+// Take allocates within the largest capacity.
+func (g *Growing) Take(least, most uintptr) heap.Span {
+	for {
+		taken := g.Bump.Take(least, most)
+		if taken.Start != 0 || least > uintptr(g.Range.End-g.Top()) {
+			return taken
+		}
+		if !g.Grow(max(least, g.Step)) {
+			return g.Bump.Take(least, most) // another thread may have grown it just now
+		}
+	}
+}

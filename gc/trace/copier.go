@@ -1,0 +1,203 @@
+package trace
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/space"
+	"govm/gc/work"
+)
+
+const (
+	maxAge = heap.AgeMask >> heap.AgeShift
+	// inlineCopyLimit is the size up to which a loop beats a call of memmove.
+	inlineCopyLimit = 128
+	// smallObject is a size whose failure to fit shows that a space is full.
+	smallObject = 256
+)
+
+func forwarding(to heap.Ref) uint64  { return uint64(to)<<32 | heap.MarkForwarded }
+func forwardee(mark uint64) heap.Ref { return heap.Ref(mark >> 32) }
+
+// buffer is a worker's private piece of a destination. An object fits if it leaves room for a filler.
+type buffer struct {
+	heap.Span
+	source space.Allocator
+	full   bool
+}
+
+func (b *buffer) retire() {
+	if b.Start != b.End {
+		b.source.Give(b.Span)
+	}
+	b.Span = heap.Span{}
+}
+
+// copier is one worker of an evacuation.
+type copier struct {
+	discovery     *discovery
+	shared        bool
+	threshold     uint64
+	bufferSize    uintptr
+	survivor, old buffer
+	// copied counts bytes by their new age, and promoted ones as age 0.
+	copied        gc.Ages
+	strandedBytes uintptr
+	stranded      work.Stack // pairs of object and mark word
+	scanner
+}
+
+func (c *copier) begin(plan *Evacuation) {
+	c.threshold, c.bufferSize = uint64(plan.Threshold), plan.BufferSize
+	c.survivor, c.old = buffer{source: plan.Survivor}, buffer{source: plan.Old}
+	c.copied, c.strandedBytes = gc.Ages{}, 0
+}
+
+func (c *copier) finish(result *Evacuated) {
+	c.survivor.retire()
+	c.old.retire()
+	result.Promoted += c.copied[0]
+	result.Stranded += c.strandedBytes
+	for age := 1; age <= maxAge; age++ {
+		result.Ages[age] += c.copied[age]
+	}
+}
+
+// store writes a slot, and keeps its card dirty if a later evacuation must find it.
+func (c *copier) store(slot heap.Addr, r heap.Ref) {
+	*c.slot(slot) = r
+	if c.zones.Of(r)&space.Remembered != 0 && c.zones.Of(slot.Ref())&space.Young == 0 {
+		*c.memory.Card(slot) = heap.CardDirty
+	}
+}
+
+func (c *copier) forwardBatch() {
+	refs := c.refs[:c.popBatch()]
+	if len(refs) > 1 {
+		prefetch(c.memory, refs)
+	}
+	for i, r := range refs {
+		if c.zones.Of(r)&space.Collected != 0 {
+			r = c.forward(r)
+		}
+		c.store(c.slots[i], r)
+	}
+}
+
+// claim replaces an object's mark word, unless another worker was first.
+func (c *copier) claim(word *uint64, mark uint64, to heap.Ref) bool {
+	if c.shared {
+		return atomic.CompareAndSwapUint64(word, mark, forwarding(to))
+	}
+	*word = forwarding(to)
+	return true
+}
+
+// forward returns the new address of an object in a collected zone, and copies it if nobody has.
+func (c *copier) forward(r heap.Ref) heap.Ref {
+	from := c.memory.Field(r, 0)
+	mark := atomic.LoadUint64((*uint64)(from))
+	if mark&heap.MarkForwarded != 0 {
+		return forwardee(mark)
+	}
+	shape, size, length := c.header(r)
+	b, age := &c.old, mark>>heap.AgeShift&maxAge
+	newMark, counted := mark, uint64(0)
+	if age < c.threshold && c.zones.Of(r)&space.Young != 0 {
+		b, counted = &c.survivor, min(age+1, maxAge)
+		newMark = mark&^heap.AgeMask | counted<<heap.AgeShift
+	}
+	at := b.Start
+	end := at + heap.Addr(size)
+	if end+heap.MinObjectSize > b.End || size > inlineCopyLimit {
+		return c.forwardSlowly(r, mark, newMark, b)
+	}
+	if !c.claim((*uint64)(from), mark, at.Ref()) {
+		return forwardee(atomic.LoadUint64((*uint64)(from)))
+	}
+	b.Start = end
+	c.copied[counted&maxAge] += size
+	// Whole steps may overrun the object, into the room that is kept for a filler.
+	to := c.memory.Pointer(at)
+	*(*[32]byte)(to) = *(*[32]byte)(from)
+	for done := uintptr(32); done < size; done += 16 {
+		*(*[16]byte)(unsafe.Add(to, done)) = *(*[16]byte)(unsafe.Add(from, done))
+	}
+	*(*uint64)(to) = newMark
+	if heap.CrossesCard(at, end) {
+		heap.RecordStart(at, end)
+	}
+	if slots, complete := slotMap(shape, length); !complete {
+		c.pushUnusual(at.Ref(), shape, c.discovery)
+	} else if slots != 0 {
+		c.pushMap(at, slots)
+	}
+	return at.Ref()
+}
+
+// forwardSlowly is forward for a large object, or one that its buffer has no room for.
+func (c *copier) forwardSlowly(r heap.Ref, mark, newMark uint64, b *buffer) heap.Ref {
+	shape, size, length := c.header(r)
+	at := c.allocate(b, size)
+	if at == 0 && b == &c.survivor {
+		if b.full {
+			c.threshold = 0
+		}
+		b, newMark = &c.old, mark
+		at = c.allocate(b, size)
+	}
+	end, to := at+heap.Addr(size), at.Ref()
+	if at == 0 {
+		to = r
+	}
+	switch {
+	case !c.claim(r.Mark(), mark, to):
+		if at != 0 && b.Start == end {
+			b.Start = at
+		} else if at != 0 {
+			b.source.Give(heap.Span{Start: at, End: end})
+		}
+		return forwardee(atomic.LoadUint64(r.Mark()))
+	case at == 0:
+		c.stranded.Push(work.Task(r))
+		c.stranded.Push(work.Task(mark))
+		c.strandedBytes += size
+	default:
+		copy(at.Bytes(size), r.Addr().Bytes(size))
+		*to.Mark() = newMark
+		heap.RecordStart(at, end)
+		c.copied[uint64(one(b == &c.survivor))*(newMark>>heap.AgeShift&maxAge)] += size
+	}
+	if slots, complete := slotMap(shape, length); !complete {
+		c.pushUnusual(to, shape, c.discovery)
+	} else if slots != 0 {
+		c.pushMap(to.Addr(), slots)
+	}
+	return to
+}
+
+// allocate returns room for an object, or zero.
+func (c *copier) allocate(b *buffer, size uintptr) heap.Addr {
+	if room := b.Size(); room != size && room < size+heap.MinObjectSize {
+		if b.full {
+			return 0
+		}
+		// A lone worker's leftover goes back to its space. Among several it would be lost, so much of it is kept.
+		if c.shared && room > c.bufferSize/32 {
+			return b.source.Take(size, size).Start
+		}
+		b.retire()
+		most := c.bufferSize
+		if size+heap.MinObjectSize > most {
+			most = size
+		}
+		if b.Span = b.source.Take(size, most); b.Start == 0 {
+			b.full = size <= smallObject
+			return 0
+		}
+	}
+	b.Start += heap.Addr(size)
+	return b.Start - heap.Addr(size)
+}

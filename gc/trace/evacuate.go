@@ -1,0 +1,182 @@
+package trace
+
+import (
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/space"
+	"govm/gc/work"
+)
+
+// stripeSize is how much heap a worker claims at a time when it looks for dirty cards.
+const stripeSize = 256 << 10
+
+// Evacuation describes one copying collection.
+type Evacuation struct {
+	// Survivor receives the objects younger than Threshold while it has room, and Old the others.
+	Survivor, Old space.Allocator
+	Threshold     int
+	// BufferSize is how much a worker takes from either at a time.
+	BufferSize uintptr
+	// Carded are the spans outside the collected zones whose dirty cards are roots. Each starts at a card's start.
+	// Their cards are cleaned, and dirtied again where a slot names a Remembered zone.
+	Carded []heap.Span
+	Soft   SoftPolicy
+}
+
+// Evacuated is the outcome of an evacuation.
+type Evacuated struct {
+	Ages gc.Ages
+	// Promoted bytes went to Old. Stranded bytes found no room, and stay where they were.
+	Promoted, Stranded uintptr
+	References         gc.ReferenceCounts
+}
+
+// Evacuator copies the live objects out of the Collected zones while the world is stopped.
+//
+// It first gathers the slots on dirty cards, and copies nothing until all cards are done, so it never walks a
+// space that is being filled. A copied object's mark word holds its new address; workers race for an object with
+// a compare-and-swap there. An object for which there is no room is forwarded to itself, so the trace always
+// finishes and leaves every reachable slot right.
+type Evacuator struct {
+	weakness
+	// Zones is the caller's to set, before a run and as its allocators open new regions.
+	Zones *space.Zones
+
+	plan     Evacuation
+	gang     *work.Gang
+	queues   work.Queues
+	copiers  []*copier
+	copyRoot gc.RootVisitor
+	// rootsDone turns later runs of the gang into plain drains.
+	rootsDone bool
+
+	stripes                work.Stack // pairs of start and end
+	nextStripe, doneStripe atomic.Int64
+}
+
+// NewEvacuator returns an evacuator that runs on the gang.
+func NewEvacuator(host gc.Host, gang *work.Gang) *Evacuator {
+	e := &Evacuator{Zones: space.NewZones(), gang: gang}
+	e.init(host, e)
+	for range gang.Size() {
+		c := &copier{discovery: &e.discovery, shared: gang.Size() > 1}
+		c.memory, c.zones = heap.Base(), e.Zones
+		e.queues.Add(&c.Queue)
+		e.copiers, e.scanners = append(e.copiers, c), append(e.scanners, &c.scanner)
+	}
+	e.copyRoot = func(slot *heap.Ref) { *slot = e.keep(*slot) }
+	return e
+}
+
+// Evacuate copies what the roots and cards reach, and processes references and weak roots. If any object was
+// stranded, the caller must call Unstrand before it reads a mark word.
+func (e *Evacuator) Evacuate(plan Evacuation) Evacuated {
+	e.plan, e.discovery, e.rootsDone = plan, discovery{enabled: true, soft: plan.Soft}, false
+	for _, c := range e.copiers {
+		c.begin(&e.plan)
+	}
+	e.cutStripes()
+	e.Drain()
+	result := Evacuated{References: e.ProcessReferences()}
+	e.Publish(false)
+	for _, c := range e.copiers {
+		c.finish(&result)
+	}
+	e.queues.Reset()
+	return result
+}
+
+func (e *Evacuator) cutStripes() {
+	e.stripes.Reset()
+	for _, span := range e.plan.Carded {
+		for at := span.Start; at < span.End; at += stripeSize {
+			e.stripes.Push(work.Task(at))
+			e.stripes.Push(work.Task(min(at+stripeSize, span.End)))
+		}
+	}
+	e.nextStripe.Store(0)
+	e.doneStripe.Store(0)
+}
+
+// Drain runs the gang until no task is left.
+func (e *Evacuator) Drain() bool {
+	e.queues.Begin()
+	e.gang.Run(e)
+	return true
+}
+
+// Work is one worker's share.
+func (e *Evacuator) Work(worker int) {
+	c := e.copiers[worker]
+	e.queues.Join(worker)
+	e.scanStripes(c)
+	if worker == 0 && !e.rootsDone {
+		c.immortalRoots()
+		StrongRoots(e.host, true, e.copyRoot)
+		e.rootsDone = true
+	}
+	for len(c.Tasks) != 0 || c.Refill() {
+		c.forwardBatch()
+		if c.shared {
+			c.Share()
+		}
+	}
+}
+
+func (e *Evacuator) scanStripes(c *copier) {
+	stripes := e.stripes.Tasks
+	for end := e.nextStripe.Add(2); end <= int64(len(stripes)); end = e.nextStripe.Add(2) {
+		c.pushCards(heap.Span{Start: heap.Addr(stripes[end-2]), End: heap.Addr(stripes[end-1])}, true)
+		e.doneStripe.Add(2)
+	}
+	for wait := work.Backoff(0); e.doneStripe.Load() < int64(len(stripes)); {
+		wait.Pause()
+	}
+}
+
+// Survivor returns where r now is, or null if it is in a collected zone and was not reached.
+func (e *Evacuator) Survivor(r heap.Ref) heap.Ref {
+	if e.Zones.Of(r)&space.Collected == 0 {
+		return r
+	}
+	if mark := *r.Mark(); mark&heap.MarkForwarded != 0 {
+		return forwardee(mark)
+	}
+	return 0
+}
+
+func (e *Evacuator) keep(r heap.Ref) heap.Ref {
+	if survivor := e.Survivor(r); survivor != 0 || r == 0 {
+		return survivor
+	}
+	return e.copiers[0].forward(r)
+}
+
+func (e *Evacuator) load(slot heap.Addr) heap.Ref { return *e.copiers[0].slot(slot) }
+
+func (e *Evacuator) store(slot heap.Addr, r heap.Ref) { e.copiers[0].store(slot, r) }
+
+// Unstrand gives the stranded objects their mark words back, and shows each to visit, unless that is nil.
+// The other objects of the collected zones are dead, though they can still be walked.
+func (e *Evacuator) Unstrand(visit func(heap.Ref)) {
+	for _, c := range e.copiers {
+		for pair := c.stranded.Tasks; len(pair) != 0; pair = pair[2:] {
+			*heap.Ref(pair[0]).Mark() = uint64(pair[1])
+			if visit != nil {
+				visit(heap.Ref(pair[0]))
+			}
+		}
+		c.stranded.Reset()
+	}
+}
+
+// Close frees the work lists.
+func (e *Evacuator) Close() {
+	e.weakness.Close()
+	e.stripes.Free()
+	for _, c := range e.copiers {
+		c.stranded.Free()
+	}
+}

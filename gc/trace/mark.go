@@ -1,0 +1,187 @@
+package trace
+
+import (
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/space"
+	"govm/gc/work"
+)
+
+// Marking describes one run of a Marker.
+type Marking struct {
+	// Unload makes a class live only through its instances and its mirror. Otherwise all classes are roots.
+	Unload bool
+	// Concurrent says that threads outside the gang mark in the bitmap meanwhile.
+	Concurrent bool
+	Soft       SoftPolicy
+}
+
+// Healer is the load barrier of a collector whose slots carry colours, applied to a batch at a time.
+type Healer interface {
+	// Heal replaces each value, which was read from the slot of the same index, by the object that it names,
+	// and repairs the slot. Several workers call it at once.
+	Heal(slots []heap.Addr, values []heap.Ref)
+}
+
+// Marker marks the objects of the Collected zones that are reachable, in a pause or beside the program.
+// A marking is Begin, Roots and Mark to name what is live, Drain until it reports the end, ProcessReferences and
+// Publish. The methods are for one goroutine at a time, but for Interrupt.
+//
+// The marker follows no reference out of the Collected zones, and does not scan an object that was marked already:
+// marking a buffer in the Bitmap makes all that is allocated there live. The queues hold slots of marked objects,
+// which must not move until Drain has finished.
+type Marker struct {
+	weakness
+	// Zones and Bitmap are the caller's to set and to clear.
+	Zones  *space.Zones
+	Bitmap *space.Bitmap
+	// Healer is nil unless slots carry colours. Zones must then cover each colour of the collected addresses.
+	Healer Healer
+
+	Marking
+	shared   bool
+	gang     *work.Gang
+	queues   work.Queues
+	markRoot gc.RootVisitor
+}
+
+// NewMarker returns a marker that runs on the gang.
+func NewMarker(host gc.Host, gang *work.Gang, bitmap *space.Bitmap) *Marker {
+	m := &Marker{Zones: space.NewZones(), Bitmap: bitmap, gang: gang}
+	m.init(host, m)
+	for range gang.Size() {
+		s := &scanner{memory: heap.Base(), zones: m.Zones}
+		m.queues.Add(&s.Queue)
+		m.scanners = append(m.scanners, s)
+	}
+	m.markRoot = func(slot *heap.Ref) { m.Mark(*slot) }
+	return m
+}
+
+// Begin starts a marking, and drops whatever an abandoned one left.
+func (m *Marker) Begin(marking Marking) {
+	m.Marking, m.shared = marking, marking.Concurrent || m.gang.Size() > 1
+	m.discovery = discovery{enabled: true, soft: marking.Soft}
+	m.queues.Reset()
+	for _, s := range m.scanners {
+		s.found.Reset()
+	}
+}
+
+// Roots marks what the roots name. It needs a stopped world.
+func (m *Marker) Roots() {
+	StrongRoots(m.host, !m.Unload, m.markRoot)
+	m.scanners[0].immortalRoots()
+}
+
+// Mark marks r, which may be null or outside the collected zones, and queues its slots.
+func (m *Marker) Mark(r heap.Ref) {
+	if m.Zones.Of(r)&space.Collected != 0 && !m.Bitmap.IsMarked(r) {
+		m.mark(m.scanners[0], r)
+	}
+}
+
+// Rescan queues the slots in a window that objects fill, from first, which covers its start. Referents count as
+// strong. If those objects may move, the caller must Drain before they do.
+func (m *Marker) Rescan(first heap.Ref, window heap.Span) {
+	if window.Start < window.End {
+		m.scanners[0].pushObjects(first.Addr(), window, 0)
+	}
+}
+
+// Interrupt is the flag that makes Drain return early, for as long as it is set.
+func (m *Marker) Interrupt() *atomic.Bool { return &m.queues.Interrupt }
+
+// Drain marks all that the queues lead to, and reports whether it got to the end.
+func (m *Marker) Drain() bool {
+	m.queues.Begin()
+	m.gang.Run(m)
+	if !m.queues.Empty() {
+		return false
+	}
+	m.queues.Reset()
+	return true
+}
+
+// Work is one worker's share.
+func (m *Marker) Work(worker int) {
+	s := m.scanners[worker]
+	m.queues.Join(worker)
+	for len(s.Tasks) != 0 || s.Refill() {
+		if m.queues.Interrupt.Load() {
+			s.Leave()
+			return
+		}
+		m.markBatch(s)
+		if len(m.scanners) > 1 {
+			s.Share()
+		}
+	}
+}
+
+func (m *Marker) markBatch(s *scanner) {
+	refs := s.refs[:s.popBatch()]
+	if m.Healer != nil {
+		m.Healer.Heal(s.slots[:len(refs)], refs)
+	}
+	zones, bitmap, count := m.Zones, m.Bitmap, 0
+	for _, r := range refs {
+		refs[count] = r
+		count += int(zones.Of(r)&space.Collected) & one(!bitmap.IsMarked(r))
+	}
+	if count > 1 {
+		prefetch(s.memory, refs[:count])
+	}
+	for _, r := range refs[:count] {
+		m.mark(s, r)
+	}
+}
+
+func (m *Marker) mark(s *scanner, r heap.Ref) {
+	shape, size, length := s.header(r)
+	if !m.Bitmap.Mark(r, size, m.shared) {
+		return
+	}
+	if slots, complete := slotMap(shape, length); !complete {
+		s.pushUnusual(r, shape, &m.discovery)
+	} else if slots != 0 {
+		s.pushMap(r.Addr(), slots)
+	}
+	if shape.Unloadable && m.Unload {
+		if mirror := shape.Mirror; m.Zones.Of(mirror)&space.Collected != 0 && !m.Bitmap.IsMarked(mirror) {
+			m.mark(s, mirror)
+		}
+	}
+}
+
+// Survivor returns r, or null if it is in a collected zone and is not marked.
+func (m *Marker) Survivor(r heap.Ref) heap.Ref {
+	if m.Zones.Of(r)&space.Collected != 0 && !m.Bitmap.IsMarked(r) {
+		return 0
+	}
+	return r
+}
+
+func (m *Marker) keep(r heap.Ref) heap.Ref {
+	m.Mark(r)
+	return r
+}
+
+func (m *Marker) load(slot heap.Addr) heap.Ref {
+	s := m.scanners[0]
+	s.slots[0], s.refs[0] = slot, *s.slot(slot)
+	if m.Healer != nil {
+		m.Healer.Heal(s.slots[:1], s.refs[:1])
+	}
+	return s.refs[0]
+}
+
+func (m *Marker) store(slot heap.Addr, r heap.Ref) {
+	if r != 0 {
+		r |= heap.Ref(heap.Phase.GoodColour)
+	}
+	*m.scanners[0].slot(slot) = r
+	heap.DirtyCards(slot, heap.RefSize)
+}

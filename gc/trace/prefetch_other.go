@@ -1,0 +1,16 @@
+//go:build !amd64
+
+package trace
+
+import (
+	"sync/atomic"
+
+	"govm/gc/heap"
+)
+
+// prefetch loads each object's class field. The loads do not depend on each other, so their misses overlap.
+func prefetch(memory heap.Memory, objects []heap.Ref) {
+	for _, r := range objects {
+		atomic.LoadUint32((*uint32)(memory.Field(r, heap.ClassOffset)))
+	}
+}

@@ -1,0 +1,96 @@
+// Package work shares a collection among threads: a gang of workers, and queues that they steal from.
+package work
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Job is work for a gang. Workers claim its parts as they go, because only worker 0 is sure to come:
+// any other may come late, twice or never.
+type Job interface {
+	Work(worker int)
+}
+
+// Gang is the caller of Run, as worker 0, and helpers that sleep between jobs. Nobody waits for a helper to wake,
+// so a short pause on a busy machine costs no more than with one thread.
+type Gang struct {
+	helpers []chan struct{}
+	job     Job
+	// door counts the helpers at work, and has doorOpen set while more may join.
+	door    atomic.Int32
+	running sync.WaitGroup
+}
+
+const doorOpen = 1 << 30
+
+// NewGang starts a gang of size workers.
+func NewGang(size int) *Gang {
+	g := &Gang{}
+	for worker := 1; worker < size; worker++ {
+		wake := make(chan struct{}, 1)
+		g.helpers = append(g.helpers, wake)
+		g.running.Go(func() {
+			for range wake {
+				g.help(worker)
+			}
+		})
+	}
+	return g
+}
+
+// Size returns the number of workers.
+func (g *Gang) Size() int { return len(g.helpers) + 1 }
+
+func (g *Gang) help(worker int) {
+	for door := g.door.Load(); door&doorOpen != 0; door = g.door.Load() {
+		if g.door.CompareAndSwap(door, door+1) {
+			g.job.Work(worker)
+			g.door.Add(-1)
+			return
+		}
+	}
+}
+
+// Run returns once every worker that joined the job has finished. One job runs at a time.
+func (g *Gang) Run(job Job) {
+	g.job = job
+	g.door.Store(doorOpen)
+	for _, wake := range g.helpers {
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
+	}
+	job.Work(0)
+	g.door.Add(-doorOpen)
+	for wait := Backoff(0); g.door.Load() != 0; {
+		wait.Pause()
+	}
+}
+
+// Close ends the helpers.
+func (g *Gang) Close() {
+	for _, wake := range g.helpers {
+		close(wake)
+	}
+	g.running.Wait()
+}
+
+// Backoff paces a wait for another worker: it spins, then offers the processor, then sleeps.
+type Backoff int
+
+// Pause waits a little, and longer each time.
+func (b *Backoff) Pause() {
+	const spins, yields = 200, 400
+	switch *b++; {
+	case *b < spins:
+	case *b < spins+yields:
+		_, _, _ = unix.Syscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // it cannot fail
+	default:
+		time.Sleep(20 * time.Microsecond)
+	}
+}
