@@ -4,6 +4,7 @@ package dumpfile
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -46,7 +47,7 @@ func Reason(err error) string {
 // CheckLevel refuses what is not a gzip level.
 func CheckLevel(level int) error {
 	if level < gzip.BestSpeed || level > gzip.BestCompression {
-		return fmt.Errorf("Compression level out of range (1-9): %d", level) //nolint:staticcheck // HotSpot's words
+		return fmt.Errorf("Compression level out of range (1-9): %d", level)
 	}
 	return nil
 }
@@ -89,19 +90,24 @@ func Write(path string, overwrite bool, produce Producer) (size int64, err error
 	if err != nil {
 		return 0, err
 	}
-	defer draft.Discard()
-	file, named, err := draft.create()
+	return draft.Write(produce)
+}
+
+// Write stores a dump under the draft's name and commits it.
+func (d *Draft) Write(produce Producer) (size int64, err error) {
+	defer d.Discard()
+	file, named, err := d.create()
 	if err != nil {
-		return 0, &CreateError{path, err}
+		return 0, &CreateError{d.path, err}
 	}
 	defer file.Close()
 	if err := Buffer(file, produce); err != nil {
-		return 0, fmt.Errorf("Dump file is incomplete and was removed: %s", Reason(err)) //nolint:staticcheck // as HotSpot starts it
+		return 0, fmt.Errorf("Dump file is incomplete and was removed: %s", Reason(err))
 	}
 	if !named {
-		err = unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), draft.folder, draft.Name, unix.AT_SYMLINK_FOLLOW)
+		err = unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), d.folder, d.Name, unix.AT_SYMLINK_FOLLOW)
 		if err != nil {
-			return 0, &CreateError{path, err}
+			return 0, &CreateError{d.path, err}
 		}
 	}
 	if size, err = file.Seek(0, io.SeekCurrent); err != nil {
@@ -111,7 +117,7 @@ func Write(path string, overwrite bool, produce Producer) (size int64, err error
 	if err := file.Close(); err != nil {
 		return 0, err
 	}
-	return size, draft.Commit()
+	return size, d.Commit()
 }
 
 // Draft is the name that a dump has until it is complete.
@@ -168,11 +174,16 @@ func (d *Draft) Commit() error {
 // Discard removes what is still under the draft's name.
 func (d *Draft) Discard() { _ = unix.Unlinkat(d.folder, d.Name, 0) }
 
-// WriteText stores a report, such as a histogram, by the same rules as a dump.
-func WriteText(path string, text []byte) error {
-	_, err := Write(path, false, func(w io.Writer) error {
-		_, err := w.Write(text)
+// Copy is the producer of what a reader holds.
+func Copy(from io.Reader) Producer {
+	return func(w io.Writer) error {
+		_, err := io.Copy(w, from)
 		return err
-	})
+	}
+}
+
+// WriteText stores a report, such as a histogram. As with HotSpot, it replaces an older one.
+func WriteText(path string, text []byte) error {
+	_, err := Write(path, true, Copy(bytes.NewReader(text)))
 	return err
 }

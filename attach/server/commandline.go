@@ -69,8 +69,6 @@ func (s *service) execute(request string) (out []byte, err error) {
 }
 
 // parseCommand returns no command for a blank line or a comment.
-//
-//nolint:staticcheck,revive // the errors are in HotSpot's words
 func parseCommand(line string) (command, arguments, error) {
 	words, closed := splitWords(line)
 	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
@@ -99,7 +97,6 @@ func parseCommand(line string) (command, arguments, error) {
 	return c, args, nil
 }
 
-//nolint:staticcheck,revive // the errors are in HotSpot's words
 func (c command) bind(args arguments, word string) error {
 	key, value, hasValue := strings.Cut(word, "=")
 	i := slices.IndexFunc(c.parameters, func(p parameter) bool { return p.name == key && (p.isOption() || hasValue) })

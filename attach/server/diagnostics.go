@@ -66,10 +66,7 @@ func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnost
 	}
 	// Compressing behind the spool keeps it out of the pause.
 	return spooled(stream.Context(), produce, func(dump io.Reader) error {
-		return dumpfile.Buffer(&chunker{stream: stream}, dumpfile.Compress(level, func(w io.Writer) error {
-			_, err := io.Copy(w, dump)
-			return err
-		}))
+		return dumpfile.Buffer(&chunker{stream: stream}, dumpfile.Compress(level, dumpfile.Copy(dump)))
 	})
 }
 

@@ -41,7 +41,7 @@ func (s *service) heapDump(live bool) dumpfile.Producer {
 
 // meter counts what a VM writes, and fails its next write once the client is gone.
 type meter struct {
-	ctx  context.Context //nolint:containedctx // io.Writer has no other way to learn of it
+	ctx  context.Context
 	to   io.Writer
 	size atomic.Int64
 	grew chan struct{}

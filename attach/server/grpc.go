@@ -27,7 +27,7 @@ type grpcDoor struct {
 	once    sync.Once
 	server  *grpc.Server
 	conns   chan net.Conn
-	closed  context.Context //nolint:containedctx // it only signals Close
+	closed  context.Context
 	close   context.CancelFunc
 }
 

@@ -75,12 +75,12 @@ func (s *service) operate(operation string, args [3]string) ([]byte, error) {
 	case "load":
 		return nil, errors.New("govmd cannot load agents")
 	}
-	return nil, fmt.Errorf("Operation %s not recognized!", operation) //nolint:staticcheck,revive // HotSpot's words
+	return nil, fmt.Errorf("Operation %s not recognized!", operation)
 }
 
 func parseLive(word string) (bool, error) {
 	if word != "" && word != "-live" && word != "-all" {
-		return false, fmt.Errorf("Invalid argument to the operation: %s", word) //nolint:staticcheck // HotSpot's words
+		return false, fmt.Errorf("Invalid argument to the operation: %s", word)
 	}
 	return word != "-all", nil
 }
@@ -108,7 +108,7 @@ func (s *service) dumpHeap(path, which, gzipLevel string) ([]byte, error) {
 	level := 0
 	if gzipLevel != "" {
 		if level, err = strconv.Atoi(gzipLevel); err != nil || dumpfile.CheckLevel(level) != nil {
-			return nil, fmt.Errorf("Invalid compression level: %s", gzipLevel) //nolint:staticcheck // HotSpot's words
+			return nil, fmt.Errorf("Invalid compression level: %s", gzipLevel)
 		}
 	}
 	return s.dumpText(path, live, false, level)

@@ -1,0 +1,192 @@
+package attach
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"govm/attach/discover"
+	"govm/attach/report"
+	pb "govm/proto/govmv1"
+)
+
+// hotspot speaks the attach protocol, with one connection for each request.
+type hotspot struct{ *discover.Process }
+
+const (
+	// maxArgument is the limit of the protocol's version 1.
+	maxArgument = 1024
+	// maxAnswer bounds what is read into memory. A dump of 100,000 deep threads fits.
+	maxAnswer = 1 << 30
+)
+
+func (h *hotspot) Close() error { return nil }
+
+// encode uses version 1, which all releases speak, unless an argument needs version 2.
+func (h *hotspot) encode(ctx context.Context, operation string, args []string) (string, error) {
+	if strings.Contains(strings.Join(args, ""), "\x00") {
+		return "", errors.New("an argument contains a NUL character")
+	}
+	if !slices.ContainsFunc(args, func(arg string) bool { return len(arg) > maxArgument }) {
+		var three [3]string
+		copy(three[:], args)
+		return "1\x00" + operation + "\x00" + strings.Join(three[:], "\x00") + "\x00", nil
+	}
+	if version, _ := h.ask(ctx, "getversion"); !strings.HasPrefix(version, "2") {
+		return "", fmt.Errorf("this VM takes no command or path of more than %d bytes", maxArgument)
+	}
+	body := operation + "\x00" + strings.Join(args, "\x00") + "\x00"
+	return "2\x00" + strconv.Itoa(len(body)) + "\x00" + body, nil
+}
+
+// request hands the answer's text to read, if its status is success.
+func (h *hotspot) request(ctx context.Context, read func(*bufio.Reader) error, operation string, args ...string) (err error) {
+	encoded, err := h.encode(ctx, operation, args)
+	if err != nil {
+		return err
+	}
+	conn, err := h.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	defer func() {
+		if err != nil {
+			err = cmp.Or(context.Cause(ctx), err)
+		}
+	}()
+	_, _ = io.WriteString(conn, encoded) // a VM that hangs up shows in the answer
+	answer := bufio.NewReaderSize(conn, 32<<10)
+	status, err := answer.ReadSlice('\n')
+	if err != nil {
+		return fmt.Errorf("the VM hung up without an answer: it has ended, or it admits only uid %d with gid %d", h.UID, h.GID)
+	}
+	if code := strings.TrimSpace(string(status)); code != "0" {
+		reason, _ := io.ReadAll(io.LimitReader(answer, 64<<10))
+		return errors.New(cmp.Or(strings.TrimSpace(string(reason)), "the VM answered with status "+strconv.Quote(code)))
+	}
+	return read(answer)
+}
+
+func (h *hotspot) ask(ctx context.Context, operation string, args ...string) (string, error) {
+	var text strings.Builder
+	err := h.request(ctx, func(answer *bufio.Reader) error {
+		size, err := io.Copy(&text, io.LimitReader(answer, maxAnswer))
+		if size == maxAnswer {
+			return fmt.Errorf("the answer is longer than %d bytes", maxAnswer)
+		}
+		return err
+	}, operation, args...)
+	return text.String(), err
+}
+
+// parsed applies a parser to an answer, if there is one.
+func parsed[M any](parse func(string) (M, error)) func(string, error) (M, error) {
+	return func(text string, err error) (message M, _ error) {
+		if err != nil {
+			return message, err
+		}
+		return parse(text)
+	}
+}
+
+func liveOrAll(live bool) string {
+	if live {
+		return "-live"
+	}
+	return "-all"
+}
+
+func (h *hotspot) Threads(ctx context.Context, options ThreadOptions) (*pb.ThreadDump, error) {
+	var flags []string
+	if options.Synchronizers {
+		flags = append(flags, "-l")
+	}
+	// HotSpot 8 has no -e, and would miss a -l beside it.
+	if options.Extended && !strings.HasPrefix(countersOf(h.Process)["java.property.java.version"].GetText(), "1.") {
+		flags = append(flags, "-e")
+	}
+	return parsed(report.ParseThreads)(h.ask(ctx, "threaddump", strings.Join(flags, " ")))
+}
+
+func (h *hotspot) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
+	return parsed(report.ParseHistogram)(h.ask(ctx, "inspectheap", liveOrAll(options.Live), "", positive(options.Parallel)))
+}
+
+// positive leaves an argument empty if it is 0.
+func positive(number int) string {
+	if number <= 0 {
+		return ""
+	}
+	return strconv.Itoa(number)
+}
+
+func (h *hotspot) Heap(ctx context.Context) (*pb.HeapSummary, error) {
+	// The counters will not do: many change only at a collection.
+	return parsed(report.ParseHeapInfo)(h.ask(ctx, "jcmd", "GC.heap_info"))
+}
+
+func (h *hotspot) Flags(ctx context.Context) ([]*pb.Flag, error) {
+	return parsed(report.ParseFlagTable)(h.ask(ctx, "jcmd", "VM.flags -all"))
+}
+
+func (h *hotspot) Flag(ctx context.Context, name string) (*pb.Flag, error) {
+	text, err := h.ask(ctx, "printflag", name)
+	if strings.HasPrefix(text, report.NoSuchFlag(name)) {
+		return nil, Refusal(report.NoSuchFlag(name))
+	}
+	return parsed(report.ParseFlag)(text, err)
+}
+
+func (h *hotspot) SetFlag(ctx context.Context, name, value string) error {
+	_, err := h.ask(ctx, "setflag", name, value)
+	return err
+}
+
+func (h *hotspot) Properties(ctx context.Context) (*pb.Properties, error) {
+	return parsed(report.ParseProperties)(h.ask(ctx, "jcmd", "VM.system_properties"))
+}
+
+func (h *hotspot) Execute(ctx context.Context, command string, w io.Writer) error {
+	return h.request(ctx, func(answer *bufio.Reader) error {
+		var start bytes.Buffer
+		if _, err := io.Copy(io.MultiWriter(w, &start), io.LimitReader(answer, 8<<10)); err != nil {
+			return err
+		}
+		if _, err := io.Copy(w, answer); err != nil {
+			return err
+		}
+		if reportsFailure(command, start.String()) {
+			return Refusal("")
+		}
+		return nil
+	}, "jcmd", command)
+}
+
+// reportsFailure knows the failures that HotSpot answers with the status of a success.
+func reportsFailure(command, output string) bool {
+	name, _, _ := strings.Cut(strings.TrimSpace(command), " ")
+	firstLine, _, _ := strings.Cut(output, "\n")
+	firstWord, _, _ := strings.Cut(firstLine, " ")
+	switch {
+	case name == "VM.set_flag":
+		return output != ""
+	case name == "GC.heap_dump" && !strings.HasPrefix(output, name): // else it is the command's help
+		return !strings.Contains(output, report.DumpCreated)
+	case strings.HasPrefix(firstWord, "java.") && (strings.HasSuffix(firstWord, "Exception:") || strings.HasSuffix(firstWord, "Error:")):
+		return true
+	case strings.HasSuffix(firstLine, " was not loaded."):
+		return true
+	}
+	return slices.ContainsFunc([]string{
+		"Help unavailable", "Could not ", "Unable to ", "Failed", "Invalid ", "Error", "No recordings to dump", "Native memory tracking is not enabled",
+	}, func(start string) bool { return strings.HasPrefix(output, start) })
+}

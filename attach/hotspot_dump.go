@@ -1,0 +1,159 @@
+package attach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"govm/attach/dumpfile"
+	"govm/attach/endpoint"
+	"govm/attach/report"
+)
+
+// DumpHeap has HotSpot write under a draft's name, because it leaves whatever it could not finish.
+func (h *hotspot) DumpHeap(ctx context.Context, name string, options DumpOptions) (size int64, err error) {
+	err = h.withDraft(ctx, name, options, func(folder *os.File, draft *dumpfile.Draft, dump *os.File) error {
+		level := levelStillNeeded(dump, options)
+		if level == 0 {
+			if size, err = dump.Seek(0, io.SeekEnd); err != nil {
+				return err
+			}
+			return h.AsOwner(draft.Commit)
+		}
+		return h.AsOwner(func() error {
+			zipped, err := dumpfile.NewDraft(folder, name, false)
+			if err == nil {
+				size, err = zipped.Write(dumpfile.Compress(level, dumpfile.Copy(interruptible{ctx, dump})))
+			}
+			return err
+		})
+	})
+	if _, ok := errors.AsType[*dumpfile.CreateError](err); ok {
+		return 0, Refusal(err.Error())
+	}
+	return size, err
+}
+
+// StreamHeap goes through a file: HotSpot would stay stopped for as long as a pipe is not read.
+func (h *hotspot) StreamHeap(ctx context.Context, w io.Writer, options DumpOptions) error {
+	var best string
+	var most uint64
+	for _, folder := range []string{"/var/tmp", endpoint.Tmp} {
+		if room, onDisk := h.room(folder); room > 0 && (best == "" || onDisk && room > most) {
+			if best, most = folder, 0; onDisk {
+				most = room
+			}
+		}
+	}
+	if best == "" {
+		return errors.New("the VM can write to neither /tmp nor /var/tmp")
+	}
+	if err := CheckRoom(h.Process, most, options); err != nil && most > 0 {
+		return fmt.Errorf("the dump has to pass through the VM's %s: %w", best, err)
+	}
+	name := path.Join(best, fmt.Sprintf("dump-%d", time.Now().UnixNano()))
+	return h.withDraft(ctx, name, options, func(_ *os.File, draft *dumpfile.Draft, dump *os.File) error {
+		h.discard(draft)
+		return dumpfile.Compress(levelStillNeeded(dump, options), dumpfile.Copy(interruptible{ctx, dump}))(w)
+	})
+}
+
+// room is the free space in one of the VM's folders, or 0 if it cannot write there.
+func (h *hotspot) room(name string) (free uint64, onDisk bool) {
+	folder, err := h.OpenFolder(name)
+	if err != nil {
+		return 0, false
+	}
+	defer folder.Close()
+	var fs unix.Statfs_t
+	writable := func() error { return unix.Faccessat(int(folder.Fd()), ".", unix.W_OK, unix.AT_EACCESS) }
+	if h.AsOwner(writable) != nil || unix.Fstatfs(int(folder.Fd()), &fs) != nil {
+		return 0, false
+	}
+	return fs.Bavail * uint64(fs.Bsize), fs.Type != unix.TMPFS_MAGIC
+}
+
+// withDraft hands a complete dump to use, and removes what is under the draft's name afterwards.
+func (h *hotspot) withDraft(ctx context.Context, name string, options DumpOptions, use func(*os.File, *dumpfile.Draft, *os.File) error) error {
+	folder, err := h.OpenFolder(path.Dir(name))
+	if err != nil {
+		return &dumpfile.CreateError{Path: name, Err: err}
+	}
+	defer folder.Close()
+	draft, err := dumpfile.NewDraft(folder, name, false)
+	if err != nil {
+		return err
+	}
+	defer h.discard(draft)
+	draftPath := path.Join(path.Dir(name), draft.Name)
+
+	stop := watchGrowth(folder, draft.Name, options)
+	answer, err := h.ask(ctx, "dumpheap", draftPath, liveOrAll(options.Live), positive(options.GzipLevel))
+	stop()
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(answer, report.DumpCreated) {
+		reason := strings.TrimPrefix(answer, report.DumpStarted(draftPath))
+		return Refusal(strings.TrimSpace(strings.ReplaceAll(reason, draftPath, name)))
+	}
+	dump, err := h.OpenFile(draftPath)
+	if err != nil {
+		return err
+	}
+	defer dump.Close()
+	return use(folder, draft, dump)
+}
+
+func (h *hotspot) discard(draft *dumpfile.Draft) {
+	_ = h.AsOwner(func() error {
+		draft.Discard()
+		return nil
+	})
+}
+
+// watchGrowth reports the size of a file until stop is called.
+func watchGrowth(folder *os.File, name string, options DumpOptions) (stop func()) {
+	done := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(200 * time.Millisecond):
+				var stat unix.Stat_t
+				_ = unix.Fstatat(int(folder.Fd()), name, &stat, unix.AT_SYMLINK_NOFOLLOW) // 0 until the VM has made it
+				options.report(stat.Size)
+			}
+		}
+	}()
+	return func() { done <- struct{}{} }
+}
+
+// levelStillNeeded is 0 unless the VM ignored the gzip level, as HotSpot 8 does.
+func levelStillNeeded(dump *os.File, options DumpOptions) int {
+	var magic [2]byte
+	if _, _ = dump.ReadAt(magic[:], 0); magic == [2]byte{0x1f, 0x8b} {
+		return 0
+	}
+	return options.GzipLevel
+}
+
+type interruptible struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r interruptible) Read(buffer []byte) (int, error) {
+	if err := context.Cause(r.ctx); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(buffer)
+}

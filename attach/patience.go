@@ -1,0 +1,93 @@
+package attach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"govm/attach/discover"
+	"govm/attach/perfdata"
+)
+
+// connectTimeout bounds the wait for a socket, however long the request itself may take.
+const connectTimeout = 10 * time.Second
+
+// WithPatience returns a context that ends after the timeout, or soon after the process is stopped.
+// Its cause tells what is known of the process.
+func WithPatience(parent context.Context, process *discover.Process, timeout time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(parent)
+	go func() {
+		const lookEvery, stoppedLooks = 500 * time.Millisecond, 4 // a profiler or debugger may stop it for a moment
+		deadline, stopped := time.After(timeout), 0
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-deadline:
+				cancel(unresponsive(process, fmt.Sprintf("no answer within %v", timeout)))
+			case <-time.After(lookEvery):
+				if err := checkRunning(process); err == nil || errors.Is(err, discover.ErrGone) {
+					stopped = 0
+				} else if stopped++; stopped == stoppedLooks {
+					cancel(err)
+				}
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// checkRunning keeps requests and signals from a stopped process, which would act on them long after.
+func checkRunning(process *discover.Process) error {
+	now, err := discover.Status(process.PID)
+	if err == nil && now.Stopped() {
+		return unresponsive(process, "the process is stopped")
+	}
+	return err
+}
+
+func unresponsive(process *discover.Process, what string) error {
+	if now, err := discover.Status(process.PID); err == nil {
+		what += fmt.Sprintf(": state %s, %d threads", now.State, now.Threads)
+	}
+	if counters := countersOf(process); len(counters) > 0 {
+		if cause := counters["sun.gc.cause"].GetText(); cause != "" && cause != "No GC" {
+			what += ", in a collection for " + cause
+		}
+		what += fmt.Sprintf(", %d young and %d full collections so far; gojstat and gojcmd's PerfCounter.print still work",
+			counters["sun.gc.collector.0.invocations"].GetNumber(), counters["sun.gc.collector.1.invocations"].GetNumber())
+	}
+	return errors.New(what)
+}
+
+// countersOf is empty if there are none.
+func countersOf(process *discover.Process) perfdata.Index {
+	sample, _ := process.Counters()
+	return perfdata.NewIndex(sample)
+}
+
+func attachDisabled(process *discover.Process, counters perfdata.Index) bool {
+	if capabilities := counters["sun.rt.jvmCapabilities"].GetText(); capabilities != "" {
+		return capabilities[0] != '1'
+	}
+	return process.HasOption("-XX:+DisableAttachMechanism")
+}
+
+// errNotYet makes poll try again.
+var errNotYet = errors.New("not yet")
+
+// poll calls try, at first in quick succession, until it gives anything but errNotYet, which poll returns at the limit.
+func poll(ctx context.Context, limit time.Duration, try func() error) error {
+	began := time.Now()
+	for pause := 200 * time.Microsecond; ; pause = min(pause*3/2, 50*time.Millisecond) {
+		if err := try(); !errors.Is(err, errNotYet) || time.Since(began) > limit {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+	}
+}

@@ -1,0 +1,148 @@
+// Package command is the frame of every tool: the JDK's spelling of options, help, completion,
+// errors and exit status.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// Tool describes one program.
+type Tool struct {
+	Name, Summary string
+	// Synopsis has the forms of the command line, less the name.
+	Synopsis []string
+	Options  []Option
+	Examples []Example
+	// HelpOnStdout follows the JDK, where only jstat and jcmd have it.
+	HelpOnStdout bool
+	// Aliases replaces whole words, such as a -J option that does have a meaning.
+	Aliases map[string]string
+	// Next, if set, proposes words to follow the pid, for completion.
+	Next func() []string
+	Run  func(*Call) error
+}
+
+// Option is an option as the JDK spells it.
+type Option struct {
+	Name string
+	// Value shows how a value follows the name: " NAME" as the next word, ":LIST" or "[:LIST]"
+	// after a colon, "N" as the next word or as digits at once. A switch has none.
+	Value string
+	Help  string
+	// Choices are complete words that completion proposes in place of the bare name.
+	Choices []string
+}
+
+// Example is a command line, less the name, and what it does.
+type Example struct{ Line, Does string }
+
+// Call is one run of a tool.
+type Call struct {
+	*cli.Context
+	Stdout, Stderr io.Writer
+	tool           *Tool
+}
+
+// Print writes to standard output.
+func (c *Call) Print(text []byte) error {
+	_, err := c.Stdout.Write(text)
+	return err
+}
+
+// Warn writes a line to standard error, where it cannot spoil what a script reads.
+func (c *Call) Warn(format string, args ...any) {
+	fmt.Fprintf(c.Stderr, c.tool.Name+": "+format+"\n", args...)
+}
+
+// Help prints the help.
+func (c *Call) Help() error {
+	if c.tool.HelpOnStdout {
+		return c.Print(c.tool.Help())
+	}
+	_, err := c.Stderr.Write(c.tool.Help())
+	return err
+}
+
+// OneOf returns which of the options was given, or "" for none.
+func (c *Call) OneOf(names ...string) (string, error) {
+	given := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !c.IsSet(name) })
+	if len(given) > 1 {
+		return "", Usagef("-%s and -%s cannot be combined", given[0], given[1])
+	}
+	return strings.Join(given, ""), nil
+}
+
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// Usagef is an error in the command line.
+func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+// ErrReported makes the tool fail without another word.
+var ErrReported = errors.New("the failure has been reported")
+
+// Main runs the tool on the process's arguments and exits.
+func Main(tool *Tool) {
+	os.Exit(tool.Execute(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Execute runs the tool and returns its exit status.
+func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	if len(args) > 0 && args[0] == completeFlag {
+		fmt.Fprintln(stdout, strings.Join(t.complete(args[1:]), "\n"))
+		return 0
+	}
+	app := &cli.App{
+		Name: t.Name, Flags: t.flags(), HideHelp: true, HideVersion: true, Writer: stdout, ErrWriter: stderr,
+		UseShortOptionHandling: !slices.ContainsFunc(t.Options, func(o Option) bool { return len(o.Name) > 1 && o.Value == "" }),
+		ExitErrHandler:         func(*cli.Context, error) {},
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
+			return usageError(strings.NewReplacer("flag provided but not defined:", "unknown option", "flag needs an argument:", "a value must follow").Replace(err.Error()))
+		},
+		Action: func(c *cli.Context) error {
+			call := &Call{c, stdout, stderr, t}
+			switch {
+			case c.Bool(helpFlag):
+				return call.Help()
+			case c.IsSet("completion"):
+				return t.printCompletion(call, c.String("completion"))
+			}
+			return t.Run(call)
+		},
+	}
+	err := app.RunContext(ctx, append([]string{t.Name}, t.normalize(args)...))
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case misused:
+		fmt.Fprintf(stderr, "Error: %v\n%sRun %s --help for the options.\n", err, t.usage(), t.Name)
+	case !errors.Is(err, ErrReported):
+		fmt.Fprintln(stderr, err)
+	}
+	return 1
+}
+
+// helpFlag is not "help", which urfave/cli would answer by itself.
+const helpFlag = "?"
+
+func (t *Tool) flags() []cli.Flag {
+	flags := []cli.Flag{&cli.BoolFlag{Name: helpFlag}, &cli.StringFlag{Name: "completion"}}
+	for _, option := range t.Options {
+		if option.Value == "" {
+			flags = append(flags, &cli.BoolFlag{Name: option.Name})
+		} else {
+			flags = append(flags, &cli.StringFlag{Name: option.Name})
+		}
+	}
+	return flags
+}

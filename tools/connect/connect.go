@@ -1,0 +1,145 @@
+// Package connect takes a tool from the word that names JVMs to an open target for each.
+package connect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"govm/attach"
+	"govm/attach/discover"
+	"govm/tools/command"
+)
+
+// Timeout is the option that changes a tool's deadline.
+func Timeout(usual string) command.Option {
+	return command.Option{Name: "timeout", Value: " TIME", Help: "Give up after this long, such as 90s or 5m (default: " + usual + ")"}
+}
+
+// JVM is one that a tool works on.
+type JVM struct {
+	attach.Target
+	Process *discover.Process
+}
+
+// Job is what a tool does with each JVM.
+type Job struct {
+	// Timeout holds unless the option is given.
+	Timeout time.Duration
+	// Heading, if set, is printed before each JVM's output. Otherwise "Pid:PID" is, when there are several.
+	Heading string
+	Run     func(ctx context.Context, jvm JVM) error
+}
+
+// Only runs the job on the JVMs that the tool's one argument names.
+func Only(call *command.Call, job Job) error {
+	if call.NArg() != 1 {
+		return command.Usagef("give one pid, after the options")
+	}
+	return Each(call, call.Args().First(), job)
+}
+
+// Each runs the job on a pid, on each JVM whose main class contains a word, or for 0 on all.
+// A failure is reported at once, and does not spare the other JVMs their turn.
+func Each(call *command.Call, word string, job Job) (err error) {
+	if call.IsSet("timeout") {
+		if job.Timeout, err = time.ParseDuration(call.String("timeout")); err != nil || job.Timeout <= 0 {
+			return command.Usagef("%q is not a time such as 90s or 5m", call.String("timeout"))
+		}
+	}
+	pids, err := match(word)
+	if err != nil {
+		return err
+	}
+	if job.Heading == "" && len(pids) > 1 {
+		job.Heading = "Pid:%d\n"
+	}
+	// The signal ends the job rather than the process, so that trigger files and drafts are removed. A second one is fatal.
+	ctx, stop := signal.NotifyContext(call.Context.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	for _, pid := range pids {
+		if job.Heading != "" {
+			fmt.Fprintf(call.Stdout, job.Heading, pid)
+		}
+		failure := visit(ctx, pid, job)
+		if failure == nil {
+			continue
+		}
+		err = command.ErrReported
+		if refusal, ok := errors.AsType[attach.Refusal](failure); !ok {
+			fmt.Fprintf(call.Stderr, "%d: %v\n", pid, failure)
+		} else if refusal != "" {
+			fmt.Fprintln(call.Stdout, refusal)
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return err
+}
+
+// Open finds a process and opens it.
+func Open(pid int) (JVM, error) {
+	process, err := discover.Find(pid)
+	if err != nil {
+		return JVM{}, err
+	}
+	target, err := attach.Open(process)
+	return JVM{target, process}, err
+}
+
+func visit(ctx context.Context, pid int, job Job) error {
+	jvm, err := Open(pid)
+	if err != nil {
+		return err
+	}
+	defer jvm.Close()
+	ctx, cancel := attach.WithPatience(ctx, jvm.Process, job.Timeout)
+	defer cancel()
+	return job.Run(ctx, jvm)
+}
+
+func match(word string) (pids []int, _ error) {
+	pid, err := strconv.Atoi(word)
+	switch {
+	case word == "" || pid < 0 || errors.Is(err, strconv.ErrRange):
+		return nil, command.Usagef("%q is not a pid", word)
+	case pid > 0:
+		return []int{pid}, nil
+	}
+	all := err == nil
+	jvms, err := discover.JVMs()
+	if err != nil {
+		return nil, err
+	}
+	for _, jvm := range jvms {
+		if name, _ := jvm.Main(); jvm.Attachable() && (all || strings.Contains(name, word)) {
+			pids = append(pids, jvm.PID)
+		}
+	}
+	if pids == nil {
+		return nil, fmt.Errorf("Could not find any processes matching : '%s'", word)
+	}
+	return pids, nil
+}
+
+// Debugger returns an option of JDK 8 that needed its debugger, for RefuseDebugger to explain.
+func Debugger(name string) command.Option {
+	return command.Option{Name: name, Help: "Refused: it needs a debugger, such as the JDK's jhsdb"}
+}
+
+// RefuseDebugger fails if one of the options was given.
+func RefuseDebugger(call *command.Call, names ...string) error {
+	for _, name := range names {
+		if call.IsSet(name) {
+			return command.Usagef("-%s needs a debugger; use the JDK's jhsdb", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+// Package jmap prints histograms and summaries of the heap, and takes heap dumps.
+package jmap
+
+import (
+	"context"
+	"time"
+
+	"govm/attach"
+	"govm/attach/dumpfile"
+	"govm/attach/report"
+	"govm/tools/command"
+	"govm/tools/connect"
+)
+
+// Tool is gojmap.
+func Tool() *command.Tool {
+	const live = "\nlive        run a full collection first\nall         include garbage (the default)"
+	return &command.Tool{
+		Name:     "gojmap",
+		Summary:  "Shows what is on the heap of a Java VM.",
+		Synopsis: []string{"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID"},
+		Options: []command.Option{
+			{
+				Name: "histo", Value: "[:LIST]", Choices: []string{"-histo", "-histo:live", "-histo:file="},
+				Help: "Count the objects by class. LIST has, parted by commas:" + live +
+					"\nfile=FILE   write the histogram there\nparallel=N  count with N threads, if the VM can",
+			},
+			{
+				Name: "dump", Value: ":LIST", Choices: []string{"-dump:file=", "-dump:live,file=", "-dump:local,file="},
+				Help: "Write the heap in the HPROF format. LIST has, parted by commas:" + live +
+					"\nfile=FILE   a new file, which the VM writes; - is standard output" +
+					"\nlocal       write FILE here instead, outside the VM's container" +
+					"\ngz=1..9     compress with gzip; 1 is fastest\nformat=b    the only format",
+			},
+			{Name: "heap", Help: "Print the collector, its settings, and the use of each space"},
+			{Name: "clstats", Help: "Print the classes and metaspace of each class loader"},
+			{Name: "finalizerinfo", Help: "Count the objects that wait for finalization"},
+			connect.Timeout("1h for a dump, else 5m"), connect.Debugger("F"),
+		},
+		Examples: []command.Example{
+			{Line: "-histo:live 4711", Does: "What survives a collection"},
+			{Line: "-dump:live,file=heap.hprof 4711", Does: "A dump of the live objects"},
+			{Line: "-dump:gz=1,file=- 4711 > heap.hprof.gz", Does: "A compressed dump, also out of a container"},
+		},
+		Run: run,
+	}
+}
+
+func run(call *command.Call) error {
+	if err := connect.RefuseDebugger(call, "F"); err != nil {
+		return err
+	}
+	option, err := call.OneOf("histo", "dump", "heap", "clstats", "finalizerinfo")
+	if err != nil {
+		return err
+	}
+	var r request
+	job := connect.Job{Timeout: 5 * time.Minute}
+	execute := func(line string) {
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return jvm.Execute(ctx, line, call.Stdout) }
+	}
+	switch option {
+	case "histo":
+		r, err = parseRequest(call.String(option), "parallel")
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return histogram(ctx, call, jvm, r) }
+	case "dump":
+		if r, err = parseRequest(call.String(option), "format", "gz", "local"); err == nil && r.file == "" {
+			err = command.Usagef("-dump needs file=FILE")
+		}
+		job = connect.Job{Timeout: time.Hour, Run: func(ctx context.Context, jvm connect.JVM) error { return dump(ctx, call, jvm, r) }}
+	case "heap":
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return summary(ctx, call, jvm) }
+	case "clstats":
+		execute("VM.classloader_stats")
+	case "finalizerinfo":
+		execute("GC.finalizer_info")
+	default:
+		err = command.Usagef("say what to show: -histo, -dump, -heap, -clstats or -finalizerinfo")
+	}
+	if err != nil {
+		return err
+	}
+	return connect.Only(call, job)
+}
+
+func histogram(ctx context.Context, call *command.Call, jvm connect.JVM, r request) error {
+	counts, err := jvm.Histogram(ctx, attach.HistogramOptions{Live: r.live, Parallel: r.parallel})
+	if err != nil {
+		return err
+	}
+	text := report.Histogram(counts)
+	if r.file == "" || r.file == stdout {
+		return call.Print(text)
+	}
+	if err := dumpfile.WriteText(r.file, text); err != nil {
+		return err
+	}
+	return call.Print([]byte(report.HistogramSaved(r.file)))
+}
+
+func summary(ctx context.Context, call *command.Call, jvm connect.JVM) error {
+	heap, err := jvm.Heap(ctx)
+	if err != nil {
+		return err
+	}
+	flags, err := jvm.Flags(ctx)
+	if err != nil {
+		return err
+	}
+	properties, err := jvm.Properties(ctx)
+	if err != nil {
+		return err
+	}
+	var version string
+	for _, entry := range properties.Entries {
+		if entry.Key == "java.vm.version" {
+			version = entry.Value
+		}
+	}
+	return call.Print(report.Heap(heap, flags, version))
+}

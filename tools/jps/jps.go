@@ -1,0 +1,81 @@
+// Package jps lists JVMs.
+package jps
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"govm/attach/discover"
+	"govm/tools/command"
+)
+
+// Tool is gojps.
+func Tool() *command.Tool {
+	return &command.Tool{
+		Name:     "gojps",
+		Summary:  "Lists the Java VMs that you may inspect, also those in containers.",
+		Synopsis: []string{"[-q] [-mlvV]"},
+		Options: []command.Option{
+			{Name: "q", Help: "Print only the pids"},
+			{Name: "m", Help: "Add the program's arguments"},
+			{Name: "l", Help: "Print the main class with its package, or the jar with its folder"},
+			{Name: "v", Help: "Add the VM's options"},
+			{Name: "V", Help: "Add the options from a flags file"},
+		},
+		Examples: []command.Example{{Line: "-l", Does: "Pids and main classes"}, {Line: "-mv", Does: "With all arguments and options"}},
+		Run:      run,
+	}
+}
+
+func run(call *command.Call) error {
+	if call.NArg() > 1 {
+		return command.Usagef("unexpected argument %q", call.Args().Get(1))
+	}
+	if host := call.Args().First(); host != "" && host != "localhost" && host != "//localhost" {
+		return fmt.Errorf("%s: remote hosts need jstatd's RMI protocol, which gojps does not speak", host)
+	}
+	jvms, err := discover.JVMs()
+	if err != nil {
+		return err
+	}
+	var out []byte
+	for _, jvm := range jvms {
+		if errors.Is(jvm.Err, discover.ErrNoCounters) { // the JDK does not see it either
+			call.Warn("%d is not listed: %v", jvm.PID, jvm.Err)
+			continue
+		}
+		out = append(out, strconv.Itoa(jvm.PID)+describe(call, jvm)+"\n"...)
+	}
+	return call.Print(out)
+}
+
+func describe(call *command.Call, jvm discover.JVM) string {
+	if call.Bool("q") {
+		return ""
+	}
+	if jvm.Err != nil {
+		return " -- process information unavailable"
+	}
+	name, arguments := jvm.Main()
+	if !call.Bool("l") {
+		name = shortName(name)
+	}
+	line := " " + name
+	for _, part := range [...]struct{ option, text string }{{"m", arguments}, {"v", jvm.Text("java.rt.vmArgs")}, {"V", jvm.Text("java.rt.vmFlags")}} {
+		if call.Bool(part.option) && part.text != "" {
+			line += " " + part.text
+		}
+	}
+	return line
+}
+
+// shortName drops the folder or module, and the package.
+func shortName(name string) string {
+	name = name[strings.LastIndexByte(name, '/')+1:]
+	if strings.HasSuffix(name, ".jar") {
+		return name
+	}
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
