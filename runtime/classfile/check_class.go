@@ -37,7 +37,7 @@ func (p *parser) checkClassAttributes() {
 func (p *parser) checkClassAttribute(name string, length int) {
 	checkLength := func(wanted int) {
 		if length != wanted {
-			p.fail("Wrong %s attribute length %d", name, length)
+			p.fail("Wrong %s attribute length", name)
 		}
 	}
 	switch name {
@@ -45,11 +45,14 @@ func (p *parser) checkClassAttribute(name string, length int) {
 		checkLength(2)
 		p.utf8("Invalid SourceFile attribute at constant pool index %d")
 	case "InnerClasses":
+		p.need(length)
 		if size := p.checkInnerClasses(); p.Major >= Java5 {
 			checkLength(size)
 		}
 	case "EnclosingMethod":
-		checkLength(4)
+		if length != 4 {
+			p.fail("Wrong EnclosingMethod attribute length %d", length)
+		}
 		p.checkEnclosingMethod()
 	case "BootstrapMethods":
 		p.checkBootstraps(length)
@@ -57,11 +60,13 @@ func (p *parser) checkClassAttribute(name string, length int) {
 		checkLength(2)
 		p.expect(p.u2(), TagClass, "Nest-host class_info_index %d has bad constant type")
 	case "NestMembers":
+		p.need(length)
 		checkLength(p.checkClassList("Nest member class_info_index %d has bad constant type"))
 	case "PermittedSubclasses":
 		if p.Flags.Has(Final) {
 			p.fail("PermittedSubclasses attribute in final class")
 		}
+		p.need(length)
 		checkLength(p.checkClassList("Permitted subclass class_info_index %d has bad constant type"))
 	case "Record":
 		p.checkRecord(length)
@@ -101,9 +106,9 @@ func (p *parser) checkEnclosingMethod() {
 	case class == 0:
 		p.fail("Invalid class index in EnclosingMethod attribute")
 	case p.Pool.Tag(class) != TagClass:
-		p.fail("Invalid or out-of-range class index in EnclosingMethod attribute")
+		p.fail("Invalid or out-of-bounds class index in EnclosingMethod attribute")
 	case method != 0 && p.Pool.Tag(method) != TagNameAndType:
-		p.fail("Invalid or out-of-range method index in EnclosingMethod attribute")
+		p.fail("Invalid or out-of-bounds method index in EnclosingMethod attribute")
 	}
 }
 

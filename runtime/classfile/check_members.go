@@ -131,7 +131,7 @@ func (p *parser) checkMethod(m *Member) {
 		p.fail("Too many arguments in method signature")
 	}
 	var seen once
-	m.Attributes = p.checkTable("Invalid method attribute name at %d", func(name string, length int) {
+	m.Attributes = p.checkTable("Invalid method attribute name index %d", func(name string, length int) {
 		switch name {
 		case "Code":
 			if m.Flags.Has(Native | Abstract) {
@@ -148,7 +148,7 @@ func (p *parser) checkMethod(m *Member) {
 		case "MethodParameters":
 			p.checkOnce(&seen, name, &classOwner)
 			if length != 1+4*int(p.bytes(1)[0]) {
-				p.fail("Invalid MethodParameters method attribute length %d", length)
+				throw(ClassFormatError, "Invalid MethodParameters method attribute length %d in class file", length)
 			}
 		case "RuntimeVisibleParameterAnnotations", "RuntimeInvisibleParameterAnnotations", "AnnotationDefault":
 			p.checkOnce(&seen, name, &methodOwner)
@@ -193,7 +193,7 @@ func (p *parser) checkCode(length, argumentSlots int) {
 		}
 	}
 	var seen once
-	table := p.checkTable("Invalid code attribute name at %d", func(name string, length int) {
+	table := p.checkTable("Invalid code attribute name index %d", func(name string, length int) {
 		switch name {
 		case "LineNumberTable":
 			for row := range slices.Chunk(p.tableRows(length, 4, "LineNumberTable attribute"), 4) {
@@ -227,7 +227,7 @@ func (p *parser) checkVariable(row []byte, table string, codeSize, maxLocals int
 	start, length, name, descriptor, slot := int(U2(row, 0)), int(U2(row, 2)), U2(row, 4), U2(row, 6), int(U2(row, 8))
 	switch {
 	case start >= codeSize:
-		p.fail("Invalid pc %d in %s", start, table)
+		p.fail("Invalid start_pc %d in %s", start, table)
 	case start+length > codeSize:
 		p.fail("Invalid length %d in %s", length, table)
 	case p.Pool.Tag(name) != TagUtf8:

@@ -92,7 +92,7 @@ func (p *parser) checkMeaning(i uint16) {
 	case TagClass:
 		p.checkClassName(pool.Text(i))
 	case TagMethodType:
-		p.checkMethodDescriptor("", pool.Text(i))
+		p.checkMethodDescriptor("type", pool.Text(i))
 	case TagNameAndType:
 		p.checkNameAndType(i)
 	case TagFieldref, TagDynamic:

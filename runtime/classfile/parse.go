@@ -214,7 +214,7 @@ func (p *parser) field() Member {
 }
 
 func (p *parser) method() Member {
-	m := Member{Flags: Flags(p.u2()) & methodFlags}
+	m := Member{Flags: Flags(p.u2())}
 	m.Name = p.utf8("Illegal constant pool index %d for method name")
 	m.Descriptor = p.utf8("Illegal constant pool index %d for method signature")
 	if m.Name == ClassInitializer {
@@ -228,6 +228,7 @@ func (p *parser) method() Member {
 	} else {
 		m.Attributes = p.attributes()
 	}
+	m.Flags &= methodFlags
 	return m
 }
 

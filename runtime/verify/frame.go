@@ -9,7 +9,10 @@ import (
 // maxKeptSlots bounds the memory for one method's frames, at 256 MiB. The JDK's largest need is under 1 MiB.
 const maxKeptSlots = 1 << 25
 
-const badOperand = "Bad type on operand stack"
+const (
+	badOperand    = "Bad type on operand stack"
+	localOverflow = "Local variable table overflow"
+)
 
 // frame is the types at one point of a method. Locals past the end of the slice are top.
 // A long or double is usable only while both its slots are intact, so a store need not look at its neighbours.
@@ -77,6 +80,9 @@ func (v *verifier) popSlotAs(wanted vtype, complaint string) vtype {
 
 func (v *verifier) pop(wanted vtype, complaint string) vtype {
 	if wanted.isWide() {
+		if len(v.stack) == 1 && !v.inferring {
+			v.stack = v.stack[:0] // the complaint is then of underflow, whatever the slot holds
+		}
 		v.popSlotAs(wanted.high(), "")
 	}
 	return v.popSlotAs(wanted, complaint)
@@ -119,25 +125,33 @@ func (v *verifier) read(index int, wanted vtype) vtype {
 		v.touch(index + 1)
 	}
 	if !fits {
-		v.reject("Bad local variable type", v.badRegister(index, wanted))
+		v.rejectRead(index, wanted)
 	}
 	v.touch(index)
 	return t
 }
 
-func (v *verifier) badRegister(index int, wanted vtype) string {
+func (v *verifier) rejectRead(index int, wanted vtype) {
+	const badType = "Bad local variable type"
 	switch wide := wanted.isWide(); {
 	case wide && index+1 >= len(v.locals):
-		return fmt.Sprintf("Accessing value from uninitialized register pair %d/%d", index, index+1)
+		v.reject("get long/double overflows locals", fmt.Sprintf("Accessing value from uninitialized register pair %d/%d", index, index+1))
 	case wide:
-		return fmt.Sprintf("Register pair %d/%d contains wrong type", index, index+1)
+		v.reject(badType, fmt.Sprintf("Register pair %d/%d contains wrong type", index, index+1))
+	case index >= v.code.MaxLocals:
+		v.rejectf(localOverflow)
 	case index >= len(v.locals):
-		return fmt.Sprintf("Accessing value from uninitialized register %d", index)
+		v.reject(badType, fmt.Sprintf("Accessing value from uninitialized register %d", index))
+	case wanted == object && v.locals[index].kind() == returnAddress:
+		v.rejectf("Cannot load return address from register %d", index)
 	}
-	return fmt.Sprintf("Register %d contains wrong type", index)
+	v.reject(badType, fmt.Sprintf("Register %d contains wrong type", index))
 }
 
 func (v *verifier) write(index int, t vtype) {
+	if index >= v.code.MaxLocals {
+		v.rejectf(localOverflow)
+	}
 	for len(v.locals) <= index {
 		v.locals = append(v.locals, top)
 	}

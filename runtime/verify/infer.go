@@ -42,16 +42,16 @@ func (v *verifier) findBlocks() {
 		return v.blocks[bci]
 	}
 	startBlock(0)
-	for _, h := range v.handlers {
-		startBlock(h.target)
-	}
 	for bci, next := 0, 0; bci < len(code); bci = next {
 		v.bci, next = bci, bci+classfile.Length(code, bci)
 		op, local := classfile.Local(code, bci)
-		v.checkOperands(op, local)
+		if pops, pushes := op.Stack(); local >= 0 && local+max(len(pops), len(pushes), 1) > v.code.MaxLocals {
+			v.rejectf("Illegal local variable number")
+		}
+		v.checkOperands(op)
 		for target := range classfile.Targets(code, bci) {
 			if target < 0 || target >= len(code) || !v.starts[target] {
-				v.rejectf("Illegal target of jump or branch")
+				v.rejectTarget(op, target)
 			}
 			if b := startBlock(target); isJsr(op) {
 				b.callers = append(b.callers, bci)
@@ -62,6 +62,20 @@ func (v *verifier) findBlocks() {
 			}
 		}
 	}
+	v.readHandlers()
+	for _, h := range v.handlers {
+		startBlock(h.target)
+	}
+}
+
+func (v *verifier) rejectTarget(op classfile.Op, target int) {
+	switch {
+	case !isSwitch(op):
+		v.rejectf("Illegal target of jump or branch")
+	case target == classfile.ReadSwitch(v.code.Bytes, v.bci).Default:
+		v.rejectf("Illegal default target in switch")
+	}
+	v.rejectf("Illegal branch in tableswitch")
 }
 
 func (v *verifier) runBlock(bci int) {
@@ -107,7 +121,7 @@ func (v *verifier) flow(from *frame, target int) {
 		return
 	}
 	if len(from.stack) != len(b.stack) {
-		v.rejectf("Inconsistent stack height %d != %d", values(from.stack), values(b.stack))
+		v.rejectf("Inconsistent stack height %d != %d", len(from.stack), len(b.stack))
 	}
 	for i, old := range b.stack {
 		if b.stack[i] = v.merge(old, from.stack[i]); b.stack[i] == top && old != from.stack[i] {
@@ -128,14 +142,4 @@ func (v *verifier) flow(from *frame, target int) {
 	if calls := v.mergeCalls(b.calls, from.calls); !slices.Equal(calls, b.calls) {
 		b.calls, b.dirty = calls, true
 	}
-}
-
-// values counts the values on a stack, a long or double as one.
-func values(stack []vtype) (count int) {
-	for _, t := range stack {
-		if !t.isWide() {
-			count++
-		}
-	}
-	return count
 }

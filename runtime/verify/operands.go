@@ -19,15 +19,12 @@ func (v *verifier) constantIndex(op classfile.Op) uint16 {
 	return v.operand()
 }
 
-// checkOperands applies the static constraints (JVMS 4.9.1) to the current instruction, but for its branch targets.
-// The opcode and local are as from classfile.Local.
-func (v *verifier) checkOperands(op classfile.Op, local int) {
+// checkOperands applies the static constraints (JVMS 4.9.1) to the current instruction, but for its locals and targets.
+func (v *verifier) checkOperands(op classfile.Op) {
 	switch {
-	case local >= 0:
-		v.checkLocalIndex(op, local)
 	case op >= classfile.Ldc && op <= classfile.Ldc2W:
 		v.checkConstant(op)
-	case op == classfile.Tableswitch || op == classfile.Lookupswitch:
+	case isSwitch(op):
 		v.checkSwitch()
 	case op >= classfile.Getstatic && op <= classfile.Putfield:
 		v.checkEntry(v.operand(), v.pool.Tag(v.operand()) == classfile.TagFieldref)
@@ -35,27 +32,12 @@ func (v *verifier) checkOperands(op classfile.Op, local int) {
 		v.checkCall(op)
 	case op == classfile.Newarray:
 		if arrayElements[v.code.Bytes[v.bci+1]] == top {
-			v.reject("Illegal primitive array type", "Bad type passed to newarray")
+			v.reject("Illegal newarray instruction", "Bad type passed to newarray")
 		}
 	case op == classfile.New, op == classfile.Anewarray, op == classfile.Checkcast, op == classfile.Instanceof,
 		op == classfile.Multianewarray:
 		v.checkClassOperand(op)
 	}
-}
-
-func (v *verifier) checkLocalIndex(op classfile.Op, index int) {
-	pops, pushes := op.Stack()
-	if index+max(len(pops), len(pushes), 1) <= v.code.MaxLocals {
-		return
-	}
-	const illegal = "Illegal local variable number"
-	switch {
-	case pops != "":
-		v.reject("Local variable table overflow", illegal)
-	case len(pushes) == 2:
-		v.reject("get long/double overflows locals", illegal)
-	}
-	v.reject(illegal, illegal)
 }
 
 func (v *verifier) checkEntry(index uint16, fits bool) {
@@ -78,6 +60,10 @@ func (v *verifier) checkConstant(op classfile.Op) {
 	}
 }
 
+func isSwitch(op classfile.Op) bool {
+	return op == classfile.Tableswitch || op == classfile.Lookupswitch
+}
+
 func (v *verifier) checkSwitch() {
 	s := classfile.ReadSwitch(v.code.Bytes, v.bci)
 	if v.file.Major < classfile.Java7 && slices.ContainsFunc(s.Padding, func(b byte) bool { return b != 0 }) {
@@ -98,7 +84,7 @@ func (v *verifier) checkCall(op classfile.Op) {
 	case classfile.Invokeinterface:
 		v.checkEntry(index, tag == classfile.TagInterfaceMethodref)
 		if params, _ := v.signatureAt(index); int(operands[0]) != len(params)+1 {
-			v.reject("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for opc_invokeinterface")
+			v.reject("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for invokeinterface")
 		}
 		if operands[1] != 0 {
 			v.rejectf("Fourth operand byte of invokeinterface must be zero")
@@ -154,7 +140,7 @@ func (v *verifier) checkClassOperand(op classfile.Op) {
 	case op == classfile.Multianewarray:
 		const illegal = "Illegal dimension argument"
 		if !t.isArray() {
-			v.reject("Illegal constant pool type in multianewarray instruction", illegal)
+			v.reject("Illegal constant pool index in multianewarray instruction", illegal)
 		}
 		if count := int(v.code.Bytes[v.bci+3]); count == 0 || count > t.dimensions() {
 			v.reject(fmt.Sprintf("Illegal dimension in multianewarray instruction: %d", count), illegal)

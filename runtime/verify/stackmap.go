@@ -31,12 +31,18 @@ func (v *verifier) malformed(format string, args ...any) {
 	v.throw(classfile.ClassFormatError, fmt.Sprintf(format, args...), "")
 }
 
-func (r *stackMapReader) fail(problem string) { r.malformed("StackMapTable format error: %s", problem) }
+const badStackMap = "StackMapTable format error: "
+
+// undecodable refuses a table that is not even well formed.
+func (r *stackMapReader) undecodable(problem string) {
+	r.garbled = true
+	panic(&classfile.Error{Class: classfile.ClassFormatError, Message: badStackMap + problem})
+}
 
 // number reads a big-endian value of one or two bytes.
 func (r *stackMapReader) number(size int) (value int) {
 	if len(r.rest) < size {
-		panic(&classfile.Error{Class: classfile.ClassFormatError, Message: "StackMapTable format error: access beyond the end of attribute"})
+		r.undecodable("access beyond the end of attribute")
 	}
 	for _, b := range r.rest[:size] {
 		value = value<<8 | int(b)
@@ -61,7 +67,7 @@ func (v *verifier) readStackMap() {
 		v.declared = append(v.declared, last)
 	}
 	if len(r.rest) > 0 {
-		r.fail("wrong attribute size")
+		r.undecodable("wrong attribute size")
 	}
 }
 
@@ -71,7 +77,7 @@ func (r *stackMapReader) advance(f *declaredFrame) {
 	delta := form % oneItemFrame
 	if form >= reservedFrame {
 		if delta = r.number(2); form < oneItemFrameExtended {
-			r.fail("reserved frame type")
+			r.undecodable("reserved frame type")
 		}
 	}
 	f.bci += delta + 1
@@ -98,7 +104,7 @@ func (r *stackMapReader) advance(f *declaredFrame) {
 func (r *stackMapReader) chop(locals []vtype, count int) []vtype {
 	for range count {
 		if len(locals) == 0 {
-			r.fail("bad chop")
+			r.malformed(badStackMap + "bad type array size")
 		}
 		if locals = locals[:len(locals)-1]; len(locals) > 0 && locals[len(locals)-1].isWide() {
 			locals = locals[:len(locals)-1]
@@ -114,7 +120,7 @@ func (r *stackMapReader) types(prefix []vtype, count, limit int) []vtype {
 		slots = appendSlots(slots, r.item())
 	}
 	if len(slots) > limit {
-		r.fail("bad type array size")
+		r.malformed(badStackMap + "bad type array size")
 	}
 	return r.keep(slots)
 }
@@ -125,17 +131,17 @@ func (r *stackMapReader) item() vtype {
 	case t == class:
 		index := uint16(r.number(2))
 		if r.pool.Tag(index) != classfile.TagClass {
-			r.fail("bad class index")
+			r.undecodable("bad class index")
 		}
 		return r.classAt(index)
 	case t == uninit:
 		bci := r.number(2)
 		if bci >= len(r.code.Bytes) || !r.starts[bci] || classfile.Op(r.code.Bytes[bci]) != classfile.New {
-			r.fail("bad offset for Uninitialized")
+			r.malformed(badStackMap + "bad offset for Uninitialized")
 		}
 		return uninit.with(bci)
 	case t > uninit:
-		r.fail("bad verification type")
+		r.undecodable("bad verification type")
 	}
 	return t
 }

@@ -83,8 +83,9 @@ func (v *verifier) applyPlain(op classfile.Op) {
 	pops, pushes := op.Stack()
 	for i := len(pops) - 1; i >= 0; i-- {
 		switch {
+		case pops[i] == 'j' || pops[i] == 'd': // goes with the slot below
 		case pops[i] != 'A':
-			v.popSlotAs(letterTypes[pops[i]], "")
+			v.pop(letterTypes[pops[i]], "")
 		case op == classfile.Instanceof, v.inferring && op != classfile.Ifnull && op != classfile.Ifnonnull:
 			v.pop(object, "")
 		default:
@@ -141,7 +142,7 @@ func (v *verifier) popElement(op classfile.Op, wanted vtype) vtype {
 		return element.widened()
 	}
 	plurals := [...]string{integer: "ints", long: "longs", float: "floats", double: "doubles",
-		class: "objects or arrays", byteKind: "bytes", char: "chars", short: "shorts"}
+		class: "objects or arrays", byteKind: "bytes or Booleans", char: "chars", short: "shorts"}
 	v.reject(badOperand+" in "+op.String(), "Expecting to find array of "+plurals[wanted.kind()]+" on stack")
 	return top
 }

@@ -89,7 +89,7 @@ func (v *verifier) stepSubroutine(op classfile.Op, local int) {
 		v.rejectf("Bad instruction: %x", uint8(op))
 	case op == classfile.Ret:
 		if v.local(local).kind() != returnAddress {
-			v.rejectf("Register %d does not contain return address", local)
+			v.rejectRead(local, returnAddress)
 		}
 		v.touch(local)
 	default:
@@ -128,11 +128,11 @@ func (v *verifier) enterSubroutine() {
 // leaveSubroutine follows the current ret to every caller reached so far.
 func (v *verifier) leaveSubroutine(entry int) {
 	b, depth := v.blocks[entry], findCall(v.calls, entry)
-	if depth < 0 {
-		v.rejectf("Illegal return from subroutine")
-	}
 	if b.exit != nil && b.exit.bci != v.bci {
 		v.rejectf("Multiple returns to single jsr")
+	}
+	if depth < 0 {
+		v.rejectf("Illegal return from subroutine")
 	}
 	v.forgetNew()
 	v.spend(len(v.locals))

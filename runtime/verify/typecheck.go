@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"slices"
 
 	"govm/runtime/classfile"
@@ -9,6 +10,7 @@ import (
 // typeCheck verifies the current method against its stack map (JVMS 4.10.1).
 func (v *verifier) typeCheck() {
 	code := v.code.Bytes
+	v.readHandlers()
 	for variable := range v.file.LocalVariables(&v.code) {
 		v.checkBoundary(variable.Start, "Illegal local variable table start_pc %d", "")
 		if !v.starts[variable.Start+variable.Length] {
@@ -29,7 +31,7 @@ func (v *verifier) typeCheck() {
 			v.rejectf("Expecting a stack map frame")
 		}
 		op, local := classfile.Local(code, bci)
-		v.checkOperands(op, local)
+		v.checkOperands(op)
 		v.step(op, local)
 		for target := range classfile.Targets(code, bci) {
 			v.checkJump(target)
@@ -43,6 +45,8 @@ func (v *verifier) typeCheck() {
 
 func (v *verifier) checkJump(target int) {
 	switch declared := v.declaredAt(target); {
+	case target < -math.MaxUint16 || target > math.MaxUint16:
+		v.rejectf("Illegal target of jump or branch (bci %d + offset %d)", v.bci, target-v.bci)
 	case declared == nil:
 		v.rejectf("Expecting a stackmap frame at branch target %d", target)
 	case !v.matches(&v.frame, declared):

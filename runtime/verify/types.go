@@ -106,7 +106,8 @@ func newVerifier(file *classfile.File, env Hierarchy) *verifier {
 	if !ok {
 		v = &verifier{typeTable: typeTable{numbers: map[string]vtype{}}}
 	}
-	v.file, v.pool, v.env, v.inferring = file, &file.Pool, env, false
+	v.file, v.pool, v.env = file, &file.Pool, env
+	v.inferring, v.garbled = false, false
 	v.names, v.params = append(v.names[:0], ""), v.params[:0]
 	v.entries = zeroed(v.entries, file.Pool.Len())
 	for _, name := range [...]string{classfile.Object, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"} {
@@ -198,7 +199,8 @@ func (v *verifier) subtype(from, to vtype) bool {
 	case to.isArray():
 		return from.isArray() && v.assignable(from-dimension, to-dimension)
 	case from.isArray():
-		return v.isInterface(to) && (to == cloneable || to == serializable)
+		// HotSpot's old verifier takes an array of primitives for a plain Object.
+		return v.isInterface(to) && (to == cloneable || to == serializable || v.inferring && !(from-dimension).isObject())
 	}
 	return v.isInterface(to) || v.isSubclass(from, to)
 }

@@ -13,6 +13,7 @@
 package verify
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -43,13 +44,18 @@ type Hierarchy interface {
 func Class(file *classfile.File, env Hierarchy) error {
 	v := newVerifier(file, env)
 	defer v.release()
+	var refusal error
 	if file.Major >= classfile.Java6 {
-		if err := v.methods(v.typeCheck); err == nil || file.Major > classfile.Java6 {
-			return err
+		if refusal = v.methods(v.typeCheck); refusal == nil || file.Major > classfile.Java6 || v.garbled {
+			return refusal
 		}
 	}
 	v.inferring = true
-	return v.methods(v.infer)
+	err := v.methods(v.infer)
+	if first, ok := errors.AsType[*classfile.Error](refusal); ok && err != nil {
+		return &classfile.Error{Class: classfile.VerifyError, Message: first.Message}
+	}
+	return err
 }
 
 // verifier holds the state for one class, and within it for one method.
@@ -58,6 +64,7 @@ type verifier struct {
 	pool      *classfile.Pool
 	env       Hierarchy
 	inferring bool
+	garbled   bool // a StackMapTable could not be decoded, which inference does not make up for
 	typeTable
 
 	method *classfile.Member
@@ -118,7 +125,6 @@ func (v *verifier) methods(verify func()) (err error) {
 		if v.code, hasCode = v.file.Code(v.method); hasCode {
 			v.bci, v.arena, v.spent = -1, v.arena[:0], 0
 			v.findInstructions()
-			v.readHandlers()
 			v.enter()
 			verify()
 		}
@@ -134,11 +140,19 @@ func (v *verifier) findInstructions() {
 		length := classfile.Length(code, bci)
 		if length == 0 {
 			v.bci = bci
-			v.reject("Bad instruction", "Illegal instruction found at offset "+fmt.Sprint(bci))
+			v.rejectInstruction()
 		}
 		bci += length
 	}
 	v.starts[len(code)] = true
+}
+
+func (v *verifier) rejectInstruction() {
+	problem := "Code stops in the middle of instruction  starting at offset "
+	if op := classfile.Op(v.code.Bytes[v.bci]); op > classfile.JsrW || op == classfile.Wide || isSwitch(op) {
+		problem = "Illegal instruction found at offset "
+	}
+	v.reject("Bad instruction", fmt.Sprint(problem, v.bci))
 }
 
 // enter sets up the frame in which the method starts.

@@ -1,0 +1,118 @@
+package classpath_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"govm/runtime/classfile"
+	"govm/runtime/classfile/classtest"
+	"govm/runtime/classpath"
+)
+
+func TestImage(t *testing.T) {
+	image := classtest.Image()
+	for pkg, want := range map[string]string{"java/lang": "java.base", "java/sql": "java.sql", "java": "", "no/such": "", "": ""} {
+		if got := image.ModuleOf(pkg); got != want {
+			t.Errorf("ModuleOf(%q) = %q, want %q", pkg, got, want)
+		}
+	}
+	count := 0
+	for module, path := range image.Resources() {
+		if count++; classtest.Must(image.Find(module, path)) == nil {
+			t.Errorf("no %s in %s", path, module)
+		}
+		if classtest.Must(image.Find(module, path+"x")) != nil || classtest.Must(image.Find("x", path)) != nil {
+			t.Errorf("a near miss of %s was found", path)
+		}
+	}
+	object := classtest.Must(image.Find("java.base", "java/lang/Object.class"))
+	if file := classtest.Must(classfile.Parse(object, classfile.Options{})); file.Name != classfile.Object || count < 20000 {
+		t.Errorf("found %s among %d resources", file.Name, count)
+	}
+}
+
+func TestCompressedImages(t *testing.T) {
+	plain := classtest.Image()
+	for _, level := range []string{"1", "2"} {
+		t.Run(level, func(t *testing.T) {
+			t.Parallel()
+			dir := filepath.Join(t.TempDir(), "jre")
+			classtest.Run(t, "jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules=java.base", "--compress="+level+":filter=**/java/util/**", "--output", dir)
+			image, count := classtest.Must(classpath.OpenImage(filepath.Join(dir, "lib", "modules"))), 0
+			for module, path := range image.Resources() {
+				if !strings.HasPrefix(path, "java/util/") {
+					continue
+				}
+				if count++; !bytes.Equal(classtest.Must(image.Find(module, path)), classtest.Must(plain.Find(module, path))) {
+					t.Errorf("%s differs", path)
+				}
+			}
+			stored := bytes.Contains(image.Bytes(), classtest.Must(plain.Find("java.base", "java/util/List.class")))
+			if count < 1000 || stored {
+				t.Errorf("%d resources; stored as they are: %v", count, stored)
+			}
+		})
+	}
+}
+
+func write(t *testing.T, path string, data []byte) string {
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestDamagedImagesAreRefused(t *testing.T) {
+	for _, data := range [][]byte{nil, make([]byte, 100), classtest.Image().Bytes()[:1000]} {
+		if _, err := classpath.OpenImage(write(t, filepath.Join(t.TempDir(), "modules"), data)); err == nil {
+			t.Errorf("opened an image of %d bytes", len(data))
+		}
+	}
+}
+
+func TestPath(t *testing.T) {
+	dir := t.TempDir()
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	if w.AddFS(fstest.MapFS{"A.class": {Data: []byte("jar")}, "p/B.class": {Data: []byte("b")}, "empty": {}}) != nil || w.Close() != nil {
+		t.Fatal("cannot write the jar")
+	}
+	jar, broken := write(t, filepath.Join(dir, "my lib.jar"), archive.Bytes()), write(t, filepath.Join(dir, "broken.jar"), []byte("PK"))
+	write(t, filepath.Join(dir, "A.class"), []byte("folder"))
+	path := classpath.NewPath([]string{filepath.Join(dir, "missing"), dir, jar})
+	var group sync.WaitGroup
+	for name, want := range map[string][2]string{
+		"A.class": {"folder", dir}, "p/B.class": {"b", jar}, "empty": {"", jar},
+		"C.class": {}, "A.class/x": {}, "../" + filepath.Base(dir) + "/A.class": {},
+	} {
+		group.Go(func() {
+			data, source, err := path.Find(name)
+			if err != nil || string(data) != want[0] || source != want[1] || (data == nil) != (source == "") {
+				t.Errorf("Find(%q) = %q, %q, %v", name, data, source, err)
+			}
+		})
+	}
+	group.Wait()
+
+	path = classpath.NewPath([]string{broken, jar})
+	if _, source, err := path.Find("A.class"); source != jar || err != nil {
+		t.Errorf("a broken jar hid the next: %v", err)
+	}
+	if _, _, err := path.Find("C.class"); err == nil || !strings.Contains(err.Error(), broken) {
+		t.Errorf("got %v, want an error that names the broken jar", err)
+	}
+}
+
+func BenchmarkFind(b *testing.B) {
+	image := classtest.Image()
+	b.ReportAllocs()
+	for b.Loop() {
+		classtest.Must(image.Find(image.ModuleOf("java/util/concurrent"), "java/util/concurrent/ConcurrentHashMap.class"))
+	}
+}
