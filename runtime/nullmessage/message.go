@@ -110,7 +110,7 @@ func (a *analysis) operand(user, n, depth int) (text string, isCall bool) {
 	case op == classfile.Iaload, op == classfile.Aaload:
 		array, _ := a.operand(bci, 0, depth-1)
 		index, _ := a.operand(bci, 1, depth)
-		return cmp.Or(array, "...") + "[" + cmp.Or(index, "...") + "]", false
+		return cmp.Or(array, "<array>") + "[" + cmp.Or(index, "...") + "]", false
 	case op == classfile.Getstatic:
 		class, name, _ := a.member(bci)
 		return class + "." + name, false
