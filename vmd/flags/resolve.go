@@ -1,0 +1,101 @@
+package flags
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"govm/gc"
+)
+
+const minStackKB, maxStackKB = 136, 1 << 20
+
+// Resolve checks the flags against each other, and derives those that depend on the collector and the machine.
+// root is the file system in which /proc and /sys describe the cgroup.
+func (s *Set) Resolve(root fs.FS) error {
+	if err := cmp.Or(s.chooseCollector(), s.applyFractions(), s.checkRanges()); err != nil {
+		return err
+	}
+	m := hardware()
+	if s.UseContainerSupport {
+		m = m.withinCgroup(root)
+	}
+	s.CPUs, s.PhysicalMemory = m.cpus, cmp.Or(s.MaxRAM, m.memory)
+	if s.ActiveProcessorCount > 0 {
+		s.CPUs = s.ActiveProcessorCount
+	}
+	s.ThreadStackSize = cmp.Or(s.ThreadStackSize, defaultStackKB)
+	s.MetaspaceSize = min(s.MetaspaceSize, s.MaxMetaspaceSize)
+	s.PrintGC = s.PrintGC || s.PrintGCDetails
+	s.Requested = s.Config
+	if err := s.Config.Resolve(); err != nil {
+		return err
+	}
+	*s.choices()[s.Collector] = true
+	s.UseParNewGC = s.UseParNewGC || s.UseConcMarkSweepGC
+	return s.checkManageable()
+}
+
+// choices returns the flag that chooses each collector.
+func (v *Values) choices() [gc.Z + 1]*bool {
+	return [...]*bool{
+		gc.Serial: &v.UseSerialGC, gc.ParNew: &v.UseParNewGC, gc.Parallel: &v.UseParallelGC,
+		gc.CMS: &v.UseConcMarkSweepGC, gc.G1: &v.UseG1GC, gc.Z: &v.UseZGC,
+	}
+}
+
+func (s *Set) chooseCollector() error {
+	s.UseParallelGC = s.UseParallelGC || s.Given("UseParallelOldGC") && s.UseParallelOldGC
+	for kind, chosen := range s.choices() {
+		if chosen == nil || !*chosen || gc.Kind(kind) == gc.ParNew && s.UseConcMarkSweepGC {
+			continue
+		}
+		if s.Collector != gc.Default {
+			return errors.New("Multiple garbage collectors selected")
+		}
+		s.Collector = gc.Kind(kind)
+	}
+	return nil
+}
+
+func (s *Set) applyFractions() error {
+	apply := func(prefix string, fraction int, percentage *float64) error {
+		if fraction == 0 {
+			return fmt.Errorf("%sRAMFraction must be at least 1", prefix)
+		}
+		if s.Given(prefix+"RAMFraction") && !s.Given(prefix+"RAMPercentage") {
+			*percentage = 100 / float64(fraction)
+		}
+		return nil
+	}
+	return cmp.Or(apply("Max", s.MaxRAMFraction, &s.MaxRAMPercentage), apply("Min", s.MinRAMFraction, &s.MinRAMPercentage),
+		apply("Initial", s.InitialRAMFraction, &s.InitialRAMPercentage))
+}
+
+// checkRanges covers the flags that package gc does not check.
+func (s *Set) checkRanges() error {
+	switch {
+	case s.MaxHeapSize == 0 && s.Given("MaxHeapSize"):
+		return errors.New("Too small maximum heap")
+	case s.ThreadStackSize != 0 && s.ThreadStackSize < minStackKB:
+		return fmt.Errorf("The Java thread stack size specified is too small. Specify at least %dk", minStackKB)
+	case s.ThreadStackSize > maxStackKB:
+		return errors.New("The Java thread stack size specified is too large. Specify at most 1g")
+	case s.MaxMetaspaceSize == 0:
+		return errors.New("MaxMetaspaceSize is too small")
+	case s.PerfDataSamplingInterval < 10 || s.PerfDataSamplingInterval > 10000:
+		return errors.New("PerfDataSamplingInterval must be from 10 to 10000 milliseconds")
+	}
+	return nil
+}
+
+func (v *Values) checkManageable() error {
+	switch {
+	case v.HeapDumpGzipLevel > 9:
+		return errors.New("HeapDumpGzipLevel must be from 0 to 9")
+	case v.SoftMaxHeapSize > v.MaxHeapSize:
+		return errors.New("SoftMaxHeapSize must be less than or equal to the maximum heap size")
+	}
+	return v.Manageable.Check()
+}

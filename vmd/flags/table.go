@@ -1,0 +1,255 @@
+package flags
+
+// row describes one flag.
+type row struct {
+	name  string
+	field field
+	help  string
+	// canChange marks a flag that tools may set while the program runs.
+	canChange bool
+	// aliasOf names the flag that an obsolete one sets.
+	aliasOf string
+	// fixed marks a flag whose value govmd cannot change. Another value is ignored with a warning, which help completes.
+	fixed bool
+}
+
+type section struct {
+	title, intro string
+	flags        []row
+}
+
+func boolean(name string, p *bool, help string) row {
+	return row{name: name, field: (*boolField)(p), help: help}
+}
+
+func count(name string, p *int, help string) row {
+	return row{name: name, field: (*countField)(p), help: help}
+}
+
+func signed(name string, p *int, help string) row {
+	return row{name: name, field: (*signedField)(p), help: help}
+}
+
+func size(name string, p *uintptr, help string) row {
+	return row{name: name, field: (*sizeField)(p), help: help}
+}
+
+func decimal(name string, p *float64, help string) row {
+	return row{name: name, field: (*decimalField)(p), help: help}
+}
+
+func text(name string, p *string, help string) row {
+	return row{name: name, field: (*textField)(p), help: help}
+}
+
+func (f row) manageable() row {
+	f.canChange = true
+	return f
+}
+
+func alias(name, of string, p *uintptr) row {
+	return row{name: name, field: (*sizeField)(p), aliasOf: of, help: "Obsolete; sets " + of + " and says so."}
+}
+
+// table binds the rows to v. It is built only when a flag is named or listed, so a plain start never pays for it.
+func (v *Values) table() []section {
+	return []section{
+		{"Collector", "Choose at most one. UseParNewGC may stand beside UseConcMarkSweepGC.", []row{
+			boolean("UseSerialGC", &v.UseSerialGC, "One thread copies the young generation and compacts the old."),
+			boolean("UseParNewGC", &v.UseParNewGC, "Several threads copy the young generation."),
+			boolean("UseParallelGC", &v.UseParallelGC, "Parallel copying and compaction, sized for throughput."),
+			boolean("UseConcMarkSweepGC", &v.UseConcMarkSweepGC, "ParNew, with the old generation marked and swept concurrently."),
+			boolean("UseG1GC", &v.UseG1GC, "Regions, collected to a pause goal."),
+			boolean("UseZGC", &v.UseZGC, "Concurrent marking and relocation."),
+		}},
+		{"Heap sizes", "Memory and processors are the machine's, or the cgroup's limits where those are lower.", []row{
+			size("MaxHeapSize", &v.MaxHeapSize, "Largest heap (`-Xmx`). By default, MaxRAMPercentage of memory."),
+			size("InitialHeapSize", &v.InitialHeapSize, "First heap (`-Xms`). By default, InitialRAMPercentage of memory."),
+			size("MinHeapSize", &v.MinHeapSize, "Size below which the heap does not shrink (`-Xms`)."),
+			size("NewSize", &v.NewSize, "First size of the young generation (`-Xmn`). By default, from NewRatio."),
+			size("MaxNewSize", &v.MaxNewSize, "Largest young generation (`-Xmn`). By default, from NewRatio."),
+			count("NewRatio", &v.NewRatio, "Old generation over young. By default 2."),
+			count("SurvivorRatio", &v.SurvivorRatio, "Eden over one survivor space. By default 8."),
+			decimal("MaxRAMPercentage", &v.MaxRAMPercentage, "Default largest heap, in percent of memory."),
+			decimal("MinRAMPercentage", &v.MinRAMPercentage, "The same on a machine with very little memory."),
+			decimal("InitialRAMPercentage", &v.InitialRAMPercentage, "Default first heap, in percent of memory."),
+			count("MaxRAMFraction", &v.MaxRAMFraction, "MaxRAMPercentage as a divisor."),
+			count("MinRAMFraction", &v.MinRAMFraction, "MinRAMPercentage as a divisor."),
+			count("InitialRAMFraction", &v.InitialRAMFraction, "InitialRAMPercentage as a divisor."),
+			size("MaxRAM", &v.MaxRAM, "Memory that the percentages refer to. By default, what is there."),
+			signed("ActiveProcessorCount", &v.ActiveProcessorCount, "Processors that the VM plans for and reports. By default, what is there."),
+			boolean("UseContainerSupport", &v.UseContainerSupport, "Follow cgroup v1 and v2 limits."),
+			count("MinHeapFreeRatio", &v.MinHeapFreeRatio, "Grow if a full collection leaves less free, in percent. By default 40 (Parallel: 0).").manageable(),
+			count("MaxHeapFreeRatio", &v.MaxHeapFreeRatio, "Shrink if it leaves more free. By default 70 (Parallel: 100).").manageable(),
+			size("MinHeapDeltaBytes", &v.MinHeapDeltaBytes, "Smallest step of growth."),
+			boolean("ShrinkHeapInSteps", &v.ShrinkHeapInSteps, "Shrink over several full collections instead of at once."),
+			boolean("AlwaysPreTouch", &v.AlwaysPreTouch, "Touch each page of the heap when it is committed."),
+			boolean("UseTransparentHugePages", &v.UseTransparentHugePages, "Ask the kernel for huge pages under the heap."),
+		}},
+		{"Other memory", "", []row{
+			count("ThreadStackSize", &v.ThreadStackSize, "Each thread's stack in KB, from 136 KB to 1 GB (`-Xss`, which takes bytes)."),
+			size("MetaspaceSize", &v.MetaspaceSize, "Class metadata at which the first collection looks for classes to unload."),
+			size("MaxMetaspaceSize", &v.MaxMetaspaceSize, "Limit of class metadata."),
+			alias("PermSize", "MetaspaceSize", &v.MetaspaceSize),
+			alias("MaxPermSize", "MaxMetaspaceSize", &v.MaxMetaspaceSize),
+			size("MaxDirectMemorySize", &v.MaxDirectMemorySize, "Limit of direct buffers. By default, the largest heap."),
+			boolean("ClassUnloading", &v.ClassUnloading, "Unload the classes of dead loaders (`-Xnoclassgc` turns it off)."),
+		}},
+		{"Allocation and collection", "A flag that the chosen collector does not use is accepted and has no effect.", []row{
+			boolean("UseTLAB", &v.UseTLAB, "Give each thread its own allocation buffer."),
+			size("PretenureSizeThreshold", &v.PretenureSizeThreshold, "Larger objects start old (Serial, ParNew, CMS). By default, none do."),
+			count("MaxTenuringThreshold", &v.MaxTenuringThreshold, "Highest age before promotion. By default 15 (CMS: 6)."),
+			count("InitialTenuringThreshold", &v.InitialTenuringThreshold, "Parallel's first threshold. By default 7."),
+			count("TargetSurvivorRatio", &v.TargetSurvivorRatio, "Percent of a survivor space above which the threshold falls."),
+			boolean("HandlePromotionFailure", &v.HandlePromotionFailure, "As in JDK 6: when off, a young collection runs only if old has room for all of young."),
+			boolean("DisableExplicitGC", &v.DisableExplicitGC, "System.gc() does nothing."),
+			boolean("ExplicitGCInvokesConcurrent", &v.ExplicitGCInvokesConcurrent, "System.gc() runs a concurrent cycle (CMS, G1)."),
+			count("SoftRefLRUPolicyMSPerMB", &v.SoftRefLRUPolicyMSPerMB, "Idle milliseconds that a soft referent is kept for each free MB."),
+			count("ParallelGCThreads", &v.ParallelGCThreads, "Workers in pauses. By default, the processors up to 8, and 5/8 of the rest."),
+			count("ConcGCThreads", &v.ConcGCThreads, "Concurrent workers. By default, a quarter of those."),
+			count("MaxGCPauseMillis", &v.MaxGCPauseMillis, "Pause goal of Parallel and G1. By default none (G1: 200)."),
+			count("GCTimeRatio", &v.GCTimeRatio, "Goal: collection takes 1/(1+n) of the time. By default 99 (G1: 12)."),
+		}},
+		{"Parallel", "", []row{
+			boolean("UseParallelOldGC", &v.UseParallelOldGC, "Compact with several threads. Turning it on also chooses Parallel."),
+			boolean("UseAdaptiveSizePolicy", &v.UseAdaptiveSizePolicy, "Resize the spaces and the threshold toward the goals."),
+			count("InitialSurvivorRatio", &v.InitialSurvivorRatio, "Young generation over one survivor space, at first."),
+			count("MinSurvivorRatio", &v.MinSurvivorRatio, "The least that this ratio becomes."),
+			boolean("ScavengeBeforeFullGC", &v.ScavengeBeforeFullGC, "Collect the young generation before System.gc()."),
+			boolean("UseGCOverheadLimit", &v.UseGCOverheadLimit, "Throw OutOfMemoryError when collecting is all that gets done."),
+			count("GCTimeLimit", &v.GCTimeLimit, "That limit's percent of time in collections."),
+			count("GCHeapFreeLimit", &v.GCHeapFreeLimit, "That limit's percent of heap left free."),
+		}},
+		{"CMS", "", []row{
+			signed("CMSInitiatingOccupancyFraction", &v.CMSInitiatingOccupancyFraction, "Percent of old that starts a cycle. By default 92."),
+			boolean("UseCMSInitiatingOccupancyOnly", &v.UseCMSInitiatingOccupancyOnly, "Start cycles by that alone, never by estimates."),
+			boolean("UseCMSCompactAtFullCollection", &v.UseCMSCompactAtFullCollection, "Full collections compact."),
+			count("CMSFullGCsBeforeCompaction", &v.CMSFullGCsBeforeCompaction, "Full collections that only sweep, between those that compact."),
+			boolean("CMSIncrementalMode", &v.CMSIncrementalMode, "Run the concurrent phases in slices."),
+			boolean("CMSScavengeBeforeRemark", &v.CMSScavengeBeforeRemark, "Collect the young generation before the remark."),
+			boolean("CMSClassUnloadingEnabled", &v.CMSClassUnloadingEnabled, "Cycles unload classes."),
+			count("CMSMaxAbortablePrecleanTime", &v.CMSMaxAbortablePrecleanTime, "Longest abortable preclean, in milliseconds."),
+			count("CMSWaitDuration", &v.CMSWaitDuration, "Milliseconds between checks for the need of a cycle."),
+		}},
+		{"G1", "", []row{
+			size("G1HeapRegionSize", &v.G1HeapRegionSize, "A power of two from 1m to 32m. By default, 1/2048 of the heap."),
+			count("InitiatingHeapOccupancyPercent", &v.InitiatingHeapOccupancyPercent, "Percent of the heap that starts marking."),
+			count("G1NewSizePercent", &v.G1NewSizePercent, "Smallest young generation, in percent of the heap."),
+			count("G1MaxNewSizePercent", &v.G1MaxNewSizePercent, "Largest young generation, in percent of the heap."),
+			count("G1ReservePercent", &v.G1ReservePercent, "Percent of the heap kept free for evacuation."),
+			count("G1HeapWastePercent", &v.G1HeapWastePercent, "Mixed pauses end when less than this percent can be reclaimed."),
+			count("G1MixedGCLiveThresholdPercent", &v.G1MixedGCLiveThresholdPercent, "Old regions more live than this are not evacuated."),
+			count("G1MixedGCCountTarget", &v.G1MixedGCCountTarget, "Mixed pauses over which a cycle's old regions are spread."),
+			count("G1PeriodicGCInterval", &v.G1PeriodicGCInterval, "Idle milliseconds after which a cycle starts; 0 is never.").manageable(),
+		}},
+		{"Z", "", []row{
+			size("SoftMaxHeapSize", &v.SoftMaxHeapSize, "Size that the heap tries to stay under. By default, the largest heap.").manageable(),
+			decimal("ZCollectionInterval", &v.ZCollectionInterval, "Most seconds between cycles; 0 is no limit."),
+			decimal("ZAllocationSpikeTolerance", &v.ZAllocationSpikeTolerance, "Factor by which allocation may outrun its average."),
+			decimal("ZFragmentationLimit", &v.ZFragmentationLimit, "Percent of garbage from which a page is relocated."),
+			boolean("ZProactive", &v.ZProactive, "Collect early when that costs little."),
+			boolean("ZUncommit", &v.ZUncommit, "Give unused memory back to the system."),
+			count("ZUncommitDelay", &v.ZUncommitDelay, "Seconds that it must lie unused first."),
+		}},
+		{"GC log in JDK 8's format", "Z has only the unified format: for it, PrintGC means `-Xlog:gc` and PrintGCDetails `-Xlog:gc*`.", []row{
+			boolean("PrintGC", &v.PrintGC, "One line for each collection (`-verbose:gc`)."),
+			boolean("PrintGCDetails", &v.PrintGCDetails, "Add generations and times, and a heap summary at exit."),
+			boolean("PrintGCTimeStamps", &v.PrintGCTimeStamps, "Start each line with the seconds since start-up."),
+			boolean("PrintGCDateStamps", &v.PrintGCDateStamps, "Start each line with the date and time."),
+			boolean("PrintTenuringDistribution", &v.PrintTenuringDistribution, "Add the survivors' ages to each young collection."),
+			boolean("PrintHeapAtGC", &v.PrintHeapAtGC, "Print a heap summary before and after each collection."),
+			text("GCLogFile", &v.GCLogFile, "Write the log here; `%p` is the pid and `%t` the time. `-Xloggc:FILE` sets it, PrintGC and PrintGCTimeStamps."),
+			boolean("UseGCLogFileRotation", &v.UseGCLogFileRotation, "Move a full log file to FILE.0, FILE.1 and so on."),
+			count("NumberOfGCLogFiles", &v.NumberOfGCLogFiles, "Old files that rotation keeps."),
+			size("GCLogFileSize", &v.GCLogFileSize, "Size at which a log file is full."),
+		}},
+		{"Execution", "", []row{
+			boolean("BytecodeVerificationRemote", &v.BytecodeVerificationRemote, "Verify classes that the boot loader did not load (`-Xverify`)."),
+			boolean("BytecodeVerificationLocal", &v.BytecodeVerificationLocal, "Verify the boot loader's classes (`-Xverify:all`)."),
+			boolean("ShowCodeDetailsInExceptionMessages", &v.ShowCodeDetailsInExceptionMessages, "A NullPointerException says what was null."),
+			count("MaxJavaStackTraceDepth", &v.MaxJavaStackTraceDepth, "Most frames in an exception's trace; 0 is all."),
+			count("AutoBoxCacheMax", &v.AutoBoxCacheMax, "Largest value that Integer.valueOf caches."),
+		}},
+		{"Diagnostics", "The OutOfMemoryError flags act on the first one that the VM raises.", []row{
+			boolean("HeapDumpOnOutOfMemoryError", &v.HeapDumpOnOutOfMemoryError, "Write a heap dump.").manageable(),
+			text("HeapDumpPath", &v.HeapDumpPath, "Its file or folder. By default, java_pidPID.hprof.").manageable(),
+			count("HeapDumpGzipLevel", &v.HeapDumpGzipLevel, "Its compression, from 0 (none) to 9.").manageable(),
+			text("OnOutOfMemoryError", &v.OnOutOfMemoryError, "Shell commands to run, parted by `;`, with `%p` for the pid."),
+			boolean("ExitOnOutOfMemoryError", &v.ExitOnOutOfMemoryError, "Exit with status 3, running no shutdown hooks."),
+			boolean("PrintConcurrentLocks", &v.PrintConcurrentLocks, "SIGQUIT's thread dump lists owned synchronizers.").manageable(),
+			boolean("PrintClassHistogram", &v.PrintClassHistogram, "SIGQUIT also prints a class histogram.").manageable(),
+			boolean("UsePerfData", &v.UsePerfData, "Keep the counters that gojps and gojstat read."),
+			boolean("PerfDisableSharedMem", &v.PerfDisableSharedMem, "Keep them in memory instead of an hsperfdata file."),
+			count("PerfDataSamplingInterval", &v.PerfDataSamplingInterval, "Milliseconds between samples of Eden's use and of the clock."),
+			boolean("DisableAttachMechanism", &v.DisableAttachMechanism, "Let no tool attach."),
+			boolean("PrintFlagsFinal", &v.PrintFlagsFinal, "List every flag at start-up, with its value and origin."),
+			boolean("PrintCommandLineFlags", &v.PrintCommandLineFlags, "List the flags that were given or derived, on one line."),
+			boolean("IgnoreUnrecognizedVMOptions", &v.IgnoreUnrecognizedVMOptions, "Skip unknown options instead of refusing to start."),
+			count("GCStressInterval", &v.StressInterval, "Stress mode: collect at least every so many allocations, young and full mixed, and poison freed memory; 0 is off."),
+			boolean("VerifyHeap", &v.Verify, "Check the whole heap before and after each collection, and stop at the first fault."),
+			boolean("VerifyBeforeGC", &v.Verify, "The same as VerifyHeap."),
+			boolean("VerifyAfterGC", &v.Verify, "The same as VerifyHeap."),
+		}},
+		{"Accepted", "govmd does what these ask, whatever their value.", []row{
+			boolean("UnlockDiagnosticVMOptions", new(false), "No flag is locked."),
+			boolean("UnlockExperimentalVMOptions", new(false), "No flag is locked."),
+			count("TieredStopAtLevel", new(4), "Code runs at level 0, in the interpreter."),
+			size("ReservedCodeCacheSize", new(uintptr(240<<20)), "The code cache stays empty."),
+			boolean("StartAttachListener", new(false), "The attach service listens from the start."),
+		}},
+		{"Ignored", "Scripts for HotSpot pass these. The default is what govmd does; another value gets a warning.", ignoredFlags()},
+	}
+}
+
+func ignoredFlags() []row {
+	const (
+		noCompiler = "govmd has no compiler"
+		noSnapshot = "govmd shares no class data"
+		noSuchLog  = "govmd has no such log"
+		noTuning   = "govmd's collectors have no such setting"
+		noFeature  = "govmd has no such feature"
+		layout     = "govmd's object layout is fixed"
+	)
+	off := func(name, reason string) row { return boolean(name, new(false), reason) }
+	on := func(name, reason string) row { return boolean(name, new(true), reason) }
+	number := func(name, reason string) row { return size(name, new(uintptr), reason) }
+	words := func(name, reason string) row { return text(name, new(""), reason) }
+	flags := []row{
+		off("UseCompiler", noCompiler), on("UseInterpreter", noCompiler), off("TieredCompilation", noCompiler),
+		off("BackgroundCompilation", noCompiler), off("PrintCompilation", noCompiler), off("DoEscapeAnalysis", noCompiler),
+		off("OptimizeStringConcat", noCompiler), off("OmitStackTraceInFastThrow", noCompiler),
+		off("UseCodeCacheFlushing", noCompiler), off("SegmentedCodeCache", noCompiler), off("PreserveFramePointer", noCompiler),
+		off("DebugNonSafepoints", noCompiler), number("CompileThreshold", noCompiler), number("CICompilerCount", noCompiler),
+		number("InitialCodeCacheSize", noCompiler), number("MaxInlineLevel", noCompiler), number("MaxInlineSize", noCompiler),
+		words("CompileCommand", noCompiler), words("CompileCommandFile", noCompiler),
+
+		off("UseSharedSpaces", noSnapshot), off("RequireSharedSpaces", noSnapshot), words("SharedArchiveFile", noSnapshot),
+		words("ArchiveClassesAtExit", noSnapshot),
+
+		on("UseCompressedOops", layout), on("UseCompressedClassPointers", layout), on("CompactStrings", layout),
+		count("ObjectAlignmentInBytes", new(8), layout), size("CompressedClassSpaceSize", new(uintptr(1<<30)), layout),
+
+		off("UseStringDeduplication", noTuning), off("ParallelRefProcEnabled", noTuning), off("UseNUMA", noTuning),
+		off("UseLargePages", noTuning), off("CMSParallelRemarkEnabled", noTuning), off("CMSParallelInitialMarkEnabled", noTuning),
+		off("G1UseAdaptiveIHOP", noTuning), off("UseDynamicNumberOfGCThreads", noTuning), off("UseCondCardMark", noTuning),
+		off("ResizeTLAB", noTuning), off("ResizePLAB", noTuning), number("TLABSize", noTuning), number("OldSize", noTuning),
+		number("LargePageSizeInBytes", noTuning), number("G1RSetUpdatingPauseTimePercent", noTuning),
+		number("G1ConcRefinementThreads", noTuning), number("GCPauseIntervalMillis", noTuning),
+		number("AdaptiveSizePolicyWeight", noTuning), number("MinMetaspaceFreeRatio", noTuning),
+		number("MaxMetaspaceFreeRatio", noTuning), number("StringTableSize", noTuning),
+
+		on("PrintGCCause", "the log always gives the cause"), off("PrintGCApplicationStoppedTime", noSuchLog),
+		off("PrintGCApplicationConcurrentTime", noSuchLog), off("PrintReferenceGC", noSuchLog),
+		off("PrintAdaptiveSizePolicy", noSuchLog), off("PrintPromotionFailure", noSuchLog), off("PrintTLAB", noSuchLog),
+		words("ErrorFile", "govmd reports a crash on standard error"),
+
+		off("UseBiasedLocking", noFeature), off("UseThreadPriorities", noFeature), off("ReduceSignalUsage", noFeature),
+		off("CrashOnOutOfMemoryError", noFeature), off("CreateCoredumpOnCrash", noFeature), off("FlightRecorder", noFeature),
+		off("EnableDynamicAgentLoading", noFeature), words("StartFlightRecording", noFeature), words("OnError", noFeature),
+		text("NativeMemoryTracking", new("off"), noFeature),
+	}
+	for i := range flags {
+		flags[i].fixed = true
+	}
+	return flags
+}

@@ -1,0 +1,69 @@
+// Package flags is the one table of -XX flags. It drives the launcher, -XX:+PrintFlagsFinal, gojinfo and
+// docs/flags.md. To add a flag, give it a field in Values and a row in table.go, then run `make docs`.
+package flags
+
+import (
+	"math"
+
+	"govm/gc"
+)
+
+// Unlimited is the value of a size limit that is not set.
+const Unlimited = math.MaxUint64
+
+// Values holds every flag that has an effect, under its own name.
+type Values struct {
+	gc.Config
+	Logging
+
+	UseSerialGC, UseParNewGC, UseParallelGC, UseConcMarkSweepGC, UseG1GC, UseZGC bool
+
+	UseContainerSupport                                bool
+	ActiveProcessorCount                               int
+	MaxRAM                                             uintptr
+	InitialRAMFraction, MinRAMFraction, MaxRAMFraction int
+
+	ThreadStackSize                                      int // kilobytes
+	MetaspaceSize, MaxMetaspaceSize, MaxDirectMemorySize uintptr
+	DisableExplicitGC                                    bool
+
+	BytecodeVerificationLocal, BytecodeVerificationRemote bool
+	ShowCodeDetailsInExceptionMessages                    bool
+	MaxJavaStackTraceDepth                                int
+	AutoBoxCacheMax                                       int
+
+	HeapDumpOnOutOfMemoryError, ExitOnOutOfMemoryError bool
+	HeapDumpPath, OnOutOfMemoryError                   string
+	HeapDumpGzipLevel                                  int
+	PrintConcurrentLocks, PrintClassHistogram          bool
+
+	UsePerfData, PerfDisableSharedMem, DisableAttachMechanism bool
+	PerfDataSamplingInterval                                  int // milliseconds
+
+	PrintFlagsFinal, PrintCommandLineFlags, IgnoreUnrecognizedVMOptions bool
+}
+
+// Logging holds the flags of the GC log in JDK 8's format.
+type Logging struct {
+	PrintGC, PrintGCDetails, PrintGCTimeStamps, PrintGCDateStamps bool
+	PrintTenuringDistribution, PrintHeapAtGC                      bool
+	GCLogFile                                                     string
+	UseGCLogFileRotation                                          bool
+	NumberOfGCLogFiles                                            int
+	GCLogFileSize                                                 uintptr
+}
+
+const defaultStackKB = 1024
+
+func defaults() Values {
+	return Values{
+		Config:              gc.DefaultConfig(),
+		Logging:             Logging{NumberOfGCLogFiles: 5, GCLogFileSize: 20 << 20},
+		UseContainerSupport: true, ActiveProcessorCount: gc.Auto,
+		InitialRAMFraction: 64, MinRAMFraction: 2, MaxRAMFraction: 4,
+		ThreadStackSize: defaultStackKB, MetaspaceSize: 21 << 20, MaxMetaspaceSize: Unlimited,
+		BytecodeVerificationRemote: true, ShowCodeDetailsInExceptionMessages: true,
+		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128,
+		UsePerfData: true, PerfDataSamplingInterval: 50,
+	}
+}
