@@ -1,0 +1,71 @@
+package launcher
+
+// Help is the text of -help.
+const Help = `Usage: govmd [options] CLASS [args...]
+       govmd [options] -jar FILE [args...]
+       govmd [options] -m MODULE[/CLASS] [args...]
+       govmd [options] FILE.java [args...]
+       govmd --make-java-home FOLDER
+
+Runs a Java program on the class library of the JDK 17 in JAVA_HOME, or of java on the PATH.
+
+Options:
+  -cp, -classpath, --class-path PATH
+                          folders and jars, parted by ':'; DIR/* means every jar in DIR
+  -p, --module-path PATH  folders of modules
+  --upgrade-module-path PATH
+                          modules that replace upgradeable ones of the JDK
+  --add-modules M[,M...]  more root modules; or ALL-DEFAULT, ALL-SYSTEM, ALL-MODULE-PATH
+  -DNAME=VALUE            set a system property
+  -ea, -da [:CLASS|:PACKAGE...]
+                          enable or disable assertions
+  -esa, -dsa              the same for the JDK's classes
+  --enable-preview        allow classes that use this release's preview features
+  -verbose:class|gc       log class loading, or collections
+  @FILE                   read more arguments from FILE; --disable-@files stops that
+  --list-modules          list the observable modules and exit
+  -d, --describe-module M describe a module and exit
+  --validate-modules      check all modules and exit
+  --show-module-resolution
+                          list the resolved modules at start-up
+  --dry-run               load the main class but do not run it
+  --make-java-home FOLDER make a JAVA_HOME whose java is govmd, and exit
+  -version, --version     print the version and exit
+  -showversion, --show-version
+                          print the version and go on
+  -help, --help           print this text
+  -X, --help-extra        list the memory, logging and module options
+
+Options are also read from JDK_JAVA_OPTIONS, JAVA_TOOL_OPTIONS and _JAVA_OPTIONS.
+`
+
+// ExtraHelp is the text of -X.
+const ExtraHelp = `  -XmsSIZE, -XmxSIZE      initial and largest heap; a SIZE may end in k, m, g or t
+  -XmnSIZE                young generation
+  -XssSIZE                each thread's stack
+  -Xnoclassgc             never unload classes
+  -Xlog:WHAT[:WHERE[:DECORATORS[:OPTIONS]]]
+                          log in the unified format; see -Xlog:help
+  -Xloggc:FILE            log collections to FILE in JDK 8's format
+  -XX:+FLAG, -XX:-FLAG, -XX:FLAG=VALUE
+                          set a flag; -XX:+PrintFlagsFinal lists them all
+  -XX:VMOptionsFile=FILE  read more VM options from FILE
+  -Xint                   only interpret
+  -Xshare:off             boot without a start-up snapshot
+  -Xverify:all|remote|none
+                          which classes to verify; remote is all but the boot loader's
+  -Xbootclasspath/a:PATH  add to the boot class path
+  -XshowSettings[:all|locale|properties|security|system|vm]
+                          print settings and go on
+  -Xdiag                  show the cause of launch errors
+  --add-reads M=TARGET[,TARGET...]
+  --add-exports M/PACKAGE=TARGET[,TARGET...]
+  --add-opens M/PACKAGE=TARGET[,TARGET...]
+                          widen a module; a TARGET may be ALL-UNNAMED
+  --limit-modules M[,M...]
+                          limit the observable modules
+  --patch-module M=PATH   override or add to a module's classes
+  --enable-native-access M[,M...]
+                          modules that may call restricted methods
+  --source VERSION        run a source file of that language version
+`

@@ -1,0 +1,106 @@
+// Package launcher turns a java command line and its environment into a Launch: the work of the JDK's C launcher
+// and of HotSpot's argument parsing. It starts nothing and prints nothing.
+package launcher
+
+import (
+	"govm/vmd/flags"
+)
+
+// Mode says how Launch.Main names the program.
+type Mode int
+
+// The values are those of sun.launcher.LauncherHelper.
+const (
+	NoProgram Mode = iota
+	Class
+	Jar
+	Module
+	Source
+)
+
+// Action is what the command line asks for.
+type Action int
+
+// Those from PrintHelp on need no VM.
+const (
+	RunMain Action = iota
+	DryRun
+	PrintVersion
+	ListModules
+	DescribeModule
+	ValidateModules
+	PrintHelp
+	PrintExtraHelp
+	PrintFullVersion
+	MakeJavaHome
+)
+
+// Launch is a parsed command line.
+type Launch struct {
+	Action Action
+	// Operand is the module of DescribeModule, or the folder of MakeJavaHome.
+	Operand string
+	// ToStdout is set by the GNU spellings, such as --version; the classic ones print on standard error.
+	ToStdout bool
+	// ShowVersion, ShowResolvedModules and ShowSettings (the whole option) print before the action.
+	ShowVersion, ShowResolvedModules bool
+	ShowSettings                     string
+
+	Mode Mode
+	Main string
+	Args []string
+
+	// VMOptions are the options as RuntimeMXBean.getInputArguments reports them.
+	VMOptions []string
+	Flags     *flags.Set
+	// LogOptions are the -Xlog options in order, each without that prefix.
+	LogOptions   []string
+	Assertions   Assertions
+	BootAppend   []string
+	PatchModules map[string][]string
+	Preview      bool
+
+	// Notices are lines for standard error: options picked up from the environment, and warnings.
+	Notices []string
+
+	properties properties
+}
+
+// Assertions holds the -ea family of options. Later directives override earlier ones.
+type Assertions struct {
+	User, System      bool
+	Classes, Packages []Directive
+}
+
+// Directive switches assertions for a class, or for a package and those below it. Names have dots.
+type Directive struct {
+	Name    string
+	Enabled bool
+}
+
+// Parse reads the arguments that follow the program's name. The Launch is valid even with an error, for the sake
+// of its Notices.
+func Parse(args []string, getenv func(string) string) (*Launch, error) {
+	l := &Launch{Flags: flags.NewSet()}
+	line := commandLine{launch: l, classPath: getenv("CLASSPATH")}
+	if err := line.parse(args, getenv); err != nil {
+		return l, err
+	}
+	if l.Action >= PrintHelp {
+		return l, nil
+	}
+	l.properties.set("java.class.path", line.classPath)
+	if err := l.applyVMOptions(line.options, getenv); err != nil {
+		return l, err
+	}
+	if l.Mode == Jar {
+		l.properties.set("java.class.path", l.Main)
+		return l, checkJar(l.Main)
+	}
+	return l, nil
+}
+
+// Warn adds a notice about an option.
+func (l *Launch) Warn(option, message string) {
+	l.Notices = append(l.Notices, "govmd: warning: "+option+": "+message)
+}

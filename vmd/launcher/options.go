@@ -1,0 +1,259 @@
+package launcher
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	pb "govm/proto/govmv1"
+	"govm/vmd/flags"
+)
+
+type vmOption struct {
+	text   string
+	origin pb.Flag_Origin
+}
+
+// applyVMOptions applies JAVA_TOOL_OPTIONS, the command line and _JAVA_OPTIONS, in that order: the last one wins.
+func (l *Launch) applyVMOptions(commandLine []string, getenv func(string) string) error {
+	first, err := l.pickUp("JAVA_TOOL_OPTIONS", getenv)
+	if err != nil {
+		return err
+	}
+	last, err := l.pickUp("_JAVA_OPTIONS", getenv)
+	if err != nil {
+		return err
+	}
+	options, err := includeOptionFiles(slices.Concat(first, withOrigin(commandLine, pb.Flag_COMMAND_LINE), last))
+	if err != nil {
+		return err
+	}
+	var unrecognized error
+	for _, option := range options {
+		l.VMOptions = append(l.VMOptions, option.text)
+		switch err := l.applyVMOption(option.text, option.origin); {
+		case errors.Is(err, flags.ErrUnrecognized):
+			if unrecognized == nil {
+				unrecognized = err
+			}
+		case err != nil:
+			return err
+		}
+	}
+	// The flag also covers the options in front of it.
+	if l.Flags.IgnoreUnrecognizedVMOptions {
+		return nil
+	}
+	return unrecognized
+}
+
+func (l *Launch) pickUp(variable string, getenv func(string) string) ([]vmOption, error) {
+	text := getenv(variable)
+	if text == "" {
+		return nil, nil
+	}
+	l.Notices = append(l.Notices, "Picked up "+variable+": "+text)
+	words, err := SplitOptions(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", variable, err)
+	}
+	return withOrigin(words, pb.Flag_ENVIRONMENT), nil
+}
+
+func withOrigin(words []string, origin pb.Flag_Origin) []vmOption {
+	options := make([]vmOption, len(words))
+	for i, word := range words {
+		options[i] = vmOption{word, origin}
+	}
+	return options
+}
+
+func includeOptionFiles(options []vmOption) ([]vmOption, error) {
+	all := make([]vmOption, 0, len(options))
+	for _, option := range options {
+		path, isFile := strings.CutPrefix(option.text, "-XX:VMOptionsFile=")
+		if !isFile {
+			all = append(all, option)
+			continue
+		}
+		text, err := readOptionFile(path)
+		if err != nil {
+			return nil, err
+		}
+		words, err := SplitOptions(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		all = append(all, withOrigin(words, option.origin)...)
+	}
+	return all, nil
+}
+
+func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
+	if settings := flagsFor(option); settings != nil {
+		for _, setting := range settings {
+			warning, err := l.Flags.Parse(setting, origin)
+			switch {
+			case err != nil && !strings.HasPrefix(option, "-XX:"):
+				return fmt.Errorf("Invalid option %s: %w", option, errors.Unwrap(err))
+			case err != nil:
+				return err
+			case warning != "":
+				l.Warn(option, warning)
+			}
+		}
+		return nil
+	}
+	if property, ok := strings.CutPrefix(option, "-D"); ok {
+		key, value, _ := strings.Cut(property, "=")
+		l.properties.set(key, value)
+		return nil
+	}
+	if strings.HasPrefix(option, "--") {
+		return l.applyLongOption(option)
+	}
+	name, value, hasValue := strings.Cut(option, ":")
+	switch name {
+	case "-ea", "-enableassertions", "-da", "-disableassertions":
+		l.Assertions.add(value, name[1] == 'e')
+	case "-esa", "-enablesystemassertions", "-dsa", "-disablesystemassertions":
+		l.Assertions.System = name[1] == 'e'
+	case "-Xlog":
+		l.LogOptions = append(l.LogOptions, value)
+	case "-Xbootclasspath/a":
+		l.BootAppend = append(l.BootAppend, strings.Split(value, ":")...)
+	case "-Xbootclasspath", "-Xbootclasspath/p":
+		return fmt.Errorf("%s is no longer a supported option; use --patch-module", name)
+	case "-javaagent", "-agentlib", "-agentpath":
+		return errNoAgents(option)
+	case "-verbose":
+		if !hasValue || value == "class" {
+			l.LogOptions = append(l.LogOptions, "class+load,class+unload")
+		} else if value == "module" || value == "jni" {
+			l.Warn(option, "ignored, as govmd has no such log")
+		} else {
+			return errUnrecognized(option)
+		}
+	case "-splash", "-Xcheck":
+		l.Warn(option, "ignored, as govmd loads no native libraries")
+	default:
+		if strings.HasPrefix(option, "-Xrun") {
+			return errNoAgents(option)
+		}
+		return errUnrecognized(option)
+	}
+	return nil
+}
+
+func errNoAgents(option string) error {
+	return fmt.Errorf("%s: govmd does not support agents", option)
+}
+
+func errUnrecognized(option string) error {
+	return fmt.Errorf("%w option: %s", flags.ErrUnrecognized, option)
+}
+
+// flagsFor returns the -XX settings that an option stands for, or nil if it is of another kind.
+func flagsFor(option string) []string {
+	if setting, ok := strings.CutPrefix(option, "-XX:"); ok {
+		return []string{setting}
+	}
+	if file, ok := strings.CutPrefix(option, "-Xloggc:"); ok {
+		return []string{"GCLogFile=" + file, "+PrintGC", "+PrintGCTimeStamps"}
+	}
+	switch option {
+	case "-Xint":
+		return []string{"-UseCompiler"}
+	case "-Xcomp":
+		return []string{"-UseInterpreter"}
+	case "-Xbatch":
+		return []string{"-BackgroundCompilation"}
+	case "-Xmixed", "-Xshare:auto", "-Xdebug", "-Xnoagent":
+		return []string{}
+	case "-Xshare:off":
+		return []string{"-UseSharedSpaces"}
+	case "-Xshare:on":
+		return []string{"+RequireSharedSpaces"}
+	case "-Xnoclassgc":
+		return []string{"-ClassUnloading"}
+	case "-Xrs":
+		return []string{"+ReduceSignalUsage"}
+	case "-verbose:gc":
+		return []string{"+PrintGC"}
+	case "-Xverify", "-Xverify:all":
+		return []string{"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}
+	case "-Xverify:remote":
+		return []string{"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"}
+	case "-Xverify:none":
+		return []string{"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"}
+	}
+	const prefix = len("-Xmx")
+	switch size := option[min(prefix, len(option)):]; option[:len(option)-len(size)] {
+	case "-Xmx":
+		return []string{"MaxHeapSize=" + size}
+	case "-Xms":
+		return []string{"InitialHeapSize=" + size, "MinHeapSize=" + size}
+	case "-Xmn":
+		return []string{"NewSize=" + size, "MaxNewSize=" + size}
+	case "-Xss":
+		if bytes, err := flags.ParseSize(size); err == nil { // the flag counts kilobytes
+			size = fmt.Sprint(bytes/1024 + min(bytes%1024, 1))
+		}
+		return []string{"ThreadStackSize=" + size}
+	}
+	return nil
+}
+
+// applyLongOption passes the module options to the class library, which takes them as properties.
+func (l *Launch) applyLongOption(option string) error {
+	name, value, hasValue := strings.Cut(option, "=")
+	if option == "--enable-preview" {
+		l.Preview = true
+		return nil
+	} else if !hasValue {
+		return errUnrecognized(option)
+	}
+	switch name {
+	case "--module-path":
+		l.properties.set("jdk.module.path", value)
+	case "--upgrade-module-path":
+		l.properties.set("jdk.module.upgrade.path", value)
+	case "--limit-modules":
+		l.properties.set("jdk.module.limitmods", value)
+	case "--add-modules":
+		l.properties.add("jdk.module.addmods.", value)
+	case "--add-reads", "--add-exports", "--add-opens":
+		l.properties.add("jdk.module.add"+name[len("--add-"):]+".", value)
+	case "--enable-native-access":
+		l.properties.add("jdk.module.enable.native.access.", value)
+	case "--patch-module":
+		module, path, ok := strings.Cut(value, "=")
+		if !ok {
+			return fmt.Errorf("%s: missing '=' after the module name", option)
+		}
+		if l.PatchModules == nil {
+			l.PatchModules = map[string][]string{}
+		} else if l.PatchModules[module] != nil {
+			return fmt.Errorf("--patch-module names %s more than once", module)
+		}
+		l.PatchModules[module] = strings.Split(path, ":")
+		l.properties.add("jdk.module.patch.", value)
+	case "--illegal-access":
+		l.Warn(option, "ignored, as support was removed in 17.0")
+	default:
+		return errUnrecognized(option)
+	}
+	return nil
+}
+
+// add takes what follows "-ea:": nothing, a class, or a package and three dots.
+func (a *Assertions) add(name string, enabled bool) {
+	if name == "" {
+		a.User = enabled
+	} else if pkg, ok := strings.CutSuffix(name, "..."); ok {
+		a.Packages = append(a.Packages, Directive{pkg, enabled})
+	} else {
+		a.Classes = append(a.Classes, Directive{name, enabled})
+	}
+}
