@@ -1,0 +1,124 @@
+// Package gclog writes the collectors' events as JDK 8's GC log and as the unified log of -Xlog.
+package gclog
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"govm/gc"
+	"govm/vmd/flags"
+)
+
+// Options says what to log.
+type Options struct {
+	// Flags must be resolved.
+	Flags *flags.Values
+	// Xlog holds what follows "-Xlog:" in each such option.
+	Xlog []string
+	// Start is when the VM started.
+	Start time.Time
+	// Header opens a log file in JDK 8's format.
+	Header         func() string
+	Stdout, Stderr io.Writer
+	Warn           func(option, message string)
+}
+
+// Log is the VM's logs. Its methods may be called from any thread.
+type Log struct {
+	heap    heapText
+	classic *classic
+	unified *unified
+}
+
+// Open checks the options and creates the files that they name.
+func Open(o Options) (*Log, error) {
+	f := o.Flags
+	l := &Log{heap: heapText{f.Collector, f.Describe(), f.G1HeapRegionSize}}
+	l.unified = &unified{heapText: l.heap, start: o.Start}
+	if f.PrintGC && f.Collector == gc.Z {
+		o.Xlog = append([]string{unifiedInstead(&f.Logging)}, o.Xlog...)
+	}
+	for _, option := range o.Xlog {
+		if err := l.unified.configure(option, &o); err != nil {
+			return nil, fmt.Errorf("Invalid -Xlog option '-Xlog:%s': %w", option, err)
+		}
+	}
+	if err := l.unified.open(); err != nil {
+		return nil, err
+	}
+	if f.Collector != gc.Z && (f.PrintGC || f.PrintTenuringDistribution || f.PrintHeapAtGC) {
+		l.classic = &classic{heapText: l.heap, Logging: f.Logging, start: o.Start, out: o.Stdout}
+		if f.GCLogFile != "" {
+			file := &logFile{path: expandName(f.GCLogFile, o.Start), header: o.Header()}
+			if f.UseGCLogFileRotation {
+				file.count, file.limit = f.NumberOfGCLogFiles, f.GCLogFileSize
+			}
+			if err := file.open(); err != nil {
+				return nil, err
+			}
+			l.classic.out = file
+		}
+	}
+	l.unified.started(&f.Config)
+	return l, nil
+}
+
+// unifiedInstead returns the -Xlog option that is nearest to JDK 8's flags.
+func unifiedInstead(f *flags.Logging) string {
+	what, where, decorators := "gc", "stdout", "uptime,level,tags"
+	if f.PrintGCDetails {
+		what = "gc*"
+	}
+	if f.PrintGCDateStamps {
+		decorators += ",time"
+	}
+	if f.GCLogFile != "" {
+		where = `file="` + f.GCLogFile + `"`
+	}
+	option := what + ":" + where + ":" + decorators
+	if f.GCLogFile != "" && f.UseGCLogFileRotation {
+		option += fmt.Sprintf(":filecount=%d,filesize=%d", f.NumberOfGCLogFiles, f.GCLogFileSize)
+	}
+	return option
+}
+
+// Listeners returns what must hear the collector: nothing, if no log is on.
+func (l *Log) Listeners() []gc.Listener {
+	var listeners []gc.Listener
+	if l.classic != nil {
+		listeners = append(listeners, l.classic)
+	}
+	if len(l.unified.outputs) > 0 {
+		listeners = append(listeners, l.unified)
+	}
+	return listeners
+}
+
+// LogsClasses reports whether ClassLoaded or ClassUnloaded writes anything.
+func (l *Log) LogsClasses() bool {
+	return l.unified.enabled(tagsClassLoad, info) || l.unified.enabled(tagsClassUnload, info)
+}
+
+// ClassLoaded logs a class under its name with dots.
+func (l *Log) ClassLoaded(name, source string) {
+	l.unified.printf(tagsClassLoad, info, "%s source: %s", name, source)
+}
+
+// ClassUnloaded logs a class under its name with dots.
+func (l *Log) ClassUnloaded(name string) {
+	l.unified.printf(tagsClassUnload, info, "unloading class %s", name)
+}
+
+// LogsExit reports whether Exit writes anything.
+func (l *Log) LogsExit() bool {
+	return l.classic != nil && l.classic.PrintGCDetails || l.unified.enabled(tagsHeapExit, info)
+}
+
+// Exit writes the closing heap summary.
+func (l *Log) Exit(usage gc.Usage, metaspace gc.MetaspaceUsage) {
+	if l.classic != nil && l.classic.PrintGCDetails {
+		l.classic.write("Heap\n" + l.heap.summary(&usage, metaspace, true))
+	}
+	l.unified.printLines(tagsHeapExit, info, "", "Heap\n"+l.heap.summary(&usage, metaspace, false))
+}
