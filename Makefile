@@ -2,6 +2,7 @@
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
+BIN := bin
 GOBUILD := -trimpath -tags urfave_cli_no_docs
 WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
@@ -10,10 +11,10 @@ export CGO_ENABLED := 0
 .PHONY: build test lint demo bench docs clean
 
 build:
-	go build $(GOBUILD) -o bin/ ./cmd/...
+	go build $(GOBUILD) -o $(BIN)/ ./cmd/...
 
 test:
-	@$(WITH_JDK) go test $(GOBUILD) -timeout 30m $(PKGS)
+	@$(WITH_JDK) go test $(GOBUILD) -count=1 -timeout 30m $(PKGS)
 
 lint:
 	go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
@@ -21,8 +22,8 @@ lint:
 demo: build
 	@$(WITH_JDK) examples/demo.sh
 
-# BENCH passes options: make bench BENCH='-flags -Xint -only Recursion'
-bench: build
+# BENCH passes options: make bench BENCH='-only Recursion -scale 2'
+bench:
 	@$(WITH_JDK) go run $(GOBUILD) ./examples/bench $(BENCH)
 
 docs:

@@ -1,0 +1,75 @@
+package vmtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"govm/vmd/launcher"
+)
+
+// Workspace is the project's binaries, freshly built, and the JDK to compare them with.
+type Workspace struct {
+	JDK launcher.JDK
+	// Bin is the folder of govmd and the tools.
+	Bin string
+	// Env is the environment of every run: this process's, with a fixed JDK, locale and time zone, and no Java options.
+	Env   []string
+	build string
+}
+
+// Build builds every command. That takes a moment only when the sources have changed.
+func Build() (*Workspace, error) {
+	jdk, err := launcher.FindJDK(os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return nil, fmt.Errorf("finding the repository: %w", err)
+	}
+	root := filepath.Dir(strings.TrimSpace(string(module)))
+	w := &Workspace{JDK: jdk, Bin: filepath.Join(root, "build", "bin"), build: filepath.Join(root, "build")}
+	w.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name == "CLASSPATH" || strings.Contains(name, "JAVA")
+	})
+	w.Env = append(w.Env, "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
+	return w, locked(w.Bin, func() error { return w.command("make", "-C", root, "build", "BIN=build/bin") })
+}
+
+// Command returns the path of one of the project's binaries.
+func (w *Workspace) Command(name string) string { return filepath.Join(w.Bin, name) }
+
+// JDKTool returns the path of java, javac or another of the JDK's commands.
+func (w *Workspace) JDKTool(name string) string { return filepath.Join(w.JDK.Home, "bin", name) }
+
+func (w *Workspace) command(name string, args ...string) error {
+	cmd := exec.Command(name, args...)
+	cmd.Env = w.Env
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", name, err, output)
+	}
+	return nil
+}
+
+// locked keeps the tests of several packages, each a process, from making the same path at once.
+func locked(path string, work func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	lock, err := os.Create(path + ".lock")
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
+		return err
+	}
+	return work()
+}
