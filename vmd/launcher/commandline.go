@@ -44,15 +44,9 @@ func (c *commandLine) parse(args []string, getenv func(string) string) error {
 	if err := c.read(args); err != nil {
 		return err
 	}
-	if l.Mode == NoProgram && l.Action <= DryRun {
-		return ErrNoProgram
-	}
 	c.classPath = expandWildcards(c.classPath)
 	return nil
 }
-
-// ErrNoProgram means that the command line names nothing to do. The answer is the usage text.
-var ErrNoProgram = errors.New("no class, jar, module or source file to run")
 
 func (c *commandLine) read(args []string) error {
 	c.pending, c.fromFile = args, 0

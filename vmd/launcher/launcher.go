@@ -100,7 +100,16 @@ func Parse(args []string, getenv func(string) string) (*Launch, error) {
 	return l, nil
 }
 
-// Warn adds a notice about an option.
-func (l *Launch) Warn(option, message string) {
-	l.Notices = append(l.Notices, "govmd: warning: "+option+": "+message)
+// LacksProgram reports that the command line names nothing to do. The answer is the usage text.
+func (l *Launch) LacksProgram() bool {
+	return l.Mode == NoProgram && l.Action <= DryRun
+}
+
+// Warning returns the line that warns of an option.
+func Warning(option, message string) string {
+	return "govmd: warning: " + option + ": " + message
+}
+
+func (l *Launch) warn(option, message string) {
+	l.Notices = append(l.Notices, Warning(option, message))
 }

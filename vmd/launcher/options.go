@@ -100,7 +100,7 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 			case err != nil:
 				return err
 			case warning != "":
-				l.Warn(option, warning)
+				l.warn(option, warning)
 			}
 		}
 		return nil
@@ -131,12 +131,12 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 		if !hasValue || value == "class" {
 			l.LogOptions = append(l.LogOptions, "class+load,class+unload")
 		} else if value == "module" || value == "jni" {
-			l.Warn(option, "ignored, as govmd has no such log")
+			l.warn(option, "ignored, as govmd has no such log")
 		} else {
 			return errUnrecognized(option)
 		}
 	case "-splash", "-Xcheck":
-		l.Warn(option, "ignored, as govmd loads no native libraries")
+		l.warn(option, "ignored, as govmd loads no native libraries")
 	default:
 		if strings.HasPrefix(option, "-Xrun") {
 			return errNoAgents(option)
@@ -240,7 +240,7 @@ func (l *Launch) applyLongOption(option string) error {
 		l.PatchModules[module] = strings.Split(path, ":")
 		l.properties.add("jdk.module.patch.", value)
 	case "--illegal-access":
-		l.Warn(option, "ignored, as support was removed in 17.0")
+		l.warn(option, "ignored, as support was removed in 17.0")
 	default:
 		return errUnrecognized(option)
 	}
