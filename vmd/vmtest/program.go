@@ -11,7 +11,7 @@
 //	// timeout: 120        seconds allowed; 60 by default
 //
 // A folder's programs are compiled together; in one named core, without invokedynamic for string concatenation.
-// Binaries and classes are kept under build/ in the repository.
+// A file with no main method is shared code. Binaries and classes are kept under build/ in the repository.
 package vmtest
 
 import (
@@ -64,9 +64,13 @@ func (w *Workspace) Load(folder string) ([]Program, error) {
 		if err := p.readHeader(string(source)); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		if p.release <= w.JDK.Feature {
-			fmt.Fprintf(key, "%s %q", p.Name, source)
-			programs, javac = append(programs, p), append(javac, path)
+		if p.release > w.JDK.Feature {
+			continue
+		}
+		fmt.Fprintf(key, "%s %q", p.Name, source)
+		javac = append(javac, path)
+		if bytes.Contains(source, []byte("void main(")) {
+			programs = append(programs, p)
 		}
 	}
 	if len(programs) == 0 {
