@@ -135,7 +135,7 @@ func DefaultConfig() Config {
 		MinHeapDeltaBytes: 192 << 10, ShrinkHeapInSteps: true,
 		Manageable:           Manageable{MinHeapFreeRatio: Auto, MaxHeapFreeRatio: Auto},
 		MaxTenuringThreshold: Auto, InitialTenuringThreshold: Auto, TargetSurvivorRatio: 50, HandlePromotionFailure: true,
-		UseTLAB: true, UseTransparentHugePages: true, ClassUnloading: true, SoftRefLRUPolicyMSPerMB: 1000,
+		UseTLAB: true, ClassUnloading: true, SoftRefLRUPolicyMSPerMB: 1000,
 		ParallelGCThreads: Auto, ConcGCThreads: Auto, MaxGCPauseMillis: Auto, GCTimeRatio: Auto,
 		ParallelConfig: ParallelConfig{
 			UseParallelOldGC: true, UseAdaptiveSizePolicy: true, ScavengeBeforeFullGC: true,

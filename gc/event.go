@@ -125,6 +125,8 @@ type Pause struct {
 	// Escalated marks a full pause that stands in for a young one: it follows one with FullFollows, or else the
 	// promotion guarantee ruled that one out. In JDK 8's format Serial, ParNew and CMS print the two as one line.
 	Escalated bool
+	// ClearedSoft marks a full pause that cleared all soft references.
+	ClearedSoft bool
 	// ConcurrentModeFailure marks a full pause that CMS ran because a cycle was too late;
 	// ConcurrentModeInterrupted, one that was asked for in mid-cycle.
 	ConcurrentModeFailure, ConcurrentModeInterrupted bool

@@ -29,6 +29,9 @@ func (c *Config) Resolve() error {
 	c.youngGiven = c.NewRatio != Auto || c.NewSize != 0 || c.MaxNewSize != 0
 	if c.Collector == Default {
 		c.Collector = Serial
+		if c.CPUs > 1 {
+			c.Collector = Parallel
+		}
 	}
 	c.fillTuning()
 	if err := c.checkRanges(); err != nil {

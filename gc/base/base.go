@@ -8,6 +8,7 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
+	"govm/gc/space"
 	"govm/gc/trace"
 )
 
@@ -25,6 +26,7 @@ type Base struct {
 	Config   gc.Config
 	Host     gc.Host
 	Listener gc.Listener
+	Pager    *space.Pager
 	// Verifier is nil unless the heap is verified. A collector may add its own invariants to it.
 	Verifier *Verifier
 
@@ -50,6 +52,10 @@ func (b *Base) Init(plan Plan, config *gc.Config, host gc.Host, listener gc.List
 	}
 	heap.Phase = heap.BarrierState{Barriers: barriers}
 	b.plan, b.Config, b.Host, b.Listener, b.indexed = plan, *config, host, listener, heap.ImmortalStart
+	if config.UseTransparentHugePages {
+		heap.PreferHugePages(heap.Start, heap.End)
+	}
+	b.Pager = space.NewPager()
 	b.Tune(config.Manageable)
 	b.freeAfterCollection.Store(config.MaxHeapSize)
 	if config.Verify {
@@ -58,11 +64,10 @@ func (b *Base) Init(plan Plan, config *gc.Config, host gc.Host, listener gc.List
 	return nil
 }
 
-// PreferHugePages asks for huge pages in a span, if the flags allow.
-func (b *Base) PreferHugePages(span heap.Span) {
-	if b.Config.UseTransparentHugePages {
-		heap.PreferHugePages(span.Start, span.End)
-	}
+// Close ends the pager and unmaps the heap.
+func (b *Base) Close() error {
+	b.Pager.Close()
+	return heap.Release()
 }
 
 // Tune changes the manageable flags.

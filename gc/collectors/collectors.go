@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"govm/gc"
+	"govm/gc/parallel"
 	"govm/gc/serial"
 )
 
@@ -20,6 +21,8 @@ func New(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, er
 	switch config.Collector {
 	case gc.Serial, gc.ParNew:
 		return serial.New(&config, host, listener)
+	case gc.Parallel:
+		return parallel.New(&config, host, listener)
 	default:
 		return nil, fmt.Errorf("-XX:+%s is not supported", config.Describe().Flag)
 	}

@@ -67,7 +67,7 @@ func (h *Heap) Serve(r *base.Request) {
 		if h.YoungBeforeFull && r.Cause != gc.HeapInspection && r.Cause != gc.HeapDump && h.youngIsSafe() {
 			h.collectYoung(r.Cause, true)
 		}
-		_ = h.collectFull(gc.Pause{Cause: r.Cause}, r.Cause == gc.MetadataLastDitch) // there is no allocation to fail
+		_ = h.collectFull(gc.Pause{Cause: r.Cause, ClearedSoft: r.Cause == gc.MetadataLastDitch}) // there is no allocation to fail
 	case r.Size == 0:
 		_, _ = h.collectYoungOrFull(r.Cause) // there is no allocation to fail
 	case r.Seen == h.Pauses():
@@ -87,14 +87,14 @@ func (h *Heap) collectFor(size uintptr) (heap.Addr, error) {
 		}
 	}
 	if !compacted {
-		if err = h.collectFull(gc.Pause{Cause: gc.AllocationFailure}, false); err == nil {
+		if err = h.collectFull(gc.Pause{Cause: gc.AllocationFailure}); err == nil {
 			if at := h.takeAnywhere(size); at != 0 {
 				return at, nil
 			}
 		}
 	}
 	// Soft references go before any OutOfMemoryError.
-	if err = h.collectFull(gc.Pause{Cause: gc.AllocationFailure}, true); err != nil {
+	if err = h.collectFull(gc.Pause{Cause: gc.AllocationFailure, ClearedSoft: true}); err != nil {
 		return 0, err
 	}
 	if at := h.takeAnywhere(size); at != 0 {

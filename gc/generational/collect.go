@@ -20,7 +20,7 @@ func (h *Heap) collectYoungOrFull(cause gc.Cause) (compacted bool, err error) {
 	if tried && !h.collectYoung(cause, false) {
 		return false, nil
 	}
-	err = h.collectFull(gc.Pause{Cause: cmp.Or(h.Escalation, cause), Escalated: true}, false)
+	err = h.collectFull(gc.Pause{Cause: cmp.Or(h.Escalation, cause), Escalated: true})
 	if !tried {
 		// Without this sample, one burst of promotion would rule out young collections for good.
 		h.Guarantee.Promoted.Add(float64(h.areas[1].Live + h.areas[2].Live))
@@ -55,6 +55,10 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 		from.SetTop(from.Range.Start)
 		h.from.Store(1 - h.from.Load())
 		p.FullFollows = h.Policy.AfterYoung(p) || fullFollows
+		// What has happened twice is likely to happen again.
+		h.Old.Expect(min(h.promoted, p.Promoted))
+		h.To().Expect(h.From().Used())
+		h.promoted = p.Promoted
 	}
 	p.Tenuring = h.Tenuring
 	h.EndPause()
@@ -62,7 +66,7 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 }
 
 // collectFull compacts the whole heap into the old generation, as far as that can grow.
-func (h *Heap) collectFull(known gc.Pause, clearSoft bool) error {
+func (h *Heap) collectFull(known gc.Pause) error {
 	known.ID, known.Kind, known.Workers = h.NextID(), gc.PauseFull, h.FullWorkers
 	p := h.BeginPause(known)
 	spaces := h.spaces()
@@ -70,7 +74,7 @@ func (h *Heap) collectFull(known gc.Pause, clearSoft bool) error {
 		h.areas[i] = trace.Area{Objects: s.Objects(), Limit: s.Range.Start + heap.Addr(s.Capacity())}
 	}
 	h.areas[0].Limit, h.areas[1].Limit = h.Old.Range.End, h.Eden.Range.Start+heap.Addr(h.LargestEden())
-	p.References = h.full.Collect(h.areas[:], trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(clearSoft)}, h)
+	p.References = h.full.Collect(h.areas[:], trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(p.ClearedSoft)}, h)
 	clear(h.Old.Objects().Cards())
 	for i, s := range spaces {
 		s.SetTop(h.areas[i].Top)

@@ -26,7 +26,8 @@ type Policy interface {
 	Place(size uintptr) Placement
 	// AfterYoung sets Heap.Tenuring, resizes, and reports whether a full collection should follow.
 	AfterYoung(p *gc.Pause) (full bool)
-	// AfterFull resizes. An error fails the allocation that caused the collection.
+	// AfterFull resizes. An error makes the allocation that caused the collection clear soft references, and
+	// fails it after that.
 	AfterFull(p *gc.Pause) error
 }
 
@@ -71,6 +72,9 @@ type Heap struct {
 	// maxCapacity is the largest heap less the survivor space that is always empty.
 	maxCapacity uintptr
 
+	// promoted is what the last young collection promoted.
+	promoted uintptr
+
 	gangs     [2]*work.Gang
 	evacuator *trace.Evacuator
 	full      trace.MarkCompact
@@ -104,12 +108,11 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 	}
 	capacities := [...]uintptr{config.OldSize(), eden, survivor, survivor}
 	for i, s := range h.spaces() {
-		huge := rooms[i]
-		if s == &h.Eden { // a small program stays in small pages
-			huge.Start += heap.HugePageSize
+		pageFrom := uintptr(heap.PageStep)
+		if s == &h.Eden {
+			pageFrom = 4 << 20 // a small program never wakes the pager
 		}
-		h.PreferHugePages(huge)
-		s.Init(rooms[i], capacities[i], config)
+		s.Init(rooms[i], capacities[i], config, h.Pager, pageFrom)
 	}
 	h.growingOld = space.Growing{Bump: &h.Old, Step: max(config.MinHeapDeltaBytes, step)}
 	h.Guarantee.TakeRisks = config.HandlePromotionFailure
@@ -159,7 +162,7 @@ func (h *Heap) Close() error {
 	}
 	h.evacuator.Close()
 	h.full.Close()
-	return heap.Release()
+	return h.Base.Close()
 }
 
 // ResizeYoung sets the capacities of the young spaces, as far as their objects and MaxNewSize allow.

@@ -37,11 +37,16 @@ func Discard(from, to Addr) {
 	}
 }
 
-// PreferHugePages asks for huge pages in the range, which spares a pause most of its page faults and TLB misses.
+// PreferHugePages asks for huge pages in the range.
 func PreferHugePages(from, to Addr) {
 	if from, to = AlignUp(from, HugePageSize), AlignDown(to, HugePageSize); from < to {
 		_ = unix.Madvise(from.Bytes(uintptr(to-from)), unix.MADV_HUGEPAGE) // a kernel without them uses small ones
 	}
+}
+
+// Populate asks the system to back a range, whatever other threads do with it meanwhile.
+func Populate(from, to Addr) {
+	_ = unix.Madvise(from.Bytes(uintptr(to-from)), unix.MADV_POPULATE_WRITE) // before Linux 5.14, faults do it
 }
 
 // Touch makes the system back a range that holds no objects.

@@ -27,11 +27,16 @@ type Bump struct {
 	// untouched is where memory that was never written begins, as of the last pause.
 	untouched        heap.Addr
 	preTouch, poison bool
+
+	pager *Pager
+	// backed is how far the pager has been asked to go. Take asks for more once the top passes pageAt.
+	backed, pageAt atomic.Uintptr
 }
 
-// Init places an empty space.
-func (b *Bump) Init(room heap.Span, capacity uintptr, config *gc.Config) {
-	b.Range, b.untouched = room, room.Start
+// Init places an empty space. The pager runs ahead of the top once so many bytes are in use.
+func (b *Bump) Init(room heap.Span, capacity uintptr, config *gc.Config, pager *Pager, pageFrom uintptr) {
+	b.Range, b.untouched, b.pager = room, room.Start, pager
+	b.pageAt.Store(uintptr(room.Start) + pageFrom)
 	b.preTouch, b.poison = config.AlwaysPreTouch, config.StressInterval != 0
 	b.top.Store(uintptr(room.Start))
 	b.end.Store(uintptr(room.Start))
@@ -68,8 +73,28 @@ func (b *Bump) Take(least, most uintptr) heap.Span {
 			size = least
 		}
 		if b.top.CompareAndSwap(top, top+size) {
+			if top > b.pageAt.Load() && size <= heap.PageStep { // a large array may never be touched
+				b.pageAhead(top + size)
+			}
 			return heap.Span{Start: heap.Addr(top), End: heap.Addr(top + size)}
 		}
+	}
+}
+
+// pageAhead keeps the pager ahead of the top, by a distance that is small beside what is in use.
+func (b *Bump) pageAhead(top uintptr) {
+	const shortest, longest = 512 << 10, 4 << 20
+	distance := min(max((top-uintptr(b.Range.Start))/4, shortest), longest)
+	b.pageAt.Store(top + distance/4)
+	b.Expect(distance)
+}
+
+// Expect has the pager back the next size bytes, as far as the capacity goes.
+func (b *Bump) Expect(size uintptr) {
+	top, backed := b.top.Load(), b.backed.Load()
+	from, to := max(backed, heap.AlignUp(top, heap.PageStep)), min(heap.AlignUp(top+size, heap.PageStep), b.end.Load())
+	if from < to && b.backed.CompareAndSwap(backed, to) {
+		b.pager.Request(heap.Span{Start: heap.Addr(from), End: heap.Addr(to)})
 	}
 }
 
@@ -106,6 +131,8 @@ func (b *Bump) Resize(capacity uintptr) {
 	case end < previous:
 		heap.Discard(end, previous)
 		b.untouched = min(b.untouched, end)
+		b.backed.Store(min(b.backed.Load(), uintptr(end)))
+		b.pageAt.Store(min(b.pageAt.Load(), uintptr(end)))
 	case b.preTouch:
 		heap.Touch(previous, end)
 	}

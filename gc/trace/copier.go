@@ -13,13 +13,17 @@ import (
 const (
 	maxAge = heap.AgeMask >> heap.AgeShift
 	// inlineCopyLimit is the size up to which a loop beats a call of memmove.
-	inlineCopyLimit = 128
+	inlineCopyLimit = 512
 	// smallObject is a size whose failure to fit shows that a space is full.
 	smallObject = 256
 )
 
 func forwarding(to heap.Ref) uint64  { return uint64(to)<<32 | heap.MarkForwarded }
 func forwardee(mark uint64) heap.Ref { return heap.Ref(mark >> 32) }
+
+func copyStep(to, from unsafe.Pointer, offset uintptr) {
+	*(*[16]byte)(unsafe.Add(to, offset)) = *(*[16]byte)(unsafe.Add(from, offset))
+}
 
 // buffer is a worker's private piece of a destination. An object fits if it leaves room for a filler.
 type buffer struct {
@@ -46,6 +50,8 @@ type copier struct {
 	copied        gc.Ages
 	strandedBytes uintptr
 	stranded      work.Stack // pairs of object and mark word
+	// long counts the objects of the last batch that were longer than what prefetch loads.
+	long int
 	scanner
 }
 
@@ -77,12 +83,30 @@ func (c *copier) forwardBatch() {
 	refs := c.refs[:c.popBatch()]
 	if len(refs) > 1 {
 		prefetch(c.memory, refs)
+		if c.long > 1 {
+			c.prefetchBodies(refs)
+		}
 	}
+	c.long = 0
 	for i, r := range refs {
 		if c.zones.Of(r)&space.Collected != 0 {
 			r = c.forward(r)
 		}
 		c.store(c.slots[i], r)
+	}
+	if c.shared {
+		c.Share()
+	}
+}
+
+// prefetchBodies starts to load the rest of each object that is still to be copied.
+func (c *copier) prefetchBodies(refs []heap.Ref) {
+	for _, r := range refs {
+		if r != 0 && *(*uint64)(c.memory.Field(r, 0))&heap.MarkForwarded == 0 {
+			if _, size, _ := c.header(r); size > prefetched {
+				prefetchRange(c.memory.Field(r, 0), min(size, inlineCopyLimit))
+			}
+		}
 	}
 }
 
@@ -121,12 +145,15 @@ func (c *copier) forward(r heap.Ref) heap.Ref {
 	c.copied[counted&maxAge] += size
 	// Whole steps may overrun the object, into the room that is kept for a filler.
 	to := c.memory.Pointer(at)
-	*(*[32]byte)(to) = *(*[32]byte)(from)
-	for done := uintptr(32); done < size; done += 16 {
-		*(*[16]byte)(unsafe.Add(to, done)) = *(*[16]byte)(unsafe.Add(from, done))
+	*(*[2]uint64)(to) = [...]uint64{newMark, *(*uint64)(unsafe.Add(from, 8))}
+	copyStep(to, from, 16)
+	if size > prefetched {
+		c.long++
+		for done := uintptr(prefetched); done < size; done += 16 {
+			copyStep(to, from, done)
+		}
 	}
-	*(*uint64)(to) = newMark
-	if heap.CrossesCard(at, end) {
+	if counted == 0 && heap.CrossesCard(at, end) {
 		heap.RecordStart(at, end)
 	}
 	if slots, complete := slotMap(shape, length); !complete {
@@ -165,6 +192,7 @@ func (c *copier) forwardSlowly(r heap.Ref, mark, newMark uint64, b *buffer) heap
 		c.stranded.Push(work.Task(mark))
 		c.strandedBytes += size
 	default:
+		c.long++
 		copy(at.Bytes(size), r.Addr().Bytes(size))
 		*to.Mark() = newMark
 		heap.RecordStart(at, end)

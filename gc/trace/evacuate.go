@@ -14,7 +14,8 @@ const stripeSize = 256 << 10
 
 // Evacuation describes one copying collection.
 type Evacuation struct {
-	// Survivor receives the objects younger than Threshold while it has room, and Old the others.
+	// Survivor receives the objects younger than Threshold while it has room, and Old the others,
+	// whose starts are recorded.
 	Survivor, Old space.Allocator
 	Threshold     int
 	// BufferSize is how much a worker takes from either at a time.
@@ -22,7 +23,10 @@ type Evacuation struct {
 	// Carded are the spans outside the collected zones whose dirty cards are roots. Each starts at a card's start.
 	// Their cards are cleaned, and dirtied again where a slot names a Remembered zone.
 	Carded []heap.Span
-	Soft   SoftPolicy
+	// FillsCarded says that Old allocates inside those spans. All their cards are then scanned before the first
+	// copy, so that no worker walks what another is filling.
+	FillsCarded bool
+	Soft        SoftPolicy
 }
 
 // Evacuated is the outcome of an evacuation.
@@ -35,8 +39,7 @@ type Evacuated struct {
 
 // Evacuator copies the live objects out of the Collected zones while the world is stopped.
 //
-// It first gathers the slots on dirty cards, and copies nothing until all cards are done, so it never walks a
-// space that is being filled. A copied object's mark word holds its new address; workers race for an object with
+// A copied object's mark word holds its new address; workers race for an object with
 // a compare-and-swap there. An object for which there is no room is forwarded to itself, so the trace always
 // finishes and leaves every reachable slot right.
 type Evacuator struct {
@@ -111,17 +114,17 @@ func (e *Evacuator) Drain() bool {
 func (e *Evacuator) Work(worker int) {
 	c := e.copiers[worker]
 	e.queues.Join(worker)
-	e.scanStripes(c)
+	if e.plan.FillsCarded {
+		e.scanStripes(c)
+	}
 	if worker == 0 && !e.rootsDone {
 		c.immortalRoots()
 		StrongRoots(e.host, true, e.copyRoot)
 		e.rootsDone = true
 	}
+	e.scanStripes(c)
 	for len(c.Tasks) != 0 || c.Refill() {
 		c.forwardBatch()
-		if c.shared {
-			c.Share()
-		}
 	}
 }
 
@@ -130,8 +133,11 @@ func (e *Evacuator) scanStripes(c *copier) {
 	for end := e.nextStripe.Add(2); end <= int64(len(stripes)); end = e.nextStripe.Add(2) {
 		c.pushCards(heap.Span{Start: heap.Addr(stripes[end-2]), End: heap.Addr(stripes[end-1])}, true)
 		e.doneStripe.Add(2)
+		for !e.plan.FillsCarded && len(c.Tasks) >= batchSize { // while the slots are in the cache
+			c.forwardBatch()
+		}
 	}
-	for wait := work.Backoff(0); e.doneStripe.Load() < int64(len(stripes)); {
+	for wait := work.Backoff(0); e.plan.FillsCarded && e.doneStripe.Load() < int64(len(stripes)); {
 		wait.Pause()
 	}
 }

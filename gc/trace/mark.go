@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"math/bits"
 	"sync/atomic"
 
 	"govm/gc"
@@ -126,10 +127,15 @@ func (m *Marker) markBatch(s *scanner) {
 	if m.Healer != nil {
 		m.Healer.Heal(s.slots[:len(refs)], refs)
 	}
-	zones, bitmap, count := m.Zones, m.Bitmap, 0
-	for _, r := range refs {
-		refs[count] = r
-		count += int(zones.Of(r)&space.Collected) & one(!bitmap.IsMarked(r))
+	// No branch or store depends on the bitmap here, so its cache misses overlap.
+	zones, bitmap, unmarked := m.Zones, m.Bitmap, uint64(0)
+	for i, r := range refs {
+		unmarked |= uint64(zones.Of(r)&space.Collected) &^ (*bitmap.Word(r) >> (r & 63)) << (i % batchSize)
+	}
+	count := 0
+	for ; unmarked != 0; unmarked &= unmarked - 1 {
+		refs[count] = refs[bits.TrailingZeros64(unmarked)]
+		count++
 	}
 	if count > 1 {
 		prefetch(s.memory, refs[:count])

@@ -17,3 +17,17 @@ test:
 	DECQ CX
 	JGE  next
 	RET
+
+// func prefetchRange(start unsafe.Pointer, size uintptr)
+TEXT ·prefetchRange(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), AX
+	MOVQ size+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+next:
+	PREFETCHT0 (AX)
+	ADDQ       $64, AX
+	CMPQ       AX, CX
+	JB         next
+	RET

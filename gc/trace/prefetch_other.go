@@ -4,6 +4,7 @@ package trace
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"govm/gc/heap"
 )
@@ -14,3 +15,6 @@ func prefetch(memory heap.Memory, objects []heap.Ref) {
 		atomic.LoadUint32((*uint32)(memory.Field(r, heap.ClassOffset)))
 	}
 }
+
+// prefetchRange leaves a range to the hardware, since a load would wait for it.
+func prefetchRange(unsafe.Pointer, uintptr) {}

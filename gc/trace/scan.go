@@ -21,6 +21,8 @@ const (
 	// arrayStep is how many elements are scanned at a time.
 	arrayStep = 256
 	batchSize = 64
+	// prefetched is how much of each object a batch loads ahead.
+	prefetched = 32
 	// mapBits is how many slots a map can name, and mappedElements the longest array that one covers.
 	mapBits        = 64
 	mappedElements = mapBits - heap.ArrayBase/heap.RefSize
@@ -70,10 +72,23 @@ func (s *scanner) pushMap(at heap.Addr, slots uint64) {
 	memory, zones, tasks, count := s.memory, s.zones, unsafe.Pointer(unsafe.SliceData(s.Tasks)), len(s.Tasks)
 	for ; slots != 0; slots &= slots - 1 {
 		slot := at + heap.Addr(bits.TrailingZeros64(slots))*heap.RefSize
-		*(*heap.Addr)(unsafe.Add(tasks, count*8)) = slot
-		count += one(zones.Of(*(*heap.Ref)(memory.Pointer(slot))) != 0)
+		if zones.Of(*(*heap.Ref)(memory.Pointer(slot))) != 0 {
+			*(*heap.Addr)(unsafe.Add(tasks, count*8)) = slot
+			count++
+		}
 	}
 	s.Tasks = s.Tasks[:count]
+}
+
+// anyOfInterest spares a walk the call of pushMap for most objects.
+func (s *scanner) anyOfInterest(at heap.Addr, slots uint64) bool {
+	object := (*[mapBits]heap.Ref)(s.memory.Pointer(at))
+	for ; slots != 0; slots &= slots - 1 {
+		if s.zones.Of(object[bits.TrailingZeros64(slots)%mapBits]) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // pushRun pushes the slots of interest among those that lie side by side in the range.
@@ -84,8 +99,10 @@ func (s *scanner) pushRun(from, to heap.Addr) {
 	s.Reserve(int(to-from) / heap.RefSize)
 	memory, zones, tasks, count := s.memory, s.zones, s.Tasks[:cap(s.Tasks)], len(s.Tasks)
 	for slot := from; slot < to; slot += heap.RefSize {
-		tasks[count] = work.Task(slot)
-		count += one(zones.Of(*(*heap.Ref)(memory.Pointer(slot))) != 0)
+		if zones.Of(*(*heap.Ref)(memory.Pointer(slot))) != 0 {
+			tasks[count] = work.Task(slot)
+			count++
+		}
 	}
 	s.Tasks = tasks[:count]
 }
@@ -147,7 +164,7 @@ func (s *scanner) pushObjects(first heap.Addr, window heap.Span, destination hea
 		}
 		if slots, complete := slotMap(shape, length); !complete || at < window.Start || end > window.End {
 			s.pushWithin(at.Ref(), shape, window)
-		} else if slots != 0 {
+		} else if s.anyOfInterest(at, slots) {
 			s.pushMap(at, slots)
 		}
 		if end > window.End {
@@ -159,14 +176,29 @@ func (s *scanner) pushObjects(first heap.Addr, window heap.Span, destination hea
 	}
 }
 
-// pushCards pushes the slots on the dirty cards of a span, which starts at a card's start, and may clean the cards.
+// pushCards pushes the slots on the dirty cards of a span, which starts at a card's start. It may clean the cards,
+// but for a last one that the span covers in part: a copy may be placed there, and dirty it, at any time.
 func (s *scanner) pushCards(span heap.Span, clean bool) {
-	for run := span.NextDirty(); run.Start != 0; run = span.NextDirty() {
+	const lead, firstBytes = 128, 2 * heap.CardSize
+	// Runs wait here while their first bytes, and the object that reaches into them, are on their way.
+	var waiting [4]heap.Span
+	for i, left := 0, len(waiting); left > 0; i++ {
+		run := waiting[i%len(waiting)]
+		next := span.NextDirty()
+		if waiting[i%len(waiting)] = next; next.Start != 0 {
+			prefetchRange(s.memory.Pointer(next.Start-lead), lead+min(next.Size(), firstBytes))
+			span.Start = next.End
+		} else {
+			span.Start = span.End
+			left--
+		}
+		if run.Start == 0 {
+			continue
+		}
 		if clean {
-			clear(run.Cards())
+			clear(run.Cards()[:run.Size()/heap.CardSize])
 		}
 		s.pushObjects(heap.CardOwner(run.Start).Addr(), run, 0)
-		span.Start = run.End
 	}
 }
 
