@@ -12,6 +12,7 @@ import (
 
 	"govm/gc"
 	pb "govm/proto/govmv1"
+	"govm/vmd/limits"
 )
 
 func resolved(settings string) (*Set, error) {
@@ -21,7 +22,7 @@ func resolved(settings string) (*Set, error) {
 			return nil, err
 		}
 	}
-	return s, s.Resolve(fstest.MapFS{})
+	return s, s.Resolve(limits.Cgroups{})
 }
 
 func mustResolve(t *testing.T, settings string) *Set {
@@ -143,29 +144,17 @@ func TestEachFieldHasItsRow(t *testing.T) {
 	}
 }
 
-func TestCgroupLimits(t *testing.T) {
-	for name, c := range map[string]struct {
-		groups string
-		files  map[string]string
-		want   machine
-	}{
-		"none": {want: machine{8 << 30, 8}},
-		"v2, limited above": {"0::/a/b\n", map[string]string{
-			"a/b/memory.max": "max", "a/memory.max": "1073741824", "a/b/cpu.max": "150000 100000", "a/cpu.max": "max 100000",
-		}, machine{1 << 30, 2}},
-		"v1, the container's group as root": {"4:memory:/docker/x\n2:cpu,cpuacct:/docker/x\n0::/\n", map[string]string{
-			"memory/memory.limit_in_bytes": "268435456", "cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000",
-		}, machine{256 << 20, 1}},
-		"v1, unlimited": {"4:memory:/\n2:cpu:/\n", map[string]string{
-			"memory/memory.limit_in_bytes": "9223372036854771712", "cpu/cpu.cfs_quota_us": "-1",
-		}, machine{8 << 30, 8}},
-	} {
-		root := fstest.MapFS{"proc/self/cgroup": {Data: []byte(c.groups)}}
-		for path, text := range c.files {
-			root["sys/fs/cgroup/"+path] = &fstest.MapFile{Data: []byte(text + "\n")}
-		}
-		if got := (machine{8 << 30, 8}).withinCgroup(root); got != c.want {
-			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+func TestDefaultsFollowTheCgroup(t *testing.T) {
+	groups := limits.FindCgroups(fstest.MapFS{
+		"proc/self/cgroup":         {Data: []byte("0::/\n")},
+		"sys/fs/cgroup/memory.max": {Data: []byte("536870912\n")},
+		"sys/fs/cgroup/cpu.max":    {Data: []byte("100000 100000\n")},
+	})
+	for _, follow := range []bool{true, false} {
+		s := NewSet()
+		s.UseContainerSupport = follow
+		if err := s.Resolve(groups); err != nil || (s.MaxHeapSize == 128<<20 && s.CPUs == 1) != follow {
+			t.Errorf("UseContainerSupport=%t: %v, with a heap of %d and %d processors", follow, err, s.MaxHeapSize, s.CPUs)
 		}
 	}
 }
@@ -196,7 +185,7 @@ func BenchmarkStartUp(b *testing.B) {
 		if _, err := s.Parse("MaxHeapSize=64m", pb.Flag_COMMAND_LINE); err != nil {
 			b.Fatal(err)
 		}
-		if err := s.Resolve(os.DirFS("/")); err != nil {
+		if err := s.Resolve(limits.FindCgroups(os.DirFS("/"))); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -4,24 +4,22 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"govm/gc"
+	"govm/vmd/limits"
 )
 
 const minStackKB, maxStackKB = 136, 1 << 20
 
 // Resolve checks the flags against each other, and derives those that depend on the collector and the machine.
-// root is the file system in which /proc and /sys describe the cgroup.
-func (s *Set) Resolve(root fs.FS) error {
+func (s *Set) Resolve(groups limits.Cgroups) error {
 	if err := cmp.Or(s.chooseCollector(), s.applyFractions(), s.checkRanges()); err != nil {
 		return err
 	}
-	m := hardware()
-	if s.UseContainerSupport {
-		m = m.withinCgroup(root)
+	if !s.UseContainerSupport {
+		groups = limits.Cgroups{}
 	}
-	s.CPUs, s.PhysicalMemory = m.cpus, cmp.Or(s.MaxRAM, m.memory)
+	s.CPUs, s.PhysicalMemory = limits.CPUs(groups), cmp.Or(s.MaxRAM, limits.Memory(groups))
 	if s.ActiveProcessorCount > 0 {
 		s.CPUs = s.ActiveProcessorCount
 	}

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	gocmp "github.com/google/go-cmp/cmp"
@@ -17,6 +16,7 @@ import (
 	"govm/gc"
 	pb "govm/proto/govmv1"
 	"govm/vmd/flags"
+	"govm/vmd/limits"
 )
 
 var update = flag.Bool("update", false, "rewrite the logs in testdata")
@@ -38,7 +38,7 @@ func open(options string) (*Log, *strings.Builder, error) {
 			return nil, nil, err
 		}
 	}
-	if err := set.Resolve(fstest.MapFS{}); err != nil {
+	if err := set.Resolve(limits.Cgroups{}); err != nil {
 		return nil, nil, err
 	}
 	l, err := Open(o)

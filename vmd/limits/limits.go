@@ -1,0 +1,69 @@
+// Package limits finds how much memory, how many processors and how many threads the process may use.
+package limits
+
+import (
+	"math"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Memory returns the machine's memory in bytes, or the groups' limit if that is lower.
+func Memory(groups Cgroups) uintptr {
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // fails only for a bad address
+	return groups.memory(uintptr(info.Totalram) * uintptr(info.Unit))
+}
+
+// CPUs returns the processors of the affinity mask, and so of any cpuset, or the groups' quota if that is lower.
+func CPUs(groups Cgroups) int {
+	return groups.cpus(runtime.NumCPU())
+}
+
+// ThreadRoom returns how many more threads the kernel, the groups and RLIMIT_NPROC allow. The VM must ask first,
+// because a Go program dies when the kernel refuses it a thread.
+func ThreadRoom(groups Cgroups) int {
+	const plenty = 1000
+	all := allThreads()
+	room := math.MaxInt
+	kernel := group{root: os.DirFS("/proc"), folder: "sys/kernel"}
+	for _, setting := range []string{"threads-max", "pid_max"} {
+		if limit := kernel.number(setting, 0); limit > 0 {
+			room = min(room, limit-all)
+		}
+	}
+	var limit unix.Rlimit
+	if uid := os.Getuid(); uid != 0 && unix.Getrlimit(unix.RLIMIT_NPROC, &limit) == nil && limit.Cur < math.MaxInt {
+		// Counting the user's threads is slow, so it waits until everybody's come near the limit.
+		used := all
+		if int(limit.Cur)-all < plenty {
+			used = threadsOf(uid)
+		}
+		room = min(room, int(limit.Cur)-used)
+	}
+	return groups.threadRoom(room)
+}
+
+// allThreads reads the total in a load average such as "0.1 0.2 0.3 2/150 999".
+func allThreads() int {
+	load, _ := os.ReadFile("/proc/loadavg") // without /proc only the limits themselves are known
+	_, rest, _ := strings.Cut(string(load), "/")
+	total, _, _ := strings.Cut(rest, " ")
+	n, _ := strconv.Atoi(total)
+	return n
+}
+
+// threadsOf relies on /proc/PID/task having a link for each thread, beside the usual two.
+func threadsOf(uid int) (n int) {
+	processes, _ := os.ReadDir("/proc")
+	for _, process := range processes {
+		var task unix.Stat_t
+		if name := process.Name(); name[0] <= '9' && unix.Stat("/proc/"+name+"/task", &task) == nil && int(task.Uid) == uid {
+			n += int(task.Nlink) - 2
+		}
+	}
+	return n
+}
