@@ -59,8 +59,9 @@ func (a *analysis) run(goal int) {
 	}
 	for grew := true; grew; {
 		grew = false
-		for bci, next := 0, 0; bci < len(code); bci = next {
-			if next = bci + classfile.Length(code, bci); next == bci {
+		for next := 0; next < len(code); {
+			bci := next
+			if next += classfile.Length(code, bci); next == bci {
 				return
 			}
 			if a.states[bci] == nil {

@@ -115,6 +115,9 @@ func examples() []example {
 			framed(b(u2(1), 64+3, 7, c.Class("java/lang/Throwable")), "("+text+")"+text,
 				cf.Iconst0, cf.Istore0, cf.Nop, cf.Aload0, cf.Areturn)(c)
 		}},
+		{"handler at the start", false, false, func(c *class) { c.Handlers = []cf.Handler{{Start: 1, End: 2}}; method("()V", cf.Return, cf.Return)(c) }},
+		{"subroutine shared with its caller's caller", false, false, method("()V",
+			cf.Jsr, s2(13), cf.Jsr, s2(4), cf.Return, cf.Astore0, cf.Jsr, s2(5), cf.Ret, 0, cf.Astore1, cf.Ret, 1)},
 		{"subroutine keeps its callers' locals", true, false, method("()I",
 			cf.AconstNull, cf.Astore0, cf.Jsr, s2(12), cf.Aload0, cf.Pop, cf.Iconst0, cf.Istore0, cf.Jsr, s2(5), cf.Iload0, cf.Ireturn,
 			cf.Astore1, cf.Ret, 1)},

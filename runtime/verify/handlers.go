@@ -16,10 +16,13 @@ type handler struct {
 func (v *verifier) readHandlers() {
 	v.handlers = v.handlers[:0]
 	for _, row := range v.code.Handlers {
-		const badRange = "Illegal exception table range"
+		const badRange, badTarget = "Illegal exception table range", "Illegal exception table handler"
 		v.checkBoundary(int(row.Start), "Illegal exception table start_pc %d", badRange)
 		v.checkBoundary(int(row.End), "Illegal exception table end_pc %d", badRange)
-		v.checkBoundary(int(row.Target), "Illegal exception table handler_pc %d", "Illegal exception table handler")
+		v.checkBoundary(int(row.Target), "Illegal exception table handler_pc %d", badTarget)
+		if row.Target == 0 && v.inferring {
+			v.throw(classfile.ClassFormatError, "", badTarget)
+		}
 		caught := throwable
 		if row.CatchType != 0 {
 			caught = v.classAt(row.CatchType)

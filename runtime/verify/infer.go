@@ -11,8 +11,8 @@ type block struct {
 	frame          // the merge of all that has flowed in
 	reached, dirty bool
 
-	callers []int // if the block starts a subroutine: the bci of each jsr to it
-	exit    *exit // and its ret, once that is reached
+	callers []int  // if the block starts a subroutine: the bci of each jsr to it
+	exit    *block // and the block with its ret, once that is reached
 }
 
 // infer verifies the current method by data-flow analysis (JVMS 4.10.2).
@@ -79,7 +79,7 @@ func (v *verifier) rejectTarget(op classfile.Op, target int) {
 }
 
 func (v *verifier) runBlock(bci int) {
-	code := v.code.Bytes
+	code, current := v.code.Bytes, v.blocks[bci]
 	for {
 		v.bci = bci
 		op, local := classfile.Local(code, bci)
@@ -89,7 +89,7 @@ func (v *verifier) runBlock(bci int) {
 			v.enterSubroutine()
 			return
 		case op == classfile.Ret:
-			v.leaveSubroutine(v.local(local).index())
+			v.leaveSubroutine(v.local(local).index(), current)
 		}
 		for target := range classfile.Targets(code, bci) {
 			v.flow(&v.frame, target)

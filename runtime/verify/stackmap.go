@@ -36,7 +36,7 @@ const badStackMap = "StackMapTable format error: "
 // undecodable refuses a table that is not even well formed.
 func (r *stackMapReader) undecodable(problem string) {
 	r.garbled = true
-	panic(&classfile.Error{Class: classfile.ClassFormatError, Message: badStackMap + problem})
+	r.abandon(classfile.ClassFormatError, badStackMap+problem)
 }
 
 // number reads a big-endian value of one or two bytes.

@@ -37,13 +37,6 @@ func (v *verifier) either(a, b localSet) localSet {
 	return localSet(both)
 }
 
-// exit is the state at a subroutine's only ret.
-type exit struct {
-	bci int
-	frame
-	used localSet
-}
-
 func isJsr(op classfile.Op) bool { return op == classfile.Jsr || op == classfile.JsrW }
 
 func findCall(calls []call, entry int) int {
@@ -59,17 +52,12 @@ func (v *verifier) touch(local int) {
 
 func (v *verifier) touchInSubroutine(local int) {
 	if slices.ContainsFunc(v.calls, func(c call) bool { return !c.used.has(local) }) {
-		v.calls = v.withUsed(v.calls, only(local))
+		v.calls = slices.Clone(v.calls)
+		for i, c := range v.calls {
+			v.calls[i].used = v.either(c.used, only(local))
+		}
 		v.edition++
 	}
-}
-
-func (v *verifier) withUsed(calls []call, used localSet) []call {
-	calls = slices.Clone(calls)
-	for i := range calls {
-		calls[i].used = v.either(calls[i].used, used)
-	}
-	return calls
 }
 
 // mergeCalls keeps the subroutines that control is in on both paths.
@@ -120,38 +108,34 @@ func (v *verifier) enterSubroutine() {
 	v.calls = append(slices.Clip(v.calls), call{entry: entry})
 	v.spend(len(v.calls))
 	v.flow(&v.frame, entry)
-	if e := v.blocks[entry].exit; e != nil {
-		v.resume(v.bci, e)
+	if exit := v.blocks[entry].exit; exit != nil {
+		exit.dirty = true // it must return to this caller too
 	}
 }
 
-// leaveSubroutine follows the current ret to every caller reached so far.
-func (v *verifier) leaveSubroutine(entry int) {
+// leaveSubroutine follows the current ret, which ends the given block, to every caller reached so far.
+func (v *verifier) leaveSubroutine(entry int, exit *block) {
 	b, depth := v.blocks[entry], findCall(v.calls, entry)
-	if b.exit != nil && b.exit.bci != v.bci {
+	if b.exit != nil && b.exit != exit {
 		v.rejectf("Multiple returns to single jsr")
 	}
 	if depth < 0 {
 		v.rejectf("Illegal return from subroutine")
 	}
+	b.exit = exit
 	v.forgetNew()
-	v.spend(len(v.locals))
-	b.exit = &exit{v.bci, frame{locals: slices.Clone(v.locals), stack: slices.Clone(v.stack), thisUninit: v.thisUninit}, v.calls[depth].used}
+	resumed := frame{stack: v.stack, thisUninit: v.thisUninit, calls: v.calls[:depth]}
 	for _, jsr := range b.callers {
-		if v.blocks[jsr].reached {
-			v.resume(jsr, b.exit)
+		caller := v.blocks[jsr]
+		if !caller.reached {
+			continue
 		}
-	}
-}
-
-// resume continues after a jsr whose subroutine has returned.
-func (v *verifier) resume(jsr int, e *exit) {
-	caller := &v.blocks[jsr].frame
-	locals := make([]vtype, max(len(caller.locals), len(e.locals)))
-	for i := range locals {
-		if locals[i] = caller.local(i); e.used.has(i) {
-			locals[i] = e.local(i)
+		resumed.locals = zeroed(resumed.locals, max(len(caller.locals), len(v.locals)))
+		for i := range resumed.locals {
+			if resumed.locals[i] = caller.local(i); v.calls[depth].used.has(i) {
+				resumed.locals[i] = v.local(i)
+			}
 		}
+		v.flow(&resumed, v.after(jsr))
 	}
-	v.flow(&frame{locals, e.stack, e.thisUninit, v.withUsed(caller.calls, e.used)}, v.after(jsr))
 }

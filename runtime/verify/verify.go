@@ -13,7 +13,7 @@
 package verify
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -44,18 +44,21 @@ type Hierarchy interface {
 func Class(file *classfile.File, env Hierarchy) error {
 	v := newVerifier(file, env)
 	defer v.release()
-	var refusal error
+	var checked, inferred *classfile.Error
 	if file.Major >= classfile.Java6 {
-		if refusal = v.methods(v.typeCheck); refusal == nil || file.Major > classfile.Java6 || v.garbled {
-			return refusal
+		if checked = v.methods(v.typeCheck); checked == nil {
+			return nil
+		}
+		if file.Major > classfile.Java6 || v.garbled {
+			return checked
 		}
 	}
 	v.inferring = true
-	err := v.methods(v.infer)
-	if first, ok := errors.AsType[*classfile.Error](refusal); ok && err != nil {
-		return &classfile.Error{Class: classfile.VerifyError, Message: first.Message}
+	if inferred = v.methods(v.infer); inferred == nil {
+		return nil
 	}
-	return err
+	// When both refuse, HotSpot throws the second's error with the first's message.
+	return &classfile.Error{Class: inferred.Class, Message: cmp.Or(checked, inferred).Message}
 }
 
 // verifier holds the state for one class, and within it for one method.
@@ -65,6 +68,7 @@ type verifier struct {
 	env       Hierarchy
 	inferring bool
 	garbled   bool // a StackMapTable could not be decoded, which inference does not make up for
+	fault     *classfile.Error
 	typeTable
 
 	method *classfile.Member
@@ -106,7 +110,13 @@ func (v *verifier) throw(class, checked, inferred string) {
 			message += fmt.Sprintf(" @%d: %s", v.bci, classfile.Op(v.code.Bytes[v.bci]))
 		}
 	}
-	panic(&classfile.Error{Class: class, Message: message})
+	v.abandon(class, message)
+}
+
+// abandon unwinds to methods.
+func (v *verifier) abandon(class, message string) {
+	v.fault = &classfile.Error{Class: class, Message: message}
+	panic(v.fault)
 }
 
 func (v *verifier) javaSignature() string {
@@ -117,8 +127,13 @@ func (v *verifier) javaSignature() string {
 
 func (v *verifier) javaName() string { return strings.ReplaceAll(v.file.Name, "/", ".") }
 
-func (v *verifier) methods(verify func()) (err error) {
-	defer classfile.Catch(&err)
+func (v *verifier) methods(verify func()) (fault *classfile.Error) {
+	v.fault = nil
+	defer func() {
+		if fault = v.fault; fault != nil {
+			_ = recover() // any other panic is the Hierarchy's, and goes on untouched
+		}
+	}()
 	for i := range v.file.Methods {
 		v.method = &v.file.Methods[i]
 		var hasCode bool

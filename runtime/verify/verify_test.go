@@ -26,12 +26,16 @@ func verifyBothWays(t *testing.T, w *world, data []byte) {
 		t.Error(err)
 		return
 	}
+	check := func() (err error) {
+		defer cf.Catch(&err)
+		return verify.Class(file, &loader{world: w, self: file})
+	}
 	missing := func(err error) bool { return *jars != "" && strings.HasPrefix(err.Error(), cf.NoClassDefFoundError) }
-	if err := verify.Class(file, &loader{world: w, self: file}); err != nil && !missing(err) {
+	if err := check(); err != nil && !missing(err) {
 		t.Errorf("%s: %v", file.Name, err)
 	}
 	if file.Major = cf.Java5; !needsJava8(file) {
-		if err := verify.Class(file, &loader{world: w, self: file}); err != nil && !missing(err) {
+		if err := check(); err != nil && !missing(err) {
 			t.Errorf("%s by inference: %v", file.Name, err)
 		}
 	}
