@@ -38,6 +38,7 @@ type Base struct {
 	threadCount atomic.Int32
 
 	recorder
+	inbox       inbox
 	allocations atomic.Uint64
 	// indexed is how far the starts of immortal objects have been recorded.
 	indexed heap.Addr
@@ -67,6 +68,8 @@ func (b *Base) Init(plan Plan, config *gc.Config, host gc.Host, listener gc.List
 // Close ends the pager and unmaps the heap.
 func (b *Base) Close() error {
 	b.Pager.Close()
+	b.inbox.filling.Free()
+	b.inbox.taking.Free()
 	return heap.Release()
 }
 

@@ -73,7 +73,7 @@ func (b *Base) EndPause() {
 	p.After, p.MetaspaceAfter = b.plan.Usage(), b.Host.Metaspace()
 	EndSpan(&p.Span)
 	if p.Kind == gc.PauseYoung || p.Kind == gc.PauseFull {
-		b.NoteCollected(p.After.Heap)
+		b.noteCollected(p.After.Heap)
 	}
 	b.pauses.Add(1)
 	b.Listener.PauseEnded(p)
@@ -82,8 +82,7 @@ func (b *Base) EndPause() {
 	}
 }
 
-// NoteCollected records the heap as a collection left it. EndPause does so for young and full pauses.
-func (b *Base) NoteCollected(whole gc.Space) {
+func (b *Base) noteCollected(whole gc.Space) {
 	b.freeAfterCollection.Store(whole.MaxCapacity - min(whole.Used, whole.MaxCapacity))
 }
 

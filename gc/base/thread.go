@@ -6,6 +6,7 @@ import (
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/gc/space"
+	"govm/gc/work"
 )
 
 const (
@@ -42,9 +43,9 @@ type Request struct {
 // Thread is a collector's record of a thread.
 type Thread struct {
 	Mutator *heap.Mutator
-	// Remembered holds the references that the thread's barriers have noted and not yet handed on.
-	Remembered []heap.Ref
 
+	// remembered holds the references that the thread's barriers have noted and not yet handed on.
+	remembered []work.Task
 	index      int
 	source     Nursery
 	bufferSize uintptr
@@ -93,6 +94,7 @@ func (b *Base) Attach(m *heap.Mutator) {
 // Detach ends a thread's record.
 func (b *Base) Detach(m *heap.Mutator) {
 	t := ThreadOf(m)
+	b.inbox.collect(t)
 	b.threadsLock.Lock()
 	defer b.threadsLock.Unlock()
 	t.Retire()
@@ -102,9 +104,6 @@ func (b *Base) Detach(m *heap.Mutator) {
 	b.threads = b.threads[:last]
 	b.threadCount.Add(-1)
 }
-
-// Threads returns the attached threads. The world must be stopped.
-func (b *Base) Threads() []*Thread { return b.threads }
 
 // RetireBuffers makes the heap walkable. The world must be stopped.
 func (b *Base) RetireBuffers() {

@@ -1,0 +1,80 @@
+package policy
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"govm/gc"
+)
+
+func TestDynamicThresholdUsesTheRunningTotal(t *testing.T) {
+	ages := gc.Ages{1: 600, 2: 600, 9: 600}
+	for _, c := range []struct{ desired, highest, want int }{{500, 15, 1}, {1024, 15, 2}, {1200, 15, 9}, {1800, 15, 15}, {1200, 4, 4}, {0, 0, 0}} {
+		if got := DynamicThreshold(&ages, uintptr(c.desired), c.highest); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestGuarantee(t *testing.T) {
+	g := Guarantee{TakeRisks: true}
+	g.Promoted.Add(100)
+	g.Promoted.Add(100)
+	if !g.Holds(100, 5000) || g.Holds(99, 5000) || !g.Holds(50, 50) {
+		t.Error("the room must cover the usual promotion, or all of young")
+	}
+	if g.TakeRisks = false; g.Holds(4999, 5000) {
+		t.Error("without risks the room must cover all of young")
+	}
+}
+
+func TestFreeRatioGrowsAtOnceAndShrinksInSteps(t *testing.T) {
+	f, flags := FreeRatio{Least: 100, Most: 10_000, Step: 10, Gradual: true}, gc.Manageable{MinHeapFreeRatio: 40, MaxHeapFreeRatio: 70}
+	var got []uintptr
+	capacity := uintptr(100)
+	for _, used := range []uintptr{600, 9000, 300, 300, 300, 300, 0} {
+		capacity = f.Capacity(used, capacity, flags)
+		got = append(got, capacity)
+	}
+	if want := []uintptr{1000, 10_000, 10_000, 9100, 5860, 1000, 100}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// settle returns Eden's size in a program that allocates 1 MB a millisecond, and whose pauses depend on that size.
+func settle(a Adaptive, pause func(megabytes float64) time.Duration) float64 {
+	eden, now := uintptr(16<<20), time.Duration(0)
+	for range 300 {
+		megabytes := float64(eden) / (1 << 20)
+		now += time.Duration(megabytes*float64(time.Millisecond)) + pause(megabytes)
+		a.NoteYoung(pause(megabytes), now, 0)
+		eden = min(a.Eden(eden), 4<<30)
+	}
+	return float64(eden) / (1 << 20)
+}
+
+func TestAdaptiveSettlesNearItsGoals(t *testing.T) {
+	constant := func(float64) time.Duration { return time.Millisecond }
+	if eden := settle(Adaptive{CostGoal: 0.01}, constant); eden < 70 || eden > 200 {
+		t.Errorf("Eden is %.0f MB, where 99 meet the throughput goal", eden)
+	}
+	proportional := func(megabytes float64) time.Duration {
+		return time.Duration(megabytes * float64(time.Millisecond) / 10)
+	}
+	if eden := settle(Adaptive{CostGoal: 0.01, PauseGoal: 5 * time.Millisecond}, proportional); eden < 30 || eden > 60 {
+		t.Errorf("Eden is %.0f MB, where 50 meet the pause goal", eden)
+	}
+}
+
+func TestOverheadNeedsFiveFutileCollectionsInARow(t *testing.T) {
+	o := Overhead{TimePercent: 98, FreePercent: 2}
+	for i, free := range []uintptr{1, 1, 1, 1, 2, 1, 1, 1, 1, 1} {
+		if got := o.Exceeded(0.99, free, 100); got != (i == 9) {
+			t.Errorf("collection %d: %v", i, got)
+		}
+	}
+	if o.Exceeded(0.9, 0, 100) {
+		t.Error("a program that gets a tenth of the time is within the limit")
+	}
+}
