@@ -76,6 +76,25 @@ func call[Request, Response any](ctx context.Context, g *govmd,
 	return response, plain(ctx, err)
 }
 
+// drain makes a streaming call and hands each message to use.
+func drain[Request, Message any](ctx context.Context, g *govmd,
+	method func(rpc.DiagnosticsClient, context.Context, Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Message], error),
+	request Request, use func(*Message) error,
+) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := call(ctx, g, method, request)
+	for err == nil {
+		var message *Message
+		if message, err = stream.Recv(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
+			err = use(message)
+		}
+	}
+	return plain(ctx, err)
+}
+
 func plain(ctx context.Context, err error) error {
 	s, isStatus := status.FromError(err)
 	switch {
@@ -138,16 +157,18 @@ func (g *govmd) streamCounters(ctx context.Context, interval time.Duration, rece
 	defer cancel()
 	silence := time.AfterFunc(grace, cancel)
 	defer silence.Stop()
-	stream, err := call(ctx, g, rpc.DiagnosticsClient.WatchCounters, &rpc.WatchCountersRequest{IntervalMs: uint32(min(interval.Milliseconds(), 1<<32-1))})
-	for err == nil {
-		var sample *pb.Counters
-		if sample, err = stream.Recv(); err == nil {
-			silence.Stop()
-			if received = true; !receive(sample) {
-				break
-			}
-			silence.Reset(interval + grace)
+	enough := errors.New("enough samples")
+	request := &rpc.WatchCountersRequest{IntervalMs: uint32(min(interval.Milliseconds(), 1<<32-1))}
+	err = drain(ctx, g, rpc.DiagnosticsClient.WatchCounters, request, func(sample *pb.Counters) error {
+		silence.Stop()
+		if received = true; !receive(sample) {
+			return enough
 		}
+		silence.Reset(interval + grace)
+		return nil
+	})
+	if errors.Is(err, enough) {
+		return true, nil
 	}
 	return received, err
 }
@@ -170,20 +191,14 @@ func (g *govmd) StreamHeap(ctx context.Context, w io.Writer, options DumpOptions
 }
 
 func (g *govmd) dump(ctx context.Context, path string, w io.Writer, options DumpOptions) (size int64, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	stream, err := call(ctx, g, rpc.DiagnosticsClient.DumpHeap, &rpc.DumpHeapRequest{Live: options.Live, GzipLevel: int32(options.GzipLevel), Path: path})
-	for err == nil {
-		var piece *rpc.DumpHeapResponse
-		if piece, err = stream.Recv(); err == io.EOF { //nolint:errorlint // a stream ends with exactly this
-			return size, nil
-		} else if err == nil {
-			size = int64(piece.Size)
-			options.report(size)
-			_, err = w.Write(piece.Data)
-		}
-	}
-	return 0, plain(ctx, err)
+	request := &rpc.DumpHeapRequest{Live: options.Live, GzipLevel: int32(options.GzipLevel), Path: path}
+	err = drain(ctx, g, rpc.DiagnosticsClient.DumpHeap, request, func(piece *rpc.DumpHeapResponse) error {
+		size = int64(piece.Size)
+		options.report(size)
+		_, err := w.Write(piece.Data)
+		return err
+	})
+	return size, err
 }
 
 func (g *govmd) Heap(ctx context.Context) (*pb.HeapSummary, error) {
@@ -214,13 +229,19 @@ func (g *govmd) Properties(ctx context.Context) (*pb.Properties, error) {
 	return call(ctx, g, rpc.DiagnosticsClient.GetProperties, &rpc.GetPropertiesRequest{})
 }
 
+func (g *govmd) PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error {
+	return g.Execute(ctx, "Thread.print "+options.String(), w)
+}
+
 func (g *govmd) Execute(ctx context.Context, command string, w io.Writer) error {
-	response, err := call(ctx, g, rpc.DiagnosticsClient.Execute, &rpc.ExecuteRequest{Command: command})
-	if err != nil {
+	failed := false
+	err := drain(ctx, g, rpc.DiagnosticsClient.Execute, &rpc.ExecuteRequest{Command: command}, func(piece *rpc.ExecuteResponse) error {
+		failed = piece.Failed
+		_, err := io.WriteString(w, piece.Output)
 		return err
+	})
+	if err == nil && failed {
+		return Refusal("")
 	}
-	if _, err := io.WriteString(w, response.Output); err != nil || !response.Failed {
-		return err
-	}
-	return Refusal("")
+	return err
 }

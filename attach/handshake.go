@@ -14,6 +14,7 @@ import (
 
 	"govm/attach/discover"
 	"govm/attach/endpoint"
+	"govm/attach/perfdata"
 )
 
 // connect opens HotSpot's attach socket, and first asks the VM to make it if there is none.
@@ -107,7 +108,8 @@ func (h *hotspot) checkSignalIsSafe() error {
 	case now.Kind != discover.HotSpot:
 		return discover.ErrNotJVM
 	}
-	counters := countersOf(now)
+	sample, err := now.Counters()
+	counters := perfdata.NewIndex(sample)
 	options := strings.Fields(counters["java.rt.vmArgs"].GetText())
 	noSignals := func(option string) bool { return option == "-Xrs" || option == "-XX:+ReduceSignalUsage" }
 	switch {
@@ -115,7 +117,7 @@ func (h *hotspot) checkSignalIsSafe() error {
 		return errAttachDisabled
 	case !now.CatchesQuit || slices.ContainsFunc(options, noSignals):
 		return errNotYet
-	case len(counters) == 0 && now.Age() < time.Second: // early on, HotSpot catches the signal but drops it
+	case errors.Is(err, perfdata.ErrNotReady) || err != nil && now.Age() < time.Second: // early on, HotSpot catches the signal but drops it
 		return errNotYet
 	}
 	return checkRunning(now)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"govm/attach/discover"
+	"govm/attach/dumpfile"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 )
@@ -105,16 +106,18 @@ func liveOrAll(live bool) string {
 	return "-all"
 }
 
+// threadFlags leaves out -e for HotSpot 8, which has none and would miss a -l beside it.
+func (h *hotspot) threadFlags(options ThreadOptions) string {
+	options.Extended = options.Extended && !strings.HasPrefix(countersOf(h.Process)["java.property.java.version"].GetText(), "1.")
+	return options.String()
+}
+
 func (h *hotspot) Threads(ctx context.Context, options ThreadOptions) (*pb.ThreadDump, error) {
-	var flags []string
-	if options.Synchronizers {
-		flags = append(flags, "-l")
-	}
-	// HotSpot 8 has no -e, and would miss a -l beside it.
-	if options.Extended && !strings.HasPrefix(countersOf(h.Process)["java.property.java.version"].GetText(), "1.") {
-		flags = append(flags, "-e")
-	}
-	return parsed(report.ParseThreads)(h.ask(ctx, "threaddump", strings.Join(flags, " ")))
+	return parsed(report.ParseThreads)(h.ask(ctx, "threaddump", h.threadFlags(options)))
+}
+
+func (h *hotspot) PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error {
+	return h.request(ctx, func(answer *bufio.Reader) error { return dumpfile.Copy(answer)(w) }, "threaddump", h.threadFlags(options))
 }
 
 func (h *hotspot) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
@@ -165,6 +168,7 @@ func (h *hotspot) Execute(ctx context.Context, command string, w io.Writer) erro
 			return err
 		}
 		if reportsFailure(command, start.String()) {
+			h.removeIncompleteDump(start.String())
 			return Refusal("")
 		}
 		return nil

@@ -119,6 +119,28 @@ func (h *hotspot) discard(draft *dumpfile.Draft) {
 	})
 }
 
+// removeIncompleteDump cleans up after a GC.heap_dump that was passed through and whose output says that it broke off.
+func (h *hotspot) removeIncompleteDump(output string) {
+	before, after, _ := strings.Cut(report.DumpStarted("\x00"), "\x00")
+	name, rest, _ := strings.Cut(output, after)
+	name, started := strings.CutPrefix(name, before)
+	if !started || !strings.HasPrefix(rest, "Dump file is incomplete") {
+		return
+	}
+	if !path.IsAbs(name) {
+		working, err := os.Readlink(h.ProcPath("cwd"))
+		if err != nil {
+			return
+		}
+		name = working + "/" + name
+	}
+	parent, base := path.Split(name)
+	if folder, err := h.OpenFolder(parent); err == nil {
+		_ = h.AsOwner(func() error { return unix.Unlinkat(int(folder.Fd()), base, 0) })
+		_ = folder.Close()
+	}
+}
+
 // watchGrowth reports the size of a file until stop is called.
 func watchGrowth(folder *os.File, name string, options DumpOptions) (stop func()) {
 	done := make(chan struct{})

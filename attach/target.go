@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 	"time"
 
 	"govm/attach/discover"
@@ -19,6 +20,8 @@ type Target interface {
 	// It also works on a VM that is stopped or refuses to attach.
 	WatchCounters(ctx context.Context, interval time.Duration, receive discover.Sampler) error
 	Threads(ctx context.Context, options ThreadOptions) (*pb.ThreadDump, error)
+	// PrintThreads streams the VM's own text, which has details that vary by release, and holds none of it in memory.
+	PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error
 	Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error)
 	// DumpHeap has the VM write a new file, at an absolute path in the VM's own file system, and returns its size.
 	DumpHeap(ctx context.Context, path string, options DumpOptions) (int64, error)
@@ -37,6 +40,17 @@ type Target interface {
 
 // ThreadOptions are those of jstack: -l and -e.
 type ThreadOptions struct{ Synchronizers, Extended bool }
+
+func (o ThreadOptions) String() string {
+	var flags []string
+	if o.Synchronizers {
+		flags = append(flags, "-l")
+	}
+	if o.Extended {
+		flags = append(flags, "-e")
+	}
+	return strings.Join(flags, " ")
+}
 
 // HistogramOptions are those of jmap -histo.
 type HistogramOptions struct {

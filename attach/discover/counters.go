@@ -33,7 +33,11 @@ type source struct {
 }
 
 func (s source) read() (*pb.Counters, error) {
-	return perfdata.Read(io.NewSectionReader(s.file, s.offset, 1<<31))
+	info, err := s.file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return perfdata.Read(io.NewSectionReader(s.file, s.offset, 1<<31), info.Size())
 }
 
 // readSettled gives a VM that is starting, or adding a counter, time to finish.

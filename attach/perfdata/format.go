@@ -8,6 +8,7 @@ const Magic = "\xca\xfe\xc0\xc0"
 const (
 	headerOrder      = 4
 	headerMajor      = 5
+	headerMinor      = 6
 	headerAccessible = 7
 	headerUsed       = 8
 	headerOverflow   = 12

@@ -19,7 +19,8 @@ var ErrDamaged = errors.New("damaged counter file")
 
 // Read takes one sample. It copies rather than maps, so a file that shrinks is an error and not
 // a fault. A copy can tear a value that is being written, so it repeats until two copies agree.
-func Read(source io.ReaderAt) (*pb.Counters, error) {
+// Size is that of the file, or 0 if it is not known.
+func Read(source io.ReaderAt, size int64) (*pb.Counters, error) {
 	var previous, current []byte
 	for range 1000 {
 		var err error
@@ -27,7 +28,7 @@ func Read(source io.ReaderAt) (*pb.Counters, error) {
 			return nil, err
 		}
 		if bytes.Equal(previous, current) {
-			return Parse(current)
+			return parse(current, size)
 		}
 		previous, current = current, previous
 	}
@@ -83,8 +84,8 @@ func parseHeader(data []byte) (order binary.ByteOrder, used int, err error) {
 	return order, used, nil
 }
 
-// Parse decodes the content of a counter file.
-func Parse(data []byte) (*pb.Counters, error) {
+// parse decodes the content of a counter file. As in the JDK, the header's figures follow as sun.perfdata.*.
+func parse(data []byte, size int64) (*pb.Counters, error) {
 	order, used, err := parseHeader(data)
 	if err != nil {
 		return nil, err
@@ -105,6 +106,18 @@ func Parse(data []byte) (*pb.Counters, error) {
 		}
 		sample.Counters = append(sample.Counters, counter)
 		rest = rest[length:]
+	}
+	add := func(name string, units pb.Counter_Units, variability pb.Counter_Variability, value int64) {
+		sample.Counters = append(sample.Counters,
+			&pb.Counter{Name: "sun.perfdata." + name, Units: units, Variability: variability, Value: &pb.Counter_Number{Number: value}})
+	}
+	add("majorVersion", pb.Counter_NONE, pb.Counter_CONSTANT, majorVersion)
+	add("minorVersion", pb.Counter_NONE, pb.Counter_CONSTANT, int64(data[headerMinor]))
+	add("used", pb.Counter_BYTES, pb.Counter_MONOTONIC, int64(used))
+	add("overflow", pb.Counter_BYTES, pb.Counter_MONOTONIC, int64(order.Uint32(data[headerOverflow:])))
+	add("timestamp", pb.Counter_TICKS, pb.Counter_MONOTONIC, int64(order.Uint64(data[headerChanged:])))
+	if size > 0 {
+		add("size", pb.Counter_BYTES, pb.Counter_MONOTONIC, size)
 	}
 	return sample, nil
 }

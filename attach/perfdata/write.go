@@ -56,7 +56,7 @@ func (f *File) Sample() (*pb.Counters, error) {
 	f.lock.Lock()
 	data := bytes.Clone(f.memory[:f.word(headerUsed).Load()])
 	f.lock.Unlock()
-	return Parse(data)
+	return parse(data, fileSize)
 }
 
 // add appends an entry and returns the room for its value. If the file is full, the header records

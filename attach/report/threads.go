@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,13 +45,11 @@ func lockWords(kind pb.Lock_Kind) string {
 
 const synchronizersTitle = "   Locked ownable synchronizers:"
 
-// Threads renders a thread dump, as jstack -l does if synchronizers is set. A dump that was parsed keeps its text.
+// Threads renders a thread dump, as jstack -l does if synchronizers is set.
 func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
-	if dump.Source != nil {
-		return dump.Source
-	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "%s\nFull thread dump %s:\n\n", time.UnixMilli(dump.TimeMs).Format(time.DateTime), dump.Vm)
+	writeThreadList(&b, dump.Threads)
 	for _, thread := range dump.Threads {
 		writeThreadHead(&b, thread)
 		writeFrames(&b, thread)
@@ -64,9 +63,24 @@ func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
 	return b.Bytes()
 }
 
+// writeThreadList has the list's own address as 0, for the model has none.
+func writeThreadList(b *bytes.Buffer, threads []*pb.Thread) {
+	var addresses []string
+	for _, thread := range threads {
+		if thread.State != pb.Thread_STATE_UNSPECIFIED {
+			addresses = append(addresses, fmt.Sprintf("0x%016x", thread.Address))
+		}
+	}
+	var rows []string
+	for row := range slices.Chunk(addresses, 4) {
+		rows = append(rows, strings.Join(row, ", "))
+	}
+	fmt.Fprintf(b, "Threads class SMR info:\n_java_thread_list=0x%016x, length=%d, elements={\n%s\n}\n\n", 0, len(addresses), strings.Join(rows, ",\n"))
+}
+
 func writeThreadHead(b *bytes.Buffer, t *pb.Thread) {
 	isJava := t.State != pb.Thread_STATE_UNSPECIFIED
-	fmt.Fprintf(b, "\"%s\" ", t.Name) //nolint:gocritic // HotSpot does not escape the name
+	fmt.Fprintf(b, "\"%s\" ", t.Name) // HotSpot does not escape the name
 	if isJava {
 		fmt.Fprintf(b, "#%d ", t.Id)
 		if t.Daemon {

@@ -10,9 +10,9 @@ import (
 	pb "govm/proto/govmv1"
 )
 
-// ParseThreads reads a thread dump and keeps its text as Source. It skips the lines that it does not know.
+// ParseThreads reads a thread dump. It skips the lines that it does not know.
 func ParseThreads(text string) (*pb.ThreadDump, error) {
-	p := threadParser{dump: &pb.ThreadDump{Source: []byte(text)}, frames: map[string]*pb.Frame{}, holders: map[string]string{}}
+	p := threadParser{dump: &pb.ThreadDump{}, frames: map[string]*pb.Frame{}, holders: map[string]string{}}
 	for line := range lines(text) {
 		p.read(line)
 		p.previous = line
@@ -94,7 +94,7 @@ func (p *threadParser) readDetail(line string) {
 				f := t.Frames[len(t.Frames)-1]
 				t.Frames[len(t.Frames)-1] = &pb.Frame{
 					ClassName: f.ClassName, Method: f.Method, Module: f.Module, File: f.File, Line: f.Line, Native: f.Native,
-					Locks: append(f.Locks, &pb.Lock{Kind: kind, Object: parseObject(object)}), //nolint:gocritic // a shared frame has none
+					Locks: append(f.Locks, &pb.Lock{Kind: kind, Object: parseObject(object)}), // a shared frame has none
 				}
 			}
 		}

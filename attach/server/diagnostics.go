@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -151,13 +152,25 @@ func (d *diagnostics) GetClassLoaders(context.Context, *rpc.GetClassLoadersReque
 	return d.vm.ClassLoaders()
 }
 
-func (d *diagnostics) Execute(_ context.Context, request *rpc.ExecuteRequest) (*rpc.ExecuteResponse, error) {
+func (d *diagnostics) Execute(request *rpc.ExecuteRequest, stream rpc.Diagnostics_ExecuteServer) error {
 	output, err := d.execute(request.Command)
 	failed := errors.Is(err, errReported)
 	if errors.Is(err, errBadCommand) {
-		return nil, status.Error(codes.InvalidArgument, err.Error())
+		return status.Error(codes.InvalidArgument, err.Error())
 	} else if err != nil && !failed {
-		return nil, err
+		return err
 	}
-	return &rpc.ExecuteResponse{Output: string(output), Failed: failed}, nil
+	for len(output) > 0 {
+		end := min(len(output), 64<<10)
+		if rest := bytes.IndexByte(output[end:], '\n'); rest >= 0 {
+			end += rest + 1
+		} else {
+			end = len(output)
+		}
+		if err := stream.Send(&rpc.ExecuteResponse{Output: string(output[:end]), Failed: failed}); err != nil {
+			return err
+		}
+		output = output[end:]
+	}
+	return nil
 }

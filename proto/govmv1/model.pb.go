@@ -725,10 +725,8 @@ type ThreadDump struct {
 	Deadlocks      []*Deadlock `protobuf:"bytes,4,rep,name=deadlocks,proto3" json:"deadlocks,omitempty"`
 	GlobalRefs     uint64      `protobuf:"varint,5,opt,name=global_refs,json=globalRefs,proto3" json:"global_refs,omitempty"`
 	WeakGlobalRefs uint64      `protobuf:"varint,6,opt,name=weak_global_refs,json=weakGlobalRefs,proto3" json:"weak_global_refs,omitempty"`
-	// The text that this dump was parsed from, if any. It has details that vary by release.
-	Source        []byte `protobuf:"bytes,7,opt,name=source,proto3" json:"source,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ThreadDump) Reset() {
@@ -801,13 +799,6 @@ func (x *ThreadDump) GetWeakGlobalRefs() uint64 {
 		return x.WeakGlobalRefs
 	}
 	return 0
-}
-
-func (x *ThreadDump) GetSource() []byte {
-	if x != nil {
-		return x.Source
-	}
-	return nil
 }
 
 type Thread struct {
@@ -1874,7 +1865,7 @@ const file_govm_v1_model_proto_rawDesc = "" +
 	"class_name\x18\x01 \x01(\tR\tclassName\x12\x16\n" +
 	"\x06module\x18\x02 \x01(\tR\x06module\x12\x1c\n" +
 	"\tinstances\x18\x03 \x01(\x04R\tinstances\x12\x14\n" +
-	"\x05bytes\x18\x04 \x01(\x04R\x05bytes\"\xf4\x01\n" +
+	"\x05bytes\x18\x04 \x01(\x04R\x05bytes\"\xdc\x01\n" +
 	"\n" +
 	"ThreadDump\x12\x17\n" +
 	"\atime_ms\x18\x01 \x01(\x03R\x06timeMs\x12\x0e\n" +
@@ -1883,8 +1874,7 @@ const file_govm_v1_model_proto_rawDesc = "" +
 	"\tdeadlocks\x18\x04 \x03(\v2\x11.govm.v1.DeadlockR\tdeadlocks\x12\x1f\n" +
 	"\vglobal_refs\x18\x05 \x01(\x04R\n" +
 	"globalRefs\x12(\n" +
-	"\x10weak_global_refs\x18\x06 \x01(\x04R\x0eweakGlobalRefs\x12\x16\n" +
-	"\x06source\x18\a \x01(\fR\x06source\"\xc7\x05\n" +
+	"\x10weak_global_refs\x18\x06 \x01(\x04R\x0eweakGlobalRefs\"\xc7\x05\n" +
 	"\x06Thread\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\x03R\x02id\x12\x16\n" +

@@ -101,6 +101,7 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 		fmt.Fprintln(stdout, strings.Join(t.complete(args[1:]), "\n"))
 		return 0
 	}
+	cli.HelpFlag = nil // it would take the -h of jstat for itself
 	app := &cli.App{
 		Name: t.Name, Flags: t.flags(), HideHelp: true, HideVersion: true, Writer: stdout, ErrWriter: stderr,
 		UseShortOptionHandling: !slices.ContainsFunc(t.Options, func(o Option) bool { return len(o.Name) > 1 && o.Value == "" }),
@@ -132,7 +133,6 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 	return 1
 }
 
-// helpFlag is not "help", which urfave/cli would answer by itself.
 const helpFlag = "?"
 
 func (t *Tool) flags() []cli.Flag {

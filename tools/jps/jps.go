@@ -43,7 +43,9 @@ func run(call *command.Call) error {
 	var out []byte
 	for _, jvm := range jvms {
 		if errors.Is(jvm.Err, discover.ErrNoCounters) { // the JDK does not see it either
-			call.Warn("%d is not listed: %v", jvm.PID, jvm.Err)
+			if jvm.Age() > discover.StartUp/2 {
+				call.Warn("%d is not listed: %v", jvm.PID, jvm.Err)
+			}
 			continue
 		}
 		out = append(out, strconv.Itoa(jvm.PID)+describe(call, jvm)+"\n"...)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"govm/attach"
-	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
 )
@@ -33,10 +32,6 @@ func run(call *command.Call) error {
 	}
 	options := attach.ThreadOptions{Synchronizers: call.Bool("l"), Extended: call.Bool("e")}
 	return connect.Only(call, connect.Job{Timeout: 10 * time.Second, Run: func(ctx context.Context, jvm connect.JVM) error {
-		dump, err := jvm.Threads(ctx, options)
-		if err != nil {
-			return err
-		}
-		return call.Print(report.Threads(dump, options.Synchronizers))
+		return jvm.PrintThreads(ctx, call.Stdout, options)
 	}})
 }

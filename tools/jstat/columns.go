@@ -17,9 +17,17 @@ type column struct {
 	decimals int
 	number   formula
 	text     string
-	// leftTitle puts the title of a number on the left; a text has all on the left.
-	leftTitle bool
+	// A text column has its title and values on the left whatever this says.
+	titleAt alignment
 }
+
+type alignment int
+
+const (
+	centre alignment = iota
+	left
+	right
+)
 
 type formula func(perfdata.Index) float64
 
@@ -62,7 +70,7 @@ func percentage(title, area string) column {
 func timestamp() column {
 	c := seconds("Timestamp", 15, 1, sum("sun.os.hrt.ticks"))
 	ticks := c.number
-	c.leftTitle, c.number = true, func(counters perfdata.Index) float64 {
+	c.titleAt, c.number = left, func(counters perfdata.Index) float64 {
 		if uptime := ticks(counters); !math.IsNaN(uptime) {
 			return uptime
 		}
@@ -110,12 +118,14 @@ func gcColumns() map[string]column {
 	return byTitle
 }
 
-// view is one of the options that -options lists.
+// view is an option that chooses columns.
 type view struct {
 	name, help string
 	// titles picks from gcColumns; the other views have a function.
 	titles string
 	build  func() []column
+	// unlisted keeps it out of -options.
+	unlisted bool
 }
 
 func views() []view {
@@ -123,6 +133,7 @@ func views() []view {
 	const utilization = "S0 S1 E O M CCS YGC YGCT" + full
 	return []view{
 		{name: "class", help: "Classes loaded and unloaded", build: classColumns},
+		{name: "classload", help: "HotSpot's counts and times for each step of class loading", build: classLoadColumns, unlisted: true},
 		{name: "compiler", help: "Compilations and their failures", build: compilerColumns},
 		{name: "gc", help: "Capacity and use of each space in KB, and the collections", titles: "S0C S1C S0U S1U EC EU OC OU MC MU CCSC CCSU YGC YGCT" + full},
 		{name: "gccapacity", help: "Least, greatest and present capacities", titles: "NGCMN NGCMX NGC S0C S1C EC OGCMN OGCMX OGC OC " + metaspace + " YGC FGC CGC"},
@@ -149,7 +160,9 @@ func (v view) columns() (columns []column) {
 	known := gcColumns()
 	for title := range strings.FieldsSeq(v.titles) {
 		c := known[title]
-		c.leftTitle = v.name == "gccapacity" && title == "S1C" // a slip in the JDK that scripts have come to see
+		if v.name == "gccapacity" && title == "S1C" { // a slip in the JDK that scripts have come to see
+			c.titleAt = left
+		}
 		columns = append(columns, c)
 	}
 	return columns
@@ -163,6 +176,28 @@ func classColumns() []column {
 		size("Bytes", 7, "sun.cls.unloadedBytes", "sun.cls.sharedUnloadedBytes"),
 		seconds("Time", 10, 2, sum("sun.cls.time")),
 	}
+}
+
+func classLoadColumns() []column {
+	const cls = "sun.cls."
+	took := func(title, name string) column { return seconds(title, 10, 3, sum(name)) }
+	columns := []column{
+		classColumns()[0], took("Time", cls+"time"),
+		count("Inited", 5, cls+"initializedClasses"), took("Time", cls+"classInitTime.self"),
+		count("Shared", 5, "java.cls.sharedLoadedClasses"), size("Kbytes", 7, cls+"sharedLoadedBytes"), took("LoadTime", cls+"sharedClassLoadTime"),
+		count("SysClass", 5, "java.cls.loadedClasses"), size("Kbytes", 7, cls+"sysClassBytes"), took("LoadTime", cls+"sysClassLoadTime"),
+		took("Lookup", cls+"lookupSysClassTime"), took("Parse", cls+"parseClassTime.self"),
+		count("Linked", 5, cls+"linkedClasses"), took("Time", cls+"classInitTime.self"), // the JDK, too, repeats this time here
+		count("Verified", 5, cls+"verifiedClasses"), took("Time", cls+"classVerifyTime.self"),
+		count("AppClass", 5, cls+"appClassLoadCount"), size("Kbytes", 7, cls+"appClassBytes"), took("AppCL", cls+"appClassLoadTime"),
+		count("DefineClass", 5, cls+"defineAppClasses"), took("Time", cls+"defineAppClassTime.self"),
+		count("FindClass", 5, "sun.classloader.findClasses"), took("Time", "sun.classloader.findClassTime"),
+		took("Delegation", "sun.classloader.parentDelegationTime"), took("URLCL Read", "sun.urlClassLoader.readClassBytesTime"),
+	}
+	for i := range columns {
+		columns[i].titleAt = right
+	}
+	return columns
 }
 
 func compilerColumns() []column {

@@ -32,7 +32,7 @@ func Tool() *command.Tool {
 		Options: append(options, []command.Option{
 			{Name: "t", Help: "Put the VM's uptime in the first column"},
 			{Name: "h", Value: "N", Help: "Repeat the header every N rows"},
-			{Name: "options", Help: "List the options above that choose columns"},
+			{Name: "options", Help: "List the usual options that choose columns"},
 			{Name: "snap", Help: "Print each counter as name=value"},
 			{Name: "list", Help: "Print the names of the counters"},
 			{Name: "name", Value: " REGEX", Help: "Choose counters by the start of their name; alone, print them as columns"},
@@ -59,7 +59,9 @@ func run(call *command.Call) error {
 	if call.Bool("options") {
 		var out []byte
 		for _, v := range views() {
-			out = append(out, "-"+v.name+"\n"...)
+			if !v.unlisted {
+				out = append(out, "-"+v.name+"\n"...)
+			}
 		}
 		return call.Print(out)
 	}

@@ -23,8 +23,10 @@ func table(columns []column) layout {
 		for i, c := range columns {
 			width := max(c.width, len(c.title))
 			indent := (width - len(c.title)) / 2
-			if c.leftTitle || c.text != "" {
+			if c.titleAt == left || c.text != "" {
 				indent = 0
+			} else if c.titleAt == right {
+				indent = width - len(c.title)
 			}
 			titles[i] = fmt.Sprintf("%*s%-*s", indent, "", width-indent, c.title)
 			if c.text != "" {

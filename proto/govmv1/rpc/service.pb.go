@@ -591,9 +591,10 @@ func (x *ExecuteRequest) GetCommand() string {
 }
 
 type ExecuteResponse struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Output string                 `protobuf:"bytes,1,opt,name=output,proto3" json:"output,omitempty"`
-	// The output reports a failure.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The next whole lines of the output.
+	Output string `protobuf:"bytes,1,opt,name=output,proto3" json:"output,omitempty"`
+	// The output reports a failure. It is the same in all messages.
 	Failed        bool `protobuf:"varint,2,opt,name=failed,proto3" json:"failed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -679,7 +680,7 @@ const file_govm_v1_service_proto_rawDesc = "" +
 	"\acommand\x18\x01 \x01(\tR\acommand\"A\n" +
 	"\x0fExecuteResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x16\n" +
-	"\x06failed\x18\x02 \x01(\bR\x06failed2\xca\x05\n" +
+	"\x06failed\x18\x02 \x01(\bR\x06failed2\xcc\x05\n" +
 	"\vDiagnostics\x123\n" +
 	"\aGetInfo\x12\x17.govm.v1.GetInfoRequest\x1a\x0f.govm.v1.VMInfo\x12C\n" +
 	"\rWatchCounters\x12\x1d.govm.v1.WatchCountersRequest\x1a\x11.govm.v1.Counters0\x01\x12@\n" +
@@ -691,8 +692,8 @@ const file_govm_v1_service_proto_rawDesc = "" +
 	"\aSetFlag\x12\x17.govm.v1.SetFlagRequest\x1a\r.govm.v1.Flag\x12C\n" +
 	"\rGetProperties\x12\x1d.govm.v1.GetPropertiesRequest\x1a\x13.govm.v1.Properties\x12F\n" +
 	"\x0eGetHeapSummary\x12\x1e.govm.v1.GetHeapSummaryRequest\x1a\x14.govm.v1.HeapSummary\x12I\n" +
-	"\x0fGetClassLoaders\x12\x1f.govm.v1.GetClassLoadersRequest\x1a\x15.govm.v1.ClassLoaders\x12<\n" +
-	"\aExecute\x12\x17.govm.v1.ExecuteRequest\x1a\x18.govm.v1.ExecuteResponseB\x17Z\x15govm/proto/govmv1/rpcb\x06proto3"
+	"\x0fGetClassLoaders\x12\x1f.govm.v1.GetClassLoadersRequest\x1a\x15.govm.v1.ClassLoaders\x12>\n" +
+	"\aExecute\x12\x17.govm.v1.ExecuteRequest\x1a\x18.govm.v1.ExecuteResponse0\x01B\x17Z\x15govm/proto/govmv1/rpcb\x06proto3"
 
 var (
 	file_govm_v1_service_proto_rawDescOnce sync.Once

@@ -54,7 +54,7 @@ type DiagnosticsClient interface {
 	GetHeapSummary(ctx context.Context, in *GetHeapSummaryRequest, opts ...grpc.CallOption) (*govmv1.HeapSummary, error)
 	GetClassLoaders(ctx context.Context, in *GetClassLoadersRequest, opts ...grpc.CallOption) (*govmv1.ClassLoaders, error)
 	// Runs a jcmd command. INVALID_ARGUMENT for an unknown command or bad arguments.
-	Execute(ctx context.Context, in *ExecuteRequest, opts ...grpc.CallOption) (*ExecuteResponse, error)
+	Execute(ctx context.Context, in *ExecuteRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExecuteResponse], error)
 }
 
 type diagnosticsClient struct {
@@ -183,15 +183,24 @@ func (c *diagnosticsClient) GetClassLoaders(ctx context.Context, in *GetClassLoa
 	return out, nil
 }
 
-func (c *diagnosticsClient) Execute(ctx context.Context, in *ExecuteRequest, opts ...grpc.CallOption) (*ExecuteResponse, error) {
+func (c *diagnosticsClient) Execute(ctx context.Context, in *ExecuteRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExecuteResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ExecuteResponse)
-	err := c.cc.Invoke(ctx, Diagnostics_Execute_FullMethodName, in, out, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &Diagnostics_ServiceDesc.Streams[2], Diagnostics_Execute_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
-	return out, nil
+	x := &grpc.GenericClientStream[ExecuteRequest, ExecuteResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
 }
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Diagnostics_ExecuteClient = grpc.ServerStreamingClient[ExecuteResponse]
 
 // DiagnosticsServer is the server API for Diagnostics service.
 // All implementations must embed UnimplementedDiagnosticsServer
@@ -212,7 +221,7 @@ type DiagnosticsServer interface {
 	GetHeapSummary(context.Context, *GetHeapSummaryRequest) (*govmv1.HeapSummary, error)
 	GetClassLoaders(context.Context, *GetClassLoadersRequest) (*govmv1.ClassLoaders, error)
 	// Runs a jcmd command. INVALID_ARGUMENT for an unknown command or bad arguments.
-	Execute(context.Context, *ExecuteRequest) (*ExecuteResponse, error)
+	Execute(*ExecuteRequest, grpc.ServerStreamingServer[ExecuteResponse]) error
 	mustEmbedUnimplementedDiagnosticsServer()
 }
 
@@ -253,8 +262,8 @@ func (UnimplementedDiagnosticsServer) GetHeapSummary(context.Context, *GetHeapSu
 func (UnimplementedDiagnosticsServer) GetClassLoaders(context.Context, *GetClassLoadersRequest) (*govmv1.ClassLoaders, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetClassLoaders not implemented")
 }
-func (UnimplementedDiagnosticsServer) Execute(context.Context, *ExecuteRequest) (*ExecuteResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method Execute not implemented")
+func (UnimplementedDiagnosticsServer) Execute(*ExecuteRequest, grpc.ServerStreamingServer[ExecuteResponse]) error {
+	return status.Error(codes.Unimplemented, "method Execute not implemented")
 }
 func (UnimplementedDiagnosticsServer) mustEmbedUnimplementedDiagnosticsServer() {}
 func (UnimplementedDiagnosticsServer) testEmbeddedByValue()                     {}
@@ -443,23 +452,16 @@ func _Diagnostics_GetClassLoaders_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
-func _Diagnostics_Execute_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ExecuteRequest)
-	if err := dec(in); err != nil {
-		return nil, err
+func _Diagnostics_Execute_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(ExecuteRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
 	}
-	if interceptor == nil {
-		return srv.(DiagnosticsServer).Execute(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: Diagnostics_Execute_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(DiagnosticsServer).Execute(ctx, req.(*ExecuteRequest))
-	}
-	return interceptor(ctx, in, info, handler)
+	return srv.(DiagnosticsServer).Execute(m, &grpc.GenericServerStream[ExecuteRequest, ExecuteResponse]{ServerStream: stream})
 }
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Diagnostics_ExecuteServer = grpc.ServerStreamingServer[ExecuteResponse]
 
 // Diagnostics_ServiceDesc is the grpc.ServiceDesc for Diagnostics service.
 // It's only intended for direct use with grpc.RegisterService,
@@ -500,10 +502,6 @@ var Diagnostics_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "GetClassLoaders",
 			Handler:    _Diagnostics_GetClassLoaders_Handler,
 		},
-		{
-			MethodName: "Execute",
-			Handler:    _Diagnostics_Execute_Handler,
-		},
 	},
 	Streams: []grpc.StreamDesc{
 		{
@@ -514,6 +512,11 @@ var Diagnostics_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "DumpHeap",
 			Handler:       _Diagnostics_DumpHeap_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "Execute",
+			Handler:       _Diagnostics_Execute_Handler,
 			ServerStreams: true,
 		},
 	},

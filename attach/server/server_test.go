@@ -1,0 +1,244 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	reflection "google.golang.org/grpc/reflection/grpc_reflection_v1"
+	"google.golang.org/grpc/status"
+
+	"govm/attach/endpoint"
+	"govm/attach/fakevm"
+	"govm/proto/govmv1/rpc"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(began) > 30*time.Second {
+			t.Fatal("never: " + what)
+		}
+	}
+}
+
+type rig struct {
+	*Server
+	rpc.DiagnosticsClient
+	vm   *fakevm.VM
+	tmp  string
+	conn *grpc.ClientConn
+}
+
+func start(t *testing.T, dumpSize int) *rig {
+	r := &rig{vm: must(fakevm.New()), tmp: must(os.MkdirTemp("", "s"))} //nolint:usetesting // a socket's path must be short
+	r.vm.DumpSize = dumpSize
+	r.Server = Start(r.vm, r.vm.Counters, Options{Tmp: r.tmp, ReduceSignalUsage: true})
+	eventually(t, "three files", func() bool { return len(r.files()) == 3 })
+	r.conn = must(grpc.NewClient("unix://"+filepath.Join(r.tmp, endpoint.GRPCSocket(os.Geteuid(), os.Getpid())),
+		grpc.WithTransportCredentials(insecure.NewCredentials())))
+	r.DiagnosticsClient = rpc.NewDiagnosticsClient(r.conn)
+	t.Cleanup(func() {
+		if err := errors.Join(r.conn.Close(), r.Close(), os.RemoveAll(r.tmp)); err != nil {
+			t.Error(err)
+		}
+	})
+	return r
+}
+
+func (r *rig) files() []string {
+	return append(must(filepath.Glob(r.tmp+"/*/*")), must(filepath.Glob(r.tmp+"/.java_pid*"))...)
+}
+
+func (r *rig) attach(request string) string {
+	conn := must(net.Dial("unix", filepath.Join(r.tmp, endpoint.AttachSocket(os.Getpid()))))
+	defer conn.Close()
+	must(io.WriteString(conn, strings.ReplaceAll(request, "|", "\x00")))
+	answer, _ := io.ReadAll(conn)
+	return string(answer)
+}
+
+func TestFilesArePrivateComeBackAndGoAtClose(t *testing.T) {
+	r := start(t, 0)
+	for _, path := range append(r.files(), must(filepath.Glob(r.tmp+"/govm_*"))...) {
+		if mode := must(os.Stat(path)).Mode(); mode.Perm()&0o077 != 0 {
+			t.Errorf("%s has mode %v", path, mode)
+		}
+	}
+	for range 2 { // before the watch starts, and after
+		for _, path := range r.files() {
+			_ = os.Remove(path)
+		}
+		eventually(t, "the files are back", func() bool { return len(r.files()) == 3 })
+	}
+	if info, err := r.GetInfo(t.Context(), &rpc.GetInfoRequest{}); info.GetName() != "Fake VM" {
+		t.Errorf("got %v, %v", info, err)
+	}
+	if err := r.Close(); err != nil || len(r.files()) != 0 {
+		t.Errorf("Close left %v, %v", r.files(), err)
+	}
+}
+
+func TestAttachProtocol(t *testing.T) {
+	r := start(t, 4096)
+	dump := filepath.Join(t.TempDir(), "a b")
+	for _, test := range [][2]string{
+		{"2|", `^101\n$`},
+		{"1|getversion|options|||", `^-1\nOperation getversion not recognized!`},
+		{"1|printflag|MaxHeapSize|||", `^0\n-XX:MaxHeapSize=67108864\n$`},
+		{"1|printflag|X|||", `^0\nno such flag 'X'\n$`},
+		{"1|setflag|MaxHeapSize|1||", `^-1\nflag 'MaxHeapSize' cannot be changed`},
+		{"1|setflag|X|1||", `^-1\nflag X does not exist`},
+		{"1|setflag|MinHeapFreeRatio|-1||", `^-1\nflag value must be an unsigned integer`},
+		{"1|setflag|HeapDumpOnOutOfMemoryError|1||", `^0\n$`},
+		{"1|jcmd|VM.flags|||", `^0\n-XX:\+HeapDumpOnOutOfMemoryError -XX:MaxHeapSize=67108864 \n$`},
+		{"1|threaddump|-e -l|||", `(?s)allocated=200K .*- None.*Found 1 deadlock`},
+		{"1|inspectheap|-all|||", `(?s)   1: +10 +4000  \[B \(java.base@17.0.1\)\n   2: +5 .*Total +15 +4080\n$`},
+		{"1|properties||||", `\nodd\\ key=a\\:b\\n\\u00E9\n`},
+		{"1|load|x|||", `^-1\n`},
+		{"1|dumpheap|" + dump + "|-live|10|", `^-1\nInvalid compression level`},
+		{`1|jcmd|GC.heap_dump -all "` + dump + `"|||`, `^0\nDumping heap to .*a b ...\nHeap dump file created \[4096 bytes in \d+\.\d{3} secs\]\n$`},
+		{"1|dumpheap|" + dump + "|-live||", `^0\n.*\nUnable to create .*: File exists\n$`},
+		{`1|jcmd|GC.heap_dump -overwrite -gz=1 filename='` + dump + `'|||`, `created \[\d\d bytes`},
+		{"1|jcmd|GC.heap_dump|||", `^-1\njava.lang.IllegalArgumentException: The argument 'filename' is mandatory`},
+		{"1|jcmd|GC.run now|||", `^-1\n.*should be empty`},
+		{"1|jcmd|Thread.print -x|||", `^-1\n.*Unknown argument '-x'`},
+		{"1|jcmd|Thread.print -l=maybe|||", `^-1\n.*Boolean parsing error`},
+		{"1|jcmd|No.such|||", `^-1\njava.lang.IllegalArgumentException: Unknown diagnostic command\n$`},
+		{"1|jcmd|VM.set_flag MaxHeapSize 1|||", `^0\nonly 'writeable' flags can be set\n$`},
+		{"1|jcmd|VM.version\nVM.uptime|||", `^0\nFake VM version 1.0\nJDK 17.0.1\n\d+\.\d{3} s\n$`},
+	} {
+		if got := r.attach(test[0]); !regexp.MustCompile(test[1]).MatchString(got) {
+			t.Errorf("%s gave %q, want %s", test[0], got, test[1])
+		}
+	}
+}
+
+func TestEveryCommandRunsAndIsInHelpAndTheManual(t *testing.T) {
+	r, manual := start(t, 0), string(must(os.ReadFile("../../docs/gojcmd.md")))
+	for _, c := range commands() {
+		if help := r.attach("1|jcmd|help " + c.name + "|||"); !strings.Contains(help, "Syntax : "+c.name) || !strings.Contains(manual, "| `"+c.name) {
+			t.Errorf("%s is missing from the manual or from %q", c.name, help)
+		}
+		if answer := r.attach("1|jcmd|" + c.name + "|||"); answer[0] != '0' && !c.parameters[0].required {
+			t.Errorf("%s: %q", c.name, answer)
+		}
+	}
+}
+
+func TestStatusCodes(t *testing.T) {
+	r := start(t, 0)
+	for _, test := range []struct {
+		name, value string
+		want        codes.Code
+	}{{"X", "1", codes.NotFound}, {"MaxHeapSize", "1", codes.FailedPrecondition}, {"MinHeapFreeRatio", "101", codes.InvalidArgument}, {"MinHeapFreeRatio", "9", codes.OK}} {
+		if _, err := r.SetFlag(t.Context(), &rpc.SetFlagRequest{Name: test.name, Value: test.value}); status.Code(err) != test.want {
+			t.Errorf("%v: %v", test, err)
+		}
+	}
+}
+
+func TestThreadsComeWithDeadlocksAndValidNames(t *testing.T) {
+	dump := must(start(t, 0).GetThreads(t.Context(), &rpc.GetThreadsRequest{}))
+	if len(dump.Deadlocks) != 1 || dump.Threads[0].Name != "lone \ufffd" || dump.Threads[1].AllocatedBytes != nil {
+		t.Errorf("got %v", dump)
+	}
+}
+
+func TestReflection(t *testing.T) {
+	stream := must(reflection.NewServerReflectionClient(start(t, 0).conn).ServerReflectionInfo(t.Context()))
+	_ = stream.Send(&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}})
+	if answer := must(stream.Recv()).String(); !strings.Contains(answer, "govm.v1.Diagnostics") {
+		t.Error(answer)
+	}
+}
+
+func TestCountersStream(t *testing.T) {
+	stream := must(start(t, 0).WatchCounters(t.Context(), &rpc.WatchCountersRequest{IntervalMs: 1, Count: 3, Prefixes: []string{"sun.os."}}))
+	for range 3 {
+		if sample := must(stream.Recv()); len(sample.Counters) != 1 || sample.Counters[0].GetNumber() != 1e9 {
+			t.Errorf("got %v", sample)
+		}
+	}
+	if _, err := stream.Recv(); !errors.Is(err, io.EOF) {
+		t.Errorf("after the count: %v", err)
+	}
+}
+
+func TestAStalledClientNeitherStopsTheVMNorFillsMemory(t *testing.T) {
+	const size = 128 << 20
+	r := start(t, size)
+	stream := must(r.DumpHeap(t.Context(), &rpc.DumpHeapRequest{}))
+	eventually(t, "the VM resumes", func() bool { return r.vm.Dumps.Load() == 1 })
+	var memory runtime.MemStats
+	runtime.GC()
+	if runtime.ReadMemStats(&memory); memory.HeapAlloc > size/4 {
+		t.Errorf("%d MB are in memory", memory.HeapAlloc>>20)
+	}
+	want, write := io.Pipe()
+	go func() { write.CloseWithError(fakevm.WriteDump(write, size)) }()
+	for piece, err := stream.Recv(); !errors.Is(err, io.EOF); piece, err = stream.Recv() {
+		expected := make([]byte, len(must(piece, err).Data))
+		if must(io.ReadFull(want, expected)); !bytes.Equal(piece.Data, expected) {
+			t.Fatalf("wrong data before byte %d", piece.Size)
+		}
+	}
+	if rest := must(io.ReadAll(want)); len(rest) != 0 {
+		t.Errorf("%d bytes are missing", len(rest))
+	}
+}
+
+func TestADeadClientEndsTheDump(t *testing.T) {
+	r, folder := start(t, 1<<40), t.TempDir()
+	for i, request := range []*rpc.DumpHeapRequest{{}, {Path: folder + "/dump", GzipLevel: 9}} {
+		ctx, die := context.WithCancel(t.Context())
+		must(must(r.DumpHeap(ctx, request)).Recv())
+		die()
+		eventually(t, "the VM resumes", func() bool { return int(r.vm.Dumps.Load()) == i+1 })
+	}
+	if left := must(os.ReadDir(folder)); len(left) != 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestDumpToFileCompresses(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "dump.gz")
+	var said, want bytes.Buffer
+	produce := func(w io.Writer) error { return fakevm.WriteDump(w, 1<<20) }
+	if err := errors.Join(DumpToFile(&said, path, 1, produce), produce(&want)); err != nil || !strings.Contains(said.String(), "file created") {
+		t.Fatal(err, said.String())
+	}
+	if got := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(path))))))); !bytes.Equal(got, want.Bytes()) {
+		t.Error("the dump differs")
+	}
+}
+
+func FuzzParseCommand(f *testing.F) {
+	f.Add(`GC.heap_dump -gz=1 -all=true "a b"`)
+	f.Add(`VM.set_flag HeapDumpPath ''`)
+	f.Fuzz(func(t *testing.T, line string) {
+		if c, args, err := parseCommand(line); err == nil && len(args) > len(c.parameters) {
+			t.Errorf("%s takes %v", c.name, args)
+		}
+	})
+}
