@@ -38,10 +38,12 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	zones.Set(heap.Span{Start: to.Range.Start, End: to.Range.Start + heap.Addr(to.Capacity())}, space.Remembered|space.Young)
 	h.carded[0] = h.Old.Objects()
 	share := to.Capacity() / uintptr(h.YoungWorkers*buffersPerWorker) &^ 7
+	h.Pager.Inline = h.YoungWorkers >= h.Config.CPUs
 	result := h.evacuator.Evacuate(trace.Evacuation{
 		Survivor: to, Old: &h.growingOld, Threshold: h.Tenuring.Threshold,
 		BufferSize: min(max(share, smallestBuffer), largestBuffer), Carded: h.carded[:], Soft: h.SoftPolicy(false),
 	})
+	h.Pager.Inline = false
 	h.Step("Evacuate")
 	h.Old.NoteWrites()
 	h.Guarantee.Promoted.Add(float64(result.Promoted + result.Stranded))

@@ -88,7 +88,7 @@ func (r *rules) AfterYoung(p *gc.Pause) bool {
 		r.adaptive.NoteYoung(time.Since(p.Start), time.Since(r.started), survived)
 	}
 	if r.adapts(p) {
-		t.Threshold = r.adaptive.Threshold(t.Threshold, t.MaxThreshold, overflowed)
+		t.Threshold = r.adaptive.Threshold(t, overflowed)
 		r.resizeYoung()
 	}
 	t.DesiredSurvivorSize = h.To().Capacity()
@@ -102,7 +102,12 @@ func (r *rules) resizeYoung() {
 	if eden = heap.AlignDown(eden, step); eden > current {
 		eden += step
 	}
-	h.ResizeYoung(max(eden, r.leastEden, step), min(heap.AlignUp(r.adaptive.Survivor()+1, step), h.To().Range.Size()))
+	eden = max(eden, r.leastEden, step)
+	// A smaller Eden means more collections, so survivors get more than their first share only from what it leaves.
+	young := h.Config.MaxNewSize
+	_, share := policy.SplitYoung(young, h.SurvivorParts, step)
+	spare := heap.AlignDown((young-min(eden, young))/2, step)
+	h.ResizeYoung(eden, min(heap.AlignUp(r.adaptive.Survivor()+1, step), max(share, spare)))
 }
 
 // AfterFull resizes the old generation and applies the overhead limit.

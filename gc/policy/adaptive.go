@@ -1,6 +1,10 @@
 package policy
 
-import "time"
+import (
+	"time"
+
+	"govm/gc"
+)
 
 // Adaptive is Parallel's sizing policy. It serves three goals in order: the pause goal, throughput, and footprint.
 type Adaptive struct {
@@ -10,6 +14,7 @@ type Adaptive struct {
 
 	young, full cost
 	survived    Average
+	ages        gc.Ages
 }
 
 // cost follows one kind of collection.
@@ -50,17 +55,27 @@ func (a *Adaptive) Cost() float64 {
 // Survivor returns the size that a survivor space should have.
 func (a *Adaptive) Survivor() uintptr { return uintptr(a.survived.Padded()) }
 
-// Threshold returns the next tenuring threshold. It falls when the survivors do not fit or young collections are
-// the dearer kind, and rises when full ones are.
-func (a *Adaptive) Threshold(current, highest int, crowded bool) int {
-	const tolerance = 1.1
+// Threshold returns the next tenuring threshold, given the survivors' ages. It falls fast when they do not fit or
+// when hardly any die, slowly when young collections are the dearer kind, and rises when full ones are.
+func (a *Adaptive) Threshold(t *gc.Tenuring, crowded bool) int {
+	const tolerance, lasting = 1.1, 0.9
+	var before, after uintptr
+	for age := 1; age < min(t.Threshold, len(t.Ages)-1); age++ {
+		before, after = before+a.ages[age], after+t.Ages[age+1]
+	}
+	a.ages = t.Ages
+	lowest := min(1, t.Threshold)
 	switch young, full := a.costs(); {
-	case crowded || young > full*tolerance:
-		return max(current-1, min(1, highest))
+	case crowded || before != 0 && float64(after) > lasting*float64(before) && young > full:
+		return max(t.Threshold/3, lowest)
+	case a.young.pause.count < 2:
+		return t.Threshold
+	case young > full*tolerance:
+		return max(t.Threshold-1, lowest)
 	case full > young*tolerance:
-		return min(current+1, highest)
+		return min(t.Threshold+1, t.MaxThreshold)
 	default:
-		return current
+		return t.Threshold
 	}
 }
 

@@ -78,3 +78,18 @@ func TestOverheadNeedsFiveFutileCollectionsInARow(t *testing.T) {
 		t.Error("a program that gets a tenth of the time is within the limit")
 	}
 }
+
+func TestThresholdFallsFastWhenAgeingFreesNothing(t *testing.T) {
+	for aged, want := range map[uintptr]int{1000: 2, 100: 6} {
+		var a Adaptive
+		tenuring := gc.Tenuring{Threshold: 7, MaxThreshold: 15}
+		for i, ages := range []gc.Ages{{1: 1000}, {1: 1000, 2: aged}} {
+			a.NoteYoung(time.Millisecond, time.Duration(i+1)*time.Second, 0)
+			tenuring.Ages = ages
+			tenuring.Threshold = a.Threshold(&tenuring, false)
+		}
+		if tenuring.Threshold != want {
+			t.Errorf("with %d of 1000 bytes still alive the threshold is %d, want %d", aged, tenuring.Threshold, want)
+		}
+	}
+}

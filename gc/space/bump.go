@@ -85,6 +85,9 @@ func (b *Bump) Take(least, most uintptr) heap.Span {
 func (b *Bump) pageAhead(top uintptr) {
 	const shortest, longest = 512 << 10, 4 << 20
 	distance := min(max((top-uintptr(b.Range.Start))/4, shortest), longest)
+	if b.pager.Inline {
+		distance = shortest
+	}
 	b.pageAt.Store(top + distance/4)
 	b.Expect(distance)
 }

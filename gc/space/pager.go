@@ -12,6 +12,10 @@ import (
 // Huge pages would do so too, but where a hypervisor takes free memory back, a fresh huge page costs several times
 // as much as the small pages in it.
 type Pager struct {
+	// Inline makes the requester do the work, which is still cheaper than a fault for each page. It is for pauses
+	// that leave no processor idle, and changes only while the world is stopped.
+	Inline bool
+
 	requests chan heap.Span
 	running  sync.WaitGroup
 }
@@ -31,8 +35,12 @@ func NewPager() *Pager {
 	return p
 }
 
-// Request asks for a span whose bounds are multiples of heap.PageStep. It never waits, and changes no byte.
+// Request asks for a span whose bounds are multiples of heap.PageStep. It changes no byte.
 func (p *Pager) Request(span heap.Span) {
+	if p.Inline {
+		heap.Populate(span.Start, span.End)
+		return
+	}
 	select {
 	case p.requests <- span:
 	default:
