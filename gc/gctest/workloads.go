@@ -94,7 +94,7 @@ func liveGraph(m *Thread) {
 			rewire(edge, i+1)
 		}
 	}
-	for range 30_000 {
+	for range 500_000 {
 		m.Block(816)
 		l[1] = m.Element(l[0], random.IntN(nodes))
 		rewire(random.IntN(edges), nodes)

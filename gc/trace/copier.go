@@ -16,7 +16,6 @@ const (
 	inlineCopyLimit = 512
 	// smallObject is a size whose failure to fit shows that a space is full.
 	smallObject = 256
-	prefetchLead, prefetchStep = 16, 4
 )
 
 func forwarding(to heap.Ref) uint64  { return uint64(to)<<32 | heap.MarkForwarded }
@@ -82,23 +81,14 @@ func (c *copier) store(slot heap.Addr, r heap.Ref) {
 
 func (c *copier) forwardBatch() {
 	refs := c.refs[:c.popBatch()]
-	asked := len(refs)
-	switch {
-	case c.long > len(refs)/16:
+	if len(refs) > 1 {
 		prefetch(c.memory, refs)
-		c.prefetchBodies(refs)
-	case len(refs) > 1:
-		asked = min(asked, prefetchLead)
-		prefetch(c.memory, refs[:asked])
+		if c.long > 1 {
+			c.prefetchBodies(refs)
+		}
 	}
 	c.long = 0
 	for i, r := range refs {
-		// A few loads at a time keep both the memory and the processor busy.
-		if i%prefetchStep == 0 && asked < len(refs) {
-			next := refs[asked:min(asked+prefetchStep, len(refs))]
-			prefetch(c.memory, next)
-			asked += len(next)
-		}
 		if c.zones.Of(r)&space.Collected != 0 {
 			r = c.forward(r)
 		}

@@ -20,7 +20,7 @@ const (
 	arrayTask = 1 << 63
 	// arrayStep is how many elements are scanned at a time.
 	arrayStep = 256
-	batchSize = 128
+	batchSize = 64
 	// prefetched is how much of each object a batch loads ahead.
 	prefetched = 32
 	// mapBits is how many slots a map can name, and mappedElements the longest array that one covers.
