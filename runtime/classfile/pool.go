@@ -122,3 +122,6 @@ func (p *Pool) Dynamic(i uint16) (bootstrap int, name, descriptor string) {
 	index, name, descriptor := p.Member(i)
 	return int(index), name, descriptor
 }
+
+// NameAndTypeIndex returns the NameAndType entry of a member reference, a Dynamic or an InvokeDynamic.
+func (p *Pool) NameAndTypeIndex(i uint16) uint16 { return p.second(i) }

@@ -1,0 +1,68 @@
+package code
+
+import (
+	"sync"
+
+	"govm/gc/heap"
+	"govm/runtime/classfile"
+)
+
+// Body is a translated method.
+type Body struct {
+	// Start is the first instruction.
+	Start heap.Meta
+	// Slots is the size of the frame, without its header.
+	Slots int
+	// Bytecode is what was translated.
+	Bytecode classfile.Code
+	Handlers []Handler
+
+	file   *classfile.File
+	method *classfile.Member
+	sites  []site
+	// locals gives the slot of each local variable, 0 for one that is never used.
+	locals      []Slot
+	stackBase   int
+	subroutines subroutines
+
+	mapsOnce sync.Once
+	maps     []uint64
+}
+
+// position is a bytecode index plus the code's length times the number of a subroutine context.
+type position int32
+
+// site ties an instruction to the state before a bytecode.
+type site struct {
+	at position
+	// folded has a bit for each operand-stack entry that is not in its own slot.
+	folded uint16
+	// calling marks a call's later words, where a frame stands while its callee runs.
+	calling bool
+}
+
+// Handler is an entry of the exception table.
+type Handler struct {
+	start, end position
+	Target     heap.Meta
+	CatchType  uint16
+}
+
+func (b *Body) site(pc heap.Meta) site { return b.sites[(pc-b.Start)/InstrSize] }
+
+// Contains reports whether pc is one of the body's instructions.
+func (b *Body) Contains(pc heap.Meta) bool {
+	return pc >= b.Start && int(pc-b.Start) < len(b.sites)*InstrSize
+}
+
+// BCI returns the index of the bytecode that the instruction at pc stands for.
+func (b *Body) BCI(pc heap.Meta) int { return int(b.site(pc).at) % len(b.Bytecode.Bytes) }
+
+// Covers reports whether h's range has the instruction at pc.
+func (b *Body) Covers(h *Handler, pc heap.Meta) bool {
+	at := b.site(pc).at
+	return at >= h.start && at < h.end
+}
+
+// ExceptionSlot is where a handler expects the exception.
+func (b *Body) ExceptionSlot() Slot { return SlotOf(b.stackBase) }

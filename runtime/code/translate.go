@@ -1,0 +1,255 @@
+package code
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"govm/gc/heap"
+	"govm/runtime/classfile"
+	"govm/runtime/meta"
+)
+
+// ErrTooLarge is the error for a method whose frame or subroutine copies pass the translator's limits.
+var ErrTooLarge = errors.New("its operand stack or its nesting of subroutines is too large")
+
+// translator turns verified bytecode into instructions, one run of straight-line code at a time. At a branch
+// target every operand-stack entry is in its own slot.
+type translator struct {
+	*Body
+	class  heap.Meta
+	bytes  []byte
+	pool   *classfile.Pool
+	locks  bool // the method has a monitorenter
+	instrs []Instr
+	sites  []site
+	stack  []operand
+	// folded is the site.folded of the next instruction.
+	folded   uint16
+	maxDepth int
+	// at is the bytecode in hand, and next the one after all that was fused with it.
+	at, next position
+	// origin is where at's subroutine context begins.
+	origin   position
+	isTarget []bool
+	labels   []label
+	pending  []position
+	branches []branch
+	calls    []int
+	// blockStart is the first instruction that nothing jumps past.
+	blockStart int
+}
+
+type label struct {
+	depth  int32
+	instr  int32
+	known  bool
+	placed bool
+}
+
+// branch is a distance to fill in: X of the instruction, or a word of its table.
+type branch struct {
+	instr, word int
+	target      position
+}
+
+const inInstr = -1
+
+var translators = sync.Pool{New: func() any { return new(translator) }}
+
+// Translate translates a verified method of the class whose record is given.
+func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, arena *meta.Arena) (*Body, error) {
+	bytecode, _ := file.Code(method)
+	t, _ := translators.Get().(*translator)
+	*t = translator{
+		Body: &Body{Bytecode: bytecode, file: file, method: method}, class: class, bytes: bytecode.Bytes, pool: &file.Pool,
+		instrs: t.instrs[:0], sites: t.sites[:0], stack: t.stack[:0], isTarget: t.isTarget[:0], labels: t.labels[:0],
+		pending: t.pending[:0], branches: t.branches[:0], calls: t.calls[:0],
+	}
+	body := t.Body
+	err := t.translate()
+	if err == nil {
+		t.install(arena)
+	}
+	t.Body, t.bytes, t.pool = nil, nil, nil
+	translators.Put(t)
+	return body, err
+}
+
+func (t *translator) translate() error {
+	t.survey()
+	t.addContext()
+	if t.method.Flags.Has(classfile.Synchronized) {
+		lock := Instr{Op: LockMethod, B: SlotOf(0)}
+		if t.method.Flags.Has(classfile.Static) {
+			lock.Y = uint32(t.class)
+		}
+		t.emit(lock)
+	}
+	t.reach(0, 0)
+	for len(t.pending) > 0 {
+		first := slices.Index(t.pending, slices.Min(t.pending))
+		start := t.pending[first]
+		t.pending = slices.Delete(t.pending, first, first+1)
+		if !t.labels[start].placed {
+			t.run(start)
+		}
+		if len(t.labels) > maxPositions {
+			return ErrTooLarge
+		}
+	}
+	// Two spare slots: one for the results that nobody wants, and one for the last argument of a CallLinked.
+	if t.Slots = t.stackBase + t.maxDepth + 2; t.Slots > MaxSlots {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+// survey marks the branch targets and gives slots to the locals that are used, the parameters first.
+func (t *translator) survey() {
+	t.isTarget = append(t.isTarget, make([]bool, len(t.bytes)+1)...)
+	t.locals = make([]Slot, t.Bytecode.MaxLocals)
+	use := func(index int) {
+		if t.locals[index] == 0 {
+			t.locals[index] = SlotOf(t.stackBase)
+			t.stackBase++
+		}
+	}
+	index := 0
+	if !t.method.Flags.Has(classfile.Static) {
+		use(0)
+		index++
+	}
+	for parameter := range classfile.Params(t.method.Descriptor) {
+		use(index)
+		index += classfile.Slots(parameter)
+	}
+	for bci := 0; bci < len(t.bytes); {
+		if a, ok := localAccess(t.bytes, bci); ok {
+			use(a.index)
+			bci += a.length
+			continue
+		}
+		op := classfile.Op(t.bytes[bci])
+		next := bci + classfile.Length(t.bytes, bci)
+		if op >= classfile.Ifeq && op <= classfile.Lookupswitch || op >= classfile.Ifnull {
+			for target := range classfile.Targets(t.bytes, bci) {
+				t.isTarget[target] = true
+			}
+			t.isTarget[next] = t.isTarget[next] || op == classfile.Jsr || op == classfile.JsrW
+		}
+		t.locks = t.locks || op == classfile.Monitorenter
+		bci = next
+	}
+	for _, h := range t.Bytecode.Handlers {
+		t.isTarget[h.Target] = true
+	}
+}
+
+func (t *translator) addContext() {
+	t.labels = append(t.labels, make([]label, len(t.bytes))...)
+}
+
+// reach notes that control can come to target with an operand stack of the given depth.
+func (t *translator) reach(target position, depth int) {
+	if l := &t.labels[target]; !l.known {
+		l.known, l.depth = true, int32(depth)
+		t.pending = append(t.pending, target)
+	}
+}
+
+// run translates from start until control cannot fall through.
+func (t *translator) run(start position) {
+	_, bci := t.split(start)
+	t.origin, t.stack = start-position(bci), t.stack[:0]
+	for range t.labels[start].depth {
+		t.pushOwn(1)
+	}
+	t.place(start)
+	for t.next = start; t.step(); {
+		if t.isTarget[t.next-t.origin] {
+			t.begin()
+			t.settle(len(t.stack))
+			if t.labels[t.next].placed {
+				t.jump(t.next)
+				break
+			}
+			t.place(t.next)
+		}
+	}
+	for _, h := range t.Bytecode.Handlers {
+		if t.origin+position(h.Start) < t.next && start < t.origin+position(h.End) {
+			t.reach(t.origin+position(h.Target), 1)
+		}
+	}
+}
+
+func (t *translator) place(at position) {
+	t.labels[at] = label{depth: int32(len(t.stack)), instr: int32(len(t.instrs)), known: true, placed: true}
+	t.blockStart = len(t.instrs)
+}
+
+// begin makes the state before the next bytecode that of the instructions to come.
+func (t *translator) begin() {
+	t.at, t.folded = t.next, 0
+	for depth := range min(len(t.stack), foldableDepth) {
+		if !t.inOwnSlot(depth) {
+			t.folded |= 1 << depth
+		}
+	}
+}
+
+// peek returns the next bytecode, or Nop if something jumps to it.
+func (t *translator) peek() (classfile.Op, int) {
+	bci := int(t.next - t.origin)
+	if t.isTarget[bci] {
+		return classfile.Nop, bci
+	}
+	return classfile.Op(t.bytes[bci]), bci
+}
+
+func (t *translator) emit(instr Instr) {
+	t.instrs = append(t.instrs, instr)
+	t.sites = append(t.sites, site{at: t.at, folded: t.folded})
+}
+
+// emitTable makes room for data after the last instruction, and returns that instruction.
+func (t *translator) emitTable(size int, calling bool) *Instr {
+	owner := len(t.instrs) - 1
+	for ; size > 0; size -= InstrSize {
+		t.emit(Instr{})
+		t.sites[len(t.sites)-1].calling = calling
+	}
+	t.blockStart = len(t.instrs)
+	return &t.instrs[owner]
+}
+
+// install copies the instructions to the arena and fills in what depends on their place.
+func (t *translator) install(arena *meta.Arena) {
+	for _, b := range t.branches {
+		distance := (t.labels[b.target].instr - int32(b.instr)) * InstrSize
+		if b.word == inInstr {
+			t.instrs[b.instr].X = uint32(distance)
+		} else {
+			*t.instrs[b.instr].Case(uintptr(b.word)) = distance
+		}
+	}
+	start, instrs := meta.NewSlice[Instr](arena, len(t.instrs))
+	for _, call := range t.calls {
+		link := t.instrs[call].Link()
+		*t.instrs[call].Arg(int(t.instrs[call].N)) = SlotOf(t.Slots - 1)
+		link.Next += start
+		link.Distance = uint16(t.Slots + HeaderSlots)
+	}
+	copy(instrs, t.instrs)
+	t.Start, t.Body.sites = start, slices.Clone(t.sites)
+	for origin := position(0); int(origin) < len(t.labels); origin += position(len(t.bytes)) {
+		for _, h := range t.Bytecode.Handlers {
+			if l := t.labels[origin+position(h.Target)]; l.placed {
+				t.Handlers = append(t.Handlers, Handler{
+					origin + position(h.Start), origin + position(h.End), start + heap.Meta(l.instr)*InstrSize, h.CatchType,
+				})
+			}
+		}
+	}
+}
