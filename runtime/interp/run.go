@@ -1,0 +1,860 @@
+package interp
+
+import (
+	"math"
+	"sync/atomic"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+	"govm/runtime/thread"
+)
+
+// Run interprets from t's PC and FP, and leaves them at the instruction that it cannot complete.
+//
+// It is one long function because any call in it would make Go spill its state. Go stops inlining into a function
+// of 5,000 syntax nodes, so the cases must stay terse; a test checks the outcome. The shared endings after the
+// switch take their inputs in the variables declared at the top, and a jump lands one instruction early.
+func Run(t *thread.Thread) (exit Exit) {
+	m := heap.Base()
+	v := cursor{(*code.Instr)(m.Meta(t.PC - code.InstrSize)), t.FP}
+	var (
+		value  uint64
+		object heap.Ref
+		callee heap.Meta
+		place  unsafe.Pointer
+	)
+next:
+	v.Instr = v.Add(code.InstrSize)
+	switch v.Op {
+	case code.Move:
+		v.set(v.bitsB())
+	case code.Move2:
+		v.set(v.bitsB())
+		*word(v.fp, v.C) = *word(v.fp, code.Slot(v.X))
+	case code.Const:
+		v.set(v.Wide())
+
+	case code.IAdd:
+		v.setInt(v.intB() + v.intC())
+	case code.ISub:
+		v.setInt(v.intB() - v.intC())
+	case code.IMul:
+		v.setInt(v.intB() * v.intC())
+	case code.IAnd:
+		v.setInt(v.intB() & v.intC())
+	case code.IOr:
+		v.setInt(v.intB() | v.intC())
+	case code.IXor:
+		v.setInt(v.intB() ^ v.intC())
+	case code.IDiv:
+		divisor := v.intC()
+		if divisor == 0 {
+			goto divideByZero
+		}
+		v.setInt(v.intB() / divisor)
+	case code.IRem:
+		divisor := v.intC()
+		if divisor == 0 {
+			goto divideByZero
+		}
+		v.setInt(v.intB() % divisor)
+	case code.IShl:
+		v.setInt(v.intB() << (v.intC() & 31))
+	case code.IShr:
+		v.setInt(v.intB() >> (v.intC() & 31))
+	case code.IUshr:
+		v.set(uint64(v.uintB() >> (v.intC() & 31)))
+	case code.INeg:
+		v.setInt(-v.intB())
+	case code.IAddK:
+		v.set(uint64(v.uintB() + v.X))
+	case code.IMulK:
+		v.set(uint64(v.uintB() * v.X))
+	case code.IAndK:
+		v.set(uint64(v.uintB() & v.X))
+	case code.IOrK:
+		v.set(uint64(v.uintB() | v.X))
+	case code.IXorK:
+		v.set(uint64(v.uintB() ^ v.X))
+	case code.IDivK:
+		v.setInt(quotient(v.intB(), v.Instr))
+	case code.IRemK:
+		n := v.intB()
+		v.setInt(n - quotient(n, v.Instr)*int32(v.X))
+	case code.IShlK:
+		v.setInt(v.intB() << (v.X & 31))
+	case code.IShrK:
+		v.setInt(v.intB() >> (v.X & 31))
+	case code.IUshrK:
+		v.set(uint64(v.uintB() >> (v.X & 31)))
+
+	case code.LAdd:
+		v.set(v.bitsB() + v.bitsC())
+	case code.LSub:
+		v.set(v.bitsB() - v.bitsC())
+	case code.LMul:
+		v.set(v.bitsB() * v.bitsC())
+	case code.LAnd:
+		v.set(v.bitsB() & v.bitsC())
+	case code.LOr:
+		v.set(v.bitsB() | v.bitsC())
+	case code.LXor:
+		v.set(v.bitsB() ^ v.bitsC())
+	case code.LDiv:
+		divisor := v.longC()
+		if divisor == 0 {
+			goto divideByZero
+		}
+		v.set(uint64(v.longB() / divisor))
+	case code.LRem:
+		divisor := v.longC()
+		if divisor == 0 {
+			goto divideByZero
+		}
+		v.set(uint64(v.longB() % divisor))
+	case code.LShl:
+		v.set(v.bitsB() << (v.intC() & 63))
+	case code.LShr:
+		v.set(uint64(v.longB() >> (v.intC() & 63)))
+	case code.LUshr:
+		v.set(v.bitsB() >> (v.intC() & 63))
+	case code.LShlK:
+		v.set(v.bitsB() << (v.X & 63))
+	case code.LShrK:
+		v.set(uint64(v.longB() >> (v.X & 63)))
+	case code.LUshrK:
+		v.set(v.bitsB() >> (v.X & 63))
+	case code.LNeg:
+		v.set(-v.bitsB())
+	case code.LAddK:
+		v.set(v.bitsB() + v.Wide())
+	case code.LMulK:
+		v.set(v.bitsB() * v.Wide())
+	case code.LAndK:
+		v.set(v.bitsB() & v.Wide())
+	case code.LOrK:
+		v.set(v.bitsB() | v.Wide())
+	case code.LXorK:
+		v.set(v.bitsB() ^ v.Wide())
+
+	case code.FAdd:
+		v.setFloat(v.floatB() + v.floatC())
+	case code.FSub:
+		v.setFloat(v.floatB() - v.floatC())
+	case code.FMul:
+		v.setFloat(v.floatB() * v.floatC())
+	case code.FDiv:
+		v.setFloat(v.floatB() / v.floatC())
+	case code.FMulK:
+		v.setFloat(v.floatB() * math.Float32frombits(v.X))
+	case code.DAdd:
+		v.setDouble(v.doubleB() + v.doubleC())
+	case code.DSub:
+		v.setDouble(v.doubleB() - v.doubleC())
+	case code.DMul:
+		v.setDouble(v.doubleB() * v.doubleC())
+	case code.DDiv:
+		v.setDouble(v.doubleB() / v.doubleC())
+	case code.DAddK:
+		v.setDouble(v.doubleB() + math.Float64frombits(v.Wide()))
+	case code.DMulK:
+		v.setDouble(v.doubleB() * math.Float64frombits(v.Wide()))
+
+	case code.I2L:
+		v.set(uint64(v.intB()))
+	case code.I2F:
+		v.setFloat(float32(v.intB()))
+	case code.I2D:
+		v.setDouble(float64(v.intB()))
+	case code.L2F:
+		v.setFloat(float32(v.longB()))
+	case code.L2D:
+		v.setDouble(float64(v.longB()))
+	case code.F2I:
+		v.setInt(toInt(float64(v.floatB())))
+	case code.F2L:
+		v.set(uint64(toLong(float64(v.floatB()))))
+	case code.F2D:
+		v.setDouble(float64(v.floatB()))
+	case code.D2I:
+		v.setInt(toInt(v.doubleB()))
+	case code.D2L:
+		v.set(uint64(toLong(v.doubleB())))
+	case code.D2F:
+		v.setFloat(float32(v.doubleB()))
+	case code.I2B:
+		v.set(uint64(int8(v.intB())))
+	case code.I2S:
+		v.set(uint64(int16(v.intB())))
+	case code.LCmp:
+		v.set(ofBool(v.longB() > v.longC()) - ofBool(v.longB() < v.longC()))
+	case code.FCmp:
+		v.set(compare(float64(v.floatB()), float64(v.floatC()), v.X))
+	case code.DCmp:
+		v.set(compare(v.doubleB(), v.doubleC(), v.X))
+
+	case code.Goto:
+		goto taken
+	case code.IfEq:
+		if v.intA() == v.intB() {
+			goto taken
+		}
+	case code.IfNe:
+		if v.intA() != v.intB() {
+			goto taken
+		}
+	case code.IfLt:
+		if v.intA() < v.intB() {
+			goto taken
+		}
+	case code.IfGe:
+		if v.intA() >= v.intB() {
+			goto taken
+		}
+	case code.IfEqK:
+		if v.intA() == int32(v.Y) {
+			goto taken
+		}
+	case code.IfNeK:
+		if v.intA() != int32(v.Y) {
+			goto taken
+		}
+	case code.IfLtK:
+		if v.intA() < int32(v.Y) {
+			goto taken
+		}
+	case code.IfGeK:
+		if v.intA() >= int32(v.Y) {
+			goto taken
+		}
+	case code.LIfEq:
+		if v.longA() == v.longB() {
+			goto taken
+		}
+	case code.LIfNe:
+		if v.longA() != v.longB() {
+			goto taken
+		}
+	case code.LIfLt:
+		if v.longA() < v.longB() {
+			goto taken
+		}
+	case code.LIfGe:
+		if v.longA() >= v.longB() {
+			goto taken
+		}
+	case code.LIfEqK:
+		if v.longA() == int64(int32(v.Y)) {
+			goto taken
+		}
+	case code.LIfNeK:
+		if v.longA() != int64(int32(v.Y)) {
+			goto taken
+		}
+	case code.LIfLtK:
+		if v.longA() < int64(int32(v.Y)) {
+			goto taken
+		}
+	case code.LIfGeK:
+		if v.longA() >= int64(int32(v.Y)) {
+			goto taken
+		}
+	case code.DIfLt:
+		if v.doubleA() < v.doubleB() {
+			goto taken
+		}
+	case code.DIfNotLt:
+		if !(v.doubleA() < v.doubleB()) {
+			goto taken
+		}
+	case code.DIfLe:
+		if v.doubleA() <= v.doubleB() {
+			goto taken
+		}
+	case code.DIfNotLe:
+		if !(v.doubleA() <= v.doubleB()) {
+			goto taken
+		}
+	case code.IfLtLength:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		if v.intA() < int32(length(m, object)) {
+			goto taken
+		}
+	case code.IfGeLength:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		if v.intA() >= int32(length(m, object)) {
+			goto taken
+		}
+	case code.StepIfLt:
+		i := v.intA() + int32(v.C)
+		v.setInt(i)
+		if i < v.intB() {
+			goto taken
+		}
+	case code.StepIfLtK:
+		i := v.intA() + int32(v.C)
+		v.setInt(i)
+		if i < int32(v.Y) {
+			goto taken
+		}
+	case code.StepIfGeK:
+		i := v.intA() + int32(v.C)
+		v.setInt(i)
+		if i >= int32(v.Y) {
+			goto taken
+		}
+	case code.StepIfLtLength:
+		i := v.intA() + int32(v.C)
+		v.setInt(i)
+		// For null this falls through to the loop's own test, which throws.
+		if object = v.refB(); object != 0 && i < int32(length(m, object)) {
+			goto taken
+		}
+	case code.TableSwitch:
+		index := uintptr(v.uintB()-v.Y) + 1
+		if index > uintptr(v.X) {
+			index = 0
+		}
+		v.Instr = v.jump(*v.Case(index))
+		goto poll
+	case code.LookupSwitch:
+		key, low, high, found := v.intB(), uintptr(0), uintptr(v.X), uintptr(0)
+		for low < high {
+			middle := (low + high) / 2
+			if candidate := *v.Case(2*middle + 1); candidate < key {
+				low = middle + 1
+			} else if high = middle; candidate == key {
+				found = 2*middle + 2
+				break
+			}
+		}
+		v.Instr = v.jump(*v.Case(found))
+		goto poll
+
+	case code.ArrayLength:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		v.set(uint64(length(m, object)))
+	case code.LoadI8:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		v.set(uint64(*(*int8)(element(m, array, index, 1))))
+	case code.LoadU16:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		v.set(uint64(*(*uint16)(element(m, array, index, 2))))
+	case code.LoadI16:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		v.set(uint64(*(*int16)(element(m, array, index, 2))))
+	case code.Load32:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		v.set(uint64(*(*uint32)(element(m, array, index, 4))))
+	case code.Load64:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		v.set(*(*uint64)(element(m, array, index, 8)))
+	case code.LoadColoured:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		place = element(m, array, index, heap.RefSize)
+		goto loadColoured
+	case code.Store8:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		*(*uint8)(element(m, array, index, 1)) = uint8(v.uintA()) & classOf(m, array).ElementMask
+	case code.Store16:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		*(*uint16)(element(m, array, index, 2)) = uint16(v.uintA())
+	case code.Store32:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		*(*uint32)(element(m, array, index, 4)) = v.uintA()
+	case code.Store64:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		*(*uint64)(element(m, array, index, 8)) = v.bitsA()
+	case code.StoreRef:
+		array, index := v.refB(), v.uintC()
+		if array == 0 || index >= length(m, array) {
+			goto badElement
+		}
+		if object = v.refA(); object != 0 {
+			if wanted := class(m, uint32(classOf(m, array).Element)); !classOf(m, object).Is(wanted.Key, wanted.Depth) {
+				goto leave
+			}
+		}
+		place = element(m, array, index, heap.RefSize)
+		goto storeRef
+
+	case code.GetI8:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		v.set(uint64(*(*int8)(v.field(m, object))))
+	case code.GetU16:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		v.set(uint64(*(*uint16)(v.field(m, object))))
+	case code.GetI16:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		v.set(uint64(*(*int16)(v.field(m, object))))
+	case code.Get32:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		v.set(uint64(*(*uint32)(v.field(m, object))))
+	case code.Get64:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		v.set(*(*uint64)(v.field(m, object)))
+	case code.GetColoured:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		place = v.field(m, object)
+		goto loadColoured
+	case code.Put8:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		*(*uint8)(v.field(m, object)) = uint8(v.uintA()) & code.ByteMask(v.N)
+		goto stored
+	case code.Put16:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		*(*uint16)(v.field(m, object)) = uint16(v.uintA())
+		goto stored
+	case code.Put32:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		*(*uint32)(v.field(m, object)) = v.uintA()
+		goto stored
+	case code.Put64:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		*(*uint64)(v.field(m, object)) = v.bitsA()
+		goto stored
+	case code.PutRef:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		place, object = v.field(m, object), v.refA()
+		goto storeRef
+	case code.GetStatic32:
+		v.set(uint64(*(*uint32)(v.static(m))))
+	case code.GetStatic64:
+		v.set(*(*uint64)(v.static(m)))
+	case code.GetStaticI8:
+		v.set(uint64(*(*int8)(v.static(m))))
+	case code.GetStaticU16:
+		v.set(uint64(*(*uint16)(v.static(m))))
+	case code.GetStaticI16:
+		v.set(uint64(*(*int16)(v.static(m))))
+	case code.GetStaticColoured:
+		place = v.static(m)
+		goto loadColoured
+	case code.PutStatic8:
+		*(*uint8)(v.static(m)) = uint8(v.uintA()) & code.ByteMask(v.N)
+		goto stored
+	case code.PutStatic16:
+		*(*uint16)(v.static(m)) = uint16(v.uintA())
+		goto stored
+	case code.PutStatic32:
+		*(*uint32)(v.static(m)) = v.uintA()
+		goto stored
+	case code.PutStatic64:
+		*(*uint64)(v.static(m)) = v.bitsA()
+		goto stored
+	case code.PutStaticRef:
+		place, object = v.static(m), v.refA()
+		goto storeRef
+
+	case code.LoadMirror:
+		v.set(uint64(class(m, v.Y).Mirror))
+	case code.LoadConstant:
+		if object = follow(m, follow(m, class(m, v.Y).Mirror, Layout.Constants), heap.ElementOffset(int(v.X))); object == 0 {
+			goto leave
+		}
+		v.set(uint64(object))
+	case code.New:
+		at := t.TryAllocate(uintptr(v.X))
+		if at == 0 {
+			goto leave
+		}
+		*(*uint64)(m.Pointer(at + heap.ClassOffset)) = uint64(v.Y)
+		v.set(uint64(at.Ref()))
+	case code.NewArray:
+		count := v.intB()
+		if count < 0 {
+			goto leave
+		}
+		at := t.TryAllocate(heap.ArraySize(int(count), v.N))
+		if at == 0 {
+			goto leave
+		}
+		*(*uint64)(m.Pointer(at + heap.ClassOffset)) = uint64(count)<<32 | uint64(v.Y)
+		v.set(uint64(at.Ref()))
+	case code.InstanceOf:
+		object = v.refB()
+		v.set(ofBool(object != 0 && classOf(m, object).Is(meta.Key(v.X), uint32(v.N))))
+	case code.CheckCast:
+		if object = v.refB(); object != 0 && !classOf(m, object).Is(meta.Key(v.X), uint32(v.N)) {
+			goto leave
+		}
+		v.set(uint64(object))
+
+	case code.Lock, code.LockMethod:
+		if v.Y != 0 {
+			object = class(m, v.Y).Mirror
+		} else if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		held := t.Held
+		if uint(held) >= uint(len(t.Locks)) {
+			goto leave
+		}
+		lock := t.NewLock(object, v.fp)
+		if bits := *mark(m, object); bits&heap.MarkLocked != 0 {
+			if !t.Holds(object) {
+				goto leave
+			}
+			lock = lock.Reentry()
+		} else if !atomic.CompareAndSwapUint64(mark(m, object), bits, bits|heap.MarkLocked) {
+			goto leave
+		}
+		t.Locks[held], t.Held = lock, held+1
+	case code.Unlock, code.UnlockMethod:
+		top := t.Held - 1
+		if uint(top) >= uint(len(t.Locks)) {
+			goto leave
+		}
+		lock := t.Locks[top]
+		if lock.Depth() != t.Depth(v.fp) || v.Op == code.Unlock && lock.Object != v.refB() {
+			goto leave
+		}
+		if !lock.IsReentry() {
+			bits := *mark(m, lock.Object) &^ heap.MarkContended
+			if !atomic.CompareAndSwapUint64(mark(m, lock.Object), bits, bits&^heap.MarkLocked) {
+				goto leave
+			}
+		}
+		t.Held = top
+	case code.CheckLocks:
+		if top := t.Held - 1; uint(top) < uint(len(t.Locks)) && t.Locks[top].Depth() == t.Depth(v.fp) {
+			goto leave
+		}
+
+	case code.CallStatic:
+		callee = heap.Meta(v.X)
+		goto call
+	case code.CallDirect:
+		if v.refA() == 0 {
+			goto nullPointer
+		}
+		callee = heap.Meta(v.X)
+		goto call
+	case code.CallVirtual:
+		if object = v.refA(); object == 0 {
+			goto nullPointer
+		}
+		if callee = *classOf(m, object).Virtual(v.Y); callee == 0 {
+			goto leave
+		}
+		goto call
+	case code.CallInterface:
+		if object = v.refA(); object == 0 {
+			goto nullPointer
+		}
+		if callee = classOf(m, object).Interface(m, heap.Meta(v.X)); callee == 0 {
+			goto leave
+		}
+		goto call
+	case code.CallLinked:
+		mirror := class(m, uint32(method(m, v.fp.Header().Method).Class)).Mirror
+		if object = follow(m, follow(m, mirror, Layout.Constants), heap.ElementOffset(int(v.Y))); object == 0 {
+			goto leave
+		}
+		// The translator named the frame's last slot as one more argument, in case it is needed for this.
+		*word(v.fp, code.Slot(code.HeaderSlots-v.Link().Distance)) = uint64(object)
+		callee = heap.Meta(v.X)
+		goto call
+	case code.CallEmpty:
+		if v.refA() == 0 {
+			goto nullPointer
+		}
+		v.Instr = v.Add(code.CallSize - code.InstrSize)
+	case code.CallObjectInit:
+		if classOf(m, v.refA()).Finalizable {
+			goto leave
+		}
+		v.Instr = v.Add(code.CallSize - code.InstrSize)
+	case code.CallGet32:
+		if object = v.refA(); object == 0 {
+			goto nullPointer
+		}
+		*word(v.fp, v.Link().Result) = uint64(*(*uint32)(m.Field(object, uintptr(v.Y))))
+		v.Instr = v.Add(code.CallSize - code.InstrSize)
+	case code.Return:
+		value = v.bitsB()
+		goto result
+	case code.ReturnK:
+		value = v.Wide()
+		goto result
+	case code.ReturnVoid:
+		goto finish
+	case code.ReturnNarrow:
+		value = uint64(uint32(v.intB()<<(v.N&31)>>(v.N&31)) & v.X)
+		goto result
+	case code.ReturnGet32:
+		if object = v.refB(); object == 0 {
+			goto nullPointer
+		}
+		value = uint64(*(*uint32)(v.field(m, object)))
+		goto result
+
+	case code.InvokeBasic:
+		object = follow(m, follow(m, follow(m, ref(v.fp, arg0), Layout.Form), Layout.Entry), Layout.Resolved)
+		if object == 0 {
+			goto leave
+		}
+		callee = *(*heap.Meta)(m.Field(object, Layout.VMTarget))
+		goto replace
+	case code.LinkToDirect, code.LinkToVirtual:
+		if object = follow(m, v.refC(), Layout.Resolved); object == 0 || v.N != 0 && ref(v.fp, arg0) == 0 {
+			goto leave
+		}
+		callee = *(*heap.Meta)(m.Field(object, Layout.VMTarget))
+		if dispatch := method(m, callee).Dispatch; v.Op == code.LinkToVirtual && dispatch != meta.Direct {
+			if receiver := classOf(m, ref(v.fp, arg0)); dispatch == meta.ByInterface {
+				callee = receiver.Interface(m, callee)
+			} else {
+				callee = *receiver.Virtual(dispatch)
+			}
+			if callee == 0 {
+				goto leave
+			}
+		}
+		goto replace
+	case code.ReturnArgument:
+		value = *word(v.fp, arg0)
+		goto result
+	case code.FullFence:
+		t.Fence.Add(1)
+		goto finish
+	case code.ReturnNothing:
+		goto finish
+	case code.GetClass:
+		value = uint64(classOf(m, ref(v.fp, arg0)).Mirror)
+		goto result
+	case code.IdentityHash:
+		if object = ref(v.fp, arg0); object == 0 {
+			goto leave
+		}
+		if value = *mark(m, object) & heap.HashMask >> heap.HashShift; value == 0 {
+			goto leave
+		}
+		goto result
+	case code.CurrentThread:
+		value = uint64(t.Object)
+		goto result
+	case code.Sqrt:
+		value = math.Float64bits(math.Sqrt(*f64(v.fp, arg0)))
+		goto result
+
+	// These leave raw addresses, which may fault, to the natives.
+	case code.UnsafeGet8:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		value = uint64(*(*int8)(unsafeAddress(m, v.fp)))
+		goto result
+	case code.UnsafeGet32:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		value = uint64(atomic.LoadUint32((*uint32)(unsafeAddress(m, v.fp))))
+		goto result
+	case code.UnsafeGet64:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		value = atomic.LoadUint64((*uint64)(unsafeAddress(m, v.fp)))
+		goto result
+	case code.UnsafeGetRef:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		bits := atomic.LoadUint32((*uint32)(unsafeAddress(m, v.fp)))
+		if bits&heap.Phase.BadColours != 0 || heap.Phase.Marking && uintptr(i64(v.fp, arg2)) == heap.Layout.Referent {
+			goto leave
+		}
+		value = uint64(bits &^ heap.Phase.GoodColour)
+		goto result
+	case code.UnsafePut8:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		*(*uint8)(unsafeAddress(m, v.fp)) = uint8(u32(v.fp, arg3))
+		goto finish
+	case code.UnsafePut32:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		*(*uint32)(unsafeAddress(m, v.fp)) = u32(v.fp, arg3)
+		goto storedUnsafe
+	case code.UnsafePut64:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		*(*uint64)(unsafeAddress(m, v.fp)) = *word(v.fp, arg3)
+		goto storedUnsafe
+	case code.UnsafePutRef:
+		if place = unsafeAddress(m, v.fp); ref(v.fp, arg1) == 0 || needsSnapshot(place) {
+			goto leave
+		}
+		*(*uint32)(place) = coloured(ref(v.fp, arg3))
+		*m.Card(m.AddrOf(place)) = heap.CardDirty
+		goto storedUnsafe
+	case code.UnsafeSwap32:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		value = ofBool(atomic.CompareAndSwapUint32((*uint32)(unsafeAddress(m, v.fp)), u32(v.fp, arg3), u32(v.fp, arg4)))
+		goto result
+	case code.UnsafeSwap64:
+		if ref(v.fp, arg1) == 0 {
+			goto leave
+		}
+		value = ofBool(atomic.CompareAndSwapUint64((*uint64)(unsafeAddress(m, v.fp)), *word(v.fp, arg3), *word(v.fp, arg4)))
+		goto result
+	case code.UnsafeSwapRef:
+		place = unsafeAddress(m, v.fp)
+		// A failure may only be a matter of colour, so the native has the last word.
+		if ref(v.fp, arg1) == 0 || heap.Phase.Marking ||
+			!atomic.CompareAndSwapUint32((*uint32)(place), coloured(ref(v.fp, arg3)), coloured(ref(v.fp, arg4))) {
+			goto leave
+		}
+		*m.Card(m.AddrOf(place)) = heap.CardDirty
+		value = 1
+		goto result
+
+	case code.Resolve, code.Last:
+		goto leave
+	default:
+		goto leave
+	}
+	goto next
+
+taken:
+	v.Instr = v.jump(int32(v.X))
+poll:
+	if uintptr(v.fp) >= t.Limit.Load() {
+		goto next
+	}
+	exit, v.Instr = Poll, v.Add(code.InstrSize)
+	goto leave
+
+loadColoured:
+	if value = uint64(*(*uint32)(place)); uint32(value)&heap.Phase.BadColours != 0 {
+		goto leave
+	}
+	v.set(value &^ heap.ColourMask)
+	goto next
+
+storeRef:
+	if needsSnapshot(place) {
+		goto leave
+	}
+	*(*uint32)(place) = coloured(object)
+	*m.Card(m.AddrOf(place)) = heap.CardDirty
+stored:
+	if v.N&code.Volatile != 0 {
+		t.Fence.Add(1)
+	}
+	goto next
+
+call:
+	{
+		link := v.Link()
+		frame := v.fp - thread.Frame(link.Distance)*8
+		*(*uint64)(unsafe.Pointer(frame.Header())) = *(*uint64)(unsafe.Pointer(link))
+		// Copying three arguments, needed or not, costs less than a branch on their number.
+		*word(frame, arg0) = v.bitsA()
+		*word(frame, arg1) = v.bitsB()
+		*word(frame, arg2) = v.bitsC()
+		for i := uintptr(3); i < uintptr(v.N); i++ {
+			*word(frame, arg0-code.Slot(i)) = *word(v.fp, *(*code.Slot)(unsafe.Add(unsafe.Pointer(v.Instr), code.MoreArgs-6+2*i)))
+		}
+		v.fp = frame
+	}
+replace:
+	v.fp.Header().Method = callee
+	v.Instr = before(m, method(m, callee).Entry)
+	goto poll
+
+storedUnsafe:
+	if v.N&code.Volatile != 0 {
+		t.Fence.Add(1)
+	}
+finish:
+	v = cursor{before(m, v.fp.Header().Next), v.fp.Caller()}
+	goto next
+
+result:
+	{
+		link := &v.fp.Header().Link
+		v = cursor{before(m, link.Next), v.fp.Caller()}
+		*word(v.fp, link.Result) = value
+	}
+	goto next
+
+badElement:
+	if exit = OutOfBounds; v.refB() != 0 {
+		goto leave
+	}
+nullPointer:
+	exit = NullPointer
+	goto leave
+divideByZero:
+	exit = DivideByZero
+leave:
+	t.FP, t.PC = v.fp, m.MetaOf(unsafe.Pointer(v.Instr))
+	return exit
+}

@@ -1,0 +1,113 @@
+// Package thread holds what a Java thread is below the level of classes: its stack, its part in safepoints,
+// parking, and monitors.
+package thread
+
+import (
+	"math"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/code"
+)
+
+// Thread is the state that the interpreter and the collectors share.
+type Thread struct {
+	heap.Mutator
+	// Limit is the lowest frame pointer at which the interpreter may go on. Raising it past every frame makes
+	// the next call or branch poll.
+	Limit atomic.Uintptr
+	// FP and PC say where the thread stands while it is outside the interpreter's loop.
+	FP Frame
+	PC heap.Meta
+	// ID is unique among live threads, and never 0.
+	ID uint32
+	// Object is the java.lang.Thread.
+	Object heap.Ref
+	// Locks[:Held] are the monitors that the thread holds, once for each entry, in the order taken.
+	Locks []Lock
+	Held  int
+	// Fence is a word of the thread's own, for the atomic operation that makes a full fence.
+	Fence atomic.Uint32
+
+	stack      []byte
+	top, floor Frame
+	state      atomic.Uint32
+	world      *World
+	parker
+	waiter
+}
+
+// Frame is a frame pointer. The frame's header lies at and above it, and its slots below.
+type Frame uintptr
+
+// Header is the part of a frame that ties it to its caller.
+type Header struct {
+	code.Link
+	// Method is 0 in the frame that separates an upcall from the frame that made it.
+	Method heap.Meta
+}
+
+// Header returns the frame's header.
+func (f Frame) Header() *Header { return (*Header)(unsafe.Add(nil, f)) }
+
+// Slot returns one of the frame's slots. An int, a float or a reference is in its low half.
+func (f Frame) Slot(s code.Slot) *uint64 { return (*uint64)(unsafe.Add(unsafe.Add(nil, f), int(s)*8)) }
+
+// Ref returns a slot that holds a reference.
+func (f Frame) Ref(s code.Slot) *heap.Ref { return (*heap.Ref)(unsafe.Pointer(f.Slot(s))) }
+
+// Caller returns the frame that f returns to.
+func (f Frame) Caller() Frame { return f + Frame(f.Header().Distance)*8 }
+
+const (
+	// reserveSize is how far past the limit the methods that must not be cut short may run.
+	reserveSize = 32 << 10
+	// A frame is pushed before the limit is checked, so the largest must fit below it, and one more for an upcall.
+	slackSize = reserveSize + 2*8*(code.MaxSlots+1024)
+)
+
+// Init maps a stack of the given size.
+func (t *Thread) Init(stackSize uintptr) (err error) {
+	stackSize = min(stackSize, math.MaxInt32) &^ 15
+	t.stack, err = unix.Mmap(-1, 0, int(stackSize+slackSize), unix.PROT_READ|unix.PROT_WRITE,
+		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE|unix.MAP_STACK)
+	if err != nil {
+		return err
+	}
+	t.floor = Frame(unsafe.Pointer(&t.stack[slackSize]))
+	t.top = t.floor + Frame(stackSize) - code.HeaderSlots*8
+	t.FP = t.top
+	t.Limit.Store(uintptr(t.floor))
+	return nil
+}
+
+// Free unmaps the stack.
+func (t *Thread) Free() error { return unix.Munmap(t.stack) }
+
+// Top is the frame pointer of a thread that has no frames.
+func (t *Thread) Top() Frame { return t.top }
+
+// Depth names a frame by its distance from the top, which survives moving the stack.
+func (t *Thread) Depth(f Frame) uint32 { return uint32(t.top - f) }
+
+// Overflows reports whether a frame at f is past the stack's size.
+func (t *Thread) Overflows(f Frame) bool { return f < t.floor }
+
+// InReserve reports whether a frame at f is short of the end of the reserve.
+func (t *Thread) InReserve(f Frame) bool { return f >= t.floor-reserveSize }
+
+var epoch atomic.Pointer[time.Time]
+
+// Now returns the monotonic clock in nanoseconds. It is never 0.
+func Now() int64 {
+	start := epoch.Load()
+	if start == nil {
+		epoch.CompareAndSwap(nil, new(time.Now()))
+		start = epoch.Load()
+	}
+	return int64(time.Since(*start)) + 1
+}

@@ -1,0 +1,124 @@
+package thread
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+)
+
+// A thread is running, and may hold raw references, or it is safe, and touches neither the heap nor its frames.
+const (
+	safe = iota
+	running
+)
+
+// World is the set of threads that a pause stops.
+type World struct {
+	// turn is held for a whole pause, and to change the set.
+	turn     sync.Mutex
+	threads  []*Thread
+	index    map[*Thread]int
+	stopping atomic.Uint32
+	monitors monitorTable
+}
+
+// Add adds t, which starts out safe. The caller is the running thread self, or nil. No pause is in progress
+// while joined runs.
+func (w *World) Add(self, t *Thread, joined func()) {
+	w.Exclusive(self, func() {
+		if w.index == nil {
+			w.index = make(map[*Thread]int)
+		}
+		t.world, w.index[t], w.threads = w, len(w.threads), append(w.threads, t)
+		joined()
+	})
+}
+
+// Remove takes t out for good. The caller is the running thread self, which may be t.
+func (w *World) Remove(self, t *Thread, left func()) {
+	w.Exclusive(self, func() {
+		left()
+		last := w.threads[len(w.threads)-1]
+		w.threads[w.index[t]], w.index[last] = last, w.index[t]
+		w.threads[len(w.threads)-1], w.threads = nil, w.threads[:len(w.threads)-1]
+		delete(w.index, t)
+	})
+}
+
+// Exclusive runs f between pauses, with the set of threads fixed. The caller self, or nil, may reach a safepoint
+// before f; f must not reach one.
+func (w *World) Exclusive(self *Thread, f func()) {
+	if !w.turn.TryLock() {
+		if self != nil {
+			self.EnterSafe()
+		}
+		w.turn.Lock()
+		if self != nil {
+			self.state.Store(running)
+		}
+	}
+	defer w.turn.Unlock()
+	f()
+}
+
+// Threads lists the threads, inside Exclusive or Stop.
+func (w *World) Threads() []*Thread { return w.threads }
+
+// Stop runs operation while every other thread is safe. The caller is the running thread self, or nil.
+func (w *World) Stop(self *Thread, operation func()) {
+	w.Exclusive(self, func() {
+		w.stopping.Store(1)
+		defer func() {
+			w.stopping.Store(0)
+			futexWake(&w.stopping, math.MaxInt32)
+		}()
+		for _, t := range w.threads {
+			if t != self && t.state.Load() == running {
+				t.RequestPoll()
+			}
+		}
+		for _, t := range w.threads {
+			for spins := 0; t != self && t.state.Load() == running; spins++ {
+				if spins > spinLimit {
+					futexWait(&t.state, running, 0)
+				}
+			}
+		}
+		operation()
+	})
+}
+
+// RequestPoll makes t leave the interpreter's loop at its next call or branch.
+func (t *Thread) RequestPoll() { t.Limit.Store(math.MaxUint) }
+
+// Poll withdraws a request to poll, and waits out any pause.
+func (t *Thread) Poll() {
+	t.Limit.Store(uintptr(t.floor))
+	if t.world.stopping.Load() != 0 {
+		t.EnterSafe()
+		t.LeaveSafe()
+	}
+}
+
+// EnterSafe begins a safe region, in which pauses go ahead without t.
+func (t *Thread) EnterSafe() {
+	t.state.Store(safe)
+	if t.world.stopping.Load() != 0 {
+		futexWake(&t.state, 1)
+	}
+}
+
+// LeaveSafe ends a safe region, once no pause is in progress.
+func (t *Thread) LeaveSafe() {
+	for t.state.Store(running); t.world.stopping.Load() != 0; t.state.Store(running) {
+		t.EnterSafe()
+		futexWait(&t.world.stopping, 1, 0)
+	}
+}
+
+// Blocked runs wait in a safe region.
+func (t *Thread) Blocked(wait func()) {
+	t.EnterSafe()
+	defer t.LeaveSafe()
+	wait()
+}
