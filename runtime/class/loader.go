@@ -1,0 +1,154 @@
+package class
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"govm/gc/heap"
+	"govm/runtime/meta"
+)
+
+// Loader is the VM's side of a class loader.
+type Loader struct {
+	// ID is 0 for the boot loader.
+	ID int32
+	// Object is the ClassLoader. It is a weak root.
+	Object heap.Ref
+	// Label names the loader in messages.
+	Label   string
+	Arena   *meta.Arena
+	Unnamed *Module
+	// Builtin loaders, the boot, platform and application ones, are never unloaded. The first two are privileged.
+	Builtin, Privileged bool
+	// IsReflection marks the loaders of the accessors that reflection generates.
+	IsReflection bool
+
+	classes  map[string]*Class
+	packages map[string]*Package
+}
+
+// names guards every loader's tables, the modules' edges and the constraints. Its holder never reaches a safepoint.
+var names struct {
+	sync.RWMutex
+	constraints map[string][]*constraint
+}
+
+// constraint is a set of loaders that must give the same class for a name.
+type constraint struct {
+	loaders []*Loader
+	class   *Class
+}
+
+// NewLoader returns a loader without classes.
+func NewLoader(id int32, label string, arena *meta.Arena) *Loader {
+	l := &Loader{ID: id, Label: label, Arena: arena, classes: make(map[string]*Class), packages: make(map[string]*Package)}
+	l.Unnamed = &Module{Loader: l}
+	return l
+}
+
+// IsBoot reports whether l is the boot loader.
+func (l *Loader) IsBoot() bool { return l.ID == 0 }
+
+func (l *Loader) String() string { return l.Label }
+
+// Find returns the class that l has defined or initiated under the name, or nil.
+func (l *Loader) Find(name string) *Class {
+	names.RLock()
+	defer names.RUnlock()
+	return l.classes[name]
+}
+
+// Record notes that l gives c for its name, unless it gives one already, and returns the one that it gives.
+func (l *Loader) Record(c *Class) (*Class, error) {
+	names.Lock()
+	defer names.Unlock()
+	if known := l.classes[c.Name]; known != nil {
+		return known, nil
+	}
+	if rule := constraintOn(c.Name, l); rule != nil {
+		if rule.class != nil && rule.class != c {
+			return nil, errorf("LinkageError", "loader constraint violation: loader %s wants to load %s %s. "+
+				"A different %s with the same name was previously loaded by %s. (%s is in %s)",
+				l, c.Kind(), c, rule.class.Kind(), rule.class.Loader, c, rule.class.home())
+		}
+		rule.class = c
+	}
+	l.classes[c.Name] = c
+	return c, nil
+}
+
+func constraintOn(name string, l *Loader) *constraint {
+	for _, rule := range names.constraints[name] {
+		if slices.Contains(rule.loaders, l) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// Constrain makes two loaders agree on the classes in a descriptor, from now on. It returns the name of one on
+// which they disagree already, or "".
+func Constrain(descriptor string, a, b *Loader) string {
+	if a == b {
+		return ""
+	}
+	names.Lock()
+	defer names.Unlock()
+	for name := range foreignClasses(descriptor) {
+		if !constrain(name, a, b) {
+			return name
+		}
+	}
+	return ""
+}
+
+func constrain(name string, a, b *Loader) bool {
+	if c := a.classes[name]; c != nil && b.classes[name] != nil {
+		return c == b.classes[name]
+	}
+	var rules [2]*constraint
+	for i, l := range [...]*Loader{a, b} {
+		if rules[i] = constraintOn(name, l); rules[i] == nil {
+			rules[i] = &constraint{[]*Loader{l}, l.classes[name]}
+		}
+	}
+	kept, merged := rules[0], rules[1]
+	if kept.class != nil && merged.class != nil || kept == merged {
+		return kept.class == merged.class
+	}
+	if kept.loaders = append(kept.loaders, merged.loaders...); kept.class == nil {
+		kept.class = merged.class
+	}
+	if names.constraints == nil {
+		names.constraints = make(map[string][]*constraint)
+	}
+	others := slices.DeleteFunc(names.constraints[name], func(rule *constraint) bool { return rule == kept || rule == merged })
+	names.constraints[name] = append(others, kept)
+	return true
+}
+
+// IsDead reports whether a collection has found l unreachable.
+func (l *Loader) IsDead() bool { return !l.IsBoot() && l.Object == 0 }
+
+// ForgetDead drops what the constraints and the given live modules know of dead loaders.
+func ForgetDead(modules []*Module) {
+	names.Lock()
+	defer names.Unlock()
+	for name, rules := range names.constraints {
+		rules = slices.DeleteFunc(rules, func(rule *constraint) bool {
+			if rule.loaders = slices.DeleteFunc(rule.loaders, (*Loader).IsDead); rule.class != nil && rule.class.Loader.IsDead() {
+				rule.class = nil
+			}
+			return len(rule.loaders) < 2
+		})
+		if names.constraints[name] = rules; len(rules) == 0 {
+			delete(names.constraints, name)
+		}
+	}
+	for _, m := range modules {
+		if m != nil {
+			maps.DeleteFunc(m.edges, func(e edge, _ struct{}) bool { return e.to.Loader.IsDead() })
+		}
+	}
+}

@@ -1,0 +1,259 @@
+package class
+
+import (
+	"slices"
+	"strings"
+
+	"govm/gc/heap"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+)
+
+type signature struct{ name, descriptor string }
+
+// indexFrom is the number of methods from which a class gets an index, so that linking it is not quadratic.
+const indexFrom = 500
+
+// Method returns the method that c itself declares, or nil.
+func (c *Class) Method(name, descriptor string) *Method {
+	if len(c.Methods) >= indexFrom {
+		return c.indexedMethods()[signature{name, descriptor}]
+	}
+	for i := range c.Methods {
+		if m := &c.File.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return &c.Methods[i]
+		}
+	}
+	return nil
+}
+
+func (c *Class) indexedMethods() map[signature]*Method {
+	if c.methodIndex.Load() == nil {
+		index := make(map[signature]*Method, len(c.Methods))
+		for i := range c.Methods {
+			index[signature{c.Methods[i].Name, c.Methods[i].Descriptor}] = &c.Methods[i]
+		}
+		c.methodIndex.Store(&index)
+	}
+	return *c.methodIndex.Load()
+}
+
+// FieldNamed returns the field of that name that c itself declares or has injected, or nil.
+func (c *Class) FieldNamed(name string) *Field {
+	for i := range c.Fields {
+		if c.Fields[i].Name == name {
+			return &c.Fields[i]
+		}
+	}
+	return nil
+}
+
+// DeclaredFields returns the fields of c's class file.
+func (c *Class) DeclaredFields() []Field {
+	if c.File == nil {
+		return nil
+	}
+	return c.Fields[len(c.Fields)-len(c.File.Fields):]
+}
+
+// FindField looks a field up in c and its supertypes (JVMS 5.4.3.2).
+func (c *Class) FindField(name, descriptor string) *Field {
+	for ; c != nil; c = c.Super {
+		if f := c.field(name, descriptor); f != nil {
+			return f
+		}
+		for _, i := range c.Interfaces {
+			if f := i.FindField(name, descriptor); f != nil {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Class) field(name, descriptor string) *Field {
+	fields := c.DeclaredFields()
+	for i := range fields {
+		if f := &fields[i]; f.Name == name && f.Descriptor == descriptor {
+			return f
+		}
+	}
+	return nil
+}
+
+// FindMethod looks a method up in c and its supertypes (JVMS 5.4.3.3 and 5.4.3.4).
+func (c *Class) FindMethod(name, descriptor string) *Method {
+	if name == "<init>" {
+		return c.Method(name, descriptor)
+	}
+	for s := c; s != nil; s = s.Super {
+		m := s.Method(name, descriptor)
+		if m != nil && (s == c || !c.IsInterface() || m.Flags.Has(classfile.Public) && !m.IsStatic()) {
+			return m
+		}
+	}
+	candidates := c.mostSpecific(name, descriptor)
+	if i := slices.IndexFunc(candidates, isConcrete); i >= 0 {
+		return candidates[i]
+	} else if len(candidates) > 0 {
+		return candidates[0]
+	}
+	return nil
+}
+
+func isConcrete(m *Method) bool { return !m.Flags.Has(classfile.Abstract) }
+
+func isOverridable(m *Method) bool {
+	return m != nil && !m.Flags.Has(classfile.Static|classfile.Private)
+}
+
+// mostSpecific returns the maximally specific superinterface methods.
+func (c *Class) mostSpecific(name, descriptor string) []*Method {
+	var found []*Method
+	for _, i := range c.allInterfaces {
+		if m := i.Method(name, descriptor); isOverridable(m) {
+			// An interface comes after its own superinterfaces, so only earlier finds can be less specific.
+			found = append(slices.DeleteFunc(found, func(other *Method) bool { return i.Is(other.Class) }), m)
+		}
+	}
+	return found
+}
+
+// overrides reports whether m can override the inherited method of the same signature without a method between.
+func (m *Method) overrides(inherited *Method) bool {
+	return inherited.Flags.Has(classfile.Public|classfile.Protected) || m.Class.Package == inherited.Class.Package
+}
+
+// overriders returns methods in c or above it that are or override resolved, ending with the lowest.
+func (c *Class) overriders(resolved *Method) []*Method {
+	if c == nil {
+		return nil
+	}
+	m := c.Method(resolved.Name, resolved.Descriptor)
+	if m == resolved || isOverridable(m) && resolved.Flags.Has(classfile.Public|classfile.Protected) {
+		return []*Method{m}
+	}
+	above := c.Super.overriders(resolved)
+	if isOverridable(m) && slices.ContainsFunc(above, m.overrides) {
+		return append(above, m)
+	}
+	return above
+}
+
+// Select returns the method that a call to resolved runs on an instance of c (JVMS 5.4.6).
+func (c *Class) Select(resolved *Method) (*Method, error) {
+	if resolved.Flags.Has(classfile.Private) {
+		return resolved, nil
+	}
+	var selected *Method
+	if found := c.overriders(resolved); len(found) > 0 {
+		if selected = found[len(found)-1]; resolved.Class.IsInterface() && !selected.Flags.Has(classfile.Public) {
+			return nil, errorf("IllegalAccessError", "'%s'", MethodName(c.Name, resolved.Name, resolved.Descriptor))
+		}
+	}
+	return c.settle(resolved, selected)
+}
+
+// SelectSpecial returns the method that invokespecial runs when its search starts at c.
+func (c *Class) SelectSpecial(resolved *Method) (*Method, error) {
+	for s := c; s != nil; s = s.Super {
+		m := s.Method(resolved.Name, resolved.Descriptor)
+		if m != nil && !m.IsStatic() && (s == c || !c.IsInterface() || m.Flags.Has(classfile.Public)) {
+			return c.settle(resolved, m)
+		}
+	}
+	return c.settle(resolved, nil)
+}
+
+// settle ends a selection: with what the classes gave, or else with the one default method.
+func (c *Class) settle(resolved, selected *Method) (*Method, error) {
+	if selected == nil {
+		defaults := slices.DeleteFunc(c.mostSpecific(resolved.Name, resolved.Descriptor), func(m *Method) bool { return !isConcrete(m) })
+		if len(defaults) > 1 {
+			names := make([]string, len(defaults))
+			for i, m := range defaults {
+				names[i] = classfile.Text(m.Class.Name + "." + m.Name)
+			}
+			return nil, errorf("IncompatibleClassChangeError", "Conflicting default methods: %s", strings.Join(names, " "))
+		} else if len(defaults) == 1 {
+			selected = defaults[0]
+		}
+	}
+	if selected != nil && isConcrete(selected) {
+		return selected, nil
+	}
+	name := MethodName("", resolved.Name, resolved.Descriptor)
+	if !isConcrete(resolved) {
+		name = "abstract " + name
+	}
+	return nil, errorf("AbstractMethodError", "Receiver class %s does not define or inherit an implementation of the resolved method '%s' of %s %s.",
+		c, name, resolved.Class.Kind(), resolved.Class)
+}
+
+// Selector returns the key under which receivers cache their choice for a call to m through the interface c.
+// It differs from m's record where m is inherited, because a hit also vouches that the receiver implements c.
+func (c *Class) Selector(m *Method) heap.Meta {
+	if m.Class == c {
+		return m.Meta
+	}
+	c.Mu.Lock()
+	defer c.Mu.Unlock()
+	if c.selectors == nil {
+		c.selectors = make(map[*Method]heap.Meta)
+	}
+	if c.selectors[m] == 0 {
+		c.selectors[m], _ = meta.NewSlice[meta.Method](c.Arena, 1)
+	}
+	return c.selectors[m]
+}
+
+// Polymorphic returns the signature-polymorphic method of that name that c declares, or nil.
+func (c *Class) Polymorphic(name string) *Method {
+	if !c.Loader.IsBoot() || c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
+		return nil
+	}
+	const flags = classfile.Native | classfile.Varargs
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name && m.Flags&flags == flags && strings.HasPrefix(m.Descriptor, "([Ljava/lang/Object;)") {
+			return m
+		}
+	}
+	return nil
+}
+
+// Specialize returns the form of the signature-polymorphic method m that has the given parameters, as far as
+// a frame cares: how many there are, and which are references.
+func (m *Method) Specialize(descriptor string, entry heap.Meta) *Method {
+	erased := "("
+	for parameter := range classfile.Params(descriptor) {
+		if code.IsReference(parameter) {
+			erased += "[I"
+		} else {
+			erased += "I"
+		}
+	}
+	erased += ")V"
+	c := m.Class
+	c.Mu.Lock()
+	defer c.Mu.Unlock()
+	for _, known := range c.intrinsics {
+		if known.Name == m.Name && known.Descriptor == erased {
+			return known
+		}
+	}
+	at, record := meta.NewSlice[meta.Method](c.Arena, 1)
+	record[0] = meta.Method{Entry: entry, Class: c.Meta, Index: uint16(len(c.Methods) + len(c.intrinsics))}
+	special := &Method{Member: &classfile.Member{Flags: m.Flags &^ classfile.Varargs, Name: m.Name, Descriptor: erased}, Class: c, Meta: at}
+	c.intrinsics = append(c.intrinsics, special)
+	return special
+}
+
+// IsSpecialized reports whether m came from Specialize.
+func (m *Method) IsSpecialized() bool { return int(m.Record().Index) >= len(m.Class.Methods) }
+
+// AllInterfaces returns c's direct and inherited interfaces, each after its own superinterfaces.
+func (c *Class) AllInterfaces() []*Class { return c.allInterfaces }
+
+// StaticInitializer returns c's class initialiser, or nil.
+func (c *Class) StaticInitializer() *Method { return c.Method("<clinit>", "()V") }

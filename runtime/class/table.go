@@ -1,0 +1,59 @@
+package class
+
+import (
+	"sync"
+
+	"govm/gc/heap"
+	"govm/runtime/meta"
+)
+
+const pageBits = 12
+
+// table finds a class by its id. Like the heap whose objects it explains, there is one in a process.
+var table struct {
+	pages [1 << pageBits]*[1 << pageBits]*Class
+	mu    sync.Mutex
+	last  uint32
+	free  []uint32
+}
+
+func tableSlot(id uint32) **Class { return &table.pages[id>>pageBits%(1<<pageBits)][id%(1<<pageBits)] }
+
+// register gives c an id. The metadata area is full long before the ids run out.
+func register(c *Class) uint32 {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	id := table.last + 1
+	if n := len(table.free); n > 0 {
+		id, table.free = table.free[n-1], table.free[:n-1]
+	} else if table.last = id; table.pages[id>>pageBits] == nil {
+		table.pages[id>>pageBits] = new([1 << pageBits]*Class)
+	}
+	*tableSlot(id) = c
+	return id
+}
+
+// Forget frees the id of a class that nothing names any more.
+func (c *Class) Forget() {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	*tableSlot(c.Record.ID), table.free = nil, append(table.free, c.Record.ID)
+}
+
+// At returns the class whose record is at the given place.
+func At(record heap.Meta) *Class { return *tableSlot(meta.ClassAt(record).ID) }
+
+// Of returns an object's class.
+func Of(object heap.Ref) *Class { return At(object.Class()) }
+
+// MethodAt returns the method whose record is at the given place.
+func MethodAt(at heap.Meta) *Method {
+	record := meta.MethodAt(at)
+	c := At(record.Class)
+	if int(record.Index) < len(c.Methods) {
+		return &c.Methods[record.Index]
+	}
+	c.Mu.Lock()
+	defer c.Mu.Unlock()
+	return c.intrinsics[int(record.Index)-len(c.Methods)]
+}

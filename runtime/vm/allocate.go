@@ -1,0 +1,138 @@
+package vm
+
+import (
+	"math"
+	"strconv"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+)
+
+// maxArrayLength is HotSpot's limit.
+const maxArrayLength = math.MaxInt32 - 2
+
+func (t *Thread) allocate(c *class.Class, size uintptr, length int) heap.Ref {
+	at := t.TryAllocate(size)
+	if at == 0 {
+		var err error
+		if at, err = t.VM.Collector.Allocate(&t.Mutator, size); err != nil {
+			t.throwHeapExhausted(err)
+		}
+	}
+	return heap.Format(at, c.Meta, length)
+}
+
+// Allocate initialises c and returns an instance on which no constructor has run.
+func (t *Thread) Allocate(c *class.Class) Handle {
+	t.Initialize(c)
+	return t.Handle(t.allocate(c, c.InstanceSize, 0))
+}
+
+// New makes an instance of a library class with the constructor of the given descriptor.
+func (t *Thread) New(className, descriptor string, args ...Arg) Handle {
+	c := t.Class(className)
+	object := t.Allocate(c)
+	t.Call(t.method(c, "<init>", descriptor), append([]Arg{object}, args...)...)
+	return object
+}
+
+// NewArray returns a zeroed array of the given array class.
+func (t *Thread) NewArray(c *class.Class, length int) Handle {
+	if length < 0 {
+		t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(length))
+	}
+	if length > maxArrayLength {
+		t.throwOutOfMemory("Requested array size exceeds VM limit")
+	}
+	return t.Handle(t.allocate(c, heap.ArraySize(length, c.Record.ElementShift), length))
+}
+
+// NewPrimitiveArray returns a zeroed array of the primitive type with the given descriptor.
+func (t *Thread) NewPrimitiveArray(descriptor byte, length int) Handle {
+	return t.NewArray(t.ArrayOf(t.VM.Primitive(descriptor)), length)
+}
+
+// NewBytes returns a byte[] with a copy of data, which must not be a view of the heap.
+func (t *Thread) NewBytes(data []byte) Handle {
+	array := t.NewPrimitiveArray('B', len(data))
+	copy(heap.Elements[byte](array.Ref()), data)
+	return array
+}
+
+// NewObjects returns an array of the named library class, and fills it from element.
+func (t *Thread) NewObjects(className string, length int, element func(i int) Arg) Handle {
+	array := t.NewArray(t.ArrayOf(t.Class(className)), length)
+	for i := range length {
+		scope := t.Scope()
+		t.SetElement(array, i, element(i))
+		t.Release(scope)
+	}
+	return array
+}
+
+// NewStrings returns a String[].
+func (t *Thread) NewStrings(texts []string) Handle {
+	return t.NewObjects("java/lang/String", len(texts), func(i int) Arg { return t.NewString(texts[i]) })
+}
+
+// NewMultiArray returns an array of the given array class, with its first dimensions made.
+func (t *Thread) NewMultiArray(c *class.Class, lengths []int32) Handle {
+	if lengths[0] == 0 { // the inner lengths are checked although nothing is made of them
+		for _, length := range lengths {
+			if length < 0 {
+				t.NewArray(c, int(length))
+			}
+		}
+	}
+	array := t.NewArray(c, int(lengths[0]))
+	for i := 0; len(lengths) > 1 && i < int(lengths[0]); i++ {
+		scope := t.Scope()
+		t.SetElement(array, i, t.NewMultiArray(c.Element, lengths[1:]))
+		t.Release(scope)
+	}
+	return array
+}
+
+// Clone returns a shallow copy of an object.
+func (t *Thread) Clone(original Handle) Handle {
+	c, size := class.Of(original.Ref()), original.Ref().Size()
+	length := 0
+	if c.Element != nil {
+		length = original.Ref().Length()
+	}
+	to := t.allocate(c, size, length)
+	from, clone := original.Ref(), t.Handle(to)
+	switch {
+	case c.Record.Kind == heap.RefArray:
+		t.CopyRefs(to, 0, from, 0, length)
+	case c.Element != nil:
+		heap.CopyWhole((to.Addr() + heap.ArrayBase).Pointer(), (from.Addr() + heap.ArrayBase).Pointer(), size-heap.ArrayBase, 1<<c.Record.ElementShift)
+	default:
+		for s := c; s != nil; s = s.Super {
+			for i := range s.Fields {
+				if f := &s.Fields[i]; !f.IsStatic() {
+					t.Write(to, f.Offset, f.Descriptor[0], t.Read(from, f.Offset, f.Descriptor[0]))
+				}
+			}
+		}
+		t.registerFinalizer(clone)
+	}
+	return clone
+}
+
+func (t *Thread) registerFinalizer(object Handle) {
+	if object.Ref().Shape().Finalizable {
+		t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object)
+	}
+}
+
+// CheckInstantiable throws the named error if c can have no instances of its own.
+func (t *Thread) CheckInstantiable(c *class.Class, errorClass string) {
+	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
+		t.Throw(errorClass, c.String())
+	}
+	if c == t.VM.known.class {
+		t.Throw("java/lang/IllegalAccessError", c.String())
+	}
+}

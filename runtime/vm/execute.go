@@ -1,0 +1,132 @@
+package vm
+
+import (
+	"fmt"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/interp"
+	"govm/runtime/meta"
+	"govm/runtime/thread"
+)
+
+// execute runs until control comes back to the upcall's entry frame, and reports whether an exception brought it.
+func (t *Thread) execute(entry thread.Frame) (threw bool) {
+	scope := t.Scope()
+	for !t.interpret(scope) {
+		caught := t.unwind(entry)
+		if t.Release(scope); !caught {
+			return true
+		}
+	}
+	return false
+}
+
+// interpret is the interpreter's outer loop. It returns false with an exception pending.
+func (t *Thread) interpret(scope Scope) (finished bool) {
+	returned := false
+	defer func() {
+		if !returned {
+			catchThrown(recover())
+		}
+	}()
+	for t.pending == 0 {
+		exit := interp.Run(&t.Thread)
+		switch instr := code.InstrAt(t.PC); {
+		case exit == interp.Poll:
+			t.poll()
+		case exit != interp.Slow:
+			t.pending = t.newFault(exit, instr).Ref()
+		case instr.Op == code.Leave:
+			returned = true
+			return true
+		case instr.Op == code.Native || instr.Op >= code.ReturnArgument:
+			t.callNative(&t.VM.natives.bound[instr.X])
+		default:
+			t.slowPath(instr)
+		}
+		t.Release(scope)
+	}
+	returned = true
+	return false
+}
+
+// poll serves whatever stopped the interpreter at a call or a branch.
+func (t *Thread) poll() {
+	if t.Overflows(t.FP) && !t.mayUseReserve(t.FP) {
+		t.pop()
+		t.pending = t.newStackOverflow().Ref()
+		return
+	}
+	t.Poll()
+	t.serveRequests()
+}
+
+// mayUseReserve reports whether a frame past the stack's limit may run, so that a lock's internals are not left
+// half done (JEP 270).
+func (t *Thread) mayUseReserve(frame thread.Frame) bool {
+	const nearby = 16
+	depth := 0
+	for f := range t.Frames() {
+		if f.Is(meta.ReservedStack) {
+			return t.InReserve(frame)
+		}
+		if depth++; depth == nearby {
+			break
+		}
+	}
+	return false
+}
+
+func (t *Thread) newFault(exit interp.Exit, instr *code.Instr) Handle {
+	switch exit {
+	case interp.OutOfBounds:
+		message := fmt.Sprintf("Index %d out of bounds for length %d", t.operand(instr.C).Int(), t.operand(instr.B).Ref().Length())
+		return t.NewException("java/lang/ArrayIndexOutOfBoundsException", message)
+	case interp.DivideByZero:
+		return t.NewException("java/lang/ArithmeticException", "/ by zero")
+	default:
+		return t.NewException(nullPointerException, "")
+	}
+}
+
+// unwind looks for a handler for the pending exception, and reports whether there is one above the entry frame.
+func (t *Thread) unwind(entry thread.Frame) bool {
+	for ; t.FP != entry; t.pop() {
+		frame := Frame{t.FP, t.PC}
+		body := frame.body()
+		for i := 0; body != nil && i < len(body.Handlers); i++ {
+			h := &body.Handlers[i]
+			if body.Covers(h, t.PC) && t.catches(frame.Method().Class, h.CatchType) {
+				*t.FP.Slot(body.ExceptionSlot()), t.PC, t.pending = uint64(t.pending), h.Target, 0
+				return true
+			}
+		}
+		t.unlockFrame()
+	}
+	return false
+}
+
+// catches reports whether a handler's type covers the pending exception. If the type cannot be resolved,
+// that error takes the exception's place, and the search goes on.
+func (t *Thread) catches(c *class.Class, catchType uint16) bool {
+	if catchType == 0 {
+		return true
+	}
+	entry := c.Resolved(catchType).Load()
+	if entry == nil || entry.Class == nil {
+		exception := t.Handle(t.pending)
+		t.pending = 0
+		if failure := t.Try(func() { t.ResolveClass(c, catchType) }); !failure.IsNull() {
+			t.pending = failure.Ref()
+			return false
+		}
+		entry, t.pending = c.Resolved(catchType).Load(), exception.Ref()
+	}
+	return isInstance(t.pending, entry.Class)
+}
+
+func isInstance(object heap.Ref, c *class.Class) bool {
+	return meta.ClassAt(object.Class()).Is(c.Record.Key, c.Record.Depth)
+}

@@ -1,0 +1,157 @@
+package vm
+
+import (
+	"iter"
+	"math/bits"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+	"govm/runtime/thread"
+)
+
+// Frame is a method's activation.
+type Frame struct {
+	FP thread.Frame
+	PC heap.Meta
+}
+
+// Frames walks t's stack from the top. The caller is t, or has stopped the world.
+func (t *Thread) Frames() iter.Seq[Frame] { return t.FramesFrom(Frame{t.FP, t.PC}) }
+
+// FramesFrom walks t's stack from one of its frames.
+func (t *Thread) FramesFrom(first Frame) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		for f, top := first, t.Top(); f.FP != top; {
+			header := f.FP.Header()
+			caller := Frame{f.FP.Caller(), header.Next}
+			if header.Method != 0 {
+				if caller.PC -= code.InstrSize; !yield(f) {
+					return
+				}
+			}
+			f = caller
+		}
+	}
+}
+
+// Method returns the frame's method.
+func (f Frame) Method() *class.Method { return class.MethodAt(f.FP.Header().Method) }
+
+// Is reports whether the frame's method has any of the traits.
+func (f Frame) Is(traits meta.Traits) bool {
+	return meta.MethodAt(f.FP.Header().Method).Traits&traits != 0
+}
+
+// IsPlumbing reports whether the frame belongs to reflection or method handles.
+func (f Frame) IsPlumbing() bool { return f.Is(meta.Plumbing) }
+
+// Args returns the slots of the frame's parameters.
+func (f Frame) Args() Args { return Args{f.FP} }
+
+// Location returns where the frame stands.
+func (f Frame) Location() Location { return Location{f.FP.Header().Method, f.PC} }
+
+// body returns the code that the frame is running, or nil if the frame holds only arguments.
+func (f Frame) body() *code.Body { return f.Location().body() }
+
+// VisitRoots visits the frame's references.
+func (f Frame) VisitRoots(visit gc.RootVisitor) {
+	if body := f.body(); body != nil {
+		for word, refs := range body.References(f.PC) {
+			for ; refs != 0; refs &= refs - 1 {
+				visit(f.FP.Ref(code.SlotOf(64*word + bits.TrailingZeros64(refs))))
+			}
+		}
+		return
+	}
+	index := 0
+	for isRef := range code.ArgumentKinds(f.Method().Member) {
+		if isRef {
+			visit(f.FP.Ref(code.SlotOf(index)))
+		}
+		index++
+	}
+}
+
+// Location is a place in a method. It is good for as long as the method's class is loaded.
+type Location struct{ method, pc heap.Meta }
+
+// Method returns the location's method.
+func (l Location) Method() *class.Method { return class.MethodAt(l.method) }
+
+func (l Location) body() *code.Body {
+	if body := l.Method().Body.Load(); body != nil && body.Contains(l.pc) {
+		return body
+	}
+	return nil
+}
+
+// BCI returns the location's bytecode index.
+func (l Location) BCI() int {
+	if body := l.body(); body != nil {
+		return body.BCI(l.pc)
+	}
+	return 0
+}
+
+// Line returns the source line of a bytecode index: -2 in a native method, and -1 if it is unknown.
+func Line(m *class.Method, bci int) int {
+	if m.Flags.Has(classfile.Native) {
+		return -2
+	}
+	bytecode, _ := m.Class.File.Code(m.Member)
+	return m.Class.File.Line(&bytecode, bci)
+}
+
+// VisibleLocations yields what a stack trace shows of t. The caller is t, or has stopped the world.
+func (t *Thread) VisibleLocations(yield func(Location) bool) {
+	for f := range t.Frames() {
+		if !f.Is(meta.Hidden) && !yield(f.Location()) {
+			return
+		}
+	}
+}
+
+// Keep keeps the classes of another thread's locations loaded for as long as t's current handles last.
+func (t *Thread) Keep(locations []Location) []Location {
+	for c := range (Trace{Locations: locations}).unloadableClasses {
+		t.Handle(c.Mirror)
+	}
+	return locations
+}
+
+// Callers walks t's stack from the top, without the frames of reflection and method handles.
+func (t *Thread) Callers() iter.Seq[*class.Method] {
+	return func(yield func(*class.Method) bool) {
+		for f := range t.Frames() {
+			if !f.IsPlumbing() && !yield(f.Method()) {
+				return
+			}
+		}
+	}
+}
+
+// traitsOf finds what stack walks need to know of m.
+func traitsOf(m *class.Method) (traits meta.Traits) {
+	c := m.Class
+	annotated := func(descriptor string) bool { return c.Privileged && c.File.HasAnnotation(m.Attributes, descriptor) }
+	if c.Hidden || annotated("Ljdk/internal/vm/annotation/Hidden;") {
+		traits |= meta.Hidden
+	}
+	if annotated("Ljava/lang/invoke/LambdaForm$Compiled;") || c.Name == "java/lang/reflect/Method" && m.Name == "invoke" {
+		traits |= meta.Plumbing
+	}
+	for s := c; s != nil && c.Unchecked; s = s.Super {
+		if s.Name == "jdk/internal/reflect/MethodAccessorImpl" {
+			traits |= meta.Plumbing
+		}
+	}
+	if annotated("Ljdk/internal/vm/annotation/ReservedStackAccess;") {
+		traits |= meta.ReservedStack
+	}
+	return traits
+}

@@ -1,0 +1,92 @@
+package vm
+
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+	"sync"
+
+	"govm/gc"
+	"govm/gc/heap"
+)
+
+// internTable is the weak set of interned strings. The strings lie side by side, so that a collection visits
+// them quickly; an open-addressed index finds one by its content.
+type internTable struct {
+	mu      sync.Mutex
+	seed    maphash.Seed
+	strings []heap.Ref
+	hashes  []uint32
+	index   []uint32 // one more than a place in strings, or 0
+}
+
+// Intern returns the interned String for a symbol in modified UTF-8.
+func (t *Thread) Intern(symbol string) Handle {
+	content := contentOfSymbol(symbol)
+	if known := t.VM.strings.find(t, content, 0); known != 0 {
+		return t.Handle(known)
+	}
+	s := t.newString(content)
+	*s.slot = t.InternString(s.Ref())
+	return s
+}
+
+// InternString is String.intern.
+func (t *Thread) InternString(s heap.Ref) heap.Ref { return t.VM.strings.find(t, t.Content(s), s) }
+
+// find returns the string with the given content. If there is none it adds candidate, which may be null.
+func (table *internTable) find(t *Thread, content Content, candidate heap.Ref) heap.Ref {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if table.index == nil {
+		table.seed = maphash.MakeSeed()
+	}
+	if 2*len(table.strings) >= len(table.index) {
+		table.rebuild()
+	}
+	hash, mask := uint32(maphash.Bytes(table.seed, content.Bytes)), uint32(len(table.index)-1)
+	i := hash & mask
+	for ; table.index[i] != 0; i = (i + 1) & mask {
+		place := table.index[i] - 1
+		if s := table.strings[place]; s != 0 && table.hashes[place] == hash {
+			t.KeepAlive(s)
+			if known := t.Content(s); known.Wide == content.Wide && bytes.Equal(known.Bytes, content.Bytes) {
+				return s
+			}
+		}
+	}
+	if candidate != 0 {
+		table.strings, table.hashes = append(table.strings, candidate), append(table.hashes, hash)
+		table.index[i] = uint32(len(table.strings))
+	}
+	return candidate
+}
+
+// rebuild drops the cleared entries, and leaves room for as many strings again.
+func (table *internTable) rebuild() {
+	kept := 0
+	for i, s := range table.strings {
+		if s != 0 {
+			table.strings[kept], table.hashes[kept] = s, table.hashes[i]
+			kept++
+		}
+	}
+	const smallest = 4096
+	table.strings, table.hashes = table.strings[:kept], table.hashes[:kept]
+	table.index = make([]uint32, max(smallest, 2<<bits.Len(uint(kept+kept/2))))
+	mask := uint32(len(table.index) - 1)
+	for place, i := range table.hashes {
+		for table.index[i&mask] != 0 {
+			i++
+		}
+		table.index[i&mask] = uint32(place + 1)
+	}
+}
+
+func (table *internTable) visit(visit gc.RootVisitor) {
+	for i, s := range table.strings {
+		if s != 0 {
+			visit(&table.strings[i])
+		}
+	}
+}

@@ -1,0 +1,202 @@
+package vm
+
+import (
+	"govm/gc/heap"
+	"govm/runtime/class"
+	cf "govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+)
+
+// link resolves what the instruction names and rewrites it. An instruction that needs a class which this thread is
+// still initialising is run here instead, since other threads must go on stopping at it.
+func (t *Thread) link(instr *code.Instr) {
+	m, bytes, bci := t.bytecode()
+	op := cf.Op(bytes[bci])
+	if op == cf.Newarray {
+		const firstType = 4
+		rewriteNewArray(instr, t.ArrayOf(t.VM.Primitive("ZCFDBSIJ"[bytes[bci+1]-firstType])))
+		return
+	}
+	switch index := code.ConstantIndex(bytes, bci); op {
+	case cf.Ldc, cf.LdcW, cf.Ldc2W:
+		t.linkConstant(instr, m.Class, index)
+	case cf.Getstatic, cf.Putstatic, cf.Getfield, cf.Putfield:
+		t.linkField(instr, op, m, t.ResolveField(m.Class, index))
+	case cf.Invokedynamic:
+		t.linkToInvoker(instr, t.resolveCallSite(class.Site{Method: m, BCI: bci}, index))
+	case cf.New:
+		c := t.ResolveClass(m.Class, index)
+		t.CheckInstantiable(c, "java/lang/InstantiationError")
+		if t.Initialize(c); c.IsInitialized() {
+			instr.Rewrite(code.New, 0, uint32(c.InstanceSize), uint32(c.Meta))
+		} else {
+			t.finish(instr, t.Allocate(c))
+		}
+	case cf.Anewarray:
+		rewriteNewArray(instr, t.ArrayOf(t.ResolveClass(m.Class, index)))
+	case cf.Checkcast, cf.Instanceof:
+		if known := m.Class.Resolved(index).Load(); t.operand(instr.B).Ref() == 0 && (known == nil || known.Class == nil) {
+			t.finish(instr, Null) // null passes without loading the class
+			return
+		}
+		c := t.ResolveClass(m.Class, index).Record
+		instr.Rewrite(code.CheckCast-code.Op(op-cf.Checkcast), uint8(c.Depth), uint32(c.Key), 0)
+	default:
+		t.linkCall(instr, op, m.Class, index)
+	}
+}
+
+func rewriteNewArray(instr *code.Instr, c *class.Class) {
+	instr.Rewrite(code.NewArray, c.Record.ElementShift, 0, uint32(c.Meta))
+}
+
+func (t *Thread) linkConstant(instr *code.Instr, c *class.Class, index uint16) {
+	switch entry := t.resolveConstant(c, index); {
+	case entry.Class != nil:
+		instr.Rewrite(code.LoadMirror, 0, 0, uint32(entry.Class.Meta))
+	case entry.Constant != 0:
+		instr.Rewrite(code.LoadConstant, 0, uint32(entry.Constant-1), uint32(c.Meta))
+	default:
+		instr.Rewrite(code.Const, 0, uint32(entry.Bits), uint32(entry.Bits>>32))
+	}
+}
+
+// fieldOps returns the operations that read and write an instance field.
+func fieldOps(f *class.Field) (get, put code.Op) {
+	switch f.Descriptor[0] {
+	case 'Z', 'B':
+		return code.GetI8, code.Put8
+	case 'C':
+		return code.GetU16, code.Put16
+	case 'S':
+		return code.GetI16, code.Put16
+	case 'I', 'F':
+		return code.Get32, code.Put32
+	case 'J', 'D':
+		return code.Get64, code.Put64
+	}
+	switch {
+	case heap.Phase.Slow != nil && f.Name == "referent" && f.Class.Name == "java/lang/ref/Reference":
+		return code.GetReferent, code.PutRef
+	case heap.Phase.Load:
+		return code.GetColoured, code.PutRef
+	}
+	return code.Get32, code.PutRef
+}
+
+func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *class.Field) {
+	isStatic, isPut := op == cf.Getstatic || op == cf.Putstatic, op == cf.Putstatic || op == cf.Putfield
+	t.CheckStatic(isStatic, f)
+	if isPut && f.Flags.Has(cf.Final) {
+		t.checkFinalWrite(m, f)
+	}
+	quick, put := fieldOps(f)
+	var traits uint8
+	if isPut {
+		quick = put
+		if f.Flags.Has(cf.Volatile) {
+			traits |= code.Volatile
+		}
+		if f.Descriptor == "Z" {
+			traits |= code.Boolean
+		}
+	}
+	if next := instr.Add(code.InstrSize); isStatic {
+		t.Initialize(f.Class)
+		quick += code.GetStaticI8 - code.GetI8
+	} else if quick == code.Get32 && next.Op == code.Return && next.B == instr.A {
+		quick = code.ReturnGet32
+	}
+	switch {
+	case !isStatic || f.Class.IsInitialized():
+		instr.Rewrite(quick, traits, uint32(f.Offset), uint32(f.Class.Meta))
+	case isPut:
+		t.SetField(f, 0, t.operand(instr.A))
+		t.PC += code.InstrSize
+	default:
+		t.finish(instr, t.GetField(f, 0))
+	}
+}
+
+func (t *Thread) checkFinalWrite(m *class.Method, f *class.Field) {
+	const strictSince = 53
+	kind, initializer := "non-static", "<init>"
+	if f.IsStatic() {
+		kind, initializer = "static", "<clinit>"
+	}
+	switch {
+	case m.Class != f.Class:
+		t.Throwf(illegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", kind, f, m.Class)
+	case m.Name != initializer && m.Class.File.Major >= strictSince:
+		t.Throwf(illegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", kind, f, m.Name, initializer)
+	}
+}
+
+func (t *Thread) linkCall(instr *code.Instr, op cf.Op, caller *class.Class, index uint16) {
+	entry := t.ResolveMethod(caller, index)
+	m := entry.Method
+	if entry.Class == nil {
+		t.linkToInvoker(instr, entry)
+		return
+	}
+	t.CheckStatic(op == cf.Invokestatic, m)
+	switch dispatch := m.Record().Dispatch; {
+	case op == cf.Invokestatic:
+		if t.Initialize(m.Class); m.Class.IsInitialized() {
+			instr.Rewrite(code.CallStatic, instr.N, uint32(m.Meta), 0)
+		} else {
+			t.push(m, nil)
+		}
+	case op == cf.Invokespecial:
+		rewriteDirectCall(instr, t.SelectSpecial(caller, entry.Class, m))
+	case op == cf.Invokeinterface:
+		instr.Rewrite(code.CallInterface, instr.N, uint32(entry.Class.Selector(m)), 0)
+	case dispatch == meta.Direct:
+		rewriteDirectCall(instr, m)
+	case dispatch == meta.ByInterface:
+		instr.Rewrite(code.CallInterface, instr.N, uint32(m.Meta), 0)
+	default:
+		instr.Rewrite(code.CallVirtual, instr.N, uint32(m.Meta), dispatch)
+	}
+}
+
+// SelectSpecial returns the method that the caller's invokespecial of m, through the class named, runs.
+func (t *Thread) SelectSpecial(caller, named *class.Class, m *class.Method) *class.Method {
+	if m.IsConstructor() || m.Flags.Has(cf.Private) || m.IsSpecialized() {
+		return m
+	}
+	if caller != nil && !named.IsInterface() && named != caller && caller.Is(named) {
+		named = caller.Super
+	}
+	selected, err := named.SelectSpecial(m)
+	t.Check(err)
+	return selected
+}
+
+func rewriteDirectCall(instr *code.Instr, m *class.Method) {
+	op, offset := code.CallDirect, uintptr(0)
+	if instr.N == 1 && !m.Flags.Has(cf.Native) {
+		switch f := m.Getter(); {
+		case m.Class.Super == nil && m.IsConstructor():
+			op = code.CallObjectInit
+		case m.IsEmpty():
+			op = code.CallEmpty
+		case f != nil:
+			if get, _ := fieldOps(f); get == code.Get32 {
+				op, offset = code.CallGet32, f.Offset
+			}
+		}
+	}
+	instr.Rewrite(op, instr.N, uint32(m.Meta), uint32(offset))
+}
+
+// linkToInvoker links a call site for which the library has chosen a method and, usually, an appendix.
+func (t *Thread) linkToInvoker(instr *code.Instr, entry *class.Entry) {
+	t.Initialize(entry.Method.Class)
+	op := code.CallLinked
+	if entry.Constant == 0 {
+		op = code.CallStatic
+	}
+	instr.Rewrite(op, uint8(entry.Method.Args()), uint32(entry.Method.Meta), uint32(entry.Constant-1))
+}

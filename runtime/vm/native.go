@@ -1,0 +1,138 @@
+package vm
+
+import (
+	"strings"
+	"sync"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+)
+
+// Native is a method written in Go. It runs on the calling thread, which is running: it wraps anything that may
+// block in Thread.Blocked.
+type Native func(t *Thread, a Args) Value
+
+// Natives is the table of natives: for each class's name, the function that lists its methods. That function is
+// called when the class first needs it, so the table costs almost nothing at start-up.
+type Natives map[string]func(m Methods)
+
+// Methods are the natives of one class, by name and descriptor.
+type Methods map[Signature]binding
+
+// Signature is a method's name and descriptor.
+type Signature struct{ Name, Descriptor string }
+
+type binding struct {
+	run      Native
+	shortcut code.Instr
+	// standsIn is set if the native replaces a method that has bytecode.
+	standsIn bool
+	locks    bool
+}
+
+func signatureOf(method string) Signature {
+	split := strings.IndexByte(method, '(')
+	return Signature{method[:split], method[split:]}
+}
+
+// Add adds a native, given its name followed by its descriptor. It is used only if the JDK declares the method
+// native.
+func (m Methods) Add(method string, run Native) {
+	m[signatureOf(method)] = binding{run: run, shortcut: code.Instr{Op: code.Native}}
+}
+
+// Empty adds natives that have nothing to do on this VM, such as registerNatives and initIDs.
+func (m Methods) Empty(methods ...string) {
+	for _, method := range methods {
+		m.Shortcut(method, code.ReturnNothing, 0)
+	}
+}
+
+// StandIn adds a native that replaces a Java method, for speed. It may call Thread.Decline.
+func (m Methods) StandIn(method string, run Native) {
+	m[signatureOf(method)] = binding{run: run, shortcut: code.Instr{Op: code.Native}, standsIn: true}
+}
+
+// Shortcut lets the interpreter run the common case of a native. If the operation has no other case, the native
+// need not have been added.
+func (m Methods) Shortcut(method string, op code.Op, traits uint8) {
+	b := m[signatureOf(method)]
+	b.shortcut = code.Instr{Op: op, N: traits}
+	m[signatureOf(method)] = b
+}
+
+// Constant returns a native that always gives the same answer.
+func Constant(v Value) Native { return func(*Thread, Args) Value { return v } }
+
+const maxBoundNatives = 4096
+
+type nativeTable struct {
+	mu      sync.Mutex
+	methods map[string]Methods
+	// bound never moves, so that calls can read it without the lock.
+	bound [maxBoundNatives]binding
+	count int
+}
+
+// bindNative returns the entry for a method that Go implements, or 0.
+func (t *Thread) bindNative(m *class.Method) heap.Meta {
+	vm := t.VM
+	if m.IsSpecialized() {
+		t.findHandlePath()
+		instr, ok := handleIntrinsic(m)
+		if m.Record().Traits = meta.Hidden | meta.Plumbing; !ok {
+			return 0
+		}
+		return vm.stub(instr)
+	}
+	list := vm.Natives[m.Class.Name]
+	if list == nil || !m.Class.Loader.Builtin || m.Class.Module().Name == "" {
+		return 0
+	}
+	table := &vm.natives
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if table.methods == nil {
+		table.methods = make(map[string]Methods)
+	}
+	methods := table.methods[m.Class.Name]
+	if methods == nil {
+		methods = make(Methods)
+		list(methods)
+		table.methods[m.Class.Name] = methods
+	}
+	b, found := methods[Signature{m.Name, m.Descriptor}]
+	if !found || !b.standsIn && !m.Flags.Has(classfile.Native) {
+		return 0
+	}
+	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
+	table.bound[table.count] = b
+	table.count++
+	return vm.stub(b.shortcut)
+}
+
+// Decline makes a stand-in's Java method run after all. The stand-in returns its result, and has changed nothing.
+func (t *Thread) Decline() Value {
+	t.declined = true
+	return Void
+}
+
+func (t *Thread) callNative(b *binding) {
+	if b.locks {
+		t.Lock(t.methodMonitor())
+	}
+	result := b.run(t, Args{t.FP})
+	if b.locks {
+		t.unlockFrame()
+	}
+	if t.declined {
+		t.declined, t.PC = false, t.translate(Frame{t.FP, t.PC}.Method()).Start
+		return
+	}
+	link := t.FP.Header().Link
+	t.FP, t.PC = t.FP.Caller(), link.Next
+	*t.FP.Slot(link.Result) = uint64(result)
+}

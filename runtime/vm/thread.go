@@ -1,0 +1,170 @@
+package vm
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/runtime/thread"
+)
+
+// Thread is a Java thread. Its methods are for the thread itself to call, unless they say otherwise.
+type Thread struct {
+	thread.Thread // first, so that a Mutator leads back here
+	VM            *VM
+	Daemon        bool
+	// TID is the kernel's id for the thread, and Born when it started, by thread.Now.
+	TID  atomic.Int32
+	Born int64
+	// Permit is LockSupport's.
+	Permit                    atomic.Bool
+	BlockedCount, WaitedCount atomic.Int64
+	// Walks holds, for each stack walk in progress, the frame at which it goes on.
+	Walks []Frame
+	// AtExit holds what natives want done when the thread ends, on the thread.
+	AtExit []func()
+
+	pending  heap.Ref
+	handles  handleStack
+	traced   []Location
+	defining []definition
+	// stopWith is an exception that another thread has thrown at this one.
+	stopWith        heap.Ref
+	suspended       atomic.Bool
+	declined        bool
+	constantNesting int
+	whileBlocked    func(wait func())
+	// scratch is a root slot for a reference that needs only to be kept alive.
+	scratch heap.Ref
+}
+
+func threadOf(m *heap.Mutator) *Thread { return (*Thread)(unsafe.Pointer(m)) }
+
+// base returns the thread's lower layer, and nil for a caller that is not a Java thread.
+func (t *Thread) base() *thread.Thread { return (*thread.Thread)(unsafe.Pointer(t)) }
+
+// Status is Thread.threadStatus.
+type Status int32
+
+// The statuses.
+const (
+	Runnable          Status = 5
+	Sleeping          Status = 0xE1
+	InObjectWait      Status = 0x191
+	InTimedObjectWait Status = 0x1A1
+	Parked            Status = 0x291
+	ParkedTimed       Status = 0x2A1
+	Blocked           Status = 0x401
+	Terminated        Status = 2
+)
+
+const threadClass = "java/lang/Thread"
+
+// The fields of java.lang.Thread.
+var (
+	ThreadName        = RefField{Class: threadClass, Name: "name"}
+	ThreadPriority    = Field[int32]{Class: threadClass, Name: "priority"}
+	ThreadNumber      = Field[int64]{Class: threadClass, Name: "tid"}
+	ThreadParkBlocker = RefField{Class: threadClass, Name: "parkBlocker"}
+	threadID          = Field[int64]{Class: threadClass, Name: "eetop"}
+	threadStatus      = Field[Status]{Class: threadClass, Name: "threadStatus"}
+	threadDaemon      = Field[bool]{Class: threadClass, Name: "daemon"}
+	threadInterrupted = Field[bool]{Class: threadClass, Name: "interrupted"}
+)
+
+// Status returns t's status, to any running thread or in a pause.
+func (t *Thread) Status() Status { return *threadStatus.At(t.Object) }
+
+// Name returns t's name, to t or in a pause.
+func (t *Thread) Name() string {
+	if t.Object == 0 {
+		return ""
+	}
+	return t.String(ThreadName.Get(t, t.Object))
+}
+
+// Idle shows the given status while wait runs.
+func (t *Thread) Idle(status Status, wait func()) {
+	previous := t.Status()
+	*threadStatus.At(t.Object) = status
+	wait()
+	*threadStatus.At(t.Object) = previous
+}
+
+// Interrupted reports whether t's interrupt status is set.
+func (t *Thread) Interrupted() bool { return *threadInterrupted.At(t.Object) }
+
+// CheckInterrupt clears a pending interrupt and throws InterruptedException for it.
+func (t *Thread) CheckInterrupt(message string) {
+	if t.Interrupted() {
+		*threadInterrupted.At(t.Object) = false
+		t.serveRequests()
+		if t.pending != 0 {
+			panic(thrown{})
+		}
+		t.Throw("java/lang/InterruptedException", message)
+	}
+}
+
+// Unpark gives t its permit. Any goroutine may call it.
+func (t *Thread) Unpark() {
+	if !t.Permit.Swap(true) {
+		t.Wake()
+	}
+}
+
+// Stop makes another thread, or t, throw an exception at its next poll.
+func (t *Thread) Stop(target *Thread, exception Handle) {
+	if target == t {
+		t.Rethrow(exception)
+	}
+	t.VM.StopTheWorld(t, func() {
+		if t.VM.ThreadFor(target.Object) == target {
+			target.stopWith, *threadInterrupted.At(target.Object) = exception.Ref(), true
+			target.RequestPoll()
+			target.Wake()
+		}
+	})
+}
+
+// Suspend holds t at its next poll, or lets it go on. Any goroutine may call it.
+func (t *Thread) Suspend(suspended bool) {
+	t.suspended.Store(suspended)
+	t.RequestPoll()
+	t.Wake()
+}
+
+// serveRequests does what Suspend and Stop ask.
+func (t *Thread) serveRequests() {
+	if t.suspended.Load() {
+		t.Await(thread.Forever, func() bool { return !t.suspended.Load() })
+	}
+	if t.stopWith != 0 {
+		t.pending, t.stopWith = t.stopWith, 0
+	}
+}
+
+// VisitOwnRoots visits t's roots other than its frames and its monitors.
+func (t *Thread) VisitOwnRoots(visit gc.RootVisitor) {
+	visit(&t.Object)
+	visit(&t.Awaited)
+	visit(&t.pending)
+	visit(&t.stopWith)
+	t.handles.visit(visit)
+}
+
+func (t *Thread) visitRoots(visit gc.RootVisitor) {
+	t.VisitOwnRoots(visit)
+	for i := range t.Held {
+		visit(&t.Locks[i].Object)
+	}
+	for f := range t.Frames() {
+		f.VisitRoots(visit)
+		// A running method keeps its class loaded. The record's own slot is updated as a class root.
+		if c := f.Location().class(); c.Unloadable {
+			t.scratch = c.Mirror
+			visit(&t.scratch)
+		}
+	}
+}

@@ -1,0 +1,240 @@
+package vm
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/thread"
+)
+
+// threadTable finds threads by id and counts them.
+type threadTable struct {
+	mu                           sync.RWMutex
+	byID                         slots[Thread]
+	live, daemons, peak, started int64
+	// room is how many threads may start before the system is asked again.
+	room int
+	// lastOut waits for the other threads that are not daemons.
+	lastOut *Thread
+}
+
+const (
+	minStackSize = 136 << 10
+	// spareThreads are left for Go's runtime, which dies if it cannot start one.
+	spareThreads = 64
+)
+
+// ThreadFor returns the live thread for a java.lang.Thread, or nil.
+func (vm *VM) ThreadFor(object heap.Ref) *Thread {
+	if object == 0 {
+		return nil
+	}
+	vm.threads.mu.RLock()
+	defer vm.threads.mu.RUnlock()
+	if id := *threadID.At(object); id != 0 {
+		return vm.threads.byID.items[id-1]
+	}
+	return nil
+}
+
+// Threads lists the threads that have a java.lang.Thread, in a pause.
+func (vm *VM) Threads() (all []*Thread) {
+	for _, base := range vm.world.Threads() {
+		if t := threadOf(&base.Mutator); t.Object != 0 {
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+// StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.
+func (vm *VM) StopTheWorld(self *Thread, operation func()) { vm.world.Stop(self.base(), operation) }
+
+// ResetPeakThreads sets the peak count of threads to the current one.
+func (vm *VM) ResetPeakThreads() {
+	vm.threads.mu.Lock()
+	defer vm.threads.mu.Unlock()
+	vm.threads.peak = vm.threads.live
+}
+
+// newThread makes a thread for the given java.lang.Thread, which may come later. It starts in a safe region.
+func (vm *VM) newThread(self *Thread, object Handle, daemon bool, stackSize uintptr) (*Thread, error) {
+	t := &Thread{VM: vm, Daemon: daemon, Born: thread.Now()}
+	t.whileBlocked, t.OnNotify = t.blockOnMonitor, func() { *threadStatus.At(t.Object) = Blocked }
+	if err := t.Init(max(stackSize, minStackSize)); err != nil {
+		return nil, err
+	}
+	vm.world.Add(self.base(), &t.Thread, func() {
+		vm.Collector.Attach(&t.Mutator)
+		vm.threads.count(t, 1)
+		vm.threads.mu.Lock()
+		defer vm.threads.mu.Unlock()
+		t.ID = uint32(vm.threads.byID.add(t)) + 1
+		if !object.IsNull() {
+			t.adopt(object.Ref())
+		}
+	})
+	return t, nil
+}
+
+func (t *Thread) adopt(object heap.Ref) {
+	t.Object, *threadID.At(object), *threadStatus.At(object) = object, int64(t.ID), Runnable
+}
+
+// reserveThread reports whether the system has room for one more thread, and keeps Go's scheduler out of the way:
+// with a processor for each thread, the kernel does the scheduling.
+func (vm *VM) reserveThread() bool {
+	const maxProcessors, askEvery = 256, 256
+	table := &vm.threads
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if table.room <= 0 && table.live >= spareThreads/4 && vm.Hooks.ThreadRoom != nil {
+		if table.room = min(askEvery, (vm.Hooks.ThreadRoom()-spareThreads)/2); table.room <= 0 {
+			return false
+		}
+		debug.SetMaxThreads(1 << 30)
+	}
+	table.room--
+	// The library's own three threads hardly ever run.
+	if processors := runtime.GOMAXPROCS(0); int(table.live)-2 >= processors && processors < maxProcessors {
+		runtime.GOMAXPROCS(max(8, 2*processors))
+	}
+	return true
+}
+
+// Start is Thread.start0.
+func (t *Thread) Start(object Handle, stackSize uintptr) {
+	if stackSize == 0 {
+		stackSize = t.VM.StackSize
+	}
+	if t.VM.reserveThread() {
+		if child, err := t.VM.newThread(t, object, *threadDaemon.At(object.Ref()), stackSize); err == nil {
+			go child.run()
+			return
+		}
+	}
+	t.Throw(outOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
+}
+
+func (t *Thread) run() {
+	runtime.LockOSThread() // and never unlocked, so that the system's thread ends with this one
+	t.TID.Store(int32(unix.Gettid()))
+	t.LeaveSafe()
+	t.SetNativeName(t.Name())
+	self := t.Handle(t.Object)
+	t.reportUncaught(t.Try(func() { t.CallVirtual(self, "run", "()V") }))
+	t.end()
+}
+
+// SetNativeName names the system's thread, for top and ps.
+func (t *Thread) SetNativeName(name string) {
+	if text, err := unix.BytePtrFromString(name); err == nil && int(t.TID.Load()) != unix.Getpid() {
+		_ = unix.Prctl(unix.PR_SET_NAME, uintptr(unsafe.Pointer(text)), 0, 0, 0) // the name is only a courtesy
+	}
+}
+
+func (t *Thread) reportUncaught(exception Handle) {
+	if exception.IsNull() {
+		return
+	}
+	second := t.Try(func() {
+		t.Call(t.method(t.Class(threadClass), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"), t.Handle(t.Object), exception)
+	})
+	if !second.IsNull() {
+		t.reportHandlerFailure(second)
+	}
+}
+
+// retire ends the java.lang.Thread and wakes those who join it.
+func (t *Thread) retire() {
+	self := t.Handle(t.Object)
+	if self.IsNull() { // there was no room to make one
+		t.VM.threads.count(t, -1)
+		return
+	}
+	t.Try(func() { t.Call(t.method(t.Class(threadClass), "exit", "()V"), self) })
+	t.Synchronized(self, func() {
+		*threadStatus.At(t.Object), *threadID.At(t.Object) = Terminated, 0
+		t.VM.threads.count(t, -1)
+		t.Notify(t.Object, true)
+	})
+}
+
+// count counts t in or out.
+func (table *threadTable) count(t *Thread, change int64) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	table.live, table.started = table.live+change, table.started+max(0, change)
+	if table.peak = max(table.peak, table.live); t.Daemon {
+		table.daemons += change
+	}
+	if table.lastOut != nil {
+		table.lastOut.Wake()
+	}
+}
+
+// end takes the thread out of the VM.
+func (t *Thread) end() {
+	vm := t.VM
+	t.retire()
+	for _, cleanUp := range t.AtExit {
+		cleanUp()
+	}
+	vm.world.Remove(&t.Thread, &t.Thread, func() {
+		vm.Collector.Detach(&t.Mutator)
+		vm.threads.mu.Lock()
+		defer vm.threads.mu.Unlock()
+		t.Object = 0
+		vm.threads.byID.remove(int(t.ID - 1))
+	})
+	_ = t.Free() // unmapping a whole mapping cannot fail
+}
+
+// becomeJava gives t a new java.lang.Thread. Its constructor takes the current thread, itself, for its parent.
+func (t *Thread) becomeJava(group Handle, name string) {
+	const normalPriority = 5
+	c := t.Class(threadClass)
+	object := t.Allocate(c)
+	*ThreadPriority.At(object.Ref()), *threadDaemon.At(object.Ref()) = normalPriority, t.Daemon
+	t.adopt(object.Ref())
+	t.Call(t.method(c, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"), object, group, t.NewString(name))
+}
+
+// Attached makes the calling goroutine a daemon thread of the given name while f runs. The error describes an
+// exception that f let through.
+func (vm *VM) Attached(name string, f func(t *Thread)) (err error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	t, err := vm.newThread(nil, Handle{}, true, vm.StackSize)
+	if err != nil {
+		return err
+	}
+	t.TID.Store(int32(unix.Gettid()))
+	t.LeaveSafe()
+	exception := t.Try(func() {
+		t.becomeJava(vm.known.systemGroup, name)
+		t.CallVirtual(vm.known.systemGroup, "add", "(Ljava/lang/Thread;)V", t.Handle(t.Object))
+		f(t)
+	})
+	if !exception.IsNull() {
+		err = t.errorOf(exception)
+	}
+	t.end()
+	return err
+}
+
+// awaitOthers waits until t is the last thread that is not a daemon.
+func (t *Thread) awaitOthers() {
+	table := &t.VM.threads
+	t.Await(thread.Forever, func() bool {
+		table.mu.Lock()
+		defer table.mu.Unlock()
+		table.lastOut = t
+		return table.live-table.daemons <= 1
+	})
+}

@@ -1,0 +1,161 @@
+// Package vm is the virtual machine proper: it boots the class library, loads, links and initialises classes,
+// serves the interpreter's slow paths, and gives natives their view of Java.
+//
+// Two rules hold for all Go code that runs on a Java thread.
+//
+// A heap.Ref goes stale at a safepoint, and any method of Thread that allocates, calls Java, loads a class or
+// blocks may reach one. A Handle stays good; those methods take and return handles.
+//
+// A Java exception crosses Go code as a panic: Throw starts one, and the interpreter's outer loop or Try ends it.
+// So whatever must be undone on the way is undone by defer.
+package vm
+
+import (
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classpath"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+	"govm/runtime/thread"
+)
+
+// Config is all that the launcher decides.
+type Config struct {
+	JavaHome string
+	// Properties are the system properties that the VM, rather than the platform, supplies.
+	Properties []Property
+	// Arguments are the VM options, for the management beans.
+	Arguments    []string
+	BootAppend   []string
+	PatchModules map[string][]string
+
+	StackSize uintptr
+	// MetaspaceSize is the first trigger for a collection. MaxMetaspaceSize is 0 for no limit.
+	MetaspaceSize, MaxMetaspaceSize uintptr
+	CPUs                            int
+	MaxTraceDepth                   int
+
+	Preview, VerifyRemote, VerifyLocal, DisableExplicitGC, ShowCodeDetails bool
+	Assertions                                                             Assertions
+
+	NewCollector func(gc.Host) (gc.Collector, error)
+	Natives      Natives
+	Hooks        Hooks
+}
+
+// Property is a system property.
+type Property struct{ Key, Value string }
+
+// Assertions are the -ea and -da options: the defaults, and the directives in the order given.
+type Assertions struct {
+	User, System      bool
+	Classes, Packages []Directive
+}
+
+// Directive turns assertions on or off for a class or a package, named with dots.
+type Directive struct {
+	Name    string
+	Enabled bool
+}
+
+// Hooks tell the daemon what happens. Any may be nil.
+type Hooks struct {
+	ClassLoaded, ClassUnloaded func(name, source string)
+	// OutOfMemory is called before the VM throws an OutOfMemoryError for the heap or the metaspace.
+	OutOfMemory func(t *Thread, message string)
+	// Started is called once the library has booted, before main.
+	Started func()
+	// Quit is called on SIGQUIT, outside any Java thread.
+	Quit func()
+	// Halt is called just before the process exits.
+	Halt func(status int)
+	// ThreadRoom returns how many more threads the system would let the process start.
+	ThreadRoom func() int
+}
+
+// VM is a Java virtual machine. A process has at most one.
+type VM struct {
+	Config
+	Collector gc.Collector
+	Image     *classpath.Image
+	Boot      *class.Loader
+	JavaBase  *class.Module
+
+	world      thread.World
+	threads    threadTable
+	metaspace  metaspace
+	registry   registry
+	strings    internTable
+	natives    nativeTable
+	known      knownClasses
+	errors     preallocated
+	references pendingReferences
+
+	bootAppend *classpath.Path
+	patches    map[string]*classpath.Path
+	// untranslated and leave are instructions that all methods share.
+	untranslated, leave heap.Meta
+	// modulesUp is set once the library has defined its modules.
+	modulesUp atomic.Bool
+	// initialized is signalled whenever a class's initialiser ends.
+	initialized sync.Cond
+	halting     sync.Mutex
+}
+
+// New opens the class library and reserves the heap.
+func New(config Config) (*VM, error) {
+	vm := &VM{Config: config, bootAppend: classpath.NewPath(config.BootAppend), patches: make(map[string]*classpath.Path)}
+	var err error
+	if vm.Image, err = classpath.OpenImage(filepath.Join(config.JavaHome, "lib", "modules")); err != nil {
+		return nil, fmt.Errorf("cannot read the class library: %w", err)
+	}
+	if vm.Collector, err = config.NewCollector(host{vm}); err != nil {
+		return nil, err
+	}
+	for module, entries := range config.PatchModules {
+		vm.patches[module] = classpath.NewPath(entries)
+	}
+	vm.initialized.L = new(sync.Mutex)
+	vm.metaspace.trigger.Store(config.MetaspaceSize)
+	vm.Boot = class.NewLoader(0, "'bootstrap'", vm.metaspace.NewArena())
+	vm.Boot.Builtin, vm.Boot.Privileged = true, true
+	vm.JavaBase = &class.Module{Name: "java.base", Loader: vm.Boot}
+	vm.registry.loaders.add(vm.Boot)
+	vm.registry.modules.add(nil)
+	vm.untranslated, vm.leave = vm.stub(code.Instr{Op: code.Untranslated}), vm.stub(code.Instr{Op: code.Leave})
+	return vm, nil
+}
+
+// stub makes a method body of one instruction.
+func (vm *VM) stub(instr code.Instr) heap.Meta {
+	at, body := meta.NewSlice[code.Instr](vm.Boot.Arena, 1)
+	body[0] = instr
+	return at
+}
+
+// Stats are the VM's counts of classes and threads.
+type Stats struct {
+	ClassesLoaded, ClassesUnloaded, BytesLoaded, BytesUnloaded int64
+	// ClassLoadNanos is the time spent reading, parsing and verifying classes.
+	ClassLoadNanos                                          int64
+	ThreadsLive, ThreadsDaemon, ThreadsPeak, ThreadsStarted int64
+}
+
+// Stats may be called from any goroutine.
+func (vm *VM) Stats() Stats {
+	vm.registry.mu.Lock()
+	stats := vm.registry.stats
+	vm.registry.mu.Unlock()
+	stats.ClassLoadNanos = vm.registry.loadNanos.Load()
+	t := &vm.threads
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	stats.ThreadsLive, stats.ThreadsDaemon, stats.ThreadsPeak, stats.ThreadsStarted = t.live, t.daemons, t.peak, t.started
+	return stats
+}
