@@ -1,0 +1,241 @@
+// Package invoke has the natives of java.lang.invoke: they resolve the MemberNames from which the library builds
+// method handles.
+package invoke
+
+import (
+	"strings"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/meta"
+	"govm/runtime/native/reflection"
+	"govm/runtime/vm"
+)
+
+const memberClass = "java/lang/invoke/MemberName"
+
+var (
+	memberOwner    = vm.RefField{Class: memberClass, Name: "clazz"}
+	memberName     = vm.RefField{Class: memberClass, Name: "name"}
+	memberType     = vm.RefField{Class: memberClass, Name: "type"}
+	memberFlags    = vm.Field[int32]{Class: memberClass, Name: "flags"}
+	memberOffset   = vm.Field[uint32]{Class: memberClass, Name: "<offset>"}
+	typeResult     = vm.RefField{Class: "java/lang/invoke/MethodType", Name: "rtype"}
+	typeParameters = vm.RefField{Class: "java/lang/invoke/MethodType", Name: "ptypes"}
+	callSiteTarget = vm.RefField{Class: "java/lang/invoke/CallSite", Name: "target"}
+)
+
+// The bits of MemberName.flags above the modifiers.
+const (
+	isMethod        = 0x10000
+	isConstructor   = 0x20000
+	isField         = 0x40000
+	callerSensitive = 0x100000
+	trustedFinal    = 0x200000
+	kindShift       = 24
+)
+
+// The kinds of reference (JVMS 5.4.3.5).
+const (
+	getField = iota + 1
+	getStatic
+	putField
+	putStatic
+	invokeVirtual
+	invokeStatic
+	invokeSpecial
+	newInvokeSpecial
+	invokeInterface
+)
+
+// Register adds the package's natives.
+func Register(table vm.Natives) {
+	table["java/lang/invoke/MethodHandleNatives"] = methodHandleNatives
+	table["java/lang/invoke/MethodHandle"] = func(m vm.Methods) {
+		for _, name := range [...]string{"invoke", "invokeExact"} {
+			m.Add(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(t *vm.Thread, _ vm.Args) vm.Value {
+				t.Throw("java/lang/UnsupportedOperationException", "MethodHandle."+name+" cannot be invoked reflectively")
+				return vm.Null
+			})
+		}
+	}
+}
+
+func methodHandleNatives(m vm.Methods) {
+	const member = "Ljava/lang/invoke/MemberName;"
+	m.Empty("registerNatives()V", "clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V")
+	m.Add("init("+member+"Ljava/lang/Object;)V", fromReflection)
+	m.Add("expand("+member+")V", expand)
+	m.Add("resolve("+member+"Ljava/lang/Class;IZ)"+member, resolve)
+	offset := func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(int64(*memberOffset.At(a.Ref(0)))) }
+	m.Add("objectFieldOffset("+member+")J", offset)
+	m.Add("staticFieldOffset("+member+")J", offset)
+	m.Add("staticFieldBase("+member+")Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Ref(memberOwner.Get(t, a.Ref(0))) })
+	setTarget := func(t *vm.Thread, a vm.Args) vm.Value {
+		t.Swap(a.Ref(0), callSiteTarget.Offset(a.Ref(0)), a.Ref(1))
+		return vm.Void
+	}
+	m.Add("setCallSiteTargetNormal(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", setTarget)
+	m.Add("setCallSiteTargetVolatile(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", setTarget)
+	m.Add("getMemberVMInfo("+member+")Ljava/lang/Object;", memberInfo)
+	// The VM publishes no constants for the library's assertions to compare with its own.
+	m.Add("getNamedCon(I[Ljava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		t.SetElement(a.Handle(1), 0, vm.Null)
+		return vm.Int(0)
+	})
+}
+
+// memberInfo serves the library's assertions: an index that is negative for a direct call, and the target.
+func memberInfo(t *vm.Thread, a vm.Args) vm.Value {
+	flags := *memberFlags.At(a.Ref(0))
+	index, target := int64(*memberOffset.At(a.Ref(0))), t.Handle(memberOwner.Get(t, a.Ref(0)))
+	if kind := flags >> kindShift; kind == invokeVirtual || kind == invokeInterface {
+		index, target = int64(t.MemberTarget(a.Ref(0)).Record().Dispatch), a.Handle(0)
+	} else if flags&isField == 0 {
+		index, target = -1, a.Handle(0)
+	}
+	parts := []vm.Arg{t.Box('J', vm.Long(index)), target}
+	return t.NewObjects("java/lang/Object", len(parts), func(i int) vm.Arg { return parts[i] }).Value()
+}
+
+func describeField(t *vm.Thread, member heap.Ref, f *class.Field, isSetter bool) {
+	const recognized = 0x50DF
+	kind := int32(getField)
+	if f.IsStatic() {
+		kind = getStatic
+	}
+	if isSetter {
+		kind += putField - getField
+	}
+	flags := int32(f.Flags&recognized) | isField | kind<<kindShift
+	if f.IsTrustedFinal() {
+		flags |= trustedFinal
+	}
+	*memberFlags.At(member), *memberOffset.At(member) = flags, uint32(f.Offset)
+	memberOwner.Set(t, member, f.Class.Mirror())
+}
+
+// DescribeMethod makes a MemberName stand for a call of m through its own class.
+func DescribeMethod(t *vm.Thread, member vm.Handle, m *class.Method) {
+	describeCall(t, member, m.Class, m, false)
+}
+
+func describeCall(t *vm.Thread, member vm.Handle, named *class.Class, m *class.Method, direct bool) {
+	const recognized = 0x1DFF
+	flags, kind, owner := int32(m.Flags&recognized)|isMethod, int32(invokeVirtual), m.Class
+	switch dispatch := m.Record().Dispatch; {
+	case m.IsStatic():
+		kind = invokeStatic
+	case m.IsConstructor():
+		flags, kind = flags&^isMethod|isConstructor, invokeSpecial
+	case direct || dispatch == meta.Direct:
+		kind = invokeSpecial
+	case dispatch == meta.ByInterface && named.IsInterface():
+		kind = invokeInterface
+	case dispatch == meta.ByInterface: // a virtual call names a class
+		owner = named
+	}
+	if m.IsCallerSensitive() {
+		flags |= callerSensitive
+	}
+	t.SetMemberTarget(member, m)
+	*memberFlags.At(member.Ref()) = flags | kind<<kindShift
+	memberOwner.Assign(t, member, vm.Mirror{Class: owner})
+}
+
+func fromReflection(t *vm.Thread, a vm.Args) vm.Value {
+	if class.Of(a.Ref(1)).Name == "java/lang/reflect/Field" {
+		describeField(t, a.Ref(0), reflection.FieldFor(t, a.Ref(1)), false)
+	} else if m := reflection.MethodFor(t, a.Ref(1)); m.Class.Polymorphic(m.Name) == nil {
+		DescribeMethod(t, a.Handle(0), m)
+	}
+	return vm.Void
+}
+
+// expand fills in the name and the type of a method's MemberName.
+func expand(t *vm.Thread, a vm.Args) vm.Value {
+	m := t.MemberTarget(a.Ref(0))
+	if m == nil {
+		t.Throw("java/lang/InternalError", "nothing to expand")
+	}
+	if memberName.Get(t, a.Ref(0)) == 0 {
+		memberName.Assign(t, a.Handle(0), t.Intern(m.Name))
+	}
+	if memberType.Get(t, a.Ref(0)) == 0 {
+		memberType.Assign(t, a.Handle(0), t.NewSymbol(m.Descriptor))
+	}
+	return vm.Void
+}
+
+// descriptorOf returns the descriptor for a MemberName's type: a Class, a MethodType or a String.
+func descriptorOf(t *vm.Thread, of heap.Ref) string {
+	switch class.Of(of).Name {
+	case "java/lang/Class":
+		return vm.ClassFor(of).Descriptor()
+	case "java/lang/String":
+		return t.Symbol(of)
+	}
+	var descriptor strings.Builder
+	descriptor.WriteByte('(')
+	parameters := typeParameters.Get(t, of)
+	for i := range parameters.Length() {
+		descriptor.WriteString(descriptorOf(t, t.Element(parameters, i)))
+	}
+	descriptor.WriteByte(')')
+	descriptor.WriteString(descriptorOf(t, typeResult.Get(t, of)))
+	return descriptor.String()
+}
+
+func resolve(t *vm.Thread, a vm.Args) vm.Value {
+	member, caller, speculative := a.Handle(0), a.Class(1), a.Bool(3)
+	named, memberOfType := vm.ClassFor(memberOwner.Get(t, member.Ref())), memberType.Get(t, member.Ref())
+	if t.MemberTarget(member.Ref()) != nil {
+		return member.Value()
+	}
+	if named == nil || memberOfType == 0 || memberName.Get(t, member.Ref()) == 0 {
+		t.Throw("java/lang/IllegalArgumentException", "nothing to resolve")
+	}
+	name, descriptor := t.Symbol(memberName.Get(t, member.Ref())), descriptorOf(t, memberOfType)
+	flags := *memberFlags.At(member.Ref())
+	if speculative && flags&isField == 0 && t.VM.FindMethod(named, name, descriptor) == nil {
+		return vm.Null
+	}
+	exception := t.Try(func() {
+		if t.Link(named); caller != nil && !caller.CanSee(named) {
+			t.Throw("java/lang/IllegalAccessError", named.String())
+		}
+		if kind := flags >> kindShift & 0xF; flags&isField != 0 {
+			f := t.LookUpField(nil, named, name, descriptor) // the library checks access to fields
+			if caller != nil {
+				t.Constrain(caller, f.Class, f.Member, f)
+			}
+			describeField(t, member.Ref(), f, kind >= putField)
+		} else {
+			resolveMethod(t, member, caller, named, kind, name, descriptor)
+		}
+	})
+	if exception.IsNull() {
+		return member.Value()
+	}
+	if !speculative {
+		t.Rethrow(exception)
+	}
+	return vm.Null
+}
+
+func resolveMethod(t *vm.Thread, member vm.Handle, caller, named *class.Class, kind int32, name, descriptor string) {
+	if kind == invokeVirtual || kind == invokeInterface {
+		t.CheckInterface(kind == invokeInterface, named)
+	}
+	if name == "<clinit>" || named.Polymorphic(name) != nil && named.Polymorphic(name).Flags.Has(classfile.Public) {
+		t.Throw("java/lang/NoSuchMethodError", "method resolution failed")
+	}
+	m := t.LookUpMethod(caller, named, name, descriptor)
+	t.CheckStatic(kind == invokeStatic, m)
+	direct := kind == invokeSpecial || kind == newInvokeSpecial
+	if direct {
+		m = t.SelectSpecial(caller, named, m)
+	}
+	describeCall(t, member, named, m, direct)
+}

@@ -1,0 +1,83 @@
+package lang
+
+import (
+	"fmt"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/vm"
+)
+
+const arrayStore = "java/lang/ArrayStoreException"
+
+func arrayCopy(t *vm.Thread, a vm.Args) vm.Value {
+	from, to := t.NonNull(a.Ref(0)), t.NonNull(a.Ref(2))
+	fromIndex, toIndex, count := int(a.Int(1)), int(a.Int(3)), int(a.Int(4))
+	shape, sameClass := from.Shape(), from.Class() == to.Class()
+	if shape.Kind != heap.PrimitiveArray && shape.Kind != heap.RefArray || !sameClass && (shape.Kind != heap.RefArray || to.Shape().Kind != heap.RefArray) {
+		t.Throw(arrayStore, "arraycopy: "+typeFault(class.Of(from), class.Of(to)))
+	}
+	if fromIndex|toIndex|count < 0 || fromIndex+count > from.Length() || toIndex+count > to.Length() {
+		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+boundsFault(from, fromIndex, to, toIndex, count))
+	}
+	switch shift := shape.ElementShift & 3; {
+	case shape.Kind == heap.PrimitiveArray:
+		memory := heap.Base()
+		heap.CopyWhole(memory.Field(to, heap.ArrayBase+uintptr(toIndex)<<shift), memory.Field(from, heap.ArrayBase+uintptr(fromIndex)<<shift),
+			uintptr(count)<<shift, 1<<shift)
+	case sameClass || class.Of(from).Is(class.Of(to)):
+		t.CopyRefs(to, toIndex, from, fromIndex, count)
+	default:
+		copyChecked(t, from, fromIndex, to, toIndex, count)
+	}
+	return vm.Void
+}
+
+func copyChecked(t *vm.Thread, from heap.Ref, fromIndex int, to heap.Ref, toIndex, count int) {
+	source, target := class.Of(from).Element, class.Of(to).Element
+	for i := range count {
+		element := t.Element(from, fromIndex+i)
+		switch {
+		case element == 0 || class.Of(element).Is(target):
+			t.Store(to, heap.ElementOffset(toIndex+i), element)
+		case target.Is(source):
+			t.Throwf(arrayStore, "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s", source, target)
+		default:
+			t.Throwf(arrayStore, "arraycopy: type mismatch: can not copy %s[] into %s[]", source, target)
+		}
+	}
+}
+
+func elementName(array *class.Class) string {
+	if array.Element.Primitive == 0 {
+		return "object array"
+	}
+	return array.Element.Name
+}
+
+func typeFault(from, to *class.Class) string {
+	switch {
+	case from.Element == nil:
+		return fmt.Sprintf("source type %s is not an array", from)
+	case to.Element == nil:
+		return fmt.Sprintf("destination type %s is not an array", to)
+	}
+	return fmt.Sprintf("type mismatch: can not copy %s[] into %s[]", elementName(from), elementName(to))
+}
+
+func boundsFault(from heap.Ref, fromIndex int, to heap.Ref, toIndex, count int) string {
+	outside := func(which string, index int, array heap.Ref) string {
+		return fmt.Sprintf("%s index %d out of bounds for %s[%d]", which, index, elementName(class.Of(array)), array.Length())
+	}
+	switch {
+	case fromIndex < 0:
+		return outside("source", fromIndex, from)
+	case toIndex < 0:
+		return outside("destination", toIndex, to)
+	case count < 0:
+		return fmt.Sprintf("length %d is negative", count)
+	case fromIndex+count > from.Length():
+		return outside("last source", fromIndex+count, from)
+	}
+	return outside("last destination", toIndex+count, to)
+}

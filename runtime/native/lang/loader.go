@@ -1,0 +1,119 @@
+package lang
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/vm"
+)
+
+// The flags of defineClass0.
+const (
+	nestmate = 1 << iota
+	hidden
+	strong
+	privileged
+)
+
+var bufferAddress = vm.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
+
+func classLoader(m vm.Methods) {
+	const tail = "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"
+	m.Empty("registerNatives()V")
+	m.Add("defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"+tail, func(t *vm.Thread, a vm.Args) vm.Value {
+		return DefineClass(t, a.Ref(0), a.Ref(1), ClassBytes(t, a.Ref(2), a.Int(3), a.Int(4)), a.Handle(5), t.String(a.Ref(6)))
+	})
+	m.Add("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"+tail, func(t *vm.Thread, a vm.Args) vm.Value {
+		data := unsafe.Slice((*byte)(unsafe.Add(nil, *bufferAddress.At(a.Ref(2))+int64(a.Int(3)))), a.Int(4))
+		if !t.VM.InImage(data) {
+			data = bytes.Clone(data)
+		}
+		return DefineClass(t, a.Ref(0), a.Ref(1), data, a.Handle(5), t.String(a.Ref(6)))
+	})
+	m.Add("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", defineWithLookup)
+	m.Add("findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Mirror{Class: t.LoadClass(t.VM.Boot, internalName(t, a.Ref(0)))}.Value()
+	})
+	m.Add("findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Mirror{Class: t.LoaderFor(a.Ref(0)).Find(internalName(t, a.Ref(1)))}.Value()
+	})
+	m.Add("retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", retrieveDirectives)
+}
+
+// ClassBytes copies a range of a byte[], after checking it.
+func ClassBytes(t *vm.Thread, array heap.Ref, offset, length int32) []byte {
+	data := heap.Elements[byte](t.NonNull(array))
+	if offset < 0 || length < 0 || int(offset)+int(length) > len(data) {
+		t.Throwf("java/lang/ArrayIndexOutOfBoundsException", "Array region %d..%d out of bounds for length %d", offset, int(offset)+int(length), len(data))
+	}
+	return bytes.Clone(data[offset:][:length])
+}
+
+// DefineClass defines an ordinary class, and returns its mirror.
+func DefineClass(t *vm.Thread, loader, name heap.Ref, data []byte, domain vm.Handle, source string) vm.Value {
+	if source == "" {
+		source = "__JVM_DefineClass__"
+	}
+	return vm.Mirror{Class: t.Define(vm.Definition{Loader: t.LoaderFor(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: source})}.Value()
+}
+
+func defineWithLookup(t *vm.Thread, a vm.Args) vm.Value {
+	lookup, flags := a.Class(1), a.Int(8)
+	d := vm.Definition{
+		Loader: lookup.Loader, Name: internalName(t, a.Ref(2)), Bytes: ClassBytes(t, a.Ref(3), a.Int(4), a.Int(5)), Source: lookup.String(),
+		Domain: a.Handle(6), Data: a.Handle(9), Hidden: flags&hidden != 0, Strong: flags&strong != 0, Privileged: flags&privileged != 0,
+	}
+	if flags&nestmate != 0 {
+		d.NestHost = t.NestHost(lookup)
+	}
+	c := t.Define(d)
+	if a.Bool(7) {
+		t.Initialize(c)
+	} else {
+		t.Link(c)
+	}
+	return vm.Mirror{Class: c}.Value()
+}
+
+func retrieveDirectives(t *vm.Thread, _ vm.Args) vm.Value {
+	c, assertions := t.Class("java/lang/AssertionStatusDirectives"), &t.VM.Assertions
+	directives := t.Allocate(c)
+	set := func(name string, value vm.Arg) { t.SetField(c.FieldNamed(name), directives.Ref(), value.Value()) }
+	list := func(namesField, enabledField string, from []vm.Directive) {
+		enabled := t.NewPrimitiveArray('Z', len(from))
+		set(enabledField, enabled)
+		set(namesField, t.NewObjects("java/lang/String", len(from), func(i int) vm.Arg {
+			heap.Elements[bool](enabled.Ref())[i] = from[i].Enabled
+			return t.NewString(from[i].Name)
+		}))
+	}
+	list("classes", "classEnabled", assertions.Classes)
+	list("packages", "packageEnabled", assertions.Packages)
+	set("deflt", vm.Bool(assertions.User))
+	return directives.Value()
+}
+
+func bootLoader(m vm.Methods) {
+	m.Add("setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		t.DefineModule(t.VM.Boot.Unnamed, a.Handle(0))
+		return vm.Void
+	})
+	m.Add("getSystemPackageNames()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+		used := slices.DeleteFunc(t.VM.Boot.Packages(), func(p *class.Package) bool { return p.Source.Load() == nil || p.Name == "" })
+		return t.NewObjects("java/lang/String", len(used), func(i int) vm.Arg { return t.NewSymbol(used[i].Name) }).Value()
+	})
+	m.Add("getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+		p := t.VM.Boot.FindPackage(t.Symbol(a.Ref(0)))
+		if p == nil || p.Source.Load() == nil {
+			return vm.Null
+		}
+		if location := p.Module.Load().Location; location != "" {
+			return t.NewString(location).Value()
+		}
+		return t.NewString(strings.TrimPrefix(*p.Source.Load(), "file:")).Value()
+	})
+}

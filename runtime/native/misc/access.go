@@ -1,0 +1,120 @@
+package misc
+
+import (
+	"runtime/debug"
+	"sync/atomic"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/code"
+	"govm/runtime/vm"
+)
+
+// address returns the place that an object and an offset name, from the argument at index on. With a null object
+// the offset is a machine address.
+func address(a vm.Args, index int) unsafe.Pointer {
+	if base := a.Ref(index); base != 0 {
+		return heap.Base().Field(base, uintptr(a.Long(index+1)))
+	}
+	return unsafe.Add(nil, a.Long(index+1))
+}
+
+// guarded turns a memory fault in a native, such as one in a mapped file that was truncated, into an InternalError.
+func guarded(run vm.Native) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		defer func() {
+			debug.SetPanicOnFault(false)
+			if recovered := recover(); recovered != nil {
+				if _, isFault := recovered.(interface{ Addr() uintptr }); !isFault {
+					panic(recovered)
+				}
+				t.Throw("java/lang/InternalError", "a fault occurred in an unsafe memory access operation")
+			}
+		}()
+		debug.SetPanicOnFault(true)
+		return run(t, a)
+	}
+}
+
+// accessors adds the plain and the volatile getter and setter for one primitive type.
+func accessors[T int8 | int16 | uint16 | int32 | int64](m vm.Methods, name, descriptor string, get, put code.Op) {
+	for _, volatile := range [...]bool{false, true} {
+		suffix, traits := "", uint8(0)
+		if volatile {
+			suffix, traits = "Volatile", code.Volatile
+		}
+		getter, setter := "get"+name+suffix+"(Ljava/lang/Object;J)"+descriptor, "put"+name+suffix+"(Ljava/lang/Object;J"+descriptor+")V"
+		m.Add(getter, guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
+			if v := *(*T)(address(a, 1)); descriptor != "Z" {
+				return vm.Long(int64(v))
+			}
+			return vm.Bool(*(*T)(address(a, 1)) != 0)
+		}))
+		m.Add(setter, guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+			if *(*T)(address(a, 1)) = T(a.Long(3)); volatile {
+				t.Fence.Add(1)
+			}
+			return vm.Void
+		}))
+		m.Shortcut(getter, get, 0)
+		m.Shortcut(setter, put, traits)
+	}
+}
+
+func unsafeAccess(m vm.Methods) {
+	accessors[int8](m, "Boolean", "Z", code.Native, code.Native)
+	accessors[int8](m, "Byte", "B", code.UnsafeGet8, code.UnsafePut8)
+	accessors[int16](m, "Short", "S", code.Native, code.Native)
+	accessors[uint16](m, "Char", "C", code.Native, code.Native)
+	accessors[int32](m, "Int", "I", code.UnsafeGet32, code.UnsafePut32)
+	accessors[int32](m, "Float", "F", code.UnsafeGet32, code.UnsafePut32)
+	accessors[int64](m, "Long", "J", code.UnsafeGet64, code.UnsafePut64)
+	accessors[int64](m, "Double", "D", code.UnsafeGet64, code.UnsafePut64)
+	exchangers(m, "Int", "I", code.UnsafeSwap32, func(_ *vm.Thread, a vm.Args) (vm.Value, bool) {
+		found := exchange((*int32)(address(a, 1)), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32)
+		return vm.Int(found), found == a.Int(3)
+	})
+	exchangers(m, "Long", "J", code.UnsafeSwap64, func(_ *vm.Thread, a vm.Args) (vm.Value, bool) {
+		found := exchange((*int64)(address(a, 1)), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64)
+		return vm.Long(found), found == a.Long(3)
+	})
+	const object = "Ljava/lang/Object;"
+	exchangers(m, "Reference", object, code.UnsafeSwapRef, func(t *vm.Thread, a vm.Args) (vm.Value, bool) {
+		found := t.CompareAndExchange(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3), a.Ref(4))
+		return vm.Ref(found), found == a.Ref(3)
+	})
+	for suffix, traits := range map[string]uint8{"": 0, "Volatile": code.Volatile} {
+		getter, setter := "getReference"+suffix+"("+object+"J)"+object, "putReference"+suffix+"("+object+"J"+object+")V"
+		m.Add(getter, func(t *vm.Thread, a vm.Args) vm.Value { return t.Read(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), 'L') })
+		m.Add(setter, func(t *vm.Thread, a vm.Args) vm.Value {
+			t.Swap(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3))
+			return vm.Void
+		})
+		m.Shortcut(getter, code.UnsafeGetRef, 0)
+		m.Shortcut(setter, code.UnsafePutRef, traits)
+	}
+	m.Empty("loadFence()V", "storeFence()V") // which x86 keeps without being asked
+	m.Shortcut("fullFence()V", code.FullFence, 0)
+}
+
+func exchange[T int32 | int64](place *T, expected, value T, load func(*T) T, swap func(*T, T, T) bool) T {
+	for !swap(place, expected, value) {
+		if found := load(place); found != expected {
+			return found
+		}
+	}
+	return expected
+}
+
+func exchangers(m vm.Methods, name, descriptor string, shortcut code.Op, run func(*vm.Thread, vm.Args) (found vm.Value, swapped bool)) {
+	parameters := "(Ljava/lang/Object;J" + descriptor + descriptor + ")"
+	m.Add("compareAndExchange"+name+parameters+descriptor, guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+		found, _ := run(t, a)
+		return found
+	}))
+	m.Add("compareAndSet"+name+parameters+"Z", guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+		_, swapped := run(t, a)
+		return vm.Bool(swapped)
+	}))
+	m.Shortcut("compareAndSet"+name+parameters+"Z", shortcut, 0)
+}

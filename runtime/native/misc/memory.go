@@ -1,0 +1,90 @@
+package misc
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"modernc.org/memory"
+
+	"govm/gc/heap"
+	"govm/runtime/vm"
+)
+
+// native is the process's malloc.
+var native struct {
+	sync.Mutex
+	memory.Allocator
+}
+
+// reallocate returns 0, which the library turns into OutOfMemoryError, if there is no room.
+func reallocate(old uintptr, size int64) uintptr {
+	native.Lock()
+	defer native.Unlock()
+	address, err := native.UintptrRealloc(old, int(size))
+	if err != nil {
+		return 0
+	}
+	return address
+}
+
+func allocate(t *vm.Thread, size int64) uintptr {
+	address := reallocate(0, size)
+	if address == 0 {
+		t.Throw("java/lang/OutOfMemoryError", "")
+	}
+	return address
+}
+
+func unsafeMemory(m vm.Methods) {
+	m.Add("allocateMemory0(J)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(0, a.Long(1))) })
+	m.Add("reallocateMemory0(JJ)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), a.Long(2))) })
+	m.Add("freeMemory0(J)V", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), 0)) })
+	m.Add("setMemory0(Ljava/lang/Object;JJB)V", guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
+		target, value := unsafe.Slice((*byte)(address(a, 1)), a.Long(3)), byte(a.Int(4))
+		if value == 0 {
+			clear(target)
+		} else if len(target) > 0 {
+			target[0] = value
+			for filled := 1; filled < len(target); {
+				filled += copy(target[filled:], target[:filled])
+			}
+		}
+		return vm.Void
+	}))
+	m.Add("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", guarded(copyMemory))
+	m.Add("copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+		copyMemory(t, a)
+		for element := range slices.Chunk(unsafe.Slice((*byte)(address(a, 3)), a.Long(5)), int(a.Long(6))) {
+			slices.Reverse(element)
+		}
+		return vm.Void
+	}))
+}
+
+// copyMemory keeps whole the largest units to which both ends and the size are aligned.
+func copyMemory(_ *vm.Thread, a vm.Args) vm.Value {
+	from, to, size := address(a, 1), address(a, 3), uintptr(a.Long(5))
+	heap.CopyWhole(to, from, size, 1<<bits.TrailingZeros(uint(uintptr(from)|uintptr(to)|size|8)))
+	return vm.Void
+}
+
+// scopedMemoryAccess closes a shared scope only while no thread is in the middle of an access.
+func scopedMemoryAccess(m vm.Methods) {
+	const scope = "Ljdk/internal/misc/ScopedMemoryAccess$Scope"
+	m.Empty("registerNatives()V")
+	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		inUse := false
+		t.VM.StopTheWorld(t, func() {
+			for _, other := range t.VM.Threads() {
+				for f := range other.Frames() {
+					if m := f.Method(); m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;") {
+						f.VisitRoots(func(slot *heap.Ref) { inUse = inUse || *slot == a.Ref(1) })
+					}
+				}
+			}
+		})
+		return vm.Bool(!inUse)
+	})
+}

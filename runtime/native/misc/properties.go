@@ -1,0 +1,84 @@
+package misc
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/vm"
+)
+
+func properties(m vm.Methods) {
+	m.Add("vmProperties()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+		var flat []string
+		for _, p := range t.VM.Properties {
+			flat = append(flat, p.Key, p.Value)
+		}
+		return t.NewStrings(flat).Value()
+	})
+	m.Add("platformProperties()[Ljava/lang/String;", platformProperties)
+}
+
+// platformProperties fills an array whose indexes the library's own constants give, since they differ by release.
+func platformProperties(t *vm.Thread, _ vm.Args) vm.Value {
+	const raw = "jdk/internal/util/SystemProps$Raw"
+	values := platformValues(t)
+	array := t.NewArray(t.ArrayOf(t.Class("java/lang/String")), int(t.GetField(t.Static(raw, "FIXED_LENGTH"), 0).Int()))
+	for name, value := range values {
+		if index := t.Class(raw).FieldNamed("_" + name + "_NDX"); index != nil && value != "" {
+			t.SetElement(array, int(t.GetField(index, 0).Int()), t.NewString(value))
+		}
+	}
+	return array.Value()
+}
+
+func platformValues(t *vm.Thread) map[string]string {
+	directory, err := unix.Getwd()
+	if err != nil {
+		t.Throw("java/lang/Error", "Properties init: Could not determine current working directory.")
+	}
+	var system unix.Utsname
+	t.Check(unix.Uname(&system))
+	values := map[string]string{
+		"user_dir": directory, "user_name": "?", "user_home": "?", "java_io_tmpdir": "/tmp",
+		"os_name": "Linux", "os_version": unix.ByteSliceToString(system.Release[:]), "os_arch": strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
+		"file_separator": "/", "path_separator": ":", "line_separator": "\n",
+		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
+	}
+	if account, err := user.Current(); err == nil {
+		values["user_name"], values["user_home"] = account.Username, account.HomeDir
+	}
+	display, format := localeFor("LC_MESSAGES"), localeFor("LC_CTYPE")
+	values["display_language"], values["display_country"] = display.language, display.country
+	values["format_language"], values["format_country"] = format.language, format.country
+	values["file_encoding"], values["sun_jnu_encoding"] = format.encoding, format.encoding
+	for descriptor, name := range map[int]string{unix.Stdout: "sun_stdout_encoding", unix.Stderr: "sun_stderr_encoding"} {
+		if _, err := unix.IoctlGetTermios(descriptor, unix.TCGETS); err == nil {
+			values[name] = format.encoding
+		}
+	}
+	return values
+}
+
+type locale struct{ language, country, encoding string }
+
+// localeFor reads a category's locale, language_COUNTRY.encoding@modifier, from the environment.
+func localeFor(category string) (l locale) {
+	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
+	name, encoding, _ := strings.Cut(name, ".")
+	l.language, l.country, _ = strings.Cut(name, "_")
+	switch plain := name == "C" || name == "POSIX"; {
+	case plain && encoding == "":
+		return locale{"en", "US", "ANSI_X3.4-1968"}
+	case plain:
+		l.language = "en"
+	}
+	if l.encoding = cmp.Or(strings.ToUpper(encoding), "ISO-8859-1"); l.encoding == "UTF8" {
+		l.encoding = "UTF-8"
+	}
+	return l
+}

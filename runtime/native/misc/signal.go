@@ -1,0 +1,91 @@
+package misc
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/vm"
+)
+
+// What handle0 can do with a signal.
+const (
+	refused = iota - 1
+	byDefault
+	ignored
+	toJava
+)
+
+// dispatcher delivers signals to the library's handlers.
+type dispatcher struct {
+	mu      sync.Mutex
+	actions map[unix.Signal]int64
+	arrived chan os.Signal
+}
+
+func signals(m vm.Methods) {
+	d := &dispatcher{actions: make(map[unix.Signal]int64)}
+	m.Add("findSignal0(Ljava/lang/String;)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		if number := unix.SignalNum("SIG" + t.String(a.Ref(0))); number != 0 {
+			return vm.Int(int(number))
+		}
+		return vm.Int(-1)
+	})
+	m.Add("handle0(IJ)J", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Long(d.handle(t.VM, unix.Signal(a.Int(0)), a.Long(1)))
+	})
+	m.Add("raise0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		t.Check(unix.Kill(os.Getpid(), unix.Signal(a.Int(0))))
+		return vm.Void
+	})
+}
+
+// handle sets a signal's action, and returns the one before.
+func (d *dispatcher) handle(machine *vm.VM, s unix.Signal, action int64) int64 {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	previous, known := d.actions[s]
+	switch s {
+	case unix.SIGQUIT, unix.SIGFPE, unix.SIGILL, unix.SIGSEGV, unix.SIGBUS, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG, unix.SIGPROF:
+		return refused
+	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
+		if !known && signal.Ignored(s) { // as under nohup
+			return ignored
+		}
+	default:
+	}
+	switch d.actions[s] = action; action {
+	case byDefault:
+		signal.Reset(s)
+	case ignored:
+		signal.Ignore(s)
+	default:
+		if d.arrived == nil {
+			d.arrived = make(chan os.Signal, 64)
+			go d.deliver(machine)
+		}
+		signal.Notify(d.arrived, s)
+	}
+	return previous
+}
+
+// deliver becomes a Java thread at the first signal, so that a program that gets none does not pay for one.
+func (d *dispatcher) deliver(machine *vm.VM) {
+	s := <-d.arrived
+	err := machine.Attached("Signal Dispatcher", func(t *vm.Thread) {
+		for scope := t.Scope(); ; t.Release(scope) {
+			number, _ := s.(unix.Signal)
+			if !t.Try(func() { t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", vm.Int(int(number))) }).IsNull() {
+				fmt.Fprintf(os.Stderr, "govmd: warning: an exception occurred dispatching %s to its handler\n", unix.SignalName(number))
+			}
+			t.Blocked(func() { s = <-d.arrived })
+		}
+	})
+	// With no thread to run the shutdown hooks, the signal still ends the process.
+	fmt.Fprintf(os.Stderr, "govmd: cannot dispatch signals: %v\n", err)
+	number, _ := s.(unix.Signal)
+	os.Exit(128 + int(number))
+}

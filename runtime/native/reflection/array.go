@@ -1,0 +1,98 @@
+package reflection
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/vm"
+)
+
+const maxDimensions = 255
+
+func array(m vm.Methods) {
+	m.Add("getLength(Ljava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		elementType(t, a.Ref(0))
+		return vm.Int(a.Ref(0).Length())
+	})
+	m.Add("get(Ljava/lang/Object;I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+		kind := elementType(t, a.Ref(0)).Primitive
+		v := t.Read(a.Ref(0), elementOffset(t, a), kind)
+		if kind == 0 {
+			return v
+		}
+		return t.Box(kind, v).Value()
+	})
+	m.Add("set(Ljava/lang/Object;ILjava/lang/Object;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		element := elementType(t, a.Ref(0))
+		offset := elementOffset(t, a)
+		if element.Primitive == 0 && a.Ref(2) != 0 && !class.Of(a.Ref(2)).Is(element) {
+			t.Throw(illegalArgument, "array element type mismatch")
+		}
+		t.Write(a.Ref(0), offset, element.Primitive, convert(t, a.Ref(2), element).Value())
+		return vm.Void
+	})
+	for _, kind := range []byte(strings.TrimSuffix(class.Primitives, "V")) {
+		name := class.PrimitiveName(kind)
+		name = strings.ToUpper(name[:1]) + name[1:]
+		m.Add("get"+name+"(Ljava/lang/Object;I)"+string(kind), func(t *vm.Thread, a vm.Args) vm.Value {
+			from := primitiveType(t, a.Ref(0))
+			return widenOrThrow(t, t.Read(a.Ref(0), elementOffset(t, a), from), from, kind)
+		})
+		m.Add("set"+name+"(Ljava/lang/Object;I"+string(kind)+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+			to := primitiveType(t, a.Ref(0))
+			t.Write(a.Ref(0), elementOffset(t, a), to, widenOrThrow(t, a.Value(2), kind, to))
+			return vm.Void
+		})
+	}
+	m.Add("newArray(Ljava/lang/Class;I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+		return t.NewArray(arrayClass(t, a.Ref(0), a.Int(1)), int(a.Int(1))).Value()
+	})
+	m.Add("multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+		lengths := slices.Clone(heap.Elements[int32](t.NonNull(a.Ref(1))))
+		if len(lengths) == 0 || len(lengths) > maxDimensions {
+			t.Throw(illegalArgument, "Wrong number of dimensions")
+		}
+		return t.NewMultiArray(arrayClass(t, a.Ref(0), lengths...), lengths).Value()
+	})
+}
+
+func arrayClass(t *vm.Thread, element heap.Ref, lengths ...int32) *class.Class {
+	c := vm.ClassFor(t.NonNull(element))
+	for _, length := range lengths {
+		if length < 0 {
+			t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(int(length)))
+		}
+		if c.Primitive == 'V' || c.Element != nil && len(c.Name)-len(strings.TrimLeft(c.Name, "[")) == maxDimensions {
+			t.Throw(illegalArgument, "")
+		}
+		c = t.ArrayOf(c)
+	}
+	return c
+}
+
+func elementType(t *vm.Thread, array heap.Ref) *class.Class {
+	element := class.Of(t.NonNull(array)).Element
+	if element == nil {
+		t.Throw(illegalArgument, "Argument is not an array")
+	}
+	return element
+}
+
+func primitiveType(t *vm.Thread, array heap.Ref) byte {
+	kind := elementType(t, array).Primitive
+	if kind == 0 {
+		t.Throw(illegalArgument, "Argument is not an array of primitive type")
+	}
+	return kind
+}
+
+// elementOffset returns the offset for a native's first two arguments, an array and an index.
+func elementOffset(t *vm.Thread, a vm.Args) uintptr {
+	if uint(a.Int(1)) >= uint(a.Ref(0).Length()) {
+		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "")
+	}
+	return heap.ArrayBase + uintptr(a.Int(1))<<a.Ref(0).Shape().ElementShift
+}

@@ -1,0 +1,141 @@
+package reflection
+
+import (
+	"slices"
+	"strings"
+
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/vm"
+)
+
+// onClass adds a native whose first argument is a class, and which needs no other.
+func onClass(m vm.Methods, method string, run func(t *vm.Thread, c *class.Class) vm.Value) {
+	m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value { return run(t, a.Class(0)) })
+}
+
+// onFile is onClass for a native that gives null for arrays and primitives.
+func onFile(m vm.Methods, method string, run func(t *vm.Thread, c *class.Class) vm.Value) {
+	onClass(m, method, func(t *vm.Thread, c *class.Class) vm.Value {
+		if c.File == nil {
+			return vm.Null
+		}
+		return run(t, c)
+	})
+}
+
+func classBasics(m vm.Methods) {
+	is := func(method string, test func(c *class.Class) bool) {
+		m.Add(method, func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Bool(test(a.Class(0))) })
+	}
+	m.Empty("registerNatives()V")
+	is("isInterface()Z", (*class.Class).IsInterface)
+	is("isArray()Z", func(c *class.Class) bool { return c.Element != nil })
+	is("isPrimitive()Z", func(c *class.Class) bool { return c.Primitive != 0 })
+	is("isHidden()Z", func(c *class.Class) bool { return c.Hidden })
+	is("isRecord0()Z", (*class.Class).IsRecord)
+	m.Add("isInstance(Ljava/lang/Object;)Z", func(_ *vm.Thread, a vm.Args) vm.Value {
+		return vm.Bool(a.Ref(1) != 0 && class.Of(a.Ref(1)).Is(a.Class(0)))
+	})
+	m.Add("isAssignableFrom(Ljava/lang/Class;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Bool(vm.ClassFor(t.NonNull(a.Ref(1))).Is(a.Class(0)))
+	})
+	m.Add("forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", forName)
+	m.Add("getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *vm.Thread, a vm.Args) vm.Value {
+		name := t.String(a.Ref(0))
+		return mirror(t.VM.Primitive(class.Primitives[strings.IndexFunc(class.Primitives, func(r rune) bool { return class.PrimitiveName(byte(r)) == name })]))
+	})
+	onClass(m, "initClassName()Ljava/lang/String;", func(t *vm.Thread, c *class.Class) vm.Value { return t.NameOf(c).Value() })
+	onClass(m, "getSuperclass()Ljava/lang/Class;", func(_ *vm.Thread, c *class.Class) vm.Value {
+		if c.IsInterface() {
+			return vm.Null
+		}
+		return mirror(c.Super)
+	})
+	onClass(m, "getInterfaces0()[Ljava/lang/Class;", func(t *vm.Thread, c *class.Class) vm.Value { return mirrors(t, c.Interfaces).Value() })
+	onClass(m, "getModifiers()I", func(_ *vm.Thread, c *class.Class) vm.Value { return vm.Int(modifiers(c)) })
+	onClass(m, "desiredAssertionStatus0(Ljava/lang/Class;)Z", assertionStatus)
+	onClass(m, "getProtectionDomain0()Ljava/security/ProtectionDomain;", func(t *vm.Thread, c *class.Class) vm.Value {
+		return vm.Ref(vm.MirrorDomain.Get(t, c.Leaf().Mirror()))
+	})
+	onClass(m, "getSigners()[Ljava/lang/Object;", func(t *vm.Thread, c *class.Class) vm.Value {
+		signers := t.Handle(vm.MirrorSigners.Get(t, c.Mirror()))
+		if signers.IsNull() {
+			return vm.Null
+		}
+		return t.Clone(signers).Value()
+	})
+	m.Add("setSigners([Ljava/lang/Object;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		if a.Class(0).File != nil {
+			vm.MirrorSigners.Set(t, a.Ref(0), a.Ref(1))
+		}
+		return vm.Void
+	})
+	onFile(m, "getGenericSignature0()Ljava/lang/String;", func(t *vm.Thread, c *class.Class) vm.Value {
+		return t.NewSymbol(c.File.Signature(c.File.Attributes)).Value()
+	})
+	for method, attribute := range map[string]string{"getRawAnnotations()[B": annotations, "getRawTypeAnnotations()[B": typeAnnotations} {
+		onFile(m, method, func(t *vm.Thread, c *class.Class) vm.Value {
+			return attributeBytes(t, c, c.File.Attributes, attribute).Value()
+		})
+	}
+	onFile(m, "getConstantPool()Ljdk/internal/reflect/ConstantPool;", newConstantPool)
+}
+
+func forName(t *vm.Thread, a vm.Args) vm.Value {
+	binary := t.Symbol(t.NonNull(a.Ref(0)))
+	name := strings.ReplaceAll(binary, ".", "/")
+	var c *class.Class
+	if strings.Contains(binary, "/") {
+		name = binary
+	} else if isClassName(name) {
+		if c = t.LoadClass(t.LoaderFor(a.Ref(2)), name); c != nil && a.Bool(1) {
+			t.Initialize(c)
+		}
+	}
+	if c == nil {
+		t.Rethrow(t.New("java/lang/ClassNotFoundException", "(Ljava/lang/String;)V", t.NewString(classfile.Text(name))))
+	}
+	return mirror(c)
+}
+
+// isClassName reports whether a name is worth a loader's time.
+func isClassName(name string) bool {
+	return strings.HasPrefix(name, "[") || name != "" && !strings.ContainsAny(name, ";[") && !strings.Contains(name, "//")
+}
+
+func modifiers(c *class.Class) classfile.Flags {
+	const visibility, written = classfile.Public | classfile.Private | classfile.Protected, 0x7FFF
+	if c.Element != nil {
+		return modifiers(c.Leaf())&visibility | classfile.Abstract | classfile.Final
+	}
+	flags := c.Flags
+	if entry, ok := ownEntry(c); ok {
+		flags = entry.Flags
+	}
+	return flags &^ classfile.Super & written
+}
+
+// assertionStatus takes the last directive for the class, else for its nearest package, else the default.
+func assertionStatus(t *vm.Thread, c *class.Class) vm.Value {
+	assertions := &t.VM.Assertions
+	find := func(directives []vm.Directive, name string) *vm.Directive {
+		for i := range slices.Backward(directives) {
+			if directives[i].Name == class.Dotted(name) {
+				return &directives[i]
+			}
+		}
+		return nil
+	}
+	directive := find(assertions.Classes, c.Name)
+	for name, more := class.PackageOf(c.Name), true; directive == nil && more; more = name != "" {
+		directive, name = find(assertions.Packages, name), class.PackageOf(name)
+	}
+	switch {
+	case directive != nil:
+		return vm.Bool(directive.Enabled)
+	case c.Loader.IsBoot():
+		return vm.Bool(assertions.System)
+	}
+	return vm.Bool(assertions.User)
+}
