@@ -1,0 +1,43 @@
+package vmd
+
+import (
+	"govm/runtime/vm"
+	"govm/vmd/launcher"
+)
+
+const launcherHelper = "sun/launcher/LauncherHelper"
+
+// main does, on the main thread of the booted VM, what the command line asks for, and returns the exit status.
+func (d *daemon) main(t *vm.Thread) int {
+	l, f := d.launch, d.flags
+	if l.ShowSettings != "" {
+		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V", vm.Bool(true), t.NewString(l.ShowSettings),
+			d.givenSize("InitialHeapSize", f.InitialHeapSize), d.givenSize("MaxHeapSize", f.MaxHeapSize), vm.Long(f.ThreadStackSize<<10))
+	}
+	if l.ShowResolvedModules {
+		t.CallStatic(launcherHelper, "showResolvedModules", "()V")
+	}
+	if l.ShowVersion || l.Action == launcher.PrintVersion {
+		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", vm.Bool(!l.ToStdout))
+	}
+	switch l.Action {
+	case launcher.RunMain:
+		return t.RunMain(vm.LaunchMode(l.Mode), l.Main, l.Args)
+	case launcher.DryRun:
+		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", vm.Bool(true), vm.Int(l.Mode), t.NewString(l.Main))
+	case launcher.ListModules:
+		t.CallStatic(launcherHelper, "listModules", "()V")
+	case launcher.DescribeModule:
+		t.CallStatic(launcherHelper, "describeModule", "(Ljava/lang/String;)V", t.NewString(l.Operand))
+	default: // printing the version and validating modules are done by now
+	}
+	return 0
+}
+
+// givenSize is 0 for a size that the user left to the VM.
+func (d *daemon) givenSize(flag string, size uintptr) vm.Value {
+	if !d.flags.Given(flag) {
+		return 0
+	}
+	return vm.Long(size)
+}

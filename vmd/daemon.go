@@ -1,0 +1,162 @@
+package vmd
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"govm/attach/endpoint"
+	"govm/attach/report"
+	"govm/gc"
+	"govm/gc/collectors"
+	"govm/runtime/native"
+	"govm/runtime/vm"
+	"govm/vmd/counters"
+	"govm/vmd/flags"
+	"govm/vmd/gclog"
+	"govm/vmd/launcher"
+	"govm/vmd/limits"
+)
+
+// daemon is one VM and what surrounds it.
+type daemon struct {
+	launch     *launcher.Launch
+	flags      *flags.Set
+	jdk        launcher.JDK
+	properties []launcher.Property
+
+	log      *gclog.Log
+	counters *counters.Counters
+	vm       *vm.VM
+
+	ranOutOfMemory atomic.Bool
+}
+
+func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups, start time.Time) (*daemon, error) {
+	d := &daemon{launch: launch, flags: launch.Flags, jdk: jdk, properties: launch.Properties(jdk, os.Getenv)}
+	var err error
+	d.log, err = gclog.Open(gclog.Options{
+		Flags: &d.flags.Values, Xlog: launch.LogOptions, Start: start, Header: d.logHeader,
+		Stdout: os.Stdout, Stderr: os.Stderr, Warn: warn,
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.counters, err = counters.New(counters.Identity{
+		Start: start, Command: launch.Command(), VMOptions: launch.VMOptions, Property: d.property,
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.vm, err = vm.New(d.config(groups))
+	return d, err
+}
+
+// property also knows java.version, which the class library sets and the counters need before it is up.
+func (d *daemon) property(key string) string {
+	if key == "java.version" {
+		return d.jdk.Version
+	}
+	for _, p := range d.properties {
+		if p.Key == key {
+			return p.Value
+		}
+	}
+	return ""
+}
+
+func (d *daemon) logHeader() string {
+	return fmt.Sprintf("%s (%s) for linux-%s JRE (%[2]s)\nMemory: %[4]dk page, physical %dk\nCommandLine flags: %s",
+		launcher.VMName, d.jdk.RuntimeVersion, runtime.GOARCH, os.Getpagesize()>>10, d.flags.PhysicalMemory>>10,
+		report.ChangedFlags(d.flags.Settings()))
+}
+
+func (d *daemon) config(groups limits.Cgroups) vm.Config {
+	l, f := d.launch, d.flags
+	config := vm.Config{
+		JavaHome:   d.jdk.Home,
+		Properties: convert(d.properties, func(p launcher.Property) vm.Property { return vm.Property(p) }),
+		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
+
+		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize,
+		CPUs: f.CPUs, Preview: l.Preview, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
+		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
+		MaxTraceDepth: f.MaxJavaStackTraceDepth,
+		Assertions: vm.Assertions{
+			User: l.Assertions.User, System: l.Assertions.System,
+			Classes: convert(l.Assertions.Classes, directive), Packages: convert(l.Assertions.Packages, directive),
+		},
+
+		NewCollector: d.newCollector, Natives: native.Table(),
+		Hooks: vm.Hooks{
+			Started: d.started, OutOfMemory: d.outOfMemory, Halt: d.halt,
+			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
+		},
+	}
+	if f.MaxMetaspaceSize != flags.Unlimited {
+		config.MaxMetaspaceSize = f.MaxMetaspaceSize
+	}
+	if d.log.LogsClasses() {
+		config.Hooks.ClassLoaded = d.log.ClassLoaded
+		config.Hooks.ClassUnloaded = func(name, _ string) { d.log.ClassUnloaded(name) }
+	}
+	return config
+}
+
+func directive(d launcher.Directive) vm.Directive { return vm.Directive(d) }
+
+func convert[From, To any](list []From, each func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = each(item)
+	}
+	return converted
+}
+
+func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
+	collector, err := collectors.New(d.flags.Requested, host, append(listeners{d.counters}, d.log.Listeners()...))
+	if err != nil {
+		return nil, err
+	}
+	d.counters.AddHeap(&d.flags.Config, collector.Usage())
+	d.flags.OnChange = func(v *flags.Values) { collector.Tune(v.Manageable) }
+	return collector, nil
+}
+
+// started runs on the main thread just before the program, so it leaves the slow work to a goroutine.
+func (d *daemon) started() {
+	if !d.flags.UsePerfData {
+		return
+	}
+	d.counters.Booted()
+	go func() {
+		d.counters.Sample(d.figures)
+		if !d.flags.PerfDisableSharedMem {
+			if _, err := d.counters.File.Publish(endpoint.Tmp); err != nil {
+				warn("UsePerfData", err.Error())
+			}
+		}
+		for range time.Tick(time.Duration(d.flags.PerfDataSamplingInterval) * time.Millisecond) {
+			d.counters.Sample(d.figures)
+		}
+	}()
+}
+
+func (d *daemon) figures() counters.Figures {
+	s := d.vm.Stats()
+	return counters.Figures{
+		Heap: d.vm.Collector.Usage(), Metaspace: d.vm.Metaspace(),
+		ClassesLoaded: s.ClassesLoaded, ClassesUnloaded: s.ClassesUnloaded, BytesLoaded: s.BytesLoaded, BytesUnloaded: s.BytesUnloaded,
+		ClassLoadingTime: time.Duration(s.ClassLoadNanos),
+		LiveThreads:      s.ThreadsLive, DaemonThreads: s.ThreadsDaemon, PeakThreads: s.ThreadsPeak, StartedThreads: s.ThreadsStarted,
+	}
+}
+
+func (d *daemon) halt(int) {
+	if d.log.LogsExit() {
+		d.log.Exit(d.vm.Collector.Usage(), d.vm.Metaspace())
+	}
+	_ = d.counters.File.Close() // the next VM removes a file that stays behind
+}

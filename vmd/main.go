@@ -1,0 +1,99 @@
+// Package vmd is govmd: it joins the launcher, the flags, the logs and the counters to the runtime and a collector.
+package vmd
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"govm/attach/report"
+	"govm/vmd/gclog"
+	"govm/vmd/launcher"
+	"govm/vmd/limits"
+)
+
+var errUsage = errors.New("nothing to run")
+
+// Main runs a java command line, given without the program's name. It returns the exit status if no VM starts;
+// a VM ends the process itself.
+func Main(args []string) int {
+	switch err := run(args, time.Now()); {
+	case errors.Is(err, errUsage):
+		fmt.Fprint(os.Stderr, launcher.Help)
+		return 1
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		return 1
+	}
+	return 0
+}
+
+func run(args []string, start time.Time) error {
+	launch, err := launcher.Parse(args, os.Getenv)
+	for _, notice := range launch.Notices {
+		fmt.Fprintln(os.Stderr, notice)
+	}
+	switch {
+	case err != nil:
+		return err
+	case slices.Contains(launch.LogOptions, "help"):
+		fmt.Printf("%s", gclog.XlogHelp)
+		return nil
+	case launch.Action == launcher.PrintHelp:
+		fmt.Fprint(streamOf(launch), launcher.Help)
+		return nil
+	case launch.Action == launcher.PrintExtraHelp:
+		fmt.Fprint(streamOf(launch), launcher.ExtraHelp)
+		return nil
+	}
+
+	jdk, err := launcher.FindJDK(os.Getenv)
+	if err != nil {
+		return err
+	}
+	switch launch.Action {
+	case launcher.PrintFullVersion:
+		format := "openjdk full version %q\n"
+		if launch.ToStdout {
+			format = "openjdk %s\n"
+		}
+		fmt.Fprintf(streamOf(launch), format, jdk.RuntimeVersion)
+		return nil
+	case launcher.MakeJavaHome:
+		return launcher.MakeHome(launch.Operand, jdk, "/proc/self/exe")
+	}
+
+	groups := limits.FindCgroups(os.DirFS("/"))
+	if err := launch.Flags.Resolve(groups); err != nil {
+		return err
+	}
+	if launch.Flags.PrintCommandLineFlags {
+		fmt.Printf("%s", report.ChangedFlags(launch.Flags.Settings()))
+	}
+	if launch.Flags.PrintFlagsFinal {
+		fmt.Printf("%s", report.FlagTable(launch.Flags.Settings()))
+	}
+	if launch.LacksProgram() {
+		return errUsage
+	}
+	d, err := newDaemon(launch, jdk, groups, start)
+	if err != nil {
+		return err
+	}
+	d.vm.Run(d.main)
+	return nil
+}
+
+func streamOf(launch *launcher.Launch) io.Writer {
+	if launch.ToStdout {
+		return os.Stdout
+	}
+	return os.Stderr
+}
+
+func warn(subject, message string) {
+	fmt.Fprintln(os.Stderr, launcher.Warning(subject, message))
+}
