@@ -291,8 +291,8 @@ func (s *subject) refuses(line, pattern string) {
 
 // needModernJDK skips a test that compares with the JDK's layouts, which are ours from release 17 on.
 func needModernJDK(t *testing.T) {
-	if release, _ := os.ReadFile(javaHome + "/release"); bytes.Contains(release, []byte(`JAVA_VERSION="1.`)) {
-		t.Skip("JDK 8 has other layouts")
+	if _, err := os.Stat(javaHome + "/lib/modules"); err != nil {
+		t.Skip("JDK 8 has other layouts and commands")
 	}
 }
 

@@ -81,7 +81,7 @@ func open(t *testing.T, s *subject) attach.Target {
 
 // The model must hold all that HotSpot says, and the renderers must say it as HotSpot does.
 func TestHotSpotsTextSurvivesTheModel(t *testing.T) {
-	if !strings.Contains(string(must(os.ReadFile(javaHome+"/release"))), `JAVA_VERSION="17`) {
+	if release, _ := os.ReadFile(javaHome + "/release"); !strings.Contains(string(release), `JAVA_VERSION="17`) {
 		t.Skip("the renderers follow JDK 17")
 	}
 	t.Parallel()

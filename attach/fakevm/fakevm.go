@@ -39,6 +39,7 @@ func New() (*VM, error) {
 	counters.ConstantString("sun.rt.javaCommand", "demo.Fake one two")
 	counters.ConstantString("java.rt.vmArgs", "-Xmx64m")
 	counters.ConstantString("java.rt.vmFlags", "")
+	counters.Constant("sun.rt.createVmBeginTime", pb.Counter_NONE, time.Now().UnixMilli())
 	counters.Constant("sun.os.hrt.frequency", pb.Counter_HERTZ, 1e9)
 	return &VM{
 		Counters: counters, DumpSize: 1 << 20, started: time.Now(),
