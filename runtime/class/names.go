@@ -35,27 +35,12 @@ func PrimitiveName(descriptor byte) string {
 // Primitives lists the primitive types' descriptors.
 const Primitives = "ZBCSIJFDV"
 
-// TypeName returns a descriptor as Java source would spell it.
-func TypeName(descriptor string) string {
-	switch descriptor[0] {
-	case '[':
-		return TypeName(descriptor[1:]) + "[]"
-	case 'L':
-		return Dotted(descriptor[1 : len(descriptor)-1])
-	}
-	return PrimitiveName(descriptor[0])
-}
-
 // MethodName returns a method as HotSpot's messages show it: "void a.B.run(int, long)". The owner may be empty.
 func MethodName(owner, name, descriptor string) string {
-	var parameters []string
-	for parameter := range classfile.Params(descriptor) {
-		parameters = append(parameters, TypeName(parameter))
-	}
 	if name = classfile.Text(name); owner != "" {
 		name = Dotted(owner) + "." + name
 	}
-	return fmt.Sprintf("%s %s(%s)", TypeName(classfile.Result(descriptor)), name, strings.Join(parameters, ", "))
+	return fmt.Sprintf("%s %s(%s)", classfile.Text(classfile.JavaType(classfile.Result(descriptor))), name, classfile.Text(classfile.JavaParams(descriptor)))
 }
 
 func (m *Method) String() string { return MethodName(m.Class.Name, m.Name, m.Descriptor) }
