@@ -25,6 +25,22 @@ func TestGrowingHeap(t *testing.T) {
 	}
 }
 
+func TestLargestHeap(t *testing.T) {
+	for _, largest := range []uintptr{gc.Parallel.HeapLimit(), gc.Parallel.HeapLimit() * 3 / 4} {
+		t.Run("", func(t *testing.T) {
+			config := gctest.Config(gc.Parallel, 8*mb)
+			config.MaxHeapSize = largest
+			vm, m := gctest.Start(t, collectors.New, config)
+			m.Locals[0] = gctest.Tree(m, 10, 1)
+			m.Churn()
+			m.GC()
+			if used := vm.Usage().Heap.Used; used != (1<<11-1)*24 || heap.End > heap.Limit {
+				t.Errorf("%d bytes are used, and the heap ends at %#x", used, heap.End)
+			}
+		})
+	}
+}
+
 func TestSerialOldUsesOneThread(t *testing.T) {
 	for parallelOld, want := range map[bool]int{true: 3, false: 1} {
 		t.Run("", func(t *testing.T) {

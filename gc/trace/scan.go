@@ -20,6 +20,7 @@ const (
 	arrayTask = 1 << 63
 	// arrayStep is how many elements are scanned at a time.
 	arrayStep = 256
+	// batchSize is the width of the mask in which the marker sorts a batch.
 	batchSize = 64
 	// prefetched is how much of each object a batch loads ahead.
 	prefetched = 32
