@@ -2,10 +2,16 @@
 package native
 
 import (
+	"govm/runtime/native/file"
 	"govm/runtime/native/invoke"
 	"govm/runtime/native/lang"
 	"govm/runtime/native/misc"
+	"govm/runtime/native/process"
 	"govm/runtime/native/reflection"
+	"govm/runtime/native/socket"
+	"govm/runtime/native/strictmath"
+	"govm/runtime/native/timezone"
+	"govm/runtime/native/zip"
 	"govm/runtime/vm"
 )
 
@@ -16,5 +22,11 @@ func Table() vm.Natives {
 	reflection.Register(table)
 	invoke.Register(table)
 	misc.Register(table)
+	file.Register(table)
+	process.Register(table)
+	socket.Register(table)
+	strictmath.Register(table)
+	timezone.Register(table)
+	zip.Register(table)
 	return table
 }

@@ -1,0 +1,37 @@
+package file
+
+import (
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+// terminals has bit n set if standard stream n is a terminal.
+func terminals() (bits int) {
+	for fd := range unix.Stderr + 1 {
+		if _, err := unix.IoctlGetTermios(fd, unix.TCGETS); err == nil {
+			bits |= 1 << fd
+		}
+	}
+	return bits
+}
+
+func console(m vm.Methods) {
+	m.Add("encoding()Ljava/lang/String;", vm.Constant(vm.Null)) // a Unix terminal has no encoding of its own
+	m.Add("ttyStatus()I", func(*vm.Thread, vm.Args) vm.Value { return vm.Int(terminals()) })
+	m.Add("istty()Z", func(*vm.Thread, vm.Args) vm.Value {
+		const inAndOut = 1<<0 | 1<<1
+		return vm.Bool(terminals()&inAndOut == inAndOut)
+	})
+	m.Add("echo(Z)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		settings, err := unix.IoctlGetTermios(unix.Stdin, unix.TCGETS)
+		sys.CheckIO(t, err)
+		echoed := settings.Lflag&unix.ECHO != 0
+		if settings.Lflag &^= unix.ECHO; a.Bool(0) {
+			settings.Lflag |= unix.ECHO
+		}
+		sys.CheckIO(t, sys.Do(t, func() error { return unix.IoctlSetTermios(unix.Stdin, unix.TCSETS, settings) }))
+		return vm.Bool(echoed)
+	})
+}

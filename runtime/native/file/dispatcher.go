@@ -1,0 +1,133 @@
+package file
+
+import (
+	"os"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+// checkUnix throws err as the UnixException that sun.nio.fs translates for its caller.
+func checkUnix(t *vm.Thread, err error) {
+	if err != nil {
+		t.Rethrow(t.New("sun/nio/fs/UnixException", "(I)V", vm.Int(int(sys.Errno(err)))))
+	}
+}
+
+// call makes a system call to its end, and throws UnixException if it fails.
+func call(t *vm.Thread, trap uintptr, args ...int64) vm.Value {
+	for {
+		if n, err := sys.Raw(t, trap, args...); sys.Errno(err) != unix.EINTR {
+			checkUnix(t, err)
+			return vm.Long(n)
+		}
+	}
+}
+
+func newBytes(t *vm.Thread, text string) vm.Value { return t.NewBytes([]byte(text)).Value() }
+
+// operand is where a system call's argument comes from.
+type operand func(a vm.Args) int64
+
+func intArg(i int) operand      { return func(a vm.Args) int64 { return int64(a.Int(i)) } }
+func longArg(i int) operand     { return func(a vm.Args) int64 { return a.Long(i) } }
+func fixed(value int64) operand { return func(vm.Args) int64 { return value } }
+
+func closeOnExec(flags operand) operand {
+	return func(a vm.Args) int64 { return flags(a) | unix.O_CLOEXEC }
+}
+
+// direct returns a native that is one system call. Java has already put any path in native memory.
+func direct(trap uintptr, operands ...operand) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		var args [6]int64
+		for i, get := range operands {
+			args[i] = get(a)
+		}
+		return call(t, trap, args[:]...)
+	}
+}
+
+func unixDispatcher(m vm.Methods) {
+	m.Add("init()I", func(t *vm.Thread, _ vm.Args) vm.Value {
+		const openAt, futimes, futimens, lutimes, xattr, birthTime = 1 << 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 16
+		capabilities := openAt | futimes | futimens | lutimes | xattr
+		if reportsBirth(t.Class(attributesClass)) {
+			capabilities |= birthTime
+		}
+		return vm.Int(capabilities)
+	})
+	here, path, second, fd := fixed(unix.AT_FDCWD), longArg(0), longArg(1), intArg(0)
+	for method, native := range map[string]vm.Native{
+		"open0(JII)I":        direct(unix.SYS_OPENAT, here, path, closeOnExec(intArg(1)), intArg(2)),
+		"openat0(IJII)I":     direct(unix.SYS_OPENAT, fd, second, closeOnExec(intArg(2)), intArg(3)),
+		"dup(I)I":            direct(unix.SYS_FCNTL, fd, fixed(unix.F_DUPFD_CLOEXEC)),
+		"read(IJI)I":         direct(unix.SYS_READ, fd, second, intArg(2)),
+		"write(IJI)I":        direct(unix.SYS_WRITE, fd, second, intArg(2)),
+		"access0(JI)V":       direct(unix.SYS_FACCESSAT, here, path, intArg(1)),
+		"chmod0(JI)V":        direct(unix.SYS_FCHMODAT, here, path, intArg(1)),
+		"fchmod(II)V":        direct(unix.SYS_FCHMOD, fd, intArg(1)),
+		"chown0(JII)V":       direct(unix.SYS_FCHOWNAT, here, path, intArg(1), intArg(2)),
+		"lchown0(JII)V":      direct(unix.SYS_FCHOWNAT, here, path, intArg(1), intArg(2), fixed(unix.AT_SYMLINK_NOFOLLOW)),
+		"fchown(III)V":       direct(unix.SYS_FCHOWN, fd, intArg(1), intArg(2)),
+		"mkdir0(JI)V":        direct(unix.SYS_MKDIRAT, here, path, intArg(1)),
+		"mknod0(JIJ)V":       direct(unix.SYS_MKNODAT, here, path, intArg(1), longArg(2)),
+		"link0(JJ)V":         direct(unix.SYS_LINKAT, here, path, here, second),
+		"symlink0(JJ)V":      direct(unix.SYS_SYMLINKAT, path, here, second),
+		"rename0(JJ)V":       direct(unix.SYS_RENAMEAT, here, path, here, second),
+		"renameat0(IJIJ)V":   direct(unix.SYS_RENAMEAT, fd, second, intArg(2), longArg(3)),
+		"unlink0(J)V":        direct(unix.SYS_UNLINKAT, here, path),
+		"rmdir0(J)V":         direct(unix.SYS_UNLINKAT, here, path, fixed(unix.AT_REMOVEDIR)),
+		"unlinkat0(IJI)V":    direct(unix.SYS_UNLINKAT, fd, second, intArg(2)),
+		"fgetxattr0(IJJI)I":  direct(unix.SYS_FGETXATTR, fd, second, longArg(2), intArg(3)),
+		"fsetxattr0(IJJI)V":  direct(unix.SYS_FSETXATTR, fd, second, longArg(2), intArg(3)),
+		"fremovexattr0(IJ)V": direct(unix.SYS_FREMOVEXATTR, fd, second),
+		"flistxattr(IJI)I":   direct(unix.SYS_FLISTXATTR, fd, second, intArg(2)),
+		"utimes0(JJJ)V":      setTimes(here, path, time.Microsecond, 0),
+		"lutimes0(JJJ)V":     setTimes(here, path, time.Microsecond, unix.AT_SYMLINK_NOFOLLOW),
+		"futimes(IJJ)V":      setTimes(fd, fixed(0), time.Microsecond, 0),
+		"futimens(IJJ)V":     setTimes(fd, fixed(0), time.Nanosecond, 0),
+		"getcwd()[B":         text(func(vm.Args) (string, error) { return unix.Getwd() }),
+		"realpath0(J)[B":     text(func(a vm.Args) (string, error) { return realPath(sys.CString(a.Long(0))) }),
+		"readlink0(J)[B":     text(func(a vm.Args) (string, error) { return os.Readlink(sys.CString(a.Long(0))) }),
+		"strerror(I)[B":      text(func(a vm.Args) (string, error) { return sys.Text(unix.Errno(a.Int(0))), nil }),
+	} {
+		m.Add(method, native)
+	}
+	m.Add("exists0(J)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		_, err := sys.Raw(t, unix.SYS_FACCESSAT, unix.AT_FDCWD, a.Long(0), unix.F_OK)
+		return vm.Bool(err == nil)
+	})
+	m.Add("close0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		_ = sys.Close(t, int(a.Int(0))) // the library's callers have no way to report a failure
+		return vm.Void
+	})
+	addStatCalls(m)
+	addDirectoryCalls(m)
+	addAccountCalls(m)
+	addLineCalls(m)
+}
+
+// text returns a native that answers with a byte[].
+func text(get func(a vm.Args) (string, error)) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		answer, err := sys.Retry(t, func() (string, error) { return get(a) })
+		checkUnix(t, err)
+		return newBytes(t, answer)
+	}
+}
+
+// setTimes returns a native that takes a file, its time of access and its time of change.
+func setTimes(fd, path operand, unit time.Duration, flags uintptr) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		times := [...]unix.Timespec{timespec(a.Long(1), unit), timespec(a.Long(2), unit)}
+		checkUnix(t, sys.Do(t, func() error {
+			return sys.Failure(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd(a)), uintptr(path(a)), uintptr(unsafe.Pointer(&times)), flags, 0, 0))
+		}))
+		return vm.Void
+	}
+}

@@ -1,0 +1,180 @@
+package file
+
+import (
+	"math"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+// stream is the FileDescriptor field of one of java.io's three classes of open file.
+type stream struct{ vm.RefField }
+
+var (
+	input        = stream{vm.RefField{Class: "java/io/FileInputStream", Name: "fd"}}
+	output       = stream{vm.RefField{Class: "java/io/FileOutputStream", Name: "fd"}}
+	randomAccess = stream{vm.RefField{Class: "java/io/RandomAccessFile", Name: "fd"}}
+
+	descriptorAppends = vm.Field[bool]{Class: "java/io/FileDescriptor", Name: "append"}
+)
+
+func fileInputStream(m vm.Methods) {
+	m.Empty("initIDs()V")
+	m.Add("open0(Ljava/lang/String;)V", func(t *vm.Thread, a vm.Args) vm.Value { return input.open(t, a, unix.O_RDONLY) })
+	m.Add("read0()I", input.readByte)
+	m.Add("readBytes([BII)I", input.readBytes)
+	m.Add("length0()J", input.length)
+	m.Add("position0()J", input.position)
+	m.Add("skip0(J)J", func(t *vm.Thread, a vm.Args) vm.Value {
+		fd := input.fd(t, a)
+		before := position(t, fd)
+		return vm.Long(seek(t, fd, a.Long(1), unix.SEEK_CUR) - before)
+	})
+	m.Add("available0()I", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Int(int32(min(max(available(t, input.fd(t, a)), 0), math.MaxInt32)))
+	})
+}
+
+func available(t *vm.Thread, fd int) int64 {
+	stat, err := statDescriptor(t, fd)
+	sys.CheckIO(t, err)
+	kind := stat.Mode & unix.S_IFMT
+	if kind == unix.S_IFCHR || kind == unix.S_IFIFO || kind == unix.S_IFSOCK {
+		if waiting, err := unix.IoctlGetUint32(fd, unix.TIOCINQ); err == nil {
+			return int64(waiting)
+		}
+	}
+	here, end := position(t, fd), stat.Size
+	if kind != unix.S_IFREG || end < here {
+		end = seek(t, fd, 0, unix.SEEK_END)
+		seek(t, fd, here, unix.SEEK_SET)
+	}
+	return end - here
+}
+
+func fileOutputStream(m vm.Methods) {
+	m.Empty("initIDs()V")
+	m.Add("open0(Ljava/lang/String;Z)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		if a.Bool(2) {
+			return output.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND)
+		}
+		return output.open(t, a, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC)
+	})
+	m.Add("write(IZ)V", output.writeByte)
+	m.Add("writeBytes([BIIZ)V", output.writeBytes)
+}
+
+func randomAccessFile(m vm.Methods) {
+	m.Empty("initIDs()V")
+	m.Add("open0(Ljava/lang/String;I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		const readOnly, sync, syncData = 1, 4, 8
+		flags := unix.O_RDWR | unix.O_CREAT
+		switch mode := a.Int(2); {
+		case mode&readOnly != 0:
+			flags = unix.O_RDONLY
+		case mode&sync != 0:
+			flags |= unix.O_SYNC
+		case mode&syncData != 0:
+			flags |= unix.O_DSYNC
+		}
+		return randomAccess.open(t, a, flags)
+	})
+	m.Add("read0()I", randomAccess.readByte)
+	m.Add("readBytes([BII)I", randomAccess.readBytes)
+	m.Add("write0(I)V", randomAccess.writeByte)
+	m.Add("writeBytes([BII)V", randomAccess.writeBytes)
+	m.Add("length()J", randomAccess.length)
+	m.Add("getFilePointer()J", randomAccess.position)
+	m.Add("seek0(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		seek(t, randomAccess.fd(t, a), a.Long(1), unix.SEEK_SET)
+		return vm.Void
+	})
+	m.Add("setLength(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		fd, length := randomAccess.fd(t, a), a.Long(1)
+		sys.CheckIO(t, sys.Do(t, func() error { return unix.Ftruncate(fd, length) }))
+		if position(t, fd) > length {
+			seek(t, fd, length, unix.SEEK_SET)
+		}
+		return vm.Void
+	})
+}
+
+func (s *stream) fd(t *vm.Thread, a vm.Args) int {
+	fd := sys.FD(s.Get(t, a.Ref(0)))
+	if fd == -1 {
+		t.Throw(sys.IOException, "Stream Closed")
+	}
+	return fd
+}
+
+func (s *stream) open(t *vm.Thread, a vm.Args, flags int) vm.Value {
+	fd, err := open(t, sys.Encode(t, a.Ref(1)), flags, 0o666)
+	if err == nil && flags == unix.O_RDONLY { // the kernel refuses a directory only to writers
+		if stat, _ := statDescriptor(t, fd); stat.Mode&unix.S_IFMT == unix.S_IFDIR {
+			_, err = unix.Close(fd), unix.EISDIR
+		}
+	}
+	if err != nil {
+		t.Rethrow(t.New("java/io/FileNotFoundException", "(Ljava/lang/String;Ljava/lang/String;)V", a.Handle(1), t.NewString(sys.Text(err))))
+	}
+	descriptor := s.Get(t, a.Ref(0))
+	sys.SetFD(descriptor, fd)
+	*descriptorAppends.At(descriptor) = flags&unix.O_APPEND != 0
+	return vm.Void
+}
+
+func (s *stream) length(t *vm.Thread, a vm.Args) vm.Value   { return vm.Long(size(t, s.fd(t, a))) }
+func (s *stream) position(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(position(t, s.fd(t, a))) }
+
+func (s *stream) read(t *vm.Thread, a vm.Args, into []byte) int {
+	fd := s.fd(t, a)
+	n, err := sys.Retry(t, func() (int, error) { return unix.Read(fd, into) })
+	sys.CheckIO(t, err)
+	return n
+}
+
+func (s *stream) readByte(t *vm.Thread, a vm.Args) vm.Value {
+	var one [1]byte
+	if s.read(t, a, one[:]) == 0 {
+		return vm.Int(sys.EOF)
+	}
+	return vm.Int(int(one[0]))
+}
+
+func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
+	wanted := len(sys.Span(t, a, 1))
+	if wanted == 0 {
+		return vm.Int(0)
+	}
+	buffer := sys.NewBuffer(t, wanted)
+	defer buffer.Free()
+	n := s.read(t, a, buffer)
+	if n == 0 {
+		return vm.Int(sys.EOF)
+	}
+	return vm.Int(copy(sys.Span(t, a, 1), buffer[:n]))
+}
+
+func (s *stream) write(t *vm.Thread, a vm.Args, data []byte) vm.Value {
+	for len(data) > 0 {
+		fd := s.fd(t, a)
+		n, err := sys.Retry(t, func() (int, error) { return unix.Write(fd, data) })
+		sys.CheckIO(t, err)
+		data = data[n:]
+	}
+	return vm.Void
+}
+
+func (s *stream) writeByte(t *vm.Thread, a vm.Args) vm.Value {
+	return s.write(t, a, []byte{byte(a.Int(1))})
+}
+
+func (s *stream) writeBytes(t *vm.Thread, a vm.Args) vm.Value {
+	data := sys.Span(t, a, 1)
+	buffer := sys.NewBuffer(t, len(data))
+	defer buffer.Free()
+	copy(buffer, data)
+	return s.write(t, a, buffer)
+}

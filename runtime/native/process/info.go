@@ -1,0 +1,72 @@
+package process
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+const infoClass = "java/lang/ProcessHandleImpl$Info"
+
+var (
+	infoCommand     = vm.RefField{Class: infoClass, Name: "command"}
+	infoCommandLine = vm.RefField{Class: infoClass, Name: "commandLine"}
+	infoArguments   = vm.RefField{Class: infoClass, Name: "arguments"}
+	infoUser        = vm.RefField{Class: infoClass, Name: "user"}
+	infoStarted     = vm.Field[int64]{Class: infoClass, Name: "startTime"}
+	infoCPUTime     = vm.Field[time.Duration]{Class: infoClass, Name: "totalTime"}
+)
+
+// info leaves unset whatever the system does not tell.
+func info(m vm.Methods) {
+	m.Empty("initIDs()V")
+	m.Add("info0(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		this, pid := a.Handle(0), a.Long(1)
+		s, found := find(t, pid, anyStart)
+		if !found {
+			return vm.Void
+		}
+		*infoStarted.At(this.Ref()), *infoCPUTime.At(this.Ref()) = s.started, time.Duration(s.cpuTime)*time.Millisecond
+		var owner string
+		var words []string
+		t.Blocked(func() { owner, words = ownerOf(pid), commandOf(pid) })
+		if owner != "" {
+			infoUser.Assign(t, this, sys.Decode(t, owner))
+		}
+		if words[0] != "" {
+			infoCommand.Assign(t, this, sys.Decode(t, words[0]))
+			infoCommandLine.Assign(t, this, sys.Decode(t, strings.Join(words, " ")))
+		}
+		if len(words) > 1 {
+			infoArguments.Assign(t, this, sys.DecodeAll(t, words[1:]))
+		}
+		return vm.Void
+	})
+}
+
+func ownerOf(pid int64) string {
+	var stat unix.Stat_t
+	if unix.Stat(procPath(pid, ""), &stat) == nil {
+		if owner, err := user.LookupId(strconv.Itoa(int(stat.Uid))); err == nil {
+			return owner.Username
+		}
+	}
+	return ""
+}
+
+// commandOf returns the program, by its real path where that can be read, and its arguments.
+func commandOf(pid int64) []string {
+	line, _ := os.ReadFile(procPath(pid, "cmdline"))
+	program, _ := os.Readlink(procPath(pid, "exe"))
+	words := strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
+	words[0] = cmp.Or(program, words[0])
+	return words
+}

@@ -1,0 +1,121 @@
+package socket
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+const unknownHost = "java/net/UnknownHostException"
+
+func addressFactory(m vm.Methods) { m.Add("isIPv6Supported()Z", askIPv6) }
+
+func names4(m vm.Methods) {
+	addNames(m, "ip4")
+	m.Add("isReachable0([BI[BI)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		return isReachable(t, probe{to: endpoint{ip: ipOf(a.Ref(1))}, from: endpoint{ip: ipOf(a.Ref(3))}, hops: int(a.Int(4))}, a.Int(2))
+	})
+}
+
+func names6(m vm.Methods) {
+	addNames(m, "ip")
+	m.Add("isReachable0([BII[BII)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		to, from := endpoint{ip: ipOf(a.Ref(1)), scope: uint32(max(0, a.Int(2)))}, endpoint{ip: ipOf(a.Ref(4)), scope: uint32(max(0, a.Int(6)))}
+		return isReachable(t, probe{to: to, from: from, hops: int(a.Int(5))}, a.Int(3))
+	})
+}
+
+func isReachable(t *vm.Thread, p probe, millis int32) vm.Value {
+	p.to.port, p.deadline = echoPort, time.Now().Add(time.Duration(millis)*time.Millisecond)
+	reached, err := p.run(t)
+	check(t, err)
+	return vm.Bool(reached)
+}
+
+// addNames adds the look-ups, by Go's resolver: /etc/hosts and DNS, in the order that nsswitch.conf gives.
+func addNames(m vm.Methods, family string) {
+	m.Add("getLocalHostName()"+stringType, func(t *vm.Thread, _ vm.Args) vm.Value {
+		name, _ := os.Hostname()
+		return t.NewString(cmp.Or(name, "localhost")).Value()
+	})
+	m.Add("lookupAllHostAddr("+stringType+")["+inetType, func(t *vm.Thread, a vm.Args) vm.Value {
+		host := sys.Encode(t, a.Ref(1))
+		found, err := sys.Once(t, func() ([]netip.Addr, error) {
+			return net.DefaultResolver.LookupNetIP(context.Background(), family, host)
+		})
+		if failure, ok := errors.AsType[*net.DNSError](err); ok && !failure.IsNotFound {
+			t.Throw(unknownHost, host+": Temporary failure in name resolution")
+		} else if err != nil {
+			t.Throw(unknownHost, host+": Name or service not known")
+		}
+		found = ordered(found, t.GetField(t.Static("java/net/InetAddress", "preferIPv6Address"), 0).Int())
+		return t.NewObjects("java/net/InetAddress", len(found), func(i int) vm.Arg { return zoned(found[i]).inet(t, a.Handle(1)) }).Value()
+	})
+	m.Add("getHostByAddr([B)"+stringType, func(t *vm.Thread, a vm.Args) vm.Value {
+		ip := ipOf(a.Ref(1))
+		names, _ := sys.Once(t, func() ([]string, error) { return net.LookupAddr(ip.String()) })
+		if len(names) == 0 {
+			t.Throw(unknownHost, "")
+		}
+		return t.NewString(strings.TrimSuffix(names[0], ".")).Value()
+	})
+}
+
+// ordered drops repeats, and puts first the family that java.net.preferIPv6Addresses asks for.
+func ordered(found []netip.Addr, preference int32) (addresses []netip.Addr) {
+	const preferIPv4, preferIPv6 = 0, 1
+	for _, ip := range found {
+		if !slices.Contains(addresses, ip.Unmap()) {
+			addresses = append(addresses, ip.Unmap())
+		}
+	}
+	direction := map[int32]int{preferIPv4: 1, preferIPv6: -1}[preference]
+	slices.SortStableFunc(addresses, func(a, b netip.Addr) int { return direction * (a.BitLen() - b.BitLen()) })
+	return addresses
+}
+
+func zoned(ip netip.Addr) endpoint {
+	if ip.Zone() != "" {
+		if link, err := net.InterfaceByName(ip.Zone()); err == nil {
+			return endpoint{ip: ip, scope: uint32(link.Index)}
+		}
+	}
+	return endpoint{ip: ip}
+}
+
+// resolverConfiguration's native is asked only when resolv.conf names no domain. C's resolver then takes the host's.
+func resolverConfiguration(m vm.Methods) {
+	m.Add("fallbackDomain0()"+stringType, func(t *vm.Thread, _ vm.Args) vm.Value {
+		name, _ := os.Hostname()
+		if _, domain, qualified := strings.Cut(name, "."); qualified {
+			return t.NewString(domain).Value()
+		}
+		return vm.Null
+	})
+}
+
+// proxySelector finds no system proxies, which on Linux are known only to GNOME's C libraries.
+func proxySelector(m vm.Methods) { m.Add("init()Z", vm.Constant(vm.Bool(false))) }
+
+func portRange(m vm.Methods) {
+	for i, method := range []string{"getLower0()I", "getUpper0()I"} {
+		m.Add(method, func(*vm.Thread, vm.Args) vm.Value {
+			text, _ := os.ReadFile("/proc/sys/net/ipv4/ip_local_port_range")
+			var ends [2]int
+			if _, err := fmt.Sscan(string(text), &ends[0], &ends[1]); err != nil {
+				return vm.Int(-1)
+			}
+			return vm.Int(ends[i])
+		})
+	}
+}

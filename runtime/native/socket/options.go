@@ -1,0 +1,90 @@
+package socket
+
+import (
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+// getOption reads an option as Java sees it: no lingering is -1, and a buffer's size is without the kernel's doubling.
+func getOption(fd, level, name int) (int, error) {
+	if level == unix.SOL_SOCKET && name == unix.SO_LINGER {
+		linger, err := unix.GetsockoptLinger(fd, level, name)
+		if linger.Onoff == 0 {
+			return -1, err
+		}
+		return int(linger.Linger), err
+	}
+	value, err := unix.GetsockoptInt(fd, level, name)
+	if level == unix.SOL_SOCKET && (name == unix.SO_SNDBUF || name == unix.SO_RCVBUF) {
+		value /= 2
+	}
+	return value, err
+}
+
+func setOption(fd, level, name, value int) error {
+	const typeOfServiceBits = 0xfe
+	switch {
+	case level == unix.SOL_SOCKET && name == unix.SO_LINGER:
+		return unix.SetsockoptLinger(fd, level, name, &unix.Linger{Onoff: int32(vm.Bool(value >= 0)), Linger: int32(max(value, 0))})
+	case level == unix.IPPROTO_IP && name == unix.IP_TOS:
+		value &= typeOfServiceBits
+	}
+	return unix.SetsockoptInt(fd, level, name, value)
+}
+
+func optionValue(t *vm.Thread, fd, level, name int) int {
+	value, err := getOption(fd, level, name)
+	checkPlain(t, err)
+	return value
+}
+
+func addOptions(m vm.Methods) {
+	m.Add("getIntOption0("+fdType+"ZII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Int(optionValue(t, sys.FD(a.Ref(0)), int(a.Int(2)), int(a.Int(3))))
+	})
+	m.Add("setIntOption0("+fdType+"ZIIIZ)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		return checkPlain(t, setOption(sys.FD(a.Ref(0)), int(a.Int(2)), int(a.Int(3)), int(a.Int(4))))
+	})
+}
+
+func linuxOptions(m vm.Methods) {
+	checkOption := func(t *vm.Thread, err error) vm.Value {
+		if sys.Errno(err) == unix.ENOPROTOOPT {
+			t.Throw("java/lang/UnsupportedOperationException", "unsupported socket option")
+		}
+		return checkPlain(t, err)
+	}
+	addGetter := func(method string, level, name int) {
+		m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value {
+			value, err := getOption(int(a.Int(0)), level, name)
+			checkOption(t, err)
+			return vm.Int(value)
+		})
+	}
+	for _, option := range []struct {
+		method, kind string
+		name         int
+	}{
+		{"TcpKeepAliveTime0", "I", unix.TCP_KEEPIDLE}, {"TcpKeepAliveIntvl0", "I", unix.TCP_KEEPINTVL},
+		{"TcpKeepAliveProbes0", "I", unix.TCP_KEEPCNT}, {"TcpkeepAliveProbes0", "I", unix.TCP_KEEPCNT},
+		{"QuickAck0", "Z", unix.TCP_QUICKACK},
+	} {
+		addGetter("get"+option.method+"(I)"+option.kind, unix.IPPROTO_TCP, option.name)
+		m.Add("set"+option.method+"(I"+option.kind+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+			return checkOption(t, setOption(int(a.Int(0)), unix.IPPROTO_TCP, option.name, int(a.Int(1))))
+		})
+	}
+	addGetter("getIncomingNapiId0(I)I", unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
+	m.Add("keepAliveOptionsSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_KEEPIDLE))
+	m.Add("quickAckSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_QUICKACK))
+	m.Add("incomingNapiIdSupported0()Z", hasOption(unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID))
+	m.Add("getSoPeerCred0(I)J", func(t *vm.Thread, a vm.Args) vm.Value {
+		peer, err := unix.GetsockoptUcred(int(a.Int(0)), unix.SOL_SOCKET, unix.SO_PEERCRED)
+		if checkOption(t, err); int32(peer.Uid) == -1 {
+			checkOption(t, unix.ENOTCONN)
+		}
+		return vm.Long(uint64(peer.Uid)<<32 | uint64(peer.Gid))
+	})
+}

@@ -1,0 +1,105 @@
+package sys
+
+import (
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/classfile"
+	"govm/runtime/vm"
+)
+
+var descriptorNumber = vm.Field[int32]{Class: "java/io/FileDescriptor", Name: "fd"}
+
+// FD returns the number in a FileDescriptor: -1 if it is closed or null.
+func FD(descriptor heap.Ref) int {
+	if descriptor == 0 {
+		return -1
+	}
+	return int(*descriptorNumber.At(descriptor))
+}
+
+// SetFD sets the number in a FileDescriptor.
+func SetFD(descriptor heap.Ref, fd int) { *descriptorNumber.At(descriptor) = int32(fd) }
+
+// platformCoder converts with sun.jnu.encoding, the encoding of paths and of other names that the system keeps.
+const platformCoder = "sun/nio/fs/Util"
+
+// Encode returns a String, which must not be null, in the platform's encoding. It may reach a safepoint.
+func Encode(t *vm.Thread, s heap.Ref) string {
+	if text := t.String(t.NonNull(s)); classfile.IsASCII(text) {
+		return text
+	}
+	return Bytes(t.CallStatic(platformCoder, "toBytes", "(Ljava/lang/String;)[B", t.Handle(s)).Ref())
+}
+
+// Decode makes a String from text in the platform's encoding.
+func Decode(t *vm.Thread, text string) vm.Handle {
+	if classfile.IsASCII(text) {
+		return t.NewString(text)
+	}
+	return t.Handle(t.CallStatic(platformCoder, "toString", "([B)Ljava/lang/String;", t.NewBytes([]byte(text))).Ref())
+}
+
+// DecodeAll makes a String[] from texts in the platform's encoding.
+func DecodeAll(t *vm.Thread, texts []string) vm.Handle {
+	return t.NewObjects("java/lang/String", len(texts), func(i int) vm.Arg { return Decode(t, texts[i]) })
+}
+
+// Bytes copies a byte[]; null gives "".
+func Bytes(array heap.Ref) string {
+	if array == 0 {
+		return ""
+	}
+	return string(heap.Elements[byte](array))
+}
+
+// NewInts makes an int[].
+func NewInts(t *vm.Thread, values ...int32) vm.Value {
+	array := t.NewPrimitiveArray('I', len(values))
+	copy(heap.Elements[int32](array.Ref()), values)
+	return array.Value()
+}
+
+// Span views the byte[], offset and length that begin at argument i, or throws if they do not fit each other.
+// The view goes stale at a safepoint.
+func Span(t *vm.Thread, a vm.Args, i int) []byte {
+	array, offset, length := heap.Elements[byte](t.NonNull(a.Ref(i))), int(a.Int(i+1)), int(a.Int(i+2))
+	if offset < 0 || length < 0 || length > len(array)-offset {
+		t.Throw("java/lang/IndexOutOfBoundsException", "")
+	}
+	return array[offset : offset+length]
+}
+
+const pooledSize = 128 << 10
+
+var idleBuffers sync.Pool
+
+// Buffer stands between an array, which may move while a call blocks, and the kernel.
+type Buffer []byte
+
+// NewBuffer returns a buffer, with any content, for the caller to free. A large one is mapped, so that it costs only
+// the pages that are used and only until it is freed.
+func NewBuffer(t *vm.Thread, size int) Buffer {
+	if size > pooledSize {
+		mapped, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+		Check(t, "java/lang/OutOfMemoryError", err)
+		_ = unix.Madvise(mapped, unix.MADV_HUGEPAGE) // only a hint
+		return mapped
+	}
+	pooled, _ := idleBuffers.Get().(*[pooledSize]byte)
+	if pooled == nil {
+		pooled = new([pooledSize]byte)
+	}
+	return pooled[:size]
+}
+
+// Free ends the buffer's use.
+func (b Buffer) Free() {
+	if len(b) > pooledSize {
+		_ = unix.Munmap(b) // cannot fail for a whole mapping
+	} else {
+		idleBuffers.Put((*[pooledSize]byte)(b[:pooledSize]))
+	}
+}

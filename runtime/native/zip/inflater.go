@@ -1,0 +1,49 @@
+package zip
+
+import (
+	"sync"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/native/zip/zlib"
+	"govm/runtime/vm"
+)
+
+var (
+	inflaters     sys.Handles[zlib.Inflater]
+	idleInflaters sync.Pool
+
+	inputConsumed  = vm.Field[int32]{Class: "java/util/zip/Inflater", Name: "inputConsumed"}
+	outputConsumed = vm.Field[int32]{Class: "java/util/zip/Inflater", Name: "outputConsumed"}
+)
+
+func inflater(m vm.Methods) {
+	m.Empty("initIDs()V")
+	m.Add("init(Z)J", func(_ *vm.Thread, a vm.Args) vm.Value {
+		z, _ := idleInflaters.Get().(*zlib.Inflater)
+		if z == nil {
+			z = new(zlib.Inflater)
+		}
+		z.Reset(a.Bool(0))
+		return vm.Long(inflaters.Add(z))
+	})
+	addSetDictionary(m, func(stream int64, dictionary []byte) error { return inflaters.Get(stream).SetDictionary(dictionary) })
+	addCoders(m, "inflate", "", func(t *vm.Thread, a vm.Args, out, in []byte, _ int) vm.Value {
+		z := inflaters.Get(a.Long(1))
+		written, read, err := z.Inflate(out, in)
+		if err != nil {
+			*inputConsumed.At(a.Ref(0)), *outputConsumed.At(a.Ref(0)) = int32(read), int32(written)
+			t.Throw("java/util/zip/DataFormatException", err.Error())
+		}
+		return progress(read, written, z.Finished(), z.NeedsDictionary())
+	})
+	m.Add("getAdler(J)I", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Int(inflaters.Get(a.Long(0)).Adler()) })
+	m.Add("reset(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+		z := inflaters.Get(a.Long(0))
+		z.Reset(z.Raw())
+		return vm.Void
+	})
+	m.Add("end(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+		idleInflaters.Put(inflaters.Remove(a.Long(0)))
+		return vm.Void
+	})
+}
