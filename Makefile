@@ -28,6 +28,7 @@ bench:
 
 docs:
 	go test $(GOBUILD) ./vmd/flags -run TestReference -update
+	go test $(GOBUILD) ./tools -run TestTheManualHasTheHelp -update
 
 clean:
 	rm -rf bin build

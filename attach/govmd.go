@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"strconv"
 	"time"
 
 	"google.golang.org/grpc"
@@ -55,7 +56,7 @@ func (g *govmd) connect(ctx context.Context) error {
 	close(socket)
 	g.conn, err = grpc.NewClient("passthrough:///govmd", grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxAnswer)),
-		grpc.WithStaticStreamWindowSize(1<<20), grpc.WithStaticConnWindowSize(1<<20), // bounds the memory that a dump takes
+		grpc.WithStaticStreamWindowSize(512<<10), grpc.WithStaticConnWindowSize(512<<10), // bounds the memory that a dump takes
 		grpc.WithContextDialer(func(context.Context, string) (net.Conn, error) {
 			if conn, ok := <-socket; ok {
 				return conn, nil
@@ -179,6 +180,10 @@ func (g *govmd) Threads(ctx context.Context, options ThreadOptions) (*pb.ThreadD
 
 func (g *govmd) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
 	return call(ctx, g, rpc.DiagnosticsClient.GetHistogram, &rpc.GetHistogramRequest{Live: options.Live})
+}
+
+func (g *govmd) PrintHistogram(ctx context.Context, w io.Writer, options HistogramOptions) error {
+	return g.Execute(ctx, "GC.class_histogram -all="+strconv.FormatBool(!options.Live), w)
 }
 
 func (g *govmd) DumpHeap(ctx context.Context, path string, options DumpOptions) (int64, error) {

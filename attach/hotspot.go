@@ -121,7 +121,23 @@ func (h *hotspot) PrintThreads(ctx context.Context, w io.Writer, options ThreadO
 }
 
 func (h *hotspot) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
-	return parsed(report.ParseHistogram)(h.ask(ctx, "inspectheap", liveOrAll(options.Live), "", positive(options.Parallel)))
+	var text strings.Builder
+	err := h.PrintHistogram(ctx, &text, options)
+	return parsed(report.ParseHistogram)(text.String(), err)
+}
+
+func (h *hotspot) PrintHistogram(ctx context.Context, w io.Writer, options HistogramOptions) error {
+	return h.request(ctx, func(answer *bufio.Reader) error {
+		// The rows are alike in all releases, and the header is not.
+		var header string
+		for !strings.HasSuffix(header, "-\n") {
+			line, err := answer.ReadSlice('\n')
+			if header += string(line); err != nil || len(header) > maxArgument {
+				return fmt.Errorf("the VM gave no histogram: %s", strings.TrimSpace(header))
+			}
+		}
+		return dumpfile.Copy(io.MultiReader(strings.NewReader(report.HistogramHeader), answer))(w)
+	}, "inspectheap", liveOrAll(options.Live), "", positive(options.Parallel))
 }
 
 // positive leaves an argument empty if it is 0.
@@ -134,7 +150,16 @@ func positive(number int) string {
 
 func (h *hotspot) Heap(ctx context.Context) (*pb.HeapSummary, error) {
 	// The counters will not do: many change only at a collection.
-	return parsed(report.ParseHeapInfo)(h.ask(ctx, "jcmd", "GC.heap_info"))
+	heap, err := parsed(report.ParseHeapInfo)(h.ask(ctx, "jcmd", "GC.heap_info"))
+	if region := heap.GetRegionSize(); region > 0 { // but only they have the room that G1 has set aside for Eden
+		planned := uint64(max(countersOf(h.Process)["sun.gc.generation.0.space.0.capacity"].GetNumber(), 0))
+		for _, space := range heap.Generations[0].Spaces {
+			if space.Name == "eden" {
+				space.Capacity = max(space.Capacity, planned/region*region)
+			}
+		}
+	}
+	return heap, err
 }
 
 func (h *hotspot) Flags(ctx context.Context) ([]*pb.Flag, error) {
@@ -168,7 +193,7 @@ func (h *hotspot) Execute(ctx context.Context, command string, w io.Writer) erro
 			return err
 		}
 		if reportsFailure(command, start.String()) {
-			h.removeIncompleteDump(start.String())
+			h.removeIncompleteDump(command, start.String())
 			return Refusal("")
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -119,12 +120,26 @@ func (h *hotspot) discard(draft *dumpfile.Draft) {
 	})
 }
 
-// removeIncompleteDump cleans up after a GC.heap_dump that was passed through and whose output says that it broke off.
-func (h *hotspot) removeIncompleteDump(output string) {
+// incompleteDump names the file of a GC.heap_dump whose output says that it broke off.
+func incompleteDump(command, output string) (name string, found bool) {
 	before, after, _ := strings.Cut(report.DumpStarted("\x00"), "\x00")
-	name, rest, _ := strings.Cut(output, after)
-	name, started := strings.CutPrefix(name, before)
-	if !started || !strings.HasPrefix(rest, "Dump file is incomplete") {
+	if rest, started := strings.CutPrefix(output, before); started {
+		name, rest, _ = strings.Cut(rest, after)
+		return name, strings.HasPrefix(rest, "Dump file is incomplete")
+	}
+	// HotSpot 8 gives only the reason. It creates the file exclusively, so with these the file is its own.
+	words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word[0] == '-' })
+	brokeOff := slices.ContainsFunc([]error{unix.ENOSPC, unix.EDQUOT, unix.EFBIG}, func(err error) bool { return output == dumpfile.Reason(err)+"\n" })
+	if !brokeOff || len(words) != 2 || words[0] != "GC.heap_dump" || strings.ContainsAny(words[1], `"'=`) {
+		return "", false
+	}
+	return words[1], true
+}
+
+// removeIncompleteDump cleans up after a GC.heap_dump that was passed through.
+func (h *hotspot) removeIncompleteDump(command, output string) {
+	name, found := incompleteDump(command, output)
+	if !found {
 		return
 	}
 	if !path.IsAbs(name) {

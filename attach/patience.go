@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"govm/attach/discover"
@@ -13,29 +14,54 @@ import (
 // connectTimeout bounds the wait for a socket, however long the request itself may take.
 const connectTimeout = 10 * time.Second
 
-// WithPatience returns a context that ends after the timeout, or soon after the process is stopped.
-// Its cause tells what is known of the process.
-func WithPatience(parent context.Context, process *discover.Process, timeout time.Duration) (context.Context, context.CancelFunc) {
+// Patience is how long a tool waits for a process.
+type Patience struct {
+	timeout time.Duration
+	timer   *time.Timer
+	cancel  context.CancelCauseFunc
+}
+
+// WithPatience returns a context that ends when the process has been silent for the timeout, or soon
+// after it is stopped. Its cause tells what is known of the process.
+func WithPatience(parent context.Context, process *discover.Process, timeout time.Duration) (context.Context, *Patience) {
 	ctx, cancel := context.WithCancelCause(parent)
+	timer := time.AfterFunc(timeout, func() { cancel(unresponsive(process, fmt.Sprintf("no answer within %v", timeout))) })
 	go func() {
 		const lookEvery, stoppedLooks = 500 * time.Millisecond, 4 // a profiler or debugger may stop it for a moment
-		deadline, stopped := time.After(timeout), 0
-		for {
+		for stopped := 0; ; {
 			select {
 			case <-ctx.Done():
 				return
-			case <-deadline:
-				cancel(unresponsive(process, fmt.Sprintf("no answer within %v", timeout)))
 			case <-time.After(lookEvery):
-				if err := checkRunning(process); err == nil || errors.Is(err, discover.ErrGone) {
-					stopped = 0
-				} else if stopped++; stopped == stoppedLooks {
-					cancel(err)
-				}
+			}
+			if err := checkRunning(process); err == nil || errors.Is(err, discover.ErrGone) {
+				stopped = 0
+			} else if stopped++; stopped == stoppedLooks {
+				cancel(err)
 			}
 		}
 	}()
-	return ctx, func() { cancel(nil) }
+	return ctx, &Patience{timeout, timer, cancel}
+}
+
+// End ends the context.
+func (p *Patience) End() {
+	p.timer.Stop()
+	p.cancel(nil)
+}
+
+// Output wraps the writer that an answer goes to, so that a slow reader, such as a pager, is not held against the process.
+func (p *Patience) Output(w io.Writer) io.Writer { return unhurried{p, w} }
+
+type unhurried struct {
+	*Patience
+	to io.Writer
+}
+
+func (u unhurried) Write(data []byte) (int, error) {
+	u.timer.Stop()
+	defer u.timer.Reset(u.timeout)
+	return u.to.Write(data)
 }
 
 // checkRunning keeps requests and signals from a stopped process, which would act on them long after.

@@ -23,6 +23,8 @@ type Target interface {
 	// PrintThreads streams the VM's own text, which has details that vary by release, and holds none of it in memory.
 	PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error
 	Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error)
+	// PrintHistogram streams the text in JDK 17's layout.
+	PrintHistogram(ctx context.Context, w io.Writer, options HistogramOptions) error
 	// DumpHeap has the VM write a new file, at an absolute path in the VM's own file system, and returns its size.
 	DumpHeap(ctx context.Context, path string, options DumpOptions) (int64, error)
 	// StreamHeap delivers a dump to the caller. A slow writer does not keep the VM stopped.

@@ -341,8 +341,8 @@ func TestAHungVMMeetsADeadline(t *testing.T) {
 		check(syscall.Mkfifo(pipe, 0o600))
 		line := "gojcmd -timeout 300ms PID GC.run_finalization"
 		if s.Env == nil {
-			line = "gojcmd -timeout 300ms PID JVMTI.agent_load " + pipe
 			needModernJDK(t)
+			line = "gojcmd -timeout 300ms PID JVMTI.agent_load " + pipe
 			defer func() { check(s.Process.Kill()) }()
 		}
 		began := time.Now()

@@ -69,6 +69,24 @@ func TestAStalledReaderDoesNotHoldTheVM(t *testing.T) {
 	})
 }
 
+func TestASlowReaderIsNoTimeout(t *testing.T) {
+	t.Parallel()
+	slow := launch(t, start(t, govmd()).tool("gojmap -timeout 1s -dump:file=- PID"))
+	must(slow.out.Peek(1))
+	time.Sleep(1500 * time.Millisecond)
+	complete(t, must(io.ReadAll(slow.out)))
+}
+
+func TestAToolThatIsStuckInAWriteCanBeEnded(t *testing.T) {
+	t.Parallel()
+	stuck := launch(t, start(t, govmd()).tool("gojmap -dump:file=- PID"))
+	must(stuck.out.Peek(1))
+	check(stuck.Process.Signal(syscall.SIGTERM))
+	if _ = stuck.Wait(); stuck.ProcessState.ExitCode() != 1 {
+		t.Error(stuck.ProcessState)
+	}
+}
+
 func TestAFullDisk(t *testing.T) {
 	needNamespaces(t)
 	onBoth(t, func(t *testing.T, vm launcher) {

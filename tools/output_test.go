@@ -113,6 +113,9 @@ func TestTargetsGiveTheSameModel(t *testing.T) {
 				t.Errorf("deadlocks: %v", dump.Deadlocks)
 			}
 		}
+		if rows := must(target.Histogram(t.Context(), attach.HistogramOptions{Live: true})).Rows; rows[0].Bytes < rows[1].Bytes || rows[1].Instances == 0 {
+			t.Errorf("the histogram starts with %v", rows[:2])
+		}
 		for _, flag := range must(target.Flags(t.Context())) {
 			if flag.Name == "MaxHeapSize" && (flag.Value != "67108864" || flag.Manageable) || flag.Name == "HeapDumpPath" && !flag.Manageable {
 				t.Errorf("got %v", flag)

@@ -153,7 +153,7 @@ func (p *Process) WatchCounters(ctx context.Context, interval time.Duration, rec
 	}
 	defer func() { _ = s.file.Close() }()
 	// A descriptor stays with this process even if its pid is used again.
-	stat, err := p.openProc("stat", unix.O_RDONLY)
+	stat, err := p.openProc(p.statName(), unix.O_RDONLY)
 	if err != nil {
 		return ErrGone
 	}

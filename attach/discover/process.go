@@ -172,7 +172,7 @@ func (p *Process) CheckOwner() error {
 // Age is the time since the process started.
 func (p *Process) Age() time.Duration {
 	const startTimeField, tick = 19, 10 * time.Millisecond // counted from the field after the name; USER_HZ is fixed
-	stat, _ := p.readProc("stat")
+	stat, _ := p.readProc(p.statName())
 	fields := numbers(stat[strings.LastIndexByte(stat, ')')+1:])
 	var now unix.Timespec
 	if len(fields) <= startTimeField || unix.ClockGettime(unix.CLOCK_BOOTTIME, &now) != nil {
@@ -180,6 +180,9 @@ func (p *Process) Age() time.Duration {
 	}
 	return time.Duration(now.Nano()) - time.Duration(fields[startTimeField])*tick
 }
+
+// statName is the first thread's stat file. The process's own sums over all threads, which takes long if there are thousands.
+func (p *Process) statName() string { return "task/" + strconv.Itoa(p.PID) + "/stat" }
 
 // OwnUID is the effective uid as the process sees it, which differs in a user namespace.
 func (p *Process) OwnUID() int {

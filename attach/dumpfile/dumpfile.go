@@ -102,7 +102,7 @@ func (d *Draft) Write(produce Producer) (size int64, err error) {
 	}
 	defer file.Close()
 	if err := Buffer(file, produce); err != nil {
-		return 0, fmt.Errorf("Dump file is incomplete and was removed: %s", Reason(err))
+		return 0, fmt.Errorf("%s is incomplete and was removed: %s", d.path, Reason(err))
 	}
 	if !named {
 		err = unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), d.folder, d.Name, unix.AT_SYMLINK_FOLLOW)

@@ -71,7 +71,6 @@ func readHeapLine(heap *pb.HeapSummary, l heapLine) {
 		whole.Spaces = []*pb.HeapSummary_Area{
 			{Name: "eden", Used: eden, Capacity: young - min(survivors, young)},
 			{Name: "from", Used: survivors, Capacity: survivors},
-			{Name: "old", Used: whole.Used - min(eden+survivors, whole.Used), Capacity: whole.Capacity - min(young, whole.Capacity)},
 		}
 	case l[1] == "space" && last >= 0:
 		if a := l.addresses(); len(a) >= 3 {

@@ -20,16 +20,15 @@ func SortHistogram(histogram *pb.Histogram) {
 	})
 }
 
+// HistogramHeader stands above the rows.
+const HistogramHeader = " num     #instances         #bytes  class name (module)\n" +
+	"-------------------------------------------------------\n"
+
 // Histogram renders what jmap -histo prints.
 func Histogram(histogram *pb.Histogram) []byte {
 	var b bytes.Buffer
 	var instances, size uint64
-	room := 200
-	for _, row := range histogram.Rows {
-		room += 42 + len(row.ClassName) + len(row.Module)
-	}
-	b.Grow(room) // growing by steps would double the tool's memory
-	fmt.Fprintf(&b, " num     #instances         #bytes  class name (module)\n%s\n", strings.Repeat("-", 55))
+	b.WriteString(HistogramHeader)
 	for i, row := range histogram.Rows {
 		fmt.Fprintf(&b, "%4d: %13d %14d  %s", i+1, row.Instances, row.Bytes, row.ClassName)
 		if row.Module != "" {

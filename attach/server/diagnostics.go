@@ -71,6 +71,9 @@ func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnost
 	})
 }
 
+// chunkSize keeps a message within gRPC's pool of 32 KB buffers; the next size is 1 MB.
+const chunkSize = 31 << 10
+
 // chunker sends what is written to it.
 type chunker struct {
 	stream rpc.Diagnostics_DumpHeapServer
@@ -78,8 +81,13 @@ type chunker struct {
 }
 
 func (c *chunker) Write(data []byte) (int, error) {
-	c.size += uint64(len(data))
-	return len(data), c.stream.Send(&rpc.DumpHeapResponse{Data: data, Size: c.size})
+	for chunk := range slices.Chunk(data, chunkSize) {
+		c.size += uint64(len(chunk))
+		if err := c.stream.Send(&rpc.DumpHeapResponse{Data: chunk, Size: c.size}); err != nil {
+			return 0, err
+		}
+	}
+	return len(data), nil
 }
 
 // storeDump writes on a goroutine of its own, because sending progress can block.
@@ -161,7 +169,7 @@ func (d *diagnostics) Execute(request *rpc.ExecuteRequest, stream rpc.Diagnostic
 		return err
 	}
 	for len(output) > 0 {
-		end := min(len(output), 64<<10)
+		end := min(len(output), chunkSize)
 		if rest := bytes.IndexByte(output[end:], '\n'); rest >= 0 {
 			end += rest + 1
 		} else {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -19,13 +21,15 @@ import (
 
 // Timeout is the option that changes a tool's deadline.
 func Timeout(usual string) command.Option {
-	return command.Option{Name: "timeout", Value: " TIME", Help: "Give up after this long, such as 90s or 5m (default: " + usual + ")"}
+	return command.Option{Name: "timeout", Value: " TIME", Help: "Give up if the VM is silent this long, such as 90s or 5m (default: " + usual + ")"}
 }
 
 // JVM is one that a tool works on.
 type JVM struct {
 	attach.Target
 	Process *discover.Process
+	// Stdout is where a job streams an answer: the time that a write takes does not count against the VM.
+	Stdout io.Writer
 }
 
 // Job is what a tool does with each JVM.
@@ -60,14 +64,19 @@ func Each(call *command.Call, word string, job Job) (err error) {
 	if job.Heading == "" && len(pids) > 1 {
 		job.Heading = "Pid:%d\n"
 	}
-	// The signal ends the job rather than the process, so that trigger files and drafts are removed. A second one is fatal.
+	debug.SetGCPercent(40) // most of a tool's memory would be garbage
+	// The signal ends the job rather than the process, so that trigger files and drafts are removed.
 	ctx, stop := signal.NotifyContext(call.Context.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)
+	defer stop()
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(2 * time.Second) // the job is stuck, as in a write to a full pipe
+		os.Exit(1)
+	})()
 	for _, pid := range pids {
 		if job.Heading != "" {
 			fmt.Fprintf(call.Stdout, job.Heading, pid)
 		}
-		failure := visit(ctx, pid, job)
+		failure := visit(ctx, call, pid, job)
 		if failure == nil {
 			continue
 		}
@@ -91,17 +100,18 @@ func Open(pid int) (JVM, error) {
 		return JVM{}, err
 	}
 	target, err := attach.Open(process)
-	return JVM{target, process}, err
+	return JVM{Target: target, Process: process}, err
 }
 
-func visit(ctx context.Context, pid int, job Job) error {
+func visit(ctx context.Context, call *command.Call, pid int, job Job) error {
 	jvm, err := Open(pid)
 	if err != nil {
 		return err
 	}
 	defer jvm.Close()
-	ctx, cancel := attach.WithPatience(ctx, jvm.Process, job.Timeout)
-	defer cancel()
+	ctx, patience := attach.WithPatience(ctx, jvm.Process, job.Timeout)
+	defer patience.End()
+	jvm.Stdout = patience.Output(call.Stdout)
 	return job.Run(ctx, jvm)
 }
 

@@ -121,7 +121,7 @@ func execute(ctx context.Context, call *command.Call, jvm connect.JVM, line stri
 		})
 		return cmp.Or(err, call.Print(text))
 	}
-	out := &noting{Writer: call.Stdout}
+	out := &noting{Writer: jvm.Stdout}
 	if err := jvm.Execute(ctx, line, out); err != nil || out.written {
 		return err
 	}

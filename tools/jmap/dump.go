@@ -30,7 +30,7 @@ func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) e
 		if isTerminal(call.Stdout) {
 			return errors.New("a dump is binary: send standard output to a file or a pipe")
 		}
-		err := jvm.StreamHeap(ctx, call.Stdout, options)
+		err := jvm.StreamHeap(ctx, jvm.Stdout, options)
 		if refusal, ok := errors.AsType[attach.Refusal](err); ok { // it must not end up in the dump
 			return errors.New(string(refusal))
 		}

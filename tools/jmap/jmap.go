@@ -3,6 +3,7 @@ package jmap
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"govm/attach"
@@ -57,7 +58,7 @@ func run(call *command.Call) error {
 	var r request
 	job := connect.Job{Timeout: 5 * time.Minute}
 	execute := func(line string) {
-		job.Run = func(ctx context.Context, jvm connect.JVM) error { return jvm.Execute(ctx, line, call.Stdout) }
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return jvm.Execute(ctx, line, jvm.Stdout) }
 	}
 	switch option {
 	case "histo":
@@ -84,15 +85,13 @@ func run(call *command.Call) error {
 }
 
 func histogram(ctx context.Context, call *command.Call, jvm connect.JVM, r request) error {
-	counts, err := jvm.Histogram(ctx, attach.HistogramOptions{Live: r.live, Parallel: r.parallel})
-	if err != nil {
-		return err
+	produce := func(w io.Writer) error {
+		return jvm.PrintHistogram(ctx, w, attach.HistogramOptions{Live: r.live, Parallel: r.parallel})
 	}
-	text := report.Histogram(counts)
 	if r.file == "" || r.file == stdout {
-		return call.Print(text)
+		return produce(jvm.Stdout)
 	}
-	if err := dumpfile.WriteText(r.file, text); err != nil {
+	if _, err := dumpfile.Write(r.file, true, produce); err != nil { // as with the JDK, it replaces an older one
 		return err
 	}
 	return call.Print([]byte(report.HistogramSaved(r.file)))

@@ -32,6 +32,6 @@ func run(call *command.Call) error {
 	}
 	options := attach.ThreadOptions{Synchronizers: call.Bool("l"), Extended: call.Bool("e")}
 	return connect.Only(call, connect.Job{Timeout: 10 * time.Second, Run: func(ctx context.Context, jvm connect.JVM) error {
-		return jvm.PrintThreads(ctx, call.Stdout, options)
+		return jvm.PrintThreads(ctx, jvm.Stdout, options)
 	}})
 }
