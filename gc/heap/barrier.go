@@ -12,8 +12,8 @@ type Barriers struct {
 	Cards bool
 	// Snapshot: before a store, while Phase.Marking is set, give the old value to Mutator.Remember.
 	Snapshot bool
-	// Load: slots in the heap carry a colour. A loaded value with a bit of Phase.BadColours goes to
-	// Mutator.Heal; any other loses its colour. A stored non-null value gets Phase.GoodColour.
+	// Load: slots in the heap carry a colour. A loaded value for which Phase.IsBad holds goes to
+	// SlowPaths.Heal; any other loses its colour. A stored non-null value gets Phase.GoodColour.
 	// Roots never carry a colour.
 	Load bool
 }
@@ -32,8 +32,21 @@ type BarrierState struct {
 	Barriers
 	Marking    bool
 	GoodColour uint32
-	BadColours uint32
-	Slow       SlowPaths
+	// ColourBias and BadColours make IsBad one addition and one test. A mask alone could single out only two of the
+	// three colours.
+	ColourBias, BadColours uint32
+	Slow                   SlowPaths
+}
+
+// IsBad reports whether a slot's value has a colour other than the good one.
+func (s *BarrierState) IsBad(value uint32) bool { return (value+s.ColourBias)&s.BadColours != 0 }
+
+// SetGoodColour makes the other two colours bad.
+func (s *BarrierState) SetGoodColour(colour uint32) {
+	s.GoodColour, s.ColourBias, s.BadColours = colour, 0, ColourMask&^colour
+	if colour == ColourMask { // adding one carries into the top bit exactly if the two bits differ
+		s.ColourBias, s.BadColours = 1<<30, 1<<31
+	}
 }
 
 // Phase is the current collector's barrier state.
@@ -85,7 +98,7 @@ func (m *Mutator) Load(r Ref, offset uintptr) Ref {
 
 func (m *Mutator) loadColoured(slot *uint32) Ref {
 	value := atomic.LoadUint32(slot)
-	if value&Phase.BadColours != 0 {
+	if Phase.IsBad(value) {
 		return Phase.Slow.Heal(m, slot, value)
 	}
 	return Ref(value &^ ColourMask)
@@ -153,7 +166,7 @@ func (m *Mutator) CompareAndExchange(r Ref, offset uintptr, expected, value Ref)
 			return found
 		}
 		raw := atomic.LoadUint32(slot)
-		if Phase.Load && (raw&Phase.BadColours != 0 || Ref(raw&^ColourMask) != expected) || !Phase.Load && Ref(raw) != expected {
+		if Phase.Load && (Phase.IsBad(raw) || Ref(raw&^ColourMask) != expected) || !Phase.Load && Ref(raw) != expected {
 			continue
 		}
 		if Phase.Snapshot {

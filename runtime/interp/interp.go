@@ -66,7 +66,7 @@ func follow(m heap.Memory, r heap.Ref, offset uintptr) heap.Ref {
 		return 0
 	}
 	value := *(*uint32)(m.Field(r, offset))
-	if value&heap.Phase.BadColours != 0 {
+	if heap.Phase.IsBad(value) {
 		return 0
 	}
 	return heap.Ref(value &^ heap.Phase.GoodColour)

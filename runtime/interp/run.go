@@ -722,7 +722,7 @@ next:
 			goto leave
 		}
 		bits := atomic.LoadUint32((*uint32)(unsafeAddress(m, v.fp)))
-		if bits&heap.Phase.BadColours != 0 || heap.Phase.Marking && uintptr(i64(v.fp, arg2)) == heap.Layout.Referent {
+		if heap.Phase.IsBad(bits) || heap.Phase.Marking && uintptr(i64(v.fp, arg2)) == heap.Layout.Referent {
 			goto leave
 		}
 		value = uint64(bits &^ heap.Phase.GoodColour)
@@ -792,7 +792,7 @@ poll:
 	goto leave
 
 loadColoured:
-	if value = uint64(*(*uint32)(place)); uint32(value)&heap.Phase.BadColours != 0 {
+	if value = uint64(*(*uint32)(place)); heap.Phase.IsBad(uint32(value)) {
 		goto leave
 	}
 	v.set(value &^ heap.ColourMask)
