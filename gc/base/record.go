@@ -77,7 +77,8 @@ func (b *Base) EndPause() {
 	}
 	b.pauses.Add(1)
 	b.Listener.PauseEnded(p)
-	if !p.PromotionFailed || !p.FullFollows {
+	// Objects are half moved after a failed promotion, and while a relocation goes on.
+	if (!p.PromotionFailed || !p.FullFollows) && p.Kind != gc.PauseRelocateStart {
 		b.verify("after")
 	}
 }

@@ -24,6 +24,8 @@ type Healer interface {
 	// Heal replaces each value, which was read from the slot of the same index, by the object that it names,
 	// and repairs the slot. Several workers call it at once.
 	Heal(slots []heap.Addr, values []heap.Ref)
+	// Decode returns the object that a slot's value names, and changes nothing.
+	Decode(value heap.Ref) heap.Ref
 }
 
 // Marker marks the objects of the Collected zones that are reachable, in a pause or beside the program.
@@ -68,14 +70,18 @@ func (m *Marker) Begin(marking Marking) {
 	m.queues.Reset()
 	for _, s := range m.scanners {
 		s.found.Reset()
+		s.examined = 0
 	}
 }
 
 // Roots marks what the roots name. It needs a stopped world.
 func (m *Marker) Roots() {
 	StrongRoots(m.host, !m.Unload, m.markRoot)
-	m.scanners[0].immortalRoots()
+	m.ImmortalRoots()
 }
+
+// ImmortalRoots is the part of Roots that can run beside the program.
+func (m *Marker) ImmortalRoots() { m.scanners[0].immortalRoots() }
 
 // Mark marks r, which may be null or outside the collected zones, and queues its slots.
 func (m *Marker) Mark(r heap.Ref) {
@@ -104,6 +110,30 @@ func (m *Marker) Drain() bool {
 	}
 	m.queues.Reset()
 	return true
+}
+
+// DrainBriefly is Drain for a pause that must stay short: the caller alone looks at so many slots at most, and
+// what is left waits for Drain. The last Drain must have got to the end.
+func (m *Marker) DrainBriefly(slots int) bool {
+	s := m.scanners[0]
+	for ; slots > 0 && len(s.Tasks) != 0; slots -= batchSize {
+		m.markBatch(s)
+	}
+	return len(s.Tasks) == 0
+}
+
+// MayFinalize reports whether ProcessReferences may bring objects back to life. It looks only at the references
+// found since the last call, so a call outside a pause makes the next one short.
+func (m *Marker) MayFinalize() bool {
+	for _, s := range m.scanners {
+		for ; s.examined < len(s.found.Tasks); s.examined++ {
+			r := heap.Ref(s.found.Tasks[s.examined])
+			if r.Shape().Kind == heap.FinalReference && m.Survivor(m.load(slotAt(r, heap.Layout.Referent))) == 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Work is one worker's share.
@@ -178,10 +208,15 @@ func (m *Marker) keep(r heap.Ref) heap.Ref {
 func (m *Marker) load(slot heap.Addr) heap.Ref {
 	s := m.scanners[0]
 	s.slots[0], s.refs[0] = slot, *s.slot(slot)
-	if m.Healer != nil {
+	if m.Healer == nil {
+		return s.refs[0]
+	}
+	// The good colour tells the program that the object is alive, so a dead referent keeps its bad one.
+	r := m.Healer.Decode(s.refs[0])
+	if m.Survivor(r) != 0 {
 		m.Healer.Heal(s.slots[:1], s.refs[:1])
 	}
-	return s.refs[0]
+	return r
 }
 
 func (m *Marker) store(slot heap.Addr, r heap.Ref) {

@@ -136,11 +136,21 @@ func (w *weakness) settleOne(r heap.Ref, kind heap.Kind) bool {
 // Publish hands the queued references to the runtime, and clears the dead weak roots. If classes is set, those
 // include the mirrors of unloadable classes. It follows ProcessReferences, and needs a stopped world.
 func (w *weakness) Publish(classes bool) {
+	w.Enqueue()
+	w.SweepRoots(classes)
+}
+
+// Enqueue is the first half of Publish.
+func (w *weakness) Enqueue() {
 	if w.first != 0 {
 		pending := w.host.PendingReferences()
 		w.tracer.store(slotAt(w.last, heap.Layout.Discovered), *pending)
 		*pending, w.first, w.last = w.first, 0, 0
 	}
+}
+
+// SweepRoots is the second half of Publish. It may come before ProcessReferences if that will mark nothing.
+func (w *weakness) SweepRoots(classes bool) {
 	w.rootDied = false
 	w.host.WeakRoots(w.sweepRoot)
 	if classes {

@@ -36,8 +36,10 @@ type scanner struct {
 	work.Queue
 	// found holds the Reference objects whose referents were left for later.
 	found work.Stack
-	slots [batchSize]heap.Addr
-	refs  [batchSize]heap.Ref
+	// examined counts those that Marker.MayFinalize has ruled out.
+	examined int
+	slots    [batchSize]heap.Addr
+	refs     [batchSize]heap.Ref
 }
 
 func (s *scanner) slot(at heap.Addr) *heap.Ref { return (*heap.Ref)(s.memory.Pointer(at)) }
