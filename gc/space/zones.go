@@ -19,6 +19,9 @@ const (
 	Remembered
 	// unless the slot itself is Young.
 	Young
+	// Tracked objects have remembered sets: an evacuation reports each slot that names one and is not Young.
+	// No reference to one counts as weak there.
+	Tracked
 )
 
 // Zones maps every value that a slot can hold, coloured or not, to a Zone. One look-up, without a branch,

@@ -50,6 +50,7 @@ type copier struct {
 	copied        gc.Ages
 	strandedBytes uintptr
 	stranded      work.Stack // pairs of object and mark word
+	tracked       work.Stack // of slots
 	// long counts the objects of the last batch that were longer than what prefetch loads.
 	long int
 	scanner
@@ -71,12 +72,18 @@ func (c *copier) finish(result *Evacuated) {
 	}
 }
 
-// store writes a slot, and keeps its card dirty if a later evacuation must find it.
-func (c *copier) store(slot heap.Addr, r heap.Ref) {
+// store writes a slot, and keeps its card dirty if a later evacuation must find it. It reports whether the slot is
+// one to track.
+func (c *copier) store(slot heap.Addr, r heap.Ref) bool {
 	*c.slot(slot) = r
-	if c.zones.Of(r)&space.Remembered != 0 && c.zones.Of(slot.Ref())&space.Young == 0 {
+	zone := c.zones.Of(r) & (space.Remembered | space.Tracked)
+	if zone == 0 || c.zones.Of(slot.Ref())&space.Young != 0 {
+		return false
+	}
+	if zone == space.Remembered {
 		*c.memory.Card(slot) = heap.CardDirty
 	}
+	return zone != space.Remembered
 }
 
 func (c *copier) forwardBatch() {
@@ -92,7 +99,9 @@ func (c *copier) forwardBatch() {
 		if c.zones.Of(r)&space.Collected != 0 {
 			r = c.forward(r)
 		}
-		c.store(c.slots[i], r)
+		if c.store(c.slots[i], r) {
+			c.tracked.Push(work.Task(c.slots[i]))
+		}
 	}
 	if c.shared {
 		c.Share()
@@ -102,7 +111,7 @@ func (c *copier) forwardBatch() {
 // prefetchBodies starts to load the rest of each object that is still to be copied.
 func (c *copier) prefetchBodies(refs []heap.Ref) {
 	for _, r := range refs {
-		if r != 0 && *(*uint64)(c.memory.Field(r, 0))&heap.MarkForwarded == 0 {
+		if c.zones.Of(r)&space.Collected != 0 && *(*uint64)(c.memory.Field(r, 0))&heap.MarkForwarded == 0 {
 			if _, size, _ := c.header(r); size > prefetched {
 				prefetchRange(c.memory.Field(r, 0), min(size, inlineCopyLimit))
 			}

@@ -162,7 +162,19 @@ func (e *Evacuator) keep(r heap.Ref) heap.Ref {
 
 func (e *Evacuator) load(slot heap.Addr) heap.Ref { return *e.copiers[0].slot(slot) }
 
-func (e *Evacuator) store(slot heap.Addr, r heap.Ref) { e.copiers[0].store(slot, r) }
+func (e *Evacuator) store(slot heap.Addr, r heap.Ref) {
+	if c := e.copiers[0]; c.store(slot, r) {
+		c.tracked.Push(work.Task(slot))
+	}
+}
+
+// TakeTracked shows visit the slots that the last run found to name objects in Tracked zones.
+func (e *Evacuator) TakeTracked(visit func(slots []work.Task)) {
+	for _, c := range e.copiers {
+		visit(c.tracked.Tasks)
+		c.tracked.Reset()
+	}
+}
 
 // Unstrand gives the stranded objects their mark words back, and shows each to visit, unless that is nil.
 // The other objects of the collected zones are dead, though they can still be walked.
@@ -184,5 +196,6 @@ func (e *Evacuator) Close() {
 	e.stripes.Free()
 	for _, c := range e.copiers {
 		c.stranded.Free()
+		c.tracked.Free()
 	}
 }

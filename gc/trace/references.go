@@ -22,7 +22,7 @@ type discovery struct {
 func field(r heap.Ref, offset uintptr) *heap.Ref { return heap.At[heap.Ref](r, offset) }
 
 func (d *discovery) wants(r heap.Ref, kind heap.Kind, zones *space.Zones) bool {
-	if !d.enabled || zones.Of(*field(r, heap.Layout.Referent))&space.Collected == 0 {
+	if !d.enabled || zones.Of(*field(r, heap.Layout.Referent))&(space.Collected|space.Tracked) != space.Collected {
 		return false
 	}
 	if kind == heap.SoftReference {
