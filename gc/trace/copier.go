@@ -72,18 +72,18 @@ func (c *copier) finish(result *Evacuated) {
 	}
 }
 
-// store writes a slot, and keeps its card dirty if a later evacuation must find it. It reports whether the slot is
-// one to track.
+// store writes a slot, and reports whether a later evacuation must be able to find it.
 func (c *copier) store(slot heap.Addr, r heap.Ref) bool {
 	*c.slot(slot) = r
-	zone := c.zones.Of(r) & (space.Remembered | space.Tracked)
-	if zone == 0 || c.zones.Of(slot.Ref())&space.Young != 0 {
-		return false
-	}
-	if zone == space.Remembered {
+	return c.zones.Of(r)&(space.Remembered|space.Tracked) != 0 && c.zones.Of(slot.Ref())&space.Young == 0
+}
+
+func (c *copier) remember(slot heap.Addr, r heap.Ref) {
+	if c.zones.Of(r)&space.Tracked != 0 {
+		c.tracked.Push(work.Task(slot))
+	} else {
 		*c.memory.Card(slot) = heap.CardDirty
 	}
-	return zone != space.Remembered
 }
 
 func (c *copier) forwardBatch() {
@@ -100,7 +100,7 @@ func (c *copier) forwardBatch() {
 			r = c.forward(r)
 		}
 		if c.store(c.slots[i], r) {
-			c.tracked.Push(work.Task(c.slots[i]))
+			c.remember(c.slots[i], r)
 		}
 	}
 	if c.shared {

@@ -164,7 +164,7 @@ func (e *Evacuator) load(slot heap.Addr) heap.Ref { return *e.copiers[0].slot(sl
 
 func (e *Evacuator) store(slot heap.Addr, r heap.Ref) {
 	if c := e.copiers[0]; c.store(slot, r) {
-		c.tracked.Push(work.Task(slot))
+		c.remember(slot, r)
 	}
 }
 
