@@ -1,0 +1,143 @@
+package g1
+
+import (
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/base"
+	"govm/gc/heap"
+	"govm/gc/space"
+)
+
+// nursery is Eden as threads see it.
+type nursery struct {
+	space.Supply
+	// target is Eden's size in regions, and copied how many the next evacuation is likely to fill.
+	target, copied atomic.Int32
+}
+
+// Capacity returns how much can be allocated between two pauses.
+func (n *nursery) Capacity() uintptr { return n.Bytes(int(n.target.Load())) }
+
+// prepareEvacuation has the regions that the next pause will fill backed while Eden's second half fills.
+func (n *nursery) prepareEvacuation(*space.Region) {
+	const unprepared = 4 << 20 // a small program never wakes the pager
+	opened, target := n.Count(space.Eden), int(n.target.Load())
+	if n.Bytes(opened) > unprepared && 2*opened > target {
+		n.Prepare(int(n.copied.Load()) * (2*opened - target) / target)
+	}
+}
+
+// Allocate returns size zeroed bytes. It may collect.
+func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
+	if due, whole := g.StressDue(); due {
+		_, _ = g.Submit(m, base.Request{Cause: gc.Stress, Whole: whole}) // only an allocation can fail
+	}
+	for {
+		request, at := base.Request{Cause: gc.G1EvacuationPause, Size: size, Seen: g.Pauses()}, heap.Addr(0)
+		if g.regions.IsHumongous(size) {
+			request.Cause = gc.G1HumongousAllocation
+			if !g.watching.Load() || !g.overThreshold(size) || size > g.Config.MaxHeapSize {
+				at = g.regions.TakeRun(size)
+			}
+		} else if at = g.AllocateIn(&g.eden, m, size); at != 0 {
+			return at, nil
+		}
+		if at == 0 {
+			var err error
+			if at, err = g.Submit(m, request); err != nil {
+				return 0, err
+			}
+		}
+		if at != 0 {
+			g.initialize(heap.Span{Start: at, End: at + heap.Addr(size)})
+			base.ThreadOf(m).Count(size)
+			return at, nil
+		}
+	}
+}
+
+// initialize readies an object's room outside the pause that may have found it.
+func (g *collector) initialize(object heap.Span) {
+	g.regions.Zero(object)
+	if g.regions.IsHumongous(object.Size()) {
+		clear(object.Cards())
+		heap.RecordStart(object.Start, object.End)
+	}
+}
+
+// Collect runs a full collection, or a cycle if that suits the cause. Only a cycle that the program asked for is
+// waited for.
+func (g *collector) Collect(m *heap.Mutator, cause gc.Cause) {
+	switch {
+	case cause == gc.MetadataThreshold:
+		g.requestCycle(m, cause)
+	case (cause == gc.SystemGC || cause == gc.DiagnosticCommand) && g.Config.ExplicitGCInvokesConcurrent:
+		for started := false; !started; { // a cycle in progress has too old a snapshot
+			var cycles uint64
+			cycles, started = g.requestCycle(m, cause)
+			g.Host.Blocked(m, func() { g.cycle.await(cycles) })
+		}
+	default:
+		_, _ = g.Submit(m, base.Request{Cause: cause, Whole: true}) // only an allocation can fail
+	}
+}
+
+// requestCycle starts a cycle unless one is in progress, and returns how many have been started. It reaches a safepoint.
+func (g *collector) requestCycle(m *heap.Mutator, cause gc.Cause) (cycles uint64, started bool) {
+	g.Host.StopTheWorld(m, func() {
+		g.gate.Shut()
+		defer g.gate.Open()
+		if started = g.cycle.stage == idle; started {
+			g.collectYoung(cause, gc.YoungConcurrentStart, 0)
+		}
+		cycles = g.cycle.started
+	})
+	return cycles, started
+}
+
+// Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its room.
+func (g *collector) Serve(r *base.Request) {
+	g.gate.Shut()
+	defer g.gate.Open()
+	switch {
+	case r.Whole:
+		g.collectFull(r.Cause, r.Cause == gc.MetadataLastDitch)
+	case r.Size == 0 && g.next == gc.YoungNormal && g.cycle.stage == idle: // the stress mode keeps marking busy too
+		g.collectYoung(r.Cause, gc.YoungConcurrentStart, 0)
+	case r.Size == 0:
+		g.collectYoung(r.Cause, g.next, 0)
+	case r.Seen == g.Pauses():
+		r.At, r.Err = g.collectFor(r.Cause, r.Size)
+	}
+}
+
+// collectFor collects ever harder until an object fits.
+func (g *collector) collectFor(cause gc.Cause, size uintptr) (heap.Addr, error) {
+	pending := uintptr(0)
+	if g.regions.IsHumongous(size) {
+		pending = size
+	}
+	// A cycle that one allocation makes due starts now, unless this pause may free enough without it.
+	if g.next == gc.YoungNormal && g.cycle.stage == idle && pending != 0 && g.overThreshold(pending) && !g.mayReclaimHumongous() {
+		g.next = gc.YoungConcurrentStart
+	}
+	g.collectYoung(cause, g.next, pending)
+	for _, clearSoft := range [...]bool{false, true} {
+		if at := g.take(size); at != 0 {
+			return at, nil
+		}
+		g.collectFull(gc.G1CompactionPause, clearSoft)
+	}
+	if at := g.take(size); at != 0 {
+		return at, nil
+	}
+	return 0, gc.ErrHeapSpace
+}
+
+func (g *collector) take(size uintptr) heap.Addr {
+	if g.regions.IsHumongous(size) {
+		return g.regions.TakeRun(size)
+	}
+	return g.eden.Take(size, size).Start
+}

@@ -1,0 +1,142 @@
+package g1
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"govm/gc/heap"
+	"govm/gc/policy"
+	"govm/gc/space"
+	"govm/gc/work"
+)
+
+// candidate is an old region that mixed pauses may evacuate, and its remembered set.
+type candidate struct {
+	region *space.Region
+	// work is its live bytes, and the cards in its set.
+	work policy.Work
+	// newest is the set's last entry, counted from 1.
+	newest uint32
+}
+
+// candidates are the old regions that the last marking found worth evacuating, emptiest first.
+//
+// They are evacuated in that order, and the pause that scans a card files it anew. So a card need only be in the set
+// of the first candidate that it names, which keeps the sets free of duplicates and their size near that of a card table.
+type candidates struct {
+	// all[rank-1] has the given rank, and the first done of them have been evacuated.
+	all  []candidate
+	done int
+	// entries holds all sets as linked lists: the previous entry of the same set << 32 | card.
+	entries work.Stack
+	// earliest has, for each card, the lowest rank whose set holds it, or zero.
+	earliest []uint16
+}
+
+func (c *candidates) init(regions int) {
+	c.all, c.earliest = make([]candidate, 0, regions), heap.Table[uint16](uintptr(heap.End)>>heap.CardShift)
+}
+
+func (c *candidates) left() []candidate { return c.all[c.done:] }
+
+// covers reports whether a slot will be scanned by the time the candidate of that rank is evacuated.
+func (c *candidates) covers(slot heap.Addr, rank uint16) bool {
+	return c.earliest[slot>>heap.CardShift]-1 < rank
+}
+
+func (c *candidates) remember(slot heap.Addr, rank uint16) {
+	if c.covers(slot, rank) {
+		return
+	}
+	card, set := slot>>heap.CardShift, &c.all[rank-1]
+	c.earliest[card] = rank
+	c.entries.Push(work.Task(set.newest)<<32 | work.Task(card))
+	set.newest = uint32(len(c.entries.Tasks))
+	set.work.Cards++
+}
+
+// merge dirties the cards of a set. One whose region has been freed since is never scanned, or scanned in vain.
+func (c *candidates) merge(set *candidate) {
+	for at := set.newest; at != 0; {
+		entry := c.entries.Tasks[at-1]
+		card := uint32(entry)
+		c.earliest[card] = 0
+		*heap.Base().Card(heap.Addr(card) << heap.CardShift) = heap.CardDirty
+		at = uint32(entry >> 32)
+	}
+}
+
+// rankCandidates picks the candidates among the scrubbed regions, and has pauses track the slots that name them.
+func (g *collector) rankCandidates() {
+	c, threshold := &g.candidates, g.regions.Size*uintptr(g.Config.G1MixedGCLiveThresholdPercent)/100
+	for r, n := range g.each {
+		if r.Role() == space.Old && n.scrubbed && n.live != 0 && n.live < threshold && len(c.all) < math.MaxUint16-1 {
+			c.all = append(c.all, candidate{region: r, work: policy.Work{Bytes: n.live}})
+		}
+	}
+	slices.SortFunc(c.all, func(a, b candidate) int { return cmp.Compare(a.work.Bytes, b.work.Bytes) })
+	// The fullest ones, which together hold no more garbage than may be wasted, need no sets.
+	for waste := uintptr(0); len(c.all) != 0; c.all = c.all[:len(c.all)-1] {
+		if waste += g.regions.Size - c.all[len(c.all)-1].work.Bytes; waste > g.allowedWaste() {
+			break
+		}
+	}
+	for i := range c.all {
+		r := c.all[i].region
+		g.notes[r.Index].rank = uint16(i + 1)
+		g.evacuator.Zones.Set(r.Range, space.Tracked)
+	}
+}
+
+func (g *collector) allowedWaste() uintptr {
+	return g.regions.Bytes(g.regions.Capacity()) * uintptr(g.Config.G1HeapWastePercent) / 100
+}
+
+// dueCandidates returns the fewest candidates that the next mixed pause takes, and their work.
+func (g *collector) dueCandidates() (count int, sum policy.Work) {
+	c, pauses := &g.candidates, g.Config.G1MixedGCCountTarget
+	count = min((len(c.all)+pauses-1)/pauses, len(c.left()))
+	for _, set := range c.left()[:count] {
+		sum = sum.Plus(set.work)
+	}
+	return count, sum
+}
+
+// addCandidates adds the due candidates to the collection set, and more while the pause goal and the free regions allow.
+func (g *collector) addCandidates(young uintptr) policy.Work {
+	const mostPercent = 10 // of the heap
+	c := &g.candidates
+	count, sum := g.dueCandidates()
+	room := g.regions.Bytes(g.regions.Limit - g.regions.Used())
+	for ; count < min(len(c.left()), g.regions.Capacity()*mostPercent/100); count++ {
+		more := sum.Plus(c.left()[count].work)
+		if g.model.Predict(young, more) > g.model.Goal || g.model.Survivors(young)+more.Bytes > room {
+			break
+		}
+		sum = more
+	}
+	for i := range count {
+		set := &c.left()[i]
+		c.merge(set)
+		g.notes[set.region.Index].rank = 0
+		g.evacuator.Zones.Set(set.region.Range, space.Collected)
+		g.collected = append(g.collected, set.region)
+	}
+	c.done += count
+	return sum
+}
+
+// dropCandidates forgets the candidates and their sets.
+func (g *collector) dropCandidates() {
+	c := &g.candidates
+	for _, set := range c.left() {
+		g.notes[set.region.Index].rank = 0
+		g.evacuator.Zones.Set(set.region.Range, 0)
+	}
+	for _, entry := range c.entries.Tasks {
+		c.earliest[uint32(entry)] = 0
+	}
+	c.entries.Reset()
+	c.all, c.done = c.all[:0], 0
+}

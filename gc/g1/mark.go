@@ -1,0 +1,166 @@
+package g1
+
+import (
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/space"
+	"govm/gc/trace"
+)
+
+// Remember is the snapshot barrier. Most values are young or marked already, and are dropped here.
+func (g *collector) Remember(m *heap.Mutator, r heap.Ref) {
+	if g.cycle.marker.Survivor(r) == 0 {
+		g.Base.Remember(m, r)
+	}
+}
+
+// Heal has nothing to repair, since slots carry no colours.
+func (g *collector) Heal(_ *heap.Mutator, _ *uint32, value uint32) heap.Ref { return heap.Ref(value) }
+
+// LoadReferent keeps a referent alive that the program may now store where the marker has already been.
+func (g *collector) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) heap.Ref {
+	r := heap.Ref(atomic.LoadUint32(slot))
+	if keepAlive {
+		m.KeepAlive(r)
+	}
+	return r
+}
+
+// takeSnapshot starts a cycle at the end of a young pause, when the only young objects are the survivors.
+func (g *collector) takeSnapshot(cause gc.Cause) {
+	c := &g.cycle
+	c.stage, c.cause, c.cleaned = marking, cause, false
+	c.started++
+	// Promotions go on in the current old region, so its rest is marked ahead.
+	if r := g.old.Current(); r != nil && g.old.Room() != 0 {
+		c.marker.Bitmap.Mark(r.Top().Ref(), g.old.Room(), false)
+	}
+	for r, n := range g.each {
+		if r.Role() == space.Survivor {
+			if r.Used() != 0 {
+				c.spans = append(c.spans, r.Objects())
+			}
+			continue
+		}
+		n.snapshotEnd = r.Contents().End
+		c.marker.Zones.Set(r.Range, space.Collected)
+	}
+	c.marker.Begin(trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(false)})
+	c.marker.Roots()
+	heap.Phase.Marking = true
+	c.signal()
+}
+
+// scanRootRegions marks what some of the survivors name, and their classes. It leaves none of their slots in the
+// marker's queues, since the next young pause moves them.
+func (g *collector) scanRootRegions() (more bool) {
+	c := &g.cycle
+	if len(c.spans) == 0 {
+		return false
+	}
+	if c.first == 0 && c.marker.Unload {
+		c.spans[len(c.spans)-1].Walk(func(r heap.Ref) {
+			if shape := r.Shape(); shape.Unloadable {
+				c.marker.Mark(shape.Mirror)
+			}
+		})
+	}
+	for _, slot := range c.nextWindow(c.inSnapshot) {
+		c.marker.Mark(*(*heap.Ref)(heap.Addr(slot).Pointer()))
+	}
+	return true
+}
+
+// mark marks until a pause wants the gate, or until little is left for the remark.
+func (g *collector) mark() (more bool) {
+	const little = 1 << 10
+	marker := g.cycle.marker
+	remembered := g.TakeRemembered(marker.Mark)
+	return !marker.Drain() || remembered > little
+}
+
+// remark finishes the marking, and settles references, interned strings and classes.
+func (g *collector) remark() {
+	c := &g.cycle
+	g.FlushRemembered()
+	g.TakeRemembered(c.marker.Mark)
+	c.marker.Drain()
+	g.Step("Finalize Marking")
+	c.event.References = c.marker.ProcessReferences()
+	g.Step("GC ref-proc")
+	c.marker.Publish(c.marker.Unload)
+	g.Step("Unloading")
+	g.endMarking()
+	c.stage = rebuilding
+}
+
+func (g *collector) endMarking() {
+	heap.Phase.Marking = false
+	g.FlushRemembered()
+	for r := range g.each {
+		g.cycle.marker.Zones.Set(r.Range, 0)
+	}
+}
+
+// scrub turns a region's dead objects into fillers, unless that has been done, and notes how much is live.
+func (g *collector) scrub(r *space.Region) {
+	n, bitmap := &g.notes[r.Index], g.cycle.marker.Bitmap
+	if n.snapshotEnd == 0 {
+		return
+	}
+	judged := heap.Span{Start: r.Range.Start, End: n.snapshotEnd}
+	n.live = fillUnmarked(bitmap, judged) + uintptr(r.Contents().End-judged.End)
+	bitmap.Clear(r.Range)
+	// A region that promotions still fill is neither empty nor a candidate.
+	n.snapshotEnd, n.scrubbed = 0, r != g.old.Current()
+}
+
+// rebuilder is the progress of the phase between remark and cleanup.
+type rebuilder struct {
+	g      *collector
+	next   int
+	ranked bool
+}
+
+// step scrubs one region; or, once all are, ranks the candidates and fills their remembered sets a window at a time.
+func (b *rebuilder) step() (more bool) {
+	g, c := b.g, &b.g.cycle
+	switch all := g.regions.All(); {
+	case !b.ranked && b.next < len(all):
+		g.scrub(&all[b.next])
+		b.next++
+	case !b.ranked:
+		b.ranked = true
+		if g.rankCandidates(); len(g.candidates.all) == 0 {
+			return false
+		}
+		for r, n := range g.each {
+			if hasOldSlots(r, n) && r.Used() != 0 && (!n.scrubbed || n.live != 0) {
+				c.spans = append(c.spans, r.Contents())
+			}
+		}
+	case len(c.spans) != 0:
+		g.refine(c.nextWindow(c.tracked))
+	default:
+		return false
+	}
+	return true
+}
+
+// cleanup frees the regions and the classes that the marking found dead.
+func (g *collector) cleanup() {
+	for r, n := range g.each {
+		if n.scrubbed && n.live == 0 {
+			g.release(r)
+		}
+		n.scrubbed = false
+	}
+	g.Host.FreeClasses()
+	g.resizeHeap()
+	if len(g.candidates.all) != 0 {
+		g.next = gc.YoungPrepareMixed
+	}
+	g.cycle.stage, g.cycle.cleaned = ending, true
+}
