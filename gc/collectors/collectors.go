@@ -8,6 +8,7 @@ import (
 	"govm/gc/g1"
 	"govm/gc/parallel"
 	"govm/gc/serial"
+	"govm/gc/z"
 )
 
 // New resolves the configuration, reserves the heap, sets heap.Phase and returns the collector. It calls no method
@@ -26,6 +27,8 @@ func New(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, er
 		return parallel.New(&config, host, listener)
 	case gc.G1:
 		return g1.New(&config, host, listener)
+	case gc.Z:
+		return z.New(&config, host, listener)
 	default:
 		return nil, fmt.Errorf("-XX:+%s is not supported", config.Describe().Flag)
 	}

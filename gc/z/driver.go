@@ -1,0 +1,128 @@
+package z
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/gc/policy"
+	"govm/gc/work"
+)
+
+// tick is how often the rules that depend on time alone are looked at. The others are at each new page.
+const tick = 100 * time.Millisecond
+
+// driver is the thread that decides when to collect, runs the cycles, and shrinks the heap between them.
+type driver struct {
+	wake, closing chan struct{}
+	running       sync.WaitGroup
+	pacer         policy.Pacer
+	born, shrunk  time.Time
+	// served are the threads that asked for the cycle in progress.
+	served []*waiter
+}
+
+func (h *Heap) startDriver() {
+	h.wake, h.closing = make(chan struct{}, 1), make(chan struct{})
+	h.pacer.ZConfig, h.born, h.shrunk = h.Config.ZConfig, time.Now(), time.Now()
+	h.running.Go(h.drive)
+}
+
+func (d *driver) stopDriver() {
+	close(d.closing)
+	d.running.Wait()
+}
+
+func (d *driver) wakeDriver() {
+	select {
+	case d.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Collect waits for a whole cycle. The stress mode waits only for its start, so that the program runs beside it.
+func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
+	h.lock.Lock()
+	w := h.enlist(&h.requests, cause, 0)
+	h.lock.Unlock()
+	h.wakeDriver()
+	h.Host.Blocked(m, w.wait)
+	h.dismiss(w)
+}
+
+func (h *Heap) drive() {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-h.closing:
+			return
+		case <-h.wake:
+		case <-ticker.C:
+		}
+		for wait := work.Backoff(0); h.retrying.Load() != 0; {
+			wait.Pause()
+		}
+		if cause, urgency := h.nextCycle(); cause == "" {
+			h.shrink()
+		} else {
+			h.collect(cause, urgency)
+			h.pacer.Collected(h.observe(), cause, h.cycle.event.Duration)
+			h.failStalls()
+			h.releaseServed()
+			h.wakeDriver()
+		}
+	}
+}
+
+func (h *Heap) observe() policy.Observation {
+	return policy.Observation{
+		Time: time.Since(h.born), Allocated: h.allocated.Load(), Used: h.memory.used.Load(),
+		Limit: min(h.Manageable().SoftMaxHeapSize, h.Config.MaxHeapSize),
+	}
+}
+
+// nextCycle returns the cause of a cycle that is due, if any, and how many will then have begun since the first
+// stalled thread stalled.
+func (h *Heap) nextCycle() (cause gc.Cause, urgency int) {
+	cause = h.pacer.Due(h.observe())
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	for _, w := range h.stalled {
+		w.cycles++
+		cause, urgency = w.cause, max(urgency, w.cycles)
+	}
+	if len(h.requests) != 0 {
+		cause = h.requests[0].cause
+	}
+	h.requests = slices.DeleteFunc(h.requests, func(w *waiter) bool {
+		if w.cause == cause {
+			h.served = append(h.served, w)
+		}
+		return w.cause == cause
+	})
+	return cause, urgency
+}
+
+func (d *driver) releaseServed() {
+	for _, w := range d.served {
+		w.release()
+	}
+	d.served = d.served[:0]
+}
+
+// shrink gives the system the memory that has not been needed for a whole ZUncommitDelay.
+func (h *Heap) shrink() {
+	if !h.Config.ZUncommit || time.Since(h.shrunk).Seconds() < max(float64(h.Config.ZUncommitDelay), tick.Seconds()) {
+		return
+	}
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	if h.memory.shrink() {
+		h.shrunk = time.Now()
+	} else {
+		h.wakeDriver()
+	}
+}

@@ -1,0 +1,117 @@
+package z
+
+import (
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"govm/gc"
+	"govm/gc/heap"
+)
+
+// waiter is a thread that waits for memory or for a cycle.
+type waiter struct {
+	cause gc.Cause
+	size  uintptr
+	// cycles counts those that began since the thread stalled.
+	cycles int
+	// granted is the memory of a large object.
+	granted extent
+	err     error
+	done    chan struct{}
+	wait    func()
+	stall   gc.Stall
+}
+
+// lastChance is the number of the cycle, since a thread stalled, that clears all soft references and compacts all
+// that it can. If that does not help, the allocation fails.
+const lastChance = 2
+
+// waiters are the threads that wait for the collector, in order of arrival.
+type waiters struct {
+	stalled, requests, idle []*waiter
+	// retrying counts the threads that were told to try the current page again and have not yet. No cycle starts
+	// meanwhile, as it would take that page from them.
+	retrying atomic.Int32
+}
+
+// enlist adds the caller to a queue. It holds the lock.
+func (ws *waiters) enlist(queue *[]*waiter, cause gc.Cause, size uintptr) *waiter {
+	w := reuse(&ws.idle)
+	if w.done == nil {
+		w.done = make(chan struct{}, 1)
+		w.wait = func() { <-w.done }
+	}
+	*w = waiter{cause: cause, size: size, done: w.done, wait: w.wait}
+	*queue = append(*queue, w)
+	return w
+}
+
+func (w *waiter) release() { w.done <- struct{}{} }
+
+func (h *Heap) dismiss(w *waiter) {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.idle = append(h.idle, w)
+}
+
+// awaitMemory returns the memory for a large object. For a small one it returns once the current page has had room,
+// and the caller counts as retrying. It may reach a safepoint.
+func (h *Heap) awaitMemory(m *heap.Mutator, size uintptr) (extent, error) {
+	h.lock.Lock()
+	w := h.enlist(&h.stalled, gc.AllocationStall, size)
+	h.grant()
+	h.lock.Unlock()
+	defer h.dismiss(w)
+	select {
+	case <-w.done:
+	default:
+		start := time.Now()
+		h.wakeDriver()
+		h.Host.Blocked(m, w.wait)
+		w.stall = gc.Stall{Thread: h.Host.ThreadName(m), Duration: time.Since(start)}
+		h.Listener.Stalled(&w.stall)
+	}
+	return w.granted, w.err
+}
+
+// grant serves stalled threads for as long as there is memory for the first. The caller holds the lock.
+func (h *Heap) grant() {
+	for len(h.stalled) != 0 && h.provide(h.stalled[0]) {
+		h.releaseFirst()
+	}
+}
+
+func (h *Heap) releaseFirst() {
+	h.stalled[0].release()
+	h.stalled = slices.Delete(h.stalled, 0, 1)
+}
+
+func (h *Heap) provide(w *waiter) bool {
+	if w.size > h.smallLimit {
+		if w.granted = h.memory.take(heap.AlignUp(w.size, granule), true); w.granted.Start == 0 {
+			return false
+		}
+		h.noteAllocation(w.granted.Size())
+		return true
+	}
+	if h.current.Load().room() < w.size && !h.newPage(&h.current) {
+		target := h.target.Load()
+		if target.room() < w.size {
+			return false
+		}
+		h.current.Store(target)
+	}
+	h.retrying.Add(1)
+	return true
+}
+
+// failStalls ends the wait of the threads that have had their last chance. It follows a cycle.
+func (h *Heap) failStalls() {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	for h.grant(); len(h.stalled) != 0 && h.stalled[0].cycles >= lastChance; h.grant() {
+		h.stalled[0].err = gc.ErrHeapSpace
+		h.releaseFirst()
+	}
+}
