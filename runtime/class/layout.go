@@ -44,7 +44,8 @@ func (l *layout) place(size uintptr) uintptr {
 	}
 	from := gap{l.end, heap.AlignUp(l.end, size) + size - l.end}
 	if best >= 0 {
-		from, l.gaps = l.gaps[best], slices.Delete(l.gaps, best, best+1)
+		from = l.gaps[best]
+		l.gaps = slices.Delete(l.gaps, best, best+1)
 	} else {
 		l.end += from.size
 	}
