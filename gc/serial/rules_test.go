@@ -1,12 +1,9 @@
 package serial_test
 
 import (
-	"os"
 	"slices"
 	"testing"
-	"unsafe"
 
-	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
 	"govm/gc"
@@ -26,14 +23,6 @@ func start(t *testing.T, tune func(*gc.Config)) (*gctest.VM, *gctest.Thread) {
 }
 
 func untuned(*gc.Config) {}
-
-// hold keeps size bytes in a local, in pieces of 4 KB.
-func hold(m *gctest.Thread, local, size int) {
-	m.Locals[local] = m.New(m.VM.Objects, size/(4*kb))
-	for i := range size / (4 * kb) {
-		m.SetElement(&m.Locals[local], i, m.Block(4*kb))
-	}
-}
 
 func TestSizesAreHotSpots(t *testing.T) {
 	for kind, want := range map[gc.Kind][4]uintptr{gc.Serial: {17472, 2176, 43712, 63360}, gc.Parallel: {16384, 2560, 44032, 62976}} {
@@ -68,7 +57,7 @@ func TestAgeing(t *testing.T) {
 			var promotedAt []int
 			for i := range 18 {
 				if i < c.groups {
-					hold(m, i, 600*kb)
+					m.Hold(i, 600*kb)
 				}
 				if m.Churn(); vm.LastPause().Promoted != 0 {
 					promotedAt = append(promotedAt, i+1)
@@ -87,7 +76,7 @@ func TestPromotionFailure(t *testing.T) {
 			t.Run("", func(t *testing.T) {
 				vm, m := start(t, func(c *gc.Config) { c.Collector, c.HandlePromotionFailure = kind, risked })
 				m.Block(34 * mb)
-				hold(m, 0, 13*mb)
+				m.Hold(0, 13*mb)
 				m.Churn()
 				pauses, last := vm.Pauses(), vm.LastPause()
 				if failed := len(pauses) == 2 && pauses[0].PromotionFailed && pauses[0].FullFollows; failed != risked ||
@@ -102,7 +91,7 @@ func TestPromotionFailure(t *testing.T) {
 func TestGuaranteeForeseesSteadyPromotion(t *testing.T) {
 	vm, m := start(t, func(c *gc.Config) { c.Verify = false })
 	for i := range 300 {
-		hold(m, i%8, mb)
+		m.Hold(i%8, mb)
 	}
 	young, full := vm.Pauses(gc.PauseYoung), vm.Pauses(gc.PauseFull)
 	if len(full) < 2 || len(young) <= len(full) || slices.ContainsFunc(young, func(p gc.Pause) bool { return p.PromotionFailed }) {
@@ -110,21 +99,9 @@ func TestGuaranteeForeseesSteadyPromotion(t *testing.T) {
 	}
 }
 
-func resident(t *testing.T, s gc.Space) (size uintptr) {
-	t.Helper()
-	pages := make([]byte, int(s.MaxCapacity)/os.Getpagesize())
-	if _, _, err := unix.Syscall(unix.SYS_MINCORE, uintptr(s.Start.Pointer()), s.MaxCapacity, uintptr(unsafe.Pointer(&pages[0]))); err != 0 {
-		t.Fatal(err)
-	}
-	for _, page := range pages {
-		size += uintptr(int(page&1) * os.Getpagesize())
-	}
-	return size
-}
-
 func TestHeapGrowsAndGivesMemoryBack(t *testing.T) {
 	vm, m := start(t, func(c *gc.Config) { c.MinHeapSize, c.InitialHeapSize = 6*mb, 6*mb })
-	hold(m, 0, 18*mb)
+	m.Hold(0, 18*mb)
 	m.GC()
 	grown := vm.Usage()
 	if grown.Old.Capacity < 30*mb || grown.Eden.Capacity < 12*mb {
@@ -141,7 +118,7 @@ func TestHeapGrowsAndGivesMemoryBack(t *testing.T) {
 		}
 		vm.Tune(gc.Manageable{MinHeapFreeRatio: 40, MaxHeapFreeRatio: 70})
 	}
-	if got := resident(t, vm.Usage().Old); got > 10*mb {
+	if got := gctest.Resident(t, vm.Usage().Old); got > 10*mb {
 		t.Errorf("%d bytes of old are still resident", got)
 	}
 }
@@ -150,7 +127,7 @@ func TestOnlyPreTouchBacksUnusedMemory(t *testing.T) {
 	for touched, want := range map[bool]uintptr{true: 40 * mb, false: 0} {
 		t.Run("", func(t *testing.T) {
 			vm, _ := start(t, func(c *gc.Config) { c.AlwaysPreTouch = touched })
-			if got := resident(t, vm.Usage().Old); got != want {
+			if got := gctest.Resident(t, vm.Usage().Old); got != want {
 				t.Errorf("%d bytes are resident, want %d", got, want)
 			}
 		})
