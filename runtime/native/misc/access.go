@@ -19,8 +19,8 @@ func address(a vm.Args, index int) unsafe.Pointer {
 	return unsafe.Add(nil, a.Long(index+1))
 }
 
-// guarded turns a memory fault in a native, such as one in a mapped file that was truncated, into an InternalError.
-func guarded(run vm.Native) vm.Native {
+// Guarded turns a memory fault in a native, such as one in a mapped file that was truncated, into an InternalError.
+func Guarded(run vm.Native) vm.Native {
 	return func(t *vm.Thread, a vm.Args) vm.Value {
 		defer func() {
 			debug.SetPanicOnFault(false)
@@ -44,13 +44,13 @@ func accessors[T int8 | int16 | uint16 | int32 | int64](m vm.Methods, name, desc
 			suffix, traits = "Volatile", code.Volatile
 		}
 		getter, setter := "get"+name+suffix+"(Ljava/lang/Object;J)"+descriptor, "put"+name+suffix+"(Ljava/lang/Object;J"+descriptor+")V"
-		m.Add(getter, guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
+		m.Add(getter, Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
 			if v := *(*T)(address(a, 1)); descriptor != "Z" {
 				return vm.Long(int64(v))
 			}
 			return vm.Bool(*(*T)(address(a, 1)) != 0)
 		}))
-		m.Add(setter, guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(setter, Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 			if *(*T)(address(a, 1)) = T(a.Long(3)); volatile {
 				t.Fence.Add(1)
 			}
@@ -108,11 +108,11 @@ func exchange[T int32 | int64](place *T, expected, value T, load func(*T) T, swa
 
 func exchangers(m vm.Methods, name, descriptor string, shortcut code.Op, run func(*vm.Thread, vm.Args) (found vm.Value, swapped bool)) {
 	parameters := "(Ljava/lang/Object;J" + descriptor + descriptor + ")"
-	m.Add("compareAndExchange"+name+parameters+descriptor, guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("compareAndExchange"+name+parameters+descriptor, Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 		found, _ := run(t, a)
 		return found
 	}))
-	m.Add("compareAndSet"+name+parameters+"Z", guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("compareAndSet"+name+parameters+"Z", Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 		_, swapped := run(t, a)
 		return vm.Bool(swapped)
 	}))

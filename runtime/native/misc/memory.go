@@ -41,7 +41,7 @@ func unsafeMemory(m vm.Methods) {
 	m.Add("allocateMemory0(J)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(0, a.Long(1))) })
 	m.Add("reallocateMemory0(JJ)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), a.Long(2))) })
 	m.Add("freeMemory0(J)V", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), 0)) })
-	m.Add("setMemory0(Ljava/lang/Object;JJB)V", guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("setMemory0(Ljava/lang/Object;JJB)V", Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
 		target, value := unsafe.Slice((*byte)(address(a, 1)), a.Long(3)), byte(a.Int(4))
 		if value == 0 {
 			clear(target)
@@ -53,8 +53,8 @@ func unsafeMemory(m vm.Methods) {
 		}
 		return vm.Void
 	}))
-	m.Add("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", guarded(copyMemory))
-	m.Add("copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", Guarded(copyMemory))
+	m.Add("copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 		copyMemory(t, a)
 		for element := range slices.Chunk(unsafe.Slice((*byte)(address(a, 3)), a.Long(5)), int(a.Long(6))) {
 			slices.Reverse(element)
