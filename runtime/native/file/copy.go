@@ -35,8 +35,8 @@ func copyThroughBuffer(t *vm.Thread, to, from int) (int, error) {
 	buffer := sys.NewBuffer(t, 64<<10)
 	defer buffer.Free()
 	n, err := sys.Retry(t, func() (int, error) { return unix.Read(from, buffer) })
-	for done, written := 0, 0; err == nil && done < n; done += written {
-		written, err = sys.Retry(t, func() (int, error) { return unix.Write(to, buffer[done:n]) })
+	if err != nil {
+		return 0, err
 	}
-	return n, err
+	return n, writeAll(t, func() int { return to }, buffer[:n])
 }

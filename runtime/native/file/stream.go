@@ -157,13 +157,21 @@ func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
 	return vm.Int(copy(sys.Span(t, a, 1), buffer[:n]))
 }
 
-func (s *stream) write(t *vm.Thread, a vm.Args, data []byte) vm.Value {
+// writeAll asks for the descriptor before each piece, since another thread may have closed it.
+func writeAll(t *vm.Thread, descriptor func() int, data []byte) error {
 	for len(data) > 0 {
-		fd := s.fd(t, a)
+		fd := descriptor()
 		n, err := sys.Retry(t, func() (int, error) { return unix.Write(fd, data) })
-		sys.CheckIO(t, err)
+		if err != nil {
+			return err
+		}
 		data = data[n:]
 	}
+	return nil
+}
+
+func (s *stream) write(t *vm.Thread, a vm.Args, data []byte) vm.Value {
+	sys.CheckIO(t, writeAll(t, func() int { return s.fd(t, a) }, data))
 	return vm.Void
 }
 

@@ -41,7 +41,7 @@ func (p probe) run(t *vm.Thread) (bool, error) {
 			return false, err
 		}
 	}
-	defer unix.Close(fd) //nolint:errcheck // a probe has nothing to lose
+	defer unix.Close(fd)
 	if p.hops > 0 {
 		err = setOption(fd, kind.level, kind.hopsOption, p.hops)
 	}

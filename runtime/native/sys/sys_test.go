@@ -27,8 +27,8 @@ func TestWakeInterruptsACallThatWouldRestart(t *testing.T) {
 	if err := unix.Pipe(pipe[:]); err != nil {
 		t.Fatal(err)
 	}
-	defer unix.Close(pipe[0]) //nolint:errcheck // nothing was written
-	defer unix.Close(pipe[1]) //nolint:errcheck // nothing was written
+	defer unix.Close(pipe[0])
+	defer unix.Close(pipe[1])
 	tids, result := make(chan int), make(chan error)
 	go func() {
 		runtime.LockOSThread()

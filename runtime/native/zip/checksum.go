@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 
 	"govm/gc/heap"
+	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
 	"govm/runtime/native/zip/zlib"
 	"govm/runtime/vm"
@@ -26,9 +27,9 @@ func addChecksum(m vm.Methods, suffix string, update func(uint32, []byte) uint32
 	m.Add("updateBytes"+suffix+"(I[BII)I", func(t *vm.Thread, a vm.Args) vm.Value {
 		return vm.Int(update(uint32(a.Int(0)), sys.Span(t, a, 1)))
 	})
-	m.Add("updateByteBuffer"+suffix+"(IJII)I", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("updateByteBuffer"+suffix+"(IJII)I", misc.Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
 		return vm.Int(update(uint32(a.Int(0)), sys.Memory(a.Long(1)+int64(a.Int(2)), int(a.Int(3)))))
-	})
+	}))
 }
 
 // crcCastagnoli replaces Java loops, which take an end rather than a length and keep the sum inverted.
@@ -40,7 +41,7 @@ func crcCastagnoli(m vm.Methods) {
 	m.StandIn("updateBytes(I[BII)I", func(_ *vm.Thread, a vm.Args) vm.Value {
 		return update(a, heap.Elements[byte](a.Ref(1))[:a.Int(3)])
 	})
-	m.StandIn("updateDirectByteBuffer(IJII)I", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.StandIn("updateDirectByteBuffer(IJII)I", misc.Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
 		return update(a, sys.Memory(a.Long(1), int(a.Int(3))))
-	})
+	}))
 }

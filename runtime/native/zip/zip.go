@@ -1,9 +1,11 @@
 // Package zip holds the natives of java.util.zip.
 //
 // They work on arrays in place, without a safepoint, so a pause waits for the call in hand.
+// A direct buffer may map a file that has shrunk, so the natives that take one are guarded.
 package zip
 
 import (
+	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
@@ -38,9 +40,9 @@ func passings() [2]passing {
 func addCoders(m vm.Methods, verb, more string, code func(t *vm.Thread, a vm.Args, out, in []byte, rest int) vm.Value) {
 	for _, in := range passings() {
 		for _, out := range passings() {
-			m.Add(verb+in.name+out.name+"(J"+in.descriptor+out.descriptor+more+")J", func(t *vm.Thread, a vm.Args) vm.Value {
+			m.Add(verb+in.name+out.name+"(J"+in.descriptor+out.descriptor+more+")J", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 				return code(t, a, out.view(t, a, 2+in.arguments), in.view(t, a, 2), 2+in.arguments+out.arguments)
-			})
+			}))
 		}
 	}
 }
@@ -48,12 +50,12 @@ func addCoders(m vm.Methods, verb, more string, code func(t *vm.Thread, a vm.Arg
 func addSetDictionary(m vm.Methods, set func(stream int64, dictionary []byte) error) {
 	for i, name := range []string{"setDictionary", "setDictionaryBuffer"} {
 		way := passings()[i]
-		m.Add(name+"(J"+way.descriptor+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(name+"(J"+way.descriptor+")V", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 			if set(a.Long(0), way.view(t, a, 1)) != nil {
 				t.Throw(illegalArgument, "")
 			}
 			return vm.Void
-		})
+		}))
 	}
 }
 

@@ -207,9 +207,9 @@ func TestDeflateThroughFlushesAndChangesOfSettings(t *testing.T) {
 				written, read, done, _ = z.Configure(out, in, level, strategy)
 				stream, in = append(stream, out[:written]...), in[read:]
 			}
-			for written, read := len(out), 0; written == len(out); in = in[read:] {
-				written, read = z.Deflate(out, in, flush)
-				stream = append(stream, out[:written]...)
+			for full := true; full; {
+				written, read := z.Deflate(out, in, flush)
+				stream, in, full = append(stream, out[:written]...), in[read:], written == len(out)
 			}
 			if flush != NoFlush {
 				check(stream, dictionary, data, raw)
