@@ -1,0 +1,57 @@
+import java.io.*;
+import java.net.*;
+import java.nio.channels.*;
+import java.nio.file.*;
+import java.util.*;
+
+/** Runs itself in other surroundings: time zones, locales, a terminal, and a socket as standard input. Needs bash and script. */
+public class Surroundings extends Steps {
+    static String child(String variable, String value, String role) throws Exception {
+        var builder = new ProcessBuilder(sameMachine("Surroundings", role)).directory(scratch().toFile()).redirectErrorStream(true);
+        builder.environment().put(variable, value);
+        String output = new String(builder.start().getInputStream().readAllBytes(), "ISO-8859-1").trim();
+        builder.directory().delete();
+        return output;
+    }
+
+    static String quoted(String role) { return "'" + String.join("' '", sameMachine("Surroundings", role)) + "'"; }
+
+    public static void main(String[] args) throws Exception {
+        if (args.length > 0) {
+            play(args[0]);
+            return;
+        }
+        for (String zone : List.of("", ":Asia/Tokyo", "XYZ-3:30", "nonsense")) show("TZ=" + zone, () -> child("TZ", zone, "zone"));
+        for (String locale : List.of("C", "C.UTF-8")) show(locale, () -> child("LC_ALL", locale, "names"));
+        try (var server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            new ProcessBuilder("bash", "-c", "exec " + quoted("inherit") + " <>/dev/tcp/127.0.0.1/" + server.getLocalPort()).start();
+            try (var peer = server.accept()) {
+                show("inherited", () -> new String(peer.getInputStream().readAllBytes()).replace(":" + server.getLocalPort(), ":PORT"));
+            }
+        }
+        Process terminal = new ProcessBuilder("script", "-qec", quoted("console"), "/dev/null").start();
+        InputStream screen = terminal.getInputStream();
+        for (String answer : List.of("shown\n", "secret\n")) {
+            for (int c; (c = screen.read()) != '?' && c != -1; ) System.out.print((char) c);
+            terminal.getOutputStream().write(answer.getBytes());
+            terminal.getOutputStream().flush();
+        }
+        show("screen", () -> new String(screen.readAllBytes()).trim());
+    }
+
+    static void play(String role) throws Exception {
+        switch (role) {
+            case "zone" -> show("zone", () -> TimeZone.getDefault().getID());
+            case "names" -> {
+                File file = new File("caf\u00e9 \ud83d\ude00");
+                show("created", () -> file.createNewFile() + " " + Arrays.toString(new File(".").list()[0].codePoints().toArray()) + " "
+                    + file.getCanonicalFile().getName().equals(file.getName()) + " " + file.delete());
+                show("missing", () -> { try { return new FileInputStream(file); } catch (IOException e) { return e.getMessage().hashCode(); } });
+            }
+            case "inherit" -> {
+                try (var channel = (SocketChannel) System.inheritedChannel()) { channel.write(text("from " + channel.getRemoteAddress())); }
+            }
+            default -> show("typed", () -> System.console().readLine("name?") + " " + System.console().readPassword("password?").length);
+        }
+    }
+}
