@@ -148,13 +148,24 @@ func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
 	if wanted == 0 {
 		return vm.Int(0)
 	}
-	buffer := sys.NewBuffer(t, wanted)
+	piece := wanted
+	if wanted > sys.PooledSize { // a file never makes a second read wait, so it can pass through a small buffer
+		if stat, _ := statDescriptor(t, s.fd(t, a)); stat.Mode&unix.S_IFMT == unix.S_IFREG {
+			piece = sys.PooledSize
+		}
+	}
+	buffer := sys.NewBuffer(t, piece)
 	defer buffer.Free()
-	n := s.read(t, a, buffer)
-	if n == 0 {
+	done := 0
+	for more := true; more; {
+		n := s.read(t, a, buffer[:min(piece, wanted-done)])
+		done += copy(sys.Span(t, a, 1)[done:], buffer[:n])
+		more = n == piece && done < wanted
+	}
+	if done == 0 {
 		return vm.Int(sys.EOF)
 	}
-	return vm.Int(copy(sys.Span(t, a, 1), buffer[:n]))
+	return vm.Int(done)
 }
 
 // writeAll asks for the descriptor before each piece, since another thread may have closed it.

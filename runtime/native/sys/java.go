@@ -72,7 +72,8 @@ func Span(t *vm.Thread, a vm.Args, i int) []byte {
 	return array[offset : offset+length]
 }
 
-const pooledSize = 128 << 10
+// PooledSize is the size up to which a Buffer is cheap.
+const PooledSize = 128 << 10
 
 var idleBuffers sync.Pool
 
@@ -82,24 +83,24 @@ type Buffer []byte
 // NewBuffer returns a buffer, with any content, for the caller to free. A large one is mapped, so that it costs only
 // the pages that are used and only until it is freed.
 func NewBuffer(t *vm.Thread, size int) Buffer {
-	if size > pooledSize {
+	if size > PooledSize {
 		mapped, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 		Check(t, "java/lang/OutOfMemoryError", err)
 		_ = unix.Madvise(mapped, unix.MADV_HUGEPAGE) // only a hint
 		return mapped
 	}
-	pooled, _ := idleBuffers.Get().(*[pooledSize]byte)
+	pooled, _ := idleBuffers.Get().(*[PooledSize]byte)
 	if pooled == nil {
-		pooled = new([pooledSize]byte)
+		pooled = new([PooledSize]byte)
 	}
 	return pooled[:size]
 }
 
 // Free ends the buffer's use.
 func (b Buffer) Free() {
-	if len(b) > pooledSize {
+	if len(b) > PooledSize {
 		_ = unix.Munmap(b) // cannot fail for a whole mapping
 	} else {
-		idleBuffers.Put((*[pooledSize]byte)(b[:pooledSize]))
+		idleBuffers.Put((*[PooledSize]byte)(b[:PooledSize]))
 	}
 }
