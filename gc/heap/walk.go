@@ -29,10 +29,13 @@ func Immortal() Span { return Span{ImmortalStart, ImmortalTop} }
 // Fill makes a gap, which is empty or at least MinObjectSize long, look like a dead object.
 func Fill(from, to Addr) {
 	if from < to {
-		*Format(from, FillerClass, int(to-from-ArrayBase)/8).Mark() = 0
+		FormatFiller(from, to)
 		RecordStart(from, to)
 	}
 }
+
+// FormatFiller is Fill for a gap that is not empty and whose start is recorded already.
+func FormatFiller(from, to Addr) { *Format(from, FillerClass, int(to-from-ArrayBase)/8).Mark() = 0 }
 
 // Walk visits the objects that fill the span, but for fillers.
 func (s Span) Walk(visit func(Ref)) {

@@ -1,5 +1,5 @@
 // Package space holds the ways in which collectors divide and describe the heap's addresses: bump spaces,
-// the mark bitmap and zones.
+// free lists, the mark bitmap and zones.
 package space
 
 import (
@@ -103,9 +103,14 @@ func (b *Bump) Expect(size uintptr) {
 
 // Give lowers the top if nothing was taken since, and leaves a filler otherwise.
 func (b *Bump) Give(rest heap.Span) {
-	if !b.top.CompareAndSwap(uintptr(rest.End), uintptr(rest.Start)) {
+	if !b.Retract(rest) {
 		heap.Fill(rest.Start, rest.End)
 	}
+}
+
+// Retract lowers the top to the start of a span that ends there, and reports whether it did.
+func (b *Bump) Retract(rest heap.Span) bool {
+	return b.top.CompareAndSwap(uintptr(rest.End), uintptr(rest.Start))
 }
 
 // Zero clears memory from Take. It skips pages that were never written, which so stay with the system.
