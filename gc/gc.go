@@ -60,7 +60,7 @@ type Host interface {
 	// Roots visits the strong roots, each once.
 	Roots(visit RootVisitor)
 	// ClassRoots visits Shape.Mirror of each unloadable class. A collection that unloads classes clears the
-	// dead ones; any other treats them as strong.
+	// dead ones; any other treats them as strong. Within a pause the order stays the same until one is cleared.
 	ClassRoots(visit RootVisitor)
 	// WeakRoots visits the interned strings. The collector clears the dead ones.
 	WeakRoots(visit RootVisitor)

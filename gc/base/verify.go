@@ -31,6 +31,8 @@ type Verifier struct {
 	NeedsCard func(slot heap.Addr, target heap.Ref) bool
 	// Indexed, if set, reports whether heap.CardOwner must be right for the objects of a span.
 	Indexed func(span heap.Span) bool
+	// Doomed, if set, reports whether the collector has found an object dead and has yet to free it.
+	Doomed func(r heap.Ref) bool
 
 	host            gc.Host
 	plan            Plan
@@ -105,6 +107,8 @@ func (v *Verifier) reach(r heap.Ref) error {
 		return fmt.Errorf("names %#x, where no object starts", r.Addr())
 	case *r.Mark()&heap.MarkForwarded != 0:
 		return fmt.Errorf("names %#x, which has moved", r.Addr())
+	case v.Doomed != nil && v.Doomed(r):
+		return fmt.Errorf("names %#x, which was not marked", r.Addr())
 	case v.reached.Mark(r, 8, false):
 		v.grey = append(v.grey, r)
 	}

@@ -43,12 +43,17 @@ func (f MarkCompact) Mark(areas []Area, marking Marking, steps Stepper) gc.Refer
 // Collect marks, compacts and frees dead classes. The world must be stopped.
 func (f MarkCompact) Collect(areas []Area, marking Marking, steps Stepper) gc.ReferenceCounts {
 	counts := f.Mark(areas, marking, steps)
+	f.Compact(areas, steps)
+	return counts
+}
+
+// Compact is the part of Collect that follows Mark.
+func (f MarkCompact) Compact(areas []Area, steps Stepper) {
 	f.Compactor.Compact(areas)
 	steps.Step("Compact")
-	if marking.Unload {
+	if f.Marker.Unload {
 		f.Marker.host.FreeClasses()
 	}
-	return counts
 }
 
 // Close frees the work lists.

@@ -90,14 +90,6 @@ func (m *Marker) Mark(r heap.Ref) {
 	}
 }
 
-// Rescan queues the slots in a window that objects fill, from first, which covers its start. Referents count as
-// strong. If those objects may move, the caller must Drain before they do.
-func (m *Marker) Rescan(first heap.Ref, window heap.Span) {
-	if window.Start < window.End {
-		m.scanners[0].pushObjects(first.Addr(), window, 0)
-	}
-}
-
 // Interrupt is the flag that makes Drain return early, for as long as it is set.
 func (m *Marker) Interrupt() *atomic.Bool { return &m.queues.Interrupt }
 

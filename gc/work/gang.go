@@ -19,7 +19,9 @@ type Job interface {
 // so a short pause on a busy machine costs no more than with one thread.
 type Gang struct {
 	helpers []chan struct{}
-	job     Job
+	// used is how many of the helpers Run wakes.
+	used int
+	job  Job
 	// door counts the helpers at work, and has doorOpen set while more may join.
 	door    atomic.Int32
 	running sync.WaitGroup
@@ -29,7 +31,7 @@ const doorOpen = 1 << 30
 
 // NewGang starts a gang of size workers.
 func NewGang(size int) *Gang {
-	g := &Gang{}
+	g := &Gang{used: max(size-1, 0)}
 	for worker := 1; worker < size; worker++ {
 		wake := make(chan struct{}, 1)
 		g.helpers = append(g.helpers, wake)
@@ -45,6 +47,9 @@ func NewGang(size int) *Gang {
 // Size returns the number of workers.
 func (g *Gang) Size() int { return len(g.helpers) + 1 }
 
+// Use makes later runs call on only so many of the workers.
+func (g *Gang) Use(workers int) { g.used = min(max(workers-1, 0), len(g.helpers)) }
+
 func (g *Gang) help(worker int) {
 	for door := g.door.Load(); door&doorOpen != 0; door = g.door.Load() {
 		if g.door.CompareAndSwap(door, door+1) {
@@ -59,7 +64,7 @@ func (g *Gang) help(worker int) {
 func (g *Gang) Run(job Job) {
 	g.job = job
 	g.door.Store(doorOpen)
-	for _, wake := range g.helpers {
+	for _, wake := range g.helpers[:g.used] {
 		select {
 		case wake <- struct{}{}:
 		default:
