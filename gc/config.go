@@ -100,6 +100,8 @@ type CMSConfig struct {
 	UseCMSCompactAtFullCollection  bool
 	CMSFullGCsBeforeCompaction     int
 	CMSIncrementalMode             bool
+	CMSIncrementalDutyCycle        int // percent
+	CMSIncrementalPacing           bool
 	CMSScavengeBeforeRemark        bool
 	CMSClassUnloadingEnabled       bool
 	CMSMaxAbortablePrecleanTime    int // milliseconds
@@ -143,7 +145,7 @@ func DefaultConfig() Config {
 		},
 		CMSConfig: CMSConfig{
 			CMSInitiatingOccupancyFraction: Auto, UseCMSCompactAtFullCollection: true, CMSClassUnloadingEnabled: true,
-			CMSMaxAbortablePrecleanTime: 5000, CMSWaitDuration: 2000,
+			CMSMaxAbortablePrecleanTime: 5000, CMSWaitDuration: 2000, CMSIncrementalDutyCycle: 10, CMSIncrementalPacing: true,
 		},
 		G1Config: G1Config{
 			InitiatingHeapOccupancyPercent: 45, G1NewSizePercent: 5, G1MaxNewSizePercent: 60, G1ReservePercent: 10,

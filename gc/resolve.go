@@ -137,6 +137,7 @@ func (c *Config) checkRanges() error {
 		bounded{"MinRAMPercentage", int(c.MinRAMPercentage), 0, 100},
 		bounded{"MaxRAMPercentage", int(c.MaxRAMPercentage), 0, 100},
 		bounded{"CMSInitiatingOccupancyFraction", c.CMSInitiatingOccupancyFraction, Auto, 100},
+		bounded{"CMSIncrementalDutyCycle", c.CMSIncrementalDutyCycle, 0, 100},
 		bounded{"InitiatingHeapOccupancyPercent", c.InitiatingHeapOccupancyPercent, 0, 100},
 		bounded{"G1MaxNewSizePercent", c.G1MaxNewSizePercent, 0, 100},
 		bounded{"G1NewSizePercent", c.G1NewSizePercent, 0, c.G1MaxNewSizePercent},

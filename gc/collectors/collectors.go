@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"govm/gc"
+	"govm/gc/cms"
 	"govm/gc/g1"
 	"govm/gc/parallel"
 	"govm/gc/serial"
@@ -25,6 +26,8 @@ func New(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, er
 		return serial.New(&config, host, listener)
 	case gc.Parallel:
 		return parallel.New(&config, host, listener)
+	case gc.CMS:
+		return cms.New(&config, host, listener)
 	case gc.G1:
 		return g1.New(&config, host, listener)
 	case gc.Z:

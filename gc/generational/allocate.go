@@ -22,12 +22,15 @@ func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 		var at heap.Addr
 		switch placement {
 		case InOld:
-			at = takeOld(&h.Old, size)
+			at = h.takeOld(&h.Old, size)
 		case InEdenOrOld:
-			at = takeOld(&h.growingOld, size)
+			at = h.takeOld(&h.growingOld, size)
 		case InEden:
 		}
 		if at == 0 {
+			if h.Sweeper != nil {
+				h.Sweeper.Reclaim(h.YoungUsed())
+			}
 			var err error
 			if at, err = h.Submit(m, base.Request{Cause: gc.AllocationFailure, Size: size, Seen: seen}); err != nil {
 				return 0, err
@@ -41,7 +44,10 @@ func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 	}
 }
 
-func takeOld(old space.Allocator, size uintptr) heap.Addr {
+func (h *Heap) takeOld(old space.Allocator, size uintptr) heap.Addr {
+	if h.Sweeper != nil {
+		return h.Sweeper.TakeObject(size)
+	}
 	taken := old.Take(size, size)
 	heap.RecordStart(taken.Start, taken.End)
 	return taken.Start
@@ -64,12 +70,12 @@ func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
 func (h *Heap) Serve(r *base.Request) {
 	switch {
 	case r.Whole:
-		if h.YoungBeforeFull && r.Cause != gc.HeapInspection && r.Cause != gc.HeapDump && h.youngIsSafe() {
+		if h.YoungBeforeFull && r.Cause != gc.HeapInspection && r.Cause != gc.HeapDump && h.YoungIsSafe() {
 			h.collectYoung(r.Cause, true)
 		}
 		_ = h.collectFull(gc.Pause{Cause: r.Cause, ClearedSoft: r.Cause == gc.MetadataLastDitch}) // there is no allocation to fail
 	case r.Size == 0:
-		_, _ = h.collectYoungOrFull(r.Cause) // there is no allocation to fail
+		h.CollectYoung(r.Cause)
 	case r.Seen == h.Pauses():
 		r.At, r.Err = h.collectFor(r.Size)
 	}
@@ -110,7 +116,7 @@ func (h *Heap) takeAnywhere(size uintptr) heap.Addr {
 			return at
 		}
 	}
-	if at := takeOld(&h.growingOld, size); at != 0 {
+	if at := h.takeOld(&h.growingOld, size); at != 0 {
 		return at
 	}
 	if largest := h.LargestEden(); h.Eden.Used()+size <= largest {

@@ -9,14 +9,19 @@ import (
 	"govm/gc/trace"
 )
 
-// youngIsSafe is the promotion guarantee.
-func (h *Heap) youngIsSafe() bool {
-	return h.To().Used() == 0 && h.Guarantee.Holds(h.Old.Range.Size()-h.Old.Used(), h.Eden.Used()+h.From().Used())
+// YoungIsSafe is the promotion guarantee.
+func (h *Heap) YoungIsSafe() bool {
+	return h.To().Used() == 0 && h.Guarantee.Holds(h.Old.Range.Size()-h.OldUsage().Used, h.YoungUsed())
+}
+
+// CollectYoung runs a young collection, or a full one in its place. The world must be stopped.
+func (h *Heap) CollectYoung(cause gc.Cause) {
+	_, _ = h.collectYoungOrFull(cause) // there is no allocation to fail
 }
 
 // collectYoungOrFull runs a young collection if it is safe, and a full one if it is not, fails or asks for one.
 func (h *Heap) collectYoungOrFull(cause gc.Cause) (compacted bool, err error) {
-	tried := h.youngIsSafe()
+	tried := h.YoungIsSafe()
 	if tried && !h.collectYoung(cause, false) {
 		return false, nil
 	}
@@ -39,10 +44,14 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	h.carded[0] = h.Old.Objects()
 	share := to.Capacity() / uintptr(h.YoungWorkers*buffersPerWorker) &^ 7
 	h.Pager.Inline = h.YoungWorkers >= h.Config.CPUs
-	result := h.evacuator.Evacuate(trace.Evacuation{
+	plan := trace.Evacuation{
 		Survivor: to, Old: &h.growingOld, Threshold: h.Tenuring.Threshold,
 		BufferSize: min(max(share, smallestBuffer), largestBuffer), Carded: h.carded[:], Soft: h.SoftPolicy(false),
-	})
+	}
+	if h.Sweeper != nil {
+		plan.Old, plan.FillsCarded = h.Sweeper.BeforeYoung()
+	}
+	result := h.evacuator.Evacuate(plan)
 	h.Pager.Inline = false
 	h.Step("Evacuate")
 	h.Old.NoteWrites()
@@ -64,10 +73,14 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	}
 	p.Tenuring = h.Tenuring
 	h.EndPause()
-	return p.FullFollows
+	if fullFollows = p.FullFollows; !fullFollows && h.Sweeper != nil {
+		h.Sweeper.YoungEnded()
+	}
+	return fullFollows
 }
 
-// collectFull compacts the whole heap into the old generation, as far as that can grow.
+// collectFull compacts the whole heap into the old generation, as far as that can grow. A Sweeper may
+// have it sweep the old generation instead, and compact only the young spaces.
 func (h *Heap) collectFull(known gc.Pause) error {
 	known.ID, known.Kind, known.Workers = h.NextID(), gc.PauseFull, h.FullWorkers
 	p := h.BeginPause(known)
@@ -76,12 +89,19 @@ func (h *Heap) collectFull(known gc.Pause) error {
 		h.areas[i] = trace.Area{Objects: s.Objects(), Limit: s.Range.Start + heap.Addr(s.Capacity())}
 	}
 	h.areas[0].Limit, h.areas[1].Limit = h.Old.Range.End, h.Eden.Range.Start+heap.Addr(h.LargestEden())
-	p.References = h.full.Collect(h.areas[:], trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(p.ClearedSoft)}, h)
+	swept := h.Sweeper != nil && !h.Sweeper.BeforeFull(p)
+	p.References = h.full.Mark(h.areas[:], trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(p.ClearedSoft)}, h)
+	if swept {
+		h.Sweeper.SweepAll(h.Marks())
+		h.Step("Sweep")
+		h.areas[0].Objects, h.areas[0].Pinned = h.Old.Objects(), true
+	}
+	h.full.Compact(h.areas[:], h)
 	clear(h.Old.Objects().Cards())
 	for i, s := range spaces {
 		s.SetTop(h.areas[i].Top)
 	}
-	if h.Eden.Used()+h.From().Used()+h.To().Used() != 0 && h.Old.Used() != 0 {
+	if h.YoungUsed() != 0 && h.Old.Used() != 0 {
 		heap.DirtyCards(h.Old.Range.Start, h.Old.Used())
 	}
 	if h.From().Used() == 0 && h.To().Used() != 0 {

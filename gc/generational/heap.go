@@ -31,6 +31,24 @@ type Policy interface {
 	AfterFull(p *gc.Pause) error
 }
 
+// Sweeper is a collector that frees old objects where they lie, and so has holes to allocate in. It serves the
+// threads' requests itself, around Heap.Serve. Holes, TakeObject and Reclaim are for running threads too.
+type Sweeper interface {
+	base.Plan
+	// Holes returns how much below the old generation's top is free.
+	Holes() uintptr
+	// TakeObject returns room in the old generation, grown if need be, and records its start; or it returns zero.
+	TakeObject(size uintptr) heap.Addr
+	// Reclaim frees dead objects until there is room for size bytes, if it can. No collection is in progress.
+	Reclaim(size uintptr)
+	// BeforeYoung begins a young pause, and returns where to promote. YoungEnded follows one that no full pause does.
+	BeforeYoung() (old space.Allocator, fillsHoles bool)
+	YoungEnded()
+	// BeforeFull begins a full pause. Unless that is to compact the old generation, SweepAll follows its marking.
+	BeforeFull(p *gc.Pause) (compact bool)
+	SweepAll(marks *space.Bitmap)
+}
+
 // Placement is where a new object goes.
 type Placement uint8
 
@@ -46,7 +64,9 @@ const (
 
 // Options are the fixed choices of a collector.
 type Options struct {
-	Policy                    Policy
+	Policy Policy
+	// Sweeper is nil where only compaction frees old objects.
+	Sweeper                   Sweeper
 	YoungWorkers, FullWorkers int
 	// SurvivorParts is the young generation's size over one survivor space's, at the start.
 	SurvivorParts int
@@ -103,7 +123,11 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 		return room
 	}
 	rooms := [...]heap.Span{place(config.MaxOldSize()), place(maxEden), place(maxSurvivor), place(maxSurvivor)}
-	if err := h.Base.Init(h, config, host, listener, uintptr(end-heap.Start), heap.Barriers{Cards: true}); err != nil {
+	var plan base.Plan = h
+	if h.Sweeper != nil {
+		plan = h.Sweeper
+	}
+	if err := h.Base.Init(plan, config, host, listener, uintptr(end-heap.Start), heap.Barriers{Cards: true}); err != nil {
 		return err
 	}
 	capacities := [...]uintptr{config.OldSize(), eden, survivor, survivor}
@@ -143,10 +167,25 @@ func (h *Heap) Spans(visit func(heap.Span)) {
 	}
 }
 
+// Marks returns the bitmap of full collections, which need it clear.
+func (h *Heap) Marks() *space.Bitmap { return h.full.Marker.Bitmap }
+
+// YoungUsed returns the size of the young objects.
+func (h *Heap) YoungUsed() uintptr { return h.Eden.Used() + h.From().Used() + h.To().Used() }
+
+// OldUsage returns the old generation's sizes.
+func (h *Heap) OldUsage() gc.Space {
+	old := h.Old.Usage()
+	if h.Sweeper != nil {
+		old.Used -= min(h.Sweeper.Holes(), old.Used)
+	}
+	return old
+}
+
 // Usage reports the current sizes.
 func (h *Heap) Usage() gc.Usage {
 	u := gc.Usage{
-		Eden: h.Eden.Usage(), Old: h.Old.Usage(),
+		Eden: h.Eden.Usage(), Old: h.OldUsage(),
 		Survivors: [...]gc.Space{h.Survivors[0].Usage(), h.Survivors[1].Usage()}, From: int(h.from.Load()),
 	}
 	young := u.Young()

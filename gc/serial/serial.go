@@ -53,11 +53,22 @@ func (s *Policy) AfterYoung(p *gc.Pause) bool {
 
 // AfterFull sizes the old generation by the free ratios, and the young one by NewRatio.
 func (s *Policy) AfterFull(*gc.Pause) error {
+	s.ResizeOld()
+	s.ResizeYoung()
+	return nil
+}
+
+// ResizeOld applies the free ratios, once the old generation has been collected.
+func (s *Policy) ResizeOld() {
+	h := s.heap
+	h.Old.Resize(s.old.Capacity(h.OldUsage().Used, h.Old.Capacity(), h.Manageable()))
+}
+
+// ResizeYoung applies NewRatio.
+func (s *Policy) ResizeYoung() {
 	h, config := s.heap, &s.heap.Config
-	h.Old.Resize(s.old.Capacity(h.Old.Used(), h.Old.Capacity(), h.Manageable()))
 	step := config.SpaceAlignment()
 	young := heap.AlignUp(h.Old.Capacity()/uintptr(max(config.NewRatio, 1)), step)
 	eden, survivor := policy.SplitYoung(min(max(young, config.NewSize), config.MaxNewSize), h.SurvivorParts, step)
 	h.ResizeYoung(eden, survivor)
-	return nil
 }

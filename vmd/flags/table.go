@@ -126,6 +126,8 @@ func (v *Values) table() []section {
 			boolean("UseCMSCompactAtFullCollection", &v.UseCMSCompactAtFullCollection, "Full collections compact."),
 			count("CMSFullGCsBeforeCompaction", &v.CMSFullGCsBeforeCompaction, "Full collections that only sweep, between those that compact."),
 			boolean("CMSIncrementalMode", &v.CMSIncrementalMode, "Run the concurrent phases in slices."),
+			count("CMSIncrementalDutyCycle", &v.CMSIncrementalDutyCycle, "Percent of the time that those slices take."),
+			boolean("CMSIncrementalPacing", &v.CMSIncrementalPacing, "Raise that share as the old generation fills."),
 			boolean("CMSScavengeBeforeRemark", &v.CMSScavengeBeforeRemark, "Collect the young generation before the remark."),
 			boolean("CMSClassUnloadingEnabled", &v.CMSClassUnloadingEnabled, "Cycles unload classes."),
 			count("CMSMaxAbortablePrecleanTime", &v.CMSMaxAbortablePrecleanTime, "Longest abortable preclean, in milliseconds."),

@@ -1,0 +1,205 @@
+package cms
+
+import (
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/gc/base"
+	"govm/gc/generational"
+	"govm/gc/heap"
+	"govm/gc/policy"
+	"govm/gc/serial"
+	"govm/gc/space"
+	"govm/gc/work"
+)
+
+// collector is ParNew's heap with free lists in its old generation, and a background thread that refills them.
+type collector struct {
+	generational.Heap
+	rules *serial.Policy
+	old   space.FreeList
+	// gate guards all that follows, but for the atomics.
+	gate work.Gate
+	// paused is set while the gate is shut.
+	paused     bool
+	initiation policy.Initiation
+	// sweeps counts the full collections since the last one that compacted.
+	sweeps int
+	// stuck is set while Eden holds mostly what such a collection had to leave there.
+	stuck bool
+	// youngIsStale is set when a cycle has resized the old generation, and the young one has yet to follow.
+	youngIsStale bool
+	// pretenured counts the bytes that started old since the background thread was last told.
+	pretenured atomic.Uintptr
+
+	cycle
+	marking
+}
+
+// New returns the concurrent mark-sweep collector.
+func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+	c := &collector{initiation: policy.Initiation{
+		Percent: config.CMSInitiatingOccupancyFraction, PercentOnly: config.UseCMSInitiatingOccupancyOnly,
+	}}
+	c.rules = serial.NewPolicy(&c.Heap, config)
+	options := generational.Options{
+		Policy: c, Sweeper: c, YoungWorkers: config.ParallelGCThreads, FullWorkers: 1, SurvivorParts: config.SurvivorRatio + 2,
+	}
+	if err := c.Init(config, host, listener, options); err != nil {
+		return nil, err
+	}
+	c.old.Tail = space.Growing{Bump: &c.Old, Step: max(config.MinHeapDeltaBytes, config.SpaceAlignment())}
+	if c.Verifier != nil {
+		c.Verifier.Doomed = c.old.Doomed
+	}
+	c.initMarking()
+	c.startBackground()
+	return c, nil
+}
+
+// Close ends the collector's threads and unmaps the heap.
+func (c *collector) Close() error {
+	c.stopBackground()
+	c.closeMarking()
+	c.old.Close()
+	return c.Heap.Close()
+}
+
+func (c *collector) shut() {
+	c.gate.Shut()
+	c.paused = true
+}
+
+func (c *collector) open() {
+	c.paused = false
+	c.gate.Open()
+}
+
+// Walk visits every object but the doomed ones, whose slots may name holes. The world must be stopped.
+func (c *collector) Walk(visit func(heap.Ref)) {
+	if !c.paused {
+		c.shut()
+		defer c.open()
+	}
+	c.Heap.Walk(func(r heap.Ref) {
+		if !c.old.Doomed(r) {
+			visit(r)
+		}
+	})
+}
+
+// Collect runs a full collection, or waits for a cycle where one will do.
+func (c *collector) Collect(m *heap.Mutator, cause gc.Cause) {
+	if cause == gc.MetadataThreshold && c.unloads() || isExplicit(cause) && c.Config.ExplicitGCInvokesConcurrent {
+		c.requestCycle(m, cause)
+	} else {
+		c.Heap.Collect(m, cause)
+	}
+}
+
+func isExplicit(cause gc.Cause) bool { return cause == gc.SystemGC || cause == gc.DiagnosticCommand }
+
+func (c *collector) unloads() bool {
+	return c.Config.ClassUnloading && c.Config.CMSClassUnloadingEnabled
+}
+
+// Serve keeps the background thread out of the pause, and starts the cycles that threads ask for.
+func (c *collector) Serve(r *base.Request) {
+	c.shut()
+	defer c.open()
+	switch {
+	case r.Whole || r.Size != 0 || r.Cause == gc.Stress:
+		c.Heap.Serve(r)
+	case c.stage == idle:
+		// A cycle takes all young objects for live, so it could free none of the classes and referents among them.
+		c.Tenuring.Threshold = 0
+		c.CollectYoung(r.Cause)
+		c.initialMark(r.Cause)
+	}
+}
+
+// Place is Serial's rule.
+func (c *collector) Place(size uintptr) generational.Placement { return c.rules.Place(size) }
+
+// Holes returns how much below the old generation's top is free.
+func (c *collector) Holes() uintptr { return c.old.Holes() }
+
+// TakeObject places an object that starts old. Enough of those can call for a cycle before any young collection does.
+func (c *collector) TakeObject(size uintptr) heap.Addr {
+	const noticeable = 1 << 20
+	at := c.old.TakeObject(size)
+	if at != 0 && c.pretenured.Add(size) >= noticeable {
+		c.pretenured.Store(0)
+		c.signal()
+	}
+	return at
+}
+
+// Reclaim sweeps until the old generation can take size bytes without growing, or nothing is left to sweep.
+func (c *collector) Reclaim(size uintptr) {
+	for c.old.Listed()+c.Old.Capacity()-c.Old.Used() < size && c.old.Sweep() {
+	}
+}
+
+// BeforeYoung saves what a marking needs of the cards and the classes, and says where promoted objects go.
+func (c *collector) BeforeYoung() (old space.Allocator, fillsHoles bool) {
+	// Filling holes makes the scan of cards a step of its own, which a few leftovers of buffers do not repay.
+	const worthwhile = 1 << 20
+	if c.stage == marks {
+		c.foldCards(true)
+		c.noteYoungClasses()
+	}
+	c.Old.NoteWrites()
+	if holes := c.old.Listed(); holes >= worthwhile || holes != 0 && c.Old.Capacity()-c.Old.Used() < c.YoungUsed() {
+		return &c.old, true
+	}
+	return space.AboveTop{FreeList: &c.old}, false
+}
+
+// AfterYoung sets the dynamic age. An old generation that had to grow is left to a cycle.
+func (c *collector) AfterYoung(p *gc.Pause) bool {
+	if c.youngIsStale {
+		c.youngIsStale = false
+		c.rules.ResizeYoung()
+	}
+	c.rules.AfterYoung(p)
+	c.stuck = false
+	if c.stage == marks {
+		c.markPromoted()
+		c.youngPauses++
+		c.signal()
+	}
+	return false
+}
+
+// YoungEnded starts a cycle that is due, while Eden is empty and the world still stopped.
+func (c *collector) YoungEnded() { c.startIfDue() }
+
+// BeforeFull abandons any cycle, and decides between compacting and sweeping.
+func (c *collector) BeforeFull(p *gc.Pause) (compact bool) {
+	outOfRoom := p.Cause == gc.AllocationFailure
+	if c.stage == marks || c.stage == sweeps {
+		p.ConcurrentModeFailure, p.ConcurrentModeInterrupted = outOfRoom, !outOfRoom
+	}
+	c.abandon()
+	// Whatever the flags say, compaction comes before an OutOfMemoryError, and before a sweep for each allocation.
+	compact = p.ClearedSoft || c.stuck && outOfRoom ||
+		c.Config.UseCMSCompactAtFullCollection && (isExplicit(p.Cause) || c.sweeps >= c.Config.CMSFullGCsBeforeCompaction)
+	if c.sweeps++; compact {
+		c.sweeps = 0
+		c.old.Reset()
+	}
+	return compact
+}
+
+// SweepAll frees the unmarked old objects, in a full collection.
+func (c *collector) SweepAll(marks *space.Bitmap) {
+	for c.old.BeginSweep(marks); c.old.Sweep(); {
+	}
+}
+
+// AfterFull resizes as Serial does.
+func (c *collector) AfterFull(p *gc.Pause) error {
+	c.stuck = c.sweeps != 0 && c.Eden.Used() > c.Eden.Capacity()/2
+	return c.rules.AfterFull(p)
+}

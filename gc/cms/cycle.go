@@ -1,0 +1,266 @@
+package cms
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"govm/gc"
+	"govm/gc/base"
+	"govm/gc/heap"
+	"govm/gc/policy"
+	"govm/gc/space"
+)
+
+// stage is how far a cycle has got.
+type stage uint8
+
+const (
+	idle stage = iota
+	// marks lasts from the initial mark to the remark.
+	marks
+	sweeps
+	resets
+	// abandoned is a cycle that a full collection cut short, and that the background thread has yet to report.
+	abandoned
+)
+
+// cycle is the background thread and the concurrent cycle that it runs.
+type cycle struct {
+	stage   stage
+	closing bool
+	event   gc.Cycle
+	phase   gc.Phase
+	// waited is how long the phase has given way, and sliceStart when the thread last went back to work.
+	waited     time.Duration
+	sliceStart time.Time
+
+	// The operations are made once, since that allocates.
+	startPause, remarkPause, resizeOld, await func()
+	wake                                      chan struct{}
+	timer                                     *time.Timer
+	running                                   sync.WaitGroup
+
+	// waiters counts the threads that wait for a cycle.
+	waiters  atomic.Int32
+	started  atomic.Uint64
+	endLock  sync.Mutex
+	hasEnded sync.Cond
+	ended    uint64
+}
+
+func (c *collector) startBackground() {
+	inPause := func(body func()) func() {
+		return func() {
+			c.shut()
+			defer c.open()
+			body()
+		}
+	}
+	c.startPause, c.remarkPause, c.resizeOld, c.await = inPause(c.startIfDue), inPause(c.remark), c.rules.ResizeOld, c.awaitEnd
+	c.wake, c.timer, c.hasEnded.L = make(chan struct{}, 1), time.NewTimer(time.Hour), &c.endLock
+	c.gate.Wanted = c.marker.Interrupt()
+	c.running.Go(c.background)
+}
+
+func (c *collector) stopBackground() {
+	c.shut()
+	c.closing = true
+	c.abandon()
+	c.open()
+	c.signal()
+	c.running.Wait()
+	c.timer.Stop()
+}
+
+func (c *cycle) signal() {
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+// requestCycle returns once a cycle that started after the call has ended. Other threads run meanwhile.
+func (c *collector) requestCycle(m *heap.Mutator, cause gc.Cause) {
+	c.waiters.Add(1)
+	defer c.waiters.Add(-1)
+	wanted := c.started.Load() + 1
+	c.signal()
+	c.Host.Blocked(m, c.await)
+	for c.started.Load() < wanted {
+		_, _ = c.Submit(m, base.Request{Cause: cause}) // only an allocation can fail
+	}
+	c.Host.Blocked(m, c.await)
+}
+
+// awaitEnd waits for the cycle in progress, if there is one.
+func (c *cycle) awaitEnd() {
+	c.endLock.Lock()
+	defer c.endLock.Unlock()
+	for started := c.started.Load(); c.ended < started; {
+		c.hasEnded.Wait()
+	}
+}
+
+// mayStart leaves the start to a thread that waits for a cycle, if there is one.
+func (c *collector) mayStart() bool { return c.stage == idle && !c.closing && c.waiters.Load() == 0 }
+
+func (c *collector) isDue() bool {
+	return c.initiation.Due(c.OldUsage(), c.Guarantee.Promoted.Padded())
+}
+
+func (c *collector) startIfDue() {
+	if c.mayStart() && (c.isDue() || c.Config.StressInterval != 0) {
+		c.initialMark(gc.CMSInitialMark)
+	}
+}
+
+// background runs each cycle that a pause starts. It also looks for the need of one every CMSWaitDuration, and
+// after large allocations.
+func (c *collector) background() {
+	c.gate.Enter()
+	defer c.gate.Leave()
+	for !c.closing {
+		if c.mayStart() && c.isDue() {
+			c.stopTheWorld(c.startPause)
+		}
+		if c.stage != idle {
+			c.runCycle()
+		}
+		if !c.closing {
+			c.rest(time.Duration(c.Config.CMSWaitDuration) * time.Millisecond)
+		}
+	}
+}
+
+func (c *collector) stopTheWorld(operation func()) {
+	c.gate.Leave()
+	defer c.gate.Enter()
+	c.Host.StopTheWorld(nil, operation)
+}
+
+// rest waits outside the gate for a signal, and no longer than the limit unless that is zero.
+func (c *collector) rest(limit time.Duration) {
+	start := time.Now()
+	c.gate.Leave()
+	if c.timer.Stop(); limit > 0 {
+		c.timer.Reset(limit)
+	}
+	select {
+	case <-c.wake:
+	case <-c.timer.C:
+	}
+	c.gate.Enter()
+	c.sliceStart = time.Now()
+	c.waited += c.sliceStart.Sub(start)
+}
+
+// runCycle takes a cycle from its initial mark to its end.
+func (c *collector) runCycle() {
+	c.runPhase(marks, gc.PhaseMark, c.mark)
+	c.runPhase(marks, gc.PhasePreclean, c.preclean)
+	if c.remarkShouldWait() {
+		c.runPhase(marks, gc.PhaseAbortablePreclean, c.precleanUntilYoungPause)
+	}
+	if c.stage == marks {
+		c.stopTheWorld(c.remarkPause)
+	}
+	c.runPhase(sweeps, gc.PhaseSweep, c.sweep)
+	c.runPhase(resets, gc.PhaseReset, c.reset)
+	c.EndCycle(&c.event)
+	c.stage = idle
+	c.endLock.Lock()
+	defer c.endLock.Unlock()
+	c.ended++
+	c.hasEnded.Broadcast()
+}
+
+func (c *collector) runPhase(during stage, kind gc.PhaseKind, body func()) {
+	if c.stage != during {
+		return
+	}
+	c.BeginPhase(&c.phase, c.event.ID, kind)
+	c.waited, c.sliceStart = 0, time.Now()
+	body()
+	c.phase.Active, c.phase.Aborted = time.Since(c.phase.Start)-c.waited, c.stage == abandoned
+	c.EndPhase(&c.phase)
+}
+
+// proceed comes between the steps of a phase. It gives way to a pause and, in incremental mode, to the program, and
+// reports whether the cycle goes on.
+func (c *collector) proceed() bool {
+	const slice = time.Millisecond
+	if c.gate.Wanted.Load() {
+		start := time.Now()
+		c.gate.Yield()
+		paused := time.Since(start)
+		c.waited, c.sliceStart = c.waited+paused, c.sliceStart.Add(paused)
+	}
+	if c.Config.CMSIncrementalMode && c.stage != abandoned && c.waiters.Load() == 0 {
+		if worked, duty := time.Since(c.sliceStart), c.dutyPercent(); worked >= slice && duty < 100 {
+			c.rest(min(worked, 10*slice) * time.Duration(100-duty) / time.Duration(duty))
+		}
+	}
+	return c.stage != abandoned
+}
+
+func (c *collector) dutyPercent() int {
+	before, taken := c.event.Before.Old, uintptr(0)
+	if c.Config.CMSIncrementalPacing {
+		taken = c.growth()
+	}
+	return policy.DutyPercent(c.Config.CMSIncrementalDutyCycle, taken, before.MaxCapacity-before.Used)
+}
+
+// growth returns how much more of the old generation is in use than when the cycle began.
+func (c *collector) growth() uintptr {
+	used := c.OldUsage().Used
+	return used - min(c.event.Before.Old.Used, used)
+}
+
+// sweep is in no hurry unless a thread waits for the cycle: one that needs room sweeps for itself.
+func (c *collector) sweep() {
+	const stepsPerRest = 4 << 20 / space.SweepStep
+	for steps := 1; c.proceed() && c.old.Sweep(); steps++ {
+		if steps%stepsPerRest == 0 && c.waiters.Load() == 0 {
+			c.rest(time.Millisecond)
+		}
+	}
+	if c.stage == abandoned {
+		return
+	}
+	if c.marker.Unload {
+		c.Host.FreeClasses()
+	}
+	c.stage = resets
+}
+
+// reset clears the marks, and sizes the old generation for what survived.
+func (c *collector) reset() {
+	const step = 4 << 20
+	for c.proceed() && c.judged.Size() != 0 {
+		part := heap.Span{Start: c.judged.Start, End: min(c.judged.Start+step, c.judged.End)}
+		c.marker.Bitmap.Clear(part)
+		c.judged.Start = part.End
+	}
+	if c.stage != abandoned {
+		c.old.Between(c.resizeOld)
+		c.youngIsStale = true
+	}
+}
+
+// abandon undoes what a cycle in progress has set up. The gate must be shut.
+func (c *collector) abandon() {
+	switch c.stage {
+	case idle, abandoned:
+		return
+	case marks:
+		c.foldCards(false)
+		c.judged = c.Old.Objects()
+		clear(c.modifiedCards(c.oldCards()))
+	case sweeps, resets:
+	}
+	c.marker.Bitmap.Clear(c.judged)
+	c.stage, c.event.Aborted = abandoned, true
+	c.signal()
+}

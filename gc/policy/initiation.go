@@ -1,0 +1,36 @@
+package policy
+
+import "govm/gc"
+
+// Initiation decides when CMS starts a cycle.
+type Initiation struct {
+	// Percent and PercentOnly are CMSInitiatingOccupancyFraction and UseCMSInitiatingOccupancyOnly.
+	Percent     int
+	PercentOnly bool
+	// Growth follows by how many bytes the old generation grew while each cycle marked.
+	Growth Average
+}
+
+// Due reports whether a cycle should start, given what a young collection is expected to promote at most.
+func (i *Initiation) Due(old gc.Space, promotion float64) bool {
+	// firstPercent stands in for an estimate until a cycle has given one.
+	const firstPercent = 50
+	above := func(percent int) bool { return old.Used*100 > old.Capacity*uintptr(percent) }
+	switch {
+	case above(i.Percent):
+		return true
+	case i.PercentOnly:
+		return false
+	case i.Growth.count == 0 && above(firstPercent):
+		return true
+	default:
+		// The next chance comes one young collection later, and the sweep must leave room for another.
+		return float64(old.MaxCapacity-old.Used) < i.Growth.Padded()+2*promotion
+	}
+}
+
+// DutyPercent returns the share of time for an incremental cycle: least at first, and all of it once the program
+// has taken half of the room that the cycle started with.
+func DutyPercent(least int, taken, room uintptr) int {
+	return min(max(least, int(200*taken/max(room, 1)), 1), 100)
+}
