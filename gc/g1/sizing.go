@@ -1,6 +1,7 @@
 package g1
 
 import (
+	"cmp"
 	"time"
 
 	"govm/gc"
@@ -79,12 +80,11 @@ func (g *collector) sizeYoung() {
 		return young
 	}
 	least, most := g.youngBounds()
-	wanted := int(g.model.Young(g.young, g.Config.MaxHeapSize, due) / regions.Size)
+	g.young = g.model.Young(g.young, g.Config.MaxHeapSize, due)
+	wanted := int(g.young / regions.Size)
 	young := fit(min(max(wanted, least), most), least, regions.Capacity(), regions.Capacity()*g.Config.G1ReservePercent/100)
-	if g.cramped = young < wanted; young != wanted {
+	if g.cramped = young < wanted; young != wanted { // else the fraction stays, so that small steps add up
 		g.young = regions.Bytes(young)
-	} else { // keep the fraction, so that small steps add up
-		g.young = g.model.Young(g.young, g.Config.MaxHeapSize, due)
 	}
 	if !g.Config.YoungGiven() {
 		young = fit(young, 0, regions.Limit, 0)
@@ -94,5 +94,6 @@ func (g *collector) sizeYoung() {
 	g.survivorLimit = (survivors + eden + g.Config.SurvivorRatio - 1) / g.Config.SurvivorRatio
 	g.eden.Restart(nil, eden)
 	g.eden.target.Store(int32(eden))
-	g.eden.copied.Store(int32(copied(survivors + eden)))
+	// Memory that is backed in vain stays, so this guess is not a cautious one.
+	g.eden.copied.Store(int32(regions.Number(cmp.Or(g.model.Copied(), regions.Bytes(eden)/2) + due.Bytes)) + 1)
 }

@@ -13,7 +13,7 @@ func (w Work) Plus(other Work) Work { return Work{w.Bytes + other.Bytes, w.Cards
 
 const (
 	// cardBytes is how many bytes can be copied in the time that one card takes.
-	cardBytes = 128
+	cardBytes = 256
 	// rootBytes stands in the same way for the roots, so that a pause with little to copy says little about the rate.
 	rootBytes = 256 << 10
 )
@@ -66,16 +66,19 @@ func (m *PauseModel) Survivors(young uintptr) uintptr {
 	return min(uintptr(float64(young)*cautious(&m.survival)), young)
 }
 
+// Copied returns how much of young the last pause copied.
+func (m *PauseModel) Copied() uintptr { return m.last.YoungWork.Bytes }
+
 // Young returns the largest young size up to most that meets the goal beside the old work, or zero before the first
 // pause. It is at most a step above the current size: a larger Eden saves work only where objects die, so the step is
-// fourfold if all of them just did, and a tenth if none did.
+// fourfold if the last pause had nothing to do, and a tenth if it had as much as copying all of young.
 func (m *PauseModel) Young(current, most uintptr, old Work) uintptr {
 	spare := float64(m.Goal - m.Predict(0, old))
 	if m.last.Young == 0 || spare <= 0 {
 		return 0
 	}
-	died := 1 - min(float64(m.last.YoungWork.Bytes)/float64(m.last.Young), 1)
-	young := min(float64(most), float64(current)*max(1+3*died*died*died*died, 1.1))
+	saved := 1 - min(m.last.YoungWork.units()/float64(m.last.Young), 1)
+	young := min(float64(most), float64(current)*max(1+3*saved*saved, 1.1))
 	if perByte := cautious(&m.youngWork) * cautious(&m.rate); young*perByte > spare {
 		young = spare / perByte
 	}
