@@ -30,170 +30,242 @@ next:
 	switch v.Op {
 	case code.Move:
 		v.set(v.bitsB())
+		goto next
 	case code.Move2:
 		v.set(v.bitsB())
 		*word(v.fp, v.C) = *word(v.fp, code.Slot(v.X))
+		goto next
 	case code.Const:
 		v.set(v.Wide())
+		goto next
 
 	case code.IAdd:
 		v.setInt(v.intB() + v.intC())
+		goto next
 	case code.ISub:
 		v.setInt(v.intB() - v.intC())
+		goto next
 	case code.IMul:
 		v.setInt(v.intB() * v.intC())
+		goto next
 	case code.IAnd:
 		v.setInt(v.intB() & v.intC())
+		goto next
 	case code.IOr:
 		v.setInt(v.intB() | v.intC())
+		goto next
 	case code.IXor:
 		v.setInt(v.intB() ^ v.intC())
+		goto next
 	case code.IDiv:
 		divisor := v.intC()
 		if divisor == 0 {
 			goto divideByZero
 		}
 		v.setInt(v.intB() / divisor)
+		goto next
 	case code.IRem:
 		divisor := v.intC()
 		if divisor == 0 {
 			goto divideByZero
 		}
 		v.setInt(v.intB() % divisor)
+		goto next
 	case code.IShl:
 		v.setInt(v.intB() << (v.intC() & 31))
+		goto next
 	case code.IShr:
 		v.setInt(v.intB() >> (v.intC() & 31))
+		goto next
 	case code.IUshr:
 		v.set(uint64(v.uintB() >> (v.intC() & 31)))
+		goto next
 	case code.INeg:
 		v.setInt(-v.intB())
+		goto next
 	case code.IAddK:
 		v.set(uint64(v.uintB() + v.X))
+		goto next
 	case code.IMulK:
 		v.set(uint64(v.uintB() * v.X))
+		goto next
 	case code.IAndK:
 		v.set(uint64(v.uintB() & v.X))
+		goto next
 	case code.IOrK:
 		v.set(uint64(v.uintB() | v.X))
+		goto next
 	case code.IXorK:
 		v.set(uint64(v.uintB() ^ v.X))
+		goto next
 	case code.IDivK:
 		v.setInt(quotient(v.intB(), v.Instr))
+		goto next
 	case code.IRemK:
 		n := v.intB()
 		v.setInt(n - quotient(n, v.Instr)*int32(v.X))
+		goto next
 	case code.IShlK:
 		v.setInt(v.intB() << (v.X & 31))
+		goto next
 	case code.IShrK:
 		v.setInt(v.intB() >> (v.X & 31))
+		goto next
 	case code.IUshrK:
 		v.set(uint64(v.uintB() >> (v.X & 31)))
+		goto next
 
 	case code.LAdd:
 		v.set(v.bitsB() + v.bitsC())
+		goto next
 	case code.LSub:
 		v.set(v.bitsB() - v.bitsC())
+		goto next
 	case code.LMul:
 		v.set(v.bitsB() * v.bitsC())
+		goto next
 	case code.LAnd:
 		v.set(v.bitsB() & v.bitsC())
+		goto next
 	case code.LOr:
 		v.set(v.bitsB() | v.bitsC())
+		goto next
 	case code.LXor:
 		v.set(v.bitsB() ^ v.bitsC())
+		goto next
 	case code.LDiv:
 		divisor := v.longC()
 		if divisor == 0 {
 			goto divideByZero
 		}
 		v.set(uint64(v.longB() / divisor))
+		goto next
 	case code.LRem:
 		divisor := v.longC()
 		if divisor == 0 {
 			goto divideByZero
 		}
 		v.set(uint64(v.longB() % divisor))
+		goto next
 	case code.LShl:
 		v.set(v.bitsB() << (v.intC() & 63))
+		goto next
 	case code.LShr:
 		v.set(uint64(v.longB() >> (v.intC() & 63)))
+		goto next
 	case code.LUshr:
 		v.set(v.bitsB() >> (v.intC() & 63))
+		goto next
 	case code.LShlK:
 		v.set(v.bitsB() << (v.X & 63))
+		goto next
 	case code.LShrK:
 		v.set(uint64(v.longB() >> (v.X & 63)))
+		goto next
 	case code.LUshrK:
 		v.set(v.bitsB() >> (v.X & 63))
+		goto next
 	case code.LNeg:
 		v.set(-v.bitsB())
+		goto next
 	case code.LAddK:
 		v.set(v.bitsB() + v.Wide())
+		goto next
 	case code.LMulK:
 		v.set(v.bitsB() * v.Wide())
+		goto next
 	case code.LAndK:
 		v.set(v.bitsB() & v.Wide())
+		goto next
 	case code.LOrK:
 		v.set(v.bitsB() | v.Wide())
+		goto next
 	case code.LXorK:
 		v.set(v.bitsB() ^ v.Wide())
+		goto next
 
 	case code.FAdd:
 		v.setFloat(v.floatB() + v.floatC())
+		goto next
 	case code.FSub:
 		v.setFloat(v.floatB() - v.floatC())
+		goto next
 	case code.FMul:
 		v.setFloat(v.floatB() * v.floatC())
+		goto next
 	case code.FDiv:
 		v.setFloat(v.floatB() / v.floatC())
+		goto next
 	case code.FMulK:
 		v.setFloat(v.floatB() * math.Float32frombits(v.X))
+		goto next
 	case code.DAdd:
 		v.setDouble(v.doubleB() + v.doubleC())
+		goto next
 	case code.DSub:
 		v.setDouble(v.doubleB() - v.doubleC())
+		goto next
 	case code.DMul:
 		v.setDouble(v.doubleB() * v.doubleC())
+		goto next
 	case code.DDiv:
 		v.setDouble(v.doubleB() / v.doubleC())
+		goto next
 	case code.DAddK:
 		v.setDouble(v.doubleB() + math.Float64frombits(v.Wide()))
+		goto next
 	case code.DMulK:
 		v.setDouble(v.doubleB() * math.Float64frombits(v.Wide()))
+		goto next
 
 	case code.I2L:
 		v.set(uint64(v.intB()))
+		goto next
 	case code.I2F:
 		v.setFloat(float32(v.intB()))
+		goto next
 	case code.I2D:
 		v.setDouble(float64(v.intB()))
+		goto next
 	case code.L2F:
 		v.setFloat(float32(v.longB()))
+		goto next
 	case code.L2D:
 		v.setDouble(float64(v.longB()))
+		goto next
 	case code.F2I:
 		v.setInt(toInt(float64(v.floatB())))
+		goto next
 	case code.F2L:
 		v.set(uint64(toLong(float64(v.floatB()))))
+		goto next
 	case code.F2D:
 		v.setDouble(float64(v.floatB()))
+		goto next
 	case code.D2I:
 		v.setInt(toInt(v.doubleB()))
+		goto next
 	case code.D2L:
 		v.set(uint64(toLong(v.doubleB())))
+		goto next
 	case code.D2F:
 		v.setFloat(float32(v.doubleB()))
+		goto next
 	case code.I2B:
 		v.set(uint64(int8(v.intB())))
+		goto next
 	case code.I2S:
 		v.set(uint64(int16(v.intB())))
+		goto next
 	case code.LCmp:
 		v.set(ofBool(v.longB() > v.longC()) - ofBool(v.longB() < v.longC()))
+		goto next
 	case code.FCmp:
 		v.set(compare(float64(v.floatB()), float64(v.floatC()), v.X))
+		goto next
 	case code.DCmp:
 		v.set(compare(v.doubleB(), v.doubleC(), v.X))
+		goto next
 
 	case code.Goto:
 		goto taken
@@ -201,82 +273,102 @@ next:
 		if v.intA() == v.intB() {
 			goto taken
 		}
+		goto next
 	case code.IfNe:
 		if v.intA() != v.intB() {
 			goto taken
 		}
+		goto next
 	case code.IfLt:
 		if v.intA() < v.intB() {
 			goto taken
 		}
+		goto next
 	case code.IfGe:
 		if v.intA() >= v.intB() {
 			goto taken
 		}
+		goto next
 	case code.IfEqK:
 		if v.intA() == int32(v.Y) {
 			goto taken
 		}
+		goto next
 	case code.IfNeK:
 		if v.intA() != int32(v.Y) {
 			goto taken
 		}
+		goto next
 	case code.IfLtK:
 		if v.intA() < int32(v.Y) {
 			goto taken
 		}
+		goto next
 	case code.IfGeK:
 		if v.intA() >= int32(v.Y) {
 			goto taken
 		}
+		goto next
 	case code.LIfEq:
 		if v.longA() == v.longB() {
 			goto taken
 		}
+		goto next
 	case code.LIfNe:
 		if v.longA() != v.longB() {
 			goto taken
 		}
+		goto next
 	case code.LIfLt:
 		if v.longA() < v.longB() {
 			goto taken
 		}
+		goto next
 	case code.LIfGe:
 		if v.longA() >= v.longB() {
 			goto taken
 		}
+		goto next
 	case code.LIfEqK:
 		if v.longA() == int64(int32(v.Y)) {
 			goto taken
 		}
+		goto next
 	case code.LIfNeK:
 		if v.longA() != int64(int32(v.Y)) {
 			goto taken
 		}
+		goto next
 	case code.LIfLtK:
 		if v.longA() < int64(int32(v.Y)) {
 			goto taken
 		}
+		goto next
 	case code.LIfGeK:
 		if v.longA() >= int64(int32(v.Y)) {
 			goto taken
 		}
+		goto next
 	case code.DIfLt:
 		if v.doubleA() < v.doubleB() {
 			goto taken
 		}
+		goto next
 	case code.DIfNotLt:
 		if !(v.doubleA() < v.doubleB()) {
 			goto taken
 		}
+		goto next
 	case code.DIfLe:
 		if v.doubleA() <= v.doubleB() {
 			goto taken
 		}
+		goto next
 	case code.DIfNotLe:
 		if !(v.doubleA() <= v.doubleB()) {
 			goto taken
 		}
+		goto next
 	case code.IfLtLength:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
@@ -284,6 +376,7 @@ next:
 		if v.intA() < int32(length(m, object)) {
 			goto taken
 		}
+		goto next
 	case code.IfGeLength:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
@@ -291,24 +384,28 @@ next:
 		if v.intA() >= int32(length(m, object)) {
 			goto taken
 		}
+		goto next
 	case code.StepIfLt:
 		i := v.intA() + int32(v.C)
 		v.setInt(i)
 		if i < v.intB() {
 			goto taken
 		}
+		goto next
 	case code.StepIfLtK:
 		i := v.intA() + int32(v.C)
 		v.setInt(i)
 		if i < int32(v.Y) {
 			goto taken
 		}
+		goto next
 	case code.StepIfGeK:
 		i := v.intA() + int32(v.C)
 		v.setInt(i)
 		if i >= int32(v.Y) {
 			goto taken
 		}
+		goto next
 	case code.StepIfLtLength:
 		i := v.intA() + int32(v.C)
 		v.setInt(i)
@@ -316,6 +413,7 @@ next:
 		if object = v.refB(); object != 0 && i < int32(length(m, object)) {
 			goto taken
 		}
+		goto next
 	case code.TableSwitch:
 		index := uintptr(v.uintB()-v.Y) + 1
 		if index > uintptr(v.X) {
@@ -342,36 +440,42 @@ next:
 			goto nullPointer
 		}
 		v.set(uint64(length(m, object)))
+		goto next
 	case code.LoadI8:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		v.set(uint64(*(*int8)(element(m, array, index, 1))))
+		goto next
 	case code.LoadU16:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		v.set(uint64(*(*uint16)(element(m, array, index, 2))))
+		goto next
 	case code.LoadI16:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		v.set(uint64(*(*int16)(element(m, array, index, 2))))
+		goto next
 	case code.Load32:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		v.set(uint64(*(*uint32)(element(m, array, index, 4))))
+		goto next
 	case code.Load64:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		v.set(*(*uint64)(element(m, array, index, 8)))
+		goto next
 	case code.LoadColoured:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
@@ -385,24 +489,28 @@ next:
 			goto badElement
 		}
 		*(*uint8)(element(m, array, index, 1)) = uint8(v.uintA()) & classOf(m, array).ElementMask
+		goto next
 	case code.Store16:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		*(*uint16)(element(m, array, index, 2)) = uint16(v.uintA())
+		goto next
 	case code.Store32:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		*(*uint32)(element(m, array, index, 4)) = v.uintA()
+		goto next
 	case code.Store64:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		*(*uint64)(element(m, array, index, 8)) = v.bitsA()
+		goto next
 	case code.StoreRef:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
@@ -421,26 +529,31 @@ next:
 			goto nullPointer
 		}
 		v.set(uint64(*(*int8)(v.field(m, object))))
+		goto next
 	case code.GetU16:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint16)(v.field(m, object))))
+		goto next
 	case code.GetI16:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*int16)(v.field(m, object))))
+		goto next
 	case code.Get32:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint32)(v.field(m, object))))
+		goto next
 	case code.Get64:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(*(*uint64)(v.field(m, object)))
+		goto next
 	case code.GetColoured:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
@@ -479,14 +592,19 @@ next:
 		goto storeRef
 	case code.GetStatic32:
 		v.set(uint64(*(*uint32)(v.static(m))))
+		goto next
 	case code.GetStatic64:
 		v.set(*(*uint64)(v.static(m)))
+		goto next
 	case code.GetStaticI8:
 		v.set(uint64(*(*int8)(v.static(m))))
+		goto next
 	case code.GetStaticU16:
 		v.set(uint64(*(*uint16)(v.static(m))))
+		goto next
 	case code.GetStaticI16:
 		v.set(uint64(*(*int16)(v.static(m))))
+		goto next
 	case code.GetStaticColoured:
 		place = v.static(m)
 		goto loadColoured
@@ -508,11 +626,13 @@ next:
 
 	case code.LoadMirror:
 		v.set(uint64(class(m, v.Y).Mirror))
+		goto next
 	case code.LoadConstant:
 		if object = follow(m, follow(m, class(m, v.Y).Mirror, Layout.Constants), heap.ElementOffset(int(v.X))); object == 0 {
 			goto leave
 		}
 		v.set(uint64(object))
+		goto next
 	case code.New:
 		at := t.TryAllocate(uintptr(v.X))
 		if at == 0 {
@@ -520,6 +640,7 @@ next:
 		}
 		*(*uint64)(m.Pointer(at + heap.ClassOffset)) = uint64(v.Y)
 		v.set(uint64(at.Ref()))
+		goto next
 	case code.NewArray:
 		count := v.intB()
 		if count < 0 {
@@ -531,14 +652,17 @@ next:
 		}
 		*(*uint64)(m.Pointer(at + heap.ClassOffset)) = uint64(count)<<32 | uint64(v.Y)
 		v.set(uint64(at.Ref()))
+		goto next
 	case code.InstanceOf:
 		object = v.refB()
 		v.set(ofBool(object != 0 && classOf(m, object).Is(meta.Key(v.X), uint32(v.N))))
+		goto next
 	case code.CheckCast:
 		if object = v.refB(); object != 0 && !classOf(m, object).Is(meta.Key(v.X), uint32(v.N)) {
 			goto leave
 		}
 		v.set(uint64(object))
+		goto next
 
 	case code.Lock, code.LockMethod:
 		if v.Y != 0 {
@@ -560,6 +684,7 @@ next:
 			goto leave
 		}
 		t.Locks[held], t.Held = lock, held+1
+		goto next
 	case code.Unlock, code.UnlockMethod:
 		top := t.Held - 1
 		if uint(top) >= uint(len(t.Locks)) {
@@ -576,10 +701,12 @@ next:
 			}
 		}
 		t.Held = top
+		goto next
 	case code.CheckLocks:
 		if top := t.Held - 1; uint(top) < uint(len(t.Locks)) && t.Locks[top].Depth() == t.Depth(v.fp) {
 			goto leave
 		}
+		goto next
 
 	case code.CallStatic:
 		callee = heap.Meta(v.X)
@@ -620,17 +747,20 @@ next:
 			goto nullPointer
 		}
 		v.Instr = v.Add(code.CallSize - code.InstrSize)
+		goto next
 	case code.CallObjectInit:
 		if classOf(m, v.refA()).Finalizable {
 			goto leave
 		}
 		v.Instr = v.Add(code.CallSize - code.InstrSize)
+		goto next
 	case code.CallGet32:
 		if object = v.refA(); object == 0 {
 			goto nullPointer
 		}
 		*word(v.fp, v.Link().Result) = uint64(*(*uint32)(m.Field(object, uintptr(v.Y))))
 		v.Instr = v.Add(code.CallSize - code.InstrSize)
+		goto next
 	case code.Return:
 		value = v.bitsB()
 		goto result
@@ -780,7 +910,6 @@ next:
 	default:
 		goto leave
 	}
-	goto next
 
 taken:
 	v.Instr = v.jump(int32(v.X))
