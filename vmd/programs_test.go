@@ -1,0 +1,29 @@
+package vmd
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"govm/vmd/vmtest"
+)
+
+// TestPrograms compares govmd with java. To run one: go test ./vmd -run TestPrograms/core/Switches/plain
+func TestPrograms(t *testing.T) {
+	const folder = "testdata/programs"
+	groups, err := os.ReadDir(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, group := range groups {
+		t.Run(group.Name(), func(t *testing.T) {
+			t.Parallel()
+			modes := []vmtest.Mode{vmtest.Plain()}
+			// The other groups allocate by the gigabyte, which would take millions of collections.
+			if group.Name() == "core" || group.Name() == "dynamic" {
+				modes = append(modes, vmtest.Stress())
+			}
+			vmtest.Compare(t, filepath.Join(folder, group.Name()), modes...)
+		})
+	}
+}
