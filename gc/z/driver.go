@@ -3,6 +3,7 @@ package z
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"govm/gc"
@@ -16,22 +17,24 @@ const tick = 100 * time.Millisecond
 
 // driver is the thread that decides when to collect, runs the cycles, and shrinks the heap between them.
 type driver struct {
-	wake, closing chan struct{}
-	running       sync.WaitGroup
-	pacer         policy.Pacer
-	born, shrunk  time.Time
+	wake         chan struct{}
+	closing      atomic.Bool
+	running      sync.WaitGroup
+	pacer        policy.Pacer
+	born, shrunk time.Time
 	// served are the threads that asked for the cycle in progress.
 	served []*waiter
 }
 
 func (h *Heap) startDriver() {
-	h.wake, h.closing = make(chan struct{}, 1), make(chan struct{})
+	h.wake = make(chan struct{}, 1)
 	h.pacer.ZConfig, h.born, h.shrunk = h.Config.ZConfig, time.Now(), time.Now()
 	h.running.Go(h.drive)
 }
 
 func (d *driver) stopDriver() {
-	close(d.closing)
+	d.closing.Store(true)
+	d.wakeDriver()
 	d.running.Wait()
 }
 
@@ -53,15 +56,10 @@ func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
 }
 
 func (h *Heap) drive() {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-h.closing:
-			return
-		case <-h.wake:
-		case <-ticker.C:
-		}
+	timer := time.AfterFunc(tick, h.wakeDriver)
+	defer timer.Stop()
+	for <-h.wake; !h.closing.Load(); <-h.wake {
+		timer.Reset(tick)
 		for wait := work.Backoff(0); h.retrying.Load() != 0; {
 			wait.Pause()
 		}
