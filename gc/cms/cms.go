@@ -10,7 +10,6 @@ import (
 	"govm/gc/policy"
 	"govm/gc/serial"
 	"govm/gc/space"
-	"govm/gc/work"
 )
 
 // collector is ParNew's heap with free lists in its old generation, and a background thread that refills them.
@@ -19,9 +18,7 @@ type collector struct {
 	rules *serial.Policy
 	old   space.FreeList
 	// gate guards all that follows, but for the atomics.
-	gate work.Gate
-	// paused is set while the gate is shut.
-	paused     bool
+	gate       base.Background
 	initiation policy.Initiation
 	// sweeps counts the full collections since the last one that compacted.
 	sweeps int
@@ -65,21 +62,11 @@ func (c *collector) Close() error {
 	return c.Heap.Close()
 }
 
-func (c *collector) shut() {
-	c.gate.Shut()
-	c.paused = true
-}
-
-func (c *collector) open() {
-	c.paused = false
-	c.gate.Open()
-}
-
 // Walk visits every object but the doomed ones, whose slots may name holes. The world must be stopped.
 func (c *collector) Walk(visit func(heap.Ref)) {
-	if !c.paused {
-		c.shut()
-		defer c.open()
+	if !c.gate.IsShut() {
+		c.gate.Shut()
+		defer c.gate.Open()
 	}
 	c.Heap.Walk(func(r heap.Ref) {
 		if !c.old.Doomed(r) {
@@ -105,8 +92,8 @@ func (c *collector) unloads() bool {
 
 // Serve keeps the background thread out of the pause, and starts the cycles that threads ask for.
 func (c *collector) Serve(r *base.Request) {
-	c.shut()
-	defer c.open()
+	c.gate.Shut()
+	defer c.gate.Open()
 	switch {
 	case r.Whole || r.Size != 0 || r.Cause == gc.Stress:
 		c.Heap.Serve(r)
@@ -130,7 +117,7 @@ func (c *collector) TakeObject(size uintptr) heap.Addr {
 	at := c.old.TakeObject(size)
 	if at != 0 && c.pretenured.Add(size) >= noticeable {
 		c.pretenured.Store(0)
-		c.signal()
+		c.gate.Signal()
 	}
 	return at
 }
@@ -167,7 +154,7 @@ func (c *collector) AfterYoung(p *gc.Pause) bool {
 	if c.stage == marks {
 		c.markPromoted()
 		c.youngPauses++
-		c.signal()
+		c.gate.Signal()
 	}
 	return false
 }

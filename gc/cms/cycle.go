@@ -1,7 +1,6 @@
 package cms
 
 import (
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,69 +36,41 @@ type cycle struct {
 
 	// The operations are made once, since that allocates.
 	startPause, remarkPause, resizeOld, await func()
-	wake                                      chan struct{}
-	timer                                     *time.Timer
-	running                                   sync.WaitGroup
 
 	// waiters counts the threads that wait for a cycle.
-	waiters  atomic.Int32
-	started  atomic.Uint64
-	endLock  sync.Mutex
-	hasEnded sync.Cond
-	ended    uint64
+	waiters atomic.Int32
 }
 
 func (c *collector) startBackground() {
 	inPause := func(body func()) func() {
 		return func() {
-			c.shut()
-			defer c.open()
+			c.gate.Shut()
+			defer c.gate.Open()
 			body()
 		}
 	}
-	c.startPause, c.remarkPause, c.resizeOld, c.await = inPause(c.startIfDue), inPause(c.remark), c.rules.ResizeOld, c.awaitEnd
-	c.wake, c.timer, c.hasEnded.L = make(chan struct{}, 1), time.NewTimer(time.Hour), &c.endLock
-	c.gate.Wanted = c.marker.Interrupt()
-	c.running.Go(c.background)
+	c.startPause, c.remarkPause, c.resizeOld, c.await = inPause(c.startIfDue), inPause(c.remark), c.rules.ResizeOld, c.gate.AwaitEnd
+	c.gate.Start(c.marker.Interrupt(), c.background)
 }
 
 func (c *collector) stopBackground() {
-	c.shut()
-	c.closing = true
-	c.abandon()
-	c.open()
-	c.signal()
-	c.running.Wait()
-	c.timer.Stop()
-}
-
-func (c *cycle) signal() {
-	select {
-	case c.wake <- struct{}{}:
-	default:
-	}
+	c.gate.Stop(func() {
+		c.closing = true
+		c.abandon()
+	})
 }
 
 // requestCycle returns once a cycle that started after the call has ended. Other threads run meanwhile.
 func (c *collector) requestCycle(m *heap.Mutator, cause gc.Cause) {
 	c.waiters.Add(1)
 	defer c.waiters.Add(-1)
-	wanted := c.started.Load() + 1
-	c.signal()
+	wanted := c.gate.Started() + 1
+	c.gate.Signal()
 	c.Host.Blocked(m, c.await)
-	for c.started.Load() < wanted {
+	for c.gate.Started() < wanted {
 		_, _ = c.Submit(m, base.Request{Cause: cause}) // only an allocation can fail
 	}
 	c.Host.Blocked(m, c.await)
-}
-
-// awaitEnd waits for the cycle in progress, if there is one.
-func (c *cycle) awaitEnd() {
-	c.endLock.Lock()
-	defer c.endLock.Unlock()
-	for started := c.started.Load(); c.ended < started; {
-		c.hasEnded.Wait()
-	}
 }
 
 // mayStart leaves the start to a thread that waits for a cycle, if there is one.
@@ -118,8 +89,6 @@ func (c *collector) startIfDue() {
 // background runs each cycle that a pause starts. It also looks for the need of one every CMSWaitDuration, and
 // after large allocations.
 func (c *collector) background() {
-	c.gate.Enter()
-	defer c.gate.Leave()
 	for !c.closing {
 		if c.mayStart() && c.isDue() {
 			c.stopTheWorld(c.startPause)
@@ -142,15 +111,7 @@ func (c *collector) stopTheWorld(operation func()) {
 // rest waits outside the gate for a signal, and no longer than the limit unless that is zero.
 func (c *collector) rest(limit time.Duration) {
 	start := time.Now()
-	c.gate.Leave()
-	if c.timer.Stop(); limit > 0 {
-		c.timer.Reset(limit)
-	}
-	select {
-	case <-c.wake:
-	case <-c.timer.C:
-	}
-	c.gate.Enter()
+	c.gate.Rest(limit)
 	c.sliceStart = time.Now()
 	c.waited += c.sliceStart.Sub(start)
 }
@@ -169,10 +130,7 @@ func (c *collector) runCycle() {
 	c.runPhase(resets, gc.PhaseReset, c.reset)
 	c.EndCycle(&c.event)
 	c.stage = idle
-	c.endLock.Lock()
-	defer c.endLock.Unlock()
-	c.ended++
-	c.hasEnded.Broadcast()
+	c.gate.CountEnd()
 }
 
 func (c *collector) runPhase(during stage, kind gc.PhaseKind, body func()) {
@@ -262,5 +220,5 @@ func (c *collector) abandon() {
 	}
 	c.marker.Bitmap.Clear(c.judged)
 	c.stage, c.event.Aborted = abandoned, true
-	c.signal()
+	c.gate.Signal()
 }

@@ -69,9 +69,8 @@ func (c *collector) initialMark(cause gc.Cause) {
 	c.marker.Begin(trace.Marking{Unload: c.unloads(), Soft: c.SoftPolicy(false)})
 	c.markRoots()
 	c.stage = marks
-	c.started.Add(1)
 	c.EndPause()
-	c.signal()
+	c.gate.CountStart()
 }
 
 // markRoots marks what the roots name, and leaves the young objects, which are roots too, to scanYoung.

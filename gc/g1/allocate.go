@@ -74,26 +74,24 @@ func (g *collector) Collect(m *heap.Mutator, cause gc.Cause) {
 		g.requestCycle(m, cause)
 	case (cause == gc.SystemGC || cause == gc.DiagnosticCommand) && g.Config.ExplicitGCInvokesConcurrent:
 		for started := false; !started; { // a cycle in progress has too old a snapshot
-			var cycles uint64
-			cycles, started = g.requestCycle(m, cause)
-			g.Host.Blocked(m, func() { g.cycle.await(cycles) })
+			started = g.requestCycle(m, cause)
+			g.Host.Blocked(m, g.cycle.await)
 		}
 	default:
 		_, _ = g.Submit(m, base.Request{Cause: cause, Whole: true}) // only an allocation can fail
 	}
 }
 
-// requestCycle starts a cycle unless one is in progress, and returns how many have been started. It reaches a safepoint.
-func (g *collector) requestCycle(m *heap.Mutator, cause gc.Cause) (cycles uint64, started bool) {
+// requestCycle starts a cycle unless one is in progress. It reaches a safepoint.
+func (g *collector) requestCycle(m *heap.Mutator, cause gc.Cause) (started bool) {
 	g.Host.StopTheWorld(m, func() {
 		g.gate.Shut()
 		defer g.gate.Open()
 		if started = g.cycle.stage == idle; started {
 			g.collectYoung(cause, gc.YoungConcurrentStart, 0)
 		}
-		cycles = g.cycle.started
 	})
-	return cycles, started
+	return started
 }
 
 // Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its room.

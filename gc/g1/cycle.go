@@ -1,14 +1,15 @@
 package g1
 
 import (
-	"sync"
 	"time"
 
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/gc/trace"
-	"govm/gc/work"
 )
+
+// windowSize is how much heap the background thread searches between two chances for a pause.
+const windowSize = 32 << 10
 
 // stage is how far a cycle has got.
 type stage uint8
@@ -24,9 +25,8 @@ const (
 
 // cycle is the background thread and the concurrent cycle that it runs.
 type cycle struct {
-	stage   stage
-	cause   gc.Cause
-	started uint64
+	stage stage
+	cause gc.Cause
 	// cleaned tells a finished cycle from an abandoned one.
 	cleaned, closing bool
 	event            gc.Cycle
@@ -35,91 +35,54 @@ type cycle struct {
 	marker *trace.Marker
 	// inSnapshot finds the slots that concern the marker, and tracked those that concern remembered sets.
 	inSnapshot, tracked *trace.Finder
-	// spans are the root regions that are still to be scanned, or later the spans to rebuild from. The last one
-	// shrinks from its start, which the object at first covers.
-	spans []heap.Span
-	first heap.Addr
+	// spans are the root regions that are still to be scanned, or later the spans to rebuild from. In midSpan, the last
+	// one has shrunk from its start, which the object at first covers.
+	spans   []heap.Span
+	first   heap.Addr
+	midSpan bool
 
 	// The operations are made once, since that allocates.
-	remark, cleanup func()
-	wake            chan struct{}
-	running         sync.WaitGroup
-
-	endLock  sync.Mutex
-	hasEnded sync.Cond
-	ended    uint64
+	remark, cleanup, await func()
 }
 
 func (g *collector) startBackground() {
 	c := &g.cycle
 	c.marker = trace.NewMarker(g.Host, g.gangs[1], g.full.Marker.Bitmap)
 	c.inSnapshot, c.tracked = trace.NewFinder(c.marker.Zones), trace.NewFinder(g.evacuator.Zones)
-	c.spans, c.wake, c.hasEnded.L = make([]heap.Span, 0, g.regions.Addressable()), make(chan struct{}, 1), &c.endLock
+	c.spans, c.await = make([]heap.Span, 0, g.regions.Addressable()), g.gate.AwaitEnd
 	c.remark, c.cleanup = g.pauseOf(marking, gc.PauseRemark, g.remark), g.pauseOf(rebuilding, gc.PauseCleanup, g.cleanup)
-	g.gate.Wanted = c.marker.Interrupt()
-	c.running.Go(g.background)
+	g.gate.Start(c.marker.Interrupt(), g.background)
 }
 
 func (g *collector) stopBackground() {
 	c := &g.cycle
-	g.gate.Shut()
-	if c.closing = true; c.stage != idle {
-		c.stage = ending
-	}
-	g.gate.Open()
-	c.signal()
-	c.running.Wait()
+	g.gate.Stop(func() { c.closing, c.stage = true, ending })
 	c.marker.Close()
 	c.inSnapshot.Close()
 	c.tracked.Close()
 }
 
-func (c *cycle) signal() {
-	select {
-	case c.wake <- struct{}{}:
-	default:
-	}
-}
-
-// await waits until so many cycles have ended.
-func (c *cycle) await(cycles uint64) {
-	c.endLock.Lock()
-	defer c.endLock.Unlock()
-	for c.ended < cycles {
-		c.hasEnded.Wait()
-	}
-}
-
 // Tune changes the manageable flags.
 func (g *collector) Tune(flags gc.Manageable) {
 	g.Base.Tune(flags)
-	g.cycle.signal()
+	g.gate.Signal()
 }
 
 // background runs each cycle that a pause starts, and starts one itself after G1PeriodicGCInterval without a collection.
 func (g *collector) background() {
-	c, timer := &g.cycle, time.NewTimer(time.Hour)
-	defer timer.Stop()
-	for {
-		g.gate.Enter()
-		if c.stage != idle {
+	for c := &g.cycle; !c.closing; {
+		interval, quiet := time.Duration(max(g.Manageable().G1PeriodicGCInterval, 0))*time.Millisecond, time.Since(g.lastCollection)
+		switch {
+		case c.stage != idle:
 			g.runCycle()
-		}
-		closing, quiet := c.closing, time.Since(g.lastCollection)
-		g.gate.Leave()
-		switch interval := time.Duration(g.Manageable().G1PeriodicGCInterval) * time.Millisecond; {
-		case closing:
-			return
-		case interval <= 0:
-			<-c.wake
-		case quiet >= interval:
-			g.requestCycle(nil, gc.G1PeriodicCollection)
+		case interval == 0:
+			g.gate.Rest(0)
+		case quiet < interval:
+			g.gate.Rest(interval - quiet)
 		default:
-			timer.Reset(interval - quiet)
-			select {
-			case <-c.wake:
-			case <-timer.C:
-			}
+			g.gate.Leave()
+			g.requestCycle(nil, gc.G1PeriodicCollection)
+			g.gate.Enter()
 		}
 	}
 }
@@ -140,10 +103,7 @@ func (g *collector) runCycle() {
 	g.EndCycle(&c.event)
 	c.stage = idle
 	g.watch()
-	c.endLock.Lock()
-	defer c.endLock.Unlock()
-	c.ended++
-	c.hasEnded.Broadcast()
+	g.gate.CountEnd()
 }
 
 // runPhase takes steps until there is none left, and lets pauses in between them. One of those may abandon the cycle.
@@ -181,19 +141,18 @@ func (g *collector) pauseOf(during stage, kind gc.PauseKind, body func()) func()
 	}
 }
 
-// nextWindow cuts a piece off the spans, and returns the slots that the finder lists there.
-func (c *cycle) nextWindow(finder *trace.Finder) (slots []work.Task) {
-	const size = 32 << 10
+// nextWindow cuts a piece off the spans, and returns it with the object that covers its start. The caller then
+// sets c.first to the one that covers its end.
+func (c *cycle) nextWindow() (first heap.Addr, window heap.Span) {
 	rest := &c.spans[len(c.spans)-1]
-	if c.first == 0 {
-		c.first = rest.Start
+	if first = rest.Start; c.midSpan {
+		first = c.first
 	}
-	window := heap.Span{Start: rest.Start, End: min(rest.Start+size, rest.End)}
-	slots, c.first = finder.Slots(c.first, window)
-	if rest.Start = window.End; rest.Start == rest.End {
-		c.spans, c.first = c.spans[:len(c.spans)-1], 0
+	window = heap.Span{Start: rest.Start, End: min(rest.Start+windowSize, rest.End)}
+	if rest.Start, c.midSpan = window.End, window.End != rest.End; !c.midSpan {
+		c.spans = c.spans[:len(c.spans)-1]
 	}
-	return slots
+	return first, window
 }
 
 // abandonCycle undoes what a cycle in progress has set up. The world must be stopped.
@@ -210,5 +169,5 @@ func (g *collector) abandonCycle() {
 		}
 		n.snapshotEnd, n.scrubbed = 0, false
 	}
-	c.stage, c.spans, c.first = ending, c.spans[:0], 0
+	c.stage, c.spans, c.midSpan = ending, c.spans[:0], false
 }

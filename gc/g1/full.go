@@ -18,10 +18,8 @@ func (g *collector) collectFull(cause gc.Cause, clearSoft bool) {
 			g.release(r)
 		}
 	}
-	g.full.Compactor.Compact(g.listAreas())
-	g.Step("Compact")
+	g.full.Compact(g.listAreas(), g)
 	g.adoptAreas()
-	g.Host.FreeClasses()
 	g.resizeHeap()
 	g.next = gc.YoungNormal
 	g.sizeYoung()

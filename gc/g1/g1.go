@@ -18,7 +18,7 @@ type collector struct {
 	eden          nursery
 	survivor, old space.Supply
 	notes         []note
-	gate          work.Gate
+	gate          base.Background
 
 	gangs     [2]*work.Gang
 	evacuator *trace.Evacuator
@@ -141,8 +141,10 @@ func (g *collector) Spans(visit func(heap.Span)) {
 
 // Walk visits every object, but none whose class or whose neighbours a cycle has already dropped.
 func (g *collector) Walk(visit func(heap.Ref)) {
-	g.gate.Shut()
-	defer g.gate.Open()
+	if !g.gate.IsShut() {
+		g.gate.Shut()
+		defer g.gate.Open()
+	}
 	for r := range g.each {
 		if g.cycle.stage == rebuilding {
 			g.scrub(r)

@@ -32,7 +32,6 @@ func (g *collector) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) 
 func (g *collector) takeSnapshot(cause gc.Cause) {
 	c := &g.cycle
 	c.stage, c.cause, c.cleaned = marking, cause, false
-	c.started++
 	// Promotions go on in the current old region, so its rest is marked ahead.
 	if r := g.old.Current(); r != nil && g.old.Room() != 0 {
 		c.marker.Bitmap.Mark(r.Top().Ref(), g.old.Room(), false)
@@ -50,7 +49,7 @@ func (g *collector) takeSnapshot(cause gc.Cause) {
 	c.marker.Begin(trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(false)})
 	c.marker.Roots()
 	heap.Phase.Marking = true
-	c.signal()
+	g.gate.CountStart()
 }
 
 // scanRootRegions marks what some of the survivors name, and their classes. It leaves none of their slots in the
@@ -60,16 +59,8 @@ func (g *collector) scanRootRegions() (more bool) {
 	if len(c.spans) == 0 {
 		return false
 	}
-	if c.first == 0 && c.marker.Unload {
-		c.spans[len(c.spans)-1].Walk(func(r heap.Ref) {
-			if shape := r.Shape(); shape.Unloadable {
-				c.marker.Mark(shape.Mirror)
-			}
-		})
-	}
-	for _, slot := range c.nextWindow(c.inSnapshot) {
-		c.marker.Mark(*(*heap.Ref)(heap.Addr(slot).Pointer()))
-	}
+	first, window := c.nextWindow()
+	c.first = c.marker.MarkNamed(c.inSnapshot, first, window)
 	return true
 }
 
@@ -142,7 +133,9 @@ func (b *rebuilder) step() (more bool) {
 			}
 		}
 	case len(c.spans) != 0:
-		g.refine(c.nextWindow(c.tracked))
+		slots, last := c.tracked.Slots(c.nextWindow())
+		c.first = last
+		g.refine(slots)
 	default:
 		return false
 	}

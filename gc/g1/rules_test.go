@@ -173,7 +173,9 @@ func TestALowerGoalMeansASmallerEden(t *testing.T) {
 	eden := map[int]uintptr{}
 	for _, goal := range []int{1, 60_000} {
 		t.Run("", func(t *testing.T) {
-			vm, m := start(t, func(c *gc.Config) { c.MaxGCPauseMillis, c.MaxHeapSize, c.InitialHeapSize, c.Verify = goal, 256*mb, 256*mb, false })
+			vm, m := start(t, func(c *gc.Config) {
+				c.MaxGCPauseMillis, c.MaxHeapSize, c.InitialHeapSize, c.Verify = goal, 256*mb, 256*mb, false
+			})
 			for range 8 {
 				m.Locals[0] = gctest.Tree(m, 17, 1)
 				m.Churn()
@@ -243,7 +245,6 @@ func TestExhaustionFailsAnEvacuationAndThenCompacts(t *testing.T) {
 	fulls := vm.Pauses(gc.PauseFull)
 	expect(t, "that soft references went last", !fulls[0].ClearedSoft && fulls[len(fulls)-1].ClearedSoft, true)
 }
-
 
 func TestACycleSettlesReferencesAndClasses(t *testing.T) {
 	vm, m := start(t, untuned)

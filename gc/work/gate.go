@@ -13,6 +13,7 @@ type Gate struct {
 
 	// turn makes a thread that yields wait behind the pause.
 	turn, inside sync.Mutex
+	shut         bool
 }
 
 // Shut waits until the thread has yielded or left.
@@ -21,10 +22,15 @@ func (g *Gate) Shut() {
 	g.Wanted.Store(true)
 	g.inside.Lock()
 	g.Wanted.Store(false)
+	g.shut = true
 }
+
+// IsShut tells code that runs with the world stopped whether it was called from inside a pause.
+func (g *Gate) IsShut() bool { return g.shut }
 
 // Open lets the thread go on.
 func (g *Gate) Open() {
+	g.shut = false
 	g.inside.Unlock()
 	g.turn.Unlock()
 }
