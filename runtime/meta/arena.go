@@ -112,6 +112,13 @@ func (a *Arena) Charge(goBytes, recordBytes uintptr) {
 	a.account(goBytes, goBytes, recordBytes)
 }
 
+// Usage reports the arena's share of the space.
+func (a *Arena) Usage() gc.MetaspaceUsage {
+	a.space.mu.Lock()
+	defer a.space.mu.Unlock()
+	return a.usage
+}
+
 // Free returns all of the arena's memory.
 func (a *Arena) Free() {
 	s := a.space

@@ -19,6 +19,8 @@ type World struct {
 	threads  []*Thread
 	index    map[*Thread]int
 	stopping atomic.Uint32
+	// holds counts the calls of Hold in progress.
+	holds    int
 	monitors monitorTable
 }
 
@@ -54,7 +56,9 @@ func (w *World) Exclusive(self *Thread, f func()) {
 		}
 		w.turn.Lock()
 		if self != nil {
-			self.state.Store(running)
+			if self.state.Store(running); w.holds > 0 {
+				self.RequestPoll()
+			}
 		}
 	}
 	defer w.turn.Unlock()
@@ -69,8 +73,10 @@ func (w *World) Stop(self *Thread, operation func()) {
 	w.Exclusive(self, func() {
 		w.stopping.Store(1)
 		defer func() {
-			w.stopping.Store(0)
-			futexWake(&w.stopping, math.MaxInt32)
+			if w.holds == 0 {
+				w.stopping.Store(0)
+				futexWake(&w.stopping, math.MaxInt32)
+			}
 		}()
 		for _, t := range w.threads {
 			if t != self && t.state.Load() == running {
@@ -86,6 +92,14 @@ func (w *World) Stop(self *Thread, operation func()) {
 		}
 		operation()
 	})
+}
+
+// Hold keeps the threads stopped from one pause to the next while f runs. The caller is not a running thread.
+// A thread that was waiting for its turn still gets it, and stops at its next poll.
+func (w *World) Hold(f func()) {
+	w.Stop(nil, func() { w.holds++ })
+	defer w.Stop(nil, func() { w.holds-- })
+	f()
 }
 
 // RequestPoll makes t leave the interpreter's loop at its next call or branch.

@@ -139,6 +139,7 @@ func (t *Thread) enrol(c *class.Class, d *Definition) *class.Class {
 		c.Package.Source.Store(new(c.Source))
 	}
 	t.VM.publish(c)
+	t.DefinedClasses++
 	return c
 }
 

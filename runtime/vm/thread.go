@@ -20,6 +20,8 @@ type Thread struct {
 	// Permit is LockSupport's.
 	Permit                    atomic.Bool
 	BlockedCount, WaitedCount atomic.Int64
+	// DefinedClasses counts the classes that the thread has defined.
+	DefinedClasses uint64
 	// Walks holds, for each stack walk in progress, the frame at which it goes on.
 	Walks []Frame
 	// AtExit holds what natives want done when the thread ends, on the thread.

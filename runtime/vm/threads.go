@@ -55,6 +55,9 @@ func (vm *VM) Threads() (all []*Thread) {
 // StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.
 func (vm *VM) StopTheWorld(self *Thread, operation func()) { vm.world.Stop(self.base(), operation) }
 
+// HoldThreads keeps the program from running between the pauses that f asks for. The caller is not a running thread.
+func (vm *VM) HoldThreads(f func()) { vm.world.Hold(f) }
+
 // ResetPeakThreads sets the peak count of threads to the current one.
 func (vm *VM) ResetPeakThreads() {
 	vm.threads.mu.Lock()

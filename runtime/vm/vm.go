@@ -71,8 +71,6 @@ type Hooks struct {
 	OutOfMemory func(t *Thread, message string)
 	// Started is called once the library has booted, before main.
 	Started func()
-	// Quit is called on SIGQUIT, outside any Java thread.
-	Quit func()
 	// Halt is called just before the process exits.
 	Halt func(status int)
 	// ThreadRoom returns how many more threads the system would let the process start.
