@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"sync/atomic"
+	"slices"
+	"sync"
 	"time"
 
-	"govm/attach/endpoint"
 	"govm/attach/report"
+	"govm/attach/server"
 	"govm/gc"
 	"govm/gc/collectors"
+	pb "govm/proto/govmv1"
 	"govm/runtime/native"
 	"govm/runtime/vm"
 	"govm/vmd/counters"
@@ -18,6 +20,7 @@ import (
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
 	"govm/vmd/limits"
+	"govm/vmd/service"
 )
 
 // daemon is one VM and what surrounds it.
@@ -30,8 +33,10 @@ type daemon struct {
 	log      *gclog.Log
 	counters *counters.Counters
 	vm       *vm.VM
+	service  *service.Service
+	server   *server.Server
 
-	ranOutOfMemory atomic.Bool
+	firstOutOfMemory sync.Once
 }
 
 func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups, start time.Time) (*daemon, error) {
@@ -50,8 +55,26 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 	if err != nil {
 		return nil, err
 	}
-	d.vm, err = vm.New(d.config(groups))
-	return d, err
+	if d.vm, err = vm.New(d.config(groups)); err != nil {
+		return nil, err
+	}
+	d.serve(start)
+	return d, nil
+}
+
+// serve starts the attach server, which makes its files while the library boots.
+func (d *daemon) serve(start time.Time) {
+	d.service = service.New(d.vm, d.flags, func() *pb.VMInfo {
+		return &pb.VMInfo{
+			Name: d.property("java.vm.name"), Version: d.property("java.vm.version"), Mode: d.property("java.vm.info"),
+			JavaVersion: d.jdk.Version, StartTimeMs: start.UnixMilli(), VmArguments: slices.Clone(d.launch.VMOptions),
+			JavaCommand: d.launch.Command(), ClassPath: d.property("java.class.path"),
+		}
+	})
+	d.server = server.Start(d.service, d.counters.File, server.Options{
+		PerfDisableSharedMem:   d.flags.PerfDisableSharedMem || !d.flags.UsePerfData,
+		DisableAttachMechanism: d.flags.DisableAttachMechanism,
+	})
 }
 
 // property also knows java.version, which the class library sets and the counters need before it is up.
@@ -127,17 +150,13 @@ func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
 
 // started runs on the main thread just before the program, so it leaves the slow work to a goroutine.
 func (d *daemon) started() {
+	d.service.Booted()
 	if !d.flags.UsePerfData {
 		return
 	}
 	d.counters.Booted()
 	go func() {
 		d.counters.Sample(d.figures)
-		if !d.flags.PerfDisableSharedMem {
-			if _, err := d.counters.File.Publish(endpoint.Tmp); err != nil {
-				warn("UsePerfData", err.Error())
-			}
-		}
 		for range time.Tick(time.Duration(d.flags.PerfDataSamplingInterval) * time.Millisecond) {
 			d.counters.Sample(d.figures)
 		}
@@ -158,5 +177,5 @@ func (d *daemon) halt(int) {
 	if d.log.LogsExit() {
 		d.log.Exit(d.vm.Collector.Usage(), d.vm.Metaspace())
 	}
-	_ = d.counters.File.Close() // the next VM removes a file that stays behind
+	_ = d.server.Close() // the next VM removes a file that stays behind
 }

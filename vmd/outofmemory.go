@@ -2,24 +2,39 @@ package vmd
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 
+	"govm/attach/server"
+	"govm/runtime/inspect"
 	"govm/runtime/vm"
+	"govm/vmd/flags"
 )
 
 const outOfMemoryStatus = 3
 
-// outOfMemory does what the flags ask at the first OutOfMemoryError that the VM raises.
+// outOfMemory does what the flags ask at the first OutOfMemoryError that the VM raises. Other threads that run out
+// meanwhile wait, so that none of them ends the process first.
 func (d *daemon) outOfMemory(t *vm.Thread, message string) {
-	if d.ranOutOfMemory.Swap(true) {
-		return
+	t.Blocked(func() { d.firstOutOfMemory.Do(func() { d.reportOutOfMemory(t, message) }) })
+}
+
+// reportOutOfMemory runs in a safe region of t.
+func (d *daemon) reportOutOfMemory(t *vm.Thread, message string) {
+	if f := d.flags.Current(); f.HeapDumpOnOutOfMemoryError {
+		fmt.Println("java.lang.OutOfMemoryError:", message)
+		inspect.Pause(d.vm, nil, func(w *inspect.World) {
+			// DumpToFile has printed any failure, and the program goes on either way.
+			_ = server.DumpToFile(os.Stdout, dumpPath(&f), f.HeapDumpGzipLevel, func(to io.Writer) error { return w.WriteHPROF(to, t) })
+		})
 	}
 	if commands := d.flags.OnOutOfMemoryError; commands != "" {
 		fmt.Printf("#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message, commands)
-		t.Blocked(func() { runCommands(commands) })
+		runCommands(commands)
 	}
 	if d.flags.ExitOnOutOfMemoryError {
 		fmt.Println("Terminating due to java.lang.OutOfMemoryError:", message)
@@ -27,8 +42,22 @@ func (d *daemon) outOfMemory(t *vm.Thread, message string) {
 	}
 }
 
+func withPID(text string) string { return strings.ReplaceAll(text, "%p", strconv.Itoa(os.Getpid())) }
+
+func dumpPath(f *flags.Values) string {
+	path := withPID(f.HeapDumpPath)
+	if info, err := os.Stat(path); path != "" && (err != nil || !info.IsDir()) {
+		return path
+	}
+	name := withPID("java_pid%p.hprof")
+	if f.HeapDumpGzipLevel != 0 {
+		name += ".gz"
+	}
+	return filepath.Join(path, name)
+}
+
 func runCommands(commands string) {
-	for command := range strings.SplitSeq(strings.ReplaceAll(commands, "%p", strconv.Itoa(os.Getpid())), ";") {
+	for command := range strings.SplitSeq(withPID(commands), ";") {
 		if command = strings.TrimSpace(command); command == "" {
 			continue
 		}

@@ -98,7 +98,10 @@ func (v *VM) Threads(bool) (*pb.ThreadDump, error) {
 		}}}
 	}
 	lone := &pb.Thread{Name: "lone \xed\xa0\x80", Id: 1, State: pb.Thread_RUNNABLE}
-	return &pb.ThreadDump{Threads: []*pb.Thread{lone, blocked("left", 2, 8, 16), blocked("right", 3, 16, 8)}}, nil
+	return &pb.ThreadDump{
+		Threads:   []*pb.Thread{lone, blocked("left", 2, 8, 16), blocked("right", 3, 16, 8)},
+		Deadlocks: []*pb.Deadlock{{ThreadIds: []int64{2, 3}}},
+	}, nil
 }
 
 func (v *VM) Histogram(live bool) (*pb.Histogram, error) {

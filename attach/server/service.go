@@ -32,7 +32,6 @@ func (s *service) threads(synchronizers, extended bool) (*pb.ThreadDump, error) 
 	}
 	info := s.vm.Info()
 	dump.TimeMs, dump.Vm = time.Now().UnixMilli(), fmt.Sprintf("%s (%s %s)", info.Name, info.Version, info.Mode)
-	dump.Deadlocks = report.FindDeadlocks(dump.Threads)
 	if !extended {
 		for _, thread := range dump.Threads {
 			thread.AllocatedBytes, thread.DefinedClasses = nil, nil

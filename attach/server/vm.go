@@ -21,8 +21,8 @@ type VM interface {
 	// SetFlag changes a flag and records the origin ATTACH. The server has checked that the flag is
 	// manageable and that the value fits its type; a bool is "true" or "false". The VM checks the range.
 	SetFlag(name, value string) error
-	// Threads lists all threads at one safepoint. With synchronizers it also fills in Thread.Synchronizers.
-	// The server adds the time, the VM's name and the deadlocks.
+	// Threads lists all threads and deadlocks at one safepoint. With synchronizers it also fills in Thread.Synchronizers.
+	// The server adds the time and the VM's name. Threads may share a Frame.
 	Threads(synchronizers bool) (*pb.ThreadDump, error)
 	// Histogram counts the objects at a safepoint, with live after a full collection. The server sorts the rows.
 	Histogram(live bool) (*pb.Histogram, error)

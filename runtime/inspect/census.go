@@ -1,0 +1,101 @@
+package inspect
+
+import (
+	"slices"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/vm"
+)
+
+// Count is how many instances a class has, and their size.
+type Count struct {
+	Class            *class.Class
+	Instances, Bytes uint64
+}
+
+// count counts the objects that walk visits, but for those of dead classes.
+func (w *World) count(walk func(visit func(heap.Ref))) []Count {
+	classes := w.classes()
+	counts := newPerClass[Count](classes)
+	for _, c := range classes {
+		counts[c.Record.ID].Class = c
+	}
+	walk(func(object heap.Ref) {
+		count := counts.of(object)
+		count.Instances++
+		count.Bytes += uint64(object.Size())
+	})
+	return slices.DeleteFunc(counts, func(c Count) bool { return c.Class == nil || c.Instances == 0 })
+}
+
+// Histogram counts the objects of each class that has any, dead ones included.
+func (w *World) Histogram() []Count { return w.count(w.vm.Collector.Walk) }
+
+var (
+	queueHead     = vm.RefField{Class: "java/lang/ref/ReferenceQueue", Name: "head"}
+	referenceNext = vm.RefField{Class: "java/lang/ref/Reference", Name: "next"}
+	loaderParent  = vm.RefField{Class: "java/lang/ClassLoader", Name: "parent"}
+)
+
+// Finalizers counts the objects in the finalizer's queue.
+func (w *World) Finalizers() []Count {
+	t := w.reader
+	queue := t.GetField(w.vm.Boot.Find("java/lang/ref/Finalizer").FieldNamed("queue"), 0).Ref()
+	return w.count(func(visit func(heap.Ref)) {
+		// The last reference in a queue is its own successor.
+		for r, previous := queueHead.Get(t, queue), heap.Ref(0); r != 0 && r != previous; r, previous = referenceNext.Get(t, r), r {
+			if referent := t.LoadReferent(r, false); referent != 0 {
+				visit(referent)
+			}
+		}
+	})
+}
+
+// Loader is a class loader and the classes that it has defined, hidden ones included.
+type Loader struct {
+	*class.Loader
+	Parent  heap.Ref
+	Classes uint64
+	// Committed and Used are its share of the metaspace.
+	Committed, Used uintptr
+}
+
+// Loaders lists the class loaders, the boot loader first.
+func (w *World) Loaders() []*Loader {
+	var loaders []*Loader
+	byLoader := make(map[*class.Loader]*Loader)
+	for _, l := range slices.DeleteFunc(w.vm.Loaders(), (*class.Loader).IsDead) {
+		usage := l.Arena.Usage()
+		loader := &Loader{Loader: l, Committed: usage.Committed, Used: usage.Used}
+		if !l.IsBoot() {
+			loader.Parent = loaderParent.Get(w.reader, l.Object)
+		}
+		loaders, byLoader[l] = append(loaders, loader), loader
+	}
+	for _, c := range w.classes() {
+		loader := byLoader[c.Loader]
+		if loader == nil || c.Primitive != 0 {
+			continue
+		}
+		if loader.Classes++; c.Hidden && c.Arena != c.Loader.Arena {
+			usage := c.Arena.Usage()
+			loader.Committed, loader.Used = loader.Committed+usage.Committed, loader.Used+usage.Used
+		}
+	}
+	return loaders
+}
+
+// Globals counts the references that the VM holds for no thread and no class.
+func (w *World) Globals() (count uint64) {
+	w.vm.VisitGlobals(notNull(func(heap.Ref) { count++ }))
+	return count
+}
+
+func notNull(visit func(heap.Ref)) func(*heap.Ref) {
+	return func(slot *heap.Ref) {
+		if *slot != 0 {
+			visit(*slot)
+		}
+	}
+}

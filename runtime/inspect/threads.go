@@ -1,0 +1,173 @@
+package inspect
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/vm"
+)
+
+// Thread is a Java thread as a pause finds it.
+type Thread struct {
+	*vm.Thread
+	// Number is what Thread.getId returns.
+	Number int64
+	// Blocker is what the thread waits for, in the way that Wait says. Owner is the thread that has it, or nil.
+	Blocker heap.Ref
+	Wait    Wait
+	Owner   *Thread
+	// Synchronizers are the ownable synchronizers that it holds, once FindSynchronizers has run.
+	Synchronizers []heap.Ref
+}
+
+// Wait is a way of waiting for an object.
+type Wait uint8
+
+// The ways.
+const (
+	NotWaiting Wait = iota
+	// Entering is the wait for a monitor.
+	Entering
+	// Waiting is Object.wait until the thread is woken, and Reentering the rest of it.
+	Waiting
+	Reentering
+	// Parking is LockSupport.park with a blocker.
+	Parking
+)
+
+// Monitor is an entry into an object's monitor.
+type Monitor struct {
+	Object heap.Ref
+	// Frame counts from the innermost, which is 0. It is -1 if the VM entered the monitor outside any frame.
+	Frame int
+}
+
+const ownableClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+
+var exclusiveOwner = vm.RefField{Class: ownableClass, Name: "exclusiveOwnerThread"}
+
+// Threads lists the live threads in the order of their numbers.
+func (w *World) Threads() []*Thread {
+	var threads []*Thread
+	owners := make(map[heap.Ref]*Thread)
+	for _, t := range w.threads {
+		thread := &Thread{Thread: t, Number: *vm.ThreadNumber.At(t.Object)}
+		if thread.Number == 0 || t.Status() == vm.Terminated { // its constructor is still running, or it has ended
+			continue
+		}
+		thread.Blocker, thread.Wait = blockerOf(t)
+		for _, lock := range t.Locks[:t.Held] {
+			if lock.Object != t.Awaited {
+				owners[lock.Object] = thread
+			}
+		}
+		threads = append(threads, thread)
+	}
+	ownable, byObject := w.vm.Boot.Find(ownableClass), byObject(threads)
+	for _, t := range threads {
+		if t.Wait != Parking {
+			t.Owner = owners[t.Blocker]
+		} else if ownable != nil && class.Of(t.Blocker).Is(ownable) {
+			t.Owner = byObject[exclusiveOwner.Get(w.reader, t.Blocker)]
+		}
+	}
+	slices.SortFunc(threads, func(a, b *Thread) int { return cmp.Compare(a.Number, b.Number) })
+	return threads
+}
+
+func byObject(threads []*Thread) map[heap.Ref]*Thread {
+	index := make(map[heap.Ref]*Thread, len(threads))
+	for _, t := range threads {
+		index[t.Object] = t
+	}
+	return index
+}
+
+func blockerOf(t *vm.Thread) (heap.Ref, Wait) {
+	switch status := t.Status(); {
+	case t.Awaited != 0 && !t.Holds(t.Awaited):
+		return t.Awaited, Entering
+	case t.Awaited != 0 && status == vm.Blocked:
+		return t.Awaited, Reentering
+	case t.Awaited != 0:
+		return t.Awaited, Waiting
+	case status == vm.Parked || status == vm.ParkedTimed:
+		if blocker := vm.ThreadParkBlocker.Get(t, t.Object); blocker != 0 {
+			return blocker, Parking
+		}
+	}
+	return 0, NotWaiting
+}
+
+// Monitors lists the thread's entries into monitors, newest first. They include those that Object.wait has
+// released, whose object is the Blocker.
+func (t *Thread) Monitors() []Monitor {
+	monitors, frame := make([]Monitor, 0, t.Held), 0
+	take := func(from uint32, frame int) {
+		for i := t.Held - len(monitors) - 1; i >= 0 && t.Locks[i].Depth() >= from; i-- {
+			monitors = append(monitors, Monitor{t.Locks[i].Object, frame})
+		}
+	}
+	for f := range t.Frames() {
+		if len(monitors) == t.Held {
+			break
+		}
+		take(t.Depth(f.FP), frame)
+		frame++
+	}
+	take(0, -1)
+	return monitors
+}
+
+// FindSynchronizers fills in the threads' Synchronizers. It walks the whole heap.
+func (w *World) FindSynchronizers(threads []*Thread) {
+	ownable := w.vm.Boot.Find(ownableClass)
+	if ownable == nil {
+		return
+	}
+	classes, owners := w.classes(), byObject(threads)
+	isOwnable := newPerClass[bool](classes)
+	for _, c := range classes {
+		isOwnable[c.Record.ID] = c.File != nil && c.Is(ownable)
+	}
+	w.vm.Collector.Walk(func(object heap.Ref) {
+		if !*isOwnable.of(object) {
+			return
+		}
+		if owner := owners[exclusiveOwner.Get(w.reader, object)]; owner != nil {
+			owner.Synchronizers = append(owner.Synchronizers, object)
+		}
+	})
+}
+
+// Deadlocks returns the cycles of threads in which each needs a lock that the next one holds. A cycle without a
+// Parking thread is one of monitors alone.
+func Deadlocks(threads []*Thread) (cycles [][]*Thread) {
+	visited := make(map[*Thread]bool, len(threads))
+	for _, t := range threads {
+		var path []*Thread
+		for ; t != nil && !visited[t] && t.Wait != Waiting; t = t.Owner {
+			visited[t], path = true, append(path, t)
+		}
+		if start := slices.Index(path, t); start >= 0 {
+			cycles = append(cycles, path[start:])
+		}
+	}
+	return cycles
+}
+
+// CPUTime returns the processor time that the thread has used, if the system has started it.
+func (t *Thread) CPUTime() (time.Duration, bool) {
+	const threadClock = 6 // the kernel's CPUCLOCK_PERTHREAD_MASK | CPUCLOCK_SCHED
+	var used unix.Timespec
+	tid := t.TID.Load()
+	if tid == 0 || unix.ClockGettime(^tid<<3|threadClock, &used) != nil {
+		return 0, false
+	}
+	return time.Duration(used.Nano()), true
+}

@@ -1,0 +1,46 @@
+package service
+
+import (
+	"govm/gc"
+	pb "govm/proto/govmv1"
+	"govm/runtime/inspect"
+)
+
+// Heap pauses, so as never to see the sizes in the middle of a collection.
+func (s *Service) Heap() (summary *pb.HeapSummary, _ error) {
+	config := s.flags.Current().Config
+	s.pause(func(*inspect.World) { summary = heapSummary(&config, s.vm.Collector.Usage(), s.vm.Metaspace()) })
+	return summary, nil
+}
+
+func area(name string, s gc.Space, spaces ...*pb.HeapSummary_Area) *pb.HeapSummary_Area {
+	return &pb.HeapSummary_Area{
+		Name: name, Used: uint64(s.Used), Capacity: uint64(s.Capacity), Max: uint64(s.MaxCapacity), Address: uint64(s.Start), Spaces: spaces,
+	}
+}
+
+func heapSummary(config *gc.Config, u gc.Usage, meta gc.MetaspaceUsage) *pb.HeapSummary {
+	names, to := config.Describe(), u.Survivors[1-u.From]
+	young := area(names.Young.Summary, u.Young(), area("eden", u.Eden), area("from", u.Survivors[u.From]), area("to", to))
+	young.Max += uint64(to.MaxCapacity)
+	old := area(names.Old.Summary, u.Old, area("the", u.Old))
+	summary := &pb.HeapSummary{
+		Collector: pb.HeapSummary_SERIAL, Generations: []*pb.HeapSummary_Area{young, old},
+		Metaspace:  area("", gc.Space{Used: meta.Used, Capacity: meta.Committed, MaxCapacity: meta.Reserved}),
+		ClassSpace: area("", gc.Space{Used: meta.ClassUsed, Capacity: meta.ClassCommitted, MaxCapacity: meta.ClassReserved}),
+	}
+	switch config.Collector {
+	case gc.Parallel:
+		summary.Collector, old.Spaces[0].Name = pb.HeapSummary_PARALLEL, "object"
+	case gc.CMS: // free lists have no top
+		summary.Collector, old.Spaces = pb.HeapSummary_CMS, nil
+	case gc.G1: // the generations share one reservation
+		summary.Collector, summary.RegionSize = pb.HeapSummary_G1, uint64(config.G1HeapRegionSize)
+		young.Max = min(young.Max, uint64(u.Heap.MaxCapacity))
+		old.Address, old.Max, old.Capacity = uint64(u.Heap.Start), uint64(u.Heap.MaxCapacity), uint64(u.Heap.Capacity)-young.Capacity
+	case gc.Z:
+		summary.Collector, summary.Generations = pb.HeapSummary_Z, []*pb.HeapSummary_Area{area(names.Old.Summary, u.Heap)}
+	default:
+	}
+	return summary
+}

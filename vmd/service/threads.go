@@ -1,0 +1,124 @@
+package service
+
+import (
+	"govm/gc/heap"
+	pb "govm/proto/govmv1"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/inspect"
+	"govm/runtime/thread"
+	"govm/runtime/vm"
+)
+
+func (s *Service) Threads(synchronizers bool) (*pb.ThreadDump, error) {
+	dump := &pb.ThreadDump{}
+	s.pause(func(w *inspect.World) {
+		threads, frames := w.Threads(), make(frames)
+		if synchronizers {
+			w.FindSynchronizers(threads)
+		}
+		for _, t := range threads {
+			dump.Threads = append(dump.Threads, describe(t, frames))
+		}
+		for _, cycle := range inspect.Deadlocks(threads) {
+			deadlock := &pb.Deadlock{}
+			for _, t := range cycle {
+				deadlock.ThreadIds = append(deadlock.ThreadIds, t.Number)
+			}
+			dump.Deadlocks = append(dump.Deadlocks, deadlock)
+		}
+		dump.GlobalRefs = w.Globals()
+	})
+	return dump, nil
+}
+
+func describe(t *inspect.Thread, known frames) *pb.Thread {
+	m := &pb.Thread{
+		Name: t.Name(), Id: t.Number, Daemon: t.Daemon, Priority: *vm.ThreadPriority.At(t.Object), State: stateOf(t.Status()),
+		NativeId: int64(t.TID.Load()), Address: uint64(t.Top()), ElapsedNs: new(thread.Now() - t.Born),
+		AllocatedBytes: new(t.Local.Allocated(&t.Mutator)), DefinedClasses: new(t.DefinedClasses),
+	}
+	if cpu, ok := t.CPUTime(); ok {
+		m.CpuNs = new(int64(cpu))
+	}
+	for _, held := range t.Synchronizers {
+		m.Synchronizers = append(m.Synchronizers, object(held))
+	}
+	for f := range t.Frames() {
+		m.Frames = append(m.Frames, known.at(f.Location()))
+	}
+	if len(m.Frames) == 0 {
+		return m
+	}
+	m.StackAddress = uint64(t.FP)
+	if t.Wait != inspect.NotWaiting {
+		lock := &pb.Lock{Kind: kindOf(t.Wait), Object: object(t.Blocker)}
+		if t.Wait == inspect.Parking && t.Owner != nil {
+			lock.OwnerId = t.Owner.Number
+		}
+		addLock(&m.Frames[0], lock)
+	}
+	for _, monitor := range t.Monitors() {
+		if monitor.Frame >= 0 {
+			addLock(&m.Frames[monitor.Frame], &pb.Lock{Kind: pb.Lock_LOCKED, Object: object(monitor.Object)})
+		}
+	}
+	return m
+}
+
+// frames holds the frames without locks, which threads share: most stand where many others do.
+type frames map[vm.Location]*pb.Frame
+
+func (known frames) at(l vm.Location) *pb.Frame {
+	frame := known[l]
+	if frame == nil {
+		m := l.Method()
+		frame = &pb.Frame{
+			ClassName: m.Class.String(), Method: classfile.Text(m.Name), Module: moduleOf(m.Class),
+			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(vm.Line(m, l.BCI())), Native: m.Flags.Has(classfile.Native),
+		}
+		known[l] = frame
+	}
+	return frame
+}
+
+func addLock(frame **pb.Frame, lock *pb.Lock) {
+	if f := *frame; f.Locks == nil {
+		*frame = &pb.Frame{ClassName: f.ClassName, Method: f.Method, Module: f.Module, File: f.File, Line: f.Line, Native: f.Native}
+	}
+	(*frame).Locks = append((*frame).Locks, lock)
+}
+
+func object(r heap.Ref) *pb.Object {
+	name := class.Of(r).String()
+	if r.Shape().Kind == heap.Mirror {
+		name += " for " + vm.ClassFor(r).String()
+	}
+	return &pb.Object{Address: address(r), ClassName: name}
+}
+
+func kindOf(wait inspect.Wait) pb.Lock_Kind {
+	return [...]pb.Lock_Kind{
+		inspect.Entering: pb.Lock_WAITING_TO_LOCK, inspect.Waiting: pb.Lock_WAITING_ON,
+		inspect.Reentering: pb.Lock_WAITING_TO_RELOCK, inspect.Parking: pb.Lock_PARKING,
+	}[wait]
+}
+
+func stateOf(status vm.Status) pb.Thread_State {
+	switch status {
+	case vm.Sleeping:
+		return pb.Thread_SLEEPING
+	case vm.InObjectWait:
+		return pb.Thread_WAITING
+	case vm.InTimedObjectWait:
+		return pb.Thread_TIMED_WAITING
+	case vm.Parked:
+		return pb.Thread_PARKED
+	case vm.ParkedTimed:
+		return pb.Thread_TIMED_PARKED
+	case vm.Blocked:
+		return pb.Thread_BLOCKED
+	default:
+		return pb.Thread_RUNNABLE
+	}
+}
