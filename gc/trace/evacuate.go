@@ -64,7 +64,7 @@ func NewEvacuator(host gc.Host, gang *work.Gang) *Evacuator {
 	e := &Evacuator{Zones: space.NewZones(), gang: gang}
 	e.init(host, e)
 	for range gang.Size() {
-		c := &copier{discovery: &e.discovery, shared: gang.Size() > 1}
+		c := &copier{discovery: &e.discovery}
 		c.memory, c.zones = heap.Base(), e.Zones
 		e.queues.Add(&c.Queue)
 		e.copiers, e.scanners = append(e.copiers, c), append(e.scanners, &c.scanner)
@@ -78,6 +78,7 @@ func NewEvacuator(host gc.Host, gang *work.Gang) *Evacuator {
 func (e *Evacuator) Evacuate(plan Evacuation) Evacuated {
 	e.plan, e.discovery, e.rootsDone = plan, discovery{enabled: true, soft: plan.Soft}, false
 	for _, c := range e.copiers {
+		c.shared = e.gang.InUse() > 1
 		c.begin(&e.plan)
 	}
 	e.cutStripes()

@@ -50,6 +50,9 @@ func (g *Gang) Size() int { return len(g.helpers) + 1 }
 // Use makes later runs call on only so many of the workers.
 func (g *Gang) Use(workers int) { g.used = min(max(workers-1, 0), len(g.helpers)) }
 
+// InUse returns how many workers a run calls on.
+func (g *Gang) InUse() int { return g.used + 1 }
+
 func (g *Gang) help(worker int) {
 	for door := g.door.Load(); door&doorOpen != 0; door = g.door.Load() {
 		if g.door.CompareAndSwap(door, door+1) {
@@ -62,6 +65,10 @@ func (g *Gang) help(worker int) {
 
 // Run returns once every worker that joined the job has finished. One job runs at a time.
 func (g *Gang) Run(job Job) {
+	if g.used == 0 { // not even a helper that woke late may join
+		job.Work(0)
+		return
+	}
 	g.job = job
 	g.door.Store(doorOpen)
 	for _, wake := range g.helpers[:g.used] {
