@@ -123,5 +123,8 @@ func (vm *VM) freeClasses() {
 	for _, arena := range r.deadArenas {
 		arena.Free()
 	}
+	if len(r.deadArenas) != 0 { // a concurrent cycle gets here long after the thread that started it raised the trigger
+		vm.setMetaspaceTrigger(vm.Metaspace().Committed)
+	}
 	r.deadClasses, r.deadArenas = nil, nil
 }
