@@ -110,8 +110,11 @@ type CMSConfig struct {
 
 // G1Config holds the flags of the garbage-first collector.
 type G1Config struct {
-	G1HeapRegionSize                      uintptr
-	InitiatingHeapOccupancyPercent        int
+	G1HeapRegionSize               uintptr
+	InitiatingHeapOccupancyPercent int // Auto
+	// G1UseAdaptiveIHOP is turned off by a given InitiatingHeapOccupancyPercent.
+	G1UseAdaptiveIHOP                     bool
+	G1RSetUpdatingPauseTimePercent        int
 	G1NewSizePercent, G1MaxNewSizePercent int
 	G1ReservePercent                      int
 	G1HeapWastePercent                    int
@@ -148,7 +151,8 @@ func DefaultConfig() Config {
 			CMSMaxAbortablePrecleanTime: 5000, CMSWaitDuration: 2000, CMSIncrementalDutyCycle: 10, CMSIncrementalPacing: true,
 		},
 		G1Config: G1Config{
-			InitiatingHeapOccupancyPercent: 45, G1NewSizePercent: 5, G1MaxNewSizePercent: 60, G1ReservePercent: 10,
+			InitiatingHeapOccupancyPercent: Auto, G1UseAdaptiveIHOP: true, G1RSetUpdatingPauseTimePercent: 10,
+			G1NewSizePercent: 5, G1MaxNewSizePercent: 60, G1ReservePercent: 10,
 			G1HeapWastePercent: 5, G1MixedGCLiveThresholdPercent: 85, G1MixedGCCountTarget: 8,
 		},
 		ZConfig: ZConfig{

@@ -77,6 +77,8 @@ func (c *Config) fillTuning() {
 	}
 	fill(&c.ParallelGCThreads, workers)
 	fill(&c.ConcGCThreads, max((c.ParallelGCThreads+2)/4, 1))
+	c.G1UseAdaptiveIHOP = c.G1UseAdaptiveIHOP && c.InitiatingHeapOccupancyPercent == Auto
+	fill(&c.InitiatingHeapOccupancyPercent, 45)
 	fill(&c.NewRatio, 2)
 	fill(&c.SurvivorRatio, 8)
 	fill(&c.MaxTenuringThreshold, 15)
@@ -141,6 +143,7 @@ func (c *Config) checkRanges() error {
 		bounded{"InitiatingHeapOccupancyPercent", c.InitiatingHeapOccupancyPercent, 0, 100},
 		bounded{"G1MaxNewSizePercent", c.G1MaxNewSizePercent, 0, 100},
 		bounded{"G1NewSizePercent", c.G1NewSizePercent, 0, c.G1MaxNewSizePercent},
+		bounded{"G1RSetUpdatingPauseTimePercent", c.G1RSetUpdatingPauseTimePercent, 0, 100},
 		bounded{"G1ReservePercent", c.G1ReservePercent, 0, 50},
 		bounded{"G1HeapWastePercent", c.G1HeapWastePercent, 0, 100},
 		bounded{"G1MixedGCLiveThresholdPercent", c.G1MixedGCLiveThresholdPercent, 0, 100},

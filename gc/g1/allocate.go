@@ -19,13 +19,28 @@ type nursery struct {
 // Capacity returns how much can be allocated between two pauses.
 func (n *nursery) Capacity() uintptr { return n.Bytes(int(n.target.Load())) }
 
-// prepareEvacuation has the regions that the next pause will fill backed while Eden's second half fills.
-func (n *nursery) prepareEvacuation(*space.Region) {
+// edenOpened gets ready for the next pause as Eden fills. During its second half the regions that the pause will
+// fill are backed, and during its last eighth cards are refined.
+func (g *collector) edenOpened(r *space.Region) {
 	const unprepared = 4 << 20 // a small program never wakes the pager
-	opened, target := n.Count(space.Eden), int(n.target.Load())
-	if n.Bytes(opened) > unprepared && 2*opened > target {
-		n.Prepare(int(n.copied.Load()) * (2*opened - target) / target)
+	g.evacuator.Zones.Set(r.Range, space.Remembered|space.Young)
+	opened, target := g.regions.Count(space.Eden), int(g.eden.target.Load())
+	if g.regions.Bytes(opened) > unprepared && 2*opened > target {
+		g.regions.Prepare(int(g.eden.copied.Load()) * (2*opened - target) / target)
 	}
+	if opened >= target-target/8 && g.refinement.needed.Load() {
+		g.refinement.due.Store(true)
+		g.gate.Signal()
+	}
+}
+
+// pauseFirst reports whether a humongous allocation makes a cycle due, or would grow a heap in which an Eden's
+// worth of such objects may have died.
+func (g *collector) pauseFirst(size uintptr) bool {
+	regions := &g.regions
+	fresh := regions.Count(space.Humongous, space.Continued) - int(g.examined.Load())
+	return g.watching.Load() && g.overThreshold(size) ||
+		regions.Used()+regions.Number(size) > regions.Capacity() && fresh >= int(g.eden.target.Load())
 }
 
 // Allocate returns size zeroed bytes. It may collect.
@@ -37,7 +52,7 @@ func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 		request, at := base.Request{Cause: gc.G1EvacuationPause, Size: size, Seen: g.Pauses()}, heap.Addr(0)
 		if g.regions.IsHumongous(size) {
 			request.Cause = gc.G1HumongousAllocation
-			if !g.watching.Load() || !g.overThreshold(size) || size > g.Config.MaxHeapSize {
+			if !g.pauseFirst(size) {
 				at = g.regions.TakeRun(size)
 			}
 		} else if at = g.AllocateIn(&g.eden, m, size); at != 0 {
@@ -61,6 +76,7 @@ func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 func (g *collector) initialize(object heap.Span) {
 	g.regions.Zero(object)
 	if g.regions.IsHumongous(object.Size()) {
+		g.evacuator.Zones.Set(g.regions.Of(object.Start).Range, space.Remembered)
 		clear(object.Cards())
 		heap.RecordStart(object.Start, object.End)
 	}

@@ -75,6 +75,8 @@ func (g *collector) background() {
 		switch {
 		case c.stage != idle:
 			g.runCycle()
+		case g.refinement.due.Swap(false):
+			g.refineCards()
 		case interval == 0:
 			g.gate.Rest(0)
 		case quiet < interval:

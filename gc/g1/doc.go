@@ -16,6 +16,9 @@
 //  8. After one more young pause, mixed pauses also evacuate candidates in order, as many as fit the pause goal and
 //     at least a G1MixedGCCountTarget-th, until less than G1HeapWastePercent of the heap is left to gain.
 //
+// If dirty cards would take over G1RSetUpdatingPauseTimePercent of the pause goal, the background thread refines them
+// between cycles, while the last eighth of Eden fills. Otherwise each pause does, as it looks for young objects.
+//
 // An object for which an evacuation has no room stays where it is, and its region becomes old. An allocation that
 // fails after a young pause causes a full pause: it abandons any cycle, and compacts all but the humongous objects.
 //
@@ -27,14 +30,15 @@
 //     dead ones may name fillers. The start of each is recorded.
 //   - An old slot that names a young object, or a humongous array that young pauses may free, is on a dirty card.
 //   - From cleanup on, an old slot that names a candidate is on a dirty card, or on a card in the remembered set of
-//     that candidate or of an earlier one. Each pause refines the dirty cards into those sets.
+//     that candidate or of an earlier one.
 //   - No object of the snapshot moves before remark, so the marker's queues stay good across young pauses.
 //   - The bitmap is clear outside a cycle's snapshot.
-//   - The background thread never works during a pause: the two take turns at a work.Gate.
+//   - The background thread never works during a pause: the two take turns at a gate.
 //
-// Differences from HotSpot. The card mark is unconditional, and cards are refined in pauses, by the scan that looks
-// for young objects, rather than by threads of their own. A card is kept in one remembered set only, so the order of
-// candidates is fixed by their live size before the sets are built. The occupancy threshold does not adapt. There are
-// addresses for twice as many regions as the heap may use, so fragmentation hardly ever stops a humongous allocation.
-// A pause that starts a cycle on request promotes every survivor, so that the cycle judges all references and classes.
+// Differences from HotSpot. The card mark is unconditional and there are no card queues: the card table is the young
+// regions' remembered set, and threads never refine. A card is kept in one remembered set only, so the order of
+// candidates is fixed by their live size before the sets are built. The adaptive threshold follows the live size
+// rather than the allocation rate, and a given threshold is fixed. There are addresses for twice as many regions as
+// the heap may use, so fragmentation hardly ever stops a humongous allocation. A pause that starts a cycle on request
+// promotes every survivor, so that the cycle judges all references and classes. Strings are not deduplicated.
 package g1

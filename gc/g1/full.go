@@ -10,6 +10,7 @@ import (
 // collectFull abandons any cycle and compacts the heap into old regions.
 func (g *collector) collectFull(cause gc.Cause, clearSoft bool) {
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseFull, Cause: cause, ClearedSoft: clearSoft, Workers: g.Config.ParallelGCThreads})
+	g.gangs[0].Use(p.Workers)
 	g.abandonCycle()
 	g.dropCandidates()
 	p.References = g.full.Mark(g.listAreas(), trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(clearSoft)}, g)
@@ -21,6 +22,7 @@ func (g *collector) collectFull(cause gc.Cause, clearSoft bool) {
 	g.full.Compact(g.listAreas(), g)
 	g.adoptAreas()
 	g.resizeHeap()
+	g.noteLive(g.regions.Used())
 	g.next = gc.YoungNormal
 	g.sizeYoung()
 	for g.regions.Trim() {
@@ -47,14 +49,13 @@ func (g *collector) adoptAreas() {
 	for i := range g.areas {
 		area := &g.areas[i]
 		r := g.regions.Of(area.Objects.Start)
+		g.evacuator.Zones.Set(r.Range, 0)
 		switch {
 		case area.Top == area.Objects.Start:
 			g.release(r)
-			continue
 		case !area.Pinned:
 			g.regions.Assign(r, space.Old)
 			r.SetTop(area.Top)
-			g.evacuator.Zones.Set(r.Range, 0)
 			g.notes[r.Index], last = note{}, r
 			clear(r.Range.Cards())
 		case area.Objects.Start.Ref().Shape().Kind == heap.PrimitiveArray: // the slots that name it have moved

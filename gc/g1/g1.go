@@ -28,10 +28,13 @@ type collector struct {
 	cycle      cycle
 	candidates candidates
 	// next is the kind of the next young pause, unless that starts a cycle on request.
-	next     gc.YoungKind
-	tenuring gc.Tenuring
+	next       gc.YoungKind
+	tenuring   gc.Tenuring
+	refinement refinement
 	// watching is set while a humongous allocation should check whether a cycle is due.
 	watching atomic.Bool
+	// examined is how many humongous regions the last pause left.
+	examined atomic.Int32
 
 	// These are lists that pauses reuse.
 	collected []*space.Region
@@ -67,7 +70,7 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 	count := g.regions.Addressable()
 	g.notes = heap.Table[note](uintptr(count))
 	g.collected, g.carded, g.areas = make([]*space.Region, 0, count), make([]heap.Span, 0, count), make([]trace.Area, 0, count)
-	g.eden.Supply = space.Supply{Regions: &g.regions, Role: space.Eden, Opened: g.eden.prepareEvacuation}
+	g.eden.Supply = space.Supply{Regions: &g.regions, Role: space.Eden, Opened: g.edenOpened}
 	g.survivor = space.Supply{Regions: &g.regions, Role: space.Survivor, Opened: func(r *space.Region) {
 		g.evacuator.Zones.Set(r.Range, space.Remembered|space.Young)
 	}}

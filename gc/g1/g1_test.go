@@ -22,6 +22,7 @@ func eager(size uintptr) gc.Config {
 	config := gctest.Config(gc.G1, size)
 	config.NewSize, config.MaxNewSize, config.MaxTenuringThreshold, config.ConcGCThreads = 2*mb, 2*mb, 1, 2
 	config.InitiatingHeapOccupancyPercent, config.G1HeapWastePercent, config.G1MixedGCLiveThresholdPercent = 0, 0, 100
+	config.G1RSetUpdatingPauseTimePercent = 0
 	return config
 }
 
@@ -44,6 +45,12 @@ func TestGraphsSurviveMarkingAndMixedPauses(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestGraphsSurviveConcurrentRefinement(t *testing.T) {
+	config := eager(48 * mb)
+	config.InitiatingHeapOccupancyPercent, config.ExplicitGCInvokesConcurrent, config.G1MixedGCCountTarget = 20, true, 100
+	gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 30, 2, 150_000)
 }
 
 func TestGraphsSurviveEvacuationFailure(t *testing.T) {

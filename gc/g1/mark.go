@@ -152,6 +152,11 @@ func (g *collector) cleanup() {
 	}
 	g.Host.FreeClasses()
 	g.resizeHeap()
+	garbage := uintptr(0)
+	for _, set := range g.candidates.all {
+		garbage += g.regions.Size - set.work.Bytes
+	}
+	g.noteLive(g.oldRegions() - g.regions.Number(garbage))
 	if len(g.candidates.all) != 0 {
 		g.next = gc.YoungPrepareMixed
 	}

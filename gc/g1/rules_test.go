@@ -2,6 +2,7 @@ package g1_test
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -110,6 +111,59 @@ func TestOccupancyStartsACycle(t *testing.T) {
 			expect(t, "a cycle", len(youngPauses(vm, gc.YoungConcurrentStart)) != 0, want)
 		})
 	}
+}
+
+func TestAdaptiveThresholdSparesFutileCycles(t *testing.T) {
+	for _, adaptive := range []bool{true, false} {
+		t.Run("", func(t *testing.T) {
+			vm, m := start(t, func(c *gc.Config) { fixedYoung(c); c.G1UseAdaptiveIHOP = adaptive })
+			m.Hold(0, 32*mb)
+			m.GC()
+			cycles := func(held int) int {
+				before := len(youngPauses(vm, gc.YoungConcurrentStart))
+				m.Hold(1, held)
+				for range 4 {
+					m.Churn()
+				}
+				return len(youngPauses(vm, gc.YoungConcurrentStart)) - before
+			}
+			expect(t, "a cycle without growth", cycles(0) != 0, !adaptive)
+			awaitCycles(m, len(youngPauses(vm, gc.YoungConcurrentStart)))
+			expect(t, "a cycle after growth", cycles(12*mb) != 0, true)
+		})
+	}
+}
+
+func TestRefinementCleansOnlyCardsWithoutYoungObjects(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("cards are refined only in pauses")
+	}
+	vm, m := start(t, func(c *gc.Config) { fixedYoung(c); c.G1RSetUpdatingPauseTimePercent = 0 })
+	l := &m.Locals
+	l[0] = m.New(vm.Objects, 10_000)
+	compact(m)
+	m.SetElement(&l[0], 0, l[0])
+	m.Churn()
+	m.SetElement(&l[0], 1000, m.New(vm.Node, 0))
+	m.SetElement(&l[0], 5000, l[0])
+	for vm.Usage().Eden.Used <= 3*mb {
+		m.Block(kb)
+	}
+	card := func(index int) byte { return *heap.Base().Card(l[0].Addr() + heap.Addr(heap.ElementOffset(index))) }
+	for card(5000) != heap.CardClean {
+		time.Sleep(time.Millisecond)
+	}
+	expect(t, "the card of a young object's slot", card(1000), heap.CardDirty)
+}
+
+func TestDeadHumongousArraysDoNotGrowTheHeap(t *testing.T) {
+	vm, m := start(t, func(c *gc.Config) {
+		c.MinHeapSize, c.InitialHeapSize, c.InitiatingHeapOccupancyPercent = 16*mb, 16*mb, 100
+	})
+	for range 100 {
+		m.Block(2 * mb)
+	}
+	expect(t, "the capacity", vm.Usage().Heap.Capacity, 16*mb)
 }
 
 func TestMixedPausesFollowTheirFlags(t *testing.T) {

@@ -2,6 +2,7 @@ package g1
 
 import (
 	"cmp"
+	"sync/atomic"
 	"time"
 
 	"govm/gc"
@@ -21,6 +22,8 @@ type sizing struct {
 	cramped bool
 	// survivorLimit is how many survivor regions the next pause may fill.
 	survivorLimit int
+	// fewestToMark is the number of old regions below which no cycle is due.
+	fewestToMark atomic.Int32
 }
 
 func (g *collector) initSizing() {
@@ -28,10 +31,22 @@ func (g *collector) initSizing() {
 	g.sizeYoung()
 }
 
+func (g *collector) oldRegions() int {
+	return g.regions.Count(space.Old, space.Humongous, space.Continued)
+}
+
 // overThreshold reports whether a cycle is due once pending more bytes are humongous.
 func (g *collector) overThreshold(pending uintptr) bool {
-	old := g.regions.Count(space.Old, space.Humongous, space.Continued) + g.regions.Number(pending)
-	return old*100 > g.regions.Capacity()*g.Config.InitiatingHeapOccupancyPercent
+	old := g.oldRegions() + g.regions.Number(pending)
+	return old*100 > g.regions.Capacity()*g.Config.InitiatingHeapOccupancyPercent && old >= int(g.fewestToMark.Load())
+}
+
+// noteLive takes in how many old regions a marking will leave. If those alone exceeded the threshold, cycles would
+// follow each other for nothing, so the next waits until a quarter of the room beside them is gone.
+func (g *collector) noteLive(live int) {
+	if g.Config.G1UseAdaptiveIHOP {
+		g.fewestToMark.Store(int32(live + (g.regions.Capacity()-live)/4))
+	}
 }
 
 // notePause feeds the model, and grows the heap if that holds Eden so small that pauses cost more than GCTimeRatio allows.

@@ -9,7 +9,6 @@ import (
 	"govm/gc/policy"
 	"govm/gc/space"
 	"govm/gc/trace"
-	"govm/gc/work"
 )
 
 // contents is what a pause found a humongous object to be.
@@ -46,6 +45,10 @@ func hasOldSlots(r *space.Region, n *note) bool {
 func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uintptr) {
 	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
 	workers := g.Config.ParallelGCThreads
+	if cause == gc.G1EvacuationPause && kind != gc.YoungMixed {
+		workers = g.model.Workers(workers)
+	}
+	g.gangs[0].Use(workers)
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseYoung, Young: kind, Cause: cause, Workers: workers})
 	if g.cycle.stage == marking && len(g.cycle.spans) != 0 {
 		for g.scanRootRegions() {
@@ -90,6 +93,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	}
 	if sample.Pause = time.Since(p.Start); cause == gc.G1EvacuationPause {
 		g.notePause(sample)
+		g.planRefinement(sample.YoungWork.Cards)
 	}
 	g.chooseNext(kind, pending)
 	g.sizeYoung()
@@ -114,6 +118,7 @@ func (g *collector) chooseRegions(mixed bool) (sample policy.PauseSample) {
 			if n.contents = referring; r.Range.Start.Ref().Shape().Kind == heap.PrimitiveArray {
 				n.contents = reclaimable
 			}
+			zones.Set(r.Range, 0)
 		}
 		switch {
 		case isYoung(r):
@@ -131,25 +136,6 @@ func (g *collector) chooseRegions(mixed bool) (sample policy.PauseSample) {
 	}
 	sample.YoungWork.Cards -= min(sample.OldWork.Cards, sample.YoungWork.Cards)
 	return sample
-}
-
-// refine files old slots under the candidates that they name, and keeps those that name a reclaimable array dirty.
-func (g *collector) refine(slots []work.Task) {
-	for _, task := range slots {
-		slot := heap.Addr(task)
-		target := (*(*heap.Ref)(slot.Pointer())).Addr()
-		if slot < heap.Start || target < heap.Start { // the program may have changed a slot since it was found
-			continue
-		}
-		to := g.regions.Of(target)
-		switch n := &g.notes[to.Index]; {
-		case n.rank != 0 && !to.Range.Contains(slot):
-			g.candidates.remember(slot, n.rank)
-		case n.contents == reclaimable && n.referrers <= mostReferrers:
-			n.referrers++
-			heap.DirtyCards(slot, heap.RefSize)
-		}
-	}
 }
 
 // freeRegions frees the collected regions, but for those in which an object stayed. It reports whether one did
@@ -170,10 +156,11 @@ func (g *collector) freeRegions() (failed bool) {
 		case !n.stranded:
 			g.release(r)
 		case r.Role() == space.Humongous:
+			zone := space.Remembered
 			if n.stranded = false; n.referrers > mostReferrers {
-				n.contents = opaque
+				n.contents, zone = opaque, 0
 			}
-			g.evacuator.Zones.Set(r.Range, 0)
+			g.evacuator.Zones.Set(r.Range, zone)
 		default:
 			failed, *n = true, note{}
 			fillUnmarked(bitmap, r.Objects())
@@ -216,6 +203,8 @@ func (g *collector) endCollection() {
 	g.lastCollection = time.Now()
 }
 
+// watch tells allocating threads what they need to know about humongous objects.
 func (g *collector) watch() {
+	g.examined.Store(int32(g.regions.Count(space.Humongous, space.Continued)))
 	g.watching.Store(g.cycle.stage == idle && (g.next == gc.YoungNormal || g.next == gc.YoungConcurrentStart))
 }

@@ -135,7 +135,10 @@ func (v *Values) table() []section {
 		}},
 		{"G1", "", []row{
 			size("G1HeapRegionSize", &v.G1HeapRegionSize, "A power of two from 1m to 32m. By default, 1/2048 of the heap."),
-			count("InitiatingHeapOccupancyPercent", &v.InitiatingHeapOccupancyPercent, "Percent of the heap that starts marking."),
+			count("InitiatingHeapOccupancyPercent", &v.InitiatingHeapOccupancyPercent, "Percent of the heap that starts marking. By default 45."),
+			boolean("G1UseAdaptiveIHOP", &v.G1UseAdaptiveIHOP, "Unless that percent is given, marking also waits for old regions to grow."),
+			count("G1RSetUpdatingPauseTimePercent", &v.G1RSetUpdatingPauseTimePercent,
+				"Percent of the pause goal that dirty cards may take before they are refined concurrently."),
 			count("G1NewSizePercent", &v.G1NewSizePercent, "Smallest young generation, in percent of the heap."),
 			count("G1MaxNewSizePercent", &v.G1MaxNewSizePercent, "Largest young generation, in percent of the heap."),
 			count("G1ReservePercent", &v.G1ReservePercent, "Percent of the heap kept free for evacuation."),
@@ -233,9 +236,9 @@ func ignoredFlags() []row {
 
 		off("UseStringDeduplication", noTuning), off("ParallelRefProcEnabled", noTuning), off("UseNUMA", noTuning),
 		off("UseLargePages", noTuning), off("CMSParallelRemarkEnabled", noTuning), off("CMSParallelInitialMarkEnabled", noTuning),
-		off("G1UseAdaptiveIHOP", noTuning), off("UseDynamicNumberOfGCThreads", noTuning), off("UseCondCardMark", noTuning),
+		off("UseDynamicNumberOfGCThreads", noTuning), off("UseCondCardMark", noTuning),
 		off("ResizeTLAB", noTuning), off("ResizePLAB", noTuning), number("TLABSize", noTuning), number("OldSize", noTuning),
-		number("LargePageSizeInBytes", noTuning), number("G1RSetUpdatingPauseTimePercent", noTuning),
+		number("LargePageSizeInBytes", noTuning),
 		number("G1ConcRefinementThreads", noTuning), number("GCPauseIntervalMillis", noTuning),
 		number("AdaptiveSizePolicyWeight", noTuning), number("MinMetaspaceFreeRatio", noTuning),
 		number("MaxMetaspaceFreeRatio", noTuning), number("StringTableSize", noTuning),
