@@ -10,7 +10,6 @@ import (
 // collectFull abandons any cycle and compacts the heap into old regions.
 func (g *collector) collectFull(cause gc.Cause, clearSoft bool) {
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseFull, Cause: cause, ClearedSoft: clearSoft, Workers: g.Config.ParallelGCThreads})
-	g.gangs[0].Use(p.Workers)
 	g.abandonCycle()
 	g.dropCandidates()
 	p.References = g.full.Mark(g.listAreas(), trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(clearSoft)}, g)

@@ -242,6 +242,15 @@ func TestALowerGoalMeansASmallerEden(t *testing.T) {
 	}
 }
 
+func TestHelpersJoinOnlyALongPause(t *testing.T) {
+	vm, m := start(t, func(c *gc.Config) { c.NewSize = 16 * mb })
+	for depth, want := range map[int]int{10: 1, 17: 3} {
+		m.Locals[0] = gctest.Tree(m, depth, 1)
+		m.Churn()
+		expect(t, "the number of workers", vm.LastPause().Workers, want)
+	}
+}
+
 func TestSurvivorsAge(t *testing.T) {
 	vm, m := start(t, func(c *gc.Config) { c.MaxTenuringThreshold = 3 })
 	m.Hold(0, 200*kb)

@@ -44,11 +44,8 @@ func hasOldSlots(r *space.Region, n *note) bool {
 // collectYoung is an evacuation pause. Pending is the size of a humongous allocation that waits for it.
 func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uintptr) {
 	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
+	const fewCards, headStart = 2 << 10, 64 << 10 // each takes about half a millisecond
 	workers := g.Config.ParallelGCThreads
-	if cause == gc.G1EvacuationPause && kind != gc.YoungMixed {
-		workers = g.model.Workers(workers)
-	}
-	g.gangs[0].Use(workers)
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseYoung, Young: kind, Cause: cause, Workers: workers})
 	if g.cycle.stage == marking && len(g.cycle.spans) != 0 {
 		for g.scanRootRegions() {
@@ -68,13 +65,18 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	g.old.Restart(g.old.Current(), g.regions.Limit)
 	share := g.regions.Bytes(g.survivorLimit) / uintptr(workers*buffersPerWorker) &^ 7
 	plan.Carded, plan.BufferSize = g.carded, min(max(share, smallestBuffer), largestBuffer)
+	if sample.YoungWork.Plus(sample.OldWork).Cards < fewCards {
+		plan.HeadStart = headStart
+	}
 	g.Step("Choose Collection Set")
 
 	started := time.Now()
 	g.Pager.Inline = workers >= g.Config.CPUs
 	result := g.evacuator.Evacuate(plan)
 	g.Pager.Inline = false
-	g.Step("Evacuate Collection Set")
+	if g.Step("Evacuate Collection Set"); result.Alone {
+		p.Workers = 1
+	}
 	g.evacuator.TakeTracked(g.refine)
 	sample.Evacuation = time.Since(started)
 	p.Promoted, p.References, p.PromotionFailed = result.Promoted, result.References, g.freeRegions()

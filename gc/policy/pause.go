@@ -61,15 +61,6 @@ func (m *PauseModel) Predict(young uintptr, old Work) time.Duration {
 // Cost returns the time that some work adds to a pause.
 func (m *PauseModel) Cost(w Work) time.Duration { return time.Duration(w.units() * cautious(&m.rate)) }
 
-// Workers returns how many of the workers the last pause would have kept busy for long enough to be worth waking.
-func (m *PauseModel) Workers(most int) int {
-	const each = 1 << 20 // units
-	if m.last.Young == 0 {
-		return most
-	}
-	return min(int(m.last.YoungWork.units())/each+1, most)
-}
-
 // Survivors returns how much of the young regions is likely to be copied. Before the first pause that is all.
 func (m *PauseModel) Survivors(young uintptr) uintptr {
 	if m.last.Young == 0 {

@@ -42,7 +42,9 @@ func (b *buffer) retire() {
 // copier is one worker of an evacuation.
 type copier struct {
 	discovery     *discovery
+	gang          *work.Gang
 	shared        bool
+	headStart     int
 	threshold     uint64
 	bufferSize    uintptr
 	survivor, old buffer
@@ -57,7 +59,7 @@ type copier struct {
 }
 
 func (c *copier) begin(plan *Evacuation) {
-	c.threshold, c.bufferSize = uint64(plan.Threshold), plan.BufferSize
+	c.threshold, c.bufferSize, c.headStart = uint64(plan.Threshold), plan.BufferSize, 0
 	c.survivor, c.old = buffer{source: plan.Survivor}, buffer{source: plan.Old}
 	c.copied, c.strandedBytes = gc.Ages{}, 0
 }
@@ -105,6 +107,11 @@ func (c *copier) forwardBatch() {
 	}
 	if c.shared {
 		c.Share()
+	} else if c.headStart > 0 {
+		if c.headStart -= len(refs); c.headStart <= 0 {
+			c.shared = true
+			c.gang.Call()
+		}
 	}
 }
 

@@ -26,7 +26,10 @@ type Evacuation struct {
 	// FillsCarded says that Old allocates inside those spans. All their cards are then scanned before the first
 	// copy, so that no worker walks what another is filling.
 	FillsCarded bool
-	Soft        SoftPolicy
+	// HeadStart is how many slots the first worker handles before it calls the others. Alone it needs no atomic
+	// operation, and a short pause never waits for a helper that has lost its processor.
+	HeadStart int
+	Soft      SoftPolicy
 }
 
 // Evacuated is the outcome of an evacuation.
@@ -35,6 +38,8 @@ type Evacuated struct {
 	// Promoted bytes went to Old. Stranded bytes found no room, and stay where they were.
 	Promoted, Stranded uintptr
 	References         gc.ReferenceCounts
+	// Alone says that one worker did it all.
+	Alone bool
 }
 
 // Evacuator copies the live objects out of the Collected zones while the world is stopped.
@@ -64,7 +69,7 @@ func NewEvacuator(host gc.Host, gang *work.Gang) *Evacuator {
 	e := &Evacuator{Zones: space.NewZones(), gang: gang}
 	e.init(host, e)
 	for range gang.Size() {
-		c := &copier{discovery: &e.discovery}
+		c := &copier{discovery: &e.discovery, gang: gang}
 		c.memory, c.zones = heap.Base(), e.Zones
 		e.queues.Add(&c.Queue)
 		e.copiers, e.scanners = append(e.copiers, c), append(e.scanners, &c.scanner)
@@ -78,12 +83,16 @@ func NewEvacuator(host gc.Host, gang *work.Gang) *Evacuator {
 func (e *Evacuator) Evacuate(plan Evacuation) Evacuated {
 	e.plan, e.discovery, e.rootsDone = plan, discovery{enabled: true, soft: plan.Soft}, false
 	for _, c := range e.copiers {
-		c.shared = e.gang.InUse() > 1
+		c.shared = e.gang.Size() > 1
 		c.begin(&e.plan)
+	}
+	if first := e.copiers[0]; first.shared && plan.HeadStart > 0 {
+		first.shared, first.headStart = false, plan.HeadStart
 	}
 	e.cutStripes()
 	e.Drain()
 	result := Evacuated{References: e.ProcessReferences()}
+	result.Alone = !e.copiers[0].shared
 	e.Publish(false)
 	for _, c := range e.copiers {
 		c.finish(&result)
@@ -107,7 +116,11 @@ func (e *Evacuator) cutStripes() {
 // Drain runs the gang until no task is left.
 func (e *Evacuator) Drain() bool {
 	e.queues.Begin()
-	e.gang.Run(e)
+	if e.copiers[0].shared {
+		e.gang.Run(e)
+	} else {
+		e.gang.RunAlone(e)
+	}
 	return true
 }
 

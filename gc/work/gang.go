@@ -50,9 +50,6 @@ func (g *Gang) Size() int { return len(g.helpers) + 1 }
 // Use makes later runs call on only so many of the workers.
 func (g *Gang) Use(workers int) { g.used = min(max(workers-1, 0), len(g.helpers)) }
 
-// InUse returns how many workers a run calls on.
-func (g *Gang) InUse() int { return g.used + 1 }
-
 func (g *Gang) help(worker int) {
 	for door := g.door.Load(); door&doorOpen != 0; door = g.door.Load() {
 		if g.door.CompareAndSwap(door, door+1) {
@@ -65,11 +62,19 @@ func (g *Gang) help(worker int) {
 
 // Run returns once every worker that joined the job has finished. One job runs at a time.
 func (g *Gang) Run(job Job) {
-	if g.used == 0 { // not even a helper that woke late may join
-		job.Work(0)
-		return
-	}
 	g.job = job
+	g.Call()
+	g.finish()
+}
+
+// RunAlone is Run without helpers, unless worker 0 calls them on the way.
+func (g *Gang) RunAlone(job Job) {
+	g.job = job
+	g.finish()
+}
+
+// Call lets the helpers join the job.
+func (g *Gang) Call() {
 	g.door.Store(doorOpen)
 	for _, wake := range g.helpers[:g.used] {
 		select {
@@ -77,8 +82,11 @@ func (g *Gang) Run(job Job) {
 		default:
 		}
 	}
-	job.Work(0)
-	g.door.Add(-doorOpen)
+}
+
+func (g *Gang) finish() {
+	g.job.Work(0)
+	g.door.And(^doorOpen)
 	for wait := Backoff(0); g.door.Load() != 0; {
 		wait.Pause()
 	}
