@@ -60,7 +60,7 @@ func (p *parker) spin(seen uint32) bool {
 
 // Wake makes the thread look again at what it awaits.
 func (p *parker) Wake() {
-	if p.events.Add(1); p.sleeping.Swap(false) {
+	if p.events.Add(1); p.sleeping.Load() {
 		futexWake(&p.events, 1)
 	}
 }
