@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 
 	"govm/gc/heap"
@@ -148,6 +149,7 @@ func (c *Config) checkRanges() error {
 		bounded{"G1HeapWastePercent", c.G1HeapWastePercent, 0, 100},
 		bounded{"G1MixedGCLiveThresholdPercent", c.G1MixedGCLiveThresholdPercent, 0, 100},
 		bounded{"G1MixedGCCountTarget", c.G1MixedGCCountTarget, 1, most},
+		bounded{"ZFragmentationLimit", int(math.Floor(c.ZFragmentationLimit)), 0, 100},
 		bounded{"G1HeapRegionSize", int(c.G1HeapRegionSize), 0, maxG1Region},
 	))
 }
