@@ -54,6 +54,9 @@ type Host interface {
 	// FreeClasses frees the records of the classes that Unlink found dead. A collector calls it, in a pause or
 	// outside one, once no dead object that names them can be walked.
 	FreeClasses()
+	// PrepareRoots does what it can, outside a pause, to make the next call of Roots short. Only a collector with a
+	// load barrier calls it.
+	PrepareRoots()
 
 	// The methods below need a stopped world.
 

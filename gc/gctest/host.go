@@ -126,6 +126,9 @@ func (vm *VM) ThreadName(*heap.Mutator) string { return "mutator" }
 // Metaspace reports the size of the class records.
 func (vm *VM) Metaspace() gc.MetaspaceUsage { return gc.MetaspaceUsage{Used: uintptr(vm.nextRecord)} }
 
+// PrepareRoots has nothing to prepare.
+func (vm *VM) PrepareRoots() {}
+
 // Roots visits the globals and each thread's locals.
 func (vm *VM) Roots(visit gc.RootVisitor) {
 	visitAll(vm.Globals[:], visit)

@@ -14,6 +14,9 @@ import (
 // keeps reviving weak referents cannot put the end off for long.
 const firstMarkEndSlots, lastMarkEndSlots = 512, 16 << 10
 
+// usualRoots is how many roots a small program has at most.
+const usualRoots = 2048
+
 // cycle is the state of the collection in progress.
 type cycle struct {
 	event gc.Cycle
@@ -47,7 +50,8 @@ func (h *Heap) initCycle() {
 func (h *Heap) collect(cause gc.Cause, urgency int) {
 	c := &h.cycle
 	c.urgency = urgency
-	c.roots.Reserve(1)
+	c.roots.Reserve(usualRoots)
+	clear(c.roots.Tasks[:usualRoots]) // so that the pause meets no page fault or cache miss there
 	h.BeginCycle(&c.event, cause)
 	c.working.Lock()
 	h.pause(gc.PauseMarkStart)
@@ -78,6 +82,9 @@ func (h *Heap) concurrently(kind gc.PhaseKind, run func()) {
 func (h *Heap) pause(kind gc.PauseKind) {
 	h.cycle.pause = kind
 	h.cycle.working.Unlock()
+	if kind != gc.PauseMarkEnd {
+		h.Host.PrepareRoots()
+	}
 	h.Host.StopTheWorld(nil, h.cycle.serve)
 }
 

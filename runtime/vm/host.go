@@ -35,6 +35,7 @@ func (h host) Blocked(m *heap.Mutator, wait func()) {
 func (h host) ThreadName(m *heap.Mutator) string { return threadOf(m).Name() }
 func (h host) Metaspace() gc.MetaspaceUsage      { return h.VM.Metaspace() }
 func (h host) FreeClasses()                      { h.freeClasses() }
+func (h host) PrepareRoots()                     { h.registry.prepareRoots() }
 func (h host) Unlink()                           { h.unlink() }
 func (h host) PendingReferences() *heap.Ref      { return &h.references.head }
 

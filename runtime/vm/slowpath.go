@@ -151,7 +151,9 @@ func (t *Thread) translate(m *class.Method) *code.Body {
 		if err != nil {
 			t.Throwf("java/lang/InternalError", "cannot run '%s': %v", m, err)
 		}
-		m.Body.CompareAndSwap(nil, body)
+		if m.Body.CompareAndSwap(nil, body) && heap.Phase.Load {
+			t.VM.registry.addUnmapped(body)
+		}
 	}
 	return m.Body.Load()
 }
