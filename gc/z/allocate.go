@@ -55,7 +55,7 @@ func (h *Heap) allocateLarge(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 	base.ThreadOf(m).Count(size)
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	return h.openPage(e, true).Take(size, size).Start, nil
+	return h.openPage(e, true, size).Take(size, size).Start, nil
 }
 
 func (h *Heap) noteAllocation(size uintptr) {

@@ -53,15 +53,15 @@ func reuse[T any](spare *[]*T) *T {
 	return record
 }
 
-// openPage makes a page of an extent. The caller holds the lock.
-func (h *Heap) openPage(e extent, large bool) *page {
+// openPage makes a page of an extent, in which the pager runs ahead once pageFrom bytes are in use. The caller holds
+// the lock.
+func (h *Heap) openPage(e extent, large bool, pageFrom uintptr) *page {
 	const quietSize = 4 << 20 // a small program never wakes the pager
 	t := &h.pages
 	p := reuse(&t.spare)
 	*p = page{index: len(t.all), large: large, fresh: e.fresh, late: t.marking}
-	pageFrom := e.Size()
-	if e.fresh && h.memory.used.Load() > quietSize {
-		pageFrom = 0
+	if !e.fresh || h.memory.used.Load() <= quietSize {
+		pageFrom = e.Size()
 	}
 	p.Init(e.Span, e.Size(), &h.Config, h.Pager, pageFrom)
 	t.all = append(t.all, p)
@@ -82,8 +82,11 @@ func (h *Heap) newPage(slot *atomic.Pointer[page]) bool {
 	if e.Start == 0 {
 		return false
 	}
-	if slot.Store(h.openPage(e, false)); slot == &h.current {
+	if slot == &h.current {
+		slot.Store(h.openPage(e, false, 0))
 		h.noteAllocation(e.Size())
+	} else { // a pause that woke the pager might lose its processor to it
+		slot.Store(h.openPage(e, false, backedTarget))
 	}
 	return true
 }
