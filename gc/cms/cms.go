@@ -24,10 +24,11 @@ type collector struct {
 	sweeps int
 	// stuck is set while Eden holds mostly what such a collection had to leave there.
 	stuck bool
-	// youngIsStale is set when a cycle has resized the old generation, and the young one has yet to follow.
-	youngIsStale bool
-	// pretenured counts the bytes that started old since the background thread was last told.
-	pretenured atomic.Uintptr
+	// edenLimit bounds what a young collection may have to copy. It is zero if the user chose the sizes.
+	edenLimit uintptr
+	// pretenured counts the bytes that started old since the background thread was last told, by pretenuredMuch.
+	pretenured     atomic.Uintptr
+	pretenuredMuch atomic.Bool
 
 	cycle
 	marking
@@ -48,6 +49,10 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 	c.old.Tail = space.Growing{Bump: &c.Old, Step: max(config.MinHeapDeltaBytes, config.SpaceAlignment())}
 	if c.Verifier != nil {
 		c.Verifier.Doomed = c.old.Doomed
+	}
+	if !config.YoungGiven() && config.MinHeapSize < config.InitialHeapSize {
+		c.edenLimit = policy.EdenLimit(0, 0, c.YoungWorkers)
+		c.Eden.Resize(min(c.Eden.Capacity(), c.edenLimit))
 	}
 	c.initMarking()
 	c.startBackground()
@@ -117,6 +122,7 @@ func (c *collector) TakeObject(size uintptr) heap.Addr {
 	at := c.old.TakeObject(size)
 	if at != 0 && c.pretenured.Add(size) >= noticeable {
 		c.pretenured.Store(0)
+		c.pretenuredMuch.Store(true)
 		c.gate.Signal()
 	}
 	return at
@@ -143,12 +149,12 @@ func (c *collector) BeforeYoung() (old space.Allocator, fillsHoles bool) {
 	return space.AboveTop{FreeList: &c.old}, false
 }
 
-// AfterYoung sets the dynamic age. An old generation that had to grow is left to a cycle.
+// AfterYoung sets the dynamic age and the young sizes. An old generation that had to grow is left to a cycle.
 func (c *collector) AfterYoung(p *gc.Pause) bool {
-	if c.youngIsStale {
-		c.youngIsStale = false
-		c.rules.ResizeYoung()
+	if c.edenLimit != 0 && p.Cause == gc.AllocationFailure {
+		c.edenLimit = policy.EdenLimit(p.Before.Eden.Capacity, p.Promoted+c.From().Used(), c.YoungWorkers)
 	}
+	c.resizeYoung()
 	c.rules.AfterYoung(p)
 	c.stuck = false
 	if c.stage == marks {
@@ -186,7 +192,17 @@ func (c *collector) SweepAll(marks *space.Bitmap) {
 }
 
 // AfterFull resizes as Serial does.
-func (c *collector) AfterFull(p *gc.Pause) error {
+func (c *collector) AfterFull(*gc.Pause) error {
 	c.stuck = c.sweeps != 0 && c.Eden.Used() > c.Eden.Capacity()/2
-	return c.rules.AfterFull(p)
+	c.rules.ResizeOld()
+	c.resizeYoung()
+	return nil
+}
+
+func (c *collector) resizeYoung() {
+	eden, survivor := c.rules.YoungSizes()
+	if c.edenLimit != 0 {
+		eden = min(eden, c.edenLimit)
+	}
+	c.ResizeYoung(eden, survivor)
 }

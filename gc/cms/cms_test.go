@@ -19,7 +19,7 @@ func TestSuite(t *testing.T) {
 		"cycles for System.gc()": func(c *gc.Config) { c.ExplicitGCInvokesConcurrent = true },
 		"no compaction":          func(c *gc.Config) { c.UseCMSCompactAtFullCollection = false },
 	} {
-		config := gctest.Config(gc.CMS, 16*mb)
+		config := gctest.Config(gc.CMS, 12*mb)
 		tune(&config)
 		t.Run(name, gctest.Suite{Factory: collectors.New, Config: config}.Run)
 	}

@@ -89,15 +89,17 @@ func (c *collector) startIfDue() {
 // background runs each cycle that a pause starts. It also looks for the need of one every CMSWaitDuration, and
 // after large allocations.
 func (c *collector) background() {
+	interval := time.Duration(c.Config.CMSWaitDuration) * time.Millisecond
 	for !c.closing {
-		if c.mayStart() && c.isDue() {
-			c.stopTheWorld(c.startPause)
-		}
 		if c.stage != idle {
 			c.runCycle()
+			continue
 		}
-		if !c.closing {
-			c.rest(time.Duration(c.Config.CMSWaitDuration) * time.Millisecond)
+		start := time.Now()
+		c.gate.Rest(interval)
+		look := c.pretenuredMuch.Swap(false) || interval > 0 && time.Since(start) >= interval
+		if look && c.mayStart() && c.isDue() {
+			c.stopTheWorld(c.startPause)
 		}
 	}
 }
@@ -203,7 +205,6 @@ func (c *collector) reset() {
 	}
 	if c.stage != abandoned {
 		c.old.Between(c.resizeOld)
-		c.youngIsStale = true
 	}
 }
 

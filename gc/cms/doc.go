@@ -40,6 +40,7 @@
 //     The remark follows one as soon as precleaning has caught up, not when Eden is half full.
 //   - A cycle that System.gc() or the metadata threshold asks for starts by promoting all live young objects, and the
 //     thread that asked waits for its end.
+//   - Unless -Xms or the young generation's size is given, Eden starts small and grows only while little survives.
 //   - Incremental mode paces the background thread by the clock, not by the filling of Eden.
 //   - A full collection that only sweeps marks afresh, and does not take over the cycle's marks.
 package cms

@@ -34,3 +34,11 @@ func (i *Initiation) Due(old gc.Space, promotion float64) bool {
 func DutyPercent(least int, taken, room uintptr) int {
 	return min(max(least, int(200*taken/max(room, 1)), 1), 100)
 }
+
+// EdenLimit returns the largest Eden for CMS after a young collection that copied so much out of the last one. Each
+// worker should have a few megabytes to copy, so the limit rises, at most twofold, only while less than that survives.
+func EdenLimit(eden, copied uintptr, workers int) uintptr {
+	const bytesPerWorker = 8 << 20
+	budget := uintptr(workers) * bytesPerWorker
+	return max(uintptr(float64(eden)*min(float64(budget)/float64(max(copied, 1)), 2)), budget)
+}

@@ -54,7 +54,7 @@ func (s *Policy) AfterYoung(p *gc.Pause) bool {
 // AfterFull sizes the old generation by the free ratios, and the young one by NewRatio.
 func (s *Policy) AfterFull(*gc.Pause) error {
 	s.ResizeOld()
-	s.ResizeYoung()
+	s.heap.ResizeYoung(s.YoungSizes())
 	return nil
 }
 
@@ -64,11 +64,10 @@ func (s *Policy) ResizeOld() {
 	h.Old.Resize(s.old.Capacity(h.OldUsage().Used, h.Old.Capacity(), h.Manageable()))
 }
 
-// ResizeYoung applies NewRatio.
-func (s *Policy) ResizeYoung() {
+// YoungSizes applies NewRatio to the old generation's capacity.
+func (s *Policy) YoungSizes() (eden, survivor uintptr) {
 	h, config := s.heap, &s.heap.Config
 	step := config.SpaceAlignment()
 	young := heap.AlignUp(h.Old.Capacity()/uintptr(max(config.NewRatio, 1)), step)
-	eden, survivor := policy.SplitYoung(min(max(young, config.NewSize), config.MaxNewSize), h.SurvivorParts, step)
-	h.ResizeYoung(eden, survivor)
+	return policy.SplitYoung(min(max(young, config.NewSize), config.MaxNewSize), h.SurvivorParts, step)
 }
