@@ -102,6 +102,9 @@ func writeThreadHead(b *bytes.Buffer, t *pb.Thread) {
 		fmt.Fprintf(b, "defined_classes=%d ", t.GetDefinedClasses())
 	}
 	doing, state := stateWords(t.State)
+	if pending(t).GetKind() == pb.Lock_WAITING_TO_RELOCK {
+		doing, _ = stateWords(pb.Thread_WAITING)
+	}
 	fmt.Fprintf(b, "tid=0x%016x nid=0x%x %s  ", t.Address, t.NativeId, doing)
 	if isJava {
 		fmt.Fprintf(b, "[0x%016x]\n   java.lang.Thread.State: %s", t.StackAddress, state)
