@@ -151,9 +151,6 @@ func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
 // started runs on the main thread just before the program, so it leaves the slow work to a goroutine.
 func (d *daemon) started() {
 	d.service.Booted()
-	if !d.flags.UsePerfData {
-		return
-	}
 	d.counters.Booted()
 	go func() {
 		d.counters.Sample(d.figures)

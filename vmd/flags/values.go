@@ -36,6 +36,7 @@ type Values struct {
 	HeapDumpPath, OnOutOfMemoryError                   string
 	HeapDumpGzipLevel                                  int
 	PrintConcurrentLocks, PrintClassHistogram          bool
+	PrintExtendedThreadInfo                            bool
 
 	UsePerfData, PerfDisableSharedMem, DisableAttachMechanism bool
 	PerfDataSamplingInterval                                  int // milliseconds

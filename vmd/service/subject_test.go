@@ -1,0 +1,136 @@
+package service_test
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"govm/vmd/vmtest"
+)
+
+const patience = 2 * time.Minute
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// subject is a running program from testdata.
+type subject struct {
+	*vmtest.Workspace
+	t      *testing.T
+	ctx    context.Context
+	cmd    *exec.Cmd
+	pid    string
+	input  io.WriteCloser
+	output *bufio.Reader
+}
+
+// start runs a program on govmd or java, and waits until it is ready. Its options come before its name.
+func start(t *testing.T, vm string, words ...string) *subject {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	s := &subject{Workspace: vmtest.Open(t), t: t, ctx: ctx}
+	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", must(s.Load("testdata"))[0].Classes}, words)...)
+	s.cmd.Dir = t.TempDir()
+	s.input, s.output = must(s.cmd.StdinPipe()), bufio.NewReader(must(s.cmd.StdoutPipe()))
+	s.cmd.Stderr = s.cmd.Stdout
+	check(s.cmd.Start())
+	t.Cleanup(func() {
+		s.end()
+		cancel()
+	})
+	s.pid = strconv.Itoa(s.cmd.Process.Pid)
+	s.readUntil("ready")
+	return s
+}
+
+func (s *subject) command(name string, args ...string) *exec.Cmd {
+	path := s.JDKTool(name)
+	if strings.HasPrefix(name, "go") {
+		path = s.Command(name)
+	}
+	cmd := exec.CommandContext(s.ctx, path, args...)
+	cmd.Env = s.Env
+	return cmd
+}
+
+// end closes the program's input and returns its exit status.
+func (s *subject) end() int {
+	_ = s.input.Close()
+	_ = s.cmd.Wait()
+	return s.cmd.ProcessState.ExitCode()
+}
+
+// readUntil returns the output up to and with the first line that has the given start.
+func (s *subject) readUntil(start string) (text string) {
+	s.t.Helper()
+	for {
+		line, err := s.output.ReadString('\n')
+		if text += line; err != nil {
+			s.t.Fatalf("no line %q in:\n%s", start, text)
+		} else if strings.HasPrefix(line, start) {
+			return text
+		}
+	}
+}
+
+func (s *subject) order(letter string) string {
+	s.t.Helper()
+	must(io.WriteString(s.input, letter))
+	return s.readUntil("done")
+}
+
+func (s *subject) tool(name string, args ...string) string {
+	s.t.Helper()
+	output, err := s.command(name, args...).CombinedOutput()
+	if err != nil {
+		s.t.Fatalf("%s %q: %v\n%s", name, args, err, output)
+	}
+	return string(output)
+}
+
+func (s *subject) jcmd(words ...string) string {
+	s.t.Helper()
+	return s.tool("gojcmd", append([]string{s.pid}, words...)...)
+}
+
+// histogram adds up classes of one name.
+func (s *subject) histogram(option string) map[string]int {
+	counts := map[string]int{}
+	for _, row := range regexp.MustCompile(`(?m)^ *\d+: +(\d+) +\d+  (\S+)`).FindAllStringSubmatch(s.tool("gojmap", option, s.pid), -1) {
+		counts[row[2]] += must(strconv.Atoi(row[1]))
+	}
+	return counts
+}
+
+func (s *subject) eventually(what string, holds func() bool) {
+	s.t.Helper()
+	for ; !holds(); time.Sleep(20 * time.Millisecond) {
+		if s.ctx.Err() != nil {
+			s.t.Fatalf("never saw that %s", what)
+		}
+	}
+}
+
+func expect(t *testing.T, text string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile("(?m)" + pattern).MatchString(text) {
+			t.Errorf("no match for %q in:\n%.5000s", pattern, text)
+		}
+	}
+}

@@ -1,0 +1,5 @@
+public class Brief {
+    public static void main(String[] args) {
+        System.out.println("ready");
+    }
+}
