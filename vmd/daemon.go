@@ -106,7 +106,7 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize,
 		CPUs: f.CPUs, Preview: l.Preview, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
-		MaxTraceDepth: f.MaxJavaStackTraceDepth,
+		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns,
 		Assertions: vm.Assertions{
 			User: l.Assertions.User, System: l.Assertions.System,
 			Classes: convert(l.Assertions.Classes, directive), Packages: convert(l.Assertions.Packages, directive),

@@ -23,6 +23,10 @@ func TestPrograms(t *testing.T) {
 			if group.Name() == "core" || group.Name() == "dynamic" {
 				modes = append(modes, vmtest.Stress())
 			}
+			if group.Name() == "standins" {
+				modes = append(modes, vmtest.Mode{Name: "bytecode", Flags: []string{"-XX:-UseStandIns"}, Patience: 2},
+					vmtest.Mode{Name: "moving", Flags: []string{"-Xmn1m"}, Patience: 2})
+			}
 			vmtest.Compare(t, filepath.Join(folder, group.Name()), modes...)
 		})
 	}

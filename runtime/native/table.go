@@ -9,6 +9,7 @@ import (
 	"govm/runtime/native/process"
 	"govm/runtime/native/reflection"
 	"govm/runtime/native/socket"
+	"govm/runtime/native/standin"
 	"govm/runtime/native/strictmath"
 	"govm/runtime/native/timezone"
 	"govm/runtime/native/zip"
@@ -28,5 +29,6 @@ func Table() vm.Natives {
 	strictmath.Register(table)
 	timezone.Register(table)
 	zip.Register(table)
+	standin.Register(table)
 	return table
 }

@@ -105,7 +105,7 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 		table.methods[m.Class.Name] = methods
 	}
 	b, found := methods[Signature{m.Name, m.Descriptor}]
-	if !found || !b.standsIn && !m.Flags.Has(classfile.Native) {
+	if !found || !m.Flags.Has(classfile.Native) && (!b.standsIn || !vm.UseStandIns) {
 		return 0
 	}
 	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)

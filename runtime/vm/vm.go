@@ -44,6 +44,9 @@ type Config struct {
 	Preview, VerifyRemote, VerifyLocal, DisableExplicitGC, ShowCodeDetails bool
 	Assertions                                                             Assertions
 
+	// UseStandIns lets Go replace methods that have bytecode.
+	UseStandIns bool
+
 	NewCollector func(gc.Host) (gc.Collector, error)
 	Natives      Natives
 	Hooks        Hooks

@@ -173,6 +173,7 @@ func (v *Values) table() []section {
 			boolean("BytecodeVerificationLocal", &v.BytecodeVerificationLocal, "Verify the boot loader's classes (`-Xverify:all`)."),
 			boolean("ShowCodeDetailsInExceptionMessages", &v.ShowCodeDetailsInExceptionMessages, "A NullPointerException says what was null."),
 			count("MaxJavaStackTraceDepth", &v.MaxJavaStackTraceDepth, "Most frames in an exception's trace; 0 is all."),
+			boolean("UseStandIns", &v.UseStandIns, "Run Go in place of the library's hot loops: strings, arrays, digests, AES and BigInteger."),
 			count("AutoBoxCacheMax", &v.AutoBoxCacheMax, "Largest value that Integer.valueOf caches."),
 		}},
 		{"Diagnostics", "The OutOfMemoryError flags act on the first one that the VM raises.", []row{

@@ -28,7 +28,7 @@ type Values struct {
 	DisableExplicitGC                                    bool
 
 	BytecodeVerificationLocal, BytecodeVerificationRemote bool
-	ShowCodeDetailsInExceptionMessages                    bool
+	ShowCodeDetailsInExceptionMessages, UseStandIns       bool
 	MaxJavaStackTraceDepth                                int
 	AutoBoxCacheMax                                       int
 
@@ -64,7 +64,7 @@ func defaults() Values {
 		InitialRAMFraction: 64, MinRAMFraction: 2, MaxRAMFraction: 4,
 		ThreadStackSize: defaultStackKB, MetaspaceSize: 21 << 20, MaxMetaspaceSize: Unlimited,
 		BytecodeVerificationRemote: true, ShowCodeDetailsInExceptionMessages: true,
-		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128,
+		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128, UseStandIns: true,
 		UsePerfData: true, PerfDataSamplingInterval: 50,
 	}
 }

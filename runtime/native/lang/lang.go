@@ -22,10 +22,6 @@ func Register(table vm.Natives) {
 	table["java/lang/StringUTF16"] = func(m vm.Methods) { m.Add("isBigEndian()Z", vm.Constant(vm.Bool(false))) }
 	table["java/lang/Float"] = func(m vm.Methods) { sameBits(m, "floatToRawIntBits(F)I", "intBitsToFloat(I)F") }
 	table["java/lang/Double"] = func(m vm.Methods) { sameBits(m, "doubleToRawLongBits(D)J", "longBitsToDouble(J)D") }
-	table["java/lang/Math"] = func(m vm.Methods) {
-		m.StandIn("sqrt(D)D", nil)
-		m.Shortcut("sqrt(D)D", code.Sqrt, 0)
-	}
 	table["java/lang/System"] = system
 	table["java/lang/Runtime"] = runtimeNatives
 	table["java/lang/Shutdown"] = shutdown

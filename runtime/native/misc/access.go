@@ -10,9 +10,9 @@ import (
 	"govm/runtime/vm"
 )
 
-// address returns the place that an object and an offset name, from the argument at index on. With a null object
+// Address returns the place that an object and an offset name, from the argument at index on. With a null object
 // the offset is a machine address.
-func address(a vm.Args, index int) unsafe.Pointer {
+func Address(a vm.Args, index int) unsafe.Pointer {
 	if base := a.Ref(index); base != 0 {
 		return heap.Base().Field(base, uintptr(a.Long(index+1)))
 	}
@@ -45,13 +45,13 @@ func accessors[T int8 | int16 | uint16 | int32 | int64](m vm.Methods, name, desc
 		}
 		getter, setter := "get"+name+suffix+"(Ljava/lang/Object;J)"+descriptor, "put"+name+suffix+"(Ljava/lang/Object;J"+descriptor+")V"
 		m.Add(getter, Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
-			if v := *(*T)(address(a, 1)); descriptor != "Z" {
+			if v := *(*T)(Address(a, 1)); descriptor != "Z" {
 				return vm.Long(int64(v))
 			}
-			return vm.Bool(*(*T)(address(a, 1)) != 0)
+			return vm.Bool(*(*T)(Address(a, 1)) != 0)
 		}))
 		m.Add(setter, Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
-			if *(*T)(address(a, 1)) = T(a.Long(3)); volatile {
+			if *(*T)(Address(a, 1)) = T(a.Long(3)); volatile {
 				t.Fence.Add(1)
 			}
 			return vm.Void
@@ -71,11 +71,11 @@ func unsafeAccess(m vm.Methods) {
 	accessors[int64](m, "Long", "J", code.UnsafeGet64, code.UnsafePut64)
 	accessors[int64](m, "Double", "D", code.UnsafeGet64, code.UnsafePut64)
 	exchangers(m, "Int", "I", code.UnsafeSwap32, func(_ *vm.Thread, a vm.Args) (vm.Value, bool) {
-		found := exchange((*int32)(address(a, 1)), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32)
+		found := exchange((*int32)(Address(a, 1)), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32)
 		return vm.Int(found), found == a.Int(3)
 	})
 	exchangers(m, "Long", "J", code.UnsafeSwap64, func(_ *vm.Thread, a vm.Args) (vm.Value, bool) {
-		found := exchange((*int64)(address(a, 1)), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64)
+		found := exchange((*int64)(Address(a, 1)), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64)
 		return vm.Long(found), found == a.Long(3)
 	})
 	const object = "Ljava/lang/Object;"

@@ -42,7 +42,7 @@ func unsafeMemory(m vm.Methods) {
 	m.Add("reallocateMemory0(JJ)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), a.Long(2))) })
 	m.Add("freeMemory0(J)V", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), 0)) })
 	m.Add("setMemory0(Ljava/lang/Object;JJB)V", Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
-		target, value := unsafe.Slice((*byte)(address(a, 1)), a.Long(3)), byte(a.Int(4))
+		target, value := unsafe.Slice((*byte)(Address(a, 1)), a.Long(3)), byte(a.Int(4))
 		if value == 0 {
 			clear(target)
 		} else if len(target) > 0 {
@@ -56,7 +56,7 @@ func unsafeMemory(m vm.Methods) {
 	m.Add("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", Guarded(copyMemory))
 	m.Add("copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
 		copyMemory(t, a)
-		for element := range slices.Chunk(unsafe.Slice((*byte)(address(a, 3)), a.Long(5)), int(a.Long(6))) {
+		for element := range slices.Chunk(unsafe.Slice((*byte)(Address(a, 3)), a.Long(5)), int(a.Long(6))) {
 			slices.Reverse(element)
 		}
 		return vm.Void
@@ -65,7 +65,7 @@ func unsafeMemory(m vm.Methods) {
 
 // copyMemory keeps whole the largest units to which both ends and the size are aligned.
 func copyMemory(_ *vm.Thread, a vm.Args) vm.Value {
-	from, to, size := address(a, 1), address(a, 3), uintptr(a.Long(5))
+	from, to, size := Address(a, 1), Address(a, 3), uintptr(a.Long(5))
 	heap.CopyWhole(to, from, size, 1<<bits.TrailingZeros(uint(uintptr(from)|uintptr(to)|size|8)))
 	return vm.Void
 }

@@ -1,0 +1,168 @@
+package standin
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/subtle"
+	"encoding/binary"
+	"math/bits"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/vm"
+)
+
+const ciphers = "com/sun/crypto/provider/"
+
+var (
+	aesKey           = vm.RefField{Class: ciphers + "AESCrypt", Name: "lastKey"}
+	embeddedCipher   = vm.RefField{Class: ciphers + "FeedbackCipher", Name: "embeddedCipher"}
+	counter          = vm.RefField{Class: ciphers + "CounterMode", Name: "counter"}
+	keyStream        = vm.RefField{Class: ciphers + "CounterMode", Name: "encryptedCounter"}
+	keyStreamUsed    = vm.Field[int32]{Class: ciphers + "CounterMode", Name: "used"}
+	lastCipherBlock  = vm.RefField{Class: ciphers + "CipherBlockChaining", Name: "r"}
+	idleCipherStates pool[cipherState]
+)
+
+type block = [aes.BlockSize]byte
+
+// cipherState is the last few keys in expanded form, and scratch space that Go would otherwise allocate.
+type cipherState struct {
+	keys [8]struct {
+		key      []byte
+		expanded cipher.Block
+	}
+	oldest  int
+	scratch [32 * aes.BlockSize]byte
+}
+
+// cipherOf returns Go's cipher for an AESCrypt, or nil for another cipher or one that has no key.
+func (s *cipherState) cipherOf(t *vm.Thread, crypt heap.Ref) cipher.Block {
+	if class.Of(crypt).Name != aesKey.Class || aesKey.Get(t, crypt) == 0 {
+		return nil
+	}
+	key := heap.Elements[byte](aesKey.Get(t, crypt))
+	for i := range s.keys {
+		if sameKey(s.keys[i].key, key) {
+			return s.keys[i].expanded
+		}
+	}
+	expanded, err := aes.NewCipher(key)
+	if err != nil {
+		return nil
+	}
+	entry := &s.keys[s.oldest]
+	entry.key, entry.expanded, s.oldest = append(entry.key[:0], key...), expanded, (s.oldest+1)%len(s.keys)
+	return expanded
+}
+
+// sameKey takes the same time wherever the keys differ. It is subtle.ConstantTimeCompare by words.
+func sameKey(known, key []byte) bool {
+	if len(known) != len(key) {
+		return false
+	}
+	var differing uint64
+	for at := 0; at+8 <= len(key); at += 8 {
+		differing |= binary.LittleEndian.Uint64(known[at:]) ^ binary.LittleEndian.Uint64(key[at:])
+	}
+	return differing == 0
+}
+
+func aesBlocks(m vm.Methods) {
+	for name, crypt := range map[string]func(cipher.Block, []byte, []byte){
+		"implEncryptBlock": cipher.Block.Encrypt, "implDecryptBlock": cipher.Block.Decrypt,
+	} {
+		m.StandIn(name+"([BI[BI)V", func(t *vm.Thread, a vm.Args) vm.Value {
+			s := idleCipherStates.get()
+			defer idleCipherStates.put(s)
+			in, out := whole[byte](a, 1).part(a.Int(2), aes.BlockSize), whole[byte](a, 3).part(a.Int(4), aes.BlockSize)
+			c := s.cipherOf(t, a.Ref(0))
+			if c == nil || in.invalid() || out.invalid() {
+				return t.Decline()
+			}
+			*(*block)(s.scratch[:]) = block(in.all()) // Go refuses ranges that overlap in part
+			crypt(c, out.all(), s.scratch[:])
+			return vm.Void
+		})
+	}
+}
+
+// mode makes the stand-in for a method (input, offset, length, output, offset) of a mode of operation, which takes
+// multiples of unit.
+func mode(unit int, crypt func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		s := idleCipherStates.get()
+		defer idleCipherStates.put(s)
+		in, out := whole[byte](a, 1).part(a.Int(2), a.Int(3)), whole[byte](a, 4).part(a.Int(5), a.Int(3))
+		c := s.cipherOf(t, embeddedCipher.Get(t, a.Ref(0)))
+		overwritesInput := a.Ref(1) == a.Ref(4) && in.offset < out.offset && out.offset < in.offset+in.length
+		if c == nil || in.invalid() || out.invalid() || in.length%unit != 0 || overwritesInput {
+			return t.Decline()
+		}
+		for from, to := range pieces(t, in.length) {
+			crypt(t, a.Ref(0), c, out.view(from, to), in.view(from, to), s.scratch[:])
+		}
+		return vm.Int(in.length)
+	}
+}
+
+func counterMode(m vm.Methods) { m.StandIn("implCrypt([BII[BI)I", mode(1, cryptWithCounter)) }
+
+func cryptWithCounter(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
+	count, last, used := heap.Elements[byte](counter.Get(t, self)), heap.Elements[byte](keyStream.Get(t, self)), keyStreamUsed.At(self)
+	stream := scratch[:copy(scratch, last[min(*used, aes.BlockSize):])]
+	for {
+		done := subtle.XORBytes(stream, stream, in)
+		copy(out, stream[:done])
+		if in, out = in[done:], out[done:]; len(in) == 0 {
+			*used = int32(aes.BlockSize - (len(stream) - done))
+			return
+		}
+		stream = scratch[:min(len(scratch), (len(in)+aes.BlockSize-1)&-aes.BlockSize)]
+		writeCounts(stream, count)
+		for at := 0; at < len(stream); at += aes.BlockSize {
+			c.Encrypt(stream[at:], stream[at:])
+		}
+		copy(last, stream[len(stream)-aes.BlockSize:])
+	}
+}
+
+// writeCounts fills blocks with the next values of a big-endian counter.
+func writeCounts(blocks, count []byte) {
+	high, low := binary.BigEndian.Uint64(count), binary.BigEndian.Uint64(count[8:])
+	put := func(to []byte) {
+		binary.BigEndian.PutUint64(to, high)
+		binary.BigEndian.PutUint64(to[8:], low)
+	}
+	for ; len(blocks) > 0; blocks = blocks[aes.BlockSize:] {
+		put(blocks)
+		var carry uint64
+		low, carry = bits.Add64(low, 1, 0)
+		high += carry
+	}
+	put(count)
+}
+
+func chainingMode(m vm.Methods) {
+	m.StandIn("implEncrypt([BII[BI)I", mode(aes.BlockSize, func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
+		last := heap.Elements[byte](lastCipherBlock.Get(t, self))
+		for at := 0; at < len(in); at += aes.BlockSize {
+			subtle.XORBytes(last, last, in[at:])
+			c.Encrypt(last, last)
+			*(*block)(out[at:]) = block(last)
+		}
+	}))
+	m.StandIn("implDecrypt([BII[BI)I", mode(aes.BlockSize, func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
+		last := heap.Elements[byte](lastCipherBlock.Get(t, self))
+		for len(in) > 0 {
+			plain := scratch[:min(len(scratch), len(in))]
+			for at := 0; at < len(plain); at += aes.BlockSize {
+				c.Decrypt(plain[at:], in[at:])
+			}
+			subtle.XORBytes(plain, plain, last)
+			subtle.XORBytes(plain[aes.BlockSize:], plain[aes.BlockSize:], in)
+			copy(last, in[len(plain)-aes.BlockSize:])
+			in, out = in[len(plain):], out[copy(out, plain):]
+		}
+	}))
+}

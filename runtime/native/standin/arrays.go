@@ -1,0 +1,123 @@
+package standin
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/native/misc"
+	"govm/runtime/vm"
+)
+
+func arrays(m vm.Methods) {
+	addFills[uint8](m, "Z", "B")
+	addFills[uint16](m, "C", "S")
+	addFills[uint32](m, "I", "F")
+	addFills[uint64](m, "J", "D")
+	m.StandIn("hashCode([B)I", hashFrom[int8](1))
+	m.StandIn("hashCode([C)I", hashFrom[uint16](1))
+	m.StandIn("hashCode([I)I", hashFrom[int32](1))
+}
+
+type unsigned interface {
+	uint8 | uint16 | uint32 | uint64
+}
+
+func addFills[T unsigned](m vm.Methods, kinds ...string) {
+	for _, kind := range kinds {
+		m.StandIn("fill(["+kind+kind+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+			return fillSpan(t, whole[T](a, 0), T(a.Value(1)))
+		})
+		m.StandIn("fill(["+kind+"II"+kind+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+			return fillSpan(t, whole[T](a, 0).part(a.Int(1), a.Int(2)-a.Int(1)), T(a.Value(3)))
+		})
+	}
+}
+
+func fillSpan[T unsigned](t *vm.Thread, s span[T], value T) vm.Value {
+	if s.invalid() {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, s.length) {
+		fill(s.view(from, to), value)
+	}
+	return vm.Void
+}
+
+// fill stores whole words, so that no other thread sees part of an element.
+func fill[T unsigned](s []T, value T) {
+	word := uint64(value) * (^uint64(0) / uint64(^T(0)))
+	line := [8]uint64{word, word, word, word, word, word, word, word}
+	for perLine := int(unsafe.Sizeof(line) / unsafe.Sizeof(value)); len(s) >= perLine; s = s[perLine:] {
+		*(*[8]uint64)(unsafe.Pointer(&s[0])) = line
+	}
+	for i := range s {
+		s[i] = value
+	}
+}
+
+// hashFrom returns the polynomial hash that strings and arrays share.
+func hashFrom[T int8 | uint8 | uint16 | int32](seed int32) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		s, hash := whole[T](a, 0), seed
+		if s.invalid() {
+			return t.Decline()
+		}
+		for from, to := range pieces(t, s.length) {
+			rest := s.view(from, to)
+			for ; len(rest) >= 4; rest = rest[4:] {
+				hash = hash*(31*31*31*31) + (int32(rest[0])*(31*31*31) + int32(rest[1])*(31*31) + int32(rest[2])*31 + int32(rest[3]))
+			}
+			for _, element := range rest {
+				hash = hash*31 + int32(element)
+			}
+		}
+		return vm.Int(hash)
+	}
+}
+
+func arraysSupport(m vm.Methods) {
+	offHeap := misc.Guarded(vectorizedMismatch)
+	m.StandIn("vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		if a.Ref(0) == 0 || a.Ref(2) == 0 {
+			return offHeap(t, a)
+		}
+		return vectorizedMismatch(t, a)
+	})
+}
+
+// vectorizedMismatch returns the first index that differs, or the complement of the count that it left unchecked: none.
+func vectorizedMismatch(t *vm.Thread, a vm.Args) vm.Value {
+	shift := a.Int(5) & 3
+	view := func(i, from, to int) []byte {
+		return unsafe.Slice((*byte)(unsafe.Add(misc.Address(a, i), from)), to-from)
+	}
+	for from, to := range pieces(t, int(a.Int(4))<<shift) {
+		if at := mismatch(view(0, from, to), view(2, from, to)); at >= 0 {
+			return vm.Int((from + at) >> shift)
+		}
+	}
+	return vm.Int(^0)
+}
+
+// mismatch returns the first index at which two slices of one length differ, or -1.
+func mismatch[T heap.Primitive](first, second []T) int {
+	const stride = 256
+	x, y, at := bytesOf(first), bytesOf(second), 0
+	for at+stride <= len(x) && bytes.Equal(x[at:at+stride], y[at:at+stride]) {
+		at += stride
+	}
+	for ; at+8 <= len(x); at += 8 {
+		if differing := binary.LittleEndian.Uint64(x[at:]) ^ binary.LittleEndian.Uint64(y[at:]); differing != 0 {
+			return (at + bits.TrailingZeros64(differing)/8) / int(unsafe.Sizeof(first[0]))
+		}
+	}
+	for ; at < len(x); at++ {
+		if x[at] != y[at] {
+			return at / int(unsafe.Sizeof(first[0]))
+		}
+	}
+	return -1
+}

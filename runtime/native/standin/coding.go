@@ -1,0 +1,132 @@
+package standin
+
+import (
+	"encoding/binary"
+	"unicode"
+	"unsafe"
+
+	"govm/runtime/vm"
+)
+
+func stringCoding(m vm.Methods) {
+	m.StandIn("hasNegatives([BII)Z", hasNegatives)
+	m.StandIn("implEncodeISOArray([BI[BII)I", encodeUpTo(unicode.MaxLatin1))
+	m.StandIn("implEncodeAsciiArray([CI[BII)I", encodeUpTo(unicode.MaxASCII))
+}
+
+func latin1Encoder(m vm.Methods) {
+	m.StandIn("implEncodeISOArray([CI[BII)I", encodeUpTo(unicode.MaxLatin1))
+}
+
+func hasNegatives(t *vm.Thread, a vm.Args) vm.Value {
+	const signBits = 0x8080_8080_8080_8080
+	s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
+	if s.invalid() {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, s.length) {
+		rest, seen := s.view(from, to), uint64(0)
+		for ; len(rest) >= 16 && seen&signBits == 0; rest = rest[16:] {
+			seen |= binary.LittleEndian.Uint64(rest) | binary.LittleEndian.Uint64(rest[8:])
+		}
+		for _, b := range rest[:min(len(rest), 16)] {
+			seen |= uint64(b)
+		}
+		if seen&signBits != 0 {
+			return vm.Bool(true)
+		}
+	}
+	return vm.Bool(false)
+}
+
+// transfer reads the arguments (source, offset, target, offset, length), and reports whether they fit each other.
+func transfer[From, To char](a vm.Args) (source span[From], target span[To], ok bool) {
+	source, target = whole[From](a, 0).part(a.Int(1), a.Int(4)), whole[To](a, 2).part(a.Int(3), a.Int(4))
+	return source, target, !source.invalid() && !target.invalid()
+}
+
+func inflate(t *vm.Thread, a vm.Args) vm.Value {
+	source, target, ok := transfer[uint8, uint16](a)
+	if !ok {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, source.length) {
+		widen(target.view(from, to), source.view(from, to))
+	}
+	return vm.Void
+}
+
+// compress leaves a text that does not fit to the library, whose answer for it differs between releases.
+func compress(t *vm.Thread, a vm.Args) vm.Value {
+	if count := encode(t, a, unicode.MaxLatin1); count >= 0 && count == int(a.Int(4)) {
+		return vm.Int(count)
+	}
+	return t.Decline()
+}
+
+func encodeUpTo(limit uint16) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		if count := encode(t, a, limit); count >= 0 {
+			return vm.Int(count)
+		}
+		return t.Decline()
+	}
+}
+
+// encode makes bytes of chars until one is above the limit. It returns their count, or -1 for bad arguments.
+func encode(t *vm.Thread, a vm.Args, limit uint16) int {
+	source, target, ok := transfer[uint16, uint8](a)
+	if !ok {
+		return -1
+	}
+	for from, to := range pieces(t, source.length) {
+		if end := from + narrow(target.view(from, to), source.view(from, to), limit); end < to {
+			return end
+		}
+	}
+	return source.length
+}
+
+func copyChars(t *vm.Thread, target, source span[uint16]) vm.Value {
+	if target.invalid() || source.invalid() {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, source.length) {
+		copy(target.view(from, to), source.view(from, to))
+	}
+	return vm.Void
+}
+
+// Masks for moving four code units at a time within a word.
+const (
+	eachChar    = 0x0001_0001_0001_0001
+	evenBytes   = 0x00FF_00FF_00FF_00FF
+	evenCouples = 0x0000_FFFF_0000_FFFF
+)
+
+func widen(target []uint16, source []byte) {
+	for ; len(source) >= 4 && len(target) >= 4; source, target = source[4:], target[4:] {
+		four := uint64(binary.LittleEndian.Uint32(source))
+		four = (four | four<<16) & evenCouples
+		*(*uint64)(unsafe.Pointer(&target[0])) = (four | four<<8) & evenBytes
+	}
+	for i, b := range source {
+		target[i] = uint16(b)
+	}
+}
+
+// narrow needs a limit that is one less than a power of two.
+func narrow(target []byte, source []uint16, limit uint16) (count int) {
+	for tooHigh := uint64(^limit) * eachChar; count+4 <= len(source); count += 4 {
+		four := *(*uint64)(unsafe.Pointer(&source[count]))
+		if four&tooHigh != 0 {
+			break
+		}
+		four = (four | four>>8) & evenCouples
+		binary.LittleEndian.PutUint32(target[count:], uint32(four|four>>16))
+	}
+	for ; count < len(source) && source[count] <= limit; count++ {
+		target[count] = byte(source[count])
+	}
+	return count
+}

@@ -1,0 +1,37 @@
+package standin
+
+import (
+	"math"
+
+	"govm/runtime/code"
+	"govm/runtime/vm"
+)
+
+// mathFunctions uses Go's math only where the result is exact: its other functions miss Math's bound of one ulp.
+func mathFunctions(m vm.Methods) {
+	m.StandIn("sqrt(D)D", nil)
+	m.Shortcut("sqrt(D)D", code.Sqrt, 0)
+	for name, f := range map[string]func(float64) float64{
+		"floor": math.Floor, "ceil": math.Ceil, "rint": math.RoundToEven,
+	} {
+		m.StandIn(name+"(D)D", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Double(f(a.Double(0))) })
+	}
+	m.StandIn("fma(DDD)D", func(_ *vm.Thread, a vm.Args) vm.Value {
+		return vm.Double(math.FMA(a.Double(0), a.Double(1), a.Double(2)))
+	})
+	m.StandIn("fma(FFF)F", func(_ *vm.Thread, a vm.Args) vm.Value {
+		return vm.Float(fma32(a.Value(0).Float(), a.Value(1).Float(), a.Value(2).Float()))
+	})
+}
+
+// fma32 rounds the double sum to odd, so that rounding it again to a float gives what one rounding would.
+func fma32(x, y, z float32) float32 {
+	product, addend := float64(x)*float64(y), float64(z) // the product is exact
+	sum := product + addend
+	part := sum - product
+	lost := product - (sum - part) + (addend - part)
+	if (lost > 0 || lost < 0) && math.Float64bits(sum)&1 == 0 {
+		sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
+	}
+	return float32(sum)
+}

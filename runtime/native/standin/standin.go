@@ -1,0 +1,86 @@
+// Package standin replaces the class library's hottest loops with Go.
+//
+// A stand-in handles the ordinary case and declines the rest, so that the library's own code throws every exception.
+// One that may meet a long array works in pieces and polls between them. -XX:-UseStandIns turns them all off.
+package standin
+
+import (
+	"iter"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/vm"
+)
+
+// Register adds the package's stand-ins.
+func Register(table vm.Natives) {
+	table["java/util/Arrays"] = arrays
+	table["jdk/internal/util/ArraysSupport"] = arraysSupport
+	table["java/lang/StringLatin1"] = latin1
+	table["java/lang/StringCoding"] = stringCoding
+	table["sun/nio/cs/ISO_8859_1$Encoder"] = latin1Encoder
+	table["java/lang/Math"] = mathFunctions
+	table["java/math/BigInteger"] = bigInteger
+	table["com/sun/crypto/provider/AESCrypt"] = aesBlocks
+	table["com/sun/crypto/provider/CounterMode"] = counterMode
+	table["com/sun/crypto/provider/CipherBlockChaining"] = chainingMode
+	table["com/sun/crypto/provider/GHASH"] = galoisHash
+	registerDigests(table)
+
+	natives := table["java/lang/StringUTF16"]
+	table["java/lang/StringUTF16"] = func(m vm.Methods) {
+		natives(m)
+		utf16(m)
+	}
+}
+
+// piece is how many elements a stand-in handles between polls: under a millisecond's work, and whole cipher blocks.
+const piece = 1 << 17
+
+// pieces cuts 0..length into ranges, with a safepoint between one and the next.
+func pieces(t *vm.Thread, length int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < length && yield(from, min(from+piece, length)); {
+			if from += piece; from < length {
+				t.Poll()
+			}
+		}
+	}
+}
+
+// span is a range of an array that stays good across safepoints. T need not be the array's own element type:
+// strings keep chars in a byte[].
+type span[T heap.Primitive] struct {
+	array          vm.Handle
+	offset, length int
+}
+
+// whole returns all of the array in argument i, or an invalid span for null.
+func whole[T heap.Primitive](a vm.Args, i int) span[T] {
+	array := a.Ref(i)
+	if array == 0 {
+		return span[T]{length: -1}
+	}
+	return span[T]{a.Handle(i), 0, array.Length() << (array.Shape().ElementShift & 3) / int(unsafe.Sizeof(*new(T)))}
+}
+
+// part narrows s. The result is invalid if it does not lie within s.
+func (s span[T]) part(offset, length int32) span[T] {
+	if offset|length < 0 || int(offset)+int(length) > s.length {
+		return span[T]{length: -1}
+	}
+	return span[T]{s.array, s.offset + int(offset), int(length)}
+}
+
+func (s span[T]) invalid() bool { return s.length < 0 }
+
+// view goes stale at a safepoint.
+func (s span[T]) view(from, to int) []T {
+	return unsafe.Slice(heap.At[T](s.array.Ref(), heap.ArrayBase+uintptr(s.offset+from)*unsafe.Sizeof(*new(T))), to-from)
+}
+
+func (s span[T]) all() []T { return s.view(0, s.length) }
+
+func bytesOf[T heap.Primitive](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(*new(T))))
+}

@@ -1,0 +1,151 @@
+package standin
+
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+
+	"govm/runtime/vm"
+)
+
+// char is a Latin-1 or a UTF-16 code unit.
+type char interface{ uint8 | uint16 }
+
+func latin1(m vm.Methods) {
+	m.StandIn("equals([B[B)Z", equal)
+	m.StandIn("hashCode([B)I", hashFrom[uint8](0))
+	m.StandIn("compareTo([B[BII)I", compare[uint8])
+	m.StandIn("indexOfChar([BIII)I", indexOfChar[uint8])
+	m.StandIn("indexOf([BI[BII)I", indexOf[uint8, uint8])
+	m.StandIn("lastIndexOf([BII)I", lastIndexOfLatin1)
+	m.StandIn("inflate([BI[CII)V", inflate)
+	m.StandIn("inflate([BI[BII)V", inflate)
+}
+
+func utf16(m vm.Methods) {
+	m.StandIn("hashCode([B)I", hashFrom[uint16](0))
+	m.StandIn("compareValues([B[BII)I", compare[uint16])
+	m.StandIn("indexOfCharUnsafe([BIII)I", indexOfChar[uint16])
+	m.StandIn("indexOfUnsafe([BI[BII)I", indexOf[uint16, uint16])
+	m.StandIn("indexOfLatin1Unsafe([BI[BII)I", indexOf[uint16, uint8])
+	m.StandIn("compress([CI[BII)I", compress)
+	m.StandIn("compress([BI[BII)I", compress)
+	m.StandIn("getChars([BII[CI)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		length := a.Int(2) - a.Int(1)
+		return copyChars(t, whole[uint16](a, 3).part(a.Int(4), length), whole[uint16](a, 0).part(a.Int(1), length))
+	})
+	m.StandIn("putChars([BI[CII)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		length := a.Int(4) - a.Int(3)
+		return copyChars(t, whole[uint16](a, 0).part(a.Int(1), length), whole[uint16](a, 2).part(a.Int(3), length))
+	})
+	m.StandIn("toBytes([CII)[B", func(t *vm.Thread, a vm.Args) vm.Value {
+		const longestString = 1<<30 - 8
+		source := whole[uint16](a, 0).part(a.Int(1), a.Int(2))
+		if source.invalid() || source.length > longestString {
+			return t.Decline()
+		}
+		result := t.NewPrimitiveArray('B', 2*source.length)
+		copyChars(t, span[uint16]{result, 0, source.length}, source)
+		return result.Value()
+	})
+}
+
+func equal(t *vm.Thread, a vm.Args) vm.Value {
+	x, y := whole[byte](a, 0), whole[byte](a, 1)
+	if x.invalid() || y.invalid() {
+		return t.Decline()
+	}
+	if x.length != y.length {
+		return vm.Bool(false)
+	}
+	for from, to := range pieces(t, x.length) {
+		if !bytes.Equal(x.view(from, to), y.view(from, to)) {
+			return vm.Bool(false)
+		}
+	}
+	return vm.Bool(true)
+}
+
+func compare[T char](t *vm.Thread, a vm.Args) vm.Value {
+	x, y := whole[T](a, 0).part(0, a.Int(2)), whole[T](a, 1).part(0, a.Int(3))
+	if x.invalid() || y.invalid() {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, min(x.length, y.length)) {
+		first, second := x.view(from, to), y.view(from, to)
+		if at := mismatch(first, second); at >= 0 {
+			return vm.Int(int(first[at]) - int(second[at]))
+		}
+	}
+	return vm.Int(x.length - y.length)
+}
+
+func indexOfChar[T char](t *vm.Thread, a vm.Args) vm.Value {
+	text, wanted := whole[T](a, 0).part(a.Int(2), a.Int(3)-a.Int(2)), T(a.Int(1))
+	if text.invalid() || int32(wanted) != a.Int(1) {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, text.length) {
+		var at int
+		if unsafe.Sizeof(wanted) == 1 {
+			at = bytes.IndexByte(bytesOf(text.view(from, to)), byte(wanted))
+		} else {
+			at = slices.Index(text.view(from, to), wanted)
+		}
+		if at >= 0 {
+			return vm.Int(text.offset + from + at)
+		}
+	}
+	return vm.Int(-1)
+}
+
+func lastIndexOfLatin1(t *vm.Thread, a vm.Args) vm.Value {
+	text, wanted := whole[byte](a, 0), byte(a.Int(1))
+	if text.invalid() || int32(wanted) != a.Int(1) {
+		return t.Decline()
+	}
+	end := min(text.length, int(a.Int(2))+1)
+	for from, to := range pieces(t, end) {
+		if at := bytes.LastIndexByte(text.view(end-to, end-from), wanted); at >= 0 {
+			return vm.Int(end - to + at)
+		}
+	}
+	return vm.Int(-1)
+}
+
+// indexOf searches a text of T for a pattern of P, which is no wider.
+func indexOf[T, P char](t *vm.Thread, a vm.Args) vm.Value {
+	const longestPattern, longestWidened = 1024, 64
+	text, pattern := whole[T](a, 0).part(a.Int(4), a.Int(1)-a.Int(4)), whole[P](a, 2).part(0, a.Int(3))
+	widens := unsafe.Sizeof(T(0)) != unsafe.Sizeof(P(0))
+	if text.invalid() || pattern.length <= 0 || pattern.length > longestPattern || widens && pattern.length > longestWidened {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, text.length) {
+		wanted := bytesOf(pattern.all())
+		if widens {
+			var wide [longestWidened]uint16
+			widen(wide[:len(wanted)], wanted)
+			wanted = bytesOf(wide[:len(wanted)])
+		}
+		if at := alignedIndex(text.view(from, min(to+pattern.length-1, text.length)), wanted); at >= 0 {
+			return vm.Int(text.offset + from + at)
+		}
+	}
+	return vm.Int(-1)
+}
+
+// alignedIndex is bytes.Index, less the matches that start in the middle of a char.
+func alignedIndex[T char](text []T, pattern []byte) int {
+	size := int(unsafe.Sizeof(text[0]))
+	for start := 0; ; {
+		at := bytes.Index(bytesOf(text[start:]), pattern)
+		switch {
+		case at < 0:
+			return -1
+		case at%size == 0:
+			return start + at/size
+		}
+		start += at/size + 1
+	}
+}
