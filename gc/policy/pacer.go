@@ -11,6 +11,8 @@ const (
 	warmupCycles, tenth = 3, 10
 	// samplePeriod is the shortest time over which the allocation rate is measured.
 	samplePeriod = 20 * time.Millisecond
+	// A sample counts once more for each longSample that it spans, and mostWeight times at most.
+	longSample, mostWeight = 200 * time.Millisecond, 8
 	// startDelay allows for the time that the collector's thread takes to get a processor.
 	startDelay = 10 * time.Millisecond
 	// highUsagePercent is the occupancy at which even a slow allocator needs a cycle.
@@ -41,7 +43,10 @@ type Pacer struct {
 // Due returns why a cycle should start now, or nothing.
 func (p *Pacer) Due(now Observation) gc.Cause {
 	if period := now.Time - p.sampled.Time; period >= samplePeriod {
-		p.rate.Add(float64(now.Allocated-p.sampled.Allocated) / period.Seconds())
+		// A sample that spans a long cycle counts for more, or an old burst would keep cycles running back to back.
+		for range min(1+period/longSample, mostWeight) {
+			p.rate.Add(float64(now.Allocated-p.sampled.Allocated) / period.Seconds())
+		}
 		p.sampled = now
 	}
 	p.asked = now

@@ -25,7 +25,7 @@ const (
 	claimed
 )
 
-// add takes in the next object.
+// add takes in the next object, or several that lie side by side.
 func (b *block) add(r heap.Ref, size uintptr) {
 	b.live |= (1<<(size/8) - 1) << (r & 63)
 	b.size += uint32(size)
@@ -90,7 +90,10 @@ func (f *forwarding) add(objects heap.Span, live *space.Bitmap) {
 	f.setMoving(objects, true)
 	for run := live.NextRun(objects); run.Size() != 0; run = live.NextRun(objects) {
 		for at := run.Start; at < run.End; {
-			size := at.Ref().Size()
+			size := uintptr(run.End - at) // objects that end in the block need no look
+			if at/space.BlockSize != (run.End-1)/space.BlockSize {
+				size = at.Ref().Size()
+			}
 			f.blockOf(at).add(at.Ref(), size)
 			at += heap.Addr(size)
 		}

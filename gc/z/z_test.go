@@ -23,7 +23,7 @@ func TestGraphsThatAlwaysMove(t *testing.T) {
 			config := gctest.Config(gc.Z, 8<<20)
 			config.ConcGCThreads, config.ZFragmentationLimit, config.ZCollectionInterval = workers, 0, 1e-9
 			vm := gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 10+uint64(seed), 3, 60_000)
-			if count := len(vm.Cycles()); count < 20 {
+			if count := len(vm.Cycles()); count < 5 {
 				t.Errorf("only %d cycles", count)
 			}
 		})
