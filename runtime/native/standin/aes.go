@@ -87,26 +87,29 @@ func aesBlocks(m vm.Methods) {
 	}
 }
 
-// mode makes the stand-in for a method (input, offset, length, output, offset) of a mode of operation, which takes
-// multiples of unit.
-func mode(unit int, crypt func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
-		s := idleCipherStates.get()
-		defer idleCipherStates.put(s)
-		in, out := whole[byte](a, 1).part(a.Int(2), a.Int(3)), whole[byte](a, 4).part(a.Int(5), a.Int(3))
-		c := s.cipherOf(t, embeddedCipher.Get(t, a.Ref(0)))
-		overwritesInput := a.Ref(1) == a.Ref(4) && in.offset < out.offset && out.offset < in.offset+in.length
-		if c == nil || in.invalid() || out.invalid() || in.length%unit != 0 || overwritesInput {
-			return t.Decline()
-		}
-		for from, to := range pieces(t, in.length) {
-			crypt(t, a.Ref(0), c, out.view(from, to), in.view(from, to), s.scratch[:])
-		}
-		return vm.Int(in.length)
-	}
+// mode is a mode of operation, which takes multiples of unit.
+type mode struct {
+	unit  int
+	crypt func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)
 }
 
-func counterMode(m vm.Methods) { m.StandIn("implCrypt([BII[BI)I", mode(1, cryptWithCounter)) }
+// run stands in for a method (input, offset, length, output, offset).
+func (m mode) run(t *vm.Thread, a vm.Args) vm.Value {
+	s := idleCipherStates.get()
+	defer idleCipherStates.put(s)
+	in, out := whole[byte](a, 1).part(a.Int(2), a.Int(3)), whole[byte](a, 4).part(a.Int(5), a.Int(3))
+	c := s.cipherOf(t, embeddedCipher.Get(t, a.Ref(0)))
+	overwritesInput := a.Ref(1) == a.Ref(4) && in.offset < out.offset && out.offset < in.offset+in.length
+	if c == nil || in.invalid() || out.invalid() || in.length%m.unit != 0 || overwritesInput {
+		return t.Decline()
+	}
+	for from, to := range pieces(t, in.length) {
+		m.crypt(t, a.Ref(0), c, out.view(from, to), in.view(from, to), s.scratch[:])
+	}
+	return vm.Int(in.length)
+}
+
+func counterMode(m vm.Methods) { m.StandIn("implCrypt([BII[BI)I", mode{1, cryptWithCounter}.run) }
 
 func cryptWithCounter(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
 	count, last, used := heap.Elements[byte](counter.Get(t, self)), heap.Elements[byte](keyStream.Get(t, self)), keyStreamUsed.At(self)
@@ -144,25 +147,29 @@ func writeCounts(blocks, count []byte) {
 }
 
 func chainingMode(m vm.Methods) {
-	m.StandIn("implEncrypt([BII[BI)I", mode(aes.BlockSize, func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
-		last := heap.Elements[byte](lastCipherBlock.Get(t, self))
-		for at := 0; at < len(in); at += aes.BlockSize {
-			subtle.XORBytes(last, last, in[at:])
-			c.Encrypt(last, last)
-			*(*block)(out[at:]) = block(last)
+	m.StandIn("implEncrypt([BII[BI)I", mode{aes.BlockSize, encryptChained}.run)
+	m.StandIn("implDecrypt([BII[BI)I", mode{aes.BlockSize, decryptChained}.run)
+}
+
+func encryptChained(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
+	last := heap.Elements[byte](lastCipherBlock.Get(t, self))
+	for at := 0; at < len(in); at += aes.BlockSize {
+		subtle.XORBytes(last, last, in[at:])
+		c.Encrypt(last, last)
+		*(*block)(out[at:]) = block(last)
+	}
+}
+
+func decryptChained(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
+	last := heap.Elements[byte](lastCipherBlock.Get(t, self))
+	for len(in) > 0 {
+		plain := scratch[:min(len(scratch), len(in))]
+		for at := 0; at < len(plain); at += aes.BlockSize {
+			c.Decrypt(plain[at:], in[at:])
 		}
-	}))
-	m.StandIn("implDecrypt([BII[BI)I", mode(aes.BlockSize, func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
-		last := heap.Elements[byte](lastCipherBlock.Get(t, self))
-		for len(in) > 0 {
-			plain := scratch[:min(len(scratch), len(in))]
-			for at := 0; at < len(plain); at += aes.BlockSize {
-				c.Decrypt(plain[at:], in[at:])
-			}
-			subtle.XORBytes(plain, plain, last)
-			subtle.XORBytes(plain[aes.BlockSize:], plain[aes.BlockSize:], in)
-			copy(last, in[len(plain)-aes.BlockSize:])
-			in, out = in[len(plain):], out[copy(out, plain):]
-		}
-	}))
+		subtle.XORBytes(plain, plain, last)
+		subtle.XORBytes(plain[aes.BlockSize:], plain[aes.BlockSize:], in)
+		copy(last, in[len(plain)-aes.BlockSize:])
+		in, out = in[len(plain):], out[copy(out, plain):]
+	}
 }

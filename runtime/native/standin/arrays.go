@@ -16,9 +16,9 @@ func arrays(m vm.Methods) {
 	addFills[uint16](m, "C", "S")
 	addFills[uint32](m, "I", "F")
 	addFills[uint64](m, "J", "D")
-	m.StandIn("hashCode([B)I", hashFrom[int8](1))
-	m.StandIn("hashCode([C)I", hashFrom[uint16](1))
-	m.StandIn("hashCode([I)I", hashFrom[int32](1))
+	m.StandIn("hashCode([B)I", hashArray[int8])
+	m.StandIn("hashCode([C)I", hashArray[uint16])
+	m.StandIn("hashCode([I)I", hashArray[int32])
 }
 
 type unsigned interface {
@@ -58,24 +58,24 @@ func fill[T unsigned](s []T, value T) {
 	}
 }
 
-// hashFrom returns the polynomial hash that strings and arrays share.
-func hashFrom[T int8 | uint8 | uint16 | int32](seed int32) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
-		s, hash := whole[T](a, 0), seed
-		if s.invalid() {
-			return t.Decline()
-		}
-		for from, to := range pieces(t, s.length) {
-			rest := s.view(from, to)
-			for ; len(rest) >= 4; rest = rest[4:] {
-				hash = hash*(31*31*31*31) + (int32(rest[0])*(31*31*31) + int32(rest[1])*(31*31) + int32(rest[2])*31 + int32(rest[3]))
-			}
-			for _, element := range rest {
-				hash = hash*31 + int32(element)
-			}
-		}
-		return vm.Int(hash)
+func hashArray[T int8 | uint16 | int32](t *vm.Thread, a vm.Args) vm.Value {
+	return polynomialHash(t, whole[T](a, 0), 1)
+}
+
+func polynomialHash[T int8 | uint8 | uint16 | int32](t *vm.Thread, s span[T], hash int32) vm.Value {
+	if s.invalid() {
+		return t.Decline()
 	}
+	for from, to := range pieces(t, s.length) {
+		rest := s.view(from, to)
+		for ; len(rest) >= 4; rest = rest[4:] {
+			hash = hash*(31*31*31*31) + (int32(rest[0])*(31*31*31) + int32(rest[1])*(31*31) + int32(rest[2])*31 + int32(rest[3]))
+		}
+		for _, element := range rest {
+			hash = hash*31 + int32(element)
+		}
+	}
+	return vm.Int(hash)
 }
 
 func arraysSupport(m vm.Methods) {

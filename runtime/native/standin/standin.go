@@ -37,7 +37,8 @@ func Register(table vm.Natives) {
 // piece is how many elements a stand-in handles between polls: under a millisecond's work, and whole cipher blocks.
 const piece = 1 << 17
 
-// pieces cuts 0..length into ranges, with a safepoint between one and the next.
+// pieces cuts 0..length into ranges, with a safepoint between one and the next. Range over it in a named
+// function: inside a closure the compiler may put the loop's state on Go's heap.
 func pieces(t *vm.Thread, length int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for from := 0; from < length && yield(from, min(from+piece, length)); {

@@ -13,7 +13,7 @@ type char interface{ uint8 | uint16 }
 
 func latin1(m vm.Methods) {
 	m.StandIn("equals([B[B)Z", equal)
-	m.StandIn("hashCode([B)I", hashFrom[uint8](0))
+	m.StandIn("hashCode([B)I", hashString[uint8])
 	m.StandIn("compareTo([B[BII)I", compare[uint8])
 	m.StandIn("indexOfChar([BIII)I", indexOfChar[uint8])
 	m.StandIn("indexOf([BI[BII)I", indexOf[uint8, uint8])
@@ -23,7 +23,7 @@ func latin1(m vm.Methods) {
 }
 
 func utf16(m vm.Methods) {
-	m.StandIn("hashCode([B)I", hashFrom[uint16](0))
+	m.StandIn("hashCode([B)I", hashString[uint16])
 	m.StandIn("compareValues([B[BII)I", compare[uint16])
 	m.StandIn("indexOfCharUnsafe([BIII)I", indexOfChar[uint16])
 	m.StandIn("indexOfUnsafe([BI[BII)I", indexOf[uint16, uint16])
@@ -48,6 +48,10 @@ func utf16(m vm.Methods) {
 		copyChars(t, span[uint16]{result, 0, source.length}, source)
 		return result.Value()
 	})
+}
+
+func hashString[T char](t *vm.Thread, a vm.Args) vm.Value {
+	return polynomialHash(t, whole[T](a, 0), 0)
 }
 
 func equal(t *vm.Thread, a vm.Args) vm.Value {
