@@ -48,6 +48,7 @@ const synchronizersTitle = "   Locked ownable synchronizers:"
 // Threads renders a thread dump, as jstack -l does if synchronizers is set.
 func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
 	var b bytes.Buffer
+	b.Grow(likelySize(dump))
 	fmt.Fprintf(&b, "%s\nFull thread dump %s:\n\n", time.UnixMilli(dump.TimeMs).Format(time.DateTime), dump.Vm)
 	writeThreadList(&b, dump.Threads)
 	for _, thread := range dump.Threads {
@@ -61,6 +62,18 @@ func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
 	fmt.Fprintf(&b, "JNI global refs: %d, weak refs: %d\n\n", dump.GlobalRefs, dump.WeakGlobalRefs)
 	writeDeadlocks(&b, dump)
 	return b.Bytes()
+}
+
+// likelySize spares a dump of thousands of threads the copies of a growing buffer.
+func likelySize(dump *pb.ThreadDump) (size int) {
+	const perThread, perFrame = 384, 16
+	for _, thread := range dump.Threads {
+		size += perThread
+		for _, f := range thread.Frames {
+			size += perFrame + len(f.ClassName) + len(f.Method) + len(f.Module) + len(f.File)
+		}
+	}
+	return size
 }
 
 // writeThreadList has the list's own address as 0, for the model has none.

@@ -1,6 +1,8 @@
 package service
 
 import (
+	"slices"
+
 	"govm/gc/heap"
 	pb "govm/proto/govmv1"
 	"govm/runtime/class"
@@ -13,7 +15,7 @@ import (
 func (s *Service) Threads(synchronizers bool) (*pb.ThreadDump, error) {
 	dump := &pb.ThreadDump{}
 	s.pause(func(w *inspect.World) {
-		threads, frames := w.Threads(), make(frames)
+		threads, frames := w.Threads(), &frames{known: make(map[vm.Location]*pb.Frame)}
 		if synchronizers {
 			w.FindSynchronizers(threads)
 		}
@@ -32,7 +34,7 @@ func (s *Service) Threads(synchronizers bool) (*pb.ThreadDump, error) {
 	return dump, nil
 }
 
-func describe(t *inspect.Thread, known frames) *pb.Thread {
+func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 	m := &pb.Thread{
 		Name: t.Name(), Id: t.Number, Daemon: t.Daemon, Priority: *vm.ThreadPriority.At(t.Object), State: stateOf(t.Status()),
 		NativeId: int64(t.TID.Load()), Address: uint64(t.Top()), ElapsedNs: new(thread.Now() - t.Born),
@@ -44,10 +46,7 @@ func describe(t *inspect.Thread, known frames) *pb.Thread {
 	for _, held := range t.Synchronizers {
 		m.Synchronizers = append(m.Synchronizers, object(held))
 	}
-	for f := range t.Frames() {
-		m.Frames = append(m.Frames, known.at(f.Location()))
-	}
-	if len(m.Frames) == 0 {
+	if m.Frames = frames.of(t); len(m.Frames) == 0 {
 		return m
 	}
 	m.StackAddress = uint64(t.FP)
@@ -67,17 +66,28 @@ func describe(t *inspect.Thread, known frames) *pb.Thread {
 }
 
 // frames holds the frames without locks, which threads share: most stand where many others do.
-type frames map[vm.Location]*pb.Frame
+type frames struct {
+	known map[vm.Location]*pb.Frame
+	stack []*pb.Frame
+}
 
-func (known frames) at(l vm.Location) *pb.Frame {
-	frame := known[l]
+func (f *frames) of(t *inspect.Thread) []*pb.Frame {
+	f.stack = f.stack[:0]
+	for frame := range t.Frames() {
+		f.stack = append(f.stack, f.at(frame.Location()))
+	}
+	return slices.Clone(f.stack)
+}
+
+func (f *frames) at(l vm.Location) *pb.Frame {
+	frame := f.known[l]
 	if frame == nil {
 		m := l.Method()
 		frame = &pb.Frame{
 			ClassName: m.Class.String(), Method: classfile.Text(m.Name), Module: moduleOf(m.Class),
 			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(vm.Line(m, l.BCI())), Native: m.Flags.Has(classfile.Native),
 		}
-		known[l] = frame
+		f.known[l] = frame
 	}
 	return frame
 }
