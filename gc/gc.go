@@ -85,7 +85,8 @@ type MetaspaceUsage struct {
 // Cause is why a collection runs, in HotSpot's words.
 type Cause string
 
-// The causes that the runtime gives to Collect.
+// The causes that the runtime gives to Collect. For HeapInspection and HeapDump it keeps every Java thread stopped
+// until Collect returns, so the collection must not wait for one.
 const (
 	SystemGC          Cause = "System.gc()"
 	MetadataThreshold Cause = "Metadata GC Threshold"

@@ -60,7 +60,7 @@ func (h *Heap) drive() {
 	defer timer.Stop()
 	for <-h.wake; !h.closing.Load(); <-h.wake {
 		timer.Reset(tick)
-		for wait := work.Backoff(0); h.retrying.Load() != 0; {
+		for wait := work.Backoff(0); h.retrying.Load() != 0 && !h.inspected(); {
 			wait.Pause()
 		}
 		if cause, urgency := h.nextCycle(); cause == "" {
@@ -73,6 +73,13 @@ func (h *Heap) drive() {
 			h.wakeDriver()
 		}
 	}
+}
+
+// inspected reports whether a cycle is wanted by someone who holds the threads, so that none can retry first.
+func (h *Heap) inspected() bool {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	return slices.ContainsFunc(h.requests, func(w *waiter) bool { return w.cause == gc.HeapInspection || w.cause == gc.HeapDump })
 }
 
 func (h *Heap) observe() policy.Observation {
