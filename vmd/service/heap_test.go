@@ -67,6 +67,19 @@ func TestHeapUnderEachCollector(t *testing.T) {
 	}
 }
 
+// Z's driver lets a thread that has stalled allocate before the next cycle, which a held thread cannot do.
+func TestLiveHistogramWhileThreadsStall(t *testing.T) {
+	t.Parallel()
+	s := start(t, "govmd", "-XX:+UseZGC", "-Xmx56m", "Subject")
+	s.order("s")
+	for range 10 {
+		if got := s.histogram("-histo:live")["Subject$Marker"]; got != markers {
+			t.Fatalf("%d markers, want %d", got, markers)
+		}
+	}
+	s.order("-")
+}
+
 func checkValues(t *testing.T, d *dump) {
 	t.Helper()
 	statics := d.class("Subject").statics

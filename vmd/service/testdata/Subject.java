@@ -67,6 +67,7 @@ public class Subject {
     static void obey(int order) throws Exception {
         switch (order) {
             case 'c' -> start("churn", () -> { for (;;) sink = new Garbage(); });
+            case 's' -> { for (int i = 0; i < 3; i++) start("starve", () -> { for (;;) sink = new byte[20_000]; }); }
             case 'f' -> { for (int i = 0; i < 8; i++) new Finalized(); System.gc(); }
             case 'o' -> { try { for (;;) kept.add(new long[1 << 20]); } catch (OutOfMemoryError e) { kept.clear(); } }
             default -> {}
