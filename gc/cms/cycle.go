@@ -77,7 +77,14 @@ func (c *collector) requestCycle(m *heap.Mutator, cause gc.Cause) {
 func (c *collector) mayStart() bool { return c.stage == idle && !c.closing && c.waiters.Load() == 0 }
 
 func (c *collector) isDue() bool {
-	return c.initiation.Due(c.OldUsage(), c.Guarantee.Promoted.Padded())
+	return c.initiation.Due(c.usableOld(), c.Guarantee.Promoted.Padded())
+}
+
+// usableOld returns the old generation's sizes, with the largest one less the holes that hardly any object fits.
+func (c *collector) usableOld() gc.Space {
+	old := c.OldUsage()
+	old.MaxCapacity = max(old.MaxCapacity-c.old.Crumbs(), old.Used)
+	return old
 }
 
 func (c *collector) startIfDue() {

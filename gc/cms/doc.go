@@ -37,7 +37,7 @@
 //     rests between stretches, and a thread that needs room, for an object or for a young collection, sweeps for itself.
 //   - Promoted objects are copied side by side into a hole, not each into a block of its size, and are not marked.
 //   - The initial mark follows a young collection at once, and leaves the young objects to the concurrent phase.
-//     The remark follows one as soon as precleaning has caught up, not when Eden is half full.
+//     The remark follows one as soon as precleaning has caught up, and at the latest when Eden is half full.
 //   - A cycle that System.gc() or the metadata threshold asks for starts by promoting all live young objects, and the
 //     thread that asked waits for its end.
 //   - Unless -Xms or the young generation's size is given, Eden starts small and grows only while little survives.

@@ -130,14 +130,27 @@ func (c *collector) mark() {
 	}
 }
 
-// preclean catches up with the program's changes, for as long as that leaves much less for the next pass.
+// preclean goes on until a young collection that may find no room is near.
 func (c *collector) preclean() {
+	c.catchUp(func() bool { return !c.edenIsHalfFull() || c.hasRoom() })
+}
+
+func (c *collector) edenIsHalfFull() bool { return c.Eden.Used() > c.Eden.Capacity()/2 }
+
+// hasRoom reports whether the next young collection can do without the room that the cycle will free.
+func (c *collector) hasRoom() bool {
+	old := c.usableOld()
+	return float64(old.MaxCapacity-old.Used) > 2*c.Guarantee.Promoted.Padded()+float64(c.growth())
+}
+
+// catchUp rescans what the program has changed, while that is wanted and leaves much less for the next pass.
+func (c *collector) catchUp(wanted func() bool) {
 	const passes, fewCards = 4, 256
 	previous := 0
 	for pass := range passes {
 		c.mark()
 		cards := 0
-		for rest := c.oldCards(); rest.Size() != 0 && c.proceed(); {
+		for rest := c.oldCards(); rest.Size() != 0 && c.proceed() && wanted(); {
 			stripe := firstStripe(rest)
 			if found := c.rescan(0, stripe); found != 0 {
 				cards += found
@@ -156,20 +169,22 @@ func (c *collector) preclean() {
 // emptied that. It is not if anyone waits for the cycle, or that collection may need the room that it frees.
 func (c *collector) remarkShouldWait() bool {
 	const smallEden = 2 << 20
-	old := c.OldUsage()
 	return c.stage == marks && c.Eden.Used() > smallEden && c.Config.CMSMaxAbortablePrecleanTime > 0 &&
-		!c.Config.CMSScavengeBeforeRemark && c.waiters.Load() == 0 &&
-		float64(old.MaxCapacity-old.Used) > c.Guarantee.Promoted.Padded()+float64(c.growth())
+		!c.Config.CMSScavengeBeforeRemark && c.waiters.Load() == 0 && c.hasRoom()
 }
 
+// precleanUntilYoungPause ends with a pass over what that pause changed, cut short before Eden is full again.
 func (c *collector) precleanUntilYoungPause() {
 	const interval = 100 * time.Millisecond
-	limit := time.Duration(c.Config.CMSMaxAbortablePrecleanTime) * time.Millisecond
-	for seen, waiting := c.youngPauses, true; waiting; {
+	limit, seen := time.Duration(c.Config.CMSMaxAbortablePrecleanTime)*time.Millisecond, c.youngPauses
+	waiting := func() bool { return c.youngPauses == seen && time.Since(c.phase.Start) < limit && c.remarkShouldWait() }
+	for waiting() {
 		c.rest(min(interval, max(limit-time.Since(c.phase.Start), time.Microsecond)))
-		waiting = c.youngPauses == seen && time.Since(c.phase.Start) < limit && c.remarkShouldWait()
-		c.preclean()
+		if waiting() {
+			c.catchUp(waiting)
+		}
 	}
+	c.catchUp(func() bool { return !c.edenIsHalfFull() })
 }
 
 // remark is the pause that finishes the marking, and settles references, interned strings and classes.

@@ -397,7 +397,7 @@ func TestEdenGrowsOnlyWhileLittleSurvives(t *testing.T) {
 	l, m := start(t, func(c *gc.Config) {
 		c.MinHeapSize, c.InitialHeapSize, c.MaxHeapSize, c.MaxNewSize, c.ParallelGCThreads = 0, 120*mb, 120*mb, 0, 1
 	})
-	if m.Hold(0, 20*mb); l.Usage().Eden.Capacity > 9*mb {
+	if m.Hold(0, 40*mb); l.Usage().Eden.Capacity > 17*mb {
 		t.Errorf("while all survives, Eden is %+v", l.Usage().Eden)
 	}
 	for range 4 {

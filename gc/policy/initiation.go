@@ -15,6 +15,8 @@ type Initiation struct {
 func (i *Initiation) Due(old gc.Space, promotion float64) bool {
 	// firstPercent stands in for an estimate until a cycle has given one.
 	const firstPercent = 50
+	// wastePercent allows for the ends of holes that promotion leaves unused.
+	const wastePercent = 10
 	above := func(percent int) bool { return old.Used*100 > old.Capacity*uintptr(percent) }
 	switch {
 	case above(i.Percent):
@@ -25,7 +27,7 @@ func (i *Initiation) Due(old gc.Space, promotion float64) bool {
 		return true
 	default:
 		// The next chance comes one young collection later, and the sweep must leave room for another.
-		return float64(old.MaxCapacity-old.Used) < i.Growth.Padded()+2*promotion
+		return float64(old.MaxCapacity-old.Used) < i.Growth.Padded()+2*promotion+float64(old.MaxCapacity*wastePercent/100)
 	}
 }
 
@@ -36,9 +38,9 @@ func DutyPercent(least int, taken, room uintptr) int {
 }
 
 // EdenLimit returns the largest Eden for CMS after a young collection that copied so much out of the last one. Each
-// worker should have a few megabytes to copy, so the limit rises, at most twofold, only while less than that survives.
+// worker has a budget of bytes to copy, and the limit rises, at most twofold, only while less than that survives.
 func EdenLimit(eden, copied uintptr, workers int) uintptr {
-	const bytesPerWorker = 8 << 20
+	const bytesPerWorker = 16 << 20
 	budget := uintptr(workers) * bytesPerWorker
-	return max(uintptr(float64(eden)*min(float64(budget)/float64(max(copied, 1)), 2)), budget)
+	return max(uintptr(float64(eden)*min(float64(budget)/float64(max(copied, 1)), 2)), budget/2)
 }

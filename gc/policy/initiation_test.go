@@ -20,8 +20,8 @@ func TestInitiation(t *testing.T) {
 		"above the fraction":          {Initiation{Percent: 70, PercentOnly: true}, 71, 0, true},
 		"only the fraction":           {Initiation{Percent: 70, PercentOnly: true}, 70, 50, false},
 		"the first cycle":             {Initiation{Percent: 92}, 51, 0, true},
-		"a later one, with slow use":  {Initiation{Percent: 92, Growth: seen(5)}, 80, 5, false},
-		"a later one, with quick use": {Initiation{Percent: 92, Growth: seen(15)}, 80, 5, true},
+		"a later one, with slow use":  {Initiation{Percent: 92, Growth: seen(5)}, 70, 5, false},
+		"a later one, with quick use": {Initiation{Percent: 92, Growth: seen(15)}, 70, 5, true},
 	} {
 		if got := c.Due(gc.Space{Used: c.used, Capacity: 100, MaxCapacity: 100}, c.promotion); got != c.want {
 			t.Errorf("%s: got %v", name, got)
@@ -39,7 +39,7 @@ func TestDutyRisesAsRoomRunsOut(t *testing.T) {
 
 func TestEdenLimitFollowsSurvival(t *testing.T) {
 	const mb = 1 << 20
-	for copied, want := range map[uintptr]uintptr{0: 128, 16: 64, 32: 32, 80: 16} {
+	for copied, want := range map[uintptr]uintptr{0: 128, 32: 64, 64: 32, 200: 16} {
 		if got := EdenLimit(64*mb, copied*mb, 2) / mb; got != want {
 			t.Errorf("after copying %d MB the limit is %d MB, want %d", copied, got, want)
 		}

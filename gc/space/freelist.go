@@ -56,6 +56,17 @@ func (f *FreeList) Holes() uintptr { return f.listed.Load() + f.unlisted.Load() 
 // Listed returns the part of Holes that can be allocated at once.
 func (f *FreeList) Listed() uintptr { return f.listed.Load() }
 
+// Crumbs returns the part of Listed that lies in holes too small for most objects.
+func (f *FreeList) Crumbs() (size uintptr) {
+	const crumbWords = 8
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	for words := range crumbWords {
+		size += uintptr(words * 8 * len(f.lists[words].Tasks))
+	}
+	return size
+}
+
 func (f *FreeList) add(hole heap.Span) {
 	index := listOf(hole.Size())
 	f.lists[index].Push(packHole(hole))
