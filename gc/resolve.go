@@ -18,6 +18,9 @@ const (
 	// defaultMinHeap is the least that a heap starts with or shrinks to, unless told.
 	defaultMinHeap = 8 << 20
 	maxG1Region    = 32 << 20
+	// With no collector and no sizes given, the young generation starts small, and grows only while collections
+	// take over 5% of the time. All of Eden becomes resident, so its size is most of a program's footprint.
+	frugalYoung, frugalTimeRatio = 20 << 20, 19
 )
 
 // Resolve replaces each Auto and each zero size by the value that suits the collector and the machine, rounds the
@@ -28,11 +31,15 @@ func (c *Config) Resolve() error {
 	}
 	c.CPUs = max(c.CPUs, 1)
 	c.youngGiven = c.NewRatio != Auto || c.NewSize != 0 || c.MaxNewSize != 0
+	frugal := false
 	if c.Collector == Default {
 		c.Collector = Serial
 		if c.CPUs > 1 {
-			c.Collector = Parallel
+			c.Collector, frugal = Parallel, c.leavesSizesOpen()
 		}
+	}
+	if frugal {
+		fill(&c.GCTimeRatio, frugalTimeRatio)
 	}
 	c.fillTuning()
 	if err := c.checkRanges(); err != nil {
@@ -42,8 +49,17 @@ func (c *Config) Resolve() error {
 		return err
 	}
 	err := c.sizeYoung()
+	if frugal && c.InitialHeapSize < c.MaxHeapSize {
+		c.NewSize = min(c.NewSize, frugalYoung)
+	}
 	c.resolved = err == nil
 	return err
+}
+
+// leavesSizesOpen reports whether the first sizes, and their growth, are the VM's to choose.
+func (c *Config) leavesSizesOpen() bool {
+	return c.UseAdaptiveSizePolicy && !c.youngGiven && c.InitialHeapSize == 0 && c.MinHeapSize == 0 &&
+		c.InitialRAMPercentage == DefaultConfig().InitialRAMPercentage
 }
 
 func fill(flag *int, value int) {

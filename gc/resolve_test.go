@@ -30,6 +30,25 @@ func TestDefaultsFollowTheMachine(t *testing.T) {
 	}
 }
 
+func TestOnlyAnUnconfiguredHeapStartsWithASmallYoungGeneration(t *testing.T) {
+	for name, set := range map[string]func(*Config){
+		"":            func(*Config) {},
+		"a collector": func(c *Config) { c.Collector = Parallel },
+		"-Xms":        func(c *Config) { c.InitialHeapSize = 300 * mb },
+		"-Xmn":        func(c *Config) { c.NewSize = 100 * mb },
+		"a share":     func(c *Config) { c.InitialRAMPercentage = 10 },
+		"fixed sizes": func(c *Config) { c.UseAdaptiveSizePolicy = false },
+	} {
+		c := DefaultConfig()
+		c.CPUs, c.PhysicalMemory = 2, 16*gb
+		set(&c)
+		err := c.Resolve()
+		if frugal := name == ""; err != nil || (c.NewSize == 20*mb) != frugal || (c.GCTimeRatio == 19) != frugal {
+			t.Errorf("given %q: NewSize %d, GCTimeRatio %d, %v", name, c.NewSize, c.GCTimeRatio, err)
+		}
+	}
+}
+
 func TestImpossibleFlagsAreNamed(t *testing.T) {
 	for want, set := range map[string]func(*Config){
 		"Initial heap size set to a larger value": func(c *Config) { c.InitialHeapSize, c.MaxHeapSize = 65*mb, 64*mb },

@@ -108,7 +108,7 @@ func (v *Values) table() []section {
 			count("ParallelGCThreads", &v.ParallelGCThreads, "Workers in pauses. By default, the processors up to 8, and 5/8 of the rest."),
 			count("ConcGCThreads", &v.ConcGCThreads, "Concurrent workers. By default, a quarter of those."),
 			count("MaxGCPauseMillis", &v.MaxGCPauseMillis, "Pause goal of Parallel and G1. By default none (G1: 200)."),
-			count("GCTimeRatio", &v.GCTimeRatio, "Goal: collection takes 1/(1+n) of the time. By default 99 (G1: 12)."),
+			count("GCTimeRatio", &v.GCTimeRatio, "Goal: collection takes 1/(1+n) of the time. By default 99 (G1: 12; 19 if neither a collector nor a first size is given)."),
 		}},
 		{"Parallel", "", []row{
 			boolean("UseParallelOldGC", &v.UseParallelOldGC, "Compact with several threads. Turning it on also chooses Parallel."),
