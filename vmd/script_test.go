@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"govm/vmd/vmtest"
@@ -29,20 +30,33 @@ func TestScripts(t *testing.T) {
 			env.Setenv("LC_ALL", "C.UTF-8")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "refused": refused},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "refused": refused, "like-java": likeJava},
 	})
+}
+
+func exitStatus(ts *testscript.TestScript, command string, args []string) int {
+	err := ts.Exec(command, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	}
+	ts.Check(err)
+	return 0
 }
 
 // status N COMMAND... runs a command that must exit with that status.
 func status(ts *testscript.TestScript, _ bool, args []string) {
-	got := 0
-	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		got, err = exit.ExitCode(), nil
-	}
-	ts.Check(err)
-	if strconv.Itoa(got) != args[0] {
+	if got := exitStatus(ts, args[1], args[2:]); strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// like-java ARGS... runs java and then govmd, whose exit status and output must be the same.
+func likeJava(ts *testscript.TestScript, _ bool, args []string) {
+	outcome := func(command string) []string {
+		return []string{strconv.Itoa(exitStatus(ts, command, args)), ts.ReadFile("stdout"), ts.ReadFile("stderr")}
+	}
+	if diff := cmp.Diff(outcome("java"), outcome("govmd")); diff != "" {
+		ts.Fatalf("status, standard output and standard error (-java +govmd):\n%s", diff)
 	}
 }
 

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"govm/runtime/classfile"
+	"govm/runtime/classpath"
 )
 
 // supportedFeature is the release whose class library govmd can boot.
@@ -52,16 +55,13 @@ func homeOf(java string) string {
 }
 
 func openJDK(home string) (JDK, error) {
-	release, err := os.ReadFile(home + "/release")
-	if err != nil { // an install prefix, whose bin/java links into the JDK
-		linked := homeOf(home + "/bin/java")
-		if release, err = os.ReadFile(linked + "/release"); err != nil {
-			return JDK{}, fmt.Errorf("%s is not a JDK %d: cannot read its release file: %w", home, supportedFeature, cause(err))
-		}
-		home = linked
+	if linked := homeOf(home + "/bin/java"); !exists(home+"/lib/modules") && exists(linked+"/lib/modules") {
+		home = linked // an install prefix, whose bin/java links into the JDK
 	}
-	jdk := JDK{Version: releaseValue(string(release), "JAVA_VERSION")}
-	jdk.RuntimeVersion = cmp.Or(releaseValue(string(release), "JAVA_RUNTIME_VERSION"), jdk.Version)
+	jdk, err := readVersions(home)
+	if err != nil {
+		return JDK{}, fmt.Errorf("%s is not a JDK %d: %w", home, supportedFeature, err)
+	}
 	feature, _ := cutBefore(jdk.Version, ".-+")
 	if jdk.Feature, _ = strconv.Atoi(feature); jdk.Feature != supportedFeature {
 		return JDK{}, fmt.Errorf("%s is Java %s, and govmd needs JDK %d: set JAVA_HOME to one",
@@ -74,6 +74,37 @@ func openJDK(home string) (JDK, error) {
 		err = fmt.Errorf("%s has no class library: lib/modules is missing", home)
 	}
 	return jdk, err
+}
+
+// readVersions asks the release file, which is quicker, else the class library: some distributions leave the file out.
+func readVersions(home string) (JDK, error) {
+	if release, err := os.ReadFile(home + "/release"); err == nil {
+		version := releaseValue(string(release), "JAVA_VERSION")
+		return JDK{Version: version, RuntimeVersion: cmp.Or(releaseValue(string(release), "JAVA_RUNTIME_VERSION"), version)}, nil
+	}
+	image, err := classpath.OpenImage(home + "/lib/modules")
+	if err != nil {
+		return JDK{}, fmt.Errorf("it has neither a release file nor a readable lib/modules: %w", cause(err))
+	}
+	data, err := image.Find("java.base", "java/lang/VersionProps.class")
+	if err != nil {
+		return JDK{}, err
+	}
+	file, err := classfile.Parse(data, classfile.Options{})
+	if err != nil {
+		return JDK{}, err
+	}
+	return JDK{Version: textConstant(file, "java_version"), RuntimeVersion: textConstant(file, "java_runtime_version")}, nil
+}
+
+// textConstant ignores case, which differs between releases.
+func textConstant(file *classfile.File, name string) string {
+	for _, field := range file.Fields {
+		if index := file.ConstantValue(&field); strings.EqualFold(field.Name, name) && file.Pool.Tag(index) == classfile.TagString {
+			return file.Pool.Text(index)
+		}
+	}
+	return ""
 }
 
 func releaseValue(release, key string) string {
