@@ -205,9 +205,9 @@ func (c *collector) remark() {
 	}
 	c.marker.Drain()
 	if workers > 1 {
-		c.Step("Rescan (parallel) ")
+		c.Step("Rescan (parallel)")
 	} else {
-		c.Step("Rescan (non-parallel) ")
+		c.Step("Rescan (non-parallel)")
 	}
 	p.References = c.marker.ProcessReferences()
 	c.marker.Enqueue()

@@ -171,7 +171,7 @@ func (c *classic) cmsPause(p *gc.Pause) string {
 		cause, label = gc.CMSFinalRemark, "remark"
 		steps = fmt.Sprintf("[YG occupancy: %d K (%d K)]", young.Used>>10, young.Capacity>>10)
 		for _, step := range p.Steps {
-			steps += "[" + step.Name + secs(step.Duration)
+			steps += "[" + step.Name + when(strings.HasSuffix(step.Name, "parallel)"), " ") + secs(step.Duration)
 		}
 	}
 	entry := c.opening(p.Start, false, cause) + when(c.PrintGCDetails, steps+"[1 CMS-"+label+": "+occupancy(p.After.Old)+"]") +
