@@ -166,9 +166,15 @@ func (t *translator) run(start position) {
 		t.pushOwn(1)
 	}
 	t.place(start)
+	block := start
 	for t.next = start; t.step(); {
 		if t.isTarget[t.next-t.origin] {
-			t.begin()
+			// A branch to the block polls at its first instruction. If that is one of the moves below, its source may
+			// be a local that holds no reference on another path to the target, so it needs the block's own map.
+			if t.begin(); int(t.labels[block].instr) == len(t.instrs) {
+				t.at, t.folded = block, 0
+			}
+			block = t.next
 			t.settle(len(t.stack))
 			if t.labels[t.next].placed {
 				t.jump(t.next)
