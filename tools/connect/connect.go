@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -64,7 +64,7 @@ func Each(call *command.Call, word string, job Job) (err error) {
 	if job.Heading == "" && len(pids) > 1 {
 		job.Heading = "Pid:%d\n"
 	}
-	debug.SetGCPercent(40) // most of a tool's memory would be garbage
+	runtime.GOMAXPROCS(1) // so that a fast stream cannot outrun Go's collector
 	// The signal ends the job rather than the process, so that trigger files and drafts are removed.
 	ctx, stop := signal.NotifyContext(call.Context.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -4,6 +4,7 @@ package jmap
 import (
 	"context"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"govm/attach"
@@ -48,6 +49,7 @@ func Tool() *command.Tool {
 }
 
 func run(call *command.Call) error {
+	debug.SetGCPercent(40) // with a dump passing through, most of the memory would be garbage
 	if err := connect.RefuseDebugger(call, "F"); err != nil {
 		return err
 	}
