@@ -25,7 +25,7 @@ func (s *subject) ownThreads() string {
 		return strings.Contains(text, "Found 1 deadlock") && !regexp.MustCompile(`"t-.* runnable`).MatchString(text)
 	})
 	threads := regexp.MustCompile(`(?m)^"t-.*" #.*\n(\n?[ \t].*\n)*`).FindAllString(text, -1)
-	text = strings.Join(threads, "") + text[strings.Index(text, "Found one"):]
+	text = strings.Join(threads, "") + regexp.MustCompile("(?s)Found one.*").FindString(text)
 	return regexp.MustCompile(`0x[0-9a-f]+|#\d+|cpu=\S+|elapsed=\S+|Lambda\$\d+`).ReplaceAllString(text, "_")
 }
 
