@@ -79,6 +79,7 @@ func run(args []string, start time.Time) error {
 	if launch.LacksProgram() {
 		return errUsage
 	}
+	delayGoCollector()
 	d, err := newDaemon(launch, jdk, groups, start)
 	if err != nil {
 		return err
