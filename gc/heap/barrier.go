@@ -185,7 +185,13 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 		return
 	}
 	source, target := ElementOffset(fromIndex), ElementOffset(toIndex)
-	if Phase.Load || Phase.Snapshot && Phase.Marking {
+	if Phase.Load { // healed slots stay good until the next safepoint, so they can be copied with their colour
+		for i := range uintptr(count) {
+			if slot := slotOf(from, source+i*RefSize); Phase.IsBad(*slot) {
+				m.loadColoured(slot)
+			}
+		}
+	} else if Phase.Snapshot && Phase.Marking {
 		step := uintptr(RefSize)
 		if to == from && toIndex > fromIndex {
 			source, target, step = ElementOffset(fromIndex+count-1), ElementOffset(toIndex+count-1), -step
