@@ -16,8 +16,8 @@
 //     healed when they are loaded, or by the next marking.
 //
 // There is no full collection. A thread without memory stalls, in order of arrival, until a cycle frees some. The
-// second cycle that it waits for clears all soft references and compacts every page with over 1% of garbage; after
-// that it gets OutOfMemoryError.
+// second cycle that it waits for clears all soft references and compacts every page with over 1% of garbage, or
+// every small page if it is addresses that a large object lacks. After that the thread gets OutOfMemoryError.
 //
 // Barriers. The top two bits of a reference in the heap are its colour: one of two mark colours, or remapped. Null
 // has none. A load that finds a colour other than the good one looks up where the object went, moves it if nobody

@@ -69,6 +69,8 @@ type memory struct {
 	used, capacity atomic.Uintptr
 	// peak is the most that was used since the last shrink.
 	peak uintptr
+	// cramped is set when a request within the limit finds no free range that is long enough.
+	cramped atomic.Bool
 }
 
 func (m *memory) init(config *gc.Config) {
@@ -94,6 +96,7 @@ func (m *memory) take(size uintptr, large bool) extent {
 		if taken = (extent{m.absent.take(size, large), true}); taken.Start == 0 {
 			m.trimCache(0) // cached and absent ranges may join into one that is long enough
 			if taken.Span = m.absent.take(size, large); taken.Start == 0 {
+				m.cramped.Store(true)
 				return extent{}
 			}
 		}

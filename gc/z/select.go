@@ -27,7 +27,12 @@ func (h *Heap) selectRelocationSet() {
 	if h.Config.ClassUnloading {
 		h.Host.FreeClasses()
 	}
-	r.pages = h.choose(r.pages, freed)
+	if h.cycle.urgency >= lastChance && h.memory.cramped.Swap(false) {
+		// Targets take the lowest free addresses, so in this order all small pages slide down.
+		slices.SortFunc(r.pages, func(a, b *page) int { return cmp.Compare(a.Range.Start, b.Range.Start) })
+	} else {
+		r.pages = h.choose(r.pages, freed)
+	}
 	if r.prepare(); len(r.pages) == 0 {
 		return
 	}

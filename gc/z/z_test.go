@@ -295,6 +295,26 @@ func TestLargeObjectsNeverOutgrowTheLimit(t *testing.T) {
 	}
 }
 
+// The largest heap has no spare addresses, so full pages that lie far apart must make way.
+func TestSmallPagesMakeWayForALargeObject(t *testing.T) {
+	const piece, pieces, perPage, keptPages = 256 << 10, 20 << 10, 8, 128
+	config := gctest.Config(gc.Z, gc.Z.HeapLimit())
+	config.Verify = false
+	vm, m := gctest.Start(t, collectors.New, config)
+	m.Locals[0] = m.New(vm.Objects, pieces)
+	for i := range pieces {
+		m.SetElement(&m.Locals[0], i, m.Block(piece))
+	}
+	for i := range pieces {
+		if i/(4*perPage)%keptPages != 0 {
+			m.SetElement(&m.Locals[0], i, 0)
+		}
+	}
+	if _, err := m.TryNew(vm.Objects, 5<<28); err != nil {
+		t.Errorf("an array of 5 GB: %v", err)
+	}
+}
+
 func BenchmarkZ(b *testing.B) {
 	config := gc.DefaultConfig()
 	config.Collector, config.CPUs = gc.Z, 2
