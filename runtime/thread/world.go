@@ -22,6 +22,16 @@ type World struct {
 	// holds counts the calls of Hold in progress.
 	holds    int
 	monitors monitorTable
+
+	pauses, pausedNanos, syncNanos atomic.Int64
+}
+
+// Safepoints are the pauses so far. SyncNanos is the part of their time spent waiting for threads to stop.
+type Safepoints struct{ Count, Nanos, SyncNanos int64 }
+
+// Safepoints may be called from any goroutine.
+func (w *World) Safepoints() Safepoints {
+	return Safepoints{w.pauses.Load(), w.pausedNanos.Load(), w.syncNanos.Load()}
 }
 
 // Add adds t, which starts out safe. The caller is the running thread self, or nil. No pause is in progress
@@ -71,8 +81,11 @@ func (w *World) Threads() []*Thread { return w.threads }
 // Stop runs operation while every other thread is safe. The caller is the running thread self, or nil.
 func (w *World) Stop(self *Thread, operation func()) {
 	w.Exclusive(self, func() {
+		start := Now()
 		w.stopping.Store(1)
 		defer func() {
+			w.pauses.Add(1)
+			w.pausedNanos.Add(Now() - start)
 			if w.holds == 0 {
 				w.stopping.Store(0)
 				futexWake(&w.stopping, math.MaxInt32)
@@ -90,6 +103,7 @@ func (w *World) Stop(self *Thread, operation func()) {
 				}
 			}
 		}
+		w.syncNanos.Add(Now() - start)
 		operation()
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/meta"
+	"govm/runtime/thread"
 )
 
 // erroneous is a class record's Initializer after its initialiser has failed.
@@ -38,6 +39,13 @@ func (t *Thread) Initialize(c *class.Class) {
 }
 
 func (t *Thread) runInitializer(c *class.Class) {
+	if !t.initializing { // the outermost initialiser's time includes the others'
+		t.initializing = true
+		defer func(start int64) {
+			t.initializing = false
+			t.VM.registry.initNanos.Add(thread.Now() - start)
+		}(thread.Now())
+	}
 	scope := t.Scope()
 	exception := t.Try(func() {
 		t.setConstantValues(c)

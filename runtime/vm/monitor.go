@@ -18,9 +18,12 @@ func (t *Thread) Synchronized(object Handle, f func()) {
 	f()
 }
 
-func (t *Thread) blockOnMonitor(wait func()) {
-	t.BlockedCount.Add(1)
-	t.Idle(Blocked, wait)
+func (t *Thread) blockOnMonitor(wait func()) { t.Idle(Blocked, wait) }
+
+// notified is called by the thread that moves t from a wait set to the queue for the lock.
+func (t *Thread) notified() {
+	*threadStatus.At(t.Object) = Blocked
+	t.Blocks.begin(t.VM)
 }
 
 // methodMonitor returns the object that the top frame's synchronized method locks on entry.
@@ -84,7 +87,6 @@ func (t *Thread) ObjectWait(object heap.Ref, deadline int64) {
 		status = InTimedObjectWait
 	}
 	if !t.Interrupted() {
-		t.WaitedCount.Add(1)
 		t.Idle(status, func() { notified = t.Wait(object, deadline, t.Interrupted, t.whileBlocked) })
 	}
 	if !notified {

@@ -41,7 +41,8 @@ type registry struct {
 	deadClasses []*class.Class
 	deadArenas  []*meta.Arena
 	stats       Stats
-	loadNanos   atomic.Int64
+
+	loadNanos, verifyNanos, initNanos atomic.Int64
 }
 
 func (r *registry) add(c *class.Class) {

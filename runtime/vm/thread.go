@@ -18,8 +18,9 @@ type Thread struct {
 	TID  atomic.Int32
 	Born int64
 	// Permit is LockSupport's.
-	Permit                    atomic.Bool
-	BlockedCount, WaitedCount atomic.Int64
+	Permit atomic.Bool
+	// Blocks are the waits for a monitor, and Waits all others.
+	Blocks, Waits Tally
 	// DefinedClasses counts the classes that the thread has defined.
 	DefinedClasses uint64
 	// Walks holds, for each stack walk in progress, the frame at which it goes on.
@@ -35,6 +36,7 @@ type Thread struct {
 	stopWith        heap.Ref
 	suspended       atomic.Bool
 	declined        bool
+	initializing    bool
 	constantNesting int
 	whileBlocked    func(wait func())
 	// scratch is a root slot for a reference that needs only to be kept alive.
@@ -90,7 +92,14 @@ func (t *Thread) Name() string {
 func (t *Thread) Idle(status Status, wait func()) {
 	previous := t.Status()
 	*threadStatus.At(t.Object) = status
+	if status == Blocked {
+		t.Blocks.begin(t.VM)
+	} else {
+		t.Waits.begin(t.VM)
+		defer t.Waits.end()
+	}
 	wait()
+	t.Blocks.end() // a notification also begins one
 	*threadStatus.At(t.Object) = previous
 }
 
@@ -136,6 +145,12 @@ func (t *Thread) Suspend(suspended bool) {
 	t.RequestPoll()
 	t.Wake()
 }
+
+// IsSuspended may be called from any goroutine.
+func (t *Thread) IsSuspended() bool { return t.suspended.Load() }
+
+// Allocated returns the bytes that t has allocated. Any goroutine may call it.
+func (t *Thread) Allocated() uint64 { return t.Local.Allocated(&t.Mutator) }
 
 // serveRequests does what Suspend and Stop ask.
 func (t *Thread) serveRequests() {

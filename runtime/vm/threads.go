@@ -17,6 +17,8 @@ type threadTable struct {
 	mu                           sync.RWMutex
 	byID                         slots[Thread]
 	live, daemons, peak, started int64
+	// allocatedByEnded is what the threads that have ended allocated. It changes between pauses.
+	allocatedByEnded uint64
 	// room is how many threads may start before the system is asked again.
 	room int
 	// lastOut waits for the other threads that are not daemons.
@@ -52,6 +54,27 @@ func (vm *VM) Threads() (all []*Thread) {
 	return all
 }
 
+// EachThread visits the threads that have a java.lang.Thread, which go on running but cannot end. The caller self
+// may reach a safepoint first; visit must not reach one.
+func (vm *VM) EachThread(self *Thread, visit func(*Thread)) {
+	vm.world.Exclusive(self.base(), func() {
+		for _, t := range vm.Threads() {
+			visit(t)
+		}
+	})
+}
+
+// Allocated returns the bytes that all threads, live or ended, have allocated.
+func (vm *VM) Allocated(self *Thread) (total uint64) {
+	vm.world.Exclusive(self.base(), func() {
+		total = vm.threads.allocatedByEnded
+		for _, t := range vm.world.Threads() {
+			total += threadOf(&t.Mutator).Allocated()
+		}
+	})
+	return total
+}
+
 // StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.
 func (vm *VM) StopTheWorld(self *Thread, operation func()) { vm.world.Stop(self.base(), operation) }
 
@@ -68,7 +91,7 @@ func (vm *VM) ResetPeakThreads() {
 // newThread makes a thread for the given java.lang.Thread, which may come later. It starts in a safe region.
 func (vm *VM) newThread(self *Thread, object Handle, daemon bool, stackSize uintptr) (*Thread, error) {
 	t := &Thread{VM: vm, Daemon: daemon, Born: thread.Now()}
-	t.whileBlocked, t.OnNotify = t.blockOnMonitor, func() { *threadStatus.At(t.Object) = Blocked }
+	t.whileBlocked, t.OnNotify = t.blockOnMonitor, t.notified
 	if err := t.Init(max(stackSize, minStackSize)); err != nil {
 		return nil, err
 	}
@@ -189,6 +212,7 @@ func (t *Thread) end() {
 		cleanUp()
 	}
 	vm.world.Remove(&t.Thread, &t.Thread, func() {
+		vm.threads.allocatedByEnded += t.Allocated()
 		vm.Collector.Detach(&t.Mutator)
 		vm.threads.mu.Lock()
 		defer vm.threads.mu.Unlock()

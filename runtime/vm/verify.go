@@ -21,7 +21,7 @@ func (t *Thread) Link(c *class.Class) {
 	if vm := t.VM; !c.Unchecked && (c.Loader.IsBoot() && vm.VerifyLocal || !c.Loader.IsBoot() && vm.VerifyRemote) {
 		start := thread.Now()
 		t.Check(verify.Class(c.File, hierarchy{t, c}))
-		vm.registry.loadNanos.Add(thread.Now() - start)
+		vm.registry.verifyNanos.Add(thread.Now() - start)
 	}
 	t.Check(c.ConstrainOverrides())
 	c.Linked.Store(true)

@@ -87,6 +87,8 @@ type VM struct {
 	Image     *classpath.Image
 	Boot      *class.Loader
 	JavaBase  *class.Module
+	// TimeContention makes threads time their waits.
+	TimeContention atomic.Bool
 
 	world      thread.World
 	threads    threadTable
@@ -144,7 +146,8 @@ func (vm *VM) stub(instr code.Instr) heap.Meta {
 type Stats struct {
 	ClassesLoaded, ClassesUnloaded, BytesLoaded, BytesUnloaded int64
 	// ClassLoadNanos is the time spent reading, parsing and verifying classes.
-	ClassLoadNanos                                          int64
+	ClassLoadNanos, ClassVerifyNanos, ClassInitNanos        int64
+	Safepoints                                              thread.Safepoints
 	ThreadsLive, ThreadsDaemon, ThreadsPeak, ThreadsStarted int64
 }
 
@@ -153,7 +156,8 @@ func (vm *VM) Stats() Stats {
 	vm.registry.mu.Lock()
 	stats := vm.registry.stats
 	vm.registry.mu.Unlock()
-	stats.ClassLoadNanos = vm.registry.loadNanos.Load()
+	stats.ClassVerifyNanos, stats.ClassInitNanos = vm.registry.verifyNanos.Load(), vm.registry.initNanos.Load()
+	stats.ClassLoadNanos, stats.Safepoints = vm.registry.loadNanos.Load()+stats.ClassVerifyNanos, vm.world.Safepoints()
 	t := &vm.threads
 	t.mu.RLock()
 	defer t.mu.RUnlock()

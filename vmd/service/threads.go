@@ -38,7 +38,7 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 	m := &pb.Thread{
 		Name: t.Name(), Id: t.Number, Daemon: t.Daemon, Priority: *vm.ThreadPriority.At(t.Object), State: stateOf(t.Status()),
 		NativeId: int64(t.TID.Load()), Address: uint64(t.Top()), ElapsedNs: new(thread.Now() - t.Born),
-		AllocatedBytes: new(t.Local.Allocated(&t.Mutator)), DefinedClasses: new(t.DefinedClasses),
+		AllocatedBytes: new(t.Allocated()), DefinedClasses: new(t.DefinedClasses),
 	}
 	if cpu, ok := t.CPUTime(); ok {
 		m.CpuNs = new(int64(cpu))

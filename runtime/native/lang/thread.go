@@ -24,7 +24,7 @@ func threadNatives(m vm.Methods) {
 	})
 	m.Add("isAlive()Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(t.VM.ThreadFor(a.Ref(0)) != nil) })
 	m.Add("holdsLock(Ljava/lang/Object;)Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(t.Holds(t.NonNull(a.Ref(0)))) })
-	m.Add("getThreads()[Ljava/lang/Thread;", getThreads)
+	m.Add("getThreads()[Ljava/lang/Thread;", GetThreads)
 	m.Add("dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dumpThreads)
 
 	ifAlive := func(method string, act func(t, target *vm.Thread, a vm.Args)) {
@@ -67,14 +67,14 @@ func sleep(t *vm.Thread, a vm.Args) vm.Value {
 	if deadline := deadlineAfter(t, a.Long(0)); a.Long(0) == 0 {
 		yield(t, a)
 	} else {
-		t.WaitedCount.Add(1)
 		t.Idle(vm.Sleeping, func() { t.Await(deadline, t.Interrupted) })
 	}
 	t.CheckInterrupt("sleep interrupted")
 	return vm.Void
 }
 
-func getThreads(t *vm.Thread, _ vm.Args) vm.Value {
+// GetThreads is the native that lists the live threads.
+func GetThreads(t *vm.Thread, _ vm.Args) vm.Value {
 	var objects []vm.Handle
 	t.VM.StopTheWorld(t, func() {
 		for _, other := range t.VM.Threads() {

@@ -99,7 +99,6 @@ func park(t *vm.Thread, a vm.Args) vm.Value {
 	if nanos != 0 {
 		status, deadline = vm.ParkedTimed, thread.After(nanos)
 	}
-	t.WaitedCount.Add(1)
 	t.Idle(status, func() { t.Await(deadline, func() bool { return t.Permit.Swap(false) || t.Interrupted() }) })
 	return vm.Void
 }
