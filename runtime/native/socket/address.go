@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"net/netip"
 	"os"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -35,7 +36,10 @@ var (
 func usesIPv6(t *vm.Thread) bool {
 	if ipv6Choice.Load() == nil {
 		addresses, _ := os.ReadFile("/proc/net/if_inet6")
-		declined := t.CallStatic("java/lang/Boolean", "getBoolean", "("+stringType+")Z", t.NewString("java.net.preferIPv4Stack")).Bool()
+		// Privileged, as the first to ask may be code that a security manager keeps from reading properties.
+		preference := t.CallStatic("sun/security/action/GetPropertyAction", "privilegedGetProperty", "("+stringType+")"+stringType,
+			t.NewString("java.net.preferIPv4Stack")).Ref()
+		declined := preference != 0 && strings.EqualFold(t.String(preference), "true")
 		ipv6Choice.CompareAndSwap(nil, new(len(addresses) > 0 && !declined))
 	}
 	return *ipv6Choice.Load()
