@@ -10,6 +10,7 @@ const launcherHelper = "sun/launcher/LauncherHelper"
 // main does, on the main thread of the booted VM, what the command line asks for, and returns the exit status.
 func (d *daemon) main(t *vm.Thread) int {
 	l, f := d.launch, d.flags
+	d.startAgent(t)
 	if l.ShowSettings != "" {
 		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V", vm.Bool(true), t.NewString(l.ShowSettings),
 			d.givenSize("InitialHeapSize", f.InitialHeapSize), d.givenSize("MaxHeapSize", f.MaxHeapSize), vm.Long(f.ThreadStackSize<<10))

@@ -14,6 +14,7 @@ import (
 	"govm/gc/collectors"
 	pb "govm/proto/govmv1"
 	"govm/runtime/native"
+	"govm/runtime/native/management"
 	"govm/runtime/vm"
 	"govm/vmd/counters"
 	"govm/vmd/flags"
@@ -30,11 +31,13 @@ type daemon struct {
 	jdk        launcher.JDK
 	properties []launcher.Property
 
-	log      *gclog.Log
-	counters *counters.Counters
-	vm       *vm.VM
-	service  *service.Service
-	server   *server.Server
+	log       *gclog.Log
+	counters  *counters.Counters
+	vm        *vm.VM
+	service   *service.Service
+	server    *server.Server
+	beans     *management.Beans
+	listeners listeners
 
 	firstOutOfMemory sync.Once
 }
@@ -55,6 +58,7 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 	if err != nil {
 		return nil, err
 	}
+	d.beans = management.New(managed{d}, start)
 	if d.vm, err = vm.New(d.config(groups)); err != nil {
 		return nil, err
 	}
@@ -103,7 +107,7 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		Properties: convert(d.properties, func(p launcher.Property) vm.Property { return vm.Property(p) }),
 		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
 
-		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize,
+		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
 		CPUs: f.CPUs, Preview: l.Preview, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
 		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns,
@@ -112,20 +116,34 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 			Classes: convert(l.Assertions.Classes, directive), Packages: convert(l.Assertions.Packages, directive),
 		},
 
-		NewCollector: d.newCollector, Natives: native.Table(),
+		NewCollector: d.newCollector, Natives: native.Table(d.beans),
 		Hooks: vm.Hooks{
 			Started: d.started, OutOfMemory: d.outOfMemory, Halt: d.halt,
 			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
 		},
 	}
-	if f.MaxMetaspaceSize != flags.Unlimited {
-		config.MaxMetaspaceSize = f.MaxMetaspaceSize
-	}
-	if d.log.LogsClasses() {
-		config.Hooks.ClassLoaded = d.log.ClassLoaded
-		config.Hooks.ClassUnloaded = func(name, _ string) { d.log.ClassUnloaded(name) }
-	}
+	d.logClasses(&config.Hooks)
 	return config
+}
+
+// metaspaceLimit is 0 for none.
+func (d *daemon) metaspaceLimit() uintptr {
+	if d.flags.MaxMetaspaceSize == flags.Unlimited {
+		return 0
+	}
+	return d.flags.MaxMetaspaceSize
+}
+
+func (d *daemon) logClasses(hooks *vm.Hooks) {
+	if hooks.ClassLoaded, hooks.ClassUnloaded = nil, nil; d.log.LogsClasses() {
+		hooks.ClassLoaded = d.log.ClassLoaded
+		hooks.ClassUnloaded = func(name, _ string) { d.log.ClassUnloaded(name) }
+	}
+}
+
+// listen chooses who hears the collector.
+func (d *daemon) listen() {
+	d.listeners.members.Store(new(append([]gc.Listener{d.counters, d.beans}, d.log.Listeners()...)))
 }
 
 func directive(d launcher.Directive) vm.Directive { return vm.Directive(d) }
@@ -139,11 +157,13 @@ func convert[From, To any](list []From, each func(From) To) []To {
 }
 
 func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
-	collector, err := collectors.New(d.flags.Requested, host, append(listeners{d.counters}, d.log.Listeners()...))
+	d.listen()
+	collector, err := collectors.New(d.flags.Requested, host, &d.listeners)
 	if err != nil {
 		return nil, err
 	}
 	d.counters.AddHeap(&d.flags.Config, collector.Usage())
+	d.beans.AddHeap(&d.flags.Config, collector.Usage(), d.metaspaceLimit())
 	d.flags.OnChange = func(v *flags.Values) { collector.Tune(v.Manageable) }
 	return collector, nil
 }

@@ -155,3 +155,9 @@ func (v *VM) Collect() error {
 }
 
 func (v *VM) RunFinalization() error { return nil }
+
+func (v *VM) AgentProperties() (*pb.Properties, error) { return &pb.Properties{}, nil }
+
+func (v *VM) Agent(_, _ string) (string, error) {
+	return "", errors.New("there is no class library")
+}

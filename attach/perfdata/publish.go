@@ -51,6 +51,17 @@ func (f *File) Publish(tmp string) (path string, err error) {
 	return path, nil
 }
 
+// Find returns the path of a VM's counters under tmp. An empty user stands for any.
+func Find(tmp, user string, pid int) (string, error) {
+	paths, _ := filepath.Glob(filepath.Join(tmp, FolderPrefix+"*", strconv.Itoa(pid))) // the pattern is well-formed
+	for _, path := range paths {
+		if user == "" || filepath.Base(filepath.Dir(path)) == FolderPrefix+user {
+			return path, nil
+		}
+	}
+	return "", errors.New("Process not found")
+}
+
 // Close removes the file. The counters stay usable, since threads may still be running.
 func (f *File) Close() error {
 	b := &f.backing

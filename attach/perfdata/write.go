@@ -51,6 +51,9 @@ func (f *File) word(offset int) *atomic.Uint32 {
 	return (*atomic.Uint32)(unsafe.Pointer(&f.memory[offset]))
 }
 
+// Memory returns the counters as a tool maps them. Their address never changes.
+func (f *File) Memory() []byte { return f.memory }
+
 // Sample returns the present values.
 func (f *File) Sample() (*pb.Counters, error) {
 	f.lock.Lock()
@@ -59,9 +62,9 @@ func (f *File) Sample() (*pb.Counters, error) {
 	return parse(data, fileSize)
 }
 
-// add appends an entry and returns the room for its value. If the file is full, the header records
+// Add appends an entry and returns the room for its value. If the file is full, the header records
 // the overflow and the counter lives on unseen.
-func (f *File) add(name string, units pb.Counter_Units, variability pb.Counter_Variability, vector int, initial []byte) []byte {
+func (f *File) Add(name string, units pb.Counter_Units, variability pb.Counter_Variability, vector int, initial []byte) []byte {
 	align := func(n int) int { return (n + 7) &^ 7 }
 	kind, size := byte(typeLong), 8
 	if vector > 0 {
@@ -105,12 +108,12 @@ type Long struct {
 
 // Long adds a numeric counter that starts at zero.
 func (f *File) Long(name string, units pb.Counter_Units, variability pb.Counter_Variability) Long {
-	return Long{f, (*atomic.Int64)(unsafe.Pointer(&f.add(name, units, variability, 0, nil)[0]))}
+	return Long{f, (*atomic.Int64)(unsafe.Pointer(&f.Add(name, units, variability, 0, nil)[0]))}
 }
 
 // Constant adds a number that never changes.
 func (f *File) Constant(name string, units pb.Counter_Units, value int64) {
-	f.add(name, units, pb.Counter_CONSTANT, 0, binary.NativeEndian.AppendUint64(nil, uint64(value)))
+	f.Add(name, units, pb.Counter_CONSTANT, 0, binary.NativeEndian.AppendUint64(nil, uint64(value)))
 }
 
 // Set replaces the value.
@@ -138,13 +141,13 @@ type String struct {
 
 // String adds a text counter that holds up to capacity bytes and starts empty.
 func (f *File) String(name string, capacity int) String {
-	return String{f, f.add(name, pb.Counter_STRING, pb.Counter_VARIABLE, capacity+1, nil)}
+	return String{f, f.Add(name, pb.Counter_STRING, pb.Counter_VARIABLE, capacity+1, nil)}
 }
 
 // ConstantString adds a text that never changes, cut to 1024 bytes.
 func (f *File) ConstantString(name, value string) {
 	value = value[:min(len(value), maxConstant)]
-	f.add(name, pb.Counter_STRING, pb.Counter_CONSTANT, len(value)+1, []byte(value))
+	f.Add(name, pb.Counter_STRING, pb.Counter_CONSTANT, len(value)+1, []byte(value))
 }
 
 // Set replaces the text, cut to the counter's capacity.

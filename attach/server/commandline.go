@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +13,8 @@ var (
 	// errReported goes with a text that reports a failure. HotSpot's protocol calls that a success.
 	errReported = errors.New("the command failed")
 	// errBadCommand starts the complaint about a command line, as on HotSpot.
-	errBadCommand = errors.New("java.lang.IllegalArgumentException")
+	errBadCommand     = errors.New("java.lang.IllegalArgumentException")
+	errUnknownCommand = errors.New("Unknown diagnostic command")
 )
 
 type command struct {
@@ -21,7 +23,7 @@ type command struct {
 	run                   func(*service, arguments) ([]byte, error)
 }
 
-// parameter is an option if its name starts with a dash, and else is taken by position.
+// parameter is an option if its name starts with a dash or has a dot, and else is taken by position.
 type parameter struct {
 	name, kind, help string
 	required         bool
@@ -34,7 +36,15 @@ const (
 	text    = "STRING"
 )
 
-func (p parameter) isOption() bool { return p.name[0] == '-' }
+func (p parameter) isOption() bool { return p.name[0] == '-' || strings.Contains(p.name, ".") }
+
+// initial is the parameter's default, if it has one.
+func (p parameter) initial() string {
+	if p.kind == boolean {
+		return "false"
+	}
+	return ""
+}
 
 // arguments holds the parameters that were given, by name.
 type arguments map[string]string
@@ -77,7 +87,7 @@ func parseCommand(line string) (command, arguments, error) {
 	c, found := findCommand(words[0])
 	switch {
 	case !found:
-		return c, nil, errors.New("Unknown diagnostic command")
+		return c, nil, errUnknownCommand
 	case !closed:
 		return c, nil, errors.New("Format error in diagnostic command arguments")
 	case len(words) > 1 && c.parameters == nil:
@@ -149,12 +159,9 @@ func splitWords(line string) (words []string, closed bool) {
 func (c command) describe() []byte {
 	var syntax, positional, options string
 	for _, p := range c.parameters {
-		optional, initial := "[optional] ", "no default value"
+		optional, initial := "[optional] ", cmp.Or(p.initial(), "no default value")
 		if p.required {
 			optional = " "
-		}
-		if p.kind == boolean {
-			initial = "false"
 		}
 		row := fmt.Sprintf("\t%s : %s%s (%s, %s)\n", p.name, optional, p.help, p.kind, initial)
 		switch {

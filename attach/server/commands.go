@@ -33,6 +33,10 @@ func commands() []command {
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.Collect() }},
 		{"GC.run_finalization", "Call java.lang.System.runFinalization().", "Medium: Depends on Java content.", nil,
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RunFinalization() }},
+		{"ManagementAgent.start", "Start the JMX agent for remote clients.", "Low", agentOptions(), agentCommand("start")},
+		{"ManagementAgent.start_local", "Start the JMX agent for clients on this machine.", "Low", nil, agentCommand("start_local")},
+		{"ManagementAgent.status", "Print the JMX agent's addresses and settings.", "Low", nil, agentCommand("status")},
+		{"ManagementAgent.stop", "Stop the JMX agent for remote clients.", "Low", nil, agentCommand("stop")},
 		{"PerfCounter.print", "Print all performance counters.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Counters)(s.counters.Sample()) }},
 		{"Thread.print", "Print every thread with its stack, and any deadlocks.", "Medium: Depends on the number of threads.", []parameter{

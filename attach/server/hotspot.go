@@ -13,7 +13,6 @@ import (
 
 	"govm/attach/dumpfile"
 	"govm/attach/report"
-	pb "govm/proto/govmv1"
 )
 
 const (
@@ -63,8 +62,8 @@ func (s *service) operate(operation string, args [3]string) ([]byte, error) {
 		return s.dumpHeap(args[0], args[1], args[2])
 	case "properties":
 		return rendered(report.Properties)(s.properties())
-	case "agentProperties": // govmd runs no agents
-		return report.Properties(&pb.Properties{Date: time.Now().Format(report.PropertiesDate)}), nil
+	case "agentProperties":
+		return rendered(report.Properties)(dated(s.vm.AgentProperties()))
 	case "printflag":
 		if flag := s.flag(args[0]); flag != nil {
 			return []byte(report.Flag(flag) + "\n"), nil

@@ -88,8 +88,9 @@ func rendered[M any](render func(M) []byte) func(M, error) ([]byte, error) {
 	}
 }
 
-func (s *service) properties() (*pb.Properties, error) {
-	properties, err := s.vm.Properties()
+func (s *service) properties() (*pb.Properties, error) { return dated(s.vm.Properties()) }
+
+func dated(properties *pb.Properties, err error) (*pb.Properties, error) {
 	if err == nil {
 		properties.Date = time.Now().Format(report.PropertiesDate)
 	}

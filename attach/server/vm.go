@@ -16,6 +16,11 @@ type VM interface {
 	Info() *pb.VMInfo
 	// Properties returns the present content of System.getProperties.
 	Properties() (*pb.Properties, error)
+	// AgentProperties returns those that agents have published, such as the JMX agent's address.
+	AgentProperties() (*pb.Properties, error)
+	// Agent passes start, start_local, status or stop to the JDK's JMX agent. The settings of start are NAME=VALUE,
+	// with commas between.
+	Agent(action, settings string) (output string, err error)
 	// Flags returns all flags, in any order. It needs no safepoint.
 	Flags() []*pb.Flag
 	// SetFlag changes a flag and records the origin ATTACH. The server has checked that the flag is

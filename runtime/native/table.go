@@ -2,9 +2,11 @@
 package native
 
 import (
+	"govm/runtime/native/desktop"
 	"govm/runtime/native/file"
 	"govm/runtime/native/invoke"
 	"govm/runtime/native/lang"
+	"govm/runtime/native/management"
 	"govm/runtime/native/misc"
 	"govm/runtime/native/process"
 	"govm/runtime/native/reflection"
@@ -17,7 +19,7 @@ import (
 )
 
 // Table returns all natives.
-func Table() vm.Natives {
+func Table(beans *management.Beans) vm.Natives {
 	table := make(vm.Natives, 256)
 	lang.Register(table)
 	reflection.Register(table)
@@ -29,6 +31,8 @@ func Table() vm.Natives {
 	strictmath.Register(table)
 	timezone.Register(table)
 	zip.Register(table)
+	desktop.Register(table)
+	beans.Register(table)
 	standin.Register(table)
 	return table
 }

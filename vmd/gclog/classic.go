@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"govm/gc"
@@ -19,8 +20,9 @@ type classic struct {
 	flags.Logging
 	start time.Time
 
-	mu  sync.Mutex
-	out io.Writer
+	mu    sync.Mutex
+	out   io.Writer
+	muted atomic.Bool
 
 	// Only pauses touch these. young is the first half of a line that a full collection will end.
 	young              gc.Pause
@@ -28,6 +30,9 @@ type classic struct {
 }
 
 func (c *classic) write(text string) {
+	if c.muted.Load() {
+		return
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	_, _ = io.WriteString(c.out, text) // a full disk must not end the program

@@ -10,6 +10,8 @@ import (
 	"govm/vmd/flags"
 )
 
+const defaultDecorators = "uptime,level,tags"
+
 // Options says what to log.
 type Options struct {
 	// Flags must be resolved.
@@ -29,6 +31,8 @@ type Log struct {
 	heap    heapText
 	classic *classic
 	unified *unified
+	// stdout is the output that the management beans switch.
+	stdout *output
 }
 
 // Open checks the options and creates the files that they name.
@@ -61,12 +65,17 @@ func Open(o Options) (*Log, error) {
 		}
 	}
 	l.unified.started(&f.Config)
+	given := len(l.unified.outputs)
+	l.stdout, _ = l.unified.outputNamed("stdout", &o) // only a file's name can be bad
+	if len(l.unified.outputs) > given {
+		return l, l.stdout.setDecorators(defaultDecorators)
+	}
 	return l, nil
 }
 
 // unifiedInstead returns the -Xlog option that is nearest to JDK 8's flags.
 func unifiedInstead(f *flags.Logging) string {
-	what, where, decorators := "gc", "stdout", "uptime,level,tags"
+	what, where, decorators := "gc", "stdout", defaultDecorators
 	if f.PrintGCDetails {
 		what = "gc*"
 	}
@@ -89,7 +98,7 @@ func (l *Log) Listeners() []gc.Listener {
 	if l.classic != nil {
 		listeners = append(listeners, l.classic)
 	}
-	if len(l.unified.outputs) > 0 {
+	if l.unified.isOn() {
 		listeners = append(listeners, l.unified)
 	}
 	return listeners

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -96,13 +97,13 @@ type output struct {
 	name      string
 	writer    io.Writer
 	file      *logFile
-	levels    [len(tagSetNames)]level
+	levels    [len(tagSetNames)]atomic.Int32
 	decorated [len(decorators)]bool
 	// widths holds the longest text of each decorator so far, to which later ones are padded.
 	widths [len(decorators)]int
 }
 
-// unified writes the format of -Xlog. The outputs and their levels are fixed before the first message.
+// unified writes the format of -Xlog. The outputs are fixed before the first message.
 type unified struct {
 	heapText
 	start   time.Time
@@ -122,7 +123,7 @@ func (u *unified) open() error {
 }
 
 func (u *unified) enabled(tags tagSet, l level) bool {
-	return slices.ContainsFunc(u.outputs, func(out *output) bool { return out.levels[tags] >= l })
+	return slices.ContainsFunc(u.outputs, func(out *output) bool { return out.level(tags) >= l })
 }
 
 func (u *unified) printf(tags tagSet, l level, format string, args ...any) {
@@ -134,7 +135,7 @@ func (u *unified) printf(tags tagSet, l level, format string, args ...any) {
 	defer u.mu.Unlock()
 	now := time.Now()
 	for _, out := range u.outputs {
-		if out.levels[tags] >= l {
+		if out.level(tags) >= l {
 			out.write(message{tags, l, now, now.Sub(u.start)}, text)
 		}
 	}

@@ -67,7 +67,7 @@ func (u *unified) configure(option string, o *Options) error {
 			o.Warn("-Xlog:"+selector, "ignored, as govmd has no such log")
 		}
 	}
-	return cmp.Or(out.setDecorators(cmp.Or(parts[2], "uptime,level,tags")), out.setFileOptions(parts[3]))
+	return cmp.Or(out.setDecorators(cmp.Or(parts[2], defaultDecorators)), out.setFileOptions(parts[3]))
 }
 
 // splitXlog splits at the colons that are not in quotes, and drops the quotes.
@@ -132,7 +132,8 @@ func (out *output) choose(selector string) (missed bool, err error) {
 	for set, name := range tagSetNames {
 		has := strings.Split(name, ",")
 		if (wildcard || len(has) == len(tags)) && !slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(has, tag) }) {
-			out.levels[set], missed = chosen, false
+			out.levels[set].Store(int32(chosen))
+			missed = false
 		}
 	}
 	return missed, nil

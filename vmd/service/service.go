@@ -56,9 +56,14 @@ func (s *Service) SetFlag(name, value string) error {
 }
 
 func (s *Service) Properties() (*pb.Properties, error) {
+	return s.properties("java/lang/System", "getProperties")
+}
+
+// properties copies what a static method of the library returns.
+func (s *Service) properties(className, getter string) (*pb.Properties, error) {
 	properties := &pb.Properties{}
 	return properties, s.inJava(func(t *vm.Thread) {
-		all := t.Handle(t.CallStatic("java/lang/System", "getProperties", "()Ljava/util/Properties;").Ref())
+		all := t.Handle(t.CallStatic(className, getter, "()Ljava/util/Properties;").Ref())
 		keySet := t.Handle(t.CallVirtual(all, "stringPropertyNames", "()Ljava/util/Set;").Ref())
 		keys := t.Handle(t.CallVirtual(keySet, "toArray", "()[Ljava/lang/Object;").Ref())
 		for i := range keys.Ref().Length() {

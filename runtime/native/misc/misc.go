@@ -11,8 +11,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"govm/gc/heap"
-	"govm/runtime/thread"
 	"govm/runtime/vm"
 )
 
@@ -29,7 +27,6 @@ func Register(table vm.Natives) {
 	table["jdk/internal/misc/Signal"] = signals
 	table["jdk/internal/util/SystemProps$Raw"] = properties
 	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
-	table["jdk/internal/perf/Perf"] = perf
 	table["jdk/internal/platform/CgroupMetrics"] = cgroupMetrics
 	table["java/util/concurrent/atomic/AtomicLong"] = func(m vm.Methods) { m.Add("VMSupportsCS8()Z", vm.Constant(vm.Bool(true))) }
 	table["jdk/internal/jimage/NativeImageBuffer"] = func(m vm.Methods) { m.Add("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer) }
@@ -81,39 +78,19 @@ func imageBuffer(t *vm.Thread, a vm.Args) vm.Value {
 	return NewDirectBuffer(t, t.VM.Image.Bytes())
 }
 
-// perf gives the library's counters memory of their own.
-func perf(m vm.Methods) {
-	counter := func(t *vm.Thread, size int) []byte {
-		memory := unsafe.Slice((*byte)(unsafe.Add(nil, allocate(t, int64(size)))), size)
-		clear(memory)
-		return memory
-	}
-	m.Empty("registerNatives()V")
-	m.Add("createLong(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", func(t *vm.Thread, a vm.Args) vm.Value {
-		memory := counter(t, 8)
-		*(*int64)(unsafe.Pointer(&memory[0])) = a.Long(4)
-		return NewDirectBuffer(t, memory)
-	})
-	m.Add("createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", func(t *vm.Thread, a vm.Args) vm.Value {
-		memory := counter(t, max(1, int(a.Int(5))))
-		copy(memory, heap.Elements[byte](t.NonNull(a.Ref(4))))
-		return NewDirectBuffer(t, memory)
-	})
-	m.Add("highResCounter()J", func(*vm.Thread, vm.Args) vm.Value { return vm.Long(thread.Now()) })
-	m.Add("highResFrequency()J", vm.Constant(vm.Long(time.Second)))
-}
-
 func cgroupMetrics(m vm.Methods) {
 	m.Add("isUseContainerSupport()Z", vm.Constant(vm.Bool(true)))
-	size := func(method string, of func(*unix.Sysinfo_t) uint64) {
-		m.Add(method, func(t *vm.Thread, _ vm.Args) vm.Value {
-			var info unix.Sysinfo_t
-			t.Check(unix.Sysinfo(&info))
-			return vm.Long(of(&info) * uint64(info.Unit))
-		})
+	m.Add("getTotalMemorySize0()J", SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalram }))
+	m.Add("getTotalSwapSize0()J", SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalswap }))
+}
+
+// SystemMemory returns a native that gives one of the machine's memory sizes, in bytes.
+func SystemMemory(of func(*unix.Sysinfo_t) uint64) vm.Native {
+	return func(t *vm.Thread, _ vm.Args) vm.Value {
+		var info unix.Sysinfo_t
+		t.Check(unix.Sysinfo(&info))
+		return vm.Long(of(&info) * uint64(info.Unit))
 	}
-	size("getTotalMemorySize0()J", func(info *unix.Sysinfo_t) uint64 { return info.Totalram })
-	size("getTotalSwapSize0()J", func(info *unix.Sysinfo_t) uint64 { return info.Totalswap })
 }
 
 const libraryClass = "jdk/internal/loader/NativeLibraries$NativeLibraryImpl"
@@ -124,7 +101,7 @@ var (
 )
 
 // builtinLibraries are the JDK's libraries whose natives are in the table.
-var builtinLibraries = [...]string{"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext"}
+var builtinLibraries = [...]string{"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi", "awt"}
 
 func nativeLibraries(m vm.Methods) {
 	const library, jni8 = "L" + libraryClass + ";", 0x10008

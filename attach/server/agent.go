@@ -1,0 +1,30 @@
+package server
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+func agentCommand(action string) func(*service, arguments) ([]byte, error) {
+	return func(s *service, a arguments) ([]byte, error) {
+		var settings []string
+		for _, name := range slices.Sorted(maps.Keys(a)) {
+			settings = append(settings, fmt.Sprintf("com.sun.management.%s=%s", name, a[name]))
+		}
+		out, err := s.vm.Agent(action, strings.Join(settings, ","))
+		return []byte(out), err
+	}
+}
+
+// agentOptions are the agent's properties, without their common prefix.
+func agentOptions() (options []parameter) {
+	for name := range strings.FieldsSeq(`config.file jmxremote.host jmxremote.port jmxremote.rmi.port jmxremote.ssl
+		jmxremote.registry.ssl jmxremote.authenticate jmxremote.password.file jmxremote.access.file jmxremote.login.config
+		jmxremote.ssl.enabled.cipher.suites jmxremote.ssl.enabled.protocols jmxremote.ssl.need.client.auth
+		jmxremote.ssl.config.file jmxremote.autodiscovery jdp.port jdp.address jdp.source_addr jdp.ttl jdp.pause jdp.name`) {
+		options = append(options, parameter{name: name, kind: text, help: "Sets com.sun.management." + name})
+	}
+	return options
+}

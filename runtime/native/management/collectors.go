@@ -1,0 +1,84 @@
+package management
+
+import (
+	"time"
+
+	"govm/gc/heap"
+	"govm/runtime/vm"
+)
+
+const (
+	extendedCollectorClass = "com/sun/management/internal/GarbageCollectorExtImpl"
+	collectorType          = "Ljava/lang/management/GarbageCollectorMXBean;"
+	builderType            = "Lcom/sun/management/internal/GcInfoBuilder;"
+	gcInfoClass            = "com/sun/management/GcInfo"
+	usagesType             = "[L" + usageClass + ";"
+)
+
+// collectorClass names the class of collector beans, which is richer if the module jdk.management is there.
+func collectorClass(t *vm.Thread) string {
+	if t.LoadClass(t.VM.Boot, extendedCollectorClass) != nil {
+		return extendedCollectorClass
+	}
+	return "sun/management/GarbageCollectorImpl"
+}
+
+func (m *memory) collectorNatives(methods vm.Methods) {
+	methods.Add("getCollectionCount()J", func(t *vm.Thread, a vm.Args) vm.Value {
+		collector := m.managerFor(t, a.Handle(0))
+		return vm.Long(locked(m, func() int64 { return collector.last.id }))
+	})
+	methods.Add("getCollectionTime()J", func(t *vm.Thread, a vm.Args) vm.Value {
+		collector := m.managerFor(t, a.Handle(0))
+		return vm.Long(locked(m, func() time.Duration { return collector.time }).Milliseconds())
+	})
+}
+
+func (m *memory) extendedCollectorNatives(methods vm.Methods) {
+	addVoid(methods, "setNotificationEnabled(Lcom/sun/management/GarbageCollectorMXBean;Z)V", func(t *vm.Thread, a vm.Args) {
+		collector := m.managerFor(t, a.Handle(1))
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.startNotifying(t.VM)
+		collector.notifying = a.Bool(2)
+	})
+}
+
+// gcInfoNatives give GcInfo one attribute beyond the standard ones, as HotSpot does.
+func (m *memory) gcInfoNatives(methods vm.Methods) {
+	methods.Add("getNumGcExtAttributes("+collectorType+")I", vm.Constant(vm.Int(1)))
+	addVoid(methods, "fillGcAttributeInfo("+collectorType+"I[Ljava/lang/String;[C[Ljava/lang/String;)V", func(t *vm.Thread, a vm.Args) {
+		t.SetElement(a.Handle(3), 0, t.NewString("GcThreadCount"))
+		heap.Elements[uint16](a.Ref(4))[0] = 'I'
+		t.SetElement(a.Handle(5), 0, t.NewString("Number of GC threads"))
+	})
+	methods.Add("getLastGcInfo0("+collectorType+"I[Ljava/lang/Object;[C"+usagesType+usagesType+")L"+gcInfoClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
+		collector := m.managerFor(t, a.Handle(1))
+		last := locked(m, func() collection { return collector.last })
+		if last.id == 0 {
+			return vm.Null
+		}
+		return m.newGcInfo(t, a.Handle(0), &last).Value()
+	})
+}
+
+func (m *memory) newGcInfo(t *vm.Thread, builder vm.Handle, c *collection) vm.Handle {
+	usages := func(all *[maxPools]usage) vm.Handle {
+		return t.NewObjects(usageClass, len(m.pools), func(i int) vm.Arg { return newUsage(t, all[i]) })
+	}
+	uptime := func(at time.Time) vm.Value { return vm.Long(at.Sub(m.start).Milliseconds()) }
+	return t.New(gcInfoClass, "("+builderType+"JJJ"+usagesType+usagesType+"[Ljava/lang/Object;)V",
+		builder, vm.Long(c.id), uptime(c.start), uptime(c.end), usages(&c.before), usages(&c.after),
+		newArray(t, "java/lang/Object", []vm.Handle{t.Box('I', vm.Int(c.workers))}))
+}
+
+// announce tells a collector's listeners of its last collection. The caller holds mu.
+func (m *memory) announce(collector *manager) {
+	bean, c := collector.bean, collector.last
+	m.post(func(t *vm.Thread) {
+		builder := t.Handle(t.CallVirtual(bean, "getGcInfoBuilder", "()"+builderType).Ref())
+		t.CallVirtual(bean, "createGCNotification", "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;L"+gcInfoClass+";)V",
+			vm.Long(c.end.UnixMilli()), t.NewString(collector.name), t.NewString(collector.action), t.NewString(string(c.cause)),
+			m.newGcInfo(t, builder, &c))
+	})
+}

@@ -1,0 +1,92 @@
+package management
+
+import (
+	"strings"
+
+	"govm/runtime/vm"
+)
+
+// Command describes a diagnostic command.
+type Command struct {
+	Name, Summary, Impact string
+	Parameters            []Parameter
+}
+
+// Parameter is a command's option, or an argument that is taken by position. Default is empty if it has none.
+type Parameter struct {
+	Name, Help, Type, Default string
+	Required, IsOption        bool
+}
+
+const (
+	commandInfoClass  = "com/sun/management/internal/DiagnosticCommandInfo"
+	argumentInfoClass = "com/sun/management/internal/DiagnosticCommandArgumentInfo"
+)
+
+func (b *Beans) commandNatives(m vm.Methods) {
+	m.Empty("setNotificationEnabled(Z)V") // it would announce new commands, and the table never changes
+	m.Add("getDiagnosticCommands()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+		commands := b.daemon.Commands()
+		return t.NewObjects("java/lang/String", len(commands), func(i int) vm.Arg { return t.NewString(commands[i].Name) }).Value()
+	})
+	m.Add("getDiagnosticCommandInfo([Ljava/lang/String;)[L"+commandInfoClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
+		commands, names := b.daemon.Commands(), stringsIn(t, a.Handle(1))
+		return t.NewObjects(commandInfoClass, len(names), func(i int) vm.Arg {
+			return newCommandInfo(t, named(t, commands, names[i], func(c Command) string { return c.Name }))
+		}).Value()
+	})
+	m.Add("executeDiagnosticCommand(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+		line := t.String(t.NonNull(a.Ref(1)))
+		var output string
+		orThrow(t, illegalArgument, func() (err error) {
+			output, err = b.daemon.Execute(line)
+			return err
+		})
+		return t.NewString(output).Value()
+	})
+}
+
+// permissionFor returns what a security manager must grant for a command.
+func permissionFor(command string) (class, name, action string) {
+	const management, property = "java.lang.management.ManagementPermission", "java.util.PropertyPermission"
+	switch command {
+	case "help", "GC.run", "GC.run_finalization", "VM.uptime":
+		return "", "", ""
+	case "VM.system_properties":
+		return property, "*", "read"
+	case "VM.version":
+		return property, "java.vm.version", "read"
+	case "VM.set_flag":
+		return management, "control", ""
+	default:
+		return management, "monitor", ""
+	}
+}
+
+// texts makes a string of each text, and null of an empty one.
+func texts(t *vm.Thread, all ...string) (args []vm.Arg, descriptor string) {
+	for _, text := range all {
+		if text == "" {
+			args = append(args, vm.Null)
+		} else {
+			args = append(args, t.NewString(text))
+		}
+	}
+	return args, strings.Repeat("Ljava/lang/String;", len(all))
+}
+
+func newCommandInfo(t *vm.Thread, c Command) vm.Handle {
+	positions := 0
+	parameters := t.NewObjects(argumentInfoClass, len(c.Parameters), func(i int) vm.Arg {
+		p, position := c.Parameters[i], -1
+		if !p.IsOption {
+			position, positions = positions, positions+1
+		}
+		args, descriptor := texts(t, p.Name, p.Help, p.Type, p.Default)
+		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", append(args, vm.Bool(p.Required), vm.Bool(p.IsOption), vm.Bool(false), vm.Int(position))...)
+	})
+	list := t.Handle(t.CallStatic("java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;", parameters).Ref())
+	class, name, action := permissionFor(c.Name)
+	args, descriptor := texts(t, c.Name, c.Summary, c.Impact, class, name, action)
+	return t.New(commandInfoClass, "("+descriptor+"ZLjava/util/List;)V", append(args, vm.Bool(true), list)...)
+}

@@ -1,0 +1,233 @@
+package management
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"govm/gc"
+	"govm/runtime/vm"
+)
+
+const (
+	undefined = -1
+	maxPools  = 5
+)
+
+// usage is a java.lang.management.MemoryUsage.
+type usage struct{ initial, used, committed, max int64 }
+
+// sizes is what all pools are read from.
+type sizes struct {
+	heap *gc.Usage
+	meta gc.MetaspaceUsage
+}
+
+// memory models the pools and their managers, and follows the collector's events. Pauses allocate nothing for it
+// unless a program listens to them.
+type memory struct {
+	gc.Deaf
+	start    time.Time
+	kind     gc.Kind
+	whole    pool
+	pools    []*pool
+	managers []*manager
+	// young counts young pauses, and Z's pauses; old counts full pauses, and the cycles of CMS and Z.
+	young, old *manager
+
+	// mu guards what changes, here and in pools and managers. Nothing reaches a safepoint while it holds it.
+	mu sync.Mutex
+	// inspected is when a collection of the whole heap last ended.
+	inspected time.Time
+	// cyclePauses is the time that the pauses of CMS's present cycle have taken.
+	cyclePauses time.Duration
+	workers     int
+	notifier
+}
+
+type pool struct {
+	name   string
+	isHeap bool
+	// watchable marks a pool that supports a usage threshold. Young spaces do not: they are meant to fill up.
+	watchable bool
+	// read returns the pool's sizes. A MaxCapacity of 0 is no limit.
+	read    func(s sizes) gc.Space
+	initial int64
+
+	bean                          vm.Handle
+	peak, collected               usage
+	usageSensor, collectionSensor sensor
+}
+
+type manager struct {
+	name string
+	// action is what a notification says of a collection. It is empty for a manager that is not a collector.
+	action string
+	pools  []*pool
+
+	bean      vm.Handle
+	time      time.Duration
+	last      collection
+	notifying bool
+}
+
+// collection is a com.sun.management.GcInfo. Its id counts from 1.
+type collection struct {
+	id            int64
+	cause         gc.Cause
+	start, end    time.Time
+	workers       int
+	before, after [maxPools]usage
+}
+
+// AddHeap makes the pools of a new heap, whose resolved configuration and first sizes are given.
+// The metaspace's limit is 0 if it has none.
+func (m *memory) AddHeap(config *gc.Config, first gc.Usage, metaspaceLimit uintptr) {
+	names := config.Describe()
+	youngSpace := func(s gc.Space) gc.Space {
+		if config.Collector == gc.G1 { // any region may become young
+			s.MaxCapacity = 0
+		}
+		return s
+	}
+	heap := []*pool{
+		{name: names.EdenPool, isHeap: true, read: func(s sizes) gc.Space { return youngSpace(s.heap.Eden) }},
+		{name: names.SurvivorPool, isHeap: true, read: func(s sizes) gc.Space { return youngSpace(s.heap.Survivors[s.heap.From]) }},
+		{name: names.OldPool, isHeap: true, watchable: true, read: func(s sizes) gc.Space { return s.heap.Old }},
+	}
+	metadata := []*pool{
+		{name: "Metaspace", watchable: true, read: func(s sizes) gc.Space {
+			return gc.Space{Used: s.meta.Used, Capacity: s.meta.Committed, MaxCapacity: metaspaceLimit}
+		}},
+		{name: "Compressed Class Space", watchable: true, read: func(s sizes) gc.Space {
+			return gc.Space{Used: s.meta.ClassUsed, Capacity: s.meta.ClassCommitted, MaxCapacity: s.meta.ClassReserved}
+		}},
+	}
+	m.young = &manager{name: names.Young.Bean, action: "end of minor GC", pools: heap[:2]}
+	m.old = &manager{name: names.Old.Bean, action: "end of major GC", pools: heap}
+	switch m.kind = config.Collector; m.kind {
+	case gc.G1:
+		m.young.pools = heap
+	case gc.Z:
+		heap = heap[2:]
+		m.young.action, m.young.pools, m.old.action, m.old.pools = "end of GC pause", heap, "end of GC cycle", heap
+	default:
+	}
+	m.whole = pool{initial: int64(config.InitialHeapSize), read: func(s sizes) gc.Space { return s.heap.Heap }}
+	m.pools = slices.Concat(metadata, heap)
+	m.managers = []*manager{{name: "Metaspace Manager", pools: metadata}, m.young, m.old}
+	for _, p := range heap {
+		p.initial = int64(p.read(sizes{heap: &first}).Capacity)
+		p.collected = usage{initial: p.initial, max: p.usage(sizes{heap: &first}).max}
+	}
+}
+
+// usage orders the sizes as MemoryUsage demands: they are read one by one while the heap changes.
+func (p *pool) usage(s sizes) usage {
+	space := p.read(s)
+	u := usage{p.initial, int64(space.Used), int64(max(space.Used, space.Capacity)), undefined}
+	if space.MaxCapacity != 0 {
+		u.max = max(u.committed, int64(space.MaxCapacity))
+	}
+	return u
+}
+
+// observe reads every pool, raises the peaks and checks the usage thresholds. The caller holds mu.
+func (m *memory) observe(s sizes) (all [maxPools]usage) {
+	for i, p := range m.pools {
+		u := p.usage(s)
+		all[i], p.peak = u, usage{u.initial, max(u.used, p.peak.used), max(u.committed, p.peak.committed), u.max}
+		if p.peak.max != undefined {
+			p.peak.max = max(p.peak.max, p.peak.committed)
+		}
+		if p.usageSensor.exceededBy(u) != p.usageSensor.on {
+			m.trip(&p.usageSensor, u)
+		}
+	}
+	return all
+}
+
+// PauseEnded credits the pause to its collector.
+func (m *memory) PauseEnded(p *gc.Pause) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.workers = max(1, p.Workers)
+	c := m.describe(p.Cause, &p.Span, &p.Change)
+	switch {
+	case m.kind == gc.Z:
+		m.credit(m.young, &c, p.Duration, nil)
+	case p.Kind == gc.PauseFull:
+		m.credit(m.old, &c, p.Duration, m.old.pools)
+		m.inspected = c.end
+	case p.Young == gc.YoungMixed:
+		m.credit(m.young, &c, p.Duration, m.young.pools)
+	case p.Kind == gc.PauseYoung:
+		m.credit(m.young, &c, p.Duration, m.young.pools[:2])
+	default:
+		m.cyclePauses += p.Duration
+	}
+}
+
+// CycleEnded credits a cycle as HotSpot does: Z's in full, CMS's with the time of its pauses, and G1's not at all.
+func (m *memory) CycleEnded(cycle *gc.Cycle) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	paused := m.cyclePauses
+	if m.cyclePauses = 0; cycle.Aborted {
+		return
+	}
+	c := m.describe(cycle.Cause, &cycle.Span, &cycle.Change)
+	switch m.inspected = c.end; m.kind {
+	case gc.Z:
+		m.credit(m.old, &c, cycle.Duration, m.old.pools)
+	case gc.CMS:
+		m.credit(m.old, &c, paused, m.old.pools[2:])
+	default:
+	}
+}
+
+// CycleStarted notes the sizes while they are current.
+func (m *memory) CycleStarted(cycle *gc.Cycle) { m.started(&cycle.Change) }
+
+// PauseStarted notes the sizes while they are current.
+func (m *memory) PauseStarted(p *gc.Pause) { m.started(&p.Change) }
+
+func (m *memory) started(change *gc.Change) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.observe(sizes{&change.Before, change.MetaspaceBefore})
+}
+
+func (m *memory) describe(cause gc.Cause, span *gc.Span, change *gc.Change) collection {
+	c := collection{
+		cause: cause, start: span.Start, end: span.Start.Add(span.Duration), workers: m.workers,
+		after: m.observe(sizes{&change.After, change.MetaspaceAfter}),
+	}
+	for i, p := range m.pools {
+		c.before[i] = p.usage(sizes{&change.Before, change.MetaspaceBefore})
+	}
+	return c
+}
+
+// credit counts a collection, which has reclaimed what it could in the given pools.
+func (m *memory) credit(collector *manager, c *collection, took time.Duration, reclaimed []*pool) {
+	c.id = collector.last.id + 1
+	collector.last, collector.time = *c, collector.time+took
+	for i, p := range m.pools {
+		if !slices.Contains(reclaimed, p) {
+			continue
+		}
+		if p.collected = c.after[i]; p.collectionSensor.on || p.collectionSensor.exceededBy(p.collected) {
+			m.trip(&p.collectionSensor, p.collected)
+		}
+	}
+	if collector.notifying {
+		m.announce(collector)
+	}
+}
+
+func (m *memory) sinceInspection(*vm.Thread) int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return time.Since(m.inspected).Milliseconds()
+}

@@ -1,0 +1,108 @@
+package management
+
+import (
+	"slices"
+	"time"
+
+	"govm/runtime/vm"
+)
+
+const (
+	// maxPending bounds what a stuck listener can make the VM hold. Past it, the oldest notifications are dropped.
+	maxPending = 16384
+	// watchInterval is how often usage thresholds are checked between collections, for large objects and classes.
+	watchInterval = 50 * time.Millisecond
+)
+
+// notifier hands notifications to a Java thread, which starts when a program first listens.
+type notifier struct {
+	pending []func(t *vm.Thread)
+	posted  chan struct{}
+}
+
+// sensor is the VM's side of a sun.management.Sensor.
+type sensor struct {
+	object vm.Handle
+	// threshold is 0 while the sensor is not in use.
+	threshold int64
+	on        bool
+}
+
+func (s *sensor) exceededBy(u usage) bool { return s.threshold != 0 && u.used >= s.threshold }
+
+// The caller of the next five methods holds mu.
+
+func (m *memory) connect(t *vm.Thread, s *sensor, object vm.Handle) {
+	s.object = t.VM.Global(object.Ref())
+	m.startNotifying(t.VM)
+}
+
+// trip triggers or clears a sensor, as the usage demands.
+func (m *memory) trip(s *sensor, u usage) {
+	object := s.object
+	if s.on = s.exceededBy(u); s.on {
+		m.post(func(t *vm.Thread) {
+			t.CallVirtual(object, "trigger", "(IL"+usageClass+";)V", vm.Int(1), newUsage(t, u))
+		})
+	} else {
+		m.post(func(t *vm.Thread) { t.CallVirtual(object, "clear", "()V") })
+	}
+}
+
+func (n *notifier) post(deliver func(t *vm.Thread)) {
+	if n.pending = append(n.pending, deliver); len(n.pending) > maxPending {
+		n.pending = n.pending[1:]
+	}
+	n.wake()
+}
+
+func (n *notifier) wake() {
+	select {
+	case n.posted <- struct{}{}:
+	default:
+	}
+}
+
+func (m *memory) startNotifying(machine *vm.VM) {
+	if m.posted != nil {
+		return
+	}
+	m.posted = make(chan struct{}, 1)
+	go func() {
+		for machine.Attached("Notification Thread", m.deliver) != nil { // the heap had no room for the thread
+			time.Sleep(watchInterval)
+		}
+	}()
+}
+
+func (m *memory) deliver(t *vm.Thread) {
+	for {
+		next, watching := m.take(present(t))
+		if next != nil {
+			scope := t.Scope()
+			t.Try(func() { next(t) }) // one listener's exception must not silence the others
+			t.Release(scope)
+			continue
+		}
+		var look <-chan time.Time
+		if watching {
+			look = time.After(watchInterval)
+		}
+		t.Blocked(func() {
+			select {
+			case <-m.posted:
+			case <-look:
+			}
+		})
+	}
+}
+
+// take returns the oldest notification, if there is one, and whether any usage threshold is set.
+func (m *memory) take(s sizes) (next func(t *vm.Thread), watching bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.observe(s); len(m.pending) > 0 {
+		next, m.pending[0], m.pending = m.pending[0], nil, m.pending[1:]
+	}
+	return next, slices.ContainsFunc(m.pools, func(p *pool) bool { return p.usageSensor.threshold != 0 })
+}

@@ -1,0 +1,91 @@
+package management
+
+import (
+	"encoding/binary"
+	"os"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/native/misc"
+	"govm/runtime/native/sys"
+	"govm/runtime/thread"
+	"govm/runtime/vm"
+)
+
+// Counter is a performance counter that the library adds. Variability and Units have hsperfdata's numbers.
+type Counter struct {
+	Name               string
+	Variability, Units int32
+	// Length is the size of a text, and 0 for a long.
+	Length  int
+	Initial []byte
+}
+
+var (
+	bufferAddress  = vm.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
+	bufferCapacity = vm.Field[int32]{Class: "java/nio/Buffer", Name: "capacity"}
+)
+
+func (b *Beans) perfNatives(m vm.Methods) {
+	const buffer = "Ljava/nio/ByteBuffer;"
+	add := func(t *vm.Thread, a vm.Args, length int, initial []byte) vm.Value {
+		return misc.NewDirectBuffer(t, b.daemon.AddCounter(Counter{t.String(t.NonNull(a.Ref(1))), a.Int(2), a.Int(3), length, initial}))
+	}
+	m.Empty("registerNatives()V")
+	m.Add("createLong(Ljava/lang/String;IIJ)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value {
+		return add(t, a, 0, binary.NativeEndian.AppendUint64(nil, uint64(a.Long(4))))
+	})
+	m.Add("createByteArray(Ljava/lang/String;II[BI)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value {
+		length, value := max(1, int(a.Int(5))), heap.Elements[byte](t.NonNull(a.Ref(4)))
+		return add(t, a, length, value[:min(len(value), length)])
+	})
+	m.Add("attach(Ljava/lang/String;II)"+buffer, b.attach)
+	addVoid(m, "detach("+buffer+")V", func(t *vm.Thread, a vm.Args) {
+		mapped := sys.Memory(*bufferAddress.At(t.NonNull(a.Ref(1))), int(*bufferCapacity.At(a.Ref(1))))
+		if unsafe.SliceData(mapped) != unsafe.SliceData(b.daemon.OwnCounters()) {
+			t.Check(unix.Munmap(mapped))
+		}
+	})
+	addLong(m, "highResCounter", func(*vm.Thread) int64 { return thread.Now() })
+	m.Add("highResFrequency()J", vm.Constant(vm.Long(time.Second)))
+}
+
+// attach maps a VM's counters. Those of another VM are for reading only.
+func (b *Beans) attach(t *vm.Thread, a vm.Args) vm.Value {
+	user, pid, writable := "", int(a.Int(2)), a.Int(3) != 0
+	if pid == 0 || pid == os.Getpid() {
+		return misc.NewDirectBuffer(t, b.daemon.OwnCounters())
+	}
+	if writable {
+		t.Throw(illegalArgument, "Unsupported access mode")
+	}
+	if a.Ref(1) != 0 {
+		user = t.String(a.Ref(1))
+	}
+	var mapped []byte
+	orThrow(t, illegalArgument, func() error {
+		path, err := b.daemon.CountersPath(user, pid)
+		if err == nil {
+			mapped, err = mapForReading(path)
+		}
+		return err
+	})
+	return misc.NewDirectBuffer(t, mapped)
+}
+
+// mapForReading maps privately, so that a write to the buffer is not a fault. Pages follow the file until then.
+func mapForReading(path string) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE)
+}

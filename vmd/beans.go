@@ -1,0 +1,90 @@
+package vmd
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"govm/attach/dumpfile"
+	"govm/attach/endpoint"
+	"govm/attach/perfdata"
+	"govm/attach/server"
+	pb "govm/proto/govmv1"
+	"govm/runtime/native/management"
+	"govm/runtime/vm"
+	"govm/vmd/launcher"
+)
+
+// managed is the daemon as the management beans see it.
+type managed struct{ *daemon }
+
+func (d managed) Flags() []management.Flag {
+	return convert(d.flags.Settings(), func(f *pb.Flag) management.Flag {
+		origin := f.Origin.String()
+		switch f.Origin {
+		case pb.Flag_COMMAND_LINE:
+			origin = "VM_CREATION"
+		case pb.Flag_ENVIRONMENT:
+			origin = "ENVIRON_VAR"
+		case pb.Flag_ATTACH:
+			origin = "ATTACH_ON_DEMAND"
+		default:
+		}
+		return management.Flag{Name: f.Name, Type: f.Type, Value: f.Value, Origin: origin, Manageable: f.Manageable}
+	})
+}
+
+func (d managed) SetFlag(name, value string) error {
+	return d.flags.Manage(name, value, pb.Flag_MANAGEMENT)
+}
+
+func (d managed) Verbose(log management.Log) bool {
+	if log == management.GCLog {
+		return d.log.VerboseGC()
+	}
+	return d.log.VerboseClasses()
+}
+
+// SetVerbose pauses, as running threads read the hooks without a lock.
+func (d managed) SetVerbose(log management.Log, on bool) {
+	d.vm.StopTheWorld(nil, func() {
+		if log == management.GCLog {
+			d.log.SetVerboseGC(on)
+			d.listen()
+		} else {
+			d.log.SetVerboseClasses(on)
+			d.logClasses(&d.vm.Hooks)
+		}
+	})
+}
+
+func (d managed) DumpHeap(path string, live bool) error {
+	_, err := dumpfile.Write(path, false, func(w io.Writer) error { return d.service.DumpHeap(w, live) })
+	return err
+}
+
+func (managed) Commands() []management.Command {
+	return convert(server.ProgramCommands(), func(c server.Command) management.Command {
+		parameters := convert(c.Parameters, func(p server.Parameter) management.Parameter { return management.Parameter(p) })
+		return management.Command{Name: c.Name, Summary: c.Summary, Impact: c.Impact, Parameters: parameters}
+	})
+}
+
+func (d managed) Execute(line string) (string, error) { return d.server.Execute(line) }
+
+func (d managed) AddCounter(c management.Counter) []byte {
+	return d.counters.File.Add(c.Name, pb.Counter_Units(c.Units), pb.Counter_Variability(c.Variability), c.Length, c.Initial)
+}
+
+func (d managed) OwnCounters() []byte { return d.counters.File.Memory() }
+
+func (managed) CountersPath(user string, pid int) (string, error) {
+	return perfdata.Find(endpoint.Tmp, user, pid)
+}
+
+// startAgent starts the JMX agent if the command line has any of its properties, as java does.
+func (d *daemon) startAgent(t *vm.Thread) {
+	if slices.ContainsFunc(d.properties, func(p launcher.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
+		management.CallAgent(t, "startAgent", "()V")
+	}
+}
