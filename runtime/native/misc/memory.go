@@ -29,14 +29,6 @@ func reallocate(old uintptr, size int64) uintptr {
 	return address
 }
 
-func allocate(t *vm.Thread, size int64) uintptr {
-	address := reallocate(0, size)
-	if address == 0 {
-		t.Throw("java/lang/OutOfMemoryError", "")
-	}
-	return address
-}
-
 func unsafeMemory(m vm.Methods) {
 	m.Add("allocateMemory0(J)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(0, a.Long(1))) })
 	m.Add("reallocateMemory0(JJ)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), a.Long(2))) })

@@ -24,6 +24,7 @@ func Register(table vm.Natives) {
 	table["jdk/internal/misc/ScopedMemoryAccess"] = scopedMemoryAccess
 	table["jdk/internal/misc/VM"] = vmNatives
 	table["jdk/internal/misc/CDS"] = sharing
+	table["jdk/internal/vm/vector/VectorSupport"] = vectorSupport
 	table["jdk/internal/misc/Signal"] = signals
 	table["jdk/internal/util/SystemProps$Raw"] = properties
 	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
@@ -64,6 +65,12 @@ func sharing(m vm.Methods) {
 	}
 	m.Add("getRandomSeedForDumping()J", vm.Constant(vm.Long(0)))
 	m.Empty("initializeFromArchive(Ljava/lang/Class;)V")
+}
+
+// vectorSupport says that no vector size is faster than another, so the Vector API runs its Java code.
+func vectorSupport(m vm.Methods) {
+	m.Add("registerNatives()I", vm.Constant(vm.Int(0)))
+	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", vm.Constant(vm.Int(-1)))
 }
 
 // NewDirectBuffer returns a ByteBuffer over memory that never moves and is never freed.
