@@ -158,6 +158,4 @@ func (v *VM) RunFinalization() error { return nil }
 
 func (v *VM) AgentProperties() (*pb.Properties, error) { return &pb.Properties{}, nil }
 
-func (v *VM) Agent(_, _ string) (string, error) {
-	return "", errors.New("there is no class library")
-}
+func (v *VM) Agent(action, settings string) (string, error) { return action + " " + settings + "\n", nil }

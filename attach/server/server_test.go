@@ -126,6 +126,7 @@ func TestAttachProtocol(t *testing.T) {
 		{"1|jcmd|Thread.print -l=maybe|||", `^-1\n.*Boolean parsing error`},
 		{"1|jcmd|No.such|||", `^-1\njava.lang.IllegalArgumentException: Unknown diagnostic command\n$`},
 		{"1|jcmd|VM.set_flag MaxHeapSize 1|||", `^0\nonly 'writeable' flags can be set\n$`},
+		{"1|jcmd|ManagementAgent.start jmxremote.ssl=false jmxremote.port='9'|||", `^0\nstart com.sun.management.jmxremote.port=9,com.sun.management.jmxremote.ssl=false\n$`},
 		{"1|jcmd|VM.version\nVM.uptime|||", `^0\nFake VM version 1.0\nJDK 17.0.1\n\d+\.\d{3} s\n$`},
 	} {
 		if got := r.attach(test[0]); !regexp.MustCompile(test[1]).MatchString(got) {
