@@ -148,6 +148,14 @@ type ReferenceCounts struct {
 // Ages holds the bytes in the survivor space by age. Age 0 is empty.
 type Ages [16]uintptr
 
+// Total returns the sum over all ages.
+func (a *Ages) Total() (total uintptr) {
+	for _, size := range a {
+		total += size
+	}
+	return total
+}
+
 // Tenuring is the state of ageing after a young collection.
 type Tenuring struct {
 	// Threshold is the age at which the next collection promotes.

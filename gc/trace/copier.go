@@ -44,7 +44,7 @@ type copier struct {
 	discovery     *discovery
 	gang          *work.Gang
 	shared        bool
-	headStart     int
+	headStart     uintptr
 	threshold     uint64
 	bufferSize    uintptr
 	survivor, old buffer
@@ -107,11 +107,9 @@ func (c *copier) forwardBatch() {
 	}
 	if c.shared {
 		c.Share()
-	} else if c.headStart > 0 {
-		if c.headStart -= len(refs); c.headStart <= 0 {
-			c.shared = true
-			c.gang.Call()
-		}
+	} else if c.headStart != 0 && c.copied.Total() >= c.headStart {
+		c.shared = true
+		c.gang.Call()
 	}
 }
 

@@ -26,9 +26,9 @@ type Evacuation struct {
 	// FillsCarded says that Old allocates inside those spans. All their cards are then scanned before the first
 	// copy, so that no worker walks what another is filling.
 	FillsCarded bool
-	// HeadStart is how many slots the first worker handles before it calls the others. Alone it needs no atomic
+	// HeadStart is how many bytes the first worker copies before it calls the others. Alone it needs no atomic
 	// operation, and a short pause never waits for a helper that has lost its processor.
-	HeadStart int
+	HeadStart uintptr
 	Soft      SoftPolicy
 }
 

@@ -49,7 +49,11 @@ func (u *unified) PauseEnded(p *gc.Pause) {
 		u.printf(tagsTask, info, "%sUsing %d workers", id, p.Workers)
 	}
 	for _, step := range p.Steps {
-		u.printf(tagsPhases, info, "%s%s %s", id, step.Name, millis(step.Duration))
+		if p.Young != "" {
+			u.printf(tagsPhases, info, "%s  %s: %.2fms", id, step.Name, step.Duration.Seconds()*1000)
+		} else {
+			u.printf(tagsPhases, info, "%s%s %s", id, step.Name, millis(step.Duration))
+		}
 	}
 	switch {
 	case p.PromotionFailed && u.kind == gc.G1:
