@@ -12,8 +12,9 @@ import (
 // nursery is Eden as threads see it.
 type nursery struct {
 	space.Supply
-	// target is Eden's size in regions, and copied how many the next evacuation is likely to fill.
-	target, copied atomic.Int32
+	// target is Eden's size in regions, and copied how many bytes the next evacuation is likely to copy.
+	target atomic.Int32
+	copied atomic.Uintptr
 }
 
 // Capacity returns how much can be allocated between two pauses.
@@ -26,7 +27,7 @@ func (g *collector) edenOpened(r *space.Region) {
 	g.evacuator.Zones.Set(r.Range, space.Remembered|space.Young)
 	opened, target := g.regions.Count(space.Eden), int(g.eden.target.Load())
 	if g.regions.Bytes(opened) > unprepared && 2*opened > target {
-		g.regions.Prepare(int(g.eden.copied.Load()) * (2*opened - target) / target)
+		g.regions.Prepare(g.eden.copied.Load() * uintptr(2*opened-target) / uintptr(target))
 	}
 	if opened >= target-target/8 && g.refinement.needed.Load() {
 		g.refinement.due.Store(true)

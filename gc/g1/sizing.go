@@ -110,5 +110,5 @@ func (g *collector) sizeYoung() {
 	g.eden.Restart(nil, eden)
 	g.eden.target.Store(int32(eden))
 	// Memory that is backed in vain stays, so this guess is not a cautious one.
-	g.eden.copied.Store(int32(regions.Number(cmp.Or(g.model.Copied(), regions.Bytes(eden)/2)+due.Bytes)) + 1)
+	g.eden.copied.Store(cmp.Or(g.model.Copied(), regions.Bytes(eden)/4)*9/8 + due.Bytes)
 }

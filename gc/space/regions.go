@@ -221,16 +221,16 @@ func (s *Regions) assign(r *Region, role Role) {
 	s.capacity.Store(int32(max(s.Capacity(), s.Used())))
 }
 
-// Prepare has the pager back free regions until so many are spare, or the capacity is reached. It adds only a
+// Prepare has the pager back free regions until size bytes are spare, or the capacity is reached. It adds only a
 // few at a time.
-func (s *Regions) Prepare(spare int) {
+func (s *Regions) Prepare(size uintptr) {
 	const most = 4
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	for range min(min(spare, s.Capacity()-s.Used())-s.spare, most) {
+	for range min(min(s.Number(size), s.Capacity()-s.Used())-s.spare, most) {
 		r := s.findFree(false)
 		s.commit(r)
-		r.Expect(s.Size)
+		r.Expect(size - s.Bytes(s.spare-1))
 	}
 }
 
