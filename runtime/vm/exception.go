@@ -101,8 +101,9 @@ func (t *Thread) IsInstance(object Handle, className string) bool {
 	if object.IsNull() {
 		return false
 	}
-	c := t.Class(className)
-	return isInstance(object.Ref(), c)
+	// A class that is not loaded has no instances. Loading it could fail for the very reason that the object reports.
+	c := t.VM.Boot.Find(className)
+	return c != nil && isInstance(object.Ref(), c)
 }
 
 // failureOf records what is needed to throw the exception's like again, for as long as c is loaded.
