@@ -214,7 +214,9 @@ func (c *Config) sizeHeap() error {
 		c.G1HeapRegionSize = min(uintptr(1)<<bits.Len64(uint64(region-1)), maxG1Region)
 		step = max(step, c.G1HeapRegionSize)
 	}
-	c.MaxHeapSize = heap.AlignUp(c.MaxHeapSize, step)
+	if c.MaxHeapSize = heap.AlignUp(c.MaxHeapSize, step); c.Collector == G1 && c.MaxHeapSize < 2*c.G1HeapRegionSize {
+		return errors.New("Too large G1HeapRegionSize: the maximum heap must hold two regions")
+	}
 	if c.InitialHeapSize == 0 {
 		// A given young size comes with room for old beside it.
 		c.InitialHeapSize = max(c.shareOfMemory(c.InitialRAMPercentage), defaultMinHeap, c.MinHeapSize, c.NewSize+c.NewSize/2)

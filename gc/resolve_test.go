@@ -53,6 +53,7 @@ func TestImpossibleFlagsAreNamed(t *testing.T) {
 	for want, set := range map[string]func(*Config){
 		"Initial heap size set to a larger value": func(c *Config) { c.InitialHeapSize, c.MaxHeapSize = 65*mb, 64*mb },
 		"Too small maximum heap":                  func(c *Config) { c.MaxHeapSize = mb },
+		"Too large G1HeapRegionSize":              func(c *Config) { c.Collector, c.MaxHeapSize, c.G1HeapRegionSize = G1, 32*mb, 32*mb },
 		"Too small initial heap":                  func(c *Config) { c.InitialHeapSize = kb },
 		"Too small new size":                      func(c *Config) { c.NewSize = kb },
 		"Too large maximum heap":                  func(c *Config) { c.Collector, c.MaxHeapSize = Z, 9*gb },
