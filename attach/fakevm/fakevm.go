@@ -158,4 +158,6 @@ func (v *VM) RunFinalization() error { return nil }
 
 func (v *VM) AgentProperties() (*pb.Properties, error) { return &pb.Properties{}, nil }
 
-func (v *VM) Agent(action, settings string) (string, error) { return action + " " + settings + "\n", nil }
+func (v *VM) Agent(action, settings string) (string, error) {
+	return action + " " + settings + "\n", nil
+}
