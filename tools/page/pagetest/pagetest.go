@@ -1,0 +1,32 @@
+// Package pagetest opens pages in headless Chromium, for tests.
+package pagetest
+
+import (
+	"bytes"
+	"context"
+	"os/exec"
+	"testing"
+	"time"
+)
+
+// DOM returns the document as it stands once its script has run. The address is a file's path, with an optional
+// #fragment. It fails the test on any message in the console, such as an error or a blocked load, and skips it without Chromium.
+func DOM(t *testing.T, address string) string {
+	t.Helper()
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not installed")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
+		"--disable-component-update", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
+		"--user-data-dir="+t.TempDir(), "--dump-dom", "file://"+address)
+	var log bytes.Buffer
+	cmd.Stderr = &log
+	dom, err := cmd.Output()
+	if err != nil || bytes.Contains(log.Bytes(), []byte(":CONSOLE")) {
+		t.Fatalf("chromium: %v\n%s", err, &log)
+	}
+	return string(dom)
+}
