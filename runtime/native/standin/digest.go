@@ -126,7 +126,8 @@ var emptyBlock [72]byte // SHA3-512's rate
 
 // absorbInSponge serves every rate with one sponge: it mixes in each block itself, and has an empty one permuted.
 func absorbInSponge(e *engine, state heap.Ref, blocks []byte, rate int) {
-	lanes := bytesOf(heap.Elements[uint64](state))
+	const width = 200 // of the state, which is a byte[] in some releases and a long[] in others
+	lanes := unsafe.Slice(heap.At[byte](state, heap.ArrayBase), width)
 	saved := e.saved[spongeInSaved:][:len(lanes)]
 	copy(saved, lanes)
 	for block := range slices.Chunk(blocks, rate) {
