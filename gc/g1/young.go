@@ -44,7 +44,7 @@ func hasOldSlots(r *space.Region, n *note) bool {
 // collectYoung is an evacuation pause. Pending is the size of a humongous allocation that waits for it.
 func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uintptr) {
 	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
-	const fewCards, headStart = 2 << 10, 1 << 20 // each takes about half a millisecond
+	const fewCards, headStart = 2 << 10, 2 << 20 // each takes a millisecond at most
 	workers := g.Config.ParallelGCThreads
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseYoung, Young: kind, Cause: cause, Workers: workers})
 	if g.cycle.stage == marking && len(g.cycle.spans) != 0 {
