@@ -50,6 +50,18 @@ func (p *Patience) End() {
 	p.cancel(nil)
 }
 
+// Pause waits between two requests, which is not held against the process.
+func (p *Patience) Pause(ctx context.Context, pause time.Duration) error {
+	p.timer.Stop()
+	defer p.timer.Reset(p.timeout)
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(pause):
+		return nil
+	}
+}
+
 // Output wraps the writer that an answer goes to, so that a slow reader, such as a pager, is not held against the process.
 func (p *Patience) Output(w io.Writer) io.Writer { return unhurried{p, w} }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	pb "govm/proto/govmv1"
 )
@@ -17,16 +18,44 @@ func FindDeadlocks(threads []*pb.Thread) []*pb.Deadlock {
 		for id != 0 && !visited[id] {
 			visited[id] = true
 			path = append(path, id)
-			lock := awaited(byID[id])
-			if id = lock.GetOwnerId(); id == 0 && lock.GetObject() != nil {
-				id = owners[lock.Object.Address]
-			}
+			id = ownerOf(awaited(byID[id]), owners)
 		}
 		if start := slices.Index(path, id); start >= 0 {
 			found = append(found, &pb.Deadlock{ThreadIds: path[start:]})
 		}
 	}
 	return found
+}
+
+// Wait is a thread's need of a lock.
+type Wait struct {
+	Thread *pb.Thread
+	Lock   *pb.Object
+	// Owner is nil if the dump does not show it.
+	Owner *pb.Thread
+}
+
+// FindWaits lists the threads that wait to enter a monitor or to get a lock of java.util.concurrent.
+func FindWaits(threads []*pb.Thread) (waits []Wait) {
+	byID, owners := threadsByID(threads), lockOwners(threads)
+	delete(byID, 0)
+	for _, thread := range threads {
+		lock := awaited(thread)
+		if parked := pending(thread); lock == nil && parked.GetKind() == pb.Lock_PARKING && strings.Contains(parked.GetObject().GetClassName(), "Lock") {
+			lock = parked // a Condition's class has only "locks" in its name
+		}
+		if lock.GetObject() != nil {
+			waits = append(waits, Wait{thread, lock.Object, byID[ownerOf(lock, owners)]})
+		}
+	}
+	return waits
+}
+
+func ownerOf(lock *pb.Lock, monitorOwners map[uint64]int64) int64 {
+	if lock.GetOwnerId() == 0 && lock.GetObject() != nil {
+		return monitorOwners[lock.Object.Address]
+	}
+	return lock.GetOwnerId()
 }
 
 func threadsByID(threads []*pb.Thread) map[int64]*pb.Thread {
@@ -53,7 +82,8 @@ func pending(thread *pb.Thread) *pb.Lock {
 // awaited returns the lock that a thread needs in order to go on, if another thread can own it.
 func awaited(thread *pb.Thread) *pb.Lock {
 	lock := pending(thread)
-	if lock.GetKind() == pb.Lock_WAITING_ON || lock.GetKind() == pb.Lock_PARKING && lock.OwnerId == 0 {
+	notified := thread.GetState() == pb.Thread_BLOCKED // HotSpot 8 still says "waiting on"
+	if lock.GetKind() == pb.Lock_WAITING_ON && !notified || lock.GetKind() == pb.Lock_PARKING && lock.OwnerId == 0 {
 		return nil
 	}
 	return lock

@@ -136,32 +136,40 @@ func shortSize(size uint64) string {
 	return strconv.FormatUint(size, 10) + sizeUnits[unit:unit+1]
 }
 
-// writeFrames avoids fmt: a dump of thousands of threads is mostly frames.
-func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
+// Frame renders a frame as a stack trace has it, less the "at".
+func Frame(frame *pb.Frame) string { return string(appendFrame(nil, frame)) }
+
+// appendFrame avoids fmt: a dump of thousands of threads is mostly frames.
+func appendFrame(b []byte, frame *pb.Frame) []byte {
 	write := func(parts ...string) {
 		for _, part := range parts {
-			b.WriteString(part)
+			b = append(b, part...)
 		}
 	}
+	write(frame.ClassName, ".", frame.Method, "(")
+	if frame.Module != "" {
+		write(frame.Module, "/")
+	}
+	switch {
+	case frame.Native:
+		write("Native Method")
+	case frame.File == "":
+		write("Unknown Source")
+	case frame.Line > 0:
+		write(frame.File, ":")
+		b = strconv.AppendInt(b, int64(frame.Line), 10)
+	default:
+		write(frame.File)
+	}
+	return append(b, ')')
+}
+
+func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
 	for _, frame := range thread.GetFrames() {
-		write("\tat ", frame.ClassName, ".", frame.Method, "(")
-		if frame.Module != "" {
-			write(frame.Module, "/")
-		}
-		switch {
-		case frame.Native:
-			write("Native Method")
-		case frame.File == "":
-			write("Unknown Source")
-		case frame.Line > 0:
-			write(frame.File, ":")
-			b.Write(strconv.AppendInt(b.AvailableBuffer(), int64(frame.Line), 10))
-		default:
-			write(frame.File)
-		}
-		write(")\n")
+		b.WriteString("\tat ")
+		b.Write(append(appendFrame(b.AvailableBuffer(), frame), '\n'))
 		for _, lock := range frame.Locks {
-			write("\t- ", lockWords(lock.Kind), " ")
+			b.WriteString("\t- " + lockWords(lock.Kind) + " ")
 			writeObject(b, lock.Object)
 		}
 	}

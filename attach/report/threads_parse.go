@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,19 +11,59 @@ import (
 	pb "govm/proto/govmv1"
 )
 
-// ParseThreads reads a thread dump. It skips the lines that it does not know.
+// ParseThreads reads a VM's answer, which must be a complete thread dump. It skips the lines that it does not know.
 func ParseThreads(text string) (*pb.ThreadDump, error) {
-	p := threadParser{dump: &pb.ThreadDump{}, frames: map[string]*pb.Frame{}, holders: map[string]string{}}
-	for line := range lines(text) {
-		p.read(line)
-		p.previous = line
-	}
-	if p.dump.Vm == "" || !p.listEnded {
+	saved := ScanThreads(lines(text))
+	if !saved.Complete || saved.Dump.Vm == "" {
 		return nil, fmt.Errorf("not a complete thread dump: %s", excerpt(text))
 	}
-	p.findParkingOwners()
-	p.dump.Deadlocks = FindDeadlocks(p.dump.Threads)
-	return p.dump, nil
+	return saved.Dump, nil
+}
+
+// SavedThreads is what a file holds.
+type SavedThreads struct {
+	// Dump is the last complete one, else the last, or nil if there is none.
+	Dump *pb.ThreadDump
+	// Complete tells that the list of threads has its end.
+	Complete bool
+	// Number is the dump's place among Count, from 1.
+	Number, Count int
+}
+
+// ScanThreads finds the thread dumps in a text, such as a server's log.
+func ScanThreads(lines iter.Seq[string]) (saved SavedThreads) {
+	p := newThreadParser()
+	finish := func() {
+		if len(p.dump.Threads) == 0 && !(p.listEnded && p.dump.Vm != "") {
+			return
+		}
+		if saved.Count++; p.listEnded || !saved.Complete {
+			p.findParkingOwners()
+			p.dump.Deadlocks = FindDeadlocks(p.dump.Threads)
+			saved.Dump, saved.Complete, saved.Number = p.dump, p.listEnded, saved.Count
+		}
+	}
+	stampWords := 0 // that a log collector has put before each line
+	for line := range lines {
+		if stamp, vm, starts := strings.Cut(line, "Full thread dump "); starts && !strings.Contains(line, " tid=0x") {
+			finish()
+			when, err := time.ParseInLocation(time.DateTime, p.previous[max(0, len(p.previous)-len(time.DateTime)):], time.Local)
+			p, stampWords = newThreadParser(), len(strings.Fields(stamp))
+			if p.dump.Vm = strings.TrimSuffix(strings.TrimSpace(vm), ":"); err == nil {
+				p.dump.TimeMs = when.UnixMilli()
+			}
+			continue
+		}
+		for range stampWords {
+			_, line = cutWord(line)
+		}
+		line = strings.TrimSpace(line)
+		if p.read(line); line != "" {
+			p.previous = line
+		}
+	}
+	finish()
+	return saved
 }
 
 type threadParser struct {
@@ -30,48 +71,51 @@ type threadParser struct {
 	thread          *pb.Thread
 	previous        string
 	inSynchronizers bool
-	listEnded       bool
+	// afterGap and inOutput tell a stack trace that the program printed from the frames of the thread before it.
+	afterGap, inOutput bool
+	listEnded          bool
 	// frames shares the frames that hold no lock: large dumps repeat the same few.
 	frames map[string]*pb.Frame
 	// holders maps a synchronizer's address, as text, to the name of its owner in the deadlock report.
 	holders map[string]string
+	// wanted is the address in the deadlock report's last line on a lock, if that is a synchronizer.
+	wanted string
+}
+
+func newThreadParser() *threadParser {
+	return &threadParser{dump: &pb.ThreadDump{}, frames: map[string]*pb.Frame{}, holders: map[string]string{}}
 }
 
 func (p *threadParser) read(line string) {
-	trimmed := strings.TrimLeft(line, " \t")
 	switch {
-	case p.dump.Vm == "":
-		if vm, ok := strings.CutPrefix(line, "Full thread dump "); ok {
-			p.dump.Vm = strings.TrimSuffix(vm, ":")
-			if when, err := time.ParseInLocation(time.DateTime, p.previous, time.Local); err == nil {
-				p.dump.TimeMs = when.UnixMilli()
-			}
-		}
 	case p.listEnded:
-		_, address, isSynchronizer := strings.Cut(p.previous, "waiting for ownable synchronizer ")
-		if name, ok := strings.CutPrefix(trimmed, `which is held by "`); ok && isSynchronizer {
-			address, _, _ = strings.Cut(address, ",")
-			p.holders[address] = strings.TrimSuffix(name, `"`)
+		if rest, ok := strings.CutPrefix(line, "waiting for ownable synchronizer "); ok {
+			p.wanted, _, _ = strings.Cut(rest, ",")
+		} else if name, ok := strings.CutPrefix(line, `which is held by "`); ok && p.wanted != "" {
+			p.holders[p.wanted], p.wanted = strings.TrimSuffix(name, `"`), ""
 		}
 	case strings.HasPrefix(line, "JNI global ref"):
 		_, counts, _ := strings.Cut(line, ": ")
 		_, _ = fmt.Sscanf(counts, "%d, weak refs: %d", &p.dump.GlobalRefs, &p.dump.WeakGlobalRefs) // 8 has only the first
 		p.listEnded = true
-	case trimmed == line && strings.Contains(line, " tid=0x"):
-		if !strings.HasPrefix(line, `"`) { // the name has a line break
+	case strings.Contains(line, " tid=0x"):
+		if strings.Count(line, `"`) == 1 && strings.HasPrefix(p.previous, `"`) { // the name has a line break
 			line = p.previous + "\n" + line
 		}
-		p.thread, p.inSynchronizers = parseThreadHead(line), false
+		p.thread, p.inSynchronizers, p.afterGap, p.inOutput = parseThreadHead(line), false, false, false
 		p.dump.Threads = append(p.dump.Threads, p.thread)
-	case p.thread != nil && trimmed != line:
-		p.readDetail(trimmed)
+	case line == "":
+		p.afterGap = true
+	case p.thread != nil:
+		p.readDetail(line)
 	}
 }
 
 func (p *threadParser) readDetail(line string) {
 	t := p.thread
 	switch word, rest := cutWord(line); {
-	case word == "at":
+	case word == "at" && strings.HasSuffix(rest, ")") && !p.inOutput:
+		p.afterGap = false
 		if p.frames[rest] == nil {
 			p.frames[rest] = parseFrame(rest)
 		}
@@ -82,7 +126,7 @@ func (p *threadParser) readDetail(line string) {
 				t.State = state
 			}
 		}
-	case word == "Locked":
+	case line == strings.TrimSpace(synchronizersTitle):
 		p.inSynchronizers = true
 	case word == "-" && p.inSynchronizers:
 		if object := parseObject(rest); object != nil {
@@ -98,6 +142,8 @@ func (p *threadParser) readDetail(line string) {
 				}
 			}
 		}
+	case p.afterGap && (strings.Contains(line, "Exception") || strings.Contains(line, "Error")):
+		p.inOutput = true
 	}
 }
 

@@ -1,0 +1,101 @@
+// Package input opens the files that people hand to a tool, and says what a wrong one looks like.
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// IsFile tells a file, or "-" for standard input, from a word that names a VM. A number is always a pid.
+func IsFile(word string) bool {
+	if strings.Trim(word, "0123456789") == "" {
+		return false
+	}
+	info, err := os.Stat(word)
+	return word == "-" || err == nil && !info.IsDir() || strings.Contains(word, "/")
+}
+
+// Text is a text file, which may be gzipped, and in UTF-16 if it has a BOM.
+type Text struct {
+	Name string
+	// Cut tells, once the lines have been read, that the compressed data end early.
+	Cut    bool
+	file   io.Closer
+	reader *bufio.Reader
+	head   []byte
+	err    error
+}
+
+// maxLine is far above any line that a VM writes. Longer ones are skipped.
+const maxLine = 1 << 20
+
+// Open opens a file, or standard input for "-".
+func Open(name string) (_ *Text, err error) {
+	file := os.Stdin
+	if name != "-" {
+		if file, err = os.Open(name); err != nil {
+			return nil, err
+		}
+	}
+	return New(name, file), nil
+}
+
+// New reads from any source.
+func New(name string, source io.ReadCloser) *Text {
+	t := &Text{Name: name, file: source}
+	buffered := bufio.NewReader(source)
+	var data io.Reader = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if data, t.err = gzip.NewReader(buffered); t.err != nil {
+			return t
+		}
+	}
+	t.reader = bufio.NewReaderSize(transform.NewReader(data, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxLine)
+	head, _ := t.reader.Peek(64 << 10) // an error comes again when the lines are read
+	t.head = bytes.Clone(head)
+	return t
+}
+
+// Lines yields each line without its end. It yields none of a binary file.
+func (t *Text) Lines() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for tooLong := false; t.err == nil && binaryKind(t.head) == ""; {
+			line, err := t.reader.ReadSlice('\n')
+			if errors.Is(err, bufio.ErrBufferFull) {
+				tooLong = true
+				continue
+			}
+			t.err = err
+			// A log that was emptied under the VM's feet starts with NULs.
+			if len(line) > 0 && !tooLong && !yield(string(bytes.TrimLeft(bytes.TrimRight(line, "\r\n"), "\x00"))) {
+				return
+			}
+			tooLong = false
+		}
+	}
+}
+
+// Close returns any error that ended the lines.
+func (t *Text) Close() error {
+	_ = t.file.Close() // only read
+	if t.Cut = errors.Is(t.err, io.ErrUnexpectedEOF); t.Cut || t.err == nil || errors.Is(t.err, io.EOF) {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", t.Name, t.err)
+}
+
+// NotA is the error for a file that does not hold what is wanted, such as "GC log".
+func (t *Text) NotA(wanted string) error {
+	return fmt.Errorf("%s is not a %s: it looks like %s", t.Name, wanted, LooksLike(t.head))
+}

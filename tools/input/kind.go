@@ -1,0 +1,56 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+)
+
+type sign struct{ mark, kind string }
+
+// LooksLike names the kind of a file by its start, with the command that reads it if there is one.
+func LooksLike(head []byte) string {
+	if kind := binaryKind(head); kind != "" {
+		return kind
+	}
+	const gcLog = "a GC log (try gojstat -report)"
+	for _, s := range [...]sign{
+		{"A fatal error has been detected", "a crash report of HotSpot"},
+		{"Full thread dump", "a thread dump (try gojstack -group)"},
+		{"java.lang.Thread.State", "a thread dump (try gojstack -group)"},
+		{"#instances", "a class histogram (try gojmap -diff)"},
+		{`"threadDump"`, "the JSON of Thread.dump_to_file"},
+		{"0SECTION", "a javacore of OpenJ9"},
+		{"<verbosegc", "a GC log of OpenJ9"},
+		{"][gc", gcLog}, {"[GC ", gcLog}, {"[Full GC ", gcLog},
+		{" YGC ", "the output of jstat"},
+		{"<!DOCTYPE html", "an HTML page"},
+	} {
+		if bytes.Contains(head, []byte(s.mark)) {
+			return s.kind
+		}
+	}
+	line, _, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	if len(line) == 0 {
+		return "an empty file"
+	}
+	return fmt.Sprintf("other text, which starts %.60q", bytes.TrimSpace(line))
+}
+
+func binaryKind(head []byte) string {
+	for _, s := range [...]sign{
+		{"JAVA PROFILE", "a heap dump (try gojmap -analyze)"}, {"FLR\x00", "a flight recording"},
+		{"\xca\xfe\xc0\xc0", "a counter file (try gojstat file:///PATH)"}, {"\xca\xfe\xba\xbe", "a class file"},
+		{"PK\x03\x04", "a zip or jar archive"}, {"\x7fELF", "a program or core file"},
+		{"\xfd7zXZ", "data compressed with xz"}, {"\x28\xb5\x2f\xfd", "data compressed with zstd"}, {"BZh9", "data compressed with bzip2"},
+	} {
+		if bytes.HasPrefix(head, []byte(s.mark)) {
+			return s.kind
+		}
+	}
+	head = bytes.TrimLeft(head, "\x00")
+	if head = head[:min(len(head), 512)]; bytes.Contains(head, []byte{0}) && !utf8.Valid(head) {
+		return "binary data"
+	}
+	return ""
+}
