@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 )
@@ -80,6 +81,23 @@ func (c *Call) OneOf(names ...string) (string, error) {
 	return strings.Join(given, ""), nil
 }
 
+// Time returns the value of an option such as -timeout, or the usual one.
+func (c *Call) Time(name string, usual time.Duration) (time.Duration, error) {
+	if !c.IsSet(name) {
+		return usual, nil
+	}
+	return ParseTime(c.String(name))
+}
+
+// ParseTime reads a length of time from the command line.
+func ParseTime(word string) (time.Duration, error) {
+	duration, err := time.ParseDuration(word)
+	if err != nil || duration <= 0 {
+		return 0, Usagef("%q is not a time such as 90s or 5m", word)
+	}
+	return duration, nil
+}
+
 type usageError string
 
 func (e usageError) Error() string { return string(e) }
@@ -89,6 +107,9 @@ func Usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 
 // ErrReported makes the tool fail without another word.
 var ErrReported = errors.New("the failure has been reported")
+
+// ErrFound makes the tool exit with status 2: a check has found what it looks for, and has said so.
+var ErrFound = errors.New("the check has failed")
 
 // Main runs the tool on the process's arguments and exits.
 func Main(tool *Tool) {
@@ -125,6 +146,8 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, ErrFound):
+		return 2
 	case misused:
 		fmt.Fprintf(stderr, "Error: %v\n%sRun %s --help for the options.\n", err, t.usage(), t.Name)
 	case !errors.Is(err, ErrReported):

@@ -30,6 +30,9 @@ type JVM struct {
 	Process *discover.Process
 	// Stdout is where a job streams an answer: the time that a write takes does not count against the VM.
 	Stdout io.Writer
+	// PID and Patience are set for a job.
+	PID      int
+	Patience *attach.Patience
 }
 
 // Job is what a tool does with each JVM.
@@ -52,10 +55,8 @@ func Only(call *command.Call, job Job) error {
 // Each runs the job on a pid, on each JVM whose main class contains a word, or for 0 on all.
 // A failure is reported at once, and does not spare the other JVMs their turn.
 func Each(call *command.Call, word string, job Job) (err error) {
-	if call.IsSet("timeout") {
-		if job.Timeout, err = time.ParseDuration(call.String("timeout")); err != nil || job.Timeout <= 0 {
-			return command.Usagef("%q is not a time such as 90s or 5m", call.String("timeout"))
-		}
+	if job.Timeout, err = call.Time("timeout", job.Timeout); err != nil {
+		return err
 	}
 	pids, err := match(word)
 	if err != nil {
@@ -72,8 +73,9 @@ func Each(call *command.Call, word string, job Job) (err error) {
 		time.Sleep(2 * time.Second) // the job is stuck, as in a write to a full pipe
 		os.Exit(1)
 	})()
+	forScripts := call.IsSet("format") // standard output then has nothing but reports, each with its pid
 	for _, pid := range pids {
-		if job.Heading != "" {
+		if job.Heading != "" && !forScripts {
 			fmt.Fprintf(call.Stdout, job.Heading, pid)
 		}
 		failure := visit(ctx, call, pid, job)
@@ -81,7 +83,7 @@ func Each(call *command.Call, word string, job Job) (err error) {
 			continue
 		}
 		err = command.ErrReported
-		if refusal, ok := errors.AsType[attach.Refusal](failure); !ok {
+		if refusal, ok := errors.AsType[attach.Refusal](failure); !ok || forScripts && refusal != "" {
 			fmt.Fprintf(call.Stderr, "%d: %v\n", pid, failure)
 		} else if refusal != "" {
 			fmt.Fprintln(call.Stdout, refusal)
@@ -111,7 +113,7 @@ func visit(ctx context.Context, call *command.Call, pid int, job Job) error {
 	defer jvm.Close()
 	ctx, patience := attach.WithPatience(ctx, jvm.Process, job.Timeout)
 	defer patience.End()
-	jvm.Stdout = patience.Output(call.Stdout)
+	jvm.Stdout, jvm.PID, jvm.Patience = patience.Output(call.Stdout), pid, patience
 	return job.Run(ctx, jvm)
 }
 
