@@ -59,7 +59,11 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 		return nil, err
 	}
 	d.beans = management.New(managed{d}, start)
-	if d.vm, err = vm.New(d.config(groups)); err != nil {
+	config := d.config(groups)
+	if config.Compilation, err = d.compilation(start); err != nil {
+		return nil, err
+	}
+	if d.vm, err = vm.New(config); err != nil {
 		return nil, err
 	}
 	d.serve(start)

@@ -32,8 +32,9 @@ const (
 	// Limit is the end of what a Ref can name.
 	Limit = 32 << 30
 
-	cardsBelow = cardTableSize
-	metaBelow  = cardTableSize + MetaSize
+	// CardsBelow and MetaBelow are how far below the base the card table and the metadata begin.
+	CardsBelow = cardTableSize
+	MetaBelow  = cardTableSize + MetaSize
 )
 
 // Memory is the base address. Hot loops keep a copy in a register; other code uses the methods of Ref, Addr and Meta.
@@ -57,13 +58,13 @@ func Base() Memory { return memory }
 func Reserve(size uintptr) error {
 	end := AlignUp(Start+Addr(size), HugePageSize)
 	tables := uintptr(end)/tableShare + fixedTables
-	mapping, err := unix.Mmap(-1, 0, int(metaBelow+uintptr(end)+tables+HugePageSize), unix.PROT_READ|unix.PROT_WRITE,
+	mapping, err := unix.Mmap(-1, 0, int(MetaBelow+uintptr(end)+tables+HugePageSize), unix.PROT_READ|unix.PROT_WRITE,
 		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
 	if err != nil {
 		return fmt.Errorf("could not reserve enough space for %dKB object heap: %w", size>>10, err)
 	}
 	first := unsafe.Pointer(unsafe.SliceData(mapping))
-	reservation, memory.base = mapping, unsafe.Add(first, metaBelow+(-uintptr(first)&(HugePageSize-1)))
+	reservation, memory.base = mapping, unsafe.Add(first, MetaBelow+(-uintptr(first)&(HugePageSize-1)))
 	End, ImmortalTop, tableRoom = end, ImmortalStart, end.Bytes(tables)
 	starts = Table[Ref](uintptr(end) >> CardShift)
 	*(*Shape)(FillerClass.Pointer()) = Shape{Kind: PrimitiveArray, ElementShift: 3}
@@ -85,17 +86,17 @@ func (m Memory) Field(r Ref, offset uintptr) unsafe.Pointer {
 }
 
 // Meta returns the machine address of a metadata record.
-func (m Memory) Meta(at Meta) unsafe.Pointer { return unsafe.Add(unsafe.Add(m.base, at), -metaBelow) }
+func (m Memory) Meta(at Meta) unsafe.Pointer { return unsafe.Add(unsafe.Add(m.base, at), -MetaBelow) }
 
 // MetaOf is the inverse of Meta.
-func (m Memory) MetaOf(p unsafe.Pointer) Meta { return Meta(uintptr(p) - uintptr(m.base) + metaBelow) }
+func (m Memory) MetaOf(p unsafe.Pointer) Meta { return Meta(uintptr(p) - uintptr(m.base) + MetaBelow) }
 
 // AddrOf is the inverse of Pointer.
 func (m Memory) AddrOf(p unsafe.Pointer) Addr { return Addr(uintptr(p) - uintptr(m.base)) }
 
 // Card returns the card table's entry for a.
 func (m Memory) Card(a Addr) *byte {
-	return (*byte)(unsafe.Add(unsafe.Add(m.base, a>>CardShift), -cardsBelow))
+	return (*byte)(unsafe.Add(unsafe.Add(m.base, a>>CardShift), -CardsBelow))
 }
 
 // Pointer returns the machine address of the byte at a.

@@ -64,7 +64,7 @@ type Class struct {
 	// Failure is why the class could not be linked or initialised.
 	Failure atomic.Pointer[Failure]
 
-	allInterfaces []*Class
+	allInterfaces, subclasses []*Class
 	// supertypes holds the keys of the superclasses from Object down to this class, then those of the others.
 	supertypes   []meta.Key
 	superclasses int

@@ -67,9 +67,9 @@ func NewPrimitive(descriptor byte, object *Class) *Class {
 	}
 }
 
-// Install writes c's records to its arena, with the given first entry for its methods, and charges the arena for
+// Install writes c's records to its arena, with the given first entries for its methods, and charges the arena for
 // bytes more of metadata.
-func (c *Class) Install(entry heap.Meta, unloadable bool, bytes uintptr) {
+func (c *Class) Install(first meta.Entries, unloadable bool, bytes uintptr) {
 	id := register(c)
 	key := meta.Key(id << 8)
 	if c.Element != nil {
@@ -83,7 +83,7 @@ func (c *Class) Install(entry heap.Meta, unloadable bool, bytes uintptr) {
 	for i := range c.Methods {
 		m := &c.Methods[i]
 		m.Meta = methods + heap.Meta(uintptr(i)*unsafe.Sizeof(records[0]))
-		records[i] = meta.Method{Entry: entry, Index: uint16(i), Dispatch: c.dispatchOf(m)}
+		records[i] = meta.Method{Entry: first.Entry, Code: first.Code, Index: uint16(i), Dispatch: c.dispatchOf(m)}
 	}
 
 	shown := min(c.superclasses, meta.DisplaySize)

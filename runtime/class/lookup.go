@@ -210,7 +210,7 @@ func (c *Class) Selector(m *Method) heap.Meta {
 
 // Polymorphic returns the signature-polymorphic method of that name that c declares, or nil.
 func (c *Class) Polymorphic(name string) *Method {
-	if !c.Loader.IsBoot() || c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
+	if !c.Loader.IsBoot() || !code.HasPolymorphicMethods(c.Name) {
 		return nil
 	}
 	const flags = classfile.Native | classfile.Varargs
@@ -224,7 +224,7 @@ func (c *Class) Polymorphic(name string) *Method {
 
 // Specialize returns the form of the signature-polymorphic method m that has the given parameters, as far as
 // a frame cares: how many there are, and which are references.
-func (m *Method) Specialize(descriptor string, entry heap.Meta) *Method {
+func (m *Method) Specialize(descriptor string, first meta.Entries) *Method {
 	erased := "("
 	for parameter := range classfile.Params(descriptor) {
 		if code.IsReference(parameter) {
@@ -243,7 +243,7 @@ func (m *Method) Specialize(descriptor string, entry heap.Meta) *Method {
 		}
 	}
 	at, record := meta.NewSlice[meta.Method](c.Arena, 1)
-	record[0] = meta.Method{Entry: entry, Class: c.Meta, Index: uint16(len(c.Methods) + len(c.intrinsics))}
+	record[0] = meta.Method{Entry: first.Entry, Code: first.Code, Class: c.Meta, Index: uint16(len(c.Methods) + len(c.intrinsics))}
 	special := &Method{Member: &classfile.Member{Flags: m.Flags &^ classfile.Varargs, Name: m.Name, Descriptor: erased}, Class: c, Meta: at}
 	c.intrinsics = append(c.intrinsics, special)
 	return special

@@ -57,3 +57,28 @@ func MethodAt(at heap.Meta) *Method {
 	defer c.Mu.Unlock()
 	return c.intrinsics[int(record.Index)-len(c.Methods)]
 }
+
+// ByKey returns the loaded class, not an array, that has the key, or nil. A key that has outlived its class may give
+// another one.
+func ByKey(key meta.Key) *Class {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if id := uint32(key >> 8); uint8(key) == 0 && id != 0 && id <= table.last {
+		if c := *tableSlot(id); c != nil && c.Published && c.Mirror() != 0 {
+			return c
+		}
+	}
+	return nil
+}
+
+// MirrorRecordOffset is where a mirror names its class's record, after the two words that package heap knows.
+const MirrorRecordOffset = heap.MirrorStaticRefsOffset + 4
+
+// ForMirror returns the class that a java.lang.Class stands for. It is nil for null, and for a mirror that was never
+// attached.
+func ForMirror(mirror heap.Ref) *Class {
+	if mirror == 0 || *heap.At[heap.Meta](mirror, MirrorRecordOffset) == 0 {
+		return nil
+	}
+	return At(*heap.At[heap.Meta](mirror, MirrorRecordOffset))
+}

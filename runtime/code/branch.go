@@ -2,6 +2,7 @@ package code
 
 import (
 	"math"
+	"slices"
 
 	cf "govm/runtime/classfile"
 )
@@ -125,30 +126,33 @@ func (t *translator) link(instr, word int, target position) {
 func (t *translator) jump(target position) {
 	if head := t.labels[target]; head.placed && int(head.instr) < len(t.instrs) {
 		if test := t.instrs[head.instr]; test.Op >= IfEq && test.Op <= IfGeLength {
-			t.repeatTest(int(head.instr))
-			return
+			// A test that was itself repeated has its distance already, and no entry here.
+			if i, found := slices.BinarySearchFunc(t.branches, int(head.instr), func(b branch, instr int) int { return b.instr - instr }); found {
+				t.repeatTest(int(head.instr), t.branches[i].target)
+				return
+			}
 		}
 	}
 	t.emit(Instr{Op: Goto})
 	t.link(len(t.instrs)-1, inInstr, target)
 }
 
-// repeatTest emits the opposite of a loop's test, which goes to the loop's body, and then a jump to the test itself.
-func (t *translator) repeatTest(head int) {
+// repeatTest emits the opposite of a loop's test, which goes to the loop's body, and then a jump to its exit.
+func (t *translator) repeatTest(head int, exit position) {
 	test := t.instrs[head]
 	test.Op = opposite(test.Op)
 	last := len(t.instrs) - 1
 	if step := t.instrs[last]; last >= t.blockStart && step.Op == IAddK && step.A == step.B && step.A == test.A &&
-		int32(step.X) == int32(int16(step.X)) && stepping(test.Op) != 0 {
-		test.Op, test.C = stepping(test.Op), Slot(step.X)
+		int32(step.X) == int32(int8(step.X)) && stepping(test.Op) != 0 {
+		test.Op, test.N = stepping(test.Op), uint8(step.X)
 		t.instrs[last] = test
 	} else {
 		t.instrs, t.sites = append(t.instrs, test), append(t.sites, t.sites[head])
 		last++
 	}
 	t.instrs[last].X = uint32((head + 1 - last) * InstrSize)
-	t.instrs = append(t.instrs, Instr{Op: Goto, X: uint32((head - last - 1) * InstrSize)})
-	t.sites = append(t.sites, t.sites[head])
+	t.instrs, t.sites = append(t.instrs, Instr{Op: Goto}), append(t.sites, site{at: exit})
+	t.branches = append(t.branches, branch{last + 1, inInstr, exit})
 }
 
 func stepping(op Op) Op {

@@ -8,10 +8,12 @@
 package code
 
 import (
+	"math"
 	"sync/atomic"
 	"unsafe"
 
 	"govm/gc/heap"
+	"govm/runtime/meta"
 )
 
 // Instr is one instruction. Unless its Op says otherwise, A is the result, B and C are the operands, a constant
@@ -48,14 +50,14 @@ type Link struct {
 	Distance uint16
 }
 
-// A call takes at least two instructions' room. N counts its arguments. The first three are in A, B and C; the Link
-// follows the instruction, and the other arguments follow the Link.
+// A call takes at least two instructions' room. N counts its arguments, and the first three are in A, B and C. After
+// the instruction come its Link, its Receivers and the other arguments.
 const (
 	inlineArgs = 3
-	// CallSize is the size of a call with at most six arguments.
+	// CallSize is the size of a call with at most three arguments.
 	CallSize = 2 * InstrSize
 	// MoreArgs is the offset of a call's fourth argument.
-	MoreArgs = InstrSize + unsafe.Sizeof(Link{})
+	MoreArgs = CallSize
 )
 
 // InstrAt returns the instruction at the given place.
@@ -69,6 +71,47 @@ func (i *Instr) Wide() uint64 { return *(*uint64)(unsafe.Pointer(&i.X)) }
 
 // Link returns a call's link.
 func (i *Instr) Link() *Link { return (*Link)(unsafe.Add(unsafe.Pointer(i), InstrSize)) }
+
+// Receivers are the first two classes on which a virtual or interface call was made. The second becomes Many at
+// the third.
+type Receivers [2]meta.Key
+
+// Many stands for more classes than Receivers can hold.
+const Many = ^meta.Key(0)
+
+// Receivers returns a call's profile.
+func (i *Instr) Receivers() *Receivers {
+	return (*Receivers)(unsafe.Add(unsafe.Pointer(i), InstrSize+8))
+}
+
+// Note adds a class to the profile. It writes nothing once it knows the class, so threads share the line in peace.
+func (r *Receivers) Note(key meta.Key) {
+	switch {
+	case r[0] == key || r[1] == key || r[1] == Many:
+	case r[0] == 0:
+		r[0] = key
+	case r[1] == 0:
+		r[1] = key
+	default:
+		r[1] = Many
+	}
+}
+
+// Count is how often a conditional branch went one way, up to 255.
+type Count uint8
+
+// Note counts one more time.
+func (c *Count) Note() {
+	if *c != math.MaxUint8 {
+		*c++
+	}
+}
+
+// Taken returns how often a conditional branch was taken. The two counts are the halves of C.
+func (i *Instr) Taken() *Count { return (*Count)(unsafe.Pointer(&i.C)) }
+
+// Passed returns how often a conditional branch was not taken.
+func (i *Instr) Passed() *Count { return (*Count)(unsafe.Add(unsafe.Pointer(&i.C), 1)) }
 
 // Arg returns where a call keeps the slot of an argument.
 func (i *Instr) Arg(index int) *Slot {

@@ -95,7 +95,7 @@ const (
 	FCmp // X is the result for NaN
 	DCmp
 
-	// A conditional branch compares A with B, or with the constant in Y. Every taken branch polls.
+	// A conditional branch compares A with B, or with the constant in Y. A branch backward polls.
 	Goto
 	IfEq
 	IfNe
@@ -119,7 +119,7 @@ const (
 	DIfNotLe
 	IfLtLength // compares A with the length of the array B
 	IfGeLength
-	// The Step branches add C to A first.
+	// The Step branches add N, which is signed, to A first.
 	StepIfLt
 	StepIfLtK
 	StepIfGeK
@@ -210,6 +210,10 @@ const (
 	Untranslated
 	// Leave ends an upcall.
 	Leave
+	// Compiled is the entry of a method that has machine code.
+	Compiled
+	// Resume is where a method returns to a compiled caller.
+	Resume
 	// Native calls the Go function X. So does each of the shortcuts after it, when its case is not the common one.
 	Native
 	InvokeBasic

@@ -164,14 +164,32 @@ func (t *translator) call(op cf.Op, bci int) {
 	t.stack = t.stack[:bottom]
 	result := t.result(cf.Slots(cf.Result(descriptor)))
 
-	// Room is left for one more argument, which install fills in.
+	room := count
+	if t.mayTakeAppendix(op, bci) {
+		t.linked = append(t.linked, len(t.instrs))
+		room++
+	}
 	t.calls = append(t.calls, len(t.instrs))
 	t.emit(Instr{N: uint8(count)})
-	instr := t.emitTable(max(InstrSize, int(MoreArgs)-InstrSize+2*(count+1-inlineArgs)), true)
+	instr := t.emitTable(InstrSize+2*max(0, room-inlineArgs), true)
 	for i, slot := range args[:count] {
 		*instr.Arg(i) = slot
 	}
 	*instr.Link() = Link{Next: heap.Meta(len(t.instrs) * InstrSize), Result: result}
+}
+
+// mayTakeAppendix reports whether the call can become a CallLinked, which has one more argument.
+func (t *translator) mayTakeAppendix(op cf.Op, bci int) bool {
+	if op != cf.Invokevirtual && op != cf.Invokespecial {
+		return op == cf.Invokedynamic
+	}
+	owner, _, _ := t.pool.Member(ConstantIndex(t.bytes, bci))
+	return HasPolymorphicMethods(t.pool.Text(owner))
+}
+
+// HasPolymorphicMethods reports whether the named class declares signature-polymorphic methods.
+func HasPolymorphicMethods(class string) bool {
+	return class == "java/lang/invoke/MethodHandle" || class == "java/lang/invoke/VarHandle"
 }
 
 func (t *translator) object(op cf.Op, bci int) {

@@ -35,7 +35,8 @@ type translator struct {
 	labels   []label
 	pending  []position
 	branches []branch
-	calls    []int
+	// calls are the call instructions, and linked those that may take an appendix.
+	calls, linked []int
 	// blockStart is the first instruction that nothing jumps past.
 	blockStart int
 }
@@ -64,7 +65,7 @@ func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, 
 	*t = translator{
 		Body: &Body{Bytecode: bytecode, file: file, method: method}, class: class, bytes: bytecode.Bytes, pool: &file.Pool,
 		instrs: t.instrs[:0], sites: t.sites[:0], stack: t.stack[:0], isTarget: t.isTarget[:0], labels: t.labels[:0],
-		pending: t.pending[:0], branches: t.branches[:0], calls: t.calls[:0],
+		pending: t.pending[:0], branches: t.branches[:0], calls: t.calls[:0], linked: t.linked[:0],
 	}
 	body := t.Body
 	err := t.translate()
@@ -241,9 +242,11 @@ func (t *translator) install(arena *meta.Arena) {
 		}
 	}
 	start, instrs := meta.NewSlice[Instr](arena, len(t.instrs))
+	for _, call := range t.linked {
+		*t.instrs[call].Arg(int(t.instrs[call].N)) = SlotOf(t.Slots - 1)
+	}
 	for _, call := range t.calls {
 		link := t.instrs[call].Link()
-		*t.instrs[call].Arg(int(t.instrs[call].N)) = SlotOf(t.Slots - 1)
 		link.Next += start
 		link.Distance = uint16(t.Slots + HeaderSlots)
 	}

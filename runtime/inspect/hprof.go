@@ -123,7 +123,7 @@ func (d *dumper) threadRoots(t *vm.Thread, serial int, failed bool) {
 	}
 	local := notNull(func(r heap.Ref) { d.buffer = d.entry().u1(rootFrame).ref(r).u4(serial).u4(depth) })
 	for f := range t.Frames() {
-		f.VisitRoots(local)
+		t.VisitFrame(f, local)
 		if c := f.Method().Class; c.Record.Unloadable {
 			local(&c.Record.Mirror)
 		}

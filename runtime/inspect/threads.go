@@ -108,19 +108,19 @@ func blockerOf(t *vm.Thread) (heap.Ref, Wait) {
 // released, whose object is the Blocker.
 func (t *Thread) Monitors() []Monitor {
 	monitors, frame := make([]Monitor, 0, t.Held), 0
-	take := func(from uint32, frame int) {
-		for i := t.Held - len(monitors) - 1; i >= 0 && t.Locks[i].Depth() >= from; i-- {
-			monitors = append(monitors, Monitor{t.Locks[i].Object, frame})
+	take := func(count, frame int) {
+		for range count {
+			monitors = append(monitors, Monitor{t.Locks[t.Held-len(monitors)-1].Object, frame})
 		}
 	}
 	for f := range t.Frames() {
 		if len(monitors) == t.Held {
 			break
 		}
-		take(t.Depth(f.FP), frame)
+		take(t.LocksOf(f, t.Held-len(monitors)), frame)
 		frame++
 	}
-	take(0, -1)
+	take(t.Held-len(monitors), -1)
 	return monitors
 }
 

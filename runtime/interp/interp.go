@@ -19,8 +19,10 @@ type Exit uint8
 const (
 	// Slow: the instruction needs the runtime.
 	Slow Exit = iota
-	// Poll: the frame is below the thread's Limit.
-	Poll
+	// PollEntry and PollLoop: at the start of a method or after a branch backward, the frame is below the thread's
+	// Limit or the thread's Budget has run out.
+	PollEntry
+	PollLoop
 	NullPointer
 	OutOfBounds
 	DivideByZero

@@ -20,10 +20,11 @@ func Run(t *thread.Thread) (exit Exit) {
 	m := heap.Base()
 	v := cursor{(*code.Instr)(m.Meta(t.PC - code.InstrSize)), t.FP}
 	var (
-		value  uint64
-		object heap.Ref
-		callee heap.Meta
-		place  unsafe.Pointer
+		value    uint64
+		object   heap.Ref
+		callee   heap.Meta
+		place    unsafe.Pointer
+		distance int32
 	)
 next:
 	v.Instr = v.Add(code.InstrSize)
@@ -268,107 +269,108 @@ next:
 		goto next
 
 	case code.Goto:
-		goto taken
+		distance = int32(v.X)
+		goto jump
 	case code.IfEq:
 		if v.intA() == v.intB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfNe:
 		if v.intA() != v.intB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfLt:
 		if v.intA() < v.intB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfGe:
 		if v.intA() >= v.intB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfEqK:
 		if v.intA() == int32(v.Y) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfNeK:
 		if v.intA() != int32(v.Y) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfLtK:
 		if v.intA() < int32(v.Y) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfGeK:
 		if v.intA() >= int32(v.Y) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfEq:
 		if v.longA() == v.longB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfNe:
 		if v.longA() != v.longB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfLt:
 		if v.longA() < v.longB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfGe:
 		if v.longA() >= v.longB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfEqK:
 		if v.longA() == int64(int32(v.Y)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfNeK:
 		if v.longA() != int64(int32(v.Y)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfLtK:
 		if v.longA() < int64(int32(v.Y)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.LIfGeK:
 		if v.longA() >= int64(int32(v.Y)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.DIfLt:
 		if v.doubleA() < v.doubleB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.DIfNotLt:
 		if !(v.doubleA() < v.doubleB()) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.DIfLe:
 		if v.doubleA() <= v.doubleB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.DIfNotLe:
 		if !(v.doubleA() <= v.doubleB()) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfLtLength:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
@@ -376,7 +378,7 @@ next:
 		if v.intA() < int32(length(m, object)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.IfGeLength:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
@@ -384,43 +386,46 @@ next:
 		if v.intA() >= int32(length(m, object)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.StepIfLt:
-		i := v.intA() + int32(v.C)
+		i := v.intA() + int32(int8(v.N))
 		v.setInt(i)
 		if i < v.intB() {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.StepIfLtK:
-		i := v.intA() + int32(v.C)
+		i := v.intA() + int32(int8(v.N))
 		v.setInt(i)
 		if i < int32(v.Y) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.StepIfGeK:
-		i := v.intA() + int32(v.C)
+		i := v.intA() + int32(int8(v.N))
 		v.setInt(i)
 		if i >= int32(v.Y) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.StepIfLtLength:
-		i := v.intA() + int32(v.C)
+		i := v.intA() + int32(int8(v.N))
 		v.setInt(i)
-		// For null this falls through to the loop's own test, which throws.
-		if object = v.refB(); object != 0 && i < int32(length(m, object)) {
+		if object = v.refB(); object == 0 { // the loop's own test, just before its body, throws
+			v.Instr = v.jump(int32(v.X) - code.InstrSize)
+			goto next
+		}
+		if i < int32(length(m, object)) {
 			goto taken
 		}
-		goto next
+		goto passed
 	case code.TableSwitch:
 		index := uintptr(v.uintB()-v.Y) + 1
 		if index > uintptr(v.X) {
 			index = 0
 		}
-		v.Instr = v.jump(*v.Case(index))
-		goto poll
+		distance = *v.Case(index)
+		goto jump
 	case code.LookupSwitch:
 		key, low, high, found := v.intB(), uintptr(0), uintptr(v.X), uintptr(0)
 		for low < high {
@@ -432,8 +437,8 @@ next:
 				break
 			}
 		}
-		v.Instr = v.jump(*v.Case(found))
-		goto poll
+		distance = *v.Case(found)
+		goto jump
 
 	case code.ArrayLength:
 		if object = v.refB(); object == 0 {
@@ -721,6 +726,7 @@ next:
 		if object = v.refA(); object == 0 {
 			goto nullPointer
 		}
+		v.Receivers().Note(classOf(m, object).Key)
 		if callee = *classOf(m, object).Virtual(v.Y); callee == 0 {
 			goto leave
 		}
@@ -729,6 +735,7 @@ next:
 		if object = v.refA(); object == 0 {
 			goto nullPointer
 		}
+		v.Receivers().Note(classOf(m, object).Key)
 		if callee = classOf(m, object).Interface(m, heap.Meta(v.X)); callee == 0 {
 			goto leave
 		}
@@ -911,13 +918,20 @@ next:
 		goto leave
 	}
 
+passed:
+	v.Passed().Note()
+	goto next
 taken:
-	v.Instr = v.jump(int32(v.X))
-poll:
-	if uintptr(v.fp) >= t.Limit.Load() {
+	v.Taken().Note()
+	distance = int32(v.X)
+jump:
+	if v.Instr = v.jump(distance); distance > 0 {
 		goto next
 	}
-	exit, v.Instr = Poll, v.Add(code.InstrSize)
+	if t.Budget--; t.Budget >= 0 && uintptr(v.fp) >= t.Limit.Load() {
+		goto next
+	}
+	exit, v.Instr = PollLoop, v.Add(code.InstrSize)
 	goto leave
 
 loadColoured:
@@ -956,7 +970,11 @@ call:
 replace:
 	v.fp.Header().Method = callee
 	v.Instr = before(m, method(m, callee).Entry)
-	goto poll
+	if t.Budget--; t.Budget >= 0 && uintptr(v.fp) >= t.Limit.Load() {
+		goto next
+	}
+	exit, v.Instr = PollEntry, v.Add(code.InstrSize)
+	goto leave
 
 storedUnsafe:
 	if v.N&code.Volatile != 0 {

@@ -40,6 +40,9 @@ const Initialized = ^uint32(0)
 // entry of its own, which is filled with the selected method when it is first called.
 const VirtualTable = uint32(unsafe.Sizeof(Class{}))
 
+// InterfaceTableOffset is where compiled code finds the table that Interface reads.
+const InterfaceTableOffset = unsafe.Offsetof(Class{}.interfaceTable)
+
 // ClassAt returns the record at the given place.
 func ClassAt(at heap.Meta) *Class { return (*Class)(at.Pointer()) }
 

@@ -12,6 +12,18 @@ type Method struct {
 	// Index is the method's place in its class.
 	Index  uint16
 	Traits Traits
+	// Heat counts the samples that found the interpreter in the method.
+	Heat uint8
+	// Args counts the parameters and the receiver, from the first call on.
+	Args uint8
+	// Code is the address that compiled code calls: the method's machine code, or a stub that leads to Entry.
+	Code uintptr
+}
+
+// Entries are the Entry and the Code with which a method starts out.
+type Entries struct {
+	Entry heap.Meta
+	Code  uintptr
 }
 
 // The ways of dispatch that need no virtual table.

@@ -26,6 +26,9 @@ func (t *Thread) NewLock(object heap.Ref, f Frame) Lock { return Lock{object, ui
 // Reentry returns the entry for a lock that the thread holds already.
 func (l Lock) Reentry() Lock { return Lock{l.Object, l.place | reentered} }
 
+// At returns the entry for another frame's depth. A compiled frame's entries have the depth 0.
+func (l Lock) At(depth uint32) Lock { return Lock{l.Object, depth | l.place&reentered} }
+
 // IsReentry reports whether a lower entry holds the same object.
 func (l Lock) IsReentry() bool { return l.place&reentered != 0 }
 
@@ -51,6 +54,11 @@ func (t *Thread) Enter(object heap.Ref, f Frame, blocked func(wait func())) {
 		t.acquire(blocked)
 		lock.Object, t.Awaited = t.Awaited, 0
 	}
+	t.Push(lock)
+}
+
+// Push adds an entry for a monitor that t has.
+func (t *Thread) Push(lock Lock) {
 	t.Locks = append(t.Locks[:t.Held], lock)
 	t.Locks = t.Locks[:cap(t.Locks)]
 	t.Held++

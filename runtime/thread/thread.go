@@ -20,6 +20,8 @@ type Thread struct {
 	// Limit is the lowest frame pointer at which the interpreter may go on. Raising it past every frame makes
 	// the next call or branch poll.
 	Limit atomic.Uintptr
+	// Budget counts down the calls and loop rounds until the interpreter next tells the runtime where it is.
+	Budget int
 	// FP and PC say where the thread stands while it is outside the interpreter's loop.
 	FP Frame
 	PC heap.Meta
@@ -33,6 +35,8 @@ type Thread struct {
 	// Fence is a word of the thread's own, for the atomic operation that makes a full fence.
 	Fence atomic.Uint32
 
+	Machine
+
 	stack      []byte
 	top, floor Frame
 	state      atomic.Uint32
@@ -40,6 +44,23 @@ type Thread struct {
 	parker
 	waiter
 }
+
+// Machine is how compiled code and Go hand over to each other.
+type Machine struct {
+	// GoSP and GoBP are the goroutine's registers while compiled code runs.
+	GoSP, GoBP uintptr
+	// Result is a value being returned, or a method being called.
+	Result uint64
+	// Target is the machine code to enter.
+	Target uintptr
+	// Reason says why compiled code came back.
+	Reason uint32
+	// Args holds the arguments that do not fit in registers, from a call until the callee's first instructions.
+	Args *[MaxArgs]uint64
+}
+
+// MaxArgs is more than the arguments of any method.
+const MaxArgs = 256
 
 // Frame is a frame pointer. The frame's header lies at and above it, and its slots below.
 type Frame uintptr
@@ -80,7 +101,7 @@ func (t *Thread) Init(stackSize uintptr) (err error) {
 	}
 	t.floor = Frame(unsafe.Pointer(&t.stack[slackSize]))
 	t.top = t.floor + Frame(stackSize) - code.HeaderSlots*8
-	t.FP = t.top
+	t.FP, t.Args = t.top, (*[MaxArgs]uint64)(unsafe.Pointer(&t.stack[0]))
 	t.Limit.Store(uintptr(t.floor))
 	return nil
 }

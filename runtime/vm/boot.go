@@ -11,6 +11,7 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/interp"
+	"govm/runtime/meta"
 )
 
 // knownClasses are what the VM needs at hand. They are set while it boots.
@@ -130,7 +131,7 @@ func (t *Thread) loadRoots() {
 	for i := range known.primitives {
 		c := class.NewPrimitive(class.Primitives[i], known.object)
 		mirror := t.newMirror(c)
-		c.Install(0, false, 0)
+		c.Install(meta.Entries{}, false, 0)
 		t.attachMirror(c, mirror)
 		vm.publish(c)
 		known.primitives[i] = c

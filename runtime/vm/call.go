@@ -4,6 +4,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/jit/amd64"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -40,7 +41,10 @@ func (t *Thread) frameSlots() int {
 	if t.FP == t.Top() {
 		return 0
 	}
-	frame := Frame{t.FP, t.PC}
+	if t.PC == t.VM.inCompiled {
+		return amd64.SavedSlots
+	}
+	frame := t.top()
 	if body := frame.body(); body != nil {
 		return body.Slots
 	}
@@ -114,7 +118,14 @@ func (t *Thread) push(callee *class.Method, extra Arg) {
 		*frame.Slot(code.SlotOf(count - 1)) = uint64(extra.Value())
 	}
 	t.FP, t.PC = frame, callee.Record().Entry
-	t.poll()
+	t.poll(false)
+}
+
+// returnFromFrame drops the top frame, and gives its caller the result.
+func (t *Thread) returnFromFrame(result Value) {
+	link := t.FP.Header().Link
+	t.FP, t.PC = t.FP.Caller(), link.Next
+	*t.FP.Slot(link.Result) = uint64(result)
 }
 
 // pop drops the top frame, and leaves the thread in the middle of the call that pushed it.

@@ -6,6 +6,7 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
 
@@ -68,7 +69,7 @@ func (t *Thread) Define(d Definition) *class.Class {
 	if weak {
 		c.Arena = vm.metaspace.NewArena()
 	}
-	c.Install(vm.untranslated, weak || !l.Builtin, ownBytes)
+	c.Install(vm.firstEntries, weak || !l.Builtin, ownBytes)
 	if t.attachMirror(c, mirror); !mirror.IsNull() {
 		MirrorDomain.Assign(t, mirror, d.Domain)
 		mirrorData.Assign(t, mirror, d.Data)
@@ -77,6 +78,7 @@ func (t *Thread) Define(d Definition) *class.Class {
 		t.addConstant(c, Mirror{d.NestHost})
 		c.NestHost.Store(d.NestHost)
 	}
+	t.admit(c)
 	return t.enrol(c, &d)
 }
 
@@ -159,7 +161,7 @@ func (t *Thread) ArrayOf(element *class.Class) *class.Class {
 	element.Mu.Lock()
 	defer element.Mu.Unlock()
 	if element.Array.Load() == nil {
-		array.Install(0, element.Record.Unloadable, 0)
+		array.Install(meta.Entries{}, element.Record.Unloadable, 0)
 		t.attachMirror(array, mirror)
 		mirrorComponent.Assign(t, mirror, Mirror{element})
 		mirrorArray.Set(t, element.Mirror(), mirror.Ref())

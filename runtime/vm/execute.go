@@ -7,6 +7,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/interp"
+	"govm/runtime/jit"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -34,10 +35,14 @@ func (t *Thread) interpret(scope Scope) (finished bool) {
 	for t.pending == 0 {
 		exit := interp.Run(&t.Thread)
 		switch instr := code.InstrAt(t.PC); {
-		case exit == interp.Poll:
-			t.poll()
+		case exit == interp.PollEntry || exit == interp.PollLoop:
+			t.poll(exit == interp.PollLoop)
 		case exit != interp.Slow:
 			t.pending = t.newFault(exit, instr).Ref()
+		case instr.Op == code.Compiled:
+			t.enterCompiled()
+		case instr.Op == code.Resume:
+			t.resumeCompiled()
 		case instr.Op == code.Leave:
 			returned = true
 			return true
@@ -52,15 +57,20 @@ func (t *Thread) interpret(scope Scope) (finished bool) {
 	return false
 }
 
-// poll serves whatever stopped the interpreter at a call or a branch.
-func (t *Thread) poll() {
-	if t.Overflows(t.FP) && !t.mayUseReserve(t.FP) {
+// poll serves whatever stopped the interpreter at the start of a method, or at a loop.
+func (t *Thread) poll(atLoop bool) {
+	if !atLoop && t.Overflows(t.FP) && !t.mayUseReserve(t.FP) {
 		t.pop()
 		t.pending = t.newStackOverflow().Ref()
 		return
 	}
-	t.Poll()
-	t.serveRequests()
+	if uintptr(t.FP) < t.Limit.Load() {
+		t.Poll()
+		t.serveRequests()
+	}
+	if t.Budget < 0 && t.pending == 0 {
+		t.sample(atLoop)
+	}
 }
 
 // mayUseReserve reports whether a frame past the stack's limit may run, so that a lock's internals are not left
@@ -93,8 +103,12 @@ func (t *Thread) newFault(exit interp.Exit, instr *code.Instr) Handle {
 
 // unwind looks for a handler for the pending exception, and reports whether there is one above the entry frame.
 func (t *Thread) unwind(entry thread.Frame) bool {
-	for ; t.FP != entry; t.pop() {
-		frame := Frame{t.FP, t.PC}
+	for t.FP != entry {
+		frame := t.top()
+		if frame.scope != nil {
+			t.unwindCompiled(frame.compiled)
+			continue
+		}
 		body := frame.body()
 		for i := 0; body != nil && i < len(body.Handlers); i++ {
 			h := &body.Handlers[i]
@@ -104,8 +118,18 @@ func (t *Thread) unwind(entry thread.Frame) bool {
 			}
 		}
 		t.unlockFrame()
+		t.pop()
 	}
 	return false
+}
+
+// unwindCompiled drops a compiled frame, unless it may catch the exception: handlers are run by the interpreter.
+func (t *Thread) unwindCompiled(f jit.Frame) {
+	if !t.mayCatch(f) {
+		t.popCompiled(f)
+	} else if exception := t.Try(func() { t.deoptimize(f) }); !exception.IsNull() {
+		t.pending = exception.Ref()
+	}
 }
 
 // catches reports whether a handler's type covers the pending exception. If the type cannot be resolved,

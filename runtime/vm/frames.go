@@ -9,57 +9,112 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/jit"
+	"govm/runtime/jit/amd64"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
 
-// Frame is a method's activation.
+// Frame is a method's activation. One compiled frame may stand for several.
 type Frame struct {
 	FP thread.Frame
 	PC heap.Meta
+	// scope is set for a method in a compiled frame.
+	scope    *amd64.Scope
+	compiled jit.Frame
+}
+
+func (t *Thread) top() Frame { return t.frameAt(t.FP, t.PC) }
+
+func (t *Thread) frameAt(fp thread.Frame, pc heap.Meta) Frame {
+	if pc != t.VM.inCompiled {
+		return Frame{FP: fp, PC: pc}
+	}
+	compiled := t.VM.Compiler.FrameAt(fp)
+	return Frame{fp, compiled.Scope.PC, compiled.Scope, compiled}
 }
 
 // Frames walks t's stack from the top. The caller is t, or has stopped the world.
-func (t *Thread) Frames() iter.Seq[Frame] { return t.FramesFrom(Frame{t.FP, t.PC}) }
+func (t *Thread) Frames() iter.Seq[Frame] { return t.FramesFrom(t.top()) }
 
 // FramesFrom walks t's stack from one of its frames.
 func (t *Thread) FramesFrom(first Frame) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		for f, top := first, t.Top(); f.FP != top; {
-			header := f.FP.Header()
-			caller := Frame{f.FP.Caller(), header.Next}
-			if header.Method != 0 {
-				if caller.PC -= code.InstrSize; !yield(f) {
-					return
-				}
+		for f, top := first, t.Top(); f.FP != top; t.stepOut(&f) {
+			if f.method() != 0 && !yield(f) {
+				return
 			}
-			f = caller
 		}
 	}
 }
 
+// stepOut turns f into its caller.
+func (t *Thread) stepOut(f *Frame) {
+	fp := f.FP
+	if f.scope != nil {
+		if f.scope = f.scope.Caller; f.scope != nil {
+			f.PC = f.scope.PC
+			return
+		}
+		var isCompiled bool
+		if fp, isCompiled = t.VM.Compiler.Caller(f.compiled); isCompiled {
+			*f = t.frameAt(fp, t.VM.inCompiled)
+			return
+		}
+	}
+	header := fp.Header()
+	pc := header.Next
+	if header.Method != 0 {
+		pc -= code.InstrSize
+	}
+	*f = t.frameAt(fp.Caller(), pc)
+}
+
+func (f Frame) method() heap.Meta {
+	if f.scope != nil {
+		return f.scope.Method.Meta
+	}
+	return f.FP.Header().Method
+}
+
 // Method returns the frame's method.
-func (f Frame) Method() *class.Method { return class.MethodAt(f.FP.Header().Method) }
+func (f Frame) Method() *class.Method { return class.MethodAt(f.method()) }
 
 // Is reports whether the frame's method has any of the traits.
-func (f Frame) Is(traits meta.Traits) bool {
-	return meta.MethodAt(f.FP.Header().Method).Traits&traits != 0
-}
+func (f Frame) Is(traits meta.Traits) bool { return meta.MethodAt(f.method()).Traits&traits != 0 }
 
 // IsPlumbing reports whether the frame belongs to reflection or method handles.
 func (f Frame) IsPlumbing() bool { return f.Is(meta.Plumbing) }
 
-// Args returns the slots of the frame's parameters.
+// Args returns the slots of the parameters of a method that is never compiled.
 func (f Frame) Args() Args { return Args{f.FP} }
 
 // Location returns where the frame stands.
-func (f Frame) Location() Location { return Location{f.FP.Header().Method, f.PC} }
+func (f Frame) Location() Location { return Location{f.method(), f.PC} }
 
 // body returns the code that the frame is running, or nil if the frame holds only arguments.
 func (f Frame) body() *code.Body { return f.Location().body() }
 
-// VisitRoots visits the frame's references.
-func (f Frame) VisitRoots(visit gc.RootVisitor) {
+// LocksOf returns how many of the entries in t's lock stack below the index end are f's.
+func (t *Thread) LocksOf(f Frame, end int) (count int) {
+	if f.scope != nil {
+		return f.scope.Locked()
+	}
+	for count < end && t.Locks[end-count-1].Depth() >= t.Depth(f.FP) {
+		count++
+	}
+	return count
+}
+
+// VisitFrame visits the references in one of t's frames. Those of a compiled frame all count as its innermost
+// method's.
+func (t *Thread) VisitFrame(f Frame, visit gc.RootVisitor) {
+	if f.scope != nil {
+		if f.scope == f.compiled.Scope {
+			f.compiled.VisitRoots(visit, &t.scratch)
+		}
+		return
+	}
 	if body := f.body(); body != nil {
 		for word, refs := range body.References(f.PC) {
 			for ; refs != 0; refs &= refs - 1 {

@@ -63,6 +63,7 @@ func (h host) ClassRoots(visit gc.RootVisitor) {
 
 func (h host) WeakRoots(visit gc.RootVisitor) {
 	h.strings.visit(visit)
+	h.Compiler.VisitConstants(visit)
 	for _, l := range h.registry.loaders.items {
 		if l != nil {
 			visit(&l.Object)

@@ -7,9 +7,6 @@ import (
 
 const mirrorClass = "java/lang/Class"
 
-// mirrorRecordOffset is where a mirror names its class's record, after the two words that package heap knows.
-const mirrorRecordOffset = heap.MirrorStaticRefsOffset + 4
-
 var (
 	mirrorName      = RefField{Class: mirrorClass, Name: "name"}
 	mirrorLoader    = RefField{Class: mirrorClass, Name: "classLoader"}
@@ -22,15 +19,6 @@ var (
 	// MirrorSigners are a class's signers.
 	MirrorSigners = RefField{Class: mirrorClass, Name: "<signers>"}
 )
-
-// ClassFor returns the class that a java.lang.Class stands for. It is nil for null, and for a mirror that was never
-// attached.
-func ClassFor(mirror heap.Ref) *class.Class {
-	if mirror == 0 || *heap.At[heap.Meta](mirror, mirrorRecordOffset) == 0 {
-		return nil
-	}
-	return class.At(*heap.At[heap.Meta](mirror, mirrorRecordOffset))
-}
 
 // NameOf returns what Class.getName does.
 func (t *Thread) NameOf(c *class.Class) Handle {
@@ -61,7 +49,10 @@ func (t *Thread) attachMirror(c *class.Class, mirror Handle) {
 }
 
 func (t *Thread) fillMirror(c *class.Class, mirror heap.Ref) {
-	c.Record.Mirror, *heap.At[heap.Meta](mirror, mirrorRecordOffset) = mirror, c.Meta
+	c.Record.Mirror, *heap.At[heap.Meta](mirror, class.MirrorRecordOffset) = mirror, c.Meta
 	mirrorLoader.Set(t, mirror, c.Loader.Object)
 	mirrorModule.Set(t, mirror, c.Module().Object)
 }
+
+// ClassFor returns the class that a java.lang.Class stands for, or nil for null.
+func ClassFor(mirror heap.Ref) *class.Class { return class.ForMirror(mirror) }

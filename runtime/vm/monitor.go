@@ -28,7 +28,7 @@ func (t *Thread) notified() {
 
 // methodMonitor returns the object that the top frame's synchronized method locks on entry.
 func (t *Thread) methodMonitor() heap.Ref {
-	if m := (Frame{t.FP, t.PC}).Method(); m.IsStatic() {
+	if m := t.top().Method(); m.IsStatic() {
 		return m.Class.Mirror()
 	}
 	return t.operand(code.SlotOf(0)).Ref()

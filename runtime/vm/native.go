@@ -111,6 +111,7 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
 	table.bound[table.count] = b
 	table.count++
+	m.Record().Code = vm.Compiler.Stub(stubFor(m.Class.Name, m.Name))
 	return vm.stub(b.shortcut)
 }
 
@@ -129,10 +130,8 @@ func (t *Thread) callNative(b *binding) {
 		t.unlockFrame()
 	}
 	if t.declined {
-		t.declined, t.PC = false, t.translate(Frame{t.FP, t.PC}.Method()).Start
+		t.declined, t.PC = false, t.translate(t.top().Method()).Start
 		return
 	}
-	link := t.FP.Header().Link
-	t.FP, t.PC = t.FP.Caller(), link.Next
-	*t.FP.Slot(link.Result) = uint64(result)
+	t.returnFromFrame(result)
 }

@@ -109,6 +109,7 @@ func (vm *VM) unlink() {
 	r := &vm.registry
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	known := len(r.deadClasses)
 	r.unloadable = slices.DeleteFunc(r.unloadable, func(c *class.Class) bool {
 		if c.Mirror() != 0 {
 			return false
@@ -125,6 +126,7 @@ func (vm *VM) unlink() {
 		}
 		return true
 	})
+	vm.Compiler.Unlink(r.deadClasses[known:])
 	anyDead := false
 	for i, l := range r.loaders.items {
 		if l != nil && l.IsDead() {

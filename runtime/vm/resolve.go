@@ -132,7 +132,7 @@ func (t *Thread) LookUpMethod(caller, named *class.Class, name, descriptor strin
 // FindMethod looks a method up, the intrinsics behind method handles included.
 func (vm *VM) FindMethod(named *class.Class, name, descriptor string) *class.Method {
 	if m := named.Polymorphic(name); m != nil && !m.Flags.Has(classfile.Public) {
-		return m.Specialize(descriptor, vm.untranslated)
+		return m.Specialize(descriptor, vm.firstEntries)
 	}
 	return named.FindMethod(name, descriptor)
 }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"sync/atomic"
 
 	"govm/gc/heap"
 	"govm/runtime/class"
@@ -20,7 +21,7 @@ func (t *Thread) finish(instr *code.Instr, result Arg) {
 
 // bytecode returns the method in hand, and the bytecode that its instruction stands for.
 func (t *Thread) bytecode() (m *class.Method, bytes []byte, bci int) {
-	m = Frame{t.FP, t.PC}.Method()
+	m = t.top().Method()
 	body := m.Body.Load()
 	return m, body.Bytecode.Bytes, body.BCI(t.PC)
 }
@@ -38,15 +39,15 @@ func (t *Thread) slowPath(instr *code.Instr) {
 	case code.Resolve:
 		t.link(instr)
 	case code.Untranslated:
-		t.prepare(Frame{t.FP, t.PC}.Method())
+		t.prepare(t.top().Method())
 	case code.Throw:
 		if t.pending = t.operand(instr.B).Ref(); t.pending == 0 {
 			t.pending = t.newFault(interp.NullPointer, instr).Ref()
 		}
 	case code.FRem:
-		t.finish(instr, Float(float32(math.Mod(float64(t.operand(instr.B).Float()), float64(t.operand(instr.C).Float())))))
+		t.finish(instr, remainder(code.Float, t.operand(instr.B), t.operand(instr.C)))
 	case code.DRem:
-		t.finish(instr, Double(math.Mod(t.operand(instr.B).Double(), t.operand(instr.C).Double())))
+		t.finish(instr, remainder(code.Double, t.operand(instr.B), t.operand(instr.C)))
 	case code.New:
 		t.finish(instr, t.Allocate(class.At(heap.Meta(instr.Y))))
 	case code.NewArray:
@@ -112,7 +113,7 @@ func (t *Thread) callSlowly(instr *code.Instr) {
 	callee := heap.Meta(instr.X)
 	switch instr.Op {
 	case code.CallLinked:
-		t.push(class.MethodAt(callee), Ref(t.constant(Frame{t.FP, t.PC}.Method().Class, int(instr.Y))))
+		t.push(class.MethodAt(callee), Ref(t.constant(t.top().Method().Class, int(instr.Y))))
 	case code.CallObjectInit:
 		t.registerFinalizer(t.Handle(t.operand(instr.A).Ref()))
 		t.PC += code.CallSize
@@ -128,15 +129,17 @@ func (t *Thread) callSlowly(instr *code.Instr) {
 // prepare gives a method its code, on its first call.
 func (t *Thread) prepare(m *class.Method) {
 	record := m.Record()
-	if record.Entry == t.VM.untranslated {
-		record.Traits = traitsOf(m)
+	if record.Entry == t.VM.firstEntries.Entry {
+		record.Traits, record.Args = traitsOf(m), uint8(m.Args())
 		entry := t.bindNative(m)
 		if entry == 0 {
 			entry = t.translate(m).Start
 		}
-		record.Entry = entry
+		atomic.CompareAndSwapUint32((*uint32)(&record.Entry), uint32(t.VM.firstEntries.Entry), uint32(entry))
 	}
-	t.PC = record.Entry
+	if t.PC = record.Entry; t.VM.Compiler.Eager {
+		t.sample(false)
+	}
 }
 
 func (t *Thread) translate(m *class.Method) *code.Body {

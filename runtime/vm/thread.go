@@ -38,7 +38,9 @@ type Thread struct {
 	declined        bool
 	initializing    bool
 	constantNesting int
-	whileBlocked    func(wait func())
+	// eager is how many more polls are sampled whatever the budget.
+	eager        int
+	whileBlocked func(wait func())
 	// scratch is a root slot for a reference that needs only to be kept alive.
 	scratch heap.Ref
 }
@@ -177,7 +179,7 @@ func (t *Thread) visitRoots(visit gc.RootVisitor) {
 		visit(&t.Locks[i].Object)
 	}
 	for f := range t.Frames() {
-		f.VisitRoots(visit)
+		t.VisitFrame(f, visit)
 		// A running method keeps its class loaded. The record's own slot is updated as a class root.
 		if c := f.Location().class(); c.Unloadable {
 			t.scratch = c.Mirror

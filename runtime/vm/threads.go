@@ -191,6 +191,14 @@ func (t *Thread) retire() {
 	})
 }
 
+// discount takes a thread of the VM's own out of the counts.
+func (table *threadTable) discount(t *Thread) {
+	table.count(t, -1)
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	table.started--
+}
+
 // count counts t in or out.
 func (table *threadTable) count(t *Thread, change int64) {
 	table.mu.Lock()

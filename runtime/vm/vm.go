@@ -21,6 +21,8 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classpath"
 	"govm/runtime/code"
+	"govm/runtime/jit"
+	"govm/runtime/jit/amd64"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -46,6 +48,8 @@ type Config struct {
 
 	// UseStandIns lets Go replace methods that have bytecode.
 	UseStandIns bool
+
+	Compilation jit.Options
 
 	NewCollector func(gc.Host) (gc.Collector, error)
 	Natives      Natives
@@ -84,6 +88,7 @@ type Hooks struct {
 type VM struct {
 	Config
 	Collector gc.Collector
+	Compiler  *jit.Compiler
 	Image     *classpath.Image
 	Boot      *class.Loader
 	JavaBase  *class.Module
@@ -102,8 +107,12 @@ type VM struct {
 
 	bootAppend *classpath.Path
 	patches    map[string]*classpath.Path
-	// untranslated and leave are instructions that all methods share.
-	untranslated, leave heap.Meta
+	background compilerThread
+	// firstEntries lead a method's first call to the runtime.
+	firstEntries meta.Entries
+	// A callee returns to leave from an upcall, and to resume if its caller is compiled. InCompiled, the word
+	// before that, is therefore the PC of every compiled frame.
+	leave, resume, inCompiled heap.Meta
 	// modulesUp is set once the library has defined its modules.
 	modulesUp atomic.Bool
 	// initialized is signalled whenever a class's initialiser ends.
@@ -131,14 +140,19 @@ func New(config Config) (*VM, error) {
 	vm.JavaBase = &class.Module{Name: "java.base", Loader: vm.Boot}
 	vm.registry.loaders.add(vm.Boot)
 	vm.registry.modules.add(nil)
-	vm.untranslated, vm.leave = vm.stub(code.Instr{Op: code.Untranslated}), vm.stub(code.Instr{Op: code.Leave})
+	vm.leave, vm.inCompiled = vm.stub(code.Instr{Op: code.Leave}), vm.stub(code.Instr{}, code.Instr{Op: code.Resume})
+	vm.resume = vm.inCompiled + code.InstrSize
+	if vm.Compiler, err = jit.New(config.Compilation, vm.resume, vm.stub(code.Instr{Op: code.Compiled})); err != nil {
+		config.Compilation.Listener(jit.Event{Kind: jit.Failed, Err: err})
+	}
+	vm.firstEntries = meta.Entries{Entry: vm.stub(code.Instr{Op: code.Untranslated}), Code: vm.Compiler.Stub(amd64.Interpret)}
 	return vm, nil
 }
 
-// stub makes a method body of one instruction.
-func (vm *VM) stub(instr code.Instr) heap.Meta {
-	at, body := meta.NewSlice[code.Instr](vm.Boot.Arena, 1)
-	body[0] = instr
+// stub makes code that belongs to no method.
+func (vm *VM) stub(instrs ...code.Instr) heap.Meta {
+	at, body := meta.NewSlice[code.Instr](vm.Boot.Arena, len(instrs))
+	copy(body, instrs)
 	return at
 }
 

@@ -37,8 +37,9 @@ type Figures struct {
 type Counters struct {
 	gc.Deaf
 	// File is in memory until it is published.
-	File  *perfdata.File
-	start time.Time
+	File     *perfdata.File
+	Compiler Compiler
+	start    time.Time
 
 	ticks, applicationTime                                     perfdata.Long
 	classesLoaded, classesUnloaded, bytesLoaded, bytesUnloaded perfdata.Long
@@ -66,9 +67,9 @@ func New(id Identity) (*Counters, error) {
 	}
 	f.Constant("sun.os.hrt.frequency", pb.Counter_HERTZ, int64(time.Second))
 	f.Constant("sun.rt.createVmBeginTime", pb.Counter_NONE, id.Start.UnixMilli())
-	addAbsentParts(f)
+	addSharedClasses(f)
 	return &Counters{
-		File: f, start: id.Start,
+		File: f, Compiler: newCompiler(f), start: id.Start,
 		ticks: duration(f, "sun.os.hrt.ticks"), applicationTime: duration(f, "sun.rt.applicationTime"),
 
 		classesLoaded: events(f, "java.cls.loadedClasses"), classesUnloaded: events(f, "java.cls.unloadedClasses"),
@@ -81,20 +82,12 @@ func New(id Identity) (*Counters, error) {
 	}, nil
 }
 
-// addAbsentParts adds what jstat needs to say that no class is shared and no method compiled.
-func addAbsentParts(f *perfdata.File) {
-	for name := range strings.FieldsSeq("java.cls.sharedLoadedClasses java.cls.sharedUnloadedClasses " +
-		"sun.ci.totalCompiles sun.ci.totalBailouts sun.ci.totalInvalidates") {
-		events(f, name)
+// addSharedClasses adds what jstat needs to say that no class is shared.
+func addSharedClasses(f *perfdata.File) {
+	for _, verb := range [...]string{"Loaded", "Unloaded"} {
+		events(f, "java.cls.shared"+verb+"Classes")
+		size(f, "sun.cls.shared"+verb+"Bytes")
 	}
-	for name := range strings.FieldsSeq("sun.cls.sharedLoadedBytes sun.cls.sharedUnloadedBytes sun.ci.lastSize") {
-		size(f, name)
-	}
-	duration(f, "java.ci.totalTime")
-	level(f, "sun.ci.lastType")
-	level(f, "sun.ci.lastFailedType")
-	f.ConstantString("sun.ci.lastMethod", "")
-	f.ConstantString("sun.ci.lastFailedMethod", "")
 }
 
 func events(f *perfdata.File, name string) perfdata.Long {

@@ -21,6 +21,8 @@ type (
 	sizeField    uintptr
 	decimalField float64
 	textField    string
+	// A linesField gets a line each time it is set.
+	linesField string
 )
 
 func (*boolField) kind() string    { return "bool" }
@@ -36,6 +38,14 @@ func (f *signedField) String() string  { return strconv.Itoa(int(*f)) }
 func (f *sizeField) String() string    { return strconv.FormatUint(uint64(*f), 10) }
 func (f *decimalField) String() string { return strconv.FormatFloat(float64(*f), 'f', 6, 64) }
 func (f *textField) String() string    { return string(*f) }
+
+func (*linesField) kind() string     { return "ccstrlist" }
+func (f *linesField) String() string { return string(*f) }
+
+func (f *linesField) parse(text string) error {
+	*f = linesField(strings.TrimPrefix(string(*f)+"\n"+text, "\n"))
+	return nil
+}
 
 func (f *boolField) parse(text string) error {
 	value, err := strconv.ParseBool(text)

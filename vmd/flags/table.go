@@ -176,6 +176,20 @@ func (v *Values) table() []section {
 			boolean("UseStandIns", &v.UseStandIns, "Run Go in place of the library's hot loops: strings, arrays, digests, AES and BigInteger."),
 			count("AutoBoxCacheMax", &v.AutoBoxCacheMax, "Largest value that Integer.valueOf caches."),
 		}},
+		{"Compiler", "See [the compiler](compiler.md).", []row{
+			boolean("UseCompiler", &v.UseCompiler, "Compile hot methods; `-Xint` turns it off."),
+			boolean("UseInterpreter", &v.UseInterpreter, "Off, as with `-Xcomp`, each method is compiled at its first call."),
+			boolean("BackgroundCompilation", &v.BackgroundCompilation, "Off, as with `-Xbatch`, a thread waits for the code that it asks for."),
+			count("CompileThreshold", &v.CompileThreshold, "Calls and loop rounds that make a method hot."),
+			count("TieredStopAtLevel", &v.TieredStopAtLevel, "0 only interprets; 1 to 3 compile without escape analysis."),
+			size("ReservedCodeCacheSize", &v.ReservedCodeCacheSize, "Room for machine code."),
+			boolean("Inline", &v.Inline, "Inline calls."),
+			boolean("DoEscapeAnalysis", &v.DoEscapeAnalysis, "Remove the allocations and locks of objects that stay within compiled code."),
+			{name: "CompileCommand", field: (*linesField)(&v.CompileCommand), help: "`exclude`, `dontinline` or `print`, a comma, and `CLASS::METHOD` with `*` for any text. May be repeated."},
+			boolean("PrintCompilation", &v.PrintCompilation, "Print a line when code is made or given up."),
+			boolean("WritePerfMap", &v.WritePerfMap, "Name compiled code for Linux's perf, in /tmp/perf-PID.map."),
+			boolean("VerifyCompiler", &v.VerifyCompiler, "Check the graph after each pass, and stop at the compiler's first fault."),
+		}},
 		{"Diagnostics", "The OutOfMemoryError flags act on the first one that the VM raises.", []row{
 			boolean("HeapDumpOnOutOfMemoryError", &v.HeapDumpOnOutOfMemoryError, "Write a heap dump.").manageable(),
 			text("HeapDumpPath", &v.HeapDumpPath, "Its file or folder; %p stands for the pid. By default, java_pid%p.hprof.").manageable(),
@@ -200,8 +214,6 @@ func (v *Values) table() []section {
 		{"Accepted", "govmd does what these ask, whatever their value.", []row{
 			boolean("UnlockDiagnosticVMOptions", new(false), "No flag is locked."),
 			boolean("UnlockExperimentalVMOptions", new(false), "No flag is locked."),
-			count("TieredStopAtLevel", new(4), "Code runs at level 0, in the interpreter."),
-			size("ReservedCodeCacheSize", new(uintptr(240<<20)), "The code cache stays empty."),
 			boolean("StartAttachListener", new(false), "The attach service listens from the start."),
 		}},
 		{"Ignored", "Scripts for HotSpot pass these. The default is what govmd does; another value gets a warning.", ignoredFlags()},
@@ -210,25 +222,22 @@ func (v *Values) table() []section {
 
 func ignoredFlags() []row {
 	const (
-		noCompiler = "govmd has no compiler"
-		noSnapshot = "govmd shares no class data"
-		noSuchLog  = "govmd has no such log"
-		noTuning   = "govmd's collectors have no such setting"
-		noFeature  = "govmd has no such feature"
-		layout     = "govmd's object layout is fixed"
+		oneCompiler = "govmd's compiler has no such setting"
+		noSnapshot  = "govmd shares no class data"
+		noSuchLog   = "govmd has no such log"
+		noTuning    = "govmd's collectors have no such setting"
+		noFeature   = "govmd has no such feature"
+		layout      = "govmd's object layout is fixed"
 	)
 	off := func(name, reason string) row { return boolean(name, new(false), reason) }
 	on := func(name, reason string) row { return boolean(name, new(true), reason) }
 	number := func(name, reason string) row { return size(name, new(uintptr), reason) }
 	words := func(name, reason string) row { return text(name, new(""), reason) }
 	flags := []row{
-		off("UseCompiler", noCompiler), on("UseInterpreter", noCompiler), off("TieredCompilation", noCompiler),
-		off("BackgroundCompilation", noCompiler), off("PrintCompilation", noCompiler), off("DoEscapeAnalysis", noCompiler),
-		off("OptimizeStringConcat", noCompiler), off("OmitStackTraceInFastThrow", noCompiler),
-		off("UseCodeCacheFlushing", noCompiler), off("SegmentedCodeCache", noCompiler), off("PreserveFramePointer", noCompiler),
-		off("DebugNonSafepoints", noCompiler), number("CompileThreshold", noCompiler), number("CICompilerCount", noCompiler),
-		number("InitialCodeCacheSize", noCompiler), number("MaxInlineLevel", noCompiler), number("MaxInlineSize", noCompiler),
-		words("CompileCommand", noCompiler), words("CompileCommandFile", noCompiler),
+		off("TieredCompilation", oneCompiler), off("OptimizeStringConcat", oneCompiler), off("OmitStackTraceInFastThrow", oneCompiler),
+		on("UseCodeCacheFlushing", oneCompiler), off("SegmentedCodeCache", oneCompiler), off("PreserveFramePointer", oneCompiler),
+		off("DebugNonSafepoints", oneCompiler), number("CICompilerCount", oneCompiler), number("InitialCodeCacheSize", oneCompiler),
+		number("MaxInlineLevel", oneCompiler), number("MaxInlineSize", oneCompiler), words("CompileCommandFile", oneCompiler),
 
 		off("UseSharedSpaces", noSnapshot), off("RequireSharedSpaces", noSnapshot), words("SharedArchiveFile", noSnapshot),
 		words("ArchiveClassesAtExit", noSnapshot),

@@ -15,6 +15,7 @@ const Unlimited = math.MaxUint64
 type Values struct {
 	gc.Config
 	Logging
+	Compilation
 
 	UseSerialGC, UseParNewGC, UseParallelGC, UseConcMarkSweepGC, UseG1GC, UseZGC bool
 
@@ -54,12 +55,43 @@ type Logging struct {
 	GCLogFileSize                                                 uintptr
 }
 
+// Compilation holds the compiler's flags.
+type Compilation struct {
+	UseCompiler, UseInterpreter, BackgroundCompilation bool
+	CompileThreshold, TieredStopAtLevel                int
+	ReservedCodeCacheSize                              uintptr
+	Inline, DoEscapeAnalysis                           bool
+	CompileCommand                                     string
+	PrintCompilation, WritePerfMap, VerifyCompiler     bool
+}
+
+// OptimizingLevel is the TieredStopAtLevel from which all optimisations are on.
+const OptimizingLevel = 4
+
+// Compiles reports whether any method is compiled.
+func (c *Compilation) Compiles() bool { return c.UseCompiler && c.TieredStopAtLevel > 0 }
+
+// Mode returns the value of java.vm.info.
+func (c *Compilation) Mode() string {
+	switch {
+	case !c.Compiles():
+		return "interpreted mode"
+	case !c.UseInterpreter:
+		return "compiled mode"
+	}
+	return "mixed mode"
+}
+
 const defaultStackKB = 1024
 
 func defaults() Values {
 	return Values{
-		Config:              gc.DefaultConfig(),
-		Logging:             Logging{NumberOfGCLogFiles: 5, GCLogFileSize: 20 << 20},
+		Config:  gc.DefaultConfig(),
+		Logging: Logging{NumberOfGCLogFiles: 5, GCLogFileSize: 20 << 20},
+		Compilation: Compilation{
+			UseCompiler: true, UseInterpreter: true, BackgroundCompilation: true, CompileThreshold: 5000,
+			TieredStopAtLevel: OptimizingLevel, ReservedCodeCacheSize: 240 << 20, Inline: true, DoEscapeAnalysis: true,
+		},
 		UseContainerSupport: true, ActiveProcessorCount: gc.Auto,
 		InitialRAMFraction: 64, MinRAMFraction: 2, MaxRAMFraction: 4,
 		ThreadStackSize: defaultStackKB, MetaspaceSize: 21 << 20, MaxMetaspaceSize: Unlimited,

@@ -51,6 +51,7 @@ const ExtraHelp = `  -XmsSIZE, -XmxSIZE      initial and largest heap; a SIZE ma
                           set a flag; -XX:+PrintFlagsFinal lists them all
   -XX:VMOptionsFile=FILE  read more VM options from FILE
   -Xint                   only interpret
+  -Xcomp                  compile each method at its first call
   -Xshare:off             boot without a start-up snapshot
   -Xverify:all|remote|none
                           which classes to verify; remote is all but the boot loader's

@@ -79,7 +79,7 @@ func TestProperties(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... -ea:a.b.C -ea:... -esa -p m -Xcomp "+
+	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... -ea:a.b.C -ea:... -esa -p m -Xshare:on "+
 		"-Xnonsense -XX:+IgnoreUnrecognizedVMOptions Main -version", nil)
 	want := Assertions{true, true, []Directive{{"a.b.C", true}}, []Directive{{"a.b", false}, {"", true}}}
 	if diff := cmp.Diff(want, l.Assertions); diff != "" {
@@ -91,8 +91,8 @@ func TestOptions(t *testing.T) {
 	if l.Action != RunMain || l.VMOptions[0] != "-Xss1000000" || !slices.Contains(l.VMOptions, "--module-path=m") {
 		t.Errorf("action %d with options %q", l.Action, l.VMOptions)
 	}
-	if diff := cmp.Diff([]string{"govmd: warning: -Xcomp: ignored, as govmd has no compiler"}, l.Notices); diff != "" {
-		t.Error(diff)
+	if len(l.Notices) != 1 || !strings.HasPrefix(l.Notices[0], "govmd: warning: -Xshare:on: ignored") {
+		t.Errorf("notices %q", l.Notices)
 	}
 }
 

@@ -169,7 +169,9 @@ func flagsFor(option string) []string {
 		return []string{"-UseInterpreter"}
 	case "-Xbatch":
 		return []string{"-BackgroundCompilation"}
-	case "-Xmixed", "-Xshare:auto", "-Xdebug", "-Xnoagent":
+	case "-Xmixed":
+		return []string{"+UseCompiler", "+UseInterpreter"}
+	case "-Xshare:auto", "-Xdebug", "-Xnoagent":
 		return []string{}
 	case "-Xshare:off":
 		return []string{"-UseSharedSpaces"}

@@ -10,7 +10,6 @@ import (
 const (
 	VMName   = "govm 64-Bit Server VM"
 	VMVendor = "govm"
-	VMInfo   = "interpreted mode"
 )
 
 // Property is a system property.
@@ -73,7 +72,7 @@ func (l *Launch) Properties(jdk JDK, getenv func(string) string) []Property {
 	p.set("java.vm.name", VMName)
 	p.set("java.vm.vendor", VMVendor)
 	p.set("java.vm.version", jdk.RuntimeVersion)
-	p.set("java.vm.info", VMInfo)
+	p.set("java.vm.info", l.Flags.Mode())
 	p.set("java.vm.specification.name", "Java Virtual Machine Specification")
 	p.set("java.vm.specification.vendor", "Oracle Corporation")
 	p.set("java.vm.specification.version", strconv.Itoa(jdk.Feature))

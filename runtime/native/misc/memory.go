@@ -70,10 +70,12 @@ func scopedMemoryAccess(m vm.Methods) {
 		inUse := false
 		t.VM.StopTheWorld(t, func() {
 			for _, other := range t.VM.Threads() {
+				// A compiled frame's references come with its innermost method, which may be one that the access calls.
+				hasScope := false
 				for f := range other.Frames() {
-					if m := f.Method(); m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;") {
-						f.VisitRoots(func(slot *heap.Ref) { inUse = inUse || *slot == a.Ref(1) })
-					}
+					other.VisitFrame(f, func(slot *heap.Ref) { hasScope = hasScope || *slot == a.Ref(1) })
+					m := f.Method()
+					inUse = inUse || hasScope && m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;")
 				}
 			}
 		})

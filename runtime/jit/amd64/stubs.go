@@ -1,0 +1,266 @@
+package amd64
+
+import (
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/code"
+	"govm/runtime/jit/ssa"
+	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
+	"govm/runtime/thread"
+)
+
+// Stub is a routine at the start of the code cache. Its place is known before it is written.
+type Stub int
+
+// The stubs.
+const (
+	// Interpret is the code of a method that has none: it makes an interpreter frame and leaves with Calling.
+	Interpret Stub = iota
+	// Enter calls the thread's Target with the arguments in the top frame, which it reuses but for the header.
+	Enter
+	// Continue returns the thread's Result to the compiled frame on top.
+	Continue
+	// Restore is Continue for a frame that left with Slow.
+	Restore
+	// Invalid is called in place of going on after a call, in code that was invalidated.
+	Invalid
+	// OnPreempt and OnFault are signal handlers.
+	OnPreempt
+	OnFault
+	// IdentityHash, ArrayCopy and BytesEqual are the code of natives. They fall back on Interpret.
+	IdentityHash
+	ArrayCopy
+	BytesEqual
+	slow
+	lock
+	unlock
+	stubCount
+)
+
+const stubSize = 512
+
+// StubsSize is the room that the stubs take.
+const StubsSize = int(stubCount) * stubSize
+
+// Offset returns where the stub is in the code cache.
+func (s Stub) Offset() int { return int(s) * stubSize }
+
+// Environment is what the stubs need to know of the process.
+type Environment struct {
+	// Resume is the instruction at which an interpreted method returns to compiled code.
+	Resume heap.Meta
+	// CacheStart and CacheSize give the addresses of compiled code.
+	CacheStart uintptr
+	CacheSize  int
+	// GoHandler is the signal handler of Go's runtime.
+	GoHandler uintptr
+}
+
+// ResumeLink is the link of an interpreter frame whose caller is compiled. It sits right under the return address.
+func ResumeLink(resume heap.Meta) code.Link {
+	return code.Link{Next: resume, Result: code.SlotOf(0), Distance: code.HeaderSlots}
+}
+
+type stubWriter struct {
+	Assembler
+	Environment
+	interpret Label
+}
+
+// Stubs returns the stubs' code, and the offset to which methods that Go entered return.
+func Stubs(environment Environment) (bytes []byte, entryReturn int) {
+	w := &stubWriter{Environment: environment}
+	w.interpret = w.Here()
+	for s, write := range [stubCount]func(){
+		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: func() { w.resume(false) }, Restore: func() { w.resume(true) },
+		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, IdentityHash: w.identityHash, ArrayCopy: w.arrayCopy,
+		BytesEqual: w.bytesEqual, slow: func() { w.saveAndLeave(Slow) }, lock: w.lock, unlock: w.unlock,
+	} {
+		if write(); len(w.Code) > Stub(s+1).Offset() {
+			panic("a stub has outgrown its room")
+		}
+		w.Align(stubSize)
+	}
+	return w.Finish(), entryReturn
+}
+
+// fromGo switches to the Java stack. The trampoline has put the thread in its register.
+func (w *stubWriter) fromGo() {
+	w.Op(Store, Quad, SP, At(self, threadGoSP))
+	w.Op(Store, Quad, BP, At(self, threadGoBP))
+	w.Op(Load, Quad, SP, At(self, threadFP))
+	w.Constant(base, int64(uintptr(heap.Addr(0).Pointer())))
+}
+
+// toGo leaves with the stack pointer as the thread's frame, and AX as its Result.
+func (w *stubWriter) toGo(exit int64) {
+	w.Op(Store, Quad, AX, At(self, threadResult))
+	w.Op(Store, Quad, SP, At(self, threadFP))
+	w.WithConstant(Store, Long, At(self, threadExit), exit)
+	w.Op(Load, Quad, SP, At(self, threadGoSP))
+	w.Op(Load, Quad, BP, At(self, threadGoBP))
+	w.Ret()
+}
+
+func slotAt(index int) Operand { return At(SP, 8*int(code.SlotOf(index))) }
+
+func (w *stubWriter) toInterpreter() {
+	link := ResumeLink(w.Resume)
+	w.Push(AX)
+	w.Constant(DX, *(*int64)(unsafe.Pointer(&link)))
+	w.Push(DX)
+	for i, r := range params {
+		w.Op(Store, Quad, r, slotAt(i))
+	}
+	w.toGo(Calling)
+}
+
+func (w *stubWriter) enter() (returnOffset int) {
+	w.fromGo()
+	for i, r := range params {
+		w.Op(Load, Quad, r, slotAt(i))
+	}
+	w.Op(Load, Long, AX, At(SP, int(unsafe.Offsetof(thread.Header{}.Method))))
+	w.Do(CallTo, Long, At(self, threadTarget))
+	returnOffset = len(w.Code)
+	w.toGo(Returned)
+	return returnOffset
+}
+
+// eachSaved moves the registers to or from their places below the frame. Signals arrive on a stack of their own.
+func (w *stubWriter) eachSaved(general, vector Opcode) {
+	for r := range Reg(ssa.Registers) {
+		if usable>>r&1 != 0 && r < X0 {
+			w.Op(general, Quad, r, slotAt(int(r)))
+		} else if usable>>r&1 != 0 {
+			w.Vex(vector.Double(), Long, r, None, slotAt(int(r)))
+		}
+	}
+}
+
+func (w *stubWriter) saveAndLeave(exit int64) {
+	w.eachSaved(Store, StoreScalar)
+	w.toGo(exit)
+}
+
+func (w *stubWriter) resume(restore bool) {
+	if w.fromGo(); restore {
+		w.eachSaved(Load, LoadScalar)
+	}
+	w.Op(Load, Quad, AX, At(self, threadResult))
+	w.Pop(DX) // and not ret, which the processor would mispredict
+	w.Do(JumpTo, Long, R(DX))
+}
+
+func (w *stubWriter) invalid() {
+	w.WithConstant(Sub, Quad, At(SP, 0), CallSize)
+	w.toGo(Invalidated)
+}
+
+// Where the kernel's ucontext has the interrupted registers.
+const contextR15, contextSP, contextIP = 96, 160, 168
+
+// inCache runs the handler's body if the signal interrupted compiled code. It may use AX, CX and R8.
+func (w *stubWriter) inCache(body func()) {
+	outside := w.NewLabel()
+	w.Constant(AX, -int64(w.CacheStart))
+	w.Op(Add, Quad, AX, At(DX, contextIP))
+	w.WithConstant(Cmp, Quad, R(AX), int64(w.CacheSize))
+	w.JumpIf(AboveOrEqual, outside)
+	body()
+	w.Bind(outside)
+	w.Constant(AX, int64(w.GoHandler))
+	w.Do(JumpTo, Long, R(AX))
+}
+
+// onPreempt turns Go's request to preempt, which it cannot carry out in compiled code, into a poll.
+func (w *stubWriter) onPreempt() {
+	w.inCache(func() {
+		w.Op(Load, Quad, AX, At(DX, contextR15))
+		w.WithConstant(Store, Quad, At(AX, threadLimit), -1)
+	})
+}
+
+// onFault makes a faulting instruction look like a call to a slow path.
+func (w *stubWriter) onFault() {
+	faulted := w.NewLabel()
+	w.inCache(func() {
+		w.WithConstant(Sub, Quad, At(DX, contextSP), 8)
+		w.Op(Load, Quad, AX, At(DX, contextSP))
+		w.Op(Load, Quad, CX, At(DX, contextIP))
+		w.Op(Store, Quad, CX, At(AX, 0))
+		w.Op(Lea, Quad, AX, AtLabel(faulted))
+		w.Op(Store, Quad, AX, At(DX, contextIP))
+		w.Ret()
+	})
+	w.Bind(faulted)
+	w.saveAndLeave(Faulted)
+}
+
+// A lock's entry has the object in its low half. Compiled code leaves the depth in the high half zero.
+const reentryBit = 1 << 32
+
+// lock takes the monitor of the object in DX if that needs no wait, and then sets the zero flag.
+func (w *stubWriter) lock() {
+	held, note, search, failed := w.NewLabel(), w.NewLabel(), w.NewLabel(), w.NewLabel()
+	w.Push(CX)
+	w.Op(Load, Quad, CX, At(self, threadHeld))
+	w.Op(Cmp, Quad, CX, At(self, threadLocks+8))
+	w.JumpIf(AboveOrEqual, failed)
+	w.Op(Load, Quad, AX, field(DX, 0))
+	w.WithConstant(Test, Byte, R(AX), heap.MarkLocked)
+	w.JumpIf(NotEqual, held)
+	w.Op(Lea, Quad, CX, At(AX, heap.MarkLocked))
+	w.Op(LockedCmpxchg, Quad, CX, field(DX, 0))
+	w.JumpIf(NotEqual, failed)
+	w.Bind(note)
+	w.Op(Load, Quad, AX, At(self, threadLocks))
+	w.Op(Load, Quad, CX, At(self, threadHeld))
+	w.Op(Store, Quad, DX, Indexed(AX, CX, 8, 0))
+	w.WithConstant(Add, Quad, At(self, threadHeld), 1)
+	w.leaveWith(true)
+
+	w.Bind(held)
+	w.Op(Load, Quad, AX, At(self, threadLocks))
+	w.Bind(search)
+	w.WithConstant(Sub, Quad, R(CX), 1)
+	w.JumpIf(Sign, failed)
+	w.Op(Cmp, Long, DX, Indexed(AX, CX, 8, 0))
+	w.JumpIf(NotEqual, search)
+	w.Constant(AX, reentryBit)
+	w.Op(Or, Quad, DX, R(AX))
+	w.Jump(note)
+	w.Bind(failed)
+	w.leaveWith(false)
+}
+
+func (w *stubWriter) leaveWith(success bool) {
+	if w.Pop(CX); success {
+		w.Op(Xor, Long, AX, R(AX))
+	} else {
+		w.WithConstant(Or, Long, R(AX), 1)
+	}
+	w.Ret()
+}
+
+// unlock gives up the last monitor taken if nobody waits for it, and then sets the zero flag.
+func (w *stubWriter) unlock() {
+	done, failed := w.NewLabel(), w.NewLabel()
+	w.Push(CX)
+	w.Op(Load, Quad, AX, At(self, threadLocks))
+	w.Op(Load, Quad, CX, At(self, threadHeld))
+	w.WithConstant(Test, Byte, Indexed(AX, CX, 8, -4), reentryBit>>32)
+	w.JumpIf(NotEqual, done)
+	w.Op(Load, Long, DX, Indexed(AX, CX, 8, -8))
+	w.Op(Load, Quad, AX, field(DX, 0))
+	w.WithConstant(And, Quad, R(AX), ^heap.MarkContended)
+	w.Op(Lea, Quad, CX, At(AX, -heap.MarkLocked))
+	w.Op(LockedCmpxchg, Quad, CX, field(DX, 0))
+	w.JumpIf(NotEqual, failed)
+	w.Bind(done)
+	w.WithConstant(Sub, Quad, At(self, threadHeld), 1)
+	w.leaveWith(true)
+	w.Bind(failed)
+	w.leaveWith(false)
+}

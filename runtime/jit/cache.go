@@ -1,0 +1,137 @@
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/jit/amd64"
+	"govm/runtime/thread"
+)
+
+// ErrCacheFull is the error for code that finds no room.
+var ErrCacheFull = errors.New("the code cache is full")
+
+const (
+	granule        = 64
+	granulesInPage = 1 << 12
+)
+
+// cache is the memory for machine code. One file is mapped twice, to run and to write, so that no page is both.
+type cache struct {
+	run, write []byte
+	// entryReturn is the address to which methods that Go entered return.
+	entryReturn uintptr
+	free        []extent
+	used        int
+	// owners finds the blob at an address. Stack walks read it without a lock.
+	owners []atomic.Pointer[[granulesInPage]*Blob]
+}
+
+type extent struct{ offset, size int }
+
+// reserve takes the addresses, so that method records can name stubs that are not written yet.
+func (c *cache) reserve(size int) (err error) {
+	c.run, err = unix.Mmap(-1, 0, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	return err
+}
+
+func (c *cache) start() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(c.run))) }
+
+// open maps the memory, and writes the stubs.
+func (c *cache) open(resume heap.Meta) error {
+	file, err := unix.MemfdCreate("govm code cache", unix.MFD_CLOEXEC)
+	if err != nil {
+		return fmt.Errorf("cannot make the code cache: %w", err)
+	}
+	defer unix.Close(file) //nolint:errcheck // the mappings keep the file
+	if err = unix.Ftruncate(file, int64(len(c.run))); err == nil {
+		_, err = unix.MmapPtr(file, 0, unsafe.Pointer(&c.run[0]), uintptr(len(c.run)), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED)
+	}
+	if err == nil {
+		c.write, err = unix.Mmap(file, 0, len(c.run), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot map the code cache: %w", err)
+	}
+	var preempt sigaction
+	if err := setSigaction(unix.SIGURG, nil, &preempt); err != nil {
+		return err
+	}
+	stubs, entryReturn := amd64.Stubs(amd64.Environment{Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: preempt.handler})
+	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)
+	c.free = []extent{{c.used, len(c.run) - c.used}}
+	c.owners = make([]atomic.Pointer[[granulesInPage]*Blob], len(c.run)/granule/granulesInPage+1)
+	return errors.Join(c.intercept(unix.SIGURG, amd64.OnPreempt), c.intercept(unix.SIGSEGV, amd64.OnFault), c.intercept(unix.SIGBUS, amd64.OnFault))
+}
+
+func (c *cache) stub(s amd64.Stub) uintptr { return c.start() + uintptr(s.Offset()) }
+
+// sigaction is the kernel's.
+type sigaction struct {
+	handler, flags, restorer uintptr
+	mask                     uint64
+}
+
+func setSigaction(signal unix.Signal, action, previous *sigaction) error {
+	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(previous)), 8, 0, 0)
+	if errno != 0 {
+		return fmt.Errorf("cannot handle %s: %w", unix.SignalName(signal), errno)
+	}
+	return nil
+}
+
+// intercept puts a stub before Go's handler, which is the same for every signal.
+func (c *cache) intercept(signal unix.Signal, stub amd64.Stub) error {
+	var action sigaction
+	if err := setSigaction(signal, nil, &action); err != nil {
+		return err
+	}
+	action.handler = c.stub(stub)
+	return setSigaction(signal, &action, nil)
+}
+
+func (c *cache) allocate(size int) (extent, error) {
+	size = int(heap.AlignUp(uintptr(size), granule))
+	i := slices.IndexFunc(c.free, func(e extent) bool { return e.size >= size })
+	if i < 0 {
+		return extent{}, ErrCacheFull
+	}
+	taken := extent{c.free[i].offset, size}
+	c.free[i], c.used = extent{taken.offset + size, c.free[i].size - size}, c.used+size
+	return taken, nil
+}
+
+func (c *cache) release(e extent) {
+	c.own(e, nil)
+	c.used -= e.size
+	i, _ := slices.BinarySearchFunc(c.free, e.offset, func(free extent, offset int) int { return free.offset - offset })
+	c.free = slices.Insert(c.free, i, e)
+	for _, i := range [...]int{i, i - 1} {
+		if i >= 0 && i+1 < len(c.free) && c.free[i].offset+c.free[i].size == c.free[i+1].offset {
+			c.free[i].size += c.free[i+1].size
+			c.free = slices.Delete(c.free, i+1, i+2)
+		}
+	}
+}
+
+func (c *cache) own(e extent, b *Blob) {
+	for g := e.offset / granule; g < (e.offset+e.size)/granule; g++ {
+		page := &c.owners[g/granulesInPage]
+		if page.Load() == nil {
+			page.Store(new([granulesInPage]*Blob))
+		}
+		page.Load()[g%granulesInPage] = b
+	}
+}
+
+// Enter runs one of the stubs that lead into compiled code, until that leaves for the reason in t.Reason.
+func (c *Compiler) Enter(t *thread.Thread, stub amd64.Stub) { enter(t, c.cache.stub(stub)) }
+
+// Stub returns a stub's address.
+func (c *Compiler) Stub(s amd64.Stub) uintptr { return c.cache.stub(s) }

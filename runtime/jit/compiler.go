@@ -1,0 +1,266 @@
+// Package jit compiles hot methods to machine code, and keeps that code.
+//
+// The interpreter samples where it is; a method or a loop that has had enough samples is queued. Package front
+// builds its graph, package ssa optimises it, and package amd64 writes its code. The code takes for granted what
+// the profile and the loaded classes show. A guess that turns out wrong ends new calls of the code, and the method
+// warms up again. A class that breaks an assumption, or is unloaded, also ends the calls in progress.
+package jit
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/front"
+	"govm/runtime/jit/ssa"
+	"govm/runtime/meta"
+)
+
+// Options are the compiler's flags.
+type Options struct {
+	// Enabled is false for -Xint. With Eager, every method is compiled at its first call.
+	Enabled, Eager bool
+	// Background lets the program go on while a method is compiled.
+	Background bool
+	// Threshold is how many calls and loop rounds make a method hot.
+	Threshold              int
+	CacheSize              int
+	Inline, EscapeAnalysis bool
+	// Verify checks the graph after every pass.
+	Verify bool
+	// Excluded, NotInlined and Dumped choose methods. Any may be nil.
+	Excluded, NotInlined, Dumped func(*class.Method) bool
+	// Dump gets the graphs of the Dumped methods.
+	Dump io.Writer
+	// Listener is told what happens. Calls do not overlap. An event without a method ends all compilation.
+	Listener func(Event)
+}
+
+// Event is something that happened to a compilation.
+type Event struct {
+	Kind   EventKind
+	ID     int
+	Method *class.Method
+	// LoopBCI is where an on-stack replacement is entered, and -1 for a whole method.
+	LoopBCI int
+	// Address and Size give the machine code.
+	Address uintptr
+	Size    int
+	Time    time.Duration
+	Err     error
+}
+
+// EventKind says what happened.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Compiled EventKind = iota
+	Failed
+	// Retired code gets no new calls.
+	Retired
+)
+
+// Blob is installed machine code.
+type Blob struct {
+	amd64.Code
+	Method *class.Method
+	// Entry lists the slots that an on-stack replacement takes as arguments.
+	Entry []code.Slot
+	extent
+	id    int
+	unit  *unit
+	loop  loopKey
+	roots []heap.Ref
+	// classes are the unloadable classes that the code names.
+	classes     []*class.Class
+	assumptions []front.Assumption
+	// patience is how many more wrong guesses the code survives.
+	patience         int
+	retired, invalid bool
+}
+
+// IsInvalid reports whether the code must not go on from a safepoint.
+func (b *Blob) IsInvalid() bool { return b.invalid }
+
+// Compiler is the compiler and its code cache.
+type Compiler struct {
+	Options
+	cache cache
+	// resume and compiled are the interpreter's instructions that lead to compiled code.
+	resume, compiled heap.Meta
+	// interval is how many calls and loop rounds lie between samples, and hot how many samples make a method hot.
+	interval int
+	hot      uint8
+
+	// mu guards what follows. Only running threads and pauses take it, and they reach no safepoint with it.
+	mu         sync.Mutex
+	units      map[*class.Method]*unit
+	queue      []*Task
+	blobs      []*Blob
+	dependents map[*class.Class][]*Blob
+	lastID     int
+	// retiredSize is the size of the code that a sweep might free.
+	retiredSize int
+	broken      error
+}
+
+// New returns a compiler. If it cannot work here, it is not Enabled, and the error says why.
+func New(options Options, resume, compiled heap.Meta) (c *Compiler, err error) {
+	c = &Compiler{Options: options, resume: resume, compiled: compiled, units: make(map[*class.Method]*unit), dependents: make(map[*class.Class][]*Blob)}
+	c.setThreshold()
+	if c.Enabled = c.Enabled && amd64.Supported(); c.Enabled {
+		if err = c.cache.reserve(int(heap.AlignUp(uintptr(max(options.CacheSize, 2*amd64.StubsSize)), 4096))); err != nil {
+			c.Enabled, err = false, fmt.Errorf("cannot reserve the code cache: %w", err)
+		}
+	}
+	return c, err
+}
+
+// CacheUsage returns the code cache's use and its size, in bytes.
+func (c *Compiler) CacheUsage() (used, size int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.cache.used, len(c.cache.run)
+}
+
+// Runtime is the VM as the compiler sees it, on the thread that compiles.
+type Runtime interface {
+	front.Runtime
+	// Blocked runs f in a safe region.
+	Blocked(f func())
+	// Pin keeps one class loaded for as long as another is.
+	Pin(user, used *class.Class)
+	// Sweep calls the compiler's Sweep in a pause.
+	Sweep()
+}
+
+// Compile carries out a task. The caller has kept its method's class loaded.
+func (c *Compiler) Compile(task *Task, runtime Runtime) {
+	start := time.Now()
+	graph, assembly, err := c.assemble(task, runtime)
+	if err == nil {
+		for _, pin := range graph.Pins {
+			runtime.Pin(pin.User, pin.Form)
+		}
+		if c.needsSweep(assembly.Size()) {
+			runtime.Sweep()
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lastID++
+	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop}
+	if err == nil {
+		err = c.install(blob, graph, assembly)
+	}
+	task.unit.settle(blob, err)
+	c.report(blob, Event{Kind: Compiled, Time: time.Since(start), Err: err})
+}
+
+func (c *Compiler) report(b *Blob, e Event) {
+	if e.ID, e.Method, e.LoopBCI, e.Address, e.Size = b.id, b.Method, -1, c.Address(b), b.size; e.Err != nil {
+		e.Kind = Failed
+	}
+	if b.loop.pc != 0 {
+		e.LoopBCI = b.Method.Body.Load().BCI(b.loop.pc)
+	}
+	c.Listener(e)
+}
+
+// Address returns where the code begins.
+func (c *Compiler) Address(b *Blob) uintptr { return c.cache.start() + uintptr(b.offset) }
+
+func chosen(choice func(*class.Method) bool, m *class.Method) bool { return choice != nil && choice(m) }
+
+// mayCompile leaves out the method whose arguments the access controller reads from its frame.
+func (c *Compiler) mayCompile(m *class.Method) bool {
+	return m.Name != "executePrivileged" && !chosen(c.Excluded, m)
+}
+
+func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, assembly *amd64.Assembly, err error) {
+	// A fault in the compiler costs speed, not the program.
+	defer func() {
+		if fault := recover(); fault != nil && c.Verify {
+			panic(fmt.Sprintf("compiling %s: %v", task.Method, fault))
+		} else if fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
+	graph, err = front.Build(front.Request{
+		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune, CodeSize: c.codeSize,
+		MayInline: func(m *class.Method) bool { return c.Inline && c.mayCompile(m) && !chosen(c.NotInlined, m) },
+	}, runtime)
+	if err != nil {
+		return nil, nil, err
+	}
+	graph.Options = ssa.Options{EscapeAnalysis: c.EscapeAnalysis, Check: c.Verify, Caution: func(header *ssa.State) int { return task.caution[header.PC] }}
+	if chosen(c.Dumped, task.Method) {
+		graph.Trace = func(pass string, f *ssa.Func) {
+			fmt.Fprintf(c.Dump, "== %s, after the pass %s\n%s", task.Method, pass, f)
+		}
+	}
+	record := task.Method.Meta
+	if task.loop.pc != 0 {
+		record = 0
+	}
+	runtime.Blocked(func() {
+		if err := graph.Optimize(); err != nil {
+			panic(err)
+		}
+		assembly = amd64.Assemble(graph.Func, record)
+	})
+	return graph, assembly, err
+}
+
+func (c *Compiler) codeSize(m *class.Method) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if u := c.units[m]; u != nil && u.blob != nil {
+		return u.blob.size
+	}
+	return 0
+}
+
+func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly) (err error) {
+	if c.cache.write == nil && c.broken == nil {
+		if c.broken = c.cache.open(c.resume); c.broken != nil {
+			c.Listener(Event{Kind: Failed, Err: c.broken})
+		}
+	}
+	if c.broken != nil {
+		return c.broken
+	}
+	for _, a := range graph.Assumptions {
+		if a.Receiver.OnlyTarget(a.Method) != a.Target {
+			return errOutdated
+		}
+	}
+	if b.extent, err = c.cache.allocate(assembly.Size()); err != nil {
+		return err
+	}
+	b.Code, b.classes, b.assumptions = assembly.Place(b.offset), graph.Classes, graph.Assumptions
+	copy(c.cache.write[b.offset:], b.Bytes)
+	b.roots = unsafe.Slice((*heap.Ref)(unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)), len(b.Roots))
+	for i, root := range b.Roots {
+		b.roots[i] = *root
+	}
+	b.Entry, b.Bytes, b.Roots, c.blobs = graph.Entry, nil, nil, append(c.blobs, b)
+	for _, a := range b.assumptions {
+		c.dependents[a.Receiver] = append(c.dependents[a.Receiver], b)
+	}
+	if c.cache.own(b.extent, b); b.loop.pc == 0 {
+		setEntries(b.Method, meta.Entries{Entry: c.compiled, Code: c.Address(b)})
+	}
+	return nil
+}
+
+func setEntries(m *class.Method, entries meta.Entries) {
+	m.Record().Code, m.Record().Entry = entries.Code, entries.Entry
+}

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package jit
+
+import "govm/runtime/thread"
+
+func enter(*thread.Thread, uintptr) { panic("there is no compiler for this processor") }

@@ -1,0 +1,77 @@
+package jit
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"govm/gc"
+	"govm/gc/heap"
+	"govm/runtime/jit/amd64"
+	"govm/runtime/thread"
+)
+
+// Frame is a compiled frame.
+type Frame struct {
+	FP thread.Frame
+	*Blob
+	*amd64.Site
+}
+
+func returnAddress(fp thread.Frame) uintptr { return uintptr(*fp.Slot(0)) }
+
+// FrameAt returns the compiled frame at fp.
+func (c *Compiler) FrameAt(fp thread.Frame) Frame {
+	offset := int(returnAddress(fp) - c.cache.start())
+	// The address after a last instruction may be the next blob's.
+	g := (offset - 1) / granule
+	if b := c.cache.owners[g/granulesInPage].Load()[g%granulesInPage]; b != nil {
+		if i, found := slices.BinarySearchFunc(b.Sites, int32(offset-b.offset), func(s amd64.Site, at int32) int { return int(s.Offset - at) }); found {
+			return Frame{fp, b, &b.Sites[i]}
+		}
+		panic(fmt.Sprintf("the compiled code of %s stopped at the unexpected offset %#x", b.Method, offset-b.offset))
+	}
+	panic(fmt.Sprintf("compiled code stopped at the unexpected offset %#x", offset))
+}
+
+// Caller returns the frame that f returns to if that is compiled. If Go entered f, it returns the header that
+// f took over from an interpreter frame.
+func (c *Compiler) Caller(f Frame) (fp thread.Frame, isCompiled bool) {
+	return c.Behind(f.FP + 8 + thread.Frame(f.FrameSize))
+}
+
+// Behind is Caller for the place of a return address.
+func (c *Compiler) Behind(fp thread.Frame) (_ thread.Frame, isCompiled bool) {
+	if returnAddress(fp) == c.cache.entryReturn {
+		return fp + 8, false
+	}
+	return fp, true
+}
+
+func (f Frame) slot(l amd64.Location) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(f.FP.Slot(0)), 8*l.Index())
+}
+
+// Read returns a value that is not one of the site's Objects.
+func (f Frame) Read(l amd64.Location) uint64 {
+	switch l.Kind() {
+	case amd64.InFrame:
+		return *(*uint64)(f.slot(l))
+	case amd64.InConstants:
+		return f.Constants[l.Index()]
+	default:
+		return uint64(f.roots[l.Index()])
+	}
+}
+
+// VisitRoots visits the frame's references. The code's constants are weak roots, but the frame keeps them alive
+// through a copy in scratch.
+func (f Frame) VisitRoots(visit gc.RootVisitor, scratch *heap.Ref) {
+	for _, l := range f.Refs {
+		visit((*heap.Ref)(f.slot(l)))
+	}
+	for _, root := range f.roots {
+		*scratch = root
+		visit(scratch)
+	}
+}

@@ -1,0 +1,126 @@
+package front
+
+import (
+	"slices"
+
+	"govm/runtime/class"
+	"govm/runtime/code"
+)
+
+// analysis is what the builder knows of one method, wherever it is inlined.
+type analysis struct {
+	code.Snapshot
+	method *class.Method
+	// starts lists the instructions, as opposed to the words that follow some of them.
+	starts   []int
+	isLeader []bool
+	live     []uint64 // a set of slots before each instruction
+	stride   int
+	types    *code.Types
+	// reached counts the instructions that the profile shows to have run.
+	reached int
+}
+
+func analyse(m *class.Method, prune bool) *analysis {
+	a := &analysis{Snapshot: m.Body.Load().Snapshot(), method: m}
+	a.isLeader, a.stride = make([]bool, len(a.Instrs)+1), (a.Slots+63)/64
+	seen, work := make([]bool, len(a.Instrs)), []int{0}
+	for _, h := range a.Handlers {
+		work = append(work, a.Index(h.Target))
+	}
+	for len(work) > 0 {
+		index := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[index] {
+			continue
+		}
+		seen[index], a.starts = true, append(a.starts, index)
+		targets := a.Targets(index)
+		next, fallsThrough := a.Next(index)
+		for _, target := range targets {
+			a.isLeader[target] = true
+		}
+		if work = append(work, targets...); fallsThrough {
+			work, a.isLeader[next] = append(work, next), a.isLeader[next] || len(targets) > 0
+		}
+	}
+	slices.Sort(a.starts)
+	for _, n := range a.flow(0, prune) {
+		a.reached += n.size
+	}
+	return a
+}
+
+// kind returns the type of a live slot before an instruction.
+func (a *analysis) kind(index int, slot code.Slot) code.Kind {
+	if a.types == nil {
+		a.types = a.Types()
+	}
+	return a.types.Before(index)[slot.Index()]
+}
+
+type slotSet []uint64
+
+func (s slotSet) has(slot code.Slot) bool { return s[slot.Index()/64]>>(slot.Index()%64)&1 != 0 }
+func (s slotSet) add(slot code.Slot)      { s[slot.Index()/64] |= 1 << (slot.Index() % 64) }
+func (s slotSet) remove(slot code.Slot)   { s[slot.Index()/64] &^= 1 << (slot.Index() % 64) }
+
+func (s slotSet) addAll(other slotSet) {
+	for i, word := range other {
+		s[i] |= word
+	}
+}
+
+// liveBefore returns the slots that the interpreter may read from the instruction on.
+func (a *analysis) liveBefore(index int) slotSet {
+	if a.live == nil {
+		a.findLiveness()
+	}
+	return a.live[index*a.stride:][:a.stride]
+}
+
+// liveDuring returns the slots whose values from before the instruction are needed after it, or if it throws.
+func (a *analysis) liveDuring(index int, into slotSet, writes []code.Slot) slotSet {
+	clear(into)
+	for i := range a.Handlers {
+		if h := &a.Handlers[i]; a.Covers(h, a.PC(index)) {
+			into.addAll(a.liveBefore(a.Index(h.Target)))
+			into.remove(a.ExceptionSlot())
+		}
+	}
+	var caught [8]uint64
+	ifThrown := append(caught[:0], into...)
+	for _, target := range a.Targets(index) {
+		into.addAll(a.liveBefore(target))
+	}
+	if next, fallsThrough := a.Next(index); fallsThrough {
+		into.addAll(a.liveBefore(next))
+	}
+	for _, slot := range writes {
+		into.remove(slot)
+	}
+	into.addAll(ifThrown)
+	return into
+}
+
+func (a *analysis) findLiveness() {
+	a.live = make([]uint64, len(a.Instrs)*a.stride)
+	var reads, writes []code.Slot
+	live := make(slotSet, a.stride)
+	for changed := true; changed; {
+		changed = false
+		for _, index := range slices.Backward(a.starts) {
+			reads, writes = a.Operands(index, reads[:0], writes[:0])
+			a.liveDuring(index, live, writes)
+			for _, slot := range reads {
+				live.add(slot)
+			}
+			if instr := &a.Instrs[index]; instr.Op == code.StepIfLtLength { // for null it goes back to the loop's own test
+				live.addAll(a.liveBefore(a.Targets(index)[0] - 1))
+			}
+			if !slices.Equal(live, a.liveBefore(index)) {
+				copy(a.liveBefore(index), live)
+				changed = true
+			}
+		}
+	}
+}

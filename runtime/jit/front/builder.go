@@ -1,0 +1,325 @@
+// Package front builds the compiler's graph from the interpreter's register code and its profile. It inlines as it
+// goes, folds what the heap shows to be constant, and leaves to the interpreter whatever has never run.
+package front
+
+import (
+	"errors"
+	"slices"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/jit/ssa"
+	"govm/runtime/thread"
+)
+
+// Runtime is the VM as the builder sees it, on a running thread.
+type Runtime interface {
+	// Keep returns a root for an object, which lasts for the compilation.
+	Keep(object heap.Ref) *heap.Ref
+	// Read reads a field or an element, given the first letter of its descriptor.
+	Read(object heap.Ref, offset uintptr, kind byte) uint64
+	// HandleTarget returns the method that a MethodHandle runs, and MemberTarget that of a MemberName.
+	HandleTarget(handle heap.Ref) *class.Method
+	MemberTarget(member heap.Ref) *class.Method
+	// Poll is a safepoint.
+	Poll()
+}
+
+// Request says what to compile.
+type Request struct {
+	Method *class.Method
+	// Loop is where to enter, for on-stack replacement, with Locks monitors held; 0 for the method's start.
+	Loop  heap.Meta
+	Locks int
+	// Prune lets the profile decide which branches are compiled.
+	Prune bool
+	// MayInline reports whether a method may be inlined at all, and CodeSize how large its own code is, if it has any.
+	MayInline func(*class.Method) bool
+	CodeSize  func(*class.Method) int
+}
+
+// Graph is a built function and what it takes for granted.
+type Graph struct {
+	*ssa.Func
+	// Entry lists the slots that are the parameters of an on-stack replacement.
+	Entry []code.Slot
+	// Classes are the unloadable classes that the code names.
+	Classes     []*class.Class
+	Assumptions []Assumption
+	// Pins are method-handle forms that must stay loaded for as long as the class that uses them.
+	Pins []Pin
+}
+
+// Assumption says that a call of Method on any Receiver runs Target.
+type Assumption struct {
+	Receiver       *class.Class
+	Method, Target *class.Method
+}
+
+// Pin ties one class's life to another's.
+type Pin struct{ User, Form *class.Class }
+
+// The limits on a method that is compiled.
+const (
+	MaxInstrs = 8000
+	maxSlots  = 1024
+)
+
+// The reasons that a method cannot be compiled.
+var (
+	ErrTooLarge    = errors.New("the method is too large")
+	ErrIrreducible = errors.New("a loop has more than one entry")
+	ErrUnbalanced  = errors.New("monitors are not used in pairs")
+)
+
+type builder struct {
+	Graph
+	Request
+	runtime  Runtime
+	analyses map[*class.Method]*analysis
+	roots    []*ssa.Value
+	// block is where values are added. It is nil once control cannot get any further.
+	block *ssa.Block
+	*scope
+	err error
+}
+
+// scope is a method being built, the root or an inlined one.
+type scope struct {
+	*analysis
+	parent *scope
+	caller *ssa.State
+	// depth counts the inlined methods that the limits apply to.
+	depth   int
+	node    *node
+	index   int
+	slots   []*ssa.Value
+	locks   []*ssa.Value
+	state   *ssa.State // before the instruction in hand, once it is asked for
+	returns []arrival
+}
+
+// arrival is an edge that waits for the block that it leads to.
+type arrival struct {
+	from         *ssa.Block
+	slots, locks []*ssa.Value
+}
+
+// Build builds the graph for a request.
+func Build(request Request, runtime Runtime) (*Graph, error) {
+	b := &builder{Graph: Graph{Func: new(ssa.Func)}, Request: request, runtime: runtime, analyses: make(map[*class.Method]*analysis)}
+	if body := request.Method.Body.Load(); body.Length() > MaxInstrs || body.Slots > maxSlots {
+		return nil, ErrTooLarge
+	}
+	b.block = b.NewBlock(1)
+	s := &scope{analysis: b.analysis(request.Method)}
+	s.slots = b.emptyFrame(s.Slots)
+	start := 0
+	if request.Loop == 0 {
+		for i, kind := range parameters(request.Method) {
+			s.slots[i] = b.param(i, code.KindOf(kind))
+			s.slots[i].Known = b.declared(request.Method.Class, kind)
+		}
+		if !request.Method.IsStatic() {
+			s.slots[0].Known = ssa.Declared(request.Method.Class)
+			s.slots[0].NonNull = true
+		}
+	} else {
+		start = s.Index(request.Loop)
+		b.enterLoop(s, start)
+	}
+	b.run(s, start)
+	return &b.Graph, b.err
+}
+
+// emptyFrame has a value in every slot, since the register code may copy the unused half of a long.
+func (b *builder) emptyFrame(size int) []*ssa.Value { return slices.Repeat([]*ssa.Value{b.int(0)}, size) }
+
+func (b *builder) param(index int, t ssa.Type) *ssa.Value {
+	v := b.block.Add(b.New(ssa.Param, t))
+	v.Aux = int64(index)
+	return v
+}
+
+func (b *builder) enterLoop(s *scope, start int) {
+	for i := range s.slots {
+		if slot := code.SlotOf(i); s.liveBefore(start).has(slot) && s.kind(start, slot) != ssa.Void {
+			s.slots[i] = b.param(len(b.Entry), s.kind(start, slot))
+			b.Entry = append(b.Entry, slot)
+		}
+	}
+	if len(b.Entry) > thread.MaxArgs {
+		b.err = ErrTooLarge
+	}
+	for range b.Locks { // these have no object, so the interpreter unlocks them
+		s.locks = append(s.locks, b.New(ssa.Lock, ssa.Void))
+	}
+}
+
+func (b *builder) analysis(m *class.Method) *analysis {
+	if b.analyses[m] == nil {
+		b.analyses[m] = analyse(m, b.Prune)
+	}
+	return b.analyses[m]
+}
+
+// mention keeps a class loaded during compilation, and ties the code to it.
+func (b *builder) mention(c *class.Class) *class.Class {
+	if c != nil && c.Record.Unloadable && !slices.Contains(b.Classes, c) {
+		b.runtime.Keep(c.Mirror())
+		b.Classes = append(b.Classes, c)
+	}
+	return c
+}
+
+// run builds a method's body from the given instruction.
+func (b *builder) run(s *scope, start int) {
+	nodes := s.flow(start, b.Prune)
+	if nodes == nil {
+		b.err = ErrIrreducible
+		return
+	}
+	b.scope = s
+	defer func() { b.scope = s.parent }()
+	b.mention(s.method.Class)
+	b.jump(nodes[0])
+	for _, n := range nodes {
+		if len(n.arrivals) == 0 || b.err != nil {
+			continue
+		}
+		s.node, s.index = n, n.start
+		if b.join(n); n.loop == n {
+			b.openLoop(n)
+		}
+		for b.block != nil && b.err == nil {
+			s.state = nil
+			b.step(&s.Instrs[s.index])
+			if s.index, _ = s.Next(s.index); b.block != nil && s.isLeader[s.index] {
+				b.jump(n.succ(s.index))
+			}
+		}
+	}
+}
+
+// leave ends the current block with an edge that is linked later.
+func (b *builder) leave(slots []*ssa.Value) arrival {
+	a := arrival{b.block, slices.Clone(slots), slices.Clip(b.locks)}
+	b.block = nil
+	return a
+}
+
+func (b *builder) jump(to *node) {
+	if to.header == nil {
+		to.arrivals = append(to.arrivals, b.leave(b.slots))
+		return
+	}
+	for i, phi := range to.header.Phis {
+		phi.Args = append(phi.Args, b.get(to.phiSlots[i], phi.Type))
+	}
+	b.requireLocks(to.locks)
+	b.end(ssa.Goto).Block.Link(to.header)
+}
+
+func (b *builder) requireLocks(locks []*ssa.Value) {
+	if !slices.Equal(locks, b.locks) {
+		b.err = ErrUnbalanced
+	}
+}
+
+// end adds the current block's control.
+func (b *builder) end(op ssa.Op, args ...*ssa.Value) *ssa.Value {
+	control := b.block.Add(b.New(op, ssa.Void, args...))
+	b.block = nil
+	return control
+}
+
+// merge continues from the given edges, and returns the slots there. The function says which type a slot that
+// differs between them has, or Void if it is dead.
+func (b *builder) merge(arrivals []arrival, kind func(slot int) ssa.Type) []*ssa.Value {
+	slots := arrivals[0].slots
+	if b.locks = arrivals[0].locks; len(arrivals) == 1 {
+		b.block = arrivals[0].from
+		return slots
+	}
+	merged := b.NewBlock(0)
+	for i, first := range slots {
+		if !slices.ContainsFunc(arrivals, func(a arrival) bool { return a.slots[i] != first }) {
+			continue
+		}
+		t := kind(i)
+		if t == ssa.Void {
+			slots[i] = b.int(0)
+			continue
+		}
+		phi := b.New(ssa.Phi, t)
+		for _, a := range arrivals {
+			b.block = a.from
+			phi.Args = append(phi.Args, b.as(a.slots[i], t))
+		}
+		if base := phi.Args[0].Base(); t == ssa.Ref && !slices.ContainsFunc(phi.Args, func(v *ssa.Value) bool { return v.Base() != base }) {
+			slots[i] = base // they differ only in what was checked on the way
+			continue
+		}
+		if slots[i] = merged.AddPhi(phi); t == ssa.Ref {
+			phi.Known = ssa.Meet(phi.Args)
+		}
+	}
+	for _, a := range arrivals {
+		b.requireLocks(a.locks)
+		b.block, merged.Frequency = a.from, merged.Frequency+a.from.Frequency
+		b.end(ssa.Goto).Block.Link(merged)
+	}
+	b.block = merged
+	return slots
+}
+
+func (b *builder) join(n *node) {
+	b.slots = b.merge(n.arrivals, func(i int) ssa.Type {
+		if slot := code.SlotOf(i); b.liveBefore(n.start).has(slot) {
+			return b.kind(n.start, slot)
+		}
+		return ssa.Void
+	})
+}
+
+// loopRounds is how often a loop is taken to run.
+const loopRounds = 10
+
+func (b *builder) openLoop(n *node) {
+	n.header, n.locks = b.NewBlock(loopRounds*b.block.Frequency), b.locks
+	for i := range b.slots {
+		if slot := code.SlotOf(i); n.assigned.has(slot) && b.liveBefore(n.start).has(slot) && b.kind(n.start, slot) != ssa.Void {
+			t := b.kind(n.start, slot)
+			b.slots[i], n.phiSlots = n.header.AddPhi(b.New(ssa.Phi, t, b.get(slot, t))), append(n.phiSlots, slot)
+		}
+	}
+	b.end(ssa.Goto).Block.Link(n.header)
+	b.block, b.state = n.header, nil
+	b.addWithState(b.New(ssa.Poll, ssa.Void))
+}
+
+// capture returns the state of the current frame at pc.
+func (b *builder) capture(pc heap.Meta, live slotSet) *ssa.State {
+	state := &ssa.State{Caller: b.caller, Method: b.method, PC: pc, Locks: b.locks}
+	for i, v := range b.slots {
+		if slot := code.SlotOf(i); live.has(slot) {
+			state.Slots, state.Values = append(state.Slots, slot), append(state.Values, v)
+		}
+	}
+	return b.Track(state)
+}
+
+// before returns the state from which the interpreter would run the instruction in hand.
+func (b *builder) before() *ssa.State {
+	if b.state == nil {
+		b.state = b.capture(b.PC(b.index), b.liveBefore(b.index))
+	}
+	return b.state
+}
+
+// duringCall returns the state while the call in hand is in progress.
+func (b *builder) duringCall() *ssa.State {
+	link := b.Instrs[b.index].Link()
+	return b.capture(link.Next-code.InstrSize, b.liveDuring(b.index, make(slotSet, b.stride), []code.Slot{link.Result}))
+}

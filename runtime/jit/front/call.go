@@ -1,0 +1,233 @@
+package front
+
+import (
+	"slices"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/jit/ssa"
+	"govm/runtime/meta"
+)
+
+// The places in a class record that the graph reads. LoadMeta reads four bytes, and the users mask them.
+const (
+	elementMaskOffset = unsafe.Offsetof(meta.Class{}.ElementMask)
+	finalizableOffset = unsafe.Offsetof(meta.Class{}.Finalizable)
+	mirrorOffset      = unsafe.Offsetof(meta.Class{}.Mirror)
+)
+
+func (b *builder) call(instr *code.Instr) {
+	args := make([]*ssa.Value, instr.N)
+	for n := range args {
+		if instr.Op == code.CallLinked && n == len(args)-1 {
+			args[n] = b.constant(instr.Y)
+		} else {
+			args[n] = b.slots[instr.Arg(n).Index()]
+		}
+	}
+	if instr.Op != code.CallStatic && instr.Op != code.CallLinked {
+		if args[0] = b.nonNull(args[0]); b.block == nil {
+			return
+		}
+	}
+	var result *ssa.Value
+	switch callee := heap.Meta(instr.X); instr.Op {
+	case code.CallEmpty:
+	case code.CallObjectInit:
+		b.requireNoFinalizer(args[0])
+	case code.CallGet32:
+		result = b.getField(class.MethodAt(callee).Getter(), args[0])
+	case code.CallVirtual, code.CallInterface:
+		entry := b.entry()
+		result = b.dispatch(entry.Class, entry.Method, callee, *instr.Receivers(), args)
+	default:
+		result = b.invoke(class.MethodAt(callee), args)
+	}
+	if b.block != nil && b.Result(b.index) != none {
+		b.set(instr.Link().Result, result)
+	}
+}
+
+func (b *builder) requireNoFinalizer(object *ssa.Value) {
+	finalizable := b.int(0)
+	if !object.Exact {
+		finalizable = b.op(ssa.And, i, b.withAux(ssa.LoadMeta, i, int64(finalizableOffset), b.op(ssa.ClassOf, i, object)), b.int(1))
+	} else if object.Class.Record.Finalizable {
+		finalizable = b.int(1)
+	}
+	b.guard(b.test(ssa.Guard, finalizable, ssa.Eq, b.int(0)), ssa.Expected)
+}
+
+// dispatch makes a virtual or interface call of m through the class named, as directly as what is known allows.
+func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Meta, seen code.Receivers, args []*ssa.Value) *ssa.Value {
+	receiver := args[0]
+	targetFor := func(c *class.Class) *class.Method {
+		if c == nil || !c.Is(named) || receiver.Class != nil && !c.Is(receiver.Class) {
+			return nil
+		}
+		target, _ := c.Select(m)
+		return target
+	}
+	if receiver.Exact && targetFor(receiver.Class) != nil {
+		return b.invoke(targetFor(receiver.Class), args)
+	}
+	bound := named
+	if receiver.Class != nil && receiver.Class.Is(named) {
+		bound = receiver.Class
+	}
+	if target := bound.OnlyTarget(m); target != nil {
+		if assumption := (Assumption{b.mention(bound), m, target}); !slices.Contains(b.Assumptions, assumption) {
+			b.Assumptions = append(b.Assumptions, assumption)
+		}
+		// Every instance is of the target's class, which may be below the bound.
+		args[0] = b.under(b.op(ssa.Anchor, none), receiver, ssa.Declared(target.Class))
+		return b.invoke(target, args)
+	}
+	var classes []*class.Class
+	for _, key := range seen {
+		if c := class.ByKey(key); targetFor(c) != nil {
+			classes = append(classes, b.mention(c))
+		} else if key != 0 && (c == nil || receiver.Class == nil) {
+			classes = nil
+			break
+		}
+	}
+	if len(classes) > 0 && b.Prune {
+		return b.speculate(classes, targetFor, args)
+	}
+	lookUp, aux := ssa.FindInterface, int64(selector)
+	if dispatch := m.Record().Dispatch; !named.IsInterface() && dispatch != meta.ByInterface {
+		lookUp, aux = ssa.LoadVirtual, int64(dispatch)
+	}
+	b.mention(named)
+	target := b.withAux(lookUp, i, aux, b.op(ssa.ClassOf, i, receiver))
+	b.guard(b.test(ssa.Guard, target, ssa.Ne, b.int(0)), ssa.Expected) // the interpreter fills the table
+	return b.callOut(target, m, args)
+}
+
+// speculate makes a call on the one or two classes that it has seen.
+func (b *builder) speculate(classes []*class.Class, targetFor func(*class.Class) *class.Method, args []*ssa.Value) *ssa.Value {
+	isExactly := func(op ssa.Op, c *class.Class) *ssa.Value {
+		return b.test(op, b.op(ssa.ClassOf, i, args[0]), ssa.Eq, b.int(int64(c.Meta)))
+	}
+	on := func(c *class.Class, proof *ssa.Value) *ssa.Value {
+		return b.invoke(targetFor(c), append([]*ssa.Value{b.under(proof, args[0], ssa.Known{Class: c, Exact: true})}, args[1:]...))
+	}
+	last := classes[len(classes)-1]
+	if len(classes) == 1 {
+		return on(last, b.guard(isExactly(ssa.Guard, last), ssa.Unreached))
+	}
+	return b.either(isExactly(ssa.If, classes[0]), 0.5,
+		func() *ssa.Value { return on(classes[0], b.op(ssa.Anchor, none)) },
+		func() *ssa.Value { return on(last, b.guard(isExactly(ssa.Guard, last), ssa.Unreached)) })
+}
+
+// either makes the call in hand in one of two ways.
+func (b *builder) either(test *ssa.Value, likelihood float64, ifSo, ifNot func() *ssa.Value) *ssa.Value {
+	b.before()
+	slots := b.slots
+	yes, no := b.fork(b.Simplify(test), likelihood)
+	var arrivals []arrival
+	for n, way := range [...]func() *ssa.Value{ifSo, ifNot} {
+		b.block, b.slots = [...]*ssa.Block{yes, no}[n], slices.Clone(slots)
+		if result := way(); b.block != nil {
+			arrivals = append(arrivals, b.leave([]*ssa.Value{result}))
+		}
+	}
+	b.slots = slots
+	return b.mergeResults(arrivals)
+}
+
+func (b *builder) mergeResults(arrivals []arrival) *ssa.Value {
+	if len(arrivals) == 0 {
+		return nil
+	}
+	locks := b.locks
+	defer func() { b.locks = locks }()
+	return b.merge(arrivals, func(int) ssa.Type { return b.Result(b.index) })[0]
+}
+
+// invoke calls exactly m.
+func (b *builder) invoke(m *class.Method, args []*ssa.Value) *ssa.Value {
+	if b.block == nil {
+		return nil
+	}
+	b.mention(m.Class)
+	if result, ok := b.intrinsic(m, args); ok {
+		return result
+	}
+	depth, ok := b.shouldInline(m)
+	if !ok {
+		return b.callOut(b.int(int64(m.Meta)), m, args)
+	}
+	b.runtime.Poll()
+	s := &scope{analysis: b.analysis(m), parent: b.scope, caller: b.duringCall(), depth: depth}
+	s.slots = b.emptyFrame(s.Slots)
+	copy(s.slots, args[:m.Args()])
+	b.run(s, 0)
+	return b.mergeResults(s.returns)
+}
+
+// callOut makes a real call to the method whose record is target. It has the result type of like.
+func (b *builder) callOut(target *ssa.Value, like *class.Method, args []*ssa.Value) *ssa.Value {
+	call := b.New(ssa.Call, b.Result(b.index), append([]*ssa.Value{target}, args...)...)
+	if call.State = b.duringCall(); call.Type == ssa.Ref {
+		call.Known = b.declared(like.Class, classfile.Result(like.Descriptor))
+	}
+	return b.add(call)
+}
+
+// The limits on inlining, in instructions that have run and in values of the graph.
+const (
+	trivialSize   = 8
+	coldSize      = 16
+	hotSize       = 120
+	hotFrequency  = 0.05
+	maxDepth      = 12
+	maxForced     = 64
+	maxRecursion  = 1
+	budget        = 1800
+	hardBudget    = 12000
+	maxCalleeCode = 2500 // bytes of machine code
+)
+
+// shouldInline decides whether to inline m at the call in hand, and gives the depth that it would have.
+func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
+	body := m.Body.Load()
+	if body == nil || body.Length() > 8*hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
+		return 0, false
+	}
+	recursion, nesting := 0, 0
+	for s := b.scope; s != nil; s = s.parent {
+		if nesting++; s.method == m {
+			recursion++
+		}
+	}
+	annotated := func(name string) bool {
+		return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/vm/annotation/"+name+";")
+	}
+	size := b.analysis(m).reached
+	switch {
+	case size == 0 || nesting > maxForced || annotated("DontInline"): // a size of 0 means that it cannot be compiled
+		return 0, false
+	case annotated("ForceInline"):
+		return b.depth, true
+	case recursion > maxRecursion || b.depth >= maxDepth || m.IsConstructor() && isThrowable(m.Class):
+		return 0, false
+	case size <= trivialSize:
+		return b.depth + 1, true
+	case b.block.Frequency < hotFrequency:
+		return b.depth + 1, size <= coldSize && b.Size() < budget/2 && b.block.Frequency > hotFrequency/10
+	}
+	return b.depth + 1, size <= hotSize && b.Size() < budget && (size <= coldSize || b.CodeSize(m) < maxCalleeCode)
+}
+
+func isThrowable(c *class.Class) bool {
+	for c.Super != nil && c.Super.Super != nil {
+		c = c.Super
+	}
+	return c.Name == "java/lang/Throwable"
+}

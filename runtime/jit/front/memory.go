@@ -1,0 +1,168 @@
+package front
+
+import (
+	"strings"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/jit/ssa"
+)
+
+// accessKind returns the ssa.Access kind for a descriptor. Booleans are bytes once they are stored.
+func accessKind(descriptor string) byte {
+	switch descriptor[0] {
+	case '[':
+		return 'L'
+	case 'Z':
+		return 'B'
+	}
+	return descriptor[0]
+}
+
+func typeOf(kind byte) ssa.Type { return code.KindOf(string(kind)) }
+
+// access returns a Load, or with a value a Store, not yet added.
+func (b *builder) access(how ssa.Access, base, index *ssa.Value, offset uintptr, value ...*ssa.Value) *ssa.Value {
+	v := b.New(ssa.Load, typeOf(how.Kind), append([]*ssa.Value{base, index}, value...)...)
+	if v.Access, v.Aux = how, int64(offset); len(value) > 0 {
+		v.Op, v.Type, v.Args[2] = ssa.Store, ssa.Void, b.as(value[0], v.Type)
+	}
+	return v
+}
+
+func (b *builder) length(array *ssa.Value) *ssa.Value {
+	if constant := constantOf(array); constant != 0 && class.Of(constant).Element != nil {
+		return b.int(int64(constant.Length()))
+	}
+	return b.op(ssa.Length, i, array)
+}
+
+func (b *builder) inBounds(index, length *ssa.Value) *ssa.Value {
+	return b.under(b.guard(b.test(ssa.Guard, index, ssa.Below, length), ssa.Expected), index, ssa.Known{})
+}
+
+func (b *builder) element(instr *code.Instr) {
+	array := b.object(instr.B)
+	length := b.length(array)
+	if instr.Op == code.ArrayLength {
+		b.set(instr.A, length)
+		return
+	}
+	bytes, bci := b.bytecode(b.index)
+	kind := "IJFDLBCS"[(classfile.Op(bytes[bci])-classfile.Iaload)%(classfile.Iastore-classfile.Iaload)]
+	how := ssa.Access{Kind: kind, Scale: uint8(class.SizeOf(string(kind))), Space: ssa.Element}
+	index := b.inBounds(b.get(instr.C, i), length)
+	if b.block == nil {
+		return
+	}
+	if instr.Op < code.Store8 {
+		b.set(instr.A, b.loadElement(how, array, index))
+		return
+	}
+	value := b.get(instr.A, typeOf(kind))
+	switch {
+	case kind == 'L':
+		b.guard(b.test(ssa.Guard, array, ssa.Storable, value), ssa.Expected)
+	case kind == 'B' && !value.IsConst(0) && !value.IsConst(1): // boolean[] keeps one bit
+		value = b.op(ssa.And, i, value, b.elementMask(array))
+	}
+	b.add(b.access(how, array, index, heap.ArrayBase, value))
+}
+
+func (b *builder) elementMask(array *ssa.Value) *ssa.Value {
+	if array.Exact {
+		return b.int(int64(int8(array.Class.Record.ElementMask)))
+	}
+	return b.withAux(ssa.LoadMeta, i, int64(elementMaskOffset), b.op(ssa.ClassOf, i, array))
+}
+
+func (b *builder) loadElement(how ssa.Access, array, index *ssa.Value) *ssa.Value {
+	if stable := array.Base().Stable; stable > 0 && index.Op == ssa.Const {
+		if v := b.fold(constantOf(array), heap.ArrayBase+uintptr(index.Aux)*uintptr(how.Scale), how.Kind, stable-1); !v.IsConst(0) {
+			return v
+		}
+	}
+	v := b.access(how, array, index, heap.ArrayBase)
+	if array.Class != nil && how.Kind == 'L' {
+		v.Known = ssa.Declared(array.Class.Element)
+	}
+	return b.add(v)
+}
+
+// fold returns the constant for a place that never changes again.
+func (b *builder) fold(object heap.Ref, offset uintptr, kind byte, stable uint8) *ssa.Value {
+	bits := b.runtime.Read(object, offset, kind)
+	if kind != 'L' {
+		return b.Const(typeOf(kind), int64(bits))
+	}
+	v := b.root(heap.Ref(bits))
+	if v.Op == ssa.Root {
+		v.Stable = max(v.Stable, stable)
+	}
+	return v
+}
+
+func (b *builder) field(instr *code.Instr) {
+	field := b.entry().Field
+	var object *ssa.Value
+	if field.IsStatic() {
+		object = b.root(b.mention(field.Class).Mirror())
+	} else {
+		object = b.object(instr.B)
+	}
+	if op := instr.Op; op < code.Put8 || op >= code.GetStaticI8 && op < code.PutStatic8 || op == code.GetReferent {
+		b.set(instr.A, b.getField(field, object))
+		return
+	}
+	value := b.get(instr.A, code.KindOf(field.Descriptor))
+	if field.Descriptor == "Z" {
+		value = b.narrow(value, 'Z')
+	}
+	if b.add(b.access(accessTo(field), object, b.int(0), field.Offset, value)); field.Flags.Has(classfile.Volatile) {
+		b.op(ssa.Fence, none)
+	}
+}
+
+func accessTo(field *class.Field) ssa.Access {
+	how := ssa.Access{Kind: accessKind(field.Descriptor), Scale: 1}
+	// A referent changes at any safepoint, and a concurrent collector must see it read.
+	if isReferent := field.Name == "referent" && field.Class.Name == "java/lang/ref/Reference"; isReferent || field.Flags.Has(classfile.Volatile) {
+		how.Space, how.Referent = ssa.Volatile, isReferent
+	}
+	return how
+}
+
+func (b *builder) getField(field *class.Field, object *ssa.Value) *ssa.Value {
+	how := accessTo(field)
+	if constant := constantOf(object); constant != 0 && b.block != nil {
+		isStable := field.Class.Privileged && field.Class.File.HasAnnotation(field.Attributes, "Ljdk/internal/vm/annotation/Stable;")
+		var dimensions uint8
+		if isStable {
+			dimensions = uint8(len(field.Descriptor) - len(strings.TrimLeft(field.Descriptor, "[")))
+		}
+		if isFinal := neverChanges(field); isFinal || isStable {
+			if v := b.fold(constant, field.Offset, how.Kind, dimensions); isFinal || !v.IsConst(0) {
+				return v
+			}
+		}
+	}
+	v := b.access(how, object, b.int(0), field.Offset)
+	v.Known = b.declared(field.Class, field.Descriptor)
+	return b.add(v)
+}
+
+// neverChanges reports whether a field is final in a way that neither reflection nor the library undoes.
+func neverChanges(field *class.Field) bool {
+	c := field.Class
+	switch {
+	case !field.Flags.Has(classfile.Final), c.Name == "java/lang/System", c.Name == "java/lang/invoke/CallSite", field.Name == "form":
+		return false
+	case field.IsTrustedFinal():
+		return true
+	}
+	return c.Loader.IsBoot() && (c.Name == "java/lang/String" || strings.HasPrefix(c.Name, "java/lang/invoke/") || strings.HasPrefix(c.Name, "sun/invoke/") ||
+		strings.HasPrefix(c.Name, "java/util/concurrent/atomic/") && strings.Contains(c.Name, "FieldUpdater") ||
+		c.Super != nil && c.Super.Name == "java/lang/Number" && field.Name == "value")
+}

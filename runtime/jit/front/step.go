@@ -1,0 +1,162 @@
+package front
+
+import (
+	"slices"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/interp"
+	"govm/runtime/jit/ssa"
+)
+
+// step builds one instruction.
+func (b *builder) step(instr *code.Instr) {
+	switch op := instr.Op; {
+	case op == code.Resolve:
+		b.unlinked(instr)
+	case op == code.Move || op == code.Move2:
+		if b.set(instr.A, b.slots[instr.B.Index()]); op == code.Move2 {
+			b.set(instr.C, b.slots[code.Slot(instr.X).Index()])
+		}
+	case op == code.Const:
+		b.set(instr.A, b.Const(ssa.Long, int64(instr.Wide())))
+	case op < code.Goto:
+		b.set(instr.A, b.arithmetic(instr))
+	case op == code.Goto:
+		b.jump(b.node.succ(b.Targets(b.index)[0]))
+	case op.IsConditional():
+		b.branch(instr)
+	case op <= code.LookupSwitch:
+		b.choose(instr)
+	case op <= code.StoreRef:
+		b.element(instr)
+	case op <= code.GetReferent:
+		b.field(instr)
+	case op <= code.Throw:
+		b.objectInstr(instr)
+	case op <= code.CheckLocks:
+		b.monitor(instr)
+	case op < code.Return:
+		b.call(instr)
+	default:
+		b.exit(instr)
+	}
+}
+
+func (b *builder) unlinked(instr *code.Instr) {
+	if !b.isTypeTest(b.index) {
+		b.trap(ssa.Unreached)
+		return
+	}
+	b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, b.null()), ssa.Unreached)
+	b.set(instr.A, b.null())
+}
+
+func (b *builder) objectInstr(instr *code.Instr) {
+	var result *ssa.Value
+	switch instr.Op {
+	case code.LoadMirror:
+		result = b.root(b.mention(class.At(heap.Meta(instr.Y))).Mirror())
+	case code.LoadConstant:
+		result = b.constant(instr.X)
+	case code.New:
+		result = b.allocate(ssa.New, class.At(heap.Meta(instr.Y)))
+	case code.NewArray:
+		result = b.newArray(class.At(heap.Meta(instr.Y)), b.get(instr.B, ssa.Int))
+	case code.MultiArray:
+		entry := b.entry()
+		if entry == nil || entry.Class == nil {
+			b.trap(ssa.Unreached)
+			return
+		}
+		var lengths []*ssa.Value
+		for i := range code.Slot(instr.N) {
+			lengths = append(lengths, b.get(instr.B-i, ssa.Int))
+		}
+		result = b.allocate(ssa.MultiArray, entry.Class, lengths...)
+	case code.InstanceOf:
+		result = b.add(b.typeTest(ssa.SetIf, b.get(instr.B, ssa.Ref), ssa.Instance, b.entry().Class))
+	case code.CheckCast:
+		result = b.cast(b.get(instr.B, ssa.Ref), b.entry().Class)
+	default:
+		b.trap(ssa.Expected)
+		return
+	}
+	b.set(instr.A, result)
+}
+
+// constant returns one of the current class's constants.
+func (b *builder) constant(index uint32) *ssa.Value {
+	constants := heap.Ref(b.runtime.Read(b.method.Class.Mirror(), interp.Layout.Constants, 'L'))
+	return b.root(heap.Ref(b.runtime.Read(constants, heap.ElementOffset(int(index)), 'L')))
+}
+
+func (b *builder) cast(x *ssa.Value, c *class.Class) *ssa.Value {
+	return b.under(b.guard(b.typeTest(ssa.Guard, x, ssa.Castable, c), ssa.Expected), x, ssa.Declared(c))
+}
+
+func (b *builder) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
+	v := b.New(op, ssa.Ref, args...)
+	v.Subject, v.Known = b.mention(c), ssa.Known{Class: c, Exact: true, NonNull: true}
+	return b.addWithState(v)
+}
+
+func (b *builder) newArray(c *class.Class, length *ssa.Value) *ssa.Value {
+	b.guard(b.test(ssa.Guard, length, ssa.Ge, b.int(0)), ssa.Expected)
+	return b.allocate(ssa.NewArray, c, length)
+}
+
+func (b *builder) monitor(instr *code.Instr) {
+	top := len(b.locks) - 1
+	switch {
+	case instr.Op == code.LockMethod && instr.Y != 0:
+		b.lock(b.root(b.method.Class.Mirror()))
+	case instr.Op == code.Lock || instr.Op == code.LockMethod:
+		b.lock(b.object(instr.B))
+	case instr.Op == code.CheckLocks && top < 0:
+	case instr.Op == code.CheckLocks || top < 0 || len(b.locks[top].Args) == 0:
+		b.trap(ssa.Expected)
+	default:
+		lock := b.locks[top]
+		if instr.Op == code.Unlock {
+			b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, lock.Args[0]), ssa.Expected)
+		}
+		unlock := b.op(ssa.Unlock, ssa.Void)
+		unlock.Lock, unlock.Elided, b.locks = lock, lock.Elided, b.locks[:top:top]
+	}
+}
+
+func (b *builder) lock(object *ssa.Value) {
+	lock := b.addWithState(b.New(ssa.Lock, ssa.Void, object))
+	for s := b.before(); s != nil; s = s.Caller { // entering a monitor again changes nothing
+		lock.Elided = lock.Elided || slices.ContainsFunc(s.Locks, func(held *ssa.Value) bool { return len(held.Args) > 0 && held.Args[0].Base() == object.Base() })
+	}
+	if b.locks = append(slices.Clip(b.locks), lock); lock.Elided {
+		lock.State = nil
+	}
+}
+
+func (b *builder) exit(instr *code.Instr) {
+	descriptor := classfile.Result(b.method.Descriptor)
+	t, result := code.KindOf(descriptor), b.int(0)
+	switch instr.Op {
+	case code.ReturnVoid:
+	case code.ReturnK:
+		result = b.Const(t, int64(instr.Wide()))
+	case code.ReturnGet32:
+		result = b.as(b.getField(b.entry().Field, b.object(instr.B)), t)
+	default:
+		result = b.narrow(b.get(instr.B, t), descriptor[0])
+	}
+	switch {
+	case b.block == nil:
+	case len(b.locks) > 0:
+		b.err = ErrUnbalanced
+	case b.parent == nil:
+		b.end(ssa.Return, result)
+	default:
+		b.returns = append(b.returns, b.leave([]*ssa.Value{result}))
+	}
+}

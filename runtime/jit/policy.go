@@ -1,0 +1,196 @@
+package jit
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"slices"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/ssa"
+	"govm/runtime/meta"
+)
+
+var errOutdated = errors.New("a class was loaded meanwhile")
+
+// unit is what the compiler remembers of a method that has been hot.
+type unit struct {
+	method *class.Method
+	blob   *Blob
+	loops  map[loopKey]*loopState
+	// queued is set from when the whole method is queued until it is compiled.
+	queued bool
+	// samples is how many samples have found the method since it was hot; it orders the queue.
+	samples int
+	// retirements counts the codes that were given up.
+	retirements int
+	// caution counts the failures of guards hoisted from each loop, in this method or one inlined into it.
+	caution map[heap.Meta]int
+	failed  bool
+}
+
+// loopKey is a way into a method: a loop and the number of monitors held there. The zero key is the method's start.
+type loopKey struct {
+	pc    heap.Meta
+	locks int
+}
+
+type loopState struct {
+	blob    *Blob
+	samples int
+	queued  bool
+}
+
+// Task is a method, or one of its loops, to compile.
+type Task struct {
+	Method  *class.Method
+	unit    *unit
+	loop    loopKey
+	prune   bool
+	caution map[heap.Meta]int
+}
+
+const (
+	// A prime, so that samples do not keep step with a loop.
+	shortestInterval = 61
+	// trustedRetirements is how often a method's code may be given up before the profile stops pruning it, and
+	// patientRetirements how often before a wrong guess no longer ends it at once.
+	trustedRetirements, patientRetirements = 12, 4
+)
+
+func (c *Compiler) setThreshold() {
+	threshold := max(1, c.Threshold)
+	c.interval = max(min(shortestInterval, threshold), threshold/math.MaxUint8+1)
+	if c.hot = uint8(max(1, threshold/c.interval)); c.Eager {
+		c.interval, c.hot = 1, 1
+	}
+}
+
+// Budget returns how many calls and loop rounds a thread may interpret before its next sample.
+func (c *Compiler) Budget() int {
+	if !c.Enabled {
+		return math.MaxInt
+	}
+	return c.interval - 1
+}
+
+// IsHot counts a sample in a method, and reports whether Sample should hear of it.
+func (c *Compiler) IsHot(record *meta.Method) bool {
+	if record.Heat < c.hot {
+		record.Heat++
+	}
+	return record.Heat >= c.hot && c.Enabled
+}
+
+// Sample takes a sample in a hot method: at its start, or at a loop with so many monitors held. It reports whether it
+// has queued a task, and returns the code, if any, that can take over at the loop.
+func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bool, replacement *Blob) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	u := c.units[m]
+	if u == nil {
+		u = &unit{method: m, failed: !c.mayCompile(m)}
+		c.units[m] = u
+	}
+	if u.samples++; u.failed || c.broken != nil {
+		m.Record().Heat = 0
+		return false, nil
+	}
+	// One long call of a method with a loop may be its only one.
+	if u.blob == nil && !u.queued && (loop == 0 || u.loops == nil && u.retirements == 0 && !c.Eager) {
+		u.queued, queued = true, true
+		c.enqueue(u, loopKey{})
+	}
+	if loop == 0 {
+		return queued, nil
+	}
+	key := loopKey{loop, locks}
+	if u.loops == nil {
+		u.loops = make(map[loopKey]*loopState)
+	}
+	if u.loops[key] == nil {
+		u.loops[key] = new(loopState)
+	}
+	state := u.loops[key]
+	// A loop gets code of its own only if the method's code has not put an end to the samples.
+	if state.blob == nil && !state.queued && !u.queued {
+		if state.samples++; state.samples >= int(c.hot) {
+			state.queued, queued = true, true
+			c.enqueue(u, key)
+		}
+	}
+	return queued, state.blob
+}
+
+func (c *Compiler) enqueue(u *unit, loop loopKey) {
+	c.queue = append(c.queue, &Task{Method: u.method, unit: u, loop: loop})
+}
+
+// Take removes the most urgent task from the queue, or returns nil.
+func (c *Compiler) Take() *Task {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.queue) == 0 {
+		return nil
+	}
+	task := slices.MaxFunc(c.queue, func(a, b *Task) int { return a.unit.samples - b.unit.samples })
+	c.queue = slices.DeleteFunc(c.queue, func(queued *Task) bool { return queued == task })
+	task.prune, task.caution = !c.Eager && task.unit.retirements < trustedRetirements, maps.Clone(task.unit.caution)
+	return task
+}
+
+// settle notes how a task ended.
+func (u *unit) settle(b *Blob, err error) {
+	if u.failed = u.failed || err != nil && !errors.Is(err, errOutdated) && !errors.Is(err, ErrCacheFull); errors.Is(err, ErrCacheFull) {
+		u.coolDown()
+	}
+	installed := b
+	if b.patience = 1 << (2 * min(12, max(0, u.retirements-patientRetirements))); err != nil {
+		installed = nil
+	}
+	if b.loop.pc == 0 {
+		u.blob, u.queued = installed, false
+	} else {
+		*u.loops[b.loop] = loopState{blob: installed}
+	}
+}
+
+func (u *unit) coolDown() { u.method.Record().Heat, u.samples = 0, 0 }
+
+// Trapped hears that a frame has left its code at a guard.
+func (c *Compiler) Trapped(f Frame) {
+	if f.Reason == ssa.Expected {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if f.Reason == ssa.Hoisted && !f.retired {
+		if f.unit.caution == nil {
+			f.unit.caution = make(map[heap.Meta]int)
+		}
+		f.unit.caution[f.Scope.PC]++
+		f.patience = 0
+	}
+	if f.patience--; f.patience <= 0 {
+		c.retire(f.Blob)
+	}
+}
+
+// retire ends new calls of the code.
+func (c *Compiler) retire(b *Blob) {
+	if b.retired {
+		return
+	}
+	u := b.unit
+	b.retired, c.retiredSize = true, c.retiredSize+b.size
+	u.retirements++
+	if u.coolDown(); b.loop.pc == 0 {
+		u.blob = nil
+		setEntries(b.Method, meta.Entries{Entry: b.Method.Body.Load().Start, Code: c.Stub(amd64.Interpret)})
+	} else {
+		u.loops[b.loop].blob = nil
+	}
+	c.report(b, Event{Kind: Retired})
+}

@@ -1,0 +1,154 @@
+package vm
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/jit"
+	"govm/runtime/jit/amd64"
+	"govm/runtime/thread"
+)
+
+// compilerThread compiles in the background. It starts with the first task.
+type compilerThread struct {
+	start  sync.Once
+	thread atomic.Pointer[Thread]
+}
+
+// eagerSamples is how many polls in a row are sampled after a frame has left compiled code, so that a loop which
+// has code is soon back in it.
+const eagerSamples = 8
+
+// sample tells the compiler where the interpreter is: at the start of a method, or of a loop's round.
+func (t *Thread) sample(atLoop bool) {
+	compiler := t.VM.Compiler
+	if t.Budget = compiler.Budget(); t.eager > 0 {
+		if t.eager--; t.eager > 0 {
+			t.Budget = 0
+		}
+		if !atLoop {
+			return
+		}
+	}
+	m := t.top().Method()
+	if !compiler.IsHot(m.Record()) || t.top().body() == nil {
+		return
+	}
+	var loop heap.Meta
+	locks := 0
+	if atLoop {
+		loop, locks = t.PC, t.LocksOf(t.top(), t.Held)
+	}
+	queued, replacement := compiler.Sample(m, loop, locks)
+	switch {
+	case queued && compiler.Background:
+		t.VM.wakeCompiler()
+	case queued:
+		for task := compiler.Take(); task != nil; task = compiler.Take() {
+			t.compile(task)
+		}
+		if !atLoop {
+			t.PC = m.Record().Entry
+		}
+	case replacement != nil && !t.Overflows(t.FP):
+		t.replaceOnStack(replacement, locks)
+	}
+}
+
+// replaceOnStack goes on with the top frame in compiled code.
+func (t *Thread) replaceOnStack(b *jit.Blob, locks int) {
+	for i, slot := range b.Entry {
+		t.Args[i] = *t.FP.Slot(slot)
+	}
+	for i, arg := range t.Args[:amd64.RegisterParams] {
+		*t.FP.Slot(code.SlotOf(i)) = arg
+	}
+	for i := t.Held - locks; i < t.Held; i++ {
+		t.Locks[i] = t.Locks[i].At(0)
+	}
+	t.Target, t.eager, t.Budget = t.VM.Compiler.Address(b), 0, t.VM.Compiler.Budget()
+	t.runCompiled(amd64.Enter)
+}
+
+func (vm *VM) wakeCompiler() {
+	vm.background.start.Do(func() { go vm.compileInBackground() })
+	if t := vm.background.thread.Load(); t != nil {
+		t.Wake()
+	}
+}
+
+func (vm *VM) compileInBackground() {
+	runtime.LockOSThread()
+	t, err := vm.newThread(nil, Handle{}, true, 0)
+	if err != nil {
+		return // with no memory for a stack, the program stays interpreted
+	}
+	vm.threads.discount(t)
+	t.SetNativeName("Compiler")
+	t.LeaveSafe()
+	vm.background.thread.Store(t)
+	for {
+		var task *jit.Task
+		t.Await(thread.Forever, func() bool {
+			task = vm.Compiler.Take()
+			return task != nil
+		})
+		t.compile(task)
+		t.Poll()
+	}
+}
+
+func (t *Thread) compile(task *jit.Task) {
+	defer t.Release(t.Scope())
+	compiling{t}.Keep(task.Method.Class.Mirror())
+	t.VM.Compiler.Compile(task, compiling{t})
+}
+
+// compiling is a thread as the compiler sees it.
+type compiling struct{ *Thread }
+
+func (c compiling) Keep(object heap.Ref) *heap.Ref {
+	c.KeepAlive(object)
+	return c.Handle(object).slot
+}
+
+func (c compiling) Read(object heap.Ref, offset uintptr, kind byte) uint64 {
+	return uint64(c.Thread.Read(object, offset, kind))
+}
+
+func (c compiling) HandleTarget(handle heap.Ref) *class.Method {
+	return c.MemberTarget(formEntry.Get(c.Thread, handleForm.Get(c.Thread, handle)))
+}
+
+// Pin gives up if the heap is full. Then the code is invalidated, should the form die.
+func (c compiling) Pin(user, used *class.Class) {
+	for i := range user.Constants {
+		if c.constant(user, i) == used.Mirror() {
+			return
+		}
+	}
+	c.Try(func() { c.addConstant(user, Mirror{used}) })
+}
+
+func (c compiling) Sweep() {
+	c.VM.StopTheWorld(c.Thread, func() {
+		running := make(map[*jit.Blob]bool)
+		for _, t := range c.VM.world.Threads() {
+			for f := range threadOf(&t.Mutator).Frames() {
+				running[f.compiled.Blob] = true
+			}
+		}
+		c.VM.Compiler.Sweep(running)
+	})
+}
+
+// admit makes a new class known to the compiler, before it can have an instance.
+func (t *Thread) admit(c *class.Class) {
+	if wrong := t.VM.Compiler.Admit(c); len(wrong) > 0 {
+		t.VM.StopTheWorld(t, func() { t.VM.Compiler.Invalidate(wrong) })
+	}
+}

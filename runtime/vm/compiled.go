@@ -1,0 +1,161 @@
+package vm
+
+import (
+	"math"
+
+	"govm/runtime/code"
+	"govm/runtime/jit"
+	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/ssa"
+	"govm/runtime/meta"
+)
+
+// enterCompiled calls the machine code of the top frame's method.
+func (t *Thread) enterCompiled() {
+	record := meta.MethodAt(t.FP.Header().Method)
+	if t.Overflows(t.FP - 8) { // the code would refuse, and the interpreter knows about the reserve
+		t.PC = t.top().Method().Body.Load().Start
+		return
+	}
+	for i := amd64.RegisterParams; i < int(record.Args); i++ {
+		t.Args[i] = *t.FP.Slot(code.SlotOf(i))
+	}
+	t.Target = record.Code
+	t.runCompiled(amd64.Enter)
+}
+
+// resumeCompiled returns from an interpreted method to its compiled caller.
+func (t *Thread) resumeCompiled() {
+	t.Result = *t.FP.Slot(code.SlotOf(0))
+	t.runCompiled(amd64.Continue)
+}
+
+// runCompiled runs compiled code, and serves it, until the interpreter has to go on.
+func (t *Thread) runCompiled(stub amd64.Stub) {
+	compiler, scope := t.VM.Compiler, t.Scope()
+	for more := true; more; t.Release(scope) {
+		compiler.Enter(&t.Thread, stub)
+		switch t.PC = t.VM.inCompiled; t.Reason {
+		case amd64.Calling:
+			stub, more = amd64.Continue, t.callFromCompiled()
+		case amd64.Slow:
+			stub, more = amd64.Restore, t.serve(compiler.FrameAt(t.FP))
+		case amd64.Returned:
+			t.returnFromFrame(Value(t.Result))
+			return
+		case amd64.Invalidated:
+			t.deoptimizeAfterCall(compiler.FrameAt(t.FP))
+			return
+		default: // the access is tried again, by a native that turns the fault into an error
+			t.deoptimize(compiler.FrameAt(t.FP))
+			return
+		}
+	}
+}
+
+// callFromCompiled starts a method that has no machine code, and reports whether it has returned already.
+func (t *Thread) callFromCompiled() (returned bool) {
+	record := meta.MethodAt(t.FP.Header().Method)
+	if own, isCompiled := t.VM.Compiler.Behind(t.FP.Caller()); !isCompiled { // the code that Go entered has declined
+		for i := range amd64.RegisterParams {
+			*own.Slot(code.SlotOf(i)) = *t.FP.Slot(code.SlotOf(i))
+		}
+		t.FP = own
+	}
+	if t.PC = record.Entry; t.PC == t.VM.firstEntries.Entry {
+		record.Args = uint8(t.top().Method().Args())
+	}
+	for i := amd64.RegisterParams; i < int(record.Args); i++ {
+		*t.FP.Slot(code.SlotOf(i)) = t.Args[i]
+	}
+	entry := code.InstrAt(t.PC)
+	if isNative := entry.Op == code.Native; !isNative || uintptr(t.FP) < t.Limit.Load() {
+		// Such a call costs several of the interpreter's own, so it counts for more.
+		if t.Budget -= 4; t.Budget < 0 || uintptr(t.FP) < t.Limit.Load() {
+			t.poll(false)
+		}
+		return false
+	}
+	if t.callNative(&t.VM.natives.bound[entry.X]); t.PC != t.VM.resume {
+		return false
+	}
+	t.Result = *t.FP.Slot(code.SlotOf(0))
+	return true
+}
+
+// serve does what the top frame could not, and reports whether its code goes on.
+func (t *Thread) serve(f jit.Frame) bool {
+	arg := func(i int) Value { return Value(f.Read(f.Args[i])) }
+	switch f.Op {
+	case ssa.Guard, ssa.Trap:
+		t.VM.Compiler.Trapped(f)
+		t.deoptimize(f)
+		return false
+	case ssa.Poll:
+		t.Poll()
+		if t.serveRequests(); t.pending != 0 {
+			return false
+		}
+	case ssa.New:
+		t.Result = uint64(t.allocate(f.Subject, f.Subject.InstanceSize, 0))
+	case ssa.NewArray:
+		t.Result = uint64(t.NewArray(f.Subject, int(arg(0).Int())).Ref())
+	case ssa.MultiArray:
+		lengths := make([]int32, len(f.Args))
+		for i := range lengths {
+			lengths[i] = arg(i).Int()
+		}
+		t.Result = uint64(t.NewMultiArray(f.Subject, lengths).Ref())
+	case ssa.Lock:
+		if t.Enter(arg(0).Ref(), t.Top(), t.whileBlocked); f.IsInvalid() {
+			t.Exit(arg(0).Ref())
+		}
+	case ssa.Unlock:
+		t.Exit(t.Locks[t.Held-1].Object)
+	case ssa.Remainder:
+		t.Result = uint64(remainder(f.Type, arg(0), arg(1)))
+	default:
+		t.Result = uint64(t.throughBarrier(f, arg))
+	}
+	if f.Scope != nil && f.IsInvalid() {
+		t.deoptimize(f)
+		return false
+	}
+	return true
+}
+
+func remainder(kind code.Kind, x, y Value) Value {
+	if kind == code.Float {
+		return Float(float32(math.Mod(float64(x.Float()), float64(y.Float()))))
+	}
+	return Double(math.Mod(x.Double(), y.Double()))
+}
+
+func (t *Thread) throughBarrier(f jit.Frame, arg func(int) Value) Value {
+	object, index := arg(0).Ref(), arg(1).Long()
+	if f.Access.Space != ssa.Anywhere {
+		index = int64(int32(index))
+	}
+	switch offset := uintptr(f.Aux + index*int64(f.Access.Scale)); f.Op {
+	case ssa.Load:
+		return t.Read(object, offset, 'L')
+	case ssa.Store:
+		t.Store(object, offset, arg(2).Ref())
+		return Void
+	default:
+		return Bool(t.CompareAndExchange(object, offset, arg(2).Ref(), arg(3).Ref()) == arg(2).Ref())
+	}
+}
+
+// stubFor returns the stub that is a native's code for compiled callers.
+func stubFor(className, name string) amd64.Stub {
+	switch className + "." + name {
+	case "java/lang/Object.hashCode", "java/lang/System.identityHashCode":
+		return amd64.IdentityHash
+	case "java/lang/System.arraycopy":
+		return amd64.ArrayCopy
+	case "java/lang/StringLatin1.equals":
+		return amd64.BytesEqual
+	}
+	return amd64.Interpret
+}
