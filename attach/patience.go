@@ -28,7 +28,7 @@ func WithPatience(parent context.Context, process *discover.Process, timeout tim
 	timer := time.AfterFunc(timeout, func() { cancel(unresponsive(process, fmt.Sprintf("no answer within %v", timeout))) })
 	go func() {
 		const lookEvery, stoppedLooks = 500 * time.Millisecond, 4 // a profiler or debugger may stop it for a moment
-		for stopped := 0; ; {
+		for stopped := 0; process.Host == ""; {
 			select {
 			case <-ctx.Done():
 				return
@@ -86,6 +86,9 @@ func checkRunning(process *discover.Process) error {
 }
 
 func unresponsive(process *discover.Process, what string) error {
+	if process.Host != "" {
+		return errors.New(what)
+	}
 	if now, err := discover.Status(process.PID); err == nil {
 		what += fmt.Sprintf(": state %s, %d threads", now.State, now.Threads)
 	}

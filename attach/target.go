@@ -92,7 +92,7 @@ func Open(process *discover.Process) (Target, error) {
 	case discover.NotJVM:
 		return nil, discover.ErrNotJVM
 	case discover.Govmd:
-		return &govmd{Process: process}, nil
+		return newGovmd(process), nil
 	default:
 		return &hotspot{process}, nil
 	}

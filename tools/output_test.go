@@ -74,7 +74,7 @@ func TestSIGQUITPrintsThreadsAndHeap(t *testing.T) {
 }
 
 func open(t *testing.T, s *subject) attach.Target {
-	jvm := must(connect.Open(must(strconv.Atoi(s.pid))))
+	jvm := must(connect.Open(must(strconv.Atoi(s.pid)), ""))
 	t.Cleanup(func() { check(jvm.Close()) })
 	return jvm
 }

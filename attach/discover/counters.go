@@ -65,6 +65,9 @@ func (p *Process) Counters() (*pb.Counters, error) {
 
 // openCounters trusts only a file that the process maps, so one left by an earlier owner of the pid does not count.
 func (p *Process) openCounters() (source, error) {
+	if p.Host != "" {
+		return source{}, fmt.Errorf("%w: the process is on %s", ErrNoCounters, p.Host)
+	}
 	if err := p.CheckOwner(); err != nil {
 		return source{}, err
 	}

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"govm/attach/perfdata"
+	pb "govm/proto/govmv1"
 )
 
 // JVM is a process and what its counters say.
 type JVM struct {
 	*Process
+	Sample   *pb.Counters
 	Counters perfdata.Index
 	// Err says why there are no counters.
 	Err error
@@ -21,7 +23,7 @@ func JVMs() ([]JVM, error) {
 	var jvms []JVM
 	for _, p := range processes {
 		if sample, err := p.Counters(); err == nil || p.Kind != Hidden {
-			jvms = append(jvms, JVM{p, perfdata.NewIndex(sample), err})
+			jvms = append(jvms, JVM{p, sample, perfdata.NewIndex(sample), err})
 		}
 	}
 	return jvms, err

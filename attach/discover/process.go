@@ -33,6 +33,8 @@ const (
 type Process struct {
 	// PID is as the caller sees it, and OwnPID as the process does.
 	PID, OwnPID int
+	// Host is the address of the gojstatd, for a process of another machine. Only its PID is known then.
+	Host string
 	// UID and GID are the effective ids, as the caller sees them.
 	UID, GID int
 	Kind     Kind
@@ -171,14 +173,44 @@ func (p *Process) CheckOwner() error {
 
 // Age is the time since the process started.
 func (p *Process) Age() time.Duration {
-	const startTimeField, tick = 19, 10 * time.Millisecond // counted from the field after the name; USER_HZ is fixed
-	stat, _ := p.readProc(p.statName())
-	fields := numbers(stat[strings.LastIndexByte(stat, ')')+1:])
+	const startTimeField = 19
+	fields := p.statFields(p.statName())
 	var now unix.Timespec
 	if len(fields) <= startTimeField || unix.ClockGettime(unix.CLOCK_BOOTTIME, &now) != nil {
 		return time.Duration(1<<63 - 1)
 	}
 	return time.Duration(now.Nano()) - time.Duration(fields[startTimeField])*tick
+}
+
+// tick is the unit of times in a stat file: USER_HZ is fixed.
+const tick = 10 * time.Millisecond
+
+// statFields counts from the field after the name.
+func (p *Process) statFields(name string) []int {
+	stat, _ := p.readProc(name)
+	return numbers(stat[strings.LastIndexByte(stat, ')')+1:])
+}
+
+// Usage is the CPU time that the process has had and the memory that it holds, or zeros if it is gone.
+func (p *Process) Usage() (cpu time.Duration, resident uint64) {
+	const userField, systemField, pagesField = 11, 12, 21
+	fields := p.statFields("stat")
+	if len(fields) <= pagesField {
+		return 0, 0
+	}
+	return time.Duration(fields[userField]+fields[systemField]) * tick, uint64(fields[pagesField] * os.Getpagesize())
+}
+
+// ContainerID is the 64 hex digits with which Docker, containerd, CRI-O and Podman name a control group, or "".
+func (p *Process) ContainerID() string {
+	groups, _ := p.readProc("cgroup")
+	words := strings.FieldsFunc(groups, func(r rune) bool { return !strings.ContainsRune("0123456789abcdef", r) })
+	for _, word := range slices.Backward(words) {
+		if len(word) == 64 {
+			return word
+		}
+	}
+	return ""
 }
 
 // statName is the first thread's stat file. The process's own sums over all threads, which takes long if there are thousands.
@@ -211,8 +243,11 @@ func (p *Process) HasOption(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(given, word) })
 }
 
-// ProcPath names an entry of the process's folder in /proc.
-func (p *Process) ProcPath(name string) string { return "/proc/" + strconv.Itoa(p.PID) + "/" + name }
+// ProcPath names an entry of the process's folder in /proc. For another machine's process no such folder
+// exists, so a local one with the same pid is never taken for it.
+func (p *Process) ProcPath(name string) string {
+	return "/proc/" + strings.TrimSuffix(strconv.Itoa(p.PID)+"@"+p.Host, "@") + "/" + name
+}
 
 // openProc tries again as the owner, because root in a container usually lacks the right to trace.
 func (p *Process) openProc(name string, flags int) (file *os.File, err error) {

@@ -148,6 +148,7 @@ func FuzzParsers(f *testing.F) {
 		rendersIfParsed(t, text, ParseHistogram, Histogram)
 		rendersIfParsed(t, text, ParseHeapInfo, func(heap *pb.HeapSummary) []byte { return append(HeapInfo(heap), Heap(heap, nil, "")...) })
 		rendersIfParsed(t, text, ParseProperties, Properties)
+		rendersIfParsed(t, text, ParseClassLoaders, ClassLoaders)
 		rendersIfParsed(t, text, ParseFlagTable, FlagTable)
 		rendersIfParsed(t, text, ParseFlag, func(flag *pb.Flag) []byte { return []byte(Flag(flag)) })
 	})

@@ -164,6 +164,13 @@ func appendFrame(b []byte, frame *pb.Frame) []byte {
 	return append(b, ')')
 }
 
+// Frames renders a thread's stack with its locks.
+func Frames(thread *pb.Thread) []byte {
+	var b bytes.Buffer
+	writeFrames(&b, thread)
+	return b.Bytes()
+}
+
 func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
 	for _, frame := range thread.GetFrames() {
 		b.WriteString("\tat ")

@@ -45,6 +45,24 @@ func ClassLoaders(loaders *pb.ClassLoaders) []byte {
 		"BlockSz: Total size of all allocated metaspace blocks (each chunk has several blocks)\n"...)
 }
 
+// ParseClassLoaders reads VM.classloader_stats. It leaves out the extra rows for a loader's hidden classes.
+func ParseClassLoaders(text string) (*pb.ClassLoaders, error) {
+	loaders := &pb.ClassLoaders{}
+	for line := range lines(text) {
+		l := &pb.ClassLoaders_Loader{}
+		if _, err := fmt.Sscan(line, &l.Address, &l.ParentAddress, &l.DataAddress, &l.Classes, &l.CommittedBytes, &l.UsedBytes, &l.ClassName); err == nil {
+			if l.Address == 0 {
+				l.ClassName = ""
+			}
+			loaders.Loaders = append(loaders.Loaders, l)
+		}
+	}
+	if loaders.Loaders == nil {
+		return nil, fmt.Errorf("not a list of class loaders: %s", excerpt(text))
+	}
+	return loaders, nil
+}
+
 // Counter renders name=value, with a text in quotes.
 func Counter(counter *pb.Counter) string {
 	if text, ok := counter.Value.(*pb.Counter_Text); ok {

@@ -37,12 +37,7 @@ func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rp
 		if err != nil {
 			return err
 		}
-		if len(request.Prefixes) > 0 {
-			sample.Counters = slices.DeleteFunc(sample.Counters, func(counter *pb.Counter) bool {
-				return !slices.ContainsFunc(request.Prefixes, func(prefix string) bool { return strings.HasPrefix(counter.Name, prefix) })
-			})
-		}
-		if err := stream.Send(sample); err != nil || sent == request.Count || request.IntervalMs == 0 {
+		if err := stream.Send(Requested(sample, request)); err != nil || sent == request.Count || request.IntervalMs == 0 {
 			return err
 		}
 		select {
@@ -51,6 +46,16 @@ func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rp
 			return stream.Context().Err()
 		}
 	}
+}
+
+// Requested cuts a sample down to the counters that were asked for.
+func Requested(sample *pb.Counters, request *rpc.WatchCountersRequest) *pb.Counters {
+	if len(request.Prefixes) > 0 {
+		sample.Counters = slices.DeleteFunc(sample.Counters, func(counter *pb.Counter) bool {
+			return !slices.ContainsFunc(request.Prefixes, func(prefix string) bool { return strings.HasPrefix(counter.Name, prefix) })
+		})
+	}
+	return sample
 }
 
 func (d *diagnostics) GetHistogram(_ context.Context, request *rpc.GetHistogramRequest) (*pb.Histogram, error) {
@@ -67,14 +72,16 @@ func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnost
 	}
 	// Compressing behind the spool keeps it out of the pause.
 	return spooled(stream.Context(), produce, func(dump io.Reader) error {
-		return dumpfile.Buffer(&chunker{stream: stream}, dumpfile.Compress(level, dumpfile.Copy(dump)))
+		return dumpfile.Buffer(DumpWriter(stream), dumpfile.Compress(level, dumpfile.Copy(dump)))
 	})
 }
 
 // chunkSize keeps a message within gRPC's pool of 32 KB buffers; the next size is 1 MB.
 const chunkSize = 31 << 10
 
-// chunker sends what is written to it.
+// DumpWriter sends what is written to it.
+func DumpWriter(stream rpc.Diagnostics_DumpHeapServer) io.Writer { return &chunker{stream: stream} }
+
 type chunker struct {
 	stream rpc.Diagnostics_DumpHeapServer
 	size   uint64
@@ -168,6 +175,11 @@ func (d *diagnostics) Execute(request *rpc.ExecuteRequest, stream rpc.Diagnostic
 	} else if err != nil && !failed {
 		return err
 	}
+	return SendOutput(stream, output, failed)
+}
+
+// SendOutput sends a command's text in pieces of whole lines.
+func SendOutput(stream rpc.Diagnostics_ExecuteServer, output []byte, failed bool) error {
 	for len(output) > 0 {
 		end := min(len(output), chunkSize)
 		if rest := bytes.IndexByte(output[end:], '\n'); rest >= 0 {

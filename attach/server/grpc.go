@@ -21,6 +21,13 @@ import (
 	"govm/proto/govmv1/rpc"
 )
 
+// NewGRPC returns a server with reflection that repairs the strings of its answers.
+func NewGRPC(options ...grpc.ServerOption) *grpc.Server {
+	server := grpc.NewServer(append(options, grpc.ForceServerCodecV2(repairingCodec{encoding.GetCodecV2(protocodec.Name)}))...)
+	reflection.Register(server)
+	return server
+}
+
 // grpcDoor builds the gRPC server when the first client comes, and is the listener that feeds it.
 type grpcDoor struct {
 	service *service
@@ -35,9 +42,8 @@ func (d *grpcDoor) serve(conn net.Conn) {
 	d.once.Do(func() {
 		d.conns = make(chan net.Conn)
 		d.closed, d.close = context.WithCancel(context.Background())
-		d.server = grpc.NewServer(grpc.ForceServerCodecV2(repairingCodec{encoding.GetCodecV2(protocodec.Name)}))
+		d.server = NewGRPC()
 		rpc.RegisterDiagnosticsServer(d.server, &diagnostics{service: d.service})
-		reflection.Register(d.server)
 		go d.server.Serve(d) //nolint:errcheck // it fails only when the door closes
 	})
 	if d.server != nil {

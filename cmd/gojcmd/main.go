@@ -2,8 +2,17 @@
 package main
 
 import (
+	"os"
+
 	"govm/tools/command"
+	"govm/tools/connect"
 	"govm/tools/jcmd"
+	"govm/tools/jps"
 )
 
-func main() { command.Main(jcmd.Tool()) }
+func main() {
+	if os.Args[0] == jps.HandedOver {
+		command.Main(jps.ToolWith(connect.JVMs))
+	}
+	command.Main(jcmd.Tool())
+}

@@ -27,6 +27,7 @@ func Timeout(usual string) command.Option {
 // JVM is one that a tool works on.
 type JVM struct {
 	attach.Target
+	// Process has only the pid and the host, for a VM behind a gojstatd.
 	Process *discover.Process
 	// Stdout is where a job streams an answer: the time that a write takes does not count against the VM.
 	Stdout io.Writer
@@ -53,12 +54,17 @@ func Only(call *command.Call, job Job) error {
 }
 
 // Each runs the job on a pid, on each JVM whose main class contains a word, or for 0 on all.
+// With @HOST:PORT after the word, they are those of that gojstatd.
 // A failure is reported at once, and does not spare the other JVMs their turn.
 func Each(call *command.Call, word string, job Job) (err error) {
 	if job.Timeout, err = call.Time("timeout", job.Timeout); err != nil {
 		return err
 	}
-	pids, err := match(word)
+	word, host, err := SplitHost(word)
+	if err != nil {
+		return err
+	}
+	pids, err := match(call.Context.Context, word, host)
 	if err != nil {
 		return err
 	}
@@ -78,13 +84,13 @@ func Each(call *command.Call, word string, job Job) (err error) {
 		if job.Heading != "" && !forScripts {
 			fmt.Fprintf(call.Stdout, job.Heading, pid)
 		}
-		failure := visit(ctx, call, pid, job)
+		failure := visit(ctx, call, pid, host, job)
 		if failure == nil {
 			continue
 		}
 		err = command.ErrReported
 		if refusal, ok := errors.AsType[attach.Refusal](failure); !ok || forScripts && refusal != "" {
-			fmt.Fprintf(call.Stderr, "%d: %v\n", pid, failure)
+			fmt.Fprintf(call.Stderr, "%s: %v\n", Name(pid, host), failure)
 		} else if refusal != "" {
 			fmt.Fprintln(call.Stdout, refusal)
 		}
@@ -95,8 +101,12 @@ func Each(call *command.Call, word string, job Job) (err error) {
 	return err
 }
 
-// Open finds a process and opens it.
-func Open(pid int) (JVM, error) {
+// Open finds a process and opens it. The host is a gojstatd's address, or "" for this machine.
+func Open(pid int, host string) (JVM, error) {
+	if host != "" {
+		target, err := attach.OpenRemote(host, pid)
+		return JVM{Target: target, Process: &discover.Process{PID: pid, Host: host}}, err
+	}
 	process, err := discover.Find(pid)
 	if err != nil {
 		return JVM{}, err
@@ -105,8 +115,8 @@ func Open(pid int) (JVM, error) {
 	return JVM{Target: target, Process: process}, err
 }
 
-func visit(ctx context.Context, call *command.Call, pid int, job Job) error {
-	jvm, err := Open(pid)
+func visit(ctx context.Context, call *command.Call, pid int, host string, job Job) error {
+	jvm, err := Open(pid, host)
 	if err != nil {
 		return err
 	}
@@ -117,7 +127,7 @@ func visit(ctx context.Context, call *command.Call, pid int, job Job) error {
 	return job.Run(ctx, jvm)
 }
 
-func match(word string) (pids []int, _ error) {
+func match(ctx context.Context, word, host string) (pids []int, _ error) {
 	pid, err := strconv.Atoi(word)
 	switch {
 	case word == "" || pid < 0 || errors.Is(err, strconv.ErrRange):
@@ -126,7 +136,7 @@ func match(word string) (pids []int, _ error) {
 		return []int{pid}, nil
 	}
 	all := err == nil
-	jvms, err := discover.JVMs()
+	jvms, err := JVMs(ctx, host, false)
 	if err != nil {
 		return nil, err
 	}

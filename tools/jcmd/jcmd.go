@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"govm/attach"
-	"govm/attach/discover"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/command"
@@ -27,7 +26,7 @@ func Tool() *command.Tool {
 	return &command.Tool{
 		Name:     "gojcmd",
 		Summary:  "Sends diagnostic commands to a Java VM. The command help lists those that the VM knows.",
-		Synopsis: []string{"PID COMMAND [ARGUMENT...]", "PID -f FILE", "[-l]"},
+		Synopsis: []string{"PID COMMAND [ARGUMENT...]", "PID -f FILE", "[-l [HOST:PORT]]"},
 		Options: []command.Option{
 			{Name: "l", Help: "List the VMs that take commands"},
 			connect.Timeout("10m"),
@@ -70,7 +69,7 @@ func run(call *command.Call) error {
 }
 
 func list(call *command.Call) error {
-	jvms, err := discover.JVMs()
+	jvms, err := connect.JVMs(call.Context.Context, call.Args().First(), false)
 	var out []byte
 	for _, jvm := range jvms {
 		if jvm.Attachable() {

@@ -20,6 +20,7 @@ import (
 )
 
 func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) error {
+	r.local = r.local || jvm.Process.Host != "" // a dump from another host is wanted here
 	meter := &progress{terminal: call.Stderr, began: time.Now()}
 	defer meter.clear()
 	options := attach.DumpOptions{Live: r.live, GzipLevel: r.gzipLevel}

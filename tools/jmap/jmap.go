@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"govm/attach"
@@ -108,15 +109,11 @@ func summary(ctx context.Context, call *command.Call, jvm connect.JVM) error {
 	if err != nil {
 		return err
 	}
-	properties, err := jvm.Properties(ctx)
-	if err != nil {
+	var text strings.Builder // not the properties, which a gojstatd may withhold
+	if err := jvm.Execute(ctx, "VM.version", &text); err != nil {
 		return err
 	}
-	var version string
-	for _, entry := range properties.Entries {
-		if entry.Key == "java.vm.version" {
-			version = entry.Value
-		}
-	}
+	_, version, _ := strings.Cut(text.String(), " version ")
+	version, _, _ = strings.Cut(version, "\n")
 	return call.Print(report.Heap(heap, flags, version))
 }

@@ -3,7 +3,6 @@ package jps
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -12,11 +11,14 @@ import (
 )
 
 // Tool is gojps.
-func Tool() *command.Tool {
+func Tool() *command.Tool { return ToolWith(listOrHandOver) }
+
+// ToolWith is gojps with a way to list the JVMs of a host.
+func ToolWith(list Lister) *command.Tool {
 	return &command.Tool{
 		Name:     "gojps",
 		Summary:  "Lists the Java VMs that you may inspect, also those in containers.",
-		Synopsis: []string{"[-q] [-mlvV]"},
+		Synopsis: []string{"[-q] [-mlvV] [HOST:PORT]"},
 		Options: []command.Option{
 			{Name: "q", Help: "Print only the pids"},
 			{Name: "m", Help: "Add the program's arguments"},
@@ -25,18 +27,15 @@ func Tool() *command.Tool {
 			{Name: "V", Help: "Add the options from a flags file"},
 		},
 		Examples: []command.Example{{Line: "-l", Does: "Pids and main classes"}, {Line: "-mv", Does: "With all arguments and options"}},
-		Run:      run,
+		Run:      func(call *command.Call) error { return run(call, list) },
 	}
 }
 
-func run(call *command.Call) error {
+func run(call *command.Call, list Lister) error {
 	if call.NArg() > 1 {
 		return command.Usagef("unexpected argument %q", call.Args().Get(1))
 	}
-	if host := call.Args().First(); host != "" && host != "localhost" && host != "//localhost" {
-		return fmt.Errorf("%s: remote hosts need jstatd's RMI protocol, which gojps does not speak", host)
-	}
-	jvms, err := discover.JVMs()
+	jvms, err := list(call.Context.Context, call.Args().First(), call.Bool("m") || call.Bool("v") || call.Bool("V"))
 	if err != nil {
 		return err
 	}

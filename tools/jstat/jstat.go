@@ -166,15 +166,15 @@ func watch(call *command.Call, interval time.Duration, receive discover.Sampler)
 		}
 		return about(vmid, discover.WatchFile(ctx, name, interval, receive))
 	}
-	digits, host, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(vmid, "local:"), "//"), "@")
+	digits, host, err := connect.SplitHost(strings.TrimPrefix(strings.TrimPrefix(vmid, "local:"), "//"))
+	if err != nil {
+		return err
+	}
 	pid, err := strconv.Atoi(digits)
 	if err != nil || pid <= 0 {
 		return command.Usagef("%q is neither a pid nor file:///PATH", vmid)
 	}
-	if host != "" && host != "localhost" {
-		return fmt.Errorf("%s: remote hosts need jstatd's RMI protocol, which gojstat does not speak", vmid)
-	}
-	jvm, err := connect.Open(pid)
+	jvm, err := connect.Open(pid, host)
 	if errors.Is(err, discover.ErrGone) {
 		return fmt.Errorf("%d not found", pid)
 	} else if err != nil {
