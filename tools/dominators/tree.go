@@ -1,0 +1,65 @@
+package dominators
+
+import (
+	"iter"
+	"runtime/debug"
+	"slices"
+)
+
+// Tree is a dominator tree with retained sizes.
+type Tree struct {
+	Dominator []uint32
+	// Retained is the size of a node and of all that it dominates, and 0 if it is unreachable.
+	Retained       []uint64
+	child, sibling []uint32
+}
+
+// NewTree computes the tree of a graph whose nodes have sizes.
+func NewTree(g *Graph, size func(node uint32) uint64, progress func(done float64)) *Tree {
+	dominator, order := Immediate(g, progress)
+	Release(g.Nodes())
+	t := &Tree{dominator, make([]uint64, g.Nodes()), make([]uint32, g.Nodes()), make([]uint32, g.Nodes())}
+	for _, node := range slices.Backward(order[1:]) {
+		above := dominator[node]
+		t.Retained[node] += size(node)
+		t.Retained[above] += t.Retained[node]
+		t.sibling[node], t.child[above] = t.child[above], node
+	}
+	return t
+}
+
+// Release gives back the arrays of a finished phase, if the graph is large enough for them to count.
+func Release(nodes int) {
+	if nodes > 200_000 {
+		debug.FreeOSMemory()
+	}
+}
+
+// Children yields the nodes that a node dominates immediately.
+func (t *Tree) Children(node uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for child := t.child[node]; child != 0 && yield(child); child = t.sibling[child] {
+		}
+	}
+}
+
+// Walk visits top and what it dominates, depth first. If enter refuses a node, it is not left and its children are skipped.
+func (t *Tree) Walk(top uint32, enter func(node uint32) bool, leave func(node uint32)) {
+	for node := top; ; node = t.sibling[node] {
+		entered := enter(node)
+		for entered && t.child[node] != 0 {
+			node = t.child[node]
+			entered = enter(node)
+		}
+		if entered {
+			leave(node)
+		}
+		for node != top && t.sibling[node] == 0 {
+			node = t.Dominator[node]
+			leave(node)
+		}
+		if node == top {
+			return
+		}
+	}
+}
