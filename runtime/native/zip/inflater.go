@@ -1,16 +1,13 @@
 package zip
 
 import (
-	"sync"
-
 	"govm/runtime/native/sys"
 	"govm/runtime/native/zip/zlib"
 	"govm/runtime/vm"
 )
 
 var (
-	inflaters     sys.Handles[zlib.Inflater]
-	idleInflaters sync.Pool
+	inflaters sys.Handles[zlib.Inflater]
 
 	inputConsumed  = vm.Field[int32]{Class: "java/util/zip/Inflater", Name: "inputConsumed"}
 	outputConsumed = vm.Field[int32]{Class: "java/util/zip/Inflater", Name: "outputConsumed"}
@@ -19,10 +16,7 @@ var (
 func inflater(m vm.Methods) {
 	m.Empty("initIDs()V")
 	m.Add("init(Z)J", func(_ *vm.Thread, a vm.Args) vm.Value {
-		z, _ := idleInflaters.Get().(*zlib.Inflater)
-		if z == nil {
-			z = new(zlib.Inflater)
-		}
+		z := new(zlib.Inflater)
 		z.Reset(a.Bool(0))
 		return vm.Long(inflaters.Add(z))
 	})
@@ -43,7 +37,7 @@ func inflater(m vm.Methods) {
 		return vm.Void
 	})
 	m.Add("end(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
-		idleInflaters.Put(inflaters.Remove(a.Long(0)))
+		inflaters.Remove(a.Long(0)).Reset(false)
 		return vm.Void
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"math/bits"
+	"sync"
 )
 
 const (
@@ -39,11 +40,33 @@ const (
 type Inflater struct {
 	in []byte // this call's input
 	inflateProgress
+	*workspace // nil between streams, since programs keep many idle inflaters and forget to end others
+}
+
+// workspace is the 120 KB that a stream needs while it is under way.
+type workspace struct {
 	codeLengths [lengthSymbols + distanceSymbols]uint8
 	hasFixed    bool // the tables hold the fixed code
 	lengths     [lengthTableSize]entry
 	distances   [distanceTableSize]entry
 	history     [historySize + overshoot]byte
+}
+
+var idleWorkspaces sync.Pool
+
+func (z *Inflater) takeWorkspace() {
+	if z.workspace == nil {
+		if z.workspace, _ = idleWorkspaces.Get().(*workspace); z.workspace == nil {
+			z.workspace = new(workspace)
+		}
+	}
+}
+
+func (z *Inflater) dropWorkspace() {
+	if z.workspace != nil {
+		idleWorkspaces.Put(z.workspace)
+	}
+	z.workspace, z.decoded, z.delivered = nil, 0, 0
 }
 
 type inflateProgress struct {
@@ -65,6 +88,7 @@ type inflateProgress struct {
 
 // Reset starts a new stream: bare deflate blocks if raw, else with zlib's header and trailer.
 func (z *Inflater) Reset(raw bool) {
+	z.dropWorkspace()
 	z.inflateProgress = inflateProgress{raw: raw, adler: 1}
 	if raw {
 		z.state = atBlockHeader
@@ -94,6 +118,7 @@ func (z *Inflater) SetDictionary(dictionary []byte) error {
 	if z.delivered != z.decoded {
 		return ErrDictionary
 	}
+	z.takeWorkspace()
 	z.slide()
 	z.decoded += copy(z.history[z.decoded:], dictionary[max(0, len(dictionary)-windowSize):])
 	z.delivered = z.decoded
@@ -110,6 +135,7 @@ func (z *Inflater) slide() {
 // Inflate goes as far as in and out allow, and never reads past the stream's end.
 // The counts hold when it fails too, and a failure lasts until Reset.
 func (z *Inflater) Inflate(out, in []byte) (written, read int, err error) {
+	z.takeWorkspace()
 	z.in, z.read = in, 0
 	starved := false
 	for stopped := false; ; {
@@ -130,6 +156,9 @@ func (z *Inflater) Inflate(out, in []byte) (written, read int, err error) {
 	z.in = nil
 	if z.fault != "" && z.delivered == z.decoded {
 		err = z.fault
+	}
+	if z.Finished() {
+		z.dropWorkspace()
 	}
 	return written, z.read, err
 }

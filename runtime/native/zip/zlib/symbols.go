@@ -73,7 +73,8 @@ func (z *Inflater) decodeFast(limit int) {
 	first := unsafe.Pointer(unsafe.SliceData(z.in))
 	in, lastIn := unsafe.Add(first, z.read), uintptr(first)+uintptr(len(z.in)-fastInput)
 	input, count, at := z.bits, z.bitCount, z.decoded
-	history := func(i int) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(&z.history), i) }
+	w := z.workspace
+	history := func(i int) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(&w.history), i) }
 	refill := func() {
 		input |= word(in) << (count & 63)
 		in = unsafe.Add(in, ^count>>3&7)
@@ -88,12 +89,12 @@ func (z *Inflater) decodeFast(limit int) {
 		consume(e)
 		*(*byte)(history(at)) = byte(e >> 16)
 		at++
-		return z.lengths[input&lengthMask]
+		return w.lengths[input&lengthMask]
 	}
 
 	refill()
 	// A refill leaves 64 true bits and a match takes 48, so the next entry can be loaded before the next refill.
-	e := z.lengths[input&lengthMask]
+	e := w.lengths[input&lengthMask]
 	for at < limit && uintptr(in) <= lastIn {
 		refill()
 		if e&literal != 0 {
@@ -107,7 +108,7 @@ func (z *Inflater) decodeFast(limit int) {
 		}
 		if e&special != 0 {
 			if e&link != 0 {
-				e = z.lengths[e.follow(input>>lengthBits)]
+				e = w.lengths[e.follow(input>>lengthBits)]
 			}
 			if e&special != 0 {
 				break
@@ -119,9 +120,9 @@ func (z *Inflater) decodeFast(limit int) {
 		}
 		rest := input >> e.size()
 		length := int(e.withExtra(input))
-		d := z.distances[rest&distanceMask]
+		d := w.distances[rest&distanceMask]
 		if d&special != 0 {
-			if d = lookUp(z.distances[:], distanceBits, rest); d&special != 0 {
+			if d = lookUp(w.distances[:], distanceBits, rest); d&special != 0 {
 				break
 			}
 		}
@@ -131,7 +132,7 @@ func (z *Inflater) decodeFast(limit int) {
 		}
 		input, count = rest, count-uint(e)
 		consume(d)
-		e = z.lengths[input&lengthMask]
+		e = w.lengths[input&lengthMask]
 
 		to := history(at)
 		from := unsafe.Add(to, -distance)

@@ -260,3 +260,16 @@ func BenchmarkInflate(b *testing.B) {
 		}
 	}
 }
+
+func TestAFinishedInflaterHoldsNoWorkspace(t *testing.T) {
+	storedAB := []byte{1, 2, 0, 0xFD, 0xFF, 'a', 'b'}
+	var z Inflater
+	z.Reset(true)
+	out := make([]byte, 4)
+	if written, _, err := z.Inflate(out, storedAB); err != nil || string(out[:written]) != "ab" || z.workspace != nil {
+		t.Fatalf("got %q, %v, and workspace %p", out[:written], err, z.workspace)
+	}
+	if written, read, err := z.Inflate(out, storedAB); written != 0 || read != 0 || err != nil || !z.Finished() {
+		t.Errorf("after the end: wrote %d, read %d, %v", written, read, err)
+	}
+}
