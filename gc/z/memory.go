@@ -70,7 +70,9 @@ type memory struct {
 	// peak is the most that was used since the last shrink.
 	peak uintptr
 	// cramped is set when a request within the limit finds no free range that is long enough.
-	cramped atomic.Bool
+	cramped bool
+	// sliding makes small pages take the lowest free addresses, whether or not those are cached.
+	sliding bool
 }
 
 func (m *memory) init(config *gc.Config) {
@@ -90,13 +92,16 @@ func (m *memory) take(size uintptr, large bool) extent {
 	if used > m.limit {
 		return extent{}
 	}
+	if m.sliding {
+		m.trimCache(0)
+	}
 	taken := extent{Span: m.cached.take(size, large)}
 	if m.cachedSize -= taken.Size(); taken.Start == 0 {
 		m.trimCache(m.limit - used)
 		if taken = (extent{m.absent.take(size, large), true}); taken.Start == 0 {
 			m.trimCache(0) // cached and absent ranges may join into one that is long enough
 			if taken.Span = m.absent.take(size, large); taken.Start == 0 {
-				m.cramped.Store(true)
+				m.cramped = true
 				return extent{}
 			}
 		}
@@ -105,6 +110,12 @@ func (m *memory) take(size uintptr, large bool) extent {
 	m.used.Store(used)
 	m.peak = max(m.peak, used)
 	return taken
+}
+
+// beginSliding reports whether a large object has lacked addresses since the last call, and if so sets sliding.
+func (m *memory) beginSliding() bool {
+	m.sliding, m.cramped = m.cramped, false
+	return m.sliding
 }
 
 func (m *memory) give(span heap.Span) {

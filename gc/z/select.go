@@ -27,8 +27,10 @@ func (h *Heap) selectRelocationSet() {
 	if h.Config.ClassUnloading {
 		h.Host.FreeClasses()
 	}
-	if h.cycle.urgency >= lastChance && h.memory.cramped.Swap(false) {
-		// Targets take the lowest free addresses, so in this order all small pages slide down.
+	h.lock.Lock()
+	sliding := h.cycle.urgency >= lastChance && h.memory.beginSliding()
+	h.lock.Unlock()
+	if sliding { // in this order all small pages slide down
 		slices.SortFunc(r.pages, func(a, b *page) int { return cmp.Compare(a.Range.Start, b.Range.Start) })
 	} else {
 		r.pages = h.choose(r.pages, freed)

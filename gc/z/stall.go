@@ -110,6 +110,7 @@ func (h *Heap) provide(w *waiter) bool {
 func (h *Heap) failStalls() {
 	h.lock.Lock()
 	defer h.lock.Unlock()
+	h.memory.sliding = false
 	for h.grant(); len(h.stalled) != 0 && h.stalled[0].cycles >= lastChance; h.grant() {
 		h.stalled[0].err = gc.ErrHeapSpace
 		h.releaseFirst()
