@@ -56,7 +56,7 @@ func (p *Pacer) Due(now Observation) gc.Cause {
 	switch {
 	case p.ZCollectionInterval > 0 && idle.Seconds() >= p.ZCollectionInterval:
 		return gc.Timer
-	case filling && p.warmups < warmupCycles && now.Used >= now.Limit/tenth*uintptr(p.warmups+1):
+	case filling && p.warmsUp(now):
 		return gc.Warmup
 	case filling && p.duration.count > 0 && float64(now.Used)+p.neededForCycle() >= float64(now.Limit):
 		return gc.AllocationRate
@@ -69,6 +69,11 @@ func (p *Pacer) Due(now Observation) gc.Cause {
 	return ""
 }
 
+// warmsUp reports whether a cycle that starts now is the next of the warm-up, whatever its cause.
+func (p *Pacer) warmsUp(now Observation) bool {
+	return p.warmups < warmupCycles && now.Used >= now.Limit/tenth*uintptr(p.warmups+1)
+}
+
 // neededForCycle returns how much the program may well allocate before a cycle that starts now has ended.
 func (p *Pacer) neededForCycle() float64 {
 	rate := p.rate.Padded() + (p.ZAllocationSpikeTolerance-1)*p.rate.Mean
@@ -76,9 +81,9 @@ func (p *Pacer) neededForCycle() float64 {
 }
 
 // Collected notes the end of a cycle, which began right after the last call of Due.
-func (p *Pacer) Collected(now Observation, cause gc.Cause, took time.Duration) {
+func (p *Pacer) Collected(now Observation, took time.Duration) {
 	p.duration.Add(took.Seconds())
-	if p.collected, p.seen = now, p.asked.Allocated; cause == gc.Warmup {
+	if p.collected, p.seen = now, p.asked.Allocated; p.warmsUp(p.asked) {
 		p.warmups++
 	}
 }

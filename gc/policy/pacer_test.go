@@ -24,7 +24,7 @@ func pace(config gc.ZConfig, rate uintptr, duration time.Duration) (causes []gc.
 		if cause := p.Due(now); cause != "" {
 			run(took)
 			now.Used, causes = live+rate*took, append(causes, cause)
-			p.Collected(now, cause, took*time.Millisecond)
+			p.Collected(now, took*time.Millisecond)
 		}
 	}
 	return causes, peak
@@ -62,7 +62,8 @@ func TestPacerRulesForSlowPrograms(t *testing.T) {
 func TestPacerLeavesAFullIdleHeapAlone(t *testing.T) {
 	var p policy.Pacer
 	full := policy.Observation{Time: time.Second, Allocated: 100 << 20, Used: 100 << 20, Limit: 100 << 20}
-	p.Collected(full, p.Due(full), time.Millisecond)
+	p.Due(full)
+	p.Collected(full, time.Millisecond)
 	if cause := p.Due(full); cause != "" {
 		t.Errorf("another cycle for %s", cause)
 	}

@@ -67,7 +67,7 @@ func (h *Heap) drive() {
 			h.shrink()
 		} else {
 			h.collect(cause, urgency)
-			h.pacer.Collected(h.observe(), cause, h.cycle.event.Duration)
+			h.pacer.Collected(h.observe(), h.cycle.event.Duration)
 			h.failStalls()
 			h.releaseServed()
 			h.wakeDriver()
