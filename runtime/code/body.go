@@ -46,6 +46,8 @@ type Handler struct {
 	start, end position
 	Target     heap.Meta
 	CatchType  uint16
+	// Entered is set once the handler has caught something.
+	Entered bool
 }
 
 func (b *Body) site(pc heap.Meta) site { return b.sites[(pc-b.Start)/InstrSize] }

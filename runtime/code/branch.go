@@ -126,8 +126,8 @@ func (t *translator) link(instr, word int, target position) {
 func (t *translator) jump(target position) {
 	if head := t.labels[target]; head.placed && int(head.instr) < len(t.instrs) {
 		if test := t.instrs[head.instr]; test.Op >= IfEq && test.Op <= IfGeLength {
-			// A test that was itself repeated has its distance already, and no entry here.
-			if i, found := slices.BinarySearchFunc(t.branches, int(head.instr), func(b branch, instr int) int { return b.instr - instr }); found {
+			// A test that was itself repeated has no entry here. One that stays in the loop would become a second way in.
+			if i, found := slices.BinarySearchFunc(t.branches, int(head.instr), func(b branch, instr int) int { return b.instr - instr }); found && t.branches[i].target > t.at {
 				t.repeatTest(int(head.instr), t.branches[i].target)
 				return
 			}

@@ -256,7 +256,7 @@ func (t *translator) install(arena *meta.Arena) {
 		for _, h := range t.Bytecode.Handlers {
 			if l := t.labels[origin+position(h.Target)]; l.placed {
 				t.Handlers = append(t.Handlers, Handler{
-					origin + position(h.Start), origin + position(h.End), start + heap.Meta(l.instr)*InstrSize, h.CatchType,
+					origin + position(h.Start), origin + position(h.End), start + heap.Meta(l.instr)*InstrSize, h.CatchType, false,
 				})
 			}
 		}

@@ -159,14 +159,14 @@ func (u *unit) settle(b *Blob, err error) {
 
 func (u *unit) coolDown() { u.method.Record().Heat, u.samples = 0, 0 }
 
-// Trapped hears that a frame has left its code at a guard.
-func (c *Compiler) Trapped(f Frame) {
-	if f.Reason == ssa.Expected {
+// Trapped hears that a frame has had to leave its code.
+func (c *Compiler) Trapped(f Frame, reason ssa.Reason) {
+	if reason == ssa.Expected {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if f.Reason == ssa.Hoisted && !f.retired {
+	if reason == ssa.Hoisted && !f.retired {
 		if f.unit.caution == nil {
 			f.unit.caution = make(map[heap.Meta]int)
 		}

@@ -55,6 +55,8 @@ type Machine struct {
 	Target uintptr
 	// Reason says why compiled code came back.
 	Reason uint32
+	// Caught is an exception on its way into a compiled handler. No safepoint comes while it is set.
+	Caught heap.Ref
 	// Args holds the arguments that do not fit in registers, from a call until the callee's first instructions.
 	Args *[MaxArgs]uint64
 }

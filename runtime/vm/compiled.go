@@ -88,8 +88,11 @@ func (t *Thread) serve(f jit.Frame) bool {
 	arg := func(i int) Value { return Value(f.Read(f.Args[i])) }
 	switch f.Op {
 	case ssa.Guard, ssa.Trap:
-		t.VM.Compiler.Trapped(f)
+		t.VM.Compiler.Trapped(f, f.Reason)
 		t.deoptimize(f)
+		return false
+	case ssa.Throw:
+		t.pending = arg(0).Ref()
 		return false
 	case ssa.Poll:
 		t.Poll()

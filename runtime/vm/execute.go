@@ -8,6 +8,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/interp"
 	"govm/runtime/jit"
+	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -106,7 +107,9 @@ func (t *Thread) unwind(entry thread.Frame) bool {
 	for t.FP != entry {
 		frame := t.top()
 		if frame.scope != nil {
-			t.unwindCompiled(frame.compiled)
+			if t.unwindCompiled(frame.compiled) {
+				return true
+			}
 			continue
 		}
 		body := frame.body()
@@ -114,6 +117,9 @@ func (t *Thread) unwind(entry thread.Frame) bool {
 			h := &body.Handlers[i]
 			if body.Covers(h, t.PC) && t.catches(frame.Method().Class, h.CatchType) {
 				*t.FP.Slot(body.ExceptionSlot()), t.PC, t.pending = uint64(t.pending), h.Target, 0
+				if !h.Entered {
+					h.Entered = true
+				}
 				return true
 			}
 		}
@@ -123,13 +129,24 @@ func (t *Thread) unwind(entry thread.Frame) bool {
 	return false
 }
 
-// unwindCompiled drops a compiled frame, unless it may catch the exception: handlers are run by the interpreter.
-func (t *Thread) unwindCompiled(f jit.Frame) {
-	if !t.mayCatch(f) {
+// unwindCompiled hands the exception to a compiled frame and reports true, or else drops the frame, or turns it into
+// interpreter frames if a handler that is not compiled may want it.
+func (t *Thread) unwindCompiled(f jit.Frame) (caught bool) {
+	switch {
+	case f.Catches && !f.IsInvalid():
+		*t.FP.Slot(code.SlotOf(0)), t.PC = 0, t.VM.resume
+		t.Caught, t.pending = t.pending, 0
+		return true
+	case !t.mayCatch(f):
 		t.popCompiled(f)
-	} else if exception := t.Try(func() { t.deoptimize(f) }); !exception.IsNull() {
+		return false
+	case f.Op == ssa.Call || f.Op == ssa.Throw:
+		t.VM.Compiler.Trapped(f, ssa.Unreached)
+	}
+	if exception := t.Try(func() { t.deoptimize(f) }); !exception.IsNull() {
 		t.pending = exception.Ref()
 	}
+	return false
 }
 
 // catches reports whether a handler's type covers the pending exception. If the type cannot be resolved,

@@ -74,6 +74,7 @@ const (
 	threadResult = int(unsafe.Offsetof(someThread.Result))
 	threadTarget = int(unsafe.Offsetof(someThread.Target))
 	threadExit   = int(unsafe.Offsetof(someThread.Reason))
+	threadCaught = int(unsafe.Offsetof(someThread.Caught))
 	threadArgs   = int(unsafe.Offsetof(someThread.Args))
 
 	classKind      = int(unsafe.Offsetof(someClass.Kind))
@@ -139,6 +140,8 @@ type Site struct {
 	Op     ssa.Op
 	Type   ssa.Type
 	Reason ssa.Reason
+	// Catches is set if the code can go on after the call with an exception in the thread's Caught.
+	Catches bool
 	// Scope is nil for a barrier, which reaches no safepoint.
 	Scope *Scope
 	// Values has, for each scope from the innermost, its slots and then the objects of its elided locks.

@@ -54,7 +54,9 @@ func Assemble(f *ssa.Func, method heap.Meta) *Assembly {
 	}
 	a := &Assembly{Allocation: f.Allocate(machine), scopes: make(map[*ssa.State]*Scope)}
 	a.FrameSize, a.labels = 8*a.Slots, make([]Label, len(a.Plans))
-	if slices.ContainsFunc(f.Blocks, func(b *ssa.Block) bool { return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Call }) }) {
+	if slices.ContainsFunc(f.Blocks, func(b *ssa.Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Call })
+	}) {
 		a.FrameSize = max(a.FrameSize, minCallerFrame)
 	}
 	for s := range a.stubs {
@@ -220,6 +222,10 @@ func (a *Assembly) runtime(s *ssa.Step) {
 		a.slowIf(NotEqual, s)
 	case ssa.SpinWait:
 		a.Pause()
+	case ssa.Caught:
+		a.Op(Load, Long, Reg(s.Reg), At(self, threadCaught))
+	case ssa.ClearCaught:
+		a.WithConstant(Store, Long, At(self, threadCaught), 0)
 	case ssa.Call:
 		a.call(s)
 	default:

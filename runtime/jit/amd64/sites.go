@@ -38,7 +38,7 @@ func (a *Assembly) scope(s *ssa.State) *Scope {
 
 // addSite describes the frame at the current offset.
 func (a *Assembly) addSite(s *ssa.Step) {
-	site := Site{Offset: int32(a.Size()), Op: s.Op, Type: s.Type, Reason: s.Reason, Scope: a.scope(s.State)}
+	site := Site{Offset: int32(a.Size()), Op: s.Op, Type: s.Type, Reason: s.Reason, Catches: s.Catches, Scope: a.scope(s.State)}
 	if hasOperands := s.Op != ssa.Call && s.Op != ssa.Guard && s.Op != ssa.Poll && s.Op != ssa.Trap; hasOperands || len(s.Objects) > 0 {
 		site.Details = &Details{Access: s.Access, Aux: s.Aux, Subject: s.Subject}
 		for i := 0; hasOperands && i < len(s.In); i++ {

@@ -14,9 +14,11 @@ type analysis struct {
 	// starts lists the instructions, as opposed to the words that follow some of them.
 	starts   []int
 	isLeader []bool
-	live     []uint64 // a set of slots before each instruction
-	stride   int
-	types    *code.Types
+	// entered says which handlers are compiled.
+	entered []bool
+	live    []uint64 // a set of slots before each instruction
+	stride  int
+	types   *code.Types
 	// reached counts the instructions that the profile shows to have run.
 	reached int
 }
@@ -25,8 +27,9 @@ func analyse(m *class.Method, prune bool) *analysis {
 	a := &analysis{Snapshot: m.Body.Load().Snapshot(), method: m}
 	a.isLeader, a.stride = make([]bool, len(a.Instrs)+1), (a.Slots+63)/64
 	seen, work := make([]bool, len(a.Instrs)), []int{0}
-	for _, h := range a.Handlers {
-		work = append(work, a.Index(h.Target))
+	for i := range a.Handlers {
+		h := &a.Handlers[i]
+		work, a.entered, a.isLeader[a.Index(h.Target)] = append(work, a.Index(h.Target)), append(a.entered, h.Entered || !prune), true
 	}
 	for len(work) > 0 {
 		index := work[len(work)-1]

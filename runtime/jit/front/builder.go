@@ -134,7 +134,9 @@ func Build(request Request, runtime Runtime) (*Graph, error) {
 }
 
 // emptyFrame has a value in every slot, since the register code may copy the unused half of a long.
-func (b *builder) emptyFrame(size int) []*ssa.Value { return slices.Repeat([]*ssa.Value{b.int(0)}, size) }
+func (b *builder) emptyFrame(size int) []*ssa.Value {
+	return slices.Repeat([]*ssa.Value{b.int(0)}, size)
+}
 
 func (b *builder) param(index int, t ssa.Type) *ssa.Value {
 	v := b.block.Add(b.New(ssa.Param, t))

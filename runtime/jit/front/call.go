@@ -177,7 +177,11 @@ func (b *builder) callOut(target *ssa.Value, like *class.Method, args []*ssa.Val
 	if call.State = b.duringCall(); call.Type == ssa.Ref {
 		call.Known = b.declared(like.Class, classfile.Result(like.Descriptor))
 	}
-	return b.add(call)
+	if b.add(call); b.block != nil && b.catches() {
+		call.Catches = true
+		b.checkRaised()
+	}
+	return call
 }
 
 // The limits on inlining, in instructions that have run and in values of the graph.

@@ -76,6 +76,7 @@ func (a *analysis) flow(start int, prune bool) []*node {
 // scan walks a node's instructions, adds the slots that they write to assigned, and returns where they lead.
 func (a *analysis) scan(n *node, prune bool, assigned slotSet) []int {
 	var buffer [2][8]code.Slot
+	var caught []int
 	for index, size := n.start, 1; ; size++ {
 		instr := &a.Instrs[index]
 		if n.size = size; assigned != nil {
@@ -84,10 +85,18 @@ func (a *analysis) scan(n *node, prune bool, assigned slotSet) []int {
 				assigned.add(slot)
 			}
 		}
+		for _, start := range a.handlers(index) {
+			if !slices.Contains(caught, start) {
+				caught = append(caught, start)
+			}
+			if assigned != nil {
+				assigned.add(a.ExceptionSlot())
+			}
+		}
 		next, fallsThrough := a.Next(index)
 		switch targets := a.Targets(index); {
 		case instr.Op == code.Resolve && !a.isTypeTest(index):
-			return nil
+			return caught
 		case instr.Op.IsConditional():
 			taken, passed := ways(instr, prune)
 			if !taken {
@@ -96,11 +105,11 @@ func (a *analysis) scan(n *node, prune bool, assigned slotSet) []int {
 			if passed {
 				targets = append(targets, next)
 			}
-			return targets
+			return append(targets, caught...)
 		case !fallsThrough:
-			return targets
+			return append(targets, caught...)
 		case a.isLeader[next]:
-			return []int{next}
+			return append([]int{next}, caught...)
 		}
 		index = next
 	}

@@ -81,7 +81,7 @@ func (b *builder) objectInstr(instr *code.Instr) {
 	case code.CheckCast:
 		result = b.cast(b.get(instr.B, ssa.Ref), b.entry().Class)
 	default:
-		b.trap(ssa.Expected)
+		b.raise(b.object(instr.B))
 		return
 	}
 	b.set(instr.A, result)
@@ -123,9 +123,14 @@ func (b *builder) monitor(instr *code.Instr) {
 		if instr.Op == code.Unlock {
 			b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, lock.Args[0]), ssa.Expected)
 		}
-		unlock := b.op(ssa.Unlock, ssa.Void)
-		unlock.Lock, unlock.Elided, b.locks = lock, lock.Elided, b.locks[:top:top]
+		b.unlock()
 	}
+}
+
+func (b *builder) unlock() {
+	top := len(b.locks) - 1
+	unlock := b.op(ssa.Unlock, ssa.Void)
+	unlock.Lock, unlock.Elided, b.locks = b.locks[top], b.locks[top].Elided, b.locks[:top:top]
 }
 
 func (b *builder) lock(object *ssa.Value) {

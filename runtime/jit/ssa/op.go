@@ -66,12 +66,15 @@ const (
 	Poll
 	KeepAlive
 	SpinWait
+	Caught // the exception with which the call before it ended, or null
+	ClearCaught
 
 	Goto
 	If
 	Switch
 	Return
 	Trap
+	Throw
 )
 
 // CompilerFence is the Aux of a Fence that takes no instruction.
@@ -81,7 +84,7 @@ func (op Op) String() string {
 	return strings.Fields(`Const Root Add Sub Mul Div Rem And Or Xor Shl Shr Ushr Rotate Neg Min Max MulHigh Sqrt Round BitCount
 		LeadingZeros TrailingZeros ReverseBytes Convert Reinterpret Narrow Compare SetIf Select Pi Length ClassOf LoadMeta
 		CurrentThread Param Phi Anchor Load LoadVirtual FindInterface New NewArray Store Swap FetchAdd Fence Lock
-		Unlock Call Remainder MultiArray Guard Poll KeepAlive SpinWait Goto If Switch Return Trap`)[op]
+		Unlock Call Remainder MultiArray Guard Poll KeepAlive SpinWait Caught ClearCaught Goto If Switch Return Trap Throw`)[op]
 }
 
 func (op Op) isPure() bool { return op <= CurrentThread }

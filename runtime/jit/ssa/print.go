@@ -74,7 +74,7 @@ func (f *Func) validate() (err error) {
 		}
 		v.EachKept(func(kept *Value) { defined(kept, b, place[v]) })
 		require((v.Op >= Goto) == (v == b.Control()), v, "only a control may end a block")
-		needsState := slices.Contains([]Op{New, NewArray, Lock, Call, MultiArray, Guard, Poll, Trap}, v.Op)
+		needsState := slices.Contains([]Op{New, NewArray, Lock, Call, MultiArray, Guard, Poll, Trap, Throw}, v.Op)
 		require(!needsState || v.State != nil || v.Elided, v, "it has no state")
 		for _, s := range b.Succs {
 			require(slices.Contains(s.Preds, b) && (len(b.Succs) == 1 || len(s.Preds) == 1), v, "the edge to %s is broken or critical", s)

@@ -1,7 +1,7 @@
 // Package ssa is the compiler's intermediate form, its optimisations and its register allocator.
 //
 // A function is a graph of blocks, each a list of values in order, of which the last says where control goes.
-// There are no exception edges and no slow branches: whatever is rare is a Guard, which leaves compiled code for the
+// There are no exception edges and no slow branches. Whatever is rare is a Guard, which leaves compiled code for the
 // interpreter at its State. A value that is only valid under a guard is used through a Pi, which names that guard,
 // and so cannot be moved above it.
 package ssa
@@ -51,6 +51,8 @@ type Value struct {
 	// Lock is the Lock that an Unlock undoes. Both are Elided if no other thread can tell.
 	Lock   *Value
 	Elided bool
+	// Catches is set in a Call that a Caught follows.
+	Catches bool
 
 	replacement *Value
 }
