@@ -78,6 +78,8 @@ type Blob struct {
 	unit  *unit
 	loop  loopKey
 	roots []heap.Ref
+	// firstSites has, for each granule of the code, the first site that is past its start.
+	firstSites []int32
 	// classes are the unloadable classes that the code names.
 	classes     []*class.Class
 	assumptions []front.Assumption
@@ -146,6 +148,7 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	start := time.Now()
 	graph, assembly, err := c.assemble(task, runtime)
 	if err == nil {
+		defer graph.Release()
 		for _, pin := range graph.Pins {
 			runtime.Pin(pin.User, pin.Form)
 		}
@@ -255,6 +258,7 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly
 	for _, a := range b.assumptions {
 		c.dependents[a.Receiver] = append(c.dependents[a.Receiver], b)
 	}
+	b.indexSites()
 	if c.cache.own(b.extent, b); b.loop.pc == 0 {
 		setEntries(b.Method, meta.Entries{Entry: c.compiled, Code: c.Address(b)})
 	}

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"govm/gc"
@@ -20,14 +19,27 @@ type Frame struct {
 
 func returnAddress(fp thread.Frame) uintptr { return uintptr(*fp.Slot(0)) }
 
+func (b *Blob) indexSites() {
+	b.firstSites = make([]int32, b.size/granule)
+	i := 0
+	for g := range b.firstSites {
+		for i < len(b.Sites) && int(b.Sites[i].Offset) <= g*granule {
+			i++
+		}
+		b.firstSites[g] = int32(i)
+	}
+}
+
 // FrameAt returns the compiled frame at fp.
 func (c *Compiler) FrameAt(fp thread.Frame) Frame {
 	offset := int(returnAddress(fp) - c.cache.start())
 	// The address after a last instruction may be the next blob's.
 	g := (offset - 1) / granule
 	if b := c.cache.owners[g/granulesInPage].Load()[g%granulesInPage]; b != nil {
-		if i, found := slices.BinarySearchFunc(b.Sites, int32(offset-b.offset), func(s amd64.Site, at int32) int { return int(s.Offset - at) }); found {
-			return Frame{fp, b, &b.Sites[i]}
+		for i := int(b.firstSites[g-b.offset/granule]); i < len(b.Sites); i++ {
+			if int(b.Sites[i].Offset) == offset-b.offset {
+				return Frame{fp, b, &b.Sites[i]}
+			}
 		}
 		panic(fmt.Sprintf("the compiled code of %s stopped at the unexpected offset %#x", b.Method, offset-b.offset))
 	}

@@ -27,17 +27,21 @@ type Trace struct {
 func (t *Thread) Trace(limit int, constructing *class.Class) Trace {
 	trace := Trace{Locations: t.traced[:0]}
 	inFill := true
-	for f := range t.Frames() {
+	for f, top := t.top(), t.Top(); f.FP != top; t.stepOut(&f) { // not Frames, whose calls would double the cost
+		l := f.Location()
+		if l.method == 0 {
+			continue
+		}
 		if constructing != nil {
-			m := f.Method()
+			m := l.Method()
 			if inFill = inFill && m.Name == "fillInStackTrace"; (inFill || m.IsConstructor()) && constructing.Is(m.Class) {
 				continue
 			}
 			constructing = nil
 		}
-		if f.Is(meta.Hidden) {
+		if meta.MethodAt(l.method).Traits&meta.Hidden != 0 {
 			trace.HiddenTop = trace.HiddenTop || len(trace.Locations) == 0
-		} else if trace.Locations = append(trace.Locations, f.Location()); len(trace.Locations) == limit {
+		} else if trace.Locations = append(trace.Locations, l); len(trace.Locations) == limit {
 			break
 		}
 	}

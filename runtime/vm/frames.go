@@ -35,16 +35,18 @@ func (t *Thread) frameAt(fp thread.Frame, pc heap.Meta) Frame {
 }
 
 // Frames walks t's stack from the top. The caller is t, or has stopped the world.
-func (t *Thread) Frames() iter.Seq[Frame] { return t.FramesFrom(t.top()) }
+func (t *Thread) Frames() iter.Seq[Frame] {
+	return func(yield func(Frame) bool) { t.walk(t.top(), yield) }
+}
 
 // FramesFrom walks t's stack from one of its frames.
 func (t *Thread) FramesFrom(first Frame) iter.Seq[Frame] {
-	return func(yield func(Frame) bool) {
-		for f, top := first, t.Top(); f.FP != top; t.stepOut(&f) {
-			if f.method() != 0 && !yield(f) {
-				return
-			}
-		}
+	return func(yield func(Frame) bool) { t.walk(first, yield) }
+}
+
+func (t *Thread) walk(f Frame, yield func(Frame) bool) {
+	for top := t.Top(); f.FP != top && (f.method() == 0 || yield(f)); {
+		t.stepOut(&f)
 	}
 }
 

@@ -89,7 +89,7 @@ func defaults() Values {
 		Config:  gc.DefaultConfig(),
 		Logging: Logging{NumberOfGCLogFiles: 5, GCLogFileSize: 20 << 20},
 		Compilation: Compilation{
-			UseCompiler: true, UseInterpreter: true, BackgroundCompilation: true, CompileThreshold: 5000,
+			UseCompiler: true, UseInterpreter: true, BackgroundCompilation: true, CompileThreshold: 10000,
 			TieredStopAtLevel: OptimizingLevel, ReservedCodeCacheSize: 240 << 20, Inline: true, DoEscapeAnalysis: true,
 		},
 		UseContainerSupport: true, ActiveProcessorCount: gc.Auto,

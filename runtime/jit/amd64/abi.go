@@ -93,7 +93,7 @@ func field(object Reg, offset int) Operand { return Indexed(base, object, 8, off
 func record(r Reg, offset int) Operand { return Indexed(base, r, 1, offset-heap.MetaBelow) }
 
 // Location says where a frame has a value: its kind in the low bits, and an index above them.
-type Location int32
+type Location int16
 
 // The kinds of location.
 const (
@@ -105,7 +105,13 @@ const (
 	InObjects
 )
 
-func locate(kind Location, index int) Location { return Location(index)<<2 | kind }
+func locate(kind Location, index int) Location {
+	l := Location(index)<<2 | kind
+	if l.Index() != index {
+		panic("the frame is too large")
+	}
+	return l
+}
 
 // Kind returns the location's kind.
 func (l Location) Kind() Location { return l & 3 }

@@ -88,7 +88,7 @@ func (a *Assembly) Place(offset int) Code {
 	for s, label := range a.stubs {
 		a.Move(label, Stub(s).Offset()-offset)
 	}
-	a.Code.Bytes = a.Finish()
+	a.Code.Bytes, a.Sites = a.Finish(), slices.Clone(a.Sites)
 	return a.Code
 }
 

@@ -49,7 +49,17 @@ func (a *Assembly) addSite(s *ssa.Step) {
 		a.describeState(&site, s)
 		a.listRefs(&site, s)
 	}
+	if n := len(a.Sites); n > 0 { // neighbours are often alike
+		share(&site.Values, a.Sites[n-1].Values)
+		share(&site.Refs, a.Sites[n-1].Refs)
+	}
 	a.Sites = append(a.Sites, site)
+}
+
+func share(list *[]Location, other []Location) {
+	if slices.Equal(*list, other) {
+		*list = other
+	}
 }
 
 func (a *Assembly) describeState(site *Site, s *ssa.Step) {

@@ -21,6 +21,7 @@ type analysis struct {
 	types   *code.Types
 	// reached counts the instructions that the profile shows to have run.
 	reached int
+	nodes   []*node
 }
 
 func analyse(m *class.Method, prune bool) *analysis {
@@ -47,7 +48,8 @@ func analyse(m *class.Method, prune bool) *analysis {
 		}
 	}
 	slices.Sort(a.starts)
-	for _, n := range a.flow(0, prune) {
+	a.nodes = a.flow(0, prune)
+	for _, n := range a.nodes {
 		a.reached += n.size
 	}
 	return a

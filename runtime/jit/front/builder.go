@@ -108,7 +108,7 @@ type arrival struct {
 
 // Build builds the graph for a request.
 func Build(request Request, runtime Runtime) (*Graph, error) {
-	b := &builder{Graph: Graph{Func: new(ssa.Func)}, Request: request, runtime: runtime, analyses: make(map[*class.Method]*analysis)}
+	b := &builder{Graph: Graph{Func: ssa.NewFunc()}, Request: request, runtime: runtime, analyses: make(map[*class.Method]*analysis)}
 	if body := request.Method.Body.Load(); body.Length() > MaxInstrs || body.Slots > maxSlots {
 		return nil, ErrTooLarge
 	}
@@ -177,7 +177,10 @@ func (b *builder) mention(c *class.Class) *class.Class {
 
 // run builds a method's body from the given instruction.
 func (b *builder) run(s *scope, start int) {
-	nodes := s.flow(start, b.Prune)
+	nodes := s.nodes
+	if s.nodes = nil; nodes == nil || start != 0 { // building uses them up
+		nodes = s.flow(start, b.Prune)
+	}
 	if nodes == nil {
 		b.err = ErrIrreducible
 		return

@@ -20,6 +20,7 @@ type node struct {
 	open     bool
 
 	arrivals []arrival
+	latches  []*node
 	// header is a loop header's block once it is built, with the slot of each of its phis.
 	header   *ssa.Block
 	phiSlots []code.Slot
@@ -46,7 +47,6 @@ func ways(instr *code.Instr, prune bool) (taken, passed bool) {
 func (a *analysis) flow(start int, prune bool) []*node {
 	nodes := make(map[place]*node)
 	var order []*node
-	latches := make(map[*node][]*node)
 	var visit func(p place) *node
 	visit = func(p place) *node {
 		if n := nodes[p]; n != nil {
@@ -57,7 +57,7 @@ func (a *analysis) flow(start int, prune bool) []*node {
 		for _, target := range slices.Backward(a.scan(n, prune, nil)) {
 			succ := visit(p.to(target))
 			if n.succs, succ.preds = append(n.succs, succ), append(succ.preds, n); succ.open {
-				latches[succ] = append(latches[succ], n)
+				succ.latches = append(succ.latches, n)
 			}
 		}
 		n.open, order = false, append(order, n)
@@ -66,7 +66,7 @@ func (a *analysis) flow(start int, prune bool) []*node {
 	entry := visit(place{start, start})
 	slices.Reverse(order)
 	for _, header := range order {
-		if work := latches[header]; work != nil && !a.markLoop(header, entry, work, prune) {
+		if header.latches != nil && !a.markLoop(header, entry, header.latches, prune) {
 			return nil
 		}
 	}

@@ -105,6 +105,7 @@ const needsHome = -1
 
 // Allocate assigns registers and stack slots.
 func (f *Func) Allocate(m *Machine) *Allocation {
+	f.renumber()
 	a := &allocator{
 		Func: f, Machine: m, live: f.findLiveness(), byID: make([]*Value, f.values), done: make([]bool, f.blocks),
 		uses: make([][]int32, f.values), spans: make([]span, f.blocks), loops: make(map[*Loop]span),

@@ -9,7 +9,8 @@ import (
 // numberValues is global value numbering. In one walk it simplifies each value, and drops those that a dominating
 // one has computed, the guards and branches that dominating ones have decided, and the loads whose result is known.
 func numberValues(f *Func) {
-	n := numbering{Func: f, known: make(map[key][]*Value, f.values/2), memories: make([]memory, f.blocks)}
+	f.known.reset()
+	n := numbering{Func: f, memories: make([]memory, f.blocks)}
 	for _, b := range f.Blocks {
 		n.visit(b)
 	}
@@ -18,7 +19,6 @@ func numberValues(f *Func) {
 
 type numbering struct {
 	*Func
-	known    map[key][]*Value
 	memories []memory // at the end of each block
 }
 
@@ -50,17 +50,43 @@ func factOf(test *Value, c Cond) key {
 }
 
 func (n *numbering) find(k key, b *Block) *Value {
-	for _, v := range slices.Backward(n.known[k]) {
-		if v.Block.dominates(b) {
+	for at := n.known.latest[k]; at != 0; at = n.known.entries[at-1].earlier {
+		if v := n.known.entries[at-1].value; v.Block.dominates(b) {
 			return v
 		}
 	}
 	return nil
 }
 
+// knowledge lists the values under each key, the latest first. Its links are one more than an index.
+type knowledge struct {
+	latest  map[key]int32
+	entries []entry
+}
+
+type entry struct {
+	value   *Value
+	earlier int32
+}
+
+func (known *knowledge) add(k key, v *Value) {
+	known.entries = append(known.entries, entry{v, known.latest[k]})
+	known.latest[k] = int32(len(known.entries))
+}
+
+func (known *knowledge) reset() {
+	const worthKeeping = 1024 // clearing a map takes as long as it has ever been
+	if known.latest == nil || len(known.latest) > worthKeeping {
+		known.latest = make(map[key]int32)
+	}
+	clear(known.latest)
+	clear(known.entries)
+	known.entries = known.entries[:0]
+}
+
 // learn records that the condition holds wherever proof dominates.
 func (n *numbering) learn(test *Value, c Cond, proof *Value) {
-	add := func(k key) { n.known[k] = append(n.known[k], proof) }
+	add := func(k key) { n.known.add(k, proof) }
 	k := factOf(test, c)
 	add(k)
 	switch {
@@ -158,7 +184,7 @@ func (n *numbering) improve(v *Value, m *memory) *Value {
 		if same := n.find(k, b); same != nil {
 			return same
 		}
-		n.known[k] = append(n.known[k], v)
+		n.known.add(k, v)
 	default:
 		return m.access(v)
 	}

@@ -107,7 +107,7 @@ func (f *Func) rewriteUses(with func(*Value) *Value) {
 
 func (f *Func) dropDead() {
 	live := make([]bool, f.values)
-	var work []*Value
+	work := make([]*Value, 0, 64)
 	mark := func(v *Value) {
 		if !live[v.ID] {
 			live[v.ID], work = true, append(work, v)
@@ -118,15 +118,15 @@ func (f *Func) dropDead() {
 			if v.hasEffect() && v.replacement == nil {
 				mark(v)
 			}
+			for len(work) > 0 {
+				needed := work[len(work)-1]
+				work = work[:len(work)-1]
+				for _, arg := range needed.Args {
+					mark(arg)
+				}
+				needed.EachKept(mark)
+			}
 		}
-	}
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		for _, arg := range v.Args {
-			mark(arg)
-		}
-		v.EachKept(mark)
 	}
 	dead := func(v *Value) bool { return !live[v.ID] }
 	for _, b := range f.Blocks {

@@ -7,6 +7,8 @@
 package ssa
 
 import (
+	"sync"
+
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
@@ -154,6 +156,7 @@ type Func struct {
 	constants      map[constant]*Value
 	states         []*State
 	spare          []Value
+	*storage
 }
 
 // Options steer the passes.
@@ -171,6 +174,63 @@ type constant struct {
 	bits int64
 }
 
+// storage is memory that one function after another uses, since compiling is most of the VM's garbage in Go.
+type storage struct {
+	slabs [][]Value
+	used  int
+	known knowledge
+}
+
+var storages = sync.Pool{New: func() any { return new(storage) }}
+
+// NewFunc returns an empty function.
+func NewFunc() *Func {
+	s, _ := storages.Get().(*storage)
+	return &Func{storage: s}
+}
+
+// Release ends the use of the function and its values.
+func (f *Func) Release() {
+	for _, slab := range f.slabs[:f.used] {
+		clear(slab)
+	}
+	f.known.reset()
+	f.used = 0
+	storages.Put(f.storage)
+}
+
+func (s *storage) nextSlab() []Value {
+	if s.used++; s.used > len(s.slabs) {
+		s.slabs = append(s.slabs, make([]Value, 128))
+	}
+	return s.slabs[s.used-1]
+}
+
+// renumber closes the gaps in the ids, which size the allocator's tables.
+func (f *Func) renumber() {
+	f.values, f.blocks = 0, len(f.Blocks)
+	for i, b := range f.Blocks {
+		b.ID = i
+	}
+	number := func(v *Value) { v.ID, f.values = f.values, f.values+1 }
+	f.eachValue(number)
+	var constants []*Value
+	note := func(v *Value) {
+		if v.Op.IsConstant() && v.ID >= 0 {
+			v.ID, constants = -1, append(constants, v)
+		}
+	}
+	f.eachValue(func(v *Value) {
+		for _, arg := range v.Args {
+			note(arg)
+		}
+		v.EachKept(note)
+	})
+	for _, v := range constants {
+		number(v)
+	}
+}
+
 // Size returns the number of values made so far.
 func (f *Func) Size() int { return f.values }
 
@@ -184,7 +244,7 @@ func (f *Func) NewBlock(frequency float64) *Block {
 // New returns a value that is in no block yet.
 func (f *Func) New(op Op, t Type, args ...*Value) *Value {
 	if len(f.spare) == 0 {
-		f.spare = make([]Value, 32)
+		f.spare = f.nextSlab()
 	}
 	v := &f.spare[0]
 	v.ID, v.Op, v.Type, v.Args = f.values, op, t, args
