@@ -89,20 +89,28 @@ func awaited(thread *pb.Thread) *pb.Lock {
 	return lock
 }
 
-// lockOwners maps a monitor's address to its owner. A thread in Object.wait lists that monitor as locked but has released it.
+// HeldLocks lists a thread's monitors and synchronizers. A thread in Object.wait lists that monitor as locked but has released it.
+func HeldLocks(thread *pb.Thread) (held []*pb.Object) {
+	var released uint64
+	if lock := pending(thread); lock.GetKind() != pb.Lock_PARKING {
+		released = lock.GetObject().GetAddress()
+	}
+	for _, frame := range thread.Frames {
+		for _, lock := range frame.Locks {
+			if lock.Kind == pb.Lock_LOCKED && lock.Object != nil && lock.Object.Address != released {
+				held = append(held, lock.Object)
+			}
+		}
+	}
+	return append(held, thread.Synchronizers...)
+}
+
+// lockOwners maps a lock's address to its owner.
 func lockOwners(threads []*pb.Thread) map[uint64]int64 {
 	owners := map[uint64]int64{}
 	for _, thread := range threads {
-		var released uint64
-		if lock := pending(thread); lock.GetKind() != pb.Lock_PARKING {
-			released = lock.GetObject().GetAddress()
-		}
-		for _, frame := range thread.Frames {
-			for _, lock := range frame.Locks {
-				if address := lock.GetObject().GetAddress(); lock.Kind == pb.Lock_LOCKED && address != released {
-					owners[address] = thread.Id
-				}
-			}
+		for _, lock := range HeldLocks(thread) {
+			owners[lock.Address] = thread.Id
 		}
 	}
 	return owners

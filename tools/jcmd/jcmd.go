@@ -8,14 +8,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"govm/attach"
+	"govm/attach/discover"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/jps"
+	"govm/tools/output"
 )
 
 // printCounters is the one command that the tool runs itself.
@@ -29,7 +33,7 @@ func Tool() *command.Tool {
 		Synopsis: []string{"PID COMMAND [ARGUMENT...]", "PID -f FILE", "[-l [HOST:PORT]]"},
 		Options: []command.Option{
 			{Name: "l", Help: "List the VMs that take commands"},
-			connect.Timeout("10m"),
+			output.Option(), connect.Timeout("10m"),
 		},
 		Examples: []command.Example{
 			{Line: "4711 GC.heap_info", Does: "The heap's sizes"},
@@ -47,8 +51,11 @@ func Tool() *command.Tool {
 }
 
 func run(call *command.Call) error {
-	if call.NArg() == 0 || call.Bool("l") {
-		return list(call)
+	w, err := output.For(call)
+	if err != nil {
+		return err
+	} else if call.NArg() == 0 || call.Bool("l") {
+		return list(call, w)
 	}
 	commands, err := commandsOf(call.Args().Tail())
 	if err != nil {
@@ -57,7 +64,7 @@ func run(call *command.Call) error {
 	job := connect.Job{Timeout: 10 * time.Minute, Heading: "%d:\n", Run: func(ctx context.Context, jvm connect.JVM) (refused error) {
 		for _, line := range commands {
 			// As in the JDK, a command that only reports a failure does not end a file of them.
-			if err := execute(ctx, call, jvm, line); errors.Is(err, attach.Refusal("")) {
+			if err := execute(ctx, call, w, jvm, line); errors.Is(err, attach.Refusal("")) {
 				refused = err
 			} else if err != nil {
 				return err
@@ -68,15 +75,20 @@ func run(call *command.Call) error {
 	return connect.Each(call, call.Args().First(), job)
 }
 
-func list(call *command.Call) error {
+func list(call *command.Call, w *output.Writer) error {
 	jvms, err := connect.JVMs(call.Context.Context, call.Args().First(), false)
+	if err != nil {
+		return err
+	}
+	jvms = slices.DeleteFunc(jvms, func(jvm discover.JVM) bool { return !jvm.Attachable() })
+	if w.Format != output.Plain {
+		return jps.Write(w, jvms, call.NArg() == 0)
+	}
 	var out []byte
 	for _, jvm := range jvms {
-		if jvm.Attachable() {
-			out = fmt.Appendf(out, "%d %s\n", jvm.PID, jvm.Command())
-		}
+		out = fmt.Appendf(out, "%d %s\n", jvm.PID, jvm.Command())
 	}
-	return cmp.Or(err, call.Print(out))
+	return call.Print(out)
 }
 
 func commandsOf(args []string) (commands []string, err error) {
@@ -111,14 +123,21 @@ func commandsOf(args []string) (commands []string, err error) {
 	return commands, nil
 }
 
-func execute(ctx context.Context, call *command.Call, jvm connect.JVM, line string) error {
-	if line == printCounters {
-		var text []byte
-		err := jvm.WatchCounters(ctx, 0, func(sample *pb.Counters) bool {
-			text = report.Counters(sample)
-			return false
-		})
-		return cmp.Or(err, call.Print(text))
+func countersOf(ctx context.Context, jvm connect.JVM) (*pb.Counters, error) {
+	counters := &pb.Counters{}
+	err := jvm.WatchCounters(ctx, 0, func(sample *pb.Counters) bool {
+		counters = sample
+		return false
+	})
+	return counters, err
+}
+
+func execute(ctx context.Context, call *command.Call, w *output.Writer, jvm connect.JVM, line string) error {
+	if w.Format != output.Plain {
+		return executeForScripts(ctx, w, jvm, line)
+	} else if line == printCounters {
+		sample, err := countersOf(ctx, jvm)
+		return cmp.Or(err, call.Print(report.Counters(sample)))
 	}
 	out := &noting{Writer: jvm.Stdout}
 	if err := jvm.Execute(ctx, line, out); err != nil || out.written {

@@ -10,6 +10,7 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/output"
 )
 
 // Tool is gojinfo.
@@ -22,7 +23,7 @@ func Tool() *command.Tool {
 			{Name: "flag", Value: " FLAG", Help: "Print a flag, switch it on or off, or give it a value"},
 			{Name: "flags", Help: "Print the flags that do not have their default value"},
 			{Name: "sysprops", Help: "Print the system properties"},
-			connect.Timeout("10s"), connect.Debugger("F"),
+			output.Option(), connect.Timeout("10s"), connect.Debugger("F"),
 		},
 		Examples: []command.Example{
 			{Line: "4711", Does: "Properties, flags and command line"},
@@ -41,6 +42,10 @@ func run(call *command.Call) error {
 	if err != nil {
 		return err
 	}
+	w, err := output.For(call)
+	if err != nil {
+		return err
+	}
 	parts := map[string][]part{
 		"":         {properties, flags, commandLine},
 		"flags":    {flags},
@@ -49,6 +54,14 @@ func run(call *command.Call) error {
 	}[option]
 	return connect.Only(call, connect.Job{Timeout: 10 * time.Second, Run: func(ctx context.Context, jvm connect.JVM) error {
 		var out bytes.Buffer
+		if w.Format != output.Plain {
+			if option == "flag" {
+				if err := parts[0](ctx, jvm, &out); err != nil {
+					return err
+				}
+			}
+			return writeForScripts(ctx, w, jvm, option, call.String("flag"))
+		}
 		for i, write := range parts {
 			if i > 0 {
 				out.WriteByte('\n')

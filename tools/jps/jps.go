@@ -8,6 +8,7 @@ import (
 
 	"govm/attach/discover"
 	"govm/tools/command"
+	"govm/tools/output"
 )
 
 // Tool is gojps.
@@ -25,6 +26,7 @@ func ToolWith(list Lister) *command.Tool {
 			{Name: "l", Help: "Print the main class with its package, or the jar with its folder"},
 			{Name: "v", Help: "Add the VM's options"},
 			{Name: "V", Help: "Add the options from a flags file"},
+			output.Option(),
 		},
 		Examples: []command.Example{{Line: "-l", Does: "Pids and main classes"}, {Line: "-mv", Does: "With all arguments and options"}},
 		Run:      func(call *command.Call) error { return run(call, list) },
@@ -35,9 +37,16 @@ func run(call *command.Call, list Lister) error {
 	if call.NArg() > 1 {
 		return command.Usagef("unexpected argument %q", call.Args().Get(1))
 	}
-	jvms, err := list(call.Context.Context, call.Args().First(), call.Bool("m") || call.Bool("v") || call.Bool("V"))
+	w, err := output.For(call)
 	if err != nil {
 		return err
+	}
+	commandLines := call.Bool("m") || call.Bool("v") || call.Bool("V")
+	jvms, err := list(call.Context.Context, call.Args().First(), commandLines)
+	if err != nil {
+		return err
+	} else if w.Format != output.Plain {
+		return Write(w, jvms, commandLines || call.NArg() == 0 && w.Format != output.Tabular)
 	}
 	var out []byte
 	for _, jvm := range jvms {

@@ -3,6 +3,7 @@ package jstat
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -16,6 +17,7 @@ import (
 	pb "govm/proto/govmv1"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/output"
 )
 
 // Tool is gojstat.
@@ -28,7 +30,7 @@ func Tool() *command.Tool {
 		Name: "gojstat",
 		Summary: "Prints the counters of a Java VM, which may even be stopped. VMID is a pid or file:///PATH.\n" +
 			"INTERVAL is in ms, or ends in ms or s. Without COUNT the rows go on until the VM ends.",
-		Synopsis: []string{"-OPTION [-t] [-hN] VMID [INTERVAL [COUNT]]", "-options"},
+		Synopsis: []string{"-OPTION [-t] [-hN] VMID [INTERVAL [COUNT]]", "-report [-o FILE] GCLOG | PID [TIME]", "-options"},
 		Options: append(options, []command.Option{
 			{Name: "t", Help: "Put the VM's uptime in the first column"},
 			{Name: "h", Value: "N", Help: "Repeat the header every N rows"},
@@ -40,11 +42,15 @@ func Tool() *command.Tool {
 			{Name: "v", Help: "With -snap, add units and variability"},
 			{Name: "a", Help: "Sort counters in ascending order (the default)"},
 			{Name: "d", Help: "Sort counters in descending order"},
+			{Name: "report", Help: "Say whether the collector is healthy, from a GC log or by watching for TIME (default: 10s)"},
+			{Name: "o", Value: " FILE", Help: "With -report, also write a page with charts"},
+			output.Option(),
 		}...),
 		Examples: []command.Example{
 			{Line: "-gcutil 4711 1s", Does: "The heap's use, every second"},
 			{Line: "-gccause -t -h20 4711 250 100", Does: "100 rows with uptime and causes"},
 			{Line: "-snap -unsupported -name sun.gc 4711", Does: "The collector's raw counters"},
+			{Line: "-report -o report.html gc.log", Does: "Rates, pauses and findings, with charts"},
 		},
 		HelpOnStdout: true,
 		Aliases:      map[string]string{"-J-Djstat.showUnsupported=true": "-unsupported"},
@@ -65,45 +71,73 @@ func run(call *command.Call) error {
 		}
 		return call.Print(out)
 	}
-	format, err := chooseLayout(call)
+	w, err := output.For(call)
 	if err != nil {
 		return err
+	}
+	names := []string{"report", "snap", "list"}
+	for _, v := range views() {
+		names = append(names, v.name)
+	}
+	option, err := call.OneOf(names...)
+	switch {
+	case err != nil:
+		return err
+	case option == "report":
+		return health(call, w)
+	case call.IsSet("o"):
+		return command.Usagef("-o needs -report")
+	case option == "" && !call.IsSet("name"):
+		return command.Usagef("say what to show, such as -gcutil")
 	}
 	s, err := parseSchedule(call)
 	if err != nil {
 		return err
 	}
+	show, err := choosePrinter(call, w, option, s)
+	if err != nil {
+		return err
+	}
 	var printErr error
 	rows := 0
-	err = watch(call, s.interval, func(sample *pb.Counters) bool {
+	err = watch(call.Context.Context, call.Args().First(), s.interval, func(sample *pb.Counters) bool {
+		rows++
+		printErr = show(sample)
+		return printErr == nil && rows != s.count
+	})
+	return cmp.Or(err, printErr, w.End())
+}
+
+// printer prints one sample.
+type printer func(*pb.Counters) error
+
+// plain prints the JDK's text.
+func (s schedule) plain(call *command.Call, format layout) printer {
+	rows := 0
+	return func(sample *pb.Counters) error {
 		header, body := format(sample)
 		if rows == 0 && s.headerEvery >= 0 || s.headerEvery > 0 && rows%s.headerEvery == 0 {
 			body = header + body
 		}
 		rows++
-		printErr = call.Print([]byte(body))
-		return printErr == nil && rows != s.count
-	})
-	return cmp.Or(err, printErr)
+		return call.Print([]byte(body))
+	}
 }
 
-func chooseLayout(call *command.Call) (layout, error) {
-	all, names := views(), []string{"snap", "list"}
-	for _, v := range all {
-		names = append(names, v.name)
-	}
-	option, err := call.OneOf(names...)
-	if err != nil {
-		return nil, err
-	}
+func choosePrinter(call *command.Call, w *output.Writer, option string, when schedule) (_ printer, err error) {
+	all := views()
 	if i := slices.IndexFunc(all, func(v view) bool { return v.name == option }); i >= 0 {
 		if _, err := call.OneOf(option, "name"); err != nil {
 			return nil, err
 		}
+		columns := all[i].columns()
 		if call.Bool("t") {
-			return table(append([]column{timestamp()}, all[i].columns()...)), nil
+			columns = slices.Insert(columns, 0, timestamp())
 		}
-		return table(all[i].columns()), nil
+		if w.Format != output.Plain {
+			return writeColumns(w, columns), nil
+		}
+		return when.plain(call, table(columns)), nil
 	}
 	s := selection{unsupported: call.Bool("unsupported"), descending: call.Bool("d"), verbose: call.Bool("v")}
 	if call.IsSet("name") {
@@ -111,15 +145,10 @@ func chooseLayout(call *command.Call) (layout, error) {
 			return nil, command.Usagef("-name: %v", err)
 		}
 	}
-	switch {
-	case option == "snap":
-		return s.snapshot, nil
-	case option == "list":
-		return s.names, nil
-	case s.pattern != nil:
-		return s.raw, nil
+	if w.Format != output.Plain {
+		return s.write(w, option), nil
 	}
-	return nil, command.Usagef("say what to show, such as -gcutil")
+	return when.plain(call, map[string]layout{"snap": s.snapshot, "list": s.names, "": s.raw}[option]), nil
 }
 
 type schedule struct {
@@ -157,8 +186,7 @@ func parseSchedule(call *command.Call) (s schedule, err error) {
 	return s, nil
 }
 
-func watch(call *command.Call, interval time.Duration, receive discover.Sampler) error {
-	ctx, vmid := call.Context.Context, call.Args().First()
+func watch(ctx context.Context, vmid string, interval time.Duration, receive discover.Sampler) error {
 	if name, ok := strings.CutPrefix(vmid, "file:"); ok {
 		name = strings.TrimPrefix(name, "//")
 		if decoded, err := url.PathUnescape(name); err == nil {

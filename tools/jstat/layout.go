@@ -90,13 +90,14 @@ func (s selection) snapshot(sample *pb.Counters) (_, body string) {
 	return "", body
 }
 
+func (s selection) changing(sample *pb.Counters) []*pb.Counter {
+	return slices.DeleteFunc(s.of(sample), func(c *pb.Counter) bool { return c.Variability == pb.Counter_CONSTANT })
+}
+
 // raw has a column for each counter that can change.
 func (s selection) raw(sample *pb.Counters) (header, body string) {
 	var values []string
-	for _, counter := range s.of(sample) {
-		if counter.Variability == pb.Counter_CONSTANT {
-			continue
-		}
+	for _, counter := range s.changing(sample) {
 		header += counter.Name + " "
 		values = append(values, strings.TrimSuffix(report.Counter(counter)[len(counter.Name)+1:], "\n"))
 	}

@@ -48,7 +48,7 @@ func For(call *command.Call) (*Writer, error) {
 }
 
 // Write prints one report. JSON is the document, on one line. CSV is the first table, with a header
-// unless the report before had the same. Otherwise all the tables are drawn.
+// unless the report before had the same. Otherwise the tables are drawn, less any further ones that are empty.
 func (w *Writer) Write(document any, tables ...Table) error {
 	switch w.Format {
 	case JSON:
@@ -58,14 +58,34 @@ func (w *Writer) Write(document any, tables ...Table) error {
 	}
 	var b bytes.Buffer
 	for i, table := range tables {
-		if i > 0 {
+		if i > 0 && len(table.Rows) == 0 {
+			continue
+		} else if i > 0 {
 			b.WriteByte('\n')
 		}
 		if err := draw(&b, table); err != nil {
 			return err
 		}
 	}
-	_, err := w.out.Write(b.Bytes())
+	return w.Print(&b)
+}
+
+// WriteEach prints a list: one table, or a line of JSON for each row.
+func WriteEach[Row any](w *Writer, rows []Row) error {
+	if w.Format != JSON {
+		return w.Write(nil, TableOf("", rows))
+	}
+	for _, row := range rows {
+		if err := encode(w.out, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Print writes a tool's own text.
+func (w *Writer) Print(text *bytes.Buffer) error {
+	_, err := text.WriteTo(w.out)
 	return err
 }
 

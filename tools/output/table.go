@@ -43,6 +43,23 @@ func (t Table) With(column string, value Cell) Table {
 	return wider
 }
 
+// Upright turns a table of one row into a row for each column.
+func (t Table) Upright() Table {
+	upright := Table{Title: t.Title, Columns: []string{"name", "value"}}
+	for i, name := range t.Columns {
+		upright.Rows = append(upright.Rows, []Cell{name, t.Rows[0][i]})
+	}
+	return upright
+}
+
+// Optional is nil, which is shown as missing, for a zero value.
+func Optional[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
 // Numeric tells whether a column holds numbers, which are set flush right.
 func (t Table) Numeric(column int) bool {
 	for _, row := range t.Rows {

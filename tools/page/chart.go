@@ -40,7 +40,9 @@ type Series struct {
 // Chart shows series against two axes. Y starts at zero.
 type Chart struct {
 	Title, XUnit, YUnit string
-	Series              []Series
+	// XEnd, if set, makes X run from 0 to there, so that charts line up.
+	XEnd   float64
+	Series []Series
 }
 
 // The drawing area, in a picture of 960 by 270.
@@ -56,6 +58,9 @@ func (p *Page) Chart(chart Chart) {
 	}
 	if first > last {
 		return
+	}
+	if chart.XEnd > 0 {
+		first, last = 0, chart.XEnd
 	}
 	x, y := newAxis(first, last, 10), newAxis(0, highest, 5)
 	p.Markup("\n"+`<figure><figcaption>%s`, chart.Title)

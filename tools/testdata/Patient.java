@@ -1,5 +1,4 @@
-import java.io.*;
-import java.lang.reflect.Proxy;
+import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
@@ -40,15 +39,16 @@ public class Patient {
                 break;
             case "healthy": start("server", () -> serve(20, 0)); break;
             case "promotion": start("server", () -> serve(3000, 0)); break;
-            case "leak": start("server", () -> serve(20, 40)); break;
+            case "leak": start("server", () -> serve(20, 80)); break;
             case "small":
                 for (int i = 0; i < 54_000; i++) kept.add(new byte[1000]);
                 start("server", () -> serve(3000, 0));
                 break;
             case "explicit": start("cleaner", () -> { System.gc(); Thread.sleep(150); }); break;
             case "metaspace":
+                byte[] code = Files.readAllBytes(Paths.get(Patient.class.getResource("Patient.class").toURI()));
                 start("deployer", () -> {
-                    for (int i = 0; i < 20; i++) kept.add(Proxy.newProxyInstance(new ClassLoader() {}, new Class<?>[] {List.class}, (p, m, a) -> null));
+                    for (int i = 0; i < 8; i++) kept.add(new ClassLoader() {{ defineClass(null, code, 0, code.length); }});
                     serve(20, 0);
                 });
                 break;

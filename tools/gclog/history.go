@@ -1,0 +1,148 @@
+// Package gclog builds the history of a VM's collections, from a log of JDK 8, a unified log, or its counters.
+package gclog
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Kind is what an event did.
+type Kind int
+
+const (
+	// Phase is a step of a concurrent cycle, other than the one that counts as the Cycle.
+	Phase Kind = iota
+	Young
+	// Mixed is G1's young collection with some old regions.
+	Mixed
+	// Cycle is one concurrent marking of the whole heap. Its garbage may be freed later.
+	Cycle
+	Full
+)
+
+// Change is an area's use in bytes around an event. A capacity of 0 is unknown.
+type Change struct {
+	Before, After, Capacity int64
+	Known                   bool
+}
+
+// Event is a pause, or the end of a concurrent collection.
+type Event struct {
+	// Time and Pause are in seconds.
+	Time, Pause float64
+	Kind        Kind
+	Cause       string
+	Paused      bool
+	// Failed tells that the collector ran out of room: a failed promotion or evacuation, or a cycle that lost the race.
+	Failed bool
+	// Threshold is the tenuring threshold that the event set. It is known if MaxThreshold is not nil.
+	Threshold    int
+	MaxThreshold *int
+
+	Heap, Young, Old, Metaspace Change
+	// Allocated is what the program allocated beside the collector, and so does not show in Heap.
+	Allocated int64
+	// Live is what marking found, if the collector tells.
+	Live int64
+}
+
+// History is one run of a VM, or a part of it.
+type History struct {
+	// Collector is Serial, ParNew, Parallel, CMS, G1, Z, Shenandoah, or "" if nothing shows which.
+	Collector string
+	// Start and End are in seconds. Without time stamps, they and the events' times only count events.
+	Start, End float64
+	Untimed    bool
+	// NoAllocation tells that the events do not show how much was allocated.
+	NoAllocation bool
+	Events       []Event
+	// Stalls counts the times that a thread had to wait for Z to free memory.
+	Stalls int
+	Notes  []string
+}
+
+// Concurrent tells whether the collector frees memory while the program runs, rather than in pauses.
+func (h *History) Concurrent() bool { return h.Collector == "Z" || h.Collector == "Shenandoah" }
+
+// Note adds a remark on what the history can show, once.
+func (h *History) Note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(h.Notes, note) {
+		h.Notes = append(h.Notes, note)
+	}
+}
+
+// complete works out the generation that a log leaves out.
+func (e *Event) complete() {
+	rest := func(part Change) Change {
+		return Change{max(e.Heap.Before-part.Before, 0), max(e.Heap.After-part.After, 0), max(e.Heap.Capacity-part.Capacity, 0), true}
+	}
+	switch {
+	case !e.Heap.Known:
+	case e.Young.Known && !e.Old.Known:
+		e.Old = rest(e.Young)
+	case e.Old.Known && !e.Young.Known:
+		e.Young = rest(e.Old)
+	}
+}
+
+// number takes a decimal comma too: a VM writes its log in its own locale.
+func number(text string) float64 {
+	n, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) // a pattern has matched it
+	return n
+}
+
+// size reads "42350.4K".
+func size(text string) int64 {
+	if text == "" {
+		return 0
+	}
+	return int64(number(text[:len(text)-1]) * float64(int64(1)<<(10*strings.IndexByte("BKMGT", text[len(text)-1]))))
+}
+
+// parenthesised lists the outermost "(...)" of a text. A cause may have its own: "(System.gc())".
+func parenthesised(text string) (parts []string) {
+	for i, depth, start := 0, 0, 0; i < len(text); i++ {
+		if text[i] == '(' {
+			if depth++; depth == 1 {
+				start = i + 1
+			}
+		} else if text[i] == ')' && depth > 0 {
+			if depth--; depth == 0 {
+				parts = append(parts, text[start:i])
+			}
+		}
+	}
+	return parts
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// collectorOf knows a collector by the words that only its logs and counters have.
+func collectorOf(text string) string {
+	for _, c := range [...]struct{ word, name string }{
+		{"Shenandoah", "Shenandoah"}, {"Pause Init Mark", "Shenandoah"}, {"Z Garbage", "Z"}, {"ZGC", "Z"}, {"Z concurrent", "Z"}, {"Collection (", "Z"},
+		{"G1", "G1"}, {"CMS", "CMS"}, {"Concurrent Mark Sweep", "CMS"}, {"ConcMarkSweep", "CMS"}, {"Pause Initial Mark", "CMS"},
+		{"PSYoungGen", "Parallel"}, {"PSScavenge", "Parallel"}, {"Using Parallel", "Parallel"}, {"Parallel young", "Parallel"}, {"+UseParallelGC", "Parallel"},
+		{"DefNew", "Serial"}, {"Using Serial", "Serial"}, {"Serial young", "Serial"}, {"+UseSerialGC", "Serial"}, {"ParNew", parNew}, {"PCopy", parNew}, {"Copy", "Serial"},
+	} {
+		if strings.Contains(text, c.word) {
+			return c.name
+		}
+	}
+	return ""
+}
+
+// parNew stands until CMS shows, which has the same young collections.
+const parNew = "ParNew"
+
+func (h *History) recognise(text string) {
+	if h.Collector == "" || h.Collector == parNew {
+		if name := collectorOf(text); name != "" {
+			h.Collector = name
+		}
+	}
+}

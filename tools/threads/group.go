@@ -1,0 +1,175 @@
+package threads
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"govm/attach"
+	"govm/attach/report"
+	pb "govm/proto/govmv1"
+	"govm/tools/connect"
+	"govm/tools/finding"
+	"govm/tools/input"
+	"govm/tools/output"
+)
+
+// Snapshot is a dump to examine, from a VM or a file.
+type Snapshot struct {
+	PID  *int    `json:"pid"`
+	File *string `json:"file"`
+	// Truncated tells that the file ends within the dump.
+	Truncated bool              `json:"truncated"`
+	Notes     []string          `json:"notes"`
+	Findings  []finding.Finding `json:"findings"`
+	dump      *pb.ThreadDump
+}
+
+// Read takes the last complete dump of a file.
+func Read(text *input.Text) (*Snapshot, error) {
+	saved := report.ScanThreads(text.Lines())
+	if err := text.Close(); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(saved.Dump.GetThreads(), func(t *pb.Thread) bool { return t.Id != 0 && len(t.Frames) > 0 }) {
+		if saved.Dump.GetVm() != "" {
+			return nil, fmt.Errorf("%s has a thread dump, but no Java thread with a stack in the layout of jstack 8 or later", text.Name)
+		}
+		return nil, text.NotA("thread dump")
+	}
+	s := &Snapshot{File: &text.Name, Truncated: !saved.Complete, Notes: []string{}, Findings: lockFindings(saved.Dump), dump: saved.Dump}
+	if saved.Count > 1 {
+		s.Notes = append(s.Notes, fmt.Sprintf("This is dump %d of the file's %d.", saved.Number, saved.Count))
+	}
+	if s.Truncated {
+		s.Notes = append(s.Notes, fmt.Sprintf("The dump is truncated after %s: a fault among the others cannot show.", countOf(len(saved.Dump.Threads))))
+	}
+	return s, nil
+}
+
+// Take asks a VM. A queue at a lock counts as a convoy only if it is still there a moment later.
+func Take(ctx context.Context, jvm connect.JVM) (*Snapshot, error) {
+	dump, err := jvm.Threads(ctx, attach.ThreadOptions{})
+	if err != nil {
+		return nil, err
+	}
+	dumps := []*pb.ThreadDump{dump}
+	if queues := queuesOf(dump); len(queues) > 0 {
+		if err = jvm.Patience.Pause(ctx, 200*time.Millisecond); err != nil {
+			return nil, err
+		}
+		if dump, err = jvm.Threads(ctx, attach.ThreadOptions{Synchronizers: lacksOwners(dump)}); err != nil {
+			return nil, err
+		}
+		dumps = append(dumps, dump)
+	}
+	return &Snapshot{PID: &jvm.PID, Notes: []string{}, Findings: lockFindings(dumps...), dump: dump}, nil
+}
+
+// lacksOwners tells whether the next dump needs -l, for which a VM may walk its whole heap.
+func lacksOwners(dump *pb.ThreadDump) bool {
+	return slices.ContainsFunc(queuesOf(dump), func(q *queue) bool { return q.owner == nil && q.waiting[0].State != pb.Thread_BLOCKED })
+}
+
+// Deadlocked tells whether any threads wait for each other.
+func (s *Snapshot) Deadlocked() bool { return len(s.dump.Deadlocks) > 0 }
+
+func (s *Snapshot) text() *bytes.Buffer {
+	var b bytes.Buffer
+	for _, note := range s.Notes {
+		fmt.Fprintln(&b, note)
+	}
+	finding.Print(&b, s.Findings)
+	return &b
+}
+
+// WriteCheck prints the findings.
+func (s *Snapshot) WriteCheck(w *output.Writer) error {
+	if w.Format == output.Plain {
+		return w.Print(s.text())
+	}
+	return w.Write(struct {
+		*Snapshot
+		Deadlocked bool `json:"deadlocked"`
+	}{s, s.Deadlocked()}, output.TableOf("", s.Findings).With("pid", s.PID))
+}
+
+// Group is the threads that have one state and one stack.
+type Group struct {
+	Count   int      `json:"count"`
+	State   string   `json:"state"`
+	Threads []string `json:"threads"`
+	Stack   []string `json:"stack"`
+}
+
+// Lock is one that threads wait for.
+type Lock struct {
+	Lock    string   `json:"lock"`
+	Owner   *string  `json:"owner"`
+	Waiting []string `json:"waiting"`
+}
+
+// groups puts the largest first, and leaves out the VM's own threads.
+func (s *Snapshot) groups() (groups []Group) {
+	index := map[string]int{}
+	for _, t := range s.dump.Threads {
+		state := stateOf(t)
+		if state == nil {
+			continue
+		}
+		stack := stackOf(t)
+		key := *state + "\n" + strings.Join(stack, "\n")
+		i, known := index[key]
+		if !known {
+			i, index[key], groups = len(groups), len(groups), append(groups, Group{State: *state, Stack: stack})
+		}
+		groups[i].Count, groups[i].Threads = groups[i].Count+1, append(groups[i].Threads, t.Name)
+	}
+	rank := func(g Group) int { return g.Count * min(len(g.Stack), 1) } // idle helpers without a stack go last
+	slices.SortStableFunc(groups, func(a, b Group) int { return rank(b) - rank(a) })
+	return output.List(groups)
+}
+
+// WriteGroups prints the findings, who blocks whom, and each stack once.
+func (s *Snapshot) WriteGroups(w *output.Writer) error {
+	groups, locks := s.groups(), []Lock{}
+	for _, q := range queuesOf(s.dump) {
+		lock := Lock{Lock: lockName(q.lock), Waiting: namesOf(q.waiting)}
+		if q.owner != nil {
+			lock.Owner = &q.owner.Name
+		}
+		locks = append(locks, lock)
+	}
+	if w.Format != output.Plain {
+		return w.Write(struct {
+			*Snapshot
+			Locks  []Lock  `json:"locks"`
+			Groups []Group `json:"groups"`
+		}{s, locks, groups}, output.TableOf("Stacks", groups).With("pid", s.PID), output.TableOf("Locks", locks), output.TableOf("Findings", s.Findings))
+	}
+	b := s.text()
+	if len(locks) > 0 {
+		b.WriteString("\nWho blocks whom:\n")
+	}
+	for _, lock := range locks {
+		owner := "An unknown owner"
+		if lock.Owner != nil {
+			owner = quoted(*lock.Owner)
+		}
+		fmt.Fprintln(b, output.Text(fmt.Sprintf("  %s holds %s and blocks %s", owner, lock.Lock, some(lock.Waiting))))
+	}
+	for _, group := range groups {
+		fmt.Fprintf(b, "\n%s %s: %s\n", countOf(group.Count), group.State, output.Text(some(group.Threads)))
+		printStack(b, group.Stack)
+	}
+	return w.Print(b)
+}
+
+func printStack(b *bytes.Buffer, stack []string) {
+	for _, frame := range stack {
+		fmt.Fprintf(b, "\tat %s\n", output.Text(frame))
+	}
+}

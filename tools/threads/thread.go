@@ -1,0 +1,158 @@
+// Package threads says what is hot or stuck: it groups stacks, follows locks, ranks threads by CPU and takes profiles.
+package threads
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"govm/attach/report"
+	pb "govm/proto/govmv1"
+	"govm/tools/output"
+)
+
+// Thread is a thread as scripts see it.
+type Thread struct {
+	Name           string   `json:"name"`
+	ID             *int64   `json:"id"`
+	NativeID       int64    `json:"native_id"`
+	Daemon         bool     `json:"daemon"`
+	State          *string  `json:"state"`
+	CPUMs          *float64 `json:"cpu_ms"`
+	ElapsedMs      *float64 `json:"elapsed_ms"`
+	AllocatedBytes *uint64  `json:"allocated_bytes"`
+	DefinedClasses *uint64  `json:"defined_classes" table:"-"`
+	WaitsFor       *string  `json:"waits_for"`
+	BlockedBy      *int64   `json:"blocked_by"`
+	Holds          []string `json:"holds"`
+	Stack          []string `json:"stack"`
+}
+
+// Dump is a thread dump as scripts see it. Each deadlock is a cycle of thread ids.
+type Dump struct {
+	PID       int       `json:"pid"`
+	VM        string    `json:"vm"`
+	Threads   []Thread  `json:"threads"`
+	Deadlocks [][]int64 `json:"deadlocks"`
+}
+
+// WriteDump prints a VM's dump for scripts.
+func WriteDump(w *output.Writer, pid int, dump *pb.ThreadDump) error {
+	d := Dump{pid, dump.Vm, []Thread{}, [][]int64{}}
+	waits := map[*pb.Thread]report.Wait{}
+	for _, wait := range report.FindWaits(dump.Threads) {
+		waits[wait.Thread] = wait
+	}
+	for _, t := range dump.Threads {
+		thread := Thread{
+			Name: t.Name, NativeID: t.NativeId, Daemon: t.Daemon, State: stateOf(t), CPUMs: milliseconds(t.CpuNs), ElapsedMs: milliseconds(t.ElapsedNs),
+			AllocatedBytes: t.AllocatedBytes, DefinedClasses: t.DefinedClasses, Holds: []string{}, Stack: stackOf(t),
+		}
+		if t.Id != 0 {
+			thread.ID = &t.Id
+		}
+		if wait, ok := waits[t]; ok {
+			if thread.WaitsFor = new(lockName(wait.Lock)); wait.Owner != nil {
+				thread.BlockedBy = &wait.Owner.Id
+			}
+		}
+		for _, lock := range report.HeldLocks(t) {
+			thread.Holds = append(thread.Holds, lockName(lock))
+		}
+		d.Threads = append(d.Threads, thread)
+	}
+	for _, deadlock := range dump.Deadlocks {
+		d.Deadlocks = append(d.Deadlocks, deadlock.ThreadIds)
+	}
+	return w.Write(d, output.TableOf("", d.Threads).With("pid", pid))
+}
+
+func milliseconds(ns *int64) *float64 {
+	if ns == nil {
+		return nil
+	}
+	return new(output.Round(float64(*ns)/1e6, 2))
+}
+
+// stateOf is a name of java.lang.Thread.State, or nil for one of the VM's own threads.
+func stateOf(t *pb.Thread) *string {
+	switch t.State {
+	case pb.Thread_STATE_UNSPECIFIED:
+		return nil
+	case pb.Thread_PARKED:
+		return new(pb.Thread_WAITING.String())
+	case pb.Thread_SLEEPING, pb.Thread_TIMED_PARKED:
+		return new(pb.Thread_TIMED_WAITING.String())
+	}
+	return new(t.State.String())
+}
+
+func stackOf(t *pb.Thread) []string {
+	stack := make([]string, len(t.Frames))
+	for i, frame := range t.Frames {
+		stack[i] = report.Frame(frame)
+	}
+	return stack
+}
+
+func methodOf(frame *pb.Frame) string { return frame.GetClassName() + "." + frame.GetMethod() }
+
+// siteOf is the innermost frame that is not the JDK's, else the innermost, else nil.
+func siteOf(t *pb.Thread) *pb.Frame {
+	for _, frame := range t.Frames {
+		if !isJDK(frame.ClassName) {
+			return frame
+		}
+	}
+	return innermost(t)
+}
+
+func isJDK(name string) bool {
+	root, _, _ := strings.Cut(name, ".")
+	return slices.Contains([]string{"java", "javax", "jdk", "sun"}, root)
+}
+
+func innermost(t *pb.Thread) *pb.Frame {
+	if len(t.GetFrames()) == 0 {
+		return nil
+	}
+	return t.Frames[0]
+}
+
+// whereabouts says where a thread is: "in Thread.sleep(Native Method), under Main.run(Main.java:3)".
+func whereabouts(t *pb.Thread) string {
+	switch site := siteOf(t); site {
+	case nil:
+		return "outside Java code"
+	case innermost(t):
+		return "in " + report.Frame(site)
+	default:
+		return "in " + methodOf(innermost(t)) + ", under " + report.Frame(site)
+	}
+}
+
+func lockName(lock *pb.Object) string {
+	return fmt.Sprintf("<0x%016x> (a %s)", lock.Address, lock.ClassName)
+}
+
+func quoted(name string) string { return `"` + name + `"` }
+
+// some lists the first few of many names.
+func some(names []string) string {
+	const most = 6
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, quoted(name))
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func countOf(n int) string {
+	if n == 1 {
+		return "1 thread"
+	}
+	return fmt.Sprintf("%d threads", n)
+}
