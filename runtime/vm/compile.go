@@ -120,6 +120,8 @@ func (c compiling) Read(object heap.Ref, offset uintptr, kind byte) uint64 {
 	return uint64(c.Thread.Read(object, offset, kind))
 }
 
+func (c compiling) Primitive(descriptor byte) *class.Class { return c.VM.Primitive(descriptor) }
+
 func (c compiling) HandleTarget(handle heap.Ref) *class.Method {
 	return c.MemberTarget(formEntry.Get(c.Thread, handleForm.Get(c.Thread, handle)))
 }

@@ -36,7 +36,7 @@ func wantsRegister(v *ssa.Value, index int) bool {
 	switch op := v.Op; {
 	case op == ssa.Call || op == ssa.MultiArray || op == ssa.Remainder || op == ssa.KeepAlive || op == ssa.Return || op == ssa.Lock:
 		return false
-	case index == 0:
+	case index == 0 || op == ssa.Vector:
 		return true
 	case op == ssa.Load || op == ssa.Store || op == ssa.Swap || op == ssa.FetchAdd:
 		return arg.Op != ssa.Const || op != ssa.Load && op != ssa.Store && index > 1 || !FitsLong(arg.Aux) || index == 1 && !FitsLong(arg.Aux<<4)
@@ -222,6 +222,10 @@ func (a *Assembly) runtime(s *ssa.Step) {
 		a.slowIf(NotEqual, s)
 	case ssa.SpinWait:
 		a.Pause()
+	case ssa.Vector:
+		a.vector(s)
+	case ssa.VectorSum:
+		a.Op(Load, sizeOf(s.Type), Reg(s.Reg), At(self, threadResult))
 	case ssa.Caught:
 		a.Op(Load, Long, Reg(s.Reg), At(self, threadCaught))
 	case ssa.ClearCaught:

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 )
 
@@ -23,7 +24,7 @@ func (w *stubWriter) identityHash() {
 	w.Ret()
 }
 
-const vector = 32
+const vector = ssa.VectorSize
 
 // arrayCopy serves two arrays of one class. Under a concurrent collector, it leaves references to Go.
 func (w *stubWriter) arrayCopy() {
@@ -124,7 +125,7 @@ func (w *stubWriter) move(from, to, count Reg) {
 	w.JumpIf(Below, piece)
 	w.Vex(StoreVector|Wide, Long, X0, None, At(to, 0))
 	w.Vex(StoreVector|Wide, Long, X0+1, None, Indexed(to, count, 1, 0))
-	w.Bytes(0xC5, 0xF8, 0x77) // vzeroupper
+	w.ZeroUpper()
 	w.Ret()
 }
 

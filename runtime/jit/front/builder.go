@@ -22,6 +22,8 @@ type Runtime interface {
 	// HandleTarget returns the method that a MethodHandle runs, and MemberTarget that of a MemberName.
 	HandleTarget(handle heap.Ref) *class.Method
 	MemberTarget(member heap.Ref) *class.Method
+	// Primitive returns the primitive type with the given descriptor.
+	Primitive(descriptor byte) *class.Class
 	// Poll is a safepoint.
 	Poll()
 }

@@ -144,10 +144,12 @@ func constantOf(v *ssa.Value) heap.Ref {
 // declared returns what a descriptor in c says of a reference, going by the classes that are loaded.
 func (b *builder) declared(c *class.Class, descriptor string) ssa.Known {
 	leaf := strings.TrimLeft(descriptor, "[")
-	if leaf[0] != 'L' {
-		return ssa.Known{}
+	var named *class.Class
+	if leaf[0] == 'L' {
+		named = c.Loader.Find(leaf[1 : len(leaf)-1])
+	} else if leaf != descriptor {
+		named = b.runtime.Primitive(leaf[0])
 	}
-	named := c.Loader.Find(leaf[1 : len(leaf)-1])
 	for range len(descriptor) - len(leaf) {
 		if named != nil {
 			named = named.Array.Load()

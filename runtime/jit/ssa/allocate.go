@@ -353,6 +353,9 @@ func (a *allocator) allocateValue(v *Value, dying []*Value) Step {
 	if v.Op == Call {
 		a.clearForCall(v, dying)
 	}
+	for r := Floating; v.Op == Vector && r < Registers; r++ {
+		a.evict(r)
+	}
 	if v.State != nil {
 		step.Before = new(a.regs)
 		a.alive.each(func(id int) {

@@ -68,6 +68,8 @@ const (
 	SpinWait
 	Caught // the exception with which the call before it ended, or null
 	ClearCaught
+	Vector    // see Kernel
+	VectorSum // of the Vector just before it
 
 	Goto
 	If
@@ -84,7 +86,7 @@ func (op Op) String() string {
 	return strings.Fields(`Const Root Add Sub Mul Div Rem And Or Xor Shl Shr Ushr Rotate Neg Min Max MulHigh Sqrt Round BitCount
 		LeadingZeros TrailingZeros ReverseBytes Convert Reinterpret Narrow Compare SetIf Select Pi Length ClassOf LoadMeta
 		CurrentThread Param Phi Anchor Load LoadVirtual FindInterface New NewArray Store Swap FetchAdd Fence Lock
-		Unlock Call Remainder MultiArray Guard Poll KeepAlive SpinWait Caught ClearCaught Goto If Switch Return Trap Throw`)[op]
+		Unlock Call Remainder MultiArray Guard Poll KeepAlive SpinWait Caught ClearCaught Vector VectorSum Goto If Switch Return Trap Throw`)[op]
 }
 
 func (op Op) isPure() bool { return op <= CurrentThread }

@@ -20,6 +20,8 @@ func passes() []pass {
 		{"hoist", hoistInvariants},
 		{"select", convertDiamonds},
 		{"lower", lower},
+		{"loops", speedUpLoops},
+		{"layout", layOut},
 	}
 }
 
@@ -176,7 +178,6 @@ func lower(f *Func) {
 		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Op == Pi || v.Op == Anchor || v.Elided })
 	}
 	clean(f)
-	layOut(f)
 }
 
 // uses counts for each value the values and states that use it.

@@ -55,6 +55,7 @@ type Value struct {
 	Elided bool
 	// Catches is set in a Call that a Caught follows.
 	Catches bool
+	Kernel  *Kernel
 
 	replacement *Value
 }

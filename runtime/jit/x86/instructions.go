@@ -110,6 +110,9 @@ func (a *Assembler) Ret() { a.Bytes(0xC3) }
 // Pause tells the processor that it is in a spin loop.
 func (a *Assembler) Pause() { a.Bytes(0xF3, 0x90) }
 
+// ZeroUpper clears the upper halves of the vector registers, which would slow down Go's own code.
+func (a *Assembler) ZeroUpper() { a.Bytes(0xC5, 0xF8, 0x77) }
+
 // Fence orders earlier stores before later loads. A locked instruction does so faster than mfence.
 func (a *Assembler) Fence() {
 	a.Bytes(0xF0)
