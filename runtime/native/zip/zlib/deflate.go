@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/adler32"
-	"sync"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -39,7 +38,7 @@ const (
 )
 
 // idleCompressors keeps compressors by level, since each is about a megabyte.
-var idleCompressors [flate.BestCompression - flate.HuffmanOnly + 1]sync.Pool
+var idleCompressors [flate.BestCompression - flate.HuffmanOnly + 1]pool[flate.Writer]
 
 // Deflater compresses one stream at a time. Its output is valid deflate, but not the bytes that zlib would choose.
 type Deflater struct {
@@ -210,7 +209,7 @@ func (z *Deflater) needCompressor(level int) {
 		level = flate.HuffmanOnly
 	}
 	z.compressorLevel = level
-	if z.compressor, _ = idleCompressors[level-flate.HuffmanOnly].Get().(*flate.Writer); z.compressor == nil {
+	if z.compressor = idleCompressors[level-flate.HuffmanOnly].get(); z.compressor == nil {
 		z.compressor, _ = flate.NewWriter(nil, level)
 	}
 	z.compressor.ResetDict(&z.pending, z.dictionary)
@@ -220,7 +219,7 @@ func (z *Deflater) needCompressor(level int) {
 
 func (z *Deflater) dropHistory() {
 	if z.compressor != nil {
-		idleCompressors[z.compressorLevel-flate.HuffmanOnly].Put(z.compressor)
+		idleCompressors[z.compressorLevel-flate.HuffmanOnly].put(z.compressor)
 	}
 	z.compressor, z.dictionary = nil, nil
 }

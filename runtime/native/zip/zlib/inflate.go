@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"math/bits"
-	"sync"
 )
 
 const (
@@ -52,11 +51,11 @@ type workspace struct {
 	history     [historySize + overshoot]byte
 }
 
-var idleWorkspaces sync.Pool
+var idleWorkspaces pool[workspace]
 
 func (z *Inflater) takeWorkspace() {
 	if z.workspace == nil {
-		if z.workspace, _ = idleWorkspaces.Get().(*workspace); z.workspace == nil {
+		if z.workspace = idleWorkspaces.get(); z.workspace == nil {
 			z.workspace = new(workspace)
 		}
 	}
@@ -64,7 +63,7 @@ func (z *Inflater) takeWorkspace() {
 
 func (z *Inflater) dropWorkspace() {
 	if z.workspace != nil {
-		idleWorkspaces.Put(z.workspace)
+		idleWorkspaces.put(z.workspace)
 	}
 	z.workspace, z.decoded, z.delivered = nil, 0, 0
 }
