@@ -16,12 +16,14 @@ import (
 	"govm/tools/jps"
 	"govm/tools/jstack"
 	"govm/tools/jstat"
+	"govm/tools/jstatd"
+	"govm/tools/jtop"
 )
 
 var update = flag.Bool("update", false, "rewrite the help in the manual")
 
 func allTools() []*command.Tool {
-	return []*command.Tool{jps.Tool(), jstat.Tool(), jmap.Tool(), jinfo.Tool(), jstack.Tool(), jcmd.Tool()}
+	return []*command.Tool{jps.Tool(), jstat.Tool(), jmap.Tool(), jinfo.Tool(), jstack.Tool(), jcmd.Tool(), jtop.Tool(), jstatd.Tool()}
 }
 
 func TestHelp(t *testing.T) {
