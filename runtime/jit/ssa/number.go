@@ -186,9 +186,20 @@ func (n *numbering) improve(v *Value, m *memory) *Value {
 		}
 		n.known.add(k, v)
 	default:
-		return m.access(v)
+		return n.forward(v, m.access(v))
 	}
 	return v
+}
+
+// forward returns what replaces a load whose result is known. The load's class may rest on checks that the result
+// does not depend on, such as a cast of the array, and the accesses through it must not move above those.
+func (n *numbering) forward(load, result *Value) *Value {
+	if load.Class == nil || result.Op == Const || result.Class != nil && result.Class.Is(load.Class) {
+		return result
+	}
+	load.Op, load.Args, load.Aux, load.Access = Pi, []*Value{result, n.anchorOf(load.Block)}, 0, Access{}
+	load.Known = result.Refine(load.Known)
+	return load
 }
 
 // reasonFor returns what stands in for a guard that cannot fail. What is known of its operands may rest on the
