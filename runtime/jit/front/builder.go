@@ -264,13 +264,13 @@ func (b *builder) merge(arrivals []arrival, kind func(slot int) ssa.Type) []*ssa
 			b.block = a.from
 			phi.Args = append(phi.Args, b.as(a.slots[i], t))
 		}
-		if base := phi.Args[0].Base(); t == ssa.Ref && !slices.ContainsFunc(phi.Args, func(v *ssa.Value) bool { return v.Base() != base }) {
-			slots[i] = base // they differ only in what was checked on the way
-			continue
-		}
-		if slots[i] = merged.AddPhi(phi); t == ssa.Ref {
+		if t == ssa.Ref {
+			if slots[i] = ssa.Shared(phi.Args...); slots[i] != nil { // they differ only in what was checked on the way
+				continue
+			}
 			phi.Known = ssa.Meet(phi.Args)
 		}
+		slots[i] = merged.AddPhi(phi)
 	}
 	for _, a := range arrivals {
 		b.requireLocks(a.locks)

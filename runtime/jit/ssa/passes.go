@@ -70,8 +70,7 @@ func onlyArg(phi *Value) (only *Value) {
 		case only == nil:
 			only = arg
 		case only.Base() == arg.Base() && only.Type == Ref:
-			only = arg.Base() // what the Pis knew is lost, and so is the guard under it
-			if phi.Known != (Known{}) && phi.Known != only.Known {
+			if only = Shared(only, arg); only == nil || phi.Known != (Known{}) && phi.Known != only.Known {
 				return nil
 			}
 		default:
@@ -79,6 +78,29 @@ func onlyArg(phi *Value) (only *Value) {
 		}
 	}
 	return only
+}
+
+// Shared returns the innermost value that the references all are, or are Pis of. It returns nil if there is none, or
+// if they have a class in common that it lacks: an access checks no class, so it must stay behind the casts.
+func Shared(refs ...*Value) *Value {
+	isUnder := func(v, inner *Value) bool {
+		for v = v.current(); v != inner && v.Op == Pi; {
+			v = v.Args[0].current()
+		}
+		return v == inner
+	}
+	shared := refs[0].current()
+	for _, v := range refs[1:] {
+		for ; !isUnder(v, shared); shared = shared.Args[0].current() {
+			if shared.Op != Pi {
+				return nil
+			}
+		}
+	}
+	if class := Meet(refs).Class; class != nil && (shared.Class == nil || !shared.Class.Is(class)) {
+		return nil
+	}
+	return shared
 }
 
 func (f *Func) rewriteUses(with func(*Value) *Value) {
