@@ -262,7 +262,7 @@ func decideType(c Cond, x, y *Value, subject *class.Class) (result, known bool) 
 		}
 		c, x, subject = Castable, y, x.Class.Element
 	}
-	isObject := subject.Super == nil
+	isObject := subject.Super == nil && subject.Primitive == 0
 	switch {
 	case x.Base().Op == Const:
 		return c == Castable, true
