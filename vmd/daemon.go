@@ -124,6 +124,9 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		Hooks: vm.Hooks{
 			Started: d.started, OutOfMemory: d.outOfMemory, Halt: d.halt,
 			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
+			Containerized: func() bool {
+				return limits.Memory(groups) < limits.Memory(limits.Cgroups{}) || limits.CPUs(groups) < limits.CPUs(limits.Cgroups{})
+			},
 		},
 	}
 	d.logClasses(&config.Hooks)

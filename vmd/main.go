@@ -54,6 +54,7 @@ func run(args []string, start time.Time) error {
 	if err != nil {
 		return err
 	}
+	launch.UseJDK(jdk)
 	switch launch.Action {
 	case launcher.PrintFullVersion:
 		format := "openjdk full version %q\n"

@@ -74,7 +74,8 @@ func (l *layout) placeAll(fields []Field, chosen func(*Field) bool, sizes ...uin
 
 func (l *layout) pad() { l.end, l.gaps = l.end+contendedPadding, nil }
 
-// injectedFields returns the fields that the VM adds to a class of the boot loader.
+// injectedFields returns the fields that the VM adds to a class of the boot loader. Some releases declare those
+// that have plain names.
 func injectedFields(name string) []classfile.Member {
 	const object = "Ljava/lang/Object;"
 	field := func(name, descriptor string) classfile.Member {
@@ -84,14 +85,16 @@ func injectedFields(name string) []classfile.Member {
 	case "java/lang/Class": // the first two land where package heap expects them
 		return []classfile.Member{
 			field("<size>", "I"), field("<staticRefs>", "I"), field("<class>", "I"), field("<constants>", object),
-			field("<arrayClass>", object), field("<protectionDomain>", object), field("<signers>", object),
+			field("<arrayClass>", object), field("protectionDomain", object), field("signers", object),
 		}
 	case "java/lang/ClassLoader":
 		return []classfile.Member{field("<id>", "I"), field("<dependencies>", object)}
 	case "java/lang/Module":
 		return []classfile.Member{field("<id>", "I")}
 	case "java/lang/invoke/ResolvedMethodName":
-		return []classfile.Member{field("<method>", "I"), field("<holder>", object)}
+		return []classfile.Member{field("<method>", "I"), field("vmholder", object)}
+	case "jdk/internal/vm/StackChunk":
+		return []classfile.Member{field("<frames>", object), field("<references>", object)}
 	case "java/lang/invoke/MemberName":
 		return []classfile.Member{field("<offset>", "I")}
 	}
@@ -102,7 +105,9 @@ func injectedFields(name string) []classfile.Member {
 func (c *Class) layOut() {
 	var injected []classfile.Member
 	if c.Loader.IsBoot() {
-		injected = injectedFields(c.Name)
+		injected = slices.DeleteFunc(injectedFields(c.Name), func(f classfile.Member) bool {
+			return slices.ContainsFunc(c.File.Fields, func(declared classfile.Member) bool { return declared.Name == f.Name })
+		})
 	}
 	c.Fields = make([]Field, 0, len(injected)+len(c.File.Fields))
 	for i := range injected {

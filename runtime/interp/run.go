@@ -829,7 +829,7 @@ next:
 		}
 		goto result
 	case code.CurrentThread:
-		value = uint64(t.Object)
+		value = uint64(t.Current)
 		goto result
 	case code.Sqrt:
 		value = math.Float64bits(math.Sqrt(*f64(v.fp, arg0)))

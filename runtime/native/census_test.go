@@ -24,6 +24,14 @@ var unreachable = map[string]string{
 	"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments": "the VM always passes bootstrap arguments by value",
 	"jdk/internal/invoke/NativeEntryPoint":                           "jdk.incubator.foreign's linker, its only caller, fails first: govmd calls no C code",
 
+	"jdk/internal/foreign/abi/NativeEntryPoint":      "ForeignLinkerSupport says that there is no linker",
+	"jdk/internal/foreign/abi/UpcallLinker":          "as for NativeEntryPoint",
+	"jdk/internal/foreign/abi/UpcallStubs":           "as for NativeEntryPoint",
+	"jdk/internal/foreign/abi/fallback/LibFallback":  "its library is not among the built-in ones",
+	"jdk/internal/loader/RawNativeLibraries.unload0": "no such library is ever loaded",
+	"jdk/internal/misc/CDS.needsClassInitBarrier0":   "it is called only while an archive is being dumped",
+	"java/lang/Thread.findScopedValueBindings":       "it recovers bindings that the VM has cleared, and this one clears none",
+
 	"jdk/internal/misc/Unsafe.getUncompressedObject": "the library never calls it",
 	"jdk/internal/misc/Unsafe.writeback0":            "the library refuses write-back while DATA_CACHE_LINE_FLUSH_SIZE is 0",
 	"jdk/internal/misc/Unsafe.writebackPreSync0":     "as for writeback0",

@@ -34,5 +34,6 @@ func Table(beans *management.Beans) vm.Natives {
 	desktop.Register(table)
 	beans.Register(table)
 	standin.Register(table)
+	followReleases(table)
 	return table
 }

@@ -27,8 +27,12 @@ type Thread struct {
 	PC heap.Meta
 	// ID is unique among live threads, and never 0.
 	ID uint32
-	// Object is the java.lang.Thread.
-	Object heap.Ref
+	// Object is the java.lang.Thread, and Current that or the virtual thread that it carries.
+	Object, Current heap.Ref
+	// ScopedValues is the library's cache of the current thread's scoped values.
+	ScopedValues heap.Ref
+	// Pins counts the sections in progress in which the library forbids a continuation to yield.
+	Pins uint32
 	// Locks[:Held] are the monitors that the thread holds, once for each entry, in the order taken.
 	Locks []Lock
 	Held  int

@@ -107,10 +107,14 @@ func (t *Thread) setBacktrace(exception, backtrace heap.Ref, trace Trace) {
 
 // Backtrace returns a copy of the trace that an exception holds. It is good while the exception is reachable.
 func (t *Thread) Backtrace(exception heap.Ref) Trace {
-	backtrace := throwableBacktrace.Get(t, exception)
+	return t.ReadBacktrace(throwableBacktrace.Get(t, exception), int(*throwableDepth.At(exception)))
+}
+
+// ReadBacktrace is Backtrace for the values of an exception's fields.
+func (t *Thread) ReadBacktrace(backtrace heap.Ref, depth int) Trace {
 	if backtrace == 0 {
 		return Trace{}
 	}
 	hiddenTop, locations := t.backtraceWords(backtrace)
-	return Trace{append([]Location(nil), locations[:min(len(locations), int(*throwableDepth.At(exception)))]...), *hiddenTop != 0}
+	return Trace{append([]Location(nil), locations[:min(len(locations), depth)]...), *hiddenTop != 0}
 }

@@ -54,7 +54,7 @@ func (vm *VM) Run(main func(t *Thread) int) {
 	vm.threads.count(t, 1)
 	t.retire()
 	t.Try(func() { t.becomeJava(vm.known.mainGroup, "DestroyJavaVM") })
-	t.Try(func() { t.CallVirtual(vm.known.mainGroup, "add", "(Ljava/lang/Thread;)V", t.Handle(t.Object)) })
+	t.Try(func() { t.joinGroup(vm.known.mainGroup) })
 	t.awaitOthers()
 	t.Try(func() { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") })
 	t.Halt(status)
@@ -93,8 +93,7 @@ func (t *Thread) boot() {
 	t.SetField(t.Static("java/lang/String", "COMPACT_STRINGS"), 0, Bool(true))
 	t.initializeAll(system, mirrorClass, "java/lang/ThreadGroup")
 	known.systemGroup = vm.Global(t.New("java/lang/ThreadGroup", "()V").Ref())
-	known.mainGroup = vm.Global(t.New("java/lang/ThreadGroup", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-		Null, known.systemGroup, t.NewString("main")).Ref())
+	known.mainGroup = vm.Global(t.newMainGroup().Ref())
 	t.becomeJava(known.mainGroup, "main")
 	t.initializeAll("java/lang/Module")
 	for name, value := range map[string]Value{"ADDRESS_SIZE0": Int(8), "PAGE_SIZE": Int(os.Getpagesize()), "UNALIGNED_ACCESS": Bool(true)} {
@@ -176,12 +175,21 @@ const (
 	LaunchSource
 )
 
+const launcherHelper = "sun/launcher/LauncherHelper"
+
 // RunMain loads the program's main class and runs it.
 func (t *Thread) RunMain(mode LaunchMode, what string, args []string) int {
-	const helper = "sun/launcher/LauncherHelper"
-	c := ClassFor(t.CallStatic(helper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", Bool(true), Int(mode), t.NewString(what)).Ref())
+	c := ClassFor(t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", Bool(true), Int(mode), t.NewString(what)).Ref())
 	t.Initialize(c)
-	arguments := t.NewObjects("java/lang/String", len(args), func(i int) Arg { return t.NewString(args[i]) })
-	t.Call(t.method(c, "main", "([Ljava/lang/String;)V"), arguments)
+	isStatic, hasArguments := t.mainKind()
+	descriptor, arguments := "()V", []Arg{}
+	if !isStatic {
+		arguments = append(arguments, t.Allocate(c))
+		t.Call(t.method(c, "<init>", "()V"), arguments...)
+	}
+	if hasArguments {
+		descriptor, arguments = "([Ljava/lang/String;)V", append(arguments, t.NewStrings(args))
+	}
+	t.Call(t.method(c, "main", descriptor), arguments...)
 	return 0
 }

@@ -10,9 +10,6 @@ import (
 	"govm/runtime/thread"
 )
 
-// maxClassVersion is that of the library's release, 17.
-const maxClassVersion = 61
-
 // Definition is a request to define a class.
 type Definition struct {
 	Loader *class.Loader
@@ -86,7 +83,7 @@ func (t *Thread) parse(d *Definition) *classfile.File {
 	vm := t.VM
 	start := thread.Now()
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
-		Name: d.Name, MaxMajor: maxClassVersion, Preview: vm.Preview,
+		Name: d.Name, MaxMajor: vm.maxClassVersion(), Preview: vm.Preview,
 		Trusted: (d.fromLibrary || d.Privileged && d.Loader.IsBoot()) && !vm.VerifyLocal,
 	})
 	vm.registry.loadNanos.Add(thread.Now() - start)
@@ -164,6 +161,7 @@ func (t *Thread) ArrayOf(element *class.Class) *class.Class {
 		array.Install(meta.Entries{}, element.Record.Unloadable, 0)
 		t.attachMirror(array, mirror)
 		mirrorComponent.Assign(t, mirror, Mirror{element})
+		MirrorDomain.Set(t, mirror.Ref(), MirrorDomain.Get(t, element.Mirror()))
 		mirrorArray.Set(t, element.Mirror(), mirror.Ref())
 		vm.publish(array)
 		element.Array.Store(array)

@@ -24,7 +24,7 @@ var (
 	formEntry      = RefField{Class: "java/lang/invoke/LambdaForm", Name: "vmentry"}
 	memberResolved = RefField{Class: "java/lang/invoke/MemberName", Name: "method"}
 	resolvedMethod = Field[uint32]{Class: "java/lang/invoke/ResolvedMethodName", Name: "<method>"}
-	resolvedHolder = RefField{Class: "java/lang/invoke/ResolvedMethodName", Name: "<holder>"}
+	resolvedHolder = RefField{Class: "java/lang/invoke/ResolvedMethodName", Name: "vmholder"}
 )
 
 // MemberTarget returns the method of a resolved MemberName, or nil.
@@ -33,15 +33,25 @@ func (t *Thread) MemberTarget(member heap.Ref) *class.Method {
 	if resolved == 0 {
 		return nil
 	}
+	return ResolvedTarget(resolved)
+}
+
+// ResolvedTarget returns the method of a ResolvedMethodName.
+func ResolvedTarget(resolved heap.Ref) *class.Method {
 	return class.MethodAt(heap.Meta(*resolvedMethod.At(resolved)))
 }
 
 // SetMemberTarget ties a MemberName to a method, whose class it then keeps loaded.
 func (t *Thread) SetMemberTarget(member Handle, m *class.Method) {
+	memberResolved.Assign(t, member, t.NewResolvedMethod(m))
+}
+
+// NewResolvedMethod returns a ResolvedMethodName.
+func (t *Thread) NewResolvedMethod(m *class.Method) Handle {
 	resolved := t.Allocate(t.Class("java/lang/invoke/ResolvedMethodName"))
 	*resolvedMethod.At(resolved.Ref()) = uint32(m.Meta)
 	resolvedHolder.Assign(t, resolved, Mirror{m.Class})
-	memberResolved.Assign(t, member, resolved)
+	return resolved
 }
 
 // findHandlePath tells the interpreter how to get from a method handle to its method.
@@ -166,7 +176,7 @@ func (t *Thread) bootstrap(c *class.Class, index uint16) []Arg {
 	if static = Null; len(arguments) > 0 {
 		static = t.NewObjects("java/lang/Object", len(arguments), func(i int) Arg { return t.boxedConstant(c, arguments[i]) })
 	}
-	return []Arg{Mirror{c}, Int(index), method, t.Intern(name), siteType, static}
+	return []Arg{method, t.Intern(name), siteType, static}
 }
 
 // maxConstantNesting stops a dynamic constant that depends on itself before Go's stack runs out.
@@ -178,7 +188,8 @@ func (t *Thread) dynamicConstant(c *class.Class, index uint16) *class.Entry {
 	if t.constantNesting > maxConstantNesting {
 		t.Rethrow(t.newStackOverflow())
 	}
-	result := t.Handle(t.CallStatic(methodHandleNatives, "linkDynamicConstant", "("+anyObject+"I"+anyObject+anyObject+anyObject+anyObject+")"+anyObject, t.bootstrap(c, index)...).Ref())
+	parameters, args := t.linkerArguments("linkDynamicConstant", ")"+anyObject, c, index)
+	result := t.Handle(t.CallStatic(methodHandleNatives, "linkDynamicConstant", "("+parameters+")"+anyObject, args...).Ref())
 	if code.IsReference(c.File.Pool.Descriptor(index)) {
 		return &class.Entry{Constant: t.addConstant(c, result)}
 	}
@@ -217,6 +228,7 @@ func (t *Thread) resolveCallSite(site class.Site, index uint16) *class.Entry {
 		return t.succeeded(c, entry)
 	}
 	return t.remembering(c, publish, func() *class.Entry {
-		return t.linkInvoker(c, "linkCallSite", anyObject+"I"+anyObject+anyObject+anyObject+anyObject, t.bootstrap(c, index)...)
+		parameters, args := t.linkerArguments("linkCallSite", "["+anyObject+")"+memberName, c, index)
+		return t.linkInvoker(c, "linkCallSite", parameters, args...)
 	})
 }

@@ -45,7 +45,7 @@ func offsetIn(r heap.Ref, cache *atomic.Uintptr, owner, name string) uintptr {
 		return offset
 	}
 	for c := class.Of(r); c != nil; c = c.Super {
-		if c.Name == owner {
+		if declaresFieldsOf(c, owner) {
 			cache.Store(mustField(c, name).Offset)
 			return cache.Load()
 		}

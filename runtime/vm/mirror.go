@@ -15,9 +15,9 @@ var (
 	mirrorData      = RefField{Class: mirrorClass, Name: "classData"}
 	mirrorArray     = RefField{Class: mirrorClass, Name: "<arrayClass>"}
 	// MirrorDomain is a class's protection domain.
-	MirrorDomain = RefField{Class: mirrorClass, Name: "<protectionDomain>"}
+	MirrorDomain = RefField{Class: mirrorClass, Name: "protectionDomain"}
 	// MirrorSigners are a class's signers.
-	MirrorSigners = RefField{Class: mirrorClass, Name: "<signers>"}
+	MirrorSigners = RefField{Class: mirrorClass, Name: "signers"}
 )
 
 // NameOf returns what Class.getName does.
@@ -52,6 +52,7 @@ func (t *Thread) fillMirror(c *class.Class, mirror heap.Ref) {
 	c.Record.Mirror, *heap.At[heap.Meta](mirror, class.MirrorRecordOffset) = mirror, c.Meta
 	mirrorLoader.Set(t, mirror, c.Loader.Object)
 	mirrorModule.Set(t, mirror, c.Module().Object)
+	t.VM.describeInMirror(c, mirror)
 }
 
 // ClassFor returns the class that a java.lang.Class stands for, or nil for null.

@@ -22,7 +22,7 @@ func (t *Thread) blockOnMonitor(wait func()) { t.Idle(Blocked, wait) }
 
 // notified is called by the thread that moves t from a wait set to the queue for the lock.
 func (t *Thread) notified() {
-	*threadStatus.At(t.Object) = Blocked
+	*threadStatus.At(t.holder) = Blocked
 	t.Blocks.begin(t.VM)
 }
 

@@ -64,6 +64,9 @@ func (m Methods) Shortcut(method string, op code.Op, traits uint8) {
 	m[signatureOf(method)] = b
 }
 
+// Alias makes a native serve under another name or descriptor too.
+func (m Methods) Alias(method, known string) { m[signatureOf(method)] = m[signatureOf(known)] }
+
 // Constant returns a native that always gives the same answer.
 func Constant(v Value) Native { return func(*Thread, Args) Value { return v } }
 

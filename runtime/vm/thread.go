@@ -23,11 +23,13 @@ type Thread struct {
 	Blocks, Waits Tally
 	// DefinedClasses counts the classes that the thread has defined.
 	DefinedClasses uint64
-	// Walks holds, for each stack walk in progress, the frame at which it goes on.
-	Walks []Frame
+	// Walks are the stack walks in progress.
+	Walks []*Walk
 	// AtExit holds what natives want done when the thread ends, on the thread.
 	AtExit []func()
 
+	// holder is the object that has the status of the java.lang.Thread.
+	holder   heap.Ref
 	pending  heap.Ref
 	handles  handleStack
 	traced   []Location
@@ -70,17 +72,21 @@ const threadClass = "java/lang/Thread"
 // The fields of java.lang.Thread.
 var (
 	ThreadName        = RefField{Class: threadClass, Name: "name"}
-	ThreadPriority    = Field[int32]{Class: threadClass, Name: "priority"}
+	threadPriority    = Field[int32]{Class: threadClass, Name: "priority"}
 	ThreadNumber      = Field[int64]{Class: threadClass, Name: "tid"}
 	ThreadParkBlocker = RefField{Class: threadClass, Name: "parkBlocker"}
 	threadID          = Field[int64]{Class: threadClass, Name: "eetop"}
 	threadStatus      = Field[Status]{Class: threadClass, Name: "threadStatus"}
+	threadStackSize   = Field[int64]{Class: threadClass, Name: "stackSize"}
 	threadDaemon      = Field[bool]{Class: threadClass, Name: "daemon"}
 	threadInterrupted = Field[bool]{Class: threadClass, Name: "interrupted"}
 )
 
 // Status returns t's status, to any running thread or in a pause.
-func (t *Thread) Status() Status { return *threadStatus.At(t.Object) }
+func (t *Thread) Status() Status { return *threadStatus.At(t.holder) }
+
+// Priority returns t's priority, in a pause.
+func (t *Thread) Priority() int32 { return *threadPriority.At(t.holder) }
 
 // Name returns t's name, to t or in a pause.
 func (t *Thread) Name() string {
@@ -93,7 +99,7 @@ func (t *Thread) Name() string {
 // Idle shows the given status while wait runs.
 func (t *Thread) Idle(status Status, wait func()) {
 	previous := t.Status()
-	*threadStatus.At(t.Object) = status
+	*threadStatus.At(t.holder) = status
 	if status == Blocked {
 		t.Blocks.begin(t.VM)
 	} else {
@@ -102,7 +108,7 @@ func (t *Thread) Idle(status Status, wait func()) {
 	}
 	wait()
 	t.Blocks.end() // a notification also begins one
-	*threadStatus.At(t.Object) = previous
+	*threadStatus.At(t.holder) = previous
 }
 
 // Interrupted reports whether t's interrupt status is set.
@@ -175,6 +181,9 @@ func (t *Thread) VisitOwnRoots(visit gc.RootVisitor) {
 
 func (t *Thread) visitRoots(visit gc.RootVisitor) {
 	t.VisitOwnRoots(visit)
+	visit(&t.holder)
+	visit(&t.Current)
+	visit(&t.ScopedValues)
 	for i := range t.Held {
 		visit(&t.Locks[i].Object)
 	}

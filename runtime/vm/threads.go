@@ -102,14 +102,15 @@ func (vm *VM) newThread(self *Thread, object Handle, daemon bool, stackSize uint
 		defer vm.threads.mu.Unlock()
 		t.ID = uint32(vm.threads.byID.add(t)) + 1
 		if !object.IsNull() {
-			t.adopt(object.Ref())
+			t.adopt(object.Ref(), self.holderOf(object.Ref()))
 		}
 	})
 	return t, nil
 }
 
-func (t *Thread) adopt(object heap.Ref) {
-	t.Object, *threadID.At(object), *threadStatus.At(object) = object, int64(t.ID), Runnable
+func (t *Thread) adopt(object, holder heap.Ref) {
+	t.Object, t.Current, t.holder = object, object, holder
+	*threadID.At(object), *threadStatus.At(holder) = int64(t.ID), Runnable
 }
 
 // reserveThread reports whether the system has room for one more thread, and keeps Go's scheduler out of the way:
@@ -134,12 +135,14 @@ func (vm *VM) reserveThread() bool {
 }
 
 // Start is Thread.start0.
-func (t *Thread) Start(object Handle, stackSize uintptr) {
+func (t *Thread) Start(object Handle) {
+	holder := t.holderOf(object.Ref())
+	stackSize, daemon := uintptr(max(0, *threadStackSize.At(holder))), *threadDaemon.At(holder)
 	if stackSize == 0 {
 		stackSize = t.VM.StackSize
 	}
 	if t.VM.reserveThread() {
-		if child, err := t.VM.newThread(t, object, *threadDaemon.At(object.Ref()), stackSize); err == nil {
+		if child, err := t.VM.newThread(t, object, daemon, stackSize); err == nil {
 			go child.run()
 			return
 		}
@@ -185,7 +188,7 @@ func (t *Thread) retire() {
 	}
 	t.Try(func() { t.Call(t.method(t.Class(threadClass), "exit", "()V"), self) })
 	t.Synchronized(self, func() {
-		*threadStatus.At(t.Object), *threadID.At(t.Object) = Terminated, 0
+		*threadStatus.At(t.holder), *threadID.At(t.Object) = Terminated, 0
 		t.VM.threads.count(t, -1)
 		t.Notify(t.Object, true)
 	})
@@ -235,9 +238,13 @@ func (t *Thread) becomeJava(group Handle, name string) {
 	const normalPriority = 5
 	c := t.Class(threadClass)
 	object := t.Allocate(c)
-	*ThreadPriority.At(object.Ref()), *threadDaemon.At(object.Ref()) = normalPriority, t.Daemon
-	t.adopt(object.Ref())
+	adopt := func(holder heap.Ref) {
+		*threadPriority.At(holder), *threadDaemon.At(holder) = normalPriority, t.Daemon
+		t.adopt(object.Ref(), holder)
+	}
+	adopt(t.newHolder(object).Ref())
 	t.Call(t.method(c, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"), object, group, t.NewString(name))
+	adopt(t.holderOf(object.Ref()))
 }
 
 // Attached makes the calling goroutine a daemon thread of the given name while f runs. The error describes an
@@ -253,7 +260,7 @@ func (vm *VM) Attached(name string, f func(t *Thread)) (err error) {
 	t.LeaveSafe()
 	exception := t.Try(func() {
 		t.becomeJava(vm.known.systemGroup, name)
-		t.CallVirtual(vm.known.systemGroup, "add", "(Ljava/lang/Thread;)V", t.Handle(t.Object))
+		t.joinGroup(vm.known.systemGroup)
 		f(t)
 	})
 	if !exception.IsNull() {

@@ -82,6 +82,8 @@ type Hooks struct {
 	Halt func(status int)
 	// ThreadRoom returns how many more threads the system would let the process start.
 	ThreadRoom func() int
+	// Containerized reports whether a control group limits the memory or the processors.
+	Containerized func() bool
 }
 
 // VM is a Java virtual machine. A process has at most one.

@@ -12,6 +12,14 @@ import (
 // sourceLauncher compiles and runs a source file.
 const sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.Main"
 
+// UseJDK settles what depends on the release.
+func (l *Launch) UseJDK(jdk JDK) {
+	const renamedIn = 22
+	if l.Mode == Source && jdk.Feature >= renamedIn {
+		l.Main = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+	}
+}
+
 // commandLine parts the launcher's own options, the VM's options and the program's arguments.
 type commandLine struct {
 	launch    *Launch

@@ -14,8 +14,10 @@ import (
 	"govm/runtime/classpath"
 )
 
-// supportedFeature is the release whose class library govmd can boot.
-const supportedFeature = 17
+// supportedReleases names the releases whose class libraries govmd can boot.
+const supportedReleases = "17, 21 or 25"
+
+func isSupported(feature int) bool { return feature == 17 || feature == 21 || feature == 25 }
 
 // JDK is the installation that supplies the class library.
 type JDK struct {
@@ -41,7 +43,7 @@ func FindJDK(getenv func(string) string) (JDK, error) {
 	}
 	java, err := exec.LookPath("java")
 	if err != nil {
-		return JDK{}, errors.New("no JDK found: set JAVA_HOME to a JDK 17, or put its java on the PATH")
+		return JDK{}, errors.New("no JDK found: set JAVA_HOME to a JDK " + supportedReleases + ", or put its java on the PATH")
 	}
 	return openJDK(homeOf(java))
 }
@@ -60,12 +62,12 @@ func openJDK(home string) (JDK, error) {
 	}
 	jdk, err := readVersions(home)
 	if err != nil {
-		return JDK{}, fmt.Errorf("%s is not a JDK %d: %w", home, supportedFeature, err)
+		return JDK{}, fmt.Errorf("%s is not a JDK %s: %w", home, supportedReleases, err)
 	}
 	feature, _ := cutBefore(jdk.Version, ".-+")
-	if jdk.Feature, _ = strconv.Atoi(feature); jdk.Feature != supportedFeature {
-		return JDK{}, fmt.Errorf("%s is Java %s, and govmd needs JDK %d: set JAVA_HOME to one",
-			home, cmp.Or(jdk.Version, "of no known version"), supportedFeature)
+	if jdk.Feature, _ = strconv.Atoi(feature); !isSupported(jdk.Feature) {
+		return JDK{}, fmt.Errorf("%s is Java %s, and govmd needs JDK %s: set JAVA_HOME to one",
+			home, cmp.Or(jdk.Version, "of no known version"), supportedReleases)
 	}
 	if home, err = filepath.Abs(home); err == nil {
 		jdk.Home, err = filepath.EvalSymlinks(home)

@@ -36,7 +36,7 @@ func (s *Service) Threads(synchronizers bool) (*pb.ThreadDump, error) {
 
 func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 	m := &pb.Thread{
-		Name: t.Name(), Id: t.Number, Daemon: t.Daemon, Priority: *vm.ThreadPriority.At(t.Object), State: stateOf(t.Status()),
+		Name: t.Name(), Id: t.Number, Daemon: t.Daemon, Priority: t.Priority(), State: stateOf(t.Status()),
 		NativeId: int64(t.TID.Load()), Address: uint64(t.Top()), ElapsedNs: new(thread.Now() - t.Born),
 		AllocatedBytes: new(t.Allocated()), DefinedClasses: new(t.DefinedClasses),
 	}

@@ -66,7 +66,7 @@ const (
 	threadEnd    = int(unsafe.Offsetof(someThread.End))
 	threadLimit  = int(unsafe.Offsetof(someThread.Limit))
 	threadFP     = int(unsafe.Offsetof(someThread.FP))
-	threadObject = int(unsafe.Offsetof(someThread.Object))
+	threadObject = int(unsafe.Offsetof(someThread.Current))
 	threadLocks  = int(unsafe.Offsetof(someThread.Locks))
 	threadHeld   = int(unsafe.Offsetof(someThread.Held))
 	threadGoSP   = int(unsafe.Offsetof(someThread.GoSP))

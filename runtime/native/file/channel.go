@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/gc/heap"
 	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
@@ -13,6 +14,7 @@ const fdType = "Ljava/io/FileDescriptor;"
 
 // fileDispatcher's writes and closes serve sockets and pipes too.
 func fileDispatcher(m vm.Methods) {
+	addTransfers(m)
 	m.Add("init()V", func(t *vm.Thread, _ vm.Args) vm.Value {
 		_, err := sys.DeadSocket()
 		sys.CheckIO(t, err)
@@ -109,19 +111,51 @@ func setLock(t *vm.Thread, fd, command int, kind int16, start, length int64) (er
 func fileChannel(m vm.Methods) {
 	m.Add("initIDs()J", vm.Constant(vm.Long(unix.Getpagesize())))
 	m.Add("maxDirectTransferSize0()I", vm.Constant(vm.Int(math.MaxInt32&^(unix.Getpagesize()-1))))
-	m.Add("map0(IJJZ)J", mapFile)
-	m.Add("unmap0(JJ)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		n, err := sys.Raw(t, unix.SYS_MUNMAP, a.Long(0), a.Long(1))
-		return vm.Int(sys.Status(t, n, err))
+	m.Add("map0(IJJZ)J", func(t *vm.Thread, a vm.Args) vm.Value {
+		return mapFile(t, sys.FD(channelDescriptor.Get(t, a.Ref(0))), a)
 	})
-	m.Add("transferTo0("+fdType+"JJ"+fdType+")J", func(t *vm.Thread, a vm.Args) vm.Value {
-		from, offset, count, to := sys.FD(a.Ref(1)), a.Long(2), int(a.Long(3)), sys.FD(a.Ref(4))
-		n, err := sys.Once(t, func() (int, error) { return unix.Sendfile(to, from, &offset, count) })
-		if sys.Errno(err) == unix.EINVAL {
+	m.Add("unmap0(JJ)I", unmap)
+	m.Add("transferTo0("+fdType+"JJ"+fdType+")J", func(t *vm.Thread, a vm.Args) vm.Value { return transferTo(t, a, 1) })
+}
+
+// addTransfers adds what the dispatcher has taken over from the channel.
+func addTransfers(m vm.Methods) {
+	m.Empty("init0()V")
+	m.Add("allocationGranularity0()J", vm.Constant(vm.Long(unix.Getpagesize())))
+	m.Add("map0("+fdType+"IJJZ)J", func(t *vm.Thread, a vm.Args) vm.Value { return mapFile(t, sys.FD(a.Ref(0)), a) })
+	m.Add("unmap0(JJ)I", unmap)
+	m.Add("transferTo0("+fdType+"JJ"+fdType+"Z)J", func(t *vm.Thread, a vm.Args) vm.Value { return transferTo(t, a, 0) })
+	m.Add("transferFrom0("+fdType+fdType+"JJZ)J", func(t *vm.Thread, a vm.Args) vm.Value {
+		from, to, offset, count := sys.FD(a.Ref(0)), sys.FD(a.Ref(1)), a.Long(2), int(a.Long(3))
+		n, err := sys.Once(t, func() (int, error) { return unix.CopyFileRange(from, nil, to, &offset, count, 0) })
+		switch sys.Errno(err) {
+		case unix.EINVAL, unix.EXDEV, unix.EBADF, unix.ENOSYS, unix.EOPNOTSUPP: // the library then copies by itself
 			return vm.Long(sys.UnsupportedCase)
 		}
 		return vm.Long(sys.Status(t, n, err))
 	})
+	m.Add("available0("+fdType+")I", func(t *vm.Thread, a vm.Args) vm.Value { return availableInt(t, sys.FD(a.Ref(0))) })
+	m.Add("isOther0("+fdType+")Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		stat, err := statDescriptor(t, sys.FD(a.Ref(0)))
+		sys.CheckIO(t, err)
+		kind := stat.Mode & unix.S_IFMT
+		return vm.Bool(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK)
+	})
+}
+
+func unmap(t *vm.Thread, a vm.Args) vm.Value {
+	n, err := sys.Raw(t, unix.SYS_MUNMAP, a.Long(0), a.Long(1))
+	return vm.Int(sys.Status(t, n, err))
+}
+
+// transferTo takes a source, a position, a count and a target, from the argument first on.
+func transferTo(t *vm.Thread, a vm.Args, first int) vm.Value {
+	from, offset, count, to := sys.FD(a.Ref(first)), a.Long(first+1), int(a.Long(first+2)), sys.FD(a.Ref(first+3))
+	n, err := sys.Once(t, func() (int, error) { return unix.Sendfile(to, from, &offset, count) })
+	if sys.Errno(err) == unix.EINVAL {
+		return vm.Long(sys.UnsupportedCase)
+	}
+	return vm.Long(sys.Status(t, n, err))
 }
 
 var (
@@ -131,6 +165,12 @@ var (
 
 func fileKey(m vm.Methods) {
 	m.Empty("initIDs()V")
+	m.Add("init("+fdType+"[J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		stat, err := statDescriptor(t, sys.FD(a.Ref(0)))
+		sys.CheckIO(t, err)
+		copy(heap.Elements[uint64](a.Ref(1)), []uint64{stat.Dev, stat.Ino})
+		return vm.Void
+	})
 	m.Add("init("+fdType+")V", func(t *vm.Thread, a vm.Args) vm.Value {
 		stat, err := statDescriptor(t, sys.FD(a.Ref(1)))
 		sys.CheckIO(t, err)

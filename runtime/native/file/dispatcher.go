@@ -18,16 +18,6 @@ func checkUnix(t *vm.Thread, err error) {
 	}
 }
 
-// call makes a system call to its end, and throws UnixException if it fails.
-func call(t *vm.Thread, trap uintptr, args ...int64) vm.Value {
-	for {
-		if n, err := sys.Raw(t, trap, args...); sys.Errno(err) != unix.EINTR {
-			checkUnix(t, err)
-			return vm.Long(n)
-		}
-	}
-}
-
 func newBytes(t *vm.Thread, text string) vm.Value { return t.NewBytes([]byte(text)).Value() }
 
 // operand is where a system call's argument comes from.
@@ -44,23 +34,48 @@ func closeOnExec(flags operand) operand {
 // direct returns a native that is one system call. Java has already put any path in native memory.
 func direct(trap uintptr, operands ...operand) vm.Native {
 	return func(t *vm.Thread, a vm.Args) vm.Value {
-		var args [6]int64
-		for i, get := range operands {
-			args[i] = get(a)
-		}
-		return call(t, trap, args[:]...)
+		n, err := call(t, trap, a, operands)
+		checkUnix(t, err)
+		return vm.Long(n)
 	}
 }
 
-func unixDispatcher(m vm.Methods) {
-	m.Add("init()I", func(t *vm.Thread, _ vm.Args) vm.Value {
-		const openAt, futimes, futimens, lutimes, xattr, birthTime = 1 << 1, 1 << 2, 1 << 3, 1 << 4, 1 << 5, 1 << 16
-		capabilities := openAt | futimes | futimens | lutimes | xattr
-		if reportsBirth(t.Class(attributesClass)) {
-			capabilities |= birthTime
+// errnoOf is direct for a native that returns the error's number.
+func errnoOf(trap uintptr, operands ...operand) vm.Native {
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		_, err := call(t, trap, a, operands)
+		return vm.Int(int(sys.Errno(err)))
+	}
+}
+
+// call makes a system call to its end.
+func call(t *vm.Thread, trap uintptr, a vm.Args, operands []operand) (int, error) {
+	var args [6]int64
+	for i, get := range operands {
+		args[i] = get(a)
+	}
+	for {
+		if n, err := sys.Raw(t, trap, args[:]...); sys.Errno(err) != unix.EINTR {
+			return n, err
 		}
-		return vm.Int(capabilities)
-	})
+	}
+}
+
+// capabilities claims all that the library asks about, in the bits that its own constants give.
+func capabilities(t *vm.Thread, _ vm.Args) (bits vm.Value) {
+	for _, name := range [...]string{"OPENAT", "FUTIMES", "FUTIMENS", "LUTIMES", "XATTR", "BIRTHTIME"} {
+		bit := t.Class("sun/nio/fs/UnixNativeDispatcher").FieldNamed("SUPPORTS_" + name)
+		if bit != nil && (name != "BIRTHTIME" || reportsBirth(t.Class(attributesClass))) {
+			bits |= t.GetField(bit, 0)
+		}
+	}
+	return bits
+}
+
+func unixDispatcher(m vm.Methods) {
+	m.Add("init()I", capabilities)
+	// Only recent kernels can leave a link alone, and the library has another way.
+	m.Add("fchmodatNoFollowSupported0()Z", vm.Constant(vm.Bool(false)))
 	here, path, second, fd := fixed(unix.AT_FDCWD), longArg(0), longArg(1), intArg(0)
 	for method, native := range map[string]vm.Native{
 		"open0(JII)I":        direct(unix.SYS_OPENAT, here, path, closeOnExec(intArg(1)), intArg(2)),
@@ -69,6 +84,8 @@ func unixDispatcher(m vm.Methods) {
 		"read(IJI)I":         direct(unix.SYS_READ, fd, second, intArg(2)),
 		"write(IJI)I":        direct(unix.SYS_WRITE, fd, second, intArg(2)),
 		"access0(JI)V":       direct(unix.SYS_FACCESSAT, here, path, intArg(1)),
+		"access0(JI)I":       errnoOf(unix.SYS_FACCESSAT, here, path, intArg(1)),
+		"fchmodat0(IJII)V":   direct(unix.SYS_FCHMODAT, fd, second, intArg(2)),
 		"chmod0(JI)V":        direct(unix.SYS_FCHMODAT, here, path, intArg(1)),
 		"fchmod(II)V":        direct(unix.SYS_FCHMOD, fd, intArg(1)),
 		"chown0(JII)V":       direct(unix.SYS_FCHOWNAT, here, path, intArg(1), intArg(2)),
@@ -87,10 +104,11 @@ func unixDispatcher(m vm.Methods) {
 		"fsetxattr0(IJJI)V":  direct(unix.SYS_FSETXATTR, fd, second, longArg(2), intArg(3)),
 		"fremovexattr0(IJ)V": direct(unix.SYS_FREMOVEXATTR, fd, second),
 		"flistxattr(IJI)I":   direct(unix.SYS_FLISTXATTR, fd, second, intArg(2)),
-		"utimes0(JJJ)V":      setTimes(here, path, time.Microsecond, 0),
-		"lutimes0(JJJ)V":     setTimes(here, path, time.Microsecond, unix.AT_SYMLINK_NOFOLLOW),
-		"futimes(IJJ)V":      setTimes(fd, fixed(0), time.Microsecond, 0),
-		"futimens(IJJ)V":     setTimes(fd, fixed(0), time.Nanosecond, 0),
+		"utimes0(JJJ)V":      setTimes(here, path, 1, time.Microsecond, fixed(0)),
+		"lutimes0(JJJ)V":     setTimes(here, path, 1, time.Microsecond, fixed(unix.AT_SYMLINK_NOFOLLOW)),
+		"futimes(IJJ)V":      setTimes(fd, fixed(0), 1, time.Microsecond, fixed(0)),
+		"futimens(IJJ)V":     setTimes(fd, fixed(0), 1, time.Nanosecond, fixed(0)),
+		"utimensat0(IJJJI)V": setTimes(fd, second, 2, time.Nanosecond, intArg(4)),
 		"getcwd()[B":         text(func(vm.Args) (string, error) { return unix.Getwd() }),
 		"realpath0(J)[B":     text(func(a vm.Args) (string, error) { return realPath(sys.CString(a.Long(0))) }),
 		"readlink0(J)[B":     text(func(a vm.Args) (string, error) { return os.Readlink(sys.CString(a.Long(0))) }),
@@ -121,12 +139,12 @@ func text(get func(a vm.Args) (string, error)) vm.Native {
 	}
 }
 
-// setTimes returns a native that takes a file, its time of access and its time of change.
-func setTimes(fd, path operand, unit time.Duration, flags uintptr) vm.Native {
+// setTimes returns a native that takes a file and, from the argument first on, its times of access and of change.
+func setTimes(fd, path operand, first int, unit time.Duration, flags operand) vm.Native {
 	return func(t *vm.Thread, a vm.Args) vm.Value {
-		times := [...]unix.Timespec{timespec(a.Long(1), unit), timespec(a.Long(2), unit)}
+		times := [...]unix.Timespec{timespec(a.Long(first), unit), timespec(a.Long(first+1), unit)}
 		checkUnix(t, sys.Do(t, func() error {
-			return sys.Failure(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd(a)), uintptr(path(a)), uintptr(unsafe.Pointer(&times)), flags, 0, 0))
+			return sys.Failure(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd(a)), uintptr(path(a)), uintptr(unsafe.Pointer(&times)), uintptr(flags(a)), 0, 0))
 		}))
 		return vm.Void
 	}

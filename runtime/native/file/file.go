@@ -13,9 +13,13 @@ func Register(table vm.Natives) {
 	table["java/io/UnixFileSystem"] = unixFileSystem
 	table["java/io/Console"] = console
 	table["sun/nio/fs/UnixNativeDispatcher"] = unixDispatcher
-	table["sun/nio/fs/LinuxNativeDispatcher"] = linuxDispatcher
+	table["sun/nio/fs/LinuxNativeDispatcher"] = func(m vm.Methods) {
+		linuxDispatcher(m)
+		directCopy(m)
+	}
 	table["sun/nio/fs/LinuxWatchService"] = watchService
 	table["sun/nio/fs/UnixCopyFile"] = copyFile
+	table["sun/nio/fs/UnixFileSystem"] = bufferedCopy
 	table["sun/nio/ch/FileDispatcherImpl"] = fileDispatcher
 	table["sun/nio/ch/FileChannelImpl"] = fileChannel
 	table["sun/nio/ch/FileKey"] = fileKey

@@ -12,7 +12,7 @@ import (
 
 var channelDescriptor = vm.RefField{Class: "sun/nio/ch/FileChannelImpl", Name: "fd"}
 
-func mapFile(t *vm.Thread, a vm.Args) vm.Value {
+func mapFile(t *vm.Thread, fd int, a vm.Args) vm.Value {
 	const readOnly, private = 0, 2
 	protection, flags := int64(unix.PROT_READ|unix.PROT_WRITE), int64(unix.MAP_SHARED)
 	switch a.Int(1) {
@@ -24,7 +24,6 @@ func mapFile(t *vm.Thread, a vm.Args) vm.Value {
 	if synchronous := a.Bool(4); synchronous {
 		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
 	}
-	fd := sys.FD(channelDescriptor.Get(t, a.Ref(0)))
 	address, err := sys.Raw(t, unix.SYS_MMAP, 0, a.Long(3), protection, flags, int64(fd), a.Long(2))
 	if sys.Errno(err) == unix.ENOMEM {
 		t.Throw("java/lang/OutOfMemoryError", "Map failed")
@@ -42,6 +41,7 @@ func mappedMemory(m vm.Methods) {
 			return vm.Void
 		}
 	}
+	m.Empty("registerNatives()V")
 	m.Add("load0(JJ)V", onPages(unix.SYS_MADVISE, 0, unix.MADV_WILLNEED, "madvise with advise MADV_WILLNEED"))
 	m.Add("unload0(JJ)V", onPages(unix.SYS_MADVISE, 0, unix.MADV_DONTNEED, "madvise with advise MADV_DONTNEED"))
 	m.Add("force0("+fdType+"JJ)V", onPages(unix.SYS_MSYNC, 1, unix.MS_SYNC, "msync with parameter MS_SYNC"))

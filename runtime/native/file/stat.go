@@ -24,6 +24,7 @@ var (
 	statInode  = vm.Field[uint64]{Class: attributesClass, Name: "st_ino"}
 	statDevice = vm.Field[uint64]{Class: attributesClass, Name: "st_dev"}
 	statRaw    = vm.Field[uint64]{Class: attributesClass, Name: "st_rdev"}
+	hasBirth   = vm.Field[bool]{Class: attributesClass, Name: "birthtime_available"}
 	statSize   = vm.Field[uint64]{Class: attributesClass, Name: "st_size"}
 
 	accessed = timeFields{vm.Field[int64]{Class: attributesClass, Name: "st_atime_sec"}, vm.Field[int64]{Class: attributesClass, Name: "st_atime_nsec"}}
@@ -48,6 +49,13 @@ func addStatCalls(m vm.Methods) {
 	const into = "L" + attributesClass + ";)V"
 	m.Add("stat0(J"+into, func(t *vm.Thread, a vm.Args) vm.Value {
 		return fillAttributes(t, a.Handle(1), unix.AT_FDCWD, sys.CString(a.Long(0)), 0)
+	})
+	m.Add("stat0(JL"+attributesClass+";)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		stat, err := statAt(t, unix.AT_FDCWD, sys.CString(a.Long(0)), 0)
+		if err == nil {
+			setAttributes(a.Ref(1), &stat)
+		}
+		return vm.Int(int(sys.Errno(err)))
 	})
 	m.Add("lstat0(J"+into, func(t *vm.Thread, a vm.Args) vm.Value {
 		return fillAttributes(t, a.Handle(1), unix.AT_FDCWD, sys.CString(a.Long(0)), unix.AT_SYMLINK_NOFOLLOW)
@@ -81,7 +89,11 @@ func statAt(t *vm.Thread, fd int32, path string, flags int32) (stat unix.Statx_t
 func fillAttributes(t *vm.Thread, attributes vm.Handle, fd int32, path string, flags int32) vm.Value {
 	stat, err := statAt(t, fd, path, flags)
 	checkUnix(t, err)
-	r := attributes.Ref()
+	setAttributes(attributes.Ref(), &stat)
+	return vm.Void
+}
+
+func setAttributes(r heap.Ref, stat *unix.Statx_t) {
 	*statMode.At(r), *statLinks.At(r), *statUser.At(r), *statGroup.At(r) = uint32(stat.Mode), stat.Nlink, stat.Uid, stat.Gid
 	*statInode.At(r), *statSize.At(r) = stat.Ino, stat.Size
 	*statDevice.At(r), *statRaw.At(r) = unix.Mkdev(stat.Dev_major, stat.Dev_minor), unix.Mkdev(stat.Rdev_major, stat.Rdev_minor)
@@ -91,5 +103,7 @@ func fillAttributes(t *vm.Thread, attributes vm.Handle, fd int32, path string, f
 	if reportsBirth(class.Of(r)) {
 		born.set(r, stat.Btime)
 	}
-	return vm.Void
+	if class.Of(r).FieldNamed(hasBirth.Name) != nil {
+		*hasBirth.At(r) = stat.Mask&unix.STATX_BTIME != 0
+	}
 }

@@ -27,14 +27,20 @@ func fileInputStream(m vm.Methods) {
 	m.Add("readBytes([BII)I", input.readBytes)
 	m.Add("length0()J", input.length)
 	m.Add("position0()J", input.position)
+	m.Add("isRegularFile0("+fdType+")Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		stat, _ := statDescriptor(t, sys.FD(a.Ref(1))) // no mode stands for failure
+		return vm.Bool(stat.Mode&unix.S_IFMT == unix.S_IFREG)
+	})
 	m.Add("skip0(J)J", func(t *vm.Thread, a vm.Args) vm.Value {
 		fd := input.fd(t, a)
 		before := position(t, fd)
 		return vm.Long(seek(t, fd, a.Long(1), unix.SEEK_CUR) - before)
 	})
-	m.Add("available0()I", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(int32(min(max(available(t, input.fd(t, a)), 0), math.MaxInt32)))
-	})
+	m.Add("available0()I", func(t *vm.Thread, a vm.Args) vm.Value { return availableInt(t, input.fd(t, a)) })
+}
+
+func availableInt(t *vm.Thread, fd int) vm.Value {
+	return vm.Int(int32(min(max(available(t, fd), 0), math.MaxInt32)))
 }
 
 func available(t *vm.Thread, fd int) int64 {

@@ -33,6 +33,7 @@ const (
 	isField         = 0x40000
 	callerSensitive = 0x100000
 	trustedFinal    = 0x200000
+	hiddenMember    = 0x400000
 	kindShift       = 24
 )
 
@@ -121,9 +122,25 @@ func DescribeMethod(t *vm.Thread, member vm.Handle, m *class.Method) {
 	describeCall(t, member, m.Class, m, false)
 }
 
-func describeCall(t *vm.Thread, member vm.Handle, named *class.Class, m *class.Method, direct bool) {
+// methodFlags returns m's modifiers, and whether it is caller-sensitive.
+func methodFlags(m *class.Method) int32 {
 	const recognized = 0x1DFF
-	flags, kind, owner := int32(m.Flags&recognized)|isMethod, int32(invokeVirtual), m.Class
+	if m.IsCallerSensitive() {
+		return int32(m.Flags&recognized) | callerSensitive
+	}
+	return int32(m.Flags & recognized)
+}
+
+// FrameFlags returns the flags with which a stack walk describes a frame of m.
+func FrameFlags(m *class.Method) int32 {
+	if m.Record().Traits&meta.Hidden != 0 {
+		return methodFlags(m) | hiddenMember
+	}
+	return methodFlags(m)
+}
+
+func describeCall(t *vm.Thread, member vm.Handle, named *class.Class, m *class.Method, direct bool) {
+	flags, kind, owner := methodFlags(m)|isMethod, int32(invokeVirtual), m.Class
 	switch dispatch := m.Record().Dispatch; {
 	case m.IsStatic():
 		kind = invokeStatic
@@ -135,9 +152,6 @@ func describeCall(t *vm.Thread, member vm.Handle, named *class.Class, m *class.M
 		kind = invokeInterface
 	case dispatch == meta.ByInterface: // a virtual call names a class
 		owner = named
-	}
-	if m.IsCallerSensitive() {
-		flags |= callerSensitive
 	}
 	t.SetMemberTarget(member, m)
 	*memberFlags.At(member.Ref()) = flags | kind<<kindShift

@@ -37,7 +37,13 @@ func Register(table vm.Natives) {
 	table["java/lang/SecurityManager"] = securityManager
 	table["java/security/AccessController"] = accessController
 	table["java/lang/ref/Reference"] = reference
-	table["java/lang/ref/PhantomReference"] = func(m vm.Methods) { m.Add("refersTo0(Ljava/lang/Object;)Z", refersTo) }
+	table["java/lang/ref/PhantomReference"] = reference
+	table["java/lang/ref/Finalizer"] = func(m vm.Methods) {
+		m.Add("isFinalizationEnabled()Z", vm.Constant(vm.Bool(true)))
+		m.Empty("reportComplete(Ljava/lang/Object;)V") // which only feeds the flight recorder
+	}
+	table["java/lang/StackFrameInfo"] = stackFrameInfo
+	table["jdk/internal/vm/ContinuationSupport"] = func(m vm.Methods) { m.Add("isSupported0()Z", vm.Constant(vm.Bool(false))) }
 }
 
 func sameBits(m vm.Methods, methods ...string) {

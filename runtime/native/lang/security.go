@@ -31,7 +31,7 @@ func accessController(m vm.Methods) {
 		return vm.Ref(vm.MirrorDomain.Get(t, a.Ref(0)))
 	})
 	m.Add("getInheritedAccessControlContext()Ljava/security/AccessControlContext;", func(t *vm.Thread, _ vm.Args) vm.Value {
-		return vm.Ref(inheritedContext.Get(t, t.Object))
+		return vm.Ref(inheritedContext.Get(t, t.Current))
 	})
 	m.Add("getStackAccessControlContext()Ljava/security/AccessControlContext;", stackContext)
 }

@@ -40,21 +40,27 @@ func nullPointerException(m vm.Methods) {
 
 func stackTraceElement(m vm.Methods) {
 	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", func(t *vm.Thread, a vm.Args) vm.Value {
-		locations := t.Backtrace(a.Ref(1)).Locations
-		if len(locations) != a.Ref(0).Length() {
-			t.Throw("java/lang/IndexOutOfBoundsException", "")
-		}
-		scope := t.Scope()
-		for i, l := range locations {
-			fillElement(t, t.Handle(t.Element(a.Ref(0), i)), l.Method(), l.BCI())
-			t.Release(scope)
-		}
-		return vm.Void
+		return fillElements(t, a.Handle(0), t.Backtrace(a.Ref(1)).Locations)
+	})
+	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		return fillElements(t, a.Handle(0), t.ReadBacktrace(a.Ref(1), int(a.Int(2))).Locations)
 	})
 	m.Add("initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", func(t *vm.Thread, a vm.Args) vm.Value {
-		fillElement(t, a.Handle(0), t.MemberTarget(frameMember.Get(t, a.Ref(1))), int(*frameBCI.At(a.Ref(1))))
+		fillElement(t, a.Handle(0), frameMethod(t, a.Ref(1)), int(*frameBCI.At(a.Ref(1))))
 		return vm.Void
 	})
+}
+
+func fillElements(t *vm.Thread, elements vm.Handle, locations []vm.Location) vm.Value {
+	if len(locations) != elements.Ref().Length() {
+		t.Throw("java/lang/IndexOutOfBoundsException", "")
+	}
+	scope := t.Scope()
+	for i, l := range locations {
+		fillElement(t, t.Handle(t.Element(elements.Ref(), i)), l.Method(), l.BCI())
+		t.Release(scope)
+	}
+	return vm.Void
 }
 
 // NewStackTrace returns a StackTraceElement[] for locations whose classes the caller keeps loaded.

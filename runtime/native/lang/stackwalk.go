@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/meta"
 	"govm/runtime/native/invoke"
@@ -15,78 +16,149 @@ const (
 	liveFrames  = 0x100
 )
 
+const frameClass, classFrameClass = "java/lang/StackFrameInfo", "java/lang/ClassFrameInfo"
+
 var (
-	frameMember = vm.RefField{Class: "java/lang/StackFrameInfo", Name: "memberName"}
-	frameBCI    = vm.Field[int32]{Class: "java/lang/StackFrameInfo", Name: "bci"}
+	frameMember = vm.RefField{Class: frameClass, Name: "memberName"}
+	frameBCI    = vm.Field[int32]{Class: frameClass, Name: "bci"}
+	// A library that has ClassFrameInfo uses these, and no MemberName.
+	frameSubject = vm.RefField{Class: classFrameClass, Name: "classOrMemberName"}
+	frameFlags   = vm.Field[int32]{Class: classFrameClass, Name: "flags"}
+	frameName    = vm.RefField{Class: frameClass, Name: "name"}
+	frameType    = vm.RefField{Class: frameClass, Name: "type"}
 )
 
-func checkStackWalkModes(t *vm.Thread, _ vm.Args) vm.Value {
-	is := func(name string, mode int32) bool {
-		return t.GetField(t.Static("java/lang/StackStreamFactory", name), 0).Int() == mode
+func hasClassFrames(t *vm.Thread) bool { return t.VM.Boot.Find(classFrameClass) != nil }
+
+func frameMethod(t *vm.Thread, info heap.Ref) *class.Method {
+	if hasClassFrames(t) {
+		return vm.ResolvedTarget(frameSubject.Get(t, info))
 	}
-	return vm.Bool(is("FILL_CLASS_REFS_ONLY", classesOnly) && is("GET_CALLER_CLASS", callerOnly) &&
-		is("SHOW_HIDDEN_FRAMES", showHidden) && is("FILL_LIVE_STACK_FRAMES", liveFrames))
+	return t.MemberTarget(frameMember.Get(t, info))
 }
 
-// A walk's anchor is its place in the thread's Walks, plus one. That holds the frame at which the walk goes on.
-func stackWalker(m vm.Methods) {
-	m.Add("callStackWalk(JIII[Ljava/lang/Object;)Ljava/lang/Object;", callStackWalk)
-	m.Add("fetchStackFrames(JJII[Ljava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		if a.Long(2) < 1 || a.Long(2) > int64(len(t.Walks)) {
-			t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
+func stackFrameInfo(m vm.Methods) {
+	m.Add("expandStackFrameInfo()V", func(t *vm.Thread, a vm.Args) vm.Value {
+		method := frameMethod(t, a.Ref(0))
+		if frameName.Assign(t, a.Handle(0), t.Intern(method.Name)); frameType.Get(t, a.Ref(0)) == 0 {
+			frameType.Assign(t, a.Handle(0), t.NewSymbol(method.Descriptor))
 		}
-		return vm.Int(fillFrames(t, int(a.Long(2))-1, a.Long(1), a.Handle(5), int(a.Int(4)), int(a.Int(3))))
+		return vm.Void
 	})
 }
 
-func callStackWalk(t *vm.Thread, a vm.Args) vm.Value {
-	mode, skip, batch, start := a.Long(1), a.Int(2), a.Int(3), a.Int(4)
-	if mode&liveFrames != 0 {
+func checkStackWalkModes(t *vm.Thread, _ vm.Args) vm.Value {
+	agree := true
+	for name, mode := range map[string]int32{
+		"FILL_CLASS_REFS_ONLY": classesOnly, "CLASS_INFO_ONLY": classesOnly, "GET_CALLER_CLASS": callerOnly,
+		"SHOW_HIDDEN_FRAMES": showHidden, "FILL_LIVE_STACK_FRAMES": liveFrames,
+	} {
+		f := t.Class("java/lang/StackStreamFactory").FieldNamed(name)
+		agree = agree && (f == nil || t.GetField(f, 0).Int() == mode)
+	}
+	return vm.Bool(agree)
+}
+
+// batch is a request for a walk's next frames.
+type batch struct {
+	mode, count, start int32
+	buffer             vm.Handle
+}
+
+// batchAt reads a batch from a native's first argument and from its last three, which begin at index.
+func batchAt(a vm.Args, index int) batch {
+	return batch{a.Int(1), a.Int(index), a.Int(index + 1), a.Handle(index + 2)}
+}
+
+// A walk's anchor is its place in the thread's Walks, plus one.
+func stackWalker(m vm.Methods) {
+	const continuation, tail = "Ljdk/internal/vm/Continuation;", "II[Ljava/lang/Object;)"
+	m.Add("callStackWalk(JI"+tail+"Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value { return callStackWalk(t, a, 0, batchAt(a, 3)) })
+	for _, mode := range [...]string{"J", "I"} {
+		m.Add("callStackWalk("+mode+"ILjdk/internal/vm/ContinuationScope;"+continuation+tail+"Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+			return callStackWalk(t, a, a.Ref(4), batchAt(a, 5))
+		})
+	}
+	m.Add("fetchStackFrames(JJ"+tail+"I", func(t *vm.Thread, a vm.Args) vm.Value {
+		return vm.Int(batchAt(a, 3).fill(t, walkAt(t, a.Long(2))))
+	})
+	m.Add("fetchStackFrames(IJI"+tail+"I", func(t *vm.Thread, a vm.Args) vm.Value {
+		b := batchAt(a, 4)
+		return vm.Int(b.fill(t, walkAt(t, a.Long(2))) - b.start)
+	})
+	m.Add("setContinuation(J[Ljava/lang/Object;"+continuation+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		*walkAt(t, a.Long(1)) = *t.NewWalk(a.Ref(3))
+		return vm.Void
+	})
+}
+
+func walkAt(t *vm.Thread, anchor int64) *vm.Walk {
+	if anchor < 1 || anchor > int64(len(t.Walks)) {
+		t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
+	}
+	return t.Walks[anchor-1]
+}
+
+func callStackWalk(t *vm.Thread, a vm.Args, continuation heap.Ref, b batch) vm.Value {
+	if b.mode&liveFrames != 0 {
 		t.Throw("java/lang/UnsupportedOperationException", "frames with live values are not supported")
 	}
+	walk, skip := t.NewWalk(continuation), a.Int(2)
 	walker := t.Class("java/lang/StackStreamFactory$AbstractStackWalker")
-	next, toSkip, inWalker := vm.Frame{FP: t.Top()}, skip, true
-	for f := range t.Frames() {
-		c := f.Method().Class
-		if inWalker = inWalker && (c.Is(walker) || c.Name == "java/lang/StackWalker"); inWalker {
-			continue
-		}
-		if toSkip--; toSkip < 0 {
-			next = f
+	for ; !walk.Done(); walk.Step() {
+		if c := walk.Location().Method().Class; !c.Is(walker) && c.Name != "java/lang/StackWalker" {
 			break
 		}
 	}
-	t.Walks = append(t.Walks, next)
+	for i := int32(0); i < skip && !walk.Done(); i++ {
+		walk.Step()
+	}
+	t.Walks = append(t.Walks, walk)
 	anchor := len(t.Walks)
 	defer func() { t.Walks = t.Walks[:anchor-1] }()
-	end := fillFrames(t, anchor-1, mode, a.Handle(5), int(start), int(batch))
-	return t.Call(walker.Method("doStackWalk", "(JIIII)Ljava/lang/Object;"), a.Handle(0), vm.Long(anchor), vm.Int(skip), vm.Int(batch), vm.Int(start), vm.Int(end))
+	end := b.fill(t, walk)
+	if hasClassFrames(t) {
+		b.count = end - b.start
+	}
+	return t.Call(walker.Method("doStackWalk", "(JIIII)Ljava/lang/Object;"), a.Handle(0), vm.Long(anchor), vm.Int(skip), vm.Int(b.count), vm.Int(b.start), vm.Int(end))
 }
 
-// fillFrames describes the next count frames of a walk, and returns the index after the last.
-func fillFrames(t *vm.Thread, walk int, mode int64, buffer vm.Handle, start, count int) int {
-	index, end, scope := start, min(start+count, buffer.Ref().Length()), t.Scope()
-	first := t.Walks[walk]
-	t.Walks[walk] = vm.Frame{FP: t.Top()}
-	for f := range t.FramesFrom(first) {
-		switch m := f.Method(); {
-		case index == end:
-			t.Walks[walk] = f
-			return index
-		case f.Is(meta.Hidden) && (mode&showHidden == 0 || mode&callerOnly != 0):
+// fill describes the walk's next frames, and returns the index after the last.
+func (b batch) fill(t *vm.Thread, walk *vm.Walk) int32 {
+	index, end, scope := int(b.start), min(int(b.start+b.count), b.buffer.Ref().Length()), t.Scope()
+	for ; index < end && !walk.Done(); walk.Step() {
+		l := walk.Location()
+		switch m := l.Method(); {
+		case m.Record().Traits&meta.Hidden != 0 && (b.mode&showHidden == 0 || b.mode&callerOnly != 0):
 			continue
-		case mode&classesOnly == 0:
-			info := t.Element(buffer.Ref(), index)
-			*frameBCI.At(info) = int32(f.Location().BCI())
-			invoke.DescribeMethod(t, t.Handle(frameMember.Get(t, info)), m)
-		case mode&callerOnly != 0 && index == start && m.IsCallerSensitive():
+		case b.mode&classesOnly == 0 || hasClassFrames(t):
+			b.describe(t, t.Handle(t.Element(b.buffer.Ref(), index)), l)
+		case b.mode&callerOnly != 0 && index == int(b.start) && m.IsCallerSensitive():
 			t.Throwf("java/lang/UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method",
 				class.MethodName(m.Class.Name, m.Name, m.Descriptor))
 		default:
-			t.SetElement(buffer, index, vm.Mirror{Class: m.Class})
+			t.SetElement(b.buffer, index, vm.Mirror{Class: m.Class})
 		}
 		t.Release(scope)
 		index++
 	}
-	return index
+	return int32(index)
+}
+
+func (b batch) describe(t *vm.Thread, info vm.Handle, l vm.Location) {
+	const memberBits = 0xFFFFFF
+	m := l.Method()
+	if b.mode&classesOnly == 0 {
+		*frameBCI.At(info.Ref()) = int32(l.BCI())
+	}
+	if !hasClassFrames(t) {
+		invoke.DescribeMethod(t, t.Handle(frameMember.Get(t, info.Ref())), m)
+		return
+	}
+	var subject vm.Arg = vm.Mirror{Class: m.Class}
+	if b.mode&classesOnly == 0 {
+		subject = t.NewResolvedMethod(m)
+	}
+	frameSubject.Assign(t, info, subject)
+	*frameFlags.At(info.Ref()) = *frameFlags.At(info.Ref())&^memberBits | invoke.FrameFlags(m)
 }

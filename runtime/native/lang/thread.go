@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/runtime/code"
+	"govm/runtime/meta"
 	"govm/runtime/thread"
 	"govm/runtime/vm"
 )
@@ -17,11 +18,19 @@ func threadNatives(m vm.Methods) {
 	m.Empty("registerNatives()V", "setPriority0(I)V", "clearInterruptEvent()V")
 	m.Shortcut("currentThread()Ljava/lang/Thread;", code.CurrentThread, 0)
 	m.Add("yield()V", yield)
-	m.Add("sleep(J)V", sleep)
+	m.Add("sleep(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return sleep(t, a, deadlineAfter(t, a.Long(0))) })
+	m.Add("sleep0(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return sleep(t, a, thread.After(a.Long(0))) })
 	m.Add("start0()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.Start(a.Handle(0), uintptr(max(0, *threadStackSize.At(a.Ref(0)))))
+		t.Start(a.Handle(0))
 		return vm.Void
 	})
+	m.Add("getNextThreadIdOffset()J", func(t *vm.Thread, _ vm.Args) vm.Value {
+		at, next := meta.NewSlice[int64](t.VM.Boot.Arena, 1)
+		next[0] = *vm.ThreadNumber.At(t.Object) + 1 // the main thread asks, when it makes the second
+		return vm.Long(uintptr(at.Pointer()))
+	})
+	m.Add("getStackTrace0()Ljava/lang/Object;", stackTraceOf)
+	carrierNatives(m)
 	m.Add("isAlive()Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(t.VM.ThreadFor(a.Ref(0)) != nil) })
 	m.Add("holdsLock(Ljava/lang/Object;)Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(t.Holds(t.NonNull(a.Ref(0)))) })
 	m.Add("getThreads()[Ljava/lang/Thread;", GetThreads)
@@ -49,8 +58,6 @@ func threadNatives(m vm.Methods) {
 	})
 }
 
-var threadStackSize = vm.Field[int64]{Class: "java/lang/Thread", Name: "stackSize"}
-
 func yield(t *vm.Thread, _ vm.Args) vm.Value {
 	t.Blocked(func() { _, _, _ = unix.Syscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }) // which cannot fail
 	return vm.Void
@@ -63,8 +70,8 @@ func deadlineAfter(t *vm.Thread, millis int64) int64 {
 	return thread.After(min(millis, math.MaxInt64/int64(time.Millisecond)) * int64(time.Millisecond))
 }
 
-func sleep(t *vm.Thread, a vm.Args) vm.Value {
-	if deadline := deadlineAfter(t, a.Long(0)); a.Long(0) == 0 {
+func sleep(t *vm.Thread, a vm.Args, deadline int64) vm.Value {
+	if a.Long(0) == 0 {
 		yield(t, a)
 	} else {
 		t.Idle(vm.Sleeping, func() { t.Await(deadline, t.Interrupted) })
@@ -101,4 +108,18 @@ func dumpThreads(t *vm.Thread, a vm.Args) vm.Value {
 		}
 		return NewStackTrace(t, traces[i])
 	}).Value()
+}
+
+// stackTraceOf gives null for a thread that is not running.
+func stackTraceOf(t *vm.Thread, a vm.Args) vm.Value {
+	var trace []vm.Location
+	t.VM.StopTheWorld(t, func() {
+		if other := t.VM.ThreadFor(a.Ref(0)); other != nil {
+			trace = t.Keep(slices.Collect(other.VisibleLocations))
+		}
+	})
+	if trace == nil {
+		return vm.Null
+	}
+	return NewStackTrace(t, trace).Value()
 }

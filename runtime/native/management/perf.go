@@ -42,7 +42,10 @@ func (b *Beans) perfNatives(m vm.Methods) {
 		length, value := max(1, int(a.Int(5))), heap.Elements[byte](t.NonNull(a.Ref(4)))
 		return add(t, a, length, value[:min(len(value), length)])
 	})
-	m.Add("attach(Ljava/lang/String;II)"+buffer, b.attach)
+	m.Add("attach(Ljava/lang/String;II)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value {
+		return b.attach(t, t.String(a.Ref(1)), int(a.Int(2)), a.Int(3) != 0)
+	})
+	m.Add("attach0(I)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value { return b.attach(t, "", int(a.Int(1)), false) })
 	addVoid(m, "detach("+buffer+")V", func(t *vm.Thread, a vm.Args) {
 		mapped := sys.Memory(*bufferAddress.At(t.NonNull(a.Ref(1))), int(*bufferCapacity.At(a.Ref(1))))
 		if unsafe.SliceData(mapped) != unsafe.SliceData(b.daemon.OwnCounters()) {
@@ -54,16 +57,12 @@ func (b *Beans) perfNatives(m vm.Methods) {
 }
 
 // attach maps a VM's counters. Those of another VM are for reading only.
-func (b *Beans) attach(t *vm.Thread, a vm.Args) vm.Value {
-	user, pid, writable := "", int(a.Int(2)), a.Int(3) != 0
+func (b *Beans) attach(t *vm.Thread, user string, pid int, writable bool) vm.Value {
 	if pid == 0 || pid == os.Getpid() {
 		return misc.NewDirectBuffer(t, b.daemon.OwnCounters())
 	}
 	if writable {
 		t.Throw(illegalArgument, "Unsupported access mode")
-	}
-	if a.Ref(1) != 0 {
-		user = t.String(a.Ref(1))
 	}
 	var mapped []byte
 	orThrow(t, illegalArgument, func() error {

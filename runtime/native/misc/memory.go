@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"time"
 	"unsafe"
 
 	"modernc.org/memory"
@@ -66,19 +67,27 @@ func copyMemory(_ *vm.Thread, a vm.Args) vm.Value {
 func scopedMemoryAccess(m vm.Methods) {
 	const scope = "Ljdk/internal/misc/ScopedMemoryAccess$Scope"
 	m.Empty("registerNatives()V")
-	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
-		inUse := false
-		t.VM.StopTheWorld(t, func() {
-			for _, other := range t.VM.Threads() {
-				// A compiled frame's references come with its innermost method, which may be one that the access calls.
-				hasScope := false
-				for f := range other.Frames() {
-					other.VisitFrame(f, func(slot *heap.Ref) { hasScope = hasScope || *slot == a.Ref(1) })
-					m := f.Method()
-					inUse = inUse || hasScope && m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;")
-				}
-			}
-		})
-		return vm.Bool(!inUse)
+	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(!isAccessing(t, a.Handle(1))) })
+	// This one cannot fail. The scope is marked as closed already, so no new access begins.
+	m.Add("closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		for isAccessing(t, a.Handle(1)) {
+			t.Blocked(func() { time.Sleep(50 * time.Microsecond) })
+		}
+		return vm.Void
 	})
+}
+
+func isAccessing(t *vm.Thread, scope vm.Handle) (inUse bool) {
+	t.VM.StopTheWorld(t, func() {
+		for _, other := range t.VM.Threads() {
+			// A compiled frame's references come with its innermost method, which may be one that the access calls.
+			hasScope := false
+			for f := range other.Frames() {
+				other.VisitFrame(f, func(slot *heap.Ref) { hasScope = hasScope || *slot == scope.Ref() })
+				m := f.Method()
+				inUse = inUse || hasScope && m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;")
+			}
+		}
+	})
+	return inUse
 }

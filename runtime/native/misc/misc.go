@@ -28,6 +28,14 @@ func Register(table vm.Natives) {
 	table["jdk/internal/misc/Signal"] = signals
 	table["jdk/internal/util/SystemProps$Raw"] = properties
 	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
+	table["jdk/internal/loader/NativeLibrary"] = func(m vm.Methods) { m.Add("findEntry0(JLjava/lang/String;)J", noSymbol) }
+	table["jdk/internal/loader/RawNativeLibraries"] = func(m vm.Methods) {
+		m.Add("load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", vm.Constant(vm.Bool(false)))
+	}
+	table["jdk/internal/vm/ForeignLinkerSupport"] = func(m vm.Methods) { m.Add("isSupported0()Z", vm.Constant(vm.Bool(false))) }
+	table["jdk/internal/misc/PreviewFeatures"] = func(m vm.Methods) {
+		m.Add("isPreviewEnabled()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(t.VM.Preview) })
+	}
 	table["jdk/internal/platform/CgroupMetrics"] = cgroupMetrics
 	table["java/util/concurrent/atomic/AtomicLong"] = func(m vm.Methods) { m.Add("VMSupportsCS8()Z", vm.Constant(vm.Bool(true))) }
 	table["jdk/internal/jimage/NativeImageBuffer"] = func(m vm.Methods) { m.Add("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer) }
@@ -63,6 +71,7 @@ func sharing(m vm.Methods) {
 	for _, method := range [...]string{"isDumpingClassList0()Z", "isDumpingArchive0()Z", "isSharingEnabled0()Z"} {
 		m.Add(method, vm.Constant(vm.Bool(false)))
 	}
+	m.Add("getCDSConfigStatus()I", vm.Constant(vm.Int(0)))
 	m.Add("getRandomSeedForDumping()J", vm.Constant(vm.Long(0)))
 	m.Empty("initializeFromArchive(Ljava/lang/Class;)V")
 }
@@ -70,12 +79,18 @@ func sharing(m vm.Methods) {
 // vectorSupport says that no vector size is faster than another, so the Vector API runs its Java code.
 func vectorSupport(m vm.Methods) {
 	m.Add("registerNatives()I", vm.Constant(vm.Int(0)))
+	m.Add("getCPUFeatures()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewString("").Value() })
 	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", vm.Constant(vm.Int(-1)))
 }
 
 // NewDirectBuffer returns a ByteBuffer over memory that never moves and is never freed.
 func NewDirectBuffer(t *vm.Thread, memory []byte) vm.Value {
-	return t.New("java/nio/DirectByteBuffer", "(JI)V", vm.Long(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))), vm.Int(len(memory))).Value()
+	const buffer = "java/nio/DirectByteBuffer"
+	descriptor := "(JJ)V"
+	if t.Class(buffer).Method("<init>", descriptor) == nil {
+		descriptor = "(JI)V"
+	}
+	return t.New(buffer, descriptor, vm.Long(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))), vm.Long(len(memory))).Value()
 }
 
 func imageBuffer(t *vm.Thread, a vm.Args) vm.Value {
@@ -87,6 +102,9 @@ func imageBuffer(t *vm.Thread, a vm.Args) vm.Value {
 
 func cgroupMetrics(m vm.Methods) {
 	m.Add("isUseContainerSupport()Z", vm.Constant(vm.Bool(true)))
+	m.Add("isContainerized0()Z", func(t *vm.Thread, _ vm.Args) vm.Value {
+		return vm.Bool(t.VM.Hooks.Containerized != nil && t.VM.Hooks.Containerized())
+	})
 	m.Add("getTotalMemorySize0()J", SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalram }))
 	m.Add("getTotalSwapSize0()J", SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalswap }))
 }
@@ -129,6 +147,8 @@ func nativeLibraries(m vm.Methods) {
 	m.Add("load("+library+"Ljava/lang/String;ZZ)Z", load)
 	m.Add("load("+library+"Ljava/lang/String;ZZZ)Z", load)
 	m.Empty("unload(Ljava/lang/String;ZZJ)V")
-	// A built-in library has no symbols to find.
-	m.Add("findEntry0("+library+"Ljava/lang/String;)J", vm.Constant(vm.Long(0)))
+	m.Add("findEntry0("+library+"Ljava/lang/String;)J", noSymbol)
 }
+
+// noSymbol looks in a built-in library, which has no symbols to find.
+func noSymbol(*vm.Thread, vm.Args) vm.Value { return vm.Long(0) }

@@ -55,10 +55,10 @@ func platformValues(t *vm.Thread) map[string]string {
 	display, format := localeFor("LC_MESSAGES"), localeFor("LC_CTYPE")
 	values["display_language"], values["display_country"] = display.language, display.country
 	values["format_language"], values["format_country"] = format.language, format.country
-	values["file_encoding"], values["sun_jnu_encoding"] = format.encoding, format.encoding
-	for descriptor, name := range map[int]string{unix.Stdout: "sun_stdout_encoding", unix.Stderr: "sun_stderr_encoding"} {
+	values["file_encoding"], values["native_encoding"], values["sun_jnu_encoding"] = format.encoding, format.encoding, format.encoding
+	for descriptor, name := range [...]string{"stdin_encoding", "stdout_encoding", "stderr_encoding"} {
 		if _, err := unix.IoctlGetTermios(descriptor, unix.TCGETS); err == nil {
-			values[name] = format.encoding
+			values[name], values["sun_"+name] = format.encoding, format.encoding
 		}
 	}
 	return values

@@ -53,10 +53,17 @@ func classBasics(m vm.Methods) {
 		return mirror(c.Super)
 	})
 	onClass(m, "getInterfaces0()[Ljava/lang/Class;", func(t *vm.Thread, c *class.Class) vm.Value { return mirrors(t, c.Interfaces).Value() })
-	onClass(m, "getModifiers()I", func(_ *vm.Thread, c *class.Class) vm.Value { return vm.Int(modifiers(c)) })
+	onClass(m, "getModifiers()I", func(_ *vm.Thread, c *class.Class) vm.Value { return vm.Int(c.Modifiers()) })
+	onClass(m, "getClassAccessFlagsRaw0()I", accessFlags)
+	onClass(m, "getClassFileVersion0()I", func(t *vm.Thread, c *class.Class) vm.Value {
+		if c.File == nil {
+			c = t.Class(classfile.Object)
+		}
+		return vm.Int(uint32(c.File.Minor)<<16 | uint32(c.File.Major))
+	})
 	onClass(m, "desiredAssertionStatus0(Ljava/lang/Class;)Z", assertionStatus)
 	onClass(m, "getProtectionDomain0()Ljava/security/ProtectionDomain;", func(t *vm.Thread, c *class.Class) vm.Value {
-		return vm.Ref(vm.MirrorDomain.Get(t, c.Leaf().Mirror()))
+		return vm.Ref(vm.MirrorDomain.Get(t, c.Mirror()))
 	})
 	onClass(m, "getSigners()[Ljava/lang/Object;", func(t *vm.Thread, c *class.Class) vm.Value {
 		signers := t.Handle(vm.MirrorSigners.Get(t, c.Mirror()))
@@ -102,18 +109,6 @@ func forName(t *vm.Thread, a vm.Args) vm.Value {
 // isClassName reports whether a name is worth a loader's time.
 func isClassName(name string) bool {
 	return strings.HasPrefix(name, "[") || name != "" && !strings.ContainsAny(name, ";[") && !strings.Contains(name, "//")
-}
-
-func modifiers(c *class.Class) classfile.Flags {
-	const visibility, written = classfile.Public | classfile.Private | classfile.Protected, 0x7FFF
-	if c.Element != nil {
-		return modifiers(c.Leaf())&visibility | classfile.Abstract | classfile.Final
-	}
-	flags := c.Flags
-	if entry, ok := ownEntry(c); ok {
-		flags = entry.Flags
-	}
-	return flags &^ classfile.Super & written
 }
 
 // assertionStatus takes the last directive for the class, else for its nearest package, else the default.

@@ -2,21 +2,8 @@ package reflection
 
 import (
 	"govm/runtime/class"
-	"govm/runtime/classfile"
 	"govm/runtime/vm"
 )
-
-// ownEntry returns what c's InnerClasses attribute says of c.
-func ownEntry(c *class.Class) (classfile.InnerClass, bool) {
-	if c.File != nil {
-		for _, entry := range c.File.InnerClasses() {
-			if entry.Inner == c.File.ThisIndex || !c.Hidden && c.File.Pool.Text(entry.Inner) == c.Name {
-				return entry, true
-			}
-		}
-	}
-	return classfile.InnerClass{}, false
-}
 
 func checkAgreement(t *vm.Thread, outer, inner *class.Class) {
 	if outer.File != nil {
@@ -31,7 +18,7 @@ func checkAgreement(t *vm.Thread, outer, inner *class.Class) {
 
 func classNesting(m vm.Methods) {
 	onFile(m, "getDeclaringClass0()Ljava/lang/Class;", func(t *vm.Thread, c *class.Class) vm.Value {
-		entry, _ := ownEntry(c)
+		entry, _ := c.OwnEntry()
 		if entry.Outer == 0 {
 			return vm.Null
 		}
@@ -40,7 +27,7 @@ func classNesting(m vm.Methods) {
 		return mirror(outer)
 	})
 	onFile(m, "getSimpleBinaryName0()Ljava/lang/String;", func(t *vm.Thread, c *class.Class) vm.Value {
-		entry, _ := ownEntry(c)
+		entry, _ := c.OwnEntry()
 		if entry.Name == 0 {
 			return vm.Null
 		}

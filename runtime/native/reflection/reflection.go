@@ -52,13 +52,15 @@ func reflection(m vm.Methods) {
 		}
 		return vm.Null
 	})
-	m.Add("getClassAccessFlags(Ljava/lang/Class;)I", func(_ *vm.Thread, a vm.Args) vm.Value {
-		const written = 0x7FFF
-		return vm.Int(a.Class(0).Flags & written)
-	})
+	onClass(m, "getClassAccessFlags(Ljava/lang/Class;)I", accessFlags)
 	m.Add("areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
 		return vm.Bool(t.NestHost(a.Class(0)) == t.NestHost(a.Class(1)))
 	})
+}
+
+func accessFlags(_ *vm.Thread, c *class.Class) vm.Value {
+	const written = 0x7FFF
+	return vm.Int(c.Flags & written)
 }
 
 func mirror(c *class.Class) vm.Value { return vm.Mirror{Class: c}.Value() }

@@ -12,13 +12,21 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
 
 const unknownHost = "java/net/UnknownHostException"
 
-func addressFactory(m vm.Methods) { m.Add("isIPv6Supported()Z", askIPv6) }
+func addressFactory(m vm.Methods) {
+	m.Add("isIPv6Supported()Z", askIPv6)
+	m.Add("isIPv4Available()Z", func(*vm.Thread, vm.Args) vm.Value {
+		fd, err := newSocket(false, true, false)
+		return vm.Bool(err == nil && unix.Close(fd) == nil)
+	})
+}
 
 func names4(m vm.Methods) {
 	addNames(m, "ip4")
@@ -29,6 +37,11 @@ func names4(m vm.Methods) {
 
 func names6(m vm.Methods) {
 	addNames(m, "ip")
+	m.Add("lookupAllHostAddr("+stringType+"I)["+inetType, func(t *vm.Thread, a vm.Args) vm.Value {
+		const ipv4, ipv6, ipv4First, ipv6First = 1, 2, 4, 8
+		family := map[int32]string{ipv4: "ip4", ipv6: "ip6"}[a.Int(2)&(ipv4|ipv6)]
+		return lookUp(t, a.Handle(1), cmp.Or(family, "ip"), map[int32]int{ipv4First: 1, ipv6First: -1}[a.Int(2)&(ipv4First|ipv6First)])
+	})
 	m.Add("isReachable0([BII[BII)Z", func(t *vm.Thread, a vm.Args) vm.Value {
 		to, from := endpoint{ip: ipOf(a.Ref(1)), scope: uint32(max(0, a.Int(2)))}, endpoint{ip: ipOf(a.Ref(4)), scope: uint32(max(0, a.Int(6)))}
 		return isReachable(t, probe{to: to, from: from, hops: int(a.Int(5))}, a.Int(3))
@@ -49,17 +62,12 @@ func addNames(m vm.Methods, family string) {
 		return t.NewString(cmp.Or(name, "localhost")).Value()
 	})
 	m.Add("lookupAllHostAddr("+stringType+")["+inetType, func(t *vm.Thread, a vm.Args) vm.Value {
-		host := sys.Encode(t, a.Ref(1))
-		found, err := sys.Once(t, func() ([]netip.Addr, error) {
-			return net.DefaultResolver.LookupNetIP(context.Background(), family, host)
-		})
-		if failure, ok := errors.AsType[*net.DNSError](err); ok && !failure.IsNotFound {
-			t.Throw(unknownHost, host+": Temporary failure in name resolution")
-		} else if err != nil {
-			t.Throw(unknownHost, host+": Name or service not known")
+		const preferIPv4, preferIPv6 = 0, 1
+		direction := 0
+		if preference := t.Class("java/net/InetAddress").FieldNamed("preferIPv6Address"); preference != nil {
+			direction = map[int32]int{preferIPv4: 1, preferIPv6: -1}[t.GetField(preference, 0).Int()]
 		}
-		found = ordered(found, t.GetField(t.Static("java/net/InetAddress", "preferIPv6Address"), 0).Int())
-		return t.NewObjects("java/net/InetAddress", len(found), func(i int) vm.Arg { return zoned(found[i]).inet(t, a.Handle(1)) }).Value()
+		return lookUp(t, a.Handle(1), family, direction)
 	})
 	m.Add("getHostByAddr([B)"+stringType, func(t *vm.Thread, a vm.Args) vm.Value {
 		ip := ipOf(a.Ref(1))
@@ -71,15 +79,27 @@ func addNames(m vm.Methods, family string) {
 	})
 }
 
-// ordered drops repeats, and puts first the family that java.net.preferIPv6Addresses asks for.
-func ordered(found []netip.Addr, preference int32) (addresses []netip.Addr) {
-	const preferIPv4, preferIPv6 = 0, 1
+func lookUp(t *vm.Thread, name vm.Handle, family string, direction int) vm.Value {
+	host := sys.Encode(t, name.Ref())
+	found, err := sys.Once(t, func() ([]netip.Addr, error) {
+		return net.DefaultResolver.LookupNetIP(context.Background(), family, host)
+	})
+	if failure, ok := errors.AsType[*net.DNSError](err); ok && !failure.IsNotFound {
+		t.Throw(unknownHost, host+": Temporary failure in name resolution")
+	} else if err != nil {
+		t.Throw(unknownHost, host+": Name or service not known")
+	}
+	found = ordered(found, direction)
+	return t.NewObjects("java/net/InetAddress", len(found), func(i int) vm.Arg { return zoned(found[i]).inet(t, name) }).Value()
+}
+
+// ordered drops repeats, and puts IPv4 first if direction is positive, and IPv6 if it is negative.
+func ordered(found []netip.Addr, direction int) (addresses []netip.Addr) {
 	for _, ip := range found {
 		if !slices.Contains(addresses, ip.Unmap()) {
 			addresses = append(addresses, ip.Unmap())
 		}
 	}
-	direction := map[int32]int{preferIPv4: 1, preferIPv6: -1}[preference]
 	slices.SortStableFunc(addresses, func(a, b netip.Addr) int { return direction * (a.BitLen() - b.BitLen()) })
 	return addresses
 }

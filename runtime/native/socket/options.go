@@ -76,6 +76,27 @@ func linuxOptions(m vm.Methods) {
 			return checkOption(t, setOption(int(a.Int(0)), unix.IPPROTO_TCP, option.name, int(a.Int(1))))
 		})
 	}
+	fragmenting := func(ipv6 bool) (level, name int) {
+		if ipv6 {
+			return unix.IPPROTO_IPV6, unix.IPV6_MTU_DISCOVER
+		}
+		return unix.IPPROTO_IP, unix.IP_MTU_DISCOVER
+	}
+	m.Add("getIpDontFragment0(IZ)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		level, name := fragmenting(a.Bool(1))
+		value, err := getOption(int(a.Int(0)), level, name)
+		checkOption(t, err)
+		return vm.Bool(value == unix.IP_PMTUDISC_DO)
+	})
+	m.Add("setIpDontFragment0(IZZ)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		value := unix.IP_PMTUDISC_DONT
+		if a.Bool(1) {
+			value = unix.IP_PMTUDISC_DO
+		}
+		level, name := fragmenting(a.Bool(2))
+		checkOption(t, setOption(int(a.Int(0)), level, name, value))
+		return checkOption(t, setOption(int(a.Int(0)), unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, value)) // an IPv6 socket serves IPv4 too
+	})
 	addGetter("getIncomingNapiId0(I)I", unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
 	m.Add("keepAliveOptionsSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_KEEPIDLE))
 	m.Add("quickAckSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_QUICKACK))

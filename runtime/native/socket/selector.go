@@ -14,6 +14,7 @@ import (
 func ioUtil(m vm.Methods) {
 	m.Empty("initIDs()V")
 	m.Add("iovMax()I", vm.Constant(vm.Int(1024)))
+	m.Add("writevMax()J", vm.Constant(vm.Long(math.MaxInt32)))
 	m.Add("fdVal("+fdType+")I", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Int(sys.FD(t.NonNull(a.Ref(0)))) })
 	m.Add("setfdVal("+fdType+"I)V", func(t *vm.Thread, a vm.Args) vm.Value {
 		sys.SetFD(t.NonNull(a.Ref(0)), int(a.Int(1)))
