@@ -42,7 +42,7 @@ func TestAddressesComeOnceAndInThePreferredOrder(t *testing.T) {
 		found = append(found, netip.MustParseAddr(text))
 	}
 	for preference, want := range []string{"[127.0.0.1 ::2 ::1]", "[::2 ::1 127.0.0.1]", "[::2 127.0.0.1 ::1]"} {
-		if got := fmt.Sprint(ordered(found, int32(preference))); got != want {
+		if got := fmt.Sprint(ordered(found, [...]int{1, -1, 0}[preference])); got != want {
 			t.Errorf("preference %d: got %s, want %s", preference, got, want)
 		}
 	}
