@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"os"
 	"slices"
@@ -24,7 +25,7 @@ func (h *hotspot) connect(ctx context.Context) (*net.UnixConn, error) {
 	}
 	var conn *net.UnixConn
 	dial := func() (err error) {
-		if conn, err = h.Dial(endpoint.AttachSocket(h.OwnPID)); errors.Is(err, discover.ErrNoSocket) {
+		if conn, err = h.dialInTurn(ctx); errors.Is(err, discover.ErrNoSocket) {
 			return errNotYet
 		}
 		return err
@@ -33,6 +34,17 @@ func (h *hotspot) connect(ctx context.Context) (*net.UnixConn, error) {
 	if errors.Is(err, errNotYet) {
 		err = h.handshake(ctx, dial)
 	}
+	return conn, err
+}
+
+// dialInTurn waits while other tools fill the socket's queue: HotSpot serves one at a time.
+func (h *hotspot) dialInTurn(ctx context.Context) (conn *net.UnixConn, err error) {
+	err = poll(ctx, math.MaxInt64, func() (err error) {
+		if conn, err = h.Dial(endpoint.AttachSocket(h.OwnPID)); errors.Is(err, discover.ErrBusy) {
+			return errNotYet
+		}
+		return err
+	})
 	return conn, err
 }
 

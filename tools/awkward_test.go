@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -60,7 +61,7 @@ func TestAVMThatIsStartingIsAwaited(t *testing.T) {
 func TestToolsThatAttachAtOnceCauseNoThreadDump(t *testing.T) {
 	s := start(t, java())
 	var group sync.WaitGroup
-	for _, line := range append(attachers(), attachers()...) {
+	for _, line := range slices.Repeat(attachers(), 6) { // more than HotSpot's socket queues
 		group.Go(func() {
 			if output, err := s.tool(line).CombinedOutput(); err != nil {
 				t.Errorf("%s: %v: %s", line, err, output)

@@ -153,6 +153,9 @@ func (p *Process) OpenFile(name string) (file *os.File, err error) {
 // ErrNoSocket means that nothing listens there.
 var ErrNoSocket = errors.New("the VM has no socket")
 
+// ErrBusy means that the queue of the socket is full. HotSpot's holds six connections.
+var ErrBusy = errors.New("the VM has stopped taking connections")
+
 // Dial connects to a socket in the process's /tmp, and makes sure that it is this process that listens.
 func (p *Process) Dial(name string) (conn *net.UnixConn, err error) {
 	name = path.Join(endpoint.Tmp, name)
@@ -169,7 +172,7 @@ func (p *Process) Dial(name string) (conn *net.UnixConn, err error) {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ECONNREFUSED):
 		return nil, ErrNoSocket
 	case errors.Is(err, unix.EAGAIN):
-		return nil, errors.New("the VM has stopped taking connections")
+		return nil, ErrBusy
 	case err != nil:
 		return nil, err
 	}
