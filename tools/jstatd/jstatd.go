@@ -81,7 +81,7 @@ func run(call *command.Call) error {
 	if err = cmp.Or(err, checkOptions(call)); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(call.Context.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(call.Context.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	log := slog.New(slog.NewTextHandler(call.Stderr, nil))
 	failed := make(chan error, 2)
