@@ -117,7 +117,7 @@ func TestRemoteToolsPrintWhatLocalOnesDo(t *testing.T) {
 		s.prints("gojinfo -flag HeapDumpOnOutOfMemoryError PID", `-XX:\+`)
 		d.logs(`allowed request="setting HeapDumpOnOutOfMemoryError=1" pid=` + s.pid + ` .*CN=operator`)
 		s.matches(s.finish(d.tool(s, "gojinfo -flag Nonesuch PID@HOST"), 1).stdout, `no such flag 'Nonesuch'`)
-		s.matches(s.finish(d.tool(s, "gojcmd PID@HOST VM.set_flag MaxHeapSize 1"), 1).stdout, `only 'writeable'`)
+		s.matches(s.finish(d.tool(s, "gojcmd PID@HOST help Nonesuch"), 1).stdout, `^Help unavailable`)
 		d.fails(s, "gojcmd PID@HOST GC.heap_dump x", `-allow all`)
 
 		here := t.TempDir() + "/here.hprof.gz"

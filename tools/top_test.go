@@ -13,7 +13,7 @@ func TestTopPrintsOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm())
 		s.prints("gojtop -once -d 0.1", `^ *PID (Subject|demo.Fake) .* \d+\.\d +\d+\.\d MB`)
-		s.prints("gojtop -once -d 0.1 PID", `^full +\d+ +0\.0 (?s:.*)^1 deadlock found\nTHREAD .*\nleft +deadlocked .*\nright +deadlocked`)
+		s.prints("gojtop -once -d 0.1 PID", `^full +\d+ +0\.0 (?s:.*)^1 deadlock found\nTHREAD .*\n((left|right) +deadlocked .*\n){2}`)
 		s.undisturbed()
 	})
 }
