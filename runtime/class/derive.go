@@ -149,11 +149,13 @@ func (c *Class) dispatchOf(m *Method) uint32 {
 // describeShape tells the collectors what c's instances look like.
 func (c *Class) describeShape() {
 	r := c.Record
-	if c.File == nil {
+	const written = 0x7FFF
+	if r.Flags = uint16(c.Flags & written); c.File == nil {
+		r.Sort = meta.IsPrimitive
 		r.Initializer.Store(meta.Initialized)
 		c.Linked.Store(true)
 		if e := c.Element; e != nil {
-			r.Kind, r.Element, r.ElementMask = heap.RefArray, e.Meta, 0xFF
+			r.Kind, r.Element, r.ElementMask, r.Sort = heap.RefArray, e.Meta, 0xFF, meta.IsArray
 			r.ElementShift = uint8(bits.TrailingZeros(uint(SizeOf(c.Name[1:]))))
 			if e.Primitive != 0 {
 				r.Kind = heap.PrimitiveArray

@@ -22,7 +22,7 @@ const (
 	granulesInPage = 1 << 12
 )
 
-// cache is the memory for machine code. One file is mapped twice, to run and to write, so that no page is both.
+// cache is the memory for machine code. It is mapped twice, to run and to write, so that no page is both.
 type cache struct {
 	run, write []byte
 	// entryReturn is the address to which methods that Go entered return.
@@ -45,16 +45,15 @@ func (c *cache) start() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData
 
 // open maps the memory, and writes the stubs.
 func (c *cache) open(resume heap.Meta) error {
-	file, err := unix.MemfdCreate("govm code cache", unix.MFD_CLOEXEC)
-	if err != nil {
-		return fmt.Errorf("cannot make the code cache: %w", err)
-	}
-	defer unix.Close(file) //nolint:errcheck // the mappings keep the file
-	if err = unix.Ftruncate(file, int64(len(c.run))); err == nil {
-		_, err = unix.MmapPtr(file, 0, unsafe.Pointer(&c.run[0]), uintptr(len(c.run)), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED|unix.MAP_FIXED)
+	// Anonymous memory, and not a file, because perf looks only that up in a perf map. Remapping none of a shared
+	// mapping makes a second view of it.
+	var err error
+	c.write, err = unix.Mmap(-1, 0, len(c.run), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	if err == nil {
+		_, err = unix.MremapPtr(unsafe.Pointer(&c.write[0]), 0, unsafe.Pointer(&c.run[0]), uintptr(len(c.run)), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED)
 	}
 	if err == nil {
-		c.write, err = unix.Mmap(file, 0, len(c.run), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+		err = unix.Mprotect(c.run, unix.PROT_READ|unix.PROT_EXEC)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot map the code cache: %w", err)

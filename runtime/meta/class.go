@@ -30,8 +30,20 @@ type Class struct {
 	Initializer atomic.Uint32
 	// ElementMask is what a byte store keeps of its value: 1 in boolean[].
 	ElementMask uint8
-	Display     [DisplaySize]Key
+	// Sort has the bits IsArray and IsPrimitive.
+	Sort uint8
+	// Flags are the access flags of the class file, and Modifiers those of reflection once it has asked.
+	Flags, Modifiers uint16
+	// Array is the class of arrays of this one, once there is one.
+	Array   heap.Meta
+	Display [DisplaySize]Key
 }
+
+// The bits of Class.Sort.
+const (
+	IsArray = 1 << iota
+	IsPrimitive
+)
 
 // Initialized is Class.Initializer's final value.
 const Initialized = ^uint32(0)

@@ -149,16 +149,3 @@ func (t *Thread) throughBarrier(f jit.Frame, arg func(int) Value) Value {
 		return Bool(t.CompareAndExchange(object, offset, arg(2).Ref(), arg(3).Ref()) == arg(2).Ref())
 	}
 }
-
-// stubFor returns the stub that is a native's code for compiled callers.
-func stubFor(className, name string) amd64.Stub {
-	switch className + "." + name {
-	case "java/lang/Object.hashCode", "java/lang/System.identityHashCode":
-		return amd64.IdentityHash
-	case "java/lang/System.arraycopy":
-		return amd64.ArrayCopy
-	case "java/lang/StringLatin1.equals":
-		return amd64.BytesEqual
-	}
-	return amd64.Interpret
-}

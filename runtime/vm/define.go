@@ -165,6 +165,7 @@ func (t *Thread) ArrayOf(element *class.Class) *class.Class {
 		mirrorArray.Set(t, element.Mirror(), mirror.Ref())
 		vm.publish(array)
 		element.Array.Store(array)
+		element.Record.Array = array.Meta
 	}
 	return element.Array.Load()
 }

@@ -8,6 +8,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/jit/amd64"
 	"govm/runtime/meta"
 )
 
@@ -114,7 +115,7 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
 	table.bound[table.count] = b
 	table.count++
-	m.Record().Code = vm.Compiler.Stub(stubFor(m.Class.Name, m.Name))
+	m.Record().Code = vm.Compiler.Stub(amd64.StubFor(m.Class.Name, m.Name))
 	return vm.stub(b.shortcut)
 }
 

@@ -66,11 +66,11 @@ func (a *Assembly) testClass(object Reg, s *ssa.Step, no Label) {
 		return
 	}
 	a.Constant(AX, int64(subject.Key))
-	a.searchSupertypes(no)
+	searchSupertypes(&a.Assembler, no)
 }
 
 // searchSupertypes looks for the key in AX before the class record in DX.
-func (a *Assembly) searchSupertypes(no Label) {
+func searchSupertypes(a *Assembler, no Label) {
 	next := a.Here()
 	a.WithConstant(Sub, Long, R(DX), 4)
 	a.WithConstant(Cmp, Long, record(DX, 0), 0)
@@ -88,7 +88,7 @@ func (a *Assembly) testElement(array, object Reg, yes, no Label) {
 	a.WithConstant(Cmp, Long, R(DX), meta.DisplaySize)
 	a.JumpIf(AboveOrEqual, a.outOfLine(func() {
 		a.Op(Load, Long, DX, field(object, heap.ClassOffset))
-		a.searchSupertypes(no)
+		searchSupertypes(&a.Assembler, no)
 		a.Jump(yes)
 	}))
 	a.Shift(Shl, Long, DX, 2)

@@ -24,6 +24,18 @@ func (w *stubWriter) identityHash() {
 	w.Ret()
 }
 
+// declineUnlessArray leaves 0 in BP for an array of primitives, and 1 for one of references.
+func (w *stubWriter) declineUnlessArray(class Reg, ofReferencesToo bool) {
+	last := heap.PrimitiveArray
+	if ofReferencesToo {
+		last = heap.RefArray
+	}
+	w.Op(ZeroByte, Long, BP, record(class, classKind))
+	w.WithConstant(Sub, Long, R(BP), int64(heap.PrimitiveArray))
+	w.WithConstant(Cmp, Long, R(BP), int64(last-heap.PrimitiveArray))
+	w.JumpIf(Above, w.interpret)
+}
+
 const vector = ssa.VectorSize
 
 // arrayCopy serves two arrays of one class. Under a concurrent collector, it leaves references to Go.
@@ -34,14 +46,7 @@ func (w *stubWriter) arrayCopy() {
 	w.Op(Load, Long, class, field(from, heap.ClassOffset))
 	w.Op(Cmp, Long, class, field(to, heap.ClassOffset))
 	w.JumpIf(NotEqual, w.interpret)
-	kinds := int64(heap.RefArray - heap.PrimitiveArray)
-	if heap.Phase.Slow != nil {
-		kinds = 0
-	}
-	w.Op(ZeroByte, Long, BP, record(class, classKind))
-	w.WithConstant(Sub, Long, R(BP), int64(heap.PrimitiveArray))
-	w.WithConstant(Cmp, Long, R(BP), kinds)
-	w.JumpIf(Above, w.interpret)
+	w.declineUnlessArray(class, heap.Phase.Slow == nil)
 	w.Op(Load, Long, count, R(count))
 	for _, side := range [...][2]Reg{{from, fromIndex}, {to, toIndex}} { // a negative int is a huge sum here
 		w.Op(Load, Long, side[1], R(side[1]))

@@ -1,12 +1,14 @@
 package amd64
 
 import (
+	"strings"
 	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
+	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
 
@@ -28,15 +30,55 @@ const (
 	// OnPreempt and OnFault are signal handlers.
 	OnPreempt
 	OnFault
-	// IdentityHash, ArrayCopy and BytesEqual are the code of natives. They fall back on Interpret.
-	IdentityHash
-	ArrayCopy
-	BytesEqual
+	// The stubs from here to slow are the code of natives. They fall back on Interpret.
+	identityHash
+	arrayCopy
+	bytesEqual
+	cloneArray
+	newArray
+	isInstance
+	isAssignableFrom
+	isInterface
+	isArray
+	isPrimitive
+	accessFlags
+	modifiers
 	slow
 	lock
 	unlock
 	stubCount
 )
+
+// StubFor returns the code that compiled callers run for a native.
+func StubFor(className, name string) Stub {
+	switch className[strings.LastIndexByte(className, '/')+1:] + "." + name {
+	case "Object.hashCode", "System.identityHashCode":
+		return identityHash
+	case "System.arraycopy":
+		return arrayCopy
+	case "StringLatin1.equals":
+		return bytesEqual
+	case "Object.clone":
+		return cloneArray
+	case "Array.newArray":
+		return newArray
+	case "Class.isInstance":
+		return isInstance
+	case "Class.isAssignableFrom":
+		return isAssignableFrom
+	case "Class.isInterface":
+		return isInterface
+	case "Class.isArray":
+		return isArray
+	case "Class.isPrimitive":
+		return isPrimitive
+	case "Reflection.getClassAccessFlags":
+		return accessFlags
+	case "Class.getModifiers":
+		return modifiers
+	}
+	return Interpret
+}
 
 const stubSize = 512
 
@@ -74,8 +116,11 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 	w.interpret = w.Here()
 	for s, write := range [stubCount]func(){
 		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: func() { w.resume(false) }, Restore: func() { w.resume(true) },
-		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, IdentityHash: w.identityHash, ArrayCopy: w.arrayCopy,
-		BytesEqual: w.bytesEqual, slow: func() { w.saveAndLeave(Slow) }, lock: w.lock, unlock: w.unlock,
+		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy,
+		bytesEqual: w.bytesEqual, cloneArray: w.cloneArray, newArray: w.newArray, isInstance: w.isInstance, isAssignableFrom: w.isAssignableFrom,
+		isInterface: w.isInterface, isArray: w.hasTrait(classSort, meta.IsArray), isPrimitive: w.hasTrait(classSort, meta.IsPrimitive),
+		accessFlags: w.flagsAt(classFlags), modifiers: w.flagsAt(classModifiers),
+		slow: func() { w.saveAndLeave(Slow) }, lock: w.lock, unlock: w.unlock,
 	} {
 		if write(); len(w.Code) > Stub(s+1).Offset() {
 			panic("a stub has outgrown its room")

@@ -10,6 +10,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/interp"
 	"govm/runtime/jit/ssa"
+	"govm/runtime/meta"
 )
 
 // intrinsic builds a call to a method of the library that the compiler knows, and reports whether it did.
@@ -29,7 +30,7 @@ func (b *builder) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Val
 	case "jdk/internal/misc/Unsafe":
 		build = b.unsafe
 	case "java/lang/Object", "java/lang/Class", "java/lang/Thread", "java/lang/ref/Reference", "java/lang/reflect/Array",
-		"java/lang/StringUTF16", "java/lang/invoke/MethodHandleImpl", "java/lang/invoke/Invokers":
+		"java/lang/StringUTF16", "jdk/internal/reflect/Reflection", "java/lang/invoke/MethodHandleImpl", "java/lang/invoke/Invokers":
 		build = b.runtimeService
 	default:
 		return nil, false
@@ -118,6 +119,15 @@ func (b *builder) runtimeService(m *class.Method, args []*ssa.Value) *ssa.Value 
 		thread := b.op(ssa.CurrentThread, ssa.Ref)
 		thread.Known = ssa.Known{Class: m.Class, NonNull: true}
 		return thread
+	case name == "Reflection.getCallerClass":
+		for s := b.parent; s != nil; s = s.parent {
+			if s.method.Record().Traits&meta.Plumbing == 0 {
+				return b.root(s.method.Class.Mirror())
+			}
+		}
+	case name == "Reference.refersTo0" && !heap.Phase.Load:
+		referent := b.add(b.access(ssa.Access{Kind: 'L', Scale: 1, Space: ssa.Volatile}, args[0], b.int(0), heap.Layout.Referent))
+		return b.add(b.test(ssa.SetIf, referent, ssa.Eq, args[1]))
 	case name == "Thread.onSpinWait":
 		return b.op(ssa.SpinWait, none)
 	case name == "Reference.reachabilityFence":
@@ -167,7 +177,7 @@ func (b *builder) unsafe(m *class.Method, args []*ssa.Value) *ssa.Value {
 	isPlain := m.Flags.Has(classfile.Native) || verb != m.Name || strings.HasSuffix(verb, "Unaligned") && len(args) == 3+strings.Count(verb[:3], "put") && descriptors[len(args)-1] != "Z"
 	var v *ssa.Value
 	switch {
-	case (m.Name == "getAndAddInt" || m.Name == "getAndAddLong") && m.Flags.Has(classfile.Public):
+	case m.Name == "getAndAddInt" || m.Name == "getAndAddLong":
 		v = b.New(ssa.FetchAdd, args[3].Type, b.nonNull(args[1]), args[2], args[3])
 	case !isPlain || strings.HasPrefix(verb, "getAnd"):
 		return nil

@@ -53,7 +53,12 @@ func classBasics(m vm.Methods) {
 		return mirror(c.Super)
 	})
 	onClass(m, "getInterfaces0()[Ljava/lang/Class;", func(t *vm.Thread, c *class.Class) vm.Value { return mirrors(t, c.Interfaces).Value() })
-	onClass(m, "getModifiers()I", func(_ *vm.Thread, c *class.Class) vm.Value { return vm.Int(c.Modifiers()) })
+	onClass(m, "getModifiers()I", func(_ *vm.Thread, c *class.Class) vm.Value {
+		if c.Record.Modifiers == 0 {
+			c.Record.Modifiers = uint16(c.Modifiers())
+		}
+		return vm.Int(c.Record.Modifiers)
+	})
 	onClass(m, "getClassAccessFlagsRaw0()I", accessFlags)
 	onClass(m, "getClassFileVersion0()I", func(t *vm.Thread, c *class.Class) vm.Value {
 		if c.File == nil {
