@@ -25,6 +25,7 @@ func TestPrograms(t *testing.T) {
 			}
 			if group.Name() == "standins" {
 				modes = append(modes, vmtest.Mode{Name: "bytecode", Flags: []string{"-XX:-UseStandIns"}, Patience: 2},
+					vmtest.Mode{Name: "compiled", Flags: []string{"-Xbatch", "-XX:CompileThreshold=100"}, Patience: 2},
 					vmtest.Mode{Name: "moving", Flags: []string{"-Xmn1m"}, Patience: 2})
 			}
 			vmtest.Compare(t, filepath.Join(folder, group.Name()), modes...)

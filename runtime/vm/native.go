@@ -115,7 +115,7 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
 	table.bound[table.count] = b
 	table.count++
-	m.Record().Code = vm.Compiler.Stub(amd64.StubFor(m.Class.Name, m.Name))
+	m.Record().Code = vm.Compiler.Stub(amd64.StubFor(m))
 	return vm.stub(b.shortcut)
 }
 

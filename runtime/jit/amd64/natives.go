@@ -133,27 +133,3 @@ func (w *stubWriter) move(from, to, count Reg) {
 	w.ZeroUpper()
 	w.Ret()
 }
-
-// bytesEqual compares two byte arrays. It reads whole words, since the padding after an array's end is zero.
-func (w *stubWriter) bytesEqual() {
-	w.declineIfNull(SI)
-	w.declineIfNull(DI)
-	done := w.NewLabel()
-	w.Constant(AX, 0)
-	w.Op(Load, Long, CX, field(SI, heap.LengthOffset))
-	w.Op(Cmp, Long, CX, field(DI, heap.LengthOffset))
-	w.JumpIf(NotEqual, done)
-	next := w.Here()
-	w.Op(Test, Long, CX, R(CX))
-	w.Set(LessOrEqual, AX)
-	w.JumpIf(LessOrEqual, done)
-	w.Op(Load, Quad, DX, field(SI, heap.ArrayBase))
-	w.Op(Cmp, Quad, DX, field(DI, heap.ArrayBase))
-	w.JumpIf(NotEqual, done)
-	w.WithConstant(Add, Long, R(SI), 1)
-	w.WithConstant(Add, Long, R(DI), 1)
-	w.WithConstant(Sub, Long, R(CX), 8)
-	w.Jump(next)
-	w.Bind(done)
-	w.Ret()
-}

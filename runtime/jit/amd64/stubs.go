@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
+	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
@@ -34,6 +35,10 @@ const (
 	identityHash
 	arrayCopy
 	bytesEqual
+	hashBytes
+	compareBytes
+	indexOfByte
+	hasNegatives
 	cloneArray
 	newArray
 	isInstance
@@ -50,14 +55,26 @@ const (
 )
 
 // StubFor returns the code that compiled callers run for a native.
-func StubFor(className, name string) Stub {
+func StubFor(m *class.Method) Stub {
+	className, name := m.Class.Name, m.Name
+	if className == "java/lang/StringLatin1" || className == "java/lang/StringCoding" {
+		name += m.Descriptor
+	}
 	switch className[strings.LastIndexByte(className, '/')+1:] + "." + name {
 	case "Object.hashCode", "System.identityHashCode":
 		return identityHash
 	case "System.arraycopy":
 		return arrayCopy
-	case "StringLatin1.equals":
+	case "StringLatin1.equals([B[B)Z":
 		return bytesEqual
+	case "StringLatin1.hashCode([B)I":
+		return hashBytes
+	case "StringLatin1.compareTo([B[BII)I":
+		return compareBytes
+	case "StringLatin1.indexOfChar([BIII)I":
+		return indexOfByte
+	case "StringCoding.hasNegatives([BII)Z":
+		return hasNegatives
 	case "Object.clone":
 		return cloneArray
 	case "Array.newArray":
@@ -118,6 +135,7 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: func() { w.resume(false) }, Restore: func() { w.resume(true) },
 		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy,
 		bytesEqual: w.bytesEqual, cloneArray: w.cloneArray, newArray: w.newArray, isInstance: w.isInstance, isAssignableFrom: w.isAssignableFrom,
+		hashBytes: w.hashBytes, compareBytes: w.compareBytes, indexOfByte: w.indexOfByte, hasNegatives: w.hasNegatives,
 		isInterface: w.isInterface, isArray: w.hasTrait(classSort, meta.IsArray), isPrimitive: w.hasTrait(classSort, meta.IsPrimitive),
 		accessFlags: w.flagsAt(classFlags), modifiers: w.flagsAt(classModifiers),
 		slow: func() { w.saveAndLeave(Slow) }, lock: w.lock, unlock: w.unlock,

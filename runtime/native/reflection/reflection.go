@@ -58,10 +58,7 @@ func reflection(m vm.Methods) {
 	})
 }
 
-func accessFlags(_ *vm.Thread, c *class.Class) vm.Value {
-	const written = 0x7FFF
-	return vm.Int(c.Flags & written)
-}
+func accessFlags(_ *vm.Thread, c *class.Class) vm.Value { return vm.Int(c.Record.Flags) }
 
 func mirror(c *class.Class) vm.Value { return vm.Mirror{Class: c}.Value() }
 
