@@ -60,7 +60,10 @@ func (a *analysis) kind(index int, slot code.Slot) code.Kind {
 	if a.types == nil {
 		a.types = a.Types()
 	}
-	return a.types.Before(index)[slot.Index()]
+	if kinds := a.types.Before(index); slot.Index() < len(kinds) {
+		return kinds[slot.Index()]
+	}
+	return 0 // above the operand stack: the unused half of a long, which a later dup2 copies
 }
 
 type slotSet []uint64
