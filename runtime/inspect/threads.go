@@ -107,20 +107,19 @@ func blockerOf(t *vm.Thread) (heap.Ref, Wait) {
 // Monitors lists the thread's entries into monitors, newest first. They include those that Object.wait has
 // released, whose object is the Blocker.
 func (t *Thread) Monitors() []Monitor {
-	monitors, frame := make([]Monitor, 0, t.Held), 0
-	take := func(count, frame int) {
-		for range count {
-			monitors = append(monitors, Monitor{t.Locks[t.Held-len(monitors)-1].Object, frame})
-		}
-	}
+	monitors, frame, end := make([]Monitor, 0, t.Held), 0, t.Held
 	for f := range t.Frames() {
-		if len(monitors) == t.Held {
+		if end == 0 {
 			break
 		}
-		take(t.LocksOf(f, t.Held-len(monitors)), frame)
-		frame++
+		for _, object := range slices.Backward(t.MonitorsOf(f, end)) {
+			monitors = append(monitors, Monitor{object, frame})
+		}
+		frame, end = frame+1, end-t.LocksOf(f, end)
 	}
-	take(t.Held-len(monitors), -1)
+	for _, lock := range slices.Backward(t.Locks[:end]) {
+		monitors = append(monitors, Monitor{lock.Object, -1})
+	}
 	return monitors
 }
 

@@ -59,11 +59,13 @@ func heldBy(scope *amd64.Scope) (count int) {
 	return count
 }
 
+// valuesOf counts a scope's own part of a site's values.
+func valuesOf(scope *amd64.Scope) int { return len(scope.Slots) + len(scope.Elided) - scope.Locked() }
+
 // rebuild writes the frames of scope's callers and then its own, and returns the locks that are left.
 func (t *Thread) rebuild(scope *amd64.Scope, values []uint64, locks []thread.Lock) []thread.Lock {
-	own := len(scope.Slots) + len(scope.Elided) - scope.Locked()
 	if caller := scope.Caller; caller != nil {
-		locks = t.rebuild(caller, values[own:], locks)
+		locks = t.rebuild(caller, values[valuesOf(scope):], locks)
 		link := *caller.Method.Body.Load().CallAt(caller.PC).Link()
 		t.FP -= thread.Frame(link.Distance) * 8
 		t.FP.Header().Link = link

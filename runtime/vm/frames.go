@@ -3,6 +3,7 @@ package vm
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"govm/gc"
 	"govm/gc/heap"
@@ -106,6 +107,34 @@ func (t *Thread) LocksOf(f Frame, end int) (count int) {
 		count++
 	}
 	return count
+}
+
+// MonitorsOf lists the objects of those entries in the order taken, and among them the monitors that compiled code
+// has entered again without an entry. An object that was never allocated is left out.
+func (t *Thread) MonitorsOf(f Frame, end int) (objects []heap.Ref) {
+	for _, lock := range t.Locks[end-t.LocksOf(f, end) : end] {
+		objects = append(objects, lock.Object)
+	}
+	if f.scope == nil {
+		return objects
+	}
+	values := f.compiled.Values
+	for inner := f.compiled.Scope; inner != f.scope; inner = inner.Caller {
+		values = values[valuesOf(inner):]
+	}
+	values = values[len(f.scope.Slots):]
+	at := 0
+	for _, isElided := range f.scope.Elided {
+		if isElided {
+			where := values[0]
+			if values = values[1:]; where.Kind() == amd64.InObjects {
+				continue
+			}
+			objects = slices.Insert(objects, at, heap.Ref(f.compiled.Read(where)))
+		}
+		at++
+	}
+	return objects
 }
 
 // VisitFrame visits the references in one of t's frames. Those of a compiled frame all count as its innermost
