@@ -95,6 +95,10 @@ func (c *cache) intercept(signal unix.Signal, stub amd64.Stub) error {
 	return setSigaction(signal, &action, nil)
 }
 
+func (c *cache) hasRoom(size int) bool {
+	return slices.ContainsFunc(c.free, func(e extent) bool { return e.size >= size })
+}
+
 func (c *cache) allocate(size int) (extent, error) {
 	size = int(heap.AlignUp(uintptr(size), granule))
 	i := slices.IndexFunc(c.free, func(e extent) bool { return e.size >= size })

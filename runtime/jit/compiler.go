@@ -246,6 +246,7 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly
 		}
 	}
 	if b.extent, err = c.cache.allocate(assembly.Size()); err != nil {
+		b.unit.homeless = assembly.Size()
 		return err
 	}
 	b.Code, b.classes, b.assumptions = assembly.Place(b.offset), graph.Classes, graph.Assumptions

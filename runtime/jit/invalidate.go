@@ -91,7 +91,7 @@ func (c *Compiler) needsSweep(size int) bool {
 	const share = 16
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.retiredSize > len(c.cache.run)/share || c.retiredSize > 0 && !slices.ContainsFunc(c.cache.free, func(e extent) bool { return e.size >= size+granule })
+	return c.retiredSize > len(c.cache.run)/share || c.retiredSize > 0 && !c.cache.hasRoom(size)
 }
 
 // Sweep frees the retired code that no frame is running. The world is stopped.

@@ -29,6 +29,8 @@ type unit struct {
 	// caution counts the failures of guards hoisted from each loop, in this method or one inlined into it.
 	caution map[heap.Meta]int
 	failed  bool
+	// homeless is the size of code that found no room in the cache.
+	homeless int
 }
 
 // loopKey is a way into a method: a loop and the number of monitors held there. The zero key is the method's start.
@@ -96,6 +98,13 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 	}
 	if u.samples++; u.failed || c.broken != nil {
 		m.Record().Heat = 0
+		return false, nil
+	}
+	if u.homeless > 0 && c.retiredSize == 0 && !c.cache.hasRoom(u.homeless) { // compiling it again would be in vain
+		if state := u.loops[loopKey{loop, locks}]; state != nil && state.blob != nil {
+			return false, state.blob
+		}
+		u.coolDown()
 		return false, nil
 	}
 	// One long call of a method with a loop may be its only one.
