@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"govm/attach/dumpfile"
 	"govm/attach/endpoint"
@@ -57,6 +58,8 @@ func (d managed) SetVerbose(log management.Log, on bool) {
 		}
 	})
 }
+
+func (d managed) CompileTime() time.Duration { return d.counters.Compiler.Time() }
 
 func (d managed) DumpHeap(path string, live bool) error {
 	_, err := dumpfile.Write(path, false, func(w io.Writer) error { return d.service.DumpHeap(w, live) })

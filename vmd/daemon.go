@@ -66,6 +66,9 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 	if d.vm, err = vm.New(config); err != nil {
 		return nil, err
 	}
+	if d.vm.Compiler.Enabled {
+		d.beans.AddCodeCache(d.vm.Compiler.CacheUsage)
+	}
 	d.serve(start)
 	return d, nil
 }

@@ -38,8 +38,7 @@ var unreachable = map[string]string{
 	"jdk/internal/misc/Unsafe.writebackPostSync0":    "as for writeback0",
 	"sun/nio/ch/IOUtil.randomBytes":                  "the library never calls it",
 
-	"sun/net/spi/DefaultProxySelector.getSystemProxies":   "init reports that there are no system proxy settings",
-	"sun/management/VMManagementImpl.getTotalCompileTime": "the VM does not set compTimeMonitoringSupport",
+	"sun/net/spi/DefaultProxySelector.getSystemProxies": "init reports that there are no system proxy settings",
 }
 
 // TestEveryNativeIsAccountedFor lists the natives of the JDK that JAVA_HOME names against the table.

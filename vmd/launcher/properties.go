@@ -77,6 +77,9 @@ func (l *Launch) Properties(jdk JDK, getenv func(string) string) []Property {
 	p.set("java.vm.specification.vendor", "Oracle Corporation")
 	p.set("java.vm.specification.version", strconv.Itoa(jdk.Feature))
 	p.set("jdk.debug", "release")
+	if l.Flags.Compiles() { // without it the library has no CompilationMXBean
+		p.set("sun.management.compiler", VMName+" Compiler")
+	}
 	if len(l.BootAppend) > 0 {
 		p.set("jdk.boot.class.path.append", strings.Join(l.BootAppend, ":"))
 	}

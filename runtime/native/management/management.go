@@ -25,6 +25,8 @@ type Daemon interface {
 	Verbose(log Log) bool
 	// SetVerbose starts or stops a log on standard output. It may pause.
 	SetVerbose(log Log, on bool)
+	// CompileTime returns the time that the compiler has taken.
+	CompileTime() time.Duration
 	// DumpHeap writes a new HPROF file. It may pause.
 	DumpHeap(path string, live bool) error
 	// Commands lists the diagnostic commands that a program may run.

@@ -11,7 +11,7 @@ import (
 
 const (
 	undefined = -1
-	maxPools  = 5
+	maxPools  = 6
 )
 
 // usage is a java.lang.management.MemoryUsage.
@@ -120,6 +120,16 @@ func (m *memory) AddHeap(config *gc.Config, first gc.Usage, metaspaceLimit uintp
 		p.initial = int64(p.read(sizes{heap: &first}).Capacity)
 		p.collected = usage{initial: p.initial, max: p.usage(sizes{heap: &first}).max}
 	}
+}
+
+// AddCodeCache makes the pool of a compiler's code cache. It follows AddHeap. Pauses call read too.
+func (m *memory) AddCodeCache(read func() (used, size int)) {
+	cache := &pool{name: "CodeCache", watchable: true, read: func(sizes) gc.Space {
+		used, size := read()
+		return gc.Space{Used: uintptr(used), MaxCapacity: uintptr(size)}
+	}}
+	m.pools = slices.Insert(m.pools, 0, cache)
+	m.managers = slices.Insert(m.managers, 0, &manager{name: "CodeCacheManager", pools: []*pool{cache}})
 }
 
 // usage orders the sizes as MemoryUsage demands: they are read one by one while the heap changes.

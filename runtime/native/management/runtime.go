@@ -13,7 +13,7 @@ func (b *Beans) vmNatives(m vm.Methods) {
 	addVoid(m, "initOptionalSupportFields()V", func(t *vm.Thread, _ vm.Args) {
 		for _, feature := range [...]string{
 			"threadContentionMonitoring", "currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage",
-			"synchronizerUsage", "threadAllocatedMemory", "remoteDiagnosticCommands",
+			"synchronizerUsage", "threadAllocatedMemory", "remoteDiagnosticCommands", "compTimeMonitoring",
 		} {
 			t.SetField(t.Static("sun/management/VMManagementImpl", feature+"Support"), 0, vm.Bool(true))
 		}
@@ -30,6 +30,7 @@ func (b *Beans) vmNatives(m vm.Methods) {
 	m.Add("getProcessId()I", vm.Constant(vm.Int(os.Getpid())))
 	m.Add("getAvailableProcessors()I", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Int(t.VM.CPUs) })
 	m.Add("getVmArguments0()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewStrings(t.VM.Arguments).Value() })
+	addLong(m, "getTotalCompileTime", func(*vm.Thread) int64 { return b.daemon.CompileTime().Milliseconds() })
 	addLong(m, "getStartupTime", func(*vm.Thread) int64 { return b.start.UnixMilli() })
 	addLong(m, "getUptime0", func(*vm.Thread) int64 { return time.Since(b.start).Milliseconds() })
 	addLong(m, "getTotalApplicationNonStoppedTime", func(t *vm.Thread) int64 {
