@@ -11,6 +11,7 @@ require (
 	github.com/rivo/uniseg v0.4.7
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/urfave/cli/v2 v2.27.7
+	golang.org/x/arch v0.34.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.46.0
 	golang.org/x/text v0.42.0

@@ -3,25 +3,15 @@ package code_test
 import (
 	"testing"
 
-	"govm/gc/heap"
 	cf "govm/runtime/classfile"
-	"govm/runtime/classfile/classtest"
 	"govm/runtime/code"
-	"govm/runtime/meta"
 )
 
 // A branch polls at its target, which here is the move of a local that only this path has set.
 func TestALocalStaysARootUntilItIsMovedToAMerge(t *testing.T) {
-	if err := heap.Reserve(1 << 20); err != nil {
-		t.Fatal(err)
-	}
-	defer heap.Release() //nolint:errcheck // the test is over
-	c := classtest.NewClass(49)
-	c.Method(cf.Static, "f", "(Ljava/lang/Object;)Ljava/lang/Object;",
+	body := translate(newArena(t), "(Ljava/lang/Object;)Ljava/lang/Object;",
 		cf.Aload, 0, cf.Ifnull, uint16(12), cf.Aload, 0, cf.Astore, 1, cf.Aload, 1, cf.Ifnonnull, uint16(7),
 		cf.AconstNull, cf.Goto, uint16(5), cf.Aload, 1, cf.Areturn)
-	file := classtest.Must(cf.Parse(c.Bytes(), cf.Options{}))
-	body := classtest.Must(code.Translate(file, &file.Methods[0], 0, new(meta.Space).NewArena()))
 	moves := 0
 	for pc := body.Start; body.Contains(pc); pc += code.InstrSize {
 		if instr := code.InstrAt(pc); instr.Op == code.Move && instr.B == code.SlotOf(1) {

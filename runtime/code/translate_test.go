@@ -1,0 +1,122 @@
+package code_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"govm/gc/heap"
+	cf "govm/runtime/classfile"
+	"govm/runtime/classfile/classtest"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+)
+
+func newArena(t *testing.T) *meta.Arena {
+	if err := heap.Reserve(1 << 20); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = heap.Release() })
+	return new(meta.Space).NewArena()
+}
+
+func translate(arena *meta.Arena, descriptor string, bytecode ...any) *code.Body {
+	c := classtest.NewClass(49)
+	c.Method(cf.Static, "f", descriptor, bytecode...)
+	file := classtest.Must(cf.Parse(c.Bytes(), cf.Options{}))
+	return classtest.Must(code.Translate(file, &file.Methods[0], 0, arena))
+}
+
+// starts lists the indexes of a body's instructions, without the words that follow some of them.
+func starts(s code.Snapshot) (indexes []int) {
+	for work := []int{0}; len(work) > 0; {
+		index := work[len(work)-1]
+		if work = work[:len(work)-1]; !slices.Contains(indexes, index) {
+			indexes, work = append(indexes, index), append(work, s.Targets(index)...)
+			if next, fallsThrough := s.Next(index); fallsThrough {
+				work = append(work, next)
+			}
+		}
+	}
+	slices.Sort(indexes)
+	return indexes
+}
+
+func TestBytecodesAreFused(t *testing.T) {
+	arena := newArena(t)
+	for name, row := range map[string]struct {
+		descriptor string
+		bytecode   []any
+		want       []code.Op
+	}{
+		"loads and a store":  {"(II)I", []any{cf.Iload, 0, cf.Iload, 1, cf.Isub, cf.Istore, 0, cf.Iload, 0, cf.Ireturn}, []code.Op{code.ISub, code.Return}},
+		"a constant operand": {"(I)I", []any{cf.Iload, 0, cf.Bipush, 9, cf.Isub, cf.Ireturn}, []code.Op{code.IAddK, code.Return}},
+		"a constant result":  {"()I", []any{cf.Bipush, 9, cf.Ireturn}, []code.Op{code.ReturnK}},
+		"a division by zero": {"(I)I", []any{cf.Iload, 0, cf.Bipush, 0, cf.Idiv, cf.Ireturn}, []code.Op{code.Const, code.IDiv, code.Return}},
+		"a local that changes under its load": {
+			"(I)I", []any{cf.Iload, 0, cf.Iinc, 0, 1, cf.Ireturn}, []code.Op{code.Move, code.IAddK, code.Return},
+		},
+		"a comparison and its branch": {
+			"(JJ)I", []any{cf.Lload, 0, cf.Lload, 2, cf.Lcmp, cf.Iflt, uint16(6), cf.Bipush, 1, cf.Ireturn, cf.Bipush, 2, cf.Ireturn},
+			[]code.Op{code.LIfLt, code.ReturnK, code.ReturnK},
+		},
+	} {
+		s := translate(arena, row.descriptor, row.bytecode...).Snapshot()
+		var got []code.Op
+		for _, index := range starts(s) {
+			got = append(got, s.Instrs[index].Op)
+		}
+		if !slices.Equal(got, row.want) {
+			t.Errorf("%s: got %v, want %v", name, got, row.want)
+		}
+	}
+}
+
+func TestASlotIsARootOnlyWhileItHoldsAReference(t *testing.T) {
+	body := translate(newArena(t), "(Ljava/lang/Object;I)I", cf.Iload, 1, cf.Ineg, cf.Istore, 0, cf.Iload, 0, cf.Ineg, cf.Ireturn)
+	for index, want := range []code.Kind{code.Reference, code.Int} {
+		if kind, isRoot := body.Types().Before(index)[0], body.References(body.PC(index))[0]&1 != 0; kind != want || isRoot != (want == code.Reference) {
+			t.Errorf("before instruction %d local 0 is a %c, and a root: %v", index, kind, isRoot)
+		}
+	}
+}
+
+// In a sample of the JDK's methods, control and operands stay within the method, and the collector's map of
+// references agrees with the types that the compiler reads.
+func TestTheLibraryTranslatesConsistently(t *testing.T) {
+	arena, checked := newArena(t), 0
+	for _, bytes := range classtest.ImageClasses(classtest.Image(), 60) {
+		file := classtest.Must(cf.Parse(bytes, cf.Options{}))
+		for i := range file.Methods {
+			if m := &file.Methods[i]; !m.Flags.Has(cf.Abstract | cf.Native) {
+				body, err := code.Translate(file, m, 0, arena)
+				if err == nil {
+					err = check(body)
+				}
+				if checked++; err != nil {
+					t.Fatalf("%s%s: %v", m.Name, m.Descriptor, err)
+				}
+			}
+		}
+	}
+	if checked < 1000 {
+		t.Errorf("only %d methods", checked)
+	}
+}
+
+func check(body *code.Body) error {
+	s, types := body.Snapshot(), body.Types()
+	for _, index := range starts(s) {
+		reads, writes := s.Operands(index, nil, nil)
+		if slices.ContainsFunc(append(reads, writes...), func(slot code.Slot) bool { return slot.Index() < 0 || slot.Index() >= body.Slots }) {
+			return errors.New("an operand is outside the frame")
+		}
+		kinds, roots := types.Before(index), body.References(body.PC(index))
+		for slot := range body.Slots {
+			if roots[slot/64]>>(slot%64)&1 != 0 && (slot >= len(kinds) || kinds[slot] != code.Reference) {
+				return errors.New("a root is no reference")
+			}
+		}
+	}
+	return nil
+}
