@@ -28,6 +28,10 @@ func TestPrograms(t *testing.T) {
 					vmtest.Mode{Name: "compiled", Flags: []string{"-Xbatch", "-XX:CompileThreshold=100"}, Patience: 2},
 					vmtest.Mode{Name: "moving", Flags: []string{"-Xmn1m"}, Patience: 2})
 			}
+			if group.Name() == "modern" {
+				modes = append(modes, vmtest.Mode{Name: "eager", Flags: []string{"-XX:CompileThreshold=100", "-XX:+UseZGC", "-Xmx64m"}, Patience: 2},
+					vmtest.Mode{Name: "moving", Flags: []string{"-Xint", "-XX:+UseSerialGC", "-Xmn1m"}, Patience: 2})
+			}
 			vmtest.Compare(t, filepath.Join(folder, group.Name()), modes...)
 		})
 	}

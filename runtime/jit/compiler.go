@@ -86,6 +86,8 @@ type Blob struct {
 	// patience is how many more wrong guesses the code survives.
 	patience         int
 	retired, invalid bool
+	// frozen is set for good once a continuation has yielded with a frame of the code: sweeps cannot see those.
+	frozen bool
 }
 
 // IsInvalid reports whether the code must not go on from a safepoint.

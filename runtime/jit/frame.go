@@ -87,3 +87,30 @@ func (f Frame) VisitRoots(visit gc.RootVisitor, scratch *heap.Ref) {
 		visit(scratch)
 	}
 }
+
+// Freeze is VisitRoots for a frame that is about to leave the stack. It gives keep the objects that the frame would
+// need if the code were invalidated meanwhile.
+func (f Frame) Freeze(visit gc.RootVisitor, keep func(heap.Ref)) {
+	if !f.frozen {
+		f.frozen = true
+	}
+	for _, l := range f.Refs {
+		visit((*heap.Ref)(f.slot(l)))
+	}
+	if f.invalid { // some of its classes may be gone
+		for _, root := range f.roots {
+			keep(root)
+		}
+		for s := f.Scope; s != nil; s = s.Caller {
+			keep(s.Method.Class.Mirror())
+		}
+		return
+	}
+	// Its constants are reachable from these, or from classes that stay.
+	if owner := f.Blob.Method.Class; owner.Record.Unloadable {
+		keep(owner.Mirror())
+	}
+	for _, c := range f.classes {
+		keep(c.Mirror())
+	}
+}

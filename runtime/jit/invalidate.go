@@ -98,7 +98,7 @@ func (c *Compiler) needsSweep(size int) bool {
 func (c *Compiler) Sweep(running map[*Blob]bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.free(func(b *Blob) bool { return b.retired && !running[b] })
+	c.free(func(b *Blob) bool { return b.retired && !b.frozen && !running[b] })
 	c.retiredSize = 0
 }
 

@@ -11,7 +11,7 @@ import (
 // A monitor has a side record only while threads queue for it, as in WebKit's parking lot: so there is nothing to
 // deflate, and locking is fast again as soon as the contention ends. The mark word's contended bit tells the owner
 // to wake a thread when it unlocks. Buckets are locked only by running threads, so references in them hold still.
-type monitorTable [256]bucket
+type monitorTable [4096]bucket
 
 type bucket struct {
 	mu     sync.Mutex
@@ -24,44 +24,45 @@ type queues struct {
 	next              *queues
 }
 
-// waiter is a thread's part in monitors.
-type waiter struct {
+// Waiter is a thread's part in monitors. A virtual thread has one of its own while it waits without a carrier.
+type Waiter struct {
 	// Awaited is the object that the thread is locking or waiting on. It is a root.
 	Awaited heap.Ref
-	// OnNotify is called by the thread that moves this one from a wait set to the queue for the lock.
+	// OnNotify is called by the thread that moves this one from a wait set to the queue for the lock, and OnChosen by
+	// the one that takes it from that queue.
 	OnNotify       func()
-	previous, next *Thread
+	OnChosen       func(by *Thread)
+	previous, next *Waiter
 	list           *list
 	chosen         atomic.Bool
-	hashes         uint64
 }
 
-type list struct{ first, last *Thread }
+type list struct{ first, last *Waiter }
 
-func (l *list) add(t *Thread) {
-	if t.list, t.previous, t.next = l, l.last, nil; l.last == nil {
-		l.first = t
+func (l *list) add(w *Waiter) {
+	if w.list, w.previous, w.next = l, l.last, nil; l.last == nil {
+		l.first = w
 	} else {
-		l.last.next = t
+		l.last.next = w
 	}
-	l.last = t
+	l.last = w
 }
 
-func (l *list) remove(t *Thread) {
-	if t.previous == nil {
-		l.first = t.next
+func (l *list) remove(w *Waiter) {
+	if w.previous == nil {
+		l.first = w.next
 	} else {
-		t.previous.next = t.next
+		w.previous.next = w.next
 	}
-	if t.next == nil {
-		l.last = t.previous
+	if w.next == nil {
+		l.last = w.previous
 	} else {
-		t.next.previous = t.previous
+		w.next.previous = w.previous
 	}
-	t.list, t.previous, t.next = nil, nil, nil
+	w.list, w.previous, w.next = nil, nil, nil
 }
 
-func (q *queues) anyThread() *Thread {
+func (q *queues) anyThread() *Waiter {
 	if q.entering.first != nil {
 		return q.entering.first
 	}
@@ -70,7 +71,7 @@ func (q *queues) anyThread() *Thread {
 
 // withQueues runs f on the object's queues, under their lock.
 func (t *Thread) withQueues(object heap.Ref, f func(q *queues)) {
-	b := &t.world.monitors[uint8(t.IdentityHash(object))]
+	b := &t.world.monitors[int(t.IdentityHash(object))%len(t.world.monitors)]
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	// Records without threads are kept for reuse, at most one in a bucket.
@@ -102,37 +103,74 @@ func tryLock(object heap.Ref) bool {
 	return mark&heap.MarkLocked == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark|heap.MarkLocked)
 }
 
-// acquire locks t.Awaited.
-func (t *Thread) acquire(blocked func(wait func())) {
-	if tryLock(t.Awaited) {
-		return
+// SpinFor locks an object that t does not hold, if that takes only a moment. It makes no entry in the lock stack.
+func (t *Thread) SpinFor(object heap.Ref) bool {
+	if tryLock(object) {
+		return true
 	}
 	// Each look takes the cache line from the owner, so the looks get rarer.
 	for pause := 16; pause < spinLimit && runtime.NumCPU() > 1; pause *= 2 {
 		for range pause {
 			t.chosen.Load()
 		}
-		if tryLock(t.Awaited) {
-			return
+		if tryLock(object) {
+			return true
 		}
 	}
-	blocked(t.queueForLock)
+	return false
+}
+
+// acquire locks t.Awaited.
+func (t *Thread) acquire(blocked func(wait func())) {
+	if !t.SpinFor(t.Awaited) {
+		blocked(t.queueForLock)
+	}
+}
+
+// Relock takes back the monitor that a wait gave up, whose entries are still in the lock stack.
+func (t *Thread) Relock(object heap.Ref, blocked func(wait func())) {
+	t.Awaited = object
+	t.acquire(blocked)
+	t.Awaited = 0
 }
 
 func (t *Thread) queueForLock() {
 	for !tryLock(t.Awaited) {
-		queued := false
-		t.withQueues(t.Awaited, func(q *queues) {
-			mark := atomic.LoadUint64(t.Awaited.Mark())
-			if queued = mark&heap.MarkLocked != 0 && atomic.CompareAndSwapUint64(t.Awaited.Mark(), mark, mark|heap.MarkContended); queued {
-				t.chosen.Store(false)
-				q.entering.add(t)
-			}
-		})
-		if queued {
+		if t.Enqueue(&t.Waiter) {
 			t.Await(Forever, t.chosen.Load)
 		}
 	}
+}
+
+// Enqueue puts w in line for the lock that it awaits, unless that is free.
+func (t *Thread) Enqueue(w *Waiter) (queued bool) {
+	t.withQueues(w.Awaited, func(q *queues) {
+		mark := atomic.LoadUint64(w.Awaited.Mark())
+		if queued = mark&heap.MarkLocked != 0 && atomic.CompareAndSwapUint64(w.Awaited.Mark(), mark, mark|heap.MarkContended); queued {
+			w.chosen.Store(false)
+			q.entering.add(w)
+		}
+	})
+	return queued
+}
+
+// BeginWait puts w in the wait set of the object that it awaits, and gives up t's hold on that.
+func (t *Thread) BeginWait(w *Waiter) {
+	w.chosen.Store(false)
+	t.withQueues(w.Awaited, func(q *queues) { q.waiting.add(w) })
+	t.release(w.Awaited)
+}
+
+// Withdraw takes w out of any queue, and reports whether that was the wait set. It must then try for the lock.
+func (t *Thread) Withdraw(w *Waiter) (wasWaiting bool) {
+	if !w.chosen.Load() {
+		t.withQueues(w.Awaited, func(q *queues) {
+			if wasWaiting = w.list == &q.waiting; w.list != nil {
+				w.list.remove(w)
+			}
+		})
+	}
+	return wasWaiting
 }
 
 // release unlocks the object and wakes the first thread in line, which competes for it again.
@@ -141,7 +179,7 @@ func (t *Thread) release(object heap.Ref) {
 	if mark&heap.MarkContended == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark&^heap.MarkLocked) {
 		return
 	}
-	var heir *Thread
+	var heir *Waiter
 	t.withQueues(object, func(q *queues) {
 		if heir = q.entering.first; heir != nil {
 			q.entering.remove(heir)
@@ -153,7 +191,7 @@ func (t *Thread) release(object heap.Ref) {
 		atomic.AndUint64(object.Mark(), ^uint64(heap.MarkLocked))
 	})
 	if heir != nil {
-		heir.Wake()
+		heir.OnChosen(t)
 	}
 }
 
@@ -161,22 +199,10 @@ func (t *Thread) release(object heap.Ref) {
 // t was notified. While it lasts, Awaited is set and the object's entries stay in the lock stack.
 func (t *Thread) Wait(object heap.Ref, deadline int64, cancelled func() bool, blocked func(wait func())) (notified bool) {
 	t.Awaited = object
-	t.chosen.Store(false)
-	t.withQueues(object, func(q *queues) { q.waiting.add(t) })
-	t.release(object)
-	notified = true
-	if t.Await(deadline, func() bool { return t.chosen.Load() || cancelled() }); !t.chosen.Load() {
-		t.withQueues(t.Awaited, func(q *queues) {
-			if notified = t.list != &q.waiting; !notified {
-				q.waiting.remove(t)
-			}
-		})
-		if notified {
-			t.Await(Forever, t.chosen.Load)
-		}
-	}
-	t.acquire(blocked)
-	t.Awaited = 0
+	t.BeginWait(&t.Waiter)
+	t.Await(deadline, func() bool { return t.chosen.Load() || cancelled() })
+	notified = !t.Withdraw(&t.Waiter)
+	t.Relock(t.Awaited, blocked)
 	return notified
 }
 

@@ -46,7 +46,8 @@ type Thread struct {
 	state      atomic.Uint32
 	world      *World
 	parker
-	waiter
+	Waiter
+	hashes uint64
 }
 
 // Machine is how compiled code and Go hand over to each other.
@@ -108,8 +109,17 @@ func (t *Thread) Init(stackSize uintptr) (err error) {
 	t.floor = Frame(unsafe.Pointer(&t.stack[slackSize]))
 	t.top = t.floor + Frame(stackSize) - code.HeaderSlots*8
 	t.FP, t.Args = t.top, (*[MaxArgs]uint64)(unsafe.Pointer(&t.stack[0]))
+	t.OnChosen = func(*Thread) { t.Wake() }
 	t.Limit.Store(uintptr(t.floor))
 	return nil
+}
+
+// Borrow makes words the stack of a thread that never runs. Its Top is that many slots above them.
+func (t *Thread) Borrow(words []uint64, gap int) (start Frame) {
+	t.stack = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words))
+	start = Frame(unsafe.Pointer(&words[0]))
+	t.top = start + Frame(8*(len(words)+gap))
+	return start
 }
 
 // Free unmaps the stack.

@@ -32,6 +32,9 @@ func (t *Thread) Trace(limit int, constructing *class.Class) Trace {
 		if l.method == 0 {
 			continue
 		}
+		if t.endsCurrent(&f) {
+			break
+		}
 		if constructing != nil {
 			m := l.Method()
 			if inFill = inFill && m.Name == "fillInStackTrace"; (inFill || m.IsConstructor()) && constructing.Is(m.Class) {

@@ -109,6 +109,7 @@ func (t *Thread) boot() {
 		"java/lang/ArrayStoreException", "java/lang/ArithmeticException", illegalMonitorState, "java/lang/IllegalArgumentException", noClassDefFound)
 	known.stackOverflow, known.noClassDefFound = t.Class("java/lang/StackOverflowError"), t.Class(noClassDefFound)
 	t.preallocateErrors()
+	t.prepareReflection()
 
 	if t.CallStatic(system, "initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
 		t.Halt(1) // it has printed why

@@ -110,7 +110,11 @@ func (t *Thread) serve(f jit.Frame) bool {
 		}
 		t.Result = uint64(t.NewMultiArray(f.Subject, lengths).Ref())
 	case ssa.Lock:
-		if t.Enter(arg(0).Ref(), t.Top(), t.whileBlocked); f.IsInvalid() {
+		if !t.lockAtOnce(arg(0).Ref(), t.Top()) { // a virtual thread leaves its carrier from the interpreter
+			t.deoptimize(f)
+			return false
+		}
+		if f.IsInvalid() {
 			t.Exit(arg(0).Ref())
 		}
 	case ssa.Unlock:

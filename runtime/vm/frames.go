@@ -146,6 +146,11 @@ func (t *Thread) VisitFrame(f Frame, visit gc.RootVisitor) {
 		}
 		return
 	}
+	f.visitSlots(visit)
+}
+
+// visitSlots visits the references in an interpreter frame.
+func (f Frame) visitSlots(visit gc.RootVisitor) {
 	if body := f.body(); body != nil {
 		for word, refs := range body.References(f.PC) {
 			for ; refs != 0; refs &= refs - 1 {
@@ -193,9 +198,14 @@ func Line(m *class.Method, bci int) int {
 	return m.Class.File.Line(&bytecode, bci)
 }
 
-// VisibleLocations yields what a stack trace shows of t. The caller is t, or has stopped the world.
+// VisibleLocations yields what a stack trace shows of t, without any virtual thread that it carries. The caller is t,
+// or has stopped the world.
 func (t *Thread) VisibleLocations(yield func(Location) bool) {
-	for f := range t.Frames() {
+	first, carries := t.virtualEntry()
+	if !carries {
+		first = t.top()
+	}
+	for f := range t.FramesFrom(first) {
 		if !f.Is(meta.Hidden) && !yield(f.Location()) {
 			return
 		}
@@ -214,7 +224,7 @@ func (t *Thread) Keep(locations []Location) []Location {
 func (t *Thread) Callers() iter.Seq[*class.Method] {
 	return func(yield func(*class.Method) bool) {
 		for f := range t.Frames() {
-			if !f.IsPlumbing() && !yield(f.Method()) {
+			if t.endsCurrent(&f) || !f.IsPlumbing() && !yield(f.Method()) {
 				return
 			}
 		}
@@ -225,7 +235,7 @@ func (t *Thread) Callers() iter.Seq[*class.Method] {
 func traitsOf(m *class.Method) (traits meta.Traits) {
 	c := m.Class
 	annotated := func(descriptor string) bool { return c.Privileged && c.File.HasAnnotation(m.Attributes, descriptor) }
-	if c.Hidden || annotated("Ljdk/internal/vm/annotation/Hidden;") {
+	if c.Hidden || m.Name == "doYield" && c.Name == continuationClass || annotated("Ljdk/internal/vm/annotation/Hidden;") {
 		traits |= meta.Hidden
 	}
 	if annotated("Ljava/lang/invoke/LambdaForm$Compiled;") || c.Name == "java/lang/reflect/Method" && m.Name == "invoke" {

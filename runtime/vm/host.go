@@ -53,6 +53,7 @@ func (h host) Roots(visit gc.RootVisitor) {
 func (vm *VM) VisitGlobals(visit gc.RootVisitor) {
 	vm.registry.globals.visit(visit)
 	visit(&vm.references.head)
+	vm.waiters.visit(visit)
 }
 
 func (h host) ClassRoots(visit gc.RootVisitor) {

@@ -56,9 +56,13 @@ func (t *Thread) lockSlowly(instr *code.Instr) {
 	balanced := true
 	switch instr.Op {
 	case code.Lock:
-		t.Lock(t.operand(instr.B).Ref())
+		if !t.lockOrUnmount(t.operand(instr.B).Ref()) {
+			return
+		}
 	case code.LockMethod:
-		t.Lock(t.methodMonitor())
+		if !t.lockOrUnmount(t.methodMonitor()) {
+			return
+		}
 	case code.Unlock:
 		object := t.NonNull(t.operand(instr.B).Ref())
 		balanced = t.frameHolds(object) && t.Exit(object)

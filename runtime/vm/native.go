@@ -137,5 +137,9 @@ func (t *Thread) callNative(b *binding) {
 		t.declined, t.PC = false, t.translate(t.top().Method()).Start
 		return
 	}
+	if t.jumped {
+		t.jumped = false
+		return
+	}
 	t.returnFromFrame(result)
 }

@@ -70,6 +70,13 @@ func (vm *VM) describeInMirror(c *class.Class, mirror heap.Ref) {
 	}
 }
 
+// prepareReflection initialises java.lang.invoke if reflection is built on it, as it is since 21.
+func (t *Thread) prepareReflection() {
+	if t.Class("jdk/internal/misc/VM").FieldNamed("javaLangInvokeInited") != nil {
+		t.initializeAll("java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", methodHandleNatives)
+	}
+}
+
 // linkerArguments returns the parameters and the arguments of linkCallSite or linkDynamicConstant, given what follows
 // those parameters in its descriptor. Until 21 they include the constant's index.
 func (t *Thread) linkerArguments(name, rest string, c *class.Class, index uint16) (parameters string, args []Arg) {

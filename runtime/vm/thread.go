@@ -35,9 +35,12 @@ type Thread struct {
 	traced   []Location
 	defining []definition
 	// stopWith is an exception that another thread has thrown at this one.
-	stopWith        heap.Ref
-	suspended       atomic.Bool
-	declined        bool
+	stopWith  heap.Ref
+	suspended atomic.Bool
+	declined  bool
+	// jumped is set by a native that has left another frame on top, to run from the PC.
+	jumped          bool
+	surveyed        stackSurvey
 	initializing    bool
 	constantNesting int
 	// eager is how many more polls are sampled whatever the budget.

@@ -106,6 +106,9 @@ type VM struct {
 	known      knownClasses
 	errors     preallocated
 	references pendingReferences
+	waiters    virtualWaiters
+
+	continuations atomic.Pointer[continuations]
 
 	bootAppend *classpath.Path
 	patches    map[string]*classpath.Path

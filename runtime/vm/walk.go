@@ -9,10 +9,15 @@ type Walk struct {
 }
 
 // NewWalk starts at the top of a continuation that has yielded, or for null at the top of t's own stack.
-func (t *Thread) NewWalk(continuation heap.Ref) *Walk { return &Walk{t: t, next: t.top()} }
+func (t *Thread) NewWalk(continuation heap.Ref) *Walk {
+	if continuation != 0 {
+		t, _ = t.view(continuation)
+	}
+	return &Walk{t: t, next: t.top()}
+}
 
 // Done reports whether the walk is past the last frame.
-func (w *Walk) Done() bool { return w.next.FP == w.t.Top() }
+func (w *Walk) Done() bool { return w.next.FP == w.t.Top() || w.t.endsCurrent(&w.next) }
 
 // Location returns where the frame in hand stands.
 func (w *Walk) Location() Location { return w.next.Location() }

@@ -36,6 +36,20 @@ func (w *stubWriter) declineUnlessArray(class Reg, ofReferencesToo bool) {
 	w.JumpIf(Above, w.interpret)
 }
 
+func (w *stubWriter) onThread(move Opcode, r Reg, offset int) func() {
+	return func() {
+		w.Op(move, Long, r, At(self, offset))
+		w.Ret()
+	}
+}
+
+func (w *stubWriter) countPins(change int64) func() {
+	return func() {
+		w.WithConstant(Add, Long, At(self, threadPins), change)
+		w.Ret()
+	}
+}
+
 const vector = ssa.VectorSize
 
 // arrayCopy serves two arrays of one class. Under a concurrent collector, it leaves references to Go.

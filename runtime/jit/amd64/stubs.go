@@ -48,6 +48,13 @@ const (
 	isPrimitive
 	accessFlags
 	modifiers
+	currentThread
+	carrier
+	setCurrentThread
+	scopedValues
+	setScopedValues
+	pin
+	unpin
 	slow
 	lock
 	unlock
@@ -139,6 +146,8 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 		isInterface: w.isInterface, isArray: w.hasTrait(classSort, meta.IsArray), isPrimitive: w.hasTrait(classSort, meta.IsPrimitive),
 		accessFlags: w.flagsAt(classFlags), modifiers: w.flagsAt(classModifiers),
 		slow: func() { w.saveAndLeave(Slow) }, lock: w.lock, unlock: w.unlock,
+		currentThread: w.onThread(Load, AX, threadObject), carrier: w.onThread(Load, AX, threadCarrier), setCurrentThread: w.onThread(Store, DI, threadObject),
+		scopedValues: w.onThread(Load, AX, threadScoped), setScopedValues: w.onThread(Store, SI, threadScoped), pin: w.countPins(1), unpin: w.countPins(-1),
 	} {
 		if write(); len(w.Code) > Stub(s+1).Offset() {
 			panic("a stub has outgrown its room")

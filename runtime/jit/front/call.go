@@ -217,6 +217,8 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 	switch {
 	case size == 0 || nesting > maxForced || annotated("DontInline"): // a size of 0 means that it cannot be compiled
 		return 0, false
+	case changesThread(m) && !b.mayChangeThread():
+		return 0, false
 	case annotated("ForceInline"):
 		return b.depth, true
 	case recursion > maxRecursion || b.depth >= maxDepth || m.IsConstructor() && isThrowable(m.Class):

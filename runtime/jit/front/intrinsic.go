@@ -29,7 +29,7 @@ func (b *builder) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Val
 		build = b.bits
 	case "jdk/internal/misc/Unsafe":
 		build = b.unsafe
-	case "java/lang/Object", "java/lang/Class", "java/lang/Thread", "java/lang/ref/Reference", "java/lang/reflect/Array",
+	case "java/lang/Object", "java/lang/Class", "java/lang/Thread", "java/lang/VirtualThread", "java/lang/ref/Reference", "java/lang/reflect/Array",
 		"java/lang/StringUTF16", "jdk/internal/reflect/Reflection", "java/lang/invoke/MethodHandleImpl", "java/lang/invoke/Invokers":
 		build = b.runtimeService
 	default:
@@ -115,7 +115,9 @@ func (b *builder) runtimeService(m *class.Method, args []*ssa.Value) *ssa.Value 
 		mirror := b.withAux(ssa.LoadMeta, ssa.Ref, int64(mirrorOffset), b.op(ssa.ClassOf, i, args[0]))
 		mirror.Known = b.declared(m.Class, "Ljava/lang/Class;").Refine(ssa.Known{NonNull: true})
 		return mirror
-	case name == "Thread.currentThread":
+	case strings.HasPrefix(name, "VirtualThread.notifyJvmti"), name == "Thread.ensureMaterializedForStackWalk":
+		return b.int(0)
+	case name == "Thread.currentThread" && !b.mayChangeThread():
 		thread := b.op(ssa.CurrentThread, ssa.Ref)
 		thread.Known = ssa.Known{Class: m.Class, NonNull: true}
 		return thread
@@ -154,6 +156,20 @@ func (b *builder) runtimeService(m *class.Method, args []*ssa.Value) *ssa.Value 
 		return b.newArray(subject.Array.Load(), args[1])
 	}
 	return nil
+}
+
+func changesThread(m *class.Method) bool {
+	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/vm/annotation/ChangesCurrentThread;")
+}
+
+// mayChangeThread reports whether the code mounts or unmounts a virtual thread. In any other, the current thread
+// is a constant.
+func (b *builder) mayChangeThread() bool {
+	s := b.scope
+	for s.parent != nil {
+		s = s.parent
+	}
+	return changesThread(s.method)
 }
 
 func (b *builder) unsafe(m *class.Method, args []*ssa.Value) *ssa.Value {

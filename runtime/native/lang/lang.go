@@ -43,7 +43,10 @@ func Register(table vm.Natives) {
 		m.Empty("reportComplete(Ljava/lang/Object;)V") // which only feeds the flight recorder
 	}
 	table["java/lang/StackFrameInfo"] = stackFrameInfo
-	table["jdk/internal/vm/ContinuationSupport"] = func(m vm.Methods) { m.Add("isSupported0()Z", vm.Constant(vm.Bool(false))) }
+	table["jdk/internal/vm/ContinuationSupport"] = func(m vm.Methods) { m.Add("isSupported0()Z", vm.Constant(vm.Bool(true))) }
+	table["jdk/internal/vm/Continuation"] = continuation
+	table["java/lang/VirtualThread"] = virtualThread
+	table[snapshotClass] = threadSnapshot
 }
 
 func sameBits(m vm.Methods, methods ...string) {
@@ -74,7 +77,9 @@ func object(m vm.Methods) {
 		if millis := a.Long(1); millis != 0 {
 			deadline = deadlineAfter(t, millis)
 		}
-		t.ObjectWait(a.Ref(0), deadline)
+		if !t.WaitUnmounted(a.Handle(0), a.Long(1)) {
+			t.ObjectWait(a.Ref(0), deadline)
+		}
 		return vm.Void
 	})
 }

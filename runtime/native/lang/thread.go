@@ -112,14 +112,9 @@ func dumpThreads(t *vm.Thread, a vm.Args) vm.Value {
 
 // stackTraceOf gives null for a thread that is not running.
 func stackTraceOf(t *vm.Thread, a vm.Args) vm.Value {
-	var trace []vm.Location
-	t.VM.StopTheWorld(t, func() {
-		if other := t.VM.ThreadFor(a.Ref(0)); other != nil {
-			trace = t.Keep(slices.Collect(other.VisibleLocations))
-		}
-	})
-	if trace == nil {
+	p, _ := t.Portray(a.Handle(0))
+	if p.Locations == nil {
 		return vm.Null
 	}
-	return NewStackTrace(t, trace).Value()
+	return NewStackTrace(t, p.Locations).Value()
 }

@@ -36,9 +36,9 @@ var (
 func usesIPv6(t *vm.Thread) bool {
 	if ipv6Choice.Load() == nil {
 		addresses, _ := os.ReadFile("/proc/net/if_inet6")
-		// Privileged, as the first to ask may be code that a security manager keeps from reading properties.
-		preference := t.CallStatic("sun/security/action/GetPropertyAction", "privilegedGetProperty", "("+stringType+")"+stringType,
-			t.NewString("java.net.preferIPv4Stack")).Ref()
+		// Not through System, as the first to ask may be code that a security manager keeps from reading properties.
+		properties := t.Handle(t.GetField(t.Static("java/lang/System", "props"), 0).Ref())
+		preference := t.CallVirtual(properties, "getProperty", "("+stringType+")"+stringType, t.NewString("java.net.preferIPv4Stack")).Ref()
 		declined := preference != 0 && strings.EqualFold(t.String(preference), "true")
 		ipv6Choice.CompareAndSwap(nil, new(len(addresses) > 0 && !declined))
 	}
