@@ -120,10 +120,10 @@ func (t *Types) transfer(at position) {
 		}
 	}
 	after, next := t.apply(t.before[at], bci), at+position(cf.Length(bytes, bci))
-	switch op, local := cf.Local(bytes, bci); {
-	case op == cf.Jsr || op == cf.JsrW:
+	switch op, local := cf.Local(bytes, bci); op {
+	case cf.Jsr, cf.JsrW:
 		t.merge(t.enter(branchTarget(bytes, bci), next), after)
-	case op == cf.Ret:
+	case cf.Ret:
 		if resume, ok := t.leave(at, local); ok {
 			t.merge(resume, after)
 		}

@@ -180,6 +180,10 @@ const launcherHelper = "sun/launcher/LauncherHelper"
 
 // RunMain loads the program's main class and runs it.
 func (t *Thread) RunMain(mode LaunchMode, what string, args []string) int {
+	if mode == LaunchClass && t.isMissing(what) { // the library would say so twice
+		fmt.Fprintln(os.Stderr, "Error: Could not find or load main class", strings.ReplaceAll(what, "/", "."))
+		return 1
+	}
 	c := ClassFor(t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", Bool(true), Int(mode), t.NewString(what)).Ref())
 	t.Initialize(c)
 	isStatic, hasArguments := t.mainKind()
@@ -193,4 +197,11 @@ func (t *Thread) RunMain(mode LaunchMode, what string, args []string) int {
 	}
 	t.Call(t.method(c, "main", descriptor), arguments...)
 	return 0
+}
+
+func (t *Thread) isMissing(mainClass string) bool {
+	return t.IsInstance(t.Try(func() {
+		loader := t.Handle(t.CallStatic(loaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
+		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", t.NewString(strings.ReplaceAll(mainClass, "/", ".")))
+	}), "java/lang/ClassNotFoundException")
 }

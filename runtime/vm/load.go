@@ -75,7 +75,7 @@ func (t *Thread) loadArray(l *class.Loader, name string) (c *class.Class) {
 	dimensions := len(name) - len(leaf)
 	switch {
 	case dimensions > maxDimensions:
-	case len(leaf) == 1 && leaf != "V" && strings.Contains(class.Primitives, leaf):
+	case len(leaf) == 1 && leaf != "V" && strings.IndexByte(class.Primitives, leaf[0]) >= 0:
 		c = t.VM.Primitive(leaf[0])
 	case len(leaf) > 2 && leaf[0] == 'L' && leaf[1] != '[' && leaf[len(leaf)-1] == ';':
 		c = t.LoadClass(l, leaf[1:len(leaf)-1])

@@ -73,8 +73,8 @@ func Assemble(f *ssa.Func, method heap.Meta) *Assembly {
 		}
 		a.block(b)
 	}
-	for i := 0; i < len(a.later); i++ {
-		a.later[i]()
+	for ; len(a.later) > 0; a.later = a.later[1:] { // each may add more
+		a.later[0]()
 	}
 	a.writeLiterals()
 	return a

@@ -190,7 +190,7 @@ func (f *Func) fuseCompare(v, compare *Value, k int64) {
 		v.Cond = pick(less, pick(equal, Le, Lt), pick(equal, Ge, Gt))
 	default:
 		if compare.Aux < 0 { // mirror the comparison, so that NaN counts as greater
-			a, b, less, greater = b, a, greater, less
+			a, b, less = b, a, greater
 		}
 		v.Cond = pick(less, pick(equal, FloatLe, FloatLt), pick(equal, NotFloatLt, NotFloatLe))
 	}

@@ -169,5 +169,5 @@ func layOut(f *Func) {
 			hot = append(hot, b)
 		}
 	}
-	f.Blocks = append(hot, rest...)
+	f.Blocks = slices.Concat(hot, rest)
 }
