@@ -115,7 +115,7 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
 
 		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
-		CPUs: f.CPUs, Preview: l.Preview, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
+		CPUs: f.CPUs, Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
 		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns,
 		Assertions: vm.Assertions{

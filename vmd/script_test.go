@@ -26,9 +26,15 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", w.Bin+":"+w.JDKTool("")+":"+env.Getenv("PATH"))
 			env.Setenv("JAVA_HOME", w.JDK.Home)
+			env.Setenv("RELEASE", strconv.Itoa(w.JDK.Feature))
 			env.Setenv("CLASSES", programs[0].Classes)
 			env.Setenv("LC_ALL", "C.UTF-8")
 			return nil
+		},
+		// [jdk21] holds on that release and on later ones.
+		Condition: func(condition string) (bool, error) {
+			release, err := strconv.Atoi(strings.TrimPrefix(condition, "jdk"))
+			return w.JDK.Feature >= release, err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "refused": refused, "like-java": likeJava},
 	})

@@ -156,6 +156,10 @@ func (v *VM) Collect() error {
 
 func (v *VM) RunFinalization() error { return nil }
 
+func (v *VM) DumpThreadsToFile(path string, _, _ bool) (string, error) {
+	return "Created " + path + "\n", nil
+}
+
 func (v *VM) AgentProperties() (*pb.Properties, error) { return &pb.Properties{}, nil }
 
 func (v *VM) Agent(action, settings string) (string, error) {

@@ -39,6 +39,14 @@ func commands() []command {
 		{"ManagementAgent.stop", "Stop the JMX agent for remote clients.", "Low", nil, agentCommand("stop")},
 		{"PerfCounter.print", "Print all performance counters.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Counters)(s.counters.Sample()) }},
+		{"Thread.dump_to_file", "Write every thread, virtual ones too, to a file. Needs JDK 21 or later.", "Medium: Depends on the number of threads.", []parameter{
+			{name: "filepath", kind: text, help: "The file, relative to the VM's working folder", required: true},
+			{name: "-format", kind: text, help: "plain, the default, or json"},
+			{name: "-overwrite", kind: boolean, help: "Replace an existing file"},
+		}, func(s *service, a arguments) ([]byte, error) {
+			reply, err := s.vm.DumpThreadsToFile(a["filepath"], a["-format"] == "json", a.on("-overwrite"))
+			return []byte(reply), err
+		}},
 		{"Thread.print", "Print every thread with its stack, and any deadlocks.", "Medium: Depends on the number of threads.", []parameter{
 			{name: "-l", kind: boolean, help: "List the java.util.concurrent locks that each thread holds"},
 			{name: "-e", kind: boolean, help: "Add what each thread has allocated and defined"},

@@ -19,7 +19,7 @@ type Parameter struct {
 
 // forToolsOnly keeps from JMX clients the commands that write files or open ports.
 func (c command) forToolsOnly() bool {
-	return c.name == "GC.heap_dump" || strings.HasPrefix(c.name, "ManagementAgent.")
+	return c.name == "GC.heap_dump" || c.name == "Thread.dump_to_file" || strings.HasPrefix(c.name, "ManagementAgent.")
 }
 
 // ProgramCommands lists the commands that Execute runs.

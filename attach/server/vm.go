@@ -29,6 +29,8 @@ type VM interface {
 	// Threads lists all threads and deadlocks at one safepoint. With synchronizers it also fills in Thread.Synchronizers.
 	// The server adds the time and the VM's name. Threads may share a Frame.
 	Threads(synchronizers bool) (*pb.ThreadDump, error)
+	// DumpThreadsToFile has the library write all threads, virtual ones too, and returns what it says of that.
+	DumpThreadsToFile(path string, json, overwrite bool) (string, error)
 	// Histogram counts the objects at a safepoint, with live after a full collection. The server sorts the rows.
 	Histogram(live bool) (*pb.Histogram, error)
 	// DumpHeap writes HPROF at a safepoint, with live after a full collection. The writer is buffered and

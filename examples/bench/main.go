@@ -46,7 +46,7 @@ func run(o options) error {
 	fmt.Printf("govmd against java %s, both with %q\n\n", w.JDK.Version, o.flags)
 	fmt.Printf("%-28s %9s %9s %6s %9s %9s %6s\n", "program", "govmd", "java", "ratio", "govmd", "java", "ratio")
 	var count, logTime, logMemory float64
-	for _, folder := range []string{"startup", "cpu/core", "cpu", "gc"} {
+	for _, folder := range []string{"startup", "cpu/core", "cpu", "gc", "virtual"} {
 		programs, err := w.Load(path.Join("examples/bench", folder))
 		if err != nil {
 			return err

@@ -122,7 +122,7 @@ func (t *Thread) Clone(original Handle) Handle {
 }
 
 func (t *Thread) registerFinalizer(object Handle) {
-	if object.Ref().Shape().Finalizable {
+	if object.Ref().Shape().Finalizable && !t.VM.NoFinalization {
 		t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object)
 	}
 }

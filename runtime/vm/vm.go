@@ -46,6 +46,8 @@ type Config struct {
 	Preview, VerifyRemote, VerifyLocal, DisableExplicitGC, ShowCodeDetails bool
 	Assertions                                                             Assertions
 
+	// NoFinalization keeps finalize methods from ever running.
+	NoFinalization bool
 	// UseStandIns lets Go replace methods that have bytecode.
 	UseStandIns bool
 

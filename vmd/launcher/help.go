@@ -7,7 +7,7 @@ const Help = `Usage: govmd [options] CLASS [args...]
        govmd [options] FILE.java [args...]
        govmd --make-java-home FOLDER
 
-Runs a Java program on the class library of the JDK 17 in JAVA_HOME, or of java on the PATH.
+Runs a Java program on the class library of the JDK 17, 21 or 25 in JAVA_HOME, or of java on the PATH.
 
 Options:
   -cp, -classpath, --class-path PATH

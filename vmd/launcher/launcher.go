@@ -59,6 +59,8 @@ type Launch struct {
 	BootAppend   []string
 	PatchModules map[string][]string
 	Preview      bool
+	// NoFinalization is --finalization=disabled.
+	NoFinalization bool
 
 	// Notices are lines for standard error: options picked up from the environment, and warnings.
 	Notices []string

@@ -229,6 +229,17 @@ func (l *Launch) applyLongOption(option string) error {
 		l.properties.add("jdk.module.add"+name[len("--add-"):]+".", value)
 	case "--enable-native-access":
 		l.properties.add("jdk.module.enable.native.access.", value)
+	case "--illegal-native-access":
+		l.properties.set("jdk.module.illegal.native.access", value)
+	case "--sun-misc-unsafe-memory-access":
+		if !slices.Contains([]string{"allow", "warn", "debug", "deny"}, value) {
+			return fmt.Errorf("Value specified to --sun-misc-unsafe-memory-access not recognized: '%s'", value)
+		}
+		l.properties.set("sun.misc.unsafe.memory.access", value)
+	case "--finalization":
+		if l.NoFinalization = value == "disabled"; !l.NoFinalization && value != "enabled" {
+			return fmt.Errorf("Invalid finalization value '%s', must be 'disabled' or 'enabled'", value)
+		}
 	case "--patch-module":
 		module, path, ok := strings.Cut(value, "=")
 		if !ok {

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"errors"
 	"slices"
 
 	"govm/gc/heap"
@@ -131,4 +132,21 @@ func stateOf(status vm.Status) pb.Thread_State {
 	default:
 		return pb.Thread_RUNNABLE
 	}
+}
+
+func (s *Service) DumpThreadsToFile(path string, json, overwrite bool) (reply string, _ error) {
+	const dumper = "jdk/internal/vm/ThreadDumper"
+	method, supported := "dumpThreads", true
+	if json {
+		method = "dumpThreadsToJson"
+	}
+	err := s.inJava(func(t *vm.Thread) {
+		if supported = t.LoadClass(s.vm.Boot, dumper) != nil; supported {
+			reply = string(heap.Elements[byte](t.CallStatic(dumper, method, "(Ljava/lang/String;Z)[B", t.NewString(path), vm.Bool(overwrite)).Ref()))
+		}
+	})
+	if !supported {
+		return "", errors.New("Thread.dump_to_file needs JDK 21 or later")
+	}
+	return reply, err
 }

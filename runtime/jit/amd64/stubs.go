@@ -70,6 +70,20 @@ func StubFor(m *class.Method) Stub {
 	switch className[strings.LastIndexByte(className, '/')+1:] + "." + name {
 	case "Object.hashCode", "System.identityHashCode":
 		return identityHash
+	case "Thread.currentThread":
+		return currentThread
+	case "Thread.currentCarrierThread":
+		return carrier
+	case "Thread.setCurrentThread":
+		return setCurrentThread
+	case "Thread.scopedValueCache":
+		return scopedValues
+	case "Thread.setScopedValueCache":
+		return setScopedValues
+	case "Continuation.pin":
+		return pin
+	case "Continuation.unpin":
+		return unpin
 	case "System.arraycopy":
 		return arrayCopy
 	case "StringLatin1.equals([B[B)Z":

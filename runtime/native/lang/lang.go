@@ -39,7 +39,7 @@ func Register(table vm.Natives) {
 	table["java/lang/ref/Reference"] = reference
 	table["java/lang/ref/PhantomReference"] = reference
 	table["java/lang/ref/Finalizer"] = func(m vm.Methods) {
-		m.Add("isFinalizationEnabled()Z", vm.Constant(vm.Bool(true)))
+		m.Add("isFinalizationEnabled()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(!t.VM.NoFinalization) })
 		m.Empty("reportComplete(Ljava/lang/Object;)V") // which only feeds the flight recorder
 	}
 	table["java/lang/StackFrameInfo"] = stackFrameInfo
