@@ -26,6 +26,8 @@ type Tool struct {
 	HelpOnStdout bool
 	// Aliases replaces whole words, such as a -J option that does have a meaning.
 	Aliases map[string]string
+	// Anywhere names options that may also follow the other words.
+	Anywhere []string
 	// Next, if set, proposes words to follow the pid, for completion.
 	Next func() []string
 	Run  func(*Call) error

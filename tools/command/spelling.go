@@ -6,21 +6,29 @@ import (
 	"strings"
 )
 
-// normalize turns the JDK's spellings into those of urfave/cli. The options end at the first other word.
+// normalize turns the JDK's spellings into those of urfave/cli. Most options end at the first other word.
 func (t *Tool) normalize(args []string) (normal []string) {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		args[i] = cmp.Or(t.Aliases[arg], arg)
 	}
 	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-J") })
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") && args[0] != "--" {
+	var others []string
+	for len(args) > 0 && args[0] != "--" {
+		name, _, _ := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
+		if !strings.HasPrefix(args[0], "-") || args[0] == "-" || others != nil && !slices.Contains(t.Anywhere, name) {
+			others, args = append(others, args[0]), args[1:]
+			continue
+		}
 		word, takesNext := t.respell(args[0], len(normal) == 0 && len(args) == 1)
 		normal, args = append(normal, word), args[1:]
 		if takesNext && len(args) > 0 {
 			normal, args = append(normal, args[0]), args[1:]
+		} else if takesNext {
+			return normal // it must not take another word as its value
 		}
 	}
-	return append(normal, args...)
+	return slices.Concat(normal, others, args)
 }
 
 func (t *Tool) respell(word string, alone bool) (normal string, takesNext bool) {
