@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,9 +45,18 @@ func Histogram(histogram *pb.Histogram) []byte {
 
 // ParseHistogram reads what jmap -histo prints. It skips lines that are not rows, and checks the rows against the total.
 func ParseHistogram(text string) (*pb.Histogram, error) {
-	histogram := &pb.Histogram{}
+	histogram, complete := ScanHistogram(lines(text))
+	if !complete {
+		return nil, fmt.Errorf("not a complete histogram: %s", excerpt(text))
+	}
+	return histogram, nil
+}
+
+// ScanHistogram reads rows up to the first total, and tells whether they add up to it.
+func ScanHistogram(lines iter.Seq[string]) (histogram *pb.Histogram, complete bool) {
+	histogram = &pb.Histogram{}
 	var sum uint64
-	for line := range lines(text) {
+	for line := range lines {
 		rank, rest := cutWord(line)
 		first, rest := cutWord(rest)
 		second, name := cutWord(rest)
@@ -55,11 +65,8 @@ func ParseHistogram(text string) (*pb.Histogram, error) {
 		switch {
 		case err1 != nil || err2 != nil:
 		case rank == "Total":
-			if size != sum {
-				return nil, fmt.Errorf("the histogram's rows hold %d bytes, but its total is %d", sum, size)
-			}
-			return histogram, nil
-		case strings.HasSuffix(rank, ":"):
+			return histogram, size == sum
+		case strings.HasSuffix(rank, ":") && strings.Trim(rank, "0123456789") == ":":
 			row := &pb.Histogram_Row{ClassName: strings.TrimLeft(name, " "), Instances: instances, Bytes: size}
 			if class, module, ok := cutLast(row.ClassName, " ("); ok && strings.HasSuffix(module, ")") && module != ")" {
 				row.ClassName, row.Module = class, strings.TrimSuffix(module, ")")
@@ -68,7 +75,22 @@ func ParseHistogram(text string) (*pb.Histogram, error) {
 			sum += size
 		}
 	}
-	return nil, fmt.Errorf("not a complete histogram: %s", excerpt(text))
+	return histogram, false
+}
+
+// ParseFinalizers reads GC.finalizer_info, which has no sizes.
+func ParseFinalizers(text string) (*pb.Histogram, error) {
+	if !strings.Contains(text, "nstances waiting for finalization") {
+		return nil, fmt.Errorf("not a list of finalizers: %s", excerpt(text))
+	}
+	waiting := &pb.Histogram{}
+	for line := range lines(text) {
+		count, name := cutWord(line)
+		if instances, err := strconv.ParseUint(count, 10, 64); err == nil {
+			waiting.Rows = append(waiting.Rows, &pb.Histogram_Row{ClassName: strings.TrimSpace(name), Instances: instances})
+		}
+	}
+	return waiting, nil
 }
 
 // Finalizers renders GC.finalizer_info from the instances of each class that wait for finalization.

@@ -5,7 +5,11 @@
 // a node, and 4 for each edge that leads back or across.
 package dominators
 
-import "math"
+import (
+	"math"
+
+	"govm/tools/bulk"
+)
 
 // Top is the node above the roots. No edge leads to it.
 const Top = 0
@@ -73,7 +77,7 @@ func (s *solver) step(pass, done int) {
 
 func (s *solver) search() {
 	count := s.Nodes()
-	s.number, s.node, s.vertices = make([]uint32, count), make([]uint32, 1, count), make([]vertex, 1, count)
+	s.number, s.node, s.vertices = bulk.Make[uint32](count), bulk.Make[uint32](count)[:1], bulk.Make[vertex](count)[:1]
 	for v := uint32(Top); ; {
 		edges, taken := s.Successors(s.node[v]), s.vertices[v].lowest
 		for int(taken) < len(edges) && s.number[edges[taken]] != 0 {
@@ -96,7 +100,7 @@ func (s *solver) search() {
 
 // invert settles the edges from ancestors, which are candidates for the semidominator as they are, and lists the others.
 func (s *solver) invert() {
-	s.ends = make([]uint32, s.Nodes()+1)
+	s.ends = bulk.Make[uint32](s.Nodes() + 1)
 	for _, root := range s.Roots {
 		s.vertices[s.number[root]].semi = Top
 	}
@@ -117,7 +121,7 @@ func (s *solver) invert() {
 		sum += count
 		s.ends[v] = sum
 	}
-	s.later = make([]uint32, sum)
+	s.later = bulk.Make[uint32](int(sum))
 	for node, from := range s.number {
 		if s.step(2, node); from == 0 {
 			continue

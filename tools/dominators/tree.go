@@ -2,8 +2,9 @@ package dominators
 
 import (
 	"iter"
-	"runtime/debug"
 	"slices"
+
+	"govm/tools/bulk"
 )
 
 // Tree is a dominator tree with retained sizes.
@@ -17,22 +18,18 @@ type Tree struct {
 // NewTree computes the tree of a graph whose nodes have sizes.
 func NewTree(g *Graph, size func(node uint32) uint64, progress func(done float64)) *Tree {
 	dominator, order := Immediate(g, progress)
-	Release(g.Nodes())
-	t := &Tree{dominator, make([]uint64, g.Nodes()), make([]uint32, g.Nodes()), make([]uint32, g.Nodes())}
+	bulk.Release(g.Nodes())
+	t := &Tree{dominator, bulk.Make[uint64](g.Nodes()), bulk.Make[uint32](g.Nodes()), bulk.Make[uint32](g.Nodes())}
 	for _, node := range slices.Backward(order[1:]) {
-		above := dominator[node]
 		t.Retained[node] += size(node)
-		t.Retained[above] += t.Retained[node]
-		t.sibling[node], t.child[above] = t.child[above], node
+		t.Retained[dominator[node]] += t.Retained[node]
+	}
+	for node := uint32(g.Nodes() - 1); node != Top; node-- { // children in the order of their numbers are near in memory
+		if above := dominator[node]; above != Unreachable {
+			t.sibling[node], t.child[above] = t.child[above], node
+		}
 	}
 	return t
-}
-
-// Release gives back the arrays of a finished phase, if the graph is large enough for them to count.
-func Release(nodes int) {
-	if nodes > 200_000 {
-		debug.FreeOSMemory()
-	}
 }
 
 // Children yields the nodes that a node dominates immediately.

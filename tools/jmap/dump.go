@@ -21,7 +21,7 @@ import (
 
 func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) error {
 	r.local = r.local || jvm.Process.Host != "" // a dump from another host is wanted here
-	meter := &progress{terminal: call.Stderr, began: time.Now()}
+	meter := newProgress(call.Stderr)
 	defer meter.clear()
 	options := attach.DumpOptions{Live: r.live, GzipLevel: r.gzipLevel}
 	if isTerminal(call.Stderr) {
@@ -31,11 +31,7 @@ func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) e
 		if isTerminal(call.Stdout) {
 			return errors.New("a dump is binary: send standard output to a file or a pipe")
 		}
-		err := jvm.StreamHeap(ctx, jvm.Stdout, options)
-		if refusal, ok := errors.AsType[attach.Refusal](err); ok { // it must not end up in the dump
-			return errors.New(string(refusal))
-		}
-		return err
+		return streamDump(ctx, jvm, jvm.Stdout, options)
 	}
 
 	if err := checkRoom(call, jvm, r, options); err != nil {
@@ -57,6 +53,14 @@ func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) e
 		return err
 	}
 	return call.Print([]byte(report.DumpFinished(size, time.Since(meter.began))))
+}
+
+func streamDump(ctx context.Context, jvm connect.JVM, w io.Writer, options attach.DumpOptions) error {
+	err := jvm.StreamHeap(ctx, w, options)
+	if refusal, ok := errors.AsType[attach.Refusal](err); ok { // it must not end up in the dump or the report
+		return errors.New(string(refusal))
+	}
+	return err
 }
 
 func store(ctx context.Context, jvm connect.JVM, r request, options attach.DumpOptions) (int64, error) {

@@ -1,4 +1,4 @@
-// Package jmap prints histograms and summaries of the heap, and takes heap dumps.
+// Package jmap prints histograms and summaries of the heap, and takes, analyses and compares heap dumps.
 package jmap
 
 import (
@@ -13,6 +13,8 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/output"
+	"govm/tools/view"
 )
 
 // Tool is gojmap.
@@ -20,8 +22,9 @@ func Tool() *command.Tool {
 	const live = "\nlive        run a full collection first\nall         include garbage (the default)"
 	return &command.Tool{
 		Name:     "gojmap",
-		Summary:  "Shows what is on the heap of a Java VM.",
-		Synopsis: []string{"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID"},
+		Summary:  "Shows what is on the heap of a Java VM, and what leaks.",
+		Synopsis: []string{"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID", "-analyze [-o FILE] PID | DUMP", "-diff OLD NEW"},
+		Anywhere: []string{"o", "format", "timeout"},
 		Options: []command.Option{
 			{
 				Name: "histo", Value: "[:LIST]", Choices: []string{"-histo", "-histo:live", "-histo:file="},
@@ -38,12 +41,17 @@ func Tool() *command.Tool {
 			{Name: "heap", Help: "Print the collector, its settings, and the use of each space"},
 			{Name: "clstats", Help: "Print the classes and metaspace of each class loader"},
 			{Name: "finalizerinfo", Help: "Count the objects that wait for finalization"},
-			connect.Timeout("1h for a dump, else 5m"), connect.Debugger("F"),
+			{Name: "analyze", Help: "Name the leak suspects in a VM's live objects, or in an HPROF file"},
+			{Name: "o", Value: " FILE", Help: "Also save the analysis as an HTML page"},
+			{Name: "diff", Help: "Show which classes grew; OLD and NEW are histograms, dumps or a pid"},
+			output.Option(), connect.Timeout("1h for a dump, else 5m"), connect.Debugger("F"),
 		},
 		Examples: []command.Example{
 			{Line: "-histo:live 4711", Does: "What survives a collection"},
 			{Line: "-dump:live,file=heap.hprof 4711", Does: "A dump of the live objects"},
 			{Line: "-dump:gz=1,file=- 4711 > heap.hprof.gz", Does: "A compressed dump, also out of a container"},
+			{Line: "-analyze -o report.html heap.hprof.gz", Does: "What leaks, and what holds it"},
+			{Line: "-diff monday.histo 4711", Does: "What has grown since"},
 		},
 		Run: run,
 	}
@@ -54,32 +62,50 @@ func run(call *command.Call) error {
 	if err := connect.RefuseDebugger(call, "F"); err != nil {
 		return err
 	}
-	option, err := call.OneOf("histo", "dump", "heap", "clstats", "finalizerinfo")
+	option, err := call.OneOf("histo", "dump", "heap", "clstats", "finalizerinfo", "analyze", "diff")
 	if err != nil {
 		return err
 	}
+	w, err := output.For(call)
+	switch {
+	case err != nil:
+		return err
+	case option == "analyze":
+		return analyze(call, w)
+	case call.IsSet("o"):
+		return command.Usagef("-o needs -analyze")
+	case option == "diff":
+		return diff(call, w)
+	case option == "dump" && w.Format != output.Plain:
+		return command.Usagef("-dump writes HPROF, so it takes no -format")
+	}
 	var r request
 	job := connect.Job{Timeout: 5 * time.Minute}
-	execute := func(line string) {
-		job.Run = func(ctx context.Context, jvm connect.JVM) error { return jvm.Execute(ctx, line, jvm.Stdout) }
+	execute := func(line string, read func(text string) (view.Part, error)) {
+		job.Run = func(ctx context.Context, jvm connect.JVM) error {
+			if w.Format == output.Plain {
+				return jvm.Execute(ctx, line, jvm.Stdout)
+			}
+			return formatAnswer(ctx, w, jvm, line, read)
+		}
 	}
 	switch option {
 	case "histo":
 		r, err = parseRequest(call.String(option), "parallel")
-		job.Run = func(ctx context.Context, jvm connect.JVM) error { return histogram(ctx, call, jvm, r) }
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return histogram(ctx, call, w, jvm, r) }
 	case "dump":
 		if r, err = parseRequest(call.String(option), "format", "gz", "local"); err == nil && r.file == "" {
 			err = command.Usagef("-dump needs file=FILE")
 		}
 		job = connect.Job{Timeout: time.Hour, Run: func(ctx context.Context, jvm connect.JVM) error { return dump(ctx, call, jvm, r) }}
 	case "heap":
-		job.Run = func(ctx context.Context, jvm connect.JVM) error { return summary(ctx, call, jvm) }
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return summary(ctx, call, w, jvm) }
 	case "clstats":
-		execute("VM.classloader_stats")
+		execute("VM.classloader_stats", classLoaders)
 	case "finalizerinfo":
-		execute("GC.finalizer_info")
+		execute("GC.finalizer_info", finalizers)
 	default:
-		err = command.Usagef("say what to show: -histo, -dump, -heap, -clstats or -finalizerinfo")
+		err = command.Usagef("say what to show: -histo, -dump, -heap, -clstats, -finalizerinfo, -analyze or -diff")
 	}
 	if err != nil {
 		return err
@@ -87,23 +113,35 @@ func run(call *command.Call) error {
 	return connect.Only(call, job)
 }
 
-func histogram(ctx context.Context, call *command.Call, jvm connect.JVM, r request) error {
-	produce := func(w io.Writer) error {
-		return jvm.PrintHistogram(ctx, w, attach.HistogramOptions{Live: r.live, Parallel: r.parallel})
+func histogram(ctx context.Context, call *command.Call, w *output.Writer, jvm connect.JVM, r request) error {
+	produce := func(to io.Writer, formatted *output.Writer) error {
+		options := attach.HistogramOptions{Live: r.live, Parallel: r.parallel}
+		if w.Format == output.Plain {
+			return jvm.PrintHistogram(ctx, to, options)
+		}
+		counted, err := jvm.Histogram(ctx, options)
+		if err != nil {
+			return err
+		}
+		return view.Write(formatted, jvm.PID, view.Histogram(counted))
 	}
 	if r.file == "" || r.file == stdout {
-		return produce(jvm.Stdout)
+		return produce(jvm.Stdout, w)
 	}
-	if _, err := dumpfile.Write(r.file, true, produce); err != nil { // as with the JDK, it replaces an older one
+	save := func(file io.Writer) error { return produce(file, output.New(file, w.Format)) }
+	if _, err := dumpfile.Write(r.file, true, save); err != nil || w.Format != output.Plain { // as with the JDK, it replaces an older one
 		return err
 	}
 	return call.Print([]byte(report.HistogramSaved(r.file)))
 }
 
-func summary(ctx context.Context, call *command.Call, jvm connect.JVM) error {
+func summary(ctx context.Context, call *command.Call, w *output.Writer, jvm connect.JVM) error {
 	heap, err := jvm.Heap(ctx)
 	if err != nil {
 		return err
+	}
+	if w.Format != output.Plain {
+		return view.Write(w, jvm.PID, view.Heap(heap))
 	}
 	flags, err := jvm.Flags(ctx)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,10 +19,17 @@ func isTerminal(w io.Writer) bool {
 	return err == nil
 }
 
-// progress keeps one line of a terminal up to date. A dump's size is not known in advance, so it has no bar.
+// progress keeps one line up to date, if it is on a terminal.
 type progress struct {
 	terminal     io.Writer
 	began, shown time.Time
+}
+
+func newProgress(w io.Writer) *progress {
+	if !isTerminal(w) {
+		w = io.Discard
+	}
+	return &progress{terminal: w, began: time.Now()}
 }
 
 const (
@@ -29,14 +37,23 @@ const (
 	redraw    = 150 * time.Millisecond
 )
 
-func (p *progress) show(size int64) {
-	took := time.Since(p.began)
-	if took < redraw || time.Since(p.shown) < redraw {
-		return
+func (p *progress) draw(format string, args ...any) {
+	if time.Since(p.began) >= redraw && time.Since(p.shown) >= redraw {
+		p.shown = time.Now()
+		fmt.Fprintf(p.terminal, eraseLine+format, args...)
 	}
-	p.shown = time.Now()
-	megabytes := float64(size) / (1 << 20)
-	fmt.Fprintf(p.terminal, "%s%.0f MB in %.1f s (%.0f MB/s)", eraseLine, megabytes, took.Seconds(), megabytes/took.Seconds())
+}
+
+// show is for a dump, whose size is not known in advance.
+func (p *progress) show(size int64) {
+	megabytes, took := float64(size)/(1<<20), time.Since(p.began).Seconds()
+	p.draw("%.0f MB in %.1f s (%.0f MB/s)", megabytes, took, megabytes/took)
+}
+
+func (p *progress) bar(phase string, done float64) {
+	const width = 30
+	done = min(done, 1)
+	p.draw("[%-*s] %3.0f%% %s", width, strings.Repeat("#", int(done*width)), 100*done, phase)
 }
 
 func (p *progress) clear() {

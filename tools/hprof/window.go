@@ -1,0 +1,74 @@
+package hprof
+
+import (
+	"encoding/binary"
+	"io"
+	"iter"
+)
+
+// window reads a file through one buffer. A mapping would count the whole dump as the process's memory.
+// Past the end of the file, and after an error, it reads zeros.
+type window struct {
+	dump   *Dump
+	start  int64
+	buffer []byte
+	idSize int64
+}
+
+// The sizes of a window: for a pass over the file, and for a few objects. Each holds the longest name.
+const (
+	passWindow = 256 << 10
+	peekWindow = 64 << 10
+)
+
+func (d *Dump) window(size int) *window {
+	return &window{dump: d, buffer: make([]byte, 0, size), idSize: d.idSize}
+}
+
+// at returns bytes that stay valid until the next call.
+func (w *window) at(offset, length int64) []byte {
+	if offset < w.start || offset+length > w.start+int64(len(w.buffer)) {
+		w.move(offset)
+	}
+	return w.buffer[offset-w.start:][:length]
+}
+
+func (w *window) move(offset int64) {
+	w.start, w.buffer = offset, w.buffer[:cap(w.buffer)]
+	n, err := w.dump.file.ReadAt(w.buffer, offset)
+	clear(w.buffer[n:])
+	if err == io.EOF && offset+int64(n) < w.dump.Size {
+		err = errChanged
+	}
+	if err != nil && err != io.EOF && w.dump.err == nil {
+		w.dump.err = err
+	}
+}
+
+// chunks yields a range of any length in pieces that split no value.
+func (w *window) chunks(offset, length int64) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for end := offset + length; offset < end && yield(w.at(offset, min(end-offset, peekWindow))); offset += peekWindow {
+		}
+	}
+}
+
+func (w *window) u1(offset int64) byte   { return w.at(offset, 1)[0] }
+func (w *window) u2(offset int64) int    { return int(binary.BigEndian.Uint16(w.at(offset, 2))) }
+func (w *window) u4(offset int64) uint32 { return binary.BigEndian.Uint32(w.at(offset, 4)) }
+func (w *window) id(offset int64) uint64 { return w.decodeID(w.at(offset, w.idSize)) }
+
+func (w *window) decodeID(b []byte) uint64 {
+	if w.idSize == 8 {
+		return binary.BigEndian.Uint64(b)
+	}
+	return uint64(binary.BigEndian.Uint32(b))
+}
+
+// value reads a field's bits.
+func (w *window) value(offset int64, t Type) (bits uint64) {
+	for _, b := range w.at(offset, t.size(w.idSize)) {
+		bits = bits<<8 | uint64(b)
+	}
+	return bits
+}

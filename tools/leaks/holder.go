@@ -1,0 +1,69 @@
+package leaks
+
+import (
+	"regexp"
+	"strings"
+
+	"govm/tools/hprof"
+)
+
+// holder is the reference that a programmer would call the cause.
+type holder struct{ kind, name, phrase string }
+
+// holder goes back along a path, past the leaked objects and the collections that they are in.
+func (a *analysis) holder(path []uint32, leaked func(node uint32) bool) holder {
+	i := len(path) - 1
+	for ; i > 0 && (a.role(path[i-1]) == container || leaked(path[i-1])); i-- {
+		if a.Class(path[i-1]).Name == "java.lang.ThreadLocal$ThreadLocalMap$Entry" {
+			return a.threadLocal(path[:i])
+		}
+	}
+	if i == 0 {
+		root := a.rootName(path[0])
+		return holder{kindRoot, root, "the " + root}
+	}
+	field, owner := a.Edge(path[i-1], path[i])
+	if owner == nil {
+		owner = a.Class(path[i-1])
+	}
+	name := hprof.SourceName(owner.Name) + "." + field
+	if a.isClass(path[i-1]) {
+		return holder{kindStatic, name, "the static field " + name}
+	}
+	return holder{kindField, name, "the field " + name}
+}
+
+// threadLocal takes a path that ends at an entry of a thread's map, and names the static field that has its key.
+func (a *analysis) threadLocal(path []uint32) holder {
+	h := holder{kind: kindThreadLocal, name: "java.lang.ThreadLocal", phrase: "a ThreadLocal that was collected without remove()"}
+	if key := a.Value(path[len(path)-1], "referent"); key != 0 {
+		h.phrase = "a ThreadLocal that is in no static field"
+		for _, c := range a.Classes {
+			for _, f := range c.Statics {
+				if f.Type == hprof.Reference && f.Value == key {
+					h.name = c.Name + "." + f.Name
+					h.phrase = "the ThreadLocal " + h.name
+				}
+			}
+		}
+	}
+	const belowThread = 3 // the map, its table, the entry
+	if i := len(path) - 1 - belowThread; i >= 0 && a.role(path[i]) == thread {
+		h.phrase += " in " + a.threadName(path[i])
+	}
+	return h
+}
+
+func (h holder) advice() string {
+	switch {
+	case h.kind == kindThreadLocal:
+		return "call remove() on the ThreadLocal in a finally block; a pool's threads outlive their tasks"
+	case h.kind == kindRoot:
+		return "hold less at a time, or let go of the objects sooner"
+	case strings.HasPrefix(h.name, "java.lang.ref."):
+		return "look at what the Finalizer thread is doing, and close these objects instead of leaving them to it"
+	case regexp.MustCompile(`(?i)(listener|observer|subscri|callback|handler)[^.]*$`).MatchString(h.name):
+		return "unregister each listener when its owner is done"
+	}
+	return "remove entries that are no longer needed, or bound their number"
+}

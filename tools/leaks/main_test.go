@@ -1,0 +1,114 @@
+package leaks
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// built has gojmap, govmd and the classes.
+var built, java string
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func TestMain(m *testing.M) {
+	home := os.Getenv("JAVA_HOME")
+	if home == "" {
+		home = filepath.Dir(filepath.Dir(must(filepath.EvalSymlinks(must(exec.LookPath("javac"))))))
+	}
+	built, java = must(os.MkdirTemp("", "leaks")), home+"/bin/java"
+	defer os.RemoveAll(built)
+	for _, words := range [][]string{
+		{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", built, "govm/cmd/gojmap", "govm/cmd/govmd"},
+		{home + "/bin/javac", "-d", built, "testdata/Planted.java"},
+	} {
+		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
+			panic(fmt.Sprintf("%v: %v\n%s", words, err, output))
+		}
+	}
+	m.Run()
+}
+
+func onBoth(t *testing.T, test func(t *testing.T, vm string)) {
+	t.Run("HotSpot", func(t *testing.T) { t.Parallel(); test(t, java) })
+	t.Run("govmd", func(t *testing.T) { t.Parallel(); test(t, built+"/govmd") })
+}
+
+// plant starts a VM with leaks, and returns its pid.
+func plant(t *testing.T, vm, leaks string, options ...string) string {
+	cmd := exec.CommandContext(t.Context(), vm, append(append(options, "-Xmx128m", "-cp", built, "Planted"), strings.Fields(leaks)...)...)
+	in, out := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	cmd.Stderr, cmd.Dir, cmd.Cancel, cmd.WaitDelay = os.Stderr, t.TempDir(), in.Close, 5e9
+	check(cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() })
+	if line, err := bufio.NewReader(out).ReadString('\n'); line != "ready\n" {
+		t.Fatalf("the VM printed %q (%v)", line, err)
+	}
+	return strconv.Itoa(cmd.Process.Pid)
+}
+
+func dumpOf(t *testing.T, pid, options string) string {
+	name := t.TempDir() + "/my heap.hprof"
+	gojmap(t, "-dump:live,"+options+"file="+name, pid)
+	return name
+}
+
+func save[Data string | []byte](t *testing.T, data Data) string {
+	name := t.TempDir() + "/saved"
+	check(os.WriteFile(name, []byte(data), 0o600))
+	return name
+}
+
+func run(t *testing.T, status int, cmd *exec.Cmd) (stdout, stderr string) {
+	t.Helper()
+	var out, errs strings.Builder
+	cmd.Stdout, cmd.Stderr = &out, &errs
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
+		t.Fatalf("%v: %v, want status %d\n%s", cmd.Args, err, status, cmp.Or(errs.String(), out.String()))
+	}
+	return out.String(), errs.String()
+}
+
+func command(args ...string) *exec.Cmd { return exec.Command(built+"/gojmap", args...) }
+
+func gojmap(t *testing.T, args ...string) string {
+	t.Helper()
+	stdout, _ := run(t, 0, command(args...))
+	return stdout
+}
+
+func decode[T any](text string) (value T) {
+	check(json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+func analyze(t *testing.T, source string) Report {
+	t.Helper()
+	r := decode[Report](gojmap(t, "-analyze", source, "--format", "json"))
+	r.Source = ""
+	return r
+}
+
+func matches(t *testing.T, text, pattern string) {
+	t.Helper()
+	if !regexp.MustCompile("(?m)" + pattern).MatchString(text) {
+		t.Errorf("no %s in:\n%.3000s", pattern, text)
+	}
+}

@@ -1,0 +1,102 @@
+package leaks
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"govm/attach/report"
+	"govm/tools/dominators"
+	"govm/tools/hprof"
+)
+
+func quiet(float64) {}
+
+func read(t *testing.T, name string) *hprof.Dump {
+	file := must(os.Open(name))
+	t.Cleanup(func() { _ = file.Close() })
+	return must(hprof.Read(file, must(file.Stat()).Size(), quiet))
+}
+
+func TestSizesAreThoseOfTheVM(t *testing.T) {
+	for _, vm := range [][]string{{java}, {java, "-XX:-UseCompressedOops"}, {built + "/govmd"}} {
+		pid := plant(t, vm[0], "map listeners buffers", vm[1:]...)
+		want := gojmap(t, "-histo:live", pid)
+		got := must(read(t, dumpOf(t, pid, "")).Histogram(quiet))
+		compared := 0
+		for _, theirs := range must(report.ParseHistogram(want)).Rows {
+			for _, ours := range got.Rows {
+				if ours.ClassName == theirs.ClassName && (strings.HasPrefix(ours.ClassName, "Planted") || ours.ClassName == "[Ljava.util.HashMap$Node;") {
+					if compared++; ours.Instances != theirs.Instances || ours.Bytes != theirs.Bytes {
+						t.Errorf("%v: got %v, want %v", vm, ours, theirs)
+					}
+				}
+			}
+		}
+		if compared < 4 {
+			t.Errorf("%v: only %d classes were compared", vm, compared)
+		}
+	}
+}
+
+func TestAgreesWithVisualVM(t *testing.T) {
+	const library = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
+	if _, err := os.Stat(library); err != nil {
+		t.Skip("Debian's visualvm package is not installed")
+	}
+	onBoth(t, func(t *testing.T, vm string) {
+		name := dumpOf(t, plant(t, vm, "shared tree chain threadlocal", "-Dcount=300"), "")
+		theirs, _ := run(t, 0, exec.Command(java, "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/Dominators.java", name))
+		g := must(read(t, name).Graph(quiet))
+		tree := dominators.NewTree(&g.Graph, g.Shallow, quiet)
+		nodes, counts := map[uint64]uint32{}, map[uint64]uint64{}
+		for node := uint32(1); int(node) < g.Nodes(); node++ {
+			if nodes[g.ID(node)] = node; g.Mirrored[node] == nil {
+				counts[g.Class(node).ID]++
+			}
+		}
+		withWeak := dominators.NewTree(withFalseOwners(g, tree, nodes), g.Shallow, quiet)
+		compared, weak := 0, 0
+		for line := range strings.Lines(theirs) {
+			var what string
+			var id, want uint64
+			must(fmt.Sscan(line, &what, &id, &want))
+			node := nodes[id]
+			switch {
+			case what == "count":
+				if counts[id] != want {
+					t.Errorf("%d instances of %s, want %d", counts[id], g.Mirrored[node].Name, want)
+				}
+			case tree.Dominator[node] == nodes[want]:
+				compared++
+			case withWeak.Dominator[node] == nodes[want]:
+				weak++
+			default:
+				t.Errorf("the dominator of a %s is not %#x", g.Class(node).Name, want)
+			}
+		}
+		if t.Logf("%d agree, and %d more once weak references and garbage count", compared, weak); compared < 10_000 || weak > compared/50 {
+			t.Error("too few agree")
+		}
+	})
+}
+
+// withFalseOwners adds soft and weak references, and garbage. The library counts those as owners, though they keep nothing alive.
+func withFalseOwners(g *hprof.Graph, strong *dominators.Tree, nodes map[uint64]uint32) *dominators.Graph {
+	wider := &dominators.Graph{Roots: g.Graph.Roots, First: []uint32{0, 0}}
+	for node := uint32(1); int(node) < g.Nodes(); node++ {
+		wider.Edges = append(wider.Edges, g.Successors(node)...)
+		if strong.Dominator[node] == dominators.Unreachable {
+			wider.Roots = append(wider.Roots, node)
+		}
+		if g.Class(node).Is("java.lang.ref.Reference") {
+			if referent := nodes[g.Value(node, "referent")]; referent != 0 {
+				wider.Edges = append(wider.Edges, referent)
+			}
+		}
+		wider.First = append(wider.First, uint32(len(wider.Edges)))
+	}
+	return wider
+}

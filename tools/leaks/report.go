@@ -1,0 +1,95 @@
+package leaks
+
+import (
+	"time"
+
+	"govm/tools/finding"
+)
+
+// Report is the result of an analysis. Its JSON names are documented.
+type Report struct {
+	Source string    `json:"source"`
+	Time   time.Time `json:"time"`
+	// Incomplete says why a part of the dump is missing.
+	Incomplete *string `json:"incomplete"`
+	// Objects and Bytes count what is strongly reachable.
+	Objects            uint64 `json:"objects"`
+	Bytes              uint64 `json:"bytes"`
+	UnreachableObjects uint64 `json:"unreachable_objects"`
+	UnreachableBytes   uint64 `json:"unreachable_bytes"`
+	// DuplicateBytes is what all surplus copies of strings take.
+	DuplicateBytes uint64 `json:"duplicate_bytes"`
+
+	Findings   []Suspect   `json:"findings"`
+	Dominators []Dominator `json:"dominators"`
+	Classes    []Share     `json:"classes"`
+	Duplicates []Duplicate `json:"duplicate_strings"`
+}
+
+// The kinds of suspects.
+const (
+	kindStatic      = "static_field"
+	kindField       = "field"
+	kindThreadLocal = "thread_local"
+	kindRoot        = "root"
+	kindLoader      = "class_loader"
+)
+
+// Suspect is a likely leak.
+type Suspect struct {
+	finding.Finding
+	// Holder is the field or root that keeps the objects alive.
+	Holder   string  `json:"holder"`
+	Retained uint64  `json:"retained_bytes"`
+	Percent  float64 `json:"percent"`
+	// Class and Instances say what piles up.
+	Class     string `json:"class"`
+	Instances uint64 `json:"instances"`
+	// Path leads from a root to one of those instances.
+	Path     []Step  `json:"path" table:"-"`
+	Contents []Share `json:"contents" table:"-"`
+}
+
+// Object is one object.
+type Object struct {
+	// Class is "class NAME" if the object is a class.
+	Class    string `json:"class"`
+	Address  string `json:"address"`
+	Retained uint64 `json:"retained_bytes"`
+}
+
+// Step is an object on a path.
+type Step struct {
+	// Via is the reference that leads to the object, or for the first the kind of root.
+	Via string `json:"via"`
+	Object
+	// Skipped is the number of objects left out before this one.
+	Skipped int `json:"skipped"`
+}
+
+// Dominator is a row of the dominator tree, in depth-first order.
+type Dominator struct {
+	Depth int `json:"depth"`
+	// Via is empty unless the row above in the tree refers to the object directly.
+	Via string `json:"via"`
+	Object
+}
+
+// Share is what the instances of a class take.
+type Share struct {
+	Class     string `json:"class"`
+	Instances uint64 `json:"instances"`
+	Shallow   uint64 `json:"shallow_bytes"`
+	// Retained counts what several of the instances retain only once.
+	Retained uint64 `json:"retained_bytes"`
+
+	// key is what the objects were counted by, and largest is the one that retains most.
+	key, largest uint32
+}
+
+// Duplicate is a text that several Strings have their own copy of.
+type Duplicate struct {
+	Text   string `json:"text"`
+	Copies uint64 `json:"copies"`
+	Wasted uint64 `json:"wasted_bytes"`
+}
