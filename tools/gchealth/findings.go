@@ -179,7 +179,7 @@ func (r *Report) earlyPromotion() *finding.Finding {
 	f := &finding.Finding{Kind: "early_promotion", Title: "Early promotion: short-lived objects reach the old generation"}
 	f.Note("%.0f%% of what was allocated was promoted: %s in %d young collections", min(100*promoted/allocated, 100), output.Bytes(promoted), len(r.promoted))
 	if len(r.live) > 0 {
-		f.Note("%s of it was dead by the next collection of the whole heap, of which there were %d", output.Bytes(min(died, promoted)), r.FullCollections+r.ConcurrentCycles)
+		f.Note("%s of that was soon dead, as %d collections of the whole heap showed", output.Bytes(min(died, promoted)), r.FullCollections+r.ConcurrentCycles)
 	} else {
 		f.Note("No collection has shown yet whether it dies there; if it does not, it is a leak or data being loaded")
 	}

@@ -9,6 +9,8 @@ import (
 type legacy struct {
 	*parser
 	start, aside, pause, g1Heap *regexp.Regexp
+	// next is the event under way.
+	next Event
 	// groups has the own text of each open bracket, the outermost first.
 	groups [][]byte
 	// oldCollected tells that a young collection has turned into a full one.
@@ -42,13 +44,15 @@ func (l *legacy) read(line string) {
 				l.recognise(flag)
 			}
 		}
-	case at >= 0:
+	case strings.Contains(line, "Desired survivor size"):
+		l.readThreshold(line, &l.next)
+	case at >= 0 && (strings.Contains(line, " secs]") || strings.Count(line[at:], "[") > strings.Count(line[at:], "]")):
 		if l.open() {
 			l.Note("Some collections are cut short in the log, and are left out.")
 		}
 		l.groups, l.oldCollected, l.next = nil, false, Event{Time: l.timeOf(line[max(0, at-64):at])}
 		l.scan(line[at:])
-	case l.open() && containsAny(line, " secs]", "->"):
+	case l.open() && strings.Contains(line, " secs]"):
 		l.scan(line)
 	case strings.Contains(line, "[Eden: "):
 		l.readG1Heap(line)

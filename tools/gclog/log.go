@@ -21,8 +21,6 @@ const (
 type parser struct {
 	History
 	change, threshold *regexp.Regexp
-	// next collects what is logged ahead of an event.
-	next Event
 	// fromStart tells that the log has the run's first collection; dated, that times are not uptimes.
 	fromStart, dated bool
 	runs             int
@@ -36,9 +34,7 @@ func Read(text *input.Text) (*History, error) {
 	}
 	old, unified := newLegacy(p), newUnified(p)
 	for line := range text.Lines() {
-		if line = strings.TrimSpace(line); strings.Contains(line, "Desired survivor size") {
-			p.readThreshold(line)
-		} else if !unified.read(line) {
+		if line = strings.TrimSpace(line); !unified.read(line) {
 			old.read(line)
 		}
 	}
@@ -57,9 +53,9 @@ func Read(text *input.Text) (*History, error) {
 	return &p.History, nil
 }
 
-func (p *parser) readThreshold(line string) {
+func (p *parser) readThreshold(line string, e *Event) {
 	if m := p.threshold.FindStringSubmatch(line); m != nil {
-		p.next.Threshold, p.next.MaxThreshold = int(number(m[1])), new(int(number(m[2])))
+		e.Threshold, e.MaxThreshold = int(number(m[1])), new(int(number(m[2])))
 	}
 }
 
@@ -83,7 +79,6 @@ func parseDate(text string) (seconds float64, ok bool) {
 
 // add takes an event whose time is negative if the log has none.
 func (p *parser) add(e Event) {
-	p.next = Event{}
 	if n := len(p.Events); e.Time < 0 && n > 0 && !p.Untimed {
 		e.Time = p.Events[n-1].Time // the stamp was cut off
 	} else if e.Time >= 0 && n > 0 && p.Untimed {

@@ -161,7 +161,7 @@ func (u *unified) takeDetails(id int, heap Change) Event {
 	d := u.detailOf(id)
 	delete(u.details, id)
 	heap.Capacity = cmp.Or(heap.Capacity, d.Heap.Capacity)
-	d.Heap, d.Live, d.Threshold, d.MaxThreshold = heap, d.Live+d.liveYoung, u.next.Threshold, u.next.MaxThreshold
+	d.Heap, d.Live = heap, d.Live+d.liveYoung
 	if d.regionsBefore > 0 { // a rotated log does not state the size of a region, which is a power of two
 		u.regionSize = max(u.regionSize, 1<<20, 1<<bits.Len64(uint64(max(heap.Before/d.regionsBefore-1, 0))))
 		d.Old = Change{d.oldBefore * u.regionSize, d.oldAfter * u.regionSize, 0, true}
@@ -213,6 +213,9 @@ func (u *unified) readDetail(id int, generation byte, message string) {
 			u.detailOf(id).readZ(name, generation, size(sizes[len(sizes)-1]))
 		}
 	default:
+		if strings.HasPrefix(name, "Desired survivor size") {
+			u.readThreshold(message, &u.detailOf(id).Event)
+		}
 		if !strings.HasSuffix(name, " regions") {
 			return
 		}

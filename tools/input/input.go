@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -67,21 +68,33 @@ func New(name string, source io.ReadCloser) *Text {
 	return t
 }
 
-// Lines yields each line without its end. It yields none of a binary file.
+// Lines yields each line without its end and its colours. It yields none of a binary file.
 func (t *Text) Lines() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for tooLong := false; t.err == nil && binaryKind(t.head) == ""; {
+		if binaryKind(t.head) != "" {
+			return
+		}
+		colours := regexp.MustCompile(`\x1b\[[0-9;]*m`)
+		for tooLong := false; t.err == nil; {
 			line, err := t.reader.ReadSlice('\n')
 			if errors.Is(err, bufio.ErrBufferFull) {
 				tooLong = true
 				continue
 			}
 			t.err = err
-			// A log that was emptied under the VM's feet starts with NULs.
-			if len(line) > 0 && !tooLong && !yield(string(bytes.TrimLeft(bytes.TrimRight(line, "\r\n"), "\x00"))) {
-				return
+			if len(line) == 0 || tooLong {
+				tooLong = false
+				continue
 			}
-			tooLong = false
+			if bytes.IndexByte(line, '\x1b') >= 0 {
+				line = colours.ReplaceAll(line, nil)
+			}
+			// A log that was emptied under the VM's feet starts with NULs.
+			for part := range strings.SplitSeq(string(bytes.TrimLeft(bytes.TrimRight(line, "\r\n"), "\x00")), "\r") {
+				if !yield(part) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -97,5 +110,9 @@ func (t *Text) Close() error {
 
 // NotA is the error for a file that does not hold what is wanted, such as "GC log".
 func (t *Text) NotA(wanted string) error {
-	return fmt.Errorf("%s is not a %s: it looks like %s", t.Name, wanted, LooksLike(t.head))
+	kind := LooksLike(t.head)
+	if strings.HasPrefix(kind, "a "+wanted+" (") {
+		return fmt.Errorf("%s looks like a %s, but holds no whole entry in a layout of HotSpot 8 or later", t.Name, wanted)
+	}
+	return fmt.Errorf("%s is not a %s: it looks like %s", t.Name, wanted, kind)
 }

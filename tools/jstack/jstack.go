@@ -170,7 +170,7 @@ func profile(call *command.Call, w *output.Writer, most int) error {
 		if path != "" {
 			encode := p.Pprof
 			if extension := strings.ToLower(filepath.Ext(path)); extension == ".html" || extension == ".htm" {
-				encode = p.FlameGraph
+				encode = p.FlameGraph().Bytes
 			}
 			err, saved = os.WriteFile(path, encode(), 0o666), jvm.PID
 		}

@@ -40,7 +40,7 @@ func (p *Profile) callTree() *call {
 }
 
 // FlameGraph returns the profile as a page, with callers above their callees.
-func (p *Profile) FlameGraph() []byte {
+func (p *Profile) FlameGraph() *page.Page {
 	methods, all := p.methods(25)
 	pg := page.New("Flame graph", fmt.Sprintf("pid %d, %s", p.PID, p.vm))
 	pg.Facts(page.Fact{Label: "Watched for", Value: fmt.Sprintf("%.1f s", p.elapsed.Seconds())}, page.Fact{Label: "Samples", Value: strconv.Itoa(p.dumps)},
@@ -68,7 +68,7 @@ func (p *Profile) FlameGraph() []byte {
 	pg.Markup(`<div style="--row:%d"></div></div>`, rows)
 	pg.Script(flameScript)
 	pg.Table(output.TableOf("Hottest methods", methods))
-	return pg.Bytes()
+	return pg
 }
 
 func colourOf(method string) string {

@@ -24,5 +24,3 @@ search.oninput = () => {
   }
   document.getElementById("matched").textContent = search.value && `${(100 * share).toFixed(1)}% matches`;
 };
-search.value = new URLSearchParams(location.hash.slice(1)).get("find") ?? "";
-search.oninput();

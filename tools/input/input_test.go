@@ -1,0 +1,61 @@
+package input
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func textOf(data string) *Text { return New("f", io.NopCloser(strings.NewReader(data))) }
+
+func gzipped(data string) string {
+	var b bytes.Buffer
+	zip := gzip.NewWriter(&b)
+	_, _ = io.WriteString(zip, data)
+	_ = zip.Close()
+	return b.String()
+}
+
+func TestLinesAsPeopleKeepThem(t *testing.T) {
+	for name, data := range map[string]string{
+		"CRLF":      "a\r\né\r\n",
+		"CR":        "a\ré\r",
+		"BOM":       "\ufeffa\né",
+		"UTF-16":    "\xff\xfea\x00\r\x00\n\x00\xe9\x00",
+		"gzip":      gzipped("\ufeffa\né\n"),
+		"colours":   "\x1b[1;32ma\x1b[0m\né",
+		"emptied":   "\x00\x00\x00a\né",
+		"long line": "a\n" + strings.Repeat("x", 3*maxLine) + "\né",
+	} {
+		text := textOf(data)
+		if got, err := slices.Collect(text.Lines()), text.Close(); !slices.Equal(got, []string{"a", "é"}) || err != nil || text.Cut {
+			t.Errorf("%s: %.20q, %v", name, got, err)
+		}
+	}
+}
+
+func TestACutArchiveIsReadAsFarAsItGoes(t *testing.T) {
+	data := gzipped("a\nb\n")
+	text := textOf(data[:len(data)-6])
+	if got, err := slices.Collect(text.Lines()), text.Close(); len(got) != 2 || err != nil || !text.Cut {
+		t.Errorf("%q, %v, cut: %v", got, err, text.Cut)
+	}
+}
+
+func TestAWrongFileIsNamed(t *testing.T) {
+	for data, want := range map[string]string{
+		"":                                   "an empty file",
+		gzipped("JAVA PROFILE 1.0.2\x00"):    "a heap dump",
+		" num     #instances         #bytes": "a class histogram",
+		"Full thread dump OpenJDK":           "a thread dump",
+		"\x89PNG\r\n\x1a\n\x00":              "binary data",
+		"Dear \x1b[2J":                       `starts "Dear \x1b[2J"`,
+	} {
+		if got := textOf(data).NotA("GC log").Error(); !strings.Contains(got, want) {
+			t.Errorf("%q: %s", data, got)
+		}
+	}
+}

@@ -1,0 +1,206 @@
+package threads
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/pprof/profile"
+	"pgregory.net/rapid"
+
+	"govm/attach/report"
+	pb "govm/proto/govmv1"
+	"govm/tools/input"
+	"govm/tools/output"
+	"govm/tools/page/pagetest"
+)
+
+func thread(id int64, name string, state pb.Thread_State, methods ...string) *pb.Thread {
+	t := &pb.Thread{Id: id, NativeId: 100 + id, Name: name, State: state, CpuNs: new(id * 1e6)}
+	for _, method := range methods {
+		t.Frames = append(t.Frames, &pb.Frame{ClassName: "App", Method: method, File: "App.java", Line: 7, Native: strings.HasSuffix(method, "0")})
+	}
+	return t
+}
+
+func with(t *pb.Thread, kind pb.Lock_Kind, address uint64) *pb.Thread {
+	t.Frames[0].Locks = append(t.Frames[0].Locks, &pb.Lock{Kind: kind, Object: &pb.Object{Address: address, ClassName: "Gate"}})
+	return t
+}
+
+func blocked(id int64, name string, address uint64) *pb.Thread {
+	return with(thread(id, name, pb.Thread_BLOCKED, "enter", "run"), pb.Lock_WAITING_TO_LOCK, address)
+}
+
+// stuck has a deadlock with a victim, and a convoy.
+func stuck(holderIn string) *pb.ThreadDump {
+	dump := &pb.ThreadDump{Vm: "VM", Threads: []*pb.Thread{
+		with(blocked(1, "a", 1), pb.Lock_LOCKED, 2), with(blocked(2, "b\a", 2), pb.Lock_LOCKED, 1), blocked(3, "victim", 1),
+		with(thread(4, "holder", pb.Thread_RUNNABLE, holderIn), pb.Lock_LOCKED, 3), blocked(5, "x", 3), blocked(6, "y", 3), blocked(7, "z", 3),
+	}}
+	dump.Deadlocks = report.FindDeadlocks(dump.Threads)
+	return dump
+}
+
+func grouped(text string, format output.Format) (string, error) {
+	s, err := Read(input.New("dump", io.NopCloser(strings.NewReader(text))))
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	err = s.WriteGroups(output.New(&b, format))
+	return b.String(), err
+}
+
+const stuckGrouped = `1. Deadlock of "a", "b\a"
+   "a" waits for <0x0000000000000001> (a Gate), held by "b\a", in App.enter(App.java:7)
+   "b\a" waits for <0x0000000000000002> (a Gate), held by "a", in App.enter(App.java:7)
+   Stuck behind them: "victim"
+   Try: take these locks in one order everywhere; only a restart frees the threads
+
+2. Lock convoy: 3 threads queue for <0x0000000000000003> (a Gate)
+   "holder" holds it, in App.read0(Native Method)
+   Waiting in App.enter(App.java:7): "x", "y", "z"
+   Try: move the slow work out of the lock, or split the lock
+
+Who blocks whom:
+  "holder" holds <0x0000000000000003> (a Gate) and blocks "x", "y", "z"
+  "b\a" holds <0x0000000000000001> (a Gate) and blocks "a", "victim"
+  "a" holds <0x0000000000000002> (a Gate) and blocks "b\a"
+
+6 threads BLOCKED: "a", "b\a", "victim", "x", "y", "z"
+	at App.enter(App.java:7)
+	at App.run(App.java:7)
+
+1 thread RUNNABLE: "holder"
+	at App.read0(Native Method)
+`
+
+func TestDumpsAsPeopleKeepThem(t *testing.T) {
+	clean := string(report.Threads(stuck("read0"), true))
+	rapid.Check(t, func(t *rapid.T) {
+		stamp, end := rapid.SampledFrom([]string{"", "  ", "2027-01-01T02:10:27Z web "}).Draw(t, "stamp"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end")
+		text, lines := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "BOM"), strings.Split(clean, "\n")
+		if stamp == "" && rapid.Bool().Draw(t, "cut") {
+			lines = append([]string{lines[1][9:]}, lines[2:]...)
+		}
+		for _, line := range lines {
+			text += stamp + line + end
+			noise := []string{"", `INFO "GET /" at 12:00 - done`, "  at last"}
+			if line == "" {
+				noise = append(noise, "java.io.IOException: no"+end+stamp+"\tat Other.run(Other.java:1)")
+			}
+			if printed := rapid.SampledFrom(noise).Draw(t, "output"); printed != "" {
+				text += stamp + printed + end
+			}
+		}
+		got, err := grouped(text, output.Plain)
+		if diff := cmp.Diff(stuckGrouped, got); err != nil || diff != "" {
+			t.Fatal(err, diff, text)
+		}
+	})
+}
+
+func TestTheLastCompleteDumpCounts(t *testing.T) {
+	whole := string(report.Threads(stuck("read0"), false))
+	cut := whole[:strings.Index(whole, `"victim"`)]
+	for text, want := range map[string]string{
+		whole + whole + cut: "This is dump 2 of the file's 3.\n" + stuckGrouped,
+		cut:                 "The dump is truncated after 2 threads: a fault among the others cannot show.\n1. Deadlock",
+	} {
+		if got, err := grouped(text, output.Plain); !strings.HasPrefix(got, want) {
+			t.Errorf("%v\n%s", err, got)
+		}
+	}
+}
+
+func TestQueuesThatAreNoConvoy(t *testing.T) {
+	if got := lockFindings(stuck("accept0")); len(got) != 1 {
+		t.Errorf("acceptors: %v", got)
+	}
+	if got := lockFindings(&pb.ThreadDump{}, stuck("read0")); len(got) != 1 {
+		t.Errorf("a passing queue: %v", got)
+	}
+}
+
+// stepOf is 100 ms in which each thread used some milliseconds.
+func stepOf(used map[*pb.Thread]time.Duration, order ...*pb.Thread) step {
+	s := step{&pb.ThreadDump{Threads: order}, 100 * time.Millisecond, map[*pb.Thread]usage{}}
+	for t, ms := range used {
+		s.used[t] = usage{cpu: ms * time.Millisecond}
+	}
+	return s
+}
+
+func TestOnlyAThreadThatStaysPutSpins(t *testing.T) {
+	var steps []step
+	for _, method := range []string{"parse", "render", "parse", "parse", "parse"} {
+		busy, spinner, reader := thread(1, "busy", pb.Thread_RUNNABLE, method, "run"), thread(2, "spinner", pb.Thread_RUNNABLE, "poll"), thread(3, "reader", pb.Thread_RUNNABLE, "read0")
+		steps = append(steps, stepOf(map[*pb.Thread]time.Duration{busy: 100, spinner: 90, reader: 5}, reader, spinner, busy))
+	}
+	top := rank(1, steps, 2)
+	if len(top.Findings) != 1 || top.Findings[0].Title != `Spinning thread: "spinner" stays in App.poll` ||
+		top.CPUPercent != 195 || len(top.Threads) != 2 || top.Threads[0].Name != "busy" || top.Threads[1].CPUMs != 450 {
+		t.Errorf("%+v", top)
+	}
+}
+
+// sampled has 60 ms in work, used partly while no one looked, 30 in a collector, and 10 by a thread that seems to wait.
+func sampled() *Profile {
+	p := newProfile(1, 100*time.Millisecond)
+	for _, worker := range []*pb.Thread{thread(1, "w", pb.Thread_SLEEPING, "rest", "run"), thread(1, "w", pb.Thread_RUNNABLE, "<b>work", "<b>work", "run")} {
+		collector, reader := thread(0, "GC", pb.Thread_STATE_UNSPECIFIED), thread(2, "r", pb.Thread_RUNNABLE, "read0")
+		p.add(stepOf(map[*pb.Thread]time.Duration{worker: 30, collector: 15, reader: 5}, worker, collector, reader))
+	}
+	p.settle()
+	return p
+}
+
+func TestPprofReadsTheProfile(t *testing.T) {
+	parsed, err := profile.Parse(bytes.NewReader(sampled().Pprof()))
+	if err != nil || parsed.DefaultSampleType != "cpu" || parsed.DurationNanos != 2e8 || parsed.SampleType[2].Type != "cpu" {
+		t.Fatal(parsed, err)
+	}
+	got := map[string][]int64{}
+	for _, sample := range parsed.Sample {
+		got[sample.Label["thread"][0]+" "+sample.Location[0].Line[0].Function.Name] = sample.Value
+	}
+	if diff := cmp.Diff(map[string][]int64{
+		"w App.rest": {1, 1e8, 0}, "w App.<b>work": {1, 1e8, 6e7}, "GC [VM: GC]": {0, 0, 3e7}, "r App.read0": {2, 2e8, 0}, "r [between samples: r]": {0, 0, 1e7},
+	}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheFlameGraphInChromium(t *testing.T) {
+	p, path := sampled().FlameGraph(), t.TempDir()+"/flame.html"
+	// As a user would: search, then click on a match.
+	p.Script(flameScript + `search.value = "work"; search.oninput();
+		const match = flame.querySelector(".match"); match.click();
+		document.title = [match.offsetWidth === flame.offsetWidth, ...boxes.filter((box) => !box.element.hidden).map((box) => box.element.textContent)].join(" ");`)
+	if err := p.WriteFile(path); err != nil {
+		t.Fatal(err)
+	}
+	dom := pagetest.DOM(t, path)
+	for _, want := range []string{">60.0% matches</output>", "<title>true [all] App.run App.&lt;b&gt;work App.&lt;b&gt;work</title>"} {
+		if !strings.Contains(dom, want) {
+			t.Errorf("no %s in\n%s", want, dom)
+		}
+	}
+}
+
+func FuzzSavedDumps(f *testing.F) {
+	f.Add(string(report.Threads(stuck("read0"), true)))
+	f.Fuzz(func(t *testing.T, text string) {
+		got, _ := grouped(text, output.Plain)
+		if strings.ContainsAny(got, "\x1b\r\a") {
+			t.Errorf("%q", got)
+		}
+		if _, err := grouped(text, output.JSON); err != nil && got != "" {
+			t.Error(err)
+		}
+	})
+}
