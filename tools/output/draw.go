@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/olekukonko/tablewriter"
+	"github.com/mattn/go-runewidth"
+	"github.com/olekukonko/tablewriter" // v1.1.0: later releases fill 650 KB of cache at the start of every tool
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/tw"
 )
 
@@ -45,6 +47,7 @@ type stream struct {
 
 func (s *stream) add(sample Table) error {
 	const padding, spare = 2, 2
+	twwidth.SetCondition(runewidth.NewCondition()) // empties a cache that would keep every value for ever
 	row, fits := convert(sample.Rows[0], Shown), s.table != nil
 	for i, cell := range row {
 		fits = fits && len(cell)+padding <= s.widths[i]
