@@ -57,8 +57,8 @@ func (p *Profile) FlameGraph() *page.Page {
 		}
 		rows = max(rows, depth+1)
 		share := float64(node.weight) / float64(all)
-		pg.Markup("\n"+`<button class="%s" style="--x:%.6f;--w:%.6f;--row:%d" title="%s: %.1f%%, %.0f ms">%[5]s</button>`,
-			colourOf(name), float64(offset)/float64(all), share, depth, output.Text(name), 100*share, node.weight.Seconds()*1000)
+		pg.Markup("\n"+`<button class="%s" style="--x:%.6f;--w:%.6f;--row:%d" title="%s: %.1f%%, %.0f ms">%s</button>`,
+			colourOf(name), float64(offset)/float64(all), share, depth, output.Text(name), 100*share, node.weight.Seconds()*1000, output.Text(lessPackage(name)))
 		for _, method := range slices.Sorted(maps.Keys(node.callees)) {
 			draw(method, node.callees[method], offset, depth+1)
 			offset += node.callees[method].weight
@@ -69,6 +69,14 @@ func (p *Profile) FlameGraph() *page.Page {
 	pg.Script(flameScript)
 	pg.Table(output.TableOf("Hottest methods", methods))
 	return pg
+}
+
+func lessPackage(method string) string {
+	parts := strings.Split(method, ".")
+	if strings.HasPrefix(method, "[") || len(parts) < 2 {
+		return method
+	}
+	return strings.Join(parts[len(parts)-2:], ".")
 }
 
 func colourOf(method string) string {

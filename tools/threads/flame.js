@@ -2,7 +2,7 @@ const flame = document.getElementById("flame");
 const search = document.getElementById("search");
 const boxes = [...flame.querySelectorAll("button")].map((element) => {
   const number = (name) => Number(element.style.getPropertyValue(name));
-  return { element, x: number("--x"), width: number("--w") };
+  return { element, method: element.title.replace(/: [^:]*$/, ""), x: number("--x"), width: number("--w") };
 });
 
 for (const { element, x, width } of boxes) {
@@ -17,8 +17,8 @@ for (const { element, x, width } of boxes) {
 // Callers come before their callees, so a match within a match is not counted again.
 search.oninput = () => {
   let share = 0, end = 0;
-  for (const { element, x, width } of boxes) {
-    const matches = search.value !== "" && element.textContent.includes(search.value);
+  for (const { element, method, x, width } of boxes) {
+    const matches = search.value !== "" && method.includes(search.value);
     element.classList.toggle("match", matches);
     if (matches && x + width / 2 > end) [share, end] = [share + width, x + width];
   }
