@@ -207,6 +207,34 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 	DirtyCards(to.Addr()+Addr(target), size)
 }
 
+// StoreAll writes the first elements of a reference array.
+func (m *Mutator) StoreAll(array Ref, values []Ref) {
+	if Phase.Load || Phase.Marking || len(values) == 0 {
+		for i, value := range values {
+			m.Store(array, ElementOffset(i), value)
+		}
+		return
+	}
+	for i, elements := 0, Elements[Ref](array)[:len(values)]; i < len(values); i++ {
+		elements[i] = values[i]
+	}
+	DirtyCards(array.Addr()+ArrayBase, uintptr(len(values))*RefSize)
+}
+
+// TakeAll reads the first elements of a reference array, and leaves null in their place.
+func (m *Mutator) TakeAll(array Ref, values []Ref) {
+	if Phase.Load || Phase.Marking {
+		for i := range values {
+			values[i] = m.Load(array, ElementOffset(i))
+			m.Store(array, ElementOffset(i), 0)
+		}
+		return
+	}
+	for i, elements := 0, Elements[Ref](array)[:len(values)]; i < len(values); i++ {
+		values[i], elements[i] = elements[i], 0
+	}
+}
+
 // DirtyCards applies the card barrier to size bytes, which is more than none.
 func DirtyCards(from Addr, size uintptr) {
 	if !Phase.Cards {

@@ -44,11 +44,15 @@ func (t *Thread) frameSlots() int {
 	if t.PC == t.VM.inCompiled {
 		return amd64.SavedSlots
 	}
-	frame := t.top()
-	if body := frame.body(); body != nil {
+	return t.top().slots()
+}
+
+// slots returns the size of an interpreter frame.
+func (f Frame) slots() int {
+	if body := f.body(); body != nil {
 		return body.Slots
 	}
-	return frame.Method().Args()
+	return f.Method().Args()
 }
 
 // CallStatic calls a static method of a library class.

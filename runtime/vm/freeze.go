@@ -31,8 +31,9 @@ var (
 type frozenHeader struct {
 	pc heap.Meta
 	// waiter is one more than the thread's place among those that wait for monitors, or 0.
-	waiter            uint32
-	locks, references int32
+	waiter uint32
+	// kept is how much of the Object[] is in use.
+	locks, kept int32
 }
 
 const headerWords = int(unsafe.Sizeof(frozenHeader{}) / 8)
@@ -55,15 +56,15 @@ func (t *Thread) frozenIn(chunk heap.Ref) frozen {
 	return z
 }
 
-// eachReference visits the indexes of the words that hold references, and counts them.
-func (z *frozen) eachReference(visit func(word, number int)) (count int) {
+// references yields the references in z's words, in order.
+func (z *frozen) references(yield func(*heap.Ref) bool) {
 	for i, set := range z.isReference {
 		for ; set != 0; set &= set - 1 {
-			visit(64*i+bits.TrailingZeros64(set), count)
-			count++
+			if !yield((*heap.Ref)(unsafe.Pointer(&z.words[64*i+bits.TrailingZeros64(set)]))) {
+				return
+			}
 		}
 	}
-	return count
 }
 
 // stackSurvey describes the frames above the innermost entry. A thread reuses one, so that a yield allocates nothing in Go.
@@ -73,6 +74,32 @@ type stackSurvey struct {
 	// references are indexes of words from low on.
 	references []int32
 	kept       []Handle
+	// values is room for the Object[]'s elements, and shapes remembers the interpreter frames of the latest yields.
+	values []heap.Ref
+	shapes *[256]frameShape
+}
+
+// frameShape is a frame of at most 64 slots at a place in a class that is never unloaded.
+type frameShape struct {
+	at          Location
+	slots       int
+	isReference uint64
+}
+
+// shapeOf returns nil for a frame that has no frameShape.
+func (s *stackSurvey) shapeOf(fp thread.Frame, pc heap.Meta) *frameShape {
+	at := Location{fp.Header().Method, pc}
+	shape := &s.shapes[uint32(at.method^at.pc)*0x9E3779B1>>24]
+	if shape.at == at {
+		return shape
+	}
+	f := Frame{FP: fp, PC: pc}
+	if at.class().Unloadable || f.slots() > 64 {
+		return nil
+	}
+	*shape = frameShape{at: at, slots: f.slots()}
+	f.visitSlots(func(slot *heap.Ref) { shape.isReference |= 1 << ((fp-thread.Frame(unsafe.Pointer(slot)))/8 - 1) })
+	return shape
 }
 
 func (s *stackSurvey) size() int { return int(s.entry-s.low)/8 - entrySlots }
@@ -85,7 +112,14 @@ func (t *Thread) survey(k *continuations) (*stackSurvey, Pinning) {
 		return nil, PinnedByLibrary
 	}
 	s := &t.surveyed
-	s.low, s.references, s.kept = t.FP-thread.Frame(t.frameSlots())*8, s.references[:0], s.kept[:0]
+	if s.references, s.kept = s.references[:0], s.kept[:0]; s.shapes == nil {
+		s.shapes = new([256]frameShape)
+	}
+	if shape := s.shapeOf(t.FP, t.PC); shape != nil {
+		s.low = t.FP - thread.Frame(shape.slots)*8
+	} else {
+		s.low = t.FP - thread.Frame(t.frameSlots())*8
+	}
 	note := func(slot *heap.Ref) {
 		if *slot != 0 {
 			s.references = append(s.references, int32((thread.Frame(unsafe.Pointer(slot))-s.low)/8))
@@ -115,6 +149,12 @@ func (t *Thread) survey(k *continuations) (*stackSurvey, Pinning) {
 			}
 			return s, NotPinned
 		default:
+			if shape := s.shapeOf(fp, pc); shape != nil {
+				for set := shape.isReference; set != 0; set &= set - 1 {
+					note(fp.Ref(code.SlotOf(bits.TrailingZeros64(set))))
+				}
+				break
+			}
 			Frame{FP: fp, PC: pc}.visitSlots(note)
 			if c := meta.ClassAt(meta.MethodAt(fp.Header().Method).Class); c.Unloadable {
 				keep(c.Mirror)
@@ -164,12 +204,15 @@ func (t *Thread) freeze(s *stackSurvey, waiter uint32) {
 	for _, word := range s.references {
 		z.isReference[word/64] |= 1 << (word % 64)
 	}
-	references := chunkReferences.Get(t, chunk)
-	count := z.eachReference(func(word, number int) { t.Store(references, heap.ElementOffset(number), heap.Ref(z.words[word])) })
-	for i, object := range s.kept {
-		t.Store(references, heap.ElementOffset(count+i), object.Ref())
+	values := s.values[:0]
+	for slot := range z.references {
+		values = append(values, *slot)
 	}
-	z.references, t.FP, t.PC = int32(count+len(s.kept)), s.entry, 0
+	for _, object := range s.kept {
+		values = append(values, object.Ref())
+	}
+	t.StoreAll(chunkReferences.Get(t, chunk), values)
+	z.kept, s.values, t.FP, t.PC = int32(len(values)), values, s.entry, 0
 }
 
 func (z *frozen) locksIn() []thread.Lock {
@@ -184,13 +227,6 @@ func shifted(lock thread.Lock, by uint32) thread.Lock {
 	return lock.At(lock.Depth() + by)
 }
 
-// refresh brings the references in z's words up to date.
-func (t *Thread) refresh(z *frozen, references heap.Ref) {
-	z.eachReference(func(word, number int) {
-		*(*heap.Ref)(unsafe.Pointer(&z.words[word])) = t.Element(references, number)
-	})
-}
-
 // thaw puts the frames of the continuation whose entry is on top back on the stack, and returns the header's waiter.
 func (t *Thread) thaw() (waiter uint32) {
 	entry := t.FP
@@ -201,13 +237,15 @@ func (t *Thread) thaw() (waiter uint32) {
 	if !t.InReserve(top) {
 		t.Rethrow(t.newStackOverflow())
 	}
-	t.refresh(&z, references)
+	values := slices.Grow(t.surveyed.values[:0], int(z.kept))[:z.kept]
+	t.TakeAll(references, values)
+	t.surveyed.values = values
+	for slot := range z.references {
+		*slot, values = values[0], values[1:]
+	}
 	copy(wordsAt(low, z.size), z.words)
 	for _, lock := range z.locksIn() {
 		t.Push(shifted(lock, t.Depth(entry)))
-	}
-	for i := range int(z.references) {
-		t.Store(references, heap.ElementOffset(i), 0)
 	}
 	t.FP, t.PC, *chunkTop.At(chunk) = top, z.pc, 0
 	return z.waiter
@@ -223,7 +261,11 @@ func (t *Thread) view(continuation heap.Ref) (view *Thread, waiter uint32) {
 	}
 	z := t.frozenIn(chunk)
 	z.words = slices.Clone(z.words)
-	t.refresh(&z, chunkReferences.Get(t, chunk))
+	number := 0
+	for slot := range z.references {
+		*slot = t.Element(chunkReferences.Get(t, chunk), number)
+		number++
+	}
 	view.FP = view.Borrow(z.words[:z.size], entrySlots) + thread.Frame(*chunkTop.At(chunk)-code.HeaderSlots)*8
 	view.PC, view.Locks, view.Held = z.pc, z.locksIn(), int(z.locks)
 	return view, z.waiter
