@@ -18,14 +18,11 @@ var errOutdated = errors.New("a class was loaded meanwhile")
 // unit is what the compiler remembers of a method that has been hot.
 type unit struct {
 	method *class.Method
-	blob   *Blob
-	loops  map[loopKey]*loopState
-	// queued is set from when the whole method is queued until it is compiled.
-	queued bool
+	// The unit's own entry is the method's start.
+	entry
+	loops map[loopKey]*entry
 	// samples is how many samples have found the method since it was hot; it orders the queue.
 	samples int
-	// retirements counts the codes that were given up.
-	retirements int
 	// caution counts the failures of guards hoisted from each loop, in this method or one inlined into it.
 	caution map[heap.Meta]int
 	failed  bool
@@ -39,10 +36,22 @@ type loopKey struct {
 	locks int
 }
 
-type loopState struct {
-	blob    *Blob
-	samples int
-	queued  bool
+// entry is the state of one way into a method.
+type entry struct {
+	blob *Blob
+	// queued is set from when it is queued until it is compiled.
+	queued bool
+	// rounds counts a loop's samples since it last had code.
+	rounds int
+	// retirements counts the codes that were given up.
+	retirements int
+}
+
+func (u *unit) entryAt(loop loopKey) *entry {
+	if loop.pc == 0 {
+		return &u.entry
+	}
+	return u.loops[loop]
 }
 
 // Task is a method, or one of its loops, to compile.
@@ -117,15 +126,15 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 	}
 	key := loopKey{loop, locks}
 	if u.loops == nil {
-		u.loops = make(map[loopKey]*loopState)
+		u.loops = make(map[loopKey]*entry)
 	}
 	if u.loops[key] == nil {
-		u.loops[key] = new(loopState)
+		u.loops[key] = new(entry)
 	}
 	state := u.loops[key]
 	// A loop gets code of its own only if the method's code has not put an end to the samples.
 	if state.blob == nil && !state.queued && !u.queued {
-		if state.samples++; state.samples >= int(c.hot) {
+		if state.rounds++; state.rounds >= int(c.hot) {
 			state.queued, queued = true, true
 			c.enqueue(u, key)
 		}
@@ -146,7 +155,7 @@ func (c *Compiler) Take() *Task {
 	}
 	task := slices.MaxFunc(c.queue, func(a, b *Task) int { return a.unit.samples - b.unit.samples })
 	c.queue = slices.DeleteFunc(c.queue, func(queued *Task) bool { return queued == task })
-	task.prune, task.caution = !c.Eager && task.unit.retirements < trustedRetirements, maps.Clone(task.unit.caution)
+	task.prune, task.caution = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements, maps.Clone(task.unit.caution)
 	return task
 }
 
@@ -155,14 +164,9 @@ func (u *unit) settle(b *Blob, err error) {
 	if u.failed = u.failed || err != nil && !errors.Is(err, errOutdated) && !errors.Is(err, ErrCacheFull); errors.Is(err, ErrCacheFull) {
 		u.coolDown()
 	}
-	installed := b
-	if b.patience = 1 << (2 * min(12, max(0, u.retirements-patientRetirements))); err != nil {
-		installed = nil
-	}
-	if b.loop.pc == 0 {
-		u.blob, u.queued = installed, false
-	} else {
-		*u.loops[b.loop] = loopState{blob: installed}
+	e := u.entryAt(b.loop)
+	if e.queued, e.rounds = false, 0; err == nil {
+		e.blob, b.patience = b, 1<<(2*min(12, max(0, e.retirements-patientRetirements)))
 	}
 }
 
@@ -194,12 +198,10 @@ func (c *Compiler) retire(b *Blob) {
 	}
 	u := b.unit
 	b.retired, c.retiredSize = true, c.retiredSize+b.size
-	u.retirements++
+	e := u.entryAt(b.loop)
+	e.blob, e.retirements = nil, e.retirements+1
 	if u.coolDown(); b.loop.pc == 0 {
-		u.blob = nil
 		setEntries(b.Method, meta.Entries{Entry: b.Method.Body.Load().Start, Code: c.Stub(amd64.Interpret)})
-	} else {
-		u.loops[b.loop].blob = nil
 	}
 	c.report(b, Event{Kind: Retired})
 }

@@ -95,7 +95,7 @@ func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Me
 			break
 		}
 	}
-	if len(classes) > 0 && b.Prune {
+	if len(classes) > 0 {
 		return b.speculate(classes, targetFor, args)
 	}
 	lookUp, aux := ssa.FindInterface, int64(selector)
