@@ -13,6 +13,9 @@ import (
 // result; the rest charges the upcall's Go frames to -Xss, since overflowing Go's stack is fatal.
 const upcallSlots = 64
 
+// maxUpcalls keeps Go's stack within its limit of 1 GB however large -Xss is.
+const maxUpcalls = 100_000
+
 // Call runs exactly the method m, whose class has been initialised if it is static. A reference that it returns
 // is raw.
 func (t *Thread) Call(m *class.Method, args ...Arg) Value {
@@ -20,7 +23,7 @@ func (t *Thread) Call(m *class.Method, args ...Arg) Value {
 	distance := t.frameSlots() + code.HeaderSlots
 	entry := caller - thread.Frame(distance)*8
 	frame := entry - upcallSlots*8
-	if t.Overflows(frame) && !t.mayUseReserve(frame) {
+	if t.Overflows(frame) && !t.mayUseReserve(frame) || t.upcalls == maxUpcalls {
 		t.Rethrow(t.newStackOverflow())
 	}
 	*entry.Header() = thread.Header{Link: code.Link{Next: pc, Distance: uint16(distance)}}
@@ -29,7 +32,9 @@ func (t *Thread) Call(m *class.Method, args ...Arg) Value {
 		*frame.Slot(code.SlotOf(i)) = uint64(arg.Value())
 	}
 	t.FP, t.PC = frame, m.Record().Entry
+	t.upcalls++
 	threw := t.execute(entry)
+	t.upcalls--
 	if t.FP, t.PC = caller, pc; threw {
 		panic(thrown{})
 	}

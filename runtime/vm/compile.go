@@ -83,11 +83,10 @@ func (vm *VM) wakeCompiler() {
 
 func (vm *VM) compileInBackground() {
 	runtime.LockOSThread()
-	t, err := vm.newThread(nil, Handle{}, true, 0)
+	t, err := vm.newThread(nil, Handle{}, true, noJava)
 	if err != nil {
 		return // with no memory for a stack, the program stays interpreted
 	}
-	vm.threads.discount(t)
 	t.SetNativeName("Compiler")
 	t.LeaveSafe()
 	vm.background.thread.Store(t)

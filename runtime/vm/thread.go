@@ -43,6 +43,7 @@ type Thread struct {
 	surveyed        stackSurvey
 	initializing    bool
 	constantNesting int
+	upcalls         int
 	// eager is how many more polls are sampled whatever the budget.
 	eager        int
 	whileBlocked func(wait func())

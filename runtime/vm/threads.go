@@ -27,6 +27,8 @@ type threadTable struct {
 
 const (
 	minStackSize = 136 << 10
+	// noJava is the stack size of a thread of the VM's own, which runs no Java code and is not counted.
+	noJava = 1
 	// spareThreads are left for Go's runtime, which dies if it cannot start one.
 	spareThreads = 64
 )
@@ -97,7 +99,9 @@ func (vm *VM) newThread(self *Thread, object Handle, daemon bool, stackSize uint
 	}
 	vm.world.Add(self.base(), &t.Thread, func() {
 		vm.Collector.Attach(&t.Mutator)
-		vm.threads.count(t, 1)
+		if stackSize != noJava {
+			vm.threads.count(t, 1)
+		}
 		vm.threads.mu.Lock()
 		defer vm.threads.mu.Unlock()
 		t.ID = uint32(vm.threads.byID.add(t)) + 1
@@ -141,6 +145,7 @@ func (t *Thread) Start(object Handle) {
 	if stackSize == 0 {
 		stackSize = t.VM.StackSize
 	}
+	stackSize = max(stackSize, minStackSize)
 	if t.VM.reserveThread() {
 		if child, err := t.VM.newThread(t, object, daemon, stackSize); err == nil {
 			go child.run()
@@ -192,14 +197,6 @@ func (t *Thread) retire() {
 		t.VM.threads.count(t, -1)
 		t.Notify(t.Object, true)
 	})
-}
-
-// discount takes a thread of the VM's own out of the counts.
-func (table *threadTable) discount(t *Thread) {
-	table.count(t, -1)
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	table.started--
 }
 
 // count counts t in or out.
