@@ -22,12 +22,30 @@ func (a *analysis) holder(path []uint32, leaked func(node uint32) bool) holder {
 		root := a.rootName(path[0])
 		return holder{kindRoot, root, "the " + root}
 	}
-	field, owner := a.Edge(path[i-1], path[i])
+	h, outer := a.field(path[i-1], path[i]), i
+	for outer > 0 && a.isLibraryPart(path[outer-1]) {
+		outer--
+	}
+	if outer == i || outer == 0 || a.role(path[outer-1]) == thread {
+		return h
+	}
+	own := a.field(path[outer-1], path[outer])
+	own.phrase += ", through " + h.name
+	return own
+}
+
+// isLibraryPart tells whether an object's fields are none of the programmer's, as those of a StringBuilder or a thread pool.
+func (a *analysis) isLibraryPart(node uint32) bool {
+	return a.role(node) == container || a.role(node) != thread && !a.isClass(node) && a.Class(node).LoaderID == 0
+}
+
+func (a *analysis) field(from, to uint32) holder {
+	field, owner := a.Edge(from, to)
 	if owner == nil {
-		owner = a.Class(path[i-1])
+		owner = a.Class(from)
 	}
 	name := hprof.SourceName(owner.Name) + "." + field
-	if a.isClass(path[i-1]) {
+	if a.isClass(from) {
 		return holder{kindStatic, name, "the static field " + name}
 	}
 	return holder{kindField, name, "the field " + name}

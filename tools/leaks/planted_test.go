@@ -24,6 +24,8 @@ func TestTheFirstFindingNamesTheCause(t *testing.T) {
 		{"queue", "static_field Planted.QUEUE: 20000 Planted$Session", `\.item$`},
 		{"chain", "static_field Planted.chain: 20000 Planted$Link", `^system class static chain$`},
 		{"buffers", "static_field Planted.HOOKS: 4 byte[]", `\.elementData \[\d\]$`},
+		{"log", "static_field Planted.LOG: 1 ", `static LOG \.value$`},
+		{"finalizers", "static_field java.lang.ref.Finalizer.", `\.referent$`},
 		{"shared", "static_field Planted.", `static (QUEUE|SESSIONS)`},
 	}
 	onBoth(t, func(t *testing.T, vm string) {

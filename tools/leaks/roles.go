@@ -25,7 +25,7 @@ func rolesOf(classes []*hprof.Class) []role {
 	for i, c := range classes {
 		switch {
 		case c.IsArray() && len(c.Name) > len("[B"), strings.HasPrefix(c.Name, "java.lang.ThreadLocal$ThreadLocalMap"),
-			libraries.MatchString(c.Name) && collections.MatchString(c.Name):
+			c.Name == "java.lang.ref.Finalizer", libraries.MatchString(c.Name) && collections.MatchString(c.Name):
 			roles[i] = container
 		case c.Is("java.lang.Thread"):
 			roles[i] = thread

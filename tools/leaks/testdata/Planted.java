@@ -26,6 +26,13 @@ public class Planted {
         final Session session = new Session();
     }
 
+    static class Handle extends Session {
+        @SuppressWarnings({"deprecation", "removal"})
+        protected void finalize() throws InterruptedException {
+            Thread.sleep(Long.MAX_VALUE);
+        }
+    }
+
     public static class Plugin {
         static final byte[] TABLE = new byte[Integer.getInteger("table", 300_000)];
     }
@@ -47,6 +54,7 @@ public class Planted {
     static final Bus BUS = new Bus();
     static final List<Object> HOOKS = new ArrayList<>();
     static final List<String> TEXTS = new ArrayList<>();
+    static final StringBuilder LOG = new StringBuilder();
     static Link chain;
 
     static void times(int count, java.util.function.IntConsumer action) {
@@ -69,6 +77,8 @@ public class Planted {
             case "threadlocal": inWorkers(1, () -> times(COUNT, i -> HISTORY.get().add(new Session()))); break;
             case "threadlocals": inWorkers(20, () -> times(1000, i -> HISTORY.get().add(new Session()))); break;
             case "listeners": times(1000, i -> BUS.listeners.add(new Window())); break;
+            case "log": times(COUNT, i -> LOG.append(new char[500])); break;
+            case "finalizers": times(COUNT, i -> new Handle()); System.gc(); break;
             case "texts": times(3000, i -> TEXTS.add(new String("<i>\u043f\u0440\u0438\u0432\u0435\u0442\n".toCharArray()))); break;
             case "loaders":
                 for (int i = 0; i < 30; i++) HOOKS.add(new PluginLoader().define().getConstructor().newInstance());
