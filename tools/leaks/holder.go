@@ -2,10 +2,11 @@ package leaks
 
 import (
 	"regexp"
-	"strings"
 
 	"govm/tools/hprof"
 )
+
+const finalizerQueue = "java.lang.ref.Finalizer.queue"
 
 // holder is the reference that a programmer would call the cause.
 type holder struct{ kind, name, phrase string }
@@ -14,8 +15,11 @@ type holder struct{ kind, name, phrase string }
 func (a *analysis) holder(path []uint32, leaked func(node uint32) bool) holder {
 	i := len(path) - 1
 	for ; i > 0 && (a.role(path[i-1]) == container || leaked(path[i-1])); i-- {
-		if a.Class(path[i-1]).Name == "java.lang.ThreadLocal$ThreadLocalMap$Entry" {
+		switch a.Class(path[i-1]).Name {
+		case "java.lang.ThreadLocal$ThreadLocalMap$Entry":
 			return a.threadLocal(path[:i])
+		case "java.lang.ref.Finalizer": // the shortest path may go through the list of all of them instead
+			return holder{kindStatic, finalizerQueue, "the queue of objects that wait for finalize()"}
 		}
 	}
 	if i == 0 {
@@ -78,7 +82,7 @@ func (h holder) advice() string {
 		return "call remove() on the ThreadLocal in a finally block; a pool's threads outlive their tasks"
 	case h.kind == kindRoot:
 		return "hold less at a time, or let go of the objects sooner"
-	case strings.HasPrefix(h.name, "java.lang.ref."):
+	case h.name == finalizerQueue:
 		return "look at what the Finalizer thread is doing, and close these objects instead of leaving them to it"
 	case regexp.MustCompile(`(?i)(listener|observer|subscri|callback|handler)[^.]*$`).MatchString(h.name):
 		return "unregister each listener when its owner is done"

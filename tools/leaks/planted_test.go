@@ -25,7 +25,7 @@ func TestTheFirstFindingNamesTheCause(t *testing.T) {
 		{"chain", "static_field Planted.chain: 20000 Planted$Link", `^system class static chain$`},
 		{"buffers", "static_field Planted.HOOKS: 4 byte[]", `\.elementData \[\d\]$`},
 		{"log", "static_field Planted.LOG: 1 ", `static LOG \.value$`},
-		{"finalizers", "static_field java.lang.ref.Finalizer.", `\.referent$`},
+		{"finalizers", "static_field java.lang.ref.Finalizer.queue: 19999 Planted$Handle", `\.referent$`},
 		{"shared", "static_field Planted.", `static (QUEUE|SESSIONS)`},
 	}
 	onBoth(t, func(t *testing.T, vm string) {

@@ -78,7 +78,7 @@ public class Planted {
             case "threadlocals": inWorkers(20, () -> times(1000, i -> HISTORY.get().add(new Session()))); break;
             case "listeners": times(1000, i -> BUS.listeners.add(new Window())); break;
             case "log": times(COUNT, i -> LOG.append(new char[500])); break;
-            case "finalizers": times(COUNT, i -> new Handle()); System.gc(); break;
+            case "finalizers": times(COUNT, i -> HOOKS.add(new Handle())); HOOKS.clear(); System.gc(); break;
             case "texts": times(3000, i -> TEXTS.add(new String("<i>\u043f\u0440\u0438\u0432\u0435\u0442\n".toCharArray()))); break;
             case "loaders":
                 for (int i = 0; i < 30; i++) HOOKS.add(new PluginLoader().define().getConstructor().newInstance());
