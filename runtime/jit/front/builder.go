@@ -294,7 +294,7 @@ func (b *builder) join(n *node) {
 const loopRounds = 10
 
 func (b *builder) openLoop(n *node) {
-	n.header, n.locks = b.NewBlock(loopRounds*b.block.Frequency), b.locks
+	n.header, n.locks = b.NewHeader(loopRounds*b.block.Frequency), b.locks
 	for i := range b.slots {
 		if slot := code.SlotOf(i); n.assigned.has(slot) && b.liveBefore(n.start).has(slot) && b.kind(n.start, slot) != ssa.Void {
 			t := b.kind(n.start, slot)

@@ -242,6 +242,13 @@ func (f *Func) NewBlock(frequency float64) *Block {
 	return f.Blocks[len(f.Blocks)-1]
 }
 
+// NewHeader adds a loop's first block. It is marked at once, as its phis lack arguments until the loop is built.
+func (f *Func) NewHeader(frequency float64) *Block {
+	header := f.NewBlock(frequency)
+	header.Loop = &Loop{Header: header}
+	return header
+}
+
 // New returns a value that is in no block yet.
 func (f *Func) New(op Op, t Type, args ...*Value) *Value {
 	if len(f.spare) == 0 {
