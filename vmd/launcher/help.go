@@ -68,5 +68,9 @@ const ExtraHelp = `  -XmsSIZE, -XmxSIZE      initial and largest heap; a SIZE ma
   --patch-module M=PATH   override or add to a module's classes
   --enable-native-access M[,M...]
                           modules that may call restricted methods
+  --illegal-native-access=allow|warn|deny
+  --sun-misc-unsafe-memory-access=allow|warn|debug|deny
+                          what JDK 25 does about such calls
+  --finalization=disabled never run finalize methods
   --source VERSION        run a source file of that language version
 `

@@ -26,6 +26,7 @@ func Register(table vm.Natives) {
 	table["java/lang/Runtime"] = runtimeNatives
 	table["java/lang/Shutdown"] = shutdown
 	table["java/lang/Thread"] = threadNatives
+	table[identifiersClass] = threadIdentifiers
 	table["java/lang/ClassLoader"] = classLoader
 	table["java/lang/Module"] = module
 	table["jdk/internal/loader/BootLoader"] = bootLoader
