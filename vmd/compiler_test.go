@@ -113,7 +113,7 @@ func TestACompiledLoopLetsGoCollect(t *testing.T) {
 
 func TestAFullCodeCacheOnlySlowsTheProgram(t *testing.T) {
 	s := load(t, "Allocating")
-	result := s.run("-Xcomp -XX:ReservedCodeCacheSize=16k -XX:+PrintCompilation")
+	result := s.run("-Xcomp -XX:ReservedCodeCacheSize=64k -XX:+PrintCompilation")
 	s.find(result.Stdout, `^500001500000 `)
 	if tries := strings.Count(result.Stdout, "Allocating::length "); tries > 2 {
 		t.Errorf("one method was compiled %d times", tries)
@@ -147,8 +147,8 @@ func TestASystemWithoutExecutableMemoryOnlySlowsTheProgram(t *testing.T) {
 func TestClassesWithCompiledCodeUnloadAndFreeIt(t *testing.T) {
 	s := load(t, "Unloading")
 	for _, name := range collectorNames() {
-		result := s.run(ownMethods + " -XX:ReservedCodeCacheSize=16k -Xmx16m -XX:+Use" + name + "GC")
-		s.find(result.Stdout, `^unloaded 25 freed 25 of 16384 in CodeCacheManager timed true$`)
+		result := s.run(ownMethods + " -XX:ReservedCodeCacheSize=64k -Xmx16m -XX:+Use" + name + "GC")
+		s.find(result.Stdout, `^unloaded 25 freed 25 of 65536 in CodeCacheManager timed true$`)
 		s.find(result.Stderr, `\A\z`)
 	}
 }

@@ -32,6 +32,12 @@ func TestPrograms(t *testing.T) {
 				modes = append(modes, vmtest.Mode{Name: "eager", Flags: []string{"-XX:CompileThreshold=100", "-XX:+UseZGC", "-Xmx64m"}, Patience: 2},
 					vmtest.Mode{Name: "moving", Flags: []string{"-Xint", "-XX:+UseSerialGC", "-Xmn1m"}, Patience: 2})
 			}
+			if group.Name() == "hot" {
+				modes = append(modes, compiling("eager", "-Xcomp"))
+				for _, name := range collectorNames() {
+					modes = append(modes, compiling(name, "-Xbatch -XX:CompileThreshold=200 -Xmx64m -XX:+Use"+name+"GC"))
+				}
+			}
 			vmtest.Compare(t, filepath.Join(folder, group.Name()), modes...)
 		})
 	}

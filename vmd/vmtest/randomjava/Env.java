@@ -44,15 +44,15 @@ final class Env {
 
     int lo, hi, off, divisor, stride;
     volatile int flag;
-    boolean rare;
+    boolean rare, isChain;
     int[] ia, ib; long[] la; float[] fa; double[] da; byte[] ba; short[] sa; char[] ca; boolean[] za;
     int[][] grid;
     Box shared, other, chain;
     Shape shape;
     Shape[] shapes = {new Square(), new Tile(), new Triangle(), new Circle()};
     Polygon polygon;
-    Object object;
-    Object[] objects;
+    Object object, mixed;
+    Object[] objects, mixtures;
     String text;
     IntUnaryOperator function = x -> x + 1;
 
@@ -90,6 +90,7 @@ final class Env {
         other = odd(4) ? shared : new Box(i(), l());
         chain = new Box(1, 2);
         chain.next = new Box(3, 4);
+        chain.next.next = new Box(5, 6);
         objects = odd(3) ? new Shape[8] : new Object[8];
         text = odd(4) ? "€".repeat(length()) : "ab".repeat(40);
     }
@@ -104,6 +105,9 @@ final class Env {
         shape = odd(20) ? null : shapes[next(wild ? 4 : kinds)];
         polygon = (Polygon) shapes[next(wild ? 3 : Math.min(3, kinds))];
         Object[] choices = {"text", 7, shape, other, ia, shapes, null, 2.5};
+        isChain = next(2) == 0;
+        mixed = isChain ? chain : new int[] {0x7ABCDEF0, 0x7ABCDEF0, 0x7ABCDEF0, 0x7ABCDEF0};
+        mixtures = isChain ? new Box[] {chain} : new Object[] {mixed};
         object = choices[next(wild ? 8 : kinds)];
     }
 

@@ -115,6 +115,8 @@ func (g *generator) produce(name string) string {
 			return "lo"
 		}
 		return g.counters[len(g.counters)-1-g.IntN(2)*g.IntN(len(g.counters))]
+	case "k":
+		return g.counters[len(g.counters)-1]
 	case "jump":
 		if g.loops == 0 {
 			return "i4++;"
@@ -161,8 +163,8 @@ func (g *generator) loop(isKernel bool) string {
 	defer func() { g.loops, g.counters = g.loops-1, g.counters[:len(g.counters)-1] }()
 	rest := strings.Repeat("{stmt}", g.IntN(4))
 	if isKernel {
-		rest = strings.Repeat("{lane}\n", g.IntN(2))
+		rest = g.oneOf("", "", "", "{lane}\n", "{vector}\n", "{typed}\n")
 	}
-	first := strings.ReplaceAll(g.oneOf(grammar()["lane"]...), "{j}", index)
+	first := strings.ReplaceAll(g.oneOf(grammar()[g.oneOf("lane", "vector")]...), "{j}", index)
 	return g.expand(strings.Replace(shape, "BODY", first+"\n"+rest, 1))
 }
