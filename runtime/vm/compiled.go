@@ -114,7 +114,7 @@ func (t *Thread) serve(f jit.Frame) bool {
 			t.deoptimize(f)
 			return false
 		}
-		if f.IsInvalid() {
+		if f.IsInvalid() || t.distrusted {
 			t.Exit(arg(0).Ref())
 		}
 	case ssa.Unlock:
@@ -124,7 +124,8 @@ func (t *Thread) serve(f jit.Frame) bool {
 	default:
 		t.Result = uint64(t.throughBarrier(f, arg))
 	}
-	if f.Scope != nil && f.IsInvalid() {
+	if f.Scope != nil && (f.IsInvalid() || t.distrusted) {
+		t.distrusted = false
 		t.deoptimize(f)
 		return false
 	}
@@ -153,3 +154,7 @@ func (t *Thread) throughBarrier(f jit.Frame, arg func(int) Value) Value {
 		return Bool(t.CompareAndExchange(object, offset, arg(2).Ref(), arg(3).Ref()) == arg(2).Ref())
 	}
 }
+
+// Distrust makes t, which a pause has stopped, leave its top frame's code, so that it reads again whatever that has
+// hoisted out of a loop.
+func (t *Thread) Distrust() { t.distrusted = t.distrusted || t.PC == t.VM.inCompiled }

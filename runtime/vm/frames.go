@@ -241,7 +241,7 @@ func traitsOf(m *class.Method) (traits meta.Traits) {
 	if annotated("Ljava/lang/invoke/LambdaForm$Compiled;") || c.Name == "java/lang/reflect/Method" && m.Name == "invoke" {
 		traits |= meta.Plumbing
 	}
-	for s := c; s != nil && c.Unchecked; s = s.Super {
+	for s := c; s != nil && (c.Unchecked || c.Loader.IsBoot()); s = s.Super {
 		if s.Name == "jdk/internal/reflect/MethodAccessorImpl" {
 			traits |= meta.Plumbing
 		}

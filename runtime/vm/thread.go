@@ -41,6 +41,7 @@ type Thread struct {
 	// jumped is set by a native that has left another frame on top, to run from the PC.
 	jumped          bool
 	surveyed        stackSurvey
+	distrusted      bool
 	initializing    bool
 	constantNesting int
 	upcalls         int

@@ -245,6 +245,7 @@ func ignoredFlags() []row {
 		on("UseCompressedOops", layout), on("UseCompressedClassPointers", layout), on("CompactStrings", layout),
 		count("ObjectAlignmentInBytes", new(8), layout), size("CompressedClassSpaceSize", new(uintptr(1<<30)), layout),
 
+		off("UseCompactObjectHeaders", layout), off("ZGenerational", noTuning),
 		off("UseStringDeduplication", noTuning), off("ParallelRefProcEnabled", noTuning), off("UseNUMA", noTuning),
 		off("UseLargePages", noTuning), off("CMSParallelRemarkEnabled", noTuning), off("CMSParallelInitialMarkEnabled", noTuning),
 		off("UseDynamicNumberOfGCThreads", noTuning), off("UseCondCardMark", noTuning),

@@ -88,5 +88,8 @@ func newCommandInfo(t *vm.Thread, c Command) vm.Handle {
 	list := t.Handle(t.CallStatic("java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;", parameters).Ref())
 	class, name, action := permissionFor(c.Name)
 	args, descriptor := texts(t, c.Name, c.Summary, c.Impact, class, name, action)
+	if t.Class(commandInfoClass).FieldNamed("permissionClass") == nil { // it went with the security manager
+		args, descriptor = texts(t, c.Name, c.Summary, c.Impact)
+	}
 	return t.New(commandInfoClass, "("+descriptor+"ZLjava/util/List;)V", append(args, vm.Bool(true), list)...)
 }

@@ -80,6 +80,7 @@ func scopedMemoryAccess(m vm.Methods) {
 func isAccessing(t *vm.Thread, scope vm.Handle) (inUse bool) {
 	t.VM.StopTheWorld(t, func() {
 		for _, other := range t.VM.Threads() {
+			other.Distrust() // its code may have checked the scope before a loop
 			// A compiled frame's references come with its innermost method, which may be one that the access calls.
 			hasScope := false
 			for f := range other.Frames() {

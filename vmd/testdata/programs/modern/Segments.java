@@ -17,6 +17,16 @@ public class Segments {
         }
         try { escaped.get(ValueLayout.JAVA_BYTE, 0); } catch (IllegalStateException e) { System.out.println(e.getMessage()); }
 
+        // A loop that has been compiled notices that another thread closes its arena.
+        Arena shared = Arena.ofShared();
+        MemorySegment cell = shared.allocate(ValueLayout.JAVA_INT);
+        Thread reader = Thread.ofPlatform().start(() -> {
+            try { while (cell.get(ValueLayout.JAVA_INT, 0) == 0) {} } catch (IllegalStateException e) { System.out.println("closed"); }
+        });
+        Thread.sleep(500);
+        shared.close();
+        reader.join();
+
         Path first = Files.writeString(Path.of("first"), "0123456789"), second = Files.copy(first, Path.of("second"));
         Files.setLastModifiedTime(second, FileTime.fromMillis(1_234_567));
         Files.setPosixFilePermissions(second, PosixFilePermissions.fromString("rw-r-----"));
