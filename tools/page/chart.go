@@ -104,9 +104,9 @@ func (p *Page) plot(pixels []Point, dots bool, colour int) {
 
 // extremes keeps the lowest and the highest point of each column of pixels, so that no peak is lost.
 func extremes(pixels []Point) (kept []Point) {
-	for start, end := 0, 0; start < len(pixels); start = end {
-		low, high := start, start
-		for end = start + 1; end < len(pixels) && pixels[end].X == pixels[start].X; end++ {
+	for end := 0; end < len(pixels); {
+		low, high := end, end
+		for end++; end < len(pixels) && pixels[end].X == pixels[low].X; end++ {
 			if pixels[end].Y < pixels[low].Y {
 				low = end
 			} else if pixels[end].Y > pixels[high].Y {

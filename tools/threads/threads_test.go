@@ -106,7 +106,7 @@ func TestDumpsAsPeopleKeepThem(t *testing.T) {
 
 func TestTheLastCompleteDumpCounts(t *testing.T) {
 	whole := string(report.Threads(stuck("read0"), false))
-	cut := whole[:strings.Index(whole, `"victim"`)]
+	cut, _, _ := strings.Cut(whole, `"victim"`)
 	for text, want := range map[string]string{
 		whole + whole + cut: "This is dump 2 of the file's 3.\n" + stuckGrouped,
 		cut:                 "The dump is truncated after 2 threads: a fault among the others cannot show.\n1. Deadlock",
@@ -127,10 +127,10 @@ func TestQueuesThatAreNoConvoy(t *testing.T) {
 }
 
 // stepOf is 100 ms in which each thread used some milliseconds.
-func stepOf(used map[*pb.Thread]time.Duration, order ...*pb.Thread) step {
+func stepOf(used map[*pb.Thread]int, order ...*pb.Thread) step {
 	s := step{&pb.ThreadDump{Threads: order}, 100 * time.Millisecond, map[*pb.Thread]usage{}}
 	for t, ms := range used {
-		s.used[t] = usage{cpu: ms * time.Millisecond}
+		s.used[t] = usage{cpu: time.Duration(ms) * time.Millisecond}
 	}
 	return s
 }
@@ -139,7 +139,7 @@ func TestOnlyAThreadThatStaysPutSpins(t *testing.T) {
 	var steps []step
 	for _, method := range []string{"parse", "render", "parse", "parse", "parse"} {
 		busy, spinner, reader := thread(1, "busy", pb.Thread_RUNNABLE, method, "run"), thread(2, "spinner", pb.Thread_RUNNABLE, "poll"), thread(3, "reader", pb.Thread_RUNNABLE, "read0")
-		steps = append(steps, stepOf(map[*pb.Thread]time.Duration{busy: 100, spinner: 90, reader: 5}, reader, spinner, busy))
+		steps = append(steps, stepOf(map[*pb.Thread]int{busy: 100, spinner: 90, reader: 5}, reader, spinner, busy))
 	}
 	top := rank(1, steps, 2)
 	if len(top.Findings) != 1 || top.Findings[0].Title != `Spinning thread: "spinner" stays in App.poll` ||
@@ -153,7 +153,7 @@ func sampled() *Profile {
 	p := newProfile(1, 100*time.Millisecond)
 	for _, worker := range []*pb.Thread{thread(1, "w", pb.Thread_SLEEPING, "rest", "run"), thread(1, "w", pb.Thread_RUNNABLE, "<b>work", "<b>work", "run")} {
 		collector, reader := thread(0, "GC", pb.Thread_STATE_UNSPECIFIED), thread(2, "r", pb.Thread_RUNNABLE, "read0")
-		p.add(stepOf(map[*pb.Thread]time.Duration{worker: 30, collector: 15, reader: 5}, worker, collector, reader))
+		p.add(stepOf(map[*pb.Thread]int{worker: 30, collector: 15, reader: 5}, worker, collector, reader))
 	}
 	p.settle()
 	return p
