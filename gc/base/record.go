@@ -47,11 +47,12 @@ func (b *Base) Pauses() uint64 { return b.pauses.Load() }
 // has set ID, Kind, Cause and whatever else it knows. The world must be stopped.
 func (b *Base) BeginPause(known gc.Pause) *gc.Pause {
 	p := &b.pause
+	halfMoved := awaitsFull(p)
 	*p = known
 	p.Steps = b.steps[:0]
 	b.RetireBuffers()
 	b.indexImmortal()
-	if !p.Escalated { // else the heap was verified a moment ago, or is as a failed promotion left it
+	if !p.Escalated && !halfMoved { // an escalated pause follows a verification at once
 		b.verify("before")
 	}
 	p.Before, p.MetaspaceBefore = b.plan.Usage(), b.Host.Metaspace()
@@ -77,11 +78,13 @@ func (b *Base) EndPause() {
 	}
 	b.pauses.Add(1)
 	b.Listener.PauseEnded(p)
-	// Objects are half moved after a failed promotion, and while a relocation goes on.
-	if (!p.PromotionFailed || !p.FullFollows) && p.Kind != gc.PauseRelocateStart {
+	if !awaitsFull(p) && p.Kind != gc.PauseRelocateStart { // objects are half moved while a relocation goes on
 		b.verify("after")
 	}
 }
+
+// awaitsFull reports whether a pause has left objects half moved, for a full collection to put in order.
+func awaitsFull(p *gc.Pause) bool { return p.PromotionFailed && p.FullFollows }
 
 func (b *Base) noteCollected(whole gc.Space) {
 	b.freeAfterCollection.Store(whole.MaxCapacity - min(whole.Used, whole.MaxCapacity))

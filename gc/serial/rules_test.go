@@ -169,3 +169,16 @@ func TestRandomGraphsInRandomHeaps(t *testing.T) {
 		})
 	}
 }
+
+// Parallel runs a young collection before a full one that the program asks for, and that too may fail.
+func TestPromotionFailsBeforeARequestedCollection(t *testing.T) {
+	vm, m := start(t, func(c *gc.Config) { c.Collector = gc.Parallel })
+	m.Locals[0] = m.New(vm.Objects, 34*mb/heap.RefSize)
+	for i := range 13 {
+		m.SetElement(&m.Locals[0], i*heap.CardSize, m.Block(mb))
+	}
+	m.GC()
+	if pauses := vm.Pauses(); len(pauses) != 2 || !pauses[0].PromotionFailed || pauses[1].After.Heap.Used/mb != 34+13 {
+		t.Errorf("the pauses are %+v", pauses)
+	}
+}
