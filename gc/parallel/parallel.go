@@ -107,7 +107,9 @@ func (r *rules) resizeYoung() {
 	young := h.Config.MaxNewSize
 	_, share := policy.SplitYoung(young, h.SurvivorParts, step)
 	spare := heap.AlignDown((young-min(eden, young))/2, step)
-	h.ResizeYoung(eden, min(heap.AlignUp(r.adaptive.Survivor()+1, step), max(share, spare)))
+	// One quiet collection is no reason to give up all their room: what overflows at the next is promoted for good.
+	survivor := max(r.adaptive.Survivor()+1, h.To().Capacity()/2)
+	h.ResizeYoung(eden, min(heap.AlignUp(survivor, step), max(share, spare)))
 }
 
 // AfterFull resizes the old generation and applies the overhead limit.

@@ -93,6 +93,15 @@ func edenAfter(t *testing.T, tune func(*gc.Config)) (eden uintptr) {
 	return eden
 }
 
+func TestSurvivorSpacesShrinkByHalfAtMost(t *testing.T) {
+	vm, m := gctest.Start(t, collectors.New, gctest.Config(gc.Parallel, 96*mb))
+	for _, want := range []uintptr{2 * mb, mb, 512 * kb, 512 * kb} {
+		if m.Churn(); vm.Usage().Survivors[0].Capacity != want {
+			t.Fatalf("a survivor space has %d bytes, want %d", vm.Usage().Survivors[0].Capacity, want)
+		}
+	}
+}
+
 func TestEdenFollowsTheGoals(t *testing.T) {
 	strict := edenAfter(t, func(c *gc.Config) { c.GCTimeRatio = 9999 })
 	lax := edenAfter(t, func(c *gc.Config) { c.GCTimeRatio = 0 })
