@@ -44,7 +44,6 @@ func hasOldSlots(r *space.Region, n *note) bool {
 // collectYoung is an evacuation pause. Pending is the size of a humongous allocation that waits for it.
 func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uintptr) {
 	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
-	const fewCards, headStart = 2 << 10, 2 << 20 // each takes a millisecond at most
 	workers := g.Config.ParallelGCThreads
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseYoung, Young: kind, Cause: cause, Workers: workers})
 	if g.cycle.stage == marking && len(g.cycle.spans) != 0 {
@@ -65,9 +64,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	g.old.Restart(g.old.Current(), g.regions.Limit)
 	share := g.regions.Bytes(g.survivorLimit) / uintptr(workers*buffersPerWorker) &^ 7
 	plan.Carded, plan.BufferSize = g.carded, min(max(share, smallestBuffer), largestBuffer)
-	if sample.YoungWork.Plus(sample.OldWork).Cards < fewCards {
-		plan.HeadStart = headStart
-	}
+	plan.HeadStart = trace.HeadStart(int(sample.YoungWork.Plus(sample.OldWork).Cards))
 	g.Step("Choose Collection Set")
 
 	started := time.Now()

@@ -16,6 +16,9 @@ func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 		seen, placement := h.Pauses(), h.Policy.Place(size)
 		if placement != InOld {
 			if at := h.AllocateIn(&h.Eden, m, size); at != 0 {
+				if seen == 0 {
+					h.expectFirstPause()
+				}
 				return at, nil
 			}
 		}
@@ -41,6 +44,14 @@ func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 			base.ThreadOf(m).Count(size)
 			return at, nil
 		}
+	}
+}
+
+// expectFirstPause has the survivor space backed once Eden is nearly full. Later pauses go by the one before.
+func (h *Heap) expectFirstPause() {
+	const most = 4 << 20
+	if eden := h.Eden.Capacity(); h.Eden.Used() > eden-eden/4 {
+		h.To().Expect(most)
 	}
 }
 

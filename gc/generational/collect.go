@@ -1,6 +1,7 @@
 package generational
 
 import (
+	"bytes"
 	"cmp"
 
 	"govm/gc"
@@ -47,6 +48,9 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	plan := trace.Evacuation{
 		Survivor: to, Old: &h.growingOld, Threshold: h.Tenuring.Threshold,
 		BufferSize: min(max(share, smallestBuffer), largestBuffer), Carded: h.carded[:], Soft: h.SoftPolicy(false),
+	}
+	if h.YoungWorkers > 1 {
+		plan.HeadStart = trace.HeadStart(bytes.Count(h.carded[0].Cards(), []byte{heap.CardDirty}))
 	}
 	if h.Sweeper != nil {
 		plan.Old, plan.FillsCarded = h.Sweeper.BeforeYoung()

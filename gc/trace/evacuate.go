@@ -32,6 +32,15 @@ type Evacuation struct {
 	Soft      SoftPolicy
 }
 
+// HeadStart returns the head start for an evacuation that has so many dirty cards to scan.
+func HeadStart(dirtyCards int) uintptr {
+	const fewCards, headStart = 2 << 10, 2 << 20 // each takes a millisecond at most
+	if dirtyCards < fewCards {
+		return headStart
+	}
+	return 0
+}
+
 // Evacuated is the outcome of an evacuation.
 type Evacuated struct {
 	Ages gc.Ages
