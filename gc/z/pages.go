@@ -110,10 +110,8 @@ func (h *Heap) takeFrom(slot *atomic.Pointer[page], least, most uintptr) heap.Sp
 	}
 }
 
-// freePage returns a page's memory, first to the threads that wait for some. A huge object waits for the end of the
-// cycle, since it would take every free page the moment that there are enough, and leave relocation no target.
+// freePage returns a page's memory, first to the threads that wait for some.
 func (h *Heap) freePage(p *page) {
-	const hugeShare = 8
 	p.SetTop(p.Range.Start) // the stress mode poisons it
 	h.lock.Lock()
 	defer h.lock.Unlock()
@@ -122,7 +120,6 @@ func (h *Heap) freePage(p *page) {
 	t.all[p.index], last.index = last, p.index
 	t.all, t.spare = t.all[:len(t.all)-1], append(t.spare, p)
 	h.memory.give(p.Range)
-	if len(h.stalled) != 0 && h.stalled[0].size <= h.Config.MaxHeapSize/hugeShare {
-		h.grant()
-	}
+	h.vacated += p.Range.Size()
+	h.grant()
 }

@@ -33,6 +33,8 @@ type waiters struct {
 	// retrying counts the threads that were told to try the current page again and have not yet. No cycle starts
 	// meanwhile, as it would take that page from them.
 	retrying atomic.Int32
+	// vacated is how much the cycle in progress has freed.
+	vacated uintptr
 }
 
 // enlist adds the caller to a queue. It holds the lock.
@@ -89,6 +91,9 @@ func (h *Heap) releaseFirst() {
 
 func (h *Heap) provide(w *waiter) bool {
 	if w.size > h.smallLimit {
+		if h.awaitsCycleEnd(w.size) {
+			return false
+		}
 		if w.granted = h.memory.take(heap.AlignUp(w.size, granule), true); w.granted.Start == 0 {
 			return false
 		}
@@ -106,11 +111,18 @@ func (h *Heap) provide(w *waiter) bool {
 	return true
 }
 
+// awaitsCycleEnd reports whether an object is huge and needs what the cycle in progress frees. It would take every
+// free page the moment that there are enough, and leave relocation no target.
+func (h *Heap) awaitsCycleEnd(size uintptr) bool {
+	const hugeShare = 8
+	return size > h.memory.limit/hugeShare && h.memory.used.Load()+h.vacated+size > h.memory.limit
+}
+
 // failStalls ends the wait of the threads that have had their last chance. It follows a cycle.
 func (h *Heap) failStalls() {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	h.memory.sliding = false
+	h.memory.sliding, h.vacated = false, 0
 	for h.grant(); len(h.stalled) != 0 && h.stalled[0].cycles >= lastChance; h.grant() {
 		h.stalled[0].err = gc.ErrHeapSpace
 		h.releaseFirst()

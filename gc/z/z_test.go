@@ -320,3 +320,30 @@ func BenchmarkZ(b *testing.B) {
 	config.Collector, config.CPUs = gc.Z, 2
 	gctest.Benchmark(b, collectors.New, config)
 }
+
+func TestAHugeObjectGetsWhatACycleFreesOnlyAtItsEnd(t *testing.T) {
+	vm, m, cycle := stepped(t, 32<<20)
+	m.Hold(0, 20<<20)
+	m.GC()
+	m.GC()
+	m.Locals[0] = 0
+	allocated := make(chan struct{})
+	cycle(func(at moment) {
+		if at != (moment{gc.PhaseRelocate, false}) {
+			return
+		}
+		m.Block(5 << 20) // this much was free all along
+		go func() {
+			other := vm.NewThread()
+			other.Block(16 << 20)
+			other.Exit()
+			close(allocated)
+		}()
+		select {
+		case <-allocated:
+			t.Error("the object was allocated in mid-cycle")
+		case <-time.After(100 * time.Millisecond):
+		}
+	})
+	vm.Blocked(&m.Mutator, func() { <-allocated })
+}
