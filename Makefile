@@ -22,7 +22,7 @@ lint:
 demo: build
 	@$(WITH_JDK) examples/demo.sh
 
-# BENCH passes options: make bench BENCH='-only Recursion -scale 2'
+# BENCH passes options: make bench BENCH='-only Recursion -scale 2', or BENCH=-collectors
 bench:
 	@$(WITH_JDK) go run $(GOBUILD) ./examples/bench $(BENCH)
 

@@ -1,11 +1,11 @@
 // Command bench times the Java programs in the folders beside it on govmd and on java, as whole processes in
-// alternation, and prints govmd's time and memory as ratios of java's. `make bench` runs it.
+// alternation, and prints govmd's time and memory as ratios of java's. With -collectors it compares the collectors
+// instead. `make bench` runs it.
 package main
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -23,6 +23,7 @@ type options struct {
 	flags, only string
 	runs        int
 	scale       float64
+	collectors  bool
 }
 
 func main() {
@@ -31,6 +32,7 @@ func main() {
 	flag.StringVar(&o.only, "only", "", "run only the programs whose folder/name contains this")
 	flag.IntVar(&o.runs, "runs", 3, "runs on each VM; the one with the median time counts")
 	flag.Float64Var(&o.scale, "scale", 1, "multiplies each program's size, its first whole-number argument")
+	flag.BoolVar(&o.collectors, "collectors", false, "run the gc folder under each collector, and print a Markdown table")
 	flag.Parse()
 	log.SetFlags(0)
 	if err := run(o); err != nil {
@@ -44,6 +46,9 @@ func run(o options) error {
 		return err
 	}
 	fmt.Printf("govmd against java %s, both with %q\n\n", w.JDK.Version, o.flags)
+	if o.collectors {
+		return compareCollectors(w, o)
+	}
 	fmt.Printf("%-28s %9s %9s %6s %9s %9s %6s\n", "program", "govmd", "java", "ratio", "govmd", "java", "ratio")
 	var count, logTime, logMemory float64
 	for _, folder := range []string{"startup", "cpu/core", "cpu", "gc", "virtual"} {
@@ -56,10 +61,11 @@ func run(o options) error {
 			if !strings.Contains(name, o.only) {
 				continue
 			}
-			ours, theirs, err := measure(w, p, o)
+			results, err := measure(w, p, o, setup{vm: w.Command("govmd")}, setup{vm: w.JDKTool("java")})
 			if err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
+			ours, theirs := results[0], results[1]
 			timeRatio, memoryRatio := float64(ours.Wall)/float64(theirs.Wall), float64(ours.Memory)/float64(theirs.Memory)
 			fmt.Printf("%-28s %7.3f s %7.3f s %6.2f %6d MB %6d MB %6.2f\n",
 				name, ours.Wall.Seconds(), theirs.Wall.Seconds(), timeRatio, ours.Memory>>20, theirs.Memory>>20, memoryRatio)
@@ -67,13 +73,17 @@ func run(o options) error {
 		}
 	}
 	if count == 0 {
-		return fmt.Errorf("no program's name contains %q", o.only)
+		return noProgram(o)
 	}
 	fmt.Printf("%-28s %26.2f %26.2f\n", "geometric mean", math.Exp(logTime/count), math.Exp(logMemory/count))
 	return nil
 }
 
-func measure(w *vmtest.Workspace, p vmtest.Program, o options) (ours, theirs vmtest.Result, err error) {
+// setup is a VM and the options that only it gets.
+type setup struct{ vm, flags string }
+
+// measure runs a program on each setup in turn, and returns the median run of each. All must print the same.
+func measure(w *vmtest.Workspace, p vmtest.Program, o options, setups ...setup) ([]vmtest.Result, error) {
 	p.Timeout = 10 * time.Minute
 	for i, arg := range p.Args {
 		if size, err := strconv.Atoi(arg); err == nil {
@@ -81,26 +91,31 @@ func measure(w *vmtest.Workspace, p vmtest.Program, o options) (ours, theirs vmt
 			break
 		}
 	}
-	var results [2][]vmtest.Result
+	results := make([][]vmtest.Result, len(setups))
 	for range max(o.runs, 1) {
-		for i, vm := range []string{w.Command("govmd"), w.JDKTool("java")} {
-			result, err := w.Run(context.Background(), p, vm, strings.Fields(o.flags)...)
-			if err == nil && result.Status != 0 {
-				err = fmt.Errorf("%s exited with status %d\n%s", vm, result.Status, result.Stderr)
-			}
+		for i, s := range setups {
+			result, err := w.Run(context.Background(), p, s.vm, strings.Fields(o.flags+" "+s.flags)...)
 			if err != nil {
-				return ours, theirs, err
+				return nil, err
 			}
-			results[i] = append(results[i], result)
+			if result.Status != 0 {
+				return nil, fmt.Errorf("%s %s exited with status %d\n%s", s.vm, s.flags, result.Status, result.Stderr)
+			}
+			if results[i] = append(results[i], result); result.Stdout != results[0][0].Stdout {
+				return nil, fmt.Errorf("%v and %v print different results", setups[0], s)
+			}
 		}
 	}
-	if ours, theirs = median(results[0]), median(results[1]); ours.Stdout != theirs.Stdout {
-		err = errors.New("govmd and java print different results")
+	medians := make([]vmtest.Result, len(setups))
+	for i := range results {
+		medians[i] = median(results[i])
 	}
-	return ours, theirs, err
+	return medians, nil
 }
 
 func median(results []vmtest.Result) vmtest.Result {
 	slices.SortFunc(results, func(a, b vmtest.Result) int { return cmp.Compare(a.Wall, b.Wall) })
 	return results[len(results)/2]
 }
+
+func noProgram(o options) error { return fmt.Errorf("no program's name contains %q", o.only) }
