@@ -126,7 +126,7 @@ func TestASystemWithoutExecutableMemoryOnlySlowsTheProgram(t *testing.T) {
 	runtime.LockOSThread() // the filter passes from this thread to its children, and ends with it
 	const number, thirdArgument, load, jump, give = 0, 32, unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP, unix.BPF_RET
 	filter := []unix.SockFilter{
-		{Code: load, K: number}, {Code: jump | unix.BPF_JEQ, K: unix.SYS_MMAP, Jf: 3},
+		{Code: load, K: number}, {Code: jump | unix.BPF_JEQ, K: unix.SYS_MMAP, Jt: 1}, {Code: jump | unix.BPF_JEQ, K: unix.SYS_MPROTECT, Jf: 3},
 		{Code: load, K: thirdArgument}, {Code: jump | unix.BPF_JSET, K: unix.PROT_EXEC, Jf: 1},
 		{Code: give, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EACCES)}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
 	}
@@ -193,7 +193,7 @@ func TestReportsOfCompilationAgree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	addresses := slices.Concat(s.find(output, `^map (\w+)-(\w+) r-xs .*govm code cache`)[1:],
+	addresses := slices.Concat(s.find(output, `^map (\w+)-(\w+) r-xs `)[1:],
 		s.find(string(entries), `\A(\w+) (\w+) Counted::guessing\n(\w+) (\w+) Counted::last\n\z`)[1:])
 	n := convert(addresses, func(hex string) uint64 { value, _ := strconv.ParseUint(hex, 16, 64); return value })
 	if order := []uint64{n[0], n[2] + 1, n[2] + n[3], n[4], n[4] + 1, n[4] + n[5], n[1]}; !slices.IsSorted(order) {
