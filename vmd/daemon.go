@@ -174,6 +174,9 @@ func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
 	}
 	d.counters.AddHeap(&d.flags.Config, collector.Usage())
 	d.beans.AddHeap(&d.flags.Config, collector.Usage(), d.metaspaceLimit())
+	if d.jdk.Feature >= 21 {
+		d.beans.CountCyclePauses()
+	}
 	d.flags.OnChange = func(v *flags.Values) { collector.Tune(v.Manageable) }
 	return collector, nil
 }

@@ -7,6 +7,7 @@
 //	// args: a 'b c'       the program's arguments
 //	// stdin: text         a line of standard input; may be repeated
 //	// release: 21         the oldest JDK that compiles it
+//	// until: 21           the newest JDK on which govmd is to behave as java does
 //	// stderr: compare     standard error must match too
 //	// timeout: 120        seconds allowed; 60 by default
 //
@@ -20,6 +21,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,12 +36,12 @@ import (
 
 // Program is a compiled Java program and its header.
 type Program struct {
-	Name, Classes string
-	Flags, Args   []string
-	Stdin         string
-	CompareStderr bool
-	Timeout       time.Duration
-	release       int
+	Name, Classes  string
+	Flags, Args    []string
+	Stdin          string
+	CompareStderr  bool
+	Timeout        time.Duration
+	release, until int
 }
 
 // Load compiles the programs of a folder that the JDK is new enough for.
@@ -60,11 +62,11 @@ func (w *Workspace) Load(folder string) ([]Program, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := Program{Name: strings.TrimSuffix(filepath.Base(path), ".java"), Timeout: time.Minute}
+		p := Program{Name: strings.TrimSuffix(filepath.Base(path), ".java"), Timeout: time.Minute, until: math.MaxInt}
 		if err := p.readHeader(string(source)); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		if p.release > w.JDK.Feature {
+		if p.release > w.JDK.Feature || p.until < w.JDK.Feature {
 			continue
 		}
 		fmt.Fprintf(key, "%s %q", p.Name, source)
@@ -111,6 +113,8 @@ func (p *Program) readHeader(source string) error {
 			p.Stdin += value + "\n"
 		case "release":
 			p.release, err = strconv.Atoi(value)
+		case "until":
+			p.until, err = strconv.Atoi(value)
 		case "stderr":
 			p.CompareStderr = value == "compare"
 		case "timeout":

@@ -34,6 +34,8 @@ type memory struct {
 	managers []*manager
 	// young counts young pauses, and Z's pauses; old counts full pauses, and the cycles of CMS and Z.
 	young, old *manager
+	// concurrent, if there is one, counts the pauses of G1's cycles.
+	concurrent *manager
 
 	// mu guards what changes, here and in pools and managers. Nothing reaches a safepoint while it holds it.
 	mu sync.Mutex
@@ -122,6 +124,14 @@ func (m *memory) AddHeap(config *gc.Config, first gc.Usage, metaspaceLimit uintp
 	}
 }
 
+// CountCyclePauses gives G1 the third collector that it has since JDK 21. It follows AddHeap.
+func (m *memory) CountCyclePauses() {
+	if m.kind == gc.G1 {
+		m.concurrent = &manager{name: "G1 Concurrent GC", action: "end of concurrent GC pause", pools: m.old.pools[2:]}
+		m.managers = slices.Insert(m.managers, len(m.managers)-1, m.concurrent)
+	}
+}
+
 // AddCodeCache makes the pool of a compiler's code cache. It follows AddHeap. Pauses call read too.
 func (m *memory) AddCodeCache(read func() (used, size int)) {
 	cache := &pool{name: "CodeCache", watchable: true, read: func(sizes) gc.Space {
@@ -173,6 +183,8 @@ func (m *memory) PauseEnded(p *gc.Pause) {
 		m.credit(m.young, &c, p.Duration, m.young.pools)
 	case p.Kind == gc.PauseYoung:
 		m.credit(m.young, &c, p.Duration, m.young.pools[:2])
+	case m.concurrent != nil:
+		m.credit(m.concurrent, &c, p.Duration, m.concurrent.pools)
 	default:
 		m.cyclePauses += p.Duration
 	}

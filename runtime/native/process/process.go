@@ -64,7 +64,12 @@ func forkAndExec(t *vm.Thread, a vm.Args) vm.Value {
 		return pid, err
 	})
 	if err != nil {
-		t.Throwf(sys.IOException, "error=%d, %s", int(sys.Errno(err)), sys.Text(err))
+		const rewordedIn = 65 // JDK 21's class files: the text is from the JDK's C code, so its classes give no other sign
+		format := "error=%d, %s"
+		if t.Class("java/lang/ProcessImpl").File.Major >= rewordedIn {
+			format = "Exec failed, error: %d (%s) "
+		}
+		t.Throwf(sys.IOException, format, int(sys.Errno(err)), sys.Text(err))
 	}
 	for i, fd := range pipes {
 		heap.Elements[int32](a.Ref(streams))[i] = int32(fd)
