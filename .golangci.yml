@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [urfave_cli_no_docs]
+  build-tags: [urfave_cli_no_docs, grpcnotrace]
   allow-parallel-runners: true
 
 formatters:

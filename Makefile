@@ -1,14 +1,14 @@
-# `make` builds static binaries into bin/. Other targets: test, lint, demo, bench, docs, clean.
+# `make` builds static binaries into bin/. Other targets: test, lint, demo, bench, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
 BIN := bin
-GOBUILD := -trimpath -tags urfave_cli_no_docs
+GOBUILD := -trimpath -tags urfave_cli_no_docs,grpcnotrace
 WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: build test lint demo bench docs clean
+.PHONY: build test lint demo bench docs profile clean
 
 build:
 	go build $(GOBUILD) -o $(BIN)/ ./cmd/...
@@ -29,6 +29,9 @@ bench:
 docs:
 	go test $(GOBUILD) ./vmd/flags -run TestReference -update
 	go test $(GOBUILD) ./tools -run TestTheManualHasTheHelp -update
+
+profile: build
+	@$(WITH_JDK) examples/training/train.sh
 
 clean:
 	rm -rf bin build

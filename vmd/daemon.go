@@ -15,6 +15,7 @@ import (
 	pb "govm/proto/govmv1"
 	"govm/runtime/native"
 	"govm/runtime/native/management"
+	"govm/runtime/startup"
 	"govm/runtime/vm"
 	"govm/vmd/counters"
 	"govm/vmd/flags"
@@ -40,6 +41,9 @@ type daemon struct {
 	listeners listeners
 
 	firstOutOfMemory sync.Once
+	// missing is the snapshot that this run would have used, if it has to be built.
+	missing      *startup.Snapshot
+	writeProfile func() error
 }
 
 func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups, start time.Time) (*daemon, error) {
@@ -61,6 +65,9 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 	d.beans = management.New(managed{d}, start)
 	config := d.config(groups)
 	if config.Compilation, err = d.compilation(start); err != nil {
+		return nil, err
+	}
+	if err = d.chooseBoot(&config); err != nil {
 		return nil, err
 	}
 	if d.vm, err = vm.New(config); err != nil {
@@ -208,4 +215,10 @@ func (d *daemon) halt(int) {
 		d.log.Exit(d.vm.Collector.Usage(), d.vm.Metaspace())
 	}
 	_ = d.server.Close() // the next VM removes a file that stays behind
+	if d.writeProfile != nil {
+		if err := d.writeProfile(); err != nil {
+			warn("StartupProfileFile", err.Error())
+		}
+	}
+	d.buildLater()
 }

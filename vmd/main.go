@@ -77,6 +77,9 @@ func run(args []string, start time.Time) error {
 	if launch.Flags.PrintFlagsFinal {
 		fmt.Printf("%s", report.FlagTable(launch.Flags.Settings()))
 	}
+	if launch.Flags.DumpSharedSpaces {
+		return dump(launch, jdk, start)
+	}
 	if launch.LacksProgram() {
 		return errUsage
 	}

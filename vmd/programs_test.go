@@ -21,7 +21,7 @@ func TestPrograms(t *testing.T) {
 			modes := []vmtest.Mode{vmtest.Plain()}
 			// The other groups allocate by the gigabyte, which would take millions of collections.
 			if group.Name() == "core" || group.Name() == "dynamic" {
-				modes = append(modes, vmtest.Stress())
+				modes = append(modes, vmtest.Cold(), vmtest.Stress())
 			}
 			if group.Name() == "standins" {
 				modes = append(modes, vmtest.Mode{Name: "bytecode", Flags: []string{"-XX:-UseStandIns"}, Patience: 2},

@@ -12,7 +12,6 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/classfile"
-	"govm/runtime/code"
 	"govm/runtime/meta"
 )
 
@@ -52,7 +51,7 @@ type Class struct {
 	InstanceSize, StaticSize uintptr
 	StaticRefs               int
 
-	Array    atomic.Pointer[Class]
+	Array    ArraySlot
 	NestHost atomic.Pointer[Class]
 	Linked   atomic.Bool
 	// Mu guards the growth of the class's tables. Its holder never reaches a safepoint.
@@ -72,8 +71,10 @@ type Class struct {
 	virtualEnd   uint32
 	resolved     atomic.Pointer[[]atomic.Pointer[Entry]]
 	methodIndex  atomic.Pointer[map[signature]*Method]
-	selectors    map[*Method]heap.Meta
+	selectors    map[heap.Meta]heap.Meta
 	intrinsics   []*Method
+	// saved is set for a class from the start-up snapshot.
+	saved *savedClass
 }
 
 // Field is a field. A static one's offset is in the mirror.
@@ -91,7 +92,7 @@ type Method struct {
 	Class *Class
 	Meta  heap.Meta
 	// Body is set before the record's entry points into it.
-	Body atomic.Pointer[code.Body]
+	Body BodySlot
 }
 
 // Site names an instruction.
@@ -132,7 +133,11 @@ func (c *Class) Resolved(index uint16) *atomic.Pointer[Entry] {
 	if c.resolved.Load() == nil {
 		c.resolved.CompareAndSwap(nil, new(make([]atomic.Pointer[Entry], c.File.Pool.Len())))
 	}
-	return &(*c.resolved.Load())[index]
+	slot := &(*c.resolved.Load())[index]
+	if c.saved != nil && slot.Load() == nil {
+		c.reviveEntry(index, slot)
+	}
+	return slot
 }
 
 // Mirror returns the class's java.lang.Class.

@@ -49,8 +49,11 @@ func (c *Class) OnlyTarget(m *Method) (target *Method) {
 	defer hierarchy.Unlock()
 	for all, i := []*Class{c}, 0; i < len(all); i++ {
 		sub := all[i]
-		if len(all)+len(sub.subclasses) > maxClasses {
+		if len(all)+len(sub.subclasses)+len(sub.savedSubclasses()) > maxClasses {
 			return nil
+		}
+		for _, id := range sub.savedSubclasses() {
+			all = append(all, withID(id))
 		}
 		if all = append(all, sub.subclasses...); sub.Flags.Has(classfile.Abstract) {
 			continue

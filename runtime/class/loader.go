@@ -56,14 +56,22 @@ func (l *Loader) String() string { return l.Label }
 func (l *Loader) Find(name string) *Class {
 	names.RLock()
 	defer names.RUnlock()
-	return l.classes[name]
+	return l.given(name)
+}
+
+func (l *Loader) given(name string) *Class {
+	c := l.classes[name]
+	if c == nil && l.IsBoot() {
+		return savedNamed(name)
+	}
+	return c
 }
 
 // Record notes that l gives c for its name, unless it gives one already, and returns the one that it gives.
 func (l *Loader) Record(c *Class) (*Class, error) {
 	names.Lock()
 	defer names.Unlock()
-	if known := l.classes[c.Name]; known != nil {
+	if known := l.given(c.Name); known != nil {
 		return known, nil
 	}
 	if rule := constraintOn(c.Name, l); rule != nil {
@@ -104,13 +112,13 @@ func Constrain(descriptor string, a, b *Loader) string {
 }
 
 func constrain(name string, a, b *Loader) bool {
-	if c := a.classes[name]; c != nil && b.classes[name] != nil {
-		return c == b.classes[name]
+	if c := a.given(name); c != nil && b.given(name) != nil {
+		return c == b.given(name)
 	}
 	var rules [2]*constraint
 	for i, l := range [...]*Loader{a, b} {
 		if rules[i] = constraintOn(name, l); rules[i] == nil {
-			rules[i] = &constraint{[]*Loader{l}, l.classes[name]}
+			rules[i] = &constraint{[]*Loader{l}, l.given(name)}
 		}
 	}
 	kept, merged := rules[0], rules[1]

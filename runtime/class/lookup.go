@@ -199,13 +199,18 @@ func (c *Class) Selector(m *Method) heap.Meta {
 	}
 	c.Mu.Lock()
 	defer c.Mu.Unlock()
+	if c.selectors[m.Meta] == 0 {
+		selector, _ := meta.NewSlice[meta.Method](c.Arena, 1)
+		c.addSelector(m.Meta, selector)
+	}
+	return c.selectors[m.Meta]
+}
+
+func (c *Class) addSelector(method, selector heap.Meta) {
 	if c.selectors == nil {
-		c.selectors = make(map[*Method]heap.Meta)
+		c.selectors = make(map[heap.Meta]heap.Meta)
 	}
-	if c.selectors[m] == 0 {
-		c.selectors[m], _ = meta.NewSlice[meta.Method](c.Arena, 1)
-	}
-	return c.selectors[m]
+	c.selectors[method] = selector
 }
 
 // Polymorphic returns the signature-polymorphic method of that name that c declares, or nil.

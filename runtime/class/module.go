@@ -21,6 +21,9 @@ type Module struct {
 
 	readsUnnamed bool
 	edges        map[edge]struct{}
+	// savedPlace is one more than the module's place in the start-up snapshot, or 0.
+	savedPlace uint32
+	savedEdges []savedEdge
 }
 
 // edge says that a module exports a package to another, or reads the other if there is no package.
@@ -36,6 +39,7 @@ type Package struct {
 	// Source is where the package's first class came from, and nil until it has one.
 	Source           atomic.Pointer[string]
 	toAll, toUnnamed bool
+	savedPlace       uint32
 }
 
 func (m *Module) String() string {
@@ -83,6 +87,11 @@ func (l *Loader) Packages() (all []*Package) {
 	return all
 }
 
+func (m *Module) hasEdge(e edge) bool {
+	_, added := m.edges[e]
+	return added || m.hasSavedEdge(e)
+}
+
 func (m *Module) addEdge(e edge) {
 	if m.edges == nil {
 		m.edges = make(map[edge]struct{})
@@ -122,8 +131,7 @@ func (m *Module) Reads(other *Module) bool {
 	}
 	names.RLock()
 	defer names.RUnlock()
-	_, reads := m.edges[edge{nil, other}]
-	return reads || m.readsUnnamed && other.Name == ""
+	return m.readsUnnamed && other.Name == "" || m.hasEdge(edge{nil, other})
 }
 
 // IsExportedTo reports whether classes in other may use p's public ones.
@@ -134,6 +142,5 @@ func (p *Package) IsExportedTo(other *Module) bool {
 	}
 	names.RLock()
 	defer names.RUnlock()
-	_, exported := m.edges[edge{p, other}]
-	return exported || p.toAll || p.toUnnamed && other.Name == ""
+	return p.toAll || p.toUnnamed && other.Name == "" || m.hasEdge(edge{p, other})
 }

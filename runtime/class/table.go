@@ -2,6 +2,7 @@ package class
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"govm/gc/heap"
 	"govm/runtime/meta"
@@ -9,15 +10,27 @@ import (
 
 const pageBits = 12
 
+type tablePage [1 << pageBits]atomic.Pointer[Class]
+
 // table finds a class by its id. Like the heap whose objects it explains, there is one in a process.
 var table struct {
-	pages [1 << pageBits]*[1 << pageBits]*Class
+	pages [1 << pageBits]*tablePage
 	mu    sync.Mutex
 	last  uint32
 	free  []uint32
 }
 
-func tableSlot(id uint32) **Class { return &table.pages[id>>pageBits%(1<<pageBits)][id%(1<<pageBits)] }
+func tableSlot(id uint32) *atomic.Pointer[Class] {
+	return &table.pages[id>>pageBits%(1<<pageBits)][id%(1<<pageBits)]
+}
+
+// withID returns nil for an id that is 0 or free.
+func withID(id uint32) *Class {
+	if c := tableSlot(id).Load(); c != nil {
+		return c
+	}
+	return revive(id)
+}
 
 // register gives c an id. The metadata area is full long before the ids run out.
 func register(c *Class) uint32 {
@@ -27,9 +40,9 @@ func register(c *Class) uint32 {
 	if n := len(table.free); n > 0 {
 		id, table.free = table.free[n-1], table.free[:n-1]
 	} else if table.last = id; table.pages[id>>pageBits] == nil {
-		table.pages[id>>pageBits] = new([1 << pageBits]*Class)
+		table.pages[id>>pageBits] = new(tablePage)
 	}
-	*tableSlot(id) = c
+	tableSlot(id).Store(c)
 	return id
 }
 
@@ -37,11 +50,12 @@ func register(c *Class) uint32 {
 func (c *Class) Forget() {
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	*tableSlot(c.Record.ID), table.free = nil, append(table.free, c.Record.ID)
+	tableSlot(c.Record.ID).Store(nil)
+	table.free = append(table.free, c.Record.ID)
 }
 
 // At returns the class whose record is at the given place.
-func At(record heap.Meta) *Class { return *tableSlot(meta.ClassAt(record).ID) }
+func At(record heap.Meta) *Class { return withID(meta.ClassAt(record).ID) }
 
 // Of returns an object's class.
 func Of(object heap.Ref) *Class { return At(object.Class()) }
@@ -64,7 +78,7 @@ func ByKey(key meta.Key) *Class {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	if id := uint32(key >> 8); uint8(key) == 0 && id != 0 && id <= table.last {
-		if c := *tableSlot(id); c != nil && c.Published && c.Mirror() != 0 {
+		if c := withID(id); c != nil && c.Published && c.Mirror() != 0 {
 			return c
 		}
 	}

@@ -65,6 +65,9 @@ type Pool struct {
 	offsets []uint32 // of the byte after each tag; 0 where there is no entry
 }
 
+// File returns the whole class file.
+func (p *Pool) File() []byte { return p.data }
+
 // Len is one more than the highest index.
 func (p *Pool) Len() int { return len(p.offsets) }
 

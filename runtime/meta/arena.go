@@ -139,3 +139,13 @@ func NewSlice[T any](a *Arena, count int) (heap.Meta, []T) {
 	at := a.Allocate(uintptr(count) * unsafe.Sizeof(zero))
 	return at, unsafe.Slice((*T)(at.Pointer()), count)
 }
+
+// Used returns the part of the area that has been handed out.
+func (s *Space) Used() []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return unsafe.Slice((*byte)(heap.Meta(0).Pointer()), s.top)
+}
+
+// SkipTo leaves the area below top to a start-up snapshot. The arena must be the space's only one.
+func (a *Arena) SkipTo(top heap.Meta) { a.space.top, a.top, a.end = top, 0, 0 }

@@ -78,6 +78,9 @@ func (t *Thread) Exit(object heap.Ref) bool {
 	return true
 }
 
+// RestartHashes makes t's later identity hashes independent of how many it has given out.
+func (t *Thread) RestartHashes() { t.hashes = 1 << 31 }
+
 // IdentityHash returns the object's identity hash, choosing one if it has none.
 func (t *Thread) IdentityHash(object heap.Ref) int32 {
 	for {

@@ -85,8 +85,18 @@ func (t *Thread) initializeAll(names ...string) {
 	}
 }
 
-// boot follows the order that the library expects of a VM.
 func (t *Thread) boot() {
+	if hook := t.VM.Hooks.Boot; hook != nil {
+		hook(t)
+	} else {
+		t.BootModules()
+	}
+	t.RestartHashes()
+	t.CallStatic("java/lang/System", "initPhase3", "()V")
+}
+
+// BootModules boots the library as far as its module system, in the order that it expects of a VM.
+func (t *Thread) BootModules() {
 	const system = "java/lang/System"
 	vm, known := t.VM, &t.VM.known
 	t.loadRoots()
@@ -115,7 +125,7 @@ func (t *Thread) boot() {
 		t.Halt(1) // it has printed why
 	}
 	vm.modulesUp.Store(true)
-	t.CallStatic(system, "initPhase3", "()V")
+	t.initializeAll("jdk/internal/ref/CleanerFactory") // so every run has the same threads
 }
 
 // loadRoots loads the classes without which no object can be made.

@@ -10,13 +10,14 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/jit"
 	"govm/runtime/jit/amd64"
+	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
 
 // compilerThread compiles in the background. It starts with the first task.
 type compilerThread struct {
-	start  sync.Once
-	thread atomic.Pointer[Thread]
+	start, relocate sync.Once
+	thread          atomic.Pointer[Thread]
 }
 
 // eagerSamples is how many polls in a row are sampled after a frame has left compiled code, so that a loop which
@@ -34,10 +35,10 @@ func (t *Thread) sample(atLoop bool) {
 			return
 		}
 	}
-	m := t.top().Method()
-	if !compiler.IsHot(m.Record()) || t.top().body() == nil {
+	if !compiler.IsHot(meta.MethodAt(t.top().method())) || t.top().body() == nil {
 		return
 	}
+	m := t.top().Method()
 	var loop heap.Meta
 	locks := 0
 	if atLoop {
@@ -103,6 +104,7 @@ func (vm *VM) compileInBackground() {
 
 func (t *Thread) compile(task *jit.Task) {
 	defer t.Release(t.Scope())
+	t.VM.background.relocate.Do(t.VM.relocateStubs)
 	compiling{t}.Keep(task.Method.Class.Mirror())
 	t.VM.Compiler.Compile(task, compiling{t})
 }

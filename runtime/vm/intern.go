@@ -8,6 +8,7 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
+	"govm/runtime/flat"
 )
 
 // internTable is the weak set of interned strings. The strings lie side by side, so that a collection visits
@@ -18,6 +19,8 @@ type internTable struct {
 	strings []heap.Ref
 	hashes  []uint32
 	index   []uint32 // one more than a place in strings, or 0
+	// saved holds the start-up snapshot's strings, which never move or die.
+	saved flat.Index
 }
 
 // Intern returns the interned String for a symbol in modified UTF-8.
@@ -36,6 +39,11 @@ func (t *Thread) InternString(s heap.Ref) heap.Ref { return t.VM.strings.find(t,
 
 // find returns the string with the given content. If there is none it adds candidate, which may be null.
 func (table *internTable) find(t *Thread, content Content, candidate heap.Ref) heap.Ref {
+	for s := range table.saved.Candidates(content.Bytes) {
+		if t.Content(heap.Ref(s)).equals(content) {
+			return heap.Ref(s)
+		}
+	}
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	if table.index == nil {
@@ -50,7 +58,7 @@ func (table *internTable) find(t *Thread, content Content, candidate heap.Ref) h
 		place := table.index[i] - 1
 		if s := table.strings[place]; s != 0 && table.hashes[place] == hash {
 			t.KeepAlive(s)
-			if known := t.Content(s); known.Wide == content.Wide && bytes.Equal(known.Bytes, content.Bytes) {
+			if t.Content(s).equals(content) {
 				return s
 			}
 		}
@@ -62,6 +70,10 @@ func (table *internTable) find(t *Thread, content Content, candidate heap.Ref) h
 	return candidate
 }
 
+func (c Content) equals(other Content) bool {
+	return c.Wide == other.Wide && bytes.Equal(c.Bytes, other.Bytes)
+}
+
 // rebuild drops the cleared entries, and leaves room for as many strings again.
 func (table *internTable) rebuild() {
 	kept := 0
@@ -71,7 +83,7 @@ func (table *internTable) rebuild() {
 			kept++
 		}
 	}
-	const smallest = 4096
+	const smallest = 1024
 	table.strings, table.hashes = table.strings[:kept], table.hashes[:kept]
 	table.index = make([]uint32, max(smallest, 2<<bits.Len(uint(kept+kept/2))))
 	mask := uint32(len(table.index) - 1)

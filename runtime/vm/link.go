@@ -12,6 +12,13 @@ import (
 // still initialising is run here instead, since other threads must go on stopping at it.
 func (t *Thread) link(instr *code.Instr) {
 	m, bytes, bci := t.bytecode()
+	if hook := t.VM.Hooks.Linking; hook != nil {
+		hook(m, bci)
+	}
+	t.linkBytecode(instr, m, bytes, bci)
+}
+
+func (t *Thread) linkBytecode(instr *code.Instr, m *class.Method, bytes []byte, bci int) {
 	op := cf.Op(bytes[bci])
 	if op == cf.Newarray {
 		const firstType = 4
@@ -36,7 +43,7 @@ func (t *Thread) link(instr *code.Instr) {
 	case cf.Anewarray:
 		rewriteNewArray(instr, t.ArrayOf(t.ResolveClass(m.Class, index)))
 	case cf.Checkcast, cf.Instanceof:
-		if known := m.Class.Resolved(index).Load(); t.operand(instr.B).Ref() == 0 && (known == nil || known.Class == nil) {
+		if known := m.Class.Resolved(index).Load(); (known == nil || known.Class == nil) && t.operand(instr.B).Ref() == 0 {
 			t.finish(instr, Null) // null passes without loading the class
 			return
 		}

@@ -99,16 +99,7 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 	table := &vm.natives
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	if table.methods == nil {
-		table.methods = make(map[string]Methods)
-	}
-	methods := table.methods[m.Class.Name]
-	if methods == nil {
-		methods = make(Methods)
-		list(methods)
-		table.methods[m.Class.Name] = methods
-	}
-	b, found := methods[Signature{m.Name, m.Descriptor}]
+	b, found := table.find(m, list)
 	if !found || !m.Flags.Has(classfile.Native) && (!b.standsIn || !vm.UseStandIns) {
 		return 0
 	}
@@ -119,6 +110,30 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 	return vm.stub(b.shortcut)
 }
 
+// find looks a method up among those that list gives. The caller holds the lock.
+func (table *nativeTable) find(m *class.Method, list func(Methods)) (b binding, found bool) {
+	if table.methods == nil {
+		table.methods = make(map[string]Methods)
+	}
+	methods := table.methods[m.Class.Name]
+	if methods == nil {
+		methods = make(Methods)
+		list(methods)
+		table.methods[m.Class.Name] = methods
+	}
+	b, found = methods[Signature{m.Name, m.Descriptor}]
+	return b, found
+}
+
+// rebind finds the function for the top frame's native, which was bound in the start-up snapshot.
+func (t *Thread) rebind(b *binding) {
+	m, table := t.top().Method(), &t.VM.natives
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	found, _ := table.find(m, t.VM.Natives[m.Class.Name])
+	b.run = found.run
+}
+
 // Decline makes a stand-in's Java method run after all. The stand-in returns its result, and has changed nothing.
 func (t *Thread) Decline() Value {
 	t.declined = true
@@ -126,6 +141,9 @@ func (t *Thread) Decline() Value {
 }
 
 func (t *Thread) callNative(b *binding) {
+	if b.run == nil {
+		t.rebind(b)
+	}
 	if b.locks {
 		t.Lock(t.methodMonitor())
 	}

@@ -96,7 +96,7 @@ func (vm *VM) publish(c *class.Class) {
 
 // Classes lists the loaded classes, with arrays and primitive types, in a pause.
 func (vm *VM) Classes() []*class.Class {
-	return slices.DeleteFunc(slices.Concat(vm.registry.permanent, vm.registry.unloadable), func(c *class.Class) bool { return !c.Published })
+	return slices.DeleteFunc(slices.Concat(class.SavedClasses(), vm.registry.permanent, vm.registry.unloadable), func(c *class.Class) bool { return !c.Published })
 }
 
 // Loaders lists the class loaders that the VM has met, in a pause.

@@ -129,17 +129,32 @@ func (t *Thread) callSlowly(instr *code.Instr) {
 // prepare gives a method its code, on its first call.
 func (t *Thread) prepare(m *class.Method) {
 	record := m.Record()
-	if record.Entry == t.VM.firstEntries.Entry {
-		record.Traits, record.Args = traitsOf(m), uint8(m.Args())
-		entry := t.bindNative(m)
-		if entry == 0 {
-			entry = t.translate(m).Start
-		}
-		atomic.CompareAndSwapUint32((*uint32)(&record.Entry), uint32(t.VM.firstEntries.Entry), uint32(entry))
+	entry := t.entryOf(m)
+	if hook := t.VM.Hooks.Calling; hook != nil && hook(t, m, Args{t.FP}) {
+		t.PC = entry
+		return
 	}
+	t.install(m, entry)
 	if t.PC = record.Entry; t.VM.Compiler.Eager {
 		t.sample(false)
 	}
+}
+
+// entryOf binds or translates a method that has no entry of its own yet.
+func (t *Thread) entryOf(m *class.Method) heap.Meta {
+	record := m.Record()
+	if entry := record.Entry; entry != t.VM.firstEntries.Entry {
+		return entry
+	}
+	record.Traits, record.Args = traitsOf(m), uint8(m.Args())
+	if entry := t.bindNative(m); entry != 0 {
+		return entry
+	}
+	return t.translate(m).Start
+}
+
+func (t *Thread) install(m *class.Method, entry heap.Meta) {
+	atomic.CompareAndSwapUint32((*uint32)(&m.Record().Entry), uint32(t.VM.firstEntries.Entry), uint32(entry))
 }
 
 func (t *Thread) translate(m *class.Method) *code.Body {

@@ -78,6 +78,12 @@ type Hooks struct {
 	ClassLoaded, ClassUnloaded func(name, source string)
 	// OutOfMemory is called before the VM throws an OutOfMemoryError for the heap or the metaspace.
 	OutOfMemory func(t *Thread, message string)
+	// Calling is told of a method's first call, and of the next one too if it returns true. Linking is told of an
+	// instruction that is about to be linked.
+	Calling func(t *Thread, m *class.Method, a Args) (again bool)
+	Linking func(m *class.Method, bci int)
+	// Boot takes the place of Thread.BootModules.
+	Boot func(t *Thread)
 	// Started is called once the library has booted, before main.
 	Started func()
 	// Halt is called just before the process exits.

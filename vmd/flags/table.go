@@ -176,6 +176,12 @@ func (v *Values) table() []section {
 			boolean("UseStandIns", &v.UseStandIns, "Run Go in place of the library's hot loops: strings, arrays, digests, AES and BigInteger."),
 			count("AutoBoxCacheMax", &v.AutoBoxCacheMax, "Largest value that Integer.valueOf caches."),
 		}},
+		{"Start-up", "See [start-up](startup.md).", []row{
+			boolean("UseSharedSpaces", &v.UseSharedSpaces, "Start from the snapshot, and make it if it is missing; `-Xshare:off` turns it off."),
+			boolean("RequireSharedSpaces", &v.RequireSharedSpaces, "Make a missing snapshot first, and fail if that cannot be done (`-Xshare:on`)."),
+			boolean("DumpSharedSpaces", &v.DumpSharedSpaces, "Only make the snapshot (`-Xshare:dump`)."),
+			text("StartupProfileFile", &v.StartupProfileFile, "Boot cold, and at exit add the library's methods that ran to this file."),
+		}},
 		{"Compiler", "See [the compiler](compiler.md).", []row{
 			boolean("UseCompiler", &v.UseCompiler, "Compile hot methods; `-Xint` turns it off."),
 			boolean("UseInterpreter", &v.UseInterpreter, "Off, as with `-Xcomp`, each method is compiled at its first call."),
@@ -223,7 +229,7 @@ func (v *Values) table() []section {
 func ignoredFlags() []row {
 	const (
 		oneCompiler = "govmd's compiler has no such setting"
-		noSnapshot  = "govmd shares no class data"
+		noSnapshot  = "govmd keeps its own start-up snapshot"
 		noSuchLog   = "govmd has no such log"
 		noTuning    = "govmd's collectors have no such setting"
 		noFeature   = "govmd has no such feature"
@@ -239,7 +245,7 @@ func ignoredFlags() []row {
 		off("DebugNonSafepoints", oneCompiler), number("CICompilerCount", oneCompiler), number("InitialCodeCacheSize", oneCompiler),
 		number("MaxInlineLevel", oneCompiler), number("MaxInlineSize", oneCompiler), words("CompileCommandFile", oneCompiler),
 
-		off("UseSharedSpaces", noSnapshot), off("RequireSharedSpaces", noSnapshot), words("SharedArchiveFile", noSnapshot),
+		words("SharedArchiveFile", noSnapshot),
 		words("ArchiveClassesAtExit", noSnapshot),
 
 		on("UseCompressedOops", layout), on("UseCompressedClassPointers", layout), on("CompactStrings", layout),

@@ -33,6 +33,9 @@ type Values struct {
 	MaxJavaStackTraceDepth                                int
 	AutoBoxCacheMax                                       int
 
+	UseSharedSpaces, RequireSharedSpaces, DumpSharedSpaces bool
+	StartupProfileFile                                     string
+
 	HeapDumpOnOutOfMemoryError, ExitOnOutOfMemoryError bool
 	HeapDumpPath, OnOutOfMemoryError                   string
 	HeapDumpGzipLevel                                  int
@@ -96,7 +99,7 @@ func defaults() Values {
 		InitialRAMFraction: 64, MinRAMFraction: 2, MaxRAMFraction: 4,
 		ThreadStackSize: defaultStackKB, MetaspaceSize: 21 << 20, MaxMetaspaceSize: Unlimited,
 		BytecodeVerificationRemote: true, ShowCodeDetailsInExceptionMessages: true,
-		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128, UseStandIns: true,
+		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128, UseStandIns: true, UseSharedSpaces: true,
 		UsePerfData: true, PerfDataSamplingInterval: 50,
 	}
 }

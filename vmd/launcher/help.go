@@ -52,7 +52,9 @@ const ExtraHelp = `  -XmsSIZE, -XmxSIZE      initial and largest heap; a SIZE ma
   -XX:VMOptionsFile=FILE  read more VM options from FILE
   -Xint                   only interpret
   -Xcomp                  compile each method at its first call
-  -Xshare:off             boot without a start-up snapshot
+  -Xshare:auto|off|on|dump
+                          use the start-up snapshot if there is one, never, or
+                          always; or only make it
   -Xverify:all|remote|none
                           which classes to verify; remote is all but the boot loader's
   -Xbootclasspath/a:PATH  add to the boot class path

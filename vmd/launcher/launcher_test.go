@@ -79,7 +79,7 @@ func TestProperties(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... -ea:a.b.C -ea:... -esa -p m -Xshare:on "+
+	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... -ea:a.b.C -ea:... -esa -p m -XX:SharedArchiveFile=a "+
 		"-Xnonsense -XX:+IgnoreUnrecognizedVMOptions Main -version", nil)
 	want := Assertions{true, true, []Directive{{"a.b.C", true}}, []Directive{{"a.b", false}, {"", true}}}
 	if diff := cmp.Diff(want, l.Assertions); diff != "" {
@@ -91,7 +91,7 @@ func TestOptions(t *testing.T) {
 	if l.Action != RunMain || l.VMOptions[0] != "-Xss1000000" || !slices.Contains(l.VMOptions, "--module-path=m") {
 		t.Errorf("action %d with options %q", l.Action, l.VMOptions)
 	}
-	if len(l.Notices) != 1 || !strings.HasPrefix(l.Notices[0], "govmd: warning: -Xshare:on: ignored") {
+	if len(l.Notices) != 1 || !strings.HasPrefix(l.Notices[0], "govmd: warning: -XX:SharedArchiveFile=a: ignored") {
 		t.Errorf("notices %q", l.Notices)
 	}
 }

@@ -171,12 +171,16 @@ func flagsFor(option string) []string {
 		return []string{"-BackgroundCompilation"}
 	case "-Xmixed":
 		return []string{"+UseCompiler", "+UseInterpreter"}
-	case "-Xshare:auto", "-Xdebug", "-Xnoagent":
+	case "-Xdebug", "-Xnoagent":
 		return []string{}
 	case "-Xshare:off":
-		return []string{"-UseSharedSpaces"}
+		return []string{"-UseSharedSpaces", "-RequireSharedSpaces"}
 	case "-Xshare:on":
-		return []string{"+RequireSharedSpaces"}
+		return []string{"+UseSharedSpaces", "+RequireSharedSpaces"}
+	case "-Xshare:auto":
+		return []string{"+UseSharedSpaces", "-RequireSharedSpaces"}
+	case "-Xshare:dump":
+		return []string{"+DumpSharedSpaces"}
 	case "-Xnoclassgc":
 		return []string{"-ClassUnloading"}
 	case "-Xrs":

@@ -31,6 +31,9 @@ type Mode struct {
 // Plain is govmd with no flags.
 func Plain() Mode { return Mode{Name: "plain", Patience: 1} }
 
+// Cold boots without the start-up snapshot.
+func Cold() Mode { return Mode{"cold", []string{"-Xshare:off"}, 1} }
+
 // Stress collects at least every 1,000 allocations, and poisons what it frees.
 func Stress() Mode { return Mode{"stress", []string{"-XX:GCStressInterval=1000"}, 5} }
 

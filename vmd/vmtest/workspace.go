@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/startup"
 	"govm/vmd/launcher"
 )
 
@@ -18,7 +19,8 @@ type Workspace struct {
 	JDK launcher.JDK
 	// Bin is the folder of govmd and the tools.
 	Bin string
-	// Env is the environment of every run: this process's, with a fixed JDK, locale and time zone, and no Java options.
+	// Env is the environment of every run: this process's, with a fixed JDK, locale and time zone, no Java options,
+	// and build/ for a cache, which has the default collector's start-up snapshot.
 	Env   []string
 	build string
 }
@@ -40,7 +42,16 @@ func Build() (*Workspace, error) {
 		return name == "CLASSPATH" || strings.Contains(name, "JAVA")
 	})
 	w.Env = append(w.Env, "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
-	return w, locked(w.Bin, func() error { return w.command("make", "-C", root, "build", "BIN=build/bin") })
+	return w, locked(w.Bin, func() error {
+		if err := w.command("make", "-C", root, "build", "BIN=build/bin"); err != nil {
+			return err
+		}
+		// Only now, since Go keeps its cache there too.
+		if w.Env = append(w.Env, "XDG_CACHE_HOME="+w.build); !startup.Supports(jdk.Feature) {
+			return nil
+		}
+		return w.command(w.Command("govmd"), "-Xshare:dump")
+	})
 }
 
 // Command returns the path of one of the project's binaries.

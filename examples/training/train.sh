@@ -1,0 +1,19 @@
+#!/bin/sh
+# Writes the profile by which the start-up snapshot is warmed: what these programs run of the class library.
+set -eu
+cd "$(dirname "$0")/../.."
+root=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+"$JAVA_HOME/bin/javac" -d classes "$root"/examples/training/*.java
+"$JAVA_HOME/bin/jar" --create --file training.jar --main-class Language -C classes .
+train() { "$root/bin/govmd" -Xint -XX:StartupProfileFile="$work/profile.txt" "$@" >/dev/null; }
+export LC_ALL=C.UTF-8
+train -cp classes Least
+train -jar training.jar
+train -cp training.jar Text
+train -cp classes Storage
+LC_ALL=C train -cp classes Language
+cp profile.txt "$root/runtime/startup/profile.txt"

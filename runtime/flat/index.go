@@ -1,0 +1,43 @@
+package flat
+
+import (
+	"hash/crc32"
+	"iter"
+	"math/bits"
+)
+
+// Index finds numbers other than 0 by a key that it does not hold, so the caller checks each candidate.
+type Index []indexSlot
+
+// SavedIndex names an Index in a block.
+type SavedIndex = Slice[indexSlot]
+
+type indexSlot struct{ hash, value uint32 }
+
+// NewIndex returns an index with room for count values.
+func NewIndex(count int) Index { return make(Index, 1<<bits.Len(uint(count+count/3))) }
+
+// Add adds a value.
+func (x Index) Add(key []byte, value uint32) {
+	hash, mask := crc32.ChecksumIEEE(key), uint32(len(x)-1)
+	i := hash
+	for x[i&mask].value != 0 {
+		i++
+	}
+	x[i&mask] = indexSlot{hash, value}
+}
+
+// Candidates yields the values that may have been added with the key. A nil index has none.
+func (x Index) Candidates(key []byte) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		if x == nil {
+			return
+		}
+		hash, mask := crc32.ChecksumIEEE(key), uint32(len(x)-1)
+		for i := hash; x[i&mask].value != 0; i++ {
+			if x[i&mask].hash == hash && !yield(x[i&mask].value) {
+				return
+			}
+		}
+	}
+}

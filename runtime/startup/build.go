@@ -1,0 +1,119 @@
+package startup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/flat"
+	"govm/runtime/vm"
+)
+
+// marker is in the value of each property that differs between processes, so that a copy that stays in the heap is found.
+const marker = "govmbuildermark"
+
+// markedProperties differ between processes. So do encodingProperties, which need a real value.
+func markedProperties() []string {
+	return []string{
+		"user.dir", "user.home", "user.name", "user.language", "user.country", "user.language.format", "user.country.format", "os.version",
+		"java.io.tmpdir", "java.class.path", "java.library.path", "sun.java.command",
+	}
+}
+
+func encodingProperties() []string {
+	return []string{"file.encoding", "native.encoding", "sun.jnu.encoding", "sun.stdout.encoding", "sun.stderr.encoding"}
+}
+
+// BuilderOptions are the options of the VM that builds a snapshot. With them it never compiles or collects, and knows
+// nothing of its user.
+func BuilderOptions() []string {
+	options := []string{"-Xint", "-Xms1g", "-Xmx1g", "-Xmn512m", "-XX:MetaspaceSize=256m", "-XX:-UsePerfData", "-XX:+DisableAttachMechanism"}
+	for _, key := range markedProperties() {
+		options = append(options, "-D"+key+"=/"+marker)
+	}
+	for _, key := range encodingProperties() {
+		options = append(options, "-D"+key+"=UTF-8")
+	}
+	return options
+}
+
+// Build makes a VM that was configured with BuilderOptions store the snapshot and call done, which ends the process.
+// It first waits for any other build, and reports false if that leaves nothing to do.
+func (s *Snapshot) Build(config *vm.Config, done func(*vm.Thread, error)) (needed bool, err error) {
+	folder, err := s.lock(unix.LOCK_EX)
+	if err != nil {
+		return false, err
+	}
+	if f, err := openFile(s.Path(), s.key); err == nil {
+		f.close()
+		return false, folder.Close()
+	}
+	b := &builder{audit: newAudit()}
+	b.deferThreads(config.Natives)
+	config.Hooks.Calling = b.audit.calling
+	config.Hooks.Boot = func(t *vm.Thread) {
+		defer s.noteFailure() // only a panic gets past done
+		content, err := b.build(t, s.key)
+		if err == nil {
+			err = s.store(content)
+		}
+		if err != nil {
+			s.noteFailure()
+		}
+		done(t, errors.Join(err, folder.Close()))
+	}
+	return true, nil
+}
+
+type builder struct {
+	audit *audit
+	// threads are those that the library has asked to start.
+	threads []vm.Handle
+}
+
+func (b *builder) deferThreads(natives vm.Natives) {
+	list := natives["java/lang/Thread"]
+	natives["java/lang/Thread"] = func(m vm.Methods) {
+		list(m)
+		m.Add("start0()V", func(t *vm.Thread, a vm.Args) vm.Value {
+			b.threads = append(b.threads, t.VM.Global(a.Ref(0)))
+			return vm.Void
+		})
+	}
+}
+
+func (b *builder) build(t *vm.Thread, key string) ([]byte, error) {
+	usual, err := parseProfile(usualProfile)
+	if err != nil {
+		return nil, err
+	}
+	t.BootModules()
+	b.audit.warming = true
+	warm(t, usual)
+	t.VM.Hooks.Calling = nil
+	prepare(t, usual)
+	if err := b.audit.verdict(); err != nil {
+		return nil, err
+	}
+	forget(t)
+
+	var tables flat.Block
+	var assumptions []assumption
+	for _, key := range slices.Sorted(maps.Keys(b.audit.read)) {
+		value, given := lookUp(t.VM.Properties, key)
+		assumptions = append(assumptions, assumption{flat.PutText(&tables, key), flat.PutText(&tables, value), given})
+	}
+	saved, metadata, objects, err := t.Save(&tables, b.threads)
+	if err != nil {
+		return nil, err
+	}
+	if at := bytes.Index(objects, []byte(marker)); at >= 0 {
+		return nil, fmt.Errorf("the library has kept a property of the process, at byte %d of its heap", at)
+	}
+	end := trailer{key: flat.PutText(&tables, key), vm: saved, assumptions: flat.Put(&tables, assumptions)}
+	return encode(metadata, objects, tables, end), nil
+}

@@ -1,0 +1,127 @@
+package startup
+
+import (
+	"math/rand/v2"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/vm"
+)
+
+// This file has the library's state that belongs to one process. forget drops the builder's, and resume makes the new
+// process's, by running the library's own code again wherever it can.
+
+const (
+	system         = "java/lang/System"
+	libraryVM      = "jdk/internal/misc/VM"
+	staticProperty = "jdk/internal/util/StaticProperty"
+	fileDescriptor = "java/io/FileDescriptor"
+	charset        = "java/nio/charset/Charset"
+	classLoaders   = "jdk/internal/loader/ClassLoaders"
+	immutables     = "java/util/ImmutableCollections"
+	concurrentMap  = "java/util/concurrent/ConcurrentHashMap"
+	unixFiles      = "java/io/UnixFileSystem"
+	threadGroup    = "java/lang/ThreadGroup"
+	urlClassPath   = "jdk/internal/loader/URLClassPath"
+)
+
+func static(t *vm.Thread, className, name string) vm.Handle {
+	return t.Handle(t.GetField(t.Static(className, name), 0).Ref())
+}
+
+func setStatic(t *vm.Thread, className, name string, value vm.Arg) {
+	t.SetField(t.Static(className, name), 0, value.Value())
+}
+
+func field(t *vm.Thread, object vm.Handle, className, name string) vm.Handle {
+	return t.Handle(t.GetField(t.Class(className).FieldNamed(name), object.Ref()).Ref())
+}
+
+func setField(t *vm.Thread, object vm.Handle, className, name string, value vm.Arg) {
+	t.SetField(t.Class(className).FieldNamed(name), object.Ref(), value.Value())
+}
+
+func mainGroup(t *vm.Thread) vm.Handle {
+	return field(t, t.Handle(t.Object), "java/lang/Thread", "group")
+}
+
+func setClassPath(t *vm.Thread, path vm.Arg) {
+	setField(t, static(t, classLoaders, "APP_LOADER"), "jdk/internal/loader/BuiltinClassLoader", "ucp", path)
+}
+
+func setWorkingFolder(t *vm.Thread, folder vm.Arg) {
+	setField(t, static(t, "java/io/File", "fs"), unixFiles, "userDir", folder)
+}
+
+// forget takes the library back to before initPhase1, as far as the process goes.
+func forget(t *vm.Thread) {
+	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "handlers"), "clear", "()V")
+	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "signals"), "clear", "()V")
+	for className, names := range map[string][]string{
+		system: {"props", "lineSeparator", "in", "out", "err"}, libraryVM: {"initLevel", "savedProps"},
+		charset: {"defaultCharset", "cache1", "cache2"}, fileDescriptor: {"in", "out", "err"}, "java/lang/Terminator": {"handler"},
+		"java/lang/ref/SoftReference": {"clock"},
+	} {
+		for _, name := range names {
+			setStatic(t, className, name, vm.Null)
+		}
+	}
+	setClassPath(t, vm.Null)
+	setWorkingFolder(t, vm.Null)
+
+	// The main thread joins its group at the end of initPhase1.
+	group := mainGroup(t)
+	setField(t, group, threadGroup, "threads", vm.Null)
+	setField(t, group, threadGroup, "nthreads", vm.Int(0))
+	setField(t, group, threadGroup, "nUnstartedThreads", vm.Int(1))
+
+	// Lambdas are numbered from 1 in each run.
+	t.CallVirtual(static(t, "java/lang/invoke/InnerClassLambdaMetafactory", "counter"), "set", "(I)V", vm.Int(0))
+
+	properties := t.Class(staticProperty)
+	for i := range properties.Fields {
+		if f := &properties.Fields[i]; code.IsReference(f.Descriptor) {
+			t.SetField(f, 0, vm.Null)
+		}
+	}
+	vm.Uninitialize(properties, t.Class(system).Method("initPhase1", "()V"))
+}
+
+func resume(t *vm.Thread, f *file) {
+	if err := f.mapInPlace(); err != nil {
+		t.Throw("java/lang/InternalError", "cannot map the start-up snapshot: "+err.Error())
+	}
+	threads := t.Restore(f.tables(), &f.vm)
+	setStatic(t, concurrentMap, "NCPU", vm.Int(t.VM.CPUs))
+	salt := rand.Uint32()
+	setStatic(t, immutables, "SALT32L", vm.Long(int64(salt)))
+	setStatic(t, immutables, "REVERSE", vm.Bool(salt&1 == 0))
+	makeMortal(t, field(t, mainGroup(t), threadGroup, "parent"))
+
+	t.Call(t.Class(fileDescriptor).StaticInitializer())
+	t.CallStatic(system, "initPhase1", "()V")
+	setWorkingFolder(t, static(t, staticProperty, "USER_DIR"))
+	path, _ := lookUp(t.VM.Properties, "java.class.path")
+	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", t.NewString(path), vm.Bool(false)))
+	t.CallStatic(libraryVM, "initLevel", "(I)V", vm.Int(2))
+	startThreads(t, threads)
+}
+
+// makeMortal moves a group's lists to the collected heap. An immortal one that the group outgrew would keep its
+// members alive.
+func makeMortal(t *vm.Thread, group vm.Handle) {
+	for _, list := range [...]string{"threads", "groups"} {
+		if array := field(t, group, threadGroup, list); !array.IsNull() {
+			setField(t, group, threadGroup, list, t.Clone(array))
+		}
+	}
+}
+
+func startThreads(t *vm.Thread, threads []heap.Ref) {
+	for _, thread := range threads {
+		t.Start(t.Handle(thread))
+	}
+}
+
+func nameOf(m *class.Method) string { return m.Class.Name + "." + m.Name }

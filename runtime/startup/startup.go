@@ -1,0 +1,112 @@
+// Package startup makes and uses the start-up snapshot: the heap and the metadata of a VM that has booted its module
+// system and warmed up, kept in the user's cache. docs/startup.md describes it.
+package startup
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/vm"
+)
+
+// Snapshot is the place in the cache for one build of govmd, one JDK and one collector.
+type Snapshot struct {
+	key, name string
+	folder    string
+	// noFolder is why the user has no cache.
+	noFolder error
+}
+
+// Supports reports whether there are snapshots for a release of the JDK.
+func Supports(feature int) bool { return feature == 17 }
+
+// Locate names the snapshot for a JDK and a collector, whose barriers are part of linked code.
+func Locate(javaHome, collector string) *Snapshot {
+	s := new(Snapshot)
+	cache, noCache := os.UserCacheDir()
+	if noCache == nil && !filepath.IsAbs(cache) {
+		noCache = errors.New("$HOME is not an absolute path")
+	}
+	program, noProgram := identity("/proc/self/exe")
+	library, noLibrary := identity(filepath.Join(javaHome, "lib", "modules"))
+	s.folder, s.noFolder = filepath.Join(cache, "govm"), errors.Join(noCache, noProgram, noLibrary)
+	s.key = fmt.Sprintln(program, library, javaHome, collector, os.Getpagesize())
+	s.name = fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(s.key)))
+	return s
+}
+
+// identity changes whenever a file is written or replaced.
+func identity(path string) (string, error) {
+	var info unix.Stat_t
+	if err := unix.Stat(path, &info); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return fmt.Sprint(info.Ino, info.Size, info.Mtim.Nano(), info.Ctim.Nano()), nil
+}
+
+// Path returns the snapshot's file.
+func (s *Snapshot) Path() string { return s.path(snapshotSuffix) }
+
+func (s *Snapshot) path(suffix string) string { return filepath.Join(s.folder, s.name+suffix) }
+
+// ErrBootsOtherwise is the error for a VM whose options call for a boot of its own.
+var ErrBootsOtherwise = errors.New("changes how the library boots")
+
+// Use makes a VM with the given configuration start from the snapshot.
+func (s *Snapshot) Use(config *vm.Config) error {
+	if option := shapingOption(config); option != "" {
+		return fmt.Errorf("%s %w", option, ErrBootsOtherwise)
+	}
+	if s.noFolder != nil {
+		return s.noFolder
+	}
+	f, err := openFile(s.Path(), s.key)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Path(), err)
+	}
+	tables := f.tables()
+	for _, assumed := range f.assumptions.In(tables) {
+		key := assumed.key.In(tables)
+		if value, given := lookUp(config.Properties, key); given != assumed.given || value != assumed.value.In(tables) {
+			defer f.close()
+			return fmt.Errorf("the property %s %w", key, ErrBootsOtherwise)
+		}
+	}
+	config.Hooks.Boot = func(t *vm.Thread) { resume(t, f) }
+	return nil
+}
+
+func lookUp(properties []vm.Property, key string) (value string, given bool) {
+	for _, p := range properties {
+		if p.Key == key {
+			return p.Value, true
+		}
+	}
+	return "", false
+}
+
+// shapingOption names an option, other than a property, under which the saved boot would have gone otherwise.
+func shapingOption(c *vm.Config) string {
+	mayNameLibrary := func(d vm.Directive) bool {
+		root, _, _ := strings.Cut(d.Name, ".")
+		return d.Enabled && (root == "java" || root == "jdk" || root == "sun")
+	}
+	switch {
+	case c.Assertions.System, slices.ContainsFunc(c.Assertions.Classes, mayNameLibrary), slices.ContainsFunc(c.Assertions.Packages, mayNameLibrary):
+		return "enabling the library's assertions"
+	case c.VerifyLocal:
+		return "-Xverify:all"
+	case !c.UseStandIns:
+		return "-XX:-UseStandIns"
+	case len(c.BootAppend) > 0 || len(c.PatchModules) > 0:
+		return "adding classes to the library"
+	}
+	return ""
+}

@@ -1,0 +1,119 @@
+package vmd
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/startup"
+	"govm/runtime/vm"
+	"govm/vmd/launcher"
+	"govm/vmd/limits"
+)
+
+// errBuilt ends -Xshare:dump when the snapshot is there already.
+var errBuilt = errors.New("the snapshot is up to date")
+
+func (d *daemon) collectorOption() string { return "-XX:+" + d.flags.Describe().Flag }
+
+// chooseBoot sets how the VM boots: cold, from the snapshot, or to build it.
+func (d *daemon) chooseBoot(config *vm.Config) (err error) {
+	f := d.flags
+	switch {
+	case f.StartupProfileFile != "":
+		d.writeProfile, err = startup.Record(config, f.StartupProfileFile)
+		return err
+	case !startup.Supports(d.jdk.Feature) && (f.DumpSharedSpaces || f.RequireSharedSpaces):
+		return fmt.Errorf("there is no start-up snapshot for JDK %d", d.jdk.Feature)
+	case !startup.Supports(d.jdk.Feature) || !f.UseSharedSpaces:
+		return nil
+	}
+	snapshot := startup.Locate(d.jdk.Home, d.collectorOption())
+	if f.DumpSharedSpaces {
+		return d.build(snapshot, config)
+	}
+	switch err := snapshot.Use(config); {
+	case errors.Is(err, startup.ErrBootsOtherwise):
+		if f.RequireSharedSpaces {
+			warn("-Xshare:on", "ignored: "+err.Error())
+		}
+	case err == nil:
+	case f.RequireSharedSpaces:
+		if output, err := d.builder().CombinedOutput(); err != nil {
+			return fmt.Errorf("-Xshare:on: %s (%w)", strings.TrimPrefix(strings.TrimSpace(string(output)), "Error: "), err)
+		}
+		if err = snapshot.Use(config); !errors.Is(err, startup.ErrBootsOtherwise) {
+			return err
+		}
+		warn("-Xshare:on", "ignored: "+err.Error())
+	default:
+		d.missing = snapshot
+	}
+	return nil
+}
+
+// builder returns the command that builds this VM's snapshot. It learns only where the JDK and the cache are.
+func (d *daemon) builder() *exec.Cmd {
+	cache, _ := os.UserCacheDir() // without one, the builder says so
+	command := exec.Command("/proc/self/exe", "-Xshare:dump", d.collectorOption())
+	command.Args[0], command.Dir, command.Env = "govmd", "/", []string{"JAVA_HOME=" + d.jdk.Home, "XDG_CACHE_HOME=" + cache}
+	return command
+}
+
+// buildLater leaves a process behind to build the missing snapshot. It starts as this one exits, so the program
+// neither sees it nor shares a processor with it.
+func (d *daemon) buildLater() {
+	if d.missing == nil || !d.missing.WorthBuilding() {
+		return
+	}
+	// The builder must not hold open a pipe that this process inherited.
+	if unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) != nil {
+		const usualLimit = 1024
+		for descriptor := 3; descriptor < usualLimit; descriptor++ {
+			unix.CloseOnExec(descriptor)
+		}
+	}
+	command := d.builder()
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	_ = command.Start() // the next run tries again
+}
+
+// dump is -Xshare:dump. Of the user's options, only the collector counts.
+func dump(launch *launcher.Launch, jdk launcher.JDK, start time.Time) error {
+	options := append(startup.BuilderOptions(), "-Xshare:dump", "-XX:+"+launch.Flags.Describe().Flag)
+	launch, err := launcher.Parse(options, func(string) string { return "" })
+	if err == nil {
+		err = launch.Flags.Resolve(limits.Cgroups{})
+	}
+	if err != nil {
+		return err
+	}
+	d, err := newDaemon(launch, jdk, limits.Cgroups{}, start)
+	if err == nil {
+		d.vm.Run(nil)
+	} else if !errors.Is(err, errBuilt) {
+		return fmt.Errorf("cannot make the start-up snapshot: %w", err)
+	}
+	return nil
+}
+
+func (d *daemon) build(snapshot *startup.Snapshot, config *vm.Config) error {
+	needed, err := snapshot.Build(config, func(t *vm.Thread, err error) {
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "Error: cannot make the start-up snapshot:", err)
+			t.Halt(1)
+		}
+		t.Halt(0)
+	})
+	if err == nil && !needed {
+		return errBuilt
+	}
+	return err
+}

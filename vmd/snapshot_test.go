@@ -1,0 +1,217 @@
+package vmd
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"govm/runtime/startup"
+	"govm/vmd/vmtest"
+)
+
+// user runs govmd with a cache of its own.
+type user struct {
+	*testing.T
+	w                      *vmtest.Workspace
+	cache, folder, classes string
+	env                    []string
+}
+
+func newUser(t *testing.T) *user {
+	t.Parallel()
+	w := vmtest.Open(t)
+	if !startup.Supports(w.JDK.Feature) {
+		t.Skip("this JDK has no snapshot")
+	}
+	programs, err := w.Load("testdata/snapshot")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &user{T: t, w: w, cache: t.TempDir(), folder: t.TempDir(), classes: programs[0].Classes}
+}
+
+func (u *user) must(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+func (u *user) try(args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(u.Context(), 2*time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, u.w.Command("govmd"), append([]string{"-cp", u.classes}, args...)...)
+	command.Dir, command.Env = u.folder, append([]string{"JAVA_HOME=" + u.w.JDK.Home, "XDG_CACHE_HOME=" + u.cache}, u.env...)
+	output, err := command.CombinedOutput()
+	return string(output), err
+}
+
+func (u *user) run(args ...string) string {
+	u.Helper()
+	output, err := u.try(args...)
+	if err != nil {
+		u.Errorf("govmd %q: %v\n%s", args, err, output)
+	}
+	return output
+}
+
+func (u *user) startsFromSnapshot(options ...string) bool {
+	return strings.Contains(u.run(slices.Concat(options, []string{"-verbose:class", "Process"})...), "source: shared objects file")
+}
+
+func (u *user) files() []string {
+	paths, _ := filepath.Glob(filepath.Join(u.cache, "govm", "*")) // the pattern is well-formed
+	return paths
+}
+
+func (u *user) dump() (path string, content []byte) {
+	u.run("-Xshare:dump")
+	files := u.files()
+	if len(files) != 1 {
+		u.Fatalf("the cache holds %q", files)
+	}
+	content, err := os.ReadFile(files[0])
+	u.must(err)
+	return files[0], content
+}
+
+// awaitBuilder waits for the process that a cold run leaves behind.
+func (u *user) awaitBuilder(done func() bool) {
+	u.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			u.Fatalf("no new snapshot; the cache holds %q", u.files())
+		}
+	}
+}
+
+func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
+	u := newUser(t)
+	const secret = "s3cret"
+	u.env = []string{"LC_ALL=fr_FR.UTF-8", "TZ=Europe/Oslo", "TOKEN=" + secret, "LD_LIBRARY_PATH=/" + secret, "JAVA_TOOL_OPTIONS=-Duser.name=" + secret + " -XX:ActiveProcessorCount=5"}
+	_, content := u.dump()
+	for _, private := range []string{secret, u.folder, u.cache, u.classes, "Europe/Oslo"} {
+		if bytes.Contains(content, []byte(private)) {
+			t.Errorf("the snapshot holds %q", private)
+		}
+	}
+
+	u.folder = t.TempDir()
+	for _, c := range []struct {
+		env, options string
+		cold         bool
+	}{
+		{env: "LC_ALL=C"},
+		{env: "LC_ALL=de_DE.ISO-8859-1 TZ=America/Lima LD_LIBRARY_PATH=/x", options: "-XX:ActiveProcessorCount=3 -Xmx16m -Xint"},
+		{env: "LANG=tr_TR.UTF-8", options: "-Dfile.encoding=UTF-16 -Duser.home=/h -Duser.name=n -Djava.io.tmpdir=/t -Dline.separator=| -ea"},
+		{options: "-Duser.language=ja -Duser.dir=/usr -Djava.awt.headless=true -XX:MaxDirectMemorySize=1m -Xcomp"},
+		{options: "-XX:AutoBoxCacheMax=2000", cold: true},
+		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED", cold: true},
+		{options: "--limit-modules=java.base", cold: true},
+		{options: "-esa", cold: true},
+		{options: "-ea:java.util...", cold: true},
+	} {
+		u.env = strings.Fields(c.env)
+		options := strings.Fields(c.options)
+		cold, warm := u.run(slices.Concat(options, []string{"-Xshare:off", "Process"})...), u.run(append(options, "Process")...)
+		if diff := cmp.Diff(cold, warm); diff != "" {
+			t.Errorf("%v (-cold +snapshot):\n%s", c, diff)
+		}
+		if u.startsFromSnapshot(options...) == c.cold {
+			t.Errorf("%v: the wrong kind of start", c)
+		}
+	}
+}
+
+func TestEachCollectorStartsFromASnapshot(t *testing.T) {
+	u := newUser(t)
+	for _, name := range []string{"Serial", "ParNew", "Parallel", "ConcMarkSweep", "G1", "Z"} {
+		output := u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-XX:GCStressInterval=1000", "-XX:+VerifyAfterGC", "Outgrown")
+		if output != "0 kept\n" {
+			t.Errorf("%s: %s", name, output)
+		}
+	}
+}
+
+func TestABadSnapshotIsReplaced(t *testing.T) {
+	u := newUser(t)
+	path, good := u.dump()
+	flipped := slices.Clone(good)
+	flipped[len(flipped)/3] ^= 1
+	for name, spoil := range map[string]func() error{
+		"damaged":   func() error { return os.WriteFile(path, flipped, 0o600) },
+		"truncated": func() error { return os.WriteFile(path, good[:len(good)/16*8], 0o600) },
+		"a link":    func() error { return os.Symlink(filepath.Join(u.folder, "good"), path) },
+		"half written": func() error {
+			return os.WriteFile(filepath.Join(filepath.Dir(path), "new.part"), good[:1000], 0o400)
+		},
+		"open to others": func() error {
+			u.must(os.WriteFile(path, good, 0o600))
+			return os.Chmod(path, 0o666)
+		},
+	} {
+		u.must(os.WriteFile(filepath.Join(u.folder, "good"), good, 0o600))
+		u.must(os.Remove(path))
+		u.must(spoil())
+		if u.startsFromSnapshot() {
+			t.Errorf("%s: it was used", name)
+		}
+		u.awaitBuilder(func() bool {
+			info, err := os.Lstat(path)
+			return err == nil && info.Mode() == 0o400
+		})
+		if !u.startsFromSnapshot() || len(u.files()) != 1 {
+			t.Errorf("%s: the cache holds %q", name, u.files())
+		}
+	}
+}
+
+func TestTwentyFirstRunsAtOnce(t *testing.T) {
+	u := newUser(t)
+	want := u.run("-Xshare:off", "Process")
+	var runs sync.WaitGroup
+	for range 20 {
+		runs.Go(func() {
+			if diff := cmp.Diff(want, u.run("Process")); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+	runs.Wait()
+	u.awaitBuilder(func() bool { return len(u.files()) == 1 && strings.HasSuffix(u.files()[0], ".snapshot") })
+	if u.dump(); !u.startsFromSnapshot() {
+		t.Error("the snapshot is not used")
+	}
+}
+
+func TestRunsWithoutACache(t *testing.T) {
+	u := newUser(t)
+	file, shared := filepath.Join(u.cache, "file"), filepath.Join(u.cache, "govm")
+	u.must(os.WriteFile(file, nil, 0o600))
+	u.must(os.Mkdir(shared, 0o700))
+	u.must(os.Chmod(shared, 0o777))
+	absent := filepath.Join(u.cache, "absent")
+	for _, env := range []string{"XDG_CACHE_HOME=", "XDG_CACHE_HOME= HOME=" + absent, "XDG_CACHE_HOME=" + file, "XDG_CACHE_HOME=/proc", "XDG_CACHE_HOME=relative", ""} {
+		u.env = strings.Fields(env)
+		if diff := cmp.Diff(u.run("-Xshare:off", "Process"), u.run("Process")); diff != "" {
+			t.Errorf("%s: %s", env, diff)
+		}
+		for _, option := range []string{"-Xshare:on", "-Xshare:dump"} {
+			if output, err := u.try(option, "Process"); err == nil || strings.Count(output, "\n") != 1 || !strings.Contains(output, "snapshot") {
+				t.Errorf("%s %s: %v: %s", env, option, err, output)
+			}
+		}
+	}
+	if _, err := os.Stat(absent); err == nil || len(u.files()) > 0 {
+		t.Errorf("a home was made, or a shared folder used: %q", u.files())
+	}
+}
