@@ -105,7 +105,7 @@ func dump(launch *launcher.Launch, jdk launcher.JDK, start time.Time) error {
 }
 
 func (d *daemon) build(snapshot *startup.Snapshot, config *vm.Config) error {
-	needed, err := snapshot.Build(config, func(t *vm.Thread, err error) {
+	needed, err := snapshot.Build(config, d.jdk.Feature, func(t *vm.Thread, err error) {
 		if err != nil {
 			fmt.Fprintln(os.Stderr, "Error: cannot make the start-up snapshot:", err)
 			t.Halt(1)

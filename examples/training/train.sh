@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the profile by which the start-up snapshot is warmed: what these programs run of the class library.
+# Writes the profile by which the start-up snapshot of $JAVA_HOME's release is warmed: what these programs run of the class library.
 set -eu
 cd "$(dirname "$0")/../.."
 root=$PWD
@@ -16,4 +16,5 @@ train -jar training.jar
 train -cp training.jar Text
 train -cp classes Storage
 LC_ALL=C train -cp classes Language
-cp profile.txt "$root/runtime/startup/profile.txt"
+feature=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
+cp profile.txt "$root/runtime/startup/profile$feature.txt"

@@ -26,7 +26,7 @@ func isPure(m *class.Method) bool {
 	switch m.Class.Name {
 	case "java/lang/Object", "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/String", "java/lang/StringUTF16",
 		"java/lang/Float", "java/lang/Double", "java/lang/StrictMath", "java/lang/Throwable", "java/lang/reflect/Array",
-		"java/lang/ref/Reference", "java/lang/invoke/MethodHandle", "java/lang/invoke/MethodHandleNatives", "java/security/AccessController",
+		"java/lang/ref/Reference", "java/lang/ref/PhantomReference", "java/lang/invoke/MethodHandle", "java/lang/invoke/MethodHandleNatives", "java/security/AccessController",
 		"java/util/concurrent/atomic/AtomicLong", "jdk/internal/misc/CDS", "jdk/internal/reflect/Reflection",
 		"jdk/internal/reflect/NativeConstructorAccessorImpl", "jdk/internal/reflect/NativeMethodAccessorImpl":
 		return true
@@ -35,7 +35,8 @@ func isPure(m *class.Method) bool {
 	}
 	switch m.Name {
 	case "registerNatives", "initIDs", "initialize", "arraycopy", "identityHashCode", "currentThread", "setPriority0", "isAlive", "start0",
-		"setBootLoaderUnnamedModule0":
+		"setBootLoaderUnnamedModule0", "currentCarrierThread", "ensureMaterializedForStackWalk", "scopedValueCache", "findScopedValueBindings",
+		"isFinalizationEnabled":
 		return true
 	}
 	return false
@@ -44,12 +45,14 @@ func isPure(m *class.Method) bool {
 // isAskedAgain reports whether resume gives the new process's answer to a class initialiser's question.
 func isAskedAgain(asker, question string) bool {
 	switch asker {
-	case staticProperty, fileDescriptor, system + ".initPhase1":
+	case staticProperty, fileDescriptor, firstPhase:
 		return true
 	case concurrentMap:
 		return question == "java/lang/Runtime.availableProcessors"
 	case immutables:
 		return question == system+".nanoTime"
+	case threadNumbers:
+		return question == "java/lang/Thread.getNextThreadIdOffset"
 	case "java/io/File":
 		return question == staticProperty+".userDir"
 	case classLoaders:

@@ -25,7 +25,7 @@ func markedProperties() []string {
 }
 
 func encodingProperties() []string {
-	return []string{"file.encoding", "native.encoding", "sun.jnu.encoding", "sun.stdout.encoding", "sun.stderr.encoding"}
+	return []string{"file.encoding", "native.encoding", "sun.jnu.encoding", "sun.stdout.encoding", "sun.stderr.encoding", "stdin.encoding", "stdout.encoding", "stderr.encoding"}
 }
 
 // BuilderOptions are the options of the VM that builds a snapshot. With them it never compiles or collects, and knows
@@ -43,7 +43,7 @@ func BuilderOptions() []string {
 
 // Build makes a VM that was configured with BuilderOptions store the snapshot and call done, which ends the process.
 // It first waits for any other build, and reports false if that leaves nothing to do.
-func (s *Snapshot) Build(config *vm.Config, done func(*vm.Thread, error)) (needed bool, err error) {
+func (s *Snapshot) Build(config *vm.Config, feature int, done func(*vm.Thread, error)) (needed bool, err error) {
 	folder, err := s.lock(unix.LOCK_EX)
 	if err != nil {
 		return false, err
@@ -57,7 +57,7 @@ func (s *Snapshot) Build(config *vm.Config, done func(*vm.Thread, error)) (neede
 	config.Hooks.Calling = b.audit.calling
 	config.Hooks.Boot = func(t *vm.Thread) {
 		defer s.noteFailure() // only a panic gets past done
-		content, err := b.build(t, s.key)
+		content, err := b.build(t, s.key, feature)
 		if err == nil {
 			err = s.store(content)
 		}
@@ -80,14 +80,20 @@ func (b *builder) deferThreads(natives vm.Natives) {
 	natives["java/lang/Thread"] = func(m vm.Methods) {
 		list(m)
 		m.Add("start0()V", func(t *vm.Thread, a vm.Args) vm.Value {
-			b.threads = append(b.threads, t.VM.Global(a.Ref(0)))
+			if asker(t) != firstPhase { // which runs again
+				b.threads = append(b.threads, t.VM.Global(a.Ref(0)))
+			}
 			return vm.Void
 		})
 	}
 }
 
-func (b *builder) build(t *vm.Thread, key string) ([]byte, error) {
-	usual, err := parseProfile(usualProfile)
+func (b *builder) build(t *vm.Thread, key string, feature int) ([]byte, error) {
+	text, err := profiles.ReadFile(profileName(feature))
+	if err != nil {
+		return nil, err
+	}
+	usual, err := parseProfile(string(text))
 	if err != nil {
 		return nil, err
 	}

@@ -10,10 +10,12 @@ import (
 )
 
 // This file has the library's state that belongs to one process. forget drops the builder's, and resume makes the new
-// process's, by running the library's own code again wherever it can.
+// process's, by running the library's own code again wherever it can. Releases are told apart by their fields.
 
 const (
 	system         = "java/lang/System"
+	firstPhase     = system + ".initPhase1"
+	threadNumbers  = "java/lang/Thread$ThreadIdentifiers"
 	libraryVM      = "jdk/internal/misc/VM"
 	staticProperty = "jdk/internal/util/StaticProperty"
 	fileDescriptor = "java/io/FileDescriptor"
@@ -42,8 +44,15 @@ func setField(t *vm.Thread, object vm.Handle, className, name string, value vm.A
 	t.SetField(t.Class(className).FieldNamed(name), object.Ref(), value.Value())
 }
 
+func has(t *vm.Thread, className, name string) bool {
+	return t.Class(className).FieldNamed(name) != nil
+}
+
+// groupsListThreads holds until 21.
+func groupsListThreads(t *vm.Thread) bool { return has(t, threadGroup, "threads") }
+
 func mainGroup(t *vm.Thread) vm.Handle {
-	return field(t, t.Handle(t.Object), "java/lang/Thread", "group")
+	return t.Handle(t.CallVirtual(t.Handle(t.Object), "getThreadGroup", "()Ljava/lang/ThreadGroup;").Ref())
 }
 
 func setClassPath(t *vm.Thread, path vm.Arg) {
@@ -51,7 +60,11 @@ func setClassPath(t *vm.Thread, path vm.Arg) {
 }
 
 func setWorkingFolder(t *vm.Thread, folder vm.Arg) {
-	setField(t, static(t, "java/io/File", "fs"), unixFiles, "userDir", folder)
+	name := "fs"
+	if !has(t, "java/io/File", name) {
+		name = "FS"
+	}
+	setField(t, static(t, "java/io/File", name), unixFiles, "userDir", folder)
 }
 
 // forget takes the library back to before initPhase1, as far as the process goes.
@@ -59,25 +72,28 @@ func forget(t *vm.Thread) {
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "handlers"), "clear", "()V")
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "signals"), "clear", "()V")
 	for className, names := range map[string][]string{
-		system: {"props", "lineSeparator", "in", "out", "err"}, libraryVM: {"initLevel", "savedProps"},
+		system: {"props", "lineSeparator", "in", "out", "err", "initialIn", "initialErr"}, libraryVM: {"initLevel", "savedProps"},
 		charset: {"defaultCharset", "cache1", "cache2"}, fileDescriptor: {"in", "out", "err"}, "java/lang/Terminator": {"handler"},
-		"java/lang/ref/SoftReference": {"clock"},
+		"java/lang/ref/SoftReference": {"clock"}, "jdk/internal/util/SystemProps": {"customTmpdir"},
 	} {
 		for _, name := range names {
-			setStatic(t, className, name, vm.Null)
+			if has(t, className, name) {
+				setStatic(t, className, name, vm.Null)
+			}
 		}
 	}
 	setClassPath(t, vm.Null)
 	setWorkingFolder(t, vm.Null)
 
-	// The main thread joins its group at the end of initPhase1.
-	group := mainGroup(t)
-	setField(t, group, threadGroup, "threads", vm.Null)
-	setField(t, group, threadGroup, "nthreads", vm.Int(0))
-	setField(t, group, threadGroup, "nUnstartedThreads", vm.Int(1))
+	if group := mainGroup(t); groupsListThreads(t) { // the main thread joins at the end of initPhase1
+		setField(t, group, threadGroup, "threads", vm.Null)
+		setField(t, group, threadGroup, "nthreads", vm.Int(0))
+		setField(t, group, threadGroup, "nUnstartedThreads", vm.Int(1))
+	}
 
-	// Lambdas are numbered from 1 in each run.
-	t.CallVirtual(static(t, "java/lang/invoke/InnerClassLambdaMetafactory", "counter"), "set", "(I)V", vm.Int(0))
+	if lambdas := "java/lang/invoke/InnerClassLambdaMetafactory"; has(t, lambdas, "counter") { // each run numbers them from 1
+		t.CallVirtual(static(t, lambdas, "counter"), "set", "(I)V", vm.Int(0))
+	}
 
 	properties := t.Class(staticProperty)
 	for i := range properties.Fields {
@@ -97,7 +113,11 @@ func resume(t *vm.Thread, f *file) {
 	salt := rand.Uint32()
 	setStatic(t, immutables, "SALT32L", vm.Long(int64(salt)))
 	setStatic(t, immutables, "REVERSE", vm.Bool(salt&1 == 0))
-	makeMortal(t, field(t, mainGroup(t), threadGroup, "parent"))
+	if groupsListThreads(t) {
+		makeMortal(t, field(t, mainGroup(t), threadGroup, "parent"))
+	} else {
+		t.Call(t.Class(threadNumbers).StaticInitializer())
+	}
 
 	t.Call(t.Class(fileDescriptor).StaticInitializer())
 	t.CallStatic(system, "initPhase1", "()V")
@@ -120,6 +140,9 @@ func makeMortal(t *vm.Thread, group vm.Handle) {
 
 func startThreads(t *vm.Thread, threads []heap.Ref) {
 	for _, thread := range threads {
+		if !groupsListThreads(t) { // its number is taken
+			t.CallStatic(threadNumbers, "next", "()J")
+		}
 		t.Start(t.Handle(thread))
 	}
 }

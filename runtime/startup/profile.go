@@ -1,7 +1,7 @@
 package startup
 
 import (
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,10 +16,12 @@ import (
 	"govm/runtime/vm"
 )
 
-// usualProfile is what the programs in examples/training run of the library. `make profile` writes it.
+// profiles hold, for each release, what the programs in examples/training run of its library. `make profile` writes them.
 //
-//go:embed profile.txt
-var usualProfile string
+//go:embed profile*.txt
+var profiles embed.FS
+
+func profileName(feature int) string { return "profile" + strconv.Itoa(feature) + ".txt" }
 
 // profile lists classes of the boot loader, the methods that ran, and the bytecodes that they linked. As text it has a
 // line for each class, then an indented one for each of its methods. It is only a hint: what a JDK lacks is left out.

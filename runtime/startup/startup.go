@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +26,10 @@ type Snapshot struct {
 }
 
 // Supports reports whether there are snapshots for a release of the JDK.
-func Supports(feature int) bool { return feature == 17 }
+func Supports(feature int) bool {
+	_, err := fs.Stat(profiles, profileName(feature))
+	return err == nil
+}
 
 // Locate names the snapshot for a JDK and a collector, whose barriers are part of linked code.
 func Locate(javaHome, collector string) *Snapshot {
@@ -101,6 +105,8 @@ func shapingOption(c *vm.Config) string {
 	switch {
 	case c.Assertions.System, slices.ContainsFunc(c.Assertions.Classes, mayNameLibrary), slices.ContainsFunc(c.Assertions.Packages, mayNameLibrary):
 		return "enabling the library's assertions"
+	case c.NoFinalization:
+		return "--finalization=disabled"
 	case c.VerifyLocal:
 		return "-Xverify:all"
 	case !c.UseStandIns:

@@ -28,7 +28,7 @@ const earlyClasses = `
 	java/security/Permissions java/security/BasicPermissionCollection java/util/jar/Attributes java/util/zip/ZipCoder java/util/zip/ZipUtils
 	java/nio/CharBuffer java/nio/HeapCharBuffer java/nio/IntBuffer java/nio/LongBuffer java/nio/charset/ java/nio/file/FileTree
 	sun/nio/cs/UTF_8 sun/nio/cs/US_ASCII sun/nio/cs/ISO_8859_1 sun/nio/cs/StreamDecoder sun/nio/cs/Surrogate
-	sun/util/locale/BaseLocale sun/util/locale/LanguageTag sun/util/locale/InternalLocaleBuilder
+	sun/util/locale/LanguageTag sun/util/locale/InternalLocaleBuilder
 `
 
 // mayInitialize reports whether no program could tell that c was initialised early.
