@@ -32,6 +32,7 @@ func onBothVMs(t *testing.T, fault string, test func(*subject)) {
 				needModernJDK(t)
 			}
 			cmd := exec.Command(vm, "-XX:+UseSerialGC", "-Xms32m", "-Xmx32m", "-Xmn8m", "-Xloggc:gc.log", "-XX:+PrintGCDetails", "-Dodd==1+1", "-cp", kit+"/patient", "Patient", fault)
+			cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+os.DevNull) // so govmd builds no snapshot
 			s := launch(t, cmd)
 			for must(s.out.ReadString('\n')) != "ready\n" { // after warnings of deprecated flags
 			}
