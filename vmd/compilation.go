@@ -82,7 +82,7 @@ func (l *compilationLog) hear(e jit.Event) {
 		warn("ReservedCodeCacheSize", "the code cache is full; some hot methods are interpreted")
 	}
 	size := len(e.Method.Body.Load().Bytecode.Bytes)
-	compilation := counters.Compilation{Method: e.Method.Class.Name + " " + e.Method.Name, Size: size, OnStack: e.LoopBCI >= 0, Time: e.Time}
+	compilation := counters.Compilation{Method: e.Method.Class.Name + " " + e.Method.Name, Size: size, CodeSize: e.Size, OnStack: e.LoopBCI >= 0, Time: e.Time}
 	var outcome string
 	switch e.Kind {
 	case jit.Compiled:
@@ -91,7 +91,7 @@ func (l *compilationLog) hear(e jit.Event) {
 		l.counters.Failed(compilation)
 		outcome = "   COMPILE SKIPPED: " + e.Err.Error()
 	case jit.Retired:
-		l.counters.Invalidated()
+		l.counters.Invalidated(compilation)
 		outcome = "   made not entrant"
 	}
 	name, mark := e.Method.Class.String()+"::"+e.Method.Name, " "
