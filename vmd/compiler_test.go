@@ -80,8 +80,9 @@ func TestThreadDumpsAreThoseOfTheInterpreter(t *testing.T) {
 		return stacks
 	}
 	want, compiled := stacks(s.run("-Xint").Stdout), s.run(ownMethods).Stdout
-	s.find(compiled, `Standing::nested \(\d+ bytes\)$`)
-	s.find(compiled, `Standing::enter \(\d+ bytes\)$`)
+	for _, method := range []string{"spin", "nested", "enter"} {
+		s.find(compiled, `Standing::`+method+` \(\d+ bytes\)$`)
+	}
 	if diff := cmp.Diff(want, stacks(compiled)); diff != "" || len(want) != 3 {
 		t.Errorf("%d threads (-interpreted +compiled):\n%s", len(want), diff)
 	}

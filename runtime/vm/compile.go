@@ -27,7 +27,8 @@ const eagerSamples = 8
 // sample tells the compiler where the interpreter is: at the start of a method, or of a loop's round.
 func (t *Thread) sample(atLoop bool) {
 	compiler := t.VM.Compiler
-	if t.Budget = compiler.Budget(); t.eager > 0 {
+	// An overdraft is carried over, or the samples could fall into step with a loop and miss one of its calls for good.
+	if t.Budget = max(0, compiler.Budget()+min(0, t.Budget+1)); t.eager > 0 {
 		if t.eager--; t.eager > 0 {
 			t.Budget = 0
 		}
