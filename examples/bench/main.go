@@ -30,10 +30,14 @@ func main() {
 	var o options
 	flag.StringVar(&o.flags, "flags", "-Xint", "options for both VMs")
 	flag.StringVar(&o.only, "only", "", "run only the programs whose folder/name contains this")
-	flag.IntVar(&o.runs, "runs", 3, "runs on each VM; the one with the median time counts")
-	flag.Float64Var(&o.scale, "scale", 1, "multiplies each program's size, its first whole-number argument")
+	flag.IntVar(&o.runs, "runs", 0, "runs on each VM; the one with the median time counts (default 3, and 1 with -collectors)")
+	flag.Float64Var(&o.scale, "scale", 0, "multiplies each program's size, its first whole-number argument (default 1, and 5 with -collectors)")
 	flag.BoolVar(&o.collectors, "collectors", false, "run the gc folder under each collector, and print a Markdown table")
 	flag.Parse()
+	if o.collectors { // smaller programs hardly collect, and there are ten VMs to run
+		o.runs, o.scale = cmp.Or(o.runs, 1), cmp.Or(o.scale, 5)
+	}
+	o.runs, o.scale = cmp.Or(o.runs, 3), cmp.Or(o.scale, 1)
 	log.SetFlags(0)
 	if err := run(o); err != nil {
 		log.Fatal("bench: ", err)
