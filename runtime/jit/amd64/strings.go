@@ -131,3 +131,19 @@ func (w *stubWriter) bytesEqual() {
 	w.Bind(done)
 	w.Ret()
 }
+
+func (w *stubWriter) countPositives() {
+	found := w.NewLabel()
+	w.Op(Lea, Long, BX, Indexed(DI, CX, 1, 0))
+	w.declineUnlessShort(SI, DI, BX)
+	w.Op(Lea, Quad, SI, field(SI, 0))
+	w.Op(Load, Long, AX, R(DI))
+	w.eachIndex(AX, BX, func() {
+		w.Op(ZeroByte, Long, DX, byteOf(SI, AX))
+		w.WithConstant(Cmp, Long, R(DX), 0x80)
+		w.JumpIf(AboveOrEqual, found)
+	})
+	w.Bind(found)
+	w.Op(Sub, Long, AX, R(DI))
+	w.Ret()
+}

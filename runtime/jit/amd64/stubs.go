@@ -39,6 +39,7 @@ const (
 	compareBytes
 	indexOfByte
 	hasNegatives
+	countPositives
 	cloneArray
 	newArray
 	isInstance
@@ -96,6 +97,8 @@ func StubFor(m *class.Method) Stub {
 		return indexOfByte
 	case "StringCoding.hasNegatives([BII)Z":
 		return hasNegatives
+	case "StringCoding.countPositives([BII)I":
+		return countPositives
 	case "Object.clone":
 		return cloneArray
 	case "Array.newArray":
@@ -156,7 +159,7 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: func() { w.resume(false) }, Restore: func() { w.resume(true) },
 		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy,
 		bytesEqual: w.bytesEqual, cloneArray: w.cloneArray, newArray: w.newArray, isInstance: w.isInstance, isAssignableFrom: w.isAssignableFrom,
-		hashBytes: w.hashBytes, compareBytes: w.compareBytes, indexOfByte: w.indexOfByte, hasNegatives: w.hasNegatives,
+		hashBytes: w.hashBytes, compareBytes: w.compareBytes, indexOfByte: w.indexOfByte, hasNegatives: w.hasNegatives, countPositives: w.countPositives,
 		isInterface: w.isInterface, isArray: w.hasTrait(classSort, meta.IsArray), isPrimitive: w.hasTrait(classSort, meta.IsPrimitive),
 		accessFlags: w.flagsAt(classFlags), modifiers: w.flagsAt(classModifiers),
 		slow: func() { w.saveAndLeave(Slow) }, lock: w.lock, unlock: w.unlock,

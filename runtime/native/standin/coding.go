@@ -9,7 +9,8 @@ import (
 )
 
 func stringCoding(m vm.Methods) {
-	m.StandIn("hasNegatives([BII)Z", hasNegatives)
+	m.StandIn("hasNegatives([BII)Z", scanSigns(func(positives, length int) vm.Value { return vm.Bool(positives < length) }))
+	m.StandIn("countPositives([BII)I", scanSigns(func(positives, _ int) vm.Value { return vm.Int(positives) }))
 	m.StandIn("implEncodeISOArray([BI[BII)I", encodeUpTo(unicode.MaxLatin1))
 	m.StandIn("implEncodeAsciiArray([CI[BII)I", encodeUpTo(unicode.MaxASCII))
 }
@@ -18,25 +19,27 @@ func latin1Encoder(m vm.Methods) {
 	m.StandIn("implEncodeISOArray([CI[BII)I", encodeUpTo(unicode.MaxLatin1))
 }
 
-func hasNegatives(t *vm.Thread, a vm.Args) vm.Value {
+// scanSigns returns a stand-in that answers from how many bytes come before the first negative one.
+func scanSigns(answer func(positives, length int) vm.Value) vm.Native {
 	const signBits = 0x8080_8080_8080_8080
-	s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
-	if s.invalid() {
-		return t.Decline()
+	return func(t *vm.Thread, a vm.Args) vm.Value {
+		s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
+		if s.invalid() {
+			return t.Decline()
+		}
+		for from, to := range pieces(t, s.length) {
+			rest := s.view(from, to)
+			for len(rest) >= 16 && (binary.LittleEndian.Uint64(rest)|binary.LittleEndian.Uint64(rest[8:]))&signBits == 0 {
+				rest = rest[16:]
+			}
+			for i, b := range rest {
+				if int8(b) < 0 {
+					return answer(to-len(rest)+i, s.length)
+				}
+			}
+		}
+		return answer(s.length, s.length)
 	}
-	for from, to := range pieces(t, s.length) {
-		rest, seen := s.view(from, to), uint64(0)
-		for ; len(rest) >= 16 && seen&signBits == 0; rest = rest[16:] {
-			seen |= binary.LittleEndian.Uint64(rest) | binary.LittleEndian.Uint64(rest[8:])
-		}
-		for _, b := range rest[:min(len(rest), 16)] {
-			seen |= uint64(b)
-		}
-		if seen&signBits != 0 {
-			return vm.Bool(true)
-		}
-	}
-	return vm.Bool(false)
 }
 
 // transfer reads the arguments (source, offset, target, offset, length), and reports whether they fit each other.
