@@ -44,7 +44,7 @@ func (p *profile) add(className string, method methodKey, bcis ...int) {
 		p.ran[className], p.order = make(map[methodKey][]int), append(p.order, className)
 	}
 	if method != "" {
-		all := append(p.ran[className][method], bcis...)
+		all := slices.Concat(p.ran[className][method], bcis)
 		slices.Sort(all)
 		p.ran[className][method] = slices.Compact(all)
 	}

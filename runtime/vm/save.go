@@ -93,14 +93,14 @@ func (t *Thread) saveRoots(to *flat.Block, c *copier, extra []Handle) Saved {
 type copier struct {
 	t       *Thread
 	moved   map[heap.Ref]heap.Ref
-	order   []heap.Ref
+	pending []heap.Ref
 	objects []byte
 }
 
 func (c *copier) move(r heap.Ref) heap.Ref {
 	if r != 0 && c.moved[r] == 0 {
 		at := len(c.objects)
-		c.moved[r], c.order = (heap.ImmortalStart + heap.Addr(at)).Ref(), append(c.order, r)
+		c.moved[r], c.pending = (heap.ImmortalStart + heap.Addr(at)).Ref(), append(c.pending, r)
 		c.objects = append(c.objects, r.Addr().Bytes(r.Size())...)
 		binary.NativeEndian.PutUint64(c.objects[at:], *r.Mark()&heap.HashMask)
 	}
@@ -109,8 +109,8 @@ func (c *copier) move(r heap.Ref) heap.Ref {
 
 // finish copies what the moved objects reach, referents included, and returns all.
 func (c *copier) finish() []byte {
-	for i := 0; i < len(c.order); i++ {
-		r := c.order[i]
+	for ; len(c.pending) > 0; c.pending = c.pending[1:] {
+		r := c.pending[0]
 		at := uintptr(c.moved[r].Addr() - heap.ImmortalStart)
 		for offset := range r.RefOffsets() {
 			target := c.move(c.t.Read(r, offset, 'L').Ref())
