@@ -46,16 +46,18 @@ func (a *Assembly) access(s *ssa.Step) {
 	case s.Access.Kind == 'L':
 		a.accessReference(s)
 	default:
-		place := a.address(s)
-		if s.State != nil {
-			a.addSite(s)
-		}
-		a.plainAccess(s, place)
+		a.plainAccess(s, a.address(s))
 	}
 }
 
 func (a *Assembly) plainAccess(s *ssa.Step, place Operand) {
 	out, size := Reg(s.Reg), Size(class.SizeOf(string(s.Access.Kind)))
+	if s.Op == ssa.Swap || s.Op == ssa.FetchAdd {
+		a.load(AX, s.In[2])
+	}
+	if s.State != nil { // the next instruction may fault
+		a.addSite(s)
+	}
 	switch s.Op {
 	case ssa.Load:
 		if out >= X0 {
@@ -75,11 +77,9 @@ func (a *Assembly) plainAccess(s *ssa.Step, place Operand) {
 			a.Op(Store, size, value, place)
 		}
 	case ssa.FetchAdd:
-		a.load(AX, s.In[2])
 		a.Op(LockedXadd, size, AX, place)
 		a.copyTo(out, AX, size)
 	default:
-		a.load(AX, s.In[2])
 		a.Op(LockedCmpxchg, size, Reg(s.In[3].Reg), place)
 		if a.Set(Equal, AX); s.Access.Kind != 'L' {
 			a.Op(ZeroByte, Long, out, R(AX))

@@ -194,30 +194,33 @@ func (b *builder) unsafe(m *class.Method, args []*ssa.Value) *ssa.Value {
 	var v *ssa.Value
 	switch {
 	case m.Name == "getAndAddInt" || m.Name == "getAndAddLong":
-		v = b.New(ssa.FetchAdd, args[3].Type, b.nonNull(args[1]), args[2], args[3])
+		v = b.New(ssa.FetchAdd, args[3].Type, args[1], args[2], args[3])
 	case !isPlain || strings.HasPrefix(verb, "getAnd"):
 		return nil
 	case strings.HasPrefix(verb, "compareAndSet"):
-		v = b.New(ssa.Swap, i, b.nonNull(args[1]), args[2], args[3], args[4])
+		v = b.New(ssa.Swap, i, args[1], args[2], args[3], args[4])
 	case strings.HasPrefix(verb, "get") && len(args) == 3, strings.HasPrefix(verb, "put") && len(args) == 4:
 		return b.unsafeAccess(m, how, args)
 	default:
 		return nil
 	}
 	v.Access = how
+	return b.addAnywhere(v)
+}
+
+// addAnywhere adds an access through Unsafe. A primitive one may have a machine address, and then may fault.
+func (b *builder) addAnywhere(v *ssa.Value) *ssa.Value {
+	if v.Access.Kind == 'L' {
+		v.Args[0] = b.nonNull(v.Args[0])
+	} else if !v.Args[0].NonNull {
+		v.State = b.before()
+	}
 	return b.add(v)
 }
 
 func (b *builder) unsafeAccess(m *class.Method, how ssa.Access, args []*ssa.Value) *ssa.Value {
-	base := args[1]
-	if how.Kind == 'L' {
-		base = b.nonNull(base)
-	}
-	v := b.access(how, base, args[2], 0, args[3:]...)
-	if !base.NonNull {
-		v.State = b.before()
-	}
-	if b.add(v); v.Op == ssa.Store && strings.HasSuffix(m.Name, "Volatile") {
+	v := b.addAnywhere(b.access(how, args[1], args[2], 0, args[3:]...))
+	if v.Op == ssa.Store && strings.HasSuffix(m.Name, "Volatile") {
 		b.op(ssa.Fence, none)
 	}
 	if classfile.Result(m.Descriptor) == "Z" {

@@ -26,7 +26,6 @@ func Register(table vm.Natives) {
 	table["java/lang/Runtime"] = runtimeNatives
 	table["java/lang/Shutdown"] = shutdown
 	table["java/lang/Thread"] = threadNatives
-	table[identifiersClass] = threadIdentifiers
 	table["java/lang/ClassLoader"] = classLoader
 	table["java/lang/Module"] = module
 	table["jdk/internal/loader/BootLoader"] = bootLoader

@@ -1,9 +1,6 @@
 package lang
 
 import (
-	"sync/atomic"
-	"unsafe"
-
 	"govm/runtime/class"
 	"govm/runtime/vm"
 )
@@ -80,18 +77,5 @@ func threadSnapshot(m vm.Methods) {
 			return lock
 		}))
 		return snapshot.Value()
-	})
-}
-
-const identifiersClass = "java/lang/Thread$ThreadIdentifiers"
-
-// threadIdentifiers stands in for an atomic addition at a raw address, for which compiled code would give up its frame.
-func threadIdentifiers(m vm.Methods) {
-	var address atomic.Pointer[class.Field]
-	m.StandIn("next()J", func(t *vm.Thread, _ vm.Args) vm.Value {
-		if address.Load() == nil {
-			address.Store(t.Static(identifiersClass, "NEXT_TID_OFFSET"))
-		}
-		return vm.Long(atomic.AddInt64((*int64)(unsafe.Add(nil, t.GetField(address.Load(), 0))), 1) - 1)
 	})
 }
