@@ -3,29 +3,15 @@ package tools
 import (
 	"encoding/csv"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
-var patientBuilt sync.Once
-
 // onBothVMs runs a test on HotSpot and on the real govmd, with a program that has a fault.
 func onBothVMs(t *testing.T, fault string, test func(*subject)) {
-	patientBuilt.Do(func() {
-		for _, words := range [][]string{
-			{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", kit + "/patient/", "../cmd/govmd"},
-			{javaHome + "/bin/javac", "-d", kit + "/patient", "testdata/Patient.java"},
-		} {
-			if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
-				panic(fmt.Sprintf("%v: %v\n%s", words, err, output))
-			}
-		}
-	})
 	for name, vm := range map[string]string{"HotSpot": javaHome + "/bin/java", "govmd": kit + "/patient/govmd"} {
 		t.Run(fault+" on "+name, func(t *testing.T) {
 			if t.Parallel(); name == "govmd" {

@@ -106,8 +106,14 @@ func buildAndRun(m *testing.M) int {
 	defer os.RemoveAll(kit)
 	check(os.Chmod(kit, 0o755))
 	check(os.WriteFile(kit+"/self", must(os.ReadFile("/proc/self/exe")), 0o755))
-	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", kit}
-	for _, words := range [][]string{append(build, must(filepath.Glob("../cmd/goj*"))...), {javaHome + "/bin/javac", "-d", kit, "testdata/Subject.java"}} {
+	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o"}
+	// Everything is built here, since the private /tmp may hide the checkout.
+	for _, words := range [][]string{
+		slices.Concat(build, []string{kit}, must(filepath.Glob("../cmd/goj*"))),
+		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),
+		{javaHome + "/bin/javac", "-d", kit, "testdata/Subject.java"},
+		{javaHome + "/bin/javac", "-d", kit + "/patient", "testdata/Patient.java"},
+	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v: %v\n%s", words, err, output))
 		}
