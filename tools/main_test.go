@@ -107,7 +107,6 @@ func buildAndRun(m *testing.M) int {
 	check(os.Chmod(kit, 0o755))
 	check(os.WriteFile(kit+"/self", must(os.ReadFile("/proc/self/exe")), 0o755))
 	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o"}
-	// Everything is built here, since the private /tmp may hide the checkout.
 	for _, words := range [][]string{
 		slices.Concat(build, []string{kit}, must(filepath.Glob("../cmd/goj*"))),
 		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),
@@ -130,14 +129,20 @@ func buildAndRun(m *testing.M) int {
 	return inner.ProcessState.ExitCode()
 }
 
+// isolate makes /tmp private. The kit stays in it, and so does a checkout that was there.
 func isolate() {
-	old := must(os.Open(kit))
+	kept := map[string]*os.File{"/tmp/kit": must(os.Open(kit))}
+	if checkout := filepath.Dir(must(syscall.Getwd())); strings.HasPrefix(checkout, "/tmp/") {
+		kept[checkout] = must(os.Open(checkout))
+	}
 	kit = "/tmp/kit"
 	check(syscall.Mount("proc", "/proc", "proc", 0, ""))
 	check(syscall.Mount("tmpfs", "/tmp", "tmpfs", 0, "mode=1777"))
-	check(os.Mkdir(kit, 0o755))
-	check(syscall.Mount(fmt.Sprint("/proc/self/fd/", old.Fd()), kit, "", syscall.MS_BIND, ""))
-	check(old.Close())
+	for path, old := range kept {
+		check(os.MkdirAll(path, 0o755))
+		check(syscall.Mount(fmt.Sprint("/proc/self/fd/", old.Fd()), path, "", syscall.MS_BIND, ""))
+		check(old.Close())
+	}
 }
 
 func needNamespaces(t *testing.T) {
