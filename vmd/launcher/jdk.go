@@ -78,12 +78,22 @@ func openJDK(home string) (JDK, error) {
 	return jdk, err
 }
 
-// readVersions asks the release file, which is quicker, else the class library: some distributions leave the file out.
+// readVersions asks the release file, which is quicker, else the class library: some distributions leave the file out,
+// and jlink leaves the runtime's version out of it.
 func readVersions(home string) (JDK, error) {
-	if release, err := os.ReadFile(home + "/release"); err == nil {
-		version := releaseValue(string(release), "JAVA_VERSION")
-		return JDK{Version: version, RuntimeVersion: cmp.Or(releaseValue(string(release), "JAVA_RUNTIME_VERSION"), version)}, nil
+	release, err := os.ReadFile(home + "/release")
+	stated := JDK{Version: releaseValue(string(release), "JAVA_VERSION"), RuntimeVersion: releaseValue(string(release), "JAVA_RUNTIME_VERSION")}
+	if stated.RuntimeVersion != "" {
+		return stated, nil
 	}
+	jdk, libraryErr := readLibraryVersions(home)
+	if libraryErr != nil && err == nil {
+		return JDK{Version: stated.Version, RuntimeVersion: stated.Version}, nil
+	}
+	return jdk, libraryErr
+}
+
+func readLibraryVersions(home string) (JDK, error) {
 	image, err := classpath.OpenImage(home + "/lib/modules")
 	if err != nil {
 		return JDK{}, fmt.Errorf("it has neither a release file nor a readable lib/modules: %w", cause(err))

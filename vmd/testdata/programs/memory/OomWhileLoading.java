@@ -1,5 +1,6 @@
-// A class is first needed when the heap has no room left at all.
+// A class is first needed when the heap has no room left at all. On 25, java itself does not always recover.
 // flags: -Xmx16m
+// until: 21
 public class OomWhileLoading {
     static Object[] chain;
 
