@@ -1,7 +1,8 @@
-// OutOfMemory heap|overhead|array|metaspace|direct: provokes one kind of OutOfMemoryError, and survives it.
+// OutOfMemory heap|overhead|array|metaspace|direct|threads: provokes one kind of OutOfMemoryError, and survives it.
 // flags: -Xmx8m -XX:MaxMetaspaceSize=6m -XX:MaxDirectMemorySize=4m
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.util.concurrent.locks.LockSupport;
 
 public class OutOfMemory {
     record Link(Object item, Link next) {}
@@ -19,6 +20,12 @@ public class OutOfMemory {
             case "array" -> new byte[Integer.MAX_VALUE];
             case "metaspace" -> Proxy.newProxyInstance(new ClassLoader() {}, new Class<?>[] {java.util.NavigableMap.class}, (proxy, method, args) -> null);
             case "direct" -> ByteBuffer.allocateDirect(1 << 20);
+            case "threads" -> { // run this one under a limit, such as prlimit --as=20000000000
+                Thread thread = new Thread(null, () -> { for (;;) LockSupport.park(); }, "idle", 1 << 30);
+                thread.setDaemon(true);
+                thread.start();
+                yield thread;
+            }
             default -> throw new IllegalArgumentException("no such kind: " + kind);
         };
     }

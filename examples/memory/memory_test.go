@@ -2,6 +2,10 @@
 package memory
 
 import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +19,11 @@ import (
 // run returns what a program prints, with the GC log among it.
 func run(t *testing.T, command, flags string) string {
 	t.Helper()
+	return runOn(t, vmtest.Open(t).Command("govmd"), command, flags)
+}
+
+func runOn(t *testing.T, vm, command, flags string) string {
+	t.Helper()
 	w, words := vmtest.Open(t), strings.Fields(command)
 	programs, err := w.Load(".")
 	if err != nil {
@@ -22,7 +31,7 @@ func run(t *testing.T, command, flags string) string {
 	}
 	p := programs[slices.IndexFunc(programs, func(p vmtest.Program) bool { return p.Name == words[0] })]
 	p.Args = words[1:]
-	result, err := w.Run(t.Context(), p, w.Command("govmd"), strings.Fields("-XX:+PrintGCDetails "+flags)...)
+	result, err := w.Run(t.Context(), p, vm, strings.Fields("-XX:+PrintGCDetails "+flags)...)
 	if err != nil || result.Status != 0 {
 		t.Fatal(err, result.Status, result.Stdout, result.Stderr)
 	}
@@ -94,5 +103,19 @@ func TestEachOutOfMemoryError(t *testing.T) {
 				t.Errorf("want %q and then %q in:\n%s", c.logged, c.message, output)
 			}
 		})
+	}
+}
+
+func TestOutOfThreads(t *testing.T) {
+	if _, err := exec.LookPath("prlimit"); err != nil {
+		t.Skip("it needs util-linux's prlimit")
+	}
+	limited := filepath.Join(t.TempDir(), "limited")
+	script := fmt.Sprintf("#!/bin/sh\nexec prlimit --as=20000000000 '%s' \"$@\"\n", vmtest.Open(t).Command("govmd"))
+	if err := os.WriteFile(limited, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if output := runOn(t, limited, "OutOfMemory threads", "-XX:+UseSerialGC"); !strings.Contains(output, "OutOfMemoryError: unable to create native thread") {
+		t.Error(output)
 	}
 }
