@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/attach/endpoint"
+	"govm/internal/must"
 )
 
 func attachers() []string {
@@ -34,7 +35,7 @@ func TestAProcessThatIsNoJVMIsNotSignalled(t *testing.T) {
 
 func TestAMissingProcessAndAThread(t *testing.T) {
 	s := start(t, govmd())
-	s.fails("gojstack "+must(os.ReadDir("/proc/" + s.pid + "/task"))[1].Name(), `is a thread of process PID`)
+	s.fails("gojstack "+must.Get(os.ReadDir("/proc/" + s.pid + "/task"))[1].Name(), `is a thread of process PID`)
 	s.end()
 	for _, line := range append(attachers(), "gojcmd PID PerfCounter.print") {
 		s.fails(line, `^PID: No such process$`)
@@ -46,7 +47,7 @@ func TestXrsIsNeverSignalled(t *testing.T) {
 	t.Parallel()
 	s := start(t, java("-Xrs"))
 	s.prints("gojstack PID", `^"main"`)
-	check(os.Remove("/tmp/.java_pid" + s.pid))
+	must.Succeed(os.Remove("/tmp/.java_pid" + s.pid))
 	s.fails("gojstack PID", `-Xrs`)
 	s.undisturbed()
 }
@@ -109,7 +110,7 @@ func TestContainers(t *testing.T) {
 			s.matches(s.finish(s.tool("gojmap -dump:file=/tmp/inside PID"), 0).stderr, inside+"inside$")
 			s.fails("gojmap -dump:file=outside PID", `-dump:local`)
 			s.prints("gojmap -dump:local,file=outside PID", `^Heap dump file created`)
-			if must(os.Stat(inside+"inside")).Size() < 1e5 || must(os.Stat(s.Dir+"/outside")).Size() < 1e5 || must(filepath.Glob(inside+".dump*")) != nil {
+			if must.Get(os.Stat(inside+"inside")).Size() < 1e5 || must.Get(os.Stat(s.Dir+"/outside")).Size() < 1e5 || must.Get(filepath.Glob(inside+".dump*")) != nil {
 				t.Error("a dump is too small, or a draft is left")
 			}
 			s.undisturbed()
@@ -143,7 +144,7 @@ func TestAnotherUser(t *testing.T) {
 			s.matches(s.finish(as(12345, s.tool(line)), 1).stderr, `^PID: the process belongs to .*uid 65534`)
 		}
 		s.prints("gojmap -dump:file=dump PID", `^Heap dump file created`)
-		if owner := endpoint.Owner(must(os.Stat(s.Dir + "/dump"))); owner != nobody {
+		if owner := endpoint.Owner(must.Get(os.Stat(s.Dir + "/dump"))); owner != nobody {
 			t.Errorf("uid %d owns the dump", owner)
 		}
 		s.undisturbed()
@@ -189,7 +190,7 @@ func TestAVMThatHidesItsMap(t *testing.T) {
 func TestTheServerChecksItsPeerEvenIfTheSocketIsOpened(t *testing.T) {
 	needNamespaces(t)
 	s := start(t, govmd())
-	check(os.Chmod("/tmp/.java_pid"+s.pid, 0o666))
+	must.Succeed(os.Chmod("/tmp/.java_pid"+s.pid, 0o666))
 	if got := s.finish(as(nobody, role("client", s.pid)), 0).stdout; got != "" {
 		t.Errorf("another user got %q", got)
 	}
@@ -201,24 +202,24 @@ func TestPlantedLinksLeadNowhere(t *testing.T) {
 	t.Parallel()
 	s, other, guarded := start(t, as(nobody, java())), start(t, govmd()), t.TempDir()
 	trigger, socket, counters := s.Dir+"/.attach_pid"+s.pid, "/tmp/.java_pid"+s.pid, s.counterFile()
-	check(os.Symlink(guarded+"/planted", trigger))
+	must.Succeed(os.Symlink(guarded+"/planted", trigger))
 	s.fails("gojstack PID", `cannot create .attach_pid`)
-	check(os.Remove(trigger))
+	must.Succeed(os.Remove(trigger))
 
-	check(os.Symlink("/tmp/.java_pid"+other.pid, socket))
+	must.Succeed(os.Symlink("/tmp/.java_pid"+other.pid, socket))
 	s.fails("gojstack PID", `is not the VM's own`)
-	check(os.Remove(socket))
+	must.Succeed(os.Remove(socket))
 
-	check(os.Remove(counters))
-	check(os.Symlink(other.counterFile(), counters))
+	must.Succeed(os.Remove(counters))
+	must.Succeed(os.Symlink(other.counterFile(), counters))
 	s.prints("gojps", `^PID Subject$`)
-	check(os.Remove(counters))
-	check(syscall.Mkfifo(counters, 0o666))
+	must.Succeed(os.Remove(counters))
+	must.Succeed(syscall.Mkfifo(counters, 0o666))
 	s.prints("gojps", `^PID Subject$`)
 
-	check(os.Symlink(guarded, s.Dir+"/link"))
+	must.Succeed(os.Symlink(guarded, s.Dir+"/link"))
 	s.refuses("gojmap -dump:file=link/dump PID", `Permission denied`)
-	if left := must(os.ReadDir(guarded)); len(left) != 0 {
+	if left := must.Get(os.ReadDir(guarded)); len(left) != 0 {
 		t.Errorf("written elsewhere: %v", left)
 	}
 	s.undisturbed()
@@ -229,7 +230,7 @@ func TestALinkInAContainerStaysInIt(t *testing.T) {
 	outside := openFolder(t)
 	s := contained(t, java(), true, "mkdir -p "+outside+"; ln -s "+outside+" /tmp/link; ")
 	s.prints("gojmap -dump:file=/tmp/link/dump PID", `^Heap dump file created`)
-	if _, err := os.Stat("/proc/" + s.pid + "/root" + outside + "/dump"); err != nil || len(must(os.ReadDir(outside))) != 0 {
+	if _, err := os.Stat("/proc/" + s.pid + "/root" + outside + "/dump"); err != nil || len(must.Get(os.ReadDir(outside))) != 0 {
 		t.Errorf("the dump is not inside: %v", err)
 	}
 }
@@ -239,13 +240,13 @@ func TestACleanedTmp(t *testing.T) {
 		s := start(t, vm())
 		s.prints("gojstack PID", `^Found 1 deadlock`)
 		watcher := launch(t, s.tool("gojstat -name sun.gc.collector.1.inv -unsupported PID 20ms"))
-		must(watcher.out.ReadString('\n'))
-		before := must(watcher.out.ReadString('\n'))
-		for _, path := range append(must(filepath.Glob("/tmp/*_*/"+s.pid)), "/tmp/.java_pid"+s.pid) {
-			check(os.Remove(path))
+		must.Get(watcher.out.ReadString('\n'))
+		before := must.Get(watcher.out.ReadString('\n'))
+		for _, path := range append(must.Get(filepath.Glob("/tmp/*_*/"+s.pid)), "/tmp/.java_pid"+s.pid) {
+			must.Succeed(os.Remove(path))
 		}
 		s.prints("gojcmd PID GC.run", `successfully`)
-		eventually(t, func() bool { return must(watcher.out.ReadString('\n')) != before })
+		eventually(t, func() bool { return must.Get(watcher.out.ReadString('\n')) != before })
 		if os.Geteuid() == 0 {
 			s.prints("gojps", `^PID (Subject|Fake)$`)
 			s.prints("gojstat -gcutil PID", aRow)
@@ -257,7 +258,7 @@ func TestACleanedTmp(t *testing.T) {
 func TestPerfDisableSharedMem(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm("-XX:+PerfDisableSharedMem"))
-		if files := must(filepath.Glob("/tmp/hsperfdata_*/" + s.pid)); files != nil {
+		if files := must.Get(filepath.Glob("/tmp/hsperfdata_*/" + s.pid)); files != nil {
 			t.Errorf("there is %v", files)
 		}
 		s.prints("gojstack PID", `^Found 1 deadlock`)
@@ -281,16 +282,16 @@ func TestWithoutCountersTheFlagIsNamed(t *testing.T) {
 func TestStaleFiles(t *testing.T) {
 	s, bystander := start(t, java()), start(t, role("bystander"))
 	stale := filepath.Dir(s.counterFile()) + "/" + bystander.pid
-	check(os.WriteFile(stale, must(os.ReadFile(s.counterFile())), 0o600))
+	must.Succeed(os.WriteFile(stale, must.Get(os.ReadFile(s.counterFile())), 0o600))
 	defer os.Remove(stale)
 	if listed := s.prints("gojps", `^PID Subject$`); strings.Contains("\n"+listed, "\n"+bystander.pid+" ") {
 		t.Errorf("a stale file is listed:\n%s", listed)
 	}
 	bystander.fails("gojstat -gc PID", `not a`)
 
-	dead := must(net.ListenUnix("unix", &net.UnixAddr{Name: "/tmp/.java_pid" + s.pid}))
+	dead := must.Get(net.ListenUnix("unix", &net.UnixAddr{Name: "/tmp/.java_pid" + s.pid}))
 	dead.SetUnlinkOnClose(false)
-	check(dead.Close())
+	must.Succeed(dead.Close())
 	s.prints("gojstack PID", `^Found 1 deadlock`)
 }
 
@@ -305,7 +306,7 @@ func TestASharedTmpDoesNotMixVMsUp(t *testing.T) {
 	first.expect("ready\n")
 	first.prints("gojcmd PID GC.run", `successfully`)
 	second := asPid1()
-	second.matches(must(second.out.ReadString('\n')), `warning: .*same pid`)
+	second.matches(must.Get(second.out.ReadString('\n')), `warning: .*same pid`)
 	second.expect("ready\n")
 	second.fails("gojstack PID", `another process listens`)
 	second.prints("gojcmd PID PerfCounter.print", `invocations=0$`)
@@ -318,7 +319,7 @@ func TestAStoppedVM(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm())
 		watcher := launch(t, s.tool("gojstat -gcutil PID 100ms"))
-		must(watcher.out.ReadString('\n'))
+		must.Get(watcher.out.ReadString('\n'))
 		s.stop()
 		for _, line := range attachers() {
 			s.fails(line, `^PID: the process is stopped: state T .* full collections`)
@@ -326,9 +327,9 @@ func TestAStoppedVM(t *testing.T) {
 		s.prints("gojstat -gcutil PID", aRow)
 		s.prints("gojcmd PID PerfCounter.print", `^sun.rt.javaCommand=`)
 		for range 6 {
-			must(watcher.out.ReadString('\n'))
+			must.Get(watcher.out.ReadString('\n'))
 		}
-		check(s.Process.Signal(syscall.SIGCONT))
+		must.Succeed(s.Process.Signal(syscall.SIGCONT))
 		s.undisturbed()
 	})
 }
@@ -339,12 +340,12 @@ func TestAHungVMMeetsADeadline(t *testing.T) {
 		s.prints("gojinfo -flags PID", `MaxHeapSize`)
 		// It hangs in a command that opens a pipe, or in the fake's finalizers.
 		pipe := s.Dir + "/pipe"
-		check(syscall.Mkfifo(pipe, 0o600))
+		must.Succeed(syscall.Mkfifo(pipe, 0o600))
 		line := "gojcmd -timeout 300ms PID GC.run_finalization"
 		if s.Env == nil {
 			needModernJDK(t)
 			line = "gojcmd -timeout 300ms PID JVMTI.agent_load " + pipe
-			defer func() { check(s.Process.Kill()) }()
+			defer func() { must.Succeed(s.Process.Kill()) }()
 		}
 		began := time.Now()
 		s.fails(line, `^PID: no answer within 300ms: state S .* threads`)
@@ -358,7 +359,7 @@ func TestJstatEndsWithTheVM(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm())
 		watcher := launch(t, s.tool("gojstat -gcutil PID 600s"))
-		must(watcher.out.ReadString('\n'))
+		must.Get(watcher.out.ReadString('\n'))
 		s.end()
 		if err := watcher.Wait(); err != nil {
 			t.Error(err)
@@ -375,10 +376,10 @@ func TestNumbersIgnoreTheLocale(t *testing.T) {
 
 func TestDamagedCounterFiles(t *testing.T) {
 	s := start(t, govmd())
-	whole := must(os.ReadFile(s.counterFile()))
+	whole := must.Get(os.ReadFile(s.counterFile()))
 	for i, content := range [][]byte{nil, whole[:100], []byte(strings.Repeat("text\n", 99)), append(whole[:32:32], strings.Repeat("\xff", 999)...)} {
 		name := s.Dir + "/" + strconv.Itoa(i)
-		check(os.WriteFile(name, content, 0o600))
+		must.Succeed(os.WriteFile(name, content, 0o600))
 		s.fails("gojstat -gc file://"+name, `damaged counter file`)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"govm/internal/must"
 )
 
 // onBothVMs runs a test on HotSpot and on the real govmd, with a program that has a fault.
@@ -20,7 +22,7 @@ func onBothVMs(t *testing.T, fault string, test func(*subject)) {
 			cmd := exec.Command(vm, "-XX:+UseSerialGC", "-Xms32m", "-Xmx32m", "-Xmn8m", "-Xloggc:gc.log", "-XX:+PrintGCDetails", "-Dodd==1+1", "-cp", kit+"/patient", "Patient", fault)
 			cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+os.DevNull) // so govmd builds no snapshot
 			s := launch(t, cmd)
-			for must(s.out.ReadString('\n')) != "ready\n" { // after warnings of deprecated flags
+			for must.Get(s.out.ReadString('\n')) != "ready\n" { // after warnings of deprecated flags
 			}
 			test(s)
 		})
@@ -33,7 +35,7 @@ func (s *subject) firstFinding(line string, status int) string {
 	var report struct {
 		Findings []struct{ Kind, Title string }
 	}
-	check(json.Unmarshal([]byte(s.finish(s.tool(line), status).stdout), &report))
+	must.Succeed(json.Unmarshal([]byte(s.finish(s.tool(line), status).stdout), &report))
 	if len(report.Findings) == 0 {
 		return ""
 	}
@@ -48,7 +50,7 @@ func TestStuckThreadsAreNamedFirst(t *testing.T) {
 	} {
 		onBothVMs(t, fault, func(s *subject) {
 			status := map[string]int{"deadlock": 2}[fault]
-			check(os.WriteFile(s.Dir+"/saved", []byte(s.prints("gojstack -l PID", "")), 0o644))
+			must.Succeed(os.WriteFile(s.Dir+"/saved", []byte(s.prints("gojstack -l PID", "")), 0o644))
 			for line, status := range map[string]int{"-top -interval 100ms PID": 0, "-group PID": 0, "-check PID": status, "-check saved": status} {
 				s.matches(s.firstFinding("gojstack --format json "+line, status), want)
 			}
@@ -61,7 +63,7 @@ func TestASpinningThreadIsNamedFirst(t *testing.T) {
 	onBothVMs(t, "spin", func(s *subject) {
 		s.matches(s.firstFinding("gojstack -top --format json PID", 0), `^spinning .*"poller" stays in Patient.awaitReady$`)
 		s.prints("gojstack -profile 500ms -n1 -o flame.html PID", `%  Patient.awaitReady$`)
-		s.matches(string(must(os.ReadFile(s.Dir+"/flame.html"))), `>Patient.awaitReady</button>`)
+		s.matches(string(must.Get(os.ReadFile(s.Dir+"/flame.html"))), `>Patient.awaitReady</button>`)
 		s.fails("gojstack -profile 1h -o missing/cpu.pprof PID", "no such file")
 	})
 }
@@ -126,13 +128,13 @@ func TestEveryReportHasEveryFormat(t *testing.T) {
 			"gojcmd @ PID help":                 `"output":\["The following`,
 		} {
 			tool, _, _ := strings.Cut(line, " ")
-			manual := string(must(os.ReadFile("../docs/" + tool + ".md")))
+			manual := string(must.Get(os.ReadFile("../docs/" + tool + ".md")))
 			for _, page := range []string{"tools", "gojps", "gojinfo"} { // gojcmd shares their names
-				manual += string(must(os.ReadFile("../docs/" + page + ".md")))
+				manual += string(must.Get(os.ReadFile("../docs/" + page + ".md")))
 			}
 			for object := range strings.Lines(s.prints(strings.Replace(line, "@", "--format json", 1), want)) {
 				var value any
-				check(json.Unmarshal([]byte(object), &value))
+				must.Succeed(json.Unmarshal([]byte(object), &value))
 				for _, name := range names(value, tool == "gojstat" && !strings.Contains(line, "-report")) {
 					if !strings.Contains(manual, "`"+name+"`") {
 						s.t.Errorf("%s: the manual lacks %s", line, name)

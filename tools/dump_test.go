@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/attach/fakevm"
+	"govm/internal/must"
 )
 
 // complete checks both ends of a dump from either VM.
@@ -24,12 +25,14 @@ func complete(t *testing.T, dump []byte) {
 		return
 	}
 	var fake bytes.Buffer
-	if check(fakevm.WriteDump(&fake, fakeDumpSize)); !bytes.Equal(dump, fake.Bytes()) {
+	if must.Succeed(fakevm.WriteDump(&fake, fakeDumpSize)); !bytes.Equal(dump, fake.Bytes()) {
 		t.Errorf("these %d bytes are no complete dump", len(dump))
 	}
 }
 
-func unzip(data []byte) []byte { return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(data))))) }
+func unzip(data []byte) []byte {
+	return must.Get(io.ReadAll(must.Get(gzip.NewReader(bytes.NewReader(data)))))
+}
 
 func TestDumps(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
@@ -39,19 +42,19 @@ func TestDumps(t *testing.T) {
 			line := fmt.Sprintf("gojmap -dump:%s,file=dump%d PID", way, i)
 			said := s.prints(line, `\ADumping heap to `+name+` \.\.\.\n`)
 			s.refuses(line, `^Unable to create `+name+`: File exists$`)
-			dump := must(os.ReadFile(name))
+			dump := must.Get(os.ReadFile(name))
 			s.matches(said, fmt.Sprintf(`^Heap dump file created \[%d bytes in \d+\.\d{3} secs\]\n\z`, len(dump)))
 			if strings.HasPrefix(way, "gz") {
 				dump = unzip(dump)
 			}
-			if complete(t, dump); must(os.Stat(name)).Mode() != 0o600 {
+			if complete(t, dump); must.Get(os.Stat(name)).Mode() != 0o600 {
 				t.Errorf("%s is not private", name)
 			}
 		}
 		complete(t, []byte(s.prints("gojmap -dump:file=- PID", "")))
 		complete(t, unzip([]byte(s.prints("gojmap -dump:gz=2,file=- PID", ""))))
 		s.refuses("gojmap -dump:file=no/dump PID", `^Unable to create /.*/no/dump: No such file or directory$`)
-		if left := must(os.ReadDir(s.Dir)); len(left) != 4 {
+		if left := must.Get(os.ReadDir(s.Dir)); len(left) != 4 {
 			t.Errorf("the folder has %v", left)
 		}
 	})
@@ -61,9 +64,9 @@ func TestAStalledReaderDoesNotHoldTheVM(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm("-Dmegabytes=8"))
 		stalled := launch(t, s.tool("gojmap -dump:file=- PID"))
-		must(stalled.out.ReadByte())
+		must.Get(stalled.out.ReadByte())
 		s.prints("gojcmd PID GC.run", `successfully`)
-		check(stalled.Process.Kill())
+		must.Succeed(stalled.Process.Kill())
 		s.prints("gojstack PID", `^Found 1 deadlock`)
 		s.undisturbed()
 	})
@@ -72,16 +75,16 @@ func TestAStalledReaderDoesNotHoldTheVM(t *testing.T) {
 func TestASlowReaderIsNoTimeout(t *testing.T) {
 	t.Parallel()
 	slow := launch(t, start(t, govmd()).tool("gojmap -timeout 1s -dump:file=- PID"))
-	must(slow.out.Peek(1))
+	must.Get(slow.out.Peek(1))
 	time.Sleep(1500 * time.Millisecond)
-	complete(t, must(io.ReadAll(slow.out)))
+	complete(t, must.Get(io.ReadAll(slow.out)))
 }
 
 func TestAToolThatIsStuckInAWriteCanBeEnded(t *testing.T) {
 	t.Parallel()
 	stuck := launch(t, start(t, govmd()).tool("gojmap -dump:file=- PID"))
-	must(stuck.out.Peek(1))
-	check(stuck.Process.Signal(syscall.SIGTERM))
+	must.Get(stuck.out.Peek(1))
+	must.Succeed(stuck.Process.Signal(syscall.SIGTERM))
 	if _ = stuck.Wait(); stuck.ProcessState.ExitCode() != 1 {
 		t.Error(stuck.ProcessState)
 	}
@@ -92,16 +95,16 @@ func TestAFullDisk(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm("-Dmegabytes=8", "-XX:+UseSerialGC"))
 		small := s.Dir + "/small"
-		check(os.Mkdir(small, 0o777))
-		check(syscall.Mount("tmpfs", small, "tmpfs", 0, "size=1m"))
-		defer func() { check(syscall.Unmount(small, syscall.MNT_DETACH)) }()
+		must.Succeed(os.Mkdir(small, 0o777))
+		must.Succeed(syscall.Mount("tmpfs", small, "tmpfs", 0, "size=1m"))
+		defer func() { must.Succeed(syscall.Unmount(small, syscall.MNT_DETACH)) }()
 		if s.Env == nil { // the fake has no counters for its heap
 			s.fails("gojmap -dump:file=small/dump PID", `no room .* gz=1`)
 		}
 		for _, line := range []string{"gojmap -dump:live,file=small/dump PID", "gojmap -dump:live,local,file=small/dump PID", "gojcmd PID GC.heap_dump small/dump"} {
 			r := s.finish(s.tool(line), 1)
 			s.matches(r.stdout+r.stderr, `(?i)no space left|incomplete`)
-			if left := must(os.ReadDir(small)); len(left) != 0 {
+			if left := must.Get(os.ReadDir(small)); len(left) != 0 {
 				t.Errorf("%s left %v", line, left)
 			}
 		}
@@ -113,11 +116,11 @@ func TestAnInterruptedDumpLeavesNothing(t *testing.T) {
 	s := start(t, govmd("-endless"))
 	for _, way := range []string{"gz=9", "gz=9,local"} {
 		tool := launch(t, s.tool("gojmap -dump:"+way+",file=dump PID"))
-		must(tool.out.ReadString('\n'))
+		must.Get(tool.out.ReadString('\n'))
 		time.Sleep(100 * time.Millisecond)
-		check(tool.Process.Signal(os.Interrupt))
-		if _ = tool.Wait(); tool.ProcessState.ExitCode() != 1 || len(must(os.ReadDir(s.Dir))) != 0 {
-			t.Errorf("%s: %v, with %v", way, tool.ProcessState, must(os.ReadDir(s.Dir)))
+		must.Succeed(tool.Process.Signal(os.Interrupt))
+		if _ = tool.Wait(); tool.ProcessState.ExitCode() != 1 || len(must.Get(os.ReadDir(s.Dir))) != 0 {
+			t.Errorf("%s: %v, with %v", way, tool.ProcessState, must.Get(os.ReadDir(s.Dir)))
 		}
 	}
 }
@@ -127,8 +130,8 @@ func onTerminal(t *testing.T) (screen, terminal *os.File) {
 	if err != nil {
 		t.Skip("no terminals: ", err)
 	}
-	check(unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
-	terminal = must(os.OpenFile(fmt.Sprint("/dev/pts/", must(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))), os.O_RDWR|unix.O_NOCTTY, 0))
+	must.Succeed(unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
+	terminal = must.Get(os.OpenFile(fmt.Sprint("/dev/pts/", must.Get(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))), os.O_RDWR|unix.O_NOCTTY, 0))
 	t.Cleanup(func() { _, _ = screen.Close(), terminal.Close() })
 	return screen, terminal
 }
@@ -145,5 +148,5 @@ func TestATerminalShowsProgressAndGetsNoDump(t *testing.T) {
 	s.matches(run("gojmap -dump:file=- PID", func(cmd *exec.Cmd) { cmd.Stdout = terminal }).stderr, `a dump is binary`)
 	run("gojmap -timeout 2s -dump:file=dump PID", func(cmd *exec.Cmd) { cmd.Stderr = terminal })
 	shown := make([]byte, 4096)
-	s.matches(string(shown[:must(screen.Read(shown))]), `\r\x1b\[K\d+ MB in \d\.\d s`)
+	s.matches(string(shown[:must.Get(screen.Read(shown))]), `\r\x1b\[K\d+ MB in \d\.\d s`)
 }

@@ -22,6 +22,7 @@ import (
 
 	"govm/attach/fakevm"
 	"govm/attach/server"
+	"govm/internal/must"
 )
 
 // The environment tells a copy of the test binary what to be.
@@ -35,17 +36,6 @@ const (
 // kit is the folder with the tools, the classes and a copy of this binary.
 var kit, javaHome string
 
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func TestMain(m *testing.M) {
 	javaHome, kit = os.Getenv("JAVA_HOME"), os.Getenv(kitVariable)
 	switch os.Getenv(roleVariable) {
@@ -55,7 +45,7 @@ func TestMain(m *testing.M) {
 		isolate()
 		os.Exit(m.Run())
 	case "govmd":
-		vm := slowVM{must(fakevm.New())}
+		vm := slowVM{must.Get(fakevm.New())}
 		vm.DumpSize = fakeDumpSize
 		s := server.Start(vm, vm.Counters, server.Options{
 			PerfDisableSharedMem:   slices.Contains(os.Args, "-XX:+PerfDisableSharedMem"),
@@ -63,9 +53,9 @@ func TestMain(m *testing.M) {
 		})
 		time.Sleep(100 * time.Millisecond) // a real VM boots meanwhile
 		converse()
-		check(s.Close())
+		must.Succeed(s.Close())
 	case "client":
-		conn := must(net.Dial("unix", "/tmp/.java_pid"+os.Args[1]))
+		conn := must.Get(net.Dial("unix", "/tmp/.java_pid"+os.Args[1]))
 		_, _ = io.WriteString(conn, "1\x00jcmd\x00VM.version\x00\x00\x00")
 		_, _ = io.Copy(os.Stdout, conn)
 	case "bystander":
@@ -100,15 +90,15 @@ func converse() {
 // buildAndRun runs the tests in namespaces of their own if it may, so that they see no other JVM and can mount.
 func buildAndRun(m *testing.M) int {
 	if javaHome == "" {
-		javaHome = filepath.Dir(filepath.Dir(must(filepath.EvalSymlinks(must(exec.LookPath("javac"))))))
+		javaHome = filepath.Dir(filepath.Dir(must.Get(filepath.EvalSymlinks(must.Get(exec.LookPath("javac"))))))
 	}
-	kit = must(os.MkdirTemp("", "tools"))
+	kit = must.Get(os.MkdirTemp("", "tools"))
 	defer os.RemoveAll(kit)
-	check(os.Chmod(kit, 0o755))
-	check(os.WriteFile(kit+"/self", must(os.ReadFile("/proc/self/exe")), 0o755))
+	must.Succeed(os.Chmod(kit, 0o755))
+	must.Succeed(os.WriteFile(kit+"/self", must.Get(os.ReadFile("/proc/self/exe")), 0o755))
 	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o"}
 	for _, words := range [][]string{
-		slices.Concat(build, []string{kit}, must(filepath.Glob("../cmd/goj*"))),
+		slices.Concat(build, []string{kit}, must.Get(filepath.Glob("../cmd/goj*"))),
 		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),
 		{javaHome + "/bin/javac", "-d", kit, "testdata/Subject.java"},
 		{javaHome + "/bin/javac", "-d", kit + "/patient", "testdata/Patient.java"},
@@ -131,17 +121,17 @@ func buildAndRun(m *testing.M) int {
 
 // isolate makes /tmp private. The kit stays in it, and so does a checkout that was there.
 func isolate() {
-	kept := map[string]*os.File{"/tmp/kit": must(os.Open(kit))}
-	if checkout := filepath.Dir(must(syscall.Getwd())); strings.HasPrefix(checkout, "/tmp/") {
-		kept[checkout] = must(os.Open(checkout))
+	kept := map[string]*os.File{"/tmp/kit": must.Get(os.Open(kit))}
+	if checkout := filepath.Dir(must.Get(syscall.Getwd())); strings.HasPrefix(checkout, "/tmp/") {
+		kept[checkout] = must.Get(os.Open(checkout))
 	}
 	kit = "/tmp/kit"
-	check(syscall.Mount("proc", "/proc", "proc", 0, ""))
-	check(syscall.Mount("tmpfs", "/tmp", "tmpfs", 0, "mode=1777"))
+	must.Succeed(syscall.Mount("proc", "/proc", "proc", 0, ""))
+	must.Succeed(syscall.Mount("tmpfs", "/tmp", "tmpfs", 0, "mode=1777"))
 	for path, old := range kept {
-		check(os.MkdirAll(path, 0o755))
-		check(syscall.Mount(fmt.Sprint("/proc/self/fd/", old.Fd()), path, "", syscall.MS_BIND, ""))
-		check(old.Close())
+		must.Succeed(os.MkdirAll(path, 0o755))
+		must.Succeed(syscall.Mount(fmt.Sprint("/proc/self/fd/", old.Fd()), path, "", syscall.MS_BIND, ""))
+		must.Succeed(old.Close())
 	}
 }
 
@@ -154,7 +144,7 @@ func needNamespaces(t *testing.T) {
 // openFolder is one that every user may write to.
 func openFolder(t *testing.T) string {
 	folder := t.TempDir()
-	check(errors.Join(os.Chmod(folder, 0o777), os.Chmod(filepath.Dir(folder), 0o755)))
+	must.Succeed(errors.Join(os.Chmod(folder, 0o777), os.Chmod(filepath.Dir(folder), 0o755)))
 	return folder
 }
 
@@ -191,9 +181,9 @@ func as(uid uint32, cmd *exec.Cmd) *exec.Cmd {
 }
 
 func launch(t *testing.T, cmd *exec.Cmd) *subject {
-	s := &subject{Cmd: cmd, t: t, in: must(cmd.StdinPipe()), out: bufio.NewReader(must(cmd.StdoutPipe()))}
+	s := &subject{Cmd: cmd, t: t, in: must.Get(cmd.StdinPipe()), out: bufio.NewReader(must.Get(cmd.StdoutPipe()))}
 	cmd.Stderr, cmd.Dir = cmd.Stdout, cmp.Or(cmd.Dir, openFolder(t))
-	check(cmd.Start())
+	must.Succeed(cmd.Start())
 	s.pid = strconv.Itoa(cmd.Process.Pid)
 	t.Cleanup(s.end)
 	return s
@@ -216,9 +206,9 @@ func (s *subject) expect(want string) {
 // undisturbed proves that the process lives, has printed no thread dump, and has no trigger file lying about.
 func (s *subject) undisturbed() {
 	s.t.Helper()
-	must(io.WriteString(s.in, "-"))
+	must.Get(io.WriteString(s.in, "-"))
 	s.expect("done\n")
-	if left := append(must(filepath.Glob(s.Dir+"/.attach*")), must(filepath.Glob("/tmp/.attach_pid"+s.pid))...); left != nil {
+	if left := append(must.Get(filepath.Glob(s.Dir+"/.attach*")), must.Get(filepath.Glob("/tmp/.attach_pid"+s.pid))...); left != nil {
 		s.t.Errorf("left behind: %v", left)
 	}
 }
@@ -234,11 +224,13 @@ func (s *subject) end() {
 }
 
 func (s *subject) stop() {
-	check(s.Process.Signal(syscall.SIGSTOP))
-	eventually(s.t, func() bool { return bytes.Contains(must(os.ReadFile("/proc/"+s.pid+"/status")), []byte("stopped")) })
+	must.Succeed(s.Process.Signal(syscall.SIGSTOP))
+	eventually(s.t, func() bool { return bytes.Contains(must.Get(os.ReadFile("/proc/"+s.pid+"/status")), []byte("stopped")) })
 }
 
-func (s *subject) counterFile() string { return must(filepath.Glob("/tmp/hsperfdata_*/" + s.pid))[0] }
+func (s *subject) counterFile() string {
+	return must.Get(filepath.Glob("/tmp/hsperfdata_*/" + s.pid))[0]
+}
 
 func eventually(t *testing.T, holds func() bool) {
 	t.Helper()

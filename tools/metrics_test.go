@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"govm/internal/must"
 )
 
 // oddJar would break out of a label or take over a terminal, and oddShown is how both show it.
@@ -42,7 +44,7 @@ func TestMetrics(t *testing.T) {
 	t.Parallel()
 	s, silent, d := start(t, java("-XX:+UseG1GC", "-Dpassword=hunter2")), start(t, java("-XX:-UsePerfData")), startDaemon(t, "-allow", "all")
 	s.stop()
-	text := must(fetch("http://" + d.metrics + "/metrics"))
+	text := must.Get(fetch("http://" + d.metrics + "/metrics"))
 	s.matches(text, `^jvm_heap_max_bytes\{main="Subject",pid="PID"\} 6.7108864e\+07$`)
 	s.matches(text, `^jvm_gc_pauses_total\{kind="full",main="Subject",pid="PID"\} 1$`)
 	s.matches(text, `^jvm_info\{.*gc="G1",main="Subject",pid="PID"`)
@@ -51,7 +53,7 @@ func TestMetrics(t *testing.T) {
 	if strings.Contains(text, "hunter2") || strings.Contains(text, "Subject one") {
 		t.Errorf("a command line in:\n%s", text)
 	}
-	manual := string(must(os.ReadFile("../docs/gojstatd.md")))
+	manual := string(must.Get(os.ReadFile("../docs/gojstatd.md")))
 	for line := range strings.Lines(text) {
 		if words := strings.Fields(line); words[1] == "TYPE" && !strings.Contains(manual, "`"+words[2]+"`") {
 			t.Errorf("the manual lacks %s", words[2])
@@ -67,17 +69,17 @@ func TestPrometheusScrapesOverMutualTLS(t *testing.T) {
 		t.Error("the metrics are served without TLS")
 	}
 	folder := t.TempDir()
-	check(os.WriteFile(folder+"/prometheus.yml", fmt.Appendf(nil, `scrape_configs:
+	must.Succeed(os.WriteFile(folder+"/prometheus.yml", fmt.Appendf(nil, `scrape_configs:
   - job_name: jvms
     scrape_interval: 500ms
     scheme: https
     tls_config: {ca_file: "%[1]s/ca.crt", cert_file: "%[1]s/tls.crt", key_file: "%[1]s/tls.key"}
     static_configs: [{targets: ["%[2]s"]}]
 `, d.client, d.metrics), 0o644))
-	free := must(net.Listen("tcp", "127.0.0.1:0"))
-	check(free.Close())
+	free := must.Get(net.Listen("tcp", "127.0.0.1:0"))
+	must.Succeed(free.Close())
 	prometheus := exec.Command("prometheus", "--config.file="+folder+"/prometheus.yml", "--storage.tsdb.path="+folder, "--web.listen-address="+free.Addr().String())
-	check(prometheus.Start())
+	must.Succeed(prometheus.Start())
 	defer func() { _, _ = prometheus.Process.Kill(), prometheus.Wait() }()
 
 	var answer struct {
@@ -95,6 +97,6 @@ func TestPrometheusScrapesOverMutualTLS(t *testing.T) {
 	}
 
 	promtool := exec.Command("promtool", "check", "metrics")
-	promtool.Stdin = strings.NewReader(must(fetch("http://" + startDaemon(t).metrics + "/metrics")))
+	promtool.Stdin = strings.NewReader(must.Get(fetch("http://" + startDaemon(t).metrics + "/metrics")))
 	s.finish(promtool, 0)
 }

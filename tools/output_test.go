@@ -12,6 +12,7 @@ import (
 
 	"govm/attach"
 	"govm/attach/report"
+	"govm/internal/must"
 	"govm/tools/connect"
 )
 
@@ -40,7 +41,7 @@ func TestOutputIsTheJDKsOnHotSpot(t *testing.T) {
 	s.sameAsJDK("jinfo PID", "jinfo -flag MaxHeapSize PID", "jmap -clstats PID", "jmap -finalizerinfo PID", "jstack -l PID",
 		"jcmd PID VM.version", "jcmd PID", "jstat -options", "jstat -gc -h1 PID 10ms 2")
 	// A copy holds still.
-	check(os.WriteFile(s.Dir+"/saved", must(os.ReadFile(s.counterFile())), 0o600))
+	must.Succeed(os.WriteFile(s.Dir+"/saved", must.Get(os.ReadFile(s.counterFile())), 0o600))
 	const all = "-J-Djstat.showUnsupported=true "
 	for _, options := range append(strings.Fields(s.prints("gojstat -options", "")), "-snap", "-snap -v -d", "-list", "-name java.cls", all+"-classload", all+"-snap -v") {
 		s.sameAsJDK("jstat " + options + " file://" + s.Dir + "/saved")
@@ -58,24 +59,24 @@ func TestTheJDKsToolsWorkOnTheServer(t *testing.T) {
 	s.prints("jps -m", `^PID Fake one two$`)
 	s.prints("jcmd -l", `^PID demo.Fake one two$`)
 	s.prints("jmap -dump:file=dump PID", `^Heap dump file created \[8388608 bytes`)
-	check(os.Remove("/tmp/.java_pid" + s.pid))
+	must.Succeed(os.Remove("/tmp/.java_pid" + s.pid))
 	s.prints("jstack -l PID", `^Found 1 deadlock\.$`)
 	s.undisturbed()
 }
 
 func TestSIGQUITPrintsThreadsAndHeap(t *testing.T) {
 	s := start(t, govmd())
-	check(s.Process.Signal(syscall.SIGQUIT))
+	must.Succeed(s.Process.Signal(syscall.SIGQUIT))
 	var text string
 	for !strings.Contains(text, "Metaspace") {
-		text += must(s.out.ReadString('\n'))
+		text += must.Get(s.out.ReadString('\n'))
 	}
 	s.matches(text, `(?s)^Full thread dump Fake VM \(1.0 interpreted mode\):\n.*Found 1 deadlock.\n\nHeap\n def new generation   total 9216K`)
 }
 
 func open(t *testing.T, s *subject) attach.Target {
-	jvm := must(connect.Open(must(strconv.Atoi(s.pid)), ""))
-	t.Cleanup(func() { check(jvm.Close()) })
+	jvm := must.Get(connect.Open(must.Get(strconv.Atoi(s.pid)), ""))
+	t.Cleanup(func() { must.Succeed(jvm.Close()) })
 	return jvm
 }
 
@@ -95,28 +96,28 @@ func TestHotSpotsTextSurvivesTheModel(t *testing.T) {
 	}
 	command := func(line string) string { return strings.TrimPrefix(s.prints("gojcmd PID "+line, ""), s.pid+":\n") }
 	text := command("Thread.print -l -e")
-	same(text, report.Threads(must(report.ParseThreads(text)), true), `_list=\w+|monitor 0x\w+|runnable  |waiting on condition  `)
+	same(text, report.Threads(must.Get(report.ParseThreads(text)), true), `_list=\w+|monitor 0x\w+|runnable  |waiting on condition  `)
 	text = command("GC.class_histogram")
-	same(text, report.Histogram(must(report.ParseHistogram(text))), `\A\z`)
+	same(text, report.Histogram(must.Get(report.ParseHistogram(text))), `\A\z`)
 	text = command("GC.heap_info")
-	same(text, report.HeapInfo(must(report.ParseHeapInfo(text))), `\A\z`)
+	same(text, report.HeapInfo(must.Get(report.ParseHeapInfo(text))), `\A\z`)
 	text = command("VM.flags -all")
-	same(text, report.FlagTable(must(report.ParseFlagTable(text))), ` +\{[^}]*(product|manageable)\}|, ergonomic`)
+	same(text, report.FlagTable(must.Get(report.ParseFlagTable(text))), ` +\{[^}]*(product|manageable)\}|, ergonomic`)
 }
 
 func TestTargetsGiveTheSameModel(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		target := open(t, start(t, vm()))
 		for _, synchronizers := range []bool{false, true} {
-			dump := must(target.Threads(t.Context(), attach.ThreadOptions{Synchronizers: synchronizers, Extended: true}))
+			dump := must.Get(target.Threads(t.Context(), attach.ThreadOptions{Synchronizers: synchronizers, Extended: true}))
 			if len(dump.Deadlocks) != 1 || len(dump.Deadlocks[0].ThreadIds) != 2 {
 				t.Errorf("deadlocks: %v", dump.Deadlocks)
 			}
 		}
-		if rows := must(target.Histogram(t.Context(), attach.HistogramOptions{Live: true})).Rows; rows[0].Bytes < rows[1].Bytes || rows[1].Instances == 0 {
+		if rows := must.Get(target.Histogram(t.Context(), attach.HistogramOptions{Live: true})).Rows; rows[0].Bytes < rows[1].Bytes || rows[1].Instances == 0 {
 			t.Errorf("the histogram starts with %v", rows[:2])
 		}
-		for _, flag := range must(target.Flags(t.Context())) {
+		for _, flag := range must.Get(target.Flags(t.Context())) {
 			if flag.Name == "MaxHeapSize" && (flag.Value != "67108864" || flag.Manageable) || flag.Name == "HeapDumpPath" && !flag.Manageable {
 				t.Errorf("got %v", flag)
 			}
@@ -134,10 +135,10 @@ func TestFlagsAndFailuresThatTheJDKCallsSuccess(t *testing.T) {
 		s.refuses("gojcmd PID help Nonsense", `^Help unavailable`)
 		s.refuses("gojcmd PID GC.heap_dump /no/such/folder/dump", `No such file or directory`)
 		s.fails("gojcmd PID No.such", `Unknown diagnostic command`)
-		check(os.WriteFile(s.Dir+"/script", []byte("\ufeffVM.version\r\n\r\n# a remark\r\nGC.run\r\nstop\r\nNo.such\r\n"), 0o600))
+		must.Succeed(os.WriteFile(s.Dir+"/script", []byte("\ufeffVM.version\r\n\r\n# a remark\r\nGC.run\r\nstop\r\nNo.such\r\n"), 0o600))
 		s.prints("gojcmd PID -f script", `\APID:\n.* version .*\nJDK .*\nCommand executed successfully\n\z`)
 		s.prints("gojmap -histo:live,parallel=2,file=histogram PID", `\AHeap inspection file created: /.*/histogram\n\z`)
-		s.matches(string(must(os.ReadFile(s.Dir+"/histogram"))), `\A num .* \(module\)\n-{55}\n   1: `)
+		s.matches(string(must.Get(os.ReadFile(s.Dir+"/histogram"))), `\A num .* \(module\)\n-{55}\n   1: `)
 		s.undisturbed()
 	})
 }

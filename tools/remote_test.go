@@ -22,6 +22,7 @@ import (
 
 	"govm/attach"
 	"govm/attach/mtls"
+	"govm/internal/must"
 	pb "govm/proto/govmv1"
 	"govm/proto/govmv1/rpc"
 )
@@ -141,7 +142,7 @@ func TestTheDaemonIsReadOnlyByDefault(t *testing.T) {
 		}
 		d.logs(`refused .*CN=operator`)
 		s.prints("gojinfo -flag HeapDumpOnOutOfMemoryError PID", `-XX:-`)
-		if left := must(os.ReadDir(s.Dir)); len(left) > 0 {
+		if left := must.Get(os.ReadDir(s.Dir)); len(left) > 0 {
 			t.Errorf("left behind: %v", left)
 		}
 		for _, line := range []string{
@@ -159,17 +160,17 @@ func TestTheDaemonIsReadOnlyByDefault(t *testing.T) {
 func TestTheDaemonsAPI(t *testing.T) {
 	s, d := start(t, java()), startDaemon(t, "-allow", "dumps")
 	t.Setenv(mtls.FolderVariable, d.client)
-	config := must(mtls.Client())
+	config := must.Get(mtls.Client())
 	dial := func(c credentials.TransportCredentials) rpc.DiagnosticsClient {
-		conn := must(grpc.NewClient(d.grpc, grpc.WithTransportCredentials(c)))
+		conn := must.Get(grpc.NewClient(d.grpc, grpc.WithTransportCredentials(c)))
 		t.Cleanup(func() { _ = conn.Close() })
 		return rpc.NewDiagnosticsClient(conn)
 	}
 	client, ctx := dial(credentials.NewTLS(config)), metadata.AppendToOutgoingContext(t.Context(), attach.PIDKey, s.pid)
-	if info := must(client.GetInfo(ctx, &rpc.GetInfoRequest{})); info.JavaCommand != "Subject" || info.JavaVersion == "" || info.VmArguments != nil {
+	if info := must.Get(client.GetInfo(ctx, &rpc.GetInfoRequest{})); info.JavaCommand != "Subject" || info.JavaVersion == "" || info.VmArguments != nil {
 		t.Errorf("GetInfo: %v", info)
 	}
-	if loaders := must(client.GetClassLoaders(ctx, &rpc.GetClassLoadersRequest{})).Loaders; !slices.ContainsFunc(loaders, func(l *pb.ClassLoaders_Loader) bool { return l.ClassName == "" && l.Classes > 100 }) {
+	if loaders := must.Get(client.GetClassLoaders(ctx, &rpc.GetClassLoadersRequest{})).Loaders; !slices.ContainsFunc(loaders, func(l *pb.ClassLoaders_Loader) bool { return l.ClassName == "" && l.Classes > 100 }) {
 		t.Errorf("no boot loader in %v", loaders)
 	}
 	want := func(what string, code codes.Code, err error) {
@@ -179,9 +180,9 @@ func TestTheDaemonsAPI(t *testing.T) {
 	}
 	_, err := client.GetInfo(t.Context(), &rpc.GetInfoRequest{})
 	want("no pid", codes.InvalidArgument, err)
-	_, err = must(client.DumpHeap(ctx, &rpc.DumpHeapRequest{Path: s.Dir + "/dump"})).Recv()
+	_, err = must.Get(client.DumpHeap(ctx, &rpc.DumpHeapRequest{Path: s.Dir + "/dump"})).Recv()
 	want("a dump into a file", codes.PermissionDenied, err)
-	_, err = must(client.Execute(ctx, &rpc.ExecuteRequest{Command: "help\nGC.run"})).Recv()
+	_, err = must.Get(client.Execute(ctx, &rpc.ExecuteRequest{Command: "help\nGC.run"})).Recv()
 	want("two commands", codes.PermissionDenied, err)
 	_, err = dial(insecure.NewCredentials()).GetInfo(ctx, &rpc.GetInfoRequest{})
 	want("no TLS", codes.Unavailable, err)
@@ -196,7 +197,7 @@ func TestCertificates(t *testing.T) {
 	own, stranger := d.client, certificate(t, t.TempDir(), "client", "stranger")
 	d.client = stranger
 	d.fails(s, "gojps HOST", `unknown authority`)
-	check(os.WriteFile(stranger+"/ca.crt", must(os.ReadFile(own+"/ca.crt")), 0o600))
+	must.Succeed(os.WriteFile(stranger+"/ca.crt", must.Get(os.ReadFile(own+"/ca.crt")), 0o600))
 	d.fails(s, "gojps HOST", `no connection to gojstatd`)
 	d.logs(`handshake failed.*unknown authority`)
 	d.client = d.server
@@ -207,13 +208,13 @@ func TestCertificates(t *testing.T) {
 
 	d.client = own
 	for _, name := range []string{"/ca.crt", "/tls.crt", "/tls.key"} {
-		check(os.WriteFile(own+name, append([]byte("\ufeff"), bytes.ReplaceAll(must(os.ReadFile(own+name)), []byte("\n"), []byte("\r\n"))...), 0o600))
+		must.Succeed(os.WriteFile(own+name, append([]byte("\ufeff"), bytes.ReplaceAll(must.Get(os.ReadFile(own+name)), []byte("\n"), []byte("\r\n"))...), 0o600))
 	}
 	d.prints(s, "gojps HOST", `^PID Fake$`)
 
 	renewed := certificate(t, d.authority, "server", "renewed")
 	for _, name := range []string{"/tls.crt", "/tls.key"} {
-		check(os.Rename(renewed+name, d.server+name))
+		must.Succeed(os.Rename(renewed+name, d.server+name))
 	}
 	d.fails(s, "gojps HOST", `cannot validate certificate for 127.0.0.1`)
 	named := d.tool(s, "gojps HOST")
@@ -232,7 +233,7 @@ func TestRemoteFailures(t *testing.T) {
 	d.prints(s, "gojstat -gc PID@HOST", `S0C`)
 
 	watcher := launch(t, d.tool(s, "gojstat -class PID@HOST 20"))
-	must(watcher.out.ReadString('\n'))
+	must.Get(watcher.out.ReadString('\n'))
 	s.end()
 	if err := watcher.Wait(); err != nil {
 		t.Errorf("gojstat at the VM's end: %v", err)
@@ -240,8 +241,8 @@ func TestRemoteFailures(t *testing.T) {
 
 	d.stop()
 	d.fails(bystander, "gojstack -timeout 200ms PID@HOST", `no answer within 200ms$`)
-	check(d.Process.Signal(syscall.SIGCONT))
-	check(d.Process.Signal(syscall.SIGTERM))
+	must.Succeed(d.Process.Signal(syscall.SIGCONT))
+	must.Succeed(d.Process.Signal(syscall.SIGTERM))
 	if err := d.Wait(); err != nil {
 		t.Errorf("gojstatd after SIGTERM: %v", err)
 	}
@@ -273,7 +274,7 @@ func TestTheExamplesGiveEnoughRights(t *testing.T) {
 	needNamespaces(t)
 	needProgram(t, "setpriv", "util-linux")
 	t.Parallel()
-	unit, daemonSet := string(must(os.ReadFile(examples+"gojstatd.service"))), string(must(os.ReadFile(examples+"daemonset.yaml")))
+	unit, daemonSet := string(must.Get(os.ReadFile(examples+"gojstatd.service"))), string(must.Get(os.ReadFile(examples+"daemonset.yaml")))
 	capabilities := strings.Fields(strings.ReplaceAll(regexp.MustCompile(`CapabilityBoundingSet=(.*)`).FindStringSubmatch(unit)[1], "CAP_", ""))
 	if !strings.Contains(daemonSet, "add: ["+strings.Join(capabilities, ", ")+"]") {
 		t.Errorf("the DaemonSet does not add %v", capabilities)
@@ -293,7 +294,7 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	needProgram(t, "systemd-analyze", "systemd")
 	t.Parallel()
 	unit := t.TempDir() + "/gojstatd.service"
-	check(os.WriteFile(unit, bytes.ReplaceAll(must(os.ReadFile(examples+"gojstatd.service")), []byte("/usr/local/bin"), []byte(kit)), 0o644))
+	must.Succeed(os.WriteFile(unit, bytes.ReplaceAll(must.Get(os.ReadFile(examples+"gojstatd.service")), []byte("/usr/local/bin"), []byte(kit)), 0o644))
 	if output, err := exec.Command("systemd-analyze", "verify", unit).CombinedOutput(); err != nil || bytes.Contains(output, []byte("gojstatd")) {
 		t.Errorf("%v\n%s", err, output)
 	}

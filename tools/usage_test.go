@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/must"
 	"govm/tools/command"
 	"govm/tools/jcmd"
 	"govm/tools/jinfo"
@@ -45,10 +46,10 @@ func TestHelp(t *testing.T) {
 func TestTheManualHasTheHelp(t *testing.T) {
 	for _, tool := range allTools() {
 		name := "../docs/" + tool.Name + ".md"
-		page := must(os.ReadFile(name))
+		page := must.Get(os.ReadFile(name))
 		want := regexp.MustCompile("(?s)```text\nUsage:.*?```").ReplaceAllLiteral(page, []byte("```text\n"+string(tool.Help())+"```"))
 		if *update {
-			check(os.WriteFile(name, want, 0o644))
+			must.Succeed(os.WriteFile(name, want, 0o644))
 		} else if !bytes.Equal(page, want) || !bytes.Contains(page, tool.Help()) {
 			t.Errorf("%s is stale: run make docs", name)
 		}

@@ -13,18 +13,12 @@ import (
 	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
+	"govm/internal/must"
 	pb "govm/proto/govmv1"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func example() []byte {
-	f := must(New())
+	f := must.Get(New())
 	f.Constant("java.number", pb.Counter_BYTES, 42)
 	f.String("sun.text", 10).Set("hello")
 	return bytes.Clone(f.memory[:f.word(headerUsed).Load()])
@@ -35,7 +29,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 		names := rapid.StringMatching(`[a-z.]{1,40}`)
 		numbers := rapid.MapOf(names, rapid.Int64()).Draw(t, "numbers")
 		texts := rapid.MapOf(names, rapid.StringMatching(`[ -~]{0,30}`)).Draw(t, "texts")
-		f := must(New())
+		f := must.Get(New())
 		for name, number := range numbers {
 			f.Long("n"+name, pb.Counter_NONE, pb.Counter_VARIABLE).Set(number)
 		}
@@ -44,7 +38,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 			counter.Set(strings.Repeat("x", 25))
 			counter.Set(text)
 		}
-		got := NewIndex(must(Read(bytes.NewReader(f.memory), 0)))
+		got := NewIndex(must.Get(Read(bytes.NewReader(f.memory), 0)))
 		for name, number := range numbers {
 			if got["n"+name].GetNumber() != number {
 				t.Fatalf("%v, want %d", got["n"+name], number)
@@ -82,7 +76,7 @@ func TestAFileThatNeverHoldsStillIsAnError(t *testing.T) {
 }
 
 func TestUpdatesDoNotAllocate(t *testing.T) {
-	f := must(New())
+	f := must.Get(New())
 	number, text := f.Long("n", pb.Counter_EVENTS, pb.Counter_MONOTONIC), f.String("t", 40)
 	if n := testing.AllocsPerRun(100, func() { number.Add(1); number.Set(2); text.Set("Allocation Failure") }); n != 0 {
 		t.Errorf("%v allocations", n)
@@ -90,18 +84,18 @@ func TestUpdatesDoNotAllocate(t *testing.T) {
 }
 
 func TestAFullFileRecordsTheOverflow(t *testing.T) {
-	f := must(New())
+	f := must.Get(New())
 	var last Long
 	for i := range fileSize / 32 {
 		last = f.Long("counter."+strconv.Itoa(i), pb.Counter_NONE, pb.Counter_VARIABLE)
 	}
-	if last.Add(3) != 3 || f.word(headerOverflow).Load() == 0 || len(must(f.Sample()).Counters) < 1000 {
+	if last.Add(3) != 3 || f.word(headerOverflow).Load() == 0 || len(must.Get(f.Sample()).Counters) < 1000 {
 		t.Error("the file or the last counter is broken")
 	}
 }
 
 func TestPublishingAgainLosesNoUpdate(t *testing.T) {
-	f, tmp := must(New()), t.TempDir()
+	f, tmp := must.Get(New()), t.TempDir()
 	counter := f.Long("n", pb.Counter_EVENTS, pb.Counter_MONOTONIC)
 	const adders, each = 3, 300_000
 	var group sync.WaitGroup
@@ -113,19 +107,19 @@ func TestPublishingAgainLosesNoUpdate(t *testing.T) {
 		})
 	}
 	for range 30 {
-		if err := os.RemoveAll(filepath.Dir(must(f.Publish(tmp)))); err != nil {
+		if err := os.RemoveAll(filepath.Dir(must.Get(f.Publish(tmp)))); err != nil {
 			t.Fatal(err)
 		}
 	}
-	path := must(f.Publish(tmp))
+	path := must.Get(f.Publish(tmp))
 	group.Wait()
-	if got := must(parse(must(os.ReadFile(path)), 0)).Counters[0].GetNumber(); got != adders*each {
+	if got := must.Get(parse(must.Get(os.ReadFile(path)), 0)).Counters[0].GetNumber(); got != adders*each {
 		t.Errorf("the file has %d", got)
 	}
-	if mode := must(os.Stat(path)).Mode(); mode != 0o600 {
+	if mode := must.Get(os.Stat(path)).Mode(); mode != 0o600 {
 		t.Errorf("mode %v", mode)
 	}
-	if err := f.Close(); err != nil || len(must(os.ReadDir(filepath.Dir(path)))) != 0 {
+	if err := f.Close(); err != nil || len(must.Get(os.ReadDir(filepath.Dir(path)))) != 0 {
 		t.Errorf("Close left a file: %v", err)
 	}
 }
@@ -137,7 +131,7 @@ func TestStaleFilesGoAndLockedOnesStay(t *testing.T) {
 		t.Fatal(err)
 	}
 	plant := func(name string, locked bool) *os.File {
-		file := must(os.Create(filepath.Join(folder, name)))
+		file := must.Get(os.Create(filepath.Join(folder, name)))
 		if locked {
 			_ = unix.Flock(int(file.Fd()), unix.LOCK_EX)
 		}
@@ -145,12 +139,12 @@ func TestStaleFilesGoAndLockedOnesStay(t *testing.T) {
 		return file
 	}
 	stale, locked, twin := plant("4999998", false), plant("4999999", true), plant(strconv.Itoa(os.Getpid()), true)
-	f := must(New())
+	f := must.Get(New())
 	if _, err := f.Publish(tmp); err == nil || !strings.Contains(err.Error(), "same pid") {
 		t.Errorf("with the own pid's file locked: %v", err)
 	}
 	_ = twin.Close()
-	must(f.Publish(tmp))
+	must.Get(f.Publish(tmp))
 	_, staleErr := os.Stat(stale.Name())
 	if _, lockedErr := os.Stat(locked.Name()); staleErr == nil || lockedErr != nil {
 		t.Errorf("stale: %v, locked: %v", staleErr, lockedErr)
@@ -162,7 +156,7 @@ func TestALinkIsNoFolder(t *testing.T) {
 	if err := os.Symlink(elsewhere, filepath.Join(tmp, FolderPrefix+userName())); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := must(New()).Publish(tmp); err == nil || len(must(os.ReadDir(elsewhere))) != 0 {
+	if _, err := must.Get(New()).Publish(tmp); err == nil || len(must.Get(os.ReadDir(elsewhere))) != 0 {
 		t.Errorf("the link was followed: %v", err)
 	}
 }

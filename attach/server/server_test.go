@@ -23,15 +23,9 @@ import (
 
 	"govm/attach/endpoint"
 	"govm/attach/fakevm"
+	"govm/internal/must"
 	"govm/proto/govmv1/rpc"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
@@ -51,11 +45,11 @@ type rig struct {
 }
 
 func start(t *testing.T, dumpSize int) *rig {
-	r := &rig{vm: must(fakevm.New()), tmp: must(os.MkdirTemp("", "s"))} //nolint:usetesting // a socket's path must be short
+	r := &rig{vm: must.Get(fakevm.New()), tmp: must.Get(os.MkdirTemp("", "s"))} //nolint:usetesting // a socket's path must be short
 	r.vm.DumpSize = dumpSize
 	r.Server = Start(r.vm, r.vm.Counters, Options{Tmp: r.tmp, ReduceSignalUsage: true})
 	eventually(t, "three files", func() bool { return len(r.files()) == 3 })
-	r.conn = must(grpc.NewClient("unix://"+filepath.Join(r.tmp, endpoint.GRPCSocket(os.Geteuid(), os.Getpid())),
+	r.conn = must.Get(grpc.NewClient("unix://"+filepath.Join(r.tmp, endpoint.GRPCSocket(os.Geteuid(), os.Getpid())),
 		grpc.WithTransportCredentials(insecure.NewCredentials())))
 	r.DiagnosticsClient = rpc.NewDiagnosticsClient(r.conn)
 	t.Cleanup(func() {
@@ -67,21 +61,21 @@ func start(t *testing.T, dumpSize int) *rig {
 }
 
 func (r *rig) files() []string {
-	return append(must(filepath.Glob(r.tmp+"/*/*")), must(filepath.Glob(r.tmp+"/.java_pid*"))...)
+	return append(must.Get(filepath.Glob(r.tmp+"/*/*")), must.Get(filepath.Glob(r.tmp+"/.java_pid*"))...)
 }
 
 func (r *rig) attach(request string) string {
-	conn := must(net.Dial("unix", filepath.Join(r.tmp, endpoint.AttachSocket(os.Getpid()))))
+	conn := must.Get(net.Dial("unix", filepath.Join(r.tmp, endpoint.AttachSocket(os.Getpid()))))
 	defer conn.Close()
-	must(io.WriteString(conn, strings.ReplaceAll(request, "|", "\x00")))
+	must.Get(io.WriteString(conn, strings.ReplaceAll(request, "|", "\x00")))
 	answer, _ := io.ReadAll(conn)
 	return string(answer)
 }
 
 func TestFilesArePrivateComeBackAndGoAtClose(t *testing.T) {
 	r := start(t, 0)
-	for _, path := range append(r.files(), must(filepath.Glob(r.tmp+"/govm_*"))...) {
-		if mode := must(os.Stat(path)).Mode(); mode.Perm()&0o077 != 0 {
+	for _, path := range append(r.files(), must.Get(filepath.Glob(r.tmp+"/govm_*"))...) {
+		if mode := must.Get(os.Stat(path)).Mode(); mode.Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, mode)
 		}
 	}
@@ -136,7 +130,7 @@ func TestAttachProtocol(t *testing.T) {
 }
 
 func TestEveryCommandRunsAndIsInHelpAndTheManual(t *testing.T) {
-	r, manual := start(t, 0), string(must(os.ReadFile("../../docs/gojcmd.md")))
+	r, manual := start(t, 0), string(must.Get(os.ReadFile("../../docs/gojcmd.md")))
 	for _, c := range commands() {
 		if help := r.attach("1|jcmd|help " + c.name + "|||"); !strings.Contains(help, "Syntax : "+c.name) || !strings.Contains(manual, "| `"+c.name) {
 			t.Errorf("%s is missing from the manual or from %q", c.name, help)
@@ -160,24 +154,24 @@ func TestStatusCodes(t *testing.T) {
 }
 
 func TestThreadsComeWithDeadlocksAndValidNames(t *testing.T) {
-	dump := must(start(t, 0).GetThreads(t.Context(), &rpc.GetThreadsRequest{}))
+	dump := must.Get(start(t, 0).GetThreads(t.Context(), &rpc.GetThreadsRequest{}))
 	if len(dump.Deadlocks) != 1 || dump.Threads[0].Name != "lone \ufffd" || dump.Threads[1].AllocatedBytes != nil {
 		t.Errorf("got %v", dump)
 	}
 }
 
 func TestReflection(t *testing.T) {
-	stream := must(reflection.NewServerReflectionClient(start(t, 0).conn).ServerReflectionInfo(t.Context()))
+	stream := must.Get(reflection.NewServerReflectionClient(start(t, 0).conn).ServerReflectionInfo(t.Context()))
 	_ = stream.Send(&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}})
-	if answer := must(stream.Recv()).String(); !strings.Contains(answer, "govm.v1.Diagnostics") {
+	if answer := must.Get(stream.Recv()).String(); !strings.Contains(answer, "govm.v1.Diagnostics") {
 		t.Error(answer)
 	}
 }
 
 func TestCountersStream(t *testing.T) {
-	stream := must(start(t, 0).WatchCounters(t.Context(), &rpc.WatchCountersRequest{IntervalMs: 1, Count: 3, Prefixes: []string{"sun.os."}}))
+	stream := must.Get(start(t, 0).WatchCounters(t.Context(), &rpc.WatchCountersRequest{IntervalMs: 1, Count: 3, Prefixes: []string{"sun.os."}}))
 	for range 3 {
-		if sample := must(stream.Recv()); len(sample.Counters) != 1 || sample.Counters[0].GetNumber() != 1e9 {
+		if sample := must.Get(stream.Recv()); len(sample.Counters) != 1 || sample.Counters[0].GetNumber() != 1e9 {
 			t.Errorf("got %v", sample)
 		}
 	}
@@ -189,7 +183,7 @@ func TestCountersStream(t *testing.T) {
 func TestAStalledClientNeitherStopsTheVMNorFillsMemory(t *testing.T) {
 	const size = 128 << 20
 	r := start(t, size)
-	stream := must(r.DumpHeap(t.Context(), &rpc.DumpHeapRequest{}))
+	stream := must.Get(r.DumpHeap(t.Context(), &rpc.DumpHeapRequest{}))
 	eventually(t, "the VM resumes", func() bool { return r.vm.Dumps.Load() == 1 })
 	var memory runtime.MemStats
 	runtime.GC()
@@ -199,12 +193,12 @@ func TestAStalledClientNeitherStopsTheVMNorFillsMemory(t *testing.T) {
 	want, write := io.Pipe()
 	go func() { write.CloseWithError(fakevm.WriteDump(write, size)) }()
 	for piece, err := stream.Recv(); !errors.Is(err, io.EOF); piece, err = stream.Recv() {
-		expected := make([]byte, len(must(piece, err).Data))
-		if must(io.ReadFull(want, expected)); !bytes.Equal(piece.Data, expected) {
+		expected := make([]byte, len(must.Get(piece, err).Data))
+		if must.Get(io.ReadFull(want, expected)); !bytes.Equal(piece.Data, expected) {
 			t.Fatalf("wrong data before byte %d", piece.Size)
 		}
 	}
-	if rest := must(io.ReadAll(want)); len(rest) != 0 {
+	if rest := must.Get(io.ReadAll(want)); len(rest) != 0 {
 		t.Errorf("%d bytes are missing", len(rest))
 	}
 }
@@ -213,11 +207,11 @@ func TestADeadClientEndsTheDump(t *testing.T) {
 	r, folder := start(t, 1<<40), t.TempDir()
 	for i, request := range []*rpc.DumpHeapRequest{{}, {Path: folder + "/dump", GzipLevel: 9}} {
 		ctx, die := context.WithCancel(t.Context())
-		must(must(r.DumpHeap(ctx, request)).Recv())
+		must.Get(must.Get(r.DumpHeap(ctx, request)).Recv())
 		die()
 		eventually(t, "the VM resumes", func() bool { return int(r.vm.Dumps.Load()) == i+1 })
 	}
-	if left := must(os.ReadDir(folder)); len(left) != 0 {
+	if left := must.Get(os.ReadDir(folder)); len(left) != 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
@@ -229,7 +223,7 @@ func TestDumpToFileCompresses(t *testing.T) {
 	if err := errors.Join(DumpToFile(&said, path, 1, produce), produce(&want)); err != nil || !strings.Contains(said.String(), "file created") {
 		t.Fatal(err, said.String())
 	}
-	if got := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(path))))))); !bytes.Equal(got, want.Bytes()) {
+	if got := must.Get(io.ReadAll(must.Get(gzip.NewReader(bytes.NewReader(must.Get(os.ReadFile(path))))))); !bytes.Equal(got, want.Bytes()) {
 		t.Error("the dump differs")
 	}
 }

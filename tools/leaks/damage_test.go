@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"govm/internal/must"
 	"govm/tools/hprof"
 	"govm/tools/output"
 )
@@ -20,7 +21,7 @@ func tinyDump() []byte {
 			if n, isWord := v.(int); isWord {
 				v = uint32(n)
 			}
-			b = must(binary.Append(b, binary.BigEndian, v))
+			b = must.Get(binary.Append(b, binary.BigEndian, v))
 		}
 		return b
 	}
@@ -47,13 +48,13 @@ func analyzeBytes(data []byte) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := must(Analyze(dump, func(string, float64) {}))
+	r := must.Get(Analyze(dump, func(string, float64) {}))
 	r.Page().Bytes()
 	return r, r.Write(output.New(io.Discard, output.Plain))
 }
 
 func TestOnlyAWaitingFinalizerHoldsItsReferent(t *testing.T) {
-	r := must(analyzeBytes(tinyDump()))
+	r := must.Get(analyzeBytes(tinyDump()))
 	sizes := map[string]uint64{}
 	for _, c := range r.Classes {
 		sizes[c.Class] = c.Shallow

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/must"
 	"govm/tools/growth"
 )
 
@@ -31,7 +32,7 @@ func TestGzippedPipedAndTruncatedDumps(t *testing.T) {
 		if fromPipe.Source = ""; want.Incomplete != nil || !reflect.DeepEqual(analyze(t, zipped), want) || !reflect.DeepEqual(fromPipe, want) {
 			t.Error("the reports of one dump differ")
 		}
-		packed := must(os.ReadFile(zipped))
+		packed := must.Get(os.ReadFile(zipped))
 		for _, cut := range []string{plain[:len(plain)*3/4], string(packed[:len(packed)*9/10]), plain[:len(plain)*3/4] + strings.Repeat("\x00", 9999)} {
 			matches(t, gojmap(t, "-analyze", save(t, cut)), `^The dump is incomplete: it is (cut off|damaged)(?s:.*)^1\. .* Planted\$(Link|Session) `)
 		}
@@ -74,33 +75,33 @@ func TestAnInterruptedAnalysisShowsProgressAndLeavesNothing(t *testing.T) {
 		t.Skip("no terminals: ", err)
 	}
 	defer screen.Close()
-	check(unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
-	terminal := must(os.OpenFile(fmt.Sprint("/dev/pts/", must(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))), os.O_RDWR|unix.O_NOCTTY, 0))
+	must.Succeed(unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
+	terminal := must.Get(os.OpenFile(fmt.Sprint("/dev/pts/", must.Get(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))), os.O_RDWR|unix.O_NOCTTY, 0))
 	defer terminal.Close()
-	dump := must(os.ReadFile(dumpOf(t, plant(t, java, ""), "")))
+	dump := must.Get(os.ReadFile(dumpOf(t, plant(t, java, ""), "")))
 	for _, interrupt := range []bool{true, false} {
 		folder, tool := t.TempDir(), command("-analyze", "-")
 		tool.Env, tool.Stderr = append(os.Environ(), "TMPDIR="+folder), terminal
-		in := must(tool.StdinPipe())
-		check(tool.Start())
-		must(in.Write(dump)) // larger than a pipe, so the copy has begun
-		if !slices.ContainsFunc(must(filepath.Glob(fmt.Sprint("/proc/", tool.Process.Pid, "/fd/*"))), func(fd string) bool {
+		in := must.Get(tool.StdinPipe())
+		must.Succeed(tool.Start())
+		must.Get(in.Write(dump)) // larger than a pipe, so the copy has begun
+		if !slices.ContainsFunc(must.Get(filepath.Glob(fmt.Sprint("/proc/", tool.Process.Pid, "/fd/*"))), func(fd string) bool {
 			target, _ := os.Readlink(fd)
-			return strings.HasPrefix(target, folder) && must(os.Stat(fd)).Mode() == 0o600
+			return strings.HasPrefix(target, folder) && must.Get(os.Stat(fd)).Mode() == 0o600
 		}) {
 			t.Error("there is no private temporary file")
 		}
 		if interrupt {
-			check(tool.Process.Signal(os.Interrupt))
+			must.Succeed(tool.Process.Signal(os.Interrupt))
 		} else {
 			time.Sleep(200 * time.Millisecond) // a quick run draws nothing
-			check(in.Close())
+			must.Succeed(in.Close())
 		}
-		if err := tool.Wait(); (err != nil) != interrupt || len(must(os.ReadDir(folder))) != 0 {
-			t.Errorf("%v, leaving %v", err, must(os.ReadDir(folder)))
+		if err := tool.Wait(); (err != nil) != interrupt || len(must.Get(os.ReadDir(folder))) != 0 {
+			t.Errorf("%v, leaving %v", err, must.Get(os.ReadDir(folder)))
 		}
 	}
-	check(terminal.Close())
+	must.Succeed(terminal.Close())
 	shown, _ := io.ReadAll(screen)
 	if !bytes.Contains(shown, []byte("\r\x1b[K")) || !bytes.HasSuffix(shown, []byte("\r\x1b[K")) {
 		t.Errorf("the terminal got %q", shown)

@@ -12,28 +12,19 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"govm/internal/must"
 )
 
 // built has gojmap, govmd and the classes.
 var built, java string
 
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func TestMain(m *testing.M) {
 	home := os.Getenv("JAVA_HOME")
 	if home == "" {
-		home = filepath.Dir(filepath.Dir(must(filepath.EvalSymlinks(must(exec.LookPath("javac"))))))
+		home = filepath.Dir(filepath.Dir(must.Get(filepath.EvalSymlinks(must.Get(exec.LookPath("javac"))))))
 	}
-	built, java = must(os.MkdirTemp("", "leaks")), home+"/bin/java"
+	built, java = must.Get(os.MkdirTemp("", "leaks")), home+"/bin/java"
 	defer os.RemoveAll(built)
 	for _, words := range [][]string{
 		{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", built, "govm/cmd/gojmap", "govm/cmd/govmd"},
@@ -54,9 +45,9 @@ func onBoth(t *testing.T, test func(t *testing.T, vm string)) {
 // plant starts a VM with leaks, and returns its pid.
 func plant(t *testing.T, vm, leaks string, options ...string) string {
 	cmd := exec.CommandContext(t.Context(), vm, append(append(options, "-Xmx128m", "-cp", built, "Planted"), strings.Fields(leaks)...)...)
-	in, out := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	in, out := must.Get(cmd.StdinPipe()), must.Get(cmd.StdoutPipe())
 	cmd.Stderr, cmd.Dir, cmd.Cancel, cmd.WaitDelay = os.Stderr, t.TempDir(), in.Close, 5e9
-	check(cmd.Start())
+	must.Succeed(cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 	if line, err := bufio.NewReader(out).ReadString('\n'); line != "ready\n" {
 		t.Fatalf("the VM printed %q (%v)", line, err)
@@ -72,7 +63,7 @@ func dumpOf(t *testing.T, pid, options string) string {
 
 func save[Data string | []byte](t *testing.T, data Data) string {
 	name := t.TempDir() + "/saved"
-	check(os.WriteFile(name, []byte(data), 0o600))
+	must.Succeed(os.WriteFile(name, []byte(data), 0o600))
 	return name
 }
 
@@ -95,7 +86,7 @@ func gojmap(t *testing.T, args ...string) string {
 }
 
 func decode[T any](text string) (value T) {
-	check(json.Unmarshal([]byte(text), &value))
+	must.Succeed(json.Unmarshal([]byte(text), &value))
 	return value
 }
 

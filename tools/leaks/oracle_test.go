@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"govm/attach/report"
+	"govm/internal/must"
 	"govm/tools/dominators"
 	"govm/tools/hprof"
 )
@@ -15,18 +16,18 @@ import (
 func quiet(float64) {}
 
 func read(t *testing.T, name string) *hprof.Dump {
-	file := must(os.Open(name))
+	file := must.Get(os.Open(name))
 	t.Cleanup(func() { _ = file.Close() })
-	return must(hprof.Read(file, must(file.Stat()).Size(), quiet))
+	return must.Get(hprof.Read(file, must.Get(file.Stat()).Size(), quiet))
 }
 
 func TestSizesAreThoseOfTheVM(t *testing.T) {
 	for _, vm := range [][]string{{java}, {java, "-XX:-UseCompressedOops"}, {built + "/govmd"}} {
 		pid := plant(t, vm[0], "map listeners buffers", vm[1:]...)
 		want := gojmap(t, "-histo:live", pid)
-		got := must(read(t, dumpOf(t, pid, "")).Histogram(quiet))
+		got := must.Get(read(t, dumpOf(t, pid, "")).Histogram(quiet))
 		compared := 0
-		for _, theirs := range must(report.ParseHistogram(want)).Rows {
+		for _, theirs := range must.Get(report.ParseHistogram(want)).Rows {
 			for _, ours := range got.Rows {
 				if ours.ClassName == theirs.ClassName && (strings.HasPrefix(ours.ClassName, "Planted") || ours.ClassName == "[Ljava.util.HashMap$Node;") {
 					if compared++; ours.Instances != theirs.Instances || ours.Bytes != theirs.Bytes {
@@ -49,7 +50,7 @@ func TestAgreesWithVisualVM(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm string) {
 		name := dumpOf(t, plant(t, vm, "shared tree chain threadlocal", "-Dcount=300"), "")
 		theirs, _ := run(t, 0, exec.Command(java, "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/Dominators.java", name))
-		g := must(read(t, name).Graph(quiet))
+		g := must.Get(read(t, name).Graph(quiet))
 		tree := dominators.NewTree(&g.Graph, g.Shallow, quiet)
 		nodes, counts := map[uint64]uint32{}, map[uint64]uint64{}
 		for node := uint32(1); int(node) < g.Nodes(); node++ {
@@ -62,7 +63,7 @@ func TestAgreesWithVisualVM(t *testing.T) {
 		for line := range strings.Lines(theirs) {
 			var what string
 			var id, want uint64
-			must(fmt.Sscan(line, &what, &id, &want))
+			must.Get(fmt.Sscan(line, &what, &id, &want))
 			node := nodes[id]
 			switch {
 			case what == "count":

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/must"
 	"govm/tools/page/pagetest"
 )
 
@@ -87,7 +88,7 @@ func TestSeveralLeaksAndHostileNames(t *testing.T) {
 			t.Error("an escape sequence reaches the terminal")
 		}
 	}
-	if mode := must(os.Stat(page)).Mode(); mode != 0o600 {
+	if mode := must.Get(os.Stat(page)).Mode(); mode != 0o600 {
 		t.Errorf("the page has mode %v", mode)
 	}
 	dom := pagetest.DOM(t, page)

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"govm/internal/must"
 )
 
 const onLoopback = "-Djava.rmi.server.hostname=127.0.0.1"
@@ -13,7 +15,7 @@ const onLoopback = "-Djava.rmi.server.hostname=127.0.0.1"
 // browse runs a JMX client on java.
 func (s *subject) browse(target string) string {
 	s.t.Helper()
-	seen := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", must(s.Load("testdata"))[0].Classes, "JmxClient", target)
+	seen := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", must.Get(s.Load("testdata"))[0].Classes, "JmxClient", target)
 	expect(s.t, seen, `^vm govm`, `^thread main true \[java.io.BufferedInputStream@`, `^pool Metaspace init = 0\(0K\) used = [1-9]`, `^heard com.sun.management.gc.notification$`)
 	return seen
 }
@@ -45,8 +47,8 @@ func TestTheRemoteAgentStartsAndStops(t *testing.T) {
 	startWith := []string{s.pid, "ManagementAgent.start", "jmxremote.host=127.0.0.1", "jmxremote.port=0", "jmxremote.ssl=false"}
 
 	passwords := filepath.Join(t.TempDir(), "passwords")
-	check(os.WriteFile(passwords, nil, 0o600))
-	check(os.Chmod(passwords, 0o644))
+	must.Succeed(os.WriteFile(passwords, nil, 0o600))
+	must.Succeed(os.Chmod(passwords, 0o644))
 	if s.command("gojcmd", append(startWith, "jmxremote.password.file="+passwords)...).Run() == nil {
 		t.Error("the agent took a password file that others can read")
 	}

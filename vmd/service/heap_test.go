@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 )
 
@@ -45,7 +46,7 @@ func TestHeapUnderEachCollector(t *testing.T) {
 			s := start(t, "govmd", "-XX:+Use"+collector+"GC", "Subject")
 			expect(t, s.jcmd("GC.heap_info"), "^ "+summary+` .*used [1-9]`, `^ Metaspace +used [1-9]`)
 			histogram := s.settle()
-			d := readDump(must(os.ReadFile(s.dumpFile("live"))))
+			d := readDump(must.Get(os.ReadFile(s.dumpFile("live"))))
 			if diff := cmp.Diff(histogram, d.counts(nil)); diff != "" {
 				t.Errorf("instances (-histogram +dump):\n%s", diff)
 			}
@@ -61,7 +62,7 @@ func TestHeapUnderEachCollector(t *testing.T) {
 					t.Errorf("%d dead objects count as live", garbage)
 				}
 			}
-			checkValues(t, readDump(must(os.ReadFile(s.dumpFile("all")))))
+			checkValues(t, readDump(must.Get(os.ReadFile(s.dumpFile("all")))))
 			s.order("-")
 		})
 	}
@@ -130,7 +131,7 @@ func TestVisualVMReadsDump(t *testing.T) {
 	for line := range strings.Lines(found) {
 		if words := strings.Fields(line); words[0] == "class" {
 			got["java.lang.Class"]++ // HPROF has a class's mirror as the class, not as an instance
-			if count := must(strconv.Atoi(words[2])); count != 0 {
+			if count := must.Get(strconv.Atoi(words[2])); count != 0 {
 				got[words[1]] += count
 			}
 		}
@@ -153,9 +154,9 @@ func TestDumpOnOutOfMemory(t *testing.T) {
 	}
 	path := fmt.Sprintf("%s/java_pid%s.hprof.gz", folder, s.pid)
 	expect(t, s.order("o"), `\Ajava.lang.OutOfMemoryError: Java heap space\nDumping heap to `+path+` \.\.\.\nHeap dump file created \[\d+ bytes`)
-	file := must(os.Open(path))
+	file := must.Get(os.Open(path))
 	defer file.Close()
-	d := readDump(must(io.ReadAll(must(gzip.NewReader(file)))))
+	d := readDump(must.Get(io.ReadAll(must.Get(gzip.NewReader(file)))))
 	checkValues(t, d)
 	if diff := cmp.Diff([]string{"<init>", "obey", "main"}, d.stacks[1]); diff != "" {
 		t.Errorf("the failing thread's stack:\n%s", diff)
@@ -166,7 +167,7 @@ func TestDumpOnOutOfMemory(t *testing.T) {
 func TestExitOnOutOfMemory(t *testing.T) {
 	t.Parallel()
 	s := start(t, "govmd", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=missing/x.hprof", "-XX:+ExitOnOutOfMemoryError", "Subject")
-	must(io.WriteString(s.input, "o"))
+	must.Get(io.WriteString(s.input, "o"))
 	expect(t, s.readUntil("Terminating due to java.lang.OutOfMemoryError: Java heap space"), "^Unable to create missing/x.hprof: No such file")
 	if status := s.end(); status != 3 {
 		t.Errorf("exit status %d, want 3", status)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/attach/endpoint"
+	"govm/internal/must"
 )
 
 // ownThreads returns the program's threads and deadlocks from a thread dump, less what differs between runs.
@@ -59,7 +60,7 @@ func TestCommands(t *testing.T) {
 func TestQuit(t *testing.T) {
 	t.Parallel()
 	s := start(t, "govmd", "-XX:+DisableAttachMechanism", "-XX:+PrintConcurrentLocks", "-XX:+PrintClassHistogram", "Subject")
-	check(s.cmd.Process.Signal(unix.SIGQUIT))
+	must.Succeed(s.cmd.Process.Signal(unix.SIGQUIT))
 	expect(t, s.readUntil("Total"), "^Full thread dump govm", `^"t-holder" `, "Locked ownable synchronizers", "^Heap\n", ` 200000 +\d+  Subject\$Marker$`)
 	s.order("-")
 	s.expectFiles(1)
@@ -71,7 +72,7 @@ func (s *subject) sockets() []string {
 }
 
 func (s *subject) files() []string {
-	paths := append(s.sockets(), must(filepath.Glob(endpoint.Tmp+"/hsperfdata_*/"+s.pid))...)
+	paths := append(s.sockets(), must.Get(filepath.Glob(endpoint.Tmp+"/hsperfdata_*/"+s.pid))...)
 	return slices.DeleteFunc(paths, func(path string) bool {
 		_, err := os.Lstat(path)
 		return err != nil
@@ -101,11 +102,11 @@ func TestFiles(t *testing.T) {
 	s := start(t, "govmd", "Subject")
 	s.expectFiles(3)
 	for _, path := range s.files() {
-		check(os.Remove(path))
+		must.Succeed(os.Remove(path))
 	}
 	s.eventually("the files are back", func() bool { return len(s.files()) == 3 })
 	expect(t, s.tool("jstat", "-class", s.pid), `^ +[1-9]\d\d+ `)
-	check(s.cmd.Process.Signal(unix.SIGTERM))
+	must.Succeed(s.cmd.Process.Signal(unix.SIGTERM))
 	s.end()
 	s.expectFiles(0)
 }
@@ -115,18 +116,18 @@ func TestClientStallsAndDiesInDump(t *testing.T) {
 	s := start(t, "govmd", "Subject")
 	for _, stalls := range []bool{true, false} {
 		client := s.command("gojmap", "-dump:live,file=-", s.pid)
-		dump := must(client.StdoutPipe())
-		check(client.Start())
-		must(io.ReadFull(dump, make([]byte, 100)))
+		dump := must.Get(client.StdoutPipe())
+		must.Succeed(client.Start())
+		must.Get(io.ReadFull(dump, make([]byte, 100)))
 		if stalls {
 			s.order("-")
 		}
-		check(client.Process.Kill())
+		must.Succeed(client.Process.Kill())
 		_ = client.Wait()
 		s.order("-")
 	}
 	s.eventually("no dump is left on disk", func() bool {
-		return !slices.ContainsFunc(must(filepath.Glob("/proc/"+s.pid+"/fd/*")), func(fd string) bool {
+		return !slices.ContainsFunc(must.Get(filepath.Glob("/proc/"+s.pid+"/fd/*")), func(fd string) bool {
 			target, _ := os.Readlink(fd)
 			return strings.Contains(target, "govm-dump")
 		})
@@ -144,9 +145,9 @@ func TestAnotherUserCannotAttach(t *testing.T) {
 		go func() {
 			const nobody = 65534
 			runtime.LockOSThread() // for good: the thread ends with its borrowed identity
-			fd := must(unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0))
+			fd := must.Get(unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0))
 			defer unix.Close(fd)
-			check(unix.Setfsuid(nobody))
+			must.Succeed(unix.Setfsuid(nobody))
 			result <- unix.Connect(fd, &unix.SockaddrUnix{Name: path})
 		}()
 		if err := <-result; !errors.Is(err, unix.EACCES) {

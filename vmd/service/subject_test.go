@@ -12,21 +12,11 @@ import (
 	"testing"
 	"time"
 
+	"govm/internal/must"
 	"govm/vmd/vmtest"
 )
 
 const patience = 2 * time.Minute
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
 
 // subject is a running program from testdata.
 type subject struct {
@@ -44,11 +34,11 @@ func start(t *testing.T, vm string, words ...string) *subject {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	s := &subject{Workspace: vmtest.Open(t), t: t, ctx: ctx}
-	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", must(s.Load("testdata"))[0].Classes}, words)...)
+	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", must.Get(s.Load("testdata"))[0].Classes}, words)...)
 	s.cmd.Dir = t.TempDir()
-	s.input, s.output = must(s.cmd.StdinPipe()), bufio.NewReader(must(s.cmd.StdoutPipe()))
+	s.input, s.output = must.Get(s.cmd.StdinPipe()), bufio.NewReader(must.Get(s.cmd.StdoutPipe()))
 	s.cmd.Stderr = s.cmd.Stdout
-	check(s.cmd.Start())
+	must.Succeed(s.cmd.Start())
 	t.Cleanup(func() {
 		s.end()
 		cancel()
@@ -90,7 +80,7 @@ func (s *subject) readUntil(start string) (text string) {
 
 func (s *subject) order(letter string) string {
 	s.t.Helper()
-	must(io.WriteString(s.input, letter))
+	must.Get(io.WriteString(s.input, letter))
 	return s.readUntil("done")
 }
 
@@ -112,7 +102,7 @@ func (s *subject) jcmd(words ...string) string {
 func (s *subject) histogram(option string) map[string]int {
 	counts := map[string]int{}
 	for _, row := range regexp.MustCompile(`(?m)^ *\d+: +(\d+) +\d+  (\S+)`).FindAllStringSubmatch(s.tool("gojmap", option, s.pid), -1) {
-		counts[row[2]] += must(strconv.Atoi(row[1]))
+		counts[row[2]] += must.Get(strconv.Atoi(row[1]))
 	}
 	return counts
 }
