@@ -71,8 +71,10 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 		h.from.Store(1 - h.from.Load())
 		p.FullFollows = h.Policy.AfterYoung(p) || fullFollows
 		// What has happened twice is likely to happen again.
-		h.Old.Expect(min(h.promoted, p.Promoted))
-		h.To().Expect(h.From().Used())
+		if !p.FullFollows {
+			h.Old.Expect(min(h.promoted, p.Promoted))
+			h.To().Expect(h.From().Used())
+		}
 		h.promoted = p.Promoted
 	}
 	p.Tenuring = h.Tenuring
@@ -89,6 +91,7 @@ func (h *Heap) collectFull(known gc.Pause) error {
 	known.ID, known.Kind, known.Workers = h.NextID(), gc.PauseFull, h.FullWorkers
 	p := h.BeginPause(known)
 	spaces := h.spaces()
+	h.To().Trim() // the survivors are about to take as much again in the old generation
 	for i, s := range spaces {
 		h.areas[i] = trace.Area{Objects: s.Objects(), Limit: s.Range.Start + heap.Addr(s.Capacity())}
 	}
@@ -111,6 +114,7 @@ func (h *Heap) collectFull(known gc.Pause) error {
 	if h.From().Used() == 0 && h.To().Used() != 0 {
 		h.from.Store(1 - h.from.Load())
 	}
+	h.From().Trim()
 	err := h.Policy.AfterFull(p)
 	h.EndPause()
 	return err

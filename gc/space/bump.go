@@ -137,13 +137,27 @@ func (b *Bump) Resize(capacity uintptr) {
 	previous := heap.Addr(b.end.Swap(uintptr(end)))
 	switch {
 	case end < previous:
-		heap.Discard(end, previous)
-		b.untouched = min(b.untouched, end)
-		b.backed.Store(min(b.backed.Load(), uintptr(end)))
-		b.pageAt.Store(min(b.pageAt.Load(), uintptr(end)))
+		b.discard(end, previous)
 	case b.preTouch:
 		heap.Touch(previous, end)
 	}
+}
+
+// Trim gives the memory above the top back to the system, if there is enough to be worth faulting in again.
+func (b *Bump) Trim() {
+	const worthwhile = 8 << 20
+	top := heap.AlignUp(b.Top(), heap.PageStep)
+	if !b.preTouch && !b.poison && max(b.untouched, heap.Addr(b.backed.Load())) > top+worthwhile {
+		b.discard(top, heap.Addr(b.end.Load()))
+	}
+}
+
+// discard gives back memory that reaches to the end of the capacity.
+func (b *Bump) discard(from, to heap.Addr) {
+	heap.Discard(from, to)
+	b.untouched = min(b.untouched, from)
+	b.backed.Store(min(b.backed.Load(), uintptr(from)))
+	b.pageAt.Store(min(b.pageAt.Load(), uintptr(from)))
 }
 
 // NoteWrites must follow a collector's copying into the space. It allows for a copy that overran its object.
