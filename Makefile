@@ -1,4 +1,4 @@
-# `make` builds static binaries into bin/. Other targets: test, lint, demo, bench, docs, profile, clean.
+# `make` builds static binaries into bin/. Other targets: test, test-full, lint, demo, bench, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
@@ -8,13 +8,19 @@ WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: build test lint demo bench docs profile clean
+.PHONY: build test test-full lint demo bench docs profile clean
 
 build:
 	go build $(GOBUILD) -o $(BIN)/ ./cmd/...
 
 test:
 	@$(WITH_JDK) go test $(GOBUILD) -count=1 -timeout 30m $(PKGS)
+
+# Every test on every JDK, with the slow ones: among them each pair of collector, compiler mode, JDK and way to boot.
+test-full:
+	@for home in $$(.ci/find-jdk --all); do \
+		JAVA_HOME=$$home GOVM_FULL=1 go test $(GOBUILD) -count=1 -timeout 2h $(PKGS) || exit; \
+	done
 
 lint:
 	go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)

@@ -1,6 +1,8 @@
 package vmtest
 
 import (
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -60,9 +62,17 @@ func Compare(t *testing.T, folder string, modes ...Mode) {
 	}
 }
 
+func choosesCollector(flag string) bool {
+	return strings.HasPrefix(flag, "-XX:+Use") && strings.HasSuffix(flag, "GC")
+}
+
 func (w *Workspace) expect(t *testing.T, p Program, mode Mode, want Result) {
 	p.Timeout *= time.Duration(mode.Patience)
-	got, err := w.Run(t.Context(), p, w.Command("govmd"), mode.Flags...)
+	flags := mode.Flags
+	if slices.ContainsFunc(p.Flags, choosesCollector) {
+		flags = slices.DeleteFunc(slices.Clone(flags), choosesCollector)
+	}
+	got, err := w.Run(t.Context(), p, w.Command("govmd"), flags...)
 	if err != nil {
 		t.Fatal(err)
 	}
