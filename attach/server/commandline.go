@@ -87,7 +87,7 @@ func parseCommand(line string) (command, arguments, error) {
 	c, found := findCommand(words[0])
 	switch {
 	case !found:
-		return c, nil, errUnknownCommand
+		return c, nil, unknownCommand(words[0])
 	case !closed:
 		return c, nil, errors.New("Format error in diagnostic command arguments")
 	case len(words) > 1 && c.parameters == nil:
@@ -105,6 +105,17 @@ func parseCommand(line string) (command, arguments, error) {
 		}
 	}
 	return c, args, nil
+}
+
+// unknownCommand says why, if the command belongs to a feature that govmd lacks.
+func unknownCommand(name string) error {
+	switch {
+	case strings.HasPrefix(name, "JFR."):
+		return fmt.Errorf("%w: govmd does not support Flight Recorder", errUnknownCommand)
+	case strings.HasPrefix(name, "JVMTI."), name == "VM.start_java_debugging":
+		return fmt.Errorf("%w: govmd does not support agents", errUnknownCommand)
+	}
+	return errUnknownCommand
 }
 
 func (c command) bind(args arguments, word string) error {

@@ -267,8 +267,9 @@ func ignoredFlags() []row {
 		words("ErrorFile", "govmd reports a crash on standard error"),
 
 		off("UseBiasedLocking", noFeature), off("UseThreadPriorities", noFeature), off("ReduceSignalUsage", noFeature),
-		off("CrashOnOutOfMemoryError", noFeature), off("CreateCoredumpOnCrash", noFeature), off("FlightRecorder", noFeature),
-		off("EnableDynamicAgentLoading", noFeature), words("StartFlightRecording", noFeature), words("OnError", noFeature),
+		off("CrashOnOutOfMemoryError", noFeature), off("CreateCoredumpOnCrash", noFeature),
+		off("FlightRecorder", "govmd does not support Flight Recorder"), off("EnableDynamicAgentLoading", "govmd does not support agents"),
+		words("OnError", noFeature),
 		text("NativeMemoryTracking", new("off"), noFeature),
 	}
 	for i := range flags {

@@ -91,6 +91,9 @@ func includeOptionFiles(options []vmOption) ([]vmOption, error) {
 }
 
 func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
+	if strings.HasPrefix(option, "-XX:StartFlightRecording") || strings.HasPrefix(option, "-XX:FlightRecorderOptions") {
+		return fmt.Errorf("%w: govmd does not support Flight Recorder", errUnrecognized(option))
+	}
 	if settings := flagsFor(option); settings != nil {
 		for _, setting := range settings {
 			warning, err := l.Flags.Parse(setting, origin)
@@ -147,6 +150,9 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 }
 
 func errNoAgents(option string) error {
+	if strings.HasPrefix(option, "-agentlib:jdwp") || strings.HasPrefix(option, "-Xrunjdwp") {
+		return fmt.Errorf("%s: govmd does not support agents, so it has no debugger protocol (JDWP)", option)
+	}
 	return fmt.Errorf("%s: govmd does not support agents", option)
 }
 

@@ -3,6 +3,7 @@
 package misc
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -139,7 +140,11 @@ func nativeLibraries(m vm.Methods) {
 	})
 	load := func(t *vm.Thread, a vm.Args) vm.Value {
 		if !a.Bool(2) {
-			t.Throw("java/lang/UnsatisfiedLinkError", t.String(a.Ref(1))+": govm does not load JNI libraries")
+			path := t.String(a.Ref(1))
+			if path == t.VM.JavaHome+"/lib/libinstrument.so" { // the launcher swallows the error
+				fmt.Fprintln(os.Stderr, "Error: govmd does not support agents, such as a jar's Launcher-Agent-Class")
+			}
+			t.Throw("java/lang/UnsatisfiedLinkError", path+": govm does not load JNI libraries")
 		}
 		*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = 1, jni8
 		return vm.Bool(true)
