@@ -11,25 +11,13 @@ import (
 
 	"govm/internal/must"
 	"govm/tools/command"
-	"govm/tools/jcmd"
-	"govm/tools/jinfo"
-	"govm/tools/jmap"
-	"govm/tools/jps"
-	"govm/tools/jstack"
-	"govm/tools/jstat"
-	"govm/tools/jstatd"
-	"govm/tools/jtop"
 )
 
 var update = flag.Bool("update", false, "rewrite the help in the manual")
 
-func allTools() []*command.Tool {
-	return []*command.Tool{jps.Tool(), jstat.Tool(), jmap.Tool(), jinfo.Tool(), jstack.Tool(), jcmd.Tool(), jtop.Tool(), jstatd.Tool()}
-}
-
 func TestHelp(t *testing.T) {
 	s := &subject{Cmd: &exec.Cmd{}, t: t}
-	for _, tool := range allTools() {
+	for _, tool := range All() {
 		for _, word := range []string{"-?", "-h", "-help", "--help"} {
 			want := result{stderr: string(tool.Help())}
 			if tool.Name == "gojstat" || tool.Name == "gojcmd" {
@@ -43,8 +31,17 @@ func TestHelp(t *testing.T) {
 	s.prints("gojstat", `\AUsage: `)
 }
 
+func TestVersion(t *testing.T) {
+	s := &subject{Cmd: &exec.Cmd{}, t: t}
+	for _, tool := range All() {
+		for _, word := range []string{" -version", " --version"} {
+			s.prints(tool.Name+word, `\A`+tool.Name+` \d+\.\d+\.\d+\S* linux/\w+ go1\..*\n\z`)
+		}
+	}
+}
+
 func TestTheManualHasTheHelp(t *testing.T) {
-	for _, tool := range allTools() {
+	for _, tool := range All() {
 		name := "../docs/" + tool.Name + ".md"
 		page := must.Get(os.ReadFile(name))
 		want := regexp.MustCompile("(?s)```text\nUsage:.*?```").ReplaceAllLiteral(page, []byte("```text\n"+string(tool.Help())+"```"))
@@ -108,7 +105,7 @@ func FuzzCommandLines(f *testing.F) {
 	f.Add("-dump:live,gz=1,file=x -J-Xmx1m")
 	f.Add("-gcutil -t -h10")
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, tool := range allTools() {
+		for _, tool := range All() {
 			tool.Run = func(*command.Call) error { return nil } // it must not reach a process
 			var stdout, stderr bytes.Buffer
 			if tool.Execute(t.Context(), strings.Fields(line), &stdout, &stderr) != 0 && stderr.Len() == 0 {

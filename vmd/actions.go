@@ -20,6 +20,7 @@ func (d *daemon) main(t *vm.Thread) int {
 	}
 	if l.ShowVersion || l.Action == launcher.PrintVersion {
 		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", vm.Bool(!l.ToStdout))
+		printBuild(l)
 	}
 	switch l.Action {
 	case launcher.RunMain:

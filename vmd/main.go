@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"govm/attach/report"
+	"govm/internal/completion"
+	"govm/internal/version"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
 	"govm/vmd/limits"
@@ -20,6 +22,10 @@ var errUsage = errors.New("nothing to run")
 // Main runs a java command line, given without the program's name. It returns the exit status if no VM starts;
 // a VM ends the process itself.
 func Main(args []string) int {
+	if len(args) > 0 && args[0] == completion.Flag {
+		fmt.Print(completion.Answer(args[1:], launcher.Propose))
+		return 0
+	}
 	switch err := run(args, time.Now()); {
 	case errors.Is(err, errUsage):
 		fmt.Fprint(os.Stderr, launcher.Help)
@@ -52,6 +58,7 @@ func run(args []string, start time.Time) error {
 
 	jdk, err := launcher.FindJDK(os.Getenv)
 	if err != nil {
+		printBuild(launch)
 		return err
 	}
 	launch.UseJDK(jdk)
@@ -90,6 +97,13 @@ func run(args []string, start time.Time) error {
 	}
 	d.vm.Run(d.main)
 	return nil
+}
+
+// printBuild ends the answer to --version. The lines of -version, which scripts parse, are only the library's.
+func printBuild(launch *launcher.Launch) {
+	if launch.Action == launcher.PrintVersion && launch.ToStdout {
+		fmt.Print(version.Line("govmd"))
+	}
 }
 
 func streamOf(launch *launcher.Launch) io.Writer {

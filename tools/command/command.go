@@ -13,11 +13,15 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"govm/internal/completion"
+	"govm/internal/version"
 )
 
 // Tool describes one program.
 type Tool struct {
-	Name, Summary string
+	// Purpose is the few words that whatis(1) shows.
+	Name, Purpose, Summary string
 	// Synopsis has the forms of the command line, less the name.
 	Synopsis []string
 	Options  []Option
@@ -120,8 +124,8 @@ func Main(tool *Tool) {
 
 // Execute runs the tool and returns its exit status.
 func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	if len(args) > 0 && args[0] == completeFlag {
-		fmt.Fprintln(stdout, strings.Join(t.complete(args[1:]), "\n"))
+	if len(args) > 0 && args[0] == completion.Flag {
+		fmt.Fprint(stdout, completion.Answer(args[1:], t.propose))
 		return 0
 	}
 	cli.HelpFlag = nil // it would take the -h of jstat for itself
@@ -137,6 +141,8 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 			switch {
 			case c.Bool(helpFlag):
 				return call.Help()
+			case c.Bool("version"):
+				return call.Print([]byte(version.Line(t.Name)))
 			case c.IsSet("completion"):
 				return t.printCompletion(call, c.String("completion"))
 			}
@@ -161,7 +167,7 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 const helpFlag = "?"
 
 func (t *Tool) flags() []cli.Flag {
-	flags := []cli.Flag{&cli.BoolFlag{Name: helpFlag}, &cli.StringFlag{Name: "completion"}}
+	flags := []cli.Flag{&cli.BoolFlag{Name: helpFlag}, &cli.BoolFlag{Name: "version"}, &cli.StringFlag{Name: "completion"}}
 	for _, option := range t.Options {
 		if option.Value == "" {
 			flags = append(flags, &cli.BoolFlag{Name: option.Name})

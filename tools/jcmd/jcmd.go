@@ -29,6 +29,7 @@ const printCounters = "PerfCounter.print"
 func Tool() *command.Tool {
 	return &command.Tool{
 		Name:     "gojcmd",
+		Purpose:  "send diagnostic commands to a Java VM",
 		Summary:  "Sends diagnostic commands to a Java VM. The command help lists those that the VM knows.",
 		Synopsis: []string{"PID COMMAND [ARGUMENT...]", "PID -f FILE", "[-l [HOST:PORT]]"},
 		Options: []command.Option{

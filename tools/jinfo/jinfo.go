@@ -17,6 +17,7 @@ import (
 func Tool() *command.Tool {
 	return &command.Tool{
 		Name:     "gojinfo",
+		Purpose:  "print or set a Java VM's flags and properties",
 		Summary:  "Prints the system properties, flags and command line of a Java VM, or sets a flag.",
 		Synopsis: []string{"[-flags | -sysprops] PID", "-flag NAME | +NAME | -NAME | NAME=VALUE PID"},
 		Options: []command.Option{

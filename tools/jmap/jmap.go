@@ -22,6 +22,7 @@ func Tool() *command.Tool {
 	const live = "\nlive        run a full collection first\nall         include garbage (the default)"
 	return &command.Tool{
 		Name:     "gojmap",
+		Purpose:  "examine a Java VM's heap",
 		Summary:  "Shows what is on the heap of a Java VM, and what leaks.",
 		Synopsis: []string{"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID", "-analyze [-o FILE] PID | DUMP", "-diff OLD NEW"},
 		Anywhere: []string{"o", "format", "timeout"},

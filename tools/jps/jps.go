@@ -18,6 +18,7 @@ func Tool() *command.Tool { return ToolWith(listOrHandOver) }
 func ToolWith(list Lister) *command.Tool {
 	return &command.Tool{
 		Name:     "gojps",
+		Purpose:  "list Java VMs",
 		Summary:  "Lists the Java VMs that you may inspect, also those in containers.",
 		Synopsis: []string{"[-q] [-mlvV] [HOST:PORT]"},
 		Options: []command.Option{

@@ -24,6 +24,7 @@ import (
 func Tool() *command.Tool {
 	return &command.Tool{
 		Name:    "gojstack",
+		Purpose: "examine a Java VM's threads",
 		Summary: "Prints the stack and locks of every thread of a Java VM, and any deadlocks, or says what is hot or stuck.",
 		Synopsis: []string{
 			"[-l] [-e] PID", "-top [-interval TIME] [-nN] PID", "-group | -check PID | FILE",

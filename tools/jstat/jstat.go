@@ -27,7 +27,8 @@ func Tool() *command.Tool {
 		options = append(options, command.Option{Name: v.name, Help: v.help})
 	}
 	return &command.Tool{
-		Name: "gojstat",
+		Name:    "gojstat",
+		Purpose: "print a Java VM's counters and its collector's health",
 		Summary: "Prints the counters of a Java VM, which may even be stopped. VMID is a pid or file:///PATH.\n" +
 			"INTERVAL is in ms, or ends in ms or s. Without COUNT the rows go on until the VM ends.",
 		Synopsis: []string{"-OPTION [-t] [-hN] VMID [INTERVAL [COUNT]]", "-report [-o FILE] GCLOG | PID [TIME]", "-options"},

@@ -38,7 +38,8 @@ const (
 // Tool is gojstatd.
 func Tool() *command.Tool {
 	return &command.Tool{
-		Name: "gojstatd",
+		Name:    "gojstatd",
+		Purpose: "serve a host's Java VMs to remote tools and Prometheus",
 		Summary: "Serves the Java VMs of this host to the other tools, as PID@HOST:PORT, and to Prometheus.\n" +
 			"ADDRESS is HOST:PORT, or a port on loopback.",
 		Synopsis: []string{"[-tls FOLDER [-listen ADDRESS] [-allow LIST]] [-metrics ADDRESS|off] [-metrics-tls]"},

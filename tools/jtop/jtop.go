@@ -26,6 +26,7 @@ import (
 func Tool() *command.Tool {
 	return &command.Tool{
 		Name:     "gojtop",
+		Purpose:  "show Java VMs live",
 		Summary:  "Shows all Java VMs live and, for one, its spaces, collections and threads.",
 		Synopsis: []string{"[-d TIME] [-once] [HOST:PORT | localhost]...", "[-d TIME] [-once] [-nothreads] PID[@HOST:PORT]"},
 		Options: []command.Option{

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -25,44 +24,21 @@ Set a flag with ~-XX:+Name~, ~-XX:-Name~ or ~-XX:Name=value~; the last setting w
 func reference() string {
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(referenceHead, "~", "`"))
-	for _, section := range NewSet().table() {
-		fmt.Fprintf(&page, "\n## %s\n\n", section.title)
-		if section.intro != "" {
-			fmt.Fprintf(&page, "%s\n\n", section.intro)
+	for _, section := range Reference() {
+		fmt.Fprintf(&page, "\n## %s\n\n", section.Title)
+		if section.Intro != "" {
+			fmt.Fprintf(&page, "%s\n\n", section.Intro)
 		}
 		page.WriteString("| Flag | Default | Meaning |\n|---|---|---|\n")
-		for _, f := range section.flags {
+		for _, f := range section.Entries {
 			mark := ""
-			if f.canChange {
+			if f.Manageable {
 				mark = " †"
 			}
-			fmt.Fprintf(&page, "| `%s`%s | %s | %s |\n", f.name, mark, readableDefault(f), f.help)
+			fmt.Fprintf(&page, "| `%s`%s | %s | %s |\n", f.Name, mark, f.Default, f.Help)
 		}
 	}
 	return page.String()
-}
-
-// readableDefault leaves a derived default blank: the help says what it is.
-func readableDefault(f row) string {
-	switch value := f.field.(type) {
-	case *boolField:
-		return map[boolField]string{true: "on", false: "off"}[*value]
-	case *decimalField:
-		return strconv.FormatFloat(float64(*value), 'g', -1, 64)
-	case *sizeField:
-		switch *value {
-		case 0:
-			return ""
-		case Unlimited:
-			return "none"
-		}
-		for unit := 3; unit > 0; unit-- {
-			if shift := 10 * unit; *value%(1<<shift) == 0 {
-				return fmt.Sprintf("%d%c", *value>>shift, " kmg"[unit])
-			}
-		}
-	}
-	return strings.TrimPrefix(f.field.String(), "-1")
 }
 
 func TestReferenceIsCurrent(t *testing.T) {

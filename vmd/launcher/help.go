@@ -30,7 +30,7 @@ Options:
                           list the resolved modules at start-up
   --dry-run               load the main class but do not run it
   --make-java-home FOLDER make a JAVA_HOME whose java is govmd, and exit
-  -version, --version     print the version and exit
+  -version, --version     print the version and exit; --version adds govmd's build
   -showversion, --show-version
                           print the version and go on
   -help, --help           print this text
