@@ -4,15 +4,30 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// delayGoCollector puts Go's first collection off from 4 MB to 16 MB, unless the user set GOGC. Go's heap holds
-// mostly class metadata, which stays alive, so the three or four collections on the way would free almost nothing.
-// For the same reason it then grows by half between collections, where Go would let it double.
-func delayGoCollector() {
-	if os.Getenv("GOGC") != "" {
+// Go's heap holds mostly class metadata, which stays alive, so a collection frees little but costs as much each time.
+// It may grow by goHeapRoom between collections, or by half once that is more; Go would let it double.
+const goHeapRoom, leastGoHeapPercent = 16 << 20, 50
+
+// paceGoCollector sets that pace, unless the user set GOGC.
+func paceGoCollector() {
+	const firstGoalAt100 = 4 << 20
+	if os.Getenv("GOGC") == "" {
+		setGoPace(100 * goHeapRoom / firstGoalAt100)
+	}
+}
+
+// setGoPace holds until Go's next collection.
+func setGoPace(percent int) {
+	debug.SetGCPercent(percent)
+	if percent == leastGoHeapPercent {
 		return
 	}
-	debug.SetGCPercent(400) // the first goal is 4 MB for each 100
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)
+	runtime.AddCleanup(new([32]byte), func(most int) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		setGoPace(max(min(int(100*goHeapRoom/live[0].Value.Uint64()), most), leastGoHeapPercent))
+	}, percent)
 }

@@ -90,7 +90,7 @@ func run(args []string, start time.Time) error {
 	if launch.LacksProgram() {
 		return errUsage
 	}
-	delayGoCollector()
+	paceGoCollector()
 	d, err := newDaemon(launch, jdk, groups, start)
 	if err != nil {
 		return err
