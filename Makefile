@@ -1,17 +1,55 @@
-# `make` builds static binaries into bin/. Other targets: test, test-full, lint, demo, bench, docs, profile, clean.
+# `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-full, test-install,
+# lint, demo, bench, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
 BIN := bin
-GOBUILD := -trimpath -tags urfave_cli_no_docs,grpcnotrace
+PREFIX ?= /usr/local
+TAGS := urfave_cli_no_docs,grpcnotrace
+GOBUILD := -trimpath -tags $(TAGS)
 WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: build test test-full lint demo bench docs profile clean
+.PHONY: all build share install uninstall dist test test-full test-install lint demo bench docs profile clean
+
+all: build share
 
 build:
 	go build $(GOBUILD) -o $(BIN)/ ./cmd/...
+
+# What is installed beside the programs: man pages, completions and the manual, with the files that it links to.
+share:
+	rm -rf build/share
+	go run $(GOBUILD) ./internal/manual build/share
+	gzip -9n build/share/man/man1/*
+	mkdir -p build/share/doc/govm
+	cp -r --parents *.md docs examples/Main.java examples/memory/*.java examples/gojstatd proto/govm build/share/doc/govm
+	chmod -R u=rwX,go=rX build/share
+
+PROGRAMS := $(notdir $(wildcard cmd/*))
+# Not every shell expands the ~ of PREFIX=~/.local.
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+
+# Under sudo, Go is often not on the PATH. Then this installs what `make` has built.
+install: $(if $(shell command -v go),all)
+	@test -d build/share || { echo "Run make first, with Go on the PATH." >&2; exit 1; }
+	install -D -t "$(ROOT)/bin" $(addprefix $(BIN)/,$(PROGRAMS))
+	rm -rf "$(ROOT)/share/doc/govm"
+	find build/share -type f -printf '%P\n' | xargs -I{} install -D -m 644 build/share/{} "$(ROOT)/share/{}"
+	chmod 755 "$(ROOT)"/share/doc/govm/examples/*/*.sh
+
+uninstall:
+	rm -rf "$(ROOT)/share/doc/govm"
+	for name in $(PROGRAMS); do \
+		rm -f "$(ROOT)/bin/$$name" "$(ROOT)/share/man/man1/$$name.1.gz" "$(ROOT)/share/bash-completion/completions/$$name" \
+			"$(ROOT)/share/zsh/site-functions/_$$name" "$(ROOT)/share/fish/vendor_completions.d/$$name.fish" || exit; \
+	done
+
+# Archives, Debian packages and checksums in dist/, named after the version that the programs report.
+dist: all
+	goreleaser=$$(.ci/find-goreleaser) && VERSION=$$($(BIN)/gojps --version | cut -d' ' -f2) TAGS=$(TAGS) \
+		"$$goreleaser" release --snapshot --clean
 
 test:
 	@$(WITH_JDK) go test $(GOBUILD) -count=1 -timeout 30m $(PKGS)
@@ -21,6 +59,9 @@ test-full:
 	@for home in $$(.ci/find-jdk --all); do \
 		JAVA_HOME=$$home GOVM_FULL=1 go test $(GOBUILD) -count=1 -timeout 2h $(PKGS) || exit; \
 	done
+
+test-install:
+	@$(WITH_JDK) .ci/check-install
 
 lint:
 	go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
@@ -40,4 +81,4 @@ profile: build
 	@$(WITH_JDK) examples/training/train.sh
 
 clean:
-	rm -rf bin build
+	rm -rf bin build dist
