@@ -3,7 +3,6 @@ package cms
 import (
 	"bytes"
 	"encoding/binary"
-	"sync/atomic"
 
 	"govm/gc/heap"
 )
@@ -55,9 +54,7 @@ func (c *collector) rescan(worker int, stripe heap.Span) (count int) {
 				cards[i], modified[i] = cardPrecleaned, 1
 			}
 		}
-		// A store whose card was overwritten just now must be seen below.
-		var fence atomic.Uint32
-		fence.Add(1)
+		heap.FullFence() // a store whose card was overwritten just now must be seen below
 	}
 	for end := 0; ; {
 		gap := bytes.IndexByte(modified[end:], 1)

@@ -1,7 +1,6 @@
 package g1
 
 import (
-	"runtime"
 	"sync/atomic"
 
 	"govm/gc/heap"
@@ -20,10 +19,8 @@ type refinement struct {
 
 // planRefinement takes in how many dirty cards a pause met.
 func (g *collector) planRefinement(cards uintptr) {
-	// The barrier has no fence, so only where stores keep their order does a dirty card imply that its slot can be read.
-	const ordered = runtime.GOARCH == "amd64"
 	cost := g.model.Cost(policy.Work{Cards: cards + uintptr(max(g.refinement.cleaned.Swap(0), 0))})
-	g.refinement.needed.Store(ordered && cost.Seconds() > g.model.Goal.Seconds()*float64(g.Config.G1RSetUpdatingPauseTimePercent)/100)
+	g.refinement.needed.Store(cost.Seconds() > g.model.Goal.Seconds()*float64(g.Config.G1RSetUpdatingPauseTimePercent)/100)
 	g.refinement.due.Store(false)
 }
 
@@ -49,8 +46,8 @@ func (g *collector) refineCards() {
 func (g *collector) refineRun(run heap.Span) {
 	cards := run.Cards()
 	clear(cards)
-	// This is also the fence between cleaning and reading. A store that comes too late to be read dirties its card again.
 	g.refinement.cleaned.Add(int64(len(cards)))
+	heap.FullFence() // a store that comes too late to be read below dirties its card again
 	slots, _ := g.cycle.tracked.Slots(heap.CardOwner(run.Start).Addr(), run)
 	for _, task := range slots {
 		slot := heap.Addr(task)

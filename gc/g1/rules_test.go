@@ -2,7 +2,6 @@ package g1_test
 
 import (
 	"errors"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -135,9 +134,6 @@ func TestAdaptiveThresholdSparesFutileCycles(t *testing.T) {
 }
 
 func TestRefinementCleansOnlyCardsWithoutYoungObjects(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("cards are refined only in pauses")
-	}
 	vm, m := start(t, func(c *gc.Config) { fixedYoung(c); c.G1RSetUpdatingPauseTimePercent = 0 })
 	l := &m.Locals
 	l[0] = m.New(vm.Objects, 10_000)

@@ -145,7 +145,7 @@ func afterStore(slot *uint32) {
 // Store writes the reference at offset in r.
 func (m *Mutator) Store(r Ref, offset uintptr, value Ref) {
 	slot := slotOf(r, offset)
-	*slot = m.beforeStore(slot, value)
+	Publish(slot, m.beforeStore(slot, value))
 	afterStore(slot)
 }
 
@@ -173,6 +173,7 @@ func (m *Mutator) CompareAndExchange(r Ref, offset uintptr, expected, value Ref)
 			m.KeepAlive(expected)
 		}
 		if atomic.CompareAndSwapUint32(slot, raw, coloured(value)) {
+			KeepOrder()
 			afterStore(slot)
 			return expected
 		}
@@ -203,6 +204,7 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 		return
 	}
 	size := uintptr(count) * RefSize
+	KeepOrder()
 	CopyWhole(memory.Field(to, target), memory.Field(from, source), size, RefSize)
 	DirtyCards(to.Addr()+Addr(target), size)
 }
@@ -215,6 +217,7 @@ func (m *Mutator) StoreAll(array Ref, values []Ref) {
 		}
 		return
 	}
+	KeepOrder()
 	for i, elements := 0, Elements[Ref](array)[:len(values)]; i < len(values); i++ {
 		elements[i] = values[i]
 	}
@@ -240,6 +243,7 @@ func DirtyCards(from Addr, size uintptr) {
 	if !Phase.Cards {
 		return
 	}
+	KeepOrder()
 	cards := unsafe.Slice(memory.Card(from), (from+Addr(size)-1)>>CardShift-from>>CardShift+1)
 	for i := range cards {
 		cards[i] = CardDirty

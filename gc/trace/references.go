@@ -74,6 +74,7 @@ func (w *weakness) ProcessReferences() gc.ReferenceCounts {
 	w.enabled = false
 	var counts [heap.PhantomReference + 1]int
 	w.settle(heap.SoftReference, heap.FinalReference, &counts)
+	heap.KeepOrder() // a thread that sees a new mark must see the cleared referents
 	if len(w.finalizable.Tasks) != 0 {
 		for _, task := range w.finalizable.Tasks {
 			slot := slotAt(heap.Ref(task), heap.Layout.Referent)
@@ -85,6 +86,7 @@ func (w *weakness) ProcessReferences() gc.ReferenceCounts {
 		}
 	}
 	w.settle(heap.PhantomReference, heap.PhantomReference, &counts)
+	heap.KeepOrder()
 	for _, s := range w.scanners {
 		s.found.Reset()
 	}

@@ -88,7 +88,7 @@ func (h *Heap) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) heap.
 			r = 0
 		}
 		// The collector changes the slot before it changes the marks or the tables that were just read.
-		if atomic.LoadUint32(slot) == value {
+		if heap.KeepOrder(); atomic.LoadUint32(slot) == value {
 			return r
 		}
 	}

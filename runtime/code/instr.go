@@ -126,6 +126,14 @@ func (i *Instr) Case(index uintptr) *int32 {
 	return (*int32)(unsafe.Add(unsafe.Pointer(i), InstrSize+4*index))
 }
 
+// Operation returns Op, and sees to it that the operands read afterwards are no older.
+func (i *Instr) Operation() Op {
+	if heap.WeakOrder {
+		return Op(atomic.LoadUint32((*uint32)(unsafe.Pointer(i))))
+	}
+	return i.Op
+}
+
 // Rewrite replaces an instruction that other threads may be running: the operands first, then the operation.
 // Rewrites of one instruction must all give the same operands.
 func (i *Instr) Rewrite(op Op, n uint8, x, y uint32) {

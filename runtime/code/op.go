@@ -3,7 +3,7 @@ package code
 // Op is an instruction's operation. A name that ends in K takes a constant in place of its last operand.
 type Op uint8
 
-// The traits of a store.
+// The traits of an access to a field.
 const (
 	Volatile = 1
 	Boolean  = 2

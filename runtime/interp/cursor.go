@@ -29,6 +29,13 @@ func (v cursor) static(m heap.Memory) unsafe.Pointer {
 	return m.Field(class(m, v.Y).Mirror, uintptr(v.X))
 }
 
+// release comes before a store, which if it is volatile must follow all earlier accesses.
+func (v cursor) release(t *thread.Thread) {
+	if heap.WeakOrder && v.N&code.Volatile != 0 {
+		t.Fence.Full()
+	}
+}
+
 func word(fp thread.Frame, s code.Slot) *uint64 { return fp.Slot(s) }
 func u32(fp thread.Frame, s code.Slot) uint32   { return *(*uint32)(unsafe.Pointer(fp.Slot(s))) }
 func i64(fp thread.Frame, s code.Slot) int64    { return int64(*fp.Slot(s)) }

@@ -28,7 +28,7 @@ func Run(t *thread.Thread) (exit Exit) {
 	)
 next:
 	v.Instr = v.Add(code.InstrSize)
-	switch v.Op {
+	switch v.Operation() {
 	case code.Move:
 		v.set(v.bitsB())
 		goto next
@@ -534,31 +534,31 @@ next:
 			goto nullPointer
 		}
 		v.set(uint64(*(*int8)(v.field(m, object))))
-		goto next
+		goto loaded
 	case code.GetU16:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint16)(v.field(m, object))))
-		goto next
+		goto loaded
 	case code.GetI16:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*int16)(v.field(m, object))))
-		goto next
+		goto loaded
 	case code.Get32:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint32)(v.field(m, object))))
-		goto next
+		goto loaded
 	case code.Get64:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
 		v.set(*(*uint64)(v.field(m, object)))
-		goto next
+		goto loaded
 	case code.GetColoured:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
@@ -569,24 +569,28 @@ next:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
+		v.release(t)
 		*(*uint8)(v.field(m, object)) = uint8(v.uintA()) & code.ByteMask(v.N)
 		goto stored
 	case code.Put16:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
+		v.release(t)
 		*(*uint16)(v.field(m, object)) = uint16(v.uintA())
 		goto stored
 	case code.Put32:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
+		v.release(t)
 		*(*uint32)(v.field(m, object)) = v.uintA()
 		goto stored
 	case code.Put64:
 		if object = v.refB(); object == 0 {
 			goto nullPointer
 		}
+		v.release(t)
 		*(*uint64)(v.field(m, object)) = v.bitsA()
 		goto stored
 	case code.PutRef:
@@ -597,32 +601,36 @@ next:
 		goto storeRef
 	case code.GetStatic32:
 		v.set(uint64(*(*uint32)(v.static(m))))
-		goto next
+		goto loaded
 	case code.GetStatic64:
 		v.set(*(*uint64)(v.static(m)))
-		goto next
+		goto loaded
 	case code.GetStaticI8:
 		v.set(uint64(*(*int8)(v.static(m))))
-		goto next
+		goto loaded
 	case code.GetStaticU16:
 		v.set(uint64(*(*uint16)(v.static(m))))
-		goto next
+		goto loaded
 	case code.GetStaticI16:
 		v.set(uint64(*(*int16)(v.static(m))))
-		goto next
+		goto loaded
 	case code.GetStaticColoured:
 		place = v.static(m)
 		goto loadColoured
 	case code.PutStatic8:
+		v.release(t)
 		*(*uint8)(v.static(m)) = uint8(v.uintA()) & code.ByteMask(v.N)
 		goto stored
 	case code.PutStatic16:
+		v.release(t)
 		*(*uint16)(v.static(m)) = uint16(v.uintA())
 		goto stored
 	case code.PutStatic32:
+		v.release(t)
 		*(*uint32)(v.static(m)) = v.uintA()
 		goto stored
 	case code.PutStatic64:
+		v.release(t)
 		*(*uint64)(v.static(m)) = v.bitsA()
 		goto stored
 	case code.PutStaticRef:
@@ -813,7 +821,7 @@ next:
 		value = *word(v.fp, arg0)
 		goto result
 	case code.FullFence:
-		t.Fence.Add(1)
+		t.Fence.Full()
 		goto finish
 	case code.ReturnNothing:
 		goto finish
@@ -841,19 +849,19 @@ next:
 			goto leave
 		}
 		value = uint64(*(*int8)(unsafeAddress(m, v.fp)))
-		goto result
+		goto loadedUnsafe
 	case code.UnsafeGet32:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
-		value = uint64(atomic.LoadUint32((*uint32)(unsafeAddress(m, v.fp))))
-		goto result
+		value = uint64(*(*uint32)(unsafeAddress(m, v.fp)))
+		goto loadedUnsafe
 	case code.UnsafeGet64:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
-		value = atomic.LoadUint64((*uint64)(unsafeAddress(m, v.fp)))
-		goto result
+		value = *(*uint64)(unsafeAddress(m, v.fp))
+		goto loadedUnsafe
 	case code.UnsafeGetRef:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
@@ -868,25 +876,28 @@ next:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
+		v.release(t)
 		*(*uint8)(unsafeAddress(m, v.fp)) = uint8(u32(v.fp, arg3))
-		goto finish
+		goto storedUnsafe
 	case code.UnsafePut32:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
+		v.release(t)
 		*(*uint32)(unsafeAddress(m, v.fp)) = u32(v.fp, arg3)
 		goto storedUnsafe
 	case code.UnsafePut64:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
+		v.release(t)
 		*(*uint64)(unsafeAddress(m, v.fp)) = *word(v.fp, arg3)
 		goto storedUnsafe
 	case code.UnsafePutRef:
 		if place = unsafeAddress(m, v.fp); ref(v.fp, arg1) == 0 || needsSnapshot(place) {
 			goto leave
 		}
-		*(*uint32)(place) = coloured(ref(v.fp, arg3))
+		heap.Publish((*uint32)(place), coloured(ref(v.fp, arg3)))
 		*m.Card(m.AddrOf(place)) = heap.CardDirty
 		goto storedUnsafe
 	case code.UnsafeSwap32:
@@ -907,6 +918,9 @@ next:
 		if ref(v.fp, arg1) == 0 || heap.Phase.Marking ||
 			!atomic.CompareAndSwapUint32((*uint32)(place), coloured(ref(v.fp, arg3)), coloured(ref(v.fp, arg4))) {
 			goto leave
+		}
+		if heap.WeakOrder {
+			t.Fence.Full()
 		}
 		*m.Card(m.AddrOf(place)) = heap.CardDirty
 		value = 1
@@ -939,17 +953,21 @@ loadColoured:
 		goto leave
 	}
 	v.set(value &^ heap.ColourMask)
+loaded:
+	if heap.WeakOrder && v.N&code.Volatile != 0 {
+		t.Fence.Full()
+	}
 	goto next
 
 storeRef:
 	if needsSnapshot(place) {
 		goto leave
 	}
-	*(*uint32)(place) = coloured(object)
+	heap.Publish((*uint32)(place), coloured(object))
 	*m.Card(m.AddrOf(place)) = heap.CardDirty
 stored:
 	if v.N&code.Volatile != 0 {
-		t.Fence.Add(1)
+		t.Fence.Full()
 	}
 	goto next
 
@@ -978,12 +996,16 @@ replace:
 
 storedUnsafe:
 	if v.N&code.Volatile != 0 {
-		t.Fence.Add(1)
+		t.Fence.Full()
 	}
 finish:
 	v = cursor{before(m, v.fp.Header().Next), v.fp.Caller()}
 	goto next
 
+loadedUnsafe:
+	if heap.WeakOrder && v.N&code.Volatile != 0 {
+		t.Fence.Full()
+	}
 result:
 	{
 		link := &v.fp.Header().Link

@@ -36,8 +36,8 @@ type Thread struct {
 	// Locks[:Held] are the monitors that the thread holds, once for each entry, in the order taken.
 	Locks []Lock
 	Held  int
-	// Fence is a word of the thread's own, for the atomic operation that makes a full fence.
-	Fence atomic.Uint32
+	// Fence lets the interpreter make fences without a stack frame.
+	Fence heap.Fence
 
 	Machine
 

@@ -73,7 +73,9 @@ func (t *Thread) GetField(f *class.Field, object heap.Ref) Value {
 	if f.IsStatic() {
 		object = f.Class.Mirror()
 	}
-	return t.Read(object, f.Offset, f.Descriptor[0])
+	v := t.Read(object, f.Offset, f.Descriptor[0])
+	heap.KeepOrder() // it may be volatile
+	return v
 }
 
 // SetField writes any field. A static one ignores the object.
@@ -81,8 +83,9 @@ func (t *Thread) SetField(f *class.Field, object heap.Ref, v Value) {
 	if f.IsStatic() {
 		object = f.Class.Mirror()
 	}
+	heap.KeepOrder()
 	if t.Write(object, f.Offset, f.Descriptor[0], v); f.Flags.Has(classfile.Volatile) {
-		t.Fence.Add(1)
+		t.Fence.Full()
 	}
 }
 

@@ -92,6 +92,11 @@ func fieldOps(f *class.Field) (get, put code.Op) {
 	return code.Get32, code.PutRef
 }
 
+// isBareLoad reports whether an access is one 32-bit load with no barrier or fence, which others can fold in.
+func isBareLoad(f *class.Field, op code.Op) bool {
+	return op == code.Get32 && (!heap.WeakOrder || !f.Flags.Has(cf.Volatile))
+}
+
 func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *class.Field) {
 	isStatic, isPut := op == cf.Getstatic || op == cf.Putstatic, op == cf.Putstatic || op == cf.Putfield
 	t.CheckStatic(isStatic, f)
@@ -100,11 +105,11 @@ func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *clas
 	}
 	quick, put := fieldOps(f)
 	var traits uint8
+	if f.Flags.Has(cf.Volatile) {
+		traits = code.Volatile
+	}
 	if isPut {
 		quick = put
-		if f.Flags.Has(cf.Volatile) {
-			traits |= code.Volatile
-		}
 		if f.Descriptor == "Z" {
 			traits |= code.Boolean
 		}
@@ -112,7 +117,7 @@ func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *clas
 	if next := instr.Add(code.InstrSize); isStatic {
 		t.Initialize(f.Class)
 		quick += code.GetStaticI8 - code.GetI8
-	} else if quick == code.Get32 && next.Op == code.Return && next.B == instr.A {
+	} else if isBareLoad(f, quick) && next.Op == code.Return && next.B == instr.A {
 		quick = code.ReturnGet32
 	}
 	switch {
@@ -190,7 +195,7 @@ func rewriteDirectCall(instr *code.Instr, m *class.Method) {
 		case m.IsEmpty():
 			op = code.CallEmpty
 		case f != nil:
-			if get, _ := fieldOps(f); get == code.Get32 {
+			if get, _ := fieldOps(f); isBareLoad(f, get) {
 				op, offset = code.CallGet32, f.Offset
 			}
 		}

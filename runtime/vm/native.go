@@ -131,6 +131,7 @@ func (t *Thread) rebind(b *binding) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	found, _ := table.find(m, t.VM.Natives[m.Class.Name])
+	heap.KeepOrder() // other threads read it without the lock
 	b.run = found.run
 }
 

@@ -35,7 +35,7 @@ func (t *Thread) namedClass() *class.Class {
 // slowPath completes the instruction, or removes what kept the interpreter from it. Another thread may have linked
 // the instruction since the interpreter gave up on it, so nothing that the interpreter checks can be assumed.
 func (t *Thread) slowPath(instr *code.Instr) {
-	switch instr.Op {
+	switch instr.Operation() {
 	case code.Resolve:
 		t.link(instr)
 	case code.Untranslated:
@@ -104,7 +104,7 @@ func (t *Thread) accessReference(instr *code.Instr) {
 	if instr.Op != code.PutRef && instr.Op != code.PutStaticRef {
 		*t.FP.Slot(instr.A) = uint64(t.Read(object, uintptr(instr.X), 'L'))
 	} else if t.Store(object, uintptr(instr.X), t.operand(instr.A).Ref()); instr.N&code.Volatile != 0 {
-		t.Fence.Add(1)
+		t.Fence.Full()
 	}
 	t.PC += code.InstrSize
 }

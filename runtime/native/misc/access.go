@@ -45,18 +45,25 @@ func accessors[T int8 | int16 | uint16 | int32 | int64](m vm.Methods, name, desc
 		}
 		getter, setter := "get"+name+suffix+"(Ljava/lang/Object;J)"+descriptor, "put"+name+suffix+"(Ljava/lang/Object;J"+descriptor+")V"
 		m.Add(getter, Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
-			if v := *(*T)(Address(a, 1)); descriptor != "Z" {
-				return vm.Long(int64(v))
+			v := *(*T)(Address(a, 1))
+			if volatile {
+				heap.KeepOrder()
 			}
-			return vm.Bool(*(*T)(Address(a, 1)) != 0)
+			if descriptor == "Z" {
+				return vm.Bool(v != 0)
+			}
+			return vm.Long(int64(v))
 		}))
 		m.Add(setter, Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+			if volatile {
+				heap.KeepOrder()
+			}
 			if *(*T)(Address(a, 1)) = T(a.Long(3)); volatile {
-				t.Fence.Add(1)
+				t.Fence.Full()
 			}
 			return vm.Void
 		}))
-		m.Shortcut(getter, get, 0)
+		m.Shortcut(getter, get, traits)
 		m.Shortcut(setter, put, traits)
 	}
 }
@@ -93,8 +100,12 @@ func unsafeAccess(m vm.Methods) {
 		m.Shortcut(getter, code.UnsafeGetRef, 0)
 		m.Shortcut(setter, code.UnsafePutRef, traits)
 	}
-	m.Empty("loadFence()V", "storeFence()V") // which x86 keeps without being asked
 	m.Shortcut("fullFence()V", code.FullFence, 0)
+	for _, partial := range [...]string{"loadFence()V", "storeFence()V"} {
+		if m.Empty(partial); heap.WeakOrder {
+			m.Alias(partial, "fullFence()V")
+		}
+	}
 }
 
 func exchange[T int32 | int64](place *T, expected, value T, load func(*T) T, swap func(*T, T, T) bool) T {
