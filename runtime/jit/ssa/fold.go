@@ -230,6 +230,8 @@ func Decide(v *Value) (result, known bool) {
 // bounds returns a range in which an integer lies.
 func bounds(v *Value) (low, high int64) {
 	switch v = v.Base(); {
+	case v.Op == Const:
+		return v.Aux, v.Aux
 	case v.Op == Length:
 		return 0, math.MaxInt32
 	case v.Op == And && v.Args[1].Op == Const && v.Args[1].Aux >= 0:

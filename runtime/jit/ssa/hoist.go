@@ -160,7 +160,7 @@ func (h *hoister) limitOf(test *Value, cond Cond, phi, next *Value, step int64) 
 
 // predicate replaces the range check of counter + invariant by checks before the loop, and reports whether it did.
 func (h *hoister) predicate(check *Value) bool {
-	if check.Cond != Below || h.caution >= 2 || !h.isInvariant(check.Args[1]) || !NonNegative(check.Args[1]) || h.caution > 0 && !h.everyRound(check.Block) {
+	if check.Cond != Below || h.caution >= 2 || !h.isInvariant(check.Args[1]) || h.caution > 0 && !h.everyRound(check.Block) {
 		return false
 	}
 	phi, offset := check.Args[0].Base(), h.Const(Int, 0)
