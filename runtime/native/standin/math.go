@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"govm/runtime/code"
+	"govm/runtime/native/standin/elementary"
 	"govm/runtime/vm"
 )
 
@@ -13,9 +14,11 @@ func mathFunctions(m vm.Methods) {
 	m.Shortcut("sqrt(D)D", code.Sqrt, 0)
 	for name, f := range map[string]func(float64) float64{
 		"floor": math.Floor, "ceil": math.Ceil, "rint": math.RoundToEven,
+		"sin": elementary.Sin, "cos": elementary.Cos, "tan": elementary.Tan, "exp": elementary.Exp, "log": elementary.Log,
 	} {
 		m.StandIn(name+"(D)D", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Double(f(a.Double(0))) })
 	}
+	m.StandIn("pow(DD)D", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Double(elementary.Pow(a.Double(0), a.Double(1))) })
 	m.StandIn("fma(DDD)D", func(_ *vm.Thread, a vm.Args) vm.Value {
 		return vm.Double(math.FMA(a.Double(0), a.Double(1), a.Double(2)))
 	})

@@ -1,0 +1,30 @@
+// Math's elementary functions at their edges, and the same result for the same argument however hot the caller is.
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+public class Elementary {
+    static final double[] EDGES = {
+        0.0, -0.0, 1, -1, 2, -2, 3, -3, 0.25, -0.25, 1075, -1075, 0x1p53, 0x1p63, -0x1p63, Double.MIN_VALUE, Double.MAX_VALUE, -Double.MAX_VALUE,
+        709.7, 709.8, -740, -746, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN,
+    };
+
+    /** Leaves out the last bits, in which two correct results may differ. */
+    static String rough(double x) { return Double.toHexString(x).replaceFirst("(\\.\\p{XDigit}{9})\\p{XDigit}+", "$1"); }
+
+    public static void main(String[] args) {
+        for (double x : EDGES) {
+            StringBuilder line = new StringBuilder();
+            for (double y : new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.exp(x), Math.log(x)}) line.append(rough(y)).append(' ');
+            for (double y : EDGES) line.append(rough(Math.pow(x, y))).append(' ');
+            System.out.println(line);
+        }
+        Set<List<Double>> results = new HashSet<>();
+        for (int i = 0; i < 30_000; i++) {
+            double x = i % 100 / 9.0;
+            results.add(List.of(Math.sin(x), Math.cos(x), Math.tan(x), Math.exp(x), Math.log(x), Math.pow(x, 1.3)));
+        }
+        System.out.println(results.size());
+    }
+}
