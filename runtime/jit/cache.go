@@ -133,8 +133,11 @@ func (c *cache) own(e extent, b *Blob) {
 	}
 }
 
-// Enter runs one of the stubs that lead into compiled code, until that leaves for the reason in t.Reason.
-func (c *Compiler) Enter(t *thread.Thread, stub amd64.Stub) { enter(t, c.cache.stub(stub)) }
+// Enter runs one of the stubs that lead into compiled code, until the method that Go entered has returned. Whenever
+// the code leaves for another t.Reason, serve returns the address of the stub to go on with, or 0 to stop.
+func (c *Compiler) Enter(t *thread.Thread, stub amd64.Stub, serve func() uintptr) {
+	enter(t, c.cache.stub(stub), serve)
+}
 
 // Stub returns a stub's address.
 func (c *Compiler) Stub(s amd64.Stub) uintptr { return c.cache.stub(s) }

@@ -2,7 +2,13 @@ package jit
 
 import "govm/runtime/thread"
 
-// enter runs a stub that leads into compiled code, until that leaves.
+// enter runs a stub that leads into compiled code. When that needs Go, serve returns the stub to go on with, or 0.
 //
 //go:noescape
-func enter(t *thread.Thread, stub uintptr)
+func enter(t *thread.Thread, stub uintptr, serve func() uintptr)
+
+//nolint:unused // compiled code jumps here
+func leave(t *thread.Thread, stub uintptr, serve func() uintptr)
+
+//nolint:unused // leave calls it
+func call(serve func() uintptr) uintptr { return serve() }

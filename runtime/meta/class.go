@@ -30,7 +30,7 @@ type Class struct {
 	Initializer atomic.Uint32
 	// ElementMask is what a byte store keeps of its value: 1 in boolean[].
 	ElementMask uint8
-	// Sort has the bits IsArray and IsPrimitive.
+	// Sort has the bits from IsArray on.
 	Sort uint8
 	// Flags are the access flags of the class file, and Modifiers those of reflection once it has asked.
 	Flags, Modifiers uint16
@@ -43,6 +43,8 @@ type Class struct {
 const (
 	IsArray = 1 << iota
 	IsPrimitive
+	// ClonesPlainly is set once an instance has been cloned, if copying its bytes is all that it takes.
+	ClonesPlainly
 )
 
 // Initialized is Class.Initializer's final value.

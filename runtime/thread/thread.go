@@ -54,6 +54,8 @@ type Thread struct {
 type Machine struct {
 	// GoSP and GoBP are the goroutine's registers while compiled code runs.
 	GoSP, GoBP uintptr
+	// GoLeave is where compiled code jumps to have Go serve it.
+	GoLeave uintptr
 	// Result is a value being returned, or a method being called.
 	Result uint64
 	// Target is the machine code to enter.

@@ -7,6 +7,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/meta"
 )
 
 // maxArrayLength is HotSpot's limit.
@@ -116,7 +117,11 @@ func (t *Thread) Clone(original Handle) Handle {
 				}
 			}
 		}
-		t.registerFinalizer(clone)
+		if record := c.Record; record.Finalizable {
+			t.registerFinalizer(clone)
+		} else if record.Sort == 0 && record.Kind == heap.Instance {
+			record.Sort = meta.ClonesPlainly
+		}
 	}
 	return clone
 }

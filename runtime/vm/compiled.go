@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"math"
-
 	"govm/runtime/code"
 	"govm/runtime/jit"
 	"govm/runtime/jit/amd64"
@@ -32,24 +30,28 @@ func (t *Thread) resumeCompiled() {
 
 // runCompiled runs compiled code, and serves it, until the interpreter has to go on.
 func (t *Thread) runCompiled(stub amd64.Stub) {
-	compiler, scope := t.VM.Compiler, t.Scope()
-	for more := true; more; t.Release(scope) {
-		compiler.Enter(&t.Thread, stub)
+	compiler, scope, returned := t.VM.Compiler, t.Scope(), true
+	compiler.Enter(&t.Thread, stub, func() uintptr {
+		t.Release(scope)
 		switch t.PC = t.VM.inCompiled; t.Reason {
 		case amd64.Calling:
-			stub, more = amd64.Continue, t.callFromCompiled()
+			if t.callFromCompiled() {
+				return compiler.Stub(amd64.Return)
+			}
 		case amd64.Slow:
-			stub, more = amd64.Restore, t.serve(compiler.FrameAt(t.FP))
-		case amd64.Returned:
-			t.returnFromFrame(Value(t.Result))
-			return
+			if t.serve(compiler.FrameAt(t.FP)) {
+				return compiler.Stub(amd64.Restore)
+			}
 		case amd64.Invalidated:
 			t.deoptimizeAfterCall(compiler.FrameAt(t.FP))
-			return
 		default: // the access is tried again, by a native that turns the fault into an error
 			t.deoptimize(compiler.FrameAt(t.FP))
-			return
 		}
+		returned = false
+		return 0
+	})
+	if returned {
+		t.returnFromFrame(Value(t.Result))
 	}
 }
 
@@ -130,13 +132,6 @@ func (t *Thread) serve(f jit.Frame) bool {
 		return false
 	}
 	return true
-}
-
-func remainder(kind code.Kind, x, y Value) Value {
-	if kind == code.Float {
-		return Float(float32(math.Mod(float64(x.Float()), float64(y.Float()))))
-	}
-	return Double(math.Mod(x.Double(), y.Double()))
 }
 
 func (t *Thread) throughBarrier(f jit.Frame, arg func(int) Value) Value {

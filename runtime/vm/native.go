@@ -30,8 +30,10 @@ type binding struct {
 	run      Native
 	shortcut code.Instr
 	// standsIn is set if the native replaces a method that has bytecode.
-	standsIn bool
-	locks    bool
+	standsIn   bool
+	locks      bool
+	short      Short
+	shortCalls int32
 }
 
 func signatureOf(method string) Signature {
@@ -50,11 +52,6 @@ func (m Methods) Empty(methods ...string) {
 	for _, method := range methods {
 		m.Shortcut(method, code.ReturnNothing, 0)
 	}
-}
-
-// StandIn adds a native that replaces a Java method, for speed. It may call Thread.Decline.
-func (m Methods) StandIn(method string, run Native) {
-	m[signatureOf(method)] = binding{run: run, shortcut: code.Instr{Op: code.Native}, standsIn: true}
 }
 
 // Shortcut lets the interpreter run the common case of a native. If the operation has no other case, the native
@@ -132,18 +129,16 @@ func (t *Thread) rebind(b *binding) {
 	defer table.mu.Unlock()
 	found, _ := table.find(m, t.VM.Natives[m.Class.Name])
 	heap.KeepOrder() // other threads read it without the lock
-	b.run = found.run
-}
-
-// Decline makes a stand-in's Java method run after all. The stand-in returns its result, and has changed nothing.
-func (t *Thread) Decline() Value {
-	t.declined = true
-	return Void
+	b.short, b.run = found.short, found.run
 }
 
 func (t *Thread) callNative(b *binding) {
 	if b.run == nil {
 		t.rebind(b)
+	}
+	if b.short.Below != 0 && b.shortCalls < shortCallsBeforeLessons+lessons && t.isLesson(b) {
+		t.PC = t.translate(t.top().Method()).Start
+		return
 	}
 	if b.locks {
 		t.Lock(t.methodMonitor())

@@ -38,7 +38,7 @@ const SavedSlots = ssa.Registers
 
 // Supported reports whether this processor can run the code: it needs the level x86-64-v3.
 func Supported() bool {
-	return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+	return cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 }
 
 // The reasons for coming back to Go, in the thread's Reason.
@@ -74,6 +74,7 @@ const (
 	threadHeld    = int(unsafe.Offsetof(someThread.Held))
 	threadGoSP    = int(unsafe.Offsetof(someThread.GoSP))
 	threadGoBP    = int(unsafe.Offsetof(someThread.GoBP))
+	threadGoLeave = int(unsafe.Offsetof(someThread.GoLeave))
 	threadResult  = int(unsafe.Offsetof(someThread.Result))
 	threadTarget  = int(unsafe.Offsetof(someThread.Target))
 	threadExit    = int(unsafe.Offsetof(someThread.Reason))
@@ -81,6 +82,7 @@ const (
 	threadArgs    = int(unsafe.Offsetof(someThread.Args))
 
 	classKind      = int(unsafe.Offsetof(someClass.Kind))
+	classSize      = int(unsafe.Offsetof(someClass.Size))
 	classShift     = int(unsafe.Offsetof(someClass.ElementShift))
 	classKey       = int(unsafe.Offsetof(someClass.Key))
 	classDepth     = int(unsafe.Offsetof(someClass.Depth))

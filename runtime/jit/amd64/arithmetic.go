@@ -198,6 +198,10 @@ func (a *Assembly) floating(s *ssa.Step) {
 	switch s.Op {
 	case ssa.Add, ssa.Sub, ssa.Mul, ssa.Div:
 		a.Vex(scalar([...]Opcode{AddScalar, SubScalar, MulScalar, DivScalar}[s.Op-ssa.Add], from), Long, out, x, a.operand(s.In[1]))
+	case ssa.MulAdd:
+		a.load(scratch, s.In[2])
+		a.Vex(MulAddScalar, sizeOf(from), scratch, x, a.operand(s.In[1]))
+		a.Vex(MoveVector, Long, out, None, R(scratch))
 	case ssa.Sqrt:
 		a.Vex(scalar(SqrtScalar, from), Long, out, x, R(x))
 	case ssa.Round:

@@ -66,16 +66,16 @@ func (a *Assembly) testClass(object Reg, s *ssa.Step, no Label) {
 		return
 	}
 	a.Constant(AX, int64(subject.Key))
-	searchSupertypes(&a.Assembler, no)
+	searchSupertypes(&a.Assembler, AX, no)
 }
 
-// searchSupertypes looks for the key in AX before the class record in DX.
-func searchSupertypes(a *Assembler, no Label) {
+// searchSupertypes looks for a key before the class record in DX.
+func searchSupertypes(a *Assembler, key Reg, no Label) {
 	next := a.Here()
 	a.WithConstant(Sub, Long, R(DX), 4)
 	a.WithConstant(Cmp, Long, record(DX, 0), 0)
 	a.JumpIf(Equal, no)
-	a.Op(Cmp, Long, AX, record(DX, 0))
+	a.Op(Cmp, Long, key, record(DX, 0))
 	a.JumpIf(NotEqual, next)
 }
 
@@ -88,7 +88,7 @@ func (a *Assembly) testElement(array, object Reg, yes, no Label) {
 	a.WithConstant(Cmp, Long, R(DX), meta.DisplaySize)
 	a.JumpIf(AboveOrEqual, a.outOfLine(func() {
 		a.Op(Load, Long, DX, field(object, heap.ClassOffset))
-		searchSupertypes(&a.Assembler, no)
+		searchSupertypes(&a.Assembler, AX, no)
 		a.Jump(yes)
 	}))
 	a.Shift(Shl, Long, DX, 2)

@@ -138,8 +138,13 @@ func (a *Assembly) plainReference(s *ssa.Step) {
 	}
 	a.Op(Lea, Quad, DX, place)
 	a.Op(Sub, Quad, DX, R(base))
-	a.Shift(Shr, Quad, DX, heap.CardShift)
-	a.WithConstant(Store, Byte, Indexed(base, DX, 1, -heap.CardsBelow), heap.CardDirty)
+	markCard(&a.Assembler, DX)
+}
+
+// markCard dirties the card of the heap address in a register, which it overwrites.
+func markCard(a *Assembler, address Reg) {
+	a.Shift(Shr, Quad, address, heap.CardShift)
+	a.WithConstant(Store, Byte, Indexed(base, address, 1, -heap.CardsBelow), heap.CardDirty)
 }
 
 func (a *Assembly) loadColoured(s *ssa.Step, slow Label) {

@@ -4,6 +4,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
+	"govm/runtime/meta"
 )
 
 // These stubs stand in for natives that are too short to be worth the way through Go. Until one is sure to
@@ -52,14 +53,15 @@ func (w *stubWriter) countPins(change int64) func() {
 
 const vector = ssa.VectorSize
 
-// arrayCopy serves two arrays of one class. Under a concurrent collector, it leaves references to Go.
+// The arguments of System.arraycopy.
+const from, fromIndex, to, toIndex, count = SI, DI, CX, R8, R9
+
+// arrayCopy leaves references to Go under a concurrent collector.
 func (w *stubWriter) arrayCopy() {
-	const from, fromIndex, to, toIndex, count, class = SI, DI, CX, R8, R9, R11
+	const class = R11
 	w.declineIfNull(from)
 	w.declineIfNull(to)
 	w.Op(Load, Long, class, field(from, heap.ClassOffset))
-	w.Op(Cmp, Long, class, field(to, heap.ClassOffset))
-	w.JumpIf(NotEqual, w.interpret)
 	w.declineUnlessArray(class, heap.Phase.Slow == nil)
 	w.Op(Load, Long, count, R(count))
 	for _, side := range [...][2]Reg{{from, fromIndex}, {to, toIndex}} { // a negative int is a huge sum here
@@ -69,6 +71,9 @@ func (w *stubWriter) arrayCopy() {
 		w.Op(Cmp, Quad, DX, R(BX))
 		w.JumpIf(Above, w.interpret)
 	}
+	w.Op(Cmp, Long, class, field(to, heap.ClassOffset))
+	w.JumpIf(NotEqual, w.LabelAt(copyChecked.Offset()))
+	w.copyUnchecked = w.Here()
 	w.Op(ZeroByte, Long, DX, record(class, classShift))
 	for _, r := range [...]Reg{fromIndex, toIndex, count} {
 		w.Vex(Shlx, Quad, r, DX, R(r))
@@ -93,6 +98,48 @@ func (w *stubWriter) arrayCopy() {
 	w.Op(Add, Quad, from, R(base))
 	w.Op(Add, Quad, to, R(base))
 	w.move(from, to, count)
+}
+
+// copyChecked goes on from arrayCopy with arrays of different classes. If it meets an element that does not fit, Go
+// starts over and throws.
+func (w *stubWriter) copyChecked() {
+	const element, key, depth, done = BX, R10, R12, R13
+	w.Op(Load, Long, DX, field(to, heap.ClassOffset))
+	w.Op(Test, Long, BP, R(BP))
+	w.JumpIf(Equal, w.interpret)
+	w.WithConstant(Cmp, Byte, record(DX, classKind), int64(heap.RefArray))
+	w.JumpIf(NotEqual, w.interpret)
+	w.Op(Load, Long, DX, record(DX, classElement))
+	w.Op(Load, Long, key, record(DX, classKey))
+	w.Op(Load, Long, depth, record(DX, classDepth))
+	w.Op(Test, Long, depth, R(depth)) // only Object has none
+	w.JumpIf(Equal, w.copyUnchecked)
+
+	store, elsewhere := w.NewLabel(), w.NewLabel()
+	w.Op(Lea, Quad, R11, field(from, heap.ArrayBase))
+	w.Op(Lea, Quad, R11, Indexed(R11, fromIndex, 4, 0))
+	w.Constant(done, 0)
+	w.eachIndex(done, count, func() {
+		w.Op(Load, Long, element, Indexed(R11, done, 4, 0))
+		w.Op(Test, Long, element, R(element))
+		w.JumpIf(Equal, store)
+		w.Op(Load, Long, DX, field(element, heap.ClassOffset))
+		w.WithConstant(Cmp, Long, R(depth), meta.DisplaySize)
+		w.JumpIf(AboveOrEqual, elsewhere)
+		w.Op(Lea, Long, DX, Indexed(DX, depth, 4, 0))
+		w.Op(Cmp, Long, key, record(DX, classDisplay))
+		w.JumpIf(NotEqual, w.interpret)
+		w.Bind(store)
+		w.Op(Lea, Quad, DX, Indexed(toIndex, to, 2, 0))
+		w.Op(Add, Quad, DX, R(done))
+		w.Op(Lea, Quad, DX, Indexed(None, DX, 4, heap.ArrayBase))
+		w.Op(Store, Long, element, Indexed(base, DX, 1, 0))
+		markCard(&w.Assembler, DX)
+	})
+	w.Ret()
+	w.Bind(elsewhere)
+	searchSupertypes(&w.Assembler, key, w.interpret)
+	w.Jump(store)
 }
 
 // move copies count bytes between ranges that may overlap, and returns. Every piece starts and ends on an element.

@@ -46,7 +46,7 @@ func (w *stubWriter) isSubtype(no Label) {
 	w.Op(Load, Long, CX, record(CX, classDepth))
 	w.WithConstant(Cmp, Long, R(CX), meta.DisplaySize)
 	w.JumpIf(Below, inDisplay)
-	searchSupertypes(&w.Assembler, no)
+	searchSupertypes(&w.Assembler, AX, no)
 	w.returnIf(Equal)
 	w.Bind(inDisplay)
 	w.Op(Lea, Long, DX, Indexed(DX, CX, 4, 0))
@@ -118,12 +118,19 @@ func (w *stubWriter) returnNew() {
 	w.Ret()
 }
 
-// cloneArray needs no card marks, since a thread's buffer is young. Under a load barrier it leaves references to Go.
-func (w *stubWriter) cloneArray() {
+// clone needs no card marks, since a thread's buffer is young. Under a load barrier it leaves references to Go.
+func (w *stubWriter) clone() {
+	sized := w.NewLabel()
 	w.declineIfNull(SI)
 	w.Op(Load, Long, BX, field(SI, heap.ClassOffset))
+	if !heap.Phase.Load {
+		w.Op(Load, Long, R9, record(BX, classSize))
+		w.WithConstant(Test, Byte, record(BX, classSort), meta.ClonesPlainly)
+		w.JumpIf(NotEqual, sized)
+	}
 	w.declineUnlessArray(BX, !heap.Phase.Load)
 	w.arraySize(field(SI, heap.LengthOffset))
+	w.Bind(sized)
 	w.reserve()
 	w.Op(Lea, Quad, SI, field(SI, heap.ClassOffset))
 	w.Op(Lea, Quad, CX, Indexed(base, R11, 1, heap.ClassOffset))

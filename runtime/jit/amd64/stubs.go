@@ -24,7 +24,8 @@ const (
 	Enter
 	// Continue returns the thread's Result to the compiled frame on top.
 	Continue
-	// Restore is Continue for a frame that left with Slow.
+	// Return is Continue for a frame that has just left, and Restore for one that left with Slow.
+	Return
 	Restore
 	// Invalid is called in place of going on after a call, in code that was invalidated.
 	Invalid
@@ -34,13 +35,14 @@ const (
 	// The stubs from here to slow are the code of natives. They fall back on Interpret.
 	identityHash
 	arrayCopy
+	copyChecked
 	bytesEqual
 	hashBytes
 	compareBytes
 	indexOfByte
 	hasNegatives
 	countPositives
-	cloneArray
+	clone
 	newArray
 	isInstance
 	isAssignableFrom
@@ -100,7 +102,7 @@ func StubFor(m *class.Method) Stub {
 	case "StringCoding.countPositives([BII)I":
 		return countPositives
 	case "Object.clone":
-		return cloneArray
+		return clone
 	case "Array.newArray":
 		return newArray
 	case "Class.isInstance":
@@ -148,7 +150,7 @@ func ResumeLink(resume heap.Meta) code.Link {
 type stubWriter struct {
 	Assembler
 	Environment
-	interpret Label
+	interpret, copyUnchecked Label
 }
 
 // Stubs returns the stubs' code, and the offset to which methods that Go entered return.
@@ -156,9 +158,9 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 	w := &stubWriter{Environment: environment}
 	w.interpret = w.Here()
 	for s, write := range [stubCount]func(){
-		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: func() { w.resume(false) }, Restore: func() { w.resume(true) },
-		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy,
-		bytesEqual: w.bytesEqual, cloneArray: w.cloneArray, newArray: w.newArray, isInstance: w.isInstance, isAssignableFrom: w.isAssignableFrom,
+		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: w.resume, Return: w.answer, Restore: w.restore,
+		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy, copyChecked: w.copyChecked,
+		bytesEqual: w.bytesEqual, clone: w.clone, newArray: w.newArray, isInstance: w.isInstance, isAssignableFrom: w.isAssignableFrom,
 		hashBytes: w.hashBytes, compareBytes: w.compareBytes, indexOfByte: w.indexOfByte, hasNegatives: w.hasNegatives, countPositives: w.countPositives,
 		isInterface: w.isInterface, isArray: w.hasTrait(classSort, meta.IsArray), isPrimitive: w.hasTrait(classSort, meta.IsPrimitive),
 		accessFlags: w.flagsAt(classFlags), modifiers: w.flagsAt(classModifiers),
@@ -174,10 +176,11 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 	return w.Finish(), entryReturn
 }
 
-// fromGo switches to the Java stack. The trampoline has put the thread in its register.
+// fromGo switches to the Java stack. The trampoline has put the thread in its register, and its way back in BX.
 func (w *stubWriter) fromGo() {
 	w.Op(Store, Quad, SP, At(self, threadGoSP))
 	w.Op(Store, Quad, BP, At(self, threadGoBP))
+	w.Op(Store, Quad, BX, At(self, threadGoLeave))
 	w.Op(Load, Quad, SP, At(self, threadFP))
 	w.Constant(base, int64(uintptr(heap.Addr(0).Pointer())))
 }
@@ -188,8 +191,11 @@ func (w *stubWriter) toGo(exit int64) {
 	w.Op(Store, Quad, SP, At(self, threadFP))
 	w.WithConstant(Store, Long, At(self, threadExit), exit)
 	w.Op(Load, Quad, SP, At(self, threadGoSP))
-	w.Op(Load, Quad, BP, At(self, threadGoBP))
-	w.Ret()
+	if w.Op(Load, Quad, BP, At(self, threadGoBP)); exit == Returned {
+		w.Ret()
+	} else {
+		w.Do(JumpTo, Long, At(self, threadGoLeave))
+	}
 }
 
 func slotAt(index int) Operand { return At(SP, 8*int(code.SlotOf(index))) }
@@ -233,10 +239,21 @@ func (w *stubWriter) saveAndLeave(exit int64) {
 	w.toGo(exit)
 }
 
-func (w *stubWriter) resume(restore bool) {
-	if w.fromGo(); restore {
-		w.eachSaved(Load, LoadScalar)
-	}
+func (w *stubWriter) answer() {
+	w.fromGo()
+	w.Op(Load, Quad, AX, At(self, threadResult))
+	w.Ret()
+}
+
+func (w *stubWriter) restore() {
+	w.fromGo()
+	w.eachSaved(Load, LoadScalar)
+	w.Op(Load, Quad, AX, At(self, threadResult))
+	w.Ret()
+}
+
+func (w *stubWriter) resume() {
+	w.fromGo()
 	w.Op(Load, Quad, AX, At(self, threadResult))
 	w.Pop(DX) // and not ret, which the processor would mispredict
 	w.Do(JumpTo, Long, R(DX))

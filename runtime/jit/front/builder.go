@@ -24,6 +24,8 @@ type Runtime interface {
 	MemberTarget(member heap.Ref) *class.Method
 	// Primitive returns the primitive type with the given descriptor.
 	Primitive(descriptor byte) *class.Class
+	// StandIn reports whether Go runs a method in place of its bytecode, and which calls may inline that anyway.
+	StandIn(m *class.Method) (Short, bool)
 	// Poll is a safepoint.
 	Poll()
 }

@@ -163,6 +163,13 @@ func (b *builder) invoke(m *class.Method, args []*ssa.Value) *ssa.Value {
 	if !ok {
 		return b.callOut(b.int(int64(m.Meta)), m, args)
 	}
+	if short, standsIn := b.runtime.StandIn(m); standsIn {
+		return b.inlineIfShort(m, short, depth, args)
+	}
+	return b.inline(m, depth, args)
+}
+
+func (b *builder) inline(m *class.Method, depth int, args []*ssa.Value) *ssa.Value {
 	b.runtime.Poll()
 	s := &scope{analysis: b.analysis(m), parent: b.scope, caller: b.duringCall(), depth: depth}
 	s.slots = b.emptyFrame(s.Slots)

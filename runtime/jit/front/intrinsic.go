@@ -60,6 +60,10 @@ func (b *builder) math(m *class.Method, args []*ssa.Value) *ssa.Value {
 		return b.op(ssa.Reinterpret, t, b.op(ssa.And, bits, b.op(ssa.Reinterpret, bits, args[0]), b.Const(bits, mask)))
 	case m.Name == "multiplyHigh":
 		return b.op(ssa.MulHigh, t, args...)
+	case m.Name == "fma":
+		return b.op(ssa.MulAdd, t, args...)
+	case m.Name == "pow" && args[1].IsConst(int64(math.Float64bits(2))):
+		return b.op(ssa.Mul, t, args[0], args[0])
 	case m.Name == "sqrt":
 		return b.op(ssa.Sqrt, t, args...)
 	case m.Name == "rint":

@@ -25,6 +25,7 @@ const (
 	Min
 	Max
 	MulHigh
+	MulAdd // with one rounding
 	Sqrt
 	Round // a double, in the processor's mode Aux
 	BitCount
@@ -83,7 +84,7 @@ const (
 const CompilerFence = 1
 
 func (op Op) String() string {
-	return strings.Fields(`Const Root Add Sub Mul Div Rem And Or Xor Shl Shr Ushr Rotate Neg Min Max MulHigh Sqrt Round BitCount
+	return strings.Fields(`Const Root Add Sub Mul Div Rem And Or Xor Shl Shr Ushr Rotate Neg Min Max MulHigh MulAdd Sqrt Round BitCount
 		LeadingZeros TrailingZeros ReverseBytes Convert Reinterpret Narrow Compare SetIf Select Pi Length ClassOf LoadMeta
 		CurrentThread Param Phi Anchor Load LoadVirtual FindInterface New NewArray Store Swap FetchAdd Fence Lock
 		Unlock Call Remainder MultiArray Guard Poll KeepAlive SpinWait Caught ClearCaught Vector VectorSum Goto If Switch Return Trap Throw`)[op]

@@ -20,6 +20,9 @@ const (
 	MoveVector, XorVector, ToVector, FromVector    Opcode = 0x128, 0x157, 0x66016E, 0x66017E
 	LoadVector, StoreVector, EqualBytes, ByteSigns Opcode = 0xF3016F, 0xF3017F, 0x660174, 0x6601D7
 
+	// MulAddScalar adds the product of the other two to the register. It is for doubles with the size Quad.
+	MulAddScalar Opcode = 0x6602B9
+
 	// Wide makes a vector instruction work on 32 bytes.
 	Wide Opcode = 1 << 24
 )

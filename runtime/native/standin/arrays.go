@@ -16,9 +16,9 @@ func arrays(m vm.Methods) {
 	addFills[uint16](m, "C", "S")
 	addFills[uint32](m, "I", "F")
 	addFills[uint64](m, "J", "D")
-	m.StandIn("hashCode([B)I", hashArray[int8])
-	m.StandIn("hashCode([C)I", hashArray[uint16])
-	m.StandIn("hashCode([I)I", hashArray[int32])
+	m.StandInUnless("hashCode([B)I", shortArray(0), hashArray[int8])
+	m.StandInUnless("hashCode([C)I", shortArray(0), hashArray[uint16])
+	m.StandInUnless("hashCode([I)I", shortArray(0), hashArray[int32])
 }
 
 type unsigned interface {
@@ -26,11 +26,12 @@ type unsigned interface {
 }
 
 func addFills[T unsigned](m vm.Methods, kinds ...string) {
+	const longFill = 4096 // the compiler vectorises the loop
 	for _, kind := range kinds {
-		m.StandIn("fill(["+kind+kind+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.StandInUnless("fill(["+kind+kind+")V", vm.Short{IsArray: true, Below: longFill}, func(t *vm.Thread, a vm.Args) vm.Value {
 			return fillSpan(t, whole[T](a, 0), T(a.Value(1)))
 		})
-		m.StandIn("fill(["+kind+"II"+kind+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.StandInUnless("fill(["+kind+"II"+kind+")V", vm.Short{From: 1, Size: 2, Below: longFill}, func(t *vm.Thread, a vm.Args) vm.Value {
 			return fillSpan(t, whole[T](a, 0).part(a.Int(1), a.Int(2)-a.Int(1)), T(a.Value(3)))
 		})
 	}
@@ -80,7 +81,7 @@ func polynomialHash[T int8 | uint8 | uint16 | int32](t *vm.Thread, s span[T], ha
 
 func arraysSupport(m vm.Methods) {
 	offHeap := misc.Guarded(vectorizedMismatch)
-	m.StandIn("vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandInUnless("vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I", shortCount(4), func(t *vm.Thread, a vm.Args) vm.Value {
 		if a.Ref(0) == 0 || a.Ref(2) == 0 {
 			return offHeap(t, a)
 		}

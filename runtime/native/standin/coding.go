@@ -11,12 +11,12 @@ import (
 func stringCoding(m vm.Methods) {
 	m.StandIn("hasNegatives([BII)Z", scanSigns(func(positives, length int) vm.Value { return vm.Bool(positives < length) }))
 	m.StandIn("countPositives([BII)I", scanSigns(func(positives, _ int) vm.Value { return vm.Int(positives) }))
-	m.StandIn("implEncodeISOArray([BI[BII)I", encodeUpTo(unicode.MaxLatin1))
-	m.StandIn("implEncodeAsciiArray([CI[BII)I", encodeUpTo(unicode.MaxASCII))
+	m.StandInUnless("implEncodeISOArray([BI[BII)I", shortCount(4), encodeUpTo(unicode.MaxLatin1))
+	m.StandInUnless("implEncodeAsciiArray([CI[BII)I", shortCount(4), encodeUpTo(unicode.MaxASCII))
 }
 
 func latin1Encoder(m vm.Methods) {
-	m.StandIn("implEncodeISOArray([CI[BII)I", encodeUpTo(unicode.MaxLatin1))
+	m.StandInUnless("implEncodeISOArray([CI[BII)I", shortCount(4), encodeUpTo(unicode.MaxLatin1))
 }
 
 // scanSigns returns a stand-in that answers from how many bytes come before the first negative one.

@@ -34,6 +34,14 @@ func Register(table vm.Natives) {
 	}
 }
 
+// long is the count of elements from which a stand-in saves more than the call to it from compiled code costs.
+const long = 32
+
+// These say by which of its arguments a call is short.
+func shortArray(array int) vm.Short    { return vm.Short{Size: array, IsArray: true, Below: long} }
+func shortCount(count int) vm.Short    { return vm.Short{Size: count, Below: long} }
+func shortRange(from, to int) vm.Short { return vm.Short{From: from, Size: to, Below: long} }
+
 // piece is how many elements a stand-in handles between polls: under a millisecond's work, and whole cipher blocks.
 const piece = 1 << 17
 

@@ -16,25 +16,25 @@ func latin1(m vm.Methods) {
 	m.StandIn("hashCode([B)I", hashString[uint8])
 	m.StandIn("compareTo([B[BII)I", compare[uint8])
 	m.StandIn("indexOfChar([BIII)I", indexOfChar[uint8])
-	m.StandIn("indexOf([BI[BII)I", indexOf[uint8, uint8])
-	m.StandIn("lastIndexOf([BII)I", lastIndexOfLatin1)
-	m.StandIn("inflate([BI[CII)V", inflate)
-	m.StandIn("inflate([BI[BII)V", inflate)
+	m.StandInUnless("indexOf([BI[BII)I", shortRange(4, 1), indexOf[uint8, uint8])
+	m.StandInUnless("lastIndexOf([BII)I", shortArray(0), lastIndexOfLatin1)
+	m.StandInUnless("inflate([BI[CII)V", shortCount(4), inflate)
+	m.StandInUnless("inflate([BI[BII)V", shortCount(4), inflate)
 }
 
 func utf16(m vm.Methods) {
-	m.StandIn("hashCode([B)I", hashString[uint16])
-	m.StandIn("compareValues([B[BII)I", compare[uint16])
-	m.StandIn("indexOfCharUnsafe([BIII)I", indexOfChar[uint16])
-	m.StandIn("indexOfUnsafe([BI[BII)I", indexOf[uint16, uint16])
-	m.StandIn("indexOfLatin1Unsafe([BI[BII)I", indexOf[uint16, uint8])
-	m.StandIn("compress([CI[BII)I", compress)
-	m.StandIn("compress([BI[BII)I", compress)
-	m.StandIn("getChars([BII[CI)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandInUnless("hashCode([B)I", shortArray(0), hashString[uint16])
+	m.StandInUnless("compareValues([B[BII)I", shortCount(2), compare[uint16])
+	m.StandInUnless("indexOfCharUnsafe([BIII)I", shortRange(2, 3), indexOfChar[uint16])
+	m.StandInUnless("indexOfUnsafe([BI[BII)I", shortRange(4, 1), indexOf[uint16, uint16])
+	m.StandInUnless("indexOfLatin1Unsafe([BI[BII)I", shortRange(4, 1), indexOf[uint16, uint8])
+	m.StandInUnless("compress([CI[BII)I", shortCount(4), compress)
+	m.StandInUnless("compress([BI[BII)I", shortCount(4), compress)
+	m.StandInUnless("getChars([BII[CI)V", shortRange(1, 2), func(t *vm.Thread, a vm.Args) vm.Value {
 		length := a.Int(2) - a.Int(1)
 		return copyChars(t, whole[uint16](a, 3).part(a.Int(4), length), whole[uint16](a, 0).part(a.Int(1), length))
 	})
-	m.StandIn("putChars([BI[CII)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandInUnless("putChars([BI[CII)V", shortRange(3, 4), func(t *vm.Thread, a vm.Args) vm.Value {
 		length := a.Int(4) - a.Int(3)
 		return copyChars(t, whole[uint16](a, 0).part(a.Int(1), length), whole[uint16](a, 2).part(a.Int(3), length))
 	})
