@@ -42,25 +42,6 @@ func (Deaf) CycleEnded(*Cycle) {}
 // Stalled does nothing.
 func (Deaf) Stalled(*Stall) {}
 
-// The causes that collectors find themselves.
-const (
-	AllocationFailure     Cause = "Allocation Failure"
-	Ergonomics            Cause = "Ergonomics"
-	Stress                Cause = "Stress"
-	CMSInitialMark        Cause = "CMS Initial Mark"
-	CMSFinalRemark        Cause = "CMS Final Remark"
-	G1EvacuationPause     Cause = "G1 Evacuation Pause"
-	G1HumongousAllocation Cause = "G1 Humongous Allocation"
-	G1CompactionPause     Cause = "G1 Compaction Pause"
-	G1PeriodicCollection  Cause = "G1 Periodic Collection"
-	Warmup                Cause = "Warmup"
-	AllocationRate        Cause = "Allocation Rate"
-	AllocationStall       Cause = "Allocation Stall"
-	HighUsage             Cause = "High Usage"
-	Proactive             Cause = "Proactive"
-	Timer                 Cause = "Timer"
-)
-
 // PauseKind is what a pause does, as the unified log names it after "Pause".
 type PauseKind string
 

@@ -98,3 +98,34 @@ func (b *Base) verify(when string) {
 		panic(&Corruption{When: when, Pause: b.pause.Kind, ID: b.pause.ID, Err: err})
 	}
 }
+
+// BeginPhase announces a concurrent phase, whose event the caller keeps.
+func (b *Base) BeginPhase(p *gc.Phase, id int, kind gc.PhaseKind) {
+	*p = gc.Phase{ID: id, Kind: kind}
+	StartSpan(&p.Span)
+	b.Listener.PhaseStarted(p)
+}
+
+// EndPhase reports a concurrent phase. Unless the caller has set Active, the phase was active throughout.
+func (b *Base) EndPhase(p *gc.Phase) {
+	if EndSpan(&p.Span); p.Active == 0 {
+		p.Active = p.Duration
+	}
+	b.Listener.PhaseEnded(p)
+}
+
+// BeginCycle announces a concurrent cycle, whose event the caller keeps.
+func (b *Base) BeginCycle(c *gc.Cycle, cause gc.Cause) {
+	*c = gc.Cycle{ID: b.NextID(), Cause: cause}
+	c.Before, c.MetaspaceBefore = b.plan.Usage(), b.Host.Metaspace()
+	StartSpan(&c.Span)
+	b.Listener.CycleStarted(c)
+}
+
+// EndCycle reports a concurrent cycle.
+func (b *Base) EndCycle(c *gc.Cycle) {
+	c.After, c.MetaspaceAfter = b.plan.Usage(), b.Host.Metaspace()
+	EndSpan(&c.Span)
+	b.noteCollected(c.After.Heap)
+	b.Listener.CycleEnded(c)
+}

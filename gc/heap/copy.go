@@ -23,3 +23,61 @@ func CopyWhole(to, from unsafe.Pointer, size, elementSize uintptr) {
 		}
 	}
 }
+
+// CopyRefs copies count references between arrays that may overlap. The caller has checked bounds and types.
+func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) {
+	if count == 0 {
+		return
+	}
+	source, target := ElementOffset(fromIndex), ElementOffset(toIndex)
+	if Phase.Load { // healed slots stay good until the next safepoint, so they can be copied with their colour
+		for i := range uintptr(count) {
+			if slot := slotOf(from, source+i*RefSize); Phase.IsBad(*slot) {
+				m.loadColoured(slot)
+			}
+		}
+	} else if Phase.Snapshot && Phase.Marking {
+		step := uintptr(RefSize)
+		if to == from && toIndex > fromIndex {
+			source, target, step = ElementOffset(fromIndex+count-1), ElementOffset(toIndex+count-1), -step
+		}
+		for range count {
+			m.Store(to, target, m.Load(from, source))
+			source, target = source+step, target+step
+		}
+		return
+	}
+	size := uintptr(count) * RefSize
+	KeepOrder()
+	CopyWhole(memory.Field(to, target), memory.Field(from, source), size, RefSize)
+	DirtyCards(to.Addr()+Addr(target), size)
+}
+
+// StoreAll writes the first elements of a reference array.
+func (m *Mutator) StoreAll(array Ref, values []Ref) {
+	if Phase.Load || Phase.Marking || len(values) == 0 {
+		for i, value := range values {
+			m.Store(array, ElementOffset(i), value)
+		}
+		return
+	}
+	KeepOrder()
+	for i, elements := 0, Elements[Ref](array)[:len(values)]; i < len(values); i++ {
+		elements[i] = values[i]
+	}
+	DirtyCards(array.Addr()+ArrayBase, uintptr(len(values))*RefSize)
+}
+
+// TakeAll reads the first elements of a reference array, and leaves null in their place.
+func (m *Mutator) TakeAll(array Ref, values []Ref) {
+	if Phase.Load || Phase.Marking {
+		for i := range values {
+			values[i] = m.Load(array, ElementOffset(i))
+			m.Store(array, ElementOffset(i), 0)
+		}
+		return
+	}
+	for i, elements := 0, Elements[Ref](array)[:len(values)]; i < len(values); i++ {
+		values[i], elements[i] = elements[i], 0
+	}
+}

@@ -4,9 +4,6 @@ package work
 import (
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // Job is work for a gang. Workers claim its parts as they go, because only worker 0 is sure to come:
@@ -98,19 +95,4 @@ func (g *Gang) Close() {
 		close(wake)
 	}
 	g.running.Wait()
-}
-
-// Backoff paces a wait for another worker: it spins, then offers the processor, then sleeps.
-type Backoff int
-
-// Pause waits a little, and longer each time.
-func (b *Backoff) Pause() {
-	const spins, yields = 200, 400
-	switch *b++; {
-	case *b < spins:
-	case *b < spins+yields:
-		_, _, _ = unix.Syscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // it cannot fail
-	default:
-		time.Sleep(20 * time.Microsecond)
-	}
 }

@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"math"
 	"runtime"
 	"sync/atomic"
 )
@@ -16,9 +15,6 @@ type parker struct {
 	// missedSpins counts the recent spins that ended in sleep, so that a thread whose waits are long stops spinning.
 	missedSpins uint8
 }
-
-// Forever is the deadline of a wait that has none.
-const Forever = 0
 
 // Await waits until ready returns true, or until Now passes the deadline, and reports which. Ready is called
 // while t is running, at first and after each Wake; in between, t is in a safe region.
@@ -63,10 +59,4 @@ func (p *parker) Wake() {
 	if p.events.Add(1); p.sleeping.Load() {
 		futexWake(&p.events, 1)
 	}
-}
-
-// After returns the deadline that is the given nanoseconds away.
-func After(nanos int64) int64 {
-	now := Now()
-	return now + min(nanos, math.MaxInt64-now)
 }

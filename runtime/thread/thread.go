@@ -5,7 +5,6 @@ package thread
 import (
 	"math"
 	"sync/atomic"
-	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -71,28 +70,6 @@ type Machine struct {
 // MaxArgs is more than the arguments of any method.
 const MaxArgs = 256
 
-// Frame is a frame pointer. The frame's header lies at and above it, and its slots below.
-type Frame uintptr
-
-// Header is the part of a frame that ties it to its caller.
-type Header struct {
-	code.Link
-	// Method is 0 in the frame that separates an upcall from the frame that made it.
-	Method heap.Meta
-}
-
-// Header returns the frame's header.
-func (f Frame) Header() *Header { return (*Header)(unsafe.Add(nil, f)) }
-
-// Slot returns one of the frame's slots. An int, a float or a reference is in its low half.
-func (f Frame) Slot(s code.Slot) *uint64 { return (*uint64)(unsafe.Add(unsafe.Add(nil, f), int(s)*8)) }
-
-// Ref returns a slot that holds a reference.
-func (f Frame) Ref(s code.Slot) *heap.Ref { return (*heap.Ref)(unsafe.Pointer(f.Slot(s))) }
-
-// Caller returns the frame that f returns to.
-func (f Frame) Caller() Frame { return f + Frame(f.Header().Distance)*8 }
-
 const (
 	// reserveSize is how far past the limit the methods that must not be cut short may run.
 	reserveSize = 32 << 10
@@ -138,15 +115,3 @@ func (t *Thread) Overflows(f Frame) bool { return f < t.floor }
 
 // InReserve reports whether a frame at f is short of the end of the reserve.
 func (t *Thread) InReserve(f Frame) bool { return f >= t.floor-reserveSize }
-
-var epoch atomic.Pointer[time.Time]
-
-// Now returns the monotonic clock in nanoseconds. It is never 0.
-func Now() int64 {
-	start := epoch.Load()
-	if start == nil {
-		epoch.CompareAndSwap(nil, new(time.Now()))
-		start = epoch.Load()
-	}
-	return int64(time.Since(*start)) + 1
-}

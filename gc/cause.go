@@ -1,0 +1,35 @@
+package gc
+
+// Cause is why a collection runs, in HotSpot's words.
+type Cause string
+
+// The causes that the runtime gives to Collect. For HeapInspection and HeapDump it keeps every Java thread stopped
+// until Collect returns, so the collection must not wait for one.
+const (
+	SystemGC          Cause = "System.gc()"
+	MetadataThreshold Cause = "Metadata GC Threshold"
+	// MetadataLastDitch clears all soft references, and returns only once dead classes are freed.
+	MetadataLastDitch Cause = "Metadata GC Clear Soft References"
+	HeapInspection    Cause = "Heap Inspection Initiated GC"
+	HeapDump          Cause = "Heap Dump Initiated GC"
+	DiagnosticCommand Cause = "Diagnostic Command"
+)
+
+// The causes that collectors find themselves.
+const (
+	AllocationFailure     Cause = "Allocation Failure"
+	Ergonomics            Cause = "Ergonomics"
+	Stress                Cause = "Stress"
+	CMSInitialMark        Cause = "CMS Initial Mark"
+	CMSFinalRemark        Cause = "CMS Final Remark"
+	G1EvacuationPause     Cause = "G1 Evacuation Pause"
+	G1HumongousAllocation Cause = "G1 Humongous Allocation"
+	G1CompactionPause     Cause = "G1 Compaction Pause"
+	G1PeriodicCollection  Cause = "G1 Periodic Collection"
+	Warmup                Cause = "Warmup"
+	AllocationRate        Cause = "Allocation Rate"
+	AllocationStall       Cause = "Allocation Stall"
+	HighUsage             Cause = "High Usage"
+	Proactive             Cause = "Proactive"
+	Timer                 Cause = "Timer"
+)
