@@ -1,5 +1,5 @@
 # `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-full, test-install,
-# lint, demo, bench, docs, profile, clean.
+# lint, demo, bench, soak, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
@@ -11,7 +11,7 @@ WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: all build share install uninstall dist test test-full test-install lint demo bench docs profile clean
+.PHONY: all build share install uninstall dist test test-full test-install lint demo bench soak docs profile clean
 
 all: build share
 
@@ -72,6 +72,10 @@ demo: build
 # BENCH passes options: make bench BENCH='-only Recursion -scale 2', or BENCH=-collectors
 bench:
 	@$(WITH_JDK) go run $(GOBUILD) ./examples/bench $(BENCH)
+
+# Twenty minutes of Tomcat and H2 under all collectors and tools. SOAK passes options: make soak SOAK='-time 3m -collectors G1'
+soak:
+	@$(WITH_JDK) go run $(GOBUILD) ./examples/soak $(SOAK)
 
 docs:
 	go test $(GOBUILD) ./vmd/flags -run TestReference -update

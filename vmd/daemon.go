@@ -39,6 +39,7 @@ type daemon struct {
 	server    *server.Server
 	beans     *management.Beans
 	listeners listeners
+	activity  activity
 
 	firstOutOfMemory sync.Once
 	// missing is the snapshot that this run would have used, if it has to be built.
@@ -48,6 +49,7 @@ type daemon struct {
 
 func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups, start time.Time) (*daemon, error) {
 	d := &daemon{launch: launch, flags: launch.Flags, jdk: jdk, properties: launch.Properties(jdk, os.Getenv)}
+	d.catchCrashes(start)
 	var err error
 	d.log, err = gclog.Open(gclog.Options{
 		Flags: &d.flags.Values, Xlog: launch.LogOptions, Start: start, Header: d.logHeader,
@@ -92,6 +94,7 @@ func (d *daemon) serve(start time.Time) {
 	d.server = server.Start(d.service, d.counters.File, server.Options{
 		PerfDisableSharedMem:   d.flags.PerfDisableSharedMem || !d.flags.UsePerfData,
 		DisableAttachMechanism: d.flags.DisableAttachMechanism,
+		ReduceSignalUsage:      d.flags.ReduceSignalUsage,
 	})
 }
 
@@ -124,7 +127,7 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
 		CPUs: f.CPUs, Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
-		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns,
+		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ReduceSignalUsage: f.ReduceSignalUsage,
 		Assertions: vm.Assertions{
 			User: l.Assertions.User, System: l.Assertions.System,
 			Classes: convert(l.Assertions.Classes, directive), Packages: convert(l.Assertions.Packages, directive),
@@ -160,7 +163,7 @@ func (d *daemon) logClasses(hooks *vm.Hooks) {
 
 // listen chooses who hears the collector.
 func (d *daemon) listen() {
-	d.listeners.members.Store(new(append([]gc.Listener{d.counters, d.beans}, d.log.Listeners()...)))
+	d.listeners.members.Store(new(append([]gc.Listener{&d.activity, d.counters, d.beans}, d.log.Listeners()...)))
 }
 
 func directive(d launcher.Directive) vm.Directive { return vm.Directive(d) }

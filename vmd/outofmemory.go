@@ -36,6 +36,10 @@ func (d *daemon) reportOutOfMemory(t *vm.Thread, message string) {
 		fmt.Printf("#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message, commands)
 		runCommands(commands)
 	}
+	if d.flags.CrashOnOutOfMemoryError {
+		fmt.Println("Aborting due to java.lang.OutOfMemoryError:", message)
+		panic("OutOfMemory encountered: " + message)
+	}
 	if d.flags.ExitOnOutOfMemoryError {
 		fmt.Println("Terminating due to java.lang.OutOfMemoryError:", message)
 		t.Halt(outOfMemoryStatus)

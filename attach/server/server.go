@@ -10,11 +10,13 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
 	"govm/attach/endpoint"
 	"govm/attach/perfdata"
+	"govm/internal/sigaction"
 )
 
 // Options say what a server offers. The zero value of each is HotSpot's default.
@@ -23,7 +25,7 @@ type Options struct {
 	PerfDisableSharedMem bool
 	// DisableAttachMechanism opens neither socket.
 	DisableAttachMechanism bool
-	// ReduceSignalUsage (-Xrs) leaves SIGQUIT alone.
+	// ReduceSignalUsage (-Xrs) leaves SIGQUIT to end the process.
 	ReduceSignalUsage bool
 	// Stdout gets the thread dump on SIGQUIT, and Stderr warnings. They default to the process's.
 	Stdout, Stderr io.Writer
@@ -38,6 +40,7 @@ type Server struct {
 	quit    chan os.Signal
 	done    chan struct{}
 	grpc    grpcDoor
+	files   atomic.Pointer[[]string]
 
 	lock    sync.Mutex // guards what follows
 	sockets []*socket
@@ -63,7 +66,9 @@ func Start(vm VM, counters *perfdata.File, options Options) *Server {
 		}
 	}
 	counters.ConstantString("sun.rt.jvmCapabilities", attachable+strings.Repeat("0", 63))
-	if !options.ReduceSignalUsage {
+	if options.ReduceSignalUsage {
+		sigaction.Action{}.Set(unix.SIGQUIT) // Go would take it for a crash
+	} else {
 		signal.Notify(s.quit, unix.SIGQUIT)
 	}
 	go s.run()
@@ -85,6 +90,14 @@ func (s *Server) Close() error {
 	}
 	s.grpc.stop()
 	return s.service.counters.Close()
+}
+
+// Files lists the files that the server, which may be nil, has made. It neither locks nor allocates.
+func (s *Server) Files() []string {
+	if s == nil || s.files.Load() == nil {
+		return nil
+	}
+	return *s.files.Load()
 }
 
 func (s *Server) run() {
@@ -137,6 +150,7 @@ func (s *Server) makeFiles() (paths []string) {
 		s.warned = warning
 		s.warn(errors.New(warning))
 	}
+	s.files.Store(&paths)
 	return paths
 }
 

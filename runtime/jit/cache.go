@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/internal/sigaction"
 	"govm/runtime/jit/amd64"
 	"govm/runtime/thread"
 )
@@ -58,42 +59,19 @@ func (c *cache) open(resume heap.Meta) error {
 	if err != nil {
 		return fmt.Errorf("cannot map the code cache: %w", err)
 	}
-	var preempt sigaction
-	if err := setSigaction(unix.SIGURG, nil, &preempt); err != nil {
-		return err
-	}
-	stubs, entryReturn := amd64.Stubs(amd64.Environment{Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: preempt.handler})
+	goHandler := sigaction.Of(unix.SIGURG).Handler // the same for every signal
+	stubs, entryReturn := amd64.Stubs(amd64.Environment{Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler})
 	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)
 	c.free = []extent{{c.used, len(c.run) - c.used}}
 	c.owners = make([]atomic.Pointer[[granulesInPage]*Blob], len(c.run)/granule/granulesInPage+1)
-	return errors.Join(c.intercept(unix.SIGURG, amd64.OnPreempt), c.intercept(unix.SIGSEGV, amd64.OnFault), c.intercept(unix.SIGBUS, amd64.OnFault))
-}
-
-func (c *cache) stub(s amd64.Stub) uintptr { return c.start() + uintptr(s.Offset()) }
-
-// sigaction is the kernel's.
-type sigaction struct {
-	handler, flags, restorer uintptr
-	mask                     uint64
-}
-
-func setSigaction(signal unix.Signal, action, previous *sigaction) error {
-	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(previous)), 8, 0, 0)
-	if errno != 0 {
-		return fmt.Errorf("cannot handle %s: %w", unix.SignalName(signal), errno)
+	sigaction.Handle(unix.SIGURG, c.stub(amd64.OnPreempt))
+	for _, fault := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE} {
+		sigaction.Handle(fault, c.stub(amd64.OnFault))
 	}
 	return nil
 }
 
-// intercept puts a stub before Go's handler, which is the same for every signal.
-func (c *cache) intercept(signal unix.Signal, stub amd64.Stub) error {
-	var action sigaction
-	if err := setSigaction(signal, nil, &action); err != nil {
-		return err
-	}
-	action.handler = c.stub(stub)
-	return setSigaction(signal, &action, nil)
-}
+func (c *cache) stub(s amd64.Stub) uintptr { return c.start() + uintptr(s.Offset()) }
 
 func (c *cache) hasRoom(size int) bool {
 	return slices.ContainsFunc(c.free, func(e extent) bool { return e.size >= size })

@@ -1,9 +1,11 @@
 package thread
 
 import (
+	"fmt"
 	"math"
 	"sync"
 	"sync/atomic"
+	_ "unsafe" // for fatal
 )
 
 // A thread is running, and may hold raw references, or it is safe, and touches neither the heap nor its frames.
@@ -84,6 +86,9 @@ func (w *World) Stop(self *Thread, operation func()) {
 		start := Now()
 		w.stopping.Store(1)
 		defer func() {
+			if failure := recover(); failure != nil { // the threads must not go on, in a heap that may be half moved
+				fatal(fmt.Sprint(failure))
+			}
 			w.pauses.Add(1)
 			w.pausedNanos.Add(Now() - start)
 			if w.holds == 0 {
@@ -108,6 +113,11 @@ func (w *World) Stop(self *Thread, operation func()) {
 	})
 }
 
+// fatal ends the process as a panic does, but runs no deferred call. Go keeps it for such use: go.dev/issue/67401.
+//
+//go:linkname fatal runtime.throw
+func fatal(message string)
+
 // Hold keeps the threads stopped from one pause to the next while f runs. The caller is not a running thread.
 // A thread that was waiting for its turn still gets it, and stops at its next poll.
 func (w *World) Hold(f func()) {
@@ -127,6 +137,9 @@ func (t *Thread) Poll() {
 		t.LeaveSafe()
 	}
 }
+
+// IsSafe reports whether t is in a safe region, where its frames stand still.
+func (t *Thread) IsSafe() bool { return t.state.Load() == safe }
 
 // EnterSafe begins a safe region, in which pauses go ahead without t.
 func (t *Thread) EnterSafe() {

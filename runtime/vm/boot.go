@@ -39,6 +39,7 @@ func (vm *VM) Run(main func(t *Thread) int) {
 		vm.failToStart("cannot map the main thread's stack: " + err.Error())
 	}
 	t.TID.Store(int32(unix.Gettid()))
+	t.NativeName = "main"
 	t.LeaveSafe()
 	if exception := t.Try(t.boot); !exception.IsNull() {
 		vm.failToStart(t.describeWithTrace(exception))

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sys/unix"
+
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
@@ -89,6 +91,7 @@ func (vm *VM) compileInBackground() {
 	if err != nil {
 		return // with no memory for a stack, the program stays interpreted
 	}
+	t.TID.Store(int32(unix.Gettid()))
 	t.SetNativeName("Compiler")
 	t.LeaveSafe()
 	vm.background.thread.Store(t)

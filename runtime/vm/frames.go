@@ -189,6 +189,14 @@ func (l Location) BCI() int {
 	return 0
 }
 
+// Line returns the location's source line, or -1. It allocates nothing.
+func (l Location) Line() int {
+	if body := l.body(); body != nil {
+		return l.Method().Class.File.Line(&body.Bytecode, body.BCI(l.pc))
+	}
+	return -1
+}
+
 // Line returns the source line of a bytecode index: -2 in a native method, and -1 if it is unknown.
 func Line(m *class.Method, bci int) int {
 	if m.Flags.Has(classfile.Native) {

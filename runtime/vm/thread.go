@@ -17,6 +17,8 @@ type Thread struct {
 	// TID is the kernel's id for the thread, and Born when it started, by thread.Now.
 	TID  atomic.Int32
 	Born int64
+	// NativeName is the name that the thread started with, or last gave itself.
+	NativeName string
 	// Permit is LockSupport's.
 	Permit atomic.Bool
 	// Blocks are the waits for a monitor, and Waits all others.

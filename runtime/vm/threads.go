@@ -56,6 +56,15 @@ func (vm *VM) Threads() (all []*Thread) {
 	return all
 }
 
+// UnstoppedThreads yields all threads, the VM's own too, and takes no lock. It is for the crash report.
+func (vm *VM) UnstoppedThreads(yield func(*Thread) bool) {
+	for _, base := range vm.world.Threads() {
+		if !yield(threadOf(&base.Mutator)) {
+			return
+		}
+	}
+}
+
 // EachThread visits the threads that have a java.lang.Thread, which go on running but cannot end. The caller self
 // may reach a safepoint first; visit must not reach one.
 func (vm *VM) EachThread(self *Thread, visit func(*Thread)) {
@@ -167,6 +176,7 @@ func (t *Thread) run() {
 
 // SetNativeName names the system's thread, for top and ps.
 func (t *Thread) SetNativeName(name string) {
+	t.NativeName = name
 	if text, err := unix.BytePtrFromString(name); err == nil && int(t.TID.Load()) != unix.Getpid() {
 		_ = unix.Prctl(unix.PR_SET_NAME, uintptr(unsafe.Pointer(text)), 0, 0, 0) // the name is only a courtesy
 	}
@@ -233,6 +243,7 @@ func (t *Thread) end() {
 // becomeJava gives t a new java.lang.Thread. Its constructor takes the current thread, itself, for its parent.
 func (t *Thread) becomeJava(group Handle, name string) {
 	const normalPriority = 5
+	t.NativeName = name
 	c := t.Class(threadClass)
 	object := t.Allocate(c)
 	adopt := func(holder heap.Ref) {

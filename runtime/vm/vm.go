@@ -50,6 +50,8 @@ type Config struct {
 	NoFinalization bool
 	// UseStandIns lets Go replace methods that have bytecode.
 	UseStandIns bool
+	// ReduceSignalUsage keeps the library from handling the signals that end a process.
+	ReduceSignalUsage bool
 
 	Compilation jit.Options
 

@@ -42,6 +42,10 @@ type Values struct {
 	PrintConcurrentLocks, PrintClassHistogram          bool
 	PrintExtendedThreadInfo                            bool
 
+	ErrorFile                                      string
+	CrashOnOutOfMemoryError, CreateCoredumpOnCrash bool
+	ReduceSignalUsage                              bool
+
 	UsePerfData, PerfDisableSharedMem, DisableAttachMechanism bool
 	PerfDataSamplingInterval                                  int // milliseconds
 

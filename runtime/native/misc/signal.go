@@ -52,6 +52,9 @@ func (d *dispatcher) handle(machine *vm.VM, s unix.Signal, action int64) int64 {
 	case unix.SIGQUIT, unix.SIGFPE, unix.SIGILL, unix.SIGSEGV, unix.SIGBUS, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG, unix.SIGPROF:
 		return refused
 	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
+		if machine.ReduceSignalUsage {
+			return refused
+		}
 		if !known && signal.Ignored(s) { // as under nohup
 			return ignored
 		}

@@ -2,9 +2,10 @@ package sys
 
 import (
 	"sync"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"govm/internal/sigaction"
 )
 
 // wakeSignal is SIGRTMAX-2, which the JDK also keeps for this purpose.
@@ -19,10 +20,9 @@ var wakeInstalled sync.Once
 func Wake(tid int) error {
 	wakeInstalled.Do(func() {
 		const restart = 0x10000000
-		var action struct{ handler, flags, restorer, mask uint64 }
-		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), 0, uintptr(unsafe.Pointer(&action)), 8, 0, 0)
-		action.flags &^= restart
-		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), uintptr(unsafe.Pointer(&action)), 0, 8, 0, 0)
+		action := sigaction.Of(wakeSignal)
+		action.Flags &^= restart
+		action.Set(wakeSignal)
 	})
 	return unix.Tgkill(unix.Getpid(), tid, wakeSignal)
 }

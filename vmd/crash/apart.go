@@ -1,0 +1,60 @@
+package crash
+
+import (
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Item reports whether to write the next of a section's items. A section that fails in one is run again, for those
+// that come after it.
+func (r *Report) Item() bool {
+	if r.item++; r.item <= *r.tried() {
+		return false
+	}
+	*r.tried() = r.item
+	return true
+}
+
+// tried is the last item that any copy has begun.
+func (r *Report) tried() *int { return (*int)(unsafe.Add(nil, r.shared)) }
+
+// writeApart has copies of the process write a section.
+func (r *Report) writeApart(section func(*Report)) {
+	r.shared = uintptr(unsafe.Pointer(&r.unshared))
+	if page, _, errno := syscall.RawSyscall6(unix.SYS_MMAP, 0, 1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS, 0, 0); errno == 0 {
+		r.shared = page
+	}
+	const attempts = 20
+	for range attempts {
+		before := *r.tried()
+		if inCopy(section) {
+			return
+		}
+		if r.Print(" (cannot be read)\n"); *r.tried() == before {
+			return
+		}
+	}
+}
+
+// inCopy reports whether a forked process has written the section to its end.
+func inCopy(section func(*Report)) bool {
+	child, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, 0, 0, 0, 0, 0, 0)
+	if errno != 0 {
+		return false
+	}
+	if child == 0 {
+		state.isCopy = true
+		exitAfter(5) // a lock may be held by a thread that was not copied
+		exitOn(unix.SIGSEGV)
+		exitOn(unix.SIGBUS)
+		section(&state.report)
+		unix.RawSyscallNoError(unix.SYS_EXIT_GROUP, 0, 0, 0)
+	}
+	status := int32(-1)
+	for errno = unix.EINTR; errno == unix.EINTR; {
+		_, _, errno = syscall.RawSyscall6(unix.SYS_WAIT4, child, uintptr(unsafe.Pointer(&status)), unix.WALL, 0, 0, 0)
+	}
+	return status == 0
+}

@@ -1,0 +1,131 @@
+package crash
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"govm/internal/must"
+)
+
+func recurse(n int) int { return recurse(n+1) + 1 }
+
+func wildRead() { println(*(*int)(unsafe.Add(nil, 1<<40))) }
+
+// failures are the ways in which the test's own binary dies.
+func failures() map[string]func() {
+	return map[string]func(){
+		"panic":       func() { time.AfterFunc(0, func() { panic("on a timer's goroutine") }) },
+		"fatal error": func() { new(sync.Mutex).Unlock() },
+		"fault":       wildRead,
+		"signal":      func() { _ = unix.Kill(os.Getpid(), unix.SIGSEGV) },
+		"overflow":    func() { debug.SetMaxStack(1 << 20); recurse(0) },
+		"no memory": func() {
+			_ = unix.Setrlimit(unix.RLIMIT_AS, &unix.Rlimit{Cur: 8 << 30, Max: 8 << 30})
+			println(len(make([]byte, os.Getpid()+16<<30)))
+		},
+		"no descriptors": func() {
+			_ = unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: 3, Max: 3})
+			panic("with three descriptors")
+		},
+		"all at once": func() {
+			for range 8 {
+				go func() { panic("one of many") }()
+			}
+		},
+	}
+}
+
+func TestMain(m *testing.M) {
+	fail := failures()[os.Getenv("FAILURE")]
+	if fail == nil {
+		os.Exit(m.Run())
+	}
+	signal.Notify(make(chan os.Signal, 1), unix.SIGQUIT) // as in govmd
+	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})
+	litter := []string{"socket"}
+	Catch(Options{Path: os.Getenv("REPORT"), DumpCore: os.Getenv("CORE") != "", Litter: func() []string { return litter }, Sections: []Section{
+		{"Faulting", func(r *Report) {
+			for i := range 3 {
+				if r.Item() {
+					if r.Print("item ", r.Number(i)); i == 1 {
+						wildRead()
+					}
+				}
+			}
+		}},
+		{"Panicking", func(*Report) { panic("again") }},
+		{"Sound", func(r *Report) { r.Print("number ", r.Number(-42), "\n") }},
+	}})
+	fail()
+	time.Sleep(time.Minute)
+}
+
+func die(t *testing.T, failure string, variables ...string) (folder, stderr string, ended *os.ProcessState) {
+	t.Helper()
+	folder = t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "socket"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var output bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), must.Get(os.Executable()))
+	cmd.Dir, cmd.Env, cmd.Stderr = folder, append(variables, "FAILURE="+failure), &output
+	_ = cmd.Run()
+	if _, err := os.Stat(filepath.Join(folder, "socket")); err == nil {
+		t.Error("the litter is still there")
+	}
+	return folder, output.String(), cmd.ProcessState
+}
+
+const sections = `\n--- Faulting\nitem 0item 1 \(cannot be read\)\nitem 2\n--- Panicking\n \(cannot be read\)\n\n--- Sound\nnumber -42\n\n--- Go stacks.*crash\.TestMain`
+
+func TestEveryFailureIsReported(t *testing.T) {
+	for failure, cause := range map[string]string{
+		"panic": "panic: on a timer's goroutine", "fatal error": "unlock of unlocked mutex", "fault": "unexpected fault address 0x10000000000",
+		"signal": "SIGSEGV", "overflow": "stack overflow", "no memory": "out of memory", "no descriptors": "with three descriptors",
+		"all at once": "one of many",
+	} {
+		t.Run(failure, func(t *testing.T) {
+			t.Parallel()
+			folder, stderr, ended := die(t, failure)
+			path := filepath.Join(folder, fmt.Sprintf("hs_err_pid%d.log", ended.Pid()))
+			if ended.ExitCode() != Status || !strings.Contains(stderr, cause) || !strings.HasSuffix(stderr, "# The report is in "+path+"\n#\n") {
+				t.Fatalf("%v, with:\n%s", ended, stderr)
+			}
+			if report := must.Get(os.ReadFile(path)); !regexp.MustCompile(`(?s)` + cause + `.*` + sections).Match(report) {
+				t.Errorf("the report is:\n%s", report)
+			}
+		})
+	}
+}
+
+func TestTheReportFindsAPlace(t *testing.T) {
+	for path, want := range map[string]string{
+		"my report.txt":   `The report is in /.*/my report.txt\n#\n$`,
+		"missing/crashed": `The report is in /.*/hs_err_pid\d+.log\n#\n$`,
+		"/dev/full":       `(?s)cannot be written: no space left on device\n.*` + sections,
+	} {
+		if _, stderr, ended := die(t, "panic", "REPORT="+path); ended.ExitCode() != Status || !regexp.MustCompile(want).MatchString(stderr) {
+			t.Errorf("%s: %v, with:\n%s", path, ended, stderr)
+		}
+	}
+}
+
+func TestACoreDumpTakesASignal(t *testing.T) {
+	if _, stderr, ended := die(t, "panic", "CORE=1"); ended.Sys().(syscall.WaitStatus).Signal() != unix.SIGABRT {
+		t.Errorf("%v, with:\n%s", ended, stderr)
+	}
+}

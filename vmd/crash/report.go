@@ -1,0 +1,98 @@
+package crash
+
+import (
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const stderr = 2
+
+// Report is the crash report being written. Its methods allocate nothing.
+type Report struct {
+	// Thread is the kernel's id for the thread that failed.
+	Thread int
+	fd     uintptr
+	digits [20]byte
+	// shared is an address, and no pointer, since storing one may need a part of the runtime that is not there.
+	shared         uintptr
+	item, unshared int
+}
+
+// Print appends to the report. What the file cannot take goes to standard error.
+func (r *Report) Print(parts ...string) {
+	for _, text := range parts {
+		for text != "" {
+			written, _, errno := syscall.RawSyscall6(unix.SYS_WRITE, r.fd, uintptr(unsafe.Pointer(unsafe.StringData(text))), uintptr(len(text)), 0, 0, 0)
+			switch {
+			case errno == 0:
+				text = text[written:]
+			case errno == unix.EINTR:
+			case r.fd == stderr:
+				return
+			default:
+				r.fd = stderr
+				r.Print("# The report goes on here, as its file cannot be written: ", errno.Error(), "\n")
+			}
+		}
+	}
+}
+
+// Number returns n's digits, which are good until the next call.
+func (r *Report) Number(n int) string {
+	return unsafe.String(&r.digits[0], len(strconv.AppendInt(r.digits[:0], int64(n), 10)))
+}
+
+// open chooses the file, names it on standard error, and gives it its first line.
+func (r *Report) open(path string) {
+	r.fd = stderr
+	_, _, _ = syscall.RawSyscall6(unix.SYS_CLOSE, 0, 0, 0, 0, 0, 0) // the process may have run out of descriptors
+	pid := r.Number(unix.Getpid())
+	r.Print("#\n# govmd itself has failed, in process ", pid, ".\n")
+	fd, created := create(unix.O_TRUNC, path)
+	for _, folder := range [...]string{"", "/tmp/"} {
+		if !created {
+			fd, created = create(unix.O_EXCL, folder, "hs_err_pid", pid, ".log")
+		}
+	}
+	if !created {
+		r.Print("# No file can be made for the report, so it follows here.\n")
+		return
+	}
+	r.Print("# The report is in ")
+	if cPath[0] != '/' {
+		var folder [1024]byte
+		if length, _, errno := syscall.RawSyscall6(unix.SYS_GETCWD, uintptr(unsafe.Pointer(&folder)), uintptr(len(folder)), 0, 0, 0, 0); errno == 0 && length > 2 {
+			r.Print(unsafe.String(&folder[0], length-1), "/")
+		}
+	}
+	r.Print(unsafe.String(&cPath[0], cPathLength), "\n#\n")
+	r.fd = fd
+	r.Print("# govmd's crash report for process ", pid, "\n")
+}
+
+// cPath is the last path that the kernel was given.
+var (
+	cPath       [unix.PathMax]byte
+	cPathLength int
+)
+
+func atPath(call, flags uintptr, parts ...string) (result uintptr, succeeded bool) {
+	cPathLength = 0
+	for _, part := range parts {
+		cPathLength += copy(cPath[cPathLength:len(cPath)-1], part)
+	}
+	cPath[cPathLength] = 0
+	here := unix.AT_FDCWD
+	result, _, errno := syscall.RawSyscall6(call, uintptr(here), uintptr(unsafe.Pointer(&cPath)), flags, 0o600, 0, 0)
+	return result, errno == 0
+}
+
+// create makes a private file, since a command line may hold a secret.
+func create(mode uintptr, path ...string) (fd uintptr, created bool) {
+	return atPath(unix.SYS_OPENAT, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND|mode, path...)
+}
+
+func remove(path string) { atPath(unix.SYS_UNLINKAT, 0, path) }

@@ -1,0 +1,117 @@
+package vmd
+
+import (
+	"os"
+	"runtime"
+	"time"
+
+	"govm/gc"
+	"govm/runtime/vm"
+	"govm/vmd/crash"
+)
+
+// catchCrashes says what goes into the crash report. The sections allocate nothing themselves, since the crash may
+// be for want of memory.
+func (d *daemon) catchCrashes(start time.Time) {
+	crash.Catch(crash.Options{
+		Path:     withPID(d.flags.ErrorFile),
+		DumpCore: d.flags.CreateCoredumpOnCrash,
+		Litter:   func() []string { return d.server.Files() },
+		Sections: []crash.Section{
+			{Title: "VM", Write: func(r *crash.Report) { d.reportVM(r, start) }},
+			{Title: "Flags", Write: d.reportFlags},
+			{Title: "Collector", Write: d.reportCollector},
+			{Title: "The failing Java thread", Write: func(r *crash.Report) { d.reportThreads(r, true) }},
+			{Title: "Other Java threads", Write: func(r *crash.Report) { d.reportThreads(r, false) }},
+		},
+	})
+}
+
+func (d *daemon) reportVM(r *crash.Report, start time.Time) {
+	r.Print("Version: ", d.property("java.vm.version"), ", ", d.property("java.vm.info"), ", ", runtime.Version(), ", ", runtime.GOARCH, "\n")
+	r.Print("JDK: ", d.jdk.RuntimeVersion, " in ", d.jdk.Home, "\nUptime: ", r.Number(int(time.Since(start).Milliseconds())), " ms\nCommand:")
+	for _, word := range os.Args {
+		r.Print(" ", word)
+	}
+	r.Print("\n")
+}
+
+func (d *daemon) reportFlags(r *crash.Report) {
+	for _, option := range d.launch.VMOptions {
+		r.Print(option, "\n")
+	}
+	f := d.flags
+	r.Print("In effect: heap from ", r.Number(int(f.InitialHeapSize>>10)))
+	r.Print("K to ", r.Number(int(f.MaxHeapSize>>10)))
+	r.Print("K, stacks of ", r.Number(f.ThreadStackSize))
+	r.Print("K, ", r.Number(f.CPUs), " processors\n")
+}
+
+func (d *daemon) reportCollector(r *crash.Report) {
+	a := &d.activity
+	r.Print(d.flags.Describe().Name, ", ", r.Number(a.pauses), " pauses so far\n")
+	if a.pause != "" {
+		r.Print("In Pause ", string(a.pause), " (", string(a.cause), ")\n")
+	}
+	if a.phase != "" {
+		r.Print("In Concurrent ", string(a.phase), "\n")
+	}
+	if a.pause == "" && a.phase == "" {
+		r.Print("In no pause and no concurrent phase\n")
+	}
+	if d.vm != nil {
+		heap := d.vm.Collector.Usage().Heap
+		r.Print("Heap: ", r.Number(int(heap.Used>>10)))
+		r.Print("K used of ", r.Number(int(heap.MaxCapacity>>10)), "K\n")
+	}
+}
+
+// reportThreads reads nothing of the Java heap, which a collector may have left half moved.
+func (d *daemon) reportThreads(r *crash.Report, failing bool) {
+	const maxFrames = 1024
+	if d.vm == nil {
+		return
+	}
+	for t := range d.vm.UnstoppedThreads {
+		tid := int(t.TID.Load())
+		if (tid == r.Thread) != failing || !r.Item() {
+			continue
+		}
+		r.Print(`"`, t.NativeName, `" tid `, r.Number(tid), "\n")
+		if !failing && !t.IsSafe() && d.activity.pause == "" { // in a pause, the one that runs is collecting
+			r.Print("\t(running, so its stack is not known)\n")
+			continue
+		}
+		frames := 0
+		for f := range t.Frames() {
+			if frames++; frames > maxFrames {
+				r.Print("\t...\n")
+				break
+			}
+			reportFrame(r, f.Location())
+		}
+	}
+}
+
+func reportFrame(r *crash.Report, l vm.Location) {
+	m := l.Method()
+	r.Print("\tat ", m.Class.Name, ".", m.Name, "(", m.Class.File.SourceFile())
+	if line := l.Line(); line >= 0 {
+		r.Print(":", r.Number(line))
+	}
+	r.Print(")\n")
+}
+
+// activity is what the collector is doing.
+type activity struct {
+	gc.Deaf
+	pauses int
+	pause  gc.PauseKind
+	cause  gc.Cause
+	phase  gc.PhaseKind
+}
+
+func (a *activity) PauseStarted(p *gc.Pause) { a.pause, a.cause = p.Kind, p.Cause }
+func (a *activity) PauseEnded(*gc.Pause)     { a.pause, a.pauses = "", a.pauses+1 }
+func (a *activity) PhaseStarted(p *gc.Phase) { a.phase = p.Kind }
+func (a *activity) PhaseEnded(*gc.Phase)     { a.phase = "" }
