@@ -97,14 +97,25 @@ func (r *Receivers) Note(key meta.Key) {
 	}
 }
 
-// Count is how often a conditional branch went one way, up to 255.
+// Count is how often a conditional branch went one way. From exactCount on it rises only just before the compiler's
+// samples, so it reaches far, and threads seldom write to the code that they share.
 type Count uint8
 
-// Note counts one more time.
-func (c *Count) Note() {
-	if *c != math.MaxUint8 {
+const exactCount = 128
+
+// Note counts one more time, given the calls and loop rounds that the thread has left until its next sample.
+func (c *Count) Note(budget *int) {
+	if *c < exactCount || *budget == 0 && *c != math.MaxUint8 {
 		*c++
 	}
+}
+
+// Times estimates how often the branch went that way, given the interval between samples.
+func (c *Count) Times(interval int) int {
+	if *c == math.MaxUint8 { // and for all that is known, far more often
+		interval *= 2
+	}
+	return int(*c) + max(0, int(*c)-exactCount)*(interval-1)
 }
 
 // Taken returns how often a conditional branch was taken. The two counts are the halves of C.

@@ -933,10 +933,10 @@ next:
 	}
 
 passed:
-	v.Passed().Note()
+	v.Passed().Note(&t.Budget)
 	goto next
 taken:
-	v.Taken().Note()
+	v.Taken().Note(&t.Budget)
 	distance = int32(v.X)
 jump:
 	if v.Instr = v.jump(distance); distance > 0 {

@@ -199,7 +199,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		}
 	}()
 	graph, err = front.Build(front.Request{
-		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune, CodeSize: c.codeSize,
+		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune, Interval: c.interval, CodeSize: c.codeSize,
 		MayInline: func(m *class.Method) bool { return c.Inline && c.mayCompile(m) && !chosen(c.NotInlined, m) },
 	}, runtime)
 	if err != nil {

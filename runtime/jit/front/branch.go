@@ -1,7 +1,6 @@
 package front
 
 import (
-	"math"
 	"slices"
 
 	"govm/runtime/code"
@@ -47,14 +46,9 @@ func (b *builder) condition(instr *code.Instr) (test, stepped *ssa.Value) {
 
 // likelihood estimates how often a branch is taken.
 func (b *builder) likelihood(instr *code.Instr, taken, passed *node) float64 {
-	const saturated, rare = 2000, 1e-4
-	weight := func(count code.Count) float64 {
-		if count == math.MaxUint8 {
-			return saturated
-		}
-		return float64(count) + 0.1
-	}
-	switch t, p := weight(*instr.Taken()), weight(*instr.Passed()); {
+	const rare = 1e-4
+	weight := func(count *code.Count) float64 { return float64(count.Times(b.Interval)) + 0.1 }
+	switch t, p := weight(instr.Taken()), weight(instr.Passed()); {
 	case taken == nil:
 		return rare
 	case passed == nil:

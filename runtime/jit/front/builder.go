@@ -38,6 +38,8 @@ type Request struct {
 	Locks int
 	// Prune lets the profile decide which branches are compiled.
 	Prune bool
+	// Interval is how many calls and loop rounds lie between the interpreter's samples.
+	Interval int
 	// MayInline reports whether a method may be inlined at all, and CodeSize how large its own code is, if it has any.
 	MayInline func(*class.Method) bool
 	CodeSize  func(*class.Method) int

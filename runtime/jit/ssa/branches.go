@@ -2,6 +2,34 @@ package ssa
 
 import "slices"
 
+// convertTruths turns a branch that only chooses between 1 and 0 into a SetIf, which a later test can see through.
+func convertTruths(f *Func) {
+	changed := false
+	for _, b := range f.Blocks {
+		test := b.Control()
+		if test.Op != If || slices.ContainsFunc(b.Succs, func(arm *Block) bool { return len(arm.Values) != 1 || len(arm.Succs) != 1 }) {
+			continue
+		}
+		yes, no := b.Succs[0], b.Succs[1]
+		join := yes.Succs[0]
+		if join != no.Succs[0] || len(join.Phis) != 1 || join.Phis[0].Type != Int || len(join.Preds) != 2 {
+			continue
+		}
+		args, y := join.Phis[0].Args, slices.Index(join.Preds, yes)
+		if !args[0].IsConst(0) && !args[1].IsConst(0) || !args[0].IsConst(1) && !args[1].IsConst(1) {
+			continue
+		}
+		truth := f.New(SetIf, Int, slices.Clone(test.Args)...)
+		truth.Cond, truth.Subject = pick(args[y].IsConst(1), test.Cond, test.Cond.Not()), test.Subject
+		args[y], yes.Frequency, changed = truth, b.Frequency, true
+		b.insert(truth)
+		b.jumpTo(yes)
+	}
+	if changed {
+		clean(f)
+	}
+}
+
 // threadJumps serves the inlined method that returns true or false to an if: a predecessor that brings a constant
 // goes straight to the branch that the constant chooses, and any other gets a test of its own.
 func threadJumps(f *Func) {

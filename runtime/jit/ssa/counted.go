@@ -89,12 +89,7 @@ func (s *straight) unroll() bool {
 	for _, phi := range s.header.Phis {
 		copies[phi] = unrolled.AddPhi(s.New(Phi, phi.Type, phi.Args[0]))
 	}
-	poll, state := unrolled.Add(s.New(Poll, Void)), *s.poll.State
-	state.Values = slices.Clone(state.Values)
-	for i, v := range state.Values {
-		state.Values[i] = copyOf(v)
-	}
-	poll.State = s.Track(&state)
+	unrolled.Add(s.New(Poll, Void)).State = s.stateWith(s.poll.State, copyOf)
 	for range rounds {
 		for _, v := range s.body {
 			clone := s.New(v.Op, v.Type)

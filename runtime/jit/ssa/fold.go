@@ -47,10 +47,6 @@ func pick[T any](first bool, a, b T) T {
 // fits reports whether an Int is sure to be of the narrower kind already.
 func fits(v *Value, kind byte) bool {
 	switch v = v.Base(); v.Op {
-	case Const:
-		return narrow(v.Aux, kind) == v.Aux
-	case SetIf, Swap:
-		return true
 	case Load, Narrow:
 		return v.Access.Kind == kind
 	case Phi:
@@ -61,7 +57,8 @@ func fits(v *Value, kind byte) bool {
 		}
 		return len(v.Args) > 1
 	default:
-		return false
+		low, high := bounds(v)
+		return narrow(low, kind) == low && narrow(high, kind) == high
 	}
 }
 
@@ -91,7 +88,12 @@ func (f *Func) simplifyInteger(v *Value) *Value {
 	if y.Op != Const || len(v.Args) == 1 {
 		return v
 	}
+	low, high := bounds(x)
 	switch k := y.Aux; {
+	case v.Op == And && k&(k+1) == 0 && low >= 0 && high <= k:
+		return x
+	case (v.Op == Shr || v.Op == Ushr) && low >= 0 && high>>(k&pick[int64](v.Type == Int, 31, 63)) == 0:
+		return f.Const(v.Type, 0)
 	case k == 0 && (v.Op == Add || v.Op == Sub || v.Op >= Or && v.Op <= Rotate), k == 1 && (v.Op == Mul || v.Op == Div), k == -1 && v.Op == And,
 		k == 1 && v.Op == And && v.Type == Int && fits(x, 'Z'):
 		return x
@@ -168,7 +170,11 @@ func (f *Func) simplifyCondition(v *Value) {
 	x, y := v.Args[0].Base(), v.Args[1]
 	switch {
 	case x.Op == SetIf && v.Cond <= Ne && (y.IsConst(0) || y.IsConst(1)) && (v.Op != Select || x.Cond <= Above):
-		v.Cond, v.Subject = pick((v.Cond == Ne) == y.IsConst(0), x.Cond, x.Cond.Not()), x.Subject
+		wantsTruth := (v.Cond == Ne) == y.IsConst(0)
+		if v.Op == Guard && v.State != nil { // where it fails, the interpreter needs no computed value
+			v.State = f.stateWith(v.State, func(kept *Value) *Value { return pick(kept == x, f.Const(Int, pick[int64](wantsTruth, 0, 1)), kept) })
+		}
+		v.Cond, v.Subject = pick(wantsTruth, x.Cond, x.Cond.Not()), x.Subject
 		v.Args[0], v.Args[1] = x.Args[0], x.Args[1]
 	case x.Op == Compare && y.Op == Const:
 		f.fuseCompare(v, x, y.Aux)
@@ -232,6 +238,14 @@ func bounds(v *Value) (low, high int64) {
 	switch v = v.Base(); {
 	case v.Op == Const:
 		return v.Aux, v.Aux
+	case v.Op == SetIf || v.Op == Swap:
+		return 0, 1
+	case v.Op == Add && v.Type == Int && v.Args[1].Op == Const && v.Args[0].Op != Add:
+		low, high = bounds(v.Args[0])
+		if low, high = low+v.Args[1].Aux, high+v.Args[1].Aux; low < math.MinInt32 || high > math.MaxInt32 {
+			return math.MinInt32, math.MaxInt32
+		}
+		return low, high
 	case v.Op == Length:
 		return 0, math.MaxInt32
 	case v.Op == And && v.Args[1].Op == Const && v.Args[1].Aux >= 0:

@@ -92,12 +92,7 @@ func (h *hoister) leaveFromEntry(guard *Value) {
 			}
 			return v
 		}
-		state := *h.poll.State
-		state.Values = slices.Clone(state.Values)
-		for i, v := range state.Values {
-			state.Values[i] = first(v)
-		}
-		h.entry = &Value{State: h.Track(&state)}
+		h.entry = &Value{State: h.stateWith(h.poll.State, first)}
 		for _, object := range h.poll.Objects {
 			before := &Object{Allocation: object.Allocation}
 			for _, field := range object.Fields {
@@ -158,15 +153,22 @@ func (h *hoister) limitOf(test *Value, cond Cond, phi, next *Value, step int64) 
 	return limit, tested == phi, slack, (tested == phi || tested == next) && h.isInvariant(limit) && (step > 0) == (cond == Lt || cond == Le)
 }
 
-// predicate replaces the range check of counter + invariant by checks before the loop, and reports whether it did.
+// isRangeCheck also knows the two halves in which the library writes one. Since such a test may be an ordinary
+// branch, it counts only until a guard fails.
+func (h *hoister) isRangeCheck(check *Value) bool {
+	isHalf := check.Cond == Ge && check.Args[1].IsConst(0) || check.Cond == Lt && check.Args[1].Base().Op == Length
+	return check.Args[0].Type == Int && h.isInvariant(check.Args[1]) && (check.Cond == Below || isHalf && h.caution == 0 && h.everyRound(check.Block))
+}
+
+// predicate replaces the range check of counter ± invariant by checks before the loop, and reports whether it did.
 func (h *hoister) predicate(check *Value) bool {
-	if check.Cond != Below || h.caution >= 2 || !h.isInvariant(check.Args[1]) || h.caution > 0 && !h.everyRound(check.Block) {
+	if !h.isRangeCheck(check) || h.caution >= 2 || h.caution > 0 && !h.everyRound(check.Block) {
 		return false
 	}
-	phi, offset := check.Args[0].Base(), h.Const(Int, 0)
+	phi, offset, shift := check.Args[0].Base(), h.Const(Int, 0), Add
 	for i := range 2 {
-		if phi.Op == Add && h.isInvariant(phi.Args[i]) {
-			phi, offset = phi.Args[1-i].Base(), phi.Args[i]
+		if (phi.Op == Add || phi.Op == Sub && i == 1) && h.isInvariant(phi.Args[i]) {
+			phi, offset, shift = phi.Args[1-i].Base(), phi.Args[i], phi.Op
 			break
 		}
 	}
@@ -193,11 +195,15 @@ func (h *hoister) predicate(check *Value) bool {
 	if c.step < 0 {
 		lowest, highest = highest, lowest
 	}
-	shifted := func(v *Value) *Value { return add(Add, Long, v, plus(offset, 0)) }
+	shifted := func(v *Value) *Value { return add(shift, Long, v, plus(offset, 0)) }
+	length := h.Const(Long, math.MaxInt32+1)
+	if check.Cond != Ge {
+		length = plus(check.Args[1], 0)
+	}
 	require(shifted(lowest), Ge, h.Const(Long, 0))
-	require(shifted(highest), Lt, plus(check.Args[1], 0))
+	require(shifted(highest), Lt, length)
 	if !c.testsFirst {
-		require(shifted(plus(c.first, 0)), Below, plus(check.Args[1], 0))
+		require(shifted(plus(c.first, 0)), Below, length)
 	}
 	// The counter must not wrap around.
 	for _, end := range [...]*Value{last, plus(c.first, 0)} {

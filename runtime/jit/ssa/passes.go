@@ -14,6 +14,7 @@ type pass struct {
 func passes() []pass {
 	return []pass{
 		{"clean", clean},
+		{"truths", convertTruths},
 		{"thread", threadJumps},
 		{"number", numberValues},
 		{"escape", replaceScalars},

@@ -282,6 +282,16 @@ func (f *Func) Track(s *State) *State {
 	return s
 }
 
+// stateWith returns a copy of a frame's state, with other values.
+func (f *Func) stateWith(s *State, other func(*Value) *Value) *State {
+	state := *s
+	state.Values = make([]*Value, len(s.Values))
+	for i, v := range s.Values {
+		state.Values[i] = other(v)
+	}
+	return f.Track(&state)
+}
+
 // Add appends a value to the block.
 func (b *Block) Add(v *Value) *Value {
 	v.Block, b.Values = b, append(b.Values, v)

@@ -163,6 +163,8 @@ func TestRangeChecksLeaveCountedLoops(t *testing.T) {
 	}{
 		"counter":        {func(_ *graph, i, _ *Value) *Value { return i }, 0, 0},
 		"with an offset": {func(g *graph, i, offset *Value) *Value { return g.op(Add, Int, offset, i) }, 0, 0},
+		"less an offset": {func(g *graph, i, offset *Value) *Value { return g.op(Sub, Int, i, offset) }, 0, 0},
+		"from an offset": {func(g *graph, i, offset *Value) *Value { return g.op(Sub, Int, offset, i) }, 0, 1},
 		"squared":        {func(g *graph, i, _ *Value) *Value { return g.op(Mul, Int, i, i) }, 0, 1},
 		"after failures": {func(_ *graph, i, _ *Value) *Value { return i }, 2, 1},
 	} {
@@ -241,6 +243,17 @@ func TestABooleanThatIsOnlyTestedIsNeverMade(t *testing.T) {
 	g.finish(t, g.choose(g.choose(x, y, g.int(0), g.int(1)), g.int(1), x, y), "thread")
 	g.expect(t, If, 1, 0)
 	g.expect(t, Phi, 1, 0)
+}
+
+func TestAGuardSeesThroughABoolean(t *testing.T) {
+	g := newGraph()
+	x, y := g.param(Int), g.param(Int)
+	isAtLeast := g.choose(x, y, g.int(0), g.int(1))
+	guard := g.guard(isAtLeast, Ne, g.int(0), isAtLeast)
+	g.finish(t, x, "truths", "number")
+	if g.expect(t, SetIf, 0, 0); guard.Cond != Ge || guard.Args[0] != x || !guard.State.Values[0].IsConst(0) {
+		t.Errorf("the guard is %s, and keeps %s", guard.Describe(), guard.State.Values[0])
+	}
 }
 
 // A test of a three-way comparison must mean the same once it is fused with it.
