@@ -115,7 +115,7 @@ func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
 		{env: "LANG=tr_TR.UTF-8", options: "-Dfile.encoding=UTF-16 -Duser.home=/h -Duser.name=n -Djava.io.tmpdir=/t -Dline.separator=| -ea"},
 		{options: "-Duser.language=ja -Duser.dir=/usr -Djava.awt.headless=true -XX:MaxDirectMemorySize=1m -Xcomp"},
 		{options: "-XX:AutoBoxCacheMax=2000", cold: true},
-		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED", cold: true},
+		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=java.sql,absent --add-reads=java.xml=java.sql"},
 		{options: "--limit-modules=java.base", cold: true},
 		{options: "-esa", cold: true},
 		{options: "-ea:java.util...", cold: true},
@@ -129,6 +129,16 @@ func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
 		if u.startsFromSnapshot(options...) == c.cold {
 			t.Errorf("%v: the wrong kind of start", c)
 		}
+	}
+}
+
+func TestABadModuleOptionFailsAsInAColdRun(t *testing.T) {
+	u := newUser(t)
+	u.dump()
+	cold, _ := u.try("-Xshare:off", "--add-opens=java.base=ALL-UNNAMED", "Process")
+	warm, err := u.try("--add-opens=java.base=ALL-UNNAMED", "Process")
+	if err == nil || warm != cold || !strings.Contains(warm, "Unable to parse --add-opens") {
+		t.Errorf("%v, with the output\n%s\nand when cold\n%s", err, warm, cold)
 	}
 }
 

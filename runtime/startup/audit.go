@@ -89,7 +89,7 @@ func (a *audit) calling(t *vm.Thread, m *class.Method, args vm.Args) (again bool
 func (a *audit) readProperty(t *vm.Thread, key string) {
 	if slices.Contains(markedProperties(), key) || slices.Contains(encodingProperties(), key) {
 		a.ask(t, key)
-	} else if !isAskedAgain(asker(t), key) {
+	} else if !isAskedAgain(asker(t), key) && !adjustsModules(key) {
 		a.read[key] = true
 	}
 }

@@ -124,6 +124,7 @@ func resume(t *vm.Thread, f *file) {
 	setWorkingFolder(t, static(t, staticProperty, "USER_DIR"))
 	path, _ := lookUp(t.VM.Properties, "java.class.path")
 	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", t.NewString(path), vm.Bool(false)))
+	adjustModules(t)
 	t.CallStatic(libraryVM, "initLevel", "(I)V", vm.Int(2))
 	startThreads(t, threads)
 }

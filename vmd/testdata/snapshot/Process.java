@@ -19,6 +19,8 @@ public class Process {
         System.out.println(Integer.valueOf(1000) == Integer.valueOf(1000));
         System.out.println(ConcurrentHashMap.class.desiredAssertionStatus() + " " + Process.class.desiredAssertionStatus());
         System.out.println(Object.class.getModule().isOpen("java.lang", Process.class.getModule()));
+        Module sql = ModuleLayer.boot().findModule("java.sql").orElse(Object.class.getModule());
+        System.out.println(Object.class.getModule().isExported("sun.nio.ch", sql) + " " + ModuleLayer.boot().findModule("java.xml").map(xml -> xml.canRead(sql)));
         System.out.println(Process.class.getClassLoader() == Thread.currentThread().getContextClassLoader());
         System.out.println(Thread.getAllStackTraces().keySet().stream()
             .map(t -> t.getId() + t.getName() + t.getPriority() + t.getThreadGroup().getName()).sorted().toList());
