@@ -3,8 +3,7 @@ package gc
 // Cause is why a collection runs, in HotSpot's words.
 type Cause string
 
-// The causes that the runtime gives to Collect. For HeapInspection and HeapDump it keeps every Java thread stopped
-// until Collect returns, so the collection must not wait for one.
+// The causes that the runtime gives to Collect.
 const (
 	SystemGC          Cause = "System.gc()"
 	MetadataThreshold Cause = "Metadata GC Threshold"
@@ -33,3 +32,9 @@ const (
 	Proactive             Cause = "Proactive"
 	Timer                 Cause = "Timer"
 )
+
+// IsExplicit reports whether the program or its operator asked for the collection, as ExplicitGCInvokesConcurrent means it.
+func (c Cause) IsExplicit() bool { return c == SystemGC || c == DiagnosticCommand }
+
+// HoldsThreads reports whether every Java thread stays stopped until Collect returns, which so must not wait for one.
+func (c Cause) HoldsThreads() bool { return c == HeapInspection || c == HeapDump }

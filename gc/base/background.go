@@ -11,6 +11,8 @@ import (
 // Background is the thread that runs a collector's cycles between its pauses, and the count of those cycles.
 type Background struct {
 	work.Gate
+	// Stopping tells the thread to return.
+	Stopping bool
 
 	wake    chan struct{}
 	timer   *time.Timer
@@ -33,10 +35,11 @@ func (b *Background) Start(wanted *atomic.Bool, run func()) {
 	})
 }
 
-// Stop runs tell, which makes the thread return, as a pause would be run, and waits for the thread.
-func (b *Background) Stop(tell func()) {
+// Stop runs abandon, which may cut a cycle short, as a pause would be run, and waits for the thread to return.
+func (b *Background) Stop(abandon func()) {
 	b.Shut()
-	tell()
+	b.Stopping = true
+	abandon()
 	b.Open()
 	b.Signal()
 	b.running.Wait()

@@ -21,7 +21,7 @@ type Plan interface {
 	Spans(visit func(heap.Span))
 }
 
-// Base is embedded in a collector, to which it gives Attach, Detach, Walk and Tune.
+// Base is embedded in a collector, to which it gives Attach, Detach, Collect, Walk and Tune.
 type Base struct {
 	Config   gc.Config
 	Host     gc.Host
@@ -102,16 +102,4 @@ func (b *Base) indexImmortal() {
 		heap.RecordStart(b.indexed, end)
 		b.indexed = end
 	}
-}
-
-// StressDue counts an allocation, and reports whether the stress mode wants a collection first, and of which kind.
-// That mode gives threads no buffers, so that every allocation is counted.
-func (b *Base) StressDue() (due, full bool) {
-	const fullEvery = 8
-	interval := uint64(b.Config.StressInterval)
-	if interval == 0 {
-		return false, false
-	}
-	count := b.allocations.Add(1)
-	return count%interval == 0, count%(interval*fullEvery) == 0
 }

@@ -3,7 +3,6 @@ package base
 import (
 	"sync/atomic"
 
-	"govm/gc"
 	"govm/gc/heap"
 	"govm/gc/space"
 	"govm/gc/work"
@@ -24,20 +23,6 @@ type Nursery interface {
 	Zero(taken heap.Span)
 	// Capacity returns how much can be allocated between two collections.
 	Capacity() uintptr
-}
-
-// Request is what a thread stops the world for, and the answer.
-type Request struct {
-	Cause gc.Cause
-	// Size is that of an allocation that failed, or zero.
-	Size uintptr
-	// Whole asks for a collection of the whole heap.
-	Whole bool
-	// Seen is the count of Pauses before the allocation was tried. If that has changed, another try may do.
-	Seen uint64
-
-	At  heap.Addr
-	Err error
 }
 
 // Thread is a collector's record of a thread.
@@ -138,17 +123,4 @@ func (b *Base) AllocateIn(nursery Nursery, m *heap.Mutator, size uintptr) heap.A
 	}
 	t.Count(taken.Size())
 	return taken.Start
-}
-
-// Submit stops the world and has the plan serve the request. It reaches a safepoint; m may be nil.
-func (b *Base) Submit(m *heap.Mutator, request Request) (heap.Addr, error) {
-	if m == nil {
-		own := request
-		b.Host.StopTheWorld(nil, func() { b.plan.Serve(&own) })
-		return own.At, own.Err
-	}
-	t := ThreadOf(m)
-	t.request = request
-	b.Host.StopTheWorld(m, t.serve)
-	return t.request.At, t.request.Err
 }

@@ -69,27 +69,23 @@ func (c *collector) Close() error {
 
 // Walk visits every object but the doomed ones, whose slots may name holes. The world must be stopped.
 func (c *collector) Walk(visit func(heap.Ref)) {
-	if !c.gate.IsShut() {
-		c.gate.Shut()
-		defer c.gate.Open()
-	}
-	c.Heap.Walk(func(r heap.Ref) {
-		if !c.old.Doomed(r) {
-			visit(r)
-		}
+	c.gate.WhileShut(func() {
+		c.Heap.Walk(func(r heap.Ref) {
+			if !c.old.Doomed(r) {
+				visit(r)
+			}
+		})
 	})
 }
 
 // Collect runs a full collection, or waits for a cycle where one will do.
 func (c *collector) Collect(m *heap.Mutator, cause gc.Cause) {
-	if cause == gc.MetadataThreshold && c.unloads() || isExplicit(cause) && c.Config.ExplicitGCInvokesConcurrent {
+	if cause == gc.MetadataThreshold && c.unloads() || cause.IsExplicit() && c.Config.ExplicitGCInvokesConcurrent {
 		c.requestCycle(m, cause)
 	} else {
 		c.Heap.Collect(m, cause)
 	}
 }
-
-func isExplicit(cause gc.Cause) bool { return cause == gc.SystemGC || cause == gc.DiagnosticCommand }
 
 func (c *collector) unloads() bool {
 	return c.Config.ClassUnloading && c.Config.CMSClassUnloadingEnabled
@@ -177,7 +173,7 @@ func (c *collector) BeforeFull(p *gc.Pause) (compact bool) {
 	c.abandon()
 	// Whatever the flags say, compaction comes before an OutOfMemoryError, and before a sweep for each allocation.
 	compact = p.ClearedSoft || c.stuck && outOfRoom ||
-		c.Config.UseCMSCompactAtFullCollection && (isExplicit(p.Cause) || c.sweeps >= c.Config.CMSFullGCsBeforeCompaction)
+		c.Config.UseCMSCompactAtFullCollection && (p.Cause.IsExplicit() || c.sweeps >= c.Config.CMSFullGCsBeforeCompaction)
 	if c.sweeps++; compact {
 		c.sweeps = 0
 		c.old.Reset()

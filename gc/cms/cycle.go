@@ -26,10 +26,9 @@ const (
 
 // cycle is the background thread and the concurrent cycle that it runs.
 type cycle struct {
-	stage   stage
-	closing bool
-	event   gc.Cycle
-	phase   gc.Phase
+	stage stage
+	event gc.Cycle
+	phase gc.Phase
 	// waited is how long the phase has given way, and sliceStart when the thread last went back to work.
 	waited     time.Duration
 	sliceStart time.Time
@@ -54,10 +53,7 @@ func (c *collector) startBackground() {
 }
 
 func (c *collector) stopBackground() {
-	c.gate.Stop(func() {
-		c.closing = true
-		c.abandon()
-	})
+	c.gate.Stop(c.abandon)
 }
 
 // requestCycle returns once a cycle that started after the call has ended. Other threads run meanwhile.
@@ -74,7 +70,9 @@ func (c *collector) requestCycle(m *heap.Mutator, cause gc.Cause) {
 }
 
 // mayStart leaves the start to a thread that waits for a cycle, if there is one.
-func (c *collector) mayStart() bool { return c.stage == idle && !c.closing && c.waiters.Load() == 0 }
+func (c *collector) mayStart() bool {
+	return c.stage == idle && !c.gate.Stopping && c.waiters.Load() == 0
+}
 
 func (c *collector) isDue() bool {
 	return c.initiation.Due(c.usableOld(), c.Guarantee.Promoted.Padded())
@@ -97,7 +95,7 @@ func (c *collector) startIfDue() {
 // after large allocations.
 func (c *collector) background() {
 	interval := time.Duration(c.Config.CMSWaitDuration) * time.Millisecond
-	for !c.closing {
+	for !c.gate.Stopping {
 		if c.stage != idle {
 			c.runCycle()
 			continue
@@ -112,9 +110,7 @@ func (c *collector) background() {
 }
 
 func (c *collector) stopTheWorld(operation func()) {
-	c.gate.Leave()
-	defer c.gate.Enter()
-	c.Host.StopTheWorld(nil, operation)
+	c.gate.Outside(func() { c.Host.StopTheWorld(nil, operation) })
 }
 
 // rest waits outside the gate for a signal, and no longer than the limit unless that is zero.

@@ -23,10 +23,9 @@ func (n *nursery) Capacity() uintptr { return n.Bytes(int(n.target.Load())) }
 // edenOpened gets ready for the next pause as Eden fills. During its second half the regions that the pause will
 // fill are backed, and during its last eighth cards are refined.
 func (g *collector) edenOpened(r *space.Region) {
-	const unprepared = 4 << 20 // a small program never wakes the pager
 	g.evacuator.Zones.Set(r.Range, space.Remembered|space.Young)
 	opened, target := g.regions.Count(space.Eden), int(g.eden.target.Load())
-	if g.regions.Bytes(opened) > unprepared && 2*opened > target {
+	if g.regions.Bytes(opened) > space.Unpaged && 2*opened > target {
 		g.regions.Prepare(g.eden.copied.Load() * uintptr(2*opened-target) / uintptr(target))
 	}
 	if opened >= target-target/8 && g.refinement.needed.Load() {
@@ -46,9 +45,7 @@ func (g *collector) pauseFirst(size uintptr) bool {
 
 // Allocate returns size zeroed bytes. It may collect.
 func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
-	if due, whole := g.StressDue(); due {
-		_, _ = g.Submit(m, base.Request{Cause: gc.Stress, Whole: whole}) // only an allocation can fail
-	}
+	g.Stress(m)
 	for {
 		request, at := base.Request{Cause: gc.G1EvacuationPause, Size: size, Seen: g.Pauses()}, heap.Addr(0)
 		if g.regions.IsHumongous(size) {
@@ -89,13 +86,13 @@ func (g *collector) Collect(m *heap.Mutator, cause gc.Cause) {
 	switch {
 	case cause == gc.MetadataThreshold:
 		g.requestCycle(m, cause)
-	case (cause == gc.SystemGC || cause == gc.DiagnosticCommand) && g.Config.ExplicitGCInvokesConcurrent:
+	case cause.IsExplicit() && g.Config.ExplicitGCInvokesConcurrent:
 		for started := false; !started; { // a cycle in progress has too old a snapshot
 			started = g.requestCycle(m, cause)
 			g.Host.Blocked(m, g.cycle.await)
 		}
 	default:
-		_, _ = g.Submit(m, base.Request{Cause: cause, Whole: true}) // only an allocation can fail
+		g.Base.Collect(m, cause)
 	}
 }
 

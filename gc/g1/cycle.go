@@ -28,9 +28,9 @@ type cycle struct {
 	stage stage
 	cause gc.Cause
 	// cleaned tells a finished cycle from an abandoned one.
-	cleaned, closing bool
-	event            gc.Cycle
-	phase            gc.Phase
+	cleaned bool
+	event   gc.Cycle
+	phase   gc.Phase
 
 	marker *trace.Marker
 	// inSnapshot finds the slots that concern the marker, and tracked those that concern remembered sets.
@@ -56,7 +56,7 @@ func (g *collector) startBackground() {
 
 func (g *collector) stopBackground() {
 	c := &g.cycle
-	g.gate.Stop(func() { c.closing, c.stage = true, ending })
+	g.gate.Stop(func() { c.stage = ending })
 	c.marker.Close()
 	c.inSnapshot.Close()
 	c.tracked.Close()
@@ -70,7 +70,7 @@ func (g *collector) Tune(flags gc.Manageable) {
 
 // background runs each cycle that a pause starts, and starts one itself after G1PeriodicGCInterval without a collection.
 func (g *collector) background() {
-	for c := &g.cycle; !c.closing; {
+	for c := &g.cycle; !g.gate.Stopping; {
 		interval, quiet := time.Duration(max(g.Manageable().G1PeriodicGCInterval, 0))*time.Millisecond, time.Since(g.lastCollection)
 		switch {
 		case c.stage != idle:
@@ -82,9 +82,7 @@ func (g *collector) background() {
 		case quiet < interval:
 			g.gate.Rest(interval - quiet)
 		default:
-			g.gate.Leave()
-			g.requestCycle(nil, gc.G1PeriodicCollection)
-			g.gate.Enter()
+			g.gate.Outside(func() { g.requestCycle(nil, gc.G1PeriodicCollection) })
 		}
 	}
 }
@@ -124,9 +122,7 @@ func (g *collector) runPhase(during stage, kind gc.PhaseKind, step func() (more 
 
 func (g *collector) runPause(during stage, operation func()) {
 	if g.cycle.stage == during {
-		g.gate.Leave()
-		g.Host.StopTheWorld(nil, operation)
-		g.gate.Enter()
+		g.gate.Outside(func() { g.Host.StopTheWorld(nil, operation) })
 	}
 }
 

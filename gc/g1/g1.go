@@ -144,16 +144,14 @@ func (g *collector) Spans(visit func(heap.Span)) {
 
 // Walk visits every object, but none whose class or whose neighbours a cycle has already dropped.
 func (g *collector) Walk(visit func(heap.Ref)) {
-	if !g.gate.IsShut() {
-		g.gate.Shut()
-		defer g.gate.Open()
-	}
-	for r := range g.each {
-		if g.cycle.stage == rebuilding {
-			g.scrub(r)
+	g.gate.WhileShut(func() {
+		for r := range g.each {
+			if g.cycle.stage == rebuilding {
+				g.scrub(r)
+			}
 		}
-	}
-	g.Base.Walk(visit)
+		g.Base.Walk(visit)
+	})
 }
 
 // Usage reports the current sizes. The end of a region that nothing more will be put in counts as used.

@@ -43,7 +43,6 @@ func hasOldSlots(r *space.Region, n *note) bool {
 
 // collectYoung is an evacuation pause. Pending is the size of a humongous allocation that waits for it.
 func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uintptr) {
-	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
 	workers := g.Config.ParallelGCThreads
 	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseYoung, Young: kind, Cause: cause, Workers: workers})
 	if g.cycle.stage == marking && len(g.cycle.spans) != 0 {
@@ -62,8 +61,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	sample := g.chooseRegions(kind == gc.YoungMixed)
 	g.survivor.Restart(nil, g.survivorLimit)
 	g.old.Restart(g.old.Current(), g.regions.Limit)
-	share := g.regions.Bytes(g.survivorLimit) / uintptr(workers*buffersPerWorker) &^ 7
-	plan.Carded, plan.BufferSize = g.carded, min(max(share, smallestBuffer), largestBuffer)
+	plan.Carded, plan.BufferSize = g.carded, trace.BufferSize(g.regions.Bytes(g.survivorLimit), workers)
 	plan.HeadStart = trace.HeadStart(int(sample.YoungWork.Plus(sample.OldWork).Cards))
 	g.Step("Choose Collection Set")
 
@@ -94,8 +92,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	g.chooseNext(kind, pending)
 	g.sizeYoung()
 	g.tenuring.Ages = result.Ages
-	g.tenuring.DesiredSurvivorSize = policy.DesiredSurvivorSize(g.regions.Bytes(g.survivorLimit), g.Config.TargetSurvivorRatio)
-	g.tenuring.Threshold = policy.DynamicThreshold(&result.Ages, g.tenuring.DesiredSurvivorSize, g.tenuring.MaxThreshold)
+	policy.SetDynamicAge(&g.tenuring, g.regions.Bytes(g.survivorLimit), g.Config.TargetSurvivorRatio)
 	p.Tenuring = g.tenuring
 	g.endCollection()
 }

@@ -9,9 +9,7 @@ import (
 
 // Allocate returns size zeroed bytes. It may collect.
 func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
-	if due, whole := h.StressDue(); due {
-		_, _ = h.Submit(m, base.Request{Cause: gc.Stress, Whole: whole}) // only an allocation can fail
-	}
+	h.Stress(m)
 	for {
 		seen, placement := h.Pauses(), h.Policy.Place(size)
 		if placement != InOld {
@@ -72,16 +70,11 @@ func (h *Heap) zero(object heap.Span) {
 	}
 }
 
-// Collect collects the whole heap.
-func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
-	_, _ = h.Submit(m, base.Request{Cause: cause, Whole: true}) // only an allocation can fail
-}
-
 // Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its room.
 func (h *Heap) Serve(r *base.Request) {
 	switch {
 	case r.Whole:
-		if h.YoungBeforeFull && r.Cause != gc.HeapInspection && r.Cause != gc.HeapDump && h.YoungIsSafe() {
+		if h.YoungBeforeFull && !r.Cause.HoldsThreads() && h.YoungIsSafe() {
 			h.collectYoung(r.Cause, true)
 		}
 		_ = h.collectFull(gc.Pause{Cause: r.Cause, ClearedSoft: r.Cause == gc.MetadataLastDitch}) // there is no allocation to fail

@@ -36,18 +36,16 @@ func (h *Heap) collectYoungOrFull(cause gc.Cause) (compacted bool, err error) {
 
 // collectYoung empties Eden and the from-space, and reports whether a full collection must follow.
 func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
-	const smallestBuffer, largestBuffer, buffersPerWorker = 1 << 10, 64 << 10, 32
 	p := h.BeginPause(gc.Pause{ID: h.NextID(), Kind: gc.PauseYoung, Cause: cause, Workers: h.YoungWorkers})
 	from, to, zones := h.From(), h.To(), h.evacuator.Zones
 	zones.Set(h.Eden.Objects(), space.Collected|space.Young)
 	zones.Set(from.Objects(), space.Collected|space.Young)
 	zones.Set(heap.Span{Start: to.Range.Start, End: to.Range.Start + heap.Addr(to.Capacity())}, space.Remembered|space.Young)
 	h.carded[0] = h.Old.Objects()
-	share := to.Capacity() / uintptr(h.YoungWorkers*buffersPerWorker) &^ 7
 	h.Pager.Inline = h.YoungWorkers >= h.Config.CPUs
 	plan := trace.Evacuation{
 		Survivor: to, Old: &h.growingOld, Threshold: h.Tenuring.Threshold,
-		BufferSize: min(max(share, smallestBuffer), largestBuffer), Carded: h.carded[:], Soft: h.SoftPolicy(false),
+		BufferSize: trace.BufferSize(to.Capacity(), h.YoungWorkers), Carded: h.carded[:], Soft: h.SoftPolicy(false),
 	}
 	if h.YoungWorkers > 1 {
 		plan.HeadStart = trace.HeadStart(bytes.Count(h.carded[0].Cards(), []byte{heap.CardDirty}))

@@ -134,7 +134,7 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 	for i, s := range h.spaces() {
 		pageFrom := uintptr(heap.PageStep)
 		if s == &h.Eden {
-			pageFrom = 4 << 20 // a small program never wakes the pager
+			pageFrom = space.Unpaged
 		}
 		s.Init(rooms[i], capacities[i], config, h.Pager, pageFrom)
 	}

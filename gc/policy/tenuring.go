@@ -2,9 +2,10 @@ package policy
 
 import "govm/gc"
 
-// DesiredSurvivorSize returns how much of a survivor space should be in use after a young collection.
-func DesiredSurvivorSize(capacity uintptr, targetPercent int) uintptr {
-	return capacity / 8 * uintptr(targetPercent) / 100 * 8
+// SetDynamicAge sets the threshold that would leave the target share of a survivor space in use, given the ages.
+func SetDynamicAge(t *gc.Tenuring, capacity uintptr, targetPercent int) {
+	t.DesiredSurvivorSize = capacity / 8 * uintptr(targetPercent) / 100 * 8
+	t.Threshold = DynamicThreshold(&t.Ages, t.DesiredSurvivorSize, t.MaxThreshold)
 }
 
 // DynamicThreshold returns the first age at which the survivors of that age and all younger ones exceed the

@@ -45,9 +45,8 @@ func (s *Policy) Place(size uintptr) generational.Placement {
 
 // AfterYoung sets the dynamic age. If promotion made the old generation grow, a full collection decides its size.
 func (s *Policy) AfterYoung(p *gc.Pause) bool {
-	h, t := s.heap, &s.heap.Tenuring
-	t.DesiredSurvivorSize = policy.DesiredSurvivorSize(h.To().Capacity(), h.Config.TargetSurvivorRatio)
-	t.Threshold = policy.DynamicThreshold(&t.Ages, t.DesiredSurvivorSize, t.MaxThreshold)
+	h := s.heap
+	policy.SetDynamicAge(&h.Tenuring, h.To().Capacity(), h.Config.TargetSurvivorRatio)
 	return h.Old.Capacity() > p.Before.Old.Capacity
 }
 

@@ -6,6 +6,9 @@ import (
 	"govm/gc/heap"
 )
 
+// Unpaged is how much of the heap fills before the pager is asked, so that a small program never wakes it.
+const Unpaged = 4 << 20
+
 // Pager has the system back memory shortly before it is needed, on a thread of its own. Faulting in a fresh page
 // costs about as much as copying objects into it, so this takes a third off the pauses that fill fresh memory.
 //

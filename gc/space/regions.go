@@ -129,9 +129,8 @@ func (s *Regions) Resize(capacity int) {
 
 // at returns a region, and first sets up all that lie up to it.
 func (s *Regions) at(index int) *Region {
-	const unpaged = 4 << 20 // a small program never wakes the pager
 	for i := int(s.opened.Load()); i <= index; i++ {
-		start, pageFrom := heap.Start+heap.Addr(s.Bytes(i)), unpaged-min(s.Bytes(i), unpaged)
+		start, pageFrom := heap.Start+heap.Addr(s.Bytes(i)), Unpaged-min(s.Bytes(i), Unpaged)
 		s.all[i].Index = i
 		s.all[i].Init(heap.Span{Start: start, End: start + heap.Addr(s.Size)}, 0, s.config, s.pager, pageFrom)
 		s.opened.Add(1)

@@ -41,6 +41,12 @@ func HeadStart(dirtyCards int) uintptr {
 	return 0
 }
 
+// BufferSize returns the size of buffers that lets the workers share a survivor space with little waste.
+func BufferSize(survivorRoom uintptr, workers int) uintptr {
+	const smallest, largest, perWorker = 1 << 10, 64 << 10, 32
+	return min(max(survivorRoom/uintptr(workers*perWorker)&^7, smallest), largest)
+}
+
 // Evacuated is the outcome of an evacuation.
 type Evacuated struct {
 	Ages gc.Ages

@@ -40,14 +40,7 @@ func (f MarkCompact) Mark(areas []Area, marking Marking, steps Stepper) gc.Refer
 	return counts
 }
 
-// Collect marks, compacts and frees dead classes. The world must be stopped.
-func (f MarkCompact) Collect(areas []Area, marking Marking, steps Stepper) gc.ReferenceCounts {
-	counts := f.Mark(areas, marking, steps)
-	f.Compact(areas, steps)
-	return counts
-}
-
-// Compact is the part of Collect that follows Mark.
+// Compact follows Mark: it moves the live objects and frees dead classes. The world must be stopped.
 func (f MarkCompact) Compact(areas []Area, steps Stepper) {
 	f.Compactor.Compact(areas)
 	steps.Step("Compact")

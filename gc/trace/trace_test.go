@@ -116,7 +116,8 @@ func TestCompactionAroundPinnedRegions(t *testing.T) {
 	}
 	full := trace.NewMarkCompact(h.Host, newGang(t))
 	defer full.Close()
-	full.Collect(areas, trace.Marking{Unload: true}, h)
+	full.Mark(areas, trace.Marking{Unload: true}, h)
+	full.Compact(areas, h)
 	for i, area := range areas {
 		if want := area.Objects.End; area.Pinned && area.Top != want || !area.Pinned && i > 0 && area.Top != area.Objects.Start {
 			t.Errorf("area %d is %+v", i, area)

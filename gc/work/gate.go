@@ -25,8 +25,14 @@ func (g *Gate) Shut() {
 	g.shut = true
 }
 
-// IsShut tells code that runs with the world stopped whether it was called from inside a pause.
-func (g *Gate) IsShut() bool { return g.shut }
+// WhileShut runs f between Shut and Open, unless it is called from inside a pause. The world must be stopped.
+func (g *Gate) WhileShut(f func()) {
+	if !g.shut {
+		g.Shut()
+		defer g.Open()
+	}
+	f()
+}
 
 // Open lets the thread go on.
 func (g *Gate) Open() {
@@ -44,6 +50,13 @@ func (g *Gate) Enter() {
 
 // Leave lets pauses go ahead.
 func (g *Gate) Leave() { g.inside.Unlock() }
+
+// Outside lets pauses go ahead while the thread runs f, which may be one of them.
+func (g *Gate) Outside(f func()) {
+	g.Leave()
+	defer g.Enter()
+	f()
+}
 
 // Yield gives way to a pause that waits.
 func (g *Gate) Yield() {

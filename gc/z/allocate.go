@@ -60,5 +60,5 @@ func (h *Heap) allocateLarge(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 
 func (h *Heap) noteAllocation(size uintptr) {
 	h.allocated.Add(size)
-	h.wakeDriver()
+	h.gate.Signal()
 }

@@ -1,8 +1,6 @@
 package z
 
 import (
-	"sync"
-
 	"govm/gc"
 	"govm/gc/base"
 	"govm/gc/heap"
@@ -23,8 +21,6 @@ type cycle struct {
 	phase gc.Phase
 	// urgency is how many cycles, with this one, the first stalled thread has waited for.
 	urgency int
-	// working is held from each pause until the concurrent phases after it have ended.
-	working sync.Mutex
 
 	pause gc.PauseKind
 	serve func()
@@ -53,7 +49,6 @@ func (h *Heap) collect(cause gc.Cause, urgency int) {
 	c.roots.Reserve(usualRoots)
 	clear(c.roots.Tasks[:usualRoots]) // so that the pause meets no page fault or cache miss there
 	h.BeginCycle(&c.event, cause)
-	c.working.Lock()
 	h.pause(gc.PauseMarkStart)
 	if cause == gc.Stress {
 		h.releaseServed()
@@ -69,7 +64,6 @@ func (h *Heap) collect(cause gc.Cause, urgency int) {
 	h.concurrently(gc.PhaseSelectRelocationSet, h.selectRelocationSet)
 	h.pause(gc.PauseRelocateStart)
 	h.concurrently(gc.PhaseRelocate, h.relocation.run)
-	c.working.Unlock()
 	h.EndCycle(&c.event)
 }
 
@@ -81,7 +75,7 @@ func (h *Heap) concurrently(kind gc.PhaseKind, run func()) {
 
 func (h *Heap) pause(kind gc.PauseKind) {
 	h.cycle.pause = kind
-	h.cycle.working.Unlock()
+	h.gate.Leave()
 	if kind != gc.PauseMarkEnd {
 		h.Host.PrepareRoots()
 	}
@@ -91,7 +85,7 @@ func (h *Heap) pause(kind gc.PauseKind) {
 // Serve runs the cycle's next pause. Threads make no requests that stop the world.
 func (h *Heap) Serve(*base.Request) {
 	c := &h.cycle
-	c.working.Lock()
+	h.gate.Enter() // before the world restarts, so that no walk comes between a pause and the phases after it
 	h.BeginPause(gc.Pause{ID: c.event.ID, Kind: c.pause, Cause: c.event.Cause, Workers: 1})
 	switch c.pause {
 	case gc.PauseMarkStart:

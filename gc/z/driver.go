@@ -2,11 +2,11 @@ package z
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"govm/gc"
+	"govm/gc/base"
 	"govm/gc/heap"
 	"govm/gc/policy"
 	"govm/gc/work"
@@ -17,9 +17,8 @@ const tick = 100 * time.Millisecond
 
 // driver is the thread that decides when to collect, runs the cycles, and shrinks the heap between them.
 type driver struct {
-	wake         chan struct{}
-	closing      atomic.Bool
-	running      sync.WaitGroup
+	// gate keeps walks of the heap out of a cycle, but for just before its pauses: the thread never yields in one.
+	gate         base.Background
 	pacer        policy.Pacer
 	born, shrunk time.Time
 	// served are the threads that asked for the cycle in progress.
@@ -27,22 +26,8 @@ type driver struct {
 }
 
 func (h *Heap) startDriver() {
-	h.wake = make(chan struct{}, 1)
 	h.pacer.ZConfig, h.born, h.shrunk = h.Config.ZConfig, time.Now(), time.Now()
-	h.running.Go(h.drive)
-}
-
-func (d *driver) stopDriver() {
-	d.closing.Store(true)
-	d.wakeDriver()
-	d.running.Wait()
-}
-
-func (d *driver) wakeDriver() {
-	select {
-	case d.wake <- struct{}{}:
-	default:
-	}
+	h.gate.Start(new(atomic.Bool), h.drive)
 }
 
 // Collect waits for a whole cycle. The stress mode waits only for its start, so that the program runs beside it.
@@ -50,17 +35,15 @@ func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
 	h.lock.Lock()
 	w := h.enlist(&h.requests, cause, 0)
 	h.lock.Unlock()
-	h.wakeDriver()
+	h.gate.Signal()
 	h.Host.Blocked(m, w.wait)
 	h.dismiss(w)
 }
 
 func (h *Heap) drive() {
-	timer := time.AfterFunc(tick, h.wakeDriver)
-	defer timer.Stop()
-	for <-h.wake; !h.closing.Load(); <-h.wake {
-		timer.Reset(tick)
+	for h.gate.Rest(tick); !h.gate.Stopping; h.gate.Rest(tick) {
 		for wait := work.Backoff(0); h.retrying.Load() != 0 && !h.inspected(); {
+			h.gate.Yield()
 			wait.Pause()
 		}
 		if cause, urgency := h.nextCycle(); cause == "" {
@@ -70,7 +53,7 @@ func (h *Heap) drive() {
 			h.pacer.Collected(h.observe(), h.cycle.event.Duration)
 			h.failStalls()
 			h.releaseServed()
-			h.wakeDriver()
+			h.gate.Signal()
 		}
 	}
 }
@@ -79,7 +62,7 @@ func (h *Heap) drive() {
 func (h *Heap) inspected() bool {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	return slices.ContainsFunc(h.requests, func(w *waiter) bool { return w.cause == gc.HeapInspection || w.cause == gc.HeapDump })
+	return slices.ContainsFunc(h.requests, func(w *waiter) bool { return w.cause.HoldsThreads() })
 }
 
 func (h *Heap) observe() policy.Observation {
@@ -128,6 +111,6 @@ func (h *Heap) shrink() {
 	if h.memory.shrink() {
 		h.shrunk = time.Now()
 	} else {
-		h.wakeDriver()
+		h.gate.Signal()
 	}
 }

@@ -56,11 +56,10 @@ func reuse[T any](spare *[]*T) *T {
 // openPage makes a page of an extent, in which the pager runs ahead once pageFrom bytes are in use. The caller holds
 // the lock.
 func (h *Heap) openPage(e extent, large bool, pageFrom uintptr) *page {
-	const quietSize = 4 << 20 // a small program never wakes the pager
 	t := &h.pages
 	p := reuse(&t.spare)
 	*p = page{index: len(t.all), large: large, fresh: e.fresh, late: t.marking}
-	if !e.fresh || h.memory.used.Load() <= quietSize {
+	if !e.fresh || h.memory.used.Load() <= space.Unpaged {
 		pageFrom = e.Size()
 	}
 	p.Init(e.Span, e.Size(), &h.Config, h.Pager, pageFrom)

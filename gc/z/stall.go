@@ -69,7 +69,7 @@ func (h *Heap) awaitMemory(m *heap.Mutator, size uintptr) (extent, error) {
 	case <-w.done:
 	default:
 		start := time.Now()
-		h.wakeDriver()
+		h.gate.Signal()
 		h.Host.Blocked(m, w.wait)
 		w.stall = gc.Stall{Thread: h.Host.ThreadName(m), Duration: time.Since(start)}
 		h.Listener.Stalled(&w.stall)

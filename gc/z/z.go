@@ -77,9 +77,7 @@ func (h *Heap) Usage() gc.Usage {
 
 // Walk visits every object but those that a marking has found dead. It waits for a concurrent phase to end.
 func (h *Heap) Walk(visit func(heap.Ref)) {
-	h.cycle.working.Lock()
-	defer h.cycle.working.Unlock()
-	h.Base.Walk(visit)
+	h.gate.WhileShut(func() { h.Base.Walk(visit) })
 }
 
 // Spans leaves out the dead objects, whose references and classes may be gone.
@@ -99,7 +97,7 @@ func (h *Heap) Spans(visit func(heap.Span)) {
 
 // Close lets a cycle in progress finish, ends the collector's threads and unmaps the heap.
 func (h *Heap) Close() error {
-	h.stopDriver()
+	h.gate.Stop(func() {})
 	h.gang.Close()
 	h.marker.Close()
 	h.cycle.roots.Free()
