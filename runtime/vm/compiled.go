@@ -141,6 +141,9 @@ func (t *Thread) throughBarrier(f jit.Frame, arg func(int) Value) Value {
 	}
 	switch offset := uintptr(f.Aux + index*int64(f.Access.Scale)); f.Op {
 	case ssa.Load:
+		if f.Access.Peek {
+			return Ref(t.LoadReferent(object, false))
+		}
 		return t.Read(object, offset, 'L')
 	case ssa.Store:
 		t.Store(object, offset, arg(2).Ref())

@@ -88,7 +88,7 @@ func (a *Assembly) plainAccess(s *ssa.Step, place Operand) {
 }
 
 // phase returns a field of the collector's barrier state, through the given register.
-func (a *Assembly) phase(through Reg, offset uintptr) Operand {
+func phase(a *Assembler, through Reg, offset uintptr) Operand {
 	a.Constant(through, int64(uintptr(unsafe.Pointer(&heap.Phase))))
 	return At(through, int(offset))
 }
@@ -102,8 +102,8 @@ func (a *Assembly) accessReference(s *ssa.Step) {
 		return
 	}
 	slow, done := a.slowPath(s)
-	if s.Access.Referent && isLoad || barriers.Snapshot && !isLoad {
-		a.WithConstant(Cmp, Byte, a.phase(AX, unsafe.Offsetof(barriers.Marking)), 0)
+	if barriers.Snapshot && (s.Access.Referent || !isLoad) {
+		a.WithConstant(Cmp, Byte, phase(&a.Assembler, AX, unsafe.Offsetof(barriers.Marking)), 0)
 		a.JumpIf(NotEqual, slow)
 	}
 	switch {
@@ -149,7 +149,7 @@ func markCard(a *Assembler, address Reg) {
 
 func (a *Assembly) loadColoured(s *ssa.Step, slow Label) {
 	a.Op(Load, Long, AX, a.address(s))
-	bias := a.phase(DX, unsafe.Offsetof(heap.Phase.ColourBias))
+	bias := phase(&a.Assembler, DX, unsafe.Offsetof(heap.Phase.ColourBias))
 	a.Op(Add, Long, AX, bias)
 	a.Op(Test, Long, AX, At(DX, int(unsafe.Offsetof(heap.Phase.BadColours))))
 	a.JumpIf(NotEqual, slow)
@@ -158,7 +158,7 @@ func (a *Assembly) loadColoured(s *ssa.Step, slow Label) {
 
 func (a *Assembly) storeColoured(s *ssa.Step) {
 	a.load(AX, s.In[2])
-	a.Op(Load, Long, DX, a.phase(DX, unsafe.Offsetof(heap.Phase.GoodColour)))
+	a.Op(Load, Long, DX, phase(&a.Assembler, DX, unsafe.Offsetof(heap.Phase.GoodColour)))
 	a.Op(Or, Long, DX, R(AX))
 	a.Op(Test, Long, AX, R(AX))
 	a.MoveIf(NotEqual, Long, AX, R(DX))

@@ -117,27 +117,3 @@ func (w *stubWriter) returnNew() {
 	w.Shift(Shr, Quad, AX, 3)
 	w.Ret()
 }
-
-// clone needs no card marks, since a thread's buffer is young. Under a load barrier it leaves references to Go.
-func (w *stubWriter) clone() {
-	sized := w.NewLabel()
-	w.declineIfNull(SI)
-	w.Op(Load, Long, BX, field(SI, heap.ClassOffset))
-	if !heap.Phase.Load {
-		w.Op(Load, Long, R9, record(BX, classSize))
-		w.WithConstant(Test, Byte, record(BX, classSort), meta.ClonesPlainly)
-		w.JumpIf(NotEqual, sized)
-	}
-	w.declineUnlessArray(BX, !heap.Phase.Load)
-	w.arraySize(field(SI, heap.LengthOffset))
-	w.Bind(sized)
-	w.reserve()
-	w.Op(Lea, Quad, SI, field(SI, heap.ClassOffset))
-	w.Op(Lea, Quad, CX, Indexed(base, R11, 1, heap.ClassOffset))
-	w.WithConstant(Sub, Quad, R(R9), heap.ClassOffset)
-	move := w.NewLabel()
-	w.Call(move)
-	w.returnNew()
-	w.Bind(move)
-	w.move(SI, CX, R9)
-}

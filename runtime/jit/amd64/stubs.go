@@ -36,6 +36,7 @@ const (
 	identityHash
 	arrayCopy
 	copyChecked
+	move
 	bytesEqual
 	hashBytes
 	compareBytes
@@ -159,7 +160,7 @@ func Stubs(environment Environment) (bytes []byte, entryReturn int) {
 	w.interpret = w.Here()
 	for s, write := range [stubCount]func(){
 		Interpret: w.toInterpreter, Enter: func() { entryReturn = w.enter() }, Continue: w.resume, Return: w.answer, Restore: w.restore,
-		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy, copyChecked: w.copyChecked,
+		Invalid: w.invalid, OnPreempt: w.onPreempt, OnFault: w.onFault, identityHash: w.identityHash, arrayCopy: w.arrayCopy, copyChecked: w.copyChecked, move: w.move,
 		bytesEqual: w.bytesEqual, clone: w.clone, newArray: w.newArray, isInstance: w.isInstance, isAssignableFrom: w.isAssignableFrom,
 		hashBytes: w.hashBytes, compareBytes: w.compareBytes, indexOfByte: w.indexOfByte, hasNegatives: w.hasNegatives, countPositives: w.countPositives,
 		isInterface: w.isInterface, isArray: w.hasTrait(classSort, meta.IsArray), isPrimitive: w.hasTrait(classSort, meta.IsPrimitive),

@@ -131,8 +131,8 @@ func (b *builder) runtimeService(m *class.Method, args []*ssa.Value) *ssa.Value 
 				return b.root(s.method.Class.Mirror())
 			}
 		}
-	case name == "Reference.refersTo0" && !heap.Phase.Load:
-		referent := b.add(b.access(ssa.Access{Kind: 'L', Scale: 1, Space: ssa.Volatile}, args[0], b.int(0), heap.Layout.Referent))
+	case name == "Reference.refersTo0":
+		referent := b.add(b.access(ssa.Access{Kind: 'L', Scale: 1, Space: ssa.Volatile, Peek: true}, args[0], b.int(0), heap.Layout.Referent))
 		return b.add(b.test(ssa.SetIf, referent, ssa.Eq, args[1]))
 	case name == "Thread.onSpinWait":
 		return b.op(ssa.SpinWait, none)

@@ -75,8 +75,8 @@ type Access struct {
 	Kind  byte
 	Scale uint8
 	Space Space
-	// Referent marks the referent of a Reference.
-	Referent bool
+	// Referent marks the referent of a Reference. A Peek only compares that, and does not keep it alive.
+	Referent, Peek bool
 }
 
 // Space says which other accesses an access may overlap.
