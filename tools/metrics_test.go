@@ -63,6 +63,7 @@ func TestMetrics(t *testing.T) {
 
 func TestPrometheusScrapesOverMutualTLS(t *testing.T) {
 	needProgram(t, "prometheus", "prometheus")
+	needProgram(t, "promtool", "promtool")
 	t.Parallel()
 	s, d := startOdd(t), startDaemon(t, "-metrics-tls")
 	if text, _ := fetch("http://" + d.metrics + "/metrics"); strings.Contains(text, "jvm_") {
