@@ -96,7 +96,7 @@ func buildAndRun(m *testing.M) int {
 	defer os.RemoveAll(kit)
 	must.Succeed(os.Chmod(kit, 0o755))
 	must.Succeed(os.WriteFile(kit+"/self", must.Get(os.ReadFile("/proc/self/exe")), 0o755))
-	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o"}
+	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs,grpcnotrace", "-ldflags=-s -w", "-o"}
 	for _, words := range [][]string{
 		slices.Concat(build, []string{kit}, must.Get(filepath.Glob("../cmd/goj*"))),
 		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),

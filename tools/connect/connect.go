@@ -19,11 +19,6 @@ import (
 	"govm/tools/command"
 )
 
-// Timeout is the option that changes a tool's deadline.
-func Timeout(usual string) command.Option {
-	return command.Option{Name: "timeout", Value: " TIME", Help: "Give up if the VM is silent this long, such as 90s or 5m (default: " + usual + ")"}
-}
-
 // JVM is one that a tool works on.
 type JVM struct {
 	attach.Target
@@ -34,6 +29,16 @@ type JVM struct {
 	// PID and Patience are set for a job.
 	PID      int
 	Patience *attach.Patience
+}
+
+// Answer runs a diagnostic command for a report. A failure that the VM tells only in its text is an error.
+func (jvm JVM) Answer(ctx context.Context, line string) (string, error) {
+	var text strings.Builder
+	err := jvm.Execute(ctx, line, &text)
+	if errors.Is(err, attach.Refusal("")) {
+		err = errors.New(strings.TrimSpace(text.String()))
+	}
+	return text.String(), err
 }
 
 // Job is what a tool does with each JVM.
@@ -149,19 +154,4 @@ func match(ctx context.Context, word, host string) (pids []int, _ error) {
 		return nil, fmt.Errorf("Could not find any processes matching : '%s'", word)
 	}
 	return pids, nil
-}
-
-// Debugger returns an option of JDK 8 that needed its debugger, for RefuseDebugger to explain.
-func Debugger(name string) command.Option {
-	return command.Option{Name: name, Help: "Refused: it needs a debugger, such as the JDK's jhsdb"}
-}
-
-// RefuseDebugger fails if one of the options was given.
-func RefuseDebugger(call *command.Call, names ...string) error {
-	for _, name := range names {
-		if call.IsSet(name) {
-			return command.Usagef("-%s needs a debugger; use the JDK's jhsdb", name)
-		}
-	}
-	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"govm/attach"
 	"govm/attach/discover"
 	"govm/attach/perfdata"
+	"govm/proto/govmv1/rpc"
 	"govm/tools/command"
 )
 
@@ -23,6 +24,14 @@ func SplitHost(word string) (vm, host string, err error) {
 	}
 	host, err = ParseHost(host)
 	return vm, host, err
+}
+
+// IsPID tells a pid, with or without a host, from a file. Where both are taken, a mistyped file must
+// never pick a VM by its main class.
+func IsPID(word string) bool {
+	number, _, _ := strings.Cut(word, "@")
+	pid, err := strconv.Atoi(number)
+	return err == nil && pid > 0
 }
 
 // ParseHost checks HOST:PORT, and gives "" for the JDK's ways to say this machine.
@@ -50,6 +59,13 @@ func OpenHost(host string) (attach.Host, error) {
 	return attach.OpenHost(host)
 }
 
+// List asks a host for its JVMs, and gives up on a silent one.
+func List(ctx context.Context, host attach.Host, commandLines bool, patience time.Duration) ([]*rpc.JVM, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer within %v", patience))
+	defer cancel()
+	return host.List(ctx, commandLines)
+}
+
 // JVMs lists those of this machine or of a gojstatd. Of a process on another host, only the pid is known.
 // With commandLines it fails where those are withheld.
 func JVMs(ctx context.Context, word string, commandLines bool) (jvms []discover.JVM, _ error) {
@@ -64,10 +80,7 @@ func JVMs(ctx context.Context, word string, commandLines bool) (jvms []discover.
 		return nil, err
 	}
 	defer host.Close()
-	const patience = 30 * time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer within %v", patience))
-	defer cancel()
-	listed, err := host.List(ctx, commandLines)
+	listed, err := List(ctx, host, commandLines, 30*time.Second)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}

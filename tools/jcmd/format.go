@@ -2,13 +2,11 @@ package jcmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"govm/attach"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
@@ -27,21 +25,19 @@ func executeForScripts(ctx context.Context, w *output.Writer, jvm connect.JVM, l
 		slices.SortFunc(sample.Counters, func(a, b *pb.Counter) int { return strings.Compare(a.Name, b.Name) })
 		return view.Write(w, jvm.PID, view.Object("counters", view.Values(sample.Counters)))
 	}
-	var answer strings.Builder
-	if err := jvm.Execute(ctx, line, &answer); errors.Is(err, attach.Refusal("")) {
-		return errors.New(strings.TrimSpace(answer.String()))
-	} else if err != nil {
+	answer, err := jvm.Answer(ctx, line)
+	if err != nil {
 		return err
 	}
 	name, arguments, _ := strings.Cut(strings.TrimSpace(line), " ")
 	if name == "Thread.print" {
-		dump, err := report.ParseThreads(answer.String())
+		dump, err := report.ParseThreads(answer)
 		if err != nil {
 			return err
 		}
 		return threads.WriteDump(w, jvm.PID, dump)
 	}
-	part, err := partOf(ctx, jvm, name, arguments, answer.String())
+	part, err := partOf(ctx, jvm, name, arguments, answer)
 	if err != nil {
 		return err
 	}
@@ -73,8 +69,7 @@ func partOf(ctx context.Context, jvm connect.JVM, name, arguments, text string) 
 	case "VM.classloader_stats":
 		return loaders(text), nil
 	case "VM.version":
-		first, jdk, _ := strings.Cut(strings.TrimSpace(text), "\nJDK ")
-		vm, version, _ := strings.Cut(first, " version ")
+		vm, version, jdk := view.ParseVersion(text)
 		return view.Object("version", output.Record{{Name: "vm_name", Value: vm}, {Name: "vm_version", Value: version}, {Name: "jdk", Value: jdk}}), nil
 	case "VM.uptime":
 		digits := strings.TrimSuffix(strings.TrimSpace(text), " s")

@@ -32,11 +32,11 @@ func writeForScripts(ctx context.Context, w *output.Writer, jvm connect.JVM, opt
 		parts = append(parts, view.Flags(all, option == "flag"))
 	}
 	if option == "" {
-		var text strings.Builder
-		if err := jvm.Execute(ctx, "VM.command_line", &text); err != nil {
+		text, err := jvm.Answer(ctx, "VM.command_line")
+		if err != nil {
 			return err
 		}
-		parts = append(parts, view.CommandLine(text.String()))
+		parts = append(parts, view.CommandLine(text))
 	}
 	return view.Write(w, jvm.PID, parts...)
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strconv"
-	"strings"
 	"time"
 
 	"govm/attach"
@@ -16,14 +14,6 @@ import (
 	"govm/tools/leaks"
 	"govm/tools/output"
 )
-
-// isPID tells a pid, with or without a host, from a file. Taking a dump stops a VM, so a mistyped
-// file must never pick one by its main class.
-func isPID(word string) bool {
-	number, _, _ := strings.Cut(word, "@")
-	pid, err := strconv.Atoi(number)
-	return err == nil && pid > 0
-}
 
 func analyze(call *command.Call, w *output.Writer) error {
 	if call.NArg() != 1 {
@@ -36,7 +26,7 @@ func analyze(call *command.Call, w *output.Writer) error {
 	meter := newProgress(call.Stderr)
 	defer meter.clear()
 	var dump *hprof.Dump
-	if isPID(word) {
+	if connect.IsPID(word) {
 		file, err := temporaryFile()
 		if err != nil {
 			return err

@@ -33,7 +33,7 @@ func diff(call *command.Call, w *output.Writer) error {
 
 func readSide(call *command.Call, word string) (side growth.Side, err error) {
 	side.Source = word
-	if isPID(word) {
+	if connect.IsPID(word) {
 		err := connect.Each(call, word, connect.Job{Timeout: 5 * time.Minute, Run: func(ctx context.Context, jvm connect.JVM) (err error) {
 			side.Histogram, err = jvm.Histogram(ctx, attach.HistogramOptions{Live: true})
 			return err

@@ -17,6 +17,7 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/output"
 )
 
 func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) error {
@@ -24,11 +25,11 @@ func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) e
 	meter := newProgress(call.Stderr)
 	defer meter.clear()
 	options := attach.DumpOptions{Live: r.live, GzipLevel: r.gzipLevel}
-	if isTerminal(call.Stderr) {
+	if output.IsTerminal(call.Stderr) {
 		options.Progress = meter.show
 	}
 	if r.file == stdout {
-		if isTerminal(call.Stdout) {
+		if output.IsTerminal(call.Stdout) {
 			return errors.New("a dump is binary: send standard output to a file or a pipe")
 		}
 		return streamDump(ctx, jvm, jvm.Stdout, options)

@@ -2,11 +2,8 @@ package jmap
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
-	"govm/attach"
 	"govm/attach/report"
 	"govm/tools/connect"
 	"govm/tools/output"
@@ -15,13 +12,11 @@ import (
 
 // formatAnswer prints the answer to a diagnostic command for scripts.
 func formatAnswer(ctx context.Context, w *output.Writer, jvm connect.JVM, line string, read func(text string) (view.Part, error)) error {
-	var text strings.Builder
-	if err := jvm.Execute(ctx, line, &text); errors.Is(err, attach.Refusal("")) {
-		return errors.New(strings.TrimSpace(text.String()))
-	} else if err != nil {
+	text, err := jvm.Answer(ctx, line)
+	if err != nil {
 		return err
 	}
-	part, err := read(text.String())
+	part, err := read(text)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	"govm/attach"
@@ -148,11 +147,10 @@ func summary(ctx context.Context, call *command.Call, w *output.Writer, jvm conn
 	if err != nil {
 		return err
 	}
-	var text strings.Builder // not the properties, which a gojstatd may withhold
-	if err := jvm.Execute(ctx, "VM.version", &text); err != nil {
+	text, err := jvm.Answer(ctx, "VM.version") // not the properties, which a gojstatd may withhold
+	if err != nil {
 		return err
 	}
-	_, version, _ := strings.Cut(text.String(), " version ")
-	version, _, _ = strings.Cut(version, "\n")
+	_, version, _ := view.ParseVersion(text)
 	return call.Print(report.Heap(heap, flags, version))
 }

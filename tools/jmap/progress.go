@@ -3,21 +3,11 @@ package jmap
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"govm/tools/output"
 )
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if !ok {
-		return false
-	}
-	_, err := unix.IoctlGetTermios(int(file.Fd()), unix.TCGETS)
-	return err == nil
-}
 
 // progress keeps one line up to date, if it is on a terminal.
 type progress struct {
@@ -26,7 +16,7 @@ type progress struct {
 }
 
 func newProgress(w io.Writer) *progress {
-	if !isTerminal(w) {
+	if !output.IsTerminal(w) {
 		w = io.Discard
 	}
 	return &progress{terminal: w, began: time.Now()}

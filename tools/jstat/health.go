@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"os"
 	"os/signal"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
 	pb "govm/proto/govmv1"
 	"govm/tools/command"
+	"govm/tools/connect"
 	"govm/tools/gchealth"
 	"govm/tools/gclog"
 	"govm/tools/input"
@@ -20,9 +19,7 @@ import (
 // health is -report.
 func health(call *command.Call, w *output.Writer) error {
 	source, path := call.Args().First(), call.String("o")
-	pid, _, _ := strings.Cut(source, "@")
-	_, notPID := strconv.Atoi(pid)
-	isLog := notPID != nil || input.IsFile(source)
+	isLog := !connect.IsPID(source) || input.IsFile(source)
 	if call.NArg() < 1 || call.NArg() > 2 || isLog && call.NArg() > 1 {
 		return command.Usagef("after the options, give a GC log, or a pid and at most a time")
 	}

@@ -3,20 +3,11 @@ package jstat
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
-	"govm/attach/discover"
 	pb "govm/proto/govmv1"
 	"govm/tools/command"
-	"govm/tools/connect"
 	"govm/tools/output"
 )
 
@@ -112,19 +103,6 @@ func run(call *command.Call) error {
 // printer prints one sample.
 type printer func(*pb.Counters) error
 
-// plain prints the JDK's text.
-func (s schedule) plain(call *command.Call, format layout) printer {
-	rows := 0
-	return func(sample *pb.Counters) error {
-		header, body := format(sample)
-		if rows == 0 && s.headerEvery >= 0 || s.headerEvery > 0 && rows%s.headerEvery == 0 {
-			body = header + body
-		}
-		rows++
-		return call.Print([]byte(body))
-	}
-}
-
 func choosePrinter(call *command.Call, w *output.Writer, option string, when schedule) (_ printer, err error) {
 	all := views()
 	if i := slices.IndexFunc(all, func(v view) bool { return v.name == option }); i >= 0 {
@@ -150,72 +128,4 @@ func choosePrinter(call *command.Call, w *output.Writer, option string, when sch
 		return s.write(w, option), nil
 	}
 	return when.plain(call, map[string]layout{"snap": s.snapshot, "list": s.names, "": s.raw}[option]), nil
-}
-
-type schedule struct {
-	interval time.Duration
-	// count is no limit if it is 0 or less.
-	count int
-	// headerEvery is 0 for one header, and negative for none.
-	headerEvery int
-}
-
-func parseSchedule(call *command.Call) (s schedule, err error) {
-	args := call.Args()
-	if args.Len() < 1 || args.Len() > 3 {
-		return s, command.Usagef("give a VMID, and at most an interval and a count, after the options")
-	}
-	if s.headerEvery, err = strconv.Atoi(cmp.Or(call.String("h"), "0")); err != nil {
-		return s, command.Usagef("-h takes a number of rows, not %q", call.String("h"))
-	}
-	if args.Len() == 1 {
-		s.count = 1
-		return s, nil
-	}
-	digits, unit := strings.TrimSuffix(args.Get(1), "ms"), time.Millisecond
-	if whole, ok := strings.CutSuffix(digits, "s"); ok {
-		digits, unit = whole, time.Second
-	}
-	number, err := strconv.ParseInt(digits, 10, 32)
-	if err != nil || number <= 0 {
-		return s, command.Usagef("%q is not an interval such as 250, 250ms or 2s", args.Get(1))
-	}
-	s.interval = time.Duration(number) * unit
-	if s.count, err = strconv.Atoi(cmp.Or(args.Get(2), "0")); err != nil {
-		return s, command.Usagef("%q is not a count", args.Get(2))
-	}
-	return s, nil
-}
-
-func watch(ctx context.Context, vmid string, interval time.Duration, receive discover.Sampler) error {
-	if name, ok := strings.CutPrefix(vmid, "file:"); ok {
-		name = strings.TrimPrefix(name, "//")
-		if decoded, err := url.PathUnescape(name); err == nil {
-			name = decoded
-		}
-		return about(vmid, discover.WatchFile(ctx, name, interval, receive))
-	}
-	digits, host, err := connect.SplitHost(strings.TrimPrefix(strings.TrimPrefix(vmid, "local:"), "//"))
-	if err != nil {
-		return err
-	}
-	pid, err := strconv.Atoi(digits)
-	if err != nil || pid <= 0 {
-		return command.Usagef("%q is neither a pid nor file:///PATH", vmid)
-	}
-	jvm, err := connect.Open(pid, host)
-	if errors.Is(err, discover.ErrGone) {
-		return fmt.Errorf("%d not found", pid)
-	} else if err != nil {
-		return about(vmid, err)
-	}
-	defer jvm.Close()
-	return about(vmid, jvm.WatchCounters(ctx, interval, receive))
-}
-
-func about(vmid string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", vmid, err)
 }

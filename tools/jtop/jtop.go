@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/gdamore/tcell/v2"
-	"golang.org/x/term"
 
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/output"
 )
 
 // Tool is gojtop.
@@ -57,7 +57,7 @@ func run(call *command.Call) error {
 	if call.Bool("once") {
 		return once(ctx, call, m, p)
 	}
-	if out, ok := call.Stdout.(*os.File); !ok || !term.IsTerminal(int(out.Fd())) {
+	if !output.IsTerminal(call.Stdout) {
 		return errors.New("standard output is no terminal; -once prints plain text")
 	}
 	if m.opened != (address{}) { // a wrong pid is better told on the command line

@@ -2,7 +2,6 @@ package jtop
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -38,9 +37,7 @@ func startPolling(ctx context.Context, m *model) (*pollers, error) {
 		p.running.Go(func() {
 			defer source.Close()
 			p.repeat(p.ctx, func() func(*model) {
-				ctx, cancel := context.WithTimeoutCause(p.ctx, patience, fmt.Errorf("no answer within %v", patience))
-				defer cancel()
-				jvms, err := source.List(ctx, false)
+				jvms, err := connect.List(p.ctx, source, false, patience)
 				now := time.Now()
 				return func(*model) { h.update(jvms, err, now) }
 			})

@@ -3,9 +3,18 @@ package output
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+
+	"golang.org/x/term"
 )
+
+// IsTerminal tells whether a person may be watching.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
 
 // CheckWritable tells, before a long measurement, whether its result can be saved. It changes no file, and "" passes.
 // The result must not replace one of the files that it is made from.

@@ -112,3 +112,10 @@ func CommandLine(text string) Part {
 		{Name: "vm_options", Value: after("jvm_args")}, {Name: "command", Value: after("java_command")}, {Name: "class_path", Value: after("java_class_path (initial)")},
 	})
 }
+
+// ParseVersion reads the answer to VM.version.
+func ParseVersion(text string) (vm, version, jdk string) {
+	first, jdk, _ := strings.Cut(strings.TrimSpace(text), "\nJDK ")
+	vm, version, _ = strings.Cut(first, " version ")
+	return vm, version, jdk
+}
