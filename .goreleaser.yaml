@@ -15,7 +15,6 @@ builds:
     ldflags: [-s -w]
     goos: [linux]
     goarch: [amd64, arm64]
-    mod_timestamp: "{{ .CommitTimestamp }}"
   - { <<: *program, id: gojps, binary: bin/gojps, main: ./cmd/gojps }
   - { <<: *program, id: gojstat, binary: bin/gojstat, main: ./cmd/gojstat }
   - { <<: *program, id: gojmap, binary: bin/gojmap, main: ./cmd/gojmap }
@@ -24,10 +23,12 @@ builds:
   - { <<: *program, id: gojcmd, binary: bin/gojcmd, main: ./cmd/gojcmd }
   - { <<: *program, id: gojtop, binary: bin/gojtop, main: ./cmd/gojtop }
   - { <<: *program, id: gojstatd, binary: bin/gojstatd, main: ./cmd/gojstatd }
+  - { <<: *program, id: gojtools, binary: bin/gojtools, main: ./internal/gojtools }
 
 # An archive unpacks to bin/ and share/, as `make install` lays them out.
 archives:
   - id: all
+    ids: &separate [govmd, gojps, gojstat, gojmap, gojinfo, gojstack, gojcmd, gojtop, gojstatd]
     name_template: "govm_{{ .Version }}_linux_{{ .Arch }}"
     wrap_in_directory: true
     builds_info: &root { owner: root, group: root }
@@ -35,10 +36,11 @@ archives:
       - { src: build/share, dst: share, info: *root }
   - id: tools
     name_template: "govm-tools_{{ .Version }}_linux_{{ .Arch }}"
-    ids: [gojps, gojstat, gojmap, gojinfo, gojstack, gojcmd, gojtop, gojstatd]
+    ids: [gojtools]
     wrap_in_directory: true
     builds_info: *root
     files:
+      - { src: build/links/*, dst: bin, info: *root }
       - { src: build/share/man/man1/goj*, dst: share/man/man1, info: *root }
       - { src: build/share/bash-completion/completions/goj*, dst: share/bash-completion/completions, info: *root }
       - { src: build/share/zsh/site-functions/_goj*, dst: share/zsh/site-functions, info: *root }
@@ -46,6 +48,7 @@ archives:
 
 nfpms:
   - formats: [deb]
+    ids: *separate
     file_name_template: "govm_{{ .Version }}_{{ .Arch }}"
     maintainer: govm <govm@example.invalid> # the format demands one
     section: java
@@ -57,8 +60,6 @@ nfpms:
     recommends:
       - openjdk-17-jre-headless | openjdk-21-jre-headless | openjdk-25-jre-headless
     bindir: /usr
-    deb:
-      compression: xz
     contents:
       - { src: build/share/man, dst: /usr/share/man }
       - { src: build/share/bash-completion, dst: /usr/share/bash-completion }

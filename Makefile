@@ -48,6 +48,8 @@ uninstall:
 
 # Archives, Debian packages and checksums in dist/, named after the version that the programs report.
 dist: all
+	rm -rf build/links && mkdir build/links
+	for name in $(filter goj%,$(PROGRAMS)); do ln -s gojtools build/links/$$name || exit; done
 	goreleaser=$$(.ci/find-goreleaser) && VERSION=$$($(BIN)/gojps --version | cut -d' ' -f2) TAGS=$(TAGS) \
 		"$$goreleaser" release --snapshot --clean
 
@@ -79,7 +81,7 @@ soak:
 
 docs:
 	go test $(GOBUILD) ./vmd/flags -run TestReference -update
-	go test $(GOBUILD) ./tools -run TestTheManualHasTheHelp -update
+	go test $(GOBUILD) ./internal/manual -run TestTheManualHasTheHelp -update
 
 profile: build
 	@$(WITH_JDK) examples/training/train.sh

@@ -294,7 +294,7 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	needProgram(t, "systemd-analyze", "systemd")
 	t.Parallel()
 	unit := t.TempDir() + "/gojstatd.service"
-	must.Succeed(os.WriteFile(unit, bytes.ReplaceAll(must.Get(os.ReadFile(examples+"gojstatd.service")), []byte("/usr/local/bin"), []byte(kit)), 0o644))
+	must.Succeed(os.WriteFile(unit, bytes.ReplaceAll(must.Get(os.ReadFile(examples+"gojstatd.service")), []byte("ExecStart="), []byte("ExecStart="+kit+"/")), 0o644))
 	if output, err := exec.Command("systemd-analyze", "verify", unit).CombinedOutput(); err != nil || bytes.Contains(output, []byte("gojstatd")) {
 		t.Errorf("%v\n%s", err, output)
 	}

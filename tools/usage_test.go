@@ -2,18 +2,16 @@ package tools
 
 import (
 	"bytes"
-	"flag"
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"govm/internal/must"
 	"govm/tools/command"
+	"govm/tools/jcmd"
 )
-
-var update = flag.Bool("update", false, "rewrite the help in the manual")
 
 func TestHelp(t *testing.T) {
 	s := &subject{Cmd: &exec.Cmd{}, t: t}
@@ -40,15 +38,11 @@ func TestVersion(t *testing.T) {
 	}
 }
 
-func TestTheManualHasTheHelp(t *testing.T) {
-	for _, tool := range All() {
-		name := "../docs/" + tool.Name + ".md"
-		page := must.Get(os.ReadFile(name))
-		want := regexp.MustCompile("(?s)```text\nUsage:.*?```").ReplaceAllLiteral(page, []byte("```text\n"+string(tool.Help())+"```"))
-		if *update {
-			must.Succeed(os.WriteFile(name, want, 0o644))
-		} else if !bytes.Equal(page, want) || !bytes.Contains(page, tool.Help()) {
-			t.Errorf("%s is stale: run make docs", name)
+func TestEveryCommandOfGovmdCompletes(t *testing.T) {
+	help := start(t, govmd()).prints("gojcmd PID help", `^VM.version$`)
+	for _, name := range regexp.MustCompile(`(?m)^\w+\.\w+$`).FindAllString(help, -1) {
+		if !slices.Contains(jcmd.Tool().Next(), name) {
+			t.Errorf("%s is missing from gojcmd's completion", name)
 		}
 	}
 }
