@@ -179,6 +179,14 @@ func (k Kind) HeapLimit() uintptr {
 	return heap.Limit - reserved
 }
 
+// Addresses returns how much address space to reserve, for a collector that would like so many times the heap's size.
+func (c *Config) Addresses(times uintptr) uintptr {
+	if c.AddressRoom != 0 {
+		times = min(times, max(1, c.AddressRoom/c.MaxHeapSize))
+	}
+	return min(times*c.MaxHeapSize, c.Collector.HeapLimit())
+}
+
 func (c *Config) shareOfMemory(percent float64) uintptr {
 	return uintptr(float64(c.PhysicalMemory) * percent / 100)
 }

@@ -1,17 +1,20 @@
 package vmd
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"govm/attach/report"
 	"govm/attach/server"
 	"govm/gc"
 	"govm/gc/collectors"
+	"govm/gc/heap"
 	pb "govm/proto/govmv1"
 	"govm/runtime/native"
 	"govm/runtime/native/management"
@@ -142,6 +145,12 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 			},
 		},
 	}
+	if f.AddressRoom != 0 {
+		config.Hooks.AddressRoom = func() uintptr {
+			room, _ := limits.AddressRoom()
+			return room
+		}
+	}
 	d.logClasses(&config.Hooks)
 	return config
 }
@@ -178,7 +187,11 @@ func convert[From, To any](list []From, each func(From) To) []To {
 
 func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
 	d.listen()
+	heap.MetaRoom = d.flags.MetaRoom
 	collector, err := collectors.New(d.flags.Requested, host, &d.listeners)
+	if errors.Is(err, syscall.ENOMEM) && d.flags.AddressRoom != 0 {
+		return nil, fmt.Errorf("%w; raise ulimit -v or ulimit -d, or lower -Xmx", err)
+	}
 	if err != nil {
 		return nil, err
 	}

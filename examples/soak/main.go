@@ -129,5 +129,6 @@ func (s *soak) round(ctx context.Context, collector string) error {
 		return errors.Join(err, vm.complaints())
 	}
 	fmt.Printf("| %s | %d | %v | %d | %s |\n", collector, load.requests, load.slowest.Round(time.Millisecond), tools.runs, vm.levels)
-	return errors.Join(vm.levels.judge("govmd"), relay.levels.judge("gojstatd"), vm.finish())
+	samples := os.WriteFile(filepath.Join(folder, "levels.txt"), fmt.Appendln(nil, [4][]int(vm.levels)), 0o644)
+	return errors.Join(samples, vm.levels.judge("govmd"), relay.levels.judge("gojstatd"), vm.finish())
 }

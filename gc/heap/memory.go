@@ -7,6 +7,8 @@
 package heap
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -42,8 +44,10 @@ type Memory struct{ base unsafe.Pointer }
 
 var (
 	memory      Memory
-	reservation []byte
+	reservation [2][]byte
 
+	// MetaRoom is how much of the metadata area is mapped. Under a limit on address space, lower it before Reserve.
+	MetaRoom uintptr = MetaSize
 	// End is where the room for the collected heap ends.
 	End Addr
 	// ImmortalTop is the end of the objects that lie side by side from ImmortalStart. They never move or die.
@@ -58,23 +62,52 @@ func Base() Memory { return memory }
 func Reserve(size uintptr) error {
 	end := AlignUp(Start+Addr(size), HugePageSize)
 	tables := uintptr(end)/tableShare + fixedTables
-	mapping, err := unix.Mmap(-1, 0, int(MetaBelow+uintptr(end)+tables+HugePageSize), unix.PROT_READ|unix.PROT_WRITE,
-		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
-	if err != nil {
+	if err := reserve(uintptr(end) + tables); err != nil {
 		return fmt.Errorf("could not reserve enough space for %dKB object heap: %w", size>>10, err)
 	}
-	first := unsafe.Pointer(unsafe.SliceData(mapping))
-	reservation, memory.base = mapping, unsafe.Add(first, MetaBelow+(-uintptr(first)&(HugePageSize-1)))
 	End, ImmortalTop, tableRoom = end, ImmortalStart, end.Bytes(tables)
 	starts = Table[Ref](uintptr(end) >> CardShift)
 	*(*Shape)(FillerClass.Pointer()) = Shape{Kind: PrimitiveArray, ElementShift: 3}
 	return unix.Mprotect(Addr(0).Bytes(uintptr(ImmortalStart)), unix.PROT_NONE)
 }
 
+// reserve sets the base, with size bytes above it.
+func reserve(size uintptr) error {
+	if MetaRoom == MetaSize {
+		first, err := mapPart(0, 0, MetaBelow+size+HugePageSize)
+		memory.base = unsafe.Add(first, MetaBelow+(-uintptr(first)&(HugePageSize-1)))
+		return err
+	}
+	// The kernel finds no place for two mappings at a given distance, so they go where nothing else does.
+	const base = 128 << 30
+	_, belowErr := mapPart(0, base-MetaBelow, MetaRoom)
+	_, aboveErr := mapPart(1, base-CardsBelow, CardsBelow+size)
+	memory.base = unsafe.Add(nil, base)
+	return cmp.Or(belowErr, aboveErr)
+}
+
+func mapPart(part int, at, size uintptr) (unsafe.Pointer, error) {
+	flags := unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
+	if at != 0 {
+		flags |= unix.MAP_FIXED_NOREPLACE
+	}
+	first, err := unix.MmapPtr(-1, 0, unsafe.Add(nil, at), size, unix.PROT_READ|unix.PROT_WRITE, flags)
+	if err != nil {
+		return nil, err
+	}
+	reservation[part] = unsafe.Slice((*byte)(first), size)
+	return first, nil
+}
+
 // Release unmaps the reservation, so that a test can make another.
-func Release() error {
-	memory.base = nil
-	return unix.Munmap(reservation)
+func Release() (err error) {
+	for _, part := range reservation {
+		if part != nil {
+			err = errors.Join(err, unix.MunmapPtr(unsafe.Pointer(&part[0]), uintptr(len(part))))
+		}
+	}
+	memory.base, reservation = nil, [2][]byte{}
+	return err
 }
 
 // Pointer returns the machine address of the byte at a.

@@ -74,7 +74,7 @@ type Regions struct {
 
 // RegionAddresses returns how much address space Regions need.
 func RegionAddresses(config *gc.Config) uintptr {
-	return min(2*config.MaxHeapSize, config.Collector.HeapLimit())
+	return config.Addresses(2)
 }
 
 // Init starts with the initial heap's capacity, all of it free.

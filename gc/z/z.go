@@ -51,7 +51,7 @@ type Heap struct {
 func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
 	h := &Heap{pageSize: min(max(uintptr(1)<<bits.Len64(uint64(config.MaxHeapSize/pagesWanted))/2, minPage), maxPage)}
 	h.smallLimit = min(h.pageSize/4, maxSmall)
-	addresses := min(config.MaxHeapSize*addressesPerByte, gc.Z.HeapLimit())
+	addresses := config.Addresses(addressesPerByte)
 	// Only the immortal space's cards are ever read.
 	if err := h.Init(h, config, host, listener, addresses, heap.Barriers{Load: true, Cards: true}); err != nil {
 		return nil, err

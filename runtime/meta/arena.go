@@ -17,8 +17,6 @@ const (
 	alignment   = 16
 	minChunk    = 1 << 10
 	maxGrowth   = 64 << 10
-	// headroom is kept from new classes, so that the loaded ones can still translate their methods.
-	headroom = 128 << 20
 )
 
 // Space hands out chunks of the metadata area and keeps its accounts.
@@ -50,9 +48,9 @@ func (s *Space) Usage() gc.MetaspaceUsage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	usage := s.usage
-	usage.ClassCommitted, usage.ClassReserved = heap.AlignUp(usage.ClassUsed, maxGrowth), heap.MetaSize
+	usage.ClassCommitted, usage.ClassReserved = heap.AlignUp(usage.ClassUsed, maxGrowth), heap.MetaRoom
 	usage.Committed = heap.AlignUp(usage.Committed, maxGrowth)
-	usage.Reserved = max(heap.MetaSize, usage.Committed)
+	usage.Reserved = max(heap.MetaRoom, usage.Committed)
 	return usage
 }
 
@@ -60,11 +58,12 @@ func (s *Space) Usage() gc.MetaspaceUsage {
 func (s *Space) Exhausted() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	spare := uintptr(heap.MetaSize - s.top)
+	spare := heap.MetaRoom - uintptr(s.top)
 	for order, list := range s.free {
 		spare += uintptr(len(list)) << order
 	}
-	return spare < headroom
+	// This much is kept from new classes, so that the loaded ones can still translate their methods.
+	return spare < heap.MetaRoom/8
 }
 
 // Allocate returns size zeroed bytes.
@@ -88,7 +87,7 @@ func (a *Arena) grow(atLeast uintptr) {
 		c.start, s.free[order] = list[len(list)-1], list[:len(list)-1]
 	} else {
 		c.start = max(s.top, firstOffset)
-		if uintptr(c.start)+c.size > heap.MetaSize {
+		if uintptr(c.start)+c.size > heap.MetaRoom {
 			panic("the metadata area is full")
 		}
 		s.top = c.start + heap.Meta(c.size)

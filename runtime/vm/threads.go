@@ -2,7 +2,6 @@ package vm
 
 import (
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"unsafe"
 
@@ -19,8 +18,7 @@ type threadTable struct {
 	live, daemons, peak, started int64
 	// allocatedByEnded is what the threads that have ended allocated. It changes between pauses.
 	allocatedByEnded uint64
-	// room is how many threads may start before the system is asked again.
-	room int
+	room             threadRoom
 	// lastOut waits for the other threads that are not daemons.
 	lastOut *Thread
 }
@@ -29,8 +27,6 @@ const (
 	minStackSize = 136 << 10
 	// noJava is the stack size of a thread of the VM's own, which runs no Java code and is not counted.
 	noJava = 1
-	// spareThreads are left for Go's runtime, which dies if it cannot start one.
-	spareThreads = 64
 )
 
 // ThreadFor returns the live thread for a java.lang.Thread, or nil.
@@ -126,27 +122,6 @@ func (t *Thread) adopt(object, holder heap.Ref) {
 	*threadID.At(object), *threadStatus.At(holder) = int64(t.ID), Runnable
 }
 
-// reserveThread reports whether the system has room for one more thread, and keeps Go's scheduler out of the way:
-// with a processor for each thread, the kernel does the scheduling.
-func (vm *VM) reserveThread() bool {
-	const maxProcessors, askEvery = 256, 256
-	table := &vm.threads
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	if table.room <= 0 && table.live >= spareThreads/4 && vm.Hooks.ThreadRoom != nil {
-		if table.room = min(askEvery, (vm.Hooks.ThreadRoom()-spareThreads)/2); table.room <= 0 {
-			return false
-		}
-		debug.SetMaxThreads(1 << 30)
-	}
-	table.room--
-	// The library's own three threads hardly ever run.
-	if processors := runtime.GOMAXPROCS(0); int(table.live)-2 >= processors && processors < maxProcessors {
-		runtime.GOMAXPROCS(max(8, 2*processors))
-	}
-	return true
-}
-
 // Start is Thread.start0.
 func (t *Thread) Start(object Handle) {
 	holder := t.holderOf(object.Ref())
@@ -155,8 +130,9 @@ func (t *Thread) Start(object Handle) {
 		stackSize = t.VM.StackSize
 	}
 	stackSize = max(stackSize, minStackSize)
-	if t.VM.reserveThread() {
+	if t.VM.reserveThread(stackSize) {
 		if child, err := t.VM.newThread(t, object, daemon, stackSize); err == nil {
+			t.VM.threads.room.starting.Add(1)
 			go child.run()
 			return
 		}
@@ -166,6 +142,7 @@ func (t *Thread) Start(object Handle) {
 
 func (t *Thread) run() {
 	runtime.LockOSThread() // and never unlocked, so that the system's thread ends with this one
+	t.VM.threads.room.starting.Add(-1)
 	t.TID.Store(int32(unix.Gettid()))
 	t.LeaveSafe()
 	t.SetNativeName(t.Name())

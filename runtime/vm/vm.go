@@ -90,8 +90,10 @@ type Hooks struct {
 	Started func()
 	// Halt is called just before the process exits.
 	Halt func(status int)
-	// ThreadRoom returns how many more threads the system would let the process start.
-	ThreadRoom func() int
+	// ThreadRoom returns how many more threads the system would let the process start, and AddressRoom how many
+	// more bytes it may map.
+	ThreadRoom  func() int
+	AddressRoom func() uintptr
 	// Containerized reports whether a control group limits the memory or the processors.
 	Containerized func() bool
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"govm/gc"
+	"govm/gc/heap"
 	"govm/vmd/limits"
 )
 
@@ -26,6 +27,10 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	s.ThreadStackSize = cmp.Or(s.ThreadStackSize, defaultStackKB)
 	s.MetaspaceSize = min(s.MetaspaceSize, s.MaxMetaspaceSize)
 	s.PrintGC = s.PrintGC || s.PrintGCDetails
+	s.MetaRoom = heap.MetaSize
+	if room, limited := limits.AddressRoom(); limited {
+		s.shareAddressSpace(room)
+	}
 	s.Requested = s.Config
 	if err := s.Config.Resolve(); err != nil {
 		return err
@@ -33,6 +38,24 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	*s.choices()[s.Collector] = true
 	s.UseParNewGC = s.UseParNewGC || s.UseConcMarkSweepGC
 	return s.checkManageable()
+}
+
+// shareAddressSpace shrinks the sizes that the user left open, so that about a quarter of the room is left for Go's
+// heap, thread stacks and the program's own mappings.
+func (s *Set) shareAddressSpace(room uintptr) {
+	const mb = 1 << 20
+	share := func(part, least, most uintptr) uintptr { return min(max(heap.AlignDown(part, mb), least), most) }
+	rest := room - min(room, s.MaxHeapSize*3/2) // with the collector's tables
+	s.MetaRoom = share(rest/10, 64*mb, heap.MetaSize)
+	if !s.Given("ReservedCodeCacheSize") { // which is mapped twice
+		s.ReservedCodeCacheSize = share(rest/40, 16*mb, s.ReservedCodeCacheSize)
+	}
+	const fixed = 400 * mb // the class library, the card table, and the space for the start-up snapshot
+	s.AddressRoom = max((room-min(room, fixed))*2/5, 16*mb)
+	most := max(s.AddressRoom, s.InitialHeapSize, s.MinHeapSize)
+	if usual := s.Config; s.MaxHeapSize == 0 && usual.Resolve() == nil && usual.MaxHeapSize > most {
+		s.MaxHeapSize = most
+	}
 }
 
 // choices returns the flag that chooses each collector.

@@ -19,6 +19,8 @@ type Set struct {
 	Values
 	// Requested is the heap's flags as the user gave them. A collector is made from these, as it must know what was left open.
 	Requested gc.Config
+	// MetaRoom is the size of the metadata area, which shrinks under a limit on address space.
+	MetaRoom uintptr
 	// OnChange, if set, is called after Manage has changed a flag. It must not call the Set.
 	OnChange func(*Values)
 

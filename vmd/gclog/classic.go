@@ -35,7 +35,7 @@ func (c *classic) write(text string) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	_, _ = io.WriteString(c.out, text) // a full disk must not end the program
+	_, _ = io.WriteString(c.out, text) // a closed stream must not end the program
 }
 
 func (c *classic) stamp(t time.Time) string {

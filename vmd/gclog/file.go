@@ -14,10 +14,14 @@ type logFile struct {
 	// count is how many old files to keep, and limit the size of a full one. Zero turns rotation off.
 	count int
 	limit uintptr
+	warn  func(option, message string)
 
 	file    *os.File
 	written uintptr
 	next    int
+	// lost counts the bytes that were dropped since the last write that succeeded.
+	lost   int
+	warned bool
 }
 
 func expandName(pattern string, start time.Time) string {
@@ -47,9 +51,10 @@ func (f *logFile) create(mode int) error {
 	if f.file != nil {
 		f.file.Close()
 	}
-	f.file, f.written = file, 0
-	_, err = file.WriteString(f.header)
-	return err
+	f.file = file
+	f.add([]byte(f.header))
+	f.written = 0
+	return nil
 }
 
 // archive pads the number so that the files sort by name.
@@ -81,11 +86,31 @@ func (f *logFile) rotate() error {
 	return f.create(os.O_TRUNC)
 }
 
-// Write goes on in the full file if it cannot be rotated.
+// Write never fails: a full disk must not end the program. It goes on in the full file if that cannot be rotated.
 func (f *logFile) Write(text []byte) (int, error) {
-	n, err := f.file.Write(text)
-	if f.written += uintptr(n); err == nil && f.count > 0 && f.limit > 0 && f.written >= f.limit {
-		err = f.rotate()
+	if f.add(text); f.count > 0 && f.limit > 0 && f.written >= f.limit {
+		f.complain(f.rotate())
 	}
-	return n, err
+	return len(text), nil
+}
+
+// add marks the gap, once the file takes text again.
+func (f *logFile) add(text []byte) {
+	var gap []byte
+	if f.lost > 0 {
+		gap = fmt.Appendf(nil, "\n(%d bytes of this log could not be written)\n", f.lost)
+	}
+	n, err := f.file.Write(append(gap, text...))
+	if f.written += uintptr(n); n >= len(gap) {
+		f.lost = 0
+	}
+	f.lost += len(text) - max(0, n-len(gap))
+	f.complain(err)
+}
+
+func (f *logFile) complain(err error) {
+	if err != nil && !f.warned {
+		f.warned = true
+		f.warn("log", err.Error()+"; the program goes on")
+	}
 }

@@ -54,7 +54,7 @@ func Open(o Options) (*Log, error) {
 	if f.Collector != gc.Z && (f.PrintGC || f.PrintTenuringDistribution || f.PrintHeapAtGC) {
 		l.classic = &classic{heapText: l.heap, Logging: f.Logging, start: o.Start, out: o.Stdout}
 		if f.GCLogFile != "" {
-			file := &logFile{path: expandName(f.GCLogFile, o.Start), header: o.Header()}
+			file := &logFile{path: expandName(f.GCLogFile, o.Start), header: o.Header(), warn: o.Warn}
 			if f.UseGCLogFileRotation {
 				file.count, file.limit = f.NumberOfGCLogFiles, f.GCLogFileSize
 			}

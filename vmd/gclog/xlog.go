@@ -101,7 +101,7 @@ func (u *unified) outputNamed(name string, o *Options) (*output, error) {
 	case "file=":
 		return nil, errors.New("the file has no name")
 	default:
-		out.file = &logFile{path: expandName(strings.TrimPrefix(name, "file="), o.Start), count: 5, limit: 20 << 20}
+		out.file = &logFile{path: expandName(strings.TrimPrefix(name, "file="), o.Start), count: 5, limit: 20 << 20, warn: o.Warn}
 		out.name, out.writer = "file="+out.file.path, out.file
 	}
 	if i := slices.IndexFunc(u.outputs, func(other *output) bool { return other.name == out.name }); i >= 0 {

@@ -1,4 +1,4 @@
-// Package limits finds how much memory, how many processors and how many threads the process may use.
+// Package limits finds how much memory and address space, how many processors and how many threads the process may use.
 package limits
 
 import (
@@ -21,6 +21,19 @@ func Memory(groups Cgroups) uintptr {
 // CPUs returns the processors of the affinity mask, and so of any cpuset, or the groups' quota if that is lower.
 func CPUs(groups Cgroups) int {
 	return groups.cpus(runtime.NumCPU())
+}
+
+// AddressRoom returns how many more bytes the process may map, if ulimit -v or ulimit -d limits that.
+func AddressRoom() (room uintptr, limited bool) {
+	room = math.MaxUint
+	for _, l := range [...]struct{ resource, statmWord int }{{unix.RLIMIT_AS, 0}, {unix.RLIMIT_DATA, 5}} {
+		var limit unix.Rlimit
+		if unix.Getrlimit(l.resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
+			used := group{root: os.DirFS("/proc"), folder: "self"}.number("statm", l.statmWord) * os.Getpagesize()
+			room, limited = min(room, uintptr(limit.Cur-min(limit.Cur, uint64(used)))), true
+		}
+	}
+	return room, limited
 }
 
 // ThreadRoom returns how many more threads the kernel, the groups and RLIMIT_NPROC allow. The VM must ask first,

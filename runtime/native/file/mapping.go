@@ -24,7 +24,10 @@ func mapFile(t *vm.Thread, fd int, a vm.Args) vm.Value {
 	if synchronous := a.Bool(4); synchronous {
 		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
 	}
-	address, err := sys.Raw(t, unix.SYS_MMAP, 0, a.Long(3), protection, flags, int64(fd), a.Long(2))
+	address, err := 0, error(unix.ENOMEM)
+	if t.VM.MayMap(uintptr(a.Long(3))) {
+		address, err = sys.Raw(t, unix.SYS_MMAP, 0, a.Long(3), protection, flags, int64(fd), a.Long(2))
+	}
 	if sys.Errno(err) == unix.ENOMEM {
 		t.Throw("java/lang/OutOfMemoryError", "Map failed")
 	}

@@ -17,12 +17,20 @@ import (
 var native struct {
 	sync.Mutex
 	memory.Allocator
+	// unchecked is how much has been handed out since the address space was last looked at.
+	unchecked int64
 }
 
 // reallocate returns 0, which the library turns into OutOfMemoryError, if there is no room.
-func reallocate(old uintptr, size int64) uintptr {
+func reallocate(t *vm.Thread, old uintptr, size int64) uintptr {
 	native.Lock()
 	defer native.Unlock()
+	if native.unchecked += size; native.unchecked >= 1<<20 {
+		if native.unchecked = 0; !t.VM.MayMap(uintptr(size)) {
+			native.unchecked = 1<<20 - 1
+			return 0
+		}
+	}
 	address, err := native.UintptrRealloc(old, int(size))
 	if err != nil {
 		return 0
@@ -31,9 +39,9 @@ func reallocate(old uintptr, size int64) uintptr {
 }
 
 func unsafeMemory(m vm.Methods) {
-	m.Add("allocateMemory0(J)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(0, a.Long(1))) })
-	m.Add("reallocateMemory0(JJ)J", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), a.Long(2))) })
-	m.Add("freeMemory0(J)V", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(uintptr(a.Long(1)), 0)) })
+	m.Add("allocateMemory0(J)J", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, 0, a.Long(1))) })
+	m.Add("reallocateMemory0(JJ)J", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, uintptr(a.Long(1)), a.Long(2))) })
+	m.Add("freeMemory0(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, uintptr(a.Long(1)), 0)) })
 	m.Add("setMemory0(Ljava/lang/Object;JJB)V", Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
 		target, value := unsafe.Slice((*byte)(Address(a, 1)), a.Long(3)), byte(a.Int(4))
 		if value == 0 {
