@@ -215,7 +215,7 @@ func (b *builder) run(s *scope, start int) {
 
 // leave ends the current block with an edge that is linked later.
 func (b *builder) leave(slots []*ssa.Value) arrival {
-	a := arrival{b.block, slices.Clone(slots), slices.Clip(b.locks)}
+	a := arrival{b.block, b.List(slots), slices.Clip(b.locks)}
 	b.block = nil
 	return a
 }
@@ -312,13 +312,14 @@ func (b *builder) openLoop(n *node) {
 
 // capture returns the state of the current frame at pc.
 func (b *builder) capture(pc heap.Meta, live slotSet) *ssa.State {
-	state := &ssa.State{Caller: b.caller, Method: b.method, PC: pc, Locks: b.locks}
+	const usual = 32
+	slots, values := make([]code.Slot, 0, usual), make([]*ssa.Value, 0, usual)
 	for i, v := range b.slots {
 		if slot := code.SlotOf(i); live.has(slot) {
-			state.Slots, state.Values = append(state.Slots, slot), append(state.Values, v)
+			slots, values = append(slots, slot), append(values, v)
 		}
 	}
-	return b.Track(state)
+	return b.Track(&ssa.State{Caller: b.caller, Method: b.method, PC: pc, Slots: slices.Clone(slots), Values: b.List(values), Locks: b.locks})
 }
 
 // before returns the state from which the interpreter would run the instruction in hand.

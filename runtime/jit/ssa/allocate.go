@@ -94,6 +94,9 @@ type allocator struct {
 	// phiOf gives the phi that a value is an argument of, and chosen the register that a value got first.
 	phiOf  []*Value
 	chosen []Reg
+	// dying and found are room for lists that are soon done with.
+	dying [][]*Value
+	found []*Value
 }
 
 type span struct {
@@ -110,7 +113,7 @@ func (f *Func) Allocate(m *Machine) *Allocation {
 		Func: f, Machine: m, live: f.findLiveness(), byID: make([]*Value, f.values), done: make([]bool, f.blocks),
 		uses: make([][]int32, f.values), spans: make([]span, f.blocks), loops: make(map[*Loop]span),
 		phiOf: make([]*Value, f.values), chosen: slices.Repeat([]Reg{Home}, f.values),
-		Allocation: Allocation{Plans: make([]Plan, f.blocks), Homes: make([]int32, f.values)},
+		Allocation: Allocation{Plans: f.planSlab.take(f.blocks), Homes: make([]int32, f.values)},
 	}
 	a.survey()
 	for _, b := range f.Blocks {
@@ -238,7 +241,7 @@ func (a *allocator) phiHint(v *Value) Reg {
 
 // startBlock chooses what the registers hold at b's start.
 func (a *allocator) startBlock(b *Block) {
-	a.block, a.now, a.pinned, a.alive = b, a.spans[b.ID].start, 0, slices.Clone(a.live.in[b.ID])
+	a.block, a.now, a.pinned, a.alive = b, a.spans[b.ID].start, 0, append(a.alive[:0], a.live.in[b.ID]...)
 	if len(b.Preds) == 0 {
 		return
 	}
@@ -304,28 +307,31 @@ func (a *allocator) preload(usedInLoop func(*Value) bool) {
 
 // deaths returns for each of b's values those whose last use it is, and itself if it is never used.
 func (a *allocator) deaths(b *Block) [][]*Value {
-	live, deaths := slices.Clone(a.live.out[b.ID]), make([][]*Value, len(b.Values))
-	for i, v := range slices.Backward(b.Values) {
-		use := func(used *Value) {
-			if !live.has(used) && !used.Op.IsConstant() {
-				live.add(used)
-				deaths[i] = append(deaths[i], used)
-			}
+	live := append(a.newSet()[:0], a.live.out[b.ID]...)
+	a.dying = slices.Grow(a.dying[:0], len(b.Values))[:len(b.Values)]
+	use := func(used *Value) {
+		if !live.has(used) && !used.Op.IsConstant() {
+			live.add(used)
+			a.found = append(a.found, used)
 		}
+	}
+	for i, v := range slices.Backward(b.Values) {
+		a.found = a.found[:0]
 		use(v)
 		live.remove(v)
 		for _, arg := range v.Args {
 			use(arg)
 		}
 		v.EachKept(use)
+		a.dying[i] = a.List(a.found)
 	}
-	return deaths
+	return a.dying
 }
 
 func (a *allocator) allocateBlock(b *Block) {
 	plan := &a.Plans[b.ID]
 	a.startBlock(b)
-	plan.Start, plan.Steps = a.regs, make([]Step, len(b.Values))
+	plan.Start, plan.Steps = a.regs, a.stepSlab.take(len(b.Values))
 	for i, dying := range a.deaths(b) {
 		a.now++
 		plan.Steps[i] = a.allocateValue(b.Values[i], dying)
@@ -334,7 +340,7 @@ func (a *allocator) allocateBlock(b *Block) {
 }
 
 func (a *allocator) allocateValue(v *Value, dying []*Value) Step {
-	step := Step{Placed: Placed{v, Home}, In: make([]Placed, len(v.Args))}
+	step := Step{Placed: Placed{v, Home}, In: a.placeSlab.take(len(v.Args))}
 	a.pinned = 0
 	for _, arg := range v.Args {
 		if r := a.regs.Find(arg); r != Home {
@@ -357,12 +363,13 @@ func (a *allocator) allocateValue(v *Value, dying []*Value) Step {
 		a.evict(r)
 	}
 	if v.State != nil {
-		step.Before = new(a.regs)
+		step.Before, a.found = a.assignmentSlab.one(), a.found[:0]
 		a.alive.each(func(id int) {
 			if a.byID[id].Type == Ref {
-				step.LiveRefs = append(step.LiveRefs, a.byID[id])
+				a.found = append(a.found, a.byID[id])
 			}
 		})
+		*step.Before, step.LiveRefs = a.regs, a.List(a.found)
 	}
 	a.now++
 	defer func() { a.now-- }()
@@ -398,7 +405,7 @@ func (a *allocator) clearForCall(call *Value, dying []*Value) {
 
 func (a *allocator) define(step *Step, unused bool) {
 	v := step.Value
-	hints := []Reg{a.phiHint(v)}
+	hints := append(make([]Reg, 0, Registers), a.phiHint(v))
 	if v.Op == Param {
 		if int(v.Aux) < len(a.Params) {
 			hints = []Reg{a.Params[v.Aux]}
@@ -453,8 +460,10 @@ func (a *allocator) assignHomes() {
 	}
 	for _, b := range a.Blocks {
 		a.live.in[b.ID].each(func(id int) { touch(a.byID[id], b) })
-		for _, v := range slices.Concat(b.Phis, b.Values) {
-			touch(v, b)
+		for _, list := range [...][]*Value{b.Phis, b.Values} {
+			for _, v := range list {
+				touch(v, b)
+			}
 		}
 		for _, succ := range b.Succs {
 			for _, phi := range succ.Phis {

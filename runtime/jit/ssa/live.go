@@ -8,7 +8,7 @@ import (
 // Set is a set of values, by their ids.
 type Set []uint64
 
-func newSet(size int) Set { return make(Set, (size+63)/64) }
+func (f *Func) newSet() Set { return f.wordSlab.take((f.values + 63) / 64) }
 
 func (s Set) has(v *Value) bool { return s[v.ID/64]>>(v.ID%64)&1 != 0 }
 func (s Set) remove(v *Value)   { s[v.ID/64] &^= 1 << (v.ID % 64) }
@@ -35,11 +35,12 @@ func (f *Func) findLiveness() liveness {
 	l := liveness{make([]Set, f.blocks), make([]Set, f.blocks)}
 	defined := make([]Set, f.blocks)
 	for _, b := range f.Blocks {
-		in, out, own := newSet(f.values), newSet(f.values), newSet(f.values)
-		for _, v := range slices.Concat(b.Phis, b.Values) {
-			own.add(v)
+		in, out, own := f.newSet(), f.newSet(), f.newSet()
+		for _, phi := range b.Phis {
+			own.add(phi)
 		}
 		for _, v := range b.Values {
+			own.add(v)
 			for _, arg := range v.Args {
 				in.add(arg)
 			}

@@ -121,10 +121,10 @@ func (f *Func) findLoops() {
 		b.Loop = nil
 	}
 	for _, header := range slices.Backward(f.Blocks) {
-		work := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *Block) bool { return !header.dominates(pred) })
-		if len(work) == 0 {
+		if !slices.ContainsFunc(header.Preds, header.dominates) {
 			continue
 		}
+		work := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *Block) bool { return !header.dominates(pred) })
 		loop := &Loop{Header: header}
 		header.Loop, f.Loops = loop, append(f.Loops, loop)
 		for len(work) > 0 {

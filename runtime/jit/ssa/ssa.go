@@ -7,8 +7,6 @@
 package ssa
 
 import (
-	"sync"
-
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
@@ -156,7 +154,6 @@ type Func struct {
 	values, blocks int
 	constants      map[constant]*Value
 	states         []*State
-	spare          []Value
 	*storage
 }
 
@@ -173,38 +170,6 @@ type Options struct {
 type constant struct {
 	t    Type
 	bits int64
-}
-
-// storage is memory that one function after another uses, since compiling is most of the VM's garbage in Go.
-type storage struct {
-	slabs [][]Value
-	used  int
-	known knowledge
-}
-
-var storages = sync.Pool{New: func() any { return new(storage) }}
-
-// NewFunc returns an empty function.
-func NewFunc() *Func {
-	s, _ := storages.Get().(*storage)
-	return &Func{storage: s}
-}
-
-// Release ends the use of the function and its values.
-func (f *Func) Release() {
-	for _, slab := range f.slabs[:f.used] {
-		clear(slab)
-	}
-	f.known.reset()
-	f.used = 0
-	storages.Put(f.storage)
-}
-
-func (s *storage) nextSlab() []Value {
-	if s.used++; s.used > len(s.slabs) {
-		s.slabs = append(s.slabs, make([]Value, 128))
-	}
-	return s.slabs[s.used-1]
 }
 
 // renumber closes the gaps in the ids, which size the allocator's tables.
@@ -237,9 +202,12 @@ func (f *Func) Size() int { return f.values }
 
 // NewBlock adds an empty block.
 func (f *Func) NewBlock(frequency float64) *Block {
-	f.blocks++
-	f.Blocks = append(f.Blocks, &Block{ID: f.blocks - 1, Frequency: frequency})
-	return f.Blocks[len(f.Blocks)-1]
+	const usualValues, usualEdges = 8, 2
+	b := f.blockSlab.one()
+	b.ID, b.Frequency, b.Values = f.blocks, frequency, f.listSlab.take(usualValues)[:0]
+	b.Preds, b.Succs = f.edgeSlab.take(usualEdges)[:0], f.edgeSlab.take(usualEdges)[:0]
+	f.blocks, f.Blocks = f.blocks+1, append(f.Blocks, b)
+	return b
 }
 
 // NewHeader adds a loop's first block. It is marked at once, as its phis lack arguments until the loop is built.
@@ -251,12 +219,9 @@ func (f *Func) NewHeader(frequency float64) *Block {
 
 // New returns a value that is in no block yet.
 func (f *Func) New(op Op, t Type, args ...*Value) *Value {
-	if len(f.spare) == 0 {
-		f.spare = f.nextSlab()
-	}
-	v := &f.spare[0]
-	v.ID, v.Op, v.Type, v.Args = f.values, op, t, args
-	f.values, f.spare = f.values+1, f.spare[1:]
+	v := f.valueSlab.one()
+	v.ID, v.Op, v.Type, v.Args = f.values, op, t, f.List(args)
+	f.values++
 	return v
 }
 
@@ -276,20 +241,22 @@ func (f *Func) Const(t Type, bits int64) *Value {
 	return v
 }
 
-// Track registers a state, so that replacements reach it.
+// Track returns a copy of a state, which replacements reach.
 func (f *Func) Track(s *State) *State {
-	f.states = append(f.states, s)
-	return s
+	state := f.stateSlab.one()
+	*state = *s
+	f.states = append(f.states, state)
+	return state
 }
 
 // stateWith returns a copy of a frame's state, with other values.
 func (f *Func) stateWith(s *State, other func(*Value) *Value) *State {
-	state := *s
-	state.Values = make([]*Value, len(s.Values))
-	for i, v := range s.Values {
+	state := f.Track(s)
+	state.Values = f.List(s.Values)
+	for i, v := range state.Values {
 		state.Values[i] = other(v)
 	}
-	return f.Track(&state)
+	return state
 }
 
 // Add appends a value to the block.
