@@ -154,6 +154,13 @@ func TestClassesWithCompiledCodeUnloadAndFreeIt(t *testing.T) {
 	}
 }
 
+func TestRetiredCodeIsFreedUnlessItIsRunning(t *testing.T) {
+	s := load(t, "Retiring")
+	sum, _, _ := strings.Cut(s.run("-Xint").Stdout, "\n")
+	result := s.run(ownMethods + " -XX:ReservedCodeCacheSize=48k -XX:CompileCommand=dontinline,Retiring*::* -XX:CompileCommand=exclude,Retiring::from")
+	s.find(result.Stdout, `^`+sum+`\nfreed true$`)
+}
+
 func TestEscapeAnalysisShowsInAllocation(t *testing.T) {
 	s := load(t, "Allocating")
 	s.find(s.run("-Xbatch").Stdout, `\A500001500000 0$`)
