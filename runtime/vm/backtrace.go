@@ -28,7 +28,7 @@ func (t *Thread) Trace(limit int, constructing *class.Class) Trace {
 	trace := Trace{Locations: t.traced[:0]}
 	inFill := true
 	for f, top := t.top(), t.Top(); f.FP != top; t.stepOut(&f) { // not Frames, whose calls would double the cost
-		l := f.Location()
+		l := f.location()
 		if l.method == 0 {
 			continue
 		}

@@ -25,14 +25,18 @@ type Frame struct {
 	compiled jit.Frame
 }
 
-func (t *Thread) top() Frame { return t.frameAt(t.FP, t.PC) }
+func (t *Thread) top() (f Frame) {
+	t.moveTo(&f, t.FP, t.PC)
+	return f
+}
 
-func (t *Thread) frameAt(fp thread.Frame, pc heap.Meta) Frame {
-	if pc != t.VM.inCompiled {
-		return Frame{FP: fp, PC: pc}
+func (t *Thread) moveTo(f *Frame, fp thread.Frame, pc heap.Meta) {
+	if f.FP = fp; pc != t.VM.inCompiled {
+		f.PC, f.scope, f.compiled = pc, nil, jit.Frame{}
+		return
 	}
 	compiled := t.VM.Compiler.FrameAt(fp)
-	return Frame{fp, compiled.Scope.PC, compiled.Scope, compiled}
+	f.PC, f.scope, f.compiled = compiled.Scope.PC, compiled.Scope, compiled
 }
 
 // Frames walks t's stack from the top. The caller is t, or has stopped the world.
@@ -61,7 +65,7 @@ func (t *Thread) stepOut(f *Frame) {
 		}
 		var isCompiled bool
 		if fp, isCompiled = t.VM.Compiler.Caller(f.compiled); isCompiled {
-			*f = t.frameAt(fp, t.VM.inCompiled)
+			t.moveTo(f, fp, t.VM.inCompiled)
 			return
 		}
 	}
@@ -70,15 +74,18 @@ func (t *Thread) stepOut(f *Frame) {
 	if header.Method != 0 {
 		pc -= code.InstrSize
 	}
-	*f = t.frameAt(fp.Caller(), pc)
+	t.moveTo(f, fp.Caller(), pc)
 }
 
-func (f Frame) method() heap.Meta {
+// location spares a stack trace the copy of each frame that Location would make.
+func (f *Frame) location() Location {
 	if f.scope != nil {
-		return f.scope.Method.Meta
+		return Location{f.scope.Method.Meta, f.PC}
 	}
-	return f.FP.Header().Method
+	return Location{f.FP.Header().Method, f.PC}
 }
+
+func (f Frame) method() heap.Meta { return f.location().method }
 
 // Method returns the frame's method.
 func (f Frame) Method() *class.Method { return class.MethodAt(f.method()) }
@@ -93,7 +100,7 @@ func (f Frame) IsPlumbing() bool { return f.Is(meta.Plumbing) }
 func (f Frame) Args() Args { return Args{f.FP} }
 
 // Location returns where the frame stands.
-func (f Frame) Location() Location { return Location{f.method(), f.PC} }
+func (f Frame) Location() Location { return f.location() }
 
 // body returns the code that the frame is running, or nil if the frame holds only arguments.
 func (f Frame) body() *code.Body { return f.Location().body() }

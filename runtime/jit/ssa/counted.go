@@ -2,8 +2,8 @@ package ssa
 
 import "slices"
 
-// straight is a counted loop that is one block with nothing in it that can leave, but for its poll. Such a loop can
-// have some of its rounds done ahead of it, in a faster way, and then do the rest itself.
+// straight is a counted loop with no branch in it and nothing that can leave, but for its test and its poll. Such a
+// loop can have some of its rounds done ahead of it, in a faster way, and then do the rest itself.
 type straight struct {
 	*Func
 	header, before *Block
@@ -11,23 +11,25 @@ type straight struct {
 	// The counter goes up by step for as long as its next value is below limit + slack.
 	counter, limit *Value
 	step, slack    int64
-	// body is the header's values without the poll and the test.
+	// body is a round's values without the poll and the test.
 	body []*Value
 }
 
 func (f *Func) straightLoop(loop *Loop) *straight {
 	header := loop.Header
 	test := header.Control()
-	if len(loop.Blocks) != 2 || len(loop.Blocks[1].Values) != 1 || len(header.Preds) != 2 || test.Op != If || header.Values[0].Op != Poll {
+	if len(loop.Blocks) != 2 || len(header.Preds) != 2 || test.Op != If || header.Values[0].Op != Poll {
 		return nil
 	}
-	s := &straight{Func: f, header: header, before: header.Preds[0], poll: header.Values[0], body: header.Values[1 : len(header.Values)-1]}
+	latch := loop.Blocks[1]
+	s := &straight{Func: f, header: header, before: header.Preds[0], poll: header.Values[0]}
+	s.body = slices.Concat(header.Values[1:len(header.Values)-1], latch.Values[:len(latch.Values)-1])
 	if len(s.poll.Objects) > 0 || slices.ContainsFunc(s.body, func(v *Value) bool { return v.State != nil || v.clobbers() || v.Op > Store }) {
 		return nil
 	}
 	h := hoister{Func: f, loop: loop}
 	for _, phi := range header.Phis {
-		if c, ok := h.counterOf(phi, test); ok && !c.testsFirst && c.step > 0 && c.step <= 1<<10 {
+		if c, ok := h.counterOf(phi, latch.Control()); ok && c.step > 0 && c.step <= 1<<10 {
 			s.counter, s.limit, s.step, s.slack = phi, c.limit, c.step, c.slack
 			return s
 		}
@@ -35,7 +37,7 @@ func (f *Func) straightLoop(loop *Loop) *straight {
 	return nil
 }
 
-func (s *straight) isInvariant(v *Value) bool { return v.Block != s.header }
+func (s *straight) isInvariant(v *Value) bool { return !s.header.Loop.Contains(v.Block) }
 
 // speedUpLoops vectorises or unrolls the straight loops. It runs after lowering.
 func speedUpLoops(f *Func) {
@@ -66,7 +68,7 @@ func (s *straight) bound(rounds int64) *Value {
 
 // unroll puts a loop with several rounds in each of its own before a short loop.
 func (s *straight) unroll() bool {
-	const rounds, maxBody = 4, 10
+	const rounds, maxBody = 4, 16
 	if len(s.body) > maxBody {
 		return false
 	}
@@ -90,6 +92,7 @@ func (s *straight) unroll() bool {
 		copies[phi] = unrolled.AddPhi(s.New(Phi, phi.Type, phi.Args[0]))
 	}
 	unrolled.Add(s.New(Poll, Void)).State = s.stateWith(s.poll.State, copyOf)
+	var known memory // one round often reads what the one before has read or written
 	for range rounds {
 		for _, v := range s.body {
 			clone := s.New(v.Op, v.Type)
@@ -100,6 +103,9 @@ func (s *straight) unroll() bool {
 				clone.Args = append(clone.Args, copyOf(arg))
 			}
 			if copies[v] = s.Simplify(clone); copies[v] == clone {
+				copies[v] = known.access(clone)
+			}
+			if copies[v] == clone {
 				unrolled.Add(clone)
 			}
 		}

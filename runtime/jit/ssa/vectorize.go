@@ -144,7 +144,7 @@ func (v *vectorizer) lane(value *Value) int {
 // sum adds the lane for a phi that only adds something in each round. Integers may be added in any order.
 func (v *vectorizer) sum(phi *Value) {
 	next := phi.Args[1]
-	if next.Op != Add || !slices.Contains(next.Args, phi) || next.Block != v.header || phi.Type != pick(v.Size == 8, Long, Int) || v.Size < 4 {
+	if next.Op != Add || !slices.Contains(next.Args, phi) || v.isInvariant(next) || phi.Type != pick(v.Size == 8, Long, Int) || v.Size < 4 {
 		v.failed = true
 		return
 	}

@@ -12,6 +12,9 @@ public class VectorLoops {
     static void doubles(double[] to, double[] a, double k) { for (int i = 0; i < a.length; i++) to[i] = Math.sqrt(a[i]) - k * to[i]; }
     static void shift(int[] to, int[] a, int by, int n) { for (int i = 0; i < n; i++) to[i + by] = a[i] + 1; }
     static void smooth(int[] to, int[] a) { for (int i = 1; i < a.length - 1; i++) to[i] = a[i - 1] + a[i + 1]; }
+    static void relax(float[] a) { for (int i = 1; i < a.length - 1; i++) a[i] = 0.25f * (a[i - 1] + a[i + 1]); }
+    static void carry(byte[] to, byte[] a, int less) { for (int i = 1; i < a.length - less; i++) { to[i] = (byte) (to[i - 1] + 200); a[i - 1] += to[i] / 2; } }
+    static int most(int[] a, int less) { int sum = 0; for (int i = 0; i < a.length - less; i++) sum += a[i]; return sum; }
     static int dot(int[] a, int[] b, int at, int n) { int sum = 17; for (int i = 0; i < n; i++) sum += a[i + at] * b[i + 1]; return sum; }
     static long total(long[] a) { long sum = -1; for (long v : a) sum += v; return sum; }
     static int byteTotal(byte[] a) { int sum = 0; for (byte v : a) sum += v; return sum; }
@@ -37,6 +40,7 @@ public class VectorLoops {
             ints(c, a, b, round, round % 3, n); ints(a, a, b, 3, 0, n - round % 2); clamp(b, -round << 16, round << 17);
             longs(l, l, round); bytes(p, q, round); halves(q, p); chars(h, round); floats(f, g, round); doubles(e, d, 0.3);
             shift(c, round % 2 == 0 ? c : a, 1, n - 1); smooth(round % 2 == 0 ? b : c, b);
+            relax(f); carry(p, round % 2 == 0 ? p : q, round % 4); hash += most(b, round % 5);
             hash = hash * 31 + dot(a, c, round % 2, n - 1) + total(l) + byteTotal(p) + Double.hashCode(ordered(e)) + strided(a) + nearTheEnd(Integer.MAX_VALUE - n);
             hash = hash * 31 + Arrays.deepHashCode(new Object[] {a, b, c, l, p, q, h, f, e});
             if (round % 1000 == 999) System.out.println(hash);
