@@ -15,6 +15,7 @@ func mathFunctions(m vm.Methods) {
 	for name, f := range map[string]func(float64) float64{
 		"floor": math.Floor, "ceil": math.Ceil, "rint": math.RoundToEven,
 		"sin": elementary.Sin, "cos": elementary.Cos, "tan": elementary.Tan, "exp": elementary.Exp, "log": elementary.Log,
+		"log10": elementary.Log10,
 	} {
 		m.StandIn(name+"(D)D", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Double(f(a.Double(0))) })
 	}

@@ -85,6 +85,7 @@ func TestResultsAreAlmostCorrectlyRounded(t *testing.T) {
 		x := [...]float64{1 + signed(-30, -1), math.Abs(signed(-1060, 1000)), 4 * random.Float64()}[i%3]
 		log := exactLog(x)
 		checkUlps(t, "log", x, Log(x), log)
+		checkUlps(t, "log10", x, Log10(x), exact(0).Quo(log, exactLog(10)))
 		y := power / Log(x)
 		checkUlps(t, "pow", x, Pow(x, y), exactExp(log.Mul(log, exact(y))))
 	}

@@ -78,6 +78,17 @@ func Log(x float64) float64 {
 	return log(x).head
 }
 
+// Log10 is Math.log10.
+func Log10(x float64) float64 {
+	const head = 0x1.bcb7b1526e50ep-2
+	if !(x > 0 && x <= math.MaxFloat64) {
+		return math.Log(x)
+	}
+	natural := log(x)
+	result := product(natural.head, head)
+	return result.head + (result.tail + natural.tail*head + natural.head*(math.Log10E-head))
+}
+
 // log is good for 68 bits, which pow needs. The argument is positive and finite.
 func log(x float64) wide {
 	const smallestNormal, rootOfHalf = 0x1p-1022, 0x3FE6_A09E_667F_3BCD
