@@ -54,6 +54,8 @@ type Class struct {
 	Array    ArraySlot
 	NestHost atomic.Pointer[Class]
 	Linked   atomic.Bool
+	// reassigns keeps the answer of ReassignsStaticFinals.
+	reassigns atomic.Pointer[bool]
 	// Mu guards the growth of the class's tables. Its holder never reaches a safepoint.
 	Mu sync.Mutex
 	// Constants counts the references in the mirror's array of constants.

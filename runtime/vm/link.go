@@ -132,7 +132,6 @@ func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *clas
 }
 
 func (t *Thread) checkFinalWrite(m *class.Method, f *class.Field) {
-	const strictSince = 53
 	kind, initializer := "non-static", "<init>"
 	if f.IsStatic() {
 		kind, initializer = "static", "<clinit>"
@@ -140,7 +139,7 @@ func (t *Thread) checkFinalWrite(m *class.Method, f *class.Field) {
 	switch {
 	case m.Class != f.Class:
 		t.Throwf(illegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", kind, f, m.Class)
-	case m.Name != initializer && m.Class.File.Major >= strictSince:
+	case m.Name != initializer && m.Class.File.Major >= class.StrictFinalsSince:
 		t.Throwf(illegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", kind, f, m.Name, initializer)
 	}
 }

@@ -160,7 +160,7 @@ func neverChanges(field *class.Field) bool {
 	case !field.Flags.Has(classfile.Final), c.Name == "java/lang/System", c.Name == "java/lang/invoke/CallSite", field.Name == "form":
 		return false
 	case field.IsTrustedFinal():
-		return true
+		return !field.IsStatic() || !c.ReassignsStaticFinals()
 	}
 	return c.Loader.IsBoot() && (c.Name == "java/lang/String" || strings.HasPrefix(c.Name, "java/lang/invoke/") || strings.HasPrefix(c.Name, "sun/invoke/") ||
 		strings.HasPrefix(c.Name, "java/util/concurrent/atomic/") && strings.Contains(c.Name, "FieldUpdater") ||
