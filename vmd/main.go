@@ -38,7 +38,7 @@ func Main(args []string) int {
 }
 
 func run(args []string, start time.Time) error {
-	launch, err := launcher.Parse(args, os.Getenv)
+	launch, err := launcher.Parse(launcher.AsCalled(os.Args[0], args, os.Getenv))
 	for _, notice := range launch.Notices {
 		fmt.Fprintln(os.Stderr, notice)
 	}

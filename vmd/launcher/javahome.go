@@ -16,9 +16,9 @@ func isMadeHome(folder string) bool {
 	return err == nil
 }
 
-// MakeHome makes a folder that serves as JAVA_HOME: links to the JDK's files, and a copy of govmd as bin/java.
-// It is a copy because scripts follow links from java to find its home. The folder must be new, empty, or one
-// that MakeHome made, which it brings up to date.
+// MakeHome makes a folder that serves as JAVA_HOME: links to the JDK's files, and a copy of govmd as bin/java,
+// with hard links to it for the other commands. Scripts follow symbolic links from these to find their home.
+// The folder must be new, empty, or one that MakeHome made, which it brings up to date.
 func MakeHome(folder string, jdk JDK, govmd string) error {
 	source := jdk.Home
 	if behind, err := os.Readlink(filepath.Join(source, jdkLink)); err == nil {
@@ -37,6 +37,11 @@ func MakeHome(folder string, jdk JDK, govmd string) error {
 	if err := errors.Join(linkAll(source, folder, "bin"), linkAll(filepath.Join(source, "bin"), bin, "java")); err != nil {
 		return err
 	}
+	return install(govmd, bin)
+}
+
+// install puts govmd in the place of java, and of each command that it can run and that the user has not replaced.
+func install(govmd, bin string) error {
 	program, err := os.ReadFile(govmd)
 	if err != nil {
 		return err
@@ -45,6 +50,19 @@ func MakeHome(folder string, jdk JDK, govmd string) error {
 	java := filepath.Join(bin, "java")
 	if err := os.WriteFile(java+".new", program, 0o755); err != nil {
 		return err
+	}
+	entries, err := os.ReadDir(bin)
+	if err != nil {
+		return err
+	}
+	old, _ := os.Lstat(java) // a new folder has none
+	for _, entry := range entries {
+		tool := filepath.Join(bin, entry.Name())
+		if info, _ := entry.Info(); toolMain(entry.Name()) != "" && (entry.Type() == fs.ModeSymlink || os.SameFile(info, old)) {
+			if err := errors.Join(os.Link(java+".new", tool+".new"), os.Rename(tool+".new", tool)); err != nil {
+				return err
+			}
+		}
 	}
 	return os.Rename(java+".new", java)
 }

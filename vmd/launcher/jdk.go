@@ -27,10 +27,10 @@ type JDK struct {
 	Feature                 int
 }
 
-// FindJDK returns the folder whose bin/java this program is, else JAVA_HOME, else the home of java on the PATH.
+// FindJDK returns the folder in whose bin MakeHome put this program, else JAVA_HOME, else the home of java on the PATH.
 func FindJDK(getenv func(string) string) (JDK, error) {
-	if self, err := os.Executable(); err == nil && strings.HasSuffix(self, "/bin/java") {
-		if home := strings.TrimSuffix(self, "/bin/java"); isMadeHome(home) {
+	if self, err := os.Executable(); err == nil {
+		if home, inBin := strings.CutSuffix(filepath.Dir(self), "/bin"); inBin && isMadeHome(home) {
 			return openJDK(home)
 		}
 	}
