@@ -83,7 +83,8 @@ func TestThreadDumpsAreThoseOfTheInterpreter(t *testing.T) {
 	for _, method := range []string{"spin", "nested", "enter"} {
 		s.find(compiled, `Standing::`+method+` \(\d+ bytes\)$`)
 	}
-	if diff := cmp.Diff(want, stacks(compiled)); diff != "" || len(want) != 3 {
+	eliminated := s.find(compiled, `eliminated <owner is scalar replaced>`)[0]
+	if diff := cmp.Diff(want, stacks(strings.Replace(compiled, eliminated, "locked <>", 1))); diff != "" || len(want) != 3 {
 		t.Errorf("%d threads (-interpreted +compiled):\n%s", len(want), diff)
 	}
 }

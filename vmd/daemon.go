@@ -130,7 +130,7 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
 		CPUs: f.CPUs, Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
-		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ReduceSignalUsage: f.ReduceSignalUsage,
+		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
 		Assertions: vm.Assertions{
 			User: l.Assertions.User, System: l.Assertions.System,
 			Classes: convert(l.Assertions.Classes, directive), Packages: convert(l.Assertions.Packages, directive),

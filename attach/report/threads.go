@@ -182,9 +182,16 @@ func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
 	}
 }
 
+// scalarReplaced stands for the address of an object that compiled code has not allocated.
+const scalarReplaced = "owner is scalar replaced"
+
 func writeObject(b *bytes.Buffer, object *pb.Object) {
 	if object == nil {
 		b.WriteString("<no object reference available>\n")
+		return
+	}
+	if object.Address == 0 {
+		fmt.Fprintf(b, "<%s> (a %s)\n", scalarReplaced, object.ClassName)
 		return
 	}
 	fmt.Fprintf(b, "<0x%016x> (a %s)\n", object.Address, object.ClassName)

@@ -218,7 +218,7 @@ func parseFrame(text string) *pb.Frame {
 func parseObject(text string) *pb.Object {
 	digits, class, _ := strings.Cut(strings.TrimPrefix(text, "<"), "> (a ")
 	address, err := strconv.ParseUint(digits, 0, 64)
-	if err != nil {
+	if err != nil && digits != scalarReplaced {
 		return nil
 	}
 	return &pb.Object{Address: address, ClassName: strings.TrimSuffix(class, ")")}

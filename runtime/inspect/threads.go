@@ -42,7 +42,7 @@ const (
 
 // Monitor is an entry into an object's monitor.
 type Monitor struct {
-	Object heap.Ref
+	vm.Entered
 	// Frame counts from the innermost, which is 0. It is -1 if the VM entered the monitor outside any frame.
 	Frame int
 }
@@ -109,16 +109,13 @@ func blockerOf(t *vm.Thread) (heap.Ref, Wait) {
 func (t *Thread) Monitors() []Monitor {
 	monitors, frame, end := make([]Monitor, 0, t.Held), 0, t.Held
 	for f := range t.Frames() {
-		if end == 0 {
-			break
-		}
 		for _, object := range slices.Backward(t.MonitorsOf(f, end)) {
 			monitors = append(monitors, Monitor{object, frame})
 		}
 		frame, end = frame+1, end-t.LocksOf(f, end)
 	}
 	for _, lock := range slices.Backward(t.Locks[:end]) {
-		monitors = append(monitors, Monitor{lock.Object, -1})
+		monitors = append(monitors, Monitor{vm.Entered{Object: lock.Object}, -1})
 	}
 	return monitors
 }

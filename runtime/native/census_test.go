@@ -38,12 +38,16 @@ var unreachable = map[string]string{
 	"jdk/internal/misc/Unsafe.writebackPostSync0":    "as for writeback0",
 	"sun/nio/ch/IOUtil.randomBytes":                  "the library never calls it",
 
+	"com/sun/security/auth/module/NTSystem":             "its library is Windows's",
 	"sun/net/spi/DefaultProxySelector.getSystemProxies": "init reports that there are no system proxy settings",
 }
 
 // TestEveryNativeIsAccountedFor lists the natives of the JDK that JAVA_HOME names against the table.
 func TestEveryNativeIsAccountedFor(t *testing.T) {
-	modules := []string{"java.base", "java.management", "java.prefs", "java.rmi", "jdk.management", "jdk.management.agent", "jdk.net", "jdk.unsupported"}
+	modules := []string{
+		"java.base", "java.management", "java.prefs", "java.rmi", "jdk.attach", "jdk.management", "jdk.management.agent", "jdk.net",
+		"jdk.security.auth", "jdk.unsupported",
+	}
 	image, table := classtest.Image(), Table(management.New(nil, time.Now()))
 	implemented, excused := 0, 0
 	for module, path := range image.Resources() {

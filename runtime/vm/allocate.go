@@ -3,6 +3,7 @@ package vm
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"govm/gc/heap"
 	"govm/runtime/class"
@@ -72,6 +73,11 @@ func (t *Thread) NewObjects(className string, length int, element func(i int) Ar
 	return array
 }
 
+// NewArrayOf returns an array of the named library class that holds the elements.
+func (t *Thread) NewArrayOf(className string, elements ...Handle) Handle {
+	return t.NewObjects(className, len(elements), func(i int) Arg { return elements[i] })
+}
+
 // NewStrings returns a String[].
 func (t *Thread) NewStrings(texts []string) Handle {
 	return t.NewObjects("java/lang/String", len(texts), func(i int) Arg { return t.NewString(texts[i]) })
@@ -138,6 +144,6 @@ func (t *Thread) CheckInstantiable(c *class.Class, errorClass string) {
 		t.Throw(errorClass, c.String())
 	}
 	if c == t.VM.known.class {
-		t.Throw("java/lang/IllegalAccessError", c.String())
+		t.Throw(strings.Replace(errorClass, "Instantiation", "IllegalAccess", 1), c.String())
 	}
 }

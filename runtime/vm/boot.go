@@ -204,7 +204,7 @@ func (t *Thread) RunMain(mode LaunchMode, what string, args []string) int {
 		t.Call(t.method(c, "<init>", "()V"), arguments...)
 	}
 	if hasArguments {
-		descriptor, arguments = "([Ljava/lang/String;)V", append(arguments, t.NewStrings(args))
+		descriptor, arguments = "([Ljava/lang/String;)V", append(arguments, t.NewPlatformStrings(args))
 	}
 	t.Call(t.method(c, "main", descriptor), arguments...)
 	return 0

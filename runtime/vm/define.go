@@ -90,7 +90,7 @@ func (t *Thread) parse(d *Definition) *classfile.File {
 	t.Check(err)
 	switch {
 	case d.Name != "" && d.Name != file.Name && !d.Hidden:
-		t.Throwf(noClassDefFound, "%s (wrong name: %s)", classfile.Text(file.Name), classfile.Text(d.Name))
+		t.Throwf(noClassDefFound, "%s (wrong name: %s)", classfile.Text(d.Name), classfile.Text(file.Name))
 	case strings.HasPrefix(file.Name, "java/") && !d.Loader.Privileged:
 		t.Throw("java/lang/SecurityException", "Prohibited package name: "+class.Dotted(class.PackageOf(file.Name)))
 	}
@@ -161,7 +161,6 @@ func (t *Thread) ArrayOf(element *class.Class) *class.Class {
 		array.Install(meta.Entries{}, element.Record.Unloadable, 0)
 		t.attachMirror(array, mirror)
 		mirrorComponent.Assign(t, mirror, Mirror{element})
-		MirrorDomain.Set(t, mirror.Ref(), MirrorDomain.Get(t, element.Mirror()))
 		mirrorArray.Set(t, element.Mirror(), mirror.Ref())
 		vm.publish(array)
 		element.Array.Store(array)

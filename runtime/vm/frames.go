@@ -116,11 +116,18 @@ func (t *Thread) LocksOf(f Frame, end int) (count int) {
 	return count
 }
 
+// Entered is a monitor that a frame has entered.
+type Entered struct {
+	// Object is null if escape analysis has kept it from being allocated. Only then is Class set.
+	Object heap.Ref
+	Class  *class.Class
+}
+
 // MonitorsOf lists the objects of those entries in the order taken, and among them the monitors that compiled code
-// has entered again without an entry. An object that was never allocated is left out.
-func (t *Thread) MonitorsOf(f Frame, end int) (objects []heap.Ref) {
+// has entered without an entry.
+func (t *Thread) MonitorsOf(f Frame, end int) (objects []Entered) {
 	for _, lock := range t.Locks[end-t.LocksOf(f, end) : end] {
-		objects = append(objects, lock.Object)
+		objects = append(objects, Entered{Object: lock.Object})
 	}
 	if f.scope == nil {
 		return objects
@@ -135,9 +142,10 @@ func (t *Thread) MonitorsOf(f Frame, end int) (objects []heap.Ref) {
 		if isElided {
 			where := values[0]
 			if values = values[1:]; where.Kind() == amd64.InObjects {
-				continue
+				objects = slices.Insert(objects, at, Entered{Class: f.compiled.Objects[where.Index()].Class})
+			} else {
+				objects = slices.Insert(objects, at, Entered{Object: heap.Ref(f.compiled.Read(where))})
 			}
-			objects = slices.Insert(objects, at, heap.Ref(f.compiled.Read(where)))
 		}
 		at++
 	}
@@ -213,15 +221,15 @@ func Line(m *class.Method, bci int) int {
 	return m.Class.File.Line(&bytecode, bci)
 }
 
-// VisibleLocations yields what a stack trace shows of t, without any virtual thread that it carries. The caller is t,
+// OwnLocations yields t's frames, the hidden ones too, without any virtual thread that it carries. The caller is t,
 // or has stopped the world.
-func (t *Thread) VisibleLocations(yield func(Location) bool) {
+func (t *Thread) OwnLocations(yield func(Location) bool) {
 	first, carries := t.virtualEntry()
 	if !carries {
 		first = t.top()
 	}
 	for f := range t.FramesFrom(first) {
-		if !f.Is(meta.Hidden) && !yield(f.Location()) {
+		if !yield(f.Location()) {
 			return
 		}
 	}

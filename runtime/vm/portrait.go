@@ -16,7 +16,7 @@ type Portrait struct {
 	Monitors  []HeldMonitor
 }
 
-// HeldMonitor is a monitor, and the index of the location that took it.
+// HeldMonitor is a monitor, and the index of the location that took it. An object that was never allocated is null.
 type HeldMonitor struct {
 	Object Handle
 	Frame  int
@@ -81,12 +81,12 @@ func (t *Thread) portrayStack(p *Portrait, other *Thread, ofCarrier bool) {
 		if other.isVirtualEntry(&f) {
 			wanted = !wanted
 		}
-		count := other.LocksOf(f, held)
-		if held -= count; !wanted {
+		monitors := other.MonitorsOf(f, held)
+		if held -= other.LocksOf(f, held); !wanted {
 			continue
 		}
-		for _, lock := range other.Locks[held:][:count] {
-			if lock.Object != other.Awaited {
+		for _, lock := range monitors {
+			if lock.Object == 0 || lock.Object != other.Awaited {
 				p.Monitors = append(p.Monitors, HeldMonitor{t.Handle(lock.Object), len(p.Locations)})
 			}
 		}

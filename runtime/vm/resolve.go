@@ -109,7 +109,7 @@ func (t *Thread) CheckInterface(expected bool, c *class.Class) {
 func (t *Thread) LookUpField(caller, named *class.Class, name, descriptor string) *class.Field {
 	f := named.FindField(name, descriptor)
 	if f == nil {
-		t.Throw("java/lang/NoSuchFieldError", classfile.Text(name))
+		t.Throw("java/lang/NoSuchFieldError", t.VM.missingField(named, name, descriptor))
 	}
 	if caller != nil {
 		t.checkUse(caller, named, f.Class, f.Member, f)

@@ -46,6 +46,8 @@ type Config struct {
 	Preview, VerifyRemote, VerifyLocal, DisableExplicitGC, ShowCodeDetails bool
 	Assertions                                                             Assertions
 
+	// ContainerSupport lets the library read the limits of control groups.
+	ContainerSupport bool
 	// NoFinalization keeps finalize methods from ever running.
 	NoFinalization bool
 	// UseStandIns lets Go replace methods that have bytecode.

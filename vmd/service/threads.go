@@ -59,7 +59,9 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 		addLock(&m.Frames[0], lock)
 	}
 	for _, monitor := range t.Monitors() {
-		if monitor.Frame >= 0 {
+		if monitor.Object == 0 {
+			addLock(&m.Frames[monitor.Frame], &pb.Lock{Kind: pb.Lock_ELIMINATED, Object: &pb.Object{ClassName: monitor.Class.String()}})
+		} else if monitor.Frame >= 0 {
 			addLock(&m.Frames[monitor.Frame], &pb.Lock{Kind: pb.Lock_LOCKED, Object: object(monitor.Object)})
 		}
 	}

@@ -1,11 +1,13 @@
 package file
 
 import (
+	"os"
 	"os/user"
 	"strconv"
 
 	"golang.org/x/sys/unix"
 
+	"govm/gc/heap"
 	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
@@ -49,4 +51,30 @@ func accountID(lookUp func(name string) string) vm.Native {
 		}
 		return vm.Int(id)
 	}
+}
+
+const systemClass = "com/sun/security/auth/module/UnixSystem"
+
+var (
+	systemUser   = vm.RefField{Class: systemClass, Name: "username"}
+	systemGroups = vm.RefField{Class: systemClass, Name: "groups"}
+	systemUID    = vm.Field[int64]{Class: systemClass, Name: "uid"}
+	systemGID    = vm.Field[int64]{Class: systemClass, Name: "gid"}
+)
+
+// unixSystem tells UnixLoginModule who runs the process. A user without an account has numbers but no name.
+func unixSystem(m vm.Methods) {
+	m.Add("getUnixInfo()V", func(t *vm.Thread, a vm.Args) vm.Value {
+		groups, err := os.Getgroups()
+		t.Check(err)
+		systemGroups.Assign(t, a.Handle(0), t.NewPrimitiveArray('J', len(groups)))
+		for i, group := range groups {
+			heap.Elements[int64](systemGroups.Get(t, a.Ref(0)))[i] = int64(group)
+		}
+		*systemUID.At(a.Ref(0)), *systemGID.At(a.Ref(0)) = int64(os.Getuid()), int64(os.Getgid())
+		if account, err := sys.Once(t, func() (*user.User, error) { return user.LookupId(strconv.Itoa(os.Getuid())) }); err == nil {
+			systemUser.Assign(t, a.Handle(0), t.NewPlatformString(account.Username))
+		}
+		return vm.Void
+	})
 }

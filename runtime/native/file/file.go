@@ -24,5 +24,6 @@ func Register(table vm.Natives) {
 	table["sun/nio/ch/FileChannelImpl"] = fileChannel
 	table["sun/nio/ch/FileKey"] = fileKey
 	table["java/nio/MappedMemoryUtils"] = mappedMemory
+	table[systemClass] = unixSystem
 	table["java/util/prefs/FileSystemPreferences"] = preferences
 }

@@ -13,7 +13,7 @@ var filePath = vm.RefField{Class: "java/io/File", Name: "path"}
 
 // pathOf returns the path of the java.io.File that is argument i.
 func pathOf(t *vm.Thread, a vm.Args, i int) string {
-	return sys.Encode(t, filePath.Get(t, t.NonNull(a.Ref(i))))
+	return t.PlatformString(filePath.Get(t, t.NonNull(a.Ref(i))))
 }
 
 // attempt returns a native that reports whether an action on a File worked.
@@ -38,10 +38,10 @@ func attribute(of func(stat unix.Stat_t) int64) vm.Native {
 func unixFileSystem(m vm.Methods) {
 	m.Empty("initIDs()V")
 	m.Add("canonicalize0(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
-		path := sys.Encode(t, a.Ref(1))
+		path := t.PlatformString(a.Ref(1))
 		canonical, err := sys.Retry(t, func() (string, error) { return canonicalPath(path) })
 		sys.CheckIO(t, err)
-		return sys.Decode(t, canonical).Value()
+		return t.NewPlatformString(canonical).Value()
 	})
 	m.Add("getBooleanAttributes0(Ljava/io/File;)I", attribute(func(stat unix.Stat_t) int64 {
 		const exists, regular, directory = 1, 2, 4
@@ -84,7 +84,7 @@ func unixFileSystem(m vm.Methods) {
 		return vm.Bool(sys.Do(t, func() error { return unix.Rename(from, to) }) == nil)
 	})
 	m.Add("createFileExclusively(Ljava/lang/String;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
-		fd, err := open(t, sys.Encode(t, a.Ref(1)), unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
+		fd, err := open(t, t.PlatformString(a.Ref(1)), unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
 		if sys.Errno(err) == unix.EEXIST {
 			return vm.Bool(false)
 		}
@@ -99,7 +99,7 @@ func unixFileSystem(m vm.Methods) {
 	})
 	m.Add("getNameMax0(Ljava/lang/String;)J", func(t *vm.Thread, a vm.Args) vm.Value {
 		if a.Ref(1) != 0 {
-			if store, err := statStore(t, sys.Encode(t, a.Ref(1))); err == nil {
+			if store, err := statStore(t, t.PlatformString(a.Ref(1))); err == nil {
 				return vm.Long(store.Namelen)
 			}
 		}
@@ -142,5 +142,5 @@ func list(t *vm.Thread, a vm.Args) vm.Value {
 	if _ = unix.Close(fd); err != nil {
 		return vm.Null
 	}
-	return sys.DecodeAll(t, d.names).Value()
+	return t.NewPlatformStrings(d.names).Value()
 }

@@ -12,11 +12,11 @@ import (
 // The natives of preferences answer with an error number, or 0.
 func preferences(m vm.Methods) {
 	m.Add("chmod(Ljava/lang/String;I)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		path, mode := sys.Encode(t, a.Ref(0)), uint32(a.Int(1))
+		path, mode := t.PlatformString(a.Ref(0)), uint32(a.Int(1))
 		return vm.Int(int(sys.Errno(sys.Do(t, func() error { return unix.Chmod(path, mode) }))))
 	})
 	m.Add("lockFile0(Ljava/lang/String;IZ)[I", func(t *vm.Thread, a vm.Args) vm.Value {
-		fd, err := openLockFile(t, sys.Encode(t, a.Ref(0)), uint32(a.Int(1)), a.Bool(2))
+		fd, err := openLockFile(t, t.PlatformString(a.Ref(0)), uint32(a.Int(1)), a.Bool(2))
 		if err == nil {
 			if err = setLock(t, fd, unix.F_SETLK, lockKind(a.Bool(2)), 0, wholeFile); err == nil {
 				return sys.NewInts(t, int32(fd), 0)

@@ -116,7 +116,7 @@ func (s *stream) fd(t *vm.Thread, a vm.Args) int {
 }
 
 func (s *stream) open(t *vm.Thread, a vm.Args, flags int) vm.Value {
-	fd, err := open(t, sys.Encode(t, a.Ref(1)), flags, 0o666)
+	fd, err := open(t, t.PlatformString(a.Ref(1)), flags, 0o666)
 	if err == nil && flags == unix.O_RDONLY { // the kernel refuses a directory only to writers
 		if stat, _ := statDescriptor(t, fd); stat.Mode&unix.S_IFMT == unix.S_IFDIR {
 			_, err = unix.Close(fd), unix.EISDIR
@@ -174,21 +174,8 @@ func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
 	return vm.Int(done)
 }
 
-// writeAll asks for the descriptor before each piece, since another thread may have closed it.
-func writeAll(t *vm.Thread, descriptor func() int, data []byte) error {
-	for len(data) > 0 {
-		fd := descriptor()
-		n, err := sys.Retry(t, func() (int, error) { return unix.Write(fd, data) })
-		if err != nil {
-			return err
-		}
-		data = data[n:]
-	}
-	return nil
-}
-
 func (s *stream) write(t *vm.Thread, a vm.Args, data []byte) vm.Value {
-	sys.CheckIO(t, writeAll(t, func() int { return s.fd(t, a) }, data))
+	sys.CheckIO(t, sys.WriteAll(t, func() int { return s.fd(t, a) }, data))
 	return vm.Void
 }
 

@@ -96,8 +96,7 @@ func memberInfo(t *vm.Thread, a vm.Args) vm.Value {
 	} else if flags&isField == 0 {
 		index, target = -1, a.Handle(0)
 	}
-	parts := []vm.Arg{t.Box('J', vm.Long(index)), target}
-	return t.NewObjects("java/lang/Object", len(parts), func(i int) vm.Arg { return parts[i] }).Value()
+	return t.NewArrayOf("java/lang/Object", t.Box('J', vm.Long(index)), target).Value()
 }
 
 func describeField(t *vm.Thread, member heap.Ref, f *class.Field, isSetter bool) {

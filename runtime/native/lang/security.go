@@ -60,7 +60,7 @@ func stackContext(t *vm.Thread, _ vm.Args) vm.Value {
 	}
 	context := t.Allocate(t.Class(contextClass))
 	if len(domains) > 0 {
-		contextDomains.Assign(t, context, t.NewObjects("java/security/ProtectionDomain", len(domains), func(i int) vm.Arg { return domains[i] }))
+		contextDomains.Assign(t, context, t.NewArrayOf("java/security/ProtectionDomain", domains...))
 	}
 	contextPrivileged.Assign(t, context, limit)
 	*contextIsLimit.At(context.Ref()), *contextAuthorized.At(context.Ref()) = privileged, true

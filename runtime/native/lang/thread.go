@@ -90,7 +90,7 @@ func GetThreads(t *vm.Thread, _ vm.Args) vm.Value {
 			}
 		}
 	})
-	return t.NewObjects("java/lang/Thread", len(objects), func(i int) vm.Arg { return objects[i] }).Value()
+	return t.NewArrayOf("java/lang/Thread", objects...).Value()
 }
 
 func dumpThreads(t *vm.Thread, a vm.Args) vm.Value {
@@ -98,7 +98,7 @@ func dumpThreads(t *vm.Thread, a vm.Args) vm.Value {
 	t.VM.StopTheWorld(t, func() {
 		for i := range traces {
 			if other := t.VM.ThreadFor(t.Element(a.Ref(0), i)); other != nil {
-				traces[i] = t.Keep(slices.Collect(other.VisibleLocations))
+				traces[i] = t.Keep(slices.Collect(other.OwnLocations))
 			}
 		}
 	})

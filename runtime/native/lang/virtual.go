@@ -73,6 +73,7 @@ func threadSnapshot(m vm.Methods) {
 		set(snapshot, "locks", t.NewObjects(snapshotClass+"$ThreadLock", len(p.Monitors), func(i int) vm.Arg {
 			lock := t.Allocate(t.Class(snapshotClass + "$ThreadLock"))
 			set(lock, "depth", vm.Int(p.Monitors[i].Frame))
+			set(lock, "typeOrdinal", vm.Bool(p.Monitors[i].Object.IsNull())) // locked, or eliminated
 			set(lock, "obj", p.Monitors[i].Object)
 			return lock
 		}))

@@ -39,7 +39,7 @@ func agentFileNatives(m vm.Methods) {
 	m.Add("isAccessUserOnly0(Ljava/lang/String;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
 		const othersReadOrWrite = 0o066
 		var info unix.Stat_t
-		path := sys.Encode(t, a.Ref(0))
+		path := t.PlatformString(a.Ref(0))
 		sys.CheckIO(t, sys.Do(t, func() error { return unix.Stat(path, &info) }))
 		return vm.Bool(info.Mode&othersReadOrWrite == 0)
 	})

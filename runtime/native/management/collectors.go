@@ -69,7 +69,7 @@ func (m *memory) newGcInfo(t *vm.Thread, builder vm.Handle, c *collection) vm.Ha
 	uptime := func(at time.Time) vm.Value { return vm.Long(at.Sub(m.start).Milliseconds()) }
 	return t.New(gcInfoClass, "("+builderType+"JJJ"+usagesType+usagesType+"[Ljava/lang/Object;)V",
 		builder, vm.Long(c.id), uptime(c.start), uptime(c.end), usages(&c.before), usages(&c.after),
-		newArray(t, "java/lang/Object", []vm.Handle{t.Box('I', vm.Int(c.workers))}))
+		t.NewArrayOf("java/lang/Object", t.Box('I', vm.Int(c.workers))))
 }
 
 // announce tells a collector's listeners of its last collection. The caller holds mu.

@@ -73,7 +73,7 @@ func newFlag(t *vm.Thread, f Flag) vm.Handle {
 
 func (b *Beans) diagnosticNatives(m vm.Methods) {
 	addVoid(m, "dumpHeap0(Ljava/lang/String;Z)V", func(t *vm.Thread, a vm.Args) {
-		path, live := sys.Encode(t, a.Ref(1)), a.Bool(2)
+		path, live := t.PlatformString(a.Ref(1)), a.Bool(2)
 		var err error
 		t.Blocked(func() { err = b.daemon.DumpHeap(path, live) })
 		sys.CheckIO(t, err)

@@ -102,8 +102,4 @@ func addVoid(m vm.Methods, method string, run func(t *vm.Thread, a vm.Args)) {
 	})
 }
 
-func newArray(t *vm.Thread, className string, elements []vm.Handle) vm.Handle {
-	return t.NewObjects(className, len(elements), func(i int) vm.Arg { return elements[i] })
-}
-
 func millis(nanos int64) int64 { return time.Duration(nanos).Milliseconds() }

@@ -68,23 +68,9 @@ func (b *Beans) attach(t *vm.Thread, user string, pid int, writable bool) vm.Val
 	orThrow(t, illegalArgument, func() error {
 		path, err := b.daemon.CountersPath(user, pid)
 		if err == nil {
-			mapped, err = mapForReading(path)
+			mapped, err = sys.MapFile(path, unix.O_NOFOLLOW)
 		}
 		return err
 	})
 	return misc.NewDirectBuffer(t, mapped)
-}
-
-// mapForReading maps privately, so that a write to the buffer is not a fault. Pages follow the file until then.
-func mapForReading(path string) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE)
 }

@@ -129,7 +129,7 @@ func (r *request) describe(t *vm.Thread, other *inspect.Thread) *threadInfo {
 	}
 	if r.monitors {
 		for _, monitor := range other.Monitors() {
-			if monitor.Object == other.Awaited { // Object.wait has released it
+			if monitor.Object == 0 || monitor.Object == other.Awaited { // it does not exist, or Object.wait has released it
 				continue
 			}
 			if monitor.Frame >= len(info.stack) {
@@ -159,5 +159,5 @@ func (info *threadInfo) object(t *vm.Thread) vm.Handle {
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		info.thread, vm.Int(info.status), info.blocker, info.owner,
 		vm.Long(info.blocks.count), vm.Long(info.blocks.millis), vm.Long(info.waits.count), vm.Long(info.waits.millis),
-		lang.NewStackTrace(t, info.stack), newArray(t, "java/lang/Object", info.monitors), frames, newArray(t, "java/lang/Object", info.synchronizers))
+		lang.NewStackTrace(t, info.stack), t.NewArrayOf("java/lang/Object", info.monitors...), frames, t.NewArrayOf("java/lang/Object", info.synchronizers...))
 }

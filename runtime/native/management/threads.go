@@ -103,7 +103,7 @@ func deadlocked(withSynchronizers bool) vm.Native {
 		if found == nil {
 			return vm.Null
 		}
-		return newArray(t, "java/lang/Thread", found).Value()
+		return t.NewArrayOf("java/lang/Thread", found...).Value()
 	}
 }
 

@@ -102,7 +102,7 @@ func imageBuffer(t *vm.Thread, a vm.Args) vm.Value {
 }
 
 func cgroupMetrics(m vm.Methods) {
-	m.Add("isUseContainerSupport()Z", vm.Constant(vm.Bool(true)))
+	m.Add("isUseContainerSupport()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(t.VM.ContainerSupport) })
 	m.Add("isContainerized0()Z", func(t *vm.Thread, _ vm.Args) vm.Value {
 		return vm.Bool(t.VM.Hooks.Containerized != nil && t.VM.Hooks.Containerized())
 	})
@@ -127,7 +127,10 @@ var (
 )
 
 // builtinLibraries are the JDK's libraries whose natives are in the table.
-var builtinLibraries = [...]string{"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi", "awt"}
+var builtinLibraries = [...]string{
+	"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi", "awt",
+	"attach", "jaas",
+}
 
 func nativeLibraries(m vm.Methods) {
 	const library, jni8 = "L" + libraryClass + ";", 0x10008

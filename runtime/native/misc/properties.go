@@ -1,8 +1,6 @@
 package misc
 
 import (
-	"cmp"
-	"os"
 	"os/user"
 	"runtime"
 	"strings"
@@ -52,9 +50,9 @@ func platformValues(t *vm.Thread) map[string]string {
 	if account, err := user.Current(); err == nil {
 		values["user_name"], values["user_home"] = account.Username, account.HomeDir
 	}
-	display, format := localeFor("LC_MESSAGES"), localeFor("LC_CTYPE")
-	values["display_language"], values["display_country"] = display.language, display.country
-	values["format_language"], values["format_country"] = format.language, format.country
+	display, format := locales()
+	values["display_language"], values["display_script"], values["display_country"] = display.language, display.script, display.country
+	values["format_language"], values["format_script"], values["format_country"] = format.language, format.script, format.country
 	values["file_encoding"], values["native_encoding"], values["sun_jnu_encoding"] = format.encoding, format.encoding, format.encoding
 	for descriptor, name := range [...]string{"stdin_encoding", "stdout_encoding", "stderr_encoding"} {
 		if _, err := unix.IoctlGetTermios(descriptor, unix.TCGETS); err == nil {
@@ -62,23 +60,4 @@ func platformValues(t *vm.Thread) map[string]string {
 		}
 	}
 	return values
-}
-
-type locale struct{ language, country, encoding string }
-
-// localeFor reads a category's locale, language_COUNTRY.encoding@modifier, from the environment.
-func localeFor(category string) (l locale) {
-	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
-	name, encoding, _ := strings.Cut(name, ".")
-	l.language, l.country, _ = strings.Cut(name, "_")
-	switch plain := name == "C" || name == "POSIX"; {
-	case plain && encoding == "":
-		return locale{"en", "US", "ANSI_X3.4-1968"}
-	case plain:
-		l.language = "en"
-	}
-	if l.encoding = cmp.Or(strings.ToUpper(encoding), "ISO-8859-1"); l.encoding == "UTF8" {
-		l.encoding = "UTF-8"
-	}
-	return l
 }

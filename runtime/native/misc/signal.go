@@ -1,6 +1,7 @@
 package misc
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/signal"
@@ -29,7 +30,8 @@ type dispatcher struct {
 func signals(m vm.Methods) {
 	d := &dispatcher{actions: make(map[unix.Signal]int64)}
 	m.Add("findSignal0(Ljava/lang/String;)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		if number := unix.SignalNum("SIG" + t.String(a.Ref(0))); number != 0 {
+		name := t.String(a.Ref(0))
+		if number := cmp.Or(unix.SignalNum("SIG"+name), map[string]unix.Signal{"CLD": unix.SIGCLD, "POLL": unix.SIGPOLL}[name]); number != 0 {
 			return vm.Int(int(number))
 		}
 		return vm.Int(-1)

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
 
@@ -39,14 +38,14 @@ func info(m vm.Methods) {
 		var words []string
 		t.Blocked(func() { owner, words = ownerOf(pid), commandOf(pid) })
 		if owner != "" {
-			infoUser.Assign(t, this, sys.Decode(t, owner))
+			infoUser.Assign(t, this, t.NewPlatformString(owner))
 		}
 		if words[0] != "" {
-			infoCommand.Assign(t, this, sys.Decode(t, words[0]))
-			infoCommandLine.Assign(t, this, sys.Decode(t, strings.Join(words, " ")))
+			infoCommand.Assign(t, this, t.NewPlatformString(words[0]))
+			infoCommandLine.Assign(t, this, t.NewPlatformString(strings.Join(words, " ")))
 		}
 		if len(words) > 1 {
-			infoArguments.Assign(t, this, sys.DecodeAll(t, words[1:]))
+			infoArguments.Assign(t, this, t.NewPlatformStrings(words[1:]))
 		}
 		return vm.Void
 	})

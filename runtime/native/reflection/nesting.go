@@ -8,7 +8,8 @@ import (
 func checkAgreement(t *vm.Thread, outer, inner *class.Class) {
 	if outer.File != nil {
 		for _, entry := range outer.File.InnerClasses() {
-			if pool := &outer.File.Pool; pool.Text(entry.Inner) == inner.Name && entry.Outer != 0 && pool.Text(entry.Outer) == outer.Name {
+			if pool := &outer.File.Pool; pool.Text(entry.Inner) == inner.Name && entry.Outer != 0 && pool.Text(entry.Outer) == outer.Name &&
+				t.ResolveClass(outer, entry.Inner) == inner {
 				return
 			}
 		}
@@ -81,10 +82,10 @@ func enclosingMethod(t *vm.Thread, c *class.Class) vm.Value {
 	if owner == 0 {
 		return vm.Null
 	}
-	parts := []vm.Arg{vm.Mirror{Class: t.ResolveClass(c, owner)}, vm.Null, vm.Null}
+	parts := []vm.Handle{t.Handle(t.ResolveClass(c, owner).Mirror()), {}, {}}
 	if method != 0 {
 		name, descriptor := c.File.Pool.NameAndType(method)
 		parts[1], parts[2] = t.Intern(name), t.Intern(descriptor)
 	}
-	return t.NewObjects("java/lang/Object", len(parts), func(i int) vm.Arg { return parts[i] }).Value()
+	return t.NewArrayOf("java/lang/Object", parts...).Value()
 }

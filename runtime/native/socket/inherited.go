@@ -50,6 +50,6 @@ func inheritedChannel(m vm.Methods) {
 	addCall("dup2(II)V", func(_ *vm.Thread, a vm.Args) (int, error) { return 0, sys.Replace(int(a.Int(0)), int(a.Int(1))) })
 	addCall("close0(I)V", func(t *vm.Thread, a vm.Args) (int, error) { return 0, sys.Close(t, int(a.Int(0))) })
 	addCall("open0("+stringType+"I)I", func(t *vm.Thread, a vm.Args) (int, error) {
-		return unix.Open(sys.Encode(t, a.Ref(0)), int(a.Int(1))|unix.O_CLOEXEC, 0) // Java numbers the modes as Linux does
+		return unix.Open(t.PlatformString(a.Ref(0)), int(a.Int(1))|unix.O_CLOEXEC, 0) // Java numbers the modes as Linux does
 	})
 }

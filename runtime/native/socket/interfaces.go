@@ -61,7 +61,7 @@ func (d *device) object(t *vm.Thread) vm.Handle {
 	if d == nil {
 		return vm.Handle{}
 	}
-	object, name := t.New(interfaceClass, "()V"), sys.Decode(t, d.name)
+	object, name := t.New(interfaceClass, "()V"), t.NewPlatformString(d.name)
 	interfaceName.Assign(t, object, name)
 	interfaceDisplay.Assign(t, object, name)
 	*interfaceIndex.At(object.Ref()), *interfaceVirtual.At(object.Ref()) = int32(d.index), strings.Contains(d.name, ":")
@@ -103,7 +103,7 @@ func networkInterface(m vm.Methods) {
 		return t.NewObjects(interfaceClass, len(all), func(i int) vm.Arg { return all[i].object(t) }).Value()
 	})
 	m.Add("getByName0("+stringType+")"+interfaceType, func(t *vm.Thread, a vm.Args) vm.Value {
-		name := sys.Encode(t, a.Ref(0))
+		name := t.PlatformString(a.Ref(0))
 		return findDevice(t, func(d *device) bool { return d.name == name }).object(t).Value()
 	})
 	m.Add("getByIndex0(I)"+interfaceType, func(t *vm.Thread, a vm.Args) vm.Value {

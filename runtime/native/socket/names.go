@@ -80,7 +80,7 @@ func addNames(m vm.Methods, family string) {
 }
 
 func lookUp(t *vm.Thread, name vm.Handle, family string, direction int) vm.Value {
-	host := sys.Encode(t, name.Ref())
+	host := t.PlatformString(name.Ref())
 	found, err := sys.Once(t, func() ([]netip.Addr, error) {
 		return net.DefaultResolver.LookupNetIP(context.Background(), family, host)
 	})

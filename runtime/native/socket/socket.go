@@ -1,4 +1,4 @@
-// Package socket holds the natives of networking and of selectable channels: sun.nio.ch, java.net and jdk.net.
+// Package socket holds the natives of networking and of selectable channels: sun.nio.ch, java.net, jdk.net and jdk.attach.
 package socket
 
 import (
@@ -23,6 +23,7 @@ func Register(table vm.Natives) {
 	table["sun/nio/ch/NativeSocketAddress"] = addressLayout
 	table["sun/nio/ch/UnixDomainSockets"] = unixDomain
 	table["sun/nio/ch/InheritedChannel"] = inheritedChannel
+	table["sun/tools/attach/VirtualMachineImpl"] = attachClient
 	table["jdk/net/LinuxSocketOptions"] = linuxOptions
 	table["java/net/InetAddressImplFactory"] = addressFactory
 	table["java/net/Inet4AddressImpl"] = names4

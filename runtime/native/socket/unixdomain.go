@@ -28,13 +28,15 @@ func pathAddress(t *vm.Thread, path string) sockaddr {
 	return s
 }
 
+func newLocalSocket(t *vm.Thread, _ vm.Args) vm.Value {
+	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	check(t, err)
+	return vm.Int(fd)
+}
+
 func unixDomain(m vm.Methods) {
 	m.Add("init()Z", vm.Constant(vm.Bool(true)))
-	m.Add("socket0()I", func(t *vm.Thread, _ vm.Args) vm.Value {
-		fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-		check(t, err)
-		return vm.Int(fd)
-	})
+	m.Add("socket0()I", newLocalSocket)
 	m.Add("bind0("+fdType+"[B)V", func(t *vm.Thread, a vm.Args) vm.Value {
 		local := pathAddress(t, sys.Bytes(a.Ref(1)))
 		return check(t, local.give(t, unix.SYS_BIND, sys.FD(a.Ref(0))))

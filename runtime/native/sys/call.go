@@ -53,6 +53,20 @@ func Close(t *vm.Thread, fd int) error {
 	return nil
 }
 
+// WriteAll writes data that is not in the Java heap. It asks for the descriptor before each piece, since another
+// thread may have closed it.
+func WriteAll(t *vm.Thread, descriptor func() int, data []byte) error {
+	for len(data) > 0 {
+		fd := descriptor()
+		n, err := Retry(t, func() (int, error) { return unix.Write(fd, data) })
+		if err != nil {
+			return err
+		}
+		data = data[n:]
+	}
+	return nil
+}
+
 // Check throws an exception of the named class with C's text for err, if err is not nil.
 func Check(t *vm.Thread, exception string, err error) {
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
-	"govm/runtime/classfile"
 	"govm/runtime/vm"
 )
 
@@ -22,30 +21,6 @@ func FD(descriptor heap.Ref) int {
 
 // SetFD sets the number in a FileDescriptor.
 func SetFD(descriptor heap.Ref, fd int) { *descriptorNumber.At(descriptor) = int32(fd) }
-
-// platformCoder converts with sun.jnu.encoding, the encoding of paths and of other names that the system keeps.
-const platformCoder = "sun/nio/fs/Util"
-
-// Encode returns a String, which must not be null, in the platform's encoding. It may reach a safepoint.
-func Encode(t *vm.Thread, s heap.Ref) string {
-	if text := t.String(t.NonNull(s)); classfile.IsASCII(text) {
-		return text
-	}
-	return Bytes(t.CallStatic(platformCoder, "toBytes", "(Ljava/lang/String;)[B", t.Handle(s)).Ref())
-}
-
-// Decode makes a String from text in the platform's encoding.
-func Decode(t *vm.Thread, text string) vm.Handle {
-	if classfile.IsASCII(text) {
-		return t.NewString(text)
-	}
-	return t.Handle(t.CallStatic(platformCoder, "toString", "([B)Ljava/lang/String;", t.NewBytes([]byte(text))).Ref())
-}
-
-// DecodeAll makes a String[] from texts in the platform's encoding.
-func DecodeAll(t *vm.Thread, texts []string) vm.Handle {
-	return t.NewObjects("java/lang/String", len(texts), func(i int) vm.Arg { return Decode(t, texts[i]) })
-}
 
 // Bytes copies a byte[]; null gives "".
 func Bytes(array heap.Ref) string {

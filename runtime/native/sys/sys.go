@@ -1,11 +1,12 @@
 // Package sys is what the operating-system natives share: system calls that let the collector run while they block
-// and that another thread can interrupt, C's texts for their errors, and the passage of descriptors, paths and
+// and that another thread can interrupt, C's texts for their errors, and the passage of descriptors and
 // buffers between Java and the kernel.
 package sys
 
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"unsafe"
 
@@ -57,4 +58,18 @@ func Memory(address int64, size int) []byte {
 // CString copies the NUL-terminated text at address.
 func CString(address int64) string {
 	return unix.BytePtrToString((*byte)(unsafe.Pointer(uintptr(address))))
+}
+
+// MapFile maps a whole file privately, so that a write to the memory is not a fault. Pages follow the file until then.
+func MapFile(path string, openFlags int) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK|openFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE)
 }

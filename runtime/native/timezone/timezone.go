@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
 
@@ -18,7 +17,7 @@ func timeZone(m vm.Methods) {
 		if t.Blocked(func() { name = systemZone(os.Getenv("TZ"), "/") }); name == "" {
 			return vm.Null
 		}
-		return sys.Decode(t, name).Value()
+		return t.NewPlatformString(name).Value()
 	})
 	m.Add("getSystemGMTOffsetID()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
 		return t.NewString(offsetZone(os.Getenv("TZ"), time.Now())).Value()

@@ -2,6 +2,7 @@
 public class Standing {
     static final class Outer {}
     static final class Inner {}
+    static final class Unseen {}
 
     static final Object OUTER = new Outer(), INNER = new Inner();
     static volatile int spinning;
@@ -23,7 +24,9 @@ public class Standing {
     synchronized long nested(int rounds) {
         synchronized (OUTER) {
             synchronized (this) {
-                return holdPayload(rounds);
+                synchronized (new Unseen()) {
+                    return holdPayload(rounds);
+                }
             }
         }
     }

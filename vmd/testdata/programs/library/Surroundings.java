@@ -6,9 +6,10 @@ import java.util.*;
 
 /** Runs itself in other surroundings: time zones, locales, a terminal, and a socket as standard input. Needs bash and script. */
 public class Surroundings extends Steps {
-    static String child(String variable, String value, String role) throws Exception {
-        var builder = new ProcessBuilder(sameMachine("Surroundings", role)).directory(scratch().toFile()).redirectErrorStream(true);
-        builder.environment().put(variable, value);
+    static String child(String role, String... variables) throws Exception {
+        var builder = new ProcessBuilder(sameMachine("Surroundings", role, "\u00e9")).directory(scratch().toFile()).redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> name.startsWith("LC_") || name.equals("LANG"));
+        for (String variable : variables) builder.environment().put(variable.split("=")[0], variable.split("=", 2)[1]);
         String output = new String(builder.start().getInputStream().readAllBytes(), "ISO-8859-1").trim();
         builder.directory().delete();
         return output;
@@ -18,11 +19,15 @@ public class Surroundings extends Steps {
 
     public static void main(String[] args) throws Exception {
         if (args.length > 0) {
-            play(args[0]);
+            play(args[0], args[args.length - 1]);
             return;
         }
-        for (String zone : List.of("", ":Asia/Tokyo", "XYZ-3:30", "nonsense")) show("TZ=" + zone, () -> child("TZ", zone, "zone"));
-        for (String locale : List.of("C", "C.UTF-8")) show(locale, () -> child("LC_ALL", locale, "names"));
+        for (String zone : List.of("", ":Asia/Tokyo", "XYZ-3:30", "nonsense")) show("TZ=" + zone, () -> child("zone", "TZ=" + zone));
+        for (String locale : List.of("C", "C.UTF-8")) show(locale, () -> child("names", "LC_ALL=" + locale));
+        String installed = Files.createDirectory(Path.of("locales")).toAbsolutePath().toString();
+        new ProcessBuilder("sh", "-c", "localedef -i sr_RS@latin -f ISO-8859-2 ./sr_RS@latin").directory(new File(installed)).start().waitFor();
+        for (String setting : List.of("LANG=C.utf8", "LANG=xx_YY.UTF-8", "LC_CTYPE=UTF-8", "LANG=C.UTF-8 LC_TIME=xx", "LANG=sr_RS@latin", "LANG=sr_RS@latin LC_MESSAGES=C"))
+            show(setting, () -> child("locale", (setting + " LOCPATH=" + installed).split(" ")));
         try (var server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
             new ProcessBuilder("bash", "-c", "exec " + quoted("inherit") + " <>/dev/tcp/127.0.0.1/" + server.getLocalPort()).start();
             try (var peer = server.accept()) {
@@ -39,9 +44,11 @@ public class Surroundings extends Steps {
         show("screen", () -> new String(screen.readAllBytes()).trim());
     }
 
-    static void play(String role) throws Exception {
+    static void play(String role, String argument) throws Exception {
         switch (role) {
             case "zone" -> show("zone", () -> TimeZone.getDefault().getID());
+            case "locale" -> show("locale", () -> List.of(Locale.getDefault(), Locale.getDefault(Locale.Category.FORMAT), System.getProperty("native.encoding"),
+                argument.chars().boxed().toList()));
             case "names" -> {
                 File file = new File("caf\u00e9 \ud83d\ude00");
                 show("created", () -> file.createNewFile() + " " + Arrays.toString(new File(".").list()[0].codePoints().toArray()) + " "

@@ -1,0 +1,132 @@
+package misc
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+)
+
+const systemLocales = "/usr/lib/locale"
+
+type locale struct{ language, script, country, encoding string }
+
+// locales returns the locales of messages and of formats. As with C's setlocale, a single category that names a
+// locale which is not installed leaves all of them at "C".
+func locales() (display, format locale) {
+	nameFor := func(category string) string {
+		return cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C")
+	}
+	encodings := map[string]string{"C": "ANSI_X3.4-1968", "POSIX": "ANSI_X3.4-1968", "C.UTF-8": "UTF-8"}
+	for _, category := range [...]string{
+		"LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES", "LC_PAPER", "LC_NAME", "LC_ADDRESS",
+		"LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
+	} {
+		name := nameFor(category)
+		if encodings[name] == "" {
+			encodings[name] = installedEncoding(name)
+		}
+		if encodings[name] == "" {
+			plain := parseLocale("C", encodings["C"])
+			return plain, plain
+		}
+	}
+	encoding := encodings[nameFor("LC_CTYPE")]
+	return parseLocale(nameFor("LC_MESSAGES"), encoding), parseLocale(nameFor("LC_CTYPE"), encoding)
+}
+
+// splitLocale parts language_COUNTRY.codeset@modifier. The modifier keeps its sign.
+func splitLocale(name string) (place, codeset, modifier string) {
+	rest, _, _ := strings.Cut(name, "@")
+	place, codeset, _ = strings.Cut(rest, ".")
+	return place, codeset, name[len(rest):]
+}
+
+func parseLocale(name, encoding string) locale {
+	place, codeset, modifier := splitLocale(name)
+	l := locale{encoding: encoding, script: map[string]string{"@latin": "Latn", "@cyrillic": "Cyrl", "@devanagari": "Deva"}[modifier]}
+	if l.language, l.country, _ = strings.Cut(place, "_"); place == "C" || place == "POSIX" {
+		if l.language = "en"; codeset == "" {
+			l.country = "US"
+		}
+	}
+	return l
+}
+
+// installedEncoding finds a locale where glibc would, and gives "" if it is not there. Without glibc's folder,
+// as under musl, a locale is what its name says.
+func installedEncoding(name string) string {
+	place, codeset, modifier := splitLocale(name)
+	stored := name
+	if codeset != "" {
+		stored = place + "." + strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(codeset)) + modifier
+	}
+	folders := filepath.SplitList(os.Getenv("LOCPATH"))
+	if len(folders) == 0 {
+		if unix.Access(systemLocales, unix.F_OK) != nil {
+			return cmp.Or(strings.ToUpper(codeset), "UTF-8")
+		}
+		if encoding := readLocaleData(systemLocales+"/locale-archive", func(d localeData) string { return d.archived(stored).encoding() }); encoding != "" {
+			return encoding
+		}
+	}
+	for _, folder := range append(folders, systemLocales) {
+		for _, spelling := range [...]string{name, stored} {
+			if encoding := readLocaleData(filepath.Join(folder, spelling, "LC_CTYPE"), localeData.encoding); encoding != "" {
+				return encoding
+			}
+		}
+	}
+	return ""
+}
+
+// localeData is glibc's archive of locales, or one locale's LC_CTYPE. Past its end it reads as zeros.
+type localeData []byte
+
+// readLocaleData maps the file, since an archive may have hundreds of megabytes.
+func readLocaleData(path string, read func(localeData) string) string {
+	data, err := sys.MapFile(path, 0)
+	if err != nil {
+		return ""
+	}
+	defer unix.Munmap(data) //nolint:errcheck // it cannot fail for a whole mapping
+	return read(data)
+}
+
+func (d localeData) from(offset int) localeData { return d[min(offset, len(d)):] }
+
+func (d localeData) word(index int) int {
+	if rest := d.from(4 * index); len(rest) >= 4 {
+		return int(binary.NativeEndian.Uint32(rest))
+	}
+	return 0
+}
+
+func (d localeData) text(offset int) string {
+	text, _, _ := bytes.Cut(d.from(offset), []byte{0})
+	return string(text)
+}
+
+// encoding reads an LC_CTYPE: a magic number, a count, and the offsets of its items.
+func (d localeData) encoding() string {
+	const codesetItem = 14
+	return d.text(d.word(2 + codesetItem))
+}
+
+// archived returns a locale's LC_CTYPE, or nothing. An entry of the archive's table is a hash and the offsets of
+// a name and a record; a record is a count and the offsets and sizes of the categories.
+func (d localeData) archived(name string) localeData {
+	const tableOffset, tableSize, entrySize = 2, 4, 12
+	for entry, left := d.from(d.word(tableOffset)), d.word(tableSize); left > 0 && len(entry) > 0; entry, left = entry.from(entrySize), left-1 {
+		if entry.word(1) != 0 && bytes.HasPrefix(d.from(entry.word(1)), []byte(name+"\x00")) {
+			return d.from(d.from(entry.word(2)).word(1))
+		}
+	}
+	return nil
+}

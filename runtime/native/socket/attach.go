@@ -1,0 +1,62 @@
+package socket
+
+import (
+	"os"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"govm/runtime/native/sys"
+	"govm/runtime/vm"
+)
+
+// attachClient is the Attach API's end of another VM's socket.
+func attachClient(m vm.Methods) {
+	m.Add("sendQuitTo(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		sys.CheckIO(t, unix.Kill(int(a.Int(0)), unix.SIGQUIT))
+		return vm.Void
+	})
+	m.Add("checkPermissions("+stringType+")V", checkSocketFile)
+	m.Add("socket()I", newLocalSocket)
+	m.Add("connect(I"+stringType+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		remote := pathAddress(t, t.PlatformString(a.Ref(1)))
+		err := remote.give(t, unix.SYS_CONNECT, int(a.Int(0)))
+		if sys.Errno(err) == unix.ENOENT {
+			t.Throw("java/io/FileNotFoundException", "")
+		}
+		sys.CheckIO(t, err)
+		return vm.Void
+	})
+	m.Add("close(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		_ = unix.Shutdown(int(a.Int(0)), unix.SHUT_RDWR) // it only wakes a reader
+		sys.CheckIO(t, sys.Close(t, int(a.Int(0))))
+		return vm.Void
+	})
+	m.Add("read(I[BII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+		fd, buffer := int(a.Int(0)), sys.NewBuffer(t, min(len(sys.Span(t, a, 1)), sys.PooledSize))
+		defer buffer.Free()
+		n, err := sys.Retry(t, func() (int, error) { return unix.Read(fd, buffer) })
+		if sys.CheckIO(t, err); n == 0 {
+			return vm.Int(sys.EOF)
+		}
+		return vm.Int(copy(sys.Span(t, a, 1), buffer[:n]))
+	})
+	m.Add("write(I[BII)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		fd := int(a.Int(0))
+		sys.CheckIO(t, sys.WriteAll(t, func() int { return fd }, slices.Clone(sys.Span(t, a, 1))))
+		return vm.Void
+	})
+}
+
+// checkSocketFile refuses a socket that another user could have made, or could use.
+func checkSocketFile(t *vm.Thread, a vm.Args) vm.Value {
+	const othersReadOrWrite = 0o066
+	var stat unix.Stat_t
+	path := t.PlatformString(a.Ref(0))
+	sys.CheckIO(t, sys.Do(t, func() error { return unix.Stat(path, &stat) }))
+	isOwn := os.Geteuid() == 0 || int(stat.Uid) == os.Geteuid() && int(stat.Gid) == os.Getegid()
+	if !isOwn || stat.Mode&othersReadOrWrite != 0 {
+		t.Throwf(sys.IOException, "well-known file %s is not secure: it must be this user's and group's, and closed to others", path)
+	}
+	return vm.Void
+}
