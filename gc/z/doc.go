@@ -1,6 +1,7 @@
 // Package z is the Z collector: one generation of pages, which it marks and relocates while the program runs.
 //
-// Phases. A cycle has three pauses. None of them looks at more than the roots.
+// Phases. A cycle has three pauses. None of them looks at more than the roots, and before the first and the last the
+// host walks each stack beside the program, so that they find its maps made and its frames in the cache.
 //
 //   - Pause Mark Start makes the next mark colour good, closes the pages in use and copies the roots. Whatever is
 //     allocated from here on counts as live.

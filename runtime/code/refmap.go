@@ -8,13 +8,10 @@ import (
 // References returns a bit for each slot of a frame that stands at pc, set if the slot holds a reference.
 // The maps are made when a collection first meets the method.
 func (b *Body) References(pc heap.Meta) []uint64 {
-	b.PrepareReferences()
+	b.mapsOnce.Do(b.buildMaps)
 	stride := b.mapStride()
 	return b.maps[b.Index(pc)*stride:][:stride]
 }
-
-// PrepareReferences makes the maps ahead of a collection. Any goroutine may call it.
-func (b *Body) PrepareReferences() { b.mapsOnce.Do(b.buildMaps) }
 
 func (b *Body) mapStride() int { return (b.Slots + 63) / 64 }
 

@@ -44,6 +44,7 @@ type Thread struct {
 	top, floor Frame
 	state      atomic.Uint32
 	world      *World
+	errand     errand
 	parker
 	Waiter
 	hashes uint64

@@ -24,6 +24,8 @@ type World struct {
 	// holds counts the calls of Hold in progress.
 	holds    int
 	monitors monitorTable
+	// visit is the errand of the Handshake in progress.
+	visit func(*Thread)
 
 	pauses, pausedNanos, syncNanos atomic.Int64
 }
@@ -136,6 +138,7 @@ func (t *Thread) Poll() {
 		t.EnterSafe()
 		t.LeaveSafe()
 	}
+	t.runErrand()
 }
 
 // IsSafe reports whether t is in a safe region, where its frames stand still.
@@ -155,6 +158,7 @@ func (t *Thread) LeaveSafe() {
 		t.EnterSafe()
 		futexWait(&t.world.stopping, 1, 0)
 	}
+	t.runErrand()
 }
 
 // Blocked runs wait in a safe region.

@@ -35,9 +35,20 @@ func (h host) Blocked(m *heap.Mutator, wait func()) {
 func (h host) ThreadName(m *heap.Mutator) string { return threadOf(m).Name() }
 func (h host) Metaspace() gc.MetaspaceUsage      { return h.VM.Metaspace() }
 func (h host) FreeClasses()                      { h.freeClasses() }
-func (h host) PrepareRoots()                     { h.registry.prepareRoots() }
 func (h host) Unlink()                           { h.unlink() }
 func (h host) PendingReferences() *heap.Ref      { return &h.references.head }
+
+// PrepareRoots has the stacks walked once, so that the pause finds their classes revived and their reference maps made.
+func (h host) PrepareRoots() {
+	h.world.Handshake(func(t *thread.Thread) {
+		for f := range threadOf(&t.Mutator).Frames() {
+			if f.scope == nil {
+				f.visitSlots(func(*heap.Ref) {})
+			}
+		}
+	})
+	h.registry.touchMirrors()
+}
 
 func (h host) Roots(visit gc.RootVisitor) {
 	for _, t := range h.world.Threads() {

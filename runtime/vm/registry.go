@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"govm/runtime/class"
-	"govm/runtime/code"
 	"govm/runtime/meta"
 )
 
@@ -35,8 +34,6 @@ type registry struct {
 	loaders               slots[class.Loader]
 	modules               slots[class.Module]
 	globals               handleStack
-	// unmapped holds the methods translated since the collector last had the roots prepared.
-	unmapped []*code.Body
 	// deadClasses and deadArenas wait for the collector to be done with the objects that name them.
 	deadClasses []*class.Class
 	deadArenas  []*meta.Arena
@@ -55,22 +52,8 @@ func (r *registry) add(c *class.Class) {
 	}
 }
 
-func (r *registry) addUnmapped(body *code.Body) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.unmapped = append(r.unmapped, body)
-}
-
-// prepareRoots takes two costs out of the next pause: the analysis of the methods that it would be the first to meet,
-// and a cache miss for each class.
-func (r *registry) prepareRoots() {
-	r.mu.Lock()
-	bodies := r.unmapped
-	r.unmapped = nil
-	r.mu.Unlock()
-	for _, body := range bodies {
-		body.PrepareReferences()
-	}
+// touchMirrors takes a cache miss for each class out of the next pause.
+func (r *registry) touchMirrors() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, list := range [...][]*class.Class{r.permanent, r.unloadable} {

@@ -169,9 +169,7 @@ func (t *Thread) translate(m *class.Method) *code.Body {
 		if err != nil {
 			t.Throwf("java/lang/InternalError", "cannot run '%s': %v", m, err)
 		}
-		if m.Body.CompareAndSwap(nil, body) && heap.Phase.Load {
-			t.VM.registry.addUnmapped(body)
-		}
+		m.Body.CompareAndSwap(nil, body)
 	}
 	return m.Body.Load()
 }
