@@ -7,6 +7,7 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
+	"govm/runtime/jit/amd64"
 	"govm/vmd/limits"
 )
 
@@ -26,6 +27,9 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	}
 	s.ThreadStackSize = cmp.Or(s.ThreadStackSize, defaultStackKB)
 	s.MetaspaceSize = min(s.MetaspaceSize, s.MaxMetaspaceSize)
+	if !amd64.Supported() {
+		s.UseCompiler, s.UseInterpreter = false, true
+	}
 	s.PrintGC = s.PrintGC || s.PrintGCDetails
 	s.MetaRoom = heap.MetaSize
 	if room, limited := limits.AddressRoom(); limited {
