@@ -19,9 +19,11 @@ build:
 	go build $(GOBUILD) -o $(BIN)/ ./cmd/...
 
 # What is installed beside the programs: man pages, completions and the manual, with the files that it links to.
+# The generator is built, since go run would not tell it the version.
 share:
 	rm -rf build/share
-	go run $(GOBUILD) ./internal/manual build/share
+	go build $(GOBUILD) -o build/manual ./internal/manual
+	build/manual build/share
 	gzip -9n build/share/man/man1/*
 	mkdir -p build/share/doc/govm
 	cp -r --parents *.md docs examples/Main.java examples/memory/*.java examples/gojstatd proto/govm build/share/doc/govm
@@ -50,7 +52,7 @@ uninstall:
 dist: all
 	rm -rf build/links && mkdir build/links
 	for name in $(filter goj%,$(PROGRAMS)); do ln -s gojtools build/links/$$name || exit; done
-	goreleaser=$$(.ci/find-goreleaser) && VERSION=$$($(BIN)/gojps --version | cut -d' ' -f2) TAGS=$(TAGS) \
+	umask 022 && goreleaser=$$(.ci/find-goreleaser) && VERSION=$$($(BIN)/gojps --version | cut -d' ' -f2) TAGS=$(TAGS) \
 		"$$goreleaser" release --snapshot --clean
 
 test:
