@@ -1,5 +1,5 @@
 # `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-full, test-install,
-# lint, demo, bench, soak, docs, profile, clean.
+# fuzz, lint, demo, bench, soak, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
@@ -11,7 +11,7 @@ WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: all build share install uninstall dist test test-full test-install lint demo bench soak docs profile clean
+.PHONY: all build share install uninstall dist test test-full test-install fuzz lint demo bench soak docs profile clean
 
 all: build share
 
@@ -66,6 +66,10 @@ test-full:
 
 test-install:
 	@$(WITH_JDK) .ci/check-install
+
+# Each fuzz target in turn: make fuzz FUZZTIME=30s PKGS=./tools/... FUZZ=Dumps
+fuzz:
+	@$(WITH_JDK) FUZZFLAGS="$(GOBUILD) $(FUZZFLAGS)" .ci/fuzz $(PKGS)
 
 lint:
 	go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
