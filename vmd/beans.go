@@ -13,7 +13,6 @@ import (
 	pb "govm/proto/govmv1"
 	"govm/runtime/native/management"
 	"govm/runtime/vm"
-	"govm/vmd/launcher"
 )
 
 // managed is the daemon as the management beans see it.
@@ -87,7 +86,7 @@ func (managed) CountersPath(user string, pid int) (string, error) {
 
 // startAgent starts the JMX agent if the command line has any of its properties, as java does.
 func (d *daemon) startAgent(t *vm.Thread) {
-	if slices.ContainsFunc(d.properties, func(p launcher.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
+	if slices.ContainsFunc(d.properties, func(p vm.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
 		management.CallAgent(t, "startAgent", "()V")
 	}
 }

@@ -33,7 +33,7 @@ type daemon struct {
 	launch     *launcher.Launch
 	flags      *flags.Set
 	jdk        launcher.JDK
-	properties []launcher.Property
+	properties []vm.Property
 
 	log       *gclog.Log
 	counters  *counters.Counters
@@ -124,17 +124,14 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 	l, f := d.launch, d.flags
 	config := vm.Config{
 		JavaHome:   d.jdk.Home,
-		Properties: convert(d.properties, func(p launcher.Property) vm.Property { return vm.Property(p) }),
+		Properties: d.properties,
 		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
 
 		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
 		CPUs: f.CPUs, Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
 		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
-		Assertions: vm.Assertions{
-			User: l.Assertions.User, System: l.Assertions.System,
-			Classes: convert(l.Assertions.Classes, directive), Packages: convert(l.Assertions.Packages, directive),
-		},
+		Assertions: l.Assertions,
 
 		NewCollector: d.newCollector, Natives: native.Table(d.beans),
 		Hooks: vm.Hooks{
@@ -174,8 +171,6 @@ func (d *daemon) logClasses(hooks *vm.Hooks) {
 func (d *daemon) listen() {
 	d.listeners.members.Store(new(append([]gc.Listener{&d.activity, d.counters, d.beans}, d.log.Listeners()...)))
 }
-
-func directive(d launcher.Directive) vm.Directive { return vm.Directive(d) }
 
 func convert[From, To any](list []From, each func(From) To) []To {
 	converted := make([]To, len(list))

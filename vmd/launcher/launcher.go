@@ -3,6 +3,7 @@
 package launcher
 
 import (
+	"govm/runtime/vm"
 	"govm/vmd/flags"
 )
 
@@ -55,7 +56,7 @@ type Launch struct {
 	Flags     *flags.Set
 	// LogOptions are the -Xlog options in order, each without that prefix.
 	LogOptions   []string
-	Assertions   Assertions
+	Assertions   vm.Assertions
 	BootAppend   []string
 	PatchModules map[string][]string
 	Preview      bool
@@ -66,18 +67,6 @@ type Launch struct {
 	Notices []string
 
 	properties properties
-}
-
-// Assertions holds the -ea family of options. Later directives override earlier ones.
-type Assertions struct {
-	User, System      bool
-	Classes, Packages []Directive
-}
-
-// Directive switches assertions for a class, or for a package and those below it. Names have dots.
-type Directive struct {
-	Name    string
-	Enabled bool
 }
 
 // Parse reads the arguments that follow the program's name. The Launch is valid even with an error, for the sake

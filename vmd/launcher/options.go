@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "govm/proto/govmv1"
+	"govm/runtime/vm"
 	"govm/vmd/flags"
 )
 
@@ -119,7 +120,7 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 	name, value, hasValue := strings.Cut(option, ":")
 	switch name {
 	case "-ea", "-enableassertions", "-da", "-disableassertions":
-		l.Assertions.add(value, name[1] == 'e')
+		l.addAssertion(value, name[1] == 'e')
 	case "-esa", "-enablesystemassertions", "-dsa", "-disablesystemassertions":
 		l.Assertions.System = name[1] == 'e'
 	case "-Xlog":
@@ -270,13 +271,13 @@ func (l *Launch) applyLongOption(option string) error {
 	return nil
 }
 
-// add takes what follows "-ea:": nothing, a class, or a package and three dots.
-func (a *Assertions) add(name string, enabled bool) {
-	if name == "" {
+// addAssertion takes what follows "-ea:": nothing, a class, or a package and three dots.
+func (l *Launch) addAssertion(name string, enabled bool) {
+	if a := &l.Assertions; name == "" {
 		a.User = enabled
 	} else if pkg, ok := strings.CutSuffix(name, "..."); ok {
-		a.Packages = append(a.Packages, Directive{pkg, enabled})
+		a.Packages = append(a.Packages, vm.Directive{Name: pkg, Enabled: enabled})
 	} else {
-		a.Classes = append(a.Classes, Directive{name, enabled})
+		a.Classes = append(a.Classes, vm.Directive{Name: name, Enabled: enabled})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"govm/runtime/vm"
 )
 
 // What govmd says of itself in java.vm.* and -version.
@@ -12,14 +14,9 @@ const (
 	VMVendor = "govm"
 )
 
-// Property is a system property.
-type Property struct {
-	Key, Value string
-}
-
 // properties holds each key once, in the order of first mention.
 type properties struct {
-	list   []Property
+	list   []vm.Property
 	index  map[string]int
 	series map[string]int
 }
@@ -33,7 +30,7 @@ func (p *properties) set(key, value string) {
 		p.index, p.series = map[string]int{}, map[string]int{}
 	}
 	p.index[key] = len(p.list)
-	p.list = append(p.list, Property{key, value})
+	p.list = append(p.list, vm.Property{Key: key, Value: value})
 }
 
 // add sets the next of prefix0, prefix1 and so on.
@@ -54,7 +51,7 @@ func (l *Launch) Command() string {
 }
 
 // Properties returns the system properties that the VM gives to the class library.
-func (l *Launch) Properties(jdk JDK, getenv func(string) string) []Property {
+func (l *Launch) Properties(jdk JDK, getenv func(string) string) []vm.Property {
 	p := &l.properties
 	libraryPath := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
 	if path := getenv("LD_LIBRARY_PATH"); path != "" {
