@@ -28,9 +28,7 @@ func Dotted(name string) string {
 func (c *Class) String() string { return Dotted(c.Name) }
 
 // PrimitiveName returns the keyword for a primitive type's descriptor.
-func PrimitiveName(descriptor byte) string {
-	return [...]string{"boolean", "byte", "char", "short", "int", "long", "float", "double", "void"}[strings.IndexByte(Primitives, descriptor)]
-}
+func PrimitiveName(descriptor byte) string { return classfile.JavaType(string(descriptor)) }
 
 // Primitives lists the primitive types' descriptors.
 const Primitives = "ZBCSIJFDV"
@@ -40,7 +38,7 @@ func MethodName(owner, name, descriptor string) string {
 	if name = classfile.Text(name); owner != "" {
 		name = Dotted(owner) + "." + name
 	}
-	return fmt.Sprintf("%s %s(%s)", classfile.Text(classfile.JavaType(classfile.Result(descriptor))), name, classfile.Text(classfile.JavaParams(descriptor)))
+	return classfile.JavaMethod(name, classfile.Text(descriptor))
 }
 
 func (m *Method) String() string { return MethodName(m.Class.Name, m.Name, m.Descriptor) }

@@ -77,6 +77,11 @@ func JavaType(descriptor string) string {
 	return name + strings.Repeat("[]", len(descriptor)-len(element))
 }
 
+// JavaMethod spells a method as source code would, such as "void run(int, long)".
+func JavaMethod(name, descriptor string) string {
+	return JavaType(Result(descriptor)) + " " + name + "(" + JavaParams(descriptor) + ")"
+}
+
 // JavaParams spells a method's parameter types as source code would, such as "int, java.lang.String[]".
 func JavaParams(descriptor string) string {
 	var names []string

@@ -103,7 +103,7 @@ func (v *verifier) throw(class, checked, inferred string) {
 	case v.inferring:
 		message = fmt.Sprintf("(class: %s, method: %s signature: %s) %s", v.file.Name, m.Name, m.Descriptor, inferred)
 	case class == classfile.ClassFormatError:
-		message = fmt.Sprintf("%s in method '%s'", checked, v.javaSignature())
+		message = fmt.Sprintf("%s in method '%s'", checked, classfile.JavaMethod(v.javaName()+"."+m.Name, m.Descriptor))
 	default:
 		message = fmt.Sprintf("%s\nException Details:\n  Location:\n    %s.%s%s", checked, v.file.Name, m.Name, m.Descriptor)
 		if v.bci >= 0 {
@@ -117,12 +117,6 @@ func (v *verifier) throw(class, checked, inferred string) {
 func (v *verifier) abandon(class, message string) {
 	v.fault = &classfile.Error{Class: class, Message: message}
 	panic(v.fault)
-}
-
-func (v *verifier) javaSignature() string {
-	m := v.method
-	return fmt.Sprintf("%s %s.%s(%s)", classfile.JavaType(classfile.Result(m.Descriptor)), v.javaName(), m.Name,
-		classfile.JavaParams(m.Descriptor))
 }
 
 func (v *verifier) javaName() string { return strings.ReplaceAll(v.file.Name, "/", ".") }
