@@ -17,16 +17,11 @@ import (
 func (c *Class) Derive() error {
 	c.Flags = c.File.Flags
 	if c.Super != nil {
-		c.allInterfaces = c.Super.allInterfaces
 		c.Unchecked = c.Super.Unchecked
 	}
 	c.Unchecked = c.Unchecked || c.Loader.IsBoot() && c.Name == "jdk/internal/reflect/MagicAccessorImpl"
-	for _, direct := range c.Interfaces {
-		for _, i := range append(slices.Clip(direct.allInterfaces), direct) {
-			if !slices.Contains(c.allInterfaces, i) {
-				c.allInterfaces = append(slices.Clip(c.allInterfaces), i)
-			}
-		}
+	if !c.inheritInterfaces() {
+		return errorf("LinkageError", "%s %s has more than %d superclasses and superinterfaces", c.Kind(), c, maxSupertypes)
 	}
 	c.Methods = make([]Method, len(c.File.Methods))
 	for i := range c.Methods {
@@ -37,6 +32,29 @@ func (c *Class) Derive() error {
 		return nil
 	}
 	return c.checkSupertypes()
+}
+
+// maxSupertypes bounds a hierarchy, in which each class lists all that are above it.
+const maxSupertypes = 4096
+
+// inheritInterfaces fills c.allInterfaces, and reports whether c stays within maxSupertypes.
+func (c *Class) inheritInterfaces() bool {
+	room := maxSupertypes
+	if c.Super != nil {
+		c.allInterfaces, room = slices.Clip(c.Super.allInterfaces), room-c.Super.superclasses
+	}
+	for _, direct := range c.Interfaces {
+		known := c.allInterfaces
+		for _, i := range append(slices.Clip(direct.allInterfaces), direct) {
+			if !slices.Contains(known, i) {
+				c.allInterfaces = append(c.allInterfaces, i)
+			}
+		}
+		if len(c.allInterfaces) > room {
+			break
+		}
+	}
+	return len(c.allInterfaces) <= room
 }
 
 // GoSize estimates the metadata that the class keeps on Go's heap, apart from its bytes.
@@ -236,6 +254,14 @@ func (m *Method) Getter() *Field {
 		return nil
 	}
 	return f
+}
+
+// OwnLocks counts the monitors that a call of m takes by itself.
+func (m *Method) OwnLocks() int {
+	if m.Flags.Has(classfile.Synchronized) {
+		return 1
+	}
+	return 0
 }
 
 // Args counts m's parameters and its receiver.

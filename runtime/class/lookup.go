@@ -59,13 +59,15 @@ func (c *Class) DeclaredFields() []Field {
 
 // FindField looks a field up in c and its supertypes (JVMS 5.4.3.2).
 func (c *Class) FindField(name, descriptor string) *Field {
+	declares := func(i *Class) bool { return i.field(name, descriptor) != nil }
 	for ; c != nil; c = c.Super {
 		if f := c.field(name, descriptor); f != nil {
 			return f
 		}
 		for _, i := range c.Interfaces {
-			if f := i.FindField(name, descriptor); f != nil {
-				return f
+			// A search without this test would try every path through the interfaces, and their number is exponential.
+			if declares(i) || slices.ContainsFunc(i.allInterfaces, declares) {
+				return i.FindField(name, descriptor)
 			}
 		}
 	}

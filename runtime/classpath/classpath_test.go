@@ -109,6 +109,18 @@ func TestPath(t *testing.T) {
 	}
 }
 
+func TestAHugeEntryIsNotUnpacked(t *testing.T) {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	if _, err := w.CreateRaw(&zip.FileHeader{Name: "A.class", Method: zip.Deflate, UncompressedSize64: 1 << 30}); err != nil || w.Close() != nil {
+		t.Fatal("cannot write the jar")
+	}
+	jar := write(t, filepath.Join(t.TempDir(), "a.jar"), archive.Bytes())
+	if _, _, err := classpath.NewPath([]string{jar}).Find("A.class"); err == nil || !strings.Contains(err.Error(), "more than 256 MB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func BenchmarkFind(b *testing.B) {
 	image := classtest.Image()
 	b.ReportAllocs()

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"math"
 
 	"govm/runtime/classfile"
 )
@@ -25,8 +24,10 @@ const (
 func (im *Image) decompress(data []byte) ([]byte, error) {
 	for layer := 0; len(data) >= compressedHeaderSize && word(data, 0) == compressedMagic; layer++ {
 		size, body := binary.NativeEndian.Uint64(data[12:]), data[compressedHeaderSize:]
-		if layer == maxCompressionLayers || size > math.MaxInt32 {
+		if layer == maxCompressionLayers {
 			return nil, errDamaged
+		} else if size > maxResource {
+			return nil, errTooLarge
 		}
 		var err error
 		switch method := im.text(uint64(word(data, 5))); method {

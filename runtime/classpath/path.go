@@ -12,6 +12,11 @@ import (
 	"syscall"
 )
 
+// maxResource bounds what is unpacked from a jar or an image.
+const maxResource = 256 << 20
+
+var errTooLarge = errors.New("it unpacks to more than 256 MB")
+
 // Path is a search path of jars and folders, each opened when a search first reaches it.
 // It is safe for concurrent use. Entries that do not exist are skipped.
 type Path struct{ entries []entry }
@@ -86,6 +91,9 @@ func openJar(source string) (finder, error) {
 		file := files[name]
 		if file == nil {
 			return nil, nil
+		}
+		if file.UncompressedSize64 > maxResource {
+			return nil, errTooLarge
 		}
 		stream, err := file.Open()
 		if err != nil {

@@ -36,10 +36,7 @@ func (t *translator) control(op cf.Op, bci int) (fallsThrough bool) {
 	case op == cf.Jsr || op == cf.JsrW:
 		t.push(operand{}, 1)
 		t.settle(len(t.stack))
-		if target = t.enter(int(target-t.origin), t.next); int(target) >= len(t.labels) {
-			t.addContext()
-		}
-		t.jump(target)
+		t.jump(t.enter(int(target-t.origin), t.next))
 		return false
 	case op >= cf.Ifnull:
 		t.compare(condition(op-cf.Ifnull), 1, 0, target)
@@ -124,7 +121,7 @@ func (t *translator) link(instr, word int, target position) {
 
 // jump emits a jump. One back to a loop's test repeats the test, to save a dispatch in each round.
 func (t *translator) jump(target position) {
-	if head := t.labels[target]; head.placed && int(head.instr) < len(t.instrs) {
+	if head := t.label(target); head.placed && int(head.instr) < len(t.instrs) {
 		if test := t.instrs[head.instr]; test.Op >= IfEq && test.Op <= IfGeLength {
 			// A test that was itself repeated has no entry here. One that stays in the loop would become a second way in.
 			if i, found := slices.BinarySearchFunc(t.branches, int(head.instr), func(b branch, instr int) int { return b.instr - instr }); found && t.branches[i].target > t.at {

@@ -11,8 +11,8 @@ type subroutine struct {
 	resume position
 }
 
-// maxPositions bounds the copies, whose number can grow exponentially with their nesting.
-const maxPositions = 1 << 24
+// These bound the copies, whose number can grow exponentially with their nesting.
+const maxCopies, maxInstrs = 10_000, 1_000_000
 
 func (b *Body) split(at position) (context, bci int) {
 	if length := len(b.Bytecode.Bytes); int(at) >= length {

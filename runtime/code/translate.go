@@ -10,8 +10,11 @@ import (
 	"govm/runtime/meta"
 )
 
-// ErrTooLarge is the error for a method whose frame or subroutine copies pass the translator's limits.
-var ErrTooLarge = errors.New("its operand stack or its nesting of subroutines is too large")
+// The errors for a method that passes the translator's limits.
+var (
+	ErrFrameTooLarge = errors.New("its locals and operand stack take more than 32,000 slots")
+	ErrTooManyCopies = errors.New("its subroutines expand to more than 10,000 calls or a million instructions")
+)
 
 // translator turns verified bytecode into instructions, one run of straight-line code at a time. At a branch
 // target every operand-stack entry is in its own slot.
@@ -32,7 +35,9 @@ type translator struct {
 	// origin is where at's subroutine context begins.
 	origin   position
 	isTarget []bool
+	// labels are those of the method itself, by bci, and copied those in its subroutines.
 	labels   []label
+	copied   map[position]*label
 	pending  []position
 	branches []branch
 	// calls are the call instructions, and linked those that may take an appendix.
@@ -72,14 +77,14 @@ func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, 
 	if err == nil {
 		t.install(arena)
 	}
-	t.Body, t.bytes, t.pool = nil, nil, nil
+	t.Body, t.bytes, t.pool, t.copied = nil, nil, nil, nil
 	translators.Put(t)
 	return body, err
 }
 
 func (t *translator) translate() error {
 	t.survey()
-	t.addContext()
+	t.labels = append(t.labels, make([]label, len(t.bytes))...)
 	if t.method.Flags.Has(classfile.Synchronized) {
 		lock := Instr{Op: LockMethod, B: SlotOf(0)}
 		if t.method.Flags.Has(classfile.Static) {
@@ -92,16 +97,16 @@ func (t *translator) translate() error {
 		first := slices.Index(t.pending, slices.Min(t.pending))
 		start := t.pending[first]
 		t.pending = slices.Delete(t.pending, first, first+1)
-		if !t.labels[start].placed {
+		if !t.label(start).placed {
 			t.run(start)
 		}
-		if len(t.labels) > maxPositions {
-			return ErrTooLarge
+		if len(t.subroutines) > maxCopies || len(t.instrs) > maxInstrs {
+			return ErrTooManyCopies
 		}
 	}
 	// Two spare slots: one for the results that nobody wants, and one for the last argument of a CallLinked.
 	if t.Slots = t.stackBase + t.maxDepth + 2; t.Slots > MaxSlots {
-		return ErrTooLarge
+		return ErrFrameTooLarge
 	}
 	return nil
 }
@@ -147,13 +152,26 @@ func (t *translator) survey() {
 	}
 }
 
-func (t *translator) addContext() {
-	t.labels = append(t.labels, make([]label, len(t.bytes))...)
+func (t *translator) label(at position) *label {
+	if int(at) < len(t.labels) {
+		return &t.labels[at]
+	}
+	return t.copiedLabel(at)
+}
+
+func (t *translator) copiedLabel(at position) *label {
+	if t.copied == nil {
+		t.copied = make(map[position]*label)
+	}
+	if t.copied[at] == nil {
+		t.copied[at] = new(label)
+	}
+	return t.copied[at]
 }
 
 // reach notes that control can come to target with an operand stack of the given depth.
 func (t *translator) reach(target position, depth int) {
-	if l := &t.labels[target]; !l.known {
+	if l := t.label(target); !l.known {
 		l.known, l.depth = true, int32(depth)
 		t.pending = append(t.pending, target)
 	}
@@ -163,7 +181,7 @@ func (t *translator) reach(target position, depth int) {
 func (t *translator) run(start position) {
 	_, bci := t.split(start)
 	t.origin, t.stack = start-position(bci), t.stack[:0]
-	for range t.labels[start].depth {
+	for range t.label(start).depth {
 		t.pushOwn(1)
 	}
 	t.place(start)
@@ -172,12 +190,12 @@ func (t *translator) run(start position) {
 		if t.isTarget[t.next-t.origin] {
 			// A branch to the block polls at its first instruction. If that is one of the moves below, its source may
 			// be a local that holds no reference on another path to the target, so it needs the block's own map.
-			if t.begin(); int(t.labels[block].instr) == len(t.instrs) {
+			if t.begin(); int(t.label(block).instr) == len(t.instrs) {
 				t.at, t.folded = block, 0
 			}
 			block = t.next
 			t.settle(len(t.stack))
-			if t.labels[t.next].placed {
+			if t.label(t.next).placed {
 				t.jump(t.next)
 				break
 			}
@@ -192,7 +210,7 @@ func (t *translator) run(start position) {
 }
 
 func (t *translator) place(at position) {
-	t.labels[at] = label{depth: int32(len(t.stack)), instr: int32(len(t.instrs)), known: true, placed: true}
+	*t.label(at) = label{depth: int32(len(t.stack)), instr: int32(len(t.instrs)), known: true, placed: true}
 	t.blockStart = len(t.instrs)
 }
 
@@ -234,7 +252,7 @@ func (t *translator) emitTable(size int, calling bool) *Instr {
 // install copies the instructions to the arena and fills in what depends on their place.
 func (t *translator) install(arena *meta.Arena) {
 	for _, b := range t.branches {
-		distance := (t.labels[b.target].instr - int32(b.instr)) * InstrSize
+		distance := (t.label(b.target).instr - int32(b.instr)) * InstrSize
 		if b.word == inInstr {
 			t.instrs[b.instr].X = uint32(distance)
 		} else {
@@ -252,9 +270,14 @@ func (t *translator) install(arena *meta.Arena) {
 	}
 	copy(instrs, t.instrs)
 	t.Start, t.Body.sites = start, slices.Clone(t.sites)
-	for origin := position(0); int(origin) < len(t.labels); origin += position(len(t.bytes)) {
+	for context := range len(t.subroutines) + 1 {
+		origin := position(context * len(t.bytes))
 		for _, h := range t.Bytecode.Handlers {
-			if l := t.labels[origin+position(h.Target)]; l.placed {
+			l := t.copied[origin+position(h.Target)]
+			if context == 0 {
+				l = &t.labels[h.Target]
+			}
+			if l != nil && l.placed {
 				t.Handlers = append(t.Handlers, Handler{
 					origin + position(h.Start), origin + position(h.End), start + heap.Meta(l.instr)*InstrSize, h.CatchType, false,
 				})

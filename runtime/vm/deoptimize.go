@@ -136,11 +136,11 @@ func (t *Thread) deoptimizeAfterCall(f jit.Frame) {
 }
 
 // mayCatch reports whether any method in a compiled frame has a handler for the pending exception, going by the
-// classes that are resolved.
+// classes that are resolved, or would leave with a monitor held, which changes the exception.
 func (t *Thread) mayCatch(f jit.Frame) bool {
 	for scope := f.Scope; scope != nil; scope = scope.Caller {
 		body := scope.Method.Body.Load()
-		if slices.ContainsFunc(body.Handlers, func(h code.Handler) bool {
+		if len(scope.Elided) > scope.Method.OwnLocks() || slices.ContainsFunc(body.Handlers, func(h code.Handler) bool {
 			if !body.Covers(&h, scope.PC) {
 				return false
 			}

@@ -123,7 +123,10 @@ func (t *Thread) unwind(entry thread.Frame) bool {
 				return true
 			}
 		}
-		t.unlockFrame()
+		if held := t.unlockFrame(); held > 0 && body != nil && held > frame.Method().OwnLocks() { // as on HotSpot
+			t.pending = 0
+			t.pending = t.Try(func() { t.Throw(illegalMonitorState, "") }).Ref()
+		}
 		t.pop()
 	}
 	return false

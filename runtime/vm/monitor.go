@@ -34,10 +34,10 @@ func (t *Thread) methodMonitor() heap.Ref {
 	return t.operand(code.SlotOf(0)).Ref()
 }
 
-// unlockFrame gives up the monitors that the top frame holds, and reports whether there were any.
-func (t *Thread) unlockFrame() (held bool) {
-	for t.Held > 0 && t.Locks[t.Held-1].Depth() >= t.Depth(t.FP) {
-		held = t.Exit(t.Locks[t.Held-1].Object)
+// unlockFrame gives up the monitors that the top frame holds, and counts them.
+func (t *Thread) unlockFrame() (held int) {
+	for ; t.Held > 0 && t.Locks[t.Held-1].Depth() >= t.Depth(t.FP); held++ {
+		t.Exit(t.Locks[t.Held-1].Object)
 	}
 	return held
 }
@@ -69,7 +69,7 @@ func (t *Thread) lockSlowly(instr *code.Instr) {
 	case code.UnlockMethod:
 		balanced = t.Held > 0 && t.frameHolds(t.Locks[t.Held-1].Object) && t.Exit(t.Locks[t.Held-1].Object)
 	default:
-		balanced = !t.unlockFrame()
+		balanced = t.Held == 0 || t.Locks[t.Held-1].Depth() != t.Depth(t.FP)
 	}
 	if !balanced {
 		t.Throw(illegalMonitorState, "")

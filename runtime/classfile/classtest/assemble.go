@@ -10,8 +10,11 @@ import (
 // Bytes joins parts in big-endian order. An int, an Op or a Tag is one byte; other numbers have their own size.
 func Bytes(parts ...any) (out []byte) {
 	for _, part := range parts {
-		if small, ok := part.(int); ok {
-			part = byte(small)
+		switch known := part.(type) {
+		case int:
+			part = byte(known)
+		case classfile.Op: // spares the reflection
+			part = byte(known)
 		}
 		var err error
 		if out, err = binary.Append(out, binary.BigEndian, part); err != nil {
@@ -21,11 +24,12 @@ func Bytes(parts ...any) (out []byte) {
 	return out
 }
 
-// Class assembles a class file named T, valid or not.
+// Class assembles a class file, valid or not.
 type Class struct {
 	Major                       uint16
 	Flags                       classfile.Flags
-	Super                       string
+	Name, Super                 string
+	Interfaces                  []string
 	Fields, Methods, Attributes [][]byte
 
 	// The parts of the next method's Code.
@@ -34,23 +38,27 @@ type Class struct {
 	Frames              []byte // the body of a StackMapTable
 
 	pool    []byte
+	slots   uint16
 	indexes map[string]uint16
 }
 
-// NewClass starts a public class of the given version.
+// NewClass starts a public class T of the given version.
 func NewClass(major uint16) *Class {
 	return &Class{
-		Major: major, Flags: classfile.Public | classfile.Super, Super: classfile.Object,
+		Major: major, Flags: classfile.Public | classfile.Super, Name: "T", Super: classfile.Object,
 		MaxStack: 6, MaxLocals: 6, indexes: map[string]uint16{},
 	}
 }
 
-// Entry returns the index of a one-slot pool entry, which it adds if need be.
+// Entry returns the index of a pool entry, which it adds if need be.
 func (c *Class) Entry(tag classfile.Tag, parts ...any) uint16 {
 	entry := Bytes(tag, Bytes(parts...))
 	if c.indexes[string(entry)] == 0 {
 		c.pool = append(c.pool, entry...)
-		c.indexes[string(entry)] = uint16(len(c.indexes) + 1)
+		c.indexes[string(entry)] = c.slots + 1
+		if c.slots++; tag.Wide() {
+			c.slots++
+		}
 	}
 	return c.indexes[string(entry)]
 }
@@ -107,6 +115,10 @@ func (c *Class) Method(flags classfile.Flags, name, descriptor string, code ...a
 
 // Bytes encodes the class file.
 func (c *Class) Bytes() []byte {
-	body := Bytes(c.Flags, c.Class("T"), c.Class(c.Super), table(), table(c.Fields...), table(c.Methods...), table(c.Attributes...))
-	return Bytes(uint32(0xCAFEBABE), uint16(0), c.Major, uint16(len(c.indexes)+1), c.pool, body)
+	var interfaces [][]byte
+	for _, name := range c.Interfaces {
+		interfaces = append(interfaces, Bytes(c.Class(name)))
+	}
+	body := Bytes(c.Flags, c.Class(c.Name), c.Class(c.Super), table(interfaces...), table(c.Fields...), table(c.Methods...), table(c.Attributes...))
+	return Bytes(uint32(0xCAFEBABE), uint16(0), c.Major, c.slots+1, c.pool, body)
 }

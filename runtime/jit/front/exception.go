@@ -34,7 +34,7 @@ func (b *builder) raise(exception *ssa.Value) {
 	defer func() { b.scope = start }()
 	for ; b.block != nil; b.scope = b.parent {
 		locks := b.locks
-		if b.tryHandlers(exception); b.block != nil && !b.parent.catches() {
+		if b.tryHandlers(exception); b.block != nil && (!b.parent.catches() || len(locks) > b.method.OwnLocks()) {
 			b.throw(exception)
 		}
 		for b.block != nil && len(b.locks) > 0 {
