@@ -14,7 +14,9 @@ import (
 // ParseThreads reads a VM's answer, which must be a complete thread dump. It skips the lines that it does not know.
 func ParseThreads(text string) (*pb.ThreadDump, error) {
 	saved := ScanThreads(lines(text))
-	if !saved.Complete || saved.Dump.Vm == "" {
+	if saved.TooLarge {
+		return nil, fmt.Errorf("the thread dump has more than %d threads, frames and locks", MaxDumpLines)
+	} else if !saved.Complete || saved.Dump.Vm == "" {
 		return nil, fmt.Errorf("not a complete thread dump: %s", excerpt(text))
 	}
 	return saved.Dump, nil
@@ -28,7 +30,12 @@ type SavedThreads struct {
 	Complete bool
 	// Number is the dump's place among Count, from 1.
 	Number, Count int
+	// TooLarge tells that the search has ended at a dump with more than MaxDumpLines.
+	TooLarge bool
 }
+
+// MaxDumpLines bounds the threads, frames and locks of one dump.
+const MaxDumpLines = 10_000_000
 
 // ScanThreads finds the thread dumps in a text, such as a server's log.
 func ScanThreads(lines iter.Seq[string]) (saved SavedThreads) {
@@ -54,12 +61,15 @@ func ScanThreads(lines iter.Seq[string]) (saved SavedThreads) {
 			}
 			continue
 		}
-		for range stampWords {
+		for i := 0; i < stampWords && line != ""; i++ {
 			_, line = cutWord(line)
 		}
 		line = strings.TrimSpace(line)
 		if p.read(line); line != "" {
 			p.previous = line
+		}
+		if p.kept > MaxDumpLines {
+			return SavedThreads{TooLarge: true}
 		}
 	}
 	finish()
@@ -74,6 +84,7 @@ type threadParser struct {
 	// afterGap and inOutput tell a stack trace that the program printed from the frames of the thread before it.
 	afterGap, inOutput bool
 	listEnded          bool
+	kept               int
 	// frames shares the frames that hold no lock: large dumps repeat the same few.
 	frames map[string]*pb.Frame
 	// holders maps a synchronizer's address, as text, to the name of its owner in the deadlock report.
@@ -103,7 +114,7 @@ func (p *threadParser) read(line string) {
 			line = p.previous + "\n" + line
 		}
 		p.thread, p.inSynchronizers, p.afterGap, p.inOutput = parseThreadHead(line), false, false, false
-		p.dump.Threads = append(p.dump.Threads, p.thread)
+		p.dump.Threads, p.kept = append(p.dump.Threads, p.thread), p.kept+1
 	case line == "":
 		p.afterGap = true
 	case p.thread != nil:
@@ -113,7 +124,11 @@ func (p *threadParser) read(line string) {
 
 func (p *threadParser) readDetail(line string) {
 	t := p.thread
-	switch word, rest := cutWord(line); {
+	word, rest := cutWord(line)
+	if word == "-" || word == "at" && !p.inOutput {
+		p.kept++
+	}
+	switch {
 	case word == "at" && strings.HasSuffix(rest, ")") && !p.inOutput:
 		p.afterGap = false
 		if p.frames[rest] == nil {

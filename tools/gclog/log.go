@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -27,7 +28,12 @@ type parser struct {
 }
 
 // Read parses a log of either kind, and skips all other lines. Of several runs in one file, it keeps the last.
-func Read(text *input.Text) (*History, error) {
+func Read(text *input.Text) (*History, error) { return readUpTo(maxEvents, text) }
+
+// maxEvents keeps a history within a few gigabytes.
+const maxEvents = 10_000_000
+
+func readUpTo(events int, text *input.Text) (*History, error) {
 	p := &parser{
 		change:    regexp.MustCompile(`\b(` + sizePattern + `)(?:\((?:` + sizePattern + `|\d+%)\))?->(` + sizePattern + `)(?:\((` + sizePattern + `)\))?`),
 		threshold: regexp.MustCompile(`new threshold (\d{1,2}) \(max (?:threshold )?(\d{1,2})\)`),
@@ -36,6 +42,9 @@ func Read(text *input.Text) (*History, error) {
 	for line := range text.Lines() {
 		if line = strings.TrimSpace(line); !unified.read(line) {
 			old.read(line)
+		}
+		if len(p.Events) > events {
+			return nil, errors.Join(fmt.Errorf("%s has more than %d collections: pass a part of it, as with tail", text.Name, events), text.Close())
 		}
 	}
 	if err := text.Close(); err != nil {

@@ -175,6 +175,18 @@ func TestWhatALogLacksIsSaid(t *testing.T) {
 	}
 }
 
+// endless repeats a text.
+type endless string
+
+func (e endless) Read(b []byte) (int, error) { return copy(b, e), nil }
+
+func TestAnEndlessLogIsRefused(t *testing.T) {
+	log := endless("[1.000s] GC(7) Pause Young (Allocation Failure) 60M->3M(63M) 1.000ms\n")
+	if _, err := readUpTo(1000, input.New("log", io.NopCloser(log))); err == nil || !strings.Contains(err.Error(), "more than 1000 collections") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, sample := range samples() {
 		f.Add(sample.log)

@@ -12,8 +12,8 @@ const (
 	loaderField = "<class loader>"
 )
 
-// maxDepth ends the walk up a damaged hierarchy.
-const maxDepth = 500
+// maxDepth ends the walk up a damaged hierarchy. It is as deep as govmd lets one be.
+const maxDepth = 4096 + 1
 
 // Class is a class in a dump.
 type Class struct {

@@ -34,6 +34,9 @@ func Read(text *input.Text) (*Snapshot, error) {
 	if err := text.Close(); err != nil {
 		return nil, err
 	}
+	if saved.TooLarge {
+		return nil, fmt.Errorf("%s has a thread dump with more than %d threads, frames and locks", text.Name, report.MaxDumpLines)
+	}
 	if !slices.ContainsFunc(saved.Dump.GetThreads(), func(t *pb.Thread) bool { return t.Id != 0 && len(t.Frames) > 0 }) {
 		if saved.Dump.GetVm() != "" {
 			return nil, fmt.Errorf("%s has a thread dump, but no Java thread with a stack in the layout of jstack 8 or later", text.Name)

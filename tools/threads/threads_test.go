@@ -192,6 +192,19 @@ func TestTheFlameGraphInChromium(t *testing.T) {
 	}
 }
 
+func TestAHugeDumpIsRefused(t *testing.T) {
+	parts, frames := []io.Reader{strings.NewReader("\"main\" #1 tid=0x1\n")}, strings.Repeat("at a()\n", report.MaxDumpLines/100)
+	for range 1000 {
+		parts = append(parts, strings.NewReader(frames))
+	}
+	if _, err := Read(input.New("dump", io.NopCloser(io.MultiReader(parts...)))); err == nil || !strings.Contains(err.Error(), "more than 10000000 threads") {
+		t.Errorf("got %v", err)
+	}
+	if unread := parts[110].(*strings.Reader); unread.Len() != len(frames) {
+		t.Error("it was read far past the limit")
+	}
+}
+
 func FuzzSavedDumps(f *testing.F) {
 	f.Add(string(report.Threads(stuck("read0"), true)))
 	f.Fuzz(func(t *testing.T, text string) {
