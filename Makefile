@@ -26,7 +26,7 @@ share:
 	build/manual build/share
 	gzip -9n build/share/man/man1/*
 	mkdir -p build/share/doc/govm
-	cp -r --parents *.md docs examples/Main.java examples/memory/*.java examples/gojstatd proto/govm build/share/doc/govm
+	cp -r --parents *.md docs $$(find examples -name '*.java') examples/gojstatd proto/govm build/share/doc/govm
 	chmod -R u=rwX,go=rX build/share
 
 PROGRAMS := $(notdir $(wildcard cmd/*))
