@@ -20,6 +20,7 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.46.0
 	golang.org/x/text v0.42.0
+	golang.org/x/time v0.16.0
 	google.golang.org/grpc v1.86.0
 	google.golang.org/protobuf v1.36.12
 	modernc.org/memory v1.13.2

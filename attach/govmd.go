@@ -23,7 +23,12 @@ type govmd struct {
 
 func newGovmd(process *discover.Process) *govmd {
 	g := &govmd{Process: process}
-	g.lost = func(string) error { return errors.New("the VM hung up before its answer was complete") }
+	g.lost = func(string) error {
+		if g.ends(context.Background()) {
+			return errEnded
+		}
+		return errors.New("the VM hung up before its answer was complete: it is ending, or has too many connections")
+	}
 	g.connect = func(ctx context.Context) (grpc.ClientConnInterface, error) {
 		err := g.dial(ctx)
 		return g.conn, err
@@ -40,6 +45,9 @@ func (g *govmd) Close() error {
 
 func (g *govmd) dial(ctx context.Context) error {
 	if err := checkRunning(g.Process); err != nil || g.conn != nil {
+		return err
+	}
+	if err := g.awaitDescriptor(ctx); err != nil {
 		return err
 	}
 	socket := make(chan net.Conn, 1)
@@ -68,6 +76,20 @@ func (g *govmd) dial(ctx context.Context) error {
 			}
 			return nil, net.ErrClosed
 		}))
+	return err
+}
+
+// awaitDescriptor spares the tool its whole timeout, in a queue from which the VM can take nothing.
+func (g *govmd) awaitDescriptor(ctx context.Context) error {
+	err := poll(ctx, time.Second, func() error {
+		if g.Process.OutOfDescriptors() {
+			return errNotYet
+		}
+		return nil
+	})
+	if errors.Is(err, errNotYet) {
+		return errors.New("the VM has run out of file descriptors, and can take no connection; kill -QUIT still prints its threads, and gojstat works")
+	}
 	return err
 }
 

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"govm/attach/discover"
-	"govm/attach/dumpfile"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 )
@@ -117,7 +116,7 @@ func (h *hotspot) Threads(ctx context.Context, options ThreadOptions) (*pb.Threa
 }
 
 func (h *hotspot) PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error {
-	return h.request(ctx, func(answer *bufio.Reader) error { return dumpfile.Copy(answer)(w) }, "threaddump", h.threadFlags(options))
+	return h.request(ctx, func(answer *bufio.Reader) error { return copyComplete(w, answer, "\nJNI global ref") }, "threaddump", h.threadFlags(options))
 }
 
 func (h *hotspot) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
@@ -136,8 +135,28 @@ func (h *hotspot) PrintHistogram(ctx context.Context, w io.Writer, options Histo
 				return fmt.Errorf("the VM gave no histogram: %s", strings.TrimSpace(header))
 			}
 		}
-		return dumpfile.Copy(io.MultiReader(strings.NewReader(report.HistogramHeader), answer))(w)
+		return copyComplete(w, io.MultiReader(strings.NewReader(report.HistogramHeader), answer), "\nTotal ")
 	}, "inspectheap", liveOrAll(options.Live), "", positive(options.Parallel))
+}
+
+// copyComplete fails if the answer lacks a text that stands near its end: a VM that dies just closes the connection.
+func copyComplete(w io.Writer, answer io.Reader, closing string) error {
+	finder := &finder{wanted: []byte(closing)}
+	if _, err := io.Copy(io.MultiWriter(w, finder), answer); err != nil || finder.found {
+		return err
+	}
+	return errEnded
+}
+
+type finder struct {
+	wanted, recent []byte
+	found          bool
+}
+
+func (f *finder) Write(data []byte) (int, error) {
+	f.recent = append(append(f.recent[:0], f.recent[max(0, len(f.recent)-len(f.wanted)):]...), data...)
+	f.found = f.found || bytes.Contains(f.recent, f.wanted)
+	return len(data), nil
 }
 
 // positive leaves an argument empty if it is 0.

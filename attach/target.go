@@ -81,7 +81,10 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-var errAttachDisabled = errors.New("The VM does not support the attach mechanism")
+var (
+	errAttachDisabled = errors.New("The VM does not support the attach mechanism")
+	errEnded          = errors.New("the VM ended before its answer was complete")
+)
 
 // Open returns the target for a process, without touching the process.
 func Open(process *discover.Process) (Target, error) {

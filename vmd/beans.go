@@ -10,6 +10,7 @@ import (
 	"govm/attach/endpoint"
 	"govm/attach/perfdata"
 	"govm/attach/server"
+	"govm/internal/dcmd"
 	pb "govm/proto/govmv1"
 	"govm/runtime/native/management"
 	"govm/runtime/vm"
@@ -65,12 +66,7 @@ func (d managed) DumpHeap(path string, live bool) error {
 	return err
 }
 
-func (managed) Commands() []management.Command {
-	return convert(server.ProgramCommands(), func(c server.Command) management.Command {
-		parameters := convert(c.Parameters, func(p server.Parameter) management.Parameter { return management.Parameter(p) })
-		return management.Command{Name: c.Name, Summary: c.Summary, Impact: c.Impact, Parameters: parameters}
-	})
-}
+func (managed) Commands() []dcmd.Command { return server.ProgramCommands() }
 
 func (d managed) Execute(line string) (string, error) { return d.server.Execute(line) }
 
@@ -89,4 +85,12 @@ func (d *daemon) startAgent(t *vm.Thread) {
 	if slices.ContainsFunc(d.properties, func(p vm.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
 		management.CallAgent(t, "startAgent", "()V")
 	}
+}
+
+func convert[From, To any](list []From, each func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = each(item)
+	}
+	return converted
 }

@@ -16,7 +16,6 @@ import (
 	"govm/gc/collectors"
 	"govm/gc/heap"
 	pb "govm/proto/govmv1"
-	"govm/runtime/native"
 	"govm/runtime/native/management"
 	"govm/runtime/startup"
 	"govm/runtime/vm"
@@ -120,64 +119,9 @@ func (d *daemon) logHeader() string {
 		report.ChangedFlags(d.flags.Settings()))
 }
 
-func (d *daemon) config(groups limits.Cgroups) vm.Config {
-	l, f := d.launch, d.flags
-	config := vm.Config{
-		JavaHome:   d.jdk.Home,
-		Properties: d.properties,
-		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
-
-		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
-		CPUs: f.CPUs, Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
-		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
-		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
-		Assertions: l.Assertions,
-
-		NewCollector: d.newCollector, Natives: native.Table(d.beans),
-		Hooks: vm.Hooks{
-			Started: d.started, OutOfMemory: d.outOfMemory, Halt: d.halt,
-			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
-			Containerized: func() bool {
-				return limits.Memory(groups) < limits.Memory(limits.Cgroups{}) || limits.CPUs(groups) < limits.CPUs(limits.Cgroups{})
-			},
-		},
-	}
-	if f.AddressRoom != 0 {
-		config.Hooks.AddressRoom = func() uintptr {
-			room, _ := limits.AddressRoom()
-			return room
-		}
-	}
-	d.logClasses(&config.Hooks)
-	return config
-}
-
-// metaspaceLimit is 0 for none.
-func (d *daemon) metaspaceLimit() uintptr {
-	if d.flags.MaxMetaspaceSize == flags.Unlimited {
-		return 0
-	}
-	return d.flags.MaxMetaspaceSize
-}
-
-func (d *daemon) logClasses(hooks *vm.Hooks) {
-	if hooks.ClassLoaded, hooks.ClassUnloaded = nil, nil; d.log.LogsClasses() {
-		hooks.ClassLoaded = d.log.ClassLoaded
-		hooks.ClassUnloaded = func(name, _ string) { d.log.ClassUnloaded(name) }
-	}
-}
-
 // listen chooses who hears the collector.
 func (d *daemon) listen() {
 	d.listeners.members.Store(new(append([]gc.Listener{&d.activity, d.counters, d.beans}, d.log.Listeners()...)))
-}
-
-func convert[From, To any](list []From, each func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = each(item)
-	}
-	return converted
 }
 
 func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {

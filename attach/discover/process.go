@@ -171,51 +171,6 @@ func (p *Process) CheckOwner() error {
 	return fmt.Errorf("the process belongs to %s; run the tool as that user or as root", owner)
 }
 
-// Age is the time since the process started.
-func (p *Process) Age() time.Duration {
-	const startTimeField = 19
-	fields := p.statFields(p.statName())
-	var now unix.Timespec
-	if len(fields) <= startTimeField || unix.ClockGettime(unix.CLOCK_BOOTTIME, &now) != nil {
-		return time.Duration(1<<63 - 1)
-	}
-	return time.Duration(now.Nano()) - time.Duration(fields[startTimeField])*tick
-}
-
-// tick is the unit of times in a stat file: USER_HZ is fixed.
-const tick = 10 * time.Millisecond
-
-// statFields counts from the field after the name.
-func (p *Process) statFields(name string) []int {
-	stat, _ := p.readProc(name)
-	return numbers(stat[strings.LastIndexByte(stat, ')')+1:])
-}
-
-// Usage is the CPU time that the process has had and the memory that it holds, or zeros if it is gone.
-func (p *Process) Usage() (cpu time.Duration, resident uint64) {
-	const userField, systemField, pagesField = 11, 12, 21
-	fields := p.statFields("stat")
-	if len(fields) <= pagesField {
-		return 0, 0
-	}
-	return time.Duration(fields[userField]+fields[systemField]) * tick, uint64(fields[pagesField] * os.Getpagesize())
-}
-
-// ContainerID is the 64 hex digits with which Docker, containerd, CRI-O and Podman name a control group, or "".
-func (p *Process) ContainerID() string {
-	groups, _ := p.readProc("cgroup")
-	words := strings.FieldsFunc(groups, func(r rune) bool { return !strings.ContainsRune("0123456789abcdef", r) })
-	for _, word := range slices.Backward(words) {
-		if len(word) == 64 {
-			return word
-		}
-	}
-	return ""
-}
-
-// statName is the first thread's stat file. The process's own sums over all threads, which takes long if there are thousands.
-func (p *Process) statName() string { return "task/" + strconv.Itoa(p.PID) + "/stat" }
-
 // OwnUID is the effective uid as the process sees it, which differs in a user namespace.
 func (p *Process) OwnUID() int {
 	theirs, _ := p.readProc("uid_map")

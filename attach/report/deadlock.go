@@ -1,28 +1,21 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
+	"govm/internal/cycle"
 	pb "govm/proto/govmv1"
 )
 
 // FindDeadlocks returns the cycles among threads that wait for each other's locks.
-func FindDeadlocks(threads []*pb.Thread) []*pb.Deadlock {
+func FindDeadlocks(threads []*pb.Thread) (found []*pb.Deadlock) {
 	byID, owners := threadsByID(threads), lockOwners(threads)
-	var found []*pb.Deadlock
-	visited := make(map[int64]bool, len(threads))
-	for _, thread := range threads {
-		var path []int64
-		id := thread.Id
-		for id != 0 && !visited[id] {
-			visited[id] = true
-			path = append(path, id)
-			id = ownerOf(awaited(byID[id]), owners)
-		}
-		if start := slices.Index(path, id); start >= 0 {
-			found = append(found, &pb.Deadlock{ThreadIds: path[start:]})
-		}
+	ids := make([]int64, len(threads))
+	for i, thread := range threads {
+		ids[i] = thread.Id
+	}
+	for _, members := range cycle.Find(ids, func(id int64) int64 { return ownerOf(awaited(byID[id]), owners) }) {
+		found = append(found, &pb.Deadlock{ThreadIds: members})
 	}
 	return found
 }

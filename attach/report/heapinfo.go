@@ -8,11 +8,16 @@ import (
 )
 
 // HeapInfo renders GC.heap_info, in the form that HotSpot uses for the same collector.
-func HeapInfo(heap *pb.HeapSummary) []byte {
+func HeapInfo(heap *pb.HeapSummary) []byte { return heapInfo(heap, false) }
+
+// HeapInfo8 is HeapInfo as JDK 8's GC log has it.
+func HeapInfo8(heap *pb.HeapSummary) []byte { return heapInfo(heap, true) }
+
+func heapInfo(heap *pb.HeapSummary, jdk8 bool) []byte {
 	var b bytes.Buffer
 	switch heap.Collector {
 	case pb.HeapSummary_G1:
-		writeRegions(&b, heap)
+		writeRegions(&b, heap, jdk8)
 	case pb.HeapSummary_Z:
 		whole := wholeHeap(heap)
 		fmt.Fprintf(&b, " ZHeap           used %dM, capacity %dM, max capacity %dM\n", whole.Used>>20, whole.Capacity>>20, whole.Max>>20)
@@ -21,8 +26,8 @@ func HeapInfo(heap *pb.HeapSummary) []byte {
 			writeGeneration(&b, generation, heap.Collector == pb.HeapSummary_PARALLEL)
 		}
 	}
-	writeMetadata(&b, " Metaspace      ", heap.Metaspace)
-	writeMetadata(&b, "  class space   ", heap.ClassSpace)
+	writeMetadata(&b, " Metaspace      ", heap.Metaspace, jdk8)
+	writeMetadata(&b, "  class space   ", heap.ClassSpace, jdk8)
 	return b.Bytes()
 }
 
@@ -45,7 +50,7 @@ func writeGeneration(b *bytes.Buffer, g *pb.HeapSummary_Area, parallel bool) {
 	}
 }
 
-func writeRegions(b *bytes.Buffer, heap *pb.HeapSummary) {
+func writeRegions(b *bytes.Buffer, heap *pb.HeapSummary, jdk8 bool) {
 	whole, size := wholeHeap(heap), max(heap.RegionSize, 1)
 	var young, survivors uint64
 	for _, generation := range heap.Generations {
@@ -59,7 +64,11 @@ func writeRegions(b *bytes.Buffer, heap *pb.HeapSummary) {
 			}
 		}
 	}
-	fmt.Fprintf(b, " garbage-first heap   total %dK, used %dK [0x%016x, 0x%016x)\n", whole.Capacity>>10, whole.Used>>10, whole.Address, whole.Address+whole.Max)
+	fmt.Fprintf(b, " garbage-first heap   total %dK, used %dK [0x%016x, ", whole.Capacity>>10, whole.Used>>10, whole.Address)
+	if jdk8 {
+		fmt.Fprintf(b, "0x%016x, ", whole.Address+whole.Capacity)
+	}
+	fmt.Fprintf(b, "0x%016x)\n", whole.Address+whole.Max)
 	fmt.Fprintf(b, "  region size %dK, %d young (%dK), %d survivors (%dK)\n", size>>10, young, young*size>>10, survivors, survivors*size>>10)
 }
 
@@ -73,10 +82,15 @@ func wholeHeap(heap *pb.HeapSummary) *pb.HeapSummary_Area {
 	return whole
 }
 
-func writeMetadata(b *bytes.Buffer, title string, area *pb.HeapSummary_Area) {
-	if area != nil {
-		fmt.Fprintf(b, "%s used %dK, committed %dK, reserved %dK\n", title, area.Used>>10, area.Capacity>>10, area.Max>>10)
+func writeMetadata(b *bytes.Buffer, title string, area *pb.HeapSummary_Area, jdk8 bool) {
+	if area == nil {
+		return
 	}
+	fmt.Fprintf(b, "%s used %dK, ", title, area.Used>>10)
+	if jdk8 {
+		fmt.Fprintf(b, "capacity %dK, ", area.Capacity>>10)
+	}
+	fmt.Fprintf(b, "committed %dK, reserved %dK\n", area.Capacity>>10, area.Max>>10)
 }
 
 func percent(area *pb.HeapSummary_Area) float64 {

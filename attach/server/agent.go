@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"govm/internal/dcmd"
 )
 
-func agentCommand(action string) func(*service, arguments) ([]byte, error) {
+func agentCommand(action string) runner {
 	return func(s *service, a arguments) ([]byte, error) {
 		var settings []string
 		for _, name := range slices.Sorted(maps.Keys(a)) {
@@ -19,12 +21,12 @@ func agentCommand(action string) func(*service, arguments) ([]byte, error) {
 }
 
 // agentOptions are the agent's properties, without their common prefix.
-func agentOptions() (options []parameter) {
+func agentOptions() (options []dcmd.Parameter) {
 	for name := range strings.FieldsSeq(`config.file jmxremote.host jmxremote.port jmxremote.rmi.port jmxremote.ssl
 		jmxremote.registry.ssl jmxremote.authenticate jmxremote.password.file jmxremote.access.file jmxremote.login.config
 		jmxremote.ssl.enabled.cipher.suites jmxremote.ssl.enabled.protocols jmxremote.ssl.need.client.auth
 		jmxremote.ssl.config.file jmxremote.autodiscovery jdp.port jdp.address jdp.source_addr jdp.ttl jdp.pause jdp.name`) {
-		options = append(options, parameter{name: name, kind: text, help: "Sets com.sun.management." + name})
+		options = append(options, dcmd.Parameter{Name: name, Type: dcmd.Text, Help: "Sets com.sun.management." + name})
 	}
 	return options
 }

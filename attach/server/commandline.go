@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"govm/internal/dcmd"
 )
 
 var (
@@ -18,33 +20,11 @@ var (
 )
 
 type command struct {
-	name, summary, impact string
-	parameters            []parameter
-	run                   func(*service, arguments) ([]byte, error)
+	dcmd.Command
+	run runner
 }
 
-// parameter is an option if its name starts with a dash or has a dot, and else is taken by position.
-type parameter struct {
-	name, kind, help string
-	required         bool
-}
-
-// The kinds of parameter.
-const (
-	boolean = "BOOLEAN"
-	integer = "INT"
-	text    = "STRING"
-)
-
-func (p parameter) isOption() bool { return p.name[0] == '-' || strings.Contains(p.name, ".") }
-
-// initial is the parameter's default, if it has one.
-func (p parameter) initial() string {
-	if p.kind == boolean {
-		return "false"
-	}
-	return ""
-}
+type runner func(*service, arguments) ([]byte, error)
 
 // arguments holds the parameters that were given, by name.
 type arguments map[string]string
@@ -53,15 +33,21 @@ func (a arguments) on(name string) bool { return strings.EqualFold(a[name], "tru
 
 func findCommand(name string) (command, bool) {
 	for _, c := range commands() {
-		if c.name == name {
+		if c.Name == name {
 			return c, true
 		}
 	}
 	return command{}, false
 }
 
+// maxCommands bounds an answer, which is held in memory.
+const maxCommands = 100
+
 // execute runs the commands of a request, one a line.
 func (s *service) execute(request string) (out []byte, err error) {
+	if strings.Count(strings.TrimSpace(request), "\n") >= maxCommands {
+		return nil, fmt.Errorf("%w: A request may have at most %d lines", errBadCommand, maxCommands)
+	}
 	for line := range strings.Lines(request) {
 		c, args, err := parseCommand(line)
 		if err != nil {
@@ -90,7 +76,7 @@ func parseCommand(line string) (command, arguments, error) {
 		return c, nil, unknownCommand(words[0])
 	case !closed:
 		return c, nil, errors.New("Format error in diagnostic command arguments")
-	case len(words) > 1 && c.parameters == nil:
+	case len(words) > 1 && c.Parameters == nil:
 		return c, nil, errors.New("The argument list of this diagnostic command should be empty.")
 	}
 	args := arguments{}
@@ -99,9 +85,9 @@ func parseCommand(line string) (command, arguments, error) {
 			return c, nil, err
 		}
 	}
-	for _, p := range c.parameters {
-		if p.required && args[p.name] == "" {
-			return c, nil, fmt.Errorf("The argument '%s' is mandatory.", p.name)
+	for _, p := range c.Parameters {
+		if p.Required && args[p.Name] == "" {
+			return c, nil, fmt.Errorf("The argument '%s' is mandatory.", p.Name)
 		}
 	}
 	return c, args, nil
@@ -120,31 +106,31 @@ func unknownCommand(name string) error {
 
 func (c command) bind(args arguments, word string) error {
 	key, value, hasValue := strings.Cut(word, "=")
-	i := slices.IndexFunc(c.parameters, func(p parameter) bool { return p.name == key && (p.isOption() || hasValue) })
+	i := slices.IndexFunc(c.Parameters, func(p dcmd.Parameter) bool { return p.Name == key && (p.IsOption() || hasValue) })
 	if i < 0 {
 		value = word
-		i = slices.IndexFunc(c.parameters, func(p parameter) bool {
-			_, taken := args[p.name]
-			return !p.isOption() && !taken
+		i = slices.IndexFunc(c.Parameters, func(p dcmd.Parameter) bool {
+			_, taken := args[p.Name]
+			return !p.IsOption() && !taken
 		})
 	}
 	if i < 0 {
 		return fmt.Errorf("Unknown argument '%s' in diagnostic command.", key)
 	}
-	p := c.parameters[i]
-	switch p.kind {
-	case boolean:
+	p := c.Parameters[i]
+	switch p.Type {
+	case dcmd.Boolean:
 		if !hasValue {
 			value = "true"
 		} else if !strings.EqualFold(value, "true") && !strings.EqualFold(value, "false") {
 			return fmt.Errorf("Boolean parsing error in command argument '%s'. Could not parse boolean: %s.", key, value)
 		}
-	case integer:
+	case dcmd.Integer:
 		if _, err := strconv.Atoi(value); err != nil {
 			return fmt.Errorf("Integer parsing error in command argument '%s'. Could not parse integer: %s.", key, value)
 		}
 	}
-	args[p.name] = value
+	args[p.Name] = value
 	return nil
 }
 
@@ -169,19 +155,19 @@ func splitWords(line string) (words []string, closed bool) {
 
 func (c command) describe() []byte {
 	var syntax, positional, options string
-	for _, p := range c.parameters {
-		optional, initial := "[optional] ", cmp.Or(p.initial(), "no default value")
-		if p.required {
+	for _, p := range c.Parameters {
+		optional, initial := "[optional] ", cmp.Or(p.Default(), "no default value")
+		if p.Required {
 			optional = " "
 		}
-		row := fmt.Sprintf("\t%s : %s%s (%s, %s)\n", p.name, optional, p.help, p.kind, initial)
+		row := fmt.Sprintf("\t%s : %s%s (%s, %s)\n", p.Name, optional, p.Help, p.Type, initial)
 		switch {
-		case p.isOption():
+		case p.IsOption():
 			options += row
-		case p.required:
-			syntax, positional = syntax+" <"+p.name+">", positional+row
+		case p.Required:
+			syntax, positional = syntax+" <"+p.Name+">", positional+row
 		default:
-			syntax, positional = syntax+" [<"+p.name+">]", positional+row
+			syntax, positional = syntax+" [<"+p.Name+">]", positional+row
 		}
 	}
 	if positional != "" {
@@ -191,5 +177,5 @@ func (c command) describe() []byte {
 		syntax = " [options]" + syntax
 		options = "\nOptions: (options must be specified using the <key> or <key>=<value> syntax)\n" + options
 	}
-	return fmt.Appendf(nil, "%s\n%s\n\nImpact: %s\n\nSyntax : %s%s\n%s%s", c.name, c.summary, c.impact, c.name, syntax, positional, options)
+	return fmt.Appendf(nil, "%s\n%s\n\nImpact: %s\n\nSyntax : %s%s\n%s%s", c.Name, c.Summary, c.Impact, c.Name, syntax, positional, options)
 }

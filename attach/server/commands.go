@@ -8,71 +8,75 @@ import (
 
 	"govm/attach/dumpfile"
 	"govm/attach/report"
+	"govm/internal/dcmd"
 )
 
 // commands is the table of jcmd commands, in the order in which help lists them.
 func commands() []command {
 	const wholeHeap = "High: Depends on Java heap size and content."
-	all := parameter{name: "-all", kind: boolean, help: "Include unreachable objects, and run no collection first"}
-	parallel := parameter{name: "-parallel", kind: integer, help: "Accepted for HotSpot's sake and ignored"}
+	all := dcmd.Parameter{Name: "-all", Type: dcmd.Boolean, Help: "Include unreachable objects, and run no collection first"}
+	parallel := dcmd.Parameter{Name: "-parallel", Type: dcmd.Integer, Help: "Accepted for HotSpot's sake and ignored"}
+	row := func(name, summary, impact string, parameters []dcmd.Parameter, run runner) command {
+		return command{dcmd.Command{Name: name, Summary: summary, Impact: impact, Parameters: parameters}, run}
+	}
 	return []command{
-		{"GC.class_histogram", "Count the heap's objects by class.", wholeHeap, []parameter{all, parallel},
-			func(s *service, a arguments) ([]byte, error) { return s.histogramText(!a.on("-all")) }},
-		{"GC.finalizer_info", "Count the objects that wait for finalization.", "Medium", nil,
-			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Finalizers)(s.vm.Finalizers()) }},
-		{"GC.heap_dump", "Write the heap to a file in the HPROF format.", wholeHeap, []parameter{
-			{name: "filename", kind: text, help: "The file, relative to the VM's working folder", required: true},
+		row("GC.class_histogram", "Count the heap's objects by class.", wholeHeap, []dcmd.Parameter{all, parallel},
+			func(s *service, a arguments) ([]byte, error) { return s.histogramText(!a.on("-all")) }),
+		row("GC.finalizer_info", "Count the objects that wait for finalization.", "Medium", nil,
+			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Finalizers)(s.vm.Finalizers()) }),
+		row("GC.heap_dump", "Write the heap to a file in the HPROF format.", wholeHeap, []dcmd.Parameter{
+			{Name: "filename", Type: dcmd.Text, Help: "The file, relative to the VM's working folder", Required: true},
 			all,
-			{name: "-gz", kind: integer, help: "Compress with gzip, from 1 (fastest) to 9 (smallest)"},
-			{name: "-overwrite", kind: boolean, help: "Replace an existing file once the dump is complete"},
+			{Name: "-gz", Type: dcmd.Integer, Help: "Compress with gzip, from 1 (fastest) to 9 (smallest)"},
+			{Name: "-overwrite", Type: dcmd.Boolean, Help: "Replace an existing file once the dump is complete"},
 			parallel,
-		}, heapDumpCommand},
-		{"GC.heap_info", "Print the size and use of each part of the heap.", "Medium", nil,
-			func(s *service, _ arguments) ([]byte, error) { return rendered(report.HeapInfo)(s.vm.Heap()) }},
-		{"GC.run", "Run a full collection.", "Medium: Depends on Java heap size and content.", nil,
-			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.Collect() }},
-		{"GC.run_finalization", "Call java.lang.System.runFinalization().", "Medium: Depends on Java content.", nil,
-			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RunFinalization() }},
-		{"ManagementAgent.start", "Start the JMX agent for remote clients.", "Low", agentOptions(), agentCommand("start")},
-		{"ManagementAgent.start_local", "Start the JMX agent for clients on this machine.", "Low", nil, agentCommand("start_local")},
-		{"ManagementAgent.status", "Print the JMX agent's addresses and settings.", "Low", nil, agentCommand("status")},
-		{"ManagementAgent.stop", "Stop the JMX agent for remote clients.", "Low", nil, agentCommand("stop")},
-		{"PerfCounter.print", "Print all performance counters.", "Low", nil,
-			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Counters)(s.counters.Sample()) }},
-		{"Thread.dump_to_file", "Write every thread, virtual ones too, to a file. Needs JDK 21 or later.", "Medium: Depends on the number of threads.", []parameter{
-			{name: "filepath", kind: text, help: "The file, relative to the VM's working folder", required: true},
-			{name: "-format", kind: text, help: "plain, the default, or json"},
-			{name: "-overwrite", kind: boolean, help: "Replace an existing file"},
+		}, heapDumpCommand),
+		row("GC.heap_info", "Print the size and use of each part of the heap.", "Medium", nil,
+			func(s *service, _ arguments) ([]byte, error) { return rendered(report.HeapInfo)(s.vm.Heap()) }),
+		row("GC.run", "Run a full collection.", "Medium: Depends on Java heap size and content.", nil,
+			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.Collect() }),
+		row("GC.run_finalization", "Call java.lang.System.runFinalization().", "Medium: Depends on Java content.", nil,
+			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RunFinalization() }),
+		row("ManagementAgent.start", "Start the JMX agent for remote clients.", "Low", agentOptions(), agentCommand("start")),
+		row("ManagementAgent.start_local", "Start the JMX agent for clients on this machine.", "Low", nil, agentCommand("start_local")),
+		row("ManagementAgent.status", "Print the JMX agent's addresses and settings.", "Low", nil, agentCommand("status")),
+		row("ManagementAgent.stop", "Stop the JMX agent for remote clients.", "Low", nil, agentCommand("stop")),
+		row("PerfCounter.print", "Print all performance counters.", "Low", nil,
+			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Counters)(s.counters.Sample()) }),
+		row("Thread.dump_to_file", "Write every thread, virtual ones too, to a file. Needs JDK 21 or later.", "Medium: Depends on the number of threads.", []dcmd.Parameter{
+			{Name: "filepath", Type: dcmd.Text, Help: "The file, relative to the VM's working folder", Required: true},
+			{Name: "-format", Type: dcmd.Text, Help: "plain, the default, or json"},
+			{Name: "-overwrite", Type: dcmd.Boolean, Help: "Replace an existing file"},
 		}, func(s *service, a arguments) ([]byte, error) {
 			reply, err := s.vm.DumpThreadsToFile(a["filepath"], a["-format"] == "json", a.on("-overwrite"))
 			return []byte(reply), err
-		}},
-		{"Thread.print", "Print every thread with its stack, and any deadlocks.", "Medium: Depends on the number of threads.", []parameter{
-			{name: "-l", kind: boolean, help: "List the java.util.concurrent locks that each thread holds"},
-			{name: "-e", kind: boolean, help: "Add what each thread has allocated and defined"},
-		}, func(s *service, a arguments) ([]byte, error) { return s.threadText(a.on("-l"), a.on("-e")) }},
-		{"VM.classloader_stats", "Print the classes and metaspace of each class loader.", "Low", nil,
+		}),
+		row("Thread.print", "Print every thread with its stack, and any deadlocks.", "Medium: Depends on the number of threads.", []dcmd.Parameter{
+			{Name: "-l", Type: dcmd.Boolean, Help: "List the java.util.concurrent locks that each thread holds"},
+			{Name: "-e", Type: dcmd.Boolean, Help: "Add what each thread has allocated and defined"},
+		}, func(s *service, a arguments) ([]byte, error) { return s.threadText(a.on("-l"), a.on("-e")) }),
+		row("VM.classloader_stats", "Print the classes and metaspace of each class loader.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) {
 				return rendered(report.ClassLoaders)(s.vm.ClassLoaders())
-			}},
-		{"VM.command_line", "Print the command line that started the VM.", "Low", nil,
-			func(s *service, _ arguments) ([]byte, error) { return report.CommandLine(s.vm.Info()), nil }},
-		{"VM.flags", "Print the flags that do not have their default value.", "Low",
-			[]parameter{{name: "-all", kind: boolean, help: "Print every flag, with its type and origin"}}, flagsCommand},
-		{"VM.set_flag", "Set a manageable flag.", "Low", []parameter{
-			{name: "flag name", kind: text, help: "The flag to set", required: true},
-			{name: "string value", kind: text, help: "Its new value"},
-		}, setFlagCommand},
-		{"VM.system_properties", "Print the system properties.", "Low", nil,
-			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Properties)(s.properties()) }},
-		{"VM.uptime", "Print how long the VM has run.", "Low",
-			[]parameter{{name: "-date", kind: boolean, help: "Put the date and time first"}}, uptimeCommand},
-		{"VM.version", "Print the versions of the VM and the JDK.", "Low", nil,
-			func(s *service, _ arguments) ([]byte, error) { return report.Version(s.vm.Info()), nil }},
-		{"help", "List the commands, or describe one.", "Low", []parameter{
-			{name: "command name", kind: text, help: "The command to describe"},
-			{name: "-all", kind: boolean, help: "Say what each command does"},
-		}, helpCommand},
+			}),
+		row("VM.command_line", "Print the command line that started the VM.", "Low", nil,
+			func(s *service, _ arguments) ([]byte, error) { return report.CommandLine(s.vm.Info()), nil }),
+		row("VM.flags", "Print the flags that do not have their default value.", "Low",
+			[]dcmd.Parameter{{Name: "-all", Type: dcmd.Boolean, Help: "Print every flag, with its type and origin"}}, flagsCommand),
+		row("VM.set_flag", "Set a manageable flag.", "Low", []dcmd.Parameter{
+			{Name: "flag name", Type: dcmd.Text, Help: "The flag to set", Required: true},
+			{Name: "string value", Type: dcmd.Text, Help: "Its new value"},
+		}, setFlagCommand),
+		row("VM.system_properties", "Print the system properties.", "Low", nil,
+			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Properties)(s.properties()) }),
+		row("VM.uptime", "Print how long the VM has run.", "Low",
+			[]dcmd.Parameter{{Name: "-date", Type: dcmd.Boolean, Help: "Put the date and time first"}}, uptimeCommand),
+		row("VM.version", "Print the versions of the VM and the JDK.", "Low", nil,
+			func(s *service, _ arguments) ([]byte, error) { return report.Version(s.vm.Info()), nil }),
+		row("help", "List the commands, or describe one.", "Low", []dcmd.Parameter{
+			{Name: "command name", Type: dcmd.Text, Help: "The command to describe"},
+			{Name: "-all", Type: dcmd.Boolean, Help: "Say what each command does"},
+		}, helpCommand),
 	}
 }
 
@@ -125,13 +129,13 @@ func helpCommand(_ *service, a arguments) (out []byte, _ error) {
 	}
 	if a.on("-all") {
 		for _, c := range commands() {
-			out = fmt.Appendf(out, "%s\n\t%s\n\n", c.name, c.summary)
+			out = fmt.Appendf(out, "%s\n\t%s\n\n", c.Name, c.Summary)
 		}
 		return out, nil
 	}
 	out = []byte("The following commands are available:\n")
 	for _, c := range commands() {
-		out = fmt.Appendln(out, c.name)
+		out = fmt.Appendln(out, c.Name)
 	}
 	return append(out, "\nFor more information about a specific command use 'help <command>'.\n"...), nil
 }

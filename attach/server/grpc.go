@@ -3,27 +3,22 @@ package server
 import (
 	"context"
 	"net"
-	"strings"
+	"slices"
 	"sync"
-	"unicode/utf8"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/reflection"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protopath"
-	"google.golang.org/protobuf/reflect/protorange"
-	"google.golang.org/protobuf/reflect/protoreflect"
-
 	"google.golang.org/grpc/encoding"
 	protocodec "google.golang.org/grpc/encoding/proto"
-	"google.golang.org/grpc/mem"
+	"google.golang.org/grpc/reflection"
 
+	"govm/attach/admit"
 	"govm/proto/govmv1/rpc"
 )
 
-// NewGRPC returns a server with reflection that repairs the strings of its answers.
-func NewGRPC(options ...grpc.ServerOption) *grpc.Server {
-	server := grpc.NewServer(append(options, grpc.ForceServerCodecV2(repairingCodec{encoding.GetCodecV2(protocodec.Name)}))...)
+// NewGRPC returns a server with reflection, whose calls pass the gate, and which repairs the strings of its answers.
+func NewGRPC(gate *admit.Gate, options ...grpc.ServerOption) *grpc.Server {
+	codec := grpc.ForceServerCodecV2(repairingCodec{encoding.GetCodecV2(protocodec.Name)})
+	server := grpc.NewServer(append(slices.Concat(gate.GRPC(), options), codec)...)
 	reflection.Register(server)
 	return server
 }
@@ -42,7 +37,7 @@ func (d *grpcDoor) serve(conn net.Conn) {
 	d.once.Do(func() {
 		d.conns = make(chan net.Conn)
 		d.closed, d.close = context.WithCancel(context.Background())
-		d.server = NewGRPC()
+		d.server = NewGRPC(d.service.gate)
 		rpc.RegisterDiagnosticsServer(d.server, &diagnostics{service: d.service})
 		go d.server.Serve(d) //nolint:errcheck // it fails only when the door closes
 	})
@@ -78,33 +73,3 @@ func (d *grpcDoor) Close() error {
 }
 
 func (d *grpcDoor) Addr() net.Addr { return &net.UnixAddr{Net: "unix"} }
-
-// repairingCodec keeps one Java string with a lone surrogate from failing a whole answer: protobuf insists on UTF-8.
-type repairingCodec struct{ encoding.CodecV2 }
-
-func (c repairingCodec) Marshal(value any) (mem.BufferSlice, error) {
-	data, err := c.CodecV2.Marshal(value)
-	message, ok := value.(proto.Message)
-	if err == nil || !ok {
-		return data, err
-	}
-	if err := protorange.Range(message.ProtoReflect(), repairString); err != nil {
-		return nil, err
-	}
-	return c.CodecV2.Marshal(value)
-}
-
-func repairString(path protopath.Values) error {
-	last := path.Index(-1)
-	text, ok := last.Value.Interface().(string)
-	if !ok || utf8.ValidString(text) {
-		return nil
-	}
-	repaired, parent := protoreflect.ValueOfString(strings.ToValidUTF8(text, "\ufffd")), path.Index(-2).Value
-	if last.Step.Kind() == protopath.ListIndexStep {
-		parent.List().Set(last.Step.ListIndex(), repaired)
-	} else {
-		parent.Message().Set(last.Step.FieldDescriptor(), repaired)
-	}
-	return nil
-}

@@ -11,14 +11,15 @@ import (
 	"strings"
 	"time"
 
+	"govm/attach/admit"
 	"govm/attach/dumpfile"
 	"govm/attach/report"
 )
 
 const (
-	// clientPatience is how long a client may take to send its request, and to read the answer.
+	// clientPatience is how long a client may take to send its request. It may take any time to read the answer,
+	// since one that is cut off would look complete.
 	clientPatience = time.Minute
-	maxRequest     = 64 << 10
 	badVersion     = 101
 )
 
@@ -27,10 +28,14 @@ const (
 func (s *service) serveAttach(conn net.Conn) {
 	defer conn.Close()
 	_ = conn.SetReadDeadline(time.Now().Add(clientPatience))
-	request := bufio.NewReader(io.LimitReader(conn, maxRequest))
+	room := &io.LimitedReader{R: conn, N: admit.MaxRequest}
+	request := bufio.NewReader(room)
 	var words [5]string // the version, the operation and three arguments
 	for i := range words {
 		word, err := request.ReadString(0)
+		if err != nil && room.N == 0 {
+			refuseAttach(conn, fmt.Errorf("the request is longer than %d bytes, which is the VM's limit", admit.MaxRequest))
+		}
 		if err != nil {
 			return
 		}
@@ -39,14 +44,20 @@ func (s *service) serveAttach(conn net.Conn) {
 			return
 		}
 	}
-	code := "0\n"
-	text, err := s.operate(words[1], [3]string(words[2:]))
-	if err != nil && !errors.Is(err, errReported) {
-		code, text = "-1\n", []byte(err.Error()+"\n")
+	if err := s.gate.Call(func() { s.answer(conn, words[1], [3]string(words[2:])) }); err != nil {
+		refuseAttach(conn, err)
 	}
-	_ = conn.SetWriteDeadline(time.Now().Add(clientPatience))
-	_, _ = (&net.Buffers{[]byte(code), text}).WriteTo(conn)
 }
+
+func (s *service) answer(conn net.Conn, operation string, args [3]string) {
+	if text, err := s.operate(operation, args); err != nil && !errors.Is(err, errReported) {
+		refuseAttach(conn, err)
+	} else {
+		_, _ = (&net.Buffers{[]byte("0\n"), text}).WriteTo(conn)
+	}
+}
+
+func refuseAttach(conn net.Conn, reason error) { fmt.Fprintf(conn, "-1\n%v\n", reason) }
 
 func (s *service) operate(operation string, args [3]string) ([]byte, error) {
 	switch operation {

@@ -3,36 +3,21 @@ package server
 import (
 	"errors"
 	"strings"
+
+	"govm/internal/dcmd"
 )
-
-// Command describes a command that the VM's own program may run, through the DiagnosticCommand bean.
-type Command struct {
-	Name, Summary, Impact string
-	Parameters            []Parameter
-}
-
-// Parameter is a command's option, or an argument that is taken by position. Default is empty if it has none.
-type Parameter struct {
-	Name, Help, Type, Default string
-	Required, IsOption        bool
-}
 
 // forToolsOnly keeps from JMX clients the commands that write files or open ports.
 func (c command) forToolsOnly() bool {
-	return c.name == "GC.heap_dump" || c.name == "Thread.dump_to_file" || strings.HasPrefix(c.name, "ManagementAgent.")
+	return c.Name == "GC.heap_dump" || c.Name == "Thread.dump_to_file" || strings.HasPrefix(c.Name, "ManagementAgent.")
 }
 
-// ProgramCommands lists the commands that Execute runs.
-func ProgramCommands() (list []Command) {
+// ProgramCommands lists the commands that the VM's own program may run, through the DiagnosticCommand bean.
+func ProgramCommands() (list []dcmd.Command) {
 	for _, c := range commands() {
-		if c.forToolsOnly() {
-			continue
+		if !c.forToolsOnly() {
+			list = append(list, c.Command)
 		}
-		described := Command{Name: c.name, Summary: c.summary, Impact: c.impact}
-		for _, p := range c.parameters {
-			described.Parameters = append(described.Parameters, Parameter{p.name, p.help, p.kind, p.initial(), p.required, p.isOption()})
-		}
-		list = append(list, described)
 	}
 	return list
 }

@@ -67,7 +67,7 @@ func (r *rig) files() []string {
 func (r *rig) attach(request string) string {
 	conn := must.Get(net.Dial("unix", filepath.Join(r.tmp, endpoint.AttachSocket(os.Getpid()))))
 	defer conn.Close()
-	must.Get(io.WriteString(conn, strings.ReplaceAll(request, "|", "\x00")))
+	_, _ = io.WriteString(conn, strings.ReplaceAll(request, "|", "\x00")) // a refusal may come first
 	answer, _ := io.ReadAll(conn)
 	return string(answer)
 }
@@ -132,11 +132,11 @@ func TestAttachProtocol(t *testing.T) {
 func TestEveryCommandRunsAndIsInHelpAndTheManual(t *testing.T) {
 	r, manual := start(t, 0), string(must.Get(os.ReadFile("../../docs/gojcmd.md")))
 	for _, c := range commands() {
-		if help := r.attach("1|jcmd|help " + c.name + "|||"); !strings.Contains(help, "Syntax : "+c.name) || !strings.Contains(manual, "| `"+c.name) {
-			t.Errorf("%s is missing from the manual or from %q", c.name, help)
+		if help := r.attach("1|jcmd|help " + c.Name + "|||"); !strings.Contains(help, "Syntax : "+c.Name) || !strings.Contains(manual, "| `"+c.Name) {
+			t.Errorf("%s is missing from the manual or from %q", c.Name, help)
 		}
-		if answer := r.attach("1|jcmd|" + c.name + "|||"); answer[0] != '0' && !c.parameters[0].required {
-			t.Errorf("%s: %q", c.name, answer)
+		if answer := r.attach("1|jcmd|" + c.Name + "|||"); answer[0] != '0' && !c.Parameters[0].Required {
+			t.Errorf("%s: %q", c.Name, answer)
 		}
 	}
 }
@@ -232,8 +232,8 @@ func FuzzParseCommand(f *testing.F) {
 	f.Add(`GC.heap_dump -gz=1 -all=true "a b"`)
 	f.Add(`VM.set_flag HeapDumpPath ''`)
 	f.Fuzz(func(t *testing.T, line string) {
-		if c, args, err := parseCommand(line); err == nil && len(args) > len(c.parameters) {
-			t.Errorf("%s takes %v", c.name, args)
+		if c, args, err := parseCommand(line); err == nil && len(args) > len(c.Parameters) {
+			t.Errorf("%s takes %v", c.Name, args)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"govm/attach/admit"
 	"govm/attach/perfdata"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
@@ -17,6 +18,7 @@ import (
 type service struct {
 	vm       VM
 	counters *perfdata.File
+	gate     *admit.Gate
 }
 
 // The kinds of refusal to set a flag, in HotSpot's words.

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/attach/admit"
 	"govm/attach/endpoint"
 )
 
@@ -20,7 +21,10 @@ type socket struct {
 	path string
 	// private puts it in a folder that only this user can enter.
 	private bool
+	gate    *admit.Gate
 	serve   func(net.Conn)
+	// refuse, if set, tells a client why it is not served.
+	refuse func(net.Conn, error)
 
 	listener *net.UnixListener
 	file     fs.FileInfo
@@ -91,12 +95,23 @@ func (s *socket) accept(listener *net.UnixListener) {
 			time.Sleep(settle)
 			continue
 		}
-		if peer, err := endpoint.Peer(conn); err == nil && trusted(int(peer.Uid)) {
-			go s.serve(conn)
-		} else {
+		if !s.admit(conn) {
 			_ = conn.Close()
 		}
 	}
+}
+
+func (s *socket) admit(conn *net.UnixConn) bool {
+	if peer, err := endpoint.Peer(conn); err != nil || !trusted(int(peer.Uid)) {
+		return false
+	}
+	admitted, err := s.gate.Connect(conn)
+	if err == nil {
+		go s.serve(admitted)
+	} else if s.refuse != nil {
+		s.refuse(conn, err)
+	}
+	return err == nil
 }
 
 func (s *socket) close() {

@@ -3,11 +3,9 @@ package inspect
 import (
 	"cmp"
 	"slices"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/internal/cycle"
 	"govm/runtime/class"
 	"govm/runtime/vm"
 )
@@ -143,34 +141,11 @@ func (w *World) FindSynchronizers(threads []*Thread) {
 
 // Deadlocks returns the cycles of threads in which each needs a lock that the next one holds. A cycle without a
 // Parking thread is one of monitors alone.
-func Deadlocks(threads []*Thread) (cycles [][]*Thread) {
-	visited := make(map[*Thread]bool, len(threads))
-	for _, t := range threads {
-		var path []*Thread
-		for ; t != nil && !visited[t] && t.Wait != Waiting; t = t.Owner {
-			visited[t], path = true, append(path, t)
+func Deadlocks(threads []*Thread) [][]*Thread {
+	return cycle.Find(threads, func(t *Thread) *Thread {
+		if t.Wait == Waiting {
+			return nil
 		}
-		if start := slices.Index(path, t); start >= 0 {
-			cycles = append(cycles, path[start:])
-		}
-	}
-	return cycles
-}
-
-// CPUTime returns the processor time that the thread has used, if the system has started it.
-func (t *Thread) CPUTime() (time.Duration, bool) { return TotalTime.Read(t.TID.Load()) }
-
-// Clock is one of the kernel's clocks of a thread's processor time.
-type Clock int32
-
-// The clocks: CPUCLOCK_PERTHREAD_MASK with CPUCLOCK_VIRT, and with CPUCLOCK_SCHED.
-const UserTime, TotalTime Clock = 5, 6
-
-// Read reads the clock of the process's thread that has the given id, if there is one. It needs no pause.
-func (c Clock) Read(tid int32) (time.Duration, bool) {
-	var used unix.Timespec
-	if tid == 0 || unix.ClockGettime(^tid<<3|int32(c), &used) != nil {
-		return 0, false
-	}
-	return time.Duration(used.Nano()), true
+		return t.Owner
+	})
 }

@@ -17,11 +17,13 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/keepalive"
 
 	"govm/attach"
+	"govm/attach/admit"
 	"govm/attach/mtls"
 	"govm/attach/server"
 	"govm/proto/govmv1/rpc"
@@ -86,6 +88,8 @@ func run(call *command.Call) error {
 	defer stop()
 	log := slog.New(slog.NewTextHandler(call.Stderr, nil))
 	failed := make(chan error, 2)
+	seldom := rate.Sometimes{Interval: time.Second}
+	refused := func(err error) { seldom.Do(func() { log.Warn("refused a connection", "error", err) }) }
 
 	var certificates *tls.Config
 	if folder := call.String("tls"); folder == "" {
@@ -98,7 +102,9 @@ func run(call *command.Call) error {
 		if err != nil {
 			return err
 		}
-		s := newGRPC(certificates, &gate{allowed, log})
+		limits := admit.New(admit.Limits{Server: "gojstatd", Connections: 1024, Calls: 512, PerSecond: 2000})
+		listener = limits.Listener(listener, refused)
+		s := newGRPC(certificates, limits, &gate{allowed, log})
 		defer s.Stop()
 		log.Info("serving gRPC", "address", listener.Addr().String(), "allow", cmp.Or(allowed.String(), "read-only"))
 		go func() { failed <- s.Serve(listener) }()
@@ -109,12 +115,13 @@ func run(call *command.Call) error {
 		if err != nil {
 			return err
 		}
-		if call.Bool("metrics-tls") {
+		limits := admit.New(admit.Limits{Server: "gojstatd", Connections: 256, Calls: 8, PerSecond: 100})
+		if listener = limits.Listener(listener, refused); call.Bool("metrics-tls") {
 			listener = tls.NewListener(listener, certificates)
 		}
 		errorLog := slog.NewLogLogger(log.Handler(), slog.LevelWarn)
 		s := &http.Server{
-			Handler: metricsHandler(attach.Local{}, errorLog), ErrorLog: errorLog,
+			Handler: metricsHandler(attach.Local{}, limits, errorLog), ErrorLog: errorLog, MaxHeaderBytes: admit.MaxRequest,
 			ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
 		}
 		defer s.Close()
@@ -147,9 +154,9 @@ func listen(option, address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func newGRPC(certificates *tls.Config, g *gate) *grpc.Server {
-	s := server.NewGRPC(grpc.Creds(loggedHandshakes{credentials.NewTLS(certificates), g.log}),
-		grpc.ConnectionTimeout(10*time.Second), grpc.MaxConcurrentStreams(64),
+func newGRPC(certificates *tls.Config, limits *admit.Gate, g *gate) *grpc.Server {
+	s := server.NewGRPC(limits, grpc.Creds(loggedHandshakes{credentials.NewTLS(certificates), g.log}),
+		grpc.ConnectionTimeout(10*time.Second),
 		grpc.WaitForHandlers(true), // so that a dump's draft is removed before the process ends
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 4 * attach.KeepAlive}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: attach.KeepAlive / 2}))

@@ -13,16 +13,22 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"govm/attach"
+	"govm/attach/admit"
 	"govm/proto/govmv1/rpc"
 	"govm/tools/output"
 	"govm/tools/vitals"
 )
 
-func metricsHandler(host attach.Host, errorLog *log.Logger) http.Handler {
+func metricsHandler(host attach.Host, limits *admit.Gate, errorLog *log.Logger) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collector{host})
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: errorLog, MaxRequestsInFlight: 8}))
+	scrape := promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: errorLog})
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		if err := limits.Call(func() { scrape.ServeHTTP(w, r) }); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		}
+	})
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "gojstatd: the metrics are at /metrics") })
 	return mux
 }

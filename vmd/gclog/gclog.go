@@ -38,7 +38,7 @@ type Log struct {
 // Open checks the options and creates the files that they name.
 func Open(o Options) (*Log, error) {
 	f := o.Flags
-	l := &Log{heap: heapText{f.Collector, f.Describe(), f.G1HeapRegionSize}}
+	l := &Log{heap: heapText{f.Collector, f.Describe(), f.G1HeapRegionSize, new(f.Config)}}
 	l.unified = &unified{heapText: l.heap, start: o.Start}
 	if f.PrintGC && f.Collector == gc.Z {
 		o.Xlog = append([]string{unifiedInstead(&f.Logging)}, o.Xlog...)

@@ -11,6 +11,7 @@ import (
 	"govm/runtime/inspect"
 	"govm/runtime/vm"
 	"govm/vmd/flags"
+	"govm/vmd/heapinfo"
 )
 
 // Service implements server.VM. A call that needs the class library waits until that is up.
@@ -88,6 +89,13 @@ func (s *Service) Collect() error {
 func (s *Service) DumpHeap(to io.Writer, live bool) (err error) {
 	s.pauseOnHeap(live, gc.HeapDump, func(w *inspect.World) { err = w.WriteHPROF(to, nil) })
 	return err
+}
+
+// Heap pauses, so as never to see the sizes in the middle of a collection.
+func (s *Service) Heap() (summary *pb.HeapSummary, _ error) {
+	config := s.flags.Current().Config
+	s.pause(func(*inspect.World) { summary = heapinfo.Summary(&config, s.vm.Collector.Usage(), s.vm.Metaspace()) })
+	return summary, nil
 }
 
 func (s *Service) Histogram(live bool) (result *pb.Histogram, _ error) {

@@ -3,20 +3,9 @@ package management
 import (
 	"strings"
 
+	"govm/internal/dcmd"
 	"govm/runtime/vm"
 )
-
-// Command describes a diagnostic command.
-type Command struct {
-	Name, Summary, Impact string
-	Parameters            []Parameter
-}
-
-// Parameter is a command's option, or an argument that is taken by position. Default is empty if it has none.
-type Parameter struct {
-	Name, Help, Type, Default string
-	Required, IsOption        bool
-}
 
 const (
 	commandInfoClass  = "com/sun/management/internal/DiagnosticCommandInfo"
@@ -32,7 +21,7 @@ func (b *Beans) commandNatives(m vm.Methods) {
 	m.Add("getDiagnosticCommandInfo([Ljava/lang/String;)[L"+commandInfoClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
 		commands, names := b.daemon.Commands(), stringsIn(t, a.Handle(1))
 		return t.NewObjects(commandInfoClass, len(names), func(i int) vm.Arg {
-			return newCommandInfo(t, named(t, commands, names[i], func(c Command) string { return c.Name }))
+			return newCommandInfo(t, named(t, commands, names[i], func(c dcmd.Command) string { return c.Name }))
 		}).Value()
 	})
 	m.Add("executeDiagnosticCommand(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
@@ -75,15 +64,15 @@ func texts(t *vm.Thread, all ...string) (args []vm.Arg, descriptor string) {
 	return args, strings.Repeat("Ljava/lang/String;", len(all))
 }
 
-func newCommandInfo(t *vm.Thread, c Command) vm.Handle {
+func newCommandInfo(t *vm.Thread, c dcmd.Command) vm.Handle {
 	positions := 0
 	parameters := t.NewObjects(argumentInfoClass, len(c.Parameters), func(i int) vm.Arg {
 		p, position := c.Parameters[i], -1
-		if !p.IsOption {
+		if !p.IsOption() {
 			position, positions = positions, positions+1
 		}
-		args, descriptor := texts(t, p.Name, p.Help, p.Type, p.Default)
-		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", append(args, vm.Bool(p.Required), vm.Bool(p.IsOption), vm.Bool(false), vm.Int(position))...)
+		args, descriptor := texts(t, p.Name, p.Help, p.Type, p.Default())
+		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", append(args, vm.Bool(p.Required), vm.Bool(p.IsOption()), vm.Bool(false), vm.Int(position))...)
 	})
 	list := t.Handle(t.CallStatic("java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;", parameters).Ref())
 	class, name, action := permissionFor(c.Name)

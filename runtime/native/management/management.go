@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"govm/gc"
+	"govm/internal/dcmd"
 	"govm/runtime/vm"
 )
 
@@ -30,7 +31,7 @@ type Daemon interface {
 	// DumpHeap writes a new HPROF file. It may pause.
 	DumpHeap(path string, live bool) error
 	// Commands lists the diagnostic commands that a program may run.
-	Commands() []Command
+	Commands() []dcmd.Command
 	// Execute runs one of them, and fails only for a bad command line. It may pause.
 	Execute(line string) (string, error)
 

@@ -1,17 +1,10 @@
-package service
+// Package heapinfo puts a collector's sizes into the API's model, from which both GC.heap_info and the GC log print them.
+package heapinfo
 
 import (
 	"govm/gc"
 	pb "govm/proto/govmv1"
-	"govm/runtime/inspect"
 )
-
-// Heap pauses, so as never to see the sizes in the middle of a collection.
-func (s *Service) Heap() (summary *pb.HeapSummary, _ error) {
-	config := s.flags.Current().Config
-	s.pause(func(*inspect.World) { summary = heapSummary(&config, s.vm.Collector.Usage(), s.vm.Metaspace()) })
-	return summary, nil
-}
 
 func area(name string, s gc.Space, spaces ...*pb.HeapSummary_Area) *pb.HeapSummary_Area {
 	return &pb.HeapSummary_Area{
@@ -19,7 +12,8 @@ func area(name string, s gc.Space, spaces ...*pb.HeapSummary_Area) *pb.HeapSumma
 	}
 }
 
-func heapSummary(config *gc.Config, u gc.Usage, meta gc.MetaspaceUsage) *pb.HeapSummary {
+// Summary describes the heap of a resolved configuration. Addresses are distances from the heap's base.
+func Summary(config *gc.Config, u gc.Usage, meta gc.MetaspaceUsage) *pb.HeapSummary {
 	names, to := config.Describe(), u.Survivors[1-u.From]
 	young := area(names.Young.Summary, u.Young(), area("eden", u.Eden), area("from", u.Survivors[u.From]), area("to", to))
 	young.Max += uint64(to.MaxCapacity)
