@@ -27,15 +27,25 @@ type subject struct {
 	pid    string
 	input  io.WriteCloser
 	output *bufio.Reader
+	// greeting is what it printed until it was ready.
+	greeting string
 }
 
 // start runs a program on govmd or java, and waits until it is ready. Its options come before its name.
 func start(t *testing.T, vm string, words ...string) *subject {
 	t.Helper()
+	return startUnder(t, "", vm, words...)
+}
+
+// startUnder runs the VM by a shell's line, such as "ulimit -n 64; exec".
+func startUnder(t *testing.T, shell, vm string, words ...string) *subject {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	s := &subject{Workspace: vmtest.Open(t), t: t, ctx: ctx}
 	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", must.Get(s.Load("testdata"))[0].Classes}, words)...)
-	s.cmd.Dir = t.TempDir()
+	if s.cmd.Dir = t.TempDir(); shell != "" {
+		s.cmd.Path, s.cmd.Args = must.Get(exec.LookPath("bash")), append([]string{"bash", "-c", shell + ` "$@"`, "bash"}, s.cmd.Args...)
+	}
 	s.input, s.output = must.Get(s.cmd.StdinPipe()), bufio.NewReader(must.Get(s.cmd.StdoutPipe()))
 	s.cmd.Stderr = s.cmd.Stdout
 	must.Succeed(s.cmd.Start())
@@ -44,7 +54,7 @@ func start(t *testing.T, vm string, words ...string) *subject {
 		cancel()
 	})
 	s.pid = strconv.Itoa(s.cmd.Process.Pid)
-	s.readUntil("ready")
+	s.greeting = s.readUntil("ready")
 	return s
 }
 

@@ -70,6 +70,7 @@ public class Subject {
             case 's' -> { for (int i = 0; i < 3; i++) start("starve", () -> { for (;;) sink = new byte[20_000]; }); }
             case 'f' -> { for (int i = 0; i < 8; i++) new Finalized(); System.gc(); }
             case 'o' -> { try { for (;;) kept.add(new long[1 << 20]); } catch (OutOfMemoryError e) { kept.clear(); } }
+            case 't' -> { for (int i = 0; i < 100; i++) start("long".repeat(5000), Subject::forever).until(Thread.State.TIMED_WAITING); }
             default -> {}
         }
     }
