@@ -1,32 +1,16 @@
 package gclog
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 // legacy reads the logs of JDK 8. An event there is a nest of brackets, which other lines may interrupt.
 type legacy struct {
 	*parser
-	start, aside, pause, g1Heap *regexp.Regexp
 	// next is the event under way.
 	next Event
 	// groups has the own text of each open bracket, the outermost first.
 	groups [][]byte
 	// oldCollected tells that a young collection has turned into a full one.
 	oldCollected bool
-}
-
-func newLegacy(p *parser) *legacy {
-	const stamps = `(?:(` + datePattern + `): )?(?:(\d{1,10}[.,]\d{3}): )?(?:#\d+: )?`
-	const s = `(` + sizePattern + `)`
-	return &legacy{
-		parser: p,
-		start:  regexp.MustCompile(stamps + `$`),
-		aside:  regexp.MustCompile(stamps + `\[(?:GC|CMS)[- ]concurrent-[^\]]*\]`),
-		pause:  regexp.MustCompile(`, (` + numberPattern + `) secs$`),
-		g1Heap: regexp.MustCompile(`\[Eden: ` + s + `\S*->` + s + `\S* Survivors: ` + s + `->` + s + ` Heap: (.*)`),
-	}
 }
 
 func (l *legacy) open() bool { return len(l.groups) > 0 }

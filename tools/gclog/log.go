@@ -3,7 +3,6 @@ package gclog
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 	"unique"
@@ -11,17 +10,10 @@ import (
 	"govm/tools/input"
 )
 
-// The digits are bounded so that no sum overflows.
-const (
-	numberPattern = `\d{1,10}(?:[.,]\d{1,9})?`
-	sizePattern   = `(?:\d{1,12}(?:[.,]\d)?[BK]|\d{1,8}(?:[.,]\d)?M|\d{1,5}(?:[.,]\d)?G)`
-	datePattern   = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[.,]\d{3}[+-]\d{4}`
-)
-
 // parser holds what both kinds of log share.
 type parser struct {
 	History
-	change, threshold *regexp.Regexp
+	*patterns
 	// fromStart tells that the log has the run's first collection; dated, that times are not uptimes.
 	fromStart, dated bool
 	runs             int
@@ -34,11 +26,8 @@ func Read(text *input.Text) (*History, error) { return readUpTo(maxEvents, text)
 const maxEvents = 10_000_000
 
 func readUpTo(events int, text *input.Text) (*History, error) {
-	p := &parser{
-		change:    regexp.MustCompile(`\b(` + sizePattern + `)(?:\((?:` + sizePattern + `|\d+%)\))?->(` + sizePattern + `)(?:\((` + sizePattern + `)\))?`),
-		threshold: regexp.MustCompile(`new threshold (\d{1,2}) \(max (?:threshold )?(\d{1,2})\)`),
-	}
-	old, unified := newLegacy(p), newUnified(p)
+	p := &parser{patterns: compiled()}
+	old, unified := &legacy{parser: p}, &unified{parser: p, details: map[int]*detail{}, lastCycle: -1}
 	for line := range text.Lines() {
 		if line = strings.TrimSpace(line); !unified.read(line) {
 			old.read(line)

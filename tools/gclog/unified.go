@@ -3,7 +3,6 @@ package gclog
 import (
 	"cmp"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,7 +10,6 @@ import (
 // unified reads what -Xlog:gc writes, with any decorators. The details of a collection come before its summary.
 type unified struct {
 	*parser
-	summary, regions, firstSize, uptime, date *regexp.Regexp
 	// details has what is known so far of the collections under way, by their number.
 	details map[int]*detail
 	// lastID is the number of the last event, and lastCycle of Shenandoah's last cycle.
@@ -26,17 +24,6 @@ type detail struct {
 	regionsBefore, oldBefore, oldAfter int64
 	// liveYoung is kept apart because Z may collect the young generation twice in one cycle.
 	liveYoung int64
-}
-
-func newUnified(p *parser) *unified {
-	return &unified{
-		parser: p, details: map[int]*detail{}, lastCycle: -1,
-		summary:   regexp.MustCompile(` (` + numberPattern + `)ms$`),
-		regions:   regexp.MustCompile(`^(\w+) regions: (\d{1,7})->(\d{1,7})`),
-		firstSize: regexp.MustCompile(sizePattern),
-		uptime:    regexp.MustCompile(`\[(\d{1,19}(?:[.,]\d{3})?)(s|ms|ns) *\]`),
-		date:      regexp.MustCompile(`\[(` + datePattern + `)\]`),
-	}
 }
 
 // read tells whether the line is of a unified log.

@@ -76,7 +76,7 @@ func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, err
 	s := &scanner{window: d.window(passWindow), position: position{offset: start}}
 	s.record = func(tag byte, offset, length int64) { d.noteRecord(s.window, tag, span{offset, length}) }
 	s.root = func(kind RootKind, offset int64) { d.noteRoot(s.window, kind, offset) }
-	ids := make([]uint64, 1, progressEvery)
+	ids := make([]uint64, 1, min(progressEvery, size))
 	for e, before := new(entry), s.position; s.next(e); before = s.position {
 		if d.Objects%markEvery == 0 {
 			d.marks = append(d.marks, before)

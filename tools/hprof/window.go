@@ -21,8 +21,9 @@ const (
 	peekWindow = 64 << 10
 )
 
-func (d *Dump) window(size int) *window {
-	return &window{dump: d, buffer: make([]byte, 0, size), idSize: d.idSize}
+func (d *Dump) window(size int64) *window {
+	const longestHead = 32 // is read even at the file's end
+	return &window{dump: d, buffer: make([]byte, 0, min(size, d.Size+longestHead)), idSize: d.idSize}
 }
 
 // at returns bytes that stay valid until the next call.

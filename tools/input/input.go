@@ -12,6 +12,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -41,6 +42,9 @@ type Text struct {
 // maxLine is far above any line that a VM writes. Longer ones are skipped.
 const maxLine = 1 << 20
 
+// headSize is how much of a file's start tells its kind.
+const headSize = 64 << 10
+
 // Open opens a file, or standard input for "-".
 func Open(name string) (_ *Text, err error) {
 	file := os.Stdin
@@ -62,11 +66,13 @@ func New(name string, source io.ReadCloser) *Text {
 			return t
 		}
 	}
-	t.reader = bufio.NewReaderSize(transform.NewReader(data, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxLine)
-	head, _ := t.reader.Peek(64 << 10) // an error comes again when the lines are read
+	t.reader = bufio.NewReaderSize(transform.NewReader(data, unicode.BOMOverride(encoding.Nop.NewDecoder())), headSize)
+	head, _ := t.reader.Peek(headSize) // an error comes again when the lines are read
 	t.head = bytes.Clone(head)
 	return t
 }
+
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
 
 // Lines yields each line without its end and its colours. It yields none of a binary file.
 func (t *Text) Lines() iter.Seq[string] {
@@ -74,20 +80,13 @@ func (t *Text) Lines() iter.Seq[string] {
 		if binaryKind(t.head) != "" {
 			return
 		}
-		colours := regexp.MustCompile(`\x1b\[[0-9;]*m`)
-		for tooLong := false; t.err == nil; {
-			line, err := t.reader.ReadSlice('\n')
-			if errors.Is(err, bufio.ErrBufferFull) {
-				tooLong = true
-				continue
-			}
-			t.err = err
-			if len(line) == 0 || tooLong {
-				tooLong = false
+		for t.err == nil {
+			var line []byte
+			if line, t.err = t.readLine(); len(line) == 0 || len(line) > maxLine {
 				continue
 			}
 			if bytes.IndexByte(line, '\x1b') >= 0 {
-				line = colours.ReplaceAll(line, nil)
+				line = colours().ReplaceAll(line, nil)
 			}
 			// A log that was emptied under the VM's feet starts with NULs.
 			for part := range strings.SplitSeq(string(bytes.TrimLeft(bytes.TrimRight(line, "\r\n"), "\x00")), "\r") {
@@ -95,6 +94,24 @@ func (t *Text) Lines() iter.Seq[string] {
 					return
 				}
 			}
+		}
+	}
+}
+
+// readLine returns a line, or else more than maxLine bytes of it.
+func (t *Text) readLine() ([]byte, error) {
+	var long []byte
+	for {
+		part, err := t.reader.ReadSlice('\n')
+		whole := !errors.Is(err, bufio.ErrBufferFull)
+		if whole && long == nil {
+			return part, err
+		}
+		if len(long) <= maxLine {
+			long = append(long, part...)
+		}
+		if whole {
+			return long, err
 		}
 	}
 }

@@ -37,6 +37,13 @@ func TestLinesAsPeopleKeepThem(t *testing.T) {
 	}
 }
 
+func TestALineMayPassTheBuffer(t *testing.T) {
+	want := []string{"a", strings.Repeat("x", maxLine-2) + "y", "b"}
+	if got := slices.Collect(textOf(strings.Join(want, "\n")).Lines()); !slices.Equal(got, want) {
+		t.Errorf("%.20q", got)
+	}
+}
+
 func TestACutArchiveIsReadAsFarAsItGoes(t *testing.T) {
 	data := gzipped("a\nb\n")
 	text := textOf(data[:len(data)-6])

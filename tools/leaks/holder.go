@@ -1,10 +1,6 @@
 package leaks
 
-import (
-	"regexp"
-
-	"govm/tools/hprof"
-)
+import "govm/tools/hprof"
 
 const finalizerQueue = "java.lang.ref.Finalizer.queue"
 
@@ -76,6 +72,8 @@ func (a *analysis) threadLocal(path []uint32) holder {
 	return h
 }
 
+var listeners = pattern(`(?i)(listener|observer|subscri|callback|handler)[^.]*$`)
+
 func (h holder) advice() string {
 	switch {
 	case h.kind == kindThreadLocal:
@@ -84,7 +82,7 @@ func (h holder) advice() string {
 		return "hold less at a time, or let go of the objects sooner"
 	case h.name == finalizerQueue:
 		return "look at what the Finalizer thread is doing, and close these objects instead of leaving them to it"
-	case regexp.MustCompile(`(?i)(listener|observer|subscri|callback|handler)[^.]*$`).MatchString(h.name):
+	case listeners().MatchString(h.name):
 		return "unregister each listener when its owner is done"
 	}
 	return "remove entries that are no longer needed, or bound their number"

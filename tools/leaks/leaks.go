@@ -41,15 +41,21 @@ type analysis struct {
 	referrer []uint32
 	// roles is by class.
 	roles []role
+	// least is the size of the smallest suspect.
+	least uint64
 }
 
 // Analyze reads the rest of a dump.
 func Analyze(dump *hprof.Dump, progress Progress) (*Report, error) {
+	return analyzeFrom(dump, progress, leastBytes)
+}
+
+func analyzeFrom(dump *hprof.Dump, progress Progress, least uint64) (*Report, error) {
 	g, err := dump.Graph(progress.Part("following references", ReadShare, 0.4))
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{Graph: g, roles: rolesOf(dump.Classes)}
+	a := &analysis{Graph: g, roles: rolesOf(dump.Classes), least: least}
 	r := &Report{Time: dump.Time.UTC()}
 	if dump.Flaw != "" {
 		r.Incomplete = &dump.Flaw

@@ -3,7 +3,6 @@ package leaks
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,9 +36,11 @@ type leaked struct {
 	ofClass  []uint32
 }
 
+// numbers are all that generated classes differ in.
+var numbers = pattern(`[0-9a-f]*[0-9][0-9a-f]*`)
+
 // families groups the application's loaders by their class, and by the class of theirs that most loaders define.
 func (a *analysis) families() (families []*family) {
-	numbers := regexp.MustCompile(`[0-9a-f]*[0-9][0-9a-f]*`) // generated classes differ only in these
 	var defined []*hprof.Class
 	stems, definers := map[*hprof.Class]string{}, map[string]map[uint32]bool{}
 	for _, c := range a.Classes {
@@ -47,7 +48,7 @@ func (a *analysis) families() (families []*family) {
 			strings.Contains(c.Name, "$Proxy") || strings.HasSuffix(a.Class(c.Loader).Name, ".reflect.DelegatingClassLoader") {
 			continue
 		}
-		stem := a.Class(c.Loader).Name + " " + numbers.ReplaceAllString(c.Name, "#")
+		stem := a.Class(c.Loader).Name + " " + numbers().ReplaceAllString(c.Name, "#")
 		if definers[stem] == nil {
 			definers[stem] = map[uint32]bool{}
 		}

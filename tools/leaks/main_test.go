@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,6 +21,10 @@ import (
 var built, java string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); flag.Lookup("test.run").Value.String() == "^$" { // only fuzzing, which needs no binaries
+		m.Run()
+		return
+	}
 	home := os.Getenv("JAVA_HOME")
 	if home == "" {
 		home = filepath.Dir(filepath.Dir(must.Get(filepath.EvalSymlinks(must.Get(exec.LookPath("javac"))))))

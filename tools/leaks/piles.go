@@ -15,7 +15,7 @@ const (
 // maxPeriod is the most objects that lie between two links of a list.
 const maxPeriod = 4
 
-func (a *analysis) threshold() uint64 { return max(a.total()/leastShare, leastBytes) }
+func (a *analysis) threshold() uint64 { return max(a.total()/leastShare, a.least) }
 
 // pile is a node under which memory accumulates: it retains more than the threshold, not counting the piles below it.
 type pile struct {

@@ -3,6 +3,7 @@ package leaks
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"govm/tools/hprof"
 )
@@ -17,15 +18,23 @@ const (
 	loader
 )
 
-func rolesOf(classes []*hprof.Class) []role {
-	libraries := regexp.MustCompile(`^(java\.util|com\.google\.common|com\.github\.benmanes\.caffeine|scala\.collection|kotlin\.collections|` +
+var (
+	libraries = pattern(`^(java\.util|com\.google\.common|com\.github\.benmanes\.caffeine|scala\.collection|kotlin\.collections|` +
 		`it\.unimi\.dsi|gnu\.trove|org\.eclipse\.collections|org\.apache\.commons\.collections\d?)\.`)
-	collections := regexp.MustCompile(`Map|List($|[^e])|Set|Queue|Deque|Vector|Stack|Hashtable|Properties|Collections\$|Cache|AtomicReference|colon`)
+	collections = pattern(`Map|List($|[^e])|Set|Queue|Deque|Vector|Stack|Hashtable|Properties|Collections\$|Cache|AtomicReference|colon`)
+)
+
+// pattern compiles an expression at its first use.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+func rolesOf(classes []*hprof.Class) []role {
 	roles := make([]role, len(classes))
 	for i, c := range classes {
 		switch {
 		case c.IsArray() && len(c.Name) > len("[B"), strings.HasPrefix(c.Name, "java.lang.ThreadLocal$ThreadLocalMap"),
-			c.Name == "java.lang.ref.Finalizer", libraries.MatchString(c.Name) && collections.MatchString(c.Name):
+			c.Name == "java.lang.ref.Finalizer", libraries().MatchString(c.Name) && collections().MatchString(c.Name):
 			roles[i] = container
 		case c.Is("java.lang.Thread"):
 			roles[i] = thread
