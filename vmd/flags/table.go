@@ -248,14 +248,17 @@ func ignoredFlags() []row {
 		on("UseCodeCacheFlushing", oneCompiler), off("SegmentedCodeCache", oneCompiler), off("PreserveFramePointer", oneCompiler),
 		off("DebugNonSafepoints", oneCompiler), number("CICompilerCount", oneCompiler), number("InitialCodeCacheSize", oneCompiler),
 		number("MaxInlineLevel", oneCompiler), number("MaxInlineSize", oneCompiler), words("CompileCommandFile", oneCompiler),
+		number("FreqInlineSize", oneCompiler), number("InlineSmallCode", oneCompiler), number("MaxTrivialSize", oneCompiler),
+		number("PerMethodRecompilationCutoff", oneCompiler), number("PerBytecodeRecompilationCutoff", oneCompiler),
+		on("UseCountedLoopSafepoints", oneCompiler),
 
 		words("SharedArchiveFile", noSnapshot),
-		words("ArchiveClassesAtExit", noSnapshot),
+		words("ArchiveClassesAtExit", noSnapshot), off("AutoCreateSharedArchive", noSnapshot),
 
 		on("UseCompressedOops", layout), on("UseCompressedClassPointers", layout), on("CompactStrings", layout),
 		count("ObjectAlignmentInBytes", new(8), layout), size("CompressedClassSpaceSize", new(uintptr(1<<30)), layout),
 
-		off("UseCompactObjectHeaders", layout), off("ZGenerational", noTuning),
+		on("RestrictContended", layout), off("UseCompactObjectHeaders", layout), off("ZGenerational", noTuning),
 		off("UseStringDeduplication", noTuning), off("ParallelRefProcEnabled", noTuning), off("UseNUMA", noTuning),
 		off("UseLargePages", noTuning), off("CMSParallelRemarkEnabled", noTuning), off("CMSParallelInitialMarkEnabled", noTuning),
 		off("UseDynamicNumberOfGCThreads", noTuning), off("UseCondCardMark", noTuning),
@@ -264,6 +267,8 @@ func ignoredFlags() []row {
 		number("G1ConcRefinementThreads", noTuning), number("GCPauseIntervalMillis", noTuning),
 		number("AdaptiveSizePolicyWeight", noTuning), number("MinMetaspaceFreeRatio", noTuning),
 		number("MaxMetaspaceFreeRatio", noTuning), number("StringTableSize", noTuning),
+		off("AlwaysActAsServerClassMachine", noTuning), off("CMSEdenChunksRecordAlways", noTuning), off("G1UsePreventiveGC", noTuning),
+		number("GCLockerRetryAllocationCount", noTuning), number("GuaranteedSafepointInterval", noFeature),
 
 		on("PrintGCCause", "the log always gives the cause"), off("PrintGCApplicationStoppedTime", noSuchLog),
 		off("PrintGCApplicationConcurrentTime", noSuchLog), off("PrintReferenceGC", noSuchLog),
