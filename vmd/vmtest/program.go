@@ -12,7 +12,7 @@
 //	// timeout: 120        seconds allowed; 60 by default
 //
 // A folder's programs are compiled together; in one named core, without invokedynamic for string concatenation.
-// A file with no main method is shared code. Binaries and classes are kept under build/ in the repository.
+// A file with no main method is shared code, and so is ../../helpers. Binaries and classes are kept under build/ in the repository.
 package vmtest
 
 import (
@@ -50,6 +50,8 @@ func (w *Workspace) Load(folder string) ([]Program, error) {
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("no Java programs in %s", folder)
 	}
+	helpers, _ := filepath.Glob(filepath.Join(folder, "../../helpers/*.java"))
+	paths = append(paths, helpers...)
 	javac := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-proc:none", "-nowarn", "-encoding", "UTF-8"}
 	if filepath.Base(folder) == "core" {
 		javac = append(javac, "-XDstringConcat=inline")

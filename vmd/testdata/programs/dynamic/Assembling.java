@@ -3,20 +3,6 @@ import java.util.*;
 
 /** What the programs that write their own class files share. */
 public class Assembling {
-    static void p(Object... a) {
-        StringBuilder s = new StringBuilder();
-        for (Object o : a) s.append(s.length() == 0 ? "" : " ").append(o);
-        System.out.println(s);
-    }
-    interface Act { Object run() throws Throwable; }
-    /** Prints the result, or the classes of the exception and its causes. */
-    static void t(String label, Act a) {
-        try { p(label, "=", a.run()); } catch (Throwable e) {
-            String s = e.getClass().getName();
-            while ((e = e.getCause()) != null) s += " < " + e.getClass().getName();
-            p(label, "!", s);
-        }
-    }
     /** A minimal class-file writer. In code, an Integer is one byte, a Character two, a Long four. */
     static class Asm {
         final ByteArrayOutputStream pool = new ByteArrayOutputStream(), fields = new ByteArrayOutputStream(), methods = new ByteArrayOutputStream();

@@ -1,5 +1,7 @@
 // What the VM says in the corners of defining, finding and describing classes.
 
+import static helpers.Printing.*;
+
 import java.lang.invoke.*;
 import java.util.*;
 import java.util.concurrent.locks.LockSupport;
