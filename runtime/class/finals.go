@@ -1,10 +1,6 @@
 package class
 
-import (
-	"encoding/binary"
-
-	"govm/runtime/classfile"
-)
+import "govm/runtime/classfile"
 
 // StrictFinalsSince is the version from which only a class's initialisers may assign its final fields.
 const StrictFinalsSince = 53
@@ -26,7 +22,7 @@ func (c *Class) findReassignment() bool {
 		code, _ := c.File.Code(m)
 		for bci, length := 0, 1; m.Name != "<clinit>" && bci < len(code.Bytes) && length > 0; bci += length {
 			if length = classfile.Length(code.Bytes, bci); length > 0 && classfile.OpAt(code.Bytes, bci) == classfile.Putstatic {
-				_, name, descriptor := c.File.Pool.Member(binary.BigEndian.Uint16(code.Bytes[bci+1:]))
+				_, name, descriptor := c.File.Pool.Member(classfile.U2(code.Bytes, bci+1))
 				if f := c.FindField(name, descriptor); f != nil && f.Class == c && f.Flags.Has(classfile.Final) {
 					return true
 				}

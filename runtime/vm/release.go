@@ -19,6 +19,12 @@ func (vm *VM) maxClassVersion() uint16 {
 	return vm.known.object.File.Major
 }
 
+// IsAtLeast goes by the version after all. It is for the texts of the JDK's C code, of which its classes give no sign.
+func (vm *VM) IsAtLeast(release uint16) bool {
+	const versionOfRelease0 = 44
+	return vm.maxClassVersion() >= versionOfRelease0+release
+}
+
 // Since 21, a platform thread's priority, status and the like are in an object of their own.
 const threadHolderClass = threadClass + "$FieldHolder"
 
@@ -104,10 +110,9 @@ func (t *Thread) mainKind() (isStatic, hasArguments bool) {
 	return true, true
 }
 
-// missingField returns the message of a NoSuchFieldError. It is the VM's text, so only the version tells the releases apart.
+// missingField returns the message of a NoSuchFieldError.
 func (vm *VM) missingField(c *class.Class, name, descriptor string) string {
-	const rewordedIn = 65
-	if vm.maxClassVersion() < rewordedIn {
+	if !vm.IsAtLeast(21) {
 		return classfile.Text(name)
 	}
 	return fmt.Sprintf("Class %s does not have member field '%s %s'", c, classfile.Text(classfile.JavaType(descriptor)), classfile.Text(name))

@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"govm/gc/heap"
-	"govm/runtime/class"
 	"govm/runtime/code"
-	"govm/runtime/thread"
 	"govm/runtime/vm"
 )
 
@@ -55,66 +53,7 @@ func sameBits(m vm.Methods, methods ...string) {
 	}
 }
 
-func object(m vm.Methods) {
-	m.Shortcut("getClass()Ljava/lang/Class;", code.GetClass, 0)
-	identityHash(m, "hashCode()I")
-	m.Add("clone()Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
-		if !t.IsInstance(a.Handle(0), "java/lang/Cloneable") || a.Ref(0).Shape().Kind >= heap.SoftReference {
-			t.Throw("java/lang/CloneNotSupportedException", class.Of(a.Ref(0)).String())
-		}
-		return t.Clone(a.Handle(0)).Value()
-	})
-	m.Add("notify()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.ObjectNotify(a.Ref(0), false)
-		return vm.Void
-	})
-	m.Add("notifyAll()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.ObjectNotify(a.Ref(0), true)
-		return vm.Void
-	})
-	m.Add("wait(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
-		deadline := int64(thread.Forever)
-		if millis := a.Long(1); millis != 0 {
-			deadline = deadlineAfter(t, millis)
-		}
-		if !t.WaitUnmounted(a.Handle(0), a.Long(1)) {
-			t.ObjectWait(a.Ref(0), deadline)
-		}
-		return vm.Void
-	})
-}
-
-func identityHash(m vm.Methods, method string) {
-	m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value {
-		if a.Ref(0) == 0 {
-			return vm.Int(0)
-		}
-		return vm.Int(t.IdentityHash(a.Ref(0)))
-	})
-	m.Shortcut(method, code.IdentityHash, 0)
-}
-
 // internalName returns a binary name, which may be null, with slashes.
 func internalName(t *vm.Thread, name heap.Ref) string {
 	return strings.ReplaceAll(t.Symbol(name), ".", "/")
-}
-
-func reference(m vm.Methods) {
-	m.Add("refersTo0(Ljava/lang/Object;)Z", refersTo)
-	m.Add("clear0()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.ClearReferent(a.Ref(0))
-		return vm.Void
-	})
-	m.Add("hasReferencePendingList()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(t.HasPendingReferences()) })
-	m.Add("getAndClearReferencePendingList()Ljava/lang/ref/Reference;", func(t *vm.Thread, _ vm.Args) vm.Value {
-		return vm.Ref(t.TakePendingReferences())
-	})
-	m.Add("waitForReferencePendingList()V", func(t *vm.Thread, _ vm.Args) vm.Value {
-		t.AwaitPendingReferences()
-		return vm.Void
-	})
-}
-
-func refersTo(t *vm.Thread, a vm.Args) vm.Value {
-	return vm.Bool(t.LoadReferent(a.Ref(0), false) == a.Ref(1))
 }

@@ -9,7 +9,12 @@ import (
 )
 
 func (b *Beans) vmNatives(m vm.Methods) {
-	m.Add("getVersion0()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewString("3.0").Value() })
+	m.Add("getVersion0()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+		if t.VM.IsAtLeast(21) {
+			return t.NewString("4.0").Value()
+		}
+		return t.NewString("3.0").Value()
+	})
 	addVoid(m, "initOptionalSupportFields()V", func(t *vm.Thread, _ vm.Args) {
 		for _, feature := range [...]string{
 			"threadContentionMonitoring", "currentThreadCpuTime", "otherThreadCpuTime", "objectMonitorUsage",

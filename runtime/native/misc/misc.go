@@ -3,14 +3,9 @@
 package misc
 
 import (
-	"fmt"
 	"os"
-	"slices"
-	"strings"
 	"time"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"govm/runtime/vm"
 )
@@ -100,63 +95,3 @@ func imageBuffer(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	return NewDirectBuffer(t, t.VM.Image.Bytes())
 }
-
-func cgroupMetrics(m vm.Methods) {
-	m.Add("isUseContainerSupport()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(t.VM.ContainerSupport) })
-	m.Add("isContainerized0()Z", func(t *vm.Thread, _ vm.Args) vm.Value {
-		return vm.Bool(t.VM.Hooks.Containerized != nil && t.VM.Hooks.Containerized())
-	})
-	m.Add("getTotalMemorySize0()J", SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalram }))
-	m.Add("getTotalSwapSize0()J", SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalswap }))
-}
-
-// SystemMemory returns a native that gives one of the machine's memory sizes, in bytes.
-func SystemMemory(of func(*unix.Sysinfo_t) uint64) vm.Native {
-	return func(t *vm.Thread, _ vm.Args) vm.Value {
-		var info unix.Sysinfo_t
-		t.Check(unix.Sysinfo(&info))
-		return vm.Long(of(&info) * uint64(info.Unit))
-	}
-}
-
-const libraryClass = "jdk/internal/loader/NativeLibraries$NativeLibraryImpl"
-
-var (
-	libraryHandle  = vm.Field[int64]{Class: libraryClass, Name: "handle"}
-	libraryVersion = vm.Field[int32]{Class: libraryClass, Name: "jniVersion"}
-)
-
-// builtinLibraries are the JDK's libraries whose natives are in the table.
-var builtinLibraries = [...]string{
-	"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi", "awt",
-	"attach", "jaas",
-}
-
-func nativeLibraries(m vm.Methods) {
-	const library, jni8 = "L" + libraryClass + ";", 0x10008
-	m.Add("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
-		name := strings.TrimSuffix(strings.TrimPrefix(t.String(a.Ref(0)), "lib"), ".so")
-		if !slices.Contains(builtinLibraries[:], name) {
-			return vm.Null
-		}
-		return t.NewString(name).Value()
-	})
-	load := func(t *vm.Thread, a vm.Args) vm.Value {
-		if !a.Bool(2) {
-			path := t.String(a.Ref(1))
-			if path == t.VM.JavaHome+"/lib/libinstrument.so" { // the launcher swallows the error
-				fmt.Fprintln(os.Stderr, "Error: govmd does not support agents, such as a jar's Launcher-Agent-Class")
-			}
-			t.Throw("java/lang/UnsatisfiedLinkError", path+": govm does not load JNI libraries")
-		}
-		*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = 1, jni8
-		return vm.Bool(true)
-	}
-	m.Add("load("+library+"Ljava/lang/String;ZZ)Z", load)
-	m.Add("load("+library+"Ljava/lang/String;ZZZ)Z", load)
-	m.Empty("unload(Ljava/lang/String;ZZJ)V")
-	m.Add("findEntry0("+library+"Ljava/lang/String;)J", noSymbol)
-}
-
-// noSymbol looks in a built-in library, which has no symbols to find.
-func noSymbol(*vm.Thread, vm.Args) vm.Value { return vm.Long(0) }

@@ -64,9 +64,8 @@ func forkAndExec(t *vm.Thread, a vm.Args) vm.Value {
 		return pid, err
 	})
 	if err != nil {
-		const rewordedIn = 65 // JDK 21's class files: the text is from the JDK's C code, so its classes give no other sign
 		format := "error=%d, %s"
-		if t.Class("java/lang/ProcessImpl").File.Major >= rewordedIn {
+		if t.VM.IsAtLeast(21) {
 			format = "Exec failed, error: %d (%s) "
 		}
 		t.Throwf(sys.IOException, format, int(sys.Errno(err)), sys.Text(err))
