@@ -2,7 +2,6 @@ package class
 
 import (
 	"slices"
-	"strings"
 
 	"govm/runtime/classfile"
 )
@@ -123,68 +122,6 @@ func (c *Class) checkFinalMethods() error {
 		}
 	}
 	return nil
-}
-
-// ConstrainOverrides makes the loaders of each method that c overrides or implements agree on its descriptor's
-// classes with the loader of the method that takes its place (JVMS 5.4.2).
-func (c *Class) ConstrainOverrides() error {
-	if c.IsInterface() || c.Loader.IsBoot() {
-		return nil
-	}
-	supers := slices.Clip(c.allInterfaces)
-	for s := c.Super; s != nil; s = s.Super {
-		supers = append(supers, s)
-	}
-	for _, s := range supers {
-		if s.Loader == c.Loader && (!s.IsInterface() || c.Super.Super == nil) {
-			continue
-		}
-		for i := range s.Methods {
-			inherited := &s.Methods[i]
-			if !isOverridable(inherited) || inherited.Name[0] == '<' || !NamesForeignClass(inherited.Descriptor) {
-				continue
-			}
-			m := c.Method(inherited.Name, inherited.Descriptor)
-			if s.IsInterface() {
-				m = c.FindMethod(inherited.Name, inherited.Descriptor)
-			}
-			if !isOverridable(m) || !m.overrides(inherited) {
-				continue
-			}
-			if name := Constrain(m.Descriptor, m.Class.Loader, s.Loader); name != "" {
-				return errorf("LinkageError", "loader constraint violation for class %s: when selecting overriding method '%s' "+
-					"the class loader %s of the selected method's type %s and the class loader %s for its super type %s "+
-					"have different Class objects for the type %s used in the signature (%s)",
-					c, m, m.Class.Loader, m.Class, s.Loader, s, Dotted(name), Whereabouts(m.Class, s))
-			}
-		}
-	}
-	return nil
-}
-
-// foreignClasses yields the classes in a descriptor on which two loaders could disagree: only the JDK's own
-// loaders can define those under java/.
-func foreignClasses(descriptor string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for {
-			_, rest, found := strings.Cut(descriptor, "L")
-			if !found {
-				return
-			}
-			var name string
-			if name, descriptor, _ = strings.Cut(rest, ";"); !strings.HasPrefix(name, "java/") && !yield(name) {
-				return
-			}
-		}
-	}
-}
-
-// NamesForeignClass reports whether a descriptor can be the subject of a loader constraint.
-func NamesForeignClass(descriptor string) bool {
-	for range foreignClasses(descriptor) {
-		return true
-	}
-	return false
 }
 
 // NestMembers returns the constant-pool entries of the classes that c claims for its nest.

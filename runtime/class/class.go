@@ -182,9 +182,6 @@ func (f *Field) IsStatic() bool { return f.Flags.Has(classfile.Static) }
 // IsStatic reports whether m is static.
 func (m *Method) IsStatic() bool { return m.Flags.Has(classfile.Static) }
 
-// IsConstructor reports whether m is an instance initialiser.
-func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
-
 // Record returns m's record.
 func (m *Method) Record() *meta.Method { return meta.MethodAt(m.Meta) }
 
@@ -203,9 +200,4 @@ func (c *Class) IsRecord() bool {
 // IsTrustedFinal reports whether not even reflection may change f.
 func (f *Field) IsTrustedFinal() bool {
 	return f.Flags.Has(classfile.Final) && (f.IsStatic() || f.Class.Hidden || f.Class.IsRecord())
-}
-
-// IsCallerSensitive reports whether m asks who called it.
-func (m *Method) IsCallerSensitive() bool {
-	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/reflect/CallerSensitive;")
 }

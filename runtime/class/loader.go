@@ -34,12 +34,6 @@ var names struct {
 	constraints map[string][]*constraint
 }
 
-// constraint is a set of loaders that must give the same class for a name.
-type constraint struct {
-	loaders []*Loader
-	class   *Class
-}
-
 // NewLoader returns a loader without classes.
 func NewLoader(id int32, label string, arena *meta.Arena) *Loader {
 	l := &Loader{ID: id, Label: label, Arena: arena, classes: make(map[string]*Class), packages: make(map[string]*Package)}
@@ -84,56 +78,6 @@ func (l *Loader) Record(c *Class) (*Class, error) {
 	}
 	l.classes[c.Name] = c
 	return c, nil
-}
-
-func constraintOn(name string, l *Loader) *constraint {
-	for _, rule := range names.constraints[name] {
-		if slices.Contains(rule.loaders, l) {
-			return rule
-		}
-	}
-	return nil
-}
-
-// Constrain makes two loaders agree on the classes in a descriptor, from now on. It returns the name of one on
-// which they disagree already, or "".
-func Constrain(descriptor string, a, b *Loader) string {
-	if a == b {
-		return ""
-	}
-	names.Lock()
-	defer names.Unlock()
-	for name := range foreignClasses(descriptor) {
-		if !constrain(name, a, b) {
-			return name
-		}
-	}
-	return ""
-}
-
-func constrain(name string, a, b *Loader) bool {
-	if c := a.given(name); c != nil && b.given(name) != nil {
-		return c == b.given(name)
-	}
-	var rules [2]*constraint
-	for i, l := range [...]*Loader{a, b} {
-		if rules[i] = constraintOn(name, l); rules[i] == nil {
-			rules[i] = &constraint{[]*Loader{l}, l.given(name)}
-		}
-	}
-	kept, merged := rules[0], rules[1]
-	if kept.class != nil && merged.class != nil || kept == merged {
-		return kept.class == merged.class
-	}
-	if kept.loaders = append(kept.loaders, merged.loaders...); kept.class == nil {
-		kept.class = merged.class
-	}
-	if names.constraints == nil {
-		names.constraints = make(map[string][]*constraint)
-	}
-	others := slices.DeleteFunc(names.constraints[name], func(rule *constraint) bool { return rule == kept || rule == merged })
-	names.constraints[name] = append(others, kept)
-	return true
 }
 
 // IsDead reports whether a collection has found l unreachable.

@@ -46,12 +46,6 @@ func Result(descriptor string) string {
 	return result
 }
 
-// ParamSlots counts the JVM slots of a method's parameters, without a receiver.
-func ParamSlots(descriptor string) int {
-	slots, _ := measure(descriptor)
-	return slots
-}
-
 // Slots is the number of JVM slots that a value of the given type takes: 2 for long and double, 0 for void.
 func Slots(descriptor string) int {
 	switch descriptor[0] {

@@ -238,25 +238,3 @@ func (c *commandLine) simpleOption(arg string) {
 		}
 	}
 }
-
-// modernSpelling returns the VM's name for an option that only the launcher knows, or "".
-func modernSpelling(option string) string {
-	switch option {
-	case "-noverify":
-		return "-Xverify:none"
-	case "-verify", "-Xfuture":
-		return "-Xverify:all"
-	case "-verifyremote":
-		return "-Xverify:remote"
-	case "-verbosegc":
-		return "-verbose:gc"
-	case "-noclassgc":
-		return "-Xnoclassgc"
-	case "-Xdiag":
-		return "-Dsun.java.launcher.diag=true"
-	}
-	if strings.HasPrefix(option, "-mx") || strings.HasPrefix(option, "-ms") || strings.HasPrefix(option, "-ss") {
-		return "-X" + option[1:]
-	}
-	return ""
-}

@@ -161,63 +161,6 @@ func errUnrecognized(option string) error {
 	return fmt.Errorf("%w option: %s", flags.ErrUnrecognized, option)
 }
 
-// flagsFor returns the -XX settings that an option stands for, or nil if it is of another kind.
-func flagsFor(option string) []string {
-	if setting, ok := strings.CutPrefix(option, "-XX:"); ok {
-		return []string{setting}
-	}
-	if file, ok := strings.CutPrefix(option, "-Xloggc:"); ok {
-		return []string{"GCLogFile=" + file, "+PrintGC", "+PrintGCTimeStamps"}
-	}
-	switch option {
-	case "-Xint":
-		return []string{"-UseCompiler"}
-	case "-Xcomp":
-		return []string{"-UseInterpreter"}
-	case "-Xbatch":
-		return []string{"-BackgroundCompilation"}
-	case "-Xmixed":
-		return []string{"+UseCompiler", "+UseInterpreter"}
-	case "-Xdebug", "-Xnoagent":
-		return []string{}
-	case "-Xshare:off":
-		return []string{"-UseSharedSpaces", "-RequireSharedSpaces"}
-	case "-Xshare:on":
-		return []string{"+UseSharedSpaces", "+RequireSharedSpaces"}
-	case "-Xshare:auto":
-		return []string{"+UseSharedSpaces", "-RequireSharedSpaces"}
-	case "-Xshare:dump":
-		return []string{"+DumpSharedSpaces"}
-	case "-Xnoclassgc":
-		return []string{"-ClassUnloading"}
-	case "-Xrs":
-		return []string{"+ReduceSignalUsage"}
-	case "-verbose:gc":
-		return []string{"+PrintGC"}
-	case "-Xverify", "-Xverify:all":
-		return []string{"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}
-	case "-Xverify:remote":
-		return []string{"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"}
-	case "-Xverify:none":
-		return []string{"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"}
-	}
-	const prefix = len("-Xmx")
-	switch size := option[min(prefix, len(option)):]; option[:len(option)-len(size)] {
-	case "-Xmx":
-		return []string{"MaxHeapSize=" + size}
-	case "-Xms":
-		return []string{"InitialHeapSize=" + size, "MinHeapSize=" + size}
-	case "-Xmn":
-		return []string{"NewSize=" + size, "MaxNewSize=" + size}
-	case "-Xss":
-		if bytes, err := flags.ParseSize(size); err == nil { // the flag counts kilobytes
-			size = fmt.Sprint(bytes/1024 + min(bytes%1024, 1))
-		}
-		return []string{"ThreadStackSize=" + size}
-	}
-	return nil
-}
-
 // applyLongOption passes the module options to the class library, which takes them as properties.
 func (l *Launch) applyLongOption(option string) error {
 	name, value, hasValue := strings.Cut(option, "=")

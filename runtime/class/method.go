@@ -1,0 +1,53 @@
+package class
+
+import (
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+)
+
+// IsConstructor reports whether m is an instance initialiser.
+func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
+
+// IsCallerSensitive reports whether m asks who called it.
+func (m *Method) IsCallerSensitive() bool {
+	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/reflect/CallerSensitive;")
+}
+
+// IsEmpty reports whether m does nothing but return.
+func (m *Method) IsEmpty() bool {
+	body, ok := m.Class.File.Code(m.Member)
+	return ok && classfile.Op(body.Bytes[0]) == classfile.Return && !m.Flags.Has(classfile.Synchronized)
+}
+
+// Getter returns the field of its own class that m does nothing but return, or nil.
+func (m *Method) Getter() *Field {
+	file := m.Class.File
+	body, _ := file.Code(m.Member)
+	if b := body.Bytes; len(b) != 5 || classfile.Op(b[0]) != classfile.Aload0 || classfile.Op(b[1]) != classfile.Getfield ||
+		m.Flags.Has(classfile.Synchronized) || file.Pool.Tag(classfile.U2(b, 2)) != classfile.TagFieldref {
+		return nil
+	}
+	owner, name, descriptor := file.Pool.Member(classfile.U2(body.Bytes, 2))
+	f := m.Class.field(name, descriptor)
+	if owner != file.ThisIndex || f == nil || f.IsStatic() || descriptor != classfile.Result(m.Descriptor) ||
+		classfile.Op(body.Bytes[4]) == classfile.Return || classfile.Op(body.Bytes[4]) == classfile.Athrow {
+		return nil
+	}
+	return f
+}
+
+// OwnLocks counts the monitors that a call of m takes by itself.
+func (m *Method) OwnLocks() int {
+	if m.Flags.Has(classfile.Synchronized) {
+		return 1
+	}
+	return 0
+}
+
+// Args counts m's parameters and its receiver.
+func (m *Method) Args() (count int) {
+	for range code.ArgumentKinds(m.Member) {
+		count++
+	}
+	return count
+}

@@ -1,0 +1,53 @@
+package class
+
+import (
+	"strings"
+
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/meta"
+)
+
+// Polymorphic returns the signature-polymorphic method of that name that c declares, or nil.
+func (c *Class) Polymorphic(name string) *Method {
+	if !c.Loader.IsBoot() || !code.HasPolymorphicMethods(c.Name) {
+		return nil
+	}
+	const flags = classfile.Native | classfile.Varargs
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name && m.Flags&flags == flags && strings.HasPrefix(m.Descriptor, "([Ljava/lang/Object;)") {
+			return m
+		}
+	}
+	return nil
+}
+
+// Specialize returns the form of the signature-polymorphic method m that has the given parameters, as far as
+// a frame cares: how many there are, and which are references.
+func (m *Method) Specialize(descriptor string, first meta.Entries) *Method {
+	erased := "("
+	for parameter := range classfile.Params(descriptor) {
+		if code.IsReference(parameter) {
+			erased += "[I"
+		} else {
+			erased += "I"
+		}
+	}
+	erased += ")V"
+	c := m.Class
+	c.Mu.Lock()
+	defer c.Mu.Unlock()
+	for _, known := range c.intrinsics {
+		if known.Name == m.Name && known.Descriptor == erased {
+			return known
+		}
+	}
+	at, record := meta.NewSlice[meta.Method](c.Arena, 1)
+	record[0] = meta.Method{Entry: first.Entry, Code: first.Code, Class: c.Meta, Index: uint16(len(c.Methods) + len(c.intrinsics))}
+	special := &Method{Member: &classfile.Member{Flags: m.Flags &^ classfile.Varargs, Name: m.Name, Descriptor: erased}, Class: c, Meta: at}
+	c.intrinsics = append(c.intrinsics, special)
+	return special
+}
+
+// IsSpecialized reports whether m came from Specialize.
+func (m *Method) IsSpecialized() bool { return int(m.Record().Index) >= len(m.Class.Methods) }
