@@ -19,6 +19,7 @@ type threadTable struct {
 	// allocatedByEnded is what the threads that have ended allocated. It changes between pauses.
 	allocatedByEnded uint64
 	room             threadRoom
+	crowd            crowd
 	// lastOut waits for the other threads that are not daemons.
 	lastOut *Thread
 }
@@ -130,6 +131,7 @@ func (t *Thread) Start(object Handle) {
 		stackSize = t.VM.StackSize
 	}
 	stackSize = max(stackSize, minStackSize)
+	t.VM.threads.crowd.join(t.VM.threads.liveCount())
 	if t.VM.reserveThread(stackSize) {
 		if child, err := t.VM.newThread(t, object, daemon, stackSize); err == nil {
 			t.VM.threads.room.starting.Add(1)
@@ -149,6 +151,7 @@ func (t *Thread) run() {
 	self := t.Handle(t.Object)
 	t.reportUncaught(t.Try(func() { t.CallVirtual(self, "run", "()V") }))
 	t.end()
+	t.VM.threads.crowd.leave(t.Born, t.VM.threads.liveCount())
 }
 
 // SetNativeName names the system's thread, for top and ps.
@@ -184,6 +187,12 @@ func (t *Thread) retire() {
 		t.VM.threads.count(t, -1)
 		t.Notify(t.Object, true)
 	})
+}
+
+func (table *threadTable) liveCount() int64 {
+	table.mu.RLock()
+	defer table.mu.RUnlock()
+	return table.live
 }
 
 // count counts t in or out.
