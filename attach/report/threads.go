@@ -47,7 +47,12 @@ const synchronizersTitle = "   Locked ownable synchronizers:"
 
 // Threads renders a thread dump, as jstack -l does if synchronizers is set.
 func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
-	var b bytes.Buffer
+	return AppendThreads(nil, dump, synchronizers)
+}
+
+// AppendThreads is Threads into a buffer.
+func AppendThreads(buffer []byte, dump *pb.ThreadDump, synchronizers bool) []byte {
+	b := *bytes.NewBuffer(buffer)
 	b.Grow(likelySize(dump))
 	fmt.Fprintf(&b, "%s\nFull thread dump %s:\n\n", time.UnixMilli(dump.TimeMs).Format(time.DateTime), dump.Vm)
 	writeThreadList(&b, dump.Threads)
@@ -78,17 +83,15 @@ func likelySize(dump *pb.ThreadDump) (size int) {
 
 // writeThreadList has the list's own address as 0, for the model has none.
 func writeThreadList(b *bytes.Buffer, threads []*pb.Thread) {
-	var addresses []string
-	for _, thread := range threads {
-		if thread.State != pb.Thread_STATE_UNSPECIFIED {
-			addresses = append(addresses, fmt.Sprintf("0x%016x", thread.Address))
+	threads = slices.DeleteFunc(slices.Clone(threads), func(t *pb.Thread) bool { return t.State == pb.Thread_STATE_UNSPECIFIED })
+	fmt.Fprintf(b, "Threads class SMR info:\n_java_thread_list=0x%016x, length=%d, elements={\n", 0, len(threads))
+	for i, thread := range threads {
+		if i > 0 {
+			b.WriteString([...]string{",\n", ", ", ", ", ", "}[i%4])
 		}
+		fmt.Fprintf(b, "0x%016x", thread.Address)
 	}
-	var rows []string
-	for row := range slices.Chunk(addresses, 4) {
-		rows = append(rows, strings.Join(row, ", "))
-	}
-	fmt.Fprintf(b, "Threads class SMR info:\n_java_thread_list=0x%016x, length=%d, elements={\n%s\n}\n\n", 0, len(addresses), strings.Join(rows, ",\n"))
+	b.WriteString("\n}\n\n")
 }
 
 func writeThreadHead(b *bytes.Buffer, t *pb.Thread) {
@@ -176,7 +179,7 @@ func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
 		b.WriteString("\tat ")
 		b.Write(append(appendFrame(b.AvailableBuffer(), frame), '\n'))
 		for _, lock := range frame.Locks {
-			b.WriteString("\t- " + lockWords(lock.Kind) + " ")
+			b.Write(append(append(append(b.AvailableBuffer(), "\t- "...), lockWords(lock.Kind)...), ' '))
 			writeObject(b, lock.Object)
 		}
 	}

@@ -57,7 +57,10 @@ func (s *service) execute(request string) (out []byte, err error) {
 			continue
 		}
 		more, err := c.run(s, args)
-		if out = append(out, more...); err != nil {
+		if out != nil {
+			more = append(out, more...)
+		}
+		if out = more; err != nil {
 			return out, err
 		}
 	}

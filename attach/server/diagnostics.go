@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unsafe"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -175,6 +176,7 @@ func (d *diagnostics) Execute(request *rpc.ExecuteRequest, stream rpc.Diagnostic
 	} else if err != nil && !failed {
 		return err
 	}
+	defer d.recycle(output)
 	return SendOutput(stream, output, failed)
 }
 
@@ -187,7 +189,8 @@ func SendOutput(stream rpc.Diagnostics_ExecuteServer, output []byte, failed bool
 		} else {
 			end = len(output)
 		}
-		if err := stream.Send(&rpc.ExecuteResponse{Output: string(output[:end]), Failed: failed}); err != nil {
+		piece := unsafe.String(&output[0], end) // Send is done with it when it returns
+		if err := stream.Send(&rpc.ExecuteResponse{Output: piece, Failed: failed}); err != nil {
 			return err
 		}
 		output = output[end:]

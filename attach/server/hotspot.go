@@ -54,6 +54,7 @@ func (s *service) answer(conn net.Conn, operation string, args [3]string) {
 		refuseAttach(conn, err)
 	} else {
 		_, _ = (&net.Buffers{[]byte("0\n"), text}).WriteTo(conn)
+		s.recycle(text)
 	}
 }
 

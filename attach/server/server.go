@@ -57,7 +57,7 @@ func Start(vm VM, counters *perfdata.File, options Options) *Server {
 	options.Stdout = cmp.Or[io.Writer](options.Stdout, os.Stdout)
 	options.Stderr = cmp.Or[io.Writer](options.Stderr, os.Stderr)
 	gate := admit.New(admit.Limits{Server: "the VM", Connections: 256, Calls: 128, PerSecond: 2000})
-	s := &Server{service: service{vm, counters, gate}, options: options, quit: make(chan os.Signal, 1), done: make(chan struct{})}
+	s := &Server{service: service{vm: vm, counters: counters, gate: gate}, options: options, quit: make(chan os.Signal, 1), done: make(chan struct{})}
 	attachable := "0"
 	if !options.DisableAttachMechanism {
 		attachable = "1"

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
+	"weak"
 
 	"govm/attach/admit"
 	"govm/attach/perfdata"
@@ -19,6 +21,8 @@ type service struct {
 	vm       VM
 	counters *perfdata.File
 	gate     *admit.Gate
+	// spare is the last large answer, until Go collects it. A sync.Pool would miss: it has a slot for each processor.
+	spare atomic.Pointer[weak.Pointer[[]byte]]
 }
 
 // The kinds of refusal to set a flag, in HotSpot's words.
@@ -47,7 +51,21 @@ func (s *service) threadText(synchronizers, extended bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return report.Threads(dump, synchronizers), nil
+	var buffer []byte
+	if slot := s.spare.Swap(nil); slot != nil {
+		if spare := slot.Value(); spare != nil {
+			buffer = *spare
+		}
+	}
+	return report.AppendThreads(buffer, dump, synchronizers), nil
+}
+
+// recycle takes back an answer that has been sent. Without that, dumps of thousands of threads start Go's collector
+// every few calls, and it has as many stacks to scan.
+func (s *service) recycle(answer []byte) {
+	if cap(answer) > chunkSize {
+		s.spare.Store(new(weak.Make(new(answer[:0]))))
+	}
 }
 
 // dataDump is the text that SIGQUIT prints.

@@ -96,6 +96,11 @@ func (f Frame) Is(traits meta.Traits) bool { return meta.MethodAt(f.method()).Tr
 // IsPlumbing reports whether the frame belongs to reflection or method handles.
 func (f Frame) IsPlumbing() bool { return f.Is(meta.Plumbing) }
 
+// HasElidedMonitors reports whether the frame has entered monitors that its thread's lock stack lacks.
+func (f Frame) HasElidedMonitors() bool {
+	return f.scope != nil && slices.Contains(f.scope.Elided, true)
+}
+
 // Args returns the slots of the parameters of a method that is never compiled.
 func (f Frame) Args() Args { return Args{f.FP} }
 

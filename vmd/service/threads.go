@@ -47,7 +47,8 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 	for _, held := range t.Synchronizers {
 		m.Synchronizers = append(m.Synchronizers, object(held))
 	}
-	if m.Frames = frames.of(t); len(m.Frames) == 0 {
+	var hasMonitors bool
+	if m.Frames, hasMonitors = frames.of(t); len(m.Frames) == 0 {
 		return m
 	}
 	m.StackAddress = uint64(t.FP)
@@ -57,6 +58,9 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 			lock.OwnerId = t.Owner.Number
 		}
 		addLock(&m.Frames[0], lock)
+	}
+	if !hasMonitors { // which spares a second walk
+		return m
 	}
 	for _, monitor := range t.Monitors() {
 		if monitor.Object == 0 {
@@ -71,15 +75,22 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 // frames holds the frames without locks, which threads share: most stand where many others do.
 type frames struct {
 	known map[vm.Location]*pb.Frame
-	stack []*pb.Frame
+	// stack and places are the last thread's, which the next one often repeats.
+	stack  []*pb.Frame
+	places []vm.Location
 }
 
-func (f *frames) of(t *inspect.Thread) []*pb.Frame {
-	f.stack = f.stack[:0]
+func (f *frames) of(t *inspect.Thread) (stack []*pb.Frame, hasMonitors bool) {
+	depth := 0
 	for frame := range t.Frames() {
-		f.stack = append(f.stack, f.at(frame.Location()))
+		if l := frame.Location(); depth == len(f.stack) {
+			f.stack, f.places = append(f.stack, f.at(l)), append(f.places, l)
+		} else if f.places[depth] != l {
+			f.stack[depth], f.places[depth] = f.at(l), l
+		}
+		depth, hasMonitors = depth+1, hasMonitors || frame.HasElidedMonitors()
 	}
-	return slices.Clone(f.stack)
+	return slices.Clone(f.stack[:depth]), hasMonitors || t.Held > 0
 }
 
 func (f *frames) at(l vm.Location) *pb.Frame {
