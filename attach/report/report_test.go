@@ -97,7 +97,7 @@ func TestThreadDumpsReadBack(t *testing.T) {
 			})
 		}
 		dump.Deadlocks = FindDeadlocks(dump.Threads)
-		readsBack(t, dump, Threads(dump, rapid.Bool().Draw(t, "-l")), ParseThreads)
+		readsBack(t, dump, AppendThreads(nil, dump, rapid.Bool().Draw(t, "-l")), ParseThreads)
 	})
 }
 
@@ -140,11 +140,11 @@ func FuzzParsers(f *testing.F) {
 	histogram, _ := vm.Histogram(true)
 	heap, _ := vm.Heap()
 	properties, _ := vm.Properties()
-	for _, seed := range [][]byte{Threads(threads, true), Histogram(histogram), HeapInfo(heap), Properties(properties), FlagTable(vm.Flags()), []byte("-XX:+A")} {
+	for _, seed := range [][]byte{AppendThreads(nil, threads, true), Histogram(histogram), HeapInfo(heap), Properties(properties), FlagTable(vm.Flags()), []byte("-XX:+A")} {
 		f.Add(string(seed))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		rendersIfParsed(t, text, ParseThreads, func(dump *pb.ThreadDump) []byte { return Threads(dump, true) })
+		rendersIfParsed(t, text, ParseThreads, func(dump *pb.ThreadDump) []byte { return AppendThreads(nil, dump, true) })
 		rendersIfParsed(t, text, ParseHistogram, Histogram)
 		rendersIfParsed(t, text, ParseHeapInfo, func(heap *pb.HeapSummary) []byte { return append(HeapInfo(heap), Heap(heap, nil, "")...) })
 		rendersIfParsed(t, text, ParseProperties, Properties)

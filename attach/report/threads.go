@@ -45,12 +45,7 @@ func lockWords(kind pb.Lock_Kind) string {
 
 const synchronizersTitle = "   Locked ownable synchronizers:"
 
-// Threads renders a thread dump, as jstack -l does if synchronizers is set.
-func Threads(dump *pb.ThreadDump, synchronizers bool) []byte {
-	return AppendThreads(nil, dump, synchronizers)
-}
-
-// AppendThreads is Threads into a buffer.
+// AppendThreads renders a thread dump, as jstack -l does if synchronizers is set.
 func AppendThreads(buffer []byte, dump *pb.ThreadDump, synchronizers bool) []byte {
 	b := *bytes.NewBuffer(buffer)
 	b.Grow(likelySize(dump))

@@ -35,7 +35,7 @@ func FuzzAttachRequests(f *testing.F) {
 		f.Add(strings.ReplaceAll(request, "|", "\x00"))
 	}
 	for _, c := range commands() {
-		f.Add("1\x00jcmd\x00" + c.name + "\x00\x00\x00")
+		f.Add("1\x00jcmd\x00" + c.Name + "\x00\x00\x00")
 	}
 	vm := must.Get(fakevm.New())
 	s, status := &service{vm: vm, counters: vm.Counters}, regexp.MustCompile(`^(-?\d+\n|$)`)

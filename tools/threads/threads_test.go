@@ -80,7 +80,7 @@ Who blocks whom:
 `
 
 func TestDumpsAsPeopleKeepThem(t *testing.T) {
-	clean := string(report.Threads(stuck("read0"), true))
+	clean := string(report.AppendThreads(nil, stuck("read0"), true))
 	rapid.Check(t, func(t *rapid.T) {
 		stamp, end := rapid.SampledFrom([]string{"", "  ", "2027-01-01T02:10:27Z web "}).Draw(t, "stamp"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end")
 		text, lines := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "BOM"), strings.Split(clean, "\n")
@@ -105,7 +105,7 @@ func TestDumpsAsPeopleKeepThem(t *testing.T) {
 }
 
 func TestTheLastCompleteDumpCounts(t *testing.T) {
-	whole := string(report.Threads(stuck("read0"), false))
+	whole := string(report.AppendThreads(nil, stuck("read0"), false))
 	cut, _, _ := strings.Cut(whole, `"victim"`)
 	for text, want := range map[string]string{
 		whole + whole + cut: "This is dump 2 of the file's 3.\n" + stuckGrouped,
@@ -206,7 +206,7 @@ func TestAHugeDumpIsRefused(t *testing.T) {
 }
 
 func FuzzSavedDumps(f *testing.F) {
-	f.Add(string(report.Threads(stuck("read0"), true)))
+	f.Add(string(report.AppendThreads(nil, stuck("read0"), true)))
 	f.Fuzz(func(t *testing.T, text string) {
 		got, _ := grouped(text, output.Plain)
 		if strings.ContainsAny(got, "\x1b\r\a") {
