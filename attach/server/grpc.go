@@ -37,7 +37,7 @@ func (d *grpcDoor) serve(conn net.Conn) {
 	d.once.Do(func() {
 		d.conns = make(chan net.Conn)
 		d.closed, d.close = context.WithCancel(context.Background())
-		d.server = NewGRPC(d.service.gate, grpc.WriteBufferSize(256<<10), grpc.SharedWriteBuffer(true))
+		d.server = NewGRPC(d.service.gate, grpc.WriteBufferSize(256<<10))
 		rpc.RegisterDiagnosticsServer(d.server, &diagnostics{service: d.service})
 		go d.server.Serve(d) //nolint:errcheck // it fails only when the door closes
 	})

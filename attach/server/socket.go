@@ -65,14 +65,16 @@ func (s *socket) listen() error {
 	if err := errors.Join(file.Chmod(0o600), unix.Bind(fd, &unix.SockaddrUnix{Name: s.path})); err != nil {
 		return fmt.Errorf("%s: %w", s.path, err)
 	}
-	if err := unix.Listen(fd, unix.SOMAXCONN); err != nil {
-		return err
+	var listener net.Listener
+	if s.file, err = os.Lstat(s.path); err == nil {
+		err = unix.Listen(fd, unix.SOMAXCONN)
 	}
-	if s.file, err = os.Lstat(s.path); err != nil {
-		return err
+	if err == nil {
+		listener, err = net.FileListener(file)
 	}
-	listener, err := net.FileListener(file)
-	s.listener, _ = listener.(*net.UnixListener)
+	if s.listener, _ = listener.(*net.UnixListener); err != nil {
+		_ = os.Remove(s.path)
+	}
 	return err
 }
 

@@ -36,7 +36,7 @@ func main() {
 	var s soak
 	total := flag.Duration("time", 20*time.Minute, "how long to run, for all collectors together")
 	collectors := flag.String("collectors", "Serial,ParNew,Parallel,ConcMarkSweep,G1,Z", "their names in -XX:+Use...GC")
-	flag.IntVar(&s.rate, "rate", 400, "requests a second")
+	flag.IntVar(&s.rate, "rate", 600, "requests a second")
 	flag.StringVar(&s.flags, "flags", "", "more options for govmd")
 	flag.StringVar(&s.classPath, "jars", debian+"h2.jar:"+debian+"tomcat10-embed-core.jar:"+debian+"tomcat10-annotations-api.jar",
 		"H2 and Tomcat; by default Debian's libh2-java, libtomcat10-embed-java and libtomcat10-java")

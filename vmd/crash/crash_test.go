@@ -21,7 +21,12 @@ import (
 	"govm/internal/must"
 )
 
-func recurse(n int) int { return recurse(n+1) + 1 }
+func recurse(n int) int {
+	if n < 0 {
+		return 0
+	}
+	return recurse(n+1) + 1
+}
 
 func wildRead() { println(*(*int)(unsafe.Add(nil, 1<<40))) }
 
@@ -32,7 +37,7 @@ func failures() map[string]func() {
 		"fatal error": func() { new(sync.Mutex).Unlock() },
 		"fault":       wildRead,
 		"signal":      func() { _ = unix.Kill(os.Getpid(), unix.SIGSEGV) },
-		"overflow":    func() { debug.SetMaxStack(1 << 20); recurse(0) },
+		"overflow":    func() { debug.SetMaxStack(1 << 20); println(recurse(0)) },
 		"no memory": func() {
 			_ = unix.Setrlimit(unix.RLIMIT_AS, &unix.Rlimit{Cur: 8 << 30, Max: 8 << 30})
 			println(len(make([]byte, os.Getpid()+16<<30)))
@@ -82,7 +87,7 @@ func die(t *testing.T, failure string, variables ...string) (folder, stderr stri
 	}
 	var output bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), must.Get(os.Executable()))
-	cmd.Dir, cmd.Env, cmd.Stderr = folder, append(variables, "FAILURE="+failure), &output
+	cmd.Dir, cmd.Env, cmd.Stderr = folder, append([]string{"FAILURE=" + failure}, variables...), &output
 	_ = cmd.Run()
 	if _, err := os.Stat(filepath.Join(folder, "socket")); err == nil {
 		t.Error("the litter is still there")

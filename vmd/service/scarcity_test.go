@@ -111,7 +111,7 @@ func TestUlimitsUnderWhichJavaRuns(t *testing.T) {
 		{"-n 20", "Serial"}, {"-s 64", "Serial"}, {"-s unlimited", "Serial"},
 	} {
 		s := startUnder(t, withDefaultHeap+"ulimit "+c[0]+"; exec", "govmd", "-XX:+Use"+c[1]+"GC", "Subject")
-		expect(t, s.greeting+s.order("f"), `\Aready\ndone\n\z`)
+		expect(t, s.greeting+s.order("f"), `\A(ready)\ndone\n\z`)
 		expect(t, s.tool("gojstack", s.pid), `^Found 1 deadlock`)
 		s.end()
 	}
