@@ -55,7 +55,8 @@ func AsCalled(program string, args []string, getenv func(string) string) ([]stri
 	switch name {
 	case "javac", "javadoc", "jlink", "jrunscript": // their plug-ins may use any module
 		options = append(options, "--add-modules=ALL-DEFAULT")
-	case "jshell": // its usual engine drives a second VM through the debugger protocol
+	case "jshell": // it would reach the terminal through C, and drive a second VM through the debugger protocol
+		options = append(options, "-Dorg.jline.terminal.provider=exec")
 		if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "execution") }) {
 			own = append(own, "--execution=local")
 		}
