@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"govm/attach/admit"
 	"govm/attach/fakevm"
 	"govm/internal/must"
 )
@@ -38,7 +39,8 @@ func FuzzAttachRequests(f *testing.F) {
 		f.Add("1\x00jcmd\x00" + c.Name + "\x00\x00\x00")
 	}
 	vm := must.Get(fakevm.New())
-	s, status := &service{vm: vm, counters: vm.Counters}, regexp.MustCompile(`^(-?\d+\n|$)`)
+	gate := admit.New(admit.Limits{Calls: 1, PerSecond: 1 << 30})
+	s, status := &service{vm: vm, counters: vm.Counters, gate: gate}, regexp.MustCompile(`^(-?\d+\n|$)`)
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, request string) {
 		// A request may name a file to write, which must stay in this folder.

@@ -138,7 +138,7 @@ func (h *held) expectTool(i, status int, pattern string) {
 // expectSound checks that the program runs, and that the VM holds nothing for its clients any more.
 func (h *held) expectSound() {
 	h.t.Helper()
-	h.order("f")
+	h.order("-")
 	h.eventually("the connections are gone", func() bool { return sockets(h.pid) <= h.idle })
 	expect(h.t, h.tool("gojstack", h.pid), `^"main"`)
 }
@@ -173,9 +173,9 @@ func TestClientsAreStoppedInEachOperation(t *testing.T) {
 	h.beginAll()
 	h.signalTools(unix.SIGSTOP)
 	h.release()
-	h.order("f")
+	h.order("-")
 	expect(t, h.tool("gojmap", "-histo:live", h.pid), `^Total`)
-	h.order("f")
+	h.order("-")
 	h.signalTools(unix.SIGCONT)
 	for i, o := range operations() {
 		h.expectTool(i, 0, o.answer)
@@ -235,7 +235,7 @@ func TestTheVMIsStoppedInEachOperation(t *testing.T) {
 		}
 		h.release()
 		must.Succeed(h.cmd.Process.Signal(unix.SIGCONT))
-		h.order("f")
+		h.order("-")
 		expect(h.t, h.tool("gojstack", h.pid), `^"main"`)
 	})
 }
