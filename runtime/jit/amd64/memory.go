@@ -133,7 +133,13 @@ func (a *Assembly) takeOutcome(s *ssa.Step) {
 
 func (a *Assembly) plainReference(s *ssa.Step) {
 	place := a.address(s)
-	if a.plainAccess(s, place); s.Op == ssa.Load || !heap.Phase.Cards || s.Op == ssa.Store && s.Args[2].IsConst(0) {
+	a.plainAccess(s, place)
+	a.afterAccess(s, place)
+}
+
+// afterAccess applies the card barrier, if the access needs it.
+func (a *Assembly) afterAccess(s *ssa.Step, place Operand) {
+	if s.Op == ssa.Load || !heap.Phase.Cards || s.Op == ssa.Store && s.Args[2].IsConst(0) {
 		return
 	}
 	a.Op(Lea, Quad, DX, place)
@@ -162,7 +168,9 @@ func (a *Assembly) storeColoured(s *ssa.Step) {
 	a.Op(Or, Long, DX, R(AX))
 	a.Op(Test, Long, AX, R(AX))
 	a.MoveIf(NotEqual, Long, AX, R(DX))
-	a.Op(Store, Long, AX, a.address(s))
+	place := a.address(s)
+	a.Op(Store, Long, AX, place)
+	a.afterAccess(s, place)
 }
 
 func (a *Assembly) object(s *ssa.Step) {
