@@ -149,7 +149,7 @@ func TestEachCollectorStartsFromASnapshot(t *testing.T) {
 		if output != "0 kept\n" {
 			t.Errorf("%s: %s", name, output)
 		}
-		if output = u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-Xbatch", "-XX:CompileThreshold=100", "-XX:+VerifyHeap", "Filled"); output != "27\n" {
+		if output = u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-Xcomp", "-XX:+VerifyHeap", "Filled"); output != "27\n" {
 			t.Errorf("%s, compiled: %s", name, output)
 		}
 	}
