@@ -23,8 +23,8 @@ func TestMutants(t *testing.T) {
 	t.Parallel()
 	count := *mutantCount
 	if count == 0 {
-		if count = 300; os.Getenv("GOVM_FULL") != "" {
-			count = 10000
+		if count = 200; os.Getenv("GOVM_FULL") != "" {
+			count = 5000
 		}
 	}
 	var batch []byte

@@ -21,9 +21,10 @@ type Body struct {
 	method *classfile.Member
 	sites  []site
 	// locals gives the slot of each local variable, 0 for one that is never used.
-	locals      []Slot
-	stackBase   int
-	subroutines subroutines
+	locals    []Slot
+	stackBase int
+	// jumps has each jsr and ret, by position.
+	jumps []jump
 
 	mapsOnce sync.Once
 	maps     []uint64

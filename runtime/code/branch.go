@@ -36,7 +36,7 @@ func (t *translator) control(op cf.Op, bci int) (fallsThrough bool) {
 	case op == cf.Jsr || op == cf.JsrW:
 		t.push(operand{}, 1)
 		t.settle(len(t.stack))
-		t.jump(t.enter(int(target-t.origin), t.next))
+		t.jump(t.destination(t.at))
 		return false
 	case op >= cf.Ifnull:
 		t.compare(condition(op-cf.Ifnull), 1, 0, target)

@@ -15,14 +15,14 @@ type SavedBody struct {
 	handlers         flat.Slice[Handler]
 	sites            flat.Slice[site]
 	locals           flat.Slice[Slot]
-	subroutines      flat.Slice[subroutine]
+	jumps            flat.Slice[jump]
 }
 
 // Save adds b's tables to the block.
 func (b *Body) Save(to *flat.Block) SavedBody {
 	return SavedBody{
 		start: b.Start, slots: uint16(b.Slots), stackBase: uint16(b.stackBase), handlers: flat.Put(to, b.Handlers),
-		sites: flat.Put(to, b.sites), locals: flat.Put(to, b.locals), subroutines: flat.Put(to, b.subroutines),
+		sites: flat.Put(to, b.sites), locals: flat.Put(to, b.locals), jumps: flat.Put(to, b.jumps),
 	}
 }
 
@@ -31,7 +31,7 @@ func (s *SavedBody) Revive(from flat.Block, file *classfile.File, method *classf
 	bytecode, _ := file.Code(method)
 	return &Body{
 		Start: s.start, Slots: int(s.slots), Bytecode: bytecode, Handlers: slices.Clone(s.handlers.In(from)), file: file, method: method,
-		sites: s.sites.In(from), locals: s.locals.In(from), stackBase: int(s.stackBase), subroutines: s.subroutines.In(from),
+		sites: s.sites.In(from), locals: s.locals.In(from), stackBase: int(s.stackBase), jumps: s.jumps.In(from),
 	}
 }
 

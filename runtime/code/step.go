@@ -52,9 +52,7 @@ func (t *translator) local(a access, bci int) bool {
 		t.emit(Instr{Op: IAddK, A: slot, B: slot, X: uint32(a.increment(t.bytes, bci))})
 	case a.op == cf.Ret:
 		t.settle(len(t.stack))
-		if resume, ok := t.leave(t.at, a.index); ok {
-			t.jump(resume)
-		}
+		t.jump(t.destination(t.at))
 		return false
 	default:
 		t.push(operand{slot: t.locals[a.index]}, a.width())

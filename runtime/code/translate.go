@@ -13,7 +13,7 @@ import (
 // The errors for a method that passes the translator's limits.
 var (
 	ErrFrameTooLarge = errors.New("its locals and operand stack take more than 32,000 slots")
-	ErrTooManyCopies = errors.New("its subroutines expand to more than 10,000 calls or a million instructions")
+	ErrTooManyCopies = errors.New("its subroutines expand to more than 10,000 calls or a million bytecodes")
 )
 
 // translator turns verified bytecode into instructions, one run of straight-line code at a time. At a branch
@@ -38,6 +38,7 @@ type translator struct {
 	// labels are those of the method itself, by bci, and copied those in its subroutines.
 	labels   []label
 	copied   map[position]*label
+	contexts int
 	pending  []position
 	branches []branch
 	// calls are the call instructions, and linked those that may take an appendix.
@@ -82,8 +83,12 @@ func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, 
 	return body, err
 }
 
-func (t *translator) translate() error {
-	t.survey()
+func (t *translator) translate() (err error) {
+	if t.contexts = 1; t.survey() {
+		if t.contexts, err = t.traceSubroutines(); err != nil {
+			return err
+		}
+	}
 	t.labels = append(t.labels, make([]label, len(t.bytes))...)
 	if t.method.Flags.Has(classfile.Synchronized) {
 		lock := Instr{Op: LockMethod, B: SlotOf(0)}
@@ -100,9 +105,6 @@ func (t *translator) translate() error {
 		if !t.label(start).placed {
 			t.run(start)
 		}
-		if len(t.subroutines) > maxCopies || len(t.instrs) > maxInstrs {
-			return ErrTooManyCopies
-		}
 	}
 	// Two spare slots: one for the results that nobody wants, and one for the last argument of a CallLinked.
 	if t.Slots = t.stackBase + t.maxDepth + 2; t.Slots > MaxSlots {
@@ -112,7 +114,7 @@ func (t *translator) translate() error {
 }
 
 // survey marks the branch targets and gives slots to the locals that are used, the parameters first.
-func (t *translator) survey() {
+func (t *translator) survey() (hasSubroutines bool) {
 	t.isTarget = append(t.isTarget, make([]bool, len(t.bytes)+1)...)
 	t.locals = make([]Slot, t.Bytecode.MaxLocals)
 	use := func(index int) {
@@ -133,7 +135,7 @@ func (t *translator) survey() {
 	for bci := 0; bci < len(t.bytes); {
 		if a, ok := localAccess(t.bytes, bci); ok {
 			use(a.index)
-			bci += a.length
+			bci, hasSubroutines = bci+a.length, hasSubroutines || a.op == classfile.Ret
 			continue
 		}
 		op := classfile.Op(t.bytes[bci])
@@ -142,7 +144,9 @@ func (t *translator) survey() {
 			for target := range classfile.Targets(t.bytes, bci) {
 				t.isTarget[target] = true
 			}
-			t.isTarget[next] = t.isTarget[next] || op == classfile.Jsr || op == classfile.JsrW
+			if op == classfile.Jsr || op == classfile.JsrW {
+				t.isTarget[next], hasSubroutines = true, true
+			}
 		}
 		t.locks = t.locks || op == classfile.Monitorenter
 		bci = next
@@ -150,6 +154,7 @@ func (t *translator) survey() {
 	for _, h := range t.Bytecode.Handlers {
 		t.isTarget[h.Target] = true
 	}
+	return hasSubroutines
 }
 
 func (t *translator) label(at position) *label {
@@ -270,7 +275,7 @@ func (t *translator) install(arena *meta.Arena) {
 	}
 	copy(instrs, t.instrs)
 	t.Start, t.Body.sites = start, slices.Clone(t.sites)
-	for context := range len(t.subroutines) + 1 {
+	for context := range t.contexts {
 		origin := position(context * len(t.bytes))
 		for _, h := range t.Bytecode.Handlers {
 			l := t.copied[origin+position(h.Target)]

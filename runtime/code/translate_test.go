@@ -56,6 +56,10 @@ func TestBytecodesAreFused(t *testing.T) {
 		"a local that changes under its load": {
 			"(I)I", []any{cf.Iload, 0, cf.Iinc, 0, 1, cf.Ireturn}, []code.Op{code.Move, code.IAddK, code.Return},
 		},
+		"a return from two subroutines at once": {
+			"(I)I", []any{cf.Jsr, uint16(5), cf.Iload0, cf.Ireturn, cf.Nop, cf.Astore1, cf.Jsr, uint16(5), cf.Iconst2, cf.Ireturn, cf.Pop, cf.Ret, 1},
+			[]code.Op{code.Const, code.Goto, code.Move, code.Const, code.Goto, code.Goto, code.Return},
+		},
 		"a comparison and its branch": {
 			"(JJ)I", []any{cf.Lload, 0, cf.Lload, 2, cf.Lcmp, cf.Iflt, uint16(6), cf.Bipush, 1, cf.Ireturn, cf.Bipush, 2, cf.Ireturn},
 			[]code.Op{code.LIfLt, code.ReturnK, code.ReturnK},

@@ -120,13 +120,9 @@ func (t *Types) transfer(at position) {
 		}
 	}
 	after, next := t.apply(t.before[at], bci), at+position(cf.Length(bytes, bci))
-	switch op, local := cf.Local(bytes, bci); op {
-	case cf.Jsr, cf.JsrW:
-		t.merge(t.enter(branchTarget(bytes, bci), next), after)
-	case cf.Ret:
-		if resume, ok := t.leave(at, local); ok {
-			t.merge(resume, after)
-		}
+	switch op := cf.OpAt(bytes, bci); op {
+	case cf.Jsr, cf.JsrW, cf.Ret:
+		t.merge(t.destination(at), after)
 	default:
 		for target := range cf.Targets(bytes, bci) {
 			t.merge(origin+position(target), after)

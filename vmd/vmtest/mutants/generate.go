@@ -59,10 +59,11 @@ func generate(c *classtest.Class, random *rand.Rand, name string, operations []o
 	for g.block = range g.blocks {
 		g.writeBlock()
 	}
-	g.addHandlers()
+	covered := len(g.code)
 	for all := g.subroutines; len(g.subroutines) > 0; {
-		g.writeSubroutine(len(all) - len(g.subroutines))
+		g.writeSubroutine(all, len(all)-len(g.subroutines))
 	}
+	g.addHandlers(pick(g.Rand, covered, len(g.code)))
 	code := g.code
 	g.code = nil
 	g.place(&label{frame: frame{g.steady, "X"}})
@@ -170,7 +171,7 @@ func (g *generator) leave() {
 func (g *generator) statements(most int) {
 	for range g.IntN(most + 1) {
 		g.compute()
-		pick(g.Rand, g.branch, g.branch, g.skip, g.choose, g.loop, g.synchronize, g.construct, g.callSubroutine, g.callSubroutine)()
+		pick(g.Rand, g.branch, g.branch, g.skip, g.try, g.choose, g.loop, g.synchronize, g.construct, g.callSubroutine, g.callSubroutine)()
 	}
 	g.compute()
 }
@@ -206,6 +207,34 @@ func (g *generator) skip() {
 	g.conform(after.frame)
 	g.place(after)
 	g.emit(0, "", cf.Nop)
+}
+
+func (g *generator) try() {
+	if g.flags.Has(cf.Synchronized) {
+		return // see addHandlers
+	}
+	after := &label{frame: frame{g.steady, g.here().stack}}
+	h := handler{&label{}, &label{}, &label{frame: frame{g.steady, "X"}}, 0}
+	g.code = append(g.code, instruction{label: h.start, fixed: true})
+	g.compute()
+	g.provide("I")
+	g.emit(1, "I", cf.Invokestatic, g.class.Ref(super, "mayThrow", "(I)I"))
+	g.callSubroutine()
+	g.code, g.handlers = append(g.code, instruction{label: h.end, fixed: true}), append(g.handlers, h)
+	g.conform(after.frame)
+	g.jump(0, cf.Goto, after)
+	g.place(h.target)
+	g.compute()
+	g.conform(after.frame)
+	g.place(after)
+	g.emit(0, "", cf.Nop)
+}
+
+// escape may leave a subroutine for good.
+func (g *generator) escape() {
+	if to := pick(g.Rand, g.blocks...); to.locals == g.steady {
+		g.branchTo(to)
+	}
 }
 
 func (g *generator) choose() {
@@ -280,7 +309,7 @@ func (g *generator) callSubroutine() {
 }
 
 // writeSubroutine takes the first subroutine off the list, so that none calls itself.
-func (g *generator) writeSubroutine(number int) {
+func (g *generator) writeSubroutine(all []*subroutine, number int) {
 	s, address := g.subroutines[0], g.loose+looseLocals+1+number
 	g.subroutines, g.tidy = g.subroutines[1:], true
 	g.place(s.entry)
@@ -288,21 +317,24 @@ func (g *generator) writeSubroutine(number int) {
 	g.emit(0, "", cf.Astore, address)
 	for range g.IntN(3) {
 		g.compute()
-		pick(g.Rand, g.skip, g.skip, g.loop, g.callSubroutine, g.callSubroutine)()
+		pick(g.Rand, g.skip, g.try, g.loop, g.escape, g.callSubroutine, g.callSubroutine)()
+	}
+	if g.nested && number > 0 && g.oneIn(3) { // it returns for its caller as well
+		s, address = all[number-1], address-1
 	}
 	g.conform(frame{stack: s.result})
 	g.emit(0, "", cf.Ret, address)
 }
 
 // addHandlers covers ranges that begin and end anywhere, the handler's own code not excepted.
-func (g *generator) addHandlers() {
+func (g *generator) addHandlers(limit int) {
 	if g.flags.Has(cf.Synchronized) && g.locks {
 		return // a handler could see which monitor a failed return gives up first, which is left to each VM
 	}
 	for _, block := range g.blocks {
 		for i := g.IntN(3); i >= 0 && block.frame == (frame{g.steady, "X"}); i-- {
 			h := handler{new(label), new(label), block, pick(g.Rand, 0, 0, g.class.Class(pick(g.Rand, exceptions()...)))}
-			end := len(g.code) - g.IntN(len(g.code))*g.IntN(2)
+			end := limit - g.IntN(limit)*g.IntN(2)
 			g.code = slices.Insert(g.code, end, instruction{label: h.end, fixed: true})
 			g.code = slices.Insert(g.code, g.IntN(end)*g.IntN(2), instruction{label: h.start, fixed: true})
 			g.handlers = append(g.handlers, h)

@@ -42,7 +42,7 @@ func attempt(random *rand.Rand) []byte {
 	for _, name := range []string{"leaf", "middle", "run"} {
 		m := generate(c, random, name, operations)
 		if methods = append(methods, m); m.flags.Has(cf.Static) {
-			operations = append(operations, slices.Repeat([]operation{invoke(c, cf.Invokestatic, "T", name, m.descriptor)}, 12)...)
+			operations = append(operations, slices.Repeat([]operation{invoke(c, cf.Invokestatic, "T", name, m.descriptor)}, 20)...)
 		}
 	}
 	encode := func() []byte {
