@@ -1,5 +1,5 @@
-# `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-full, test-install,
-# fuzz, lint, demo, bench, soak, docs, profile, clean.
+# `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-full, test-arm64,
+# test-install, fuzz, lint, demo, bench, soak, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...
 
 PKGS ?= ./...
@@ -11,7 +11,7 @@ WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: all build share install uninstall dist test test-full test-install fuzz lint demo bench soak docs profile clean
+.PHONY: all build share install uninstall dist test test-full test-arm64 test-install fuzz lint demo bench soak docs profile clean
 
 all: build share
 
@@ -64,6 +64,17 @@ test-full:
 		JAVA_HOME=$$home GOVM_FULL=1 go test $(GOBUILD) -count=1 -timeout 2h $(PKGS) || exit; \
 	done
 
+# qemu lacks the multicast options, which these programs set.
+UNEMULATED := TestEachCollector/library/^(Sockets|PlainSockets|SocketChannels|OnlyIPv4AndPoll)$$
+ARM64_TEST := .ci/on-arm64 go test $(GOBUILD) -count=1 -timeout 1h
+
+test-arm64:
+	$(ARM64_TEST) ./runtime/native/... ./runtime/thread
+	$(ARM64_TEST) ./vmd ./vmd/service -skip '$(UNEMULATED)' -run '$(subst $() ,|,$(strip \
+		TestEachCollector$$/(core|dynamic|library|standins)/./G1 \
+		TestEachCollector$$/threads \
+		TestEachCollectorStartsFromASnapshot TestHeapUnderEachCollector TestCommands TestThreadsAsOnHotSpot))'
+
 test-install:
 	@$(WITH_JDK) .ci/check-install
 
@@ -73,6 +84,7 @@ fuzz:
 
 lint:
 	go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
+	GOARCH=arm64 go vet -asmdecl -tags $(TAGS) $(PKGS)
 
 demo: build
 	@$(WITH_JDK) examples/demo.sh

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/jit/amd64"
 	"govm/vmd/vmtest"
 )
 
@@ -30,6 +31,9 @@ type subject struct {
 }
 
 func load(t *testing.T, name string) *subject {
+	if !amd64.Supported() {
+		t.Skip("there is no compiler for this processor")
+	}
 	t.Parallel()
 	w, folder := vmtest.Open(t), t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS("testdata/compiler")); err != nil {
