@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"govm/internal/must"
 	cf "govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 )
@@ -15,7 +16,7 @@ import (
 func TestInstructions(t *testing.T) {
 	c := classtest.NewClass(cf.Java17)
 	call, field := c.Ref("T", "m", "(J[DLa)b;)D"), c.Ref("T", "f", "J")
-	pool := &classtest.Must(cf.Parse(c.Bytes(), cf.Options{})).Pool
+	pool := &must.Get(cf.Parse(c.Bytes(), cf.Options{})).Pool
 	for _, test := range []struct {
 		code                 []any
 		length, pops, pushes int
@@ -62,7 +63,7 @@ func TestModifiedUTF8RoundTrips(t *testing.T) {
 		chars := rapid.SliceOf(rapid.Uint16()).Draw(t, "chars")
 		c := classtest.NewClass(cf.Java17)
 		index := c.Utf8(cf.EncodeUTF16(chars))
-		file := classtest.Must(cf.Parse(c.Bytes(), cf.Options{}))
+		file := must.Get(cf.Parse(c.Bytes(), cf.Options{}))
 		if got := cf.DecodeUTF16(file.Pool.Utf8(index)); !slices.Equal(got, chars) {
 			t.Fatalf("got %x", got)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"govm/internal/must"
 	cf "govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 )
@@ -65,7 +66,7 @@ func TestPreview(t *testing.T) {
 func TestAttributesNewerThanTheFileAreIgnored(t *testing.T) {
 	c := classtest.NewClass(cf.Java8)
 	c.Attributes = [][]byte{c.Attribute("NestHost", 1), c.Attribute("Record")}
-	file := classtest.Must(cf.Parse(c.Bytes(), cf.Options{}))
+	file := must.Get(cf.Parse(c.Bytes(), cf.Options{}))
 	if _, isRecord := file.RecordComponents(); isRecord || file.NestHost() != 0 {
 		t.Error("read an attribute that Java 8 does not have")
 	}
@@ -107,14 +108,14 @@ func TestAccessors(t *testing.T) {
 func TestChecksChangeNothingInGoodClasses(t *testing.T) {
 	for _, data := range classtest.ImageClasses(classtest.Image(), 11) {
 		checked, err := cf.Parse(data, cf.Options{})
-		if trusted := classtest.Must(cf.Parse(data, cf.Options{Trusted: true})); !reflect.DeepEqual(checked, trusted) {
+		if trusted := must.Get(cf.Parse(data, cf.Options{Trusted: true})); !reflect.DeepEqual(checked, trusted) {
 			t.Errorf("%s differs when checked: %v", trusted.Name, err)
 		}
 	}
 }
 
 func TestEveryTruncationIsRefused(t *testing.T) {
-	data := classtest.Must(classtest.Image().Find("java.base", "java/lang/Enum.class"))
+	data := must.Get(classtest.Image().Find("java.base", "java/lang/Enum.class"))
 	for n := range data {
 		for _, trusted := range []bool{false, true} {
 			if _, err := cf.Parse(data[:n:n], cf.Options{Trusted: trusted}); err == nil {
@@ -128,9 +129,9 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	image := classtest.Image()
 	for _, name := range []string{"java/lang/constant/ConstantDesc", "java/lang/Thread$1", "java/util/function/Function", "java/lang/Deprecated"} {
-		f.Add(classtest.Must(image.Find("java.base", name+".class")))
+		f.Add(must.Get(image.Find("java.base", name+".class")))
 	}
-	f.Add(classtest.Must(image.Find("jdk.net", "jdk/net/UnixDomainPrincipal.class")))
+	f.Add(must.Get(image.Find("jdk.net", "jdk/net/UnixDomainPrincipal.class")))
 	f.Fuzz(func(_ *testing.T, data []byte) {
 		if file, err := cf.Parse(data, cf.Options{}); err == nil {
 			readEverything(file)
@@ -176,7 +177,7 @@ func BenchmarkParse(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {
-				classtest.Must(cf.Parse(classes[i%len(classes)], opts))
+				must.Get(cf.Parse(classes[i%len(classes)], opts))
 			}
 		})
 	}

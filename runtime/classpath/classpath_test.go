@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/classpath"
@@ -24,15 +25,15 @@ func TestImage(t *testing.T) {
 	}
 	count := 0
 	for module, path := range image.Resources() {
-		if count++; classtest.Must(image.Find(module, path)) == nil {
+		if count++; must.Get(image.Find(module, path)) == nil {
 			t.Errorf("no %s in %s", path, module)
 		}
-		if classtest.Must(image.Find(module, path+"x")) != nil || classtest.Must(image.Find("x", path)) != nil {
+		if must.Get(image.Find(module, path+"x")) != nil || must.Get(image.Find("x", path)) != nil {
 			t.Errorf("a near miss of %s was found", path)
 		}
 	}
-	object := classtest.Must(image.Find("java.base", "java/lang/Object.class"))
-	if file := classtest.Must(classfile.Parse(object, classfile.Options{})); file.Name != classfile.Object || count < 20000 {
+	object := must.Get(image.Find("java.base", "java/lang/Object.class"))
+	if file := must.Get(classfile.Parse(object, classfile.Options{})); file.Name != classfile.Object || count < 20000 {
 		t.Errorf("found %s among %d resources", file.Name, count)
 	}
 }
@@ -44,16 +45,16 @@ func TestCompressedImages(t *testing.T) {
 			t.Parallel()
 			dir := filepath.Join(t.TempDir(), "jre")
 			classtest.Run(t, "jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules=java.base", "--compress="+level+":filter=**/java/util/**", "--output", dir)
-			image, count := classtest.Must(classpath.OpenImage(filepath.Join(dir, "lib", "modules"))), 0
+			image, count := must.Get(classpath.OpenImage(filepath.Join(dir, "lib", "modules"))), 0
 			for module, path := range image.Resources() {
 				if !strings.HasPrefix(path, "java/util/") {
 					continue
 				}
-				if count++; !bytes.Equal(classtest.Must(image.Find(module, path)), classtest.Must(plain.Find(module, path))) {
+				if count++; !bytes.Equal(must.Get(image.Find(module, path)), must.Get(plain.Find(module, path))) {
 					t.Errorf("%s differs", path)
 				}
 			}
-			stored := bytes.Contains(image.Bytes(), classtest.Must(plain.Find("java.base", "java/util/List.class")))
+			stored := bytes.Contains(image.Bytes(), must.Get(plain.Find("java.base", "java/util/List.class")))
 			if count < 1000 || stored {
 				t.Errorf("%d resources; stored as they are: %v", count, stored)
 			}
@@ -125,6 +126,6 @@ func BenchmarkFind(b *testing.B) {
 	image := classtest.Image()
 	b.ReportAllocs()
 	for b.Loop() {
-		classtest.Must(image.Find(image.ModuleOf("java/util/concurrent"), "java/util/concurrent/ConcurrentHashMap.class"))
+		must.Get(image.Find(image.ModuleOf("java/util/concurrent"), "java/util/concurrent/ConcurrentHashMap.class"))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"govm/gc/heap"
+	"govm/internal/must"
 	cf "govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/code"
@@ -23,8 +24,8 @@ func newArena(t *testing.T) *meta.Arena {
 func translate(arena *meta.Arena, descriptor string, bytecode ...any) *code.Body {
 	c := classtest.NewClass(49)
 	c.Method(cf.Static, "f", descriptor, bytecode...)
-	file := classtest.Must(cf.Parse(c.Bytes(), cf.Options{}))
-	return classtest.Must(code.Translate(file, &file.Methods[0], 0, arena))
+	file := must.Get(cf.Parse(c.Bytes(), cf.Options{}))
+	return must.Get(code.Translate(file, &file.Methods[0], 0, arena))
 }
 
 // starts lists the indexes of a body's instructions, without the words that follow some of them.
@@ -90,7 +91,7 @@ func TestASlotIsARootOnlyWhileItHoldsAReference(t *testing.T) {
 func TestTheLibraryTranslatesConsistently(t *testing.T) {
 	arena, checked := newArena(t), 0
 	for _, bytes := range classtest.ImageClasses(classtest.Image(), 60) {
-		file := classtest.Must(cf.Parse(bytes, cf.Options{}))
+		file := must.Get(cf.Parse(bytes, cf.Options{}))
 		for i := range file.Methods {
 			if m := &file.Methods[i]; !m.Flags.Has(cf.Abstract | cf.Native) {
 				body, err := code.Translate(file, m, 0, arena)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/native/management"
@@ -54,7 +55,7 @@ func TestEveryNativeIsAccountedFor(t *testing.T) {
 		if !slices.Contains(modules, module) || !classtest.IsClass(path) {
 			continue
 		}
-		file := classtest.Must(classfile.Parse(classtest.Must(image.Find(module, path)), classfile.Options{}))
+		file := must.Get(classfile.Parse(must.Get(image.Find(module, path)), classfile.Options{}))
 		methods := make(vm.Methods)
 		if list := table[file.Name]; list != nil {
 			list(methods)

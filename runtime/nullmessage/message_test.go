@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/nullmessage"
@@ -23,7 +24,7 @@ func TestAgainstHotSpot(t *testing.T) {
 			for line := range strings.Lines(out) {
 				parts := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 				m := &file.Methods[slices.IndexFunc(file.Methods, func(m classfile.Member) bool { return m.Name == parts[0] })]
-				if got := nullmessage.For(file, m, classtest.Must(strconv.Atoi(parts[1]))); got != parts[2] {
+				if got := nullmessage.For(file, m, must.Get(strconv.Atoi(parts[1]))); got != parts[2] {
 					t.Errorf("%s@%s:\n got %s\nwant %s", parts[0], parts[1], got, parts[2])
 				}
 			}
@@ -33,7 +34,7 @@ func TestAgainstHotSpot(t *testing.T) {
 
 func TestEveryFieldAccessIsExplained(t *testing.T) {
 	for _, data := range classtest.ImageClasses(classtest.Image(), 100) {
-		file := classtest.Must(classfile.Parse(data, classfile.Options{Trusted: true}))
+		file := must.Get(classfile.Parse(data, classfile.Options{Trusted: true}))
 		for i := range file.Methods {
 			code, _ := file.Code(&file.Methods[i])
 			for bci := 0; bci < min(len(code.Bytes), 1000); bci += classfile.Length(code.Bytes, bci) {

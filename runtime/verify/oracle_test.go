@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/must"
 	cf "govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 )
@@ -71,7 +72,7 @@ func compareExamples(t *testing.T, w *world, dir string) {
 }
 
 func compareMutants(t *testing.T, w *world, dir string) {
-	read := func(name string) []byte { return classtest.Must(os.ReadFile(filepath.Join(dir, name+".class"))) }
+	read := func(name string) []byte { return must.Get(os.ReadFile(filepath.Join(dir, name+".class"))) }
 	var compiled, assembled [][]byte
 	for _, major := range []byte{cf.Java1, cf.Java5, cf.Java6, cf.Java7, cf.Java17} {
 		data := read("Seed")
@@ -117,7 +118,7 @@ func compareMutants(t *testing.T, w *world, dir string) {
 // mutate damages a byte or two: anywhere, or in a method's code or stack map.
 func mutate(random *rand.Rand, original []byte) []byte {
 	data := slices.Clone(original)
-	file := classtest.Must(cf.Parse(data, cf.Options{}))
+	file := must.Get(cf.Parse(data, cf.Options{}))
 	region := data
 	if code, ok := file.Code(&file.Methods[random.IntN(len(file.Methods))]); ok {
 		regions := [][]byte{data, data[len(data)/2:], code.Bytes, code.Bytes, code.Bytes}

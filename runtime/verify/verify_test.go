@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/must"
 	cf "govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/verify"
@@ -64,20 +65,20 @@ func TestGoodClassesVerify(t *testing.T) {
 	for _, data := range classes {
 		verifyBothWays(t, w, data)
 	}
-	paths := classtest.Must(filepath.Glob(*jars))
+	paths := must.Get(filepath.Glob(*jars))
 	for _, path := range paths {
 		w := newWorld(append([]string{path}, paths...)...)
-		jar := classtest.Must(zip.OpenReader(path))
+		jar := must.Get(zip.OpenReader(path))
 		defer jar.Close()
 		for _, entry := range jar.File {
 			if classtest.IsClass(entry.Name) {
-				verifyBothWays(t, w, classtest.Must(io.ReadAll(classtest.Must(entry.Open()))))
+				verifyBothWays(t, w, must.Get(io.ReadAll(must.Get(entry.Open()))))
 			}
 		}
 	}
 }
 
-func parse(c *class) *cf.File { return classtest.Must(cf.Parse(c.Bytes(), cf.Options{})) }
+func parse(c *class) *cf.File { return must.Get(cf.Parse(c.Bytes(), cf.Options{})) }
 
 func TestHiddenClassIsNotItsNamesake(t *testing.T) {
 	c := classtest.NewClass(cf.Java17)
@@ -125,7 +126,7 @@ func FuzzClass(f *testing.F) {
 		if w.judge(data).class != "" {
 			return
 		}
-		file := classtest.Must(cf.Parse(data, cf.Options{}))
+		file := must.Get(cf.Parse(data, cf.Options{}))
 		for i := range file.Methods {
 			code, _ := file.Code(&file.Methods[i])
 			for bci := 0; bci < len(code.Bytes); bci += cf.Length(code.Bytes, bci) {
@@ -145,7 +146,7 @@ func BenchmarkClass(b *testing.B) {
 	var loaders []*loader
 	size := 0
 	for _, data := range classtest.ImageClasses(w.image, 20) {
-		loaders = append(loaders, &loader{world: w, self: classtest.Must(cf.Parse(data, cf.Options{}))})
+		loaders = append(loaders, &loader{world: w, self: must.Get(cf.Parse(data, cf.Options{}))})
 		size += len(data)
 	}
 	b.SetBytes(int64(size))

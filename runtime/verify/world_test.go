@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/classpath"
@@ -26,14 +27,14 @@ func newWorld(entries ...string) *world {
 
 func (w *world) load(name string) *classfile.File {
 	if w.files[name] == nil {
-		data := classtest.Must(w.image.Find(w.image.ModuleOf(path.Dir(name)), name+".class"))
+		data := must.Get(w.image.Find(w.image.ModuleOf(path.Dir(name)), name+".class"))
 		if data == nil {
 			data, _, _ = w.path.Find(name + ".class")
 		}
 		if data == nil {
 			panic(&classfile.Error{Class: classfile.NoClassDefFoundError, Message: name})
 		}
-		w.files[name] = classtest.Must(classfile.Parse(data, classfile.Options{Trusted: true}))
+		w.files[name] = must.Get(classfile.Parse(data, classfile.Options{Trusted: true}))
 	}
 	return w.files[name]
 }

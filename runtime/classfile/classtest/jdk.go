@@ -8,29 +8,22 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classpath"
 )
-
-// Must returns value, for set-up that cannot go on after an error.
-func Must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // JavaHome is the JDK that JAVA_HOME names, else that of javac on the PATH.
 func JavaHome() string {
 	if home := os.Getenv("JAVA_HOME"); home != "" {
 		return home
 	}
-	return filepath.Dir(filepath.Dir(Must(filepath.EvalSymlinks(Must(exec.LookPath("javac"))))))
+	return filepath.Dir(filepath.Dir(must.Get(filepath.EvalSymlinks(must.Get(exec.LookPath("javac"))))))
 }
 
 // Image opens the JDK's run-time image.
 func Image() *classpath.Image {
-	return Must(classpath.OpenImage(filepath.Join(JavaHome(), "lib", "modules")))
+	return must.Get(classpath.OpenImage(filepath.Join(JavaHome(), "lib", "modules")))
 }
 
 // ImageClasses returns the bytes of every step-th class in an image.
@@ -38,7 +31,7 @@ func ImageClasses(image *classpath.Image, step int) (classes [][]byte) {
 	count := 0
 	for module, path := range image.Resources() {
 		if count++; count%step == 0 && IsClass(path) {
-			classes = append(classes, Must(image.Find(module, path)))
+			classes = append(classes, must.Get(image.Find(module, path)))
 		}
 	}
 	return classes
@@ -72,5 +65,5 @@ func Compile(t testing.TB, args ...string) string {
 
 // Load parses a class in a folder.
 func Load(dir, name string) *classfile.File {
-	return Must(classfile.Parse(Must(os.ReadFile(filepath.Join(dir, name+".class"))), classfile.Options{}))
+	return must.Get(classfile.Parse(must.Get(os.ReadFile(filepath.Join(dir, name+".class"))), classfile.Options{}))
 }

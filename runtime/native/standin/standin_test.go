@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/vm"
@@ -19,7 +20,7 @@ func TestEachStandInNamesAMethodOfTheJDK(t *testing.T) {
 	table, image := vm.Natives{"java/lang/StringUTF16": func(vm.Methods) {}}, classtest.Image()
 	Register(table)
 	for name, list := range table {
-		file := classtest.Must(classfile.Parse(classtest.Must(image.Find("java.base", name+".class")), classfile.Options{}))
+		file := must.Get(classfile.Parse(must.Get(image.Find("java.base", name+".class")), classfile.Options{}))
 		if file.Major != classfile.Java17 {
 			t.Skip("the stand-ins are named after JDK 17's methods")
 		}
