@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
+	"time"
 )
 
 // threadRoom keeps Java's threads from taking the last of the system's. Go's runtime dies
@@ -23,8 +24,8 @@ const (
 	unaskedThreads = 6
 	// spareThreads are for the compiler, signals, and attach calls that wait in the kernel.
 	spareThreads = 8
-	// spareAddresses let Go's heap grow by an arena, and the collector's work lists a little.
-	spareAddresses = 80 << 20
+	// spareAddresses let Go's heap grow by an arena, and its tables and the collector's work lists a little.
+	spareAddresses = 96 << 20
 	maxProcessors  = 256
 )
 
@@ -36,8 +37,7 @@ func (vm *VM) reserveThread(stackSize uintptr) bool {
 	defer table.mu.Unlock()
 	room := &table.room
 	if table.live >= unaskedThreads && vm.Hooks.ThreadRoom != nil {
-		starting := int(room.starting.Load()) // first, so that one that arrives meanwhile counts twice and not never
-		if !vm.MayMap(stackSize) || room.allowed <= 0 && !room.renew(vm.Hooks.ThreadRoom()-starting) {
+		if !vm.MayMap(stackSize) || room.allowed <= 0 && !room.renew(vm.Hooks.ThreadRoom) {
 			return false
 		}
 		room.allowed--
@@ -51,8 +51,19 @@ func (vm *VM) reserveThread(stackSize uintptr) bool {
 	return true
 }
 
-// renew shares out the threads that the system has free. Other processes may take some meanwhile.
-func (r *threadRoom) renew(free int) bool {
+// renew asks the system, and does not take no for an answer while the count is in doubt.
+func (r *threadRoom) renew(free func() int) bool {
+	for {
+		starting := int(r.starting.Load()) // first, so that one that arrives meanwhile counts twice and not never
+		if allowed := r.share(free() - starting); allowed || starting == 0 {
+			return allowed
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// share shares out the threads that the system has free. Other processes may take some meanwhile.
+func (r *threadRoom) share(free int) bool {
 	const askEvery = 256
 	debug.SetMaxThreads(1 << 30)
 	if r.processors = max(2, free/4); runtime.GOMAXPROCS(0) > r.processors {
@@ -62,7 +73,8 @@ func (r *threadRoom) renew(free int) bool {
 	return r.allowed > 0
 }
 
-// MayMap reports whether the program may take so much address space. Go's runtime dies if it finds none left.
+// MayMap reports whether the program may take so much address space. Go's runtime dies if it finds none left,
+// and the code cache may have yet to map its second view.
 func (vm *VM) MayMap(size uintptr) bool {
-	return vm.Hooks.AddressRoom == nil || vm.Hooks.AddressRoom() >= size+spareAddresses
+	return vm.Hooks.AddressRoom == nil || vm.Hooks.AddressRoom() >= size+spareAddresses+uintptr(vm.Compilation.CacheSize)
 }
