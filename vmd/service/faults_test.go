@@ -52,7 +52,7 @@ func hold(t *testing.T, vm string) *held {
 	pipe := filepath.Join(t.TempDir(), "log")
 	must.Succeed(unix.Mkfifo(pipe, 0o600))
 	h := &held{log: must.Get(os.OpenFile(pipe, os.O_RDWR, 0))}
-	h.subject = start(t, vm, "-XX:+UseSerialGC", "-Xlog:gc+start:file="+pipe+"::filecount=0", "Subject")
+	h.subject = start(t, vm, "-XX:+UseSerialGC", "-Xlog:gc,gc+start:file="+pipe+"::filecount=0", "Subject")
 	t.Cleanup(func() {
 		_ = h.cmd.Process.Kill()
 		_ = h.log.Close()
@@ -107,6 +107,12 @@ func (h *held) begin(operations []operation) {
 		h.tools = append(h.tools, tool)
 	}
 	h.eventually("all are connected", func() bool {
+		for i, tool := range h.tools {
+			if _, err := discover.Status(tool.Process.Pid); err != nil {
+				h.expectTool(i, -1, ``)
+				h.t.FailNow()
+			}
+		}
 		return !slices.ContainsFunc(h.tools, func(tool *exec.Cmd) bool { return sockets(strconv.Itoa(tool.Process.Pid)) == 0 })
 	})
 }

@@ -60,7 +60,7 @@ func TestOutOfThreads(t *testing.T) {
 		t.Skip("needs root, setpriv, and a checkout that other users can read")
 	}
 	for _, limit := range []int{48, 600} {
-		exhaust(t, fmt.Sprintf("cd /; ulimit -u %d; exec %s", limit, stranger), "threads", limit-36, noThread)
+		exhaust(t, fmt.Sprintf("cd /; ulimit -u %d; exec %s", limit, stranger), "threads", limit*3/4-24, noThread)
 	}
 }
 
