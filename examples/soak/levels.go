@@ -42,13 +42,13 @@ func (l levels) String() string {
 	return strings.Join(cells, " | ")
 }
 
-// judge allows for pools and the code cache, which settle slowly. One descriptor, thread or mapping lost in each
-// cycle of the tools is more than that.
+// judge allows for pools, for the compiler's records, which settle slowly, and for Go's heap, which swings by some
+// 12 MB. One descriptor lost in each cycle of the tools is more than that.
 func (l levels) judge(process string) (growth error) {
 	for i, resource := range [...]struct {
 		name  string
 		slack int
-	}{{"memory in MB", 8}, {"mappings", 6}, {"descriptors", 2}, {"threads", 4}} {
+	}{{"memory in MB", 16}, {"mappings", 6}, {"descriptors", 2}, {"threads", 4}} {
 		if middle, last := thirds(l[i]); last > middle+resource.slack {
 			growth = errors.Join(growth, fmt.Errorf("%s's %s grew from %d to %d", process, resource.name, middle, last))
 		}

@@ -56,6 +56,7 @@ func hold(t *testing.T, vm string) *held {
 	t.Cleanup(func() {
 		_ = h.cmd.Process.Kill()
 		_ = h.log.Close()
+		_ = os.Remove("/tmp/.java_pid" + h.pid)
 	})
 	h.idle = sockets(h.pid)
 	h.jcmd("VM.version") // HotSpot now has its socket

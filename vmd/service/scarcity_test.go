@@ -20,9 +20,9 @@ const noThread = `OutOfMemoryError: unable to create native thread`
 // exhaust has the program take all of something, and checks that it and the tools go on.
 func exhaust(t *testing.T, shell, what string, least int, refusal string) {
 	s := startUnder(t, shell, "govmd", "-XX:MaxDirectMemorySize=64g", "Exhaust", what)
-	expect(t, s.greeting, `\A\d+ taken, then .*`+refusal)
-	if taken, _ := strconv.Atoi(strings.Fields(s.greeting)[0]); taken < least {
-		t.Errorf("the program got only %d, want %d", taken, least)
+	found := regexp.MustCompile(`(?m)^(\d+) taken, then .*` + refusal).FindStringSubmatch(s.greeting)
+	if found == nil || must.Get(strconv.Atoi(found[1])) < least {
+		t.Errorf("want at least %d, and then %s; got:\n%s", least, refusal, s.greeting)
 	}
 	if what == "descriptors" {
 		output, _ := s.command("gojstack", s.pid).CombinedOutput()
@@ -55,7 +55,9 @@ func TestOutOfAddressSpace(t *testing.T) {
 func TestOutOfThreads(t *testing.T) {
 	t.Parallel()
 	// The limit counts all of a user's threads, and does not bind root.
-	stranger := fmt.Sprintf("setpriv --clear-groups --regid %d --reuid %[1]d", 100_000+os.Getpid())
+	uid := strconv.Itoa(100_000 + os.Getpid())
+	stranger := "setpriv --clear-groups --regid " + uid + " --reuid " + uid
+	t.Cleanup(func() { _, _ = os.Remove("/tmp/govm_"+uid), os.Remove("/tmp/hsperfdata_"+uid) })
 	if exec.Command("sh", "-c", stranger+` test -x "$0"`, vmtest.Open(t).Command("govmd")).Run() != nil {
 		t.Skip("needs root, setpriv, and a checkout that other users can read")
 	}
@@ -93,7 +95,8 @@ func TestOutOfMemoryInAControlGroup(t *testing.T) {
 	t.Parallel()
 	group := ownGroup(t, "memory", "memory.limit_in_bytes", "memory.max", "96M")
 	for _, collector := range []string{"Serial", "Parallel", "G1", "Z"} {
-		s := startUnder(t, withDefaultHeap+group, "govmd", "-XX:+Use"+collector+"GC", "Subject")
+		// With sharing, the process that builds a missing snapshot would outlive the test, and keep the group.
+		s := startUnder(t, withDefaultHeap+group, "govmd", "-Xshare:off", "-XX:+Use"+collector+"GC", "Subject")
 		expect(t, s.tool("gojinfo", "-flag", "MaxHeapSize", s.pid), `=50331648$`)
 		s.order("o")
 		expect(t, s.tool("gojmap", "-histo:live", s.pid), `^Total`)
