@@ -40,9 +40,11 @@ func start(t *testing.T, vm string, words ...string) *subject {
 // startUnder runs the VM by a shell's line, such as "ulimit -n 64; exec".
 func startUnder(t *testing.T, shell, vm string, words ...string) *subject {
 	t.Helper()
+	w := vmtest.Open(t)
+	classes := must.Get(w.Load("testdata"))[0].Classes
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	s := &subject{Workspace: vmtest.Open(t), t: t, ctx: ctx}
-	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", must.Get(s.Load("testdata"))[0].Classes}, words)...)
+	s := &subject{Workspace: w, t: t, ctx: ctx}
+	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", classes}, words)...)
 	if s.cmd.Dir = t.TempDir(); shell != "" {
 		s.cmd.Path, s.cmd.Args = must.Get(exec.LookPath("bash")), append([]string{"bash", "-c", shell + ` "$@"`, "bash"}, s.cmd.Args...)
 	}
