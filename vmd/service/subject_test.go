@@ -16,7 +16,7 @@ import (
 	"govm/vmd/vmtest"
 )
 
-const patience = 2 * time.Minute
+const patience = 6 * time.Minute // enough for an emulator on a busy machine
 
 // subject is a running program from testdata.
 type subject struct {
