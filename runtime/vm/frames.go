@@ -110,53 +110,6 @@ func (f Frame) Location() Location { return f.location() }
 // body returns the code that the frame is running, or nil if the frame holds only arguments.
 func (f Frame) body() *code.Body { return f.Location().body() }
 
-// LocksOf returns how many of the entries in t's lock stack below the index end are f's.
-func (t *Thread) LocksOf(f Frame, end int) (count int) {
-	if f.scope != nil {
-		return f.scope.Locked()
-	}
-	for count < end && t.Locks[end-count-1].Depth() >= t.Depth(f.FP) {
-		count++
-	}
-	return count
-}
-
-// Entered is a monitor that a frame has entered.
-type Entered struct {
-	// Object is null if escape analysis has kept it from being allocated. Only then is Class set.
-	Object heap.Ref
-	Class  *class.Class
-}
-
-// MonitorsOf lists the objects of those entries in the order taken, and among them the monitors that compiled code
-// has entered without an entry.
-func (t *Thread) MonitorsOf(f Frame, end int) (objects []Entered) {
-	for _, lock := range t.Locks[end-t.LocksOf(f, end) : end] {
-		objects = append(objects, Entered{Object: lock.Object})
-	}
-	if f.scope == nil {
-		return objects
-	}
-	values := f.compiled.Values
-	for inner := f.compiled.Scope; inner != f.scope; inner = inner.Caller {
-		values = values[valuesOf(inner):]
-	}
-	values = values[len(f.scope.Slots):]
-	at := 0
-	for _, isElided := range f.scope.Elided {
-		if isElided {
-			where := values[0]
-			if values = values[1:]; where.Kind() == amd64.InObjects {
-				objects = slices.Insert(objects, at, Entered{Class: f.compiled.Objects[where.Index()].Class})
-			} else {
-				objects = slices.Insert(objects, at, Entered{Object: heap.Ref(f.compiled.Read(where))})
-			}
-		}
-		at++
-	}
-	return objects
-}
-
 // VisitFrame visits the references in one of t's frames. Those of a compiled frame all count as its innermost
 // method's.
 func (t *Thread) VisitFrame(f Frame, visit gc.RootVisitor) {

@@ -1,0 +1,48 @@
+package vm
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// LaunchMode says what names the program, in the numbers of the library's LauncherHelper.
+type LaunchMode int32
+
+// The modes.
+const (
+	LaunchClass LaunchMode = iota + 1
+	LaunchJar
+	LaunchModule
+	LaunchSource
+)
+
+const launcherHelper = "sun/launcher/LauncherHelper"
+
+// RunMain loads the program's main class and runs it.
+func (t *Thread) RunMain(mode LaunchMode, what string, args []string) int {
+	if mode == LaunchClass && t.isMissing(what) { // the library would say so twice
+		fmt.Fprintln(os.Stderr, "Error: Could not find or load main class", strings.ReplaceAll(what, "/", "."))
+		return 1
+	}
+	c := ClassFor(t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", Bool(true), Int(mode), t.NewString(what)).Ref())
+	t.Initialize(c)
+	isStatic, hasArguments := t.mainKind()
+	descriptor, arguments := "()V", []Arg{}
+	if !isStatic {
+		arguments = append(arguments, t.Allocate(c))
+		t.Call(t.method(c, "<init>", "()V"), arguments...)
+	}
+	if hasArguments {
+		descriptor, arguments = "([Ljava/lang/String;)V", append(arguments, t.NewPlatformStrings(args))
+	}
+	t.Call(t.method(c, "main", descriptor), arguments...)
+	return 0
+}
+
+func (t *Thread) isMissing(mainClass string) bool {
+	return t.IsInstance(t.Try(func() {
+		loader := t.Handle(t.CallStatic(loaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
+		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", t.NewString(strings.ReplaceAll(mainClass, "/", ".")))
+	}), "java/lang/ClassNotFoundException")
+}
