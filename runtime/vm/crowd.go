@@ -29,7 +29,8 @@ type leaver struct {
 const (
 	crowdSize  = 256
 	futexSlots = 16384
-	lullLength = 250 * time.Millisecond
+	// lullPerThread makes the wait for more leavers longer where going too soon costs more.
+	lullPerThread = time.Millisecond / 2
 )
 
 // join hears of a thread that is about to start beside so many.
@@ -50,10 +51,11 @@ func (c *crowd) leave(born, others int64) {
 		return
 	}
 	self := leaver{born, make(chan struct{})}
+	lull := time.Duration(max(others, crowdSize)) * lullPerThread
 	if c.leavers = append(c.leavers, self); c.lull == nil {
-		c.lull = time.AfterFunc(lullLength, c.disperse)
+		c.lull = time.AfterFunc(lull, c.disperse)
 	}
-	c.lull.Reset(lullLength)
+	c.lull.Reset(lull)
 	c.mu.Unlock()
 	<-self.free
 }
