@@ -153,10 +153,14 @@ func objectOperations(c *classtest.Class) []operation {
 func fieldOperations(c *classtest.Class, random *rand.Rand) (all []operation) {
 	for i, descriptor := range descriptors() {
 		name, in, out := string(rune('a'+i)), valueFor(descriptor), typeOf(descriptor)
-		c.Field(cf.Static|pick(random, 0, 0, cf.Volatile), "own", descriptor)
+		flags := pick(random, 0, 0, cf.Volatile, cf.Final)
+		if c.Major >= cf.Java9 { // before, any method of the class could set a final field
+			flags &^= cf.Final
+		}
+		c.Field(cf.Static|flags, "own", descriptor)
 		own, inherited := c.Ref("T", "own", descriptor), c.Ref(super, name, descriptor)
 		all = append(all, op("M", out, cf.Getfield, inherited), op("M"+in, "", cf.Putfield, inherited), op(in, "", cf.Putstatic, own),
-			op("M"+in, out, cf.Dup+cf.Op(3*len(in)-2), cf.Putfield, inherited), op(in, out, cf.Putstatic, own, cf.Getstatic, own))
+			op("M"+in, out, cf.Dup+cf.Op(3*len(in)-2), cf.Putfield, inherited), op(in, out, cf.Putstatic, own, cf.Getstatic, own), op("", out, cf.Getstatic, own))
 	}
 	return all
 }
