@@ -121,7 +121,7 @@ func (v *verifier) construct(owner vtype, descriptor string) {
 		v.reachHandlers()
 		v.replace(t, owner)
 	case t.isObject() || v.inferring:
-		v.reject("Bad operand type when invoking <init>", "Expecting to find unitialized object on stack")
+		v.reject("Bad operand type when invoking <init>", "Expecting to find uninitialized object on stack")
 	default:
 		v.rejectf(badOperand)
 	}

@@ -103,7 +103,7 @@ func (w *world) judge(data []byte) verdict {
 	l := &loader{world: w, loaded: map[string]bool{}}
 	link := func() (err error) {
 		defer classfile.Catch(&err)
-		if l.self, err = classfile.Parse(data, classfile.Options{MaxMajor: classfile.Java17}); err != nil {
+		if l.self, err = classfile.Parse(data, classfile.Options{MaxMajor: w.load(classfile.Object).Major}); err != nil {
 			return err
 		}
 		for _, name := range append(slices.Clip(l.self.Interfaces), l.self.Super) {
