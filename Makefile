@@ -64,8 +64,8 @@ test-full:
 		JAVA_HOME=$$home GOVM_FULL=1 go test $(GOBUILD) -count=1 -timeout 2h $(PKGS) || exit; \
 	done
 
-# qemu lacks the multicast options, which these programs set.
-UNEMULATED := TestEachCollector/library/^(Sockets|PlainSockets|SocketChannels|OnlyIPv4AndPoll)$$
+# qemu lacks the multicast options that the first four set, and can deadlock in the many forks of the others.
+UNEMULATED := TestEachCollector/library/^(Sockets|PlainSockets|SocketChannels|OnlyIPv4AndPoll|Children|Processes)$$
 ARM64_TEST := .ci/on-arm64 go test $(GOBUILD) -count=1 -timeout 1h
 
 test-arm64:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"govm/runtime/jit/amd64"
 	"govm/runtime/startup"
 	"govm/vmd/vmtest"
 )
@@ -148,6 +149,9 @@ func TestEachCollectorStartsFromASnapshot(t *testing.T) {
 		output := u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-XX:GCStressInterval=1000", "-XX:+VerifyAfterGC", "Outgrown")
 		if output != "0 kept\n" {
 			t.Errorf("%s: %s", name, output)
+		}
+		if !amd64.Supported() {
+			continue
 		}
 		if output = u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-Xcomp", "-XX:+VerifyHeap", "Filled"); output != "27\n" {
 			t.Errorf("%s, compiled: %s", name, output)
