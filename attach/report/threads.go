@@ -51,8 +51,9 @@ func AppendThreads(buffer []byte, dump *pb.ThreadDump, synchronizers bool) []byt
 	b.Grow(likelySize(dump))
 	fmt.Fprintf(&b, "%s\nFull thread dump %s:\n\n", time.UnixMilli(dump.TimeMs).Format(time.DateTime), dump.Vm)
 	writeThreadList(&b, dump.Threads)
+	decimal := hasDecimalIDs(dump.Vm)
 	for _, thread := range dump.Threads {
-		writeThreadHead(&b, thread)
+		writeThreadHead(&b, thread, decimal)
 		writeFrames(&b, thread)
 		b.WriteByte('\n')
 		if synchronizers && thread.State != pb.Thread_STATE_UNSPECIFIED {
@@ -89,11 +90,22 @@ func writeThreadList(b *bytes.Buffer, threads []*pb.Thread) {
 	b.WriteString("\n}\n\n")
 }
 
-func writeThreadHead(b *bytes.Buffer, t *pb.Thread) {
+// hasDecimalIDs reports whether a VM's release writes the system's thread ids as those since 19 do.
+func hasDecimalIDs(vm string) bool {
+	const since = 19
+	_, version, _ := strings.Cut(vm, "(")
+	var feature int
+	_, err := fmt.Sscanf(version, "%d", &feature)
+	return err == nil && feature >= since
+}
+
+func writeThreadHead(b *bytes.Buffer, t *pb.Thread, decimal bool) {
 	isJava := t.State != pb.Thread_STATE_UNSPECIFIED
 	fmt.Fprintf(b, "\"%s\" ", t.Name) // HotSpot does not escape the name
 	if isJava {
-		fmt.Fprintf(b, "#%d ", t.Id)
+		if fmt.Fprintf(b, "#%d ", t.Id); decimal {
+			fmt.Fprintf(b, "[%d] ", t.NativeId)
+		}
 		if t.Daemon {
 			b.WriteString("daemon ")
 		}
@@ -116,7 +128,11 @@ func writeThreadHead(b *bytes.Buffer, t *pb.Thread) {
 	if pending(t).GetKind() == pb.Lock_WAITING_TO_RELOCK {
 		doing, _ = stateWords(pb.Thread_WAITING)
 	}
-	fmt.Fprintf(b, "tid=0x%016x nid=0x%x %s  ", t.Address, t.NativeId, doing)
+	format := "tid=0x%016x nid=0x%x %s  "
+	if decimal {
+		format = "tid=0x%016x nid=%d %s  "
+	}
+	fmt.Fprintf(b, format, t.Address, t.NativeId, doing)
 	if isJava {
 		fmt.Fprintf(b, "[0x%016x]\n   java.lang.Thread.State: %s", t.StackAddress, state)
 	}

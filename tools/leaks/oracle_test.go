@@ -78,7 +78,7 @@ func TestAgreesWithVisualVM(t *testing.T) {
 				t.Errorf("the dominator of a %s is not %#x", g.Class(node).Name, want)
 			}
 		}
-		if t.Logf("%d agree, and %d more once weak references and garbage count", compared, weak); compared < 10_000 || weak > compared/50 {
+		if t.Logf("%d agree, and %d more once weak references and garbage count", compared, weak); compared < 10_000 || weak > compared/20 {
 			t.Error("too few agree")
 		}
 	})

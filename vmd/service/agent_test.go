@@ -16,7 +16,7 @@ const onLoopback = "-Djava.rmi.server.hostname=127.0.0.1"
 func (s *subject) browse(target string) string {
 	s.t.Helper()
 	seen := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", must.Get(s.Load("testdata"))[0].Classes, "JmxClient", target)
-	expect(s.t, seen, `^vm govm`, `^thread main true \[java.io.BufferedInputStream@`, `^pool Metaspace init = 0\(0K\) used = [1-9]`, `^heard com.sun.management.gc.notification$`)
+	expect(s.t, seen, `^vm govm`, `^thread main true \[.*java.lang.Class@`, `^pool Metaspace init = 0\(0K\) used = [1-9]`, `^heard com.sun.management.gc.notification$`)
 	return seen
 }
 

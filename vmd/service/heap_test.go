@@ -142,7 +142,7 @@ func TestVisualVMReadsDump(t *testing.T) {
 	if got, want := strings.Count(found, "\nthread ["), strings.Count(s.tool("gojstack", s.pid), "Thread.State"); got != want {
 		t.Errorf("%d threads, want %d", got, want)
 	}
-	expect(t, found, `^thread \[java.lang.Thread.sleep\(Native Method\), Subject.forever\(Subject.java:\d+\), Subject.holdClass`,
+	expect(t, found, `^thread \[java.lang.Thread.sleep\w*\(Native Method\), (java.lang.Thread.sleep\S+, )*Subject.forever\(Subject.java:\d+\), Subject.holdClass`,
 		`^local Subject\$OnStack in holdClass$`, `^property Subject$`)
 }
 

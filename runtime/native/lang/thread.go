@@ -98,7 +98,7 @@ func dumpThreads(t *vm.Thread, a vm.Args) vm.Value {
 	t.VM.StopTheWorld(t, func() {
 		for i := range traces {
 			if other := t.VM.ThreadFor(t.Element(a.Ref(0), i)); other != nil {
-				traces[i] = t.Keep(slices.Collect(other.OwnLocations))
+				traces[i] = t.Keep(slices.AppendSeq([]vm.Location{}, other.OwnLocations)) // it may have no frame yet
 			}
 		}
 	})

@@ -5,7 +5,7 @@ public class Managed {
     static class Shown {}
     static class NotShown {}
 
-    public static void main(String[] args) throws Exception {
+    public static synchronized void main(String[] args) throws Exception {
         System.out.println("ready");
         for (int order; (order = System.in.read()) >= 0; System.out.println("done")) {
             boolean on = order == 'v';

@@ -84,7 +84,7 @@ public class RuntimeBeans extends Steps {
 
     public static void main(String[] args) throws Exception {
         var runtime = ManagementFactory.getRuntimeMXBean();
-        show("arguments", () -> runtime.getInputArguments().stream().filter(a -> !a.contains("Stress")).toList());
+        show("arguments", () -> runtime.getInputArguments().stream().dropWhile(a -> !a.equals("-Xmx64m")).toList());
         show("clock", () -> Math.abs(runtime.getStartTime() + runtime.getUptime() - System.currentTimeMillis()) < 2000);
         var classes = ManagementFactory.getClassLoadingMXBean();
         long loaded = classes.getTotalLoadedClassCount();
