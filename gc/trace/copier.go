@@ -118,7 +118,7 @@ func (c *copier) prefetchBodies(refs []heap.Ref) {
 	for _, r := range refs {
 		if c.zones.Of(r)&space.Collected != 0 && *(*uint64)(c.memory.Field(r, 0))&heap.MarkForwarded == 0 {
 			if _, size, _ := c.header(r); size > prefetched {
-				prefetchRange(c.memory.Field(r, 0), min(size, inlineCopyLimit))
+				prefetchSpan(c.memory, r.Addr(), r.Addr()+heap.Addr(min(size, inlineCopyLimit)))
 			}
 		}
 	}

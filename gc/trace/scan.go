@@ -189,7 +189,7 @@ func (s *scanner) pushCards(span heap.Span, clean bool) {
 		run := waiting[i%len(waiting)]
 		next := span.NextDirty()
 		if waiting[i%len(waiting)] = next; next.Start != 0 {
-			prefetchRange(s.memory.Pointer(next.Start-lead), lead+min(next.Size(), firstBytes))
+			prefetchSpan(s.memory, next.Start-lead, min(next.End, next.Start+firstBytes))
 			span.Start = next.End
 		} else {
 			span.Start = span.End
