@@ -85,10 +85,15 @@ func TestAgreesWithVisualVM(t *testing.T) {
 }
 
 // withFalseOwners adds soft and weak references, and garbage. The library counts those as owners, though they keep nothing alive.
+// It also overlooks that a class holds its protection domain.
 func withFalseOwners(g *hprof.Graph, strong *dominators.Tree, nodes map[uint64]uint32) *dominators.Graph {
 	wider := &dominators.Graph{Roots: g.Graph.Roots, First: []uint32{0, 0}}
 	for node := uint32(1); int(node) < g.Nodes(); node++ {
-		wider.Edges = append(wider.Edges, g.Successors(node)...)
+		for _, next := range g.Successors(node) {
+			if g.Mirrored[node] == nil || !g.Class(next).Is("java.security.ProtectionDomain") {
+				wider.Edges = append(wider.Edges, next)
+			}
+		}
 		if strong.Dominator[node] == dominators.Unreachable {
 			wider.Roots = append(wider.Roots, node)
 		}
