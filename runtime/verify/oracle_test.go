@@ -32,7 +32,7 @@ func hotSpot(t *testing.T, dir string, classes [][]byte) (verdicts []verdict) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(classtest.Run(t, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", dir, "Oracle", input)) {
-		line = strings.Replace(line, "unitialized", "uninitialized", 1) //nolint:misspell // JDK 17's spelling
+		line = strings.Replace(line, "unitialized", "uninitialized", 1) // JDK 17's spelling
 		parts := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		if parts[0] != "" {
 			parts[2] = ""

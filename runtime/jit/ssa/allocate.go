@@ -307,7 +307,8 @@ func (a *allocator) preload(usedInLoop func(*Value) bool) {
 
 // deaths returns for each of b's values those whose last use it is, and itself if it is never used.
 func (a *allocator) deaths(b *Block) [][]*Value {
-	live := append(a.newSet()[:0], a.live.out[b.ID]...)
+	live := a.newSet()
+	copy(live, a.live.out[b.ID])
 	a.dying = slices.Grow(a.dying[:0], len(b.Values))[:len(b.Values)]
 	use := func(used *Value) {
 		if !live.has(used) && !used.Op.IsConstant() {
