@@ -51,6 +51,7 @@ func (w *World) WriteHPROF(to io.Writer, failed *vm.Thread) error {
 		d.threadRoots(t, i+1, t == failed)
 	}
 	w.vm.VisitGlobals(notNull(d.globalRoot))
+	w.vm.VisitRivals(d.globalRoot)
 	d.immortalRoots(classes)
 	d.put(tagEnd, nil)
 	d.flush()

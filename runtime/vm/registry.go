@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/meta"
 )
@@ -80,6 +81,15 @@ func (vm *VM) publish(c *class.Class) {
 // Classes lists the loaded classes, with arrays and primitive types, in a pause.
 func (vm *VM) Classes() []*class.Class {
 	return slices.DeleteFunc(slices.Concat(class.SavedClasses(), vm.registry.permanent, vm.registry.unloadable), func(c *class.Class) bool { return !c.Published })
+}
+
+// VisitRivals visits, in a pause, the mirrors that stay alive although another thread defined their class first.
+func (vm *VM) VisitRivals(visit func(heap.Ref)) {
+	for _, c := range vm.registry.permanent {
+		if !c.Published {
+			visit(c.Mirror())
+		}
+	}
 }
 
 // Loaders lists the class loaders that the VM has met, in a pause.

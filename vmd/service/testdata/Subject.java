@@ -47,6 +47,22 @@ public class Subject {
         sink = local;
     }
 
+    /** Has two threads load the same classes of the library at once, so that some are defined twice. */
+    static void raceToLoad() throws Exception {
+        var arrived = new java.util.concurrent.atomic.AtomicInteger();
+        Work load = () -> {
+            int round = 0;
+            for (String name : "Phaser Exchanger ConcurrentSkipListMap LinkedTransferQueue SubmissionPublisher PriorityBlockingQueue".split(" ")) {
+                arrived.incrementAndGet();
+                for (round += 2; arrived.get() < round; ) Thread.onSpinWait();
+                Class.forName("java.util.concurrent.".concat(name), false, null);
+            }
+        };
+        Actor rival = start("rival", load);
+        load.run();
+        rival.join();
+    }
+
     static void threads() throws Exception {
         Object signal = new Object(), fork = new Object();
         start("holder", () -> holdClass(new int[0])).until(Thread.State.TIMED_WAITING);
@@ -85,6 +101,7 @@ public class Subject {
         Arrays.setAll(longs, i -> -i);
         URL[] path = {Subject.class.getProtectionDomain().getCodeSource().getLocation()};
         kept.add(new URLClassLoader(path, null).loadClass("Subject$Guest").getConstructor().newInstance());
+        raceToLoad();
         threads();
         System.out.println("ready");
         for (int order; (order = System.in.read()) >= 0; System.out.println("done")) obey(order);
