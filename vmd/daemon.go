@@ -147,6 +147,7 @@ func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
 func (d *daemon) started() {
 	d.service.Booted()
 	d.counters.Booted()
+	d.server.AwaitFiles() // a script may inspect the program as soon as that has printed a line
 	go func() {
 		d.counters.Sample(d.figures)
 		for range time.Tick(time.Duration(d.flags.PerfDataSamplingInterval) * time.Millisecond) {

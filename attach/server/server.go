@@ -40,6 +40,7 @@ type Server struct {
 	options Options
 	quit    chan os.Signal
 	done    chan struct{}
+	opening sync.WaitGroup
 	grpc    grpcDoor
 	files   atomic.Pointer[[]string]
 
@@ -73,9 +74,13 @@ func Start(vm VM, counters *perfdata.File, options Options) *Server {
 	} else {
 		signal.Notify(s.quit, unix.SIGQUIT)
 	}
+	s.opening.Add(1)
 	go s.run()
 	return s
 }
+
+// AwaitFiles returns once the tools can find the VM, or the attempt to let them has failed.
+func (s *Server) AwaitFiles() { s.opening.Wait() }
 
 // Close removes the server's files and ends its connections. It does not wait for calls into the VM.
 // SIGQUIT stays caught, so that a late one does not change the exit status.
@@ -107,6 +112,7 @@ func (s *Server) run() {
 		s.warn(fmt.Errorf("tools will not recognise this VM: %w", err))
 	}
 	s.makeFiles()
+	s.opening.Done()
 	go s.keepFiles()
 	for {
 		select {
