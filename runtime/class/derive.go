@@ -167,8 +167,7 @@ func (c *Class) dispatchOf(m *Method) uint32 {
 // describeShape tells the collectors what c's instances look like.
 func (c *Class) describeShape() {
 	r := c.Record
-	const written = 0x7FFF
-	if r.Flags = uint16(c.Flags & written); c.File == nil {
+	if r.Flags = uint16(c.Flags &^ classfile.Module); c.File == nil {
 		r.Sort = meta.IsPrimitive
 		r.Initializer.Store(meta.Initialized)
 		c.Linked.Store(true)

@@ -16,7 +16,7 @@ func (c *Class) OwnEntry() (classfile.InnerClass, bool) {
 
 // Modifiers returns what Class.getModifiers does.
 func (c *Class) Modifiers() classfile.Flags {
-	const visibility, written = classfile.Public | classfile.Private | classfile.Protected, 0x7FFF
+	const visibility = classfile.Public | classfile.Private | classfile.Protected
 	if c.Element != nil {
 		return c.Leaf().Modifiers()&visibility | classfile.Abstract | classfile.Final
 	}
@@ -24,5 +24,5 @@ func (c *Class) Modifiers() classfile.Flags {
 	if entry, ok := c.OwnEntry(); ok {
 		flags = entry.Flags
 	}
-	return flags &^ classfile.Super & written
+	return flags &^ (classfile.Super | classfile.Module)
 }

@@ -49,6 +49,14 @@ func (op Op) widens() bool {
 	return op >= Iload && op <= Aload || op >= Istore && op <= Astore || op == Iinc || op == Ret
 }
 
+// ConstantIndex returns the constant-pool operand of the instruction at bci.
+func ConstantIndex(code []byte, bci int) uint16 {
+	if Op(code[bci]) == Ldc {
+		return uint16(code[bci+1])
+	}
+	return U2(code, bci+1)
+}
+
 // Length returns the size of the instruction at bci; 0 if it is malformed or runs past the end.
 func Length(code []byte, bci int) int {
 	n := int(ops[code[bci]].length)

@@ -21,19 +21,11 @@ func (a access) width() int {
 }
 
 func localAccess(bytes []byte, bci int) (access, bool) {
-	switch op := classfile.Op(bytes[bci]); {
-	case op >= classfile.Iload0 && op <= classfile.Aload3:
-		return access{classfile.Iload + (op-classfile.Iload0)/4, int(op-classfile.Iload0) % 4, 1}, true
-	case op >= classfile.Istore0 && op <= classfile.Astore3:
-		return access{classfile.Istore + (op-classfile.Istore0)/4, int(op-classfile.Istore0) % 4, 1}, true
-	case op >= classfile.Iload && op <= classfile.Aload, op >= classfile.Istore && op <= classfile.Astore, op == classfile.Ret:
-		return access{op, int(bytes[bci+1]), 2}, true
-	case op == classfile.Iinc:
-		return access{op, int(bytes[bci+1]), 3}, true
-	case op == classfile.Wide:
-		return access{classfile.Op(bytes[bci+1]), int(classfile.U2(bytes, bci+2)), classfile.Length(bytes, bci)}, true
+	op, index := classfile.Local(bytes, bci)
+	if index < 0 {
+		return access{}, false
 	}
-	return access{}, false
+	return access{op, index, classfile.Length(bytes, bci)}, true
 }
 
 // increment returns the constant of the iinc a, which is at bci.
@@ -52,17 +44,9 @@ func branchTarget(bytes []byte, bci int) int {
 	return bci + int(int16(classfile.U2(bytes, bci+1)))
 }
 
-// ConstantIndex returns the constant-pool operand of the bytecode at bci.
-func ConstantIndex(bytes []byte, bci int) uint16 {
-	if classfile.Op(bytes[bci]) == classfile.Ldc {
-		return uint16(bytes[bci+1])
-	}
-	return classfile.U2(bytes, bci+1)
-}
-
 // descriptorAt returns the descriptor of the member or dynamic constant that the bytecode at bci names.
 func descriptorAt(pool *classfile.Pool, bytes []byte, bci int) string {
-	return pool.Descriptor(ConstantIndex(bytes, bci))
+	return pool.Descriptor(classfile.ConstantIndex(bytes, bci))
 }
 
 // IsReference reports whether the descriptor is that of a class or an array.

@@ -81,7 +81,7 @@ func (t *translator) constant(op cf.Op, bci int) {
 		if op == cf.Ldc2W {
 			width = 2
 		}
-		index := ConstantIndex(t.bytes, bci)
+		index := cf.ConstantIndex(t.bytes, bci)
 		if tag := t.pool.Tag(index); tag < cf.TagInteger || tag > cf.TagDouble {
 			t.emit(Instr{A: t.result(width)})
 			return
@@ -181,7 +181,7 @@ func (t *translator) mayTakeAppendix(op cf.Op, bci int) bool {
 	if op != cf.Invokevirtual && op != cf.Invokespecial {
 		return op == cf.Invokedynamic
 	}
-	owner, _, _ := t.pool.Member(ConstantIndex(t.bytes, bci))
+	owner, _, _ := t.pool.Member(cf.ConstantIndex(t.bytes, bci))
 	return HasPolymorphicMethods(t.pool.Text(owner))
 }
 

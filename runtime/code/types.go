@@ -74,7 +74,7 @@ func (b *Body) pushed(bci int) Kind {
 	case cf.Jsr, cf.JsrW, cf.Multianewarray: // a jsr pushes null
 		return Reference
 	case cf.Ldc, cf.LdcW, cf.Ldc2W:
-		switch tag := pool.Tag(ConstantIndex(bytes, bci)); {
+		switch tag := pool.Tag(cf.ConstantIndex(bytes, bci)); {
 		case tag == cf.TagDynamic:
 			return KindOf(descriptorAt(pool, bytes, bci))
 		case tag > cf.TagDouble:

@@ -12,13 +12,6 @@ var arrayElements = [256]vtype{4: boolean, 5: char, 6: float, 7: double, 8: byte
 
 func (v *verifier) operand() uint16 { return classfile.U2(v.code.Bytes, v.bci+1) }
 
-func (v *verifier) constantIndex(op classfile.Op) uint16 {
-	if op == classfile.Ldc {
-		return uint16(v.code.Bytes[v.bci+1])
-	}
-	return v.operand()
-}
-
 // checkOperands applies the static constraints (JVMS 4.9.1) to the current instruction, but for its locals and targets.
 func (v *verifier) checkOperands(op classfile.Op) {
 	switch {
@@ -51,7 +44,7 @@ func (v *verifier) checkEntry(index uint16, fits bool) {
 }
 
 func (v *verifier) checkConstant(op classfile.Op) {
-	index := v.constantIndex(op)
+	index := classfile.ConstantIndex(v.code.Bytes, v.bci)
 	tag, wide := v.pool.Tag(index), op == classfile.Ldc2W
 	if tag != classfile.TagDynamic {
 		v.checkEntry(index, tag.Loadable() && tag.Wide() == wide && (tag != classfile.TagClass || v.file.Major >= classfile.Java5))

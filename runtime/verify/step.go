@@ -32,7 +32,7 @@ func (v *verifier) apply(op classfile.Op, local int) {
 	case classfile.AconstNull:
 		v.push(null)
 	case classfile.Ldc, classfile.LdcW, classfile.Ldc2W:
-		v.push(v.constantType(v.constantIndex(op)))
+		v.push(v.constantType(classfile.ConstantIndex(v.code.Bytes, v.bci)))
 	case classfile.Iload, classfile.Lload, classfile.Fload, classfile.Dload, classfile.Aload:
 		v.push(v.read(local, valueTypes[op-classfile.Iload]))
 	case classfile.Istore, classfile.Lstore, classfile.Fstore, classfile.Dstore:

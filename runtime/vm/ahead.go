@@ -31,16 +31,16 @@ func (t *Thread) resolveAhead(c *class.Class, bytes []byte, bci int) bool {
 	case cf.Newarray, cf.Anewarray, cf.Ldc, cf.LdcW, cf.Ldc2W, cf.Getfield, cf.Putfield:
 		return true
 	case cf.Invokevirtual, cf.Invokespecial, cf.Invokeinterface:
-		owner, name, _ := c.File.Pool.Member(code.ConstantIndex(bytes, bci))
+		owner, name, _ := c.File.Pool.Member(cf.ConstantIndex(bytes, bci))
 		return c.IsInitialized() || t.ResolveClass(c, owner).Polymorphic(name) == nil
 	case cf.Invokedynamic:
 		return c.IsInitialized()
 	case cf.Getstatic, cf.Putstatic:
-		return t.ResolveField(c, code.ConstantIndex(bytes, bci)).Class.IsInitialized()
+		return t.ResolveField(c, cf.ConstantIndex(bytes, bci)).Class.IsInitialized()
 	case cf.Invokestatic:
-		return t.ResolveMethod(c, code.ConstantIndex(bytes, bci)).Method.Class.IsInitialized()
+		return t.ResolveMethod(c, cf.ConstantIndex(bytes, bci)).Method.Class.IsInitialized()
 	case cf.New, cf.Checkcast, cf.Instanceof:
-		return t.ResolveClass(c, code.ConstantIndex(bytes, bci)).IsInitialized() || op != cf.New
+		return t.ResolveClass(c, cf.ConstantIndex(bytes, bci)).IsInitialized() || op != cf.New
 	default:
 		return false
 	}
@@ -62,7 +62,7 @@ func (t *Thread) DispatchAhead() {
 			if op != cf.Invokevirtual && op != cf.Invokeinterface || instr.Op != code.CallVirtual && instr.Op != code.CallInterface {
 				continue
 			}
-			entry := t.ResolveMethod(m.Class, code.ConstantIndex(body.Bytecode.Bytes, bci))
+			entry := t.ResolveMethod(m.Class, cf.ConstantIndex(body.Bytecode.Bytes, bci))
 			c := call{entry.Class, entry.Method, 0}
 			if instr.Op == code.CallInterface {
 				c.selector = heap.Meta(instr.X)
@@ -107,7 +107,7 @@ func Uninitialize(c *class.Class, caller *class.Method) {
 	body := caller.Body.Load()
 	for bci, instr := range body.Instrs {
 		bytes := body.Bytecode.Bytes
-		if cf.Op(bytes[bci]) == cf.Invokestatic && instr.Op == code.CallStatic && caller.Class.Resolved(code.ConstantIndex(bytes, bci)).Load().Class == c {
+		if cf.Op(bytes[bci]) == cf.Invokestatic && instr.Op == code.CallStatic && caller.Class.Resolved(cf.ConstantIndex(bytes, bci)).Load().Class == c {
 			instr.Rewrite(code.Resolve, instr.N, 0, 0)
 		}
 	}

@@ -15,7 +15,6 @@ const (
 	methodHandleNatives = "java/lang/invoke/MethodHandleNatives"
 	anyObject           = "Ljava/lang/Object;"
 	memberName          = "Ljava/lang/invoke/MemberName;"
-	refInvokeVirtual    = 5
 )
 
 // The path from a method handle to its method.
@@ -207,7 +206,7 @@ func (t *Thread) linkInvoker(c *class.Class, name, parameters string, args ...Ar
 
 func (t *Thread) linkPolymorphic(c, named *class.Class, name, descriptor string) *class.Entry {
 	return t.linkInvoker(c, "linkMethod", "Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"+anyObject,
-		Mirror{c}, Int(refInvokeVirtual), Mirror{named}, t.Intern(name), t.methodType(c, descriptor))
+		Mirror{c}, Int(classfile.RefInvokeVirtual), Mirror{named}, t.Intern(name), t.methodType(c, descriptor))
 }
 
 // resolveCallSite links an invokedynamic. Each instruction has a result of its own.

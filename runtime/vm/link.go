@@ -25,7 +25,7 @@ func (t *Thread) linkBytecode(instr *code.Instr, m *class.Method, bytes []byte, 
 		rewriteNewArray(instr, t.ArrayOf(t.VM.Primitive("ZCFDBSIJ"[bytes[bci+1]-firstType])))
 		return
 	}
-	switch index := code.ConstantIndex(bytes, bci); op {
+	switch index := cf.ConstantIndex(bytes, bci); op {
 	case cf.Ldc, cf.LdcW, cf.Ldc2W:
 		t.linkConstant(instr, m.Class, index)
 	case cf.Getstatic, cf.Putstatic, cf.Getfield, cf.Putfield:

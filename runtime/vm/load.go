@@ -8,10 +8,7 @@ import (
 	"govm/runtime/classfile"
 )
 
-const (
-	noClassDefFound = "java/lang/NoClassDefFoundError"
-	maxDimensions   = 255
-)
+const noClassDefFound = "java/lang/NoClassDefFoundError"
 
 // Class returns a class of the boot loader, by its internal name, without initialising it.
 func (t *Thread) Class(name string) *class.Class { return t.RequireClass(t.VM.Boot, name) }
@@ -74,7 +71,7 @@ func (t *Thread) loadArray(l *class.Loader, name string) (c *class.Class) {
 	leaf := strings.TrimLeft(name, "[")
 	dimensions := len(name) - len(leaf)
 	switch {
-	case dimensions > maxDimensions:
+	case dimensions > classfile.MaxDimensions:
 	case len(leaf) == 1 && leaf != "V" && strings.IndexByte(class.Primitives, leaf[0]) >= 0:
 		c = t.VM.Primitive(leaf[0])
 	case len(leaf) > 2 && leaf[0] == 'L' && leaf[1] != '[' && leaf[len(leaf)-1] == ';':

@@ -29,7 +29,7 @@ func (t *Thread) bytecode() (m *class.Method, bytes []byte, bci int) {
 // namedClass resolves the class that the bytecode in hand names.
 func (t *Thread) namedClass() *class.Class {
 	m, bytes, bci := t.bytecode()
-	return t.ResolveClass(m.Class, code.ConstantIndex(bytes, bci))
+	return t.ResolveClass(m.Class, classfile.ConstantIndex(bytes, bci))
 }
 
 // slowPath completes the instruction, or removes what kept the interpreter from it. Another thread may have linked
@@ -121,7 +121,7 @@ func (t *Thread) callSlowly(instr *code.Instr) {
 		t.Dispatch(class.Of(t.NonNull(t.operand(instr.A).Ref())), class.MethodAt(callee))
 	default:
 		m, bytes, bci := t.bytecode()
-		entry := t.ResolveMethod(m.Class, code.ConstantIndex(bytes, bci))
+		entry := t.ResolveMethod(m.Class, classfile.ConstantIndex(bytes, bci))
 		t.dispatchThrough(entry.Class, callee, class.Of(t.NonNull(t.operand(instr.A).Ref())), entry.Method)
 	}
 }

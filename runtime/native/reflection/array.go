@@ -7,10 +7,9 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/classfile"
 	"govm/runtime/vm"
 )
-
-const maxDimensions = 255
 
 func array(m vm.Methods) {
 	m.Add("getLength(Ljava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
@@ -52,7 +51,7 @@ func array(m vm.Methods) {
 	})
 	m.Add("multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
 		lengths := slices.Clone(heap.Elements[int32](t.NonNull(a.Ref(1))))
-		if len(lengths) == 0 || len(lengths) > maxDimensions {
+		if len(lengths) == 0 || len(lengths) > classfile.MaxDimensions {
 			t.Throw(illegalArgument, "Wrong number of dimensions")
 		}
 		return t.NewMultiArray(arrayClass(t, a.Ref(0), lengths...), lengths).Value()
@@ -65,7 +64,7 @@ func arrayClass(t *vm.Thread, element heap.Ref, lengths ...int32) *class.Class {
 		if length < 0 {
 			t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(int(length)))
 		}
-		if c.Primitive == 'V' || c.Element != nil && len(c.Name)-len(strings.TrimLeft(c.Name, "[")) == maxDimensions {
+		if c.Primitive == 'V' || c.Element != nil && len(c.Name)-len(strings.TrimLeft(c.Name, "[")) == classfile.MaxDimensions {
 			t.Throw(illegalArgument, "")
 		}
 		c = t.ArrayOf(c)
