@@ -134,8 +134,8 @@ func (w World) Save(to *flat.Block, moved func(heap.Ref) heap.Ref) (saved Saved,
 		if classes[id] = s.class(c); c.Loader.classes[c.Name] == c {
 			byName.Add([]byte(c.Name), id)
 		}
-		if c.Super != nil && c.File != nil && c.Super.Super != nil {
-			c.Super.subclasses = append(c.Super.subclasses, c)
+		if c.File != nil {
+			c.JoinHierarchy()
 		}
 	}
 	for id := uint32(1); id <= table.last; id++ {
