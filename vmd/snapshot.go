@@ -21,7 +21,7 @@ import (
 // errBuilt ends -Xshare:dump when the snapshot is there already.
 var errBuilt = errors.New("the snapshot is up to date")
 
-func (d *daemon) collectorOption() string { return "-XX:+" + d.flags.Describe().Flag }
+func collectorOption(launch *launcher.Launch) string { return "-XX:+" + launch.Flags.Describe().Flag }
 
 // chooseBoot sets how the VM boots: cold, from the snapshot, or to build it.
 func (d *daemon) chooseBoot(config *vm.Config) (err error) {
@@ -35,26 +35,25 @@ func (d *daemon) chooseBoot(config *vm.Config) (err error) {
 	case !startup.Supports(d.jdk.Feature) || !f.UseSharedSpaces:
 		return nil
 	}
-	snapshot := startup.Locate(d.jdk.Home, d.collectorOption())
+	snapshot := startup.Locate(d.jdk.Home, collectorOption(d.launch))
 	if f.DumpSharedSpaces {
 		return d.build(snapshot, config)
 	}
-	switch err := snapshot.Use(config); {
-	case errors.Is(err, startup.ErrBootsOtherwise):
-		if f.RequireSharedSpaces {
-			warn("-Xshare:on", "ignored: "+err.Error())
+	if err = snapshot.Use(config); err != nil && !errors.Is(err, startup.ErrBootsOtherwise) {
+		if !f.RequireSharedSpaces {
+			d.missing = snapshot
+			return nil
 		}
-	case err == nil:
-	case f.RequireSharedSpaces:
 		if output, err := d.builder().CombinedOutput(); err != nil {
 			return fmt.Errorf("-Xshare:on: %s (%w)", strings.TrimPrefix(strings.TrimSpace(string(output)), "Error: "), err)
 		}
-		if err = snapshot.Use(config); !errors.Is(err, startup.ErrBootsOtherwise) {
-			return err
-		}
+		err = snapshot.Use(config)
+	}
+	if !errors.Is(err, startup.ErrBootsOtherwise) {
+		return err
+	}
+	if f.RequireSharedSpaces {
 		warn("-Xshare:on", "ignored: "+err.Error())
-	default:
-		d.missing = snapshot
 	}
 	return nil
 }
@@ -62,7 +61,7 @@ func (d *daemon) chooseBoot(config *vm.Config) (err error) {
 // builder returns the command that builds this VM's snapshot. It learns only where the JDK and the cache are.
 func (d *daemon) builder() *exec.Cmd {
 	cache, _ := os.UserCacheDir() // without one, the builder says so
-	command := exec.Command("/proc/self/exe", "-Xshare:dump", d.collectorOption())
+	command := exec.Command("/proc/self/exe", "-Xshare:dump", collectorOption(d.launch))
 	command.Args[0], command.Dir, command.Env = "govmd", "/", []string{"JAVA_HOME=" + d.jdk.Home, "XDG_CACHE_HOME=" + cache}
 	return command
 }
@@ -87,7 +86,7 @@ func (d *daemon) buildLater() {
 
 // dump is -Xshare:dump. Of the user's options, only the collector counts.
 func dump(launch *launcher.Launch, jdk launcher.JDK, start time.Time) error {
-	options := append(startup.BuilderOptions(), "-Xshare:dump", "-XX:+"+launch.Flags.Describe().Flag)
+	options := append(startup.BuilderOptions(), "-Xshare:dump", collectorOption(launch))
 	launch, err := launcher.Parse(options, func(string) string { return "" })
 	if err == nil {
 		err = launch.Flags.Resolve(limits.Cgroups{})
