@@ -103,6 +103,28 @@ func examples() []example {
 		{"constructed twice", false, false, func(c *class) {
 			method("()V", cf.New, c.Class("T"), cf.Dup, constructor(c, "T"), constructor(c, "T"), cf.Return)(c)
 		}},
+		{"loop in a constructor's arguments", true, true, func(c *class) {
+			framed(b(u2(1), 64+3, 8, u2(0)), "(I)V",
+				cf.New, c.Class("T"), cf.Iload0, cf.Ifne, s2(-1), constructor(c, "T"), cf.Return)(c)
+		}},
+		{"loop while a local is uninitialised", true, true, func(c *class) {
+			framed(b(u2(1), 252, u2(4), 8, u2(0)), "(I)V",
+				cf.New, c.Class("T"), cf.Astore1, cf.Iload0, cf.Ifne, s2(-1), cf.Aload1, constructor(c, "T"), cf.Return)(c)
+		}},
+		{"loop before super", true, true, func(c *class) {
+			c.Frames = b(u2(1), 0)
+			c.Method(0, "<init>", "(I)V", cf.Iload1, cf.Ifne, s2(-1), cf.Aload0, constructor(c, cf.Object), cf.Return)
+		}},
+		{"loop that forgets an uninitialised local", true, true, func(c *class) {
+			framed(b(u2(1), 0), "()V", cf.New, c.Class("T"), cf.Astore0, cf.Goto, s2(-4))(c)
+		}},
+		{"loop that constructs twice", false, false, func(c *class) {
+			framed(b(u2(1), 64+3, 8, u2(0)), "()V", cf.New, c.Class("T"), cf.Dup, constructor(c, "T"), cf.Goto, s2(-4))(c)
+		}},
+		{"loop that keeps the last round's object", false, false, func(c *class) {
+			framed(b(u2(1), 252, u2(2), 8, u2(2)), "()V", cf.AconstNull, cf.Astore0,
+				cf.New, c.Class("T"), cf.Aload0, cf.Swap, cf.Astore0, constructor(c, "T"), cf.Goto, s2(-9))(c)
+		}},
 		{"constructor skips super", false, false, func(c *class) { c.Method(0, "<init>", "()V", cf.Return) }},
 		{"constructor swallows super's failure", false, false, func(c *class) {
 			c.Handlers, c.Frames = []cf.Handler{{End: 4, Target: 5}}, b(u2(1), 255, u2(5), u2(0), u2(1), 7, c.Class("java/lang/Throwable"))

@@ -91,7 +91,7 @@ func (v *verifier) stepSubroutine(op classfile.Op, local int) {
 func (v *verifier) forgetNew() {
 	for _, slots := range [...][]vtype{v.locals, v.stack} {
 		for i, t := range slots {
-			if isNew(t) {
+			if t.kind() == uninit {
 				slots[i] = top
 			}
 		}

@@ -51,12 +51,8 @@ func (v *verifier) checkJump(target int) {
 		v.rejectf("Expecting a stackmap frame at branch target %d", target)
 	case !v.matches(&v.frame, declared):
 		v.rejectf("Inconsistent stackmap frames at branch target %d", target)
-	case target < v.bci && (slices.ContainsFunc(v.locals, isNew) || slices.ContainsFunc(v.stack, isNew)):
-		v.rejectf("Uninitialized object exists on backward branch %d", target)
 	}
 }
-
-func isNew(t vtype) bool { return t.kind() == uninit }
 
 func (v *verifier) declaredAt(bci int) *frame {
 	i, found := slices.BinarySearchFunc(v.declared, bci, func(d declaredFrame, bci int) int { return d.bci - bci })
