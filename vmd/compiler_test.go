@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
 
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit"
 	"govm/vmd/vmtest"
 )
 
@@ -31,7 +31,7 @@ type subject struct {
 }
 
 func load(t *testing.T, name string) *subject {
-	if !amd64.Supported() {
+	if !jit.Supported() {
 		t.Skip("there is no compiler for this processor")
 	}
 	t.Parallel()

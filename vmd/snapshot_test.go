@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit"
 	"govm/runtime/startup"
 	"govm/vmd/vmtest"
 )
@@ -150,7 +150,7 @@ func TestEachCollectorStartsFromASnapshot(t *testing.T) {
 		if output != "0 kept\n" {
 			t.Errorf("%s: %s", name, output)
 		}
-		if !amd64.Supported() {
+		if !jit.Supported() {
 			continue
 		}
 		if output = u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-Xcomp", "-XX:+VerifyHeap", "Filled"); output != "27\n" {

@@ -11,6 +11,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/internal/sigaction"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/amd64"
 	"govm/runtime/thread"
 )
@@ -60,18 +61,18 @@ func (c *cache) open(resume heap.Meta) error {
 		return fmt.Errorf("cannot map the code cache: %w", err)
 	}
 	goHandler := sigaction.Of(unix.SIGURG).Handler // the same for every signal
-	stubs, entryReturn := amd64.Stubs(amd64.Environment{Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler})
+	stubs, entryReturn := amd64.Stubs(abi.Environment{Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler})
 	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)
 	c.free = []extent{{c.used, len(c.run) - c.used}}
 	c.owners = make([]atomic.Pointer[[granulesInPage]*Blob], len(c.run)/granule/granulesInPage+1)
-	sigaction.Handle(unix.SIGURG, c.stub(amd64.OnPreempt))
+	sigaction.Handle(unix.SIGURG, c.stub(abi.StubOnPreempt))
 	for _, fault := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE} {
-		sigaction.Handle(fault, c.stub(amd64.OnFault))
+		sigaction.Handle(fault, c.stub(abi.StubOnFault))
 	}
 	return nil
 }
 
-func (c *cache) stub(s amd64.Stub) uintptr { return c.start() + uintptr(s.Offset()) }
+func (c *cache) stub(s abi.Stub) uintptr { return c.start() + uintptr(s.Offset()) }
 
 func (c *cache) hasRoom(size int) bool {
 	return slices.ContainsFunc(c.free, func(e extent) bool { return e.size >= size })
@@ -113,9 +114,9 @@ func (c *cache) own(e extent, b *Blob) {
 
 // Enter runs one of the stubs that lead into compiled code, until the method that Go entered has returned. Whenever
 // the code leaves for another t.Reason, serve returns the address of the stub to go on with, or 0 to stop.
-func (c *Compiler) Enter(t *thread.Thread, stub amd64.Stub, serve func() uintptr) {
+func (c *Compiler) Enter(t *thread.Thread, stub abi.Stub, serve func() uintptr) {
 	enter(t, c.cache.stub(stub), serve)
 }
 
 // Stub returns a stub's address.
-func (c *Compiler) Stub(s amd64.Stub) uintptr { return c.cache.stub(s) }
+func (c *Compiler) Stub(s abi.Stub) uintptr { return c.cache.stub(s) }

@@ -16,6 +16,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/amd64"
 	"govm/runtime/jit/front"
 	"govm/runtime/jit/ssa"
@@ -69,7 +70,7 @@ const (
 
 // Blob is installed machine code.
 type Blob struct {
-	amd64.Code
+	abi.Code
 	Method *class.Method
 	// Entry lists the slots that an on-stack replacement takes as arguments.
 	Entry []code.Slot
@@ -115,12 +116,15 @@ type Compiler struct {
 	broken      error
 }
 
+// Supported reports whether there is a back end for this processor.
+func Supported() bool { return amd64.Supported() }
+
 // New returns a compiler. If it cannot work here, it is not Enabled, and the error says why.
 func New(options Options, resume, compiled heap.Meta) (c *Compiler, err error) {
 	c = &Compiler{Options: options, resume: resume, compiled: compiled, units: make(map[*class.Method]*unit), dependents: make(map[*class.Class][]*Blob)}
 	c.setThreshold()
-	if c.Enabled = c.Enabled && amd64.Supported(); c.Enabled {
-		if err = c.cache.reserve(int(heap.AlignUp(uintptr(max(options.CacheSize, 2*amd64.StubsSize)), 4096))); err != nil {
+	if c.Enabled = c.Enabled && Supported(); c.Enabled {
+		if err = c.cache.reserve(int(heap.AlignUp(uintptr(max(options.CacheSize, 2*abi.StubsSize)), 4096))); err != nil {
 			c.Enabled, err = false, fmt.Errorf("cannot reserve the code cache: %w", err)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 	"govm/runtime/thread"
 )
 
@@ -14,7 +14,7 @@ import (
 type Frame struct {
 	FP thread.Frame
 	*Blob
-	*amd64.Site
+	*abi.Site
 }
 
 func returnAddress(fp thread.Frame) uintptr { return uintptr(*fp.Slot(0)) }
@@ -60,16 +60,16 @@ func (c *Compiler) Behind(fp thread.Frame) (_ thread.Frame, isCompiled bool) {
 	return fp, true
 }
 
-func (f Frame) slot(l amd64.Location) unsafe.Pointer {
+func (f Frame) slot(l abi.Location) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(f.FP.Slot(0)), 8*l.Index())
 }
 
 // Read returns a value that is not one of the site's Objects.
-func (f Frame) Read(l amd64.Location) uint64 {
+func (f Frame) Read(l abi.Location) uint64 {
 	switch l.Kind() {
-	case amd64.InFrame:
+	case abi.InFrame:
 		return *(*uint64)(f.slot(l))
-	case amd64.InConstants:
+	case abi.InConstants:
 		return f.Constants[l.Index()]
 	default:
 		return uint64(f.roots[l.Index()])

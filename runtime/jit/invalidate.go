@@ -6,9 +6,8 @@ import (
 
 	"govm/gc"
 	"govm/runtime/class"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/amd64"
-	"govm/runtime/jit/ssa"
-	"govm/runtime/jit/x86"
 )
 
 // Admit adds a new class to the hierarchy, and returns the code that it proves wrong. That code must be invalidated
@@ -47,10 +46,8 @@ func (c *Compiler) invalidate(b *Blob) {
 	}
 	b.invalid = true
 	for _, site := range b.Sites {
-		if at := b.offset + int(site.Offset); site.Op == ssa.Call {
-			var patch x86.Assembler
-			patch.Call(patch.LabelAt(amd64.Invalid.Offset() - at))
-			copy(c.cache.write[at:], patch.Finish())
+		if at := b.offset + int(site.Offset); site.Op == abi.OpCall {
+			copy(c.cache.write[at:], amd64.CallPatch(abi.StubInvalid.Offset()-at))
 		}
 	}
 }

@@ -8,8 +8,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/jit/amd64"
-	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 )
 
@@ -173,13 +172,13 @@ func (u *unit) settle(b *Blob, err error) {
 func (u *unit) coolDown() { u.method.Record().Heat, u.samples = 0, 0 }
 
 // Trapped hears that a frame has had to leave its code.
-func (c *Compiler) Trapped(f Frame, reason ssa.Reason) {
-	if reason == ssa.Expected {
+func (c *Compiler) Trapped(f Frame, reason abi.Reason) {
+	if reason == abi.Expected {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if reason == ssa.Hoisted && !f.retired {
+	if reason == abi.Hoisted && !f.retired {
 		if f.unit.caution == nil {
 			f.unit.caution = make(map[heap.Meta]int)
 		}
@@ -201,7 +200,7 @@ func (c *Compiler) retire(b *Blob) {
 	e := u.entryAt(b.loop)
 	e.blob, e.retirements = nil, e.retirements+1
 	if u.coolDown(); b.loop.pc == 0 {
-		setEntries(b.Method, meta.Entries{Entry: b.Method.Body.Load().Start, Code: c.Stub(amd64.Interpret)})
+		setEntries(b.Method, meta.Entries{Entry: b.Method.Body.Load().Start, Code: c.Stub(abi.StubInterpret)})
 	}
 	c.report(b, Event{Kind: Retired})
 }

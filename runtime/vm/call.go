@@ -4,7 +4,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -47,7 +47,7 @@ func (t *Thread) frameSlots() int {
 		return 0
 	}
 	if t.PC == t.VM.inCompiled {
-		return amd64.SavedSlots
+		return abi.SavedSlots
 	}
 	return t.top().slots()
 }

@@ -11,7 +11,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/jit"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -68,14 +68,14 @@ func (t *Thread) replaceOnStack(b *jit.Blob, locks int) {
 	for i, slot := range b.Entry {
 		t.Args[i] = *t.FP.Slot(slot)
 	}
-	for i, arg := range t.Args[:amd64.RegisterParams] {
+	for i, arg := range t.Args[:abi.RegisterParams] {
 		*t.FP.Slot(code.SlotOf(i)) = arg
 	}
 	for i := t.Held - locks; i < t.Held; i++ {
 		t.Locks[i] = t.Locks[i].At(0)
 	}
 	t.Target, t.eager, t.Budget = t.VM.Compiler.Address(b), 0, t.VM.Compiler.Budget()
-	t.runCompiled(amd64.Enter)
+	t.runCompiled(abi.StubEnter)
 }
 
 func (vm *VM) wakeCompiler() {

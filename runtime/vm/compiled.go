@@ -3,8 +3,7 @@ package vm
 import (
 	"govm/runtime/code"
 	"govm/runtime/jit"
-	"govm/runtime/jit/amd64"
-	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 )
 
@@ -15,34 +14,34 @@ func (t *Thread) enterCompiled() {
 		t.PC = t.top().Method().Body.Load().Start
 		return
 	}
-	for i := amd64.RegisterParams; i < int(record.Args); i++ {
+	for i := abi.RegisterParams; i < int(record.Args); i++ {
 		t.Args[i] = *t.FP.Slot(code.SlotOf(i))
 	}
 	t.Target = record.Code
-	t.runCompiled(amd64.Enter)
+	t.runCompiled(abi.StubEnter)
 }
 
 // resumeCompiled returns from an interpreted method to its compiled caller.
 func (t *Thread) resumeCompiled() {
 	t.Result = *t.FP.Slot(code.SlotOf(0))
-	t.runCompiled(amd64.Continue)
+	t.runCompiled(abi.StubContinue)
 }
 
 // runCompiled runs compiled code, and serves it, until the interpreter has to go on.
-func (t *Thread) runCompiled(stub amd64.Stub) {
+func (t *Thread) runCompiled(stub abi.Stub) {
 	compiler, scope, returned := t.VM.Compiler, t.Scope(), true
 	compiler.Enter(&t.Thread, stub, func() uintptr {
 		t.Release(scope)
 		switch t.PC = t.VM.inCompiled; t.Reason {
-		case amd64.Calling:
+		case abi.ExitCalling:
 			if t.callFromCompiled() {
-				return compiler.Stub(amd64.Return)
+				return compiler.Stub(abi.StubReturn)
 			}
-		case amd64.Slow:
+		case abi.ExitSlow:
 			if t.serve(compiler.FrameAt(t.FP)) {
-				return compiler.Stub(amd64.Restore)
+				return compiler.Stub(abi.StubRestore)
 			}
-		case amd64.Invalidated:
+		case abi.ExitInvalidated:
 			t.deoptimizeAfterCall(compiler.FrameAt(t.FP))
 		default: // the access is tried again, by a native that turns the fault into an error
 			t.deoptimize(compiler.FrameAt(t.FP))
@@ -59,7 +58,7 @@ func (t *Thread) runCompiled(stub amd64.Stub) {
 func (t *Thread) callFromCompiled() (returned bool) {
 	record := meta.MethodAt(t.FP.Header().Method)
 	if own, isCompiled := t.VM.Compiler.Behind(t.FP.Caller()); !isCompiled { // the code that Go entered has declined
-		for i := range amd64.RegisterParams {
+		for i := range abi.RegisterParams {
 			*own.Slot(code.SlotOf(i)) = *t.FP.Slot(code.SlotOf(i))
 		}
 		t.FP = own
@@ -67,7 +66,7 @@ func (t *Thread) callFromCompiled() (returned bool) {
 	if t.PC = record.Entry; t.PC == t.VM.firstEntries.Entry {
 		record.Args = uint8(t.top().Method().Args())
 	}
-	for i := amd64.RegisterParams; i < int(record.Args); i++ {
+	for i := abi.RegisterParams; i < int(record.Args); i++ {
 		*t.FP.Slot(code.SlotOf(i)) = t.Args[i]
 	}
 	entry := code.InstrAt(t.PC)
@@ -89,29 +88,29 @@ func (t *Thread) callFromCompiled() (returned bool) {
 func (t *Thread) serve(f jit.Frame) bool {
 	arg := func(i int) Value { return Value(f.Read(f.Args[i])) }
 	switch f.Op {
-	case ssa.Guard, ssa.Trap:
+	case abi.OpTrap:
 		t.VM.Compiler.Trapped(f, f.Reason)
 		t.deoptimize(f)
 		return false
-	case ssa.Throw:
+	case abi.OpThrow:
 		t.pending = arg(0).Ref()
 		return false
-	case ssa.Poll:
+	case abi.OpPoll:
 		t.Poll()
 		if t.serveRequests(); t.pending != 0 {
 			return false
 		}
-	case ssa.New:
+	case abi.OpNew:
 		t.Result = uint64(t.allocate(f.Subject, f.Subject.InstanceSize, 0))
-	case ssa.NewArray:
+	case abi.OpNewArray:
 		t.Result = uint64(t.NewArray(f.Subject, int(arg(0).Int())).Ref())
-	case ssa.MultiArray:
+	case abi.OpMultiArray:
 		lengths := make([]int32, len(f.Args))
 		for i := range lengths {
 			lengths[i] = arg(i).Int()
 		}
 		t.Result = uint64(t.NewMultiArray(f.Subject, lengths).Ref())
-	case ssa.Lock:
+	case abi.OpLock:
 		if !t.lockAtOnce(arg(0).Ref(), t.Top()) { // a virtual thread leaves its carrier from the interpreter
 			t.deoptimize(f)
 			return false
@@ -119,9 +118,9 @@ func (t *Thread) serve(f jit.Frame) bool {
 		if f.IsInvalid() || t.distrusted {
 			t.Exit(arg(0).Ref())
 		}
-	case ssa.Unlock:
+	case abi.OpUnlock:
 		t.Exit(t.Locks[t.Held-1].Object)
-	case ssa.Remainder:
+	case abi.OpRemainder:
 		t.Result = uint64(remainder(f.Type, arg(0), arg(1)))
 	default:
 		t.Result = uint64(t.throughBarrier(f, arg))
@@ -135,17 +134,13 @@ func (t *Thread) serve(f jit.Frame) bool {
 }
 
 func (t *Thread) throughBarrier(f jit.Frame, arg func(int) Value) Value {
-	object, index := arg(0).Ref(), arg(1).Long()
-	if f.Access.Space != ssa.Anywhere {
-		index = int64(int32(index))
-	}
-	switch offset := uintptr(f.Aux + index*int64(f.Access.Scale)); f.Op {
-	case ssa.Load:
-		if f.Access.Peek {
-			return Ref(t.LoadReferent(object, false))
-		}
+	object, offset := arg(0).Ref(), f.Address.At(uint64(arg(1)))
+	switch f.Op {
+	case abi.OpPeek:
+		return Ref(t.LoadReferent(object, false))
+	case abi.OpLoad:
 		return t.Read(object, offset, 'L')
-	case ssa.Store:
+	case abi.OpStore:
 		t.Store(object, offset, arg(2).Ref())
 		return Void
 	default:

@@ -7,8 +7,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/jit"
-	"govm/runtime/jit/amd64"
-	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/abi"
 	"govm/runtime/thread"
 )
 
@@ -21,8 +20,8 @@ import (
 
 func (t *Thread) deoptimize(f jit.Frame) {
 	objects := t.materialize(f)
-	read := func(l amd64.Location) uint64 {
-		if l.Kind() == amd64.InObjects {
+	read := func(l abi.Location) uint64 {
+		if l.Kind() == abi.InObjects {
 			return uint64(objects[l.Index()].Ref())
 		}
 		return f.Read(l)
@@ -44,7 +43,7 @@ func (t *Thread) deoptimize(f jit.Frame) {
 	fp, isCompiled := t.VM.Compiler.Caller(f)
 	if isCompiled {
 		fp -= code.HeaderSlots * 8
-		fp.Header().Link = amd64.ResumeLink(t.VM.resume)
+		fp.Header().Link = abi.ResumeLink(t.VM.resume)
 	}
 	t.FP = fp
 	t.rebuild(f.Scope, values, locks)
@@ -52,7 +51,7 @@ func (t *Thread) deoptimize(f jit.Frame) {
 }
 
 // heldBy counts the entries that a scope and its callers have in the lock stack.
-func heldBy(scope *amd64.Scope) (count int) {
+func heldBy(scope *abi.Scope) (count int) {
 	for ; scope != nil; scope = scope.Caller {
 		count += scope.Locked()
 	}
@@ -60,10 +59,10 @@ func heldBy(scope *amd64.Scope) (count int) {
 }
 
 // valuesOf counts a scope's own part of a site's values.
-func valuesOf(scope *amd64.Scope) int { return len(scope.Slots) + len(scope.Elided) - scope.Locked() }
+func valuesOf(scope *abi.Scope) int { return len(scope.Slots) + len(scope.Elided) - scope.Locked() }
 
 // rebuild writes the frames of scope's callers and then its own, and returns the locks that are left.
-func (t *Thread) rebuild(scope *amd64.Scope, values []uint64, locks []thread.Lock) []thread.Lock {
+func (t *Thread) rebuild(scope *abi.Scope, values []uint64, locks []thread.Lock) []thread.Lock {
 	if caller := scope.Caller; caller != nil {
 		locks = t.rebuild(caller, values[valuesOf(scope):], locks)
 		link := *caller.Method.Body.Load().CallAt(caller.PC).Link()
@@ -127,7 +126,7 @@ func (t *Thread) popCompiled(f jit.Frame) {
 // deoptimizeAfterCall is deoptimize for a frame whose call has returned the thread's Result.
 func (t *Thread) deoptimizeAfterCall(f jit.Frame) {
 	var result Arg = Value(t.Result)
-	if f.Type == ssa.Ref {
+	if f.Type == code.Reference {
 		result = t.Handle(heap.Ref(t.Result))
 	}
 	t.deoptimize(f)

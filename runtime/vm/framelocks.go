@@ -5,7 +5,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 )
 
 // LocksOf returns how many of the entries in t's lock stack below the index end are f's.
@@ -44,7 +44,7 @@ func (t *Thread) MonitorsOf(f Frame, end int) (objects []Entered) {
 	for _, isElided := range f.scope.Elided {
 		if isElided {
 			where := values[0]
-			if values = values[1:]; where.Kind() == amd64.InObjects {
+			if values = values[1:]; where.Kind() == abi.InObjects {
 				objects = slices.Insert(objects, at, Entered{Class: f.compiled.Objects[where.Index()].Class})
 			} else {
 				objects = slices.Insert(objects, at, Entered{Object: heap.Ref(f.compiled.Read(where))})

@@ -11,7 +11,7 @@ import (
 	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/jit"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -21,7 +21,7 @@ type Frame struct {
 	FP thread.Frame
 	PC heap.Meta
 	// scope is set for a method in a compiled frame.
-	scope    *amd64.Scope
+	scope    *abi.Scope
 	compiled jit.Frame
 }
 

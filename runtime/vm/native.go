@@ -8,7 +8,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 )
 
@@ -103,7 +103,7 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
 	table.bound[table.count] = b
 	table.count++
-	m.Record().Code = vm.Compiler.Stub(amd64.StubFor(m))
+	m.Record().Code = vm.Compiler.Stub(abi.StubFor(m))
 	return vm.stub(b.shortcut)
 }
 

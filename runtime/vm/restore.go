@@ -7,7 +7,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/flat"
 	"govm/runtime/interp"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 )
 
 // Restore takes the place of BootModules, once the saved metadata and objects are mapped. It returns the extra
@@ -55,9 +55,9 @@ func (t *Thread) Restore(from flat.Block, saved *Saved) []heap.Ref {
 // relocateStubs makes the snapshot's methods callable from compiled code. They were saved with no code cache, so their
 // records hold only a stub's offset. Waiting for the first compilation spares short runs a copy of their pages.
 func (vm *VM) relocateStubs() {
-	start := vm.Compiler.Stub(amd64.Interpret) - uintptr(amd64.Interpret.Offset())
+	start := vm.Compiler.Stub(abi.StubInterpret) - uintptr(abi.StubInterpret.Offset())
 	for record := range class.SavedMethods {
-		if offset := atomic.LoadUintptr(&record.Code); offset < uintptr(amd64.StubsSize) {
+		if offset := atomic.LoadUintptr(&record.Code); offset < uintptr(abi.StubsSize) {
 			atomic.CompareAndSwapUintptr(&record.Code, offset, start+offset)
 		}
 	}

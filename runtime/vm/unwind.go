@@ -4,7 +4,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/jit"
-	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/abi"
 	"govm/runtime/thread"
 )
 
@@ -49,8 +49,8 @@ func (t *Thread) unwindCompiled(f jit.Frame) (caught bool) {
 	case !t.mayCatch(f):
 		t.popCompiled(f)
 		return false
-	case f.Op == ssa.Call || f.Op == ssa.Throw:
-		t.VM.Compiler.Trapped(f, ssa.Unreached)
+	case f.Op == abi.OpCall || f.Op == abi.OpThrow:
+		t.VM.Compiler.Trapped(f, abi.Unreached)
 	}
 	if exception := t.Try(func() { t.deoptimize(f) }); !exception.IsNull() {
 		t.pending = exception.Ref()

@@ -22,7 +22,7 @@ import (
 	"govm/runtime/classpath"
 	"govm/runtime/code"
 	"govm/runtime/jit"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -164,7 +164,7 @@ func New(config Config) (*VM, error) {
 	if vm.Compiler, err = jit.New(config.Compilation, vm.resume, vm.stub(code.Instr{Op: code.Compiled})); err != nil {
 		config.Compilation.Listener(jit.Event{Kind: jit.Failed, Err: err})
 	}
-	vm.firstEntries = meta.Entries{Entry: vm.stub(code.Instr{Op: code.Untranslated}), Code: vm.Compiler.Stub(amd64.Interpret)}
+	vm.firstEntries = meta.Entries{Entry: vm.stub(code.Instr{Op: code.Untranslated}), Code: vm.Compiler.Stub(abi.StubInterpret)}
 	return vm, nil
 }
 

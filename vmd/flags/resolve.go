@@ -7,7 +7,7 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit"
 	"govm/vmd/limits"
 )
 
@@ -27,7 +27,7 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	}
 	s.ThreadStackSize = cmp.Or(s.ThreadStackSize, defaultStackKB)
 	s.MetaspaceSize = min(s.MetaspaceSize, s.MaxMetaspaceSize)
-	if !amd64.Supported() {
+	if !jit.Supported() {
 		s.UseCompiler, s.UseInterpreter = false, true
 	}
 	s.PrintGC = s.PrintGC || s.PrintGCDetails

@@ -9,7 +9,7 @@ import (
 
 	"govm/gc"
 	pb "govm/proto/govmv1"
-	"govm/runtime/jit/amd64"
+	"govm/runtime/jit"
 )
 
 // ErrUnrecognized marks an option that IgnoreUnrecognizedVMOptions skips. It is the first word of the message.
@@ -82,7 +82,7 @@ func (s *Set) Parse(setting string, origin pb.Flag_Origin) (warning string, err 
 		return "", fmt.Errorf("Improperly specified VM option '%s': %w", setting, err)
 	case f.fixed && f.field.String() != before:
 		return "ignored, as " + f.help, f.field.parse(before)
-	case (setting == "+UseCompiler" || setting == "-UseInterpreter") && !amd64.Supported():
+	case (setting == "+UseCompiler" || setting == "-UseInterpreter") && !jit.Supported():
 		warning = "ignored, as there is no compiler for this processor"
 	case f.aliasOf != "":
 		name, warning = f.aliasOf, "there is no permanent generation, so this sets "+f.aliasOf

@@ -14,9 +14,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"govm/gc/heap"
-	"govm/runtime/class"
-	"govm/runtime/code"
-	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/meta"
 	"govm/runtime/thread"
@@ -28,32 +26,12 @@ const (
 	usable     = 0x7FFF_FFFF &^ (1<<AX | 1<<DX | 1<<SP | 1<<self | 1<<base)
 )
 
-var params = [...]Reg{SI, DI, CX, R8, R9, R10}
-
-// RegisterParams is how many arguments are passed in registers.
-const RegisterParams = len(params)
-
-// SavedSlots is how many slots below a compiled frame its registers may take.
-const SavedSlots = ssa.Registers
+var params = [abi.RegisterParams]Reg{SI, DI, CX, R8, R9, R10}
 
 // Supported reports whether this processor can run the code: it needs the level x86-64-v3.
 func Supported() bool {
 	return cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 }
-
-// The reasons for coming back to Go, in the thread's Reason.
-const (
-	// Returned: the method that Go entered has returned the thread's Result.
-	Returned = iota
-	// Calling: the thread's top frame is that of a method without machine code.
-	Calling
-	// Slow: the top frame stands at a Site that needs the runtime.
-	Slow
-	// Invalidated: a call has returned the thread's Result to code that must not go on.
-	Invalidated
-	// Faulted: the top frame stands at an access that faulted.
-	Faulted
-)
 
 // Where the code finds things.
 var (
@@ -101,103 +79,9 @@ func field(object Reg, offset int) Operand { return Indexed(base, object, 8, off
 // record is the place at offset in the metadata record whose Meta is in r, which may be None.
 func record(r Reg, offset int) Operand { return Indexed(base, r, 1, offset-heap.MetaBelow) }
 
-// Location says where a frame has a value: its kind in the low bits, and an index above them.
-type Location int16
-
-// The kinds of location.
-const (
-	// InFrame has the distance from the frame, in slots.
-	InFrame Location = iota
-	// InConstants, InRoots and InObjects have an index into the Code's Constants, its roots, or the Site's Objects.
-	InConstants
-	InRoots
-	InObjects
-)
-
-func locate(kind Location, index int) Location {
-	l := Location(index)<<2 | kind
-	if l.Index() != index {
-		panic("the frame is too large")
-	}
-	return l
-}
-
-// Kind returns the location's kind.
-func (l Location) Kind() Location { return l & 3 }
-
-// Index returns the location's index.
-func (l Location) Index() int { return int(l >> 2) }
-
-// Scope is an interpreter frame that a compiled frame stands for.
-type Scope struct {
-	Caller *Scope
-	Method *class.Method
-	PC     heap.Meta
-	Slots  []code.Slot
-	// Elided says for each monitor that the frame holds whether it was really left unlocked.
-	Elided []bool
-}
-
-// Locked counts the scope's entries in the lock stack.
-func (s *Scope) Locked() (count int) {
-	for _, elided := range s.Elided {
-		if !elided {
-			count++
-		}
-	}
-	return count
-}
-
-// Site is a place where compiled code can be found standing.
-type Site struct {
-	// Offset is that of the return address in the code.
-	Offset int32
-	Op     ssa.Op
-	Type   ssa.Type
-	Reason ssa.Reason
-	// Catches is set if the code can go on after the call with an exception in the thread's Caught.
-	Catches bool
-	// Scope is nil for a barrier, which reaches no safepoint.
-	Scope *Scope
-	// Values has, for each scope from the innermost, its slots and then the objects of its elided locks.
-	Values []Location
-	// Refs are the references in the frame.
-	Refs []Location
-	*Details
-}
-
-// Details are what only some sites have.
-type Details struct {
-	Args    []Location
-	Access  ssa.Access
-	Aux     int64
-	Subject *class.Class
-	Objects []Object
-}
-
-// Object is an allocation that deoptimisation has to make.
-type Object struct {
-	Class  *class.Class
-	Length int
-	Fields []Field
-}
-
-// Field is a field of an Object that is not zero.
-type Field struct {
-	Offset uintptr
-	Kind   byte
-	Value  Location
-}
-
-// Code is a compiled function.
-type Code struct {
-	Bytes []byte
-	// FrameSize is the size of the homes in bytes.
-	FrameSize int
-	// Sites are in the order of their offsets. After each Call's there is room for a call to the stub Invalid.
-	Sites     []Site
-	Constants []uint64
-	// Roots are the objects for the table of four-byte slots at RootsOffset.
-	Roots       []*heap.Ref
-	RootsOffset int
+// CallPatch returns the bytes of a call that goes so far from its own start.
+func CallPatch(distance int) []byte {
+	var patch Assembler
+	patch.Call(patch.LabelAt(distance))
+	return patch.Finish()
 }

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/meta"
@@ -73,7 +74,7 @@ func (w *stubWriter) arrayCopy() {
 		})
 	}
 	w.Op(Cmp, Long, class, field(to, heap.ClassOffset))
-	w.JumpIf(NotEqual, w.LabelAt(copyChecked.Offset()))
+	w.JumpIf(NotEqual, w.LabelAt(abi.StubCopyChecked.Offset()))
 	w.copyUnchecked = w.Here()
 	w.Op(ZeroByte, Long, DX, record(class, classShift))
 	for _, r := range [...]Reg{fromIndex, toIndex, count} {
@@ -87,7 +88,7 @@ func (w *stubWriter) arrayCopy() {
 		w.ifReferences(func() { // the cards come last, since CMS cleans them while threads run
 			w.Op(Load, Quad, firstCard, R(toIndex))
 			w.Op(Lea, Quad, lastCard, Indexed(toIndex, count, 1, -1))
-			w.Call(w.LabelAt(move.Offset()))
+			w.Call(w.LabelAt(abi.StubMove.Offset()))
 			w.Shift(Shr, Quad, firstCard, heap.CardShift)
 			w.Shift(Shr, Quad, lastCard, heap.CardShift)
 			next := w.Here()
@@ -98,7 +99,7 @@ func (w *stubWriter) arrayCopy() {
 			w.Ret()
 		})
 	}
-	w.Jump(w.LabelAt(move.Offset()))
+	w.Jump(w.LabelAt(abi.StubMove.Offset()))
 }
 
 // copyChecked goes on from arrayCopy with arrays of different classes. If it meets an element that does not fit, Go
@@ -113,7 +114,7 @@ func (w *stubWriter) copyChecked() {
 	w.Op(Load, Long, DX, record(DX, classElement))
 	w.Op(Load, Long, key, record(DX, classKey))
 	w.Op(Load, Long, depth, record(DX, classDepth))
-	w.Op(Test, Long, depth, R(depth)) // only Object has none
+	w.Op(Test, Long, depth, R(depth)) // only abi.Object has none
 	if w.JumpIf(Equal, w.copyUnchecked); heap.Phase.Load {
 		w.Jump(w.interpret)
 		return
@@ -168,7 +169,7 @@ func (w *stubWriter) clone() {
 	w.Op(Lea, Quad, from, field(from, heap.ClassOffset))
 	w.Op(Lea, Quad, to, Indexed(base, R11, 1, heap.ClassOffset))
 	w.WithConstant(Sub, Quad, R(count), heap.ClassOffset)
-	w.Call(w.LabelAt(move.Offset()))
+	w.Call(w.LabelAt(abi.StubMove.Offset()))
 	w.returnNew()
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"govm/gc/heap"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 )
@@ -11,11 +12,11 @@ import (
 // Assembly is a function's code before it has a place.
 type Assembly struct {
 	Assembler
-	Code
+	abi.Code
 	*ssa.Allocation
-	stubs  [stubCount]Label
+	stubs  [abi.StubCount]Label
 	labels []Label // by block id
-	scopes map[*ssa.State]*Scope
+	scopes map[*ssa.State]*abi.Scope
 	pool   []literal
 	// later holds what goes after the function's body.
 	later []func()
@@ -52,7 +53,7 @@ func Assemble(f *ssa.Func, method heap.Meta) *Assembly {
 	for _, r := range params {
 		machine.Params = append(machine.Params, ssa.Reg(r))
 	}
-	a := &Assembly{Allocation: f.Allocate(machine), scopes: make(map[*ssa.State]*Scope)}
+	a := &Assembly{Allocation: f.Allocate(machine), scopes: make(map[*ssa.State]*abi.Scope)}
 	a.FrameSize, a.labels = 8*a.Slots, make([]Label, len(a.Plans))
 	if slices.ContainsFunc(f.Blocks, func(b *ssa.Block) bool {
 		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Call })
@@ -84,9 +85,9 @@ func Assemble(f *ssa.Func, method heap.Meta) *Assembly {
 func (a *Assembly) Size() int { return len(a.Assembler.Code) }
 
 // Place finishes the code for the given offset in the code cache.
-func (a *Assembly) Place(offset int) Code {
+func (a *Assembly) Place(offset int) abi.Code {
 	for s, label := range a.stubs {
-		a.Move(label, Stub(s).Offset()-offset)
+		a.Move(label, abi.Stub(s).Offset()-offset)
 	}
 	a.Code.Bytes, a.Sites = a.Finish(), slices.Clone(a.Sites)
 	return a.Code
@@ -107,7 +108,7 @@ func (a *Assembly) prologue(entry *ssa.Block, method heap.Meta) {
 		a.Op(Cmp, Quad, SP, At(self, threadLimit))
 		a.JumpIf(Below, a.outOfLine(func() {
 			a.Constant(AX, int64(method))
-			a.Jump(a.stubs[Interpret])
+			a.Jump(a.stubs[abi.StubInterpret])
 		}))
 	}
 	a.adjustStack(Sub)
@@ -215,10 +216,10 @@ func (a *Assembly) runtime(s *ssa.Step) {
 		a.slowIf(Below, s)
 	case ssa.Lock:
 		a.load(DX, s.In[0])
-		a.Call(a.stubs[lock])
+		a.Call(a.stubs[abi.StubLock])
 		a.slowIf(NotEqual, s)
 	case ssa.Unlock:
-		a.Call(a.stubs[unlock])
+		a.Call(a.stubs[abi.StubUnlock])
 		a.slowIf(NotEqual, s)
 	case ssa.SpinWait:
 		a.Pause()
@@ -240,7 +241,7 @@ func (a *Assembly) runtime(s *ssa.Step) {
 
 // leave calls the runtime for a step. If that comes back, its result is in AX.
 func (a *Assembly) leave(s *ssa.Step) {
-	a.Call(a.stubs[slow])
+	a.Call(a.stubs[abi.StubSlow])
 	a.addSite(s)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -50,7 +51,7 @@ func TestTheStubsReadAThreadAsGoWritesIt(t *testing.T) {
 
 // The stub Interpret pushes the method and then the link.
 func TestTwoPushesMakeAFrameHeader(t *testing.T) {
-	link := ResumeLink(0x40)
+	link := abi.ResumeLink(0x40)
 	stack := [code.HeaderSlots]uint64{*(*uint64)(unsafe.Pointer(&link)), 0x80}
 	if header := (*thread.Header)(unsafe.Pointer(&stack)); header.Link != link || header.Method != 0x80 || unsafe.Sizeof(*header) > unsafe.Sizeof(stack) {
 		t.Errorf("the header is %+v", *header)
@@ -64,7 +65,7 @@ func TestArrayCopyTellsKindsByTheirDistance(t *testing.T) {
 }
 
 func TestEveryStubHasItsRoom(t *testing.T) {
-	if bytes, entryReturn := Stubs(Environment{}); len(bytes) != StubsSize || entryReturn <= Enter.Offset() || entryReturn >= (Enter+1).Offset() {
+	if bytes, entryReturn := Stubs(abi.Environment{}); len(bytes) != abi.StubsSize || entryReturn <= abi.StubEnter.Offset() || entryReturn >= (abi.StubEnter+1).Offset() {
 		t.Errorf("%d bytes, and entered methods return to %d", len(bytes), entryReturn)
 	}
 }

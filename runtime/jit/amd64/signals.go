@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 )
 
@@ -41,5 +42,5 @@ func (w *stubWriter) onFault() {
 		w.Ret()
 	})
 	w.Bind(faulted)
-	w.saveAndLeave(Faulted)
+	w.saveAndLeave(abi.ExitFaulted)
 }

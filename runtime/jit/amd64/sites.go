@@ -3,31 +3,34 @@ package amd64
 import (
 	"slices"
 
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
-func inRegister(r ssa.Reg) Location { return locate(InFrame, -1-int(r)) }
+func inRegister(r ssa.Reg) abi.Location { return abi.Locate(abi.InFrame, -1-int(r)) }
 
-func (a *Assembly) atHome(v *ssa.Value) Location { return locate(InFrame, int(a.Homes[v.ID])) }
+func (a *Assembly) atHome(v *ssa.Value) abi.Location {
+	return abi.Locate(abi.InFrame, int(a.Homes[v.ID]))
+}
 
-func (a *Assembly) locationOf(v ssa.Placed) Location {
+func (a *Assembly) locationOf(v ssa.Placed) abi.Location {
 	switch {
 	case v.Op == ssa.Root:
-		return locate(InRoots, a.rootIndex(v.Value))
+		return abi.Locate(abi.InRoots, a.rootIndex(v.Value))
 	case v.Op == ssa.Const:
 		if !slices.Contains(a.Constants, uint64(v.Aux)) {
 			a.Constants = append(a.Constants, uint64(v.Aux))
 		}
-		return locate(InConstants, slices.Index(a.Constants, uint64(v.Aux)))
+		return abi.Locate(abi.InConstants, slices.Index(a.Constants, uint64(v.Aux)))
 	case v.Reg != ssa.Home:
 		return inRegister(v.Reg)
 	}
 	return a.atHome(v.Value)
 }
 
-func (a *Assembly) scope(s *ssa.State) *Scope {
+func (a *Assembly) scope(s *ssa.State) *abi.Scope {
 	if s != nil && a.scopes[s] == nil {
-		scope := &Scope{Caller: a.scope(s.Caller), Method: s.Method, PC: s.PC, Slots: s.Slots}
+		scope := &abi.Scope{Caller: a.scope(s.Caller), Method: s.Method, PC: s.PC, Slots: s.Slots}
 		for _, lock := range s.Locks {
 			scope.Elided = append(scope.Elided, lock.Elided)
 		}
@@ -38,9 +41,10 @@ func (a *Assembly) scope(s *ssa.State) *Scope {
 
 // addSite describes the frame at the current offset.
 func (a *Assembly) addSite(s *ssa.Step) {
-	site := Site{Offset: int32(a.Size()), Op: s.Op, Type: s.Type, Reason: s.Reason, Catches: s.Catches, Scope: a.scope(s.State)}
+	site := abi.Site{Offset: int32(a.Size()), Op: siteOp(s.Value), Type: s.Type, Reason: s.Reason, Catches: s.Catches, Scope: a.scope(s.State)}
 	if hasOperands := s.Op != ssa.Call && s.Op != ssa.Guard && s.Op != ssa.Poll && s.Op != ssa.Trap; hasOperands || len(s.Objects) > 0 {
-		site.Details = &Details{Access: s.Access, Aux: s.Aux, Subject: s.Subject}
+		address := abi.Address{Offset: s.Aux, Scale: s.Access.Scale, LongIndex: s.Access.Space == ssa.Anywhere}
+		site.Details = &abi.Details{Address: address, Subject: s.Subject}
 		for i := 0; hasOperands && i < len(s.In); i++ {
 			site.Args = append(site.Args, a.locationOf(s.In[i]))
 		}
@@ -56,16 +60,16 @@ func (a *Assembly) addSite(s *ssa.Step) {
 	a.Sites = append(a.Sites, site)
 }
 
-func share(list *[]Location, other []Location) {
+func share(list *[]abi.Location, other []abi.Location) {
 	if slices.Equal(*list, other) {
 		*list = other
 	}
 }
 
-func (a *Assembly) describeState(site *Site, s *ssa.Step) {
-	find := func(v *ssa.Value) Location {
+func (a *Assembly) describeState(site *abi.Site, s *ssa.Step) {
+	find := func(v *ssa.Value) abi.Location {
 		if v = v.Base(); v.Elided {
-			return locate(InObjects, slices.IndexFunc(s.Objects, func(o *ssa.Object) bool { return o.Allocation == v }))
+			return abi.Locate(abi.InObjects, slices.IndexFunc(s.Objects, func(o *ssa.Object) bool { return o.Allocation == v }))
 		}
 		return a.locationOf(ssa.Placed{Value: v, Reg: s.Before.Find(v)})
 	}
@@ -73,7 +77,7 @@ func (a *Assembly) describeState(site *Site, s *ssa.Step) {
 	for state := s.State; state != nil; state = state.Caller {
 		count += len(state.Values)
 	}
-	site.Values = make([]Location, 0, count)
+	site.Values = make([]abi.Location, 0, count)
 	for state := s.State; state != nil; state = state.Caller {
 		for _, v := range state.Values {
 			site.Values = append(site.Values, find(v))
@@ -85,19 +89,19 @@ func (a *Assembly) describeState(site *Site, s *ssa.Step) {
 		}
 	}
 	for _, removed := range s.Objects {
-		object := Object{Class: removed.Allocation.Subject}
+		object := abi.Object{Class: removed.Allocation.Subject}
 		if removed.Allocation.Op == ssa.NewArray {
 			object.Length = int(removed.Allocation.Args[0].Aux)
 		}
 		for _, store := range removed.Fields {
-			object.Fields = append(object.Fields, Field{store.Offset(), store.Access.Kind, find(store.Args[2])})
+			object.Fields = append(object.Fields, abi.Field{Offset: store.Offset(), Kind: store.Access.Kind, Value: find(store.Args[2])})
 		}
 		site.Objects = append(site.Objects, object)
 	}
 }
 
 // listRefs lists every copy of every live reference.
-func (a *Assembly) listRefs(site *Site, s *ssa.Step) {
+func (a *Assembly) listRefs(site *abi.Site, s *ssa.Step) {
 	for r, v := range s.Before {
 		if v != nil && v.Type == ssa.Ref {
 			site.Refs = append(site.Refs, inRegister(ssa.Reg(r)))
@@ -108,4 +112,16 @@ func (a *Assembly) listRefs(site *Site, s *ssa.Step) {
 			site.Refs = append(site.Refs, a.atHome(v))
 		}
 	}
+}
+
+func siteOp(v *ssa.Value) abi.Op {
+	if v.Access.Peek {
+		return abi.OpPeek
+	}
+	return [...]abi.Op{
+		ssa.Call: abi.OpCall, ssa.Guard: abi.OpTrap, ssa.Trap: abi.OpTrap, ssa.Throw: abi.OpThrow, ssa.Poll: abi.OpPoll,
+		ssa.New: abi.OpNew, ssa.NewArray: abi.OpNewArray, ssa.MultiArray: abi.OpMultiArray, ssa.Lock: abi.OpLock,
+		ssa.Unlock: abi.OpUnlock, ssa.Remainder: abi.OpRemainder, ssa.Load: abi.OpLoad, ssa.Store: abi.OpStore,
+		ssa.Swap: abi.OpSwap, ssa.FetchAdd: abi.OpFetchAdd,
+	}[v.Op]
 }

@@ -2,6 +2,7 @@ package front
 
 import (
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -64,7 +65,7 @@ func (b *builder) arithmetic(instr *code.Instr) *ssa.Value {
 		v.Args = append(v.Args, b.get(instr.C, form.right))
 	}
 	if divisor := v.Args[len(v.Args)-1]; (form.op == ssa.Div || form.op == ssa.Rem) && !ssa.IsFloating(form.result) {
-		v.Args[1] = b.under(b.guard(b.test(ssa.Guard, divisor, ssa.Ne, b.Const(form.result, 0)), ssa.Expected), divisor, ssa.Known{})
+		v.Args[1] = b.under(b.guard(b.test(ssa.Guard, divisor, ssa.Ne, b.Const(form.result, 0)), abi.Expected), divisor, ssa.Known{})
 	}
 	if form.op == ssa.Compare {
 		v.Aux = int64(int32(instr.X))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -71,7 +72,7 @@ func (b *builder) branch(instr *code.Instr) {
 	taken, passed := b.node.succ(b.Targets(b.index)[0]), b.node.succ(next)
 	goTo := func(to *node) {
 		if to == nil {
-			b.trap(ssa.Unreached)
+			b.trap(abi.Unreached)
 			return
 		}
 		if stepped != nil {
@@ -88,11 +89,11 @@ func (b *builder) branch(instr *code.Instr) {
 		goTo(passed)
 	case passed == nil && !endsLoop:
 		test.Op = ssa.Guard
-		b.guard(test, ssa.Unreached)
+		b.guard(test, abi.Unreached)
 		goTo(taken)
 	case taken == nil && !endsLoop:
 		test.Op, test.Cond = ssa.Guard, test.Cond.Not()
-		b.guard(test, ssa.Unreached)
+		b.guard(test, abi.Unreached)
 		goTo(passed)
 	default:
 		if taken == nil || passed == nil {

@@ -8,6 +8,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
@@ -58,7 +59,7 @@ func (b *builder) requireNoFinalizer(object *ssa.Value) {
 	} else if object.Class.Record.Finalizable {
 		finalizable = b.int(1)
 	}
-	b.guard(b.test(ssa.Guard, finalizable, ssa.Eq, b.int(0)), ssa.Expected)
+	b.guard(b.test(ssa.Guard, finalizable, ssa.Eq, b.int(0)), abi.Expected)
 }
 
 // dispatch makes a virtual or interface call of m through the class named, as directly as what is known allows.
@@ -104,7 +105,7 @@ func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Me
 	}
 	b.mention(named)
 	target := b.withAux(lookUp, i, aux, b.op(ssa.ClassOf, i, receiver))
-	b.guard(b.test(ssa.Guard, target, ssa.Ne, b.int(0)), ssa.Expected) // the interpreter fills the table
+	b.guard(b.test(ssa.Guard, target, ssa.Ne, b.int(0)), abi.Expected) // the interpreter fills the table
 	return b.callOut(target, m, args)
 }
 
@@ -118,11 +119,11 @@ func (b *builder) speculate(classes []*class.Class, targetFor func(*class.Class)
 	}
 	last := classes[len(classes)-1]
 	if len(classes) == 1 {
-		return on(last, b.guard(isExactly(ssa.Guard, last), ssa.Unreached))
+		return on(last, b.guard(isExactly(ssa.Guard, last), abi.Unreached))
 	}
 	return b.either(isExactly(ssa.If, classes[0]), 0.5,
 		func() *ssa.Value { return on(classes[0], b.op(ssa.Anchor, none)) },
-		func() *ssa.Value { return on(last, b.guard(isExactly(ssa.Guard, last), ssa.Unreached)) })
+		func() *ssa.Value { return on(last, b.guard(isExactly(ssa.Guard, last), abi.Unreached)) })
 }
 
 // either makes the call in hand in one of two ways.

@@ -7,6 +7,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -40,7 +41,7 @@ func (b *builder) length(array *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) inBounds(index, length *ssa.Value) *ssa.Value {
-	return b.under(b.guard(b.test(ssa.Guard, index, ssa.Below, length), ssa.Expected), index, ssa.Known{})
+	return b.under(b.guard(b.test(ssa.Guard, index, ssa.Below, length), abi.Expected), index, ssa.Known{})
 }
 
 func (b *builder) element(instr *code.Instr) {
@@ -64,7 +65,7 @@ func (b *builder) element(instr *code.Instr) {
 	value := b.get(instr.A, typeOf(kind))
 	switch {
 	case kind == 'L':
-		b.guard(b.test(ssa.Guard, array, ssa.Storable, value), ssa.Expected)
+		b.guard(b.test(ssa.Guard, array, ssa.Storable, value), abi.Expected)
 	case kind == 'B' && !value.IsConst(0) && !value.IsConst(1): // boolean[] keeps one bit
 		value = b.op(ssa.And, i, value, b.elementMask(array))
 	}

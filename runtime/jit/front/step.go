@@ -8,6 +8,7 @@ import (
 	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/interp"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -47,10 +48,10 @@ func (b *builder) step(instr *code.Instr) {
 
 func (b *builder) unlinked(instr *code.Instr) {
 	if !b.isTypeTest(b.index) {
-		b.trap(ssa.Unreached)
+		b.trap(abi.Unreached)
 		return
 	}
-	b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, b.null()), ssa.Unreached)
+	b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, b.null()), abi.Unreached)
 	b.set(instr.A, b.null())
 }
 
@@ -68,7 +69,7 @@ func (b *builder) objectInstr(instr *code.Instr) {
 	case code.MultiArray:
 		entry := b.entry()
 		if entry == nil || entry.Class == nil {
-			b.trap(ssa.Unreached)
+			b.trap(abi.Unreached)
 			return
 		}
 		var lengths []*ssa.Value
@@ -94,7 +95,7 @@ func (b *builder) constant(index uint32) *ssa.Value {
 }
 
 func (b *builder) cast(x *ssa.Value, c *class.Class) *ssa.Value {
-	return b.under(b.guard(b.typeTest(ssa.Guard, x, ssa.Castable, c), ssa.Expected), x, ssa.Declared(c))
+	return b.under(b.guard(b.typeTest(ssa.Guard, x, ssa.Castable, c), abi.Expected), x, ssa.Declared(c))
 }
 
 func (b *builder) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
@@ -104,7 +105,7 @@ func (b *builder) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.V
 }
 
 func (b *builder) newArray(c *class.Class, length *ssa.Value) *ssa.Value {
-	b.guard(b.test(ssa.Guard, length, ssa.Ge, b.int(0)), ssa.Expected)
+	b.guard(b.test(ssa.Guard, length, ssa.Ge, b.int(0)), abi.Expected)
 	return b.allocate(ssa.NewArray, c, length)
 }
 
@@ -117,11 +118,11 @@ func (b *builder) monitor(instr *code.Instr) {
 		b.lock(b.object(instr.B))
 	case instr.Op == code.CheckLocks && top < 0:
 	case instr.Op == code.CheckLocks || top < 0 || len(b.locks[top].Args) == 0:
-		b.trap(ssa.Expected)
+		b.trap(abi.Expected)
 	default:
 		lock := b.locks[top]
 		if instr.Op == code.Unlock {
-			b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, lock.Args[0]), ssa.Expected)
+			b.guard(b.test(ssa.Guard, b.get(instr.B, ssa.Ref), ssa.Eq, lock.Args[0]), abi.Expected)
 		}
 		b.unlock()
 	}

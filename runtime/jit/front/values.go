@@ -8,6 +8,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -76,7 +77,7 @@ func (b *builder) typeTest(op ssa.Op, x *ssa.Value, c ssa.Cond, subject *class.C
 }
 
 // trap leaves the instruction in hand to the interpreter.
-func (b *builder) trap(reason ssa.Reason) {
+func (b *builder) trap(reason abi.Reason) {
 	if b.block != nil {
 		trap := b.end(ssa.Trap)
 		trap.State, trap.Reason = b.before(), reason
@@ -84,7 +85,7 @@ func (b *builder) trap(reason ssa.Reason) {
 }
 
 // guard adds a guard, and returns it; or nil if it is not needed.
-func (b *builder) guard(test *ssa.Value, reason ssa.Reason) *ssa.Value {
+func (b *builder) guard(test *ssa.Value, reason abi.Reason) *ssa.Value {
 	switch holds, known := ssa.Decide(b.Simplify(test)); {
 	case known && holds:
 		return nil
@@ -114,7 +115,7 @@ func (b *builder) under(guard, x *ssa.Value, known ssa.Known) *ssa.Value {
 
 func (b *builder) nonNull(x *ssa.Value) *ssa.Value {
 	x = b.as(x, ssa.Ref)
-	return b.under(b.guard(b.test(ssa.Guard, x, ssa.Ne, b.null()), ssa.Expected), x, ssa.Known{NonNull: true})
+	return b.under(b.guard(b.test(ssa.Guard, x, ssa.Ne, b.null()), abi.Expected), x, ssa.Known{NonNull: true})
 }
 
 func (b *builder) object(slot code.Slot) *ssa.Value { return b.nonNull(b.slots[slot.Index()]) }

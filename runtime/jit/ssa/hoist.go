@@ -3,6 +3,8 @@ package ssa
 import (
 	"math"
 	"slices"
+
+	"govm/runtime/jit/abi"
 )
 
 // hoistInvariants moves out of each loop what does not change in it, guards included, and replaces the range checks
@@ -74,7 +76,7 @@ func (h *hoister) canMove(v *Value) bool {
 	}
 	switch v.Op {
 	case Guard:
-		isNullCheck := v.Cond == Ne && v.Args[0].Type == Ref && v.Reason == Expected
+		isNullCheck := v.Cond == Ne && v.Args[0].Type == Ref && v.Reason == abi.Expected
 		return h.caution == 0 && isNullCheck || h.caution < 2 && h.everyRound(v.Block)
 	case Load:
 		return !h.opaque && !slices.ContainsFunc(h.stores, func(store *Value) bool { return overlaps(store, v) })
@@ -103,7 +105,7 @@ func (h *hoister) leaveFromEntry(guard *Value) {
 			h.entry.Objects = append(h.entry.Objects, before)
 		}
 	}
-	guard.State, guard.Objects, guard.Reason = h.entry.State, h.entry.Objects, Hoisted
+	guard.State, guard.Objects, guard.Reason = h.entry.State, h.entry.Objects, abi.Hoisted
 }
 
 // counter is a header's phi that goes from first toward limit, which it never reaches, by a constant step.

@@ -10,6 +10,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/jit/abi"
 )
 
 // Type is a value's type: one of the kinds of slot, or Void. The upper half of an Int's register is zero.
@@ -46,7 +47,7 @@ type Value struct {
 	// State is where the interpreter takes over from this value, and Objects are those in it that do not exist yet.
 	State   *State
 	Objects []*Object
-	Reason  Reason
+	Reason  abi.Reason
 	Block   *Block
 	// Lock is the Lock that an Unlock undoes. Both are Elided if no other thread can tell.
 	Lock   *Value
@@ -89,19 +90,6 @@ const (
 	Volatile
 	// Anywhere is an access through Unsafe. With a State, its base may be null and it may fault.
 	Anywhere
-)
-
-// Reason says what a guard's failure means.
-type Reason uint8
-
-// The reasons.
-const (
-	// Expected: an exception, or another case that is left to the interpreter. The code stays.
-	Expected Reason = iota
-	// Unreached: the profile was wrong, and the interpreter will put it right.
-	Unreached
-	// Hoisted: a guard that was moved out of its loop failed.
-	Hoisted
 )
 
 // State is an interpreter frame, within those that it was inlined into.

@@ -9,6 +9,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 )
 
@@ -178,7 +179,7 @@ func TestRangeChecksLeaveCountedLoops(t *testing.T) {
 			g.eachValue(func(v *Value) {
 				if v.Op == Guard && v.Block.Loop != nil {
 					staying++
-				} else if v.Op == Guard && v.Reason == Hoisted && v.State.Values[0].IsConst(0) {
+				} else if v.Op == Guard && v.Reason == abi.Hoisted && v.State.Values[0].IsConst(0) {
 					moved++
 				}
 			})

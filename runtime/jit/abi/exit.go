@@ -1,0 +1,52 @@
+package abi
+
+// The reasons for coming back to Go, in the thread's Reason.
+const (
+	// ExitReturned: the method that Go entered has returned the thread's Result.
+	ExitReturned = iota
+	// ExitCalling: the thread's top frame is that of a method without machine code.
+	ExitCalling
+	// ExitSlow: the top frame stands at a Site, whose Op says what it needs of the runtime.
+	ExitSlow
+	// ExitInvalidated: a call has returned the thread's Result to code that must not go on.
+	ExitInvalidated
+	// ExitFaulted: the top frame stands at an access that faulted.
+	ExitFaulted
+)
+
+// Op says what the code is doing at a Site. The comments give the site's Args. A result goes in the thread's Result.
+type Op uint8
+
+// The operations of sites.
+const (
+	OpNone       Op = iota
+	OpCall          // none
+	OpTrap          // none; the frame is deoptimised for the site's Reason
+	OpThrow         // the exception
+	OpPoll          // none
+	OpNew           // none
+	OpNewArray      // the length
+	OpMultiArray    // the lengths
+	OpLock          // the object
+	OpUnlock        // none
+	OpRemainder     // the dividend and the divisor, of the site's Type
+	// An access gets here when a barrier stops it, or when it faults. Its Args begin with the object and the index.
+	OpLoad
+	OpPeek     // a load of a referent that does not keep it alive
+	OpStore    // then the value
+	OpSwap     // then the expected value and the new one
+	OpFetchAdd // then the addend
+)
+
+// Reason says what a trap means.
+type Reason uint8
+
+// The reasons.
+const (
+	// Expected: an exception, or another case that is left to the interpreter. The code stays.
+	Expected Reason = iota
+	// Unreached: the profile was wrong, and the interpreter will put it right.
+	Unreached
+	// Hoisted: a guard that was moved out of its loop failed.
+	Hoisted
+)
