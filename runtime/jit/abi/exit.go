@@ -12,6 +12,8 @@ const (
 	ExitInvalidated
 	// ExitFaulted: the top frame stands at an access that faulted.
 	ExitFaulted
+	// ExitThawing: a call has returned the thread's Result to a frame that is still frozen.
+	ExitThawing
 )
 
 // Op says what the code is doing at a Site. The comments give the site's Args. A result goes in the thread's Result.

@@ -23,6 +23,8 @@ const (
 	StubRestore
 	// StubInvalid is called in place of going on after a call, in code that was invalidated.
 	StubInvalid
+	// StubThaw is the return address of a frame whose caller is still frozen. It leaves with ExitThawing.
+	StubThaw
 	// StubOnPreempt and StubOnFault are signal handlers.
 	StubOnPreempt
 	StubOnFault

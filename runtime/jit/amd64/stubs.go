@@ -24,7 +24,7 @@ func Stubs(environment abi.Environment) (bytes []byte, entryReturn int) {
 	w.interpret = w.Here()
 	for s, write := range [abi.StubCount]func(){
 		abi.StubInterpret: w.toInterpreter, abi.StubEnter: func() { entryReturn = w.enter() }, abi.StubContinue: w.resume, abi.StubReturn: w.answer, abi.StubRestore: w.restore,
-		abi.StubInvalid: w.invalid, abi.StubOnPreempt: w.onPreempt, abi.StubOnFault: w.onFault, abi.StubIdentityHash: w.identityHash, abi.StubArrayCopy: w.arrayCopy, abi.StubCopyChecked: w.copyChecked, abi.StubMove: w.move,
+		abi.StubInvalid: w.invalid, abi.StubThaw: w.thaw, abi.StubOnPreempt: w.onPreempt, abi.StubOnFault: w.onFault, abi.StubIdentityHash: w.identityHash, abi.StubArrayCopy: w.arrayCopy, abi.StubCopyChecked: w.copyChecked, abi.StubMove: w.move,
 		abi.StubBytesEqual: w.bytesEqual, abi.StubClone: w.clone, abi.StubNewArray: w.newArray, abi.StubIsInstance: w.isInstance, abi.StubIsAssignableFrom: w.isAssignableFrom,
 		abi.StubHashBytes: w.hashBytes, abi.StubCompareBytes: w.compareBytes, abi.StubIndexOfByte: w.indexOfByte, abi.StubHasNegatives: w.hasNegatives, abi.StubCountPositives: w.countPositives,
 		abi.StubIsInterface: w.isInterface, abi.StubIsArray: w.hasTrait(classSort, meta.IsArray), abi.StubIsPrimitive: w.hasTrait(classSort, meta.IsPrimitive),
@@ -127,4 +127,10 @@ func (w *stubWriter) resume() {
 func (w *stubWriter) invalid() {
 	w.WithConstant(Sub, Quad, At(SP, 0), CallSize)
 	w.toGo(abi.ExitInvalidated)
+}
+
+// thaw leaves with the return address that led here as the top frame.
+func (w *stubWriter) thaw() {
+	w.WithConstant(Sub, Quad, R(SP), 8)
+	w.toGo(abi.ExitThawing)
 }
