@@ -86,15 +86,26 @@ func NewPrimitive(descriptor byte, object *Class) *Class {
 }
 
 // Install writes c's records to its arena, with the given first entries for its methods, and charges the arena for
-// bytes more of metadata.
-func (c *Class) Install(first meta.Entries, unloadable bool, bytes uintptr) {
+// bytes more of metadata. If the arena has no room, it may be called again.
+func (c *Class) Install(first meta.Entries, unloadable bool, bytes uintptr) error {
 	id := register(c)
+	err := c.install(id, first, unloadable, bytes)
+	if err != nil {
+		unregister(id)
+	}
+	return err
+}
+
+func (c *Class) install(id uint32, first meta.Entries, unloadable bool, bytes uintptr) error {
 	key := meta.Key(id << 8)
 	if c.Element != nil {
 		key = c.Element.Record.Key + 1
 	}
 	depth := c.listSupertypes(key)
-	methods, records := meta.NewSlice[meta.Method](c.Arena, len(c.Methods))
+	methods, records, err := meta.NewSlice[meta.Method](c.Arena, len(c.Methods))
+	if err != nil {
+		return err
+	}
 	if c.virtualEnd = meta.VirtualTable; c.Super != nil && !c.IsInterface() {
 		c.virtualEnd = c.Super.virtualEnd
 	}
@@ -106,19 +117,25 @@ func (c *Class) Install(first meta.Entries, unloadable bool, bytes uintptr) {
 
 	shown := min(c.superclasses, meta.DisplaySize)
 	var size uintptr
-	c.Meta, size = meta.NewClass(c.Arena, c.supertypes[shown:], c.virtualEnd)
+	c.Meta, size, err = meta.NewClass(c.Arena, c.supertypes[shown:], c.virtualEnd)
+	if err != nil {
+		return err
+	}
 	c.Record = meta.ClassAt(c.Meta)
 	c.Record.ID, c.Record.Key, c.Record.Depth, c.Record.Unloadable = id, key, depth, unloadable
 	copy(c.Record.Display[:], c.supertypes[:shown])
 	for i := range records {
 		records[i].Class = c.Meta
 	}
-	c.describeShape()
+	if err := c.describeShape(); err != nil {
+		return err
+	}
 	c.Size = c.GoSize() + bytes + size
 	c.Arena.Charge(c.Size-size, size)
 	if c.Hidden {
 		c.Name += fmt.Sprintf("%s0x%016x", hiddenMark, uint32(c.Meta))
 	}
+	return nil
 }
 
 // listSupertypes fills c.supertypes and returns c's depth in the display.
@@ -165,7 +182,7 @@ func (c *Class) dispatchOf(m *Method) uint32 {
 }
 
 // describeShape tells the collectors what c's instances look like.
-func (c *Class) describeShape() {
+func (c *Class) describeShape() error {
 	r := c.Record
 	if r.Flags = uint16(c.Flags &^ classfile.Module); c.File == nil {
 		r.Sort = meta.IsPrimitive
@@ -181,7 +198,7 @@ func (c *Class) describeShape() {
 				r.ElementMask = 1
 			}
 		}
-		return
+		return nil
 	}
 	var far []uint32
 	if c.Super != nil {
@@ -203,12 +220,16 @@ func (c *Class) describeShape() {
 		}
 	}
 	if len(far) > 0 {
-		at, list := meta.NewSlice[uint32](c.Arena, 1+len(far))
+		at, list, err := meta.NewSlice[uint32](c.Arena, 1+len(far))
+		if err != nil {
+			return err
+		}
 		r.FarRefs, list[0] = at, uint32(copy(list[1:], far))
 	}
 	if m := c.Method("finalize", "()V"); m != nil && !m.IsStatic() {
 		r.Finalizable = !m.IsEmpty()
 	}
+	return nil
 }
 
 // noteSpecialKind handles the library's classes that the collectors know, and reports whether c is Reference.

@@ -194,17 +194,20 @@ func (c *Class) settle(resolved, selected *Method) (*Method, error) {
 
 // Selector returns the key under which receivers cache their choice for a call to m through the interface c.
 // It differs from m's record where m is inherited, because a hit also vouches that the receiver implements c.
-func (c *Class) Selector(m *Method) heap.Meta {
+func (c *Class) Selector(m *Method) (heap.Meta, error) {
 	if m.Class == c {
-		return m.Meta
+		return m.Meta, nil
 	}
 	c.Mu.Lock()
 	defer c.Mu.Unlock()
 	if c.selectors[m.Meta] == 0 {
-		selector, _ := meta.NewSlice[meta.Method](c.Arena, 1)
+		selector, _, err := meta.NewSlice[meta.Method](c.Arena, 1)
+		if err != nil {
+			return 0, err
+		}
 		c.addSelector(m.Meta, selector)
 	}
-	return c.selectors[m.Meta]
+	return c.selectors[m.Meta], nil
 }
 
 func (c *Class) addSelector(method, selector heap.Meta) {

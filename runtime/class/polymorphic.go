@@ -1,6 +1,7 @@
 package class
 
 import (
+	"math"
 	"strings"
 
 	"govm/runtime/classfile"
@@ -24,7 +25,7 @@ func (c *Class) Polymorphic(name string) *Method {
 
 // Specialize returns the form of the signature-polymorphic method m that has the given parameters, as far as
 // a frame cares: how many there are, and which are references.
-func (m *Method) Specialize(descriptor string, first meta.Entries) *Method {
+func (m *Method) Specialize(descriptor string, first meta.Entries) (*Method, error) {
 	erased := "("
 	for parameter := range classfile.Params(descriptor) {
 		if code.IsReference(parameter) {
@@ -39,14 +40,20 @@ func (m *Method) Specialize(descriptor string, first meta.Entries) *Method {
 	defer c.Mu.Unlock()
 	for _, known := range c.intrinsics {
 		if known.Name == m.Name && known.Descriptor == erased {
-			return known
+			return known, nil
 		}
 	}
-	at, record := meta.NewSlice[meta.Method](c.Arena, 1)
+	if len(c.Methods)+len(c.intrinsics) > math.MaxUint16 { // a record's Index could not tell it from another
+		return nil, meta.ErrLimit
+	}
+	at, record, err := meta.NewSlice[meta.Method](c.Arena, 1)
+	if err != nil {
+		return nil, err
+	}
 	record[0] = meta.Method{Entry: first.Entry, Code: first.Code, Class: c.Meta, Index: uint16(len(c.Methods) + len(c.intrinsics))}
 	special := &Method{Member: &classfile.Member{Flags: m.Flags &^ classfile.Varargs, Name: m.Name, Descriptor: erased}, Class: c, Meta: at}
 	c.intrinsics = append(c.intrinsics, special)
-	return special
+	return special, nil
 }
 
 // IsSpecialized reports whether m came from Specialize.

@@ -42,6 +42,7 @@ func (s *Saved) Restore(from flat.Block, image []byte, javaBase *Module, newAren
 			w.Loaders = append(w.Loaders, NewLoader(int32(id), saved.label.In(from), newArena()))
 		}
 		l := w.Loaders[id]
+		l.Arena.Permanent = true
 		l.Object, l.Builtin, l.Privileged, l.packages = saved.object, true, saved.privileged, make(map[string]*Package, saved.packages)
 		w.Modules[saved.unnamed] = l.Unnamed
 	}

@@ -47,11 +47,13 @@ func register(c *Class) uint32 {
 }
 
 // Forget frees the id of a class that nothing names any more.
-func (c *Class) Forget() {
+func (c *Class) Forget() { unregister(c.Record.ID) }
+
+func unregister(id uint32) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	tableSlot(c.Record.ID).Store(nil)
-	table.free = append(table.free, c.Record.ID)
+	tableSlot(id).Store(nil)
+	table.free = append(table.free, id)
 }
 
 // At returns the class whose record is at the given place.

@@ -64,7 +64,8 @@ const inInstr = -1
 
 var translators = sync.Pool{New: func() any { return new(translator) }}
 
-// Translate translates a verified method of the class whose record is given.
+// Translate translates a verified method of the class whose record is given. Its error is one of those above, or the
+// arena's.
 func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, arena *meta.Arena) (*Body, error) {
 	bytecode, _ := file.Code(method)
 	t, _ := translators.Get().(*translator)
@@ -76,7 +77,7 @@ func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, 
 	body := t.Body
 	err := t.translate()
 	if err == nil {
-		t.install(arena)
+		err = t.install(arena)
 	}
 	t.Body, t.bytes, t.pool, t.copied = nil, nil, nil, nil
 	translators.Put(t)
@@ -255,7 +256,7 @@ func (t *translator) emitTable(size int, calling bool) *Instr {
 }
 
 // install copies the instructions to the arena and fills in what depends on their place.
-func (t *translator) install(arena *meta.Arena) {
+func (t *translator) install(arena *meta.Arena) error {
 	for _, b := range t.branches {
 		distance := (t.label(b.target).instr - int32(b.instr)) * InstrSize
 		if b.word == inInstr {
@@ -264,7 +265,10 @@ func (t *translator) install(arena *meta.Arena) {
 			*t.instrs[b.instr].Case(uintptr(b.word)) = distance
 		}
 	}
-	start, instrs := meta.NewSlice[Instr](arena, len(t.instrs))
+	start, instrs, err := meta.NewSlice[Instr](arena, len(t.instrs))
+	if err != nil {
+		return err
+	}
 	for _, call := range t.linked {
 		*t.instrs[call].Arg(int(t.instrs[call].N)) = SlotOf(t.Slots - 1)
 	}
@@ -289,4 +293,5 @@ func (t *translator) install(arena *meta.Arena) {
 			}
 		}
 	}
+	return nil
 }

@@ -1,10 +1,6 @@
-// Package meta manages the metadata area: the flat class and method records that the interpreter and the
-// collectors read, and translated code. Nothing in it points to Go's heap.
 package meta
 
 import (
-	"math/bits"
-	"sync"
 	"unsafe"
 
 	"govm/gc"
@@ -12,88 +8,64 @@ import (
 )
 
 const (
-	emptyTable  = 4096 // a word that stays zero; what lies below belongs to the collectors
-	firstOffset = emptyTable + 64
-	alignment   = 16
-	minChunk    = 1 << 10
-	maxGrowth   = 64 << 10
+	alignment = 16
+	// An arena's chunks double in size up to maxGrowth.
+	maxGrowth = 64 << 10
 )
-
-// Space hands out chunks of the metadata area and keeps its accounts.
-type Space struct {
-	mu    sync.Mutex
-	top   heap.Meta
-	free  [32][]heap.Meta // by the logarithm of the chunk's size
-	usage gc.MetaspaceUsage
-}
 
 // Arena holds metadata that dies together: a loader's, or that of one hidden class.
 type Arena struct {
+	// Permanent is set for a built-in loader's arena, which may use the last of the space.
+	Permanent bool
+
 	space    *Space
 	top, end heap.Meta
 	chunks   []chunk
 	usage    gc.MetaspaceUsage
 }
 
-type chunk struct {
-	start heap.Meta
-	size  uintptr
-}
-
 // NewArena returns an empty arena.
 func (s *Space) NewArena() *Arena { return &Arena{space: s} }
 
-// Usage reports the space's size, with the Go-side metadata that was charged to it.
-func (s *Space) Usage() gc.MetaspaceUsage {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	usage := s.usage
-	usage.ClassCommitted, usage.ClassReserved = heap.AlignUp(usage.ClassUsed, maxGrowth), heap.MetaRoom
-	usage.Committed = heap.AlignUp(usage.Committed, maxGrowth)
-	usage.Reserved = max(heap.MetaRoom, usage.Committed)
-	return usage
-}
-
-// Exhausted reports whether the area has no room for more classes.
-func (s *Space) Exhausted() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	spare := heap.MetaRoom - uintptr(s.top)
-	for order, list := range s.free {
-		spare += uintptr(len(list)) << order
-	}
-	// This much is kept from new classes, so that the loaded ones can still translate their methods.
-	return spare < heap.MetaRoom/8
-}
-
-// Allocate returns size zeroed bytes.
-func (a *Arena) Allocate(size uintptr) heap.Meta {
+// Allocate returns size zeroed bytes, or fails with ErrLimit or ErrFull.
+func (a *Arena) Allocate(size uintptr) (heap.Meta, error) {
 	size = heap.AlignUp(size, alignment)
 	a.space.mu.Lock()
 	defer a.space.mu.Unlock()
-	if uintptr(a.end-a.top) < size {
-		a.grow(size)
+	at := a.top
+	if left := uintptr(a.end - a.top); left >= size {
+		a.top += heap.Meta(size)
+	} else {
+		c, err := a.grow(size)
+		if err != nil {
+			return 0, err
+		}
+		at = c.start
+		if c.size-size > left {
+			a.top, a.end = c.start+heap.Meta(size), c.end()
+		}
 	}
-	a.top += heap.Meta(size)
 	a.account(size, 0, 0)
-	return a.top - heap.Meta(size)
+	return at, nil
 }
 
-func (a *Arena) grow(atLeast uintptr) {
-	s := a.space
-	order := bits.Len(uint(max(atLeast, min(uintptr(minChunk)<<min(len(a.chunks), 16), maxGrowth)) - 1))
-	c := chunk{size: 1 << order}
-	if list := s.free[order]; len(list) > 0 {
-		c.start, s.free[order] = list[len(list)-1], list[:len(list)-1]
-	} else {
-		c.start = max(s.top, firstOffset)
-		if uintptr(c.start)+c.size > heap.MetaRoom {
-			panic("the metadata area is full")
-		}
-		s.top = c.start + heap.Meta(c.size)
+// grow adds a chunk, which is no larger than it must be if room is short.
+func (a *Arena) grow(atLeast uintptr) (chunk, error) {
+	var margins uintptr = 1
+	if a.Permanent {
+		margins = 0
 	}
-	a.chunks, a.top, a.end = append(a.chunks, c), c.start, c.start+heap.Meta(c.size)
+	least, usual := heap.AlignUp(atLeast, granule), min(uintptr(granule)<<min(len(a.chunks), 16), maxGrowth)
+	c, err := a.space.take(max(least, usual), margins)
+	if err != nil && least < usual {
+		c, err = a.space.take(least, margins)
+	}
+	if err != nil {
+		return chunk{}, err
+	}
+	a.chunks = append(a.chunks, c)
 	a.account(0, c.size, 0)
+	return c, nil
 }
 
 func (a *Arena) account(used, committed, class uintptr) {
@@ -104,7 +76,7 @@ func (a *Arena) account(used, committed, class uintptr) {
 	}
 }
 
-// Charge counts a class's metadata on Go's heap, and notes how much of the arena its record takes.
+// Charge counts metadata on Go's heap, and notes how much of the arena a class's record takes.
 func (a *Arena) Charge(goBytes, recordBytes uintptr) {
 	a.space.mu.Lock()
 	defer a.space.mu.Unlock()
@@ -120,31 +92,29 @@ func (a *Arena) Usage() gc.MetaspaceUsage {
 
 // Free returns all of the arena's memory.
 func (a *Arena) Free() {
-	s := a.space
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	a.space.mu.Lock()
+	defer a.space.mu.Unlock()
 	for _, c := range a.chunks {
-		clear(unsafe.Slice((*byte)(c.start.Pointer()), c.size))
-		order := bits.TrailingZeros(uint(c.size))
-		s.free[order] = append(s.free[order], c.start)
+		a.space.chunks.release(c)
 	}
 	a.account(-a.usage.Used, -a.usage.Committed, -a.usage.ClassUsed)
-	a.chunks, a.top, a.end = nil, 0, 0
+	a.chunks = nil
+	a.top, a.end = 0, 0
 }
 
 // NewSlice allocates count zeroed values in the arena.
-func NewSlice[T any](a *Arena, count int) (heap.Meta, []T) {
+func NewSlice[T any](a *Arena, count int) (heap.Meta, []T, error) {
 	var zero T
-	at := a.Allocate(uintptr(count) * unsafe.Sizeof(zero))
-	return at, unsafe.Slice((*T)(at.Pointer()), count)
+	at, err := a.Allocate(uintptr(count) * unsafe.Sizeof(zero))
+	if err != nil {
+		return 0, nil, err
+	}
+	return at, unsafe.Slice((*T)(at.Pointer()), count), nil
 }
 
-// Used returns the part of the area that has been handed out.
-func (s *Space) Used() []byte {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return unsafe.Slice((*byte)(heap.Meta(0).Pointer()), s.top)
+// SkipTo leaves the area below top, a multiple of heap.PageStep, to a start-up snapshot. The arena must be the
+// space's only one.
+func (a *Arena) SkipTo(top heap.Meta) {
+	a.space.chunks.occupy(chunk{size: uintptr(top)})
+	a.top, a.end = 0, 0
 }
-
-// SkipTo leaves the area below top to a start-up snapshot. The arena must be the space's only one.
-func (a *Arena) SkipTo(top heap.Meta) { a.space.top, a.top, a.end = top, 0, 0 }

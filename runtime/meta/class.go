@@ -61,14 +61,18 @@ const InterfaceTableOffset = unsafe.Offsetof(Class{}.interfaceTable)
 func ClassAt(at heap.Meta) *Class { return (*Class)(at.Pointer()) }
 
 // NewClass allocates a record whose virtual table ends at the given offset, and returns its place and whole size.
-func NewClass(a *Arena, others []Key, end uint32) (heap.Meta, uintptr) {
+func NewClass(a *Arena, others []Key, end uint32) (heap.Meta, uintptr, error) {
 	before := heap.AlignUp(uintptr(len(others)+1)*4, alignment)
-	at := a.Allocate(before+uintptr(end)) + heap.Meta(before)
+	at, err := a.Allocate(before + uintptr(end))
+	if err != nil {
+		return 0, 0, err
+	}
+	at += heap.Meta(before)
 	for i, key := range others {
 		*(*Key)((at - heap.Meta(4*(i+1))).Pointer()) = key
 	}
 	ClassAt(at).interfaceTable.Store(emptyTable)
-	return at, before + uintptr(end)
+	return at, before + uintptr(end), nil
 }
 
 // Is reports whether c is a subtype of the class with the given key and depth.
@@ -102,7 +106,7 @@ func (c *Class) Interface(m heap.Memory, selector heap.Meta) heap.Meta {
 }
 
 // AddInterface records a choice for Interface. Calls for one class must not overlap.
-func (c *Class) AddInterface(a *Arena, selector, method heap.Meta) {
+func (c *Class) AddInterface(a *Arena, selector, method heap.Meta) error {
 	table := c.interfaceTable.Load()
 	entries := unsafe.Slice((*atomic.Uint64)(heap.Meta(table).Pointer()), table>>35+1)
 	used := 1
@@ -112,7 +116,10 @@ func (c *Class) AddInterface(a *Arena, selector, method heap.Meta) {
 		}
 	}
 	if 2*used > len(entries) {
-		at, grown := NewSlice[atomic.Uint64](a, max(8, 2*len(entries)))
+		at, grown, err := NewSlice[atomic.Uint64](a, max(8, 2*len(entries)))
+		if err != nil {
+			return err
+		}
 		for i := range entries {
 			insertInterface(grown, entries[i].Load())
 		}
@@ -120,6 +127,7 @@ func (c *Class) AddInterface(a *Arena, selector, method heap.Meta) {
 	}
 	insertInterface(entries, uint64(method)<<32|uint64(selector))
 	c.interfaceTable.Store(table)
+	return nil
 }
 
 func insertInterface(entries []atomic.Uint64, entry uint64) {

@@ -142,7 +142,7 @@ func (t *Thread) loadRoots() {
 	for i := range known.primitives {
 		c := class.NewPrimitive(class.Primitives[i], known.object)
 		mirror := t.newMirror(c)
-		c.Install(meta.Entries{}, false, 0)
+		t.WithMetaspace(func() error { return c.Install(meta.Entries{}, false, 0) })
 		t.attachMirror(c, mirror)
 		vm.publish(c)
 		known.primitives[i] = c

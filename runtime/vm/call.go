@@ -108,9 +108,11 @@ func (t *Thread) dispatchThrough(named *class.Class, selector heap.Meta, c *clas
 	}
 	selected, err := c.Select(m)
 	t.Check(err)
-	c.Mu.Lock()
-	defer c.Mu.Unlock()
-	c.Record.AddInterface(c.Arena, selector, selected.Meta)
+	t.WithMetaspace(func() error {
+		c.Mu.Lock()
+		defer c.Mu.Unlock()
+		return c.Record.AddInterface(c.Arena, selector, selected.Meta)
+	})
 	return selected
 }
 

@@ -54,7 +54,7 @@ func (t *Thread) prepareContinuations() *continuations {
 	k := &continuations{
 		entry: entry.Meta, first: t.method(entry.Class, "enter", "(L"+continuationClass+";Z)V"),
 		chunk: t.Class(chunkClass), words: t.ArrayOf(t.VM.Primitive('J')), references: t.ArrayOf(t.VM.known.object),
-		exit: t.VM.stub(code.Instr{}, code.Instr{Op: code.ReturnNothing}) + code.InstrSize, unmounting: t.newUnmounting(),
+		exit: t.stub(code.Instr{}, code.Instr{Op: code.ReturnNothing}) + code.InstrSize, unmounting: t.newUnmounting(),
 	}
 	t.VM.continuations.CompareAndSwap(nil, k)
 	return t.VM.continuations.Load()

@@ -66,7 +66,13 @@ func (t *Thread) Define(d Definition) *class.Class {
 	if weak {
 		c.Arena = vm.metaspace.NewArena()
 	}
-	c.Install(vm.firstEntries, weak || !l.Builtin, ownBytes)
+	t.WithMetaspace(func() error {
+		err := c.Install(vm.firstEntries, weak || !l.Builtin, ownBytes)
+		if err != nil && weak {
+			c.Arena.Free()
+		}
+		return err
+	})
 	if t.attachMirror(c, mirror); !mirror.IsNull() {
 		MirrorDomain.Assign(t, mirror, d.Domain)
 		mirrorData.Assign(t, mirror, d.Data)
@@ -155,16 +161,22 @@ func (t *Thread) ArrayOf(element *class.Class) *class.Class {
 	vm := t.VM
 	array := class.NewArray(element, vm.known.object, vm.known.arrayInterfaces)
 	mirror := t.newMirror(array)
-	element.Mu.Lock()
-	defer element.Mu.Unlock()
-	if element.Array.Load() == nil {
-		array.Install(meta.Entries{}, element.Record.Unloadable, 0)
+	t.WithMetaspace(func() error {
+		element.Mu.Lock()
+		defer element.Mu.Unlock()
+		if element.Array.Load() != nil {
+			return nil
+		}
+		if err := array.Install(meta.Entries{}, element.Record.Unloadable, 0); err != nil {
+			return err
+		}
 		t.attachMirror(array, mirror)
 		mirrorComponent.Assign(t, mirror, Mirror{element})
 		mirrorArray.Set(t, element.Mirror(), mirror.Ref())
 		vm.publish(array)
 		element.Array.Store(array)
 		element.Record.Array = array.Meta
-	}
+		return nil
+	})
 	return element.Array.Load()
 }

@@ -162,7 +162,7 @@ func (t *Thread) linkCall(instr *code.Instr, op cf.Op, caller *class.Class, inde
 	case op == cf.Invokespecial:
 		rewriteDirectCall(instr, t.SelectSpecial(caller, entry.Class, m))
 	case op == cf.Invokeinterface:
-		instr.Rewrite(code.CallInterface, instr.N, uint32(entry.Class.Selector(m)), 0)
+		instr.Rewrite(code.CallInterface, instr.N, uint32(t.selector(entry.Class, m)), 0)
 	case dispatch == meta.Direct:
 		rewriteDirectCall(instr, m)
 	case dispatch == meta.ByInterface:
@@ -170,6 +170,14 @@ func (t *Thread) linkCall(instr *code.Instr, op cf.Op, caller *class.Class, inde
 	default:
 		instr.Rewrite(code.CallVirtual, instr.N, uint32(m.Meta), dispatch)
 	}
+}
+
+func (t *Thread) selector(named *class.Class, m *class.Method) (selector heap.Meta) {
+	t.WithMetaspace(func() (err error) {
+		selector, err = named.Selector(m)
+		return err
+	})
+	return selector
 }
 
 // SelectSpecial returns the method that the caller's invokespecial of m, through the class named, runs.

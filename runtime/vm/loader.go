@@ -35,6 +35,7 @@ func (t *Thread) LoaderFor(object heap.Ref) *class.Loader {
 		if c.Loader.IsBoot() {
 			l.Privileged = c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
 			l.Builtin = l.Privileged || c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"
+			l.Arena.Permanent = l.Builtin
 			l.IsReflection = c.Name == "jdk/internal/reflect/DelegatingClassLoader"
 		}
 		l.Object, l.ID = object, int32(r.loaders.add(l))

@@ -87,24 +87,38 @@ func (t *Thread) bindNative(m *class.Method) heap.Meta {
 		if m.Record().Traits = meta.Hidden | meta.Plumbing; !ok {
 			return 0
 		}
-		return vm.stub(instr)
+		return t.stub(instr)
 	}
 	list := vm.Natives[m.Class.Name]
 	if list == nil || !m.Class.Loader.Builtin || m.Class.Module().Name == "" {
 		return 0
 	}
+	var entry heap.Meta
+	t.WithMetaspace(func() (err error) {
+		entry, err = vm.bind(m, list)
+		return err
+	})
+	return entry
+}
+
+// bind gives m a place in the table and returns its entry, or 0 if list has nothing for it.
+func (vm *VM) bind(m *class.Method, list func(Methods)) (heap.Meta, error) {
 	table := &vm.natives
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	b, found := table.find(m, list)
 	if !found || !m.Flags.Has(classfile.Native) && (!b.standsIn || !vm.UseStandIns) {
-		return 0
+		return 0, nil
 	}
 	b.locks, b.shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
+	entry, err := vm.newStub(b.shortcut)
+	if err != nil {
+		return 0, err
+	}
 	table.bound[table.count] = b
 	table.count++
 	m.Record().Code = vm.Compiler.Stub(abi.StubFor(m))
-	return vm.stub(b.shortcut)
+	return entry, nil
 }
 
 // find looks a method up among those that list gives. The caller holds the lock.
@@ -148,7 +162,8 @@ func (t *Thread) callNative(b *binding) {
 		t.unlockFrame()
 	}
 	if t.declined {
-		t.declined, t.PC = false, t.translate(t.top().Method()).Start
+		t.declined = false
+		t.PC = t.translate(t.top().Method()).Start
 		return
 	}
 	if t.jumped {

@@ -118,7 +118,7 @@ func (t *Thread) LookUpField(caller, named *class.Class, name, descriptor string
 
 // LookUpMethod finds a method through the class named and checks that the caller, if there is one, may use it.
 func (t *Thread) LookUpMethod(caller, named *class.Class, name, descriptor string) *class.Method {
-	m := t.VM.FindMethod(named, name, descriptor)
+	m := t.FindMethod(named, name, descriptor)
 	if m == nil {
 		t.Throw("java/lang/NoSuchMethodError", "'"+class.MethodName(named.Name, name, descriptor)+"'")
 	}
@@ -129,9 +129,13 @@ func (t *Thread) LookUpMethod(caller, named *class.Class, name, descriptor strin
 }
 
 // FindMethod looks a method up, the intrinsics behind method handles included.
-func (vm *VM) FindMethod(named *class.Class, name, descriptor string) *class.Method {
+func (t *Thread) FindMethod(named *class.Class, name, descriptor string) (found *class.Method) {
 	if m := named.Polymorphic(name); m != nil && !m.Flags.Has(classfile.Public) {
-		return m.Specialize(descriptor, vm.firstEntries)
+		t.WithMetaspace(func() (err error) {
+			found, err = m.Specialize(descriptor, t.VM.firstEntries)
+			return err
+		})
+		return found
 	}
 	return named.FindMethod(name, descriptor)
 }

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"math"
 	"sync/atomic"
 
@@ -165,11 +166,16 @@ func (t *Thread) translate(m *class.Method) *code.Body {
 		case m.Flags.Has(classfile.Abstract):
 			t.Throw("java/lang/AbstractMethodError", "Method "+m.String()+" is abstract")
 		}
-		body, err := code.Translate(m.Class.File, m.Member, m.Class.Meta, m.Class.Arena)
-		if err != nil {
-			t.Throwf("java/lang/InternalError", "cannot run '%s': %v", m, err)
-		}
-		m.Body.CompareAndSwap(nil, body)
+		t.WithMetaspace(func() error {
+			body, err := code.Translate(m.Class.File, m.Member, m.Class.Meta, m.Class.Arena)
+			switch {
+			case errors.Is(err, code.ErrFrameTooLarge) || errors.Is(err, code.ErrTooManyCopies):
+				t.Throwf("java/lang/InternalError", "cannot run '%s': %v", m, err)
+			case err == nil:
+				m.Body.CompareAndSwap(nil, body)
+			}
+			return err
+		})
 	}
 	return m.Body.Load()
 }

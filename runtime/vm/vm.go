@@ -156,23 +156,24 @@ func New(config Config) (*VM, error) {
 	vm.metaspace.trigger.Store(config.MetaspaceSize)
 	vm.Boot = class.NewLoader(0, "'bootstrap'", vm.metaspace.NewArena())
 	vm.Boot.Builtin, vm.Boot.Privileged = true, true
+	vm.Boot.Arena.Permanent = true
 	vm.JavaBase = &class.Module{Name: "java.base", Loader: vm.Boot}
 	vm.registry.loaders.add(vm.Boot)
 	vm.registry.modules.add(nil)
-	vm.leave, vm.inCompiled = vm.stub(code.Instr{Op: code.Leave}), vm.stub(code.Instr{}, code.Instr{Op: code.Resume})
-	vm.resume = vm.inCompiled + code.InstrSize
-	if vm.Compiler, err = jit.New(config.Compilation, vm.resume, vm.stub(code.Instr{Op: code.Compiled})); err != nil {
+	instrs := []code.Instr{{Op: code.Leave}, {}, {Op: code.Resume}, {Op: code.Compiled}, {Op: code.Untranslated}}
+	stubs, err := vm.newStub(instrs...)
+	if err != nil {
+		return nil, err
+	}
+	stub := func(index heap.Meta) heap.Meta { return stubs + index*code.InstrSize }
+	vm.leave, vm.inCompiled = stub(0), stub(1)
+	vm.resume = stub(2)
+	vm.metaspace.Limit = config.MaxMetaspaceSize
+	if vm.Compiler, err = jit.New(config.Compilation, vm.resume, stub(3)); err != nil {
 		config.Compilation.Listener(jit.Event{Kind: jit.Failed, Err: err})
 	}
-	vm.firstEntries = meta.Entries{Entry: vm.stub(code.Instr{Op: code.Untranslated}), Code: vm.Compiler.Stub(abi.StubInterpret)}
+	vm.firstEntries = meta.Entries{Entry: stub(4), Code: vm.Compiler.Stub(abi.StubInterpret)}
 	return vm, nil
-}
-
-// stub makes code that belongs to no method.
-func (vm *VM) stub(instrs ...code.Instr) heap.Meta {
-	at, body := meta.NewSlice[code.Instr](vm.Boot.Arena, len(instrs))
-	copy(body, instrs)
-	return at
 }
 
 // Stats are the VM's counts of classes and threads.

@@ -211,7 +211,7 @@ func resolve(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	name, descriptor := t.Symbol(memberName.Get(t, member.Ref())), descriptorOf(t, memberOfType)
 	flags := *memberFlags.At(member.Ref())
-	if speculative && flags&isField == 0 && t.VM.FindMethod(named, name, descriptor) == nil {
+	if speculative && flags&isField == 0 && t.FindMethod(named, name, descriptor) == nil {
 		return vm.Null
 	}
 	exception := t.Try(func() {

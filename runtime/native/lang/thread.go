@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/gc/heap"
 	"govm/runtime/code"
-	"govm/runtime/meta"
 	"govm/runtime/thread"
 	"govm/runtime/vm"
 )
@@ -25,8 +25,12 @@ func threadNatives(m vm.Methods) {
 		return vm.Void
 	})
 	m.Add("getNextThreadIdOffset()J", func(t *vm.Thread, _ vm.Args) vm.Value {
-		at, next := meta.NewSlice[int64](t.VM.Boot.Arena, 1)
-		next[0] = *vm.ThreadNumber.At(t.Object) + 1 // the main thread asks, when it makes the second
+		var at heap.Meta
+		t.WithMetaspace(func() (err error) {
+			at, err = t.VM.Boot.Arena.Allocate(8)
+			return err
+		})
+		*(*int64)(at.Pointer()) = *vm.ThreadNumber.At(t.Object) + 1 // the main thread asks, when it makes the second
 		return vm.Long(uintptr(at.Pointer()))
 	})
 	m.Add("getStackTrace0()Ljava/lang/Object;", stackTraceOf)
