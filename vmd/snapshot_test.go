@@ -232,3 +232,40 @@ func TestRunsWithoutACache(t *testing.T) {
 		t.Errorf("a home was made, or a shared folder used: %q", u.files())
 	}
 }
+
+// An image's layers keep the content of files, but not their inodes or times.
+func TestASnapshotOutlivesACopyButNoChange(t *testing.T) {
+	u := newUser(t)
+	home := t.TempDir()
+	modules := filepath.Join(home, "lib", "modules")
+	u.must(os.Mkdir(filepath.Dir(modules), 0o700))
+	for _, name := range []string{"release", "conf", "lib/tzdb.dat"} {
+		u.must(os.Symlink(filepath.Join(u.w.JDK.Home, name), filepath.Join(home, name)))
+	}
+	library, err := os.ReadFile(filepath.Join(u.w.JDK.Home, "lib", "modules"))
+	u.must(err)
+	install := func() {
+		u.must(os.WriteFile(modules+".new", library, 0o600))
+		u.must(os.Chtimes(modules+".new", time.Unix(1, 0), time.Unix(1, 0)))
+		u.must(os.Rename(modules+".new", modules))
+	}
+	u.env = []string{"JAVA_HOME=" + home}
+	install()
+	path, _ := u.dump()
+	install()
+	if !u.startsFromSnapshot() {
+		t.Error("the snapshot is not used with a copy of its JDK")
+	}
+	const message = "Illegal Capacity: " // of ArrayList
+	library = bytes.ReplaceAll(library, []byte(message), []byte(strings.ToUpper(message)))
+	install()
+	before, err := os.Stat(path)
+	u.must(err)
+	if u.startsFromSnapshot() {
+		t.Error("the snapshot is used with a changed JDK")
+	}
+	u.awaitBuilder(func() bool {
+		after, err := os.Stat(path)
+		return err == nil && !os.SameFile(before, after)
+	})
+}

@@ -39,9 +39,15 @@ var errDamaged = errors.New("damaged run-time image")
 // Image is a mapped jimage file, a JDK's lib/modules. It stays mapped for the life of the process,
 // since parsed classes point into it, and is safe for concurrent use.
 type Image struct {
+	// OnRead, if set, is told where each resource that is read lies.
+	OnRead func(Extent)
+
 	mapping                                       []byte
 	redirects, offsets, locations, strings, files []byte
 }
+
+// Extent is a range of an image's file.
+type Extent struct{ Start, End int }
 
 // OpenImage maps the image at path.
 func OpenImage(path string) (*Image, error) {
@@ -84,11 +90,14 @@ func readImage(data []byte) (*Image, error) {
 		section, rest = rest[:n], rest[n:]
 		return section
 	}
-	return &Image{data, take(table), take(table), take(locations), take(names), take(len(rest))}, nil
+	return &Image{nil, data, take(table), take(table), take(locations), take(names), take(len(rest))}, nil
 }
 
 // Bytes returns the whole read-only mapping.
 func (im *Image) Bytes() []byte { return im.mapping }
+
+// Index returns the range that has the names, places and sizes of all resources.
+func (im *Image) Index() Extent { return Extent{0, len(im.mapping) - len(im.files)} }
 
 // Find returns a resource such as "java/lang/Object.class" of "java.base"; nil, nil if there is none.
 // Unless the image is compressed, the result is a read-only view of the mapping.
@@ -194,6 +203,10 @@ func (im *Image) content(loc *location) ([]byte, error) {
 	data := from(im.files, loc[attrOffset])
 	if size > uint64(len(data)) {
 		return nil, errDamaged
+	}
+	if im.OnRead != nil {
+		start := len(im.mapping) - len(data)
+		im.OnRead(Extent{start, start + int(size)})
 	}
 	if compressed {
 		return im.decompress(data[:size])

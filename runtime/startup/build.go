@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/classpath"
 	"govm/runtime/flat"
 	"govm/runtime/vm"
 )
@@ -48,7 +49,7 @@ func (s *Snapshot) Build(config *vm.Config, feature int, done func(*vm.Thread, e
 	if err != nil {
 		return false, err
 	}
-	if f, err := openFile(s.Path(), s.key); err == nil {
+	if f, err := s.open(); err == nil {
 		f.close()
 		return false, folder.Close()
 	}
@@ -57,7 +58,7 @@ func (s *Snapshot) Build(config *vm.Config, feature int, done func(*vm.Thread, e
 	config.Hooks.Calling = b.audit.calling
 	config.Hooks.Boot = func(t *vm.Thread) {
 		defer s.noteFailure() // only a panic gets past done
-		content, err := b.build(t, s.key, feature)
+		content, err := b.build(t, s, feature)
 		if err == nil {
 			err = s.store(content)
 		}
@@ -88,7 +89,7 @@ func (b *builder) deferThreads(natives vm.Natives) {
 	}
 }
 
-func (b *builder) build(t *vm.Thread, key string, feature int) ([]byte, error) {
+func (b *builder) build(t *vm.Thread, s *Snapshot, feature int) ([]byte, error) {
 	text, err := profiles.ReadFile(profileName(feature))
 	if err != nil {
 		return nil, err
@@ -97,6 +98,9 @@ func (b *builder) build(t *vm.Thread, key string, feature int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	image := t.VM.Image
+	read := []classpath.Extent{image.Index()}
+	image.OnRead = func(extent classpath.Extent) { read = append(read, extent) }
 	t.BootModules()
 	b.audit.warming = true
 	warm(t, usual)
@@ -120,6 +124,7 @@ func (b *builder) build(t *vm.Thread, key string, feature int) ([]byte, error) {
 	if at := bytes.Index(objects, []byte(marker)); at >= 0 {
 		return nil, fmt.Errorf("the library has kept a property of the process, at byte %d of its heap", at)
 	}
-	end := trailer{key: flat.PutText(&tables, key), vm: saved, assumptions: flat.Put(&tables, assumptions)}
+	end := trailer{key: flat.PutText(&tables, s.key), vm: saved, assumptions: flat.Put(&tables, assumptions)}
+	end.source = s.library.describe(image.Bytes(), read, &tables)
 	return encode(metadata, objects, tables, end), nil
 }

@@ -18,6 +18,7 @@ import (
 type trailer struct {
 	objectsAt, tablesAt uint32
 	key                 flat.Text
+	source              source
 	vm                  vm.Saved
 	// assumptions are the properties that the library has read.
 	assumptions flat.Slice[assumption]

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"govm/runtime/vm"
 )
 
@@ -21,6 +19,7 @@ import (
 type Snapshot struct {
 	key, name string
 	folder    string
+	library   library
 	// noFolder is why the user has no cache.
 	noFolder error
 }
@@ -38,21 +37,26 @@ func Locate(javaHome, collector string) *Snapshot {
 	if noCache == nil && !filepath.IsAbs(cache) {
 		noCache = errors.New("$HOME is not an absolute path")
 	}
-	program, noProgram := identity("/proc/self/exe")
-	library, noLibrary := identity(filepath.Join(javaHome, "lib", "modules"))
+	program, noProgram := programIdentity("/proc/self/exe")
+	library, noLibrary := findLibrary(filepath.Join(javaHome, "lib", "modules"))
 	s.folder, s.noFolder = filepath.Join(cache, "govm"), errors.Join(noCache, noProgram, noLibrary)
-	s.key = fmt.Sprintln(program, library, javaHome, collector, os.Getpagesize())
+	s.library = library
+	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, collector, os.Getpagesize())
 	s.name = fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(s.key)))
 	return s
 }
 
-// identity changes whenever a file is written or replaced.
-func identity(path string) (string, error) {
-	var info unix.Stat_t
-	if err := unix.Stat(path, &info); err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+// open returns the snapshot's file, if it is good for this govmd and this JDK.
+func (s *Snapshot) open() (*file, error) {
+	f, err := openFile(s.Path(), s.key)
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Sprint(info.Ino, info.Size, info.Mtim.Nano(), info.Ctim.Nano()), nil
+	if err := s.library.check(f.source, f.tables()); err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
 }
 
 // Path returns the snapshot's file.
@@ -71,7 +75,7 @@ func (s *Snapshot) Use(config *vm.Config) error {
 	if s.noFolder != nil {
 		return s.noFolder
 	}
-	f, err := openFile(s.Path(), s.key)
+	f, err := s.open()
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path(), err)
 	}
