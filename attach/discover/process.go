@@ -8,13 +8,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/user"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"govm/internal/account"
 )
 
 // Kind says what runs in a process.
@@ -165,8 +166,8 @@ func (p *Process) CheckOwner() error {
 		return nil
 	}
 	owner := "uid " + strconv.Itoa(p.UID)
-	if account, err := user.LookupId(strconv.Itoa(p.UID)); err == nil {
-		owner = account.Username + " (" + owner + ")"
+	if user, found := account.ByID(uint32(p.UID)); found {
+		owner = user.Name + " (" + owner + ")"
 	}
 	return fmt.Errorf("the process belongs to %s; run the tool as that user or as root", owner)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/attach/endpoint"
+	"govm/internal/account"
 )
 
 // backing is the file behind the counters.
@@ -83,11 +83,10 @@ func (b *backing) inPlace() bool {
 }
 
 func userName() string {
-	id := strconv.Itoa(os.Geteuid())
-	if account, err := user.LookupId(id); err == nil {
-		return account.Username
+	if user, found := account.ByID(uint32(os.Geteuid())); found {
+		return user.Name
 	}
-	return id
+	return strconv.Itoa(os.Geteuid())
 }
 
 func create(path string) (*os.File, error) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/internal/account"
 	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
@@ -16,8 +17,8 @@ import (
 func addAccountCalls(m vm.Methods) {
 	id := func(a vm.Args) string { return strconv.FormatUint(uint64(uint32(a.Int(0))), 10) }
 	m.Add("getpwuid(I)[B", text(func(a vm.Args) (string, error) {
-		if found, err := user.LookupId(id(a)); err == nil {
-			return found.Username, nil
+		if found, ok := account.ByID(uint32(a.Int(0))); ok {
+			return found.Name, nil
 		}
 		return "", unix.ENOENT
 	}))
@@ -28,8 +29,8 @@ func addAccountCalls(m vm.Methods) {
 		return "", unix.ENOENT
 	}))
 	m.Add("getpwnam0(J)I", accountID(func(name string) string {
-		if found, err := user.Lookup(name); err == nil {
-			return found.Uid
+		if found, ok := account.ByName(name); ok {
+			return strconv.Itoa(int(found.ID))
 		}
 		return ""
 	}))
@@ -72,8 +73,10 @@ func unixSystem(m vm.Methods) {
 			heap.Elements[int64](systemGroups.Get(t, a.Ref(0)))[i] = int64(group)
 		}
 		*systemUID.At(a.Ref(0)), *systemGID.At(a.Ref(0)) = int64(os.Getuid()), int64(os.Getgid())
-		if account, err := sys.Once(t, func() (*user.User, error) { return user.LookupId(strconv.Itoa(os.Getuid())) }); err == nil {
-			systemUser.Assign(t, a.Handle(0), t.NewPlatformString(account.Username))
+		var own account.User
+		t.Blocked(func() { own, _ = account.ByID(uint32(os.Getuid())) })
+		if own.Name != "" {
+			systemUser.Assign(t, a.Handle(0), t.NewPlatformString(own.Name))
 		}
 		return vm.Void
 	})

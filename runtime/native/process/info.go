@@ -3,13 +3,12 @@ package process
 import (
 	"cmp"
 	"os"
-	"os/user"
-	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/account"
 	"govm/runtime/vm"
 )
 
@@ -54,8 +53,8 @@ func info(m vm.Methods) {
 func ownerOf(pid int64) string {
 	var stat unix.Stat_t
 	if unix.Stat(procPath(pid, ""), &stat) == nil {
-		if owner, err := user.LookupId(strconv.Itoa(int(stat.Uid))); err == nil {
-			return owner.Username
+		if owner, found := account.ByID(stat.Uid); found {
+			return owner.Name
 		}
 	}
 	return ""

@@ -17,11 +17,8 @@ func systemZone(tz, root string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(tz, ":"), "posix/")
 }
 
+// configuredZone passes over /etc/timezone, as the C library does: timedatectl leaves that file stale.
 func configuredZone(root string) string {
-	text, _ := os.ReadFile(filepath.Join(root, "etc/timezone"))
-	if name, _, _ := strings.Cut(string(text), "\n"); name != "" {
-		return name
-	}
 	localTime := filepath.Join(root, "etc/localtime")
 	if target, err := os.Readlink(localTime); err == nil {
 		if _, name, found := strings.Cut(filepath.Clean(target), "zoneinfo/"); found {

@@ -17,7 +17,8 @@ func TestSystemZone(t *testing.T) {
 		want  string
 	}{
 		{":Europe/Oslo", fstest.MapFS{"etc/timezone": text("Europe/Rome\n")}, "Europe/Oslo"},
-		{"", fstest.MapFS{"etc/timezone": text("Europe/Rome\n"), "etc/localtime": link}, "Europe/Rome"},
+		{"", fstest.MapFS{"etc/timezone": text("Europe/Rome\n"), "etc/localtime": link}, "Asia/Tokyo"},
+		{"", fstest.MapFS{"etc/timezone": text("Europe/Rome\n")}, ""},
 		{"", fstest.MapFS{"etc/localtime": link}, "Asia/Tokyo"},
 		{"", fstest.MapFS{"etc/localtime": text("b"), "usr/share/zoneinfo/A/A": text("a"), "usr/share/zoneinfo/B/B": text("b")}, "B/B"},
 		{"", fstest.MapFS{}, ""},
