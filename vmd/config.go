@@ -1,6 +1,8 @@
 package vmd
 
 import (
+	"os"
+
 	"govm/runtime/native"
 	"govm/runtime/vm"
 	"govm/vmd/flags"
@@ -11,15 +13,15 @@ import (
 func (d *daemon) config(groups limits.Cgroups) vm.Config {
 	l, f := d.launch, d.flags
 	config := vm.Config{
-		JavaHome:   d.jdk.Home,
+		JavaHome: d.jdk.Home, Feature: d.jdk.Feature,
 		Properties: d.properties,
 		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
 
 		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
-		CPUs: f.CPUs, Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
+		Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
 		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
-		Assertions: l.Assertions,
+		Assertions: l.Assertions, Processors: d.processors(groups), Output: os.Stdout,
 
 		NewCollector: d.newCollector, Natives: native.Table(d.beans),
 		Hooks: vm.Hooks{
@@ -38,6 +40,18 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 	}
 	d.logClasses(&config.Hooks)
 	return config
+}
+
+// processors follows changes of the affinity mask and of the quota, unless a flag gives the count.
+func (d *daemon) processors(groups limits.Cgroups) func() int {
+	f := d.flags
+	if f.ActiveProcessorCount > 0 {
+		return func() int { return f.ActiveProcessorCount }
+	}
+	if !f.UseContainerSupport {
+		groups = limits.Cgroups{}
+	}
+	return limits.FollowCPUs(groups, f.CPUs)
 }
 
 // metaspaceLimit is 0 for none.

@@ -109,7 +109,7 @@ func resume(t *vm.Thread, f *file) {
 		t.Throw("java/lang/InternalError", "cannot map the start-up snapshot: "+err.Error())
 	}
 	threads := t.Restore(f.tables(), &f.vm)
-	setStatic(t, concurrentMap, "NCPU", vm.Int(t.VM.CPUs))
+	setStatic(t, concurrentMap, "NCPU", vm.Int(t.VM.Processors()))
 	salt := rand.Uint32()
 	setStatic(t, immutables, "SALT32L", vm.Long(int64(salt)))
 	setStatic(t, immutables, "REVERSE", vm.Bool(salt&1 == 0))

@@ -42,7 +42,7 @@ func (t *Thread) Trace(limit int, constructing *class.Class) Trace {
 			}
 			constructing = nil
 		}
-		if meta.MethodAt(l.method).Traits&meta.Hidden != 0 {
+		if meta.MethodAt(l.method).Traits&meta.Hidden != 0 && !t.VM.ShowHiddenFrames {
 			trace.HiddenTop = trace.HiddenTop || len(trace.Locations) == 0
 		} else if trace.Locations = append(trace.Locations, l); len(trace.Locations) == limit {
 			break
@@ -56,6 +56,9 @@ func (l Location) class() *meta.Class { return meta.ClassAt(meta.MethodAt(l.meth
 
 // FillInStackTrace is Throwable.fillInStackTrace.
 func (t *Thread) FillInStackTrace(exception Handle) {
+	if t.VM.NoTraces {
+		return
+	}
 	trace := t.Trace(t.VM.MaxTraceDepth, class.Of(exception.Ref()))
 	t.traced = nil // the allocation may trace again
 	mirrors := 0

@@ -71,9 +71,9 @@ func (t *Thread) Halt(status int) {
 	os.Exit(status)
 }
 
-// failToStart reports, as HotSpot does and on standard output, why the library could not boot.
+// failToStart reports, as HotSpot does, why the library could not boot.
 func (vm *VM) failToStart(reason string) {
-	fmt.Printf("Error occurred during initialization of VM\n%s\n", reason)
+	fmt.Fprintf(vm.Output, "Error occurred during initialization of VM\n%s\n", reason)
 	if hook := vm.Hooks.Halt; hook != nil {
 		hook(1)
 	}

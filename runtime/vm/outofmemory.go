@@ -42,7 +42,7 @@ func (t *Thread) throwHeapExhausted(err error) {
 		shared = p.overhead
 	}
 	t.reportOutOfMemory(err.Error())
-	if int(p.used.Load()) < len(p.traced) {
+	if int(p.used.Load()) < len(p.traced) && !t.VM.NoTraces {
 		if i := int(p.used.Add(1)) - 1; i < len(p.traced) {
 			exception := t.Handle(p.traced[i].Ref())
 			*p.traced[i].slot = 0

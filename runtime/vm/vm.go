@@ -12,6 +12,7 @@ package vm
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -30,6 +31,8 @@ import (
 // Config is all that the launcher decides.
 type Config struct {
 	JavaHome string
+	// Feature is the release of the JDK, such as 17.
+	Feature int
 	// Properties are the system properties that the VM, rather than the platform, supplies.
 	Properties []Property
 	// Arguments are the VM options, for the management beans.
@@ -40,8 +43,16 @@ type Config struct {
 	StackSize uintptr
 	// MetaspaceSize is the first trigger for a collection. MaxMetaspaceSize is 0 for no limit.
 	MetaspaceSize, MaxMetaspaceSize uintptr
-	CPUs                            int
-	MaxTraceDepth                   int
+	// Processors returns how many processors the process may use now.
+	Processors func() int
+
+	MaxTraceDepth int
+	// NoTraces leaves the traces of exceptions empty.
+	NoTraces bool
+	// ShowHiddenFrames puts the frames of lambdas and method handles in traces.
+	ShowHiddenFrames bool
+	// Output takes the VM's own messages.
+	Output io.Writer
 
 	Preview, VerifyRemote, VerifyLocal, DisableExplicitGC, ShowCodeDetails bool
 	Assertions                                                             Assertions

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +27,20 @@ type JDK struct {
 	// Version is like 17.0.11, RuntimeVersion like 17.0.11+9, and Feature like 17.
 	Version, RuntimeVersion string
 	Feature                 int
+}
+
+// libraryPath returns the folders in which the JDK's own java looks for native libraries. Debian and its heirs build
+// other ones into it, and name themselves in its version.
+func (jdk JDK) libraryPath() string {
+	isBuilder := func(name string) bool { return strings.Contains(jdk.RuntimeVersion, name) }
+	if !slices.ContainsFunc([]string{"Debian", "Ubuntu", "Raspbian"}, isBuilder) {
+		return "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	}
+	multiarch := "/lib/x86_64-linux-gnu"
+	if runtime.GOARCH == "arm64" {
+		multiarch = "/lib/aarch64-linux-gnu"
+	}
+	return fmt.Sprintf("/usr/java/packages/lib:/usr%[1]s/jni:%[1]s:/usr%[1]s:/usr/lib/jni:/lib:/usr/lib", multiarch)
 }
 
 // FindJDK returns the folder in whose bin MakeHome put this program, else JAVA_HOME, else the home of java on the PATH.

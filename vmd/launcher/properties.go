@@ -53,7 +53,7 @@ func (l *Launch) Command() string {
 // Properties returns the system properties that the VM gives to the class library.
 func (l *Launch) Properties(jdk JDK, getenv func(string) string) []vm.Property {
 	p := &l.properties
-	libraryPath := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	libraryPath := jdk.libraryPath()
 	if path := getenv("LD_LIBRARY_PATH"); path != "" {
 		libraryPath = path + ":" + libraryPath
 	}

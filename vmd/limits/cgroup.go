@@ -9,16 +9,19 @@ import (
 	"strings"
 )
 
-// Cgroups is the process's control groups, of version 1 or 2. The zero value has none.
+// Cgroups is the process's control groups, of version 1 or 2 or both. The zero value has none.
 type Cgroups struct {
 	root fs.FS
-	list string
+	// list is /proc/self/cgroup.
+	list   string
+	mounts []mount
 }
 
-// FindCgroups reads /proc of the given file system, and later its /sys.
+// FindCgroups reads /proc of the given file system, and later the groups' folders in it.
 func FindCgroups(root fs.FS) Cgroups {
 	list, _ := fs.ReadFile(root, "proc/self/cgroup") // no cgroups, no limits
-	return Cgroups{root, string(list)}
+	mountInfo, _ := fs.ReadFile(root, "proc/self/mountinfo")
+	return Cgroups{root, string(list), parseMounts(string(mountInfo))}
 }
 
 // group is the folder of one control group.
@@ -28,27 +31,33 @@ type group struct {
 	version2 bool
 }
 
-// of yields the process's groups that may have a controller, and their ancestors. Going up also finds the limits
-// of a container that sees its own group mounted as the root.
+// membership names the process's group in the hierarchy that has a controller. Version 2 has those that no hierarchy
+// of version 1 has taken.
+func (c Cgroups) membership(controller string) (name string, version2 bool) {
+	for line := range strings.Lines(c.list) {
+		_, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
+		controllers, member, _ := strings.Cut(rest, ":")
+		if controllers == "" {
+			name = member
+		} else if lists(controllers, controller) {
+			return member, false
+		}
+	}
+	return name, true
+}
+
+func lists(list, word string) bool { return slices.Contains(strings.Split(list, ","), word) }
+
+// of yields the process's group for a controller, and then those of its ancestors that are mounted.
 func (c Cgroups) of(controller string) iter.Seq[group] {
 	return func(yield func(group) bool) {
-		for line := range strings.Lines(c.list) {
-			_, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
-			controllers, name, _ := strings.Cut(rest, ":")
-			mount := controller
-			if controllers == "" {
-				mount = ""
-			} else if !slices.Contains(strings.Split(controllers, ","), controller) {
-				continue
-			}
-			for name = path.Join("/", name); ; name = path.Dir(name) {
-				if !yield(group{c.root, path.Join("sys/fs/cgroup", mount, name), controllers == ""}) {
-					return
-				}
-				if name == "/" {
-					break
-				}
-			}
+		name, version2 := c.membership(controller)
+		if name == "" {
+			return
+		}
+		point, below := c.locate(controller, name, version2)
+		for yield(group{c.root, path.Join(".", point, below), version2}) && below != "/" {
+			below = path.Dir(below)
 		}
 	}
 }
@@ -64,13 +73,32 @@ func (g group) number(file string, n int) int {
 	return max(value, 0)
 }
 
+// statistic returns the number that follows a name in a file, or 0.
+func (g group) statistic(file, name string) int {
+	data, _ := fs.ReadFile(g.root, g.folder+"/"+file)
+	for line := range strings.Lines(string(data)) {
+		if text, found := strings.CutPrefix(line, name+" "); found {
+			value, _ := strconv.Atoi(strings.TrimSpace(text))
+			return value
+		}
+	}
+	return 0
+}
+
 func (c Cgroups) memory(most uintptr) uintptr {
+	var top group
 	for g := range c.of("memory") {
+		top = g
 		file := "memory.limit_in_bytes"
 		if g.version2 {
 			file = "memory.max"
 		}
 		if limit := g.number(file, 0); limit > 0 {
+			most = min(most, uintptr(limit))
+		}
+	}
+	if top.root != nil && !top.version2 { // which also tells the limit of the ancestors that a container cannot see
+		if limit := top.statistic("memory.stat", "hierarchical_memory_limit"); limit > 0 {
 			most = min(most, uintptr(limit))
 		}
 	}

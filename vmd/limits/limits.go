@@ -4,7 +4,6 @@ package limits
 import (
 	"math"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -16,11 +15,6 @@ func Memory(groups Cgroups) uintptr {
 	var info unix.Sysinfo_t
 	_ = unix.Sysinfo(&info) // fails only for a bad address
 	return groups.memory(uintptr(info.Totalram) * uintptr(info.Unit))
-}
-
-// CPUs returns the processors of the affinity mask, and so of any cpuset, or the groups' quota if that is lower.
-func CPUs(groups Cgroups) int {
-	return groups.cpus(runtime.NumCPU())
 }
 
 // AddressRoom returns how many more bytes the process may map, if ulimit -v or ulimit -d limits that.

@@ -37,7 +37,7 @@ func runtimeNatives(m vm.Methods) {
 	size("freeMemory()J", func(heap gc.Space) uintptr { return heap.Capacity - heap.Used })
 	size("totalMemory()J", func(heap gc.Space) uintptr { return heap.Capacity })
 	size("maxMemory()J", func(heap gc.Space) uintptr { return heap.MaxCapacity })
-	m.Add("availableProcessors()I", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Int(t.VM.CPUs) })
+	m.Add("availableProcessors()I", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Int(t.VM.Processors()) })
 	m.Add("gc()V", func(t *vm.Thread, _ vm.Args) vm.Value {
 		if !t.VM.DisableExplicitGC {
 			t.VM.Collector.Collect(&t.Mutator, gc.SystemGC)

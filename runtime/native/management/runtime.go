@@ -33,7 +33,7 @@ func (b *Beans) vmNatives(m vm.Methods) {
 		m.Add(name+"()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(get(t.VM)) })
 	}
 	m.Add("getProcessId()I", vm.Constant(vm.Int(os.Getpid())))
-	m.Add("getAvailableProcessors()I", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Int(t.VM.CPUs) })
+	m.Add("getAvailableProcessors()I", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Int(t.VM.Processors()) })
 	m.Add("getVmArguments0()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewStrings(t.VM.Arguments).Value() })
 	addLong(m, "getTotalCompileTime", func(*vm.Thread) int64 { return b.daemon.CompileTime().Milliseconds() })
 	addLong(m, "getStartupTime", func(*vm.Thread) int64 { return b.start.UnixMilli() })

@@ -1,12 +1,14 @@
 package misc
 
 import (
-	"os/user"
+	"cmp"
+	"os"
 	"runtime"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/account"
 	"govm/runtime/vm"
 )
 
@@ -27,7 +29,7 @@ func platformProperties(t *vm.Thread, _ vm.Args) vm.Value {
 	values := platformValues(t)
 	array := t.NewArray(t.ArrayOf(t.Class("java/lang/String")), int(t.GetField(t.Static(raw, "FIXED_LENGTH"), 0).Int()))
 	for name, value := range values {
-		if index := t.Class(raw).FieldNamed("_" + name + "_NDX"); index != nil && value != "" {
+		if index := t.Class(raw).FieldNamed("_" + name + "_NDX"); index != nil && (value != "" || name == "user_home") {
 			t.SetElement(array, int(t.GetField(index, 0).Int()), t.NewString(value))
 		}
 	}
@@ -42,14 +44,12 @@ func platformValues(t *vm.Thread) map[string]string {
 	var system unix.Utsname
 	t.Check(unix.Uname(&system))
 	values := map[string]string{
-		"user_dir": directory, "user_name": "?", "user_home": "?", "java_io_tmpdir": "/tmp",
+		"user_dir": directory, "java_io_tmpdir": "/tmp",
 		"os_name": "Linux", "os_version": unix.ByteSliceToString(system.Release[:]), "os_arch": strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
 		"file_separator": "/", "path_separator": ":", "line_separator": "\n",
 		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
 	}
-	if account, err := user.Current(); err == nil {
-		values["user_name"], values["user_home"] = account.Username, account.HomeDir
-	}
+	values["user_name"], values["user_home"] = userAndHome(t.VM.Feature)
 	display, format := locales()
 	values["display_language"], values["display_script"], values["display_country"] = display.language, display.script, display.country
 	values["format_language"], values["format_script"], values["format_country"] = format.language, format.script, format.country
@@ -60,4 +60,16 @@ func platformValues(t *vm.Thread) map[string]string {
 		}
 	}
 	return values
+}
+
+// userAndHome answers "?" for what is not known. From JDK 19 on, $HOME stands in for a missing home or one like "/".
+func userAndHome(feature int) (name, home string) {
+	user, found := account.ByID(uint32(os.Getuid()))
+	if !found {
+		user = account.User{Name: "?", Home: "?"}
+	}
+	if feature >= 19 && len(user.Home) < 2 {
+		return user.Name, cmp.Or(os.Getenv("HOME"), "?")
+	}
+	return user.Name, user.Home
 }
