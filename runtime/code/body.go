@@ -1,8 +1,6 @@
 package code
 
 import (
-	"sync"
-
 	"govm/gc/heap"
 	"govm/runtime/classfile"
 )
@@ -20,14 +18,13 @@ type Body struct {
 	file   *classfile.File
 	method *classfile.Member
 	sites  []site
-	// locals gives the slot of each local variable, 0 for one that is never used.
+	// locals gives the slot of each local variable, 0 for one that is never used. It ends with the last that is.
 	locals    []Slot
 	stackBase int
 	// jumps has each jsr and ret, by position.
 	jumps []jump
 
-	mapsOnce sync.Once
-	maps     []uint64
+	maps referenceMaps
 }
 
 // position is a bytecode index plus the code's length times the number of a subroutine context.
@@ -42,6 +39,8 @@ type site struct {
 	calling bool
 }
 
+func (s site) isFolded(depth int) bool { return s.folded>>depth&1 != 0 }
+
 // Handler is an entry of the exception table.
 type Handler struct {
 	start, end position
@@ -52,6 +51,14 @@ type Handler struct {
 }
 
 func (b *Body) site(pc heap.Meta) site { return b.sites[(pc-b.Start)/InstrSize] }
+
+// slotOfLocal takes any index, and returns 0 if no such local is used.
+func (b *Body) slotOfLocal(index int) Slot {
+	if index < 0 || index >= len(b.locals) {
+		return 0
+	}
+	return b.locals[index]
+}
 
 // Contains reports whether pc is one of the body's instructions.
 func (b *Body) Contains(pc heap.Meta) bool {

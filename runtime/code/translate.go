@@ -1,9 +1,11 @@
 package code
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/classfile"
@@ -39,12 +41,16 @@ type translator struct {
 	labels   []label
 	copied   map[position]*label
 	contexts int
+	// pending are the runs still to translate, the highest position first.
 	pending  []position
 	branches []branch
 	// calls are the call instructions, and linked those that may take an appendix.
 	calls, linked []int
 	// blockStart is the first instruction that nothing jumps past.
 	blockStart int
+	// seen is the operand stack before the bytecode at the position watched.
+	watched position
+	seen    []operand
 }
 
 type label struct {
@@ -100,9 +106,8 @@ func (t *translator) translate() (err error) {
 	}
 	t.reach(0, 0)
 	for len(t.pending) > 0 {
-		first := slices.Index(t.pending, slices.Min(t.pending))
-		start := t.pending[first]
-		t.pending = slices.Delete(t.pending, first, first+1)
+		start := t.pending[len(t.pending)-1]
+		t.pending = t.pending[:len(t.pending)-1]
 		if !t.label(start).placed {
 			t.run(start)
 		}
@@ -117,8 +122,12 @@ func (t *translator) translate() (err error) {
 // survey marks the branch targets and gives slots to the locals that are used, the parameters first.
 func (t *translator) survey() (hasSubroutines bool) {
 	t.isTarget = append(t.isTarget, make([]bool, len(t.bytes)+1)...)
-	t.locals = make([]Slot, t.Bytecode.MaxLocals)
+	const usualLocals = 64 // max_locals may be far above what is used
+	t.locals = make([]Slot, 0, min(t.Bytecode.MaxLocals, usualLocals))
 	use := func(index int) {
+		if missing := index + 1 - len(t.locals); missing > 0 {
+			t.locals = append(t.locals, make([]Slot, missing)...)
+		}
 		if t.locals[index] == 0 {
 			t.locals[index] = SlotOf(t.stackBase)
 			t.stackBase++
@@ -179,7 +188,8 @@ func (t *translator) copiedLabel(at position) *label {
 func (t *translator) reach(target position, depth int) {
 	if l := t.label(target); !l.known {
 		l.known, l.depth = true, int32(depth)
-		t.pending = append(t.pending, target)
+		place, _ := slices.BinarySearchFunc(t.pending, target, func(x, y position) int { return cmp.Compare(y, x) })
+		t.pending = slices.Insert(t.pending, place, target)
 	}
 }
 
@@ -223,6 +233,9 @@ func (t *translator) place(at position) {
 // begin makes the state before the next bytecode that of the instructions to come.
 func (t *translator) begin() {
 	t.at, t.folded = t.next, 0
+	if t.at == t.watched {
+		t.seen = append(t.seen[:0], t.stack...)
+	}
 	for depth := range min(len(t.stack), foldableDepth) {
 		if !t.inOwnSlot(depth) {
 			t.folded |= 1 << depth
@@ -278,6 +291,7 @@ func (t *translator) install(arena *meta.Arena) error {
 		link.Distance = uint16(t.Slots + HeaderSlots)
 	}
 	copy(instrs, t.instrs)
+	arena.Charge(uintptr(cap(t.locals))*unsafe.Sizeof(Slot(0)), 0)
 	t.Start, t.Body.sites = start, slices.Clone(t.sites)
 	for context := range t.contexts {
 		origin := position(context * len(t.bytes))

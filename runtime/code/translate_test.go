@@ -2,6 +2,7 @@ package code_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -22,7 +23,10 @@ func newArena(t *testing.T) *meta.Arena {
 }
 
 func translate(arena *meta.Arena, descriptor string, bytecode ...any) *code.Body {
-	c := classtest.NewClass(49)
+	return translateIn(classtest.NewClass(49), arena, descriptor, bytecode...)
+}
+
+func translateIn(c *classtest.Class, arena *meta.Arena, descriptor string, bytecode ...any) *code.Body {
 	c.Method(cf.Static, "f", descriptor, bytecode...)
 	file := must.Get(cf.Parse(c.Bytes(), cf.Options{}))
 	return must.Get(code.Translate(file, &file.Methods[0], 0, arena))
@@ -111,6 +115,11 @@ func TestTheLibraryTranslatesConsistently(t *testing.T) {
 
 func check(body *code.Body) error {
 	s, types := body.Snapshot(), body.Types()
+	for index, want := range code.PlainKinds(body) {
+		if got := types.Before(index); !slices.Equal(got, want) {
+			return fmt.Errorf("before instruction %d the kinds are %q, not %q", index, got, want)
+		}
+	}
 	for _, index := range starts(s) {
 		reads, writes := s.Operands(index, nil, nil)
 		if slices.ContainsFunc(append(reads, writes...), func(slot code.Slot) bool { return slot.Index() < 0 || slot.Index() >= body.Slots }) {
