@@ -35,11 +35,7 @@ func (t *Thread) MonitorsOf(f Frame, end int) (objects []Entered) {
 	if f.scope == nil {
 		return objects
 	}
-	values := f.compiled.Values
-	for inner := f.compiled.Scope; inner != f.scope; inner = inner.Caller {
-		values = values[valuesOf(inner):]
-	}
-	values = values[len(f.scope.Slots):]
+	values := f.values()[len(f.scope.Slots):]
 	at := 0
 	for _, isElided := range f.scope.Elided {
 		if isElided {

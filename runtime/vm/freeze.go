@@ -252,7 +252,7 @@ func (t *Thread) thaw() (waiter uint32) {
 }
 
 // view returns a thread that never runs, with a copy of the stack of a continuation that is not mounted. The
-// references in it go stale at a safepoint.
+// references in it go stale at a safepoint, unless it is among the thread's Walks.
 func (t *Thread) view(continuation heap.Ref) (view *Thread, waiter uint32) {
 	view = &Thread{VM: t.VM}
 	chunk := continuationTail.Get(t, continuation)

@@ -191,6 +191,15 @@ func (t *Thread) visitRoots(visit gc.RootVisitor) {
 	visit(&t.holder)
 	visit(&t.Current)
 	visit(&t.ScopedValues)
+	t.visitStack(visit)
+	for _, walk := range t.Walks {
+		if walk.t != t { // a copy of a continuation's stack
+			walk.t.visitStack(visit)
+		}
+	}
+}
+
+func (t *Thread) visitStack(visit gc.RootVisitor) {
 	for i := range t.Held {
 		visit(&t.Locks[i].Object)
 	}

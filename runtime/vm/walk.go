@@ -21,6 +21,9 @@ func (t *Thread) NewWalk(continuation heap.Ref) *Walk {
 // Done reports whether the walk is past the last frame.
 func (w *Walk) Done() bool { return w.next.FP == w.t.Top() || w.t.endsCurrent(&w.next) }
 
+// Frame returns the frame in hand.
+func (w *Walk) Frame() Frame { return w.next }
+
 // Location returns where the frame in hand stands.
 func (w *Walk) Location() Location { return w.next.Location() }
 

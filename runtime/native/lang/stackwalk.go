@@ -22,11 +22,10 @@ var (
 	frameMember = vm.RefField{Class: frameClass, Name: "memberName"}
 	frameBCI    = vm.Field[int32]{Class: frameClass, Name: "bci"}
 	// A library that has ClassFrameInfo uses these, and no MemberName.
-	frameSubject  = vm.RefField{Class: classFrameClass, Name: "classOrMemberName"}
-	frameFlags    = vm.Field[int32]{Class: classFrameClass, Name: "flags"}
-	frameName     = vm.RefField{Class: frameClass, Name: "name"}
-	frameMonitors = vm.RefField{Class: "java/lang/LiveStackFrameInfo", Name: "monitors"}
-	frameType     = vm.RefField{Class: frameClass, Name: "type"}
+	frameSubject = vm.RefField{Class: classFrameClass, Name: "classOrMemberName"}
+	frameFlags   = vm.Field[int32]{Class: classFrameClass, Name: "flags"}
+	frameName    = vm.RefField{Class: frameClass, Name: "name"}
+	frameType    = vm.RefField{Class: frameClass, Name: "type"}
 )
 
 func hasClassFrames(t *vm.Thread) bool { return t.VM.Boot.Find(classFrameClass) != nil }
@@ -102,6 +101,9 @@ func walkAt(t *vm.Thread, anchor int64) *vm.Walk {
 
 func callStackWalk(t *vm.Thread, a vm.Args, continuation heap.Ref, b batch) vm.Value {
 	walk, skip := t.NewWalk(continuation), a.Int(2)
+	t.Walks = append(t.Walks, walk)
+	anchor := len(t.Walks)
+	defer func() { t.Walks = t.Walks[:anchor-1] }()
 	walker := t.Class("java/lang/StackStreamFactory$AbstractStackWalker")
 	for ; !walk.Done(); walk.Step() {
 		if c := walk.Location().Method().Class; !c.Is(walker) && c.Name != "java/lang/StackWalker" {
@@ -111,9 +113,6 @@ func callStackWalk(t *vm.Thread, a vm.Args, continuation heap.Ref, b batch) vm.V
 	for i := int32(0); i < skip && !walk.Done(); i++ {
 		walk.Step()
 	}
-	t.Walks = append(t.Walks, walk)
-	anchor := len(t.Walks)
-	defer func() { t.Walks = t.Walks[:anchor-1] }()
 	end := b.fill(t, walk)
 	if hasClassFrames(t) {
 		b.count = end - b.start
@@ -132,7 +131,7 @@ func (b batch) fill(t *vm.Thread, walk *vm.Walk) int32 {
 		case b.mode&classesOnly == 0 || hasClassFrames(t):
 			b.describe(t, t.Handle(t.Element(b.buffer.Ref(), index)), l)
 			if b.mode&liveFrames != 0 {
-				describeMonitors(t, t.Handle(t.Element(b.buffer.Ref(), index)), walk)
+				describeLive(t, t.Handle(t.Element(b.buffer.Ref(), index)), walk)
 			}
 		case b.mode&callerOnly != 0 && index == int(b.start) && m.IsCallerSensitive():
 			t.Throwf("java/lang/UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method",
@@ -162,13 +161,4 @@ func (b batch) describe(t *vm.Thread, info vm.Handle, l vm.Location) {
 	}
 	frameSubject.Assign(t, info, subject)
 	*frameFlags.At(info.Ref()) = *frameFlags.At(info.Ref())&^memberBits | invoke.FrameFlags(m)
-}
-
-// describeMonitors gives a live frame all that its one user, jdk.tracePinnedThreads, reads of it.
-func describeMonitors(t *vm.Thread, info vm.Handle, walk *vm.Walk) {
-	var objects []vm.Handle
-	for _, monitor := range walk.Monitors() {
-		objects = append(objects, t.Handle(monitor.Object))
-	}
-	frameMonitors.Assign(t, info, t.NewArrayOf("java/lang/Object", objects...))
 }
