@@ -120,6 +120,10 @@ func Pow(x, y float64) float64 {
 	switch isFinite := math.Abs(y) <= math.MaxFloat64; {
 	case y == 2:
 		return x * x
+	case y == -1:
+		return 1 / x
+	case y == 0.5 && x > 0:
+		return math.Sqrt(x)
 	case size == 1 && !isFinite: // where Java differs from C and Go
 		return math.NaN()
 	case !(size > 0 && size <= math.MaxFloat64) || !isFinite:

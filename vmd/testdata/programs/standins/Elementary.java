@@ -26,5 +26,11 @@ public class Elementary {
             results.add(List.of(Math.sin(x), Math.cos(x), Math.tan(x), Math.exp(x), Math.log(x), Math.pow(x, 1.3)));
         }
         System.out.println(results.size());
+        int inexact = 0;
+        for (int i = 1; i < 30_000; i++) {
+            double x = i * 0.37;
+            if (Math.pow(x, 0.5) != Math.sqrt(x) || Math.pow(x, 2) != x * x || Math.pow(x, 1) != x) inexact++;
+        }
+        System.out.println(inexact + " " + Math.pow(-0.0, 0.5) + " " + Math.pow(Double.NEGATIVE_INFINITY, 0.5) + " " + Math.pow(-1, 0.5));
     }
 }
