@@ -174,7 +174,8 @@ func (m *memory) PauseEnded(p *gc.Pause) {
 	m.workers = max(1, p.Workers)
 	c := m.describe(p.Cause, &p.Span, &p.Change)
 	switch {
-	case m.kind == gc.Z:
+	case m.kind == gc.Z: // its pauses free nothing, so only its cycles report usage
+		c.before, c.after = [maxPools]usage{}, [maxPools]usage{}
 		m.credit(m.young, &c, p.Duration, nil)
 	case p.Kind == gc.PauseFull:
 		m.credit(m.old, &c, p.Duration, m.old.pools)

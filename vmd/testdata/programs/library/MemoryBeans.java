@@ -62,6 +62,9 @@ public class MemoryBeans extends Steps {
         for (int i = 0; i < 900; i++) garbage = new byte[MB / 5];
         var minor = awaitCollection(c -> !c.getGcCause().equals("System.gc()") && c.getGcAction().matches(".*(minor GC|pause)"));
         show("names", () -> minor.getGcName() + " " + minor.getGcAction());
+        GcInfo pause = minor.getGcInfo();
+        show("names with usage", () -> List.of(pause.getMemoryUsageBeforeGc(), pause.getMemoryUsageAfterGc()).stream()
+            .map(usages -> usages.values().stream().anyMatch(u -> u.getCommitted() > 0)).toList());
         for (var c : collectors) ((NotificationEmitter) c).removeNotificationListener(listener);
 
         ((NotificationEmitter) memory).addNotificationListener(listener, null, null);
