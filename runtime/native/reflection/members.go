@@ -111,6 +111,11 @@ func declaredExecutables(className string) vm.Native {
 func newExecutable(t *vm.Thread, m *class.Method) vm.Handle {
 	const recognized = 0x1DFF
 	c := m.Class
+	// The types load in HotSpot's order, which decides the error if several are missing.
+	var parameters, exceptions []*class.Class
+	for parameter := range classfile.Params(m.Descriptor) {
+		parameters = append(parameters, t.TypeOf(c.Loader, parameter))
+	}
 	var b builder
 	if m.IsConstructor() {
 		b = build(t, constructorClass)
@@ -119,10 +124,6 @@ func newExecutable(t *vm.Thread, m *class.Method) vm.Handle {
 		b.set("name", t.Intern(m.Name))
 		b.set("returnType", vm.Mirror{Class: t.TypeOf(c.Loader, classfile.Result(m.Descriptor))})
 		b.set("annotationDefault", attributeBytes(t, c, m.Attributes, "AnnotationDefault"))
-	}
-	var parameters, exceptions []*class.Class
-	for parameter := range classfile.Params(m.Descriptor) {
-		parameters = append(parameters, t.TypeOf(c.Loader, parameter))
 	}
 	for _, entry := range c.File.ClassList(m.Attributes, "Exceptions") {
 		exceptions = append(exceptions, t.ResolveClass(c, entry))
@@ -146,6 +147,9 @@ func recordComponents(t *vm.Thread, c *class.Class) vm.Value {
 		component, b := &components[i], build(t, componentClass)
 		b.describe(c, component)
 		b.set("name", t.Intern(component.Name))
+		if signature := c.File.Signature(component.Attributes); signature != "" { // only a component's is interned
+			b.set("signature", t.Intern(signature))
+		}
 		b.set("type", vm.Mirror{Class: t.TypeOf(c.Loader, component.Descriptor)})
 		b.set("typeAnnotations", attributeBytes(t, c, component.Attributes, typeAnnotations))
 		if accessor := c.Method(component.Name, "()"+component.Descriptor); accessor != nil {
