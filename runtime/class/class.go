@@ -54,6 +54,8 @@ type Class struct {
 	Array    ArraySlot
 	NestHost atomic.Pointer[Class]
 	Linked   atomic.Bool
+	// nestFault says why the class is not in the nest that it claims.
+	nestFault atomic.Pointer[string]
 	// reassigns keeps the answer of ReassignsStaticFinals.
 	reassigns atomic.Pointer[bool]
 	// Mu guards the growth of the class's tables. Its holder never reaches a safepoint.
@@ -125,6 +127,14 @@ type Failure struct {
 
 // Error is a Java error that a rule calls for.
 type Error = classfile.Error
+
+// The errors that several rules call for.
+const (
+	abstractMethod     = "AbstractMethodError"
+	illegalAccess      = "IllegalAccessError"
+	incompatibleChange = "IncompatibleClassChangeError"
+	linkage            = "LinkageError"
+)
 
 func errorf(class, format string, args ...any) error {
 	return &Error{Class: "java/lang/" + class, Message: fmt.Sprintf(format, args...)}

@@ -21,7 +21,7 @@ func (c *Class) Derive() error {
 	}
 	c.Unchecked = c.Unchecked || c.Loader.IsBoot() && c.Name == "jdk/internal/reflect/MagicAccessorImpl"
 	if !c.inheritInterfaces() {
-		return errorf("LinkageError", "%s %s has more than %d superclasses and superinterfaces", c.Kind(), c, maxSupertypes)
+		return errorf(linkage, "%s %s has more than %d superclasses and superinterfaces", c.Kind(), c, maxSupertypes)
 	}
 	c.Methods = make([]Method, len(c.File.Methods))
 	for i := range c.Methods {

@@ -34,8 +34,7 @@ func LeaveHierarchy(dead []*Class) {
 
 // Runs reports whether a call of m on an instance of exactly c runs target, or cannot happen.
 func (c *Class) Runs(m, target *Method) bool {
-	selected, _ := c.Select(m)
-	return selected == target || c.Flags.Has(classfile.Abstract)
+	return c.Target(m) == target || c.Flags.Has(classfile.Abstract)
 }
 
 // OnlyTarget returns the method that a virtual call of m runs on any instance of c so far, or nil if there are
@@ -58,7 +57,7 @@ func (c *Class) OnlyTarget(m *Method) (target *Method) {
 		if all = append(all, sub.subclasses...); sub.Flags.Has(classfile.Abstract) {
 			continue
 		}
-		selected, _ := sub.Select(m)
+		selected := sub.Target(m)
 		if selected == nil || target != nil && selected != target {
 			return nil
 		}

@@ -15,10 +15,10 @@ type Loader struct {
 	ID int32
 	// Object is the ClassLoader. It is a weak root.
 	Object heap.Ref
-	// Label names the loader in messages.
-	Label   string
-	Arena   *meta.Arena
-	Unnamed *Module
+	// Label names the loader in messages, and ParentLabel its parent, unless it is built in.
+	Label, ParentLabel string
+	Arena              *meta.Arena
+	Unnamed            *Module
 	// Builtin loaders, the boot, platform and application ones, are never unloaded. The first two are privileged.
 	Builtin, Privileged bool
 	// IsReflection marks the loaders of the accessors that reflection generates.
@@ -70,14 +70,18 @@ func (l *Loader) Record(c *Class) (*Class, error) {
 	}
 	if rule := constraintOn(c.Name, l); rule != nil {
 		if rule.class != nil && rule.class != c {
-			return nil, errorf("LinkageError", "loader constraint violation: loader %s wants to load %s %s. "+
-				"A different %s with the same name was previously loaded by %s. (%s is in %s)",
-				l, c.Kind(), c, rule.class.Kind(), rule.class.Loader, c, rule.class.home())
+			return nil, rule.violation(l, c)
 		}
 		rule.class = c
 	}
 	l.classes[c.Name] = c
 	return c, nil
+}
+
+// DuplicateError returns the error for defining c in a loader that has a class of its name.
+func (c *Class) DuplicateError() error {
+	return errorf(linkage, "loader %s attempted duplicate %s definition for %s. (%s)",
+		c.Loader, c.Kind(), c, c.lineage())
 }
 
 // IsDead reports whether a collection has found l unreachable.

@@ -2,7 +2,6 @@ package class
 
 import (
 	"slices"
-	"strings"
 
 	"govm/gc/heap"
 	"govm/runtime/classfile"
@@ -103,7 +102,9 @@ func (c *Class) FindMethod(name, descriptor string) *Method {
 	return nil
 }
 
-func isConcrete(m *Method) bool { return !m.Flags.Has(classfile.Abstract) }
+func isAbstract(m *Method) bool { return m.Flags.Has(classfile.Abstract) }
+
+func isConcrete(m *Method) bool { return !isAbstract(m) }
 
 func isOverridable(m *Method) bool {
 	return m != nil && !m.Flags.Has(classfile.Static|classfile.Private)
@@ -121,79 +122,8 @@ func (c *Class) mostSpecific(name, descriptor string) []*Method {
 	return found
 }
 
-// overrides reports whether m can override the inherited method of the same signature without a method between.
-func (m *Method) overrides(inherited *Method) bool {
-	return inherited.Flags.Has(classfile.Public|classfile.Protected) || m.Class.Package == inherited.Class.Package
-}
-
-// overriders returns methods in c or above it that are or override resolved, ending with the lowest.
-func (c *Class) overriders(resolved *Method) []*Method {
-	if c == nil {
-		return nil
-	}
-	m := c.Method(resolved.Name, resolved.Descriptor)
-	if m == resolved || isOverridable(m) && resolved.Flags.Has(classfile.Public|classfile.Protected) {
-		return []*Method{m}
-	}
-	above := c.Super.overriders(resolved)
-	if isOverridable(m) && slices.ContainsFunc(above, m.overrides) {
-		return append(above, m)
-	}
-	return above
-}
-
-// Select returns the method that a call to resolved runs on an instance of c (JVMS 5.4.6).
-func (c *Class) Select(resolved *Method) (*Method, error) {
-	if resolved.Flags.Has(classfile.Private) {
-		return resolved, nil
-	}
-	var selected *Method
-	if found := c.overriders(resolved); len(found) > 0 {
-		if selected = found[len(found)-1]; resolved.Class.IsInterface() && !selected.Flags.Has(classfile.Public) {
-			return nil, errorf("IllegalAccessError", "'%s'", MethodName(c.Name, resolved.Name, resolved.Descriptor))
-		}
-	}
-	return c.settle(resolved, selected)
-}
-
-// SelectSpecial returns the method that invokespecial runs when its search starts at c.
-func (c *Class) SelectSpecial(resolved *Method) (*Method, error) {
-	for s := c; s != nil; s = s.Super {
-		m := s.Method(resolved.Name, resolved.Descriptor)
-		if m != nil && !m.IsStatic() && (s == c || !c.IsInterface() || m.Flags.Has(classfile.Public)) {
-			return c.settle(resolved, m)
-		}
-	}
-	return c.settle(resolved, nil)
-}
-
-// settle ends a selection: with what the classes gave, or else with the one default method.
-func (c *Class) settle(resolved, selected *Method) (*Method, error) {
-	if selected == nil {
-		defaults := slices.DeleteFunc(c.mostSpecific(resolved.Name, resolved.Descriptor), func(m *Method) bool { return !isConcrete(m) })
-		if len(defaults) > 1 {
-			names := make([]string, len(defaults))
-			for i, m := range defaults {
-				names[i] = classfile.Text(m.Class.Name + "." + m.Name)
-			}
-			return nil, errorf("IncompatibleClassChangeError", "Conflicting default methods: %s", strings.Join(names, " "))
-		} else if len(defaults) == 1 {
-			selected = defaults[0]
-		}
-	}
-	if selected != nil && isConcrete(selected) {
-		return selected, nil
-	}
-	name := MethodName("", resolved.Name, resolved.Descriptor)
-	if !isConcrete(resolved) {
-		name = "abstract " + name
-	}
-	return nil, errorf("AbstractMethodError", "Receiver class %s does not define or inherit an implementation of the resolved method '%s' of %s %s.",
-		c, name, resolved.Class.Kind(), resolved.Class)
-}
-
-// Selector returns the key under which receivers cache their choice for a call to m through the interface c.
-// It differs from m's record where m is inherited, because a hit also vouches that the receiver implements c.
+// Selector returns the key under which receivers cache their choice for a call to m of an interface through c.
+// It differs from m's record where m is inherited, because a hit also vouches that the receiver is a c.
 func (c *Class) Selector(m *Method) (heap.Meta, error) {
 	if m.Class == c {
 		return m.Meta, nil
@@ -208,6 +138,13 @@ func (c *Class) Selector(m *Method) (heap.Meta, error) {
 		c.addSelector(m.Meta, selector)
 	}
 	return c.selectors[m.Meta], nil
+}
+
+// CacheInterfaceTarget notes the method that calls with the selector run on instances of c.
+func (c *Class) CacheInterfaceTarget(selector heap.Meta, target *Method) error {
+	c.Mu.Lock()
+	defer c.Mu.Unlock()
+	return c.Record.AddInterface(c.Arena, selector, target.Meta)
 }
 
 func (c *Class) addSelector(method, selector heap.Meta) {

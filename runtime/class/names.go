@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -45,6 +46,21 @@ func (m *Method) String() string { return MethodName(m.Class.Name, m.Name, m.Des
 
 func (f *Field) String() string { return f.Class.String() + "." + classfile.Text(f.Name) }
 
+// ConstantName names a class, method type, method handle or dynamic constant in c's constant pool.
+func (c *Class) ConstantName(index uint16) string {
+	var name string
+	switch pool := &c.File.Pool; pool.Tag(index) {
+	case classfile.TagMethodHandle:
+		_, member := pool.MethodHandle(index)
+		_, name, _ = pool.Member(member)
+	case classfile.TagDynamic:
+		_, name, _ = pool.Dynamic(index)
+	default:
+		name = pool.Text(index)
+	}
+	return classfile.Text(name)
+}
+
 // Kind returns "interface", "abstract class" or "class".
 func (c *Class) Kind() string {
 	switch {
@@ -56,7 +72,48 @@ func (c *Class) Kind() string {
 	return "class"
 }
 
-func (c *Class) home() string { return fmt.Sprintf("%s of loader %s", c.Module(), c.Loader) }
+func abstractWord(flags classfile.Flags) string {
+	if flags.Has(classfile.Abstract) {
+		return "abstract "
+	}
+	return ""
+}
+
+// release returns that of the JDK in use, for the messages that HotSpot has reworded. c is not a primitive type.
+func (c *Class) release() int {
+	const versionOfRelease0 = 44
+	for c.Super != nil {
+		c = c.Super
+	}
+	return int(c.File.Major) - versionOfRelease0
+}
+
+// home names c's module and loader. Only the JDK's own modules go without their versions.
+func (c *Class) home() string {
+	m := c.Module()
+	isInImage := strings.HasPrefix(m.Location, "jrt:/java.") || strings.HasPrefix(m.Location, "jrt:/jdk.")
+	if m.Version == "" || isInImage && m.Loader.Builtin {
+		return fmt.Sprintf("%s of loader %s", m, c.Loader)
+	}
+	return fmt.Sprintf("%s@%s of loader %s", m, m.Version, c.Loader)
+}
+
+// lineage says which module and loader c is in, and what that loader's parent is.
+func (c *Class) lineage() string {
+	if c.Loader.Builtin {
+		return fmt.Sprintf("%s is in %s", c, c.home())
+	}
+	return fmt.Sprintf("%s is in %s, parent loader %s", c, c.home(), c.Loader.ParentLabel)
+}
+
+func (c *Class) inModule() string {
+	return fmt.Sprintf("%s is in module '%s' with loader %s", c, cmp.Or(c.Module().Name, "unnamed module"), c.Loader)
+}
+
+func (c *Class) inPackage() string {
+	name := cmp.Or(classfile.Text(c.Package.Name), "unnamed")
+	return fmt.Sprintf("%s is in package '%s' with classloader %s", c, name, c.Loader)
+}
 
 // Whereabouts says which modules and loaders two classes are in, for the end of a message.
 func Whereabouts(a, b *Class) string {

@@ -23,6 +23,12 @@ func (c *Class) Polymorphic(name string) *Method {
 	return nil
 }
 
+// IsLinkedByLibrary reports whether c's method of that name is a public signature-polymorphic one.
+func (c *Class) IsLinkedByLibrary(name string) bool {
+	m := c.Polymorphic(name)
+	return m != nil && m.Flags.Has(classfile.Public)
+}
+
 // Specialize returns the form of the signature-polymorphic method m that has the given parameters, as far as
 // a frame cares: how many there are, and which are references.
 func (m *Method) Specialize(descriptor string, first meta.Entries) (*Method, error) {

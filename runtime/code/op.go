@@ -191,6 +191,7 @@ const (
 	// Calls have the method in X.
 	CallStatic
 	CallDirect
+	CallChecked // CallDirect, on an instance of the interface with key Y
 	CallVirtual // with the offset in the virtual table in Y
 	CallInterface
 	CallLinked // passes element Y of the caller's constants as a last argument

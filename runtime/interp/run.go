@@ -730,6 +730,15 @@ next:
 		}
 		callee = heap.Meta(v.X)
 		goto call
+	case code.CallChecked:
+		if object = v.refA(); object == 0 {
+			goto nullPointer
+		}
+		if !classOf(m, object).Is(meta.Key(v.Y), meta.DisplaySize) {
+			goto leave
+		}
+		callee = heap.Meta(v.X)
+		goto call
 	case code.CallVirtual:
 		if object = v.refA(); object == 0 {
 			goto nullPointer

@@ -38,7 +38,7 @@ func (t *Thread) resolveAhead(c *class.Class, bytes []byte, bci int) bool {
 	case cf.Getstatic, cf.Putstatic:
 		return t.ResolveField(c, cf.ConstantIndex(bytes, bci)).Class.IsInitialized()
 	case cf.Invokestatic:
-		return t.ResolveMethod(c, cf.ConstantIndex(bytes, bci)).Method.Class.IsInitialized()
+		return t.ResolveMethod(c, cf.ConstantIndex(bytes, bci), op).Method.Class.IsInitialized()
 	case cf.New, cf.Checkcast, cf.Instanceof:
 		return t.ResolveClass(c, cf.ConstantIndex(bytes, bci)).IsInitialized() || op != cf.New
 	default:
@@ -62,7 +62,7 @@ func (t *Thread) DispatchAhead() {
 			if op != cf.Invokevirtual && op != cf.Invokeinterface || instr.Op != code.CallVirtual && instr.Op != code.CallInterface {
 				continue
 			}
-			entry := t.ResolveMethod(m.Class, cf.ConstantIndex(body.Bytecode.Bytes, bci))
+			entry := t.ResolveMethod(m.Class, cf.ConstantIndex(body.Bytecode.Bytes, bci), op)
 			c := call{entry.Class, entry.Method, 0}
 			if instr.Op == code.CallInterface {
 				c.selector = heap.Meta(instr.X)
@@ -77,10 +77,10 @@ func (t *Thread) DispatchAhead() {
 			if receiver.Flags.Has(cf.Abstract) || !receiver.Is(c.named) {
 				continue
 			}
-			switch selected, _ := receiver.Select(c.method); {
+			switch selected := receiver.Target(c.method); {
 			case selected == nil || selected.Record().Entry == t.VM.firstEntries.Entry:
 			case c.selector != 0:
-				t.dispatchThrough(c.named, c.selector, receiver, c.method)
+				t.dispatchThrough(class.ByInvokeinterface, c.named, c.selector, receiver, c.method)
 			default:
 				t.Dispatch(receiver, c.method)
 			}

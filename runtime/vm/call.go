@@ -87,32 +87,31 @@ func (t *Thread) Dispatch(c *class.Class, m *class.Method) *class.Method {
 	case meta.Direct:
 		return m
 	case meta.ByInterface:
-		return t.dispatchThrough(m.Class, m.Meta, c, m)
+		return t.dispatchThrough(class.ByLibrary, m.Class, m.Meta, c, m)
 	default:
 		entry := c.Record.Virtual(dispatch)
 		if *entry == 0 {
-			selected, err := c.Select(m)
-			t.Check(err)
-			*entry = selected.Meta
+			*entry = t.selectTarget(class.ByInvokevirtual, c, m).Meta
 		}
 		return class.MethodAt(*entry)
 	}
 }
 
-func (t *Thread) dispatchThrough(named *class.Class, selector heap.Meta, c *class.Class, m *class.Method) *class.Method {
+func (t *Thread) dispatchThrough(route class.Route, named *class.Class, selector heap.Meta, c *class.Class,
+	m *class.Method,
+) *class.Method {
 	if cached := c.Record.Interface(heap.Base(), selector); cached != 0 {
 		return class.MethodAt(cached)
 	}
-	if !c.Is(named) {
-		t.Throwf("java/lang/IncompatibleClassChangeError", "Class %s does not implement the requested interface %s", c, named)
-	}
-	selected, err := c.Select(m)
+	t.Check(named.CheckInterfaceReceiver(c))
+	selected := t.selectTarget(route, c, m)
+	t.WithMetaspace(func() error { return c.CacheInterfaceTarget(selector, selected) })
+	return selected
+}
+
+func (t *Thread) selectTarget(route class.Route, c *class.Class, m *class.Method) *class.Method {
+	selected, err := c.Select(m, route)
 	t.Check(err)
-	t.WithMetaspace(func() error {
-		c.Mu.Lock()
-		defer c.Mu.Unlock()
-		return c.Record.AddInterface(c.Arena, selector, selected.Meta)
-	})
 	return selected
 }
 

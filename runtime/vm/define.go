@@ -53,7 +53,7 @@ func (t *Thread) Define(d Definition) *class.Class {
 	c.Package = l.Package(class.PackageOf(c.Name), module)
 	t.Check(c.Derive())
 	if !d.Hidden && !d.shared && l.Find(c.Name) != nil {
-		t.throwDuplicate(c)
+		t.Check(c.DuplicateError())
 	}
 
 	ownBytes := uintptr(len(d.Bytes))
@@ -98,16 +98,20 @@ func (t *Thread) parse(d *Definition) *classfile.File {
 	case d.Name != "" && d.Name != file.Name && !d.Hidden:
 		t.Throwf(noClassDefFound, "%s (wrong name: %s)", classfile.Text(d.Name), classfile.Text(file.Name))
 	case strings.HasPrefix(file.Name, "java/") && !d.Loader.Privileged:
-		t.Throw("java/lang/SecurityException", "Prohibited package name: "+class.Dotted(class.PackageOf(file.Name)))
+		t.Throwf("java/lang/SecurityException",
+			"Class loader (instance of): %s tried to load prohibited package name: %s",
+			d.Loader, class.Dotted(class.PackageOf(file.Name)))
 	}
 	return file
 }
 
 func (t *Thread) loadSupertypes(c *class.Class) {
-	t.defining = append(t.defining, definition{c.Loader, c.Name})
-	defer func() { t.defining = t.defining[:len(t.defining)-1] }()
+	if !c.Hidden { // no class can name a hidden one
+		t.defining = append(t.defining, definition{c.Loader, c.Name})
+		defer func() { t.defining = t.defining[:len(t.defining)-1] }()
+	}
 	load := func(name string) *class.Class {
-		if !c.Hidden && slices.Contains(t.defining, definition{c.Loader, name}) {
+		if slices.Contains(t.defining, definition{c.Loader, name}) && c.Loader.Find(name) == nil {
 			t.Throw("java/lang/ClassCircularityError", classfile.Text(name))
 		}
 		return t.RequireClass(c.Loader, name)
@@ -115,6 +119,7 @@ func (t *Thread) loadSupertypes(c *class.Class) {
 	c.Interfaces = make([]*class.Class, len(c.File.Interfaces))
 	for i, name := range c.File.Interfaces {
 		c.Interfaces[i] = load(name)
+		t.Check(c.CheckImplementable(c.Interfaces[i]))
 	}
 	if c.File.Super != "" {
 		c.Super = load(c.File.Super)
@@ -135,7 +140,7 @@ func (t *Thread) enrol(c *class.Class, d *Definition) *class.Class {
 		winner, err := l.Record(c)
 		if t.Check(err); winner != c {
 			if !d.shared {
-				t.throwDuplicate(c)
+				t.Check(c.DuplicateError())
 			}
 			return winner
 		}
@@ -146,10 +151,6 @@ func (t *Thread) enrol(c *class.Class, d *Definition) *class.Class {
 	t.VM.publish(c)
 	t.DefinedClasses++
 	return c
-}
-
-func (t *Thread) throwDuplicate(c *class.Class) {
-	t.Throwf(linkageError, "loader %s attempted duplicate %s definition for %s. (%s is in %s of loader %s)", c.Loader, c.Kind(), c, c, c.Module(), c.Loader)
 }
 
 // ArrayOf returns the class of arrays of c.

@@ -144,21 +144,26 @@ func (t *Thread) methodType(c *class.Class, descriptor string) Handle {
 		t.accessibleType(c, classfile.Result(descriptor)), types).Ref())
 }
 
+// methodHandle resolves the member before the library does, which would turn most errors into IllegalAccessError.
 func (t *Thread) methodHandle(c *class.Class, index uint16) Handle {
-	pool := &c.File.Pool
-	kind, reference := pool.MethodHandle(index)
-	owner, name, descriptor := pool.Member(reference)
-	named := t.ResolveClass(c, owner)
+	kind, member := c.File.Pool.MethodHandle(index)
+	r := t.reference(c, member)
 	var memberType Arg
-	if tag := pool.Tag(reference); tag == classfile.TagFieldref {
-		memberType = t.accessibleType(c, descriptor)
-	} else if memberType = t.methodType(c, descriptor); named.IsInterface() != (tag == classfile.TagInterfaceMethodref) {
-		t.Throwf(incompatibleClassError, "Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is of the wrong kind",
-			c, class.MethodName("", name, descriptor), index)
+	if tag := c.File.Pool.Tag(member); tag == classfile.TagFieldref {
+		t.Link(r.Named)
+		t.HandleField(r)
+		memberType = t.accessibleType(c, r.Descriptor)
+	} else {
+		t.Check(r.CheckHandleOwner(index, tag == classfile.TagInterfaceMethodref))
+		if !r.Named.IsLinkedByLibrary(r.Name) {
+			t.Link(r.Named)
+			t.HandleMethod(r, int(kind))
+		}
+		memberType = t.methodType(c, r.Descriptor)
 	}
 	return t.Handle(t.CallStatic(methodHandleNatives, "linkMethodHandleConstant",
 		"(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"+anyObject+")Ljava/lang/invoke/MethodHandle;",
-		Mirror{c}, Int(int(kind)), Mirror{named}, t.Intern(name), memberType).Ref())
+		Mirror{c}, Int(int(kind)), Mirror{r.Named}, t.Intern(r.Name), memberType).Ref())
 }
 
 // bootstrap returns the arguments that the library takes to link a call site or a dynamic constant.

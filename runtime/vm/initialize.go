@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"slices"
 
 	"govm/runtime/class"
 	"govm/runtime/classfile"
@@ -96,12 +95,17 @@ func (t *Thread) initializeSupertypes(c *class.Class) {
 		return
 	}
 	t.Initialize(c.Super)
-	for _, i := range c.AllInterfaces() {
-		if !i.IsInitialized() && slices.ContainsFunc(i.File.Methods, func(m classfile.Member) bool {
-			return !m.Flags.Has(classfile.Abstract|classfile.Static) && m.Name != "<clinit>"
-		}) {
+	initialize := func(i *class.Class) {
+		if !i.IsInitialized() && i.HasInstanceCode() {
 			t.Initialize(i)
 		}
+	}
+	// The superclass's interfaces are left to it, although this thread may be in the middle of them.
+	for _, direct := range c.Interfaces {
+		for _, i := range direct.AllInterfaces() {
+			initialize(i)
+		}
+		initialize(direct)
 	}
 }
 

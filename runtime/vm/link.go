@@ -29,7 +29,9 @@ func (t *Thread) linkBytecode(instr *code.Instr, m *class.Method, bytes []byte, 
 	case cf.Ldc, cf.LdcW, cf.Ldc2W:
 		t.linkConstant(instr, m.Class, index)
 	case cf.Getstatic, cf.Putstatic, cf.Getfield, cf.Putfield:
-		t.linkField(instr, op, m, t.ResolveField(m.Class, index))
+		f := t.ResolveField(m.Class, index)
+		t.Check(t.reference(m.Class, index).CheckFieldUse(op, m, f))
+		t.linkField(instr, op, f)
 	case cf.Invokedynamic:
 		t.linkToInvoker(instr, t.resolveCallSite(class.Site{Method: m, BCI: bci}, index))
 	case cf.New:
@@ -97,12 +99,8 @@ func isBareLoad(f *class.Field, op code.Op) bool {
 	return op == code.Get32 && (!heap.WeakOrder || !f.Flags.Has(cf.Volatile))
 }
 
-func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *class.Field) {
+func (t *Thread) linkField(instr *code.Instr, op cf.Op, f *class.Field) {
 	isStatic, isPut := op == cf.Getstatic || op == cf.Putstatic, op == cf.Putstatic || op == cf.Putfield
-	t.CheckStatic(isStatic, f)
-	if isPut && f.Flags.Has(cf.Final) {
-		t.checkFinalWrite(m, f)
-	}
 	quick, put := fieldOps(f)
 	var traits uint8
 	if f.Flags.Has(cf.Volatile) {
@@ -131,27 +129,17 @@ func (t *Thread) linkField(instr *code.Instr, op cf.Op, m *class.Method, f *clas
 	}
 }
 
-func (t *Thread) checkFinalWrite(m *class.Method, f *class.Field) {
-	kind, initializer := "non-static", "<init>"
-	if f.IsStatic() {
-		kind, initializer = "static", "<clinit>"
-	}
-	switch {
-	case m.Class != f.Class:
-		t.Throwf(illegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", kind, f, m.Class)
-	case m.Name != initializer && m.Class.File.Major >= class.StrictFinalsSince:
-		t.Throwf(illegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", kind, f, m.Name, initializer)
-	}
-}
-
 func (t *Thread) linkCall(instr *code.Instr, op cf.Op, caller *class.Class, index uint16) {
-	entry := t.ResolveMethod(caller, index)
-	m := entry.Method
+	entry := t.ResolveMethod(caller, index, op)
+	r, m := t.reference(caller, index), entry.Method
 	if entry.Class == nil {
+		if op == cf.Invokestatic { // the methods that the library links have a receiver
+			t.Check(r.MissingMethod())
+		}
 		t.linkToInvoker(instr, entry)
 		return
 	}
-	t.CheckStatic(op == cf.Invokestatic, m)
+	t.Check(r.CheckCall(op, m))
 	switch dispatch := m.Record().Dispatch; {
 	case op == cf.Invokestatic:
 		if t.Initialize(m.Class); m.Class.IsInitialized() {
@@ -159,14 +147,14 @@ func (t *Thread) linkCall(instr *code.Instr, op cf.Op, caller *class.Class, inde
 		} else {
 			t.push(m, nil)
 		}
+	case op == cf.Invokespecial && caller.IsInterface() && !m.IsConstructor():
+		instr.Rewrite(code.CallChecked, instr.N, uint32(t.selectSpecial(r, m).Meta), uint32(caller.Record.Key))
 	case op == cf.Invokespecial:
-		rewriteDirectCall(instr, t.SelectSpecial(caller, entry.Class, m))
-	case op == cf.Invokeinterface:
+		rewriteDirectCall(instr, t.selectSpecial(r, m))
+	case op == cf.Invokeinterface || dispatch == meta.ByInterface:
 		instr.Rewrite(code.CallInterface, instr.N, uint32(t.selector(entry.Class, m)), 0)
 	case dispatch == meta.Direct:
 		rewriteDirectCall(instr, m)
-	case dispatch == meta.ByInterface:
-		instr.Rewrite(code.CallInterface, instr.N, uint32(m.Meta), 0)
 	default:
 		instr.Rewrite(code.CallVirtual, instr.N, uint32(m.Meta), dispatch)
 	}
@@ -178,19 +166,6 @@ func (t *Thread) selector(named *class.Class, m *class.Method) (selector heap.Me
 		return err
 	})
 	return selector
-}
-
-// SelectSpecial returns the method that the caller's invokespecial of m, through the class named, runs.
-func (t *Thread) SelectSpecial(caller, named *class.Class, m *class.Method) *class.Method {
-	if m.IsConstructor() || m.Flags.Has(cf.Private) || m.IsSpecialized() {
-		return m
-	}
-	if caller != nil && !named.IsInterface() && named != caller && caller.Is(named) {
-		named = caller.Super
-	}
-	selected, err := named.SelectSpecial(m)
-	t.Check(err)
-	return selected
 }
 
 func rewriteDirectCall(instr *code.Instr, m *class.Method) {

@@ -11,6 +11,7 @@ var (
 	loaderID           = Field[int32]{Class: loaderClass, Name: "<id>"}
 	loaderDependencies = RefField{Class: loaderClass, Name: "<dependencies>"}
 	loaderLabel        = RefField{Class: loaderClass, Name: "nameAndId"}
+	loaderParent       = RefField{Class: loaderClass, Name: "parent"}
 	loaderUnnamed      = RefField{Class: loaderClass, Name: "unnamedModule"}
 	loaderLockMap      = RefField{Class: loaderClass, Name: "parallelLockMap"}
 	// LoaderName is ClassLoader.name.
@@ -32,6 +33,10 @@ func (t *Thread) LoaderFor(object heap.Ref) *class.Loader {
 	if *loaderID.At(object) == 0 {
 		c := class.Of(object)
 		l := class.NewLoader(0, t.String(loaderLabel.Get(t, object)), vm.metaspace.NewArena())
+		l.ParentLabel = vm.Boot.Label
+		if parent := loaderParent.Get(t, object); parent != 0 {
+			l.ParentLabel = t.String(loaderLabel.Get(t, parent))
+		}
 		if c.Loader.IsBoot() {
 			l.Privileged = c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
 			l.Builtin = l.Privileged || c.Name == "jdk/internal/loader/ClassLoaders$AppClassLoader"

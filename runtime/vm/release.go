@@ -1,11 +1,8 @@
 package vm
 
 import (
-	"fmt"
-
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/classfile"
 )
 
 // This file has what the VM does differently for the libraries of JDK 17, 21 and 25. It goes by the fields and the
@@ -108,12 +105,4 @@ func (t *Thread) mainKind() (isStatic, hasArguments bool) {
 		return t.GetField(static, 0).Bool(), !t.GetField(mustField(helper, "noArgMain"), 0).Bool()
 	}
 	return true, true
-}
-
-// missingField returns the message of a NoSuchFieldError.
-func (vm *VM) missingField(c *class.Class, name, descriptor string) string {
-	if !vm.IsAtLeast(21) {
-		return classfile.Text(name)
-	}
-	return fmt.Sprintf("Class %s does not have member field '%s %s'", c, classfile.Text(classfile.JavaType(descriptor)), classfile.Text(name))
 }

@@ -1,17 +1,11 @@
 package vm
 
 import (
-	"fmt"
-
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 )
 
-const (
-	illegalAccessError     = "java/lang/IllegalAccessError"
-	incompatibleClassError = "java/lang/IncompatibleClassChangeError"
-	linkageError           = "java/lang/LinkageError"
-)
+const linkageError = "java/lang/LinkageError"
 
 // resolved returns a constant-pool entry, resolving it on first use. Of several racers the first to finish wins.
 func (t *Thread) resolved(c *class.Class, index uint16, resolve func() *class.Entry) *class.Entry {
@@ -54,6 +48,9 @@ func (t *Thread) resolvedOnce(c *class.Class, index uint16, resolve func() *clas
 		return t.succeeded(c, entry)
 	}
 	return t.remembering(c, func(entry *class.Entry) *class.Entry {
+		if entry.Failure != nil && entry.Failure.Message == nil {
+			entry.Failure.Message = new(c.ConstantName(index))
+		}
 		slot.CompareAndSwap(nil, entry)
 		return slot.Load()
 	}, resolve)
@@ -71,60 +68,46 @@ func (t *Thread) ResolveClass(c *class.Class, index uint16) *class.Class {
 	}).Class
 }
 
+// reference resolves the class of a member entry of c's constant pool.
+func (t *Thread) reference(c *class.Class, index uint16) class.Reference {
+	owner, name, descriptor := c.File.Pool.Member(index)
+	return class.Reference{Caller: c, Named: t.ResolveClass(c, owner), Name: name, Descriptor: descriptor}
+}
+
 // ResolveField resolves a field entry of c's constant pool.
 func (t *Thread) ResolveField(c *class.Class, index uint16) *class.Field {
 	return t.resolved(c, index, func() *class.Entry {
-		owner, name, descriptor := c.File.Pool.Member(index)
-		return &class.Entry{Field: t.LookUpField(c, t.ResolveClass(c, owner), name, descriptor)}
+		r := t.reference(c, index)
+		f, err := r.Field()
+		t.Check(err)
+		t.Check(r.CheckFieldAccess(f, t))
+		t.Check(r.ConstrainField(f))
+		return &class.Entry{Field: f}
 	}).Field
 }
 
-// ResolveMethod resolves a method entry of c's constant pool, to the class that it names and the method. For a
-// method that the library links, it gives no class, but the invoker and its appendix.
-func (t *Thread) ResolveMethod(c *class.Class, index uint16) *class.Entry {
+// ResolveMethod resolves a method entry of c's constant pool for an instruction, to the class that it names and the
+// method. For a method that the library links, it gives no class, but the invoker and its appendix.
+func (t *Thread) ResolveMethod(c *class.Class, index uint16, op classfile.Op) *class.Entry {
 	return t.resolved(c, index, func() *class.Entry {
-		owner, name, descriptor := c.File.Pool.Member(index)
-		named := t.ResolveClass(c, owner)
-		t.CheckInterface(c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref, named)
-		if m := named.Polymorphic(name); m != nil && m.Flags.Has(classfile.Public) {
-			return t.linkPolymorphic(c, named, name, descriptor)
+		r := t.reference(c, index)
+		t.Check(r.CheckOwner(op, c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref))
+		if r.Named.IsLinkedByLibrary(r.Name) {
+			return t.linkPolymorphic(c, r.Named, r.Name, r.Descriptor)
 		}
-		return &class.Entry{Class: named, Method: t.LookUpMethod(c, named, name, descriptor)}
+		m := t.lookUpMethod(r)
+		t.Check(r.ConstrainMethod(m))
+		return &class.Entry{Class: r.Named, Method: m}
 	})
 }
 
-// CheckInterface throws unless c is an interface exactly if it is expected to be.
-func (t *Thread) CheckInterface(expected bool, c *class.Class) {
-	switch {
-	case expected == c.IsInterface():
-	case expected:
-		t.Throwf(incompatibleClassError, "Found class %s, but interface was expected", c)
-	default:
-		t.Throwf(incompatibleClassError, "Found interface %s, but class was expected", c)
-	}
-}
-
-// LookUpField finds a field through the class named and checks that the caller, if there is one, may use it.
-func (t *Thread) LookUpField(caller, named *class.Class, name, descriptor string) *class.Field {
-	f := named.FindField(name, descriptor)
-	if f == nil {
-		t.Throw("java/lang/NoSuchFieldError", t.VM.missingField(named, name, descriptor))
-	}
-	if caller != nil {
-		t.checkUse(caller, named, f.Class, f.Member, f)
-	}
-	return f
-}
-
-// LookUpMethod finds a method through the class named and checks that the caller, if there is one, may use it.
-func (t *Thread) LookUpMethod(caller, named *class.Class, name, descriptor string) *class.Method {
-	m := t.FindMethod(named, name, descriptor)
+// lookUpMethod finds a method and checks that the caller, if there is one, may use it.
+func (t *Thread) lookUpMethod(r class.Reference) *class.Method {
+	m := t.FindMethod(r.Named, r.Name, r.Descriptor)
 	if m == nil {
-		t.Throw("java/lang/NoSuchMethodError", "'"+class.MethodName(named.Name, name, descriptor)+"'")
+		t.Check(r.MissingMethod())
 	}
-	if arrayClone := named.Element != nil && name == "clone"; caller != nil && !arrayClone {
-		t.checkUse(caller, named, m.Class, m.Member, m)
-	}
+	t.Check(r.CheckMethodAccess(m, t))
 	return m
 }
 
@@ -140,72 +123,59 @@ func (t *Thread) FindMethod(named *class.Class, name, descriptor string) (found 
 	return named.FindMethod(name, descriptor)
 }
 
-// member is a field or a method.
-type member interface {
-	fmt.Stringer
-	IsStatic() bool
+// HandleField resolves the field of a method handle. The library checks the access to it.
+func (t *Thread) HandleField(r class.Reference) *class.Field {
+	f, err := r.Field()
+	t.Check(err)
+	t.Check(r.ConstrainField(f))
+	return f
 }
 
-func describe(m member) string {
-	if _, isField := m.(*class.Field); isField {
-		return "field " + m.String()
+// HandleMethod resolves the method of a method handle of the given kind (JVMS 5.4.3.5), as its instruction would.
+func (t *Thread) HandleMethod(r class.Reference, kind int) *class.Method {
+	op := classfile.Invokespecial
+	switch kind {
+	case classfile.RefInvokeVirtual:
+		op = classfile.Invokevirtual
+		t.Check(r.CheckOwner(op, false))
+	case classfile.RefInvokeInterface:
+		op = classfile.Invokeinterface
+		t.Check(r.CheckOwner(op, true))
+	case classfile.RefInvokeStatic:
+		op = classfile.Invokestatic
 	}
-	return "method '" + m.String() + "'"
+	if r.Name == "<clinit>" || r.Named.Primitive != 0 || r.Named.IsLinkedByLibrary(r.Name) {
+		t.Throw("java/lang/NoSuchMethodError", "method resolution failed")
+	}
+	m := t.lookUpMethod(r)
+	t.Check(r.ConstrainMethod(m))
+	t.Check(r.CheckCall(op, m))
+	if op == classfile.Invokespecial {
+		return t.selectSpecial(r, m)
+	}
+	return m
 }
 
-// CheckStatic throws unless a field or a method is static exactly if it is expected to be.
-func (t *Thread) CheckStatic(expected bool, m member) {
-	_, isField := m.(*class.Field)
-	switch {
-	case expected == m.IsStatic():
-	case expected:
-		t.Throw(incompatibleClassError, "Expected static "+describe(m))
-	case isField:
-		t.Throw(incompatibleClassError, "Expected non-static "+describe(m))
-	default:
-		t.Throw(incompatibleClassError, "Expecting non-static "+describe(m))
-	}
-}
-
-func (t *Thread) checkUse(caller, named, owner *class.Class, declared *classfile.Member, m member) {
-	flags := declared.Flags
-	if !caller.CanUse(owner, named, flags) && (!flags.Has(classfile.Private) || t.NestHost(caller) != t.NestHost(owner)) {
-		var modifiers string
-		for i, flag := range [...]classfile.Flags{classfile.Abstract, classfile.Protected, classfile.Private} {
-			if flags.Has(flag) {
-				modifiers += [...]string{"abstract ", "protected ", "private "}[i]
-			}
-		}
-		t.Throwf(illegalAccessError, "class %s tried to access %s%s (%s)", caller, modifiers, describe(m), class.Whereabouts(caller, owner))
-	}
-	t.Constrain(caller, owner, declared, m)
-}
-
-// Constrain makes the loaders of a member's user and of its owner agree on the classes in its descriptor.
-func (t *Thread) Constrain(caller, owner *class.Class, declared *classfile.Member, m member) {
-	if name := class.Constrain(declared.Descriptor, caller.Loader, owner.Loader); name != "" {
-		t.Throwf(linkageError, "loader constraint violation: when resolving %s the class loader %s of the current class, %s, and the class loader %s "+
-			"for the member's defining class, %s, have different Class objects for the type %s used in the signature (%s)",
-			describe(m), caller.Loader, caller, owner.Loader, owner, class.Dotted(name), class.Whereabouts(caller, owner))
-	}
+func (t *Thread) selectSpecial(r class.Reference, resolved *class.Method) *class.Method {
+	selected, err := r.SelectSpecial(resolved)
+	t.Check(err)
+	return selected
 }
 
 // NestHost returns the host of c's nest. A class whose claim to one does not hold is its own.
 func (t *Thread) NestHost(c *class.Class) *class.Class {
-	if c.NestHost.Load() == nil {
-		host := c
-		if c.File != nil && !c.Hidden && c.File.NestHost() != 0 {
-			exception := t.Try(func() {
-				claimed := t.ResolveClass(c, c.File.NestHost())
-				if claimed.File != nil && claimed.Package == c.Package && claimed.Lists(claimed.NestMembers(), c) {
-					host = claimed
-				}
-			})
-			if t.IsInstance(exception, "java/lang/VirtualMachineError") {
-				t.Rethrow(exception)
-			}
+	switch {
+	case c.NestHost.Load() != nil:
+	case !c.ClaimsNest():
+		c.NestHost.Store(c)
+	default:
+		exception := t.Try(func() { c.JoinNest(t.ResolveClass(c, c.File.NestHost())) })
+		if t.IsInstance(exception, "java/lang/VirtualMachineError") {
+			t.Rethrow(exception)
 		}
-		c.NestHost.CompareAndSwap(nil, host)
+		if !exception.IsNull() {
+			c.MissNest(t.errorOf(exception))
+		}
 	}
 	return c.NestHost.Load()
 }

@@ -72,7 +72,7 @@ func (t *Thread) slowPath(instr *code.Instr) {
 		t.accessReference(instr)
 	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
 		t.lockSlowly(instr)
-	case code.CallVirtual, code.CallInterface, code.CallLinked, code.CallObjectInit:
+	case code.CallChecked, code.CallVirtual, code.CallInterface, code.CallLinked, code.CallObjectInit:
 		t.callSlowly(instr)
 	case code.InvokeBasic, code.LinkToDirect, code.LinkToVirtual:
 		t.jumpThroughHandle(instr)
@@ -118,12 +118,18 @@ func (t *Thread) callSlowly(instr *code.Instr) {
 	case code.CallObjectInit:
 		t.registerFinalizer(t.Handle(t.operand(instr.A).Ref()))
 		t.PC += code.CallSize
+	case code.CallChecked:
+		t.Check(t.top().Method().Class.CheckSpecialReceiver(class.Of(t.NonNull(t.operand(instr.A).Ref()))))
 	case code.CallVirtual:
 		t.Dispatch(class.Of(t.NonNull(t.operand(instr.A).Ref())), class.MethodAt(callee))
 	default:
 		m, bytes, bci := t.bytecode()
-		entry := t.ResolveMethod(m.Class, classfile.ConstantIndex(bytes, bci))
-		t.dispatchThrough(entry.Class, callee, class.Of(t.NonNull(t.operand(instr.A).Ref())), entry.Method)
+		op, route := classfile.Op(bytes[bci]), class.ByInvokeinterface
+		if op == classfile.Invokevirtual {
+			route = class.ByInvokevirtual
+		}
+		entry := t.ResolveMethod(m.Class, classfile.ConstantIndex(bytes, bci), op)
+		t.dispatchThrough(route, entry.Class, callee, class.Of(t.NonNull(t.operand(instr.A).Ref())), entry.Method)
 	}
 }
 

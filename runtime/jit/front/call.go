@@ -41,6 +41,11 @@ func (b *builder) call(instr *code.Instr) {
 		b.requireNoFinalizer(args[0])
 	case code.CallGet32:
 		result = b.getField(class.MethodAt(callee).Getter(), args[0])
+	case code.CallChecked:
+		args[0] = b.cast(args[0], b.method.Class)
+		if b.block != nil {
+			result = b.invoke(class.MethodAt(callee), args)
+		}
 	case code.CallVirtual, code.CallInterface:
 		entry := b.entry()
 		result = b.dispatch(entry.Class, entry.Method, callee, *instr.Receivers(), args)
@@ -69,8 +74,7 @@ func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Me
 		if c == nil || !c.Is(named) || receiver.Class != nil && !c.Is(receiver.Class) {
 			return nil
 		}
-		target, _ := c.Select(m)
-		return target
+		return c.Target(m)
 	}
 	if receiver.Exact && targetFor(receiver.Class) != nil {
 		return b.invoke(targetFor(receiver.Class), args)

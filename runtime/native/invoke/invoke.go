@@ -7,7 +7,6 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/classfile"
 	"govm/runtime/meta"
 	"govm/runtime/native/reflection"
 	"govm/runtime/vm"
@@ -36,6 +35,9 @@ const (
 	hiddenMember    = 0x400000
 	kindShift       = 24
 )
+
+// unconditional is the mode of the public lookup.
+const unconditional = 0x20
 
 // The kinds of reference (JVMS 5.4.3.5).
 const (
@@ -218,14 +220,12 @@ func resolve(t *vm.Thread, a vm.Args) vm.Value {
 		if t.Link(named); caller != nil && !caller.CanSee(named) {
 			t.Throw("java/lang/IllegalAccessError", named.String())
 		}
-		if kind := flags >> kindShift & 0xF; flags&isField != 0 {
-			f := t.LookUpField(nil, named, name, descriptor) // the library checks access to fields
-			if caller != nil {
-				t.Constrain(caller, f.Class, f.Member, f)
-			}
-			describeField(t, member.Ref(), f, kind >= putField)
+		r := class.Reference{Caller: caller, Named: named, Name: name, Descriptor: descriptor}
+		r.Unconstrained = a.Int(2)&unconditional != 0
+		if kind := int(flags >> kindShift & 0xF); flags&isField != 0 {
+			describeField(t, member.Ref(), t.HandleField(r), kind >= putField)
 		} else {
-			resolveMethod(t, member, caller, named, kind, name, descriptor)
+			describeCall(t, member, named, t.HandleMethod(r, kind), kind == invokeSpecial || kind == newInvokeSpecial)
 		}
 	})
 	if exception.IsNull() {
@@ -235,20 +235,4 @@ func resolve(t *vm.Thread, a vm.Args) vm.Value {
 		t.Rethrow(exception)
 	}
 	return vm.Null
-}
-
-func resolveMethod(t *vm.Thread, member vm.Handle, caller, named *class.Class, kind int32, name, descriptor string) {
-	if kind == invokeVirtual || kind == invokeInterface {
-		t.CheckInterface(kind == invokeInterface, named)
-	}
-	if name == "<clinit>" || named.Polymorphic(name) != nil && named.Polymorphic(name).Flags.Has(classfile.Public) {
-		t.Throw("java/lang/NoSuchMethodError", "method resolution failed")
-	}
-	m := t.LookUpMethod(caller, named, name, descriptor)
-	t.CheckStatic(kind == invokeStatic, m)
-	direct := kind == invokeSpecial || kind == newInvokeSpecial
-	if direct {
-		m = t.SelectSpecial(caller, named, m)
-	}
-	describeCall(t, member, named, m, direct)
 }

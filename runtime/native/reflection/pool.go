@@ -90,7 +90,8 @@ func constantPool(m vm.Methods) {
 	}, members[1:]...)
 	resolving("getFieldAt", "Ljava/lang/reflect/Field;", func(t *vm.Thread, c *class.Class, i uint16) vm.Value {
 		owner, name, descriptor := c.File.Pool.Member(i)
-		f := t.LookUpField(nil, t.ResolveClass(c, owner), name, descriptor)
+		f, err := class.Reference{Named: t.ResolveClass(c, owner), Name: name, Descriptor: descriptor}.Field()
+		t.Check(err)
 		return newField(t, f.Class, slices.Index(f.Class.DeclaredFields(), *f)).Value()
 	}, cf.TagFieldref)
 }
