@@ -35,7 +35,7 @@ var (
 // usesIPv6 reports whether the system has IPv6 and the user has not turned it off. Sockets then serve both families.
 func usesIPv6(t *vm.Thread) bool {
 	if ipv6Choice.Load() == nil {
-		addresses, _ := os.ReadFile("/proc/net/if_inet6")
+		addresses, _ := os.ReadFile(ipv6Table)
 		// Not through System, as the first to ask may be code that a security manager keeps from reading properties.
 		properties := t.Handle(t.GetField(t.Static("java/lang/System", "props"), 0).Ref())
 		preference := t.CallVirtual(properties, "getProperty", "("+stringType+")"+stringType, t.NewString("java.net.preferIPv4Stack")).Ref()

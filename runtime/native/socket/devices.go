@@ -2,8 +2,12 @@ package socket
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -28,14 +32,43 @@ func (d *device) has(address netip.Addr) bool {
 	return slices.ContainsFunc(d.bindings, func(b binding) bool { return b.prefix.Addr() == address })
 }
 
-// listDevices reads the kernel's address table, since Go's library drops aliases and broadcast addresses.
-// Devices and addresses come newest first, the order in which Java programs have always seen them.
-func listDevices(withIPv6 bool) (devices []*device, err error) {
+// listDevices gives devices and addresses in the order in which Java programs have always seen them: the reverse of
+// the kernel's list for IPv4 followed by its list for IPv6.
+func listDevices(withIPv6 bool) ([]*device, error) {
+	devices, err := listIPv4()
+	if err != nil || !withIPv6 {
+		return devices, err
+	}
+	table, err := os.ReadFile(ipv6Table)
+	if errors.Is(err, fs.ErrNotExist) {
+		return devices, nil
+	}
+	return addIPv6(devices, string(table)), err
+}
+
+// ipv6Table has a line for each address. Its order comes from a hash table, and is not netlink's.
+const ipv6Table = "/proc/net/if_inet6"
+
+func addIPv6(devices []*device, table string) []*device {
+	for line := range strings.Lines(table) {
+		var raw []byte
+		var index, prefixBits, scope, flags int
+		var name string
+		_, err := fmt.Sscanf(line, "%x %x %x %x %x %s", &raw, &index, &prefixBits, &scope, &flags, &name)
+		if address, valid := netip.AddrFromSlice(raw); valid && err == nil {
+			addBinding(&devices, name, index, binding{prefix: netip.PrefixFrom(address, prefixBits)})
+		}
+	}
+	return devices
+}
+
+// listIPv4 asks netlink, since Go's library drops aliases and broadcast addresses.
+func listIPv4() (devices []*device, err error) {
 	links, err := net.Interfaces()
 	if err != nil {
 		return nil, err
 	}
-	table, err := syscall.NetlinkRIB(unix.RTM_GETADDR, unix.AF_UNSPEC)
+	table, err := syscall.NetlinkRIB(unix.RTM_GETADDR, unix.AF_INET)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +85,7 @@ func listDevices(withIPv6 bool) (devices []*device, err error) {
 			return nil, err
 		}
 		at := slices.IndexFunc(links, func(link net.Interface) bool { return link.Index == int(header.Index) })
-		if at < 0 || header.Family != unix.AF_INET && (header.Family != unix.AF_INET6 || !withIPv6) {
+		if at < 0 || header.Family != unix.AF_INET {
 			continue
 		}
 		attributes, err := syscall.ParseNetlinkRouteAttr(&message)
