@@ -127,6 +127,8 @@ func addTransfers(m vm.Methods) {
 	m.Add("transferTo0("+fdType+"JJ"+fdType+"Z)J", func(t *vm.Thread, a vm.Args) vm.Value { return transferTo(t, a, 0) })
 	m.Add("transferFrom0("+fdType+fdType+"JJZ)J", func(t *vm.Thread, a vm.Args) vm.Value {
 		from, to, offset, count := sys.FD(a.Ref(0)), sys.FD(a.Ref(1)), a.Long(2), int(a.Long(3))
+		sys.Pin(from) // the library guards only the channel whose method this is
+		defer sys.Unpin(from)
 		n, err := sys.Once(t, func() (int, error) { return unix.CopyFileRange(from, nil, to, &offset, count, 0) })
 		switch sys.Errno(err) {
 		case unix.EINVAL, unix.EXDEV, unix.EBADF, unix.ENOSYS, unix.EOPNOTSUPP: // the library then copies by itself
@@ -151,6 +153,8 @@ func unmap(t *vm.Thread, a vm.Args) vm.Value {
 // transferTo takes a source, a position, a count and a target, from the argument first on.
 func transferTo(t *vm.Thread, a vm.Args, first int) vm.Value {
 	from, offset, count, to := sys.FD(a.Ref(first)), a.Long(first+1), int(a.Long(first+2)), sys.FD(a.Ref(first+3))
+	sys.Pin(to) // the library guards only the channel whose method this is
+	defer sys.Unpin(to)
 	n, err := sys.Once(t, func() (int, error) { return unix.Sendfile(to, from, &offset, count) })
 	if sys.Errno(err) == unix.EINVAL {
 		return vm.Long(sys.UnsupportedCase)

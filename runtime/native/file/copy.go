@@ -51,5 +51,5 @@ func copyThroughBuffer(t *vm.Thread, to, from int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return n, sys.WriteAll(t, func() int { return to }, buffer[:n])
+	return n, sys.WriteAll(t, to, buffer[:n])
 }

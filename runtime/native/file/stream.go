@@ -32,11 +32,16 @@ func fileInputStream(m vm.Methods) {
 		return vm.Bool(stat.Mode&unix.S_IFMT == unix.S_IFREG)
 	})
 	m.Add("skip0(J)J", func(t *vm.Thread, a vm.Args) vm.Value {
-		fd := input.fd(t, a)
+		fd := input.pin(t, a)
+		defer sys.Unpin(fd)
 		before := position(t, fd)
 		return vm.Long(seek(t, fd, a.Long(1), unix.SEEK_CUR) - before)
 	})
-	m.Add("available0()I", func(t *vm.Thread, a vm.Args) vm.Value { return availableInt(t, input.fd(t, a)) })
+	m.Add("available0()I", func(t *vm.Thread, a vm.Args) vm.Value {
+		fd := input.pin(t, a)
+		defer sys.Unpin(fd)
+		return availableInt(t, fd)
+	})
 }
 
 func availableInt(t *vm.Thread, fd int) vm.Value {
@@ -94,11 +99,14 @@ func randomAccessFile(m vm.Methods) {
 	m.Add("length()J", randomAccess.length)
 	m.Add("getFilePointer()J", randomAccess.position)
 	m.Add("seek0(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
-		seek(t, randomAccess.fd(t, a), a.Long(1), unix.SEEK_SET)
+		fd := randomAccess.pin(t, a)
+		defer sys.Unpin(fd)
+		seek(t, fd, a.Long(1), unix.SEEK_SET)
 		return vm.Void
 	})
 	m.Add("setLength(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
-		fd, length := randomAccess.fd(t, a), a.Long(1)
+		fd, length := randomAccess.pin(t, a), a.Long(1)
+		defer sys.Unpin(fd)
 		sys.CheckIO(t, sys.Do(t, func() error { return unix.Ftruncate(fd, length) }))
 		if position(t, fd) > length {
 			seek(t, fd, length, unix.SEEK_SET)
@@ -107,12 +115,23 @@ func randomAccessFile(m vm.Methods) {
 	})
 }
 
-func (s *stream) fd(t *vm.Thread, a vm.Args) int {
-	fd := sys.FD(s.Get(t, a.Ref(0)))
+const streamClosed = "Stream Closed"
+
+// pin returns the stream's descriptor, for the caller to unpin.
+func (s *stream) pin(t *vm.Thread, a vm.Args) int {
+	fd := sys.PinFD(s.Get(t, a.Ref(0)))
 	if fd == -1 {
-		t.Throw(sys.IOException, "Stream Closed")
+		t.Throw(sys.IOException, streamClosed)
 	}
 	return fd
+}
+
+// check throws the failure of a call during which another thread may have closed the stream.
+func (s *stream) check(t *vm.Thread, a vm.Args, err error) {
+	if sys.Errno(err) == unix.EBADF && sys.FD(s.Get(t, a.Ref(0))) == -1 {
+		t.Throw(sys.IOException, streamClosed)
+	}
+	sys.CheckIO(t, err)
 }
 
 func (s *stream) open(t *vm.Thread, a vm.Args, flags int) vm.Value {
@@ -131,13 +150,23 @@ func (s *stream) open(t *vm.Thread, a vm.Args, flags int) vm.Value {
 	return vm.Void
 }
 
-func (s *stream) length(t *vm.Thread, a vm.Args) vm.Value   { return vm.Long(size(t, s.fd(t, a))) }
-func (s *stream) position(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(position(t, s.fd(t, a))) }
+func (s *stream) length(t *vm.Thread, a vm.Args) vm.Value {
+	fd := s.pin(t, a)
+	defer sys.Unpin(fd)
+	return vm.Long(size(t, fd))
+}
+
+func (s *stream) position(t *vm.Thread, a vm.Args) vm.Value {
+	fd := s.pin(t, a)
+	defer sys.Unpin(fd)
+	return vm.Long(position(t, fd))
+}
 
 func (s *stream) read(t *vm.Thread, a vm.Args, into []byte) int {
-	fd := s.fd(t, a)
+	fd := s.pin(t, a)
+	defer sys.Unpin(fd)
 	n, err := sys.Retry(t, func() (int, error) { return unix.Read(fd, into) })
-	sys.CheckIO(t, err)
+	s.check(t, a, err)
 	return n
 }
 
@@ -156,7 +185,7 @@ func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	piece := wanted
 	if wanted > sys.PooledSize { // a file never makes a second read wait, so it can pass through a small buffer
-		if stat, _ := statDescriptor(t, s.fd(t, a)); stat.Mode&unix.S_IFMT == unix.S_IFREG {
+		if stat, _ := statDescriptor(t, sys.FD(s.Get(t, a.Ref(0)))); stat.Mode&unix.S_IFMT == unix.S_IFREG {
 			piece = sys.PooledSize
 		}
 	}
@@ -175,7 +204,12 @@ func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
 }
 
 func (s *stream) write(t *vm.Thread, a vm.Args, data []byte) vm.Value {
-	sys.CheckIO(t, sys.WriteAll(t, func() int { return s.fd(t, a) }, data))
+	if len(data) == 0 { // which even a closed stream takes
+		return vm.Void
+	}
+	fd := s.pin(t, a)
+	defer sys.Unpin(fd)
+	s.check(t, a, sys.WriteAll(t, fd, data))
 	return vm.Void
 }
 

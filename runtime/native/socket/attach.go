@@ -35,6 +35,8 @@ func attachClient(m vm.Methods) {
 	m.Add("read(I[BII)I", func(t *vm.Thread, a vm.Args) vm.Value {
 		fd, buffer := int(a.Int(0)), sys.NewBuffer(t, min(len(sys.Span(t, a, 1)), sys.PooledSize))
 		defer buffer.Free()
+		sys.Pin(fd)
+		defer sys.Unpin(fd)
 		n, err := sys.Retry(t, func() (int, error) { return unix.Read(fd, buffer) })
 		if sys.CheckIO(t, err); n == 0 {
 			return vm.Int(sys.EOF)
@@ -43,7 +45,9 @@ func attachClient(m vm.Methods) {
 	})
 	m.Add("write(I[BII)V", func(t *vm.Thread, a vm.Args) vm.Value {
 		fd := int(a.Int(0))
-		sys.CheckIO(t, sys.WriteAll(t, func() int { return fd }, slices.Clone(sys.Span(t, a, 1))))
+		sys.Pin(fd)
+		defer sys.Unpin(fd)
+		sys.CheckIO(t, sys.WriteAll(t, fd, slices.Clone(sys.Span(t, a, 1))))
 		return vm.Void
 	})
 }

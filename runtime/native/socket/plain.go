@@ -31,6 +31,8 @@ var sleepers struct {
 // whenReady repeats a call that does not block until it stops failing with EAGAIN, and waits for events in between.
 // After millis, if that is not 0, it throws SocketTimeoutException with the message late.
 func whenReady(t *vm.Thread, fd int, events int16, millis int32, late string, call func() (int, error)) (int, error) {
+	sys.Pin(fd)
+	defer sys.Unpin(fd)
 	self, deadline := &sleeper{tid: int(t.TID.Load())}, time.Now().Add(time.Duration(millis)*time.Millisecond)
 	withSleepers(func() { sleepers.on[fd] = append(sleepers.on[fd], self) })
 	defer withSleepers(func() {

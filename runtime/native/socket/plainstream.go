@@ -133,6 +133,8 @@ func plainOutput(m vm.Methods) {
 	m.Add("socketWrite0("+fdType+"[BII)V", func(t *vm.Thread, a vm.Args) vm.Value {
 		fd, buffer := openFD(t, sys.FD(a.Ref(1))), sys.NewBuffer(t, maxPacket)
 		defer buffer.Free()
+		sys.Pin(fd) // between the pieces too
+		defer sys.Unpin(fd)
 		for sent := 0; sent < int(a.Int(4)); {
 			piece := buffer[:copy(buffer, sys.Span(t, a, 2)[sent:])]
 			n, err := whenReady(t, fd, unix.POLLOUT, 0, "", func() (int, error) { return unix.Write(fd, piece) })

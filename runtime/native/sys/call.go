@@ -21,7 +21,7 @@ func Once[T any](t *vm.Thread, call func() (T, error)) (T, error) {
 	return value, err
 }
 
-// Retry is Once for a call that no signal may end.
+// Retry is Once for a call that no signal may end. If another thread may close its descriptor, Pin that first.
 func Retry[T any](t *vm.Thread, call func() (T, error)) (T, error) {
 	for {
 		if value, err := Once(t, call); Errno(err) != unix.EINTR {
@@ -45,19 +45,9 @@ func Raw(t *vm.Thread, trap uintptr, args ...int64) (int, error) {
 	})
 }
 
-// Close closes a descriptor. Linux has let go of it even after EINTR, so that is neither retried nor reported.
-func Close(t *vm.Thread, fd int) error {
-	if _, err := Raw(t, unix.SYS_CLOSE, int64(fd)); Errno(err) != unix.EINTR {
-		return err
-	}
-	return nil
-}
-
-// WriteAll writes data that is not in the Java heap. It asks for the descriptor before each piece, since another
-// thread may have closed it.
-func WriteAll(t *vm.Thread, descriptor func() int, data []byte) error {
+// WriteAll writes data that is not in the Java heap.
+func WriteAll(t *vm.Thread, fd int, data []byte) error {
 	for len(data) > 0 {
-		fd := descriptor()
 		n, err := Retry(t, func() (int, error) { return unix.Write(fd, data) })
 		if err != nil {
 			return err

@@ -1,0 +1,107 @@
+package sys
+
+// The kernel restarts an interrupted call by the descriptor's number. If another thread has closed the descriptor
+// meanwhile, and a third has opened a file, the call would go on with that file. So a call that Java does not guard
+// against closing pins the number. Closing a pinned descriptor closes the file at once, but leaves a placeholder on
+// which every call fails with EBADF. The last call to return frees the number.
+
+import (
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc/heap"
+	"govm/runtime/vm"
+)
+
+type pin struct {
+	calls  int
+	closed bool
+}
+
+// pinShard holds the pins of some descriptors, so that threads on different files seldom share a lock.
+type pinShard struct {
+	sync.Mutex
+	pins map[int]pin
+	_    [48]byte // fills a cache line
+}
+
+var pinShards [64]pinShard
+
+func lockShard(fd int) *pinShard {
+	shard := &pinShards[uint(fd)%uint(len(pinShards))]
+	shard.Lock()
+	return shard
+}
+
+func (s *pinShard) add(fd int) {
+	if s.pins == nil {
+		s.pins = make(map[int]pin)
+	}
+	p := s.pins[fd]
+	p.calls++
+	s.pins[fd] = p
+}
+
+// Pin keeps the number fd from naming another file until Unpin.
+func Pin(fd int) {
+	shard := lockShard(fd)
+	defer shard.Unlock()
+	shard.add(fd)
+}
+
+// PinFD pins the number in a FileDescriptor and returns it. If that is closed, it pins nothing and returns -1.
+func PinFD(descriptor heap.Ref) int {
+	fd := FD(descriptor)
+	shard := lockShard(fd)
+	defer shard.Unlock()
+	if fd < 0 || FD(descriptor) != fd { // a closer clears the field before it takes the lock
+		return -1
+	}
+	shard.add(fd)
+	return fd
+}
+
+// Unpin ends one Pin. For -1 it does nothing.
+func Unpin(fd int) {
+	shard := lockShard(fd)
+	defer shard.Unlock()
+	p := shard.pins[fd]
+	if p.calls > 1 {
+		p.calls--
+		shard.pins[fd] = p
+		return
+	}
+	delete(shard.pins, fd)
+	if p.closed {
+		_ = unix.Close(fd) // the placeholder has nothing to report
+	}
+}
+
+// Close closes a descriptor. Linux has let go of it even after EINTR, so that is neither retried nor reported.
+func Close(t *vm.Thread, fd int) error {
+	t.EnterSafe()
+	defer t.LeaveSafe()
+	if err := closeOrReplace(fd); Errno(err) != unix.EINTR {
+		return err
+	}
+	return nil
+}
+
+func closeOrReplace(fd int) error {
+	shard := lockShard(fd)
+	p, pinned := shard.pins[fd]
+	if !pinned {
+		shard.Unlock()
+		return unix.Close(fd)
+	}
+	shard.pins[fd] = pin{calls: p.calls + 1, closed: true}
+	shard.Unlock()
+	defer Unpin(fd)
+	placeholder, err := unix.Open("/", unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil //nolint:nilerr // with no descriptor to spare, the file stays open until the last Unpin
+	}
+	defer unix.Close(placeholder)
+	return Replace(placeholder, fd)
+}
