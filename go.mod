@@ -23,7 +23,6 @@ require (
 	golang.org/x/time v0.16.0
 	google.golang.org/grpc v1.86.0
 	google.golang.org/protobuf v1.36.12
-	modernc.org/memory v1.13.2
 	pgregory.net/rapid v1.3.0
 )
 

@@ -3,39 +3,32 @@ package misc
 import (
 	"math/bits"
 	"slices"
-	"sync"
 	"time"
 	"unsafe"
 
-	"modernc.org/memory"
-
 	"govm/gc/heap"
+	"govm/runtime/native/malloc"
 	"govm/runtime/vm"
 )
 
 // native is the process's malloc.
-var native struct {
-	sync.Mutex
-	memory.Allocator
-	// unchecked is how much has been handed out since the address space was last looked at.
-	unchecked int64
-}
+var native malloc.Allocator
 
-// reallocate returns 0, which the library turns into OutOfMemoryError, if there is no room.
+// reallocate is C's realloc. It returns 0, which the library turns into OutOfMemoryError, if there is no room.
 func reallocate(t *vm.Thread, old uintptr, size int64) uintptr {
-	native.Lock()
-	defer native.Unlock()
-	if native.unchecked += size; native.unchecked >= 1<<20 {
-		if native.unchecked = 0; !t.VM.MayMap(uintptr(size)) {
-			native.unchecked = 1<<20 - 1
-			return 0
-		}
+	const slowSize = 1 << 20
+	if old != 0 && malloc.Size(old) > slowSize {
+		t.EnterSafe()
+		defer t.LeaveSafe()
 	}
-	address, err := native.UintptrRealloc(old, int(size))
-	if err != nil {
+	switch {
+	case old == 0:
+		return native.Allocate(uintptr(size), t.VM.MayMap)
+	case size == 0:
+		native.Free(old)
 		return 0
 	}
-	return address
+	return native.Reallocate(old, uintptr(size), t.VM.MayMap)
 }
 
 func unsafeMemory(m vm.Methods) {
