@@ -110,7 +110,7 @@ func TestAHeapDumpHasWhatOnlyACompiledFrameHolds(t *testing.T) {
 
 func TestACompiledLoopLetsGoCollect(t *testing.T) {
 	s := load(t, "Standing")
-	s.Env = append(slices.Clip(s.Env), "GODEBUG=gctrace=1", "GOGC=1")
+	s.Env = append(slices.Clip(s.Env), "GODEBUG=gctrace=1", "GOGC=1", "GOVM_KEEP_GO_VARIABLES=1")
 	s.tool("gojmap", "-histo", "PID")
 	s.tool("gojmap", "-dump:file="+filepath.Join(t.TempDir(), "heap.hprof"), "PID")
 	s.Args = slices.Concat([]string{"env", "-u", "GODEBUG"}, s.Args[:4], []string{"env", "-u", "GODEBUG"}, s.Args[4:])

@@ -11,7 +11,7 @@ import (
 // It may grow by goHeapRoom between collections, or by half once that is more; Go would let it double.
 const goHeapRoom, leastGoHeapPercent = 16 << 20, 50
 
-// paceGoCollector sets that pace, unless the user set GOGC.
+// paceGoCollector sets that pace, unless GOGC is in force: see package prestart.
 func paceGoCollector() {
 	const firstGoalAt100 = 4 << 20
 	if os.Getenv("GOGC") == "" {

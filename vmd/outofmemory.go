@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"govm/attach/server"
+	"govm/internal/prestart"
 	"govm/runtime/inspect"
 	"govm/runtime/vm"
 	"govm/vmd/flags"
@@ -67,6 +68,7 @@ func runCommands(commands string) {
 		}
 		fmt.Printf("#   Executing /bin/sh -c \"%s\"...\n", command)
 		shell := exec.Command("/bin/sh", "-c", command)
+		shell.Env = prestart.Environ()
 		shell.Stdout, shell.Stderr = os.Stdout, os.Stderr
 		if err := shell.Run(); err != nil {
 			warn("OnOutOfMemoryError", err.Error())

@@ -7,6 +7,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// LastSignal is the highest real-time signal.
+const LastSignal = unix.Signal(64)
+
+// Ignore is the Handler of an ignored signal.
+const Ignore = 1
+
 // Action is the kernel's record. The zero value is the signal's default action.
 type Action struct {
 	Handler, Flags, Restorer uintptr
@@ -22,9 +28,20 @@ func Of(signal unix.Signal) (action Action) {
 // Set makes a the signal's action.
 func (a Action) Set(signal unix.Signal) { call(signal, &a, nil) }
 
+// gos is the action that Go's runtime gave to all its signals. It is read before Handle first replaces one.
+var gos Action
+
+// Gos returns the action that hands a signal to Go's runtime.
+func Gos() Action {
+	if gos.Handler == 0 {
+		gos = Of(unix.SIGSEGV)
+	}
+	return gos
+}
+
 // Handle gives a signal another handler, with the flags that Go chose.
 func Handle(signal unix.Signal, handler uintptr) {
-	action := Of(signal)
+	action := Gos()
 	action.Handler = handler
 	action.Set(signal)
 }

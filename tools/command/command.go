@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"govm/internal/completion"
+	_ "govm/internal/prestart" // hides Go's variables from every tool
 	"govm/internal/version"
 )
 

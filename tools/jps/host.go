@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"govm/attach/discover"
+	"govm/internal/prestart"
 )
 
 // Lister lists the JVMs of a gojstatd, or for "" of this machine.
@@ -27,6 +28,6 @@ func listOrHandOver(_ context.Context, host string, _ bool) ([]discover.JVM, err
 		return nil, err
 	}
 	gojcmd := filepath.Join(filepath.Dir(self), "gojcmd")
-	err = syscall.Exec(gojcmd, append([]string{HandedOver}, os.Args[1:]...), os.Environ())
+	err = syscall.Exec(gojcmd, append([]string{HandedOver}, os.Args[1:]...), prestart.Environ())
 	return nil, fmt.Errorf("gojps needs %s to reach another host: %w", gojcmd, err)
 }

@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"crypto/fips140"
 	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -81,12 +82,12 @@ func compressBlocks(t *vm.Thread, a vm.Args) vm.Value {
 func (d *digest) compress(t *vm.Thread, a vm.Args, last int32) vm.Value {
 	size, first := *blockSize.At(a.Ref(0)), a.Int(2)
 	input := whole[byte](a, 1).part(first, ((last-first)/size+1)*size)
-	if input.invalid() || last < first {
+	if input.invalid() || last < first || fips140.Enforced() { // under which Go refuses MD5 and SHA-1
 		return t.Decline()
 	}
 	e := d.idle.get()
 	if e.hash == nil {
-		e.hash, _ = d.make().(resumable)
+		e.hash = d.make().(resumable)
 		e.save()
 	}
 	for from, to := range pieces(t, input.length) {
@@ -96,13 +97,23 @@ func (d *digest) compress(t *vm.Thread, a vm.Args, last int32) vm.Value {
 	return vm.Int(input.offset + input.length)
 }
 
-func (e *engine) save() { e.saved, _ = e.hash.AppendBinary(e.saved[:0]) } // it cannot fail
-
-func (e *engine) resume(blocks []byte) {
-	if err := e.hash.UnmarshalBinary(e.saved); err != nil {
+// insist is for calls that no input can make fail. A wrong digest would be worse than a crash.
+func insist(err error) {
+	if err != nil {
 		panic(err)
 	}
-	e.hash.Write(blocks)
+}
+
+func (e *engine) save() {
+	saved, err := e.hash.AppendBinary(e.saved[:0])
+	insist(err)
+	e.saved = saved
+}
+
+func (e *engine) resume(blocks []byte) {
+	insist(e.hash.UnmarshalBinary(e.saved))
+	_, err := e.hash.Write(blocks)
+	insist(err)
 	e.save()
 }
 
