@@ -12,6 +12,7 @@ import (
 	"govm/attach/report"
 	"govm/internal/completion"
 	"govm/internal/version"
+	"govm/runtime/signals"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
 	"govm/vmd/limits"
@@ -22,6 +23,7 @@ var errUsage = errors.New("nothing to run")
 // Main runs a java command line, given without the program's name. It returns the exit status if no VM starts;
 // a VM ends the process itself.
 func Main(args []string) int {
+	signals.Start()
 	if len(args) > 0 && args[0] == completion.Flag {
 		fmt.Print(completion.Answer(args[1:], launcher.Propose))
 		return 0

@@ -69,10 +69,10 @@ func Start(vm VM, counters *perfdata.File, options Options) *Server {
 		}
 	}
 	counters.ConstantString("sun.rt.jvmCapabilities", attachable+strings.Repeat("0", 63))
-	if options.ReduceSignalUsage {
-		sigaction.Action{}.Set(unix.SIGQUIT) // Go would take it for a crash
-	} else {
+	if !options.ReduceSignalUsage {
 		signal.Notify(s.quit, unix.SIGQUIT)
+	} else if !signal.Ignored(unix.SIGQUIT) {
+		sigaction.Action{}.Set(unix.SIGQUIT) // Go would take it for a crash
 	}
 	s.opening.Add(1)
 	go s.run()

@@ -21,7 +21,7 @@ func Register(table vm.Natives) {
 	table["jdk/internal/misc/VM"] = vmNatives
 	table["jdk/internal/misc/CDS"] = sharing
 	table["jdk/internal/vm/vector/VectorSupport"] = vectorSupport
-	table["jdk/internal/misc/Signal"] = signals
+	table["jdk/internal/misc/Signal"] = signalNatives
 	table["jdk/internal/util/SystemProps$Raw"] = properties
 	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
 	table["jdk/internal/loader/NativeLibrary"] = func(m vm.Methods) { m.Add("findEntry0(JLjava/lang/String;)J", noSymbol) }

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/signal"
 	"sync"
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/sigaction"
+	"govm/runtime/signals"
 	"govm/runtime/vm"
 )
 
@@ -18,6 +19,8 @@ const (
 	byDefault
 	ignored
 	toJava
+	// discarded stands for a handler of the VM's own, which the library may ask to have back.
+	discarded
 )
 
 // dispatcher delivers signals to the library's handlers.
@@ -27,7 +30,7 @@ type dispatcher struct {
 	arrived chan os.Signal
 }
 
-func signals(m vm.Methods) {
+func signalNatives(m vm.Methods) {
 	d := &dispatcher{actions: make(map[unix.Signal]int64)}
 	m.Add("findSignal0(Ljava/lang/String;)I", func(t *vm.Thread, a vm.Args) vm.Value {
 		name := t.String(a.Ref(0))
@@ -49,32 +52,51 @@ func signals(m vm.Methods) {
 func (d *dispatcher) handle(machine *vm.VM, s unix.Signal, action int64) int64 {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if signals.IsGos(s) {
+		return refused
+	}
 	previous, known := d.actions[s]
+	if !known {
+		previous = firstAction(s)
+	}
 	switch s {
-	case unix.SIGQUIT, unix.SIGFPE, unix.SIGILL, unix.SIGSEGV, unix.SIGBUS, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG, unix.SIGPROF:
+	case unix.SIGQUIT, unix.SIGKILL, unix.SIGSTOP, unix.SIGPROF: // Go's handler never passes SIGPROF on
 		return refused
 	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
 		if machine.ReduceSignalUsage {
 			return refused
 		}
-		if !known && signal.Ignored(s) { // as under nohup
+		if previous == ignored { // as under nohup
 			return ignored
 		}
 	default:
 	}
-	switch d.actions[s] = action; action {
+	d.actions[s] = action
+	switch action {
 	case byDefault:
-		signal.Reset(s)
+		signals.Default(s)
 	case ignored:
-		signal.Ignore(s)
+		signals.Ignore(s)
+	case discarded:
+		signals.Discard(s)
 	default:
 		if d.arrived == nil {
 			d.arrived = make(chan os.Signal, 64)
 			go d.deliver(machine)
 		}
-		signal.Notify(d.arrived, s)
+		signals.Deliver(s, d.arrived)
 	}
 	return previous
+}
+
+func firstAction(s unix.Signal) int64 {
+	switch {
+	case signals.StartsDiscarded(s):
+		return discarded
+	case sigaction.Of(s).Handler == sigaction.Ignore:
+		return ignored
+	}
+	return byDefault
 }
 
 // deliver becomes a Java thread at the first signal, so that a program that gets none does not pay for one.

@@ -64,7 +64,10 @@ func drain(t *vm.Thread, fd int32, space []byte) int {
 }
 
 func nativeThread(m vm.Methods) {
-	m.Empty("init()V")
+	m.Add("init()V", func(*vm.Thread, vm.Args) vm.Value {
+		sys.PrepareToWake()
+		return vm.Void
+	})
 	m.Add("supportPendingSignals0()Z", vm.Constant(vm.Bool(false))) // a signal that comes before the call is lost
 	m.Add("current()J", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Long(int(t.TID.Load())) })
 	m.Add("signal(J)V", func(t *vm.Thread, a vm.Args) vm.Value {

@@ -13,16 +13,21 @@ const wakeSignal = unix.Signal(62)
 
 var wakeInstalled sync.Once
 
-// Wake makes the system call in which an operating-system thread is blocked fail with EINTR.
+// PrepareToWake catches the signal that Wake sends, which until then ends the process.
 //
-// Go's handler ignores the signal but asks the kernel to restart calls, so that one flag is cleared. Waiting in poll
-// beside an eventfd would cost a descriptor per thread and a call per transfer, and could not end a wait for a file lock.
-func Wake(tid int) error {
+// Go's handler ignores the signal but asks the kernel to restart calls, so that one flag is cleared.
+func PrepareToWake() {
 	wakeInstalled.Do(func() {
 		const restart = 0x10000000
-		action := sigaction.Of(wakeSignal)
+		action := sigaction.Gos()
 		action.Flags &^= restart
 		action.Set(wakeSignal)
 	})
+}
+
+// Wake makes the system call in which an operating-system thread is blocked fail with EINTR. Waiting in poll beside
+// an eventfd would cost a descriptor per thread and a call per transfer, and could not end a wait for a file lock.
+func Wake(tid int) error {
+	PrepareToWake()
 	return unix.Tgkill(unix.Getpid(), tid, wakeSignal)
 }
