@@ -46,19 +46,19 @@ func (t *Thread) Start(object Handle) {
 	}
 	stackSize = max(stackSize, minStackSize)
 	t.VM.threads.crowd.join(t.VM.threads.liveCount())
-	if t.VM.reserveThread(stackSize) {
+	if t.reserveThread(stackSize) {
 		if child, err := t.VM.newThread(t, object, daemon, stackSize); err == nil {
-			t.VM.threads.room.starting.Add(1)
 			go child.run()
 			return
 		}
+		t.VM.Tasks.Started()
 	}
 	t.Throw(outOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 }
 
 func (t *Thread) run() {
 	runtime.LockOSThread() // and never unlocked, so that the system's thread ends with this one
-	t.VM.threads.room.starting.Add(-1)
+	t.VM.Tasks.Started()
 	t.TID.Store(int32(unix.Gettid()))
 	t.LeaveSafe()
 	t.SetNativeName(t.Name())
@@ -66,6 +66,7 @@ func (t *Thread) run() {
 	t.reportUncaught(t.Try(func() { t.CallVirtual(self, "run", "()V") }))
 	t.end()
 	t.VM.threads.crowd.leave(t.Born, t.VM.threads.liveCount())
+	t.VM.Tasks.Ended()
 }
 
 // SetNativeName names the system's thread, for top and ps.

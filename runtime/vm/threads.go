@@ -13,7 +13,6 @@ type threadTable struct {
 	live, daemons, peak, started int64
 	// allocatedByEnded is what the threads that have ended allocated. It changes between pauses.
 	allocatedByEnded uint64
-	room             threadRoom
 	crowd            crowd
 	// lastOut waits for the other threads that are not daemons.
 	lastOut *Thread

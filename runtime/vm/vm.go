@@ -26,6 +26,7 @@ import (
 	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
+	"govm/runtime/thread/quota"
 )
 
 // Config is all that the launcher decides.
@@ -121,6 +122,8 @@ type VM struct {
 	JavaBase  *class.Module
 	// TimeContention makes threads time their waits.
 	TimeContention atomic.Bool
+	// Tasks is the room for threads and child processes.
+	Tasks quota.Quota
 
 	world      thread.World
 	threads    threadTable
@@ -163,6 +166,7 @@ func New(config Config) (*VM, error) {
 	for module, entries := range config.PatchModules {
 		vm.patches[module] = classpath.NewPath(entries)
 	}
+	vm.Tasks.Limit = config.Hooks.ThreadRoom
 	vm.initialized.L = new(sync.Mutex)
 	vm.metaspace.trigger.Store(config.MetaspaceSize)
 	vm.Boot = class.NewLoader(0, "'bootstrap'", vm.metaspace.NewArena())

@@ -66,6 +66,25 @@ func TestOutOfThreads(t *testing.T) {
 	}
 }
 
+// The user's threads are limited, but govmd takes itself for root, whom that limit does not bind.
+func TestOutOfThreadsUnderAHiddenLimit(t *testing.T) {
+	t.Parallel()
+	uid := strconv.Itoa(5_000_000 + os.Getpid())
+	disguised := "setpriv --clear-groups --regid " + uid + " --reuid " + uid + " unshare --map-root-user"
+	if exec.Command("sh", "-c", disguised+` test -x "$0"`, vmtest.Open(t).Command("govmd")).Run() != nil {
+		t.Skip("needs root, setpriv, user namespaces, and a checkout that other users can read")
+	}
+	source := filepath.Join(must.Get(os.Getwd()), "testdata/tasks/LastTasks.java")
+	for _, what := range []string{"threads", "processes"} {
+		line := `cd /; ulimit -u 100; exec ` + disguised + ` "$0" -XX:-UsePerfData -XX:+DisableAttachMechanism "$@"`
+		output, err := exec.Command("bash", "-c", line, vmtest.Open(t).Command("govmd"), source, what).CombinedOutput()
+		if err != nil {
+			t.Errorf("%s: %v", what, err)
+		}
+		expect(t, string(output), `\Arefused after [1-9]\d\nstarts again\n\z`)
+	}
+}
+
 // ownGroup makes a control group below the test's own, and returns the shell's line that runs a program in it.
 // The limit's file is named for version 1 and for version 2.
 func ownGroup(t *testing.T, controller, file1, file2, limit string) string {

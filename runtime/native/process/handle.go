@@ -60,9 +60,13 @@ func waitForExit(t *vm.Thread, a vm.Args) vm.Value {
 		options |= unix.WNOWAIT
 	}
 	var child childInfo
-	switch err := sys.Do(t, func() error {
+	err := sys.Do(t, func() error {
 		return unix.Waitid(unix.P_PID, pid, (*unix.Siginfo)(unsafe.Pointer(&child)), options, nil)
-	}); {
+	})
+	if err == nil && options&unix.WNOWAIT == 0 {
+		t.Blocked(t.VM.Tasks.Ended)
+	}
+	switch {
 	case sys.Errno(err) == unix.ECHILD:
 		return vm.Int(notAChild)
 	case err != nil:

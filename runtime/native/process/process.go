@@ -2,12 +2,12 @@
 package process
 
 import (
-	"os"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/internal/prestart"
 	"govm/runtime/native/sys"
 	"govm/runtime/vm"
 )
@@ -23,7 +23,7 @@ func Register(table vm.Natives) {
 func environment(m vm.Methods) {
 	m.Add("environ()[[B", func(t *vm.Thread, _ vm.Args) vm.Value {
 		var parts []string
-		for _, variable := range os.Environ() {
+		for _, variable := range prestart.Environ() {
 			if name, value, valid := strings.Cut(variable, "="); valid {
 				parts = append(parts, name, value)
 			}
@@ -53,13 +53,17 @@ func forkAndExec(t *vm.Thread, a vm.Args) vm.Value {
 		mergeErrors: a.Bool(mergeErrors),
 	}
 	if a.Ref(variables) == 0 {
-		c.environment = unix.Environ()
+		c.environment = prestart.Environ()
 	}
 	for i, fd := range heap.Elements[int32](a.Ref(streams)) {
 		c.streams[i] = int(fd)
 	}
 	var pipes [3]int
 	pid, err := sys.Once(t, func() (pid int, err error) {
+		if !t.VM.ReserveProcess() {
+			return 0, unix.EAGAIN
+		}
+		defer t.VM.Tasks.Started()
 		pid, pipes, err = c.start()
 		return pid, err
 	})
