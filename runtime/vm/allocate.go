@@ -85,6 +85,7 @@ func (t *Thread) NewStrings(texts []string) Handle {
 
 // NewMultiArray returns an array of the given array class, with its first dimensions made.
 func (t *Thread) NewMultiArray(c *class.Class, lengths []int32) Handle {
+	const arraysBetweenPolls = 64
 	if lengths[0] == 0 { // the inner lengths are checked although nothing is made of them
 		for _, length := range lengths {
 			if length < 0 {
@@ -94,6 +95,9 @@ func (t *Thread) NewMultiArray(c *class.Class, lengths []int32) Handle {
 	}
 	array := t.NewArray(c, int(lengths[0]))
 	for i := 0; len(lengths) > 1 && i < int(lengths[0]); i++ {
+		if i%arraysBetweenPolls == arraysBetweenPolls-1 {
+			t.PollInNative()
+		}
 		scope := t.Scope()
 		t.SetElement(array, i, t.NewMultiArray(c.Element, lengths[1:]))
 		t.Release(scope)
@@ -111,10 +115,8 @@ func (t *Thread) Clone(original Handle) Handle {
 	to := t.allocate(c, size, length)
 	from, clone := original.Ref(), t.Handle(to)
 	switch {
-	case c.Record.Kind == heap.RefArray:
-		t.CopyRefs(to, 0, from, 0, length)
 	case c.Element != nil:
-		heap.CopyWhole((to.Addr() + heap.ArrayBase).Pointer(), (from.Addr() + heap.ArrayBase).Pointer(), size-heap.ArrayBase, 1<<c.Record.ElementShift)
+		t.CopyElements(clone, 0, original, 0, length)
 	default:
 		for s := c; s != nil; s = s.Super {
 			for i := range s.Fields {

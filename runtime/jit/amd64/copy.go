@@ -15,6 +15,9 @@ import (
 
 const vector = ssa.VectorSize
 
+// longestCopy is the count of elements above which a copy is left to Go, which polls on the way.
+const longestCopy = 1 << 20
+
 // The arguments of System.arraycopy.
 const from, fromIndex, to, toIndex, count = SI, DI, CX, R8, R9
 
@@ -54,6 +57,8 @@ func (w *stubWriter) arrayCopy() {
 	w.Op(Load, Long, class, field(from, heap.ClassOffset))
 	w.declineUnlessArray(class)
 	w.Op(Load, Long, count, R(count))
+	w.WithConstant(Cmp, Long, R(count), longestCopy)
+	w.JumpIf(Above, w.interpret)
 	for _, side := range [...][2]Reg{{from, fromIndex}, {to, toIndex}} { // a negative int is a huge sum here
 		w.Op(Load, Long, side[1], R(side[1]))
 		w.Op(Lea, Quad, DX, Indexed(side[1], count, 1, 0))

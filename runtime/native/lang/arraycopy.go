@@ -20,15 +20,13 @@ func arrayCopy(t *vm.Thread, a vm.Args) vm.Value {
 	if fromIndex|toIndex|count < 0 || fromIndex+count > from.Length() || toIndex+count > to.Length() {
 		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+boundsFault(from, fromIndex, to, toIndex, count))
 	}
-	switch shift := shape.ElementShift & 3; {
-	case shape.Kind == heap.PrimitiveArray:
-		memory := heap.Base()
-		heap.CopyWhole(memory.Field(to, heap.ArrayBase+uintptr(toIndex)<<shift), memory.Field(from, heap.ArrayBase+uintptr(fromIndex)<<shift),
-			uintptr(count)<<shift, 1<<shift)
-	case sameClass || class.Of(from).Is(class.Of(to)):
-		t.CopyRefs(to, toIndex, from, fromIndex, count)
-	default:
-		copyChecked(t, from, fromIndex, to, toIndex, count)
+	if sameClass || class.Of(from).Is(class.Of(to)) {
+		t.CopyElements(a.Handle(2), toIndex, a.Handle(0), fromIndex, count)
+		return vm.Void
+	}
+	const checkedPiece = 1 << 16
+	for start, end := range t.Pieces(count, checkedPiece) {
+		copyChecked(t, a.Ref(0), fromIndex+start, a.Ref(2), toIndex+start, end-start)
 	}
 	return vm.Void
 }

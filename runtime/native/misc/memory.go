@@ -1,10 +1,7 @@
 package misc
 
 import (
-	"math/bits"
-	"slices"
 	"time"
-	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/native/malloc"
@@ -35,33 +32,7 @@ func unsafeMemory(m vm.Methods) {
 	m.Add("allocateMemory0(J)J", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, 0, a.Long(1))) })
 	m.Add("reallocateMemory0(JJ)J", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, uintptr(a.Long(1)), a.Long(2))) })
 	m.Add("freeMemory0(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, uintptr(a.Long(1)), 0)) })
-	m.Add("setMemory0(Ljava/lang/Object;JJB)V", Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
-		target, value := unsafe.Slice((*byte)(Address(a, 1)), a.Long(3)), byte(a.Int(4))
-		if value == 0 {
-			clear(target)
-		} else if len(target) > 0 {
-			target[0] = value
-			for filled := 1; filled < len(target); {
-				filled += copy(target[filled:], target[:filled])
-			}
-		}
-		return vm.Void
-	}))
-	m.Add("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", Guarded(copyMemory))
-	m.Add("copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
-		copyMemory(t, a)
-		for element := range slices.Chunk(unsafe.Slice((*byte)(Address(a, 3)), a.Long(5)), int(a.Long(6))) {
-			slices.Reverse(element)
-		}
-		return vm.Void
-	}))
-}
-
-// copyMemory keeps whole the largest units to which both ends and the size are aligned.
-func copyMemory(_ *vm.Thread, a vm.Args) vm.Value {
-	from, to, size := Address(a, 1), Address(a, 3), uintptr(a.Long(5))
-	heap.CopyWhole(to, from, size, 1<<bits.TrailingZeros(uint(uintptr(from)|uintptr(to)|size|8)))
-	return vm.Void
+	unsafeBulk(m)
 }
 
 // scopedMemoryAccess closes a shared scope only while no thread is in the middle of an access.

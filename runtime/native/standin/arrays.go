@@ -92,11 +92,8 @@ func arraysSupport(m vm.Methods) {
 // vectorizedMismatch returns the first index that differs, or the complement of the count that it left unchecked: none.
 func vectorizedMismatch(t *vm.Thread, a vm.Args) vm.Value {
 	shift := a.Int(5) & 3
-	view := func(i, from, to int) []byte {
-		return unsafe.Slice((*byte)(unsafe.Add(misc.Address(a, i), from)), to-from)
-	}
 	for from, to := range pieces(t, int(a.Int(4))<<shift) {
-		if at := mismatch(view(0, from, to), view(2, from, to)); at >= 0 {
+		if at := mismatch(misc.Range(a, 0, from, to), misc.Range(a, 2, from, to)); at >= 0 {
 			return vm.Int((from + at) >> shift)
 		}
 	}

@@ -45,17 +45,7 @@ func shortRange(from, to int) vm.Short { return vm.Short{From: from, Size: to, B
 // piece is how many elements a stand-in handles between polls: under a millisecond's work, and whole cipher blocks.
 const piece = 1 << 17
 
-// pieces cuts 0..length into ranges, with a safepoint between one and the next. Range over it in a named
-// function: inside a closure the compiler may put the loop's state on Go's heap.
-func pieces(t *vm.Thread, length int) iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		for from := 0; from < length && yield(from, min(from+piece, length)); {
-			if from += piece; from < length {
-				t.Poll()
-			}
-		}
-	}
-}
+func pieces(t *vm.Thread, length int) iter.Seq2[int, int] { return t.Pieces(length, piece) }
 
 // span is a range of an array that stays good across safepoints. T need not be the array's own element type:
 // strings keep chars in a byte[].

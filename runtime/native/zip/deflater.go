@@ -17,16 +17,7 @@ func deflater(m vm.Methods) {
 		return vm.Long(deflaters.Add(z))
 	})
 	addSetDictionary(m, func(stream int64, dictionary []byte) error { return deflaters.Get(stream).SetDictionary(dictionary) })
-	addCoders(m, "deflate", "II", func(t *vm.Thread, a vm.Args, out, in []byte, rest int) vm.Value {
-		z, flush, settings := deflaters.Get(a.Long(1)), zlib.Flush(a.Int(rest)), int(a.Int(rest+1))
-		if changed := settings&1 != 0; changed {
-			written, read, done, err := z.Configure(out, in, settings>>3, settings>>1&3)
-			t.Check(err)
-			return progress(read, written, false, !done)
-		}
-		written, read := z.Deflate(out, in, flush)
-		return progress(read, written, z.Finished(), false)
-	})
+	addCoders(m, "deflate", "II", deflate)
 	m.Add("getAdler(J)I", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Int(deflaters.Get(a.Long(0)).Adler()) })
 	m.Add("reset(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
 		deflaters.Get(a.Long(0)).Reset()
@@ -36,4 +27,34 @@ func deflater(m vm.Methods) {
 		deflaters.Remove(a.Long(0)).Reset()
 		return vm.Void
 	})
+}
+
+func deflate(t *vm.Thread, a vm.Args, out, in cursor, rest int) vm.Value {
+	z, flush, settings := deflaters.Get(a.Long(1)), zlib.Flush(a.Int(rest)), int(a.Int(rest+1))
+	changed := settings&1 != 0
+	level, strategy := settings>>3, settings>>1&3
+	if !changed || z.IsChange(level, strategy) {
+		deflateAhead(t, a, z, &out, &in)
+	}
+	if changed {
+		written, read, done, err := z.Configure(out.rest(t, a), in.rest(t, a), level, strategy)
+		t.Check(err)
+		return progress(in.done+read, out.done+written, false, !done)
+	}
+	written, read := z.Deflate(out.rest(t, a), in.rest(t, a), flush)
+	return progress(in.done+read, out.done+written, z.Finished(), false)
+}
+
+// deflateAhead compresses until one piece of the input is left, or the stream takes no more.
+func deflateAhead(t *vm.Thread, a vm.Args, z *zlib.Deflater, out, in *cursor) {
+	const piece = 32 << 10 // the compressor searches so much in one go anyway
+	for len(in.rest(t, a)) > piece {
+		written, read := z.Deflate(out.rest(t, a), in.rest(t, a)[:piece], zlib.NoFlush)
+		out.done += written
+		in.done += read
+		if read < piece {
+			return
+		}
+		t.PollInNative()
+	}
 }

@@ -21,15 +21,7 @@ func inflater(m vm.Methods) {
 		return vm.Long(inflaters.Add(z))
 	})
 	addSetDictionary(m, func(stream int64, dictionary []byte) error { return inflaters.Get(stream).SetDictionary(dictionary) })
-	addCoders(m, "inflate", "", func(t *vm.Thread, a vm.Args, out, in []byte, _ int) vm.Value {
-		z := inflaters.Get(a.Long(1))
-		written, read, err := z.Inflate(out, in)
-		if err != nil {
-			*inputConsumed.At(a.Ref(0)), *outputConsumed.At(a.Ref(0)) = int32(read), int32(written)
-			t.Throw("java/util/zip/DataFormatException", err.Error())
-		}
-		return progress(read, written, z.Finished(), z.NeedsDictionary())
-	})
+	addCoders(m, "inflate", "", inflate)
 	m.Add("getAdler(J)I", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Int(inflaters.Get(a.Long(0)).Adler()) })
 	m.Add("reset(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
 		z := inflaters.Get(a.Long(0))
@@ -40,4 +32,23 @@ func inflater(m vm.Methods) {
 		inflaters.Remove(a.Long(0)).Reset(false)
 		return vm.Void
 	})
+}
+
+// inflate cuts the input too, since a run of empty blocks takes time and gives no output.
+func inflate(t *vm.Thread, a vm.Args, out, in cursor, _ int) vm.Value {
+	z := inflaters.Get(a.Long(1))
+	for {
+		target, source := out.rest(t, a), in.rest(t, a)
+		written, read, err := z.Inflate(target[:min(len(target), piece)], source[:min(len(source), piece)])
+		out.done += written
+		in.done += read
+		if err != nil {
+			*inputConsumed.At(a.Ref(0)), *outputConsumed.At(a.Ref(0)) = int32(in.done), int32(out.done)
+			t.Throw("java/util/zip/DataFormatException", err.Error())
+		}
+		if max(len(target), len(source)) <= piece || written+read == 0 || z.Finished() {
+			return progress(in.done, out.done, z.Finished(), z.NeedsDictionary())
+		}
+		t.PollInNative()
+	}
 }

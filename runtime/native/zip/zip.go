@@ -1,6 +1,6 @@
 // Package zip holds the natives of java.util.zip.
 //
-// They work on arrays in place, without a safepoint, so a pause waits for the call in hand.
+// They work on arrays in place, in pieces with a safepoint between them, so a pause waits for one piece at most.
 // A direct buffer may map a file that has shrunk, so the natives that take one are guarded.
 package zip
 
@@ -21,6 +21,9 @@ func Register(table vm.Natives) {
 
 const illegalArgument = "java/lang/IllegalArgumentException"
 
+// piece is how many bytes are summed or inflated between polls.
+const piece = 128 << 10
+
 // passing is one of the two ways in which Java hands over bytes.
 type passing struct {
 	name, descriptor string
@@ -35,13 +38,24 @@ func passings() [2]passing {
 	}
 }
 
+// cursor goes through bytes that a native was passed.
+type cursor struct {
+	view func(t *vm.Thread, a vm.Args, first int) []byte
+	// first is the index of their first argument, and done counts those that have been used.
+	first, done int
+}
+
+// rest goes stale at a safepoint.
+func (c cursor) rest(t *vm.Thread, a vm.Args) []byte { return c.view(t, a, c.first)[c.done:] }
+
 // addCoders adds a native for each way of passing the input and the output, which follow the receiver and
 // the stream's handle. The arguments that more describes begin at the index rest.
-func addCoders(m vm.Methods, verb, more string, code func(t *vm.Thread, a vm.Args, out, in []byte, rest int) vm.Value) {
+func addCoders(m vm.Methods, verb, more string, code func(t *vm.Thread, a vm.Args, out, in cursor, rest int) vm.Value) {
 	for _, in := range passings() {
 		for _, out := range passings() {
 			m.Add(verb+in.name+out.name+"(J"+in.descriptor+out.descriptor+more+")J", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
-				return code(t, a, out.view(t, a, 2+in.arguments), in.view(t, a, 2), 2+in.arguments+out.arguments)
+				target, source := cursor{view: out.view, first: 2 + in.arguments}, cursor{view: in.view, first: 2}
+				return code(t, a, target, source, 2+in.arguments+out.arguments)
 			}))
 		}
 	}
@@ -51,12 +65,28 @@ func addSetDictionary(m vm.Methods, set func(stream int64, dictionary []byte) er
 	for i, name := range []string{"setDictionary", "setDictionaryBuffer"} {
 		way := passings()[i]
 		m.Add(name+"(J"+way.descriptor+")V", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
-			if set(a.Long(0), way.view(t, a, 1)) != nil {
+			if setDictionary(t, a, way, set) != nil {
 				t.Throw(illegalArgument, "")
 			}
 			return vm.Void
 		}))
 	}
+}
+
+// setDictionary gives set a long dictionary as a copy, which it can sum while pauses go ahead.
+func setDictionary(t *vm.Thread, a vm.Args, way passing, set func(int64, []byte) error) error {
+	stream, dictionary := a.Long(0), way.view(t, a, 1)
+	if len(dictionary) <= vm.CopyPiece {
+		return set(stream, dictionary)
+	}
+	copied := sys.NewBuffer(t, len(dictionary))
+	defer copied.Free()
+	for from, to := range t.Pieces(len(copied), vm.CopyPiece) {
+		copy(copied[from:to], way.view(t, a, 1)[from:])
+	}
+	var err error
+	t.Blocked(func() { err = set(stream, copied) })
+	return err
 }
 
 // progress packs a call's outcome. What waits is a dictionary for an inflater, and new settings for a deflater.

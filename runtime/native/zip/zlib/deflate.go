@@ -93,16 +93,26 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 	return nil
 }
 
+func actualLevel(level int) int {
+	if level == DefaultLevel {
+		return 6
+	}
+	return level
+}
+
+// IsChange reports whether the stream has begun with other settings.
+func (z *Deflater) IsChange(level, strategy int) bool {
+	return z.started && (actualLevel(level) != z.level || strategy != z.strategy)
+}
+
 // Configure changes the settings. If the stream has begun, in is first compressed with the old ones;
 // done is false if out was too small for that, and the call must be repeated.
 func (z *Deflater) Configure(out, in []byte, level, strategy int) (written, read int, done bool, err error) {
-	if level == DefaultLevel {
-		level = 6
-	}
+	level = actualLevel(level)
 	if level < 0 || level > flate.BestCompression || strategy < 0 || strategy > HuffmanOnly {
 		return 0, 0, false, ErrSettings
 	}
-	if z.started && (level != z.level || strategy != z.strategy) {
+	if z.IsChange(level, strategy) {
 		if written, read = z.Deflate(out, in, NoFlush); read < len(in) && z.flushed != Finish {
 			return written, read, false, nil
 		}
