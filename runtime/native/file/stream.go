@@ -194,7 +194,9 @@ func (s *stream) readBytes(t *vm.Thread, a vm.Args) vm.Value {
 	done := 0
 	for more := true; more; {
 		n := s.read(t, a, buffer[:min(piece, wanted-done)])
-		done += copy(sys.Span(t, a, 1)[done:], buffer[:n])
+		for from, to := range t.Pieces(n, vm.CopyPiece) {
+			done += copy(sys.Span(t, a, 1)[done:], buffer[from:to])
+		}
 		more = n == piece && done < wanted
 	}
 	if done == 0 {
@@ -218,9 +220,10 @@ func (s *stream) writeByte(t *vm.Thread, a vm.Args) vm.Value {
 }
 
 func (s *stream) writeBytes(t *vm.Thread, a vm.Args) vm.Value {
-	data := sys.Span(t, a, 1)
-	buffer := sys.NewBuffer(t, len(data))
+	buffer := sys.NewBuffer(t, len(sys.Span(t, a, 1)))
 	defer buffer.Free()
-	copy(buffer, data)
+	for from, to := range t.Pieces(len(buffer), vm.CopyPiece) {
+		copy(buffer[from:to], sys.Span(t, a, 1)[from:])
+	}
 	return s.write(t, a, buffer)
 }
