@@ -4,6 +4,8 @@
 
 PKGS ?= ./...
 BIN := bin
+# One flag for the linker. The tests give one.
+LINK :=
 PREFIX ?= /usr/local
 TAGS := urfave_cli_no_docs,grpcnotrace
 GOBUILD := -trimpath -tags $(TAGS)
@@ -16,7 +18,7 @@ export CGO_ENABLED := 0
 all: build share
 
 build:
-	go build $(GOBUILD) -o $(BIN)/ ./cmd/...
+	go build $(GOBUILD) $(if $(LINK),-ldflags=$(LINK)) -o $(BIN)/ ./cmd/...
 
 # What is installed beside the programs: man pages, completions and the manual, with the files that it links to.
 # The generator is built, since go run would not tell it the version.

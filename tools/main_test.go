@@ -23,6 +23,7 @@ import (
 	"govm/attach/fakevm"
 	"govm/attach/server"
 	"govm/internal/must"
+	"govm/internal/testbuild"
 )
 
 // The environment tells a copy of the test binary what to be.
@@ -96,7 +97,8 @@ func buildAndRun(m *testing.M) int {
 	defer os.RemoveAll(kit)
 	must.Succeed(os.Chmod(kit, 0o755))
 	must.Succeed(os.WriteFile(kit+"/self", must.Get(os.ReadFile("/proc/self/exe")), 0o755))
-	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs,grpcnotrace", "-ldflags=-s -w", "-o"}
+	const linkerFlags = "-ldflags=-s -w " + testbuild.StrictCompiler
+	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs,grpcnotrace", linkerFlags, "-o"}
 	for _, words := range [][]string{
 		slices.Concat(build, []string{kit}, must.Get(filepath.Glob("../cmd/goj*"))),
 		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),

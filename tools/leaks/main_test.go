@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"govm/internal/must"
+	"govm/internal/testbuild"
 )
 
 // built has gojmap, govmd and the classes.
@@ -31,8 +32,9 @@ func TestMain(m *testing.M) {
 	}
 	built, java = must.Get(os.MkdirTemp("", "leaks")), home+"/bin/java"
 	defer os.RemoveAll(built)
+	const linkerFlags = "-ldflags=-s -w " + testbuild.StrictCompiler
 	for _, words := range [][]string{
-		{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", built, "govm/cmd/gojmap", "govm/cmd/govmd"},
+		{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", linkerFlags, "-o", built, "govm/cmd/gojmap", "govm/cmd/govmd"},
 		{home + "/bin/javac", "-d", built, "testdata/Planted.java"},
 	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/testbuild"
 	"govm/runtime/startup"
 	"govm/vmd/launcher"
 )
@@ -43,7 +44,7 @@ func Build() (*Workspace, error) {
 	})
 	w.Env = append(w.Env, "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
 	return w, locked(w.Bin, func() error {
-		if err := w.command("make", "-C", root, "build", "BIN=build/bin"); err != nil {
+		if err := w.command("make", "-C", root, "build", "BIN=build/bin", "LINK="+testbuild.StrictCompiler); err != nil {
 			return err
 		}
 		// Only now, since Go keeps its cache there too.
