@@ -7,6 +7,8 @@ type Cause string
 const (
 	SystemGC          Cause = "System.gc()"
 	MetadataThreshold Cause = "Metadata GC Threshold"
+	// CodeCacheThreshold is for compiled code that only dead objects may still hold.
+	CodeCacheThreshold Cause = "CodeCache GC Threshold"
 	// MetadataLastDitch clears all soft references, and returns only once dead classes are freed.
 	MetadataLastDitch Cause = "Metadata GC Clear Soft References"
 	HeapInspection    Cause = "Heap Inspection Initiated GC"

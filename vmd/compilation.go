@@ -38,7 +38,7 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 		Enabled: f.Compiles(), Eager: !f.UseInterpreter, Background: f.BackgroundCompilation && f.UseInterpreter,
 		Threshold: f.CompileThreshold, CacheSize: int(f.ReservedCodeCacheSize), Inline: f.Inline,
 		EscapeAnalysis: f.DoEscapeAnalysis && f.TieredStopAtLevel >= flags.OptimizingLevel, Verify: f.VerifyCompiler,
-		Dump: os.Stdout, Listener: log.hear,
+		Evict: f.UseCodeCacheFlushing, Dump: os.Stdout, Listener: log.hear,
 	}
 	return options, applyCommands(&options, f.CompileCommand)
 }

@@ -83,7 +83,7 @@ func (d *daemon) reportThreads(r *crash.Report, failing bool) {
 			continue
 		}
 		frames := 0
-		for f := range t.Frames() {
+		for f := range t.ThawedFrames() {
 			if frames++; frames > maxFrames {
 				r.Print("\t...\n")
 				break

@@ -80,7 +80,8 @@ func (c *collector) Walk(visit func(heap.Ref)) {
 
 // Collect runs a full collection, or waits for a cycle where one will do.
 func (c *collector) Collect(m *heap.Mutator, cause gc.Cause) {
-	if cause == gc.MetadataThreshold && c.unloads() || cause.IsExplicit() && c.Config.ExplicitGCInvokesConcurrent {
+	cycleSuffices := cause == gc.MetadataThreshold && c.unloads() || cause == gc.CodeCacheThreshold
+	if cycleSuffices || cause.IsExplicit() && c.Config.ExplicitGCInvokesConcurrent {
 		c.requestCycle(m, cause)
 	} else {
 		c.Heap.Collect(m, cause)

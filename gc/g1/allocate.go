@@ -84,7 +84,7 @@ func (g *collector) initialize(object heap.Span) {
 // waited for.
 func (g *collector) Collect(m *heap.Mutator, cause gc.Cause) {
 	switch {
-	case cause == gc.MetadataThreshold:
+	case cause == gc.MetadataThreshold || cause == gc.CodeCacheThreshold:
 		g.requestCycle(m, cause)
 	case cause.IsExplicit() && g.Config.ExplicitGCInvokesConcurrent:
 		for started := false; !started; { // a cycle in progress has too old a snapshot

@@ -29,8 +29,9 @@ type cache struct {
 	run, write []byte
 	// entryReturn is the address to which methods that Go entered return.
 	entryReturn uintptr
-	free        []extent
-	used        int
+	// free is in the order of the offsets, and no two of its extents touch. All extents are whole granules.
+	free []extent
+	used int
 	// owners finds the blob at an address. Stack walks read it without a lock.
 	owners []atomic.Pointer[[granulesInPage]*Blob]
 }
@@ -50,9 +51,11 @@ func (c *cache) open(resume heap.Meta) error {
 	// Anonymous memory, and not a file, because perf looks only that up in a perf map. Remapping none of a shared
 	// mapping makes a second view of it.
 	var err error
-	c.write, err = unix.Mmap(-1, 0, len(c.run), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	const shared = unix.MAP_SHARED | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
+	c.write, err = unix.Mmap(-1, 0, len(c.run), unix.PROT_READ|unix.PROT_WRITE, shared)
 	if err == nil {
-		_, err = unix.MremapPtr(unsafe.Pointer(&c.write[0]), 0, unsafe.Pointer(&c.run[0]), uintptr(len(c.run)), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED)
+		from, to := unsafe.Pointer(&c.write[0]), unsafe.Pointer(&c.run[0])
+		_, err = unix.MremapPtr(from, 0, to, uintptr(len(c.run)), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED)
 	}
 	if err == nil {
 		err = unix.Mprotect(c.run, unix.PROT_READ|unix.PROT_EXEC)
@@ -61,7 +64,9 @@ func (c *cache) open(resume heap.Meta) error {
 		return fmt.Errorf("cannot map the code cache: %w", err)
 	}
 	goHandler := sigaction.Of(unix.SIGURG).Handler // the same for every signal
-	stubs, entryReturn := amd64.Stubs(abi.Environment{Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler})
+	stubs, entryReturn := amd64.Stubs(abi.Environment{
+		Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler,
+	})
 	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)
 	c.free = []extent{{c.used, len(c.run) - c.used}}
 	c.owners = make([]atomic.Pointer[[granulesInPage]*Blob], len(c.run)/granule/granulesInPage+1)
@@ -85,7 +90,11 @@ func (c *cache) allocate(size int) (extent, error) {
 		return extent{}, ErrCacheFull
 	}
 	taken := extent{c.free[i].offset, size}
-	c.free[i], c.used = extent{taken.offset + size, c.free[i].size - size}, c.used+size
+	c.free[i] = extent{taken.offset + size, c.free[i].size - size}
+	if c.free[i].size == 0 {
+		c.free = slices.Delete(c.free, i, i+1)
+	}
+	c.used += size
 	return taken, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -33,7 +34,9 @@ type Options struct {
 	Threshold              int
 	CacheSize              int
 	Inline, EscapeAnalysis bool
-	// Verify checks the graph after every pass.
+	// Evict lets cold code make way when the cache is short of room.
+	Evict bool
+	// Verify checks the graph after every pass, and makes a panic in the compiler fatal.
 	Verify bool
 	// Excluded, NotInlined and Dumped choose methods. Any may be nil.
 	Excluded, NotInlined, Dumped func(*class.Method) bool
@@ -87,8 +90,11 @@ type Blob struct {
 	// patience is how many more wrong guesses the code survives.
 	patience         int
 	retired, invalid bool
-	// frozen is set for good once a continuation has yielded with a frame of the code: sweeps cannot see those.
-	frozen bool
+	// dormant code gets no calls until a sample wakes it.
+	dormant bool
+	// token is a weak reference to the object that the code's frozen frames hold. Retired code is held while it has one.
+	token atomic.Uint32
+	held  bool
 }
 
 // IsInvalid reports whether the code must not go on from a safepoint.
@@ -111,24 +117,31 @@ type Compiler struct {
 	blobs      []*Blob
 	dependents map[*class.Class][]*Blob
 	lastID     int
-	// retiredSize is the size of the code that a sweep might free.
-	retiredSize int
-	broken      error
+	broken     error
+	sweeping
+	eviction
 }
 
 // Supported reports whether there is a back end for this processor.
 func Supported() bool { return amd64.Supported() }
 
 // New returns a compiler. If it cannot work here, it is not Enabled, and the error says why.
-func New(options Options, resume, compiled heap.Meta) (c *Compiler, err error) {
-	c = &Compiler{Options: options, resume: resume, compiled: compiled, units: make(map[*class.Method]*unit), dependents: make(map[*class.Class][]*Blob)}
-	c.setThreshold()
-	if c.Enabled = c.Enabled && Supported(); c.Enabled {
-		if err = c.cache.reserve(int(heap.AlignUp(uintptr(max(options.CacheSize, 2*abi.StubsSize)), 4096))); err != nil {
-			c.Enabled, err = false, fmt.Errorf("cannot reserve the code cache: %w", err)
-		}
+func New(options Options, resume, compiled heap.Meta) (*Compiler, error) {
+	c := &Compiler{
+		Options: options, resume: resume, compiled: compiled,
+		units: make(map[*class.Method]*unit), dependents: make(map[*class.Class][]*Blob),
 	}
-	return c, err
+	c.setThreshold()
+	c.Enabled = c.Enabled && Supported()
+	if !c.Enabled {
+		return c, nil
+	}
+	size := heap.AlignUp(uintptr(max(options.CacheSize, 2*abi.StubsSize)), 4096)
+	if err := c.cache.reserve(int(size)); err != nil {
+		c.Enabled = false
+		return c, fmt.Errorf("cannot reserve the code cache: %w", err)
+	}
+	return c, nil
 }
 
 // CacheUsage returns the code cache's use and its size, in bytes.
@@ -146,7 +159,9 @@ type Runtime interface {
 	// Pin keeps one class loaded for as long as another is.
 	Pin(user, used *class.Class)
 	// Sweep calls the compiler's Sweep in a pause.
-	Sweep()
+	Sweep(size int)
+	// Collect asks for a collection of the whole heap.
+	Collect()
 }
 
 // Compile carries out a task. The caller has kept its method's class loaded.
@@ -158,13 +173,12 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 		for _, pin := range graph.Pins {
 			runtime.Pin(pin.User, pin.Form)
 		}
-		if c.needsSweep(assembly.Size()) {
-			runtime.Sweep()
-		}
+		c.makeRoom(assembly.Size(), runtime)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
+	c.clock += int(c.hot)
 	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop}
 	if err == nil {
 		err = c.install(blob, graph, assembly)
@@ -174,9 +188,12 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 }
 
 func (c *Compiler) report(b *Blob, e Event) {
-	if e.ID, e.Method, e.LoopBCI, e.Address, e.Size = b.id, b.Method, -1, c.Address(b), b.size; e.Err != nil {
+	e.ID, e.Method = b.id, b.Method
+	e.Address, e.Size = c.Address(b), b.size
+	if e.Err != nil {
 		e.Kind = Failed
 	}
+	e.LoopBCI = -1
 	if b.loop.pc != 0 {
 		e.LoopBCI = b.Method.Body.Load().BCI(b.loop.pc)
 	}
@@ -193,23 +210,33 @@ func (c *Compiler) mayCompile(m *class.Method) bool {
 	return m.Name != "executePrivileged" && !chosen(c.Excluded, m)
 }
 
+// panics is set by the linker in the tests' builds, where a panic in the compiler is fatal.
+var panics string
+
 func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, assembly *amd64.Assembly, err error) {
-	// A fault in the compiler costs speed, not the program.
+	// A fault in the compiler costs a user speed, not the program.
 	defer func() {
-		if fault := recover(); fault != nil && c.Verify {
-			panic(fmt.Sprintf("compiling %s: %v", task.Method, fault))
-		} else if fault != nil {
-			err = fmt.Errorf("internal error: %v", fault)
+		fault := recover()
+		if fault == nil {
+			return
 		}
+		if c.Verify || panics != "" {
+			panic(fmt.Sprintf("compiling %s: %v", task.Method, fault))
+		}
+		err = fmt.Errorf("internal error: %v", fault)
 	}()
 	graph, err = front.Build(front.Request{
-		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune, Interval: c.interval, CodeSize: c.codeSize,
+		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
+		Interval: c.interval, CodeSize: c.codeSize,
 		MayInline: func(m *class.Method) bool { return c.Inline && c.mayCompile(m) && !chosen(c.NotInlined, m) },
 	}, runtime)
 	if err != nil {
 		return nil, nil, err
 	}
-	graph.Options = ssa.Options{EscapeAnalysis: c.EscapeAnalysis, Check: c.Verify, Caution: func(header *ssa.State) int { return task.caution[header.PC] }}
+	graph.Options = ssa.Options{
+		EscapeAnalysis: c.EscapeAnalysis, Check: c.Verify,
+		Caution: func(header *ssa.State) int { return task.caution[header.PC] },
+	}
 	if chosen(c.Dumped, task.Method) {
 		graph.Trace = func(pass string, f *ssa.Func) {
 			fmt.Fprintf(c.Dump, "== %s, after the pass %s\n%s", task.Method, pass, f)
@@ -239,7 +266,8 @@ func (c *Compiler) codeSize(m *class.Method) int {
 
 func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly) (err error) {
 	if c.cache.write == nil && c.broken == nil {
-		if c.broken = c.cache.open(c.resume); c.broken != nil {
+		c.broken = c.cache.open(c.resume)
+		if c.broken != nil {
 			c.Listener(Event{Kind: Failed, Err: c.broken})
 		}
 	}
@@ -251,25 +279,41 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly
 			return errOutdated
 		}
 	}
-	if b.extent, err = c.cache.allocate(assembly.Size()); err != nil {
+	b.extent, err = c.cache.allocate(assembly.Size())
+	if err != nil {
 		b.unit.homeless = assembly.Size()
 		return err
 	}
-	b.Code, b.classes, b.assumptions = assembly.Place(b.offset), graph.Classes, graph.Assumptions
+	b.Code, b.Entry = assembly.Place(b.offset), graph.Entry
+	b.classes, b.assumptions = graph.Classes, graph.Assumptions
 	copy(c.cache.write[b.offset:], b.Bytes)
 	b.roots = unsafe.Slice((*heap.Ref)(unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)), len(b.Roots))
 	for i, root := range b.Roots {
 		b.roots[i] = *root
 	}
-	b.Entry, b.Bytes, b.Roots, c.blobs = graph.Entry, nil, nil, append(c.blobs, b)
+	b.Bytes, b.Roots = nil, nil
+	c.blobs = append(c.blobs, b)
 	for _, a := range b.assumptions {
 		c.dependents[a.Receiver] = append(c.dependents[a.Receiver], b)
 	}
 	b.indexSites()
-	if c.cache.own(b.extent, b); b.loop.pc == 0 {
+	c.cache.own(b.extent, b)
+	c.openEntry(b)
+	return nil
+}
+
+// openEntry sends the calls of a method to its code. A loop's code has no entry: only Sample leads to it.
+func (c *Compiler) openEntry(b *Blob) {
+	if b.loop.pc == 0 {
 		setEntries(b.Method, meta.Entries{Entry: c.compiled, Code: c.Address(b)})
 	}
-	return nil
+}
+
+// closeEntry sends them to the interpreter again.
+func (c *Compiler) closeEntry(b *Blob) {
+	if b.loop.pc == 0 {
+		setEntries(b.Method, meta.Entries{Entry: b.Method.Body.Load().Start, Code: c.Stub(abi.StubInterpret)})
+	}
 }
 
 func setEntries(m *class.Method, entries meta.Entries) {

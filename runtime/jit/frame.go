@@ -76,27 +76,26 @@ func (f Frame) Read(l abi.Location) uint64 {
 	}
 }
 
-// VisitRoots visits the frame's references. The code's constants are weak roots, but the frame keeps them alive
-// through a copy in scratch.
-func (f Frame) VisitRoots(visit gc.RootVisitor, scratch *heap.Ref) {
+// VisitSlots visits the references in the frame.
+func (f Frame) VisitSlots(visit gc.RootVisitor) {
 	for _, l := range f.Refs {
 		visit((*heap.Ref)(f.slot(l)))
 	}
+}
+
+// VisitRoots visits the frame's references. The code's constants are weak roots, but the frame keeps them alive
+// through a copy in scratch.
+func (f Frame) VisitRoots(visit gc.RootVisitor, scratch *heap.Ref) {
+	f.VisitSlots(visit)
 	for _, root := range f.roots {
 		*scratch = root
 		visit(scratch)
 	}
 }
 
-// Freeze is VisitRoots for a frame that is about to leave the stack. It gives keep the objects that the frame would
-// need if the code were invalidated meanwhile.
-func (f Frame) Freeze(visit gc.RootVisitor, keep func(heap.Ref)) {
-	if !f.frozen {
-		f.frozen = true
-	}
-	for _, l := range f.Refs {
-		visit((*heap.Ref)(f.slot(l)))
-	}
+// Needs gives keep the objects that the frame would need if its code were invalidated while it is frozen. They are
+// the same for all frames of code that is valid.
+func (f Frame) Needs(keep func(heap.Ref)) {
 	if f.invalid { // some of its classes may be gone
 		for _, root := range f.roots {
 			keep(root)

@@ -3,8 +3,10 @@ package jit
 import (
 	"maps"
 	"slices"
+	"unsafe"
 
 	"govm/gc"
+	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/amd64"
@@ -41,7 +43,8 @@ func (c *Compiler) Invalidate(blobs []*Blob) {
 }
 
 func (c *Compiler) invalidate(b *Blob) {
-	if c.retire(b); b.invalid {
+	c.giveUp(b)
+	if b.invalid {
 		return
 	}
 	b.invalid = true
@@ -52,12 +55,15 @@ func (c *Compiler) invalidate(b *Blob) {
 	}
 }
 
-// VisitConstants visits the objects that code names, as weak roots. Each is reachable from a class that the code
-// names, so it dies only with that. The world is stopped.
-func (c *Compiler) VisitConstants(visit gc.RootVisitor) {
+// VisitWeakRoots visits the code's tokens, and the objects that it names. Each of those is reachable from a class that
+// the code names, so it dies only with that. The world is stopped.
+func (c *Compiler) VisitWeakRoots(visit gc.RootVisitor) {
 	for _, b := range c.blobs {
 		for i := range b.roots {
 			visit(&b.roots[i])
+		}
+		if b.Token() != 0 {
+			visit((*heap.Ref)(unsafe.Pointer(&b.token)))
 		}
 	}
 }
@@ -82,35 +88,4 @@ func (c *Compiler) Unlink(dead []*class.Class) {
 	maps.DeleteFunc(c.units, func(m *class.Method, _ *unit) bool { return isDead(m.Class) })
 	// No frame runs a dead class's method, so its code can go at once.
 	c.free(func(b *Blob) bool { return isDead(b.Method.Class) })
-}
-
-func (c *Compiler) needsSweep(size int) bool {
-	const share = 16
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.retiredSize > len(c.cache.run)/share || c.retiredSize > 0 && !c.cache.hasRoom(size)
-}
-
-// Sweep frees the retired code that no frame is running. The world is stopped.
-func (c *Compiler) Sweep(running map[*Blob]bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.free(func(b *Blob) bool { return b.retired && !b.frozen && !running[b] })
-	c.retiredSize = 0
-}
-
-func (c *Compiler) free(unwanted func(*Blob) bool) {
-	c.blobs = slices.DeleteFunc(c.blobs, func(b *Blob) bool {
-		if !unwanted(b) {
-			return false
-		}
-		b.invalid = true // a thread may be on its way to invalidate it
-		for _, a := range b.assumptions {
-			if c.dependents[a.Receiver] = slices.DeleteFunc(c.dependents[a.Receiver], func(other *Blob) bool { return other == b }); len(c.dependents[a.Receiver]) == 0 {
-				delete(c.dependents, a.Receiver)
-			}
-		}
-		c.cache.release(b.extent)
-		return true
-	})
 }

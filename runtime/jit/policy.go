@@ -27,6 +27,8 @@ type unit struct {
 	failed  bool
 	// homeless is the size of code that found no room in the cache.
 	homeless int
+	// evictions counts the times that its code made way, and postponed how often it has yet to turn hot to get more.
+	evictions, postponed int
 }
 
 // loopKey is a way into a method: a loop and the number of monitors held there. The zero key is the method's start.
@@ -73,7 +75,8 @@ const (
 func (c *Compiler) setThreshold() {
 	threshold := max(1, c.Threshold)
 	c.interval = max(min(shortestInterval, threshold), threshold/math.MaxUint8+1)
-	if c.hot = uint8(max(1, threshold/c.interval)); c.Eager {
+	c.hot = uint8(max(1, threshold/c.interval))
+	if c.Eager {
 		c.interval, c.hot = 1, 1
 	}
 }
@@ -104,26 +107,36 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 		u = &unit{method: m, failed: !c.mayCompile(m)}
 		c.units[m] = u
 	}
-	if u.samples++; u.failed || c.broken != nil {
+	u.samples++
+	c.wake(u.blob)
+	if u.failed || c.broken != nil {
 		m.Record().Heat = 0
 		return false, nil
 	}
-	if u.homeless > 0 && c.retiredSize == 0 && !c.cache.hasRoom(u.homeless) { // compiling it again would be in vain
-		if state := u.loops[loopKey{loop, locks}]; state != nil && state.blob != nil {
-			return false, state.blob
+	key := loopKey{loop, locks}
+	if state := u.loops[key]; state != nil {
+		replacement = state.blob
+		c.wake(replacement)
+	}
+	if c.mustWait(u) {
+		if replacement == nil {
+			c.postpone(u)
 		}
-		u.coolDown()
-		return false, nil
+		return false, replacement
 	}
 	// One long call of a method with a loop may be its only one.
 	if u.blob == nil && !u.queued && (loop == 0 || u.loops == nil && u.retirements == 0 && !c.Eager) {
 		u.queued, queued = true, true
 		c.enqueue(u, loopKey{})
 	}
-	if loop == 0 {
-		return queued, nil
+	if loop != 0 && replacement == nil && c.sampleLoop(u, key) {
+		queued = true
 	}
-	key := loopKey{loop, locks}
+	return queued, replacement
+}
+
+// sampleLoop counts a sample in a loop that has no code, and reports whether it has queued a task.
+func (c *Compiler) sampleLoop(u *unit, key loopKey) bool {
 	if u.loops == nil {
 		u.loops = make(map[loopKey]*entry)
 	}
@@ -132,13 +145,29 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 	}
 	state := u.loops[key]
 	// A loop gets code of its own only if the method's code has not put an end to the samples.
-	if state.blob == nil && !state.queued && !u.queued {
-		if state.rounds++; state.rounds >= int(c.hot) {
-			state.queued, queued = true, true
-			c.enqueue(u, key)
-		}
+	if state.queued || u.queued {
+		return false
 	}
-	return queued, state.blob
+	state.rounds++
+	if state.rounds < int(c.hot) {
+		return false
+	}
+	state.queued = true
+	c.enqueue(u, key)
+	return true
+}
+
+// mustWait reports whether the method was evicted too lately, or whether compiling it again would be in vain.
+func (c *Compiler) mustWait(u *unit) bool {
+	size := u.homeless
+	return u.postponed > 0 || size > 0 && !c.cache.hasRoom(size) && !c.needsSweep(size) && !c.needsCollection(size)
+}
+
+// postpone has a hot method warm up again.
+func (c *Compiler) postpone(u *unit) {
+	u.postponed = max(0, u.postponed-1)
+	u.coolDown()
+	c.clock += int(c.hot)
 }
 
 func (c *Compiler) enqueue(u *unit, loop loopKey) {
@@ -154,18 +183,23 @@ func (c *Compiler) Take() *Task {
 	}
 	task := slices.MaxFunc(c.queue, func(a, b *Task) int { return a.unit.samples - b.unit.samples })
 	c.queue = slices.DeleteFunc(c.queue, func(queued *Task) bool { return queued == task })
-	task.prune, task.caution = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements, maps.Clone(task.unit.caution)
+	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements
+	task.caution = maps.Clone(task.unit.caution)
 	return task
 }
 
 // settle notes how a task ended.
 func (u *unit) settle(b *Blob, err error) {
-	if u.failed = u.failed || err != nil && !errors.Is(err, errOutdated) && !errors.Is(err, ErrCacheFull); errors.Is(err, ErrCacheFull) {
-		u.coolDown()
-	}
 	e := u.entryAt(b.loop)
-	if e.queued, e.rounds = false, 0; err == nil {
-		e.blob, b.patience = b, 1<<(2*min(12, max(0, e.retirements-patientRetirements)))
+	e.queued, e.rounds = false, 0
+	switch {
+	case err == nil:
+		e.blob, u.homeless = b, 0
+		b.patience = 1 << (2 * min(12, max(0, e.retirements-patientRetirements)))
+	case errors.Is(err, ErrCacheFull):
+		u.coolDown()
+	case !errors.Is(err, errOutdated):
+		u.failed = true
 	}
 }
 
@@ -185,8 +219,17 @@ func (c *Compiler) Trapped(f Frame, reason abi.Reason) {
 		f.unit.caution[f.Scope.PC]++
 		f.patience = 0
 	}
-	if f.patience--; f.patience <= 0 {
-		c.retire(f.Blob)
+	f.patience--
+	if f.patience <= 0 {
+		c.giveUp(f.Blob)
+	}
+}
+
+// giveUp retires code that has turned out wrong.
+func (c *Compiler) giveUp(b *Blob) {
+	if !b.retired {
+		b.unit.entryAt(b.loop).retirements++
+		c.retire(b)
 	}
 }
 
@@ -195,12 +238,10 @@ func (c *Compiler) retire(b *Blob) {
 	if b.retired {
 		return
 	}
-	u := b.unit
-	b.retired, c.retiredSize = true, c.retiredSize+b.size
-	e := u.entryAt(b.loop)
-	e.blob, e.retirements = nil, e.retirements+1
-	if u.coolDown(); b.loop.pc == 0 {
-		setEntries(b.Method, meta.Entries{Entry: b.Method.Body.Load().Start, Code: c.Stub(abi.StubInterpret)})
-	}
+	b.retired = true
+	c.retiredSize += b.size
+	b.unit.entryAt(b.loop).blob = nil
+	b.unit.coolDown()
+	c.closeEntry(b)
 	c.report(b, Event{Kind: Retired})
 }

@@ -139,4 +139,7 @@ func (t *Thread) returnFromFrame(result Value) {
 }
 
 // pop drops the top frame, and leaves the thread in the middle of the call that pushed it.
-func (t *Thread) pop() { t.FP, t.PC = t.FP.Caller(), t.FP.Header().Next-code.InstrSize }
+func (t *Thread) pop() {
+	t.FP, t.PC = t.FP.Caller(), t.FP.Header().Next-code.InstrSize
+	t.thawTop()
+}

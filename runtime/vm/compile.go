@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/gc"
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
@@ -30,8 +31,10 @@ const eagerSamples = 8
 func (t *Thread) sample(atLoop bool) {
 	compiler := t.VM.Compiler
 	// An overdraft is carried over, or the samples could fall into step with a loop and miss one of its calls for good.
-	if t.Budget = max(0, compiler.Budget()+min(0, t.Budget+1)); t.eager > 0 {
-		if t.eager--; t.eager > 0 {
+	t.Budget = max(0, compiler.Budget()+min(0, t.Budget+1))
+	if t.eager > 0 {
+		t.eager--
+		if t.eager > 0 {
 			t.Budget = 0
 		}
 		if !atLoop {
@@ -74,7 +77,8 @@ func (t *Thread) replaceOnStack(b *jit.Blob, locks int) {
 	for i := t.Held - locks; i < t.Held; i++ {
 		t.Locks[i] = t.Locks[i].At(0)
 	}
-	t.Target, t.eager, t.Budget = t.VM.Compiler.Address(b), 0, t.VM.Compiler.Budget()
+	t.Target = t.VM.Compiler.Address(b)
+	t.eager, t.Budget = 0, t.VM.Compiler.Budget()
 	t.runCompiled(abi.StubEnter)
 }
 
@@ -141,16 +145,28 @@ func (c compiling) Pin(user, used *class.Class) {
 	c.Try(func() { c.addConstant(user, Mirror{used}) })
 }
 
-func (c compiling) Sweep() {
-	c.VM.StopTheWorld(c.Thread, func() {
-		running := make(map[*jit.Blob]bool)
-		for _, t := range c.VM.world.Threads() {
-			for f := range threadOf(&t.Mutator).Frames() {
-				running[f.compiled.Blob] = true
-			}
+func (c compiling) Sweep(size int) {
+	c.VM.StopTheWorld(c.Thread, func() { c.VM.sweepCode(size) })
+}
+
+func (c compiling) Collect() { c.VM.Collector.Collect(&c.Mutator, gc.CodeCacheThreshold) }
+
+// sweepCode is the compiler's Sweep. The world is stopped.
+func (vm *VM) sweepCode(size int) {
+	running := make(map[*jit.Blob]bool)
+	note := func(t *Thread) {
+		for f := range t.ThawedFrames() {
+			running[f.compiled.Blob] = true
 		}
-		c.VM.Compiler.Sweep(running)
-	})
+	}
+	for _, base := range vm.world.Threads() {
+		t := threadOf(&base.Mutator)
+		note(t)
+		for _, walk := range t.Walks {
+			note(walk.t) // it may have a copy of a continuation's stack
+		}
+	}
+	vm.Compiler.Sweep(running, size)
 }
 
 // admit makes a new class known to the compiler, before it can have an instance.

@@ -24,15 +24,21 @@ func (t *Thread) enterCompiled() {
 // resumeCompiled returns from an interpreted method to its compiled caller.
 func (t *Thread) resumeCompiled() {
 	t.Result = *t.FP.Slot(code.SlotOf(0))
+	if t.isBarrier(t.FP, t.VM.inCompiled) { // here, since there may be no machine code at all
+		t.returnToFrozen(Value(t.Result))
+		return
+	}
 	t.runCompiled(abi.StubContinue)
 }
 
 // runCompiled runs compiled code, and serves it, until the interpreter has to go on.
 func (t *Thread) runCompiled(stub abi.Stub) {
-	compiler, scope, returned := t.VM.Compiler, t.Scope(), true
+	compiler, scope := t.VM.Compiler, t.Scope()
+	returned := true
 	compiler.Enter(&t.Thread, stub, func() uintptr {
 		t.Release(scope)
-		switch t.PC = t.VM.inCompiled; t.Reason {
+		t.PC = t.VM.inCompiled
+		switch t.Reason {
 		case abi.ExitCalling:
 			if t.callFromCompiled() {
 				return compiler.Stub(abi.StubReturn)
@@ -43,6 +49,8 @@ func (t *Thread) runCompiled(stub abi.Stub) {
 			}
 		case abi.ExitInvalidated:
 			t.deoptimizeAfterCall(compiler.FrameAt(t.FP))
+		case abi.ExitThawing:
+			t.returnToFrozen(Value(t.Result))
 		default: // the access is tried again, by a native that turns the fault into an error
 			t.deoptimize(compiler.FrameAt(t.FP))
 		}
@@ -63,7 +71,8 @@ func (t *Thread) callFromCompiled() (returned bool) {
 		}
 		t.FP = own
 	}
-	if t.PC = record.Entry; t.PC == t.VM.firstEntries.Entry {
+	t.PC = record.Entry
+	if t.PC == t.VM.firstEntries.Entry {
 		record.Args = uint8(t.top().Method().Args())
 	}
 	for i := abi.RegisterParams; i < int(record.Args); i++ {
@@ -72,12 +81,14 @@ func (t *Thread) callFromCompiled() (returned bool) {
 	entry := code.InstrAt(t.PC)
 	if isNative := entry.Op == code.Native; !isNative || uintptr(t.FP) < t.Limit.Load() {
 		// Such a call costs several of the interpreter's own, so it counts for more.
-		if t.Budget -= 4; t.Budget < 0 || uintptr(t.FP) < t.Limit.Load() {
+		t.Budget -= 4
+		if t.Budget < 0 || uintptr(t.FP) < t.Limit.Load() {
 			t.poll(false)
 		}
 		return false
 	}
-	if t.callNative(&t.VM.natives.bound[entry.X]); t.PC != t.VM.resume {
+	t.callNative(&t.VM.natives.bound[entry.X])
+	if t.PC != t.VM.resume {
 		return false
 	}
 	t.Result = *t.FP.Slot(code.SlotOf(0))
@@ -97,7 +108,8 @@ func (t *Thread) serve(f jit.Frame) bool {
 		return false
 	case abi.OpPoll:
 		t.Poll()
-		if t.serveRequests(); t.pending != 0 {
+		t.serveRequests()
+		if t.pending != 0 {
 			return false
 		}
 	case abi.OpNew:

@@ -10,8 +10,9 @@ import (
 )
 
 // A continuation runs on its carrier's stack, above the frame of the native enterSpecial: its entry. To yield is to
-// move those frames into the heap and return from the entry. To go on is to move them back above a new entry and
-// return from the native that yielded. Neither nests on Go's stack, so an upcall in between pins the continuation.
+// move those frames into the heap (freeze.go) and return from the entry. To go on is to move them back above a new
+// entry (thaw.go) and return from the native that yielded. Neither nests on Go's stack, so an upcall in between pins
+// the continuation.
 
 const continuationClass = "jdk/internal/vm/Continuation"
 
@@ -25,6 +26,9 @@ const (
 	entryResult
 	entrySlots = iota
 )
+
+// framesEnd returns where the frames of the continuation with the given entry end.
+func framesEnd(entry thread.Frame) thread.Frame { return entry - entrySlots*8 }
 
 // Pinning is why a continuation cannot yield, in the library's numbers.
 type Pinning int32
@@ -67,7 +71,8 @@ func (t *Thread) EnterContinuation() Value {
 		k = t.prepareContinuations()
 	}
 	entry := t.FP
-	if *entry.Slot(entryHeld) = uint64(t.Held); t.operand(entryResumes).Bool() {
+	*entry.Slot(entryHeld) = uint64(t.Held)
+	if t.operand(entryResumes).Bool() {
 		if waiter := t.thaw(); waiter != 0 {
 			t.remount(k, waiter)
 		}
@@ -97,7 +102,7 @@ func (t *Thread) Yield() Value {
 // Pinning is Continuation.isPinned0, for the innermost continuation.
 func (t *Thread) Pinning() Pinning {
 	k := t.VM.continuations.Load()
-	for f := range t.Frames() {
+	for f := range t.ThawedFrames() {
 		if k != nil && f.method() == k.entry {
 			_, pinning := t.survey(k)
 			return pinning
@@ -118,7 +123,7 @@ func (t *Thread) endsCurrent(f *Frame) bool { return t.Current != t.Object && t.
 // virtualEntry returns the entry of the virtual thread that is on t's stack, if there is one.
 func (t *Thread) virtualEntry() (Frame, bool) {
 	if t.VM.continuations.Load() != nil {
-		for f := range t.Frames() {
+		for f := range t.ThawedFrames() {
 			if t.isVirtualEntry(&f) {
 				return f, true
 			}

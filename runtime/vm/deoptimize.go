@@ -118,7 +118,10 @@ func (t *Thread) popCompiled(f jit.Frame) {
 		t.Exit(t.Locks[t.Held-1].Object)
 	}
 	var isCompiled bool
-	if t.FP, isCompiled = t.VM.Compiler.Caller(f); !isCompiled {
+	t.FP, isCompiled = t.VM.Compiler.Caller(f)
+	if isCompiled {
+		t.thawTop()
+	} else {
 		t.pop()
 	}
 }

@@ -39,9 +39,19 @@ func (t *Thread) moveTo(f *Frame, fp thread.Frame, pc heap.Meta) {
 	f.PC, f.scope, f.compiled = compiled.Scope.PC, compiled.Scope, compiled
 }
 
-// Frames walks t's stack from the top. The caller is t, or has stopped the world.
+// Frames walks t's stack from the top, and thaws the frozen frames that it reaches. The caller is t, or has stopped
+// the world.
 func (t *Thread) Frames() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) { t.walk(t.top(), yield) }
+}
+
+// ThawedFrames is Frames without those of a mounted continuation that are still in the heap. It changes nothing.
+func (t *Thread) ThawedFrames() iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		for f, top := t.top(), t.Top(); f.FP != top && (f.method() == 0 || yield(f)); {
+			t.step(&f, false)
+		}
+	}
 }
 
 // FramesFrom walks t's stack from one of its frames.
@@ -56,25 +66,35 @@ func (t *Thread) walk(f Frame, yield func(Frame) bool) {
 }
 
 // stepOut turns f into its caller.
-func (t *Thread) stepOut(f *Frame) {
-	fp := f.FP
+func (t *Thread) stepOut(f *Frame) { t.step(f, true) }
+
+// step is stepOut with a choice of what to do at a return barrier: to thaw, or to go on from the continuation's entry.
+func (t *Thread) step(f *Frame, thaws bool) {
+	fp, pc := f.FP, t.VM.inCompiled
+	callerIsCompiled := false
 	if f.scope != nil {
-		if f.scope = f.scope.Caller; f.scope != nil {
+		f.scope = f.scope.Caller
+		if f.scope != nil {
 			f.PC = f.scope.PC
 			return
 		}
-		var isCompiled bool
-		if fp, isCompiled = t.VM.Compiler.Caller(f.compiled); isCompiled {
-			t.moveTo(f, fp, t.VM.inCompiled)
-			return
+		fp, callerIsCompiled = t.VM.Compiler.Caller(f.compiled)
+	}
+	if !callerIsCompiled {
+		header := fp.Header()
+		fp, pc = fp.Caller(), header.Next
+		if header.Method != 0 {
+			pc -= code.InstrSize
 		}
 	}
-	header := fp.Header()
-	pc := header.Next
-	if header.Method != 0 {
-		pc -= code.InstrSize
+	if t.isBarrier(fp, pc) {
+		if thaws {
+			fp, pc = t.thawAt(fp)
+		} else {
+			fp, pc = entryBehind(fp), 0
+		}
 	}
-	t.moveTo(f, fp.Caller(), pc)
+	t.moveTo(f, fp, pc)
 }
 
 // location spares a stack trace the copy of each frame that Location would make.

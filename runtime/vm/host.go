@@ -35,13 +35,19 @@ func (h host) Blocked(m *heap.Mutator, wait func()) {
 func (h host) ThreadName(m *heap.Mutator) string { return threadOf(m).Name() }
 func (h host) Metaspace() gc.MetaspaceUsage      { return h.VM.Metaspace() }
 func (h host) FreeClasses()                      { h.freeClasses() }
-func (h host) Unlink()                           { h.unlink() }
 func (h host) PendingReferences() *heap.Ref      { return &h.references.head }
+
+func (h host) Unlink() {
+	h.unlink()
+	if h.Compiler.ReleaseHeld() {
+		h.sweepCode(0)
+	}
+}
 
 // PrepareRoots has the stacks walked once, so that the pause finds their classes revived and their reference maps made.
 func (h host) PrepareRoots() {
 	h.world.Handshake(func(t *thread.Thread) {
-		for f := range threadOf(&t.Mutator).Frames() {
+		for f := range threadOf(&t.Mutator).ThawedFrames() {
 			if f.scope == nil {
 				f.visitSlots(func(*heap.Ref) {})
 			}
@@ -75,7 +81,7 @@ func (h host) ClassRoots(visit gc.RootVisitor) {
 
 func (h host) WeakRoots(visit gc.RootVisitor) {
 	h.strings.visit(visit)
-	h.Compiler.VisitConstants(visit)
+	h.Compiler.VisitWeakRoots(visit)
 	for _, l := range h.registry.loaders.items {
 		if l != nil {
 			visit(&l.Object)

@@ -203,7 +203,7 @@ func (t *Thread) visitStack(visit gc.RootVisitor) {
 	for i := range t.Held {
 		visit(&t.Locks[i].Object)
 	}
-	for f := range t.Frames() {
+	for f := range t.ThawedFrames() {
 		t.VisitFrame(f, visit)
 		// A running method keeps its class loaded. The record's own slot is updated as a class root.
 		if c := f.Location().class(); c.Unloadable {

@@ -189,6 +189,7 @@ func (v *Values) table() []section {
 			count("CompileThreshold", &v.CompileThreshold, "Calls and loop rounds that make a method hot."),
 			count("TieredStopAtLevel", &v.TieredStopAtLevel, "0 only interprets; 1 to 3 compile without escape analysis."),
 			size("ReservedCodeCacheSize", &v.ReservedCodeCacheSize, "Room for machine code."),
+			boolean("UseCodeCacheFlushing", &v.UseCodeCacheFlushing, "Evict cold code when that room runs short."),
 			boolean("Inline", &v.Inline, "Inline calls."),
 			boolean("DoEscapeAnalysis", &v.DoEscapeAnalysis, "Remove the allocations and locks of objects that stay within compiled code."),
 			{name: "CompileCommand", field: (*linesField)(&v.CompileCommand), help: "`exclude`, `dontinline` or `print`, a comma, and `CLASS::METHOD` with `*` for any text. May be repeated."},
@@ -245,7 +246,7 @@ func ignoredFlags() []row {
 	words := func(name, reason string) row { return text(name, new(""), reason) }
 	flags := []row{
 		off("TieredCompilation", oneCompiler), off("OptimizeStringConcat", oneCompiler), off("OmitStackTraceInFastThrow", oneCompiler),
-		on("UseCodeCacheFlushing", oneCompiler), off("SegmentedCodeCache", oneCompiler), off("PreserveFramePointer", oneCompiler),
+		off("SegmentedCodeCache", oneCompiler), off("PreserveFramePointer", oneCompiler),
 		off("DebugNonSafepoints", oneCompiler), number("CICompilerCount", oneCompiler), number("InitialCodeCacheSize", oneCompiler),
 		number("MaxInlineLevel", oneCompiler), number("MaxInlineSize", oneCompiler), words("CompileCommandFile", oneCompiler),
 		number("FreqInlineSize", oneCompiler), number("InlineSmallCode", oneCompiler), number("MaxTrivialSize", oneCompiler),

@@ -67,7 +67,7 @@ type Compilation struct {
 	UseCompiler, UseInterpreter, BackgroundCompilation bool
 	CompileThreshold, TieredStopAtLevel                int
 	ReservedCodeCacheSize                              uintptr
-	Inline, DoEscapeAnalysis                           bool
+	Inline, DoEscapeAnalysis, UseCodeCacheFlushing     bool
 	CompileCommand                                     string
 	PrintCompilation, WritePerfMap, VerifyCompiler     bool
 }
@@ -98,6 +98,7 @@ func defaults() Values {
 		Compilation: Compilation{
 			UseCompiler: true, UseInterpreter: true, BackgroundCompilation: true, CompileThreshold: 10000,
 			TieredStopAtLevel: OptimizingLevel, ReservedCodeCacheSize: 240 << 20, Inline: true, DoEscapeAnalysis: true,
+			UseCodeCacheFlushing: true,
 		},
 		UseContainerSupport: true, ActiveProcessorCount: gc.Auto,
 		InitialRAMFraction: 64, MinRAMFraction: 2, MaxRAMFraction: 4,

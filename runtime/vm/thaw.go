@@ -1,0 +1,142 @@
+package vm
+
+import (
+	"slices"
+
+	"govm/gc/heap"
+	"govm/runtime/code"
+	"govm/runtime/jit/abi"
+	"govm/runtime/thread"
+)
+
+// A continuation that goes on thaws only its top segment, so a yield costs the frames that have been touched since
+// the last. The segment goes where it would be if all had thawed, and the room of the others is left unused. So depths,
+// the lock stack and the stack's limit need know nothing of this.
+//
+// At the start of that room is a return barrier: a compiled frame whose return address is the stub that leads here,
+// with the continuation's entry in the next word. Whatever reaches it thaws the next segment over it: a return, an
+// exception, or a stack walk. Only walks of ThawedFrames step over it, to the entry.
+//
+// Invariants:
+//   - A mounted continuation has a barrier exactly if its tail has a parent, which is the next segment.
+//   - A barrier is never the top frame at a safepoint.
+//   - Thawing a segment reaches no safepoint and moves no frame, so a pause may do it for a stopped thread.
+
+// barrierEntry is the slot of a barrier that has the entry.
+const barrierEntry code.Slot = 1
+
+func (t *Thread) isBarrier(fp thread.Frame, pc heap.Meta) bool {
+	return pc == t.VM.inCompiled && uintptr(*fp.Slot(0)) == t.VM.Compiler.Stub(abi.StubThaw)
+}
+
+func entryBehind(barrier thread.Frame) thread.Frame { return thread.Frame(*barrier.Slot(barrierEntry)) }
+
+// topIn returns the top frame of a chunk whose frames begin at low.
+func topIn(chunk heap.Ref, low thread.Frame) thread.Frame {
+	return low + thread.Frame(*chunkTop.At(chunk)-code.HeaderSlots)*8
+}
+
+// thaw puts the top segment and the locks of the continuation whose entry is on top back on the stack, and returns
+// the header's waiter.
+func (t *Thread) thaw() (waiter uint32) {
+	entry := t.FP
+	tail := continuationTail.Get(t, *entry.Ref(entryContinuation))
+	z := t.frozenIn(tail)
+	low := framesEnd(entry) - thread.Frame(z.depth)*8
+	top := topIn(tail, low)
+	if !t.InReserve(top) {
+		t.Rethrow(t.newStackOverflow())
+	}
+	t.unpack(tail, &z, low, entry)
+	for _, lock := range z.locksIn() {
+		t.Push(shifted(lock, t.Depth(entry)))
+	}
+	t.FP, t.PC = top, z.pc
+	return z.waiter
+}
+
+// thawAt replaces a barrier by the next segment, and returns that segment's top frame, which is in a call.
+func (t *Thread) thawAt(barrier thread.Frame) (fp thread.Frame, pc heap.Meta) {
+	entry := entryBehind(barrier)
+	tail := continuationTail.Get(t, *entry.Ref(entryContinuation))
+	chunk := chunkParent.Get(t, tail)
+	chunkParent.Set(t, tail, chunkParent.Get(t, chunk))
+	z, top := t.frozenIn(chunk), topIn(chunk, barrier)
+	t.unpack(chunk, &z, barrier, entry)
+	t.relink(&z, barrier)
+	t.surveyed.outdated = true
+	return top, z.pc
+}
+
+// unpack copies a chunk's frames to low, puts a barrier after them if they have frozen callers, and empties the chunk.
+func (t *Thread) unpack(chunk heap.Ref, z *frozen, low, entry thread.Frame) {
+	values := slices.Grow(t.surveyed.values[:0], int(z.kept))[:z.kept]
+	t.TakeAll(chunkReferences.Get(t, chunk), values)
+	t.surveyed.values = values
+	for slot := range z.references {
+		*slot, values = values[0], values[1:]
+	}
+	copy(wordsAt(low, z.size), z.words)
+	*chunkTop.At(chunk) = 0
+	if int(z.depth) > z.size {
+		barrier := low + thread.Frame(z.size)*8
+		*barrier.Slot(0) = uint64(t.VM.Compiler.Stub(abi.StubThaw))
+		*barrier.Slot(barrierEntry) = uint64(entry)
+	}
+}
+
+// relink makes the callee of a segment that begins at low return to it again.
+func (t *Thread) relink(z *frozen, low thread.Frame) {
+	if z.pc != t.VM.inCompiled {
+		calleeOf(low).Header().Link = z.link
+	}
+}
+
+// thawTop is for a thread that has dropped a frame. It thaws the caller, if that is frozen.
+func (t *Thread) thawTop() {
+	if t.isBarrier(t.FP, t.PC) {
+		t.FP, t.PC = t.thawAt(t.FP)
+	}
+}
+
+// returnToFrozen finishes a return that has reached a barrier.
+func (t *Thread) returnToFrozen(result Value) {
+	barrier := t.FP
+	t.FP = calleeOf(barrier)
+	t.FP.Header().Link = abi.ResumeLink(t.VM.resume) // a compiled callee had no header
+	t.thawAt(barrier)
+	t.returnFromFrame(result)
+}
+
+// view returns a thread that never runs, with a copy of the stack of a continuation that is not mounted. The
+// references in it go stale at a safepoint, unless it is among the thread's Walks.
+func (t *Thread) view(continuation heap.Ref) (view *Thread, waiter uint32) {
+	view = &Thread{VM: t.VM}
+	tail := continuationTail.Get(t, continuation)
+	if tail == 0 || *chunkTop.At(tail) == 0 {
+		return view, 0
+	}
+	first := t.copyOf(tail)
+	low := view.Borrow(make([]uint64, first.depth), entrySlots)
+	view.FP, view.PC = topIn(tail, low), first.pc
+	view.Locks, view.Held = first.locksIn(), int(first.locks)
+	low += 8 * thread.Frame(copy(wordsAt(low, first.size), first.words))
+	for chunk := chunkParent.Get(t, tail); chunk != 0; chunk = chunkParent.Get(t, chunk) {
+		z := t.copyOf(chunk)
+		t.relink(&z, low)
+		low += 8 * thread.Frame(copy(wordsAt(low, z.size), z.words))
+	}
+	return view, first.waiter
+}
+
+// copyOf is frozenIn with words of its own, in which the references are up to date.
+func (t *Thread) copyOf(chunk heap.Ref) frozen {
+	z := t.frozenIn(chunk)
+	z.words = slices.Clone(z.words)
+	number := 0
+	for slot := range z.references {
+		*slot = t.Element(chunkReferences.Get(t, chunk), number)
+		number++
+	}
+	return z
+}
