@@ -71,6 +71,9 @@ func TestBytecodesAreFused(t *testing.T) {
 		},
 	} {
 		s := translate(arena, row.descriptor, row.bytecode...).Snapshot()
+		if err := check(s.Body); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
 		var got []code.Op
 		for _, index := range starts(s) {
 			got = append(got, s.Instrs[index].Op)

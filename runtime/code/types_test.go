@@ -50,7 +50,8 @@ func TestKindsAgreeWithThePlainAnalysis(t *testing.T) {
 				stop += (statementSize - stop%statementSize) % statementSize
 			}
 			c.Handlers = append(c.Handlers, cf.Handler{
-				Start: uint16(start * statementSize), End: uint16(stop), Target: uint16(len(statements) * statementSize),
+				Start: uint16(start * statementSize), End: uint16(stop),
+				Target: uint16(len(statements) * statementSize),
 			})
 			back := (rapid.IntRange(locals, end).Draw(t, "resume") - len(statements)) * statementSize
 			statements = append(statements, classtest.Bytes(cf.Pop, cf.Goto, int16(back-1), cf.Return))

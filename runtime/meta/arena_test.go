@@ -114,7 +114,8 @@ func TestFreedPagesGoBackToTheSystem(t *testing.T) {
 	}
 	resident := make([]byte, (size-heap.PageStep)/os.Getpagesize())
 	start := heap.Meta(heap.PageStep).Pointer()
-	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(start), size-heap.PageStep, uintptr(unsafe.Pointer(&resident[0])))
+	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(start), size-heap.PageStep,
+		uintptr(unsafe.Pointer(&resident[0])))
 	if errno != 0 || slices.Max(resident) != 0 {
 		t.Errorf("pages are still resident, or: %v", errno)
 	}
