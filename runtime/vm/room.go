@@ -19,5 +19,6 @@ func (vm *VM) ReserveProcess() bool { return vm.Tasks.ReserveProcess(int(vm.thre
 // MayMap reports whether the program may take so much address space. Go's runtime dies if it finds none left,
 // and the code cache may have yet to map its second view.
 func (vm *VM) MayMap(size uintptr) bool {
-	return vm.Hooks.AddressRoom == nil || vm.Hooks.AddressRoom() >= size+spareAddresses+uintptr(vm.Compilation.CacheSize)
+	needed := size + spareAddresses + uintptr(vm.Compilation.CacheSize)
+	return vm.Hooks.AddressRoom == nil || vm.Hooks.AddressRoom() >= needed
 }

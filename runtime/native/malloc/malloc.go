@@ -3,7 +3,7 @@
 // Every block lies in a slab, which is one mapping, and follows a header that points to the slab's record at the
 // mapping's start. Blocks of up to largestShared bytes share a slab with others of their size class, so that there are
 // far fewer mappings than blocks. A larger one has a slab to itself. An empty slab goes back to the system, but for the
-// latest few: a program that frees and allocates in turn does not pay for a page fault each time.
+// latest few and the last of each small class: a program that frees and allocates in turn pays for no page faults.
 package malloc
 
 import (
@@ -174,7 +174,8 @@ func (a *Allocator) release(block uintptr) []*slab {
 		a.link(s)
 	}
 	s.used--
-	if s.used == 0 {
+	isLastOfSmallClass := s.length <= leastSlabSize && s.previous == nil && s.next == nil
+	if s.used == 0 && !isLastOfSmallClass {
 		a.unlink(s)
 		return a.retire(s)
 	}

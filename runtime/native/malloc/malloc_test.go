@@ -70,8 +70,13 @@ func TestBlocksKeepTheirBytesAndAllSlabsEmpty(t *testing.T) {
 		for _, b := range live {
 			a.Free(b.at)
 		}
-		if len(a.withRoom) != 0 || len(a.idle) > idleSlabs {
-			t.Fatalf("%d classes have slabs, and %d are idle", len(a.withRoom), len(a.idle))
+		for _, s := range a.withRoom {
+			if s.used != 0 || s.next != nil || s.length > leastSlabSize {
+				t.Fatalf("%+v is left", *s)
+			}
+		}
+		if len(a.idle) > idleSlabs {
+			t.Fatalf("%d slabs are idle", len(a.idle))
 		}
 	})
 }
@@ -108,7 +113,7 @@ func TestFreedMemoryGoesBack(t *testing.T) {
 			a.Free(block)
 		}
 		blocks = slices.DeleteFunc(blocks, func(block uintptr) bool { return !isResident(block + size/2) })
-		if kept := uintptr(len(blocks)) * size; kept > idleBytes {
+		if kept := uintptr(len(blocks)) * size; kept > idleBytes+leastSlabSize {
 			t.Errorf("blocks of %d keep %d MB", size, kept>>20)
 		}
 	}

@@ -26,7 +26,7 @@ const (
 	// Room is looked for in batches, which grow with the program.
 	leastBatch, largestBatch = 8, 256
 	// A trial holds for trialLife, so that a burst of starts pays for few.
-	trialLife = time.Millisecond
+	trialLife = 5 * time.Millisecond
 )
 
 // Quota hands out the room for tasks. Its zero value knows of no limit but those that it runs into.
