@@ -11,18 +11,23 @@ import (
 // Events is a Listener that keeps what has ended.
 type Events struct {
 	gc.Deaf
-	// Forget stops the keeping of pauses, which allocates.
-	Forget bool
 
-	ended     atomic.Int64
-	eventLock sync.Mutex
-	pauses    []gc.Pause
-	phases    []gc.Phase
-	cycles    []gc.Cycle
-	stalls    []gc.Stall
+	forgetting atomic.Bool
+	ended      atomic.Int64
+	eventLock  sync.Mutex
+	pauses     []gc.Pause
+	phases     []gc.Phase
+	cycles     []gc.Cycle
+	stalls     []gc.Stall
 }
 
+// Forget stops the keeping of events, which allocates.
+func (e *Events) Forget() { e.forgetting.Store(true) }
+
 func keep[T any](e *Events, list *[]T, event *T) {
+	if e.forgetting.Load() {
+		return
+	}
 	e.eventLock.Lock()
 	defer e.eventLock.Unlock()
 	*list = append(*list, *event)
@@ -36,7 +41,8 @@ func kept[T any](e *Events, list *[]T) []T {
 
 // PauseEnded keeps the pause.
 func (e *Events) PauseEnded(p *gc.Pause) {
-	if e.ended.Add(1); !e.Forget {
+	e.ended.Add(1)
+	if !e.forgetting.Load() {
 		own := *p
 		own.Steps = slices.Clone(p.Steps)
 		keep(e, &e.pauses, &own)

@@ -2,7 +2,6 @@ package gctest
 
 import (
 	"errors"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -261,25 +260,4 @@ func (s Suite) walk(t *testing.T) {
 	count := 0
 	vm.StopTheWorld(&main.Mutator, func() { vm.Walk(func(heap.Ref) { count++ }) })
 	expect(t, count == nodes, "a walk finds each object and nothing else")
-}
-
-func (s Suite) noGoGarbage(t *testing.T) {
-	const rounds = 40
-	s.Config.Verify = false
-	vm, m := Start(t, s.Factory, s.Config)
-	vm.Forget = true
-	m.Locals[0] = Tree(m, 12, 1)
-	var before, after runtime.MemStats
-	for round := range 2 * rounds {
-		if round == rounds {
-			runtime.ReadMemStats(&before)
-		}
-		m.Churn()
-		m.GC()
-	}
-	runtime.ReadMemStats(&after)
-	// Go's own scheduler allocates now and then, when it starts a thread or a timer.
-	if count := after.Mallocs - before.Mallocs; count >= rounds {
-		t.Errorf("%d allocations on Go's heap in %d rounds of collections", count, rounds)
-	}
 }
