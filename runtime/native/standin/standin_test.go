@@ -21,9 +21,6 @@ func TestEachStandInNamesAMethodOfTheJDK(t *testing.T) {
 	Register(table)
 	for name, list := range table {
 		file := must.Get(classfile.Parse(must.Get(image.Find("java.base", name+".class")), classfile.Options{}))
-		if file.Major != classfile.Java17 {
-			t.Skip("the stand-ins are named after JDK 17's methods")
-		}
 		methods := make(vm.Methods)
 		list(methods)
 		delete(methods, vm.Signature{Name: "countPositives", Descriptor: "([BII)I"}) // from 21 on

@@ -25,7 +25,7 @@ func latin1(m vm.Methods) {
 func utf16(m vm.Methods) {
 	m.StandInUnless("hashCode([B)I", shortArray(0), hashString[uint16])
 	m.StandInUnless("compareValues([B[BII)I", shortCount(2), compare[uint16])
-	m.StandInUnless("indexOfCharUnsafe([BIII)I", shortRange(2, 3), indexOfChar[uint16])
+	m.StandInUnless("indexOfChar([BIII)I", shortRange(2, 3), indexOfChar[uint16])
 	m.StandInUnless("indexOfUnsafe([BI[BII)I", shortRange(4, 1), indexOf[uint16, uint16])
 	m.StandInUnless("indexOfLatin1Unsafe([BI[BII)I", shortRange(4, 1), indexOf[uint16, uint8])
 	m.StandInUnless("compress([CI[BII)I", shortCount(4), compress)
