@@ -48,24 +48,35 @@ func TestTheMatrixHasEveryPair(t *testing.T) {
 	}
 }
 
-// TestMatrix runs all the programs in this JDK's rows. `make test-full` runs it on each JDK.
+// TestMatrix runs this JDK's rows. With GOVM_FULL every program runs in every row; else a few programs share them out.
 func TestMatrix(t *testing.T) {
-	if os.Getenv("GOVM_FULL") == "" {
-		t.Skip("make test-full runs this")
+	t.Parallel()
+	modes := matrixModes(t)
+	if os.Getenv("GOVM_FULL") != "" {
+		for _, folder := range must.Get(filepath.Glob("testdata/programs/*")) {
+			t.Run(filepath.Base(folder), func(t *testing.T) { vmtest.Compare(t, folder, modes...) })
+		}
+		return
 	}
+	// The second folder starts from the other end, so that even the 18 rows of a lone JDK all get a program.
+	backwards := slices.Clone(modes)
+	slices.Reverse(backwards)
+	t.Run("core", func(t *testing.T) { vmtest.CompareInTurn(t, "testdata/programs/core", modes...) })
+	t.Run("dynamic", func(t *testing.T) { vmtest.CompareInTurn(t, "testdata/programs/dynamic", backwards...) })
+}
+
+// matrixModes returns the rows that fall to this JDK among the installed ones.
+func matrixModes(t *testing.T) (modes []vmtest.Mode) {
 	installed := strings.Split(strings.TrimSpace(string(must.Get(exec.Command("../.ci/find-jdk", "--all").Output()))), "\n")
 	features := make([]int, len(installed))
 	for i, home := range installed {
 		features[i] = must.Get(launcher.FindJDK(func(string) string { return home })).Feature
 	}
 	slices.Sort(features)
-	var modes []vmtest.Mode
 	for _, row := range pairwise(len(features)) {
 		if flags := []string{row.collector, row.execution, row.boot}; features[row.jdk] == vmtest.Open(t).JDK.Feature {
 			modes = append(modes, vmtest.Mode{Name: strings.Join(flags, ""), Flags: flags, Patience: 10})
 		}
 	}
-	for _, folder := range must.Get(filepath.Glob("testdata/programs/*")) {
-		t.Run(filepath.Base(folder), func(t *testing.T) { vmtest.Compare(t, folder, modes...) })
-	}
+	return modes
 }

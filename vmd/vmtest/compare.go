@@ -43,19 +43,30 @@ func Stress() Mode { return Mode{"stress", []string{"-XX:GCStressInterval=1000"}
 // Program/mode. The exit status and the output must be the same.
 func Compare(t *testing.T, folder string, modes ...Mode) {
 	t.Helper()
+	compare(t, folder, func(int) []Mode { return modes })
+}
+
+// CompareInTurn is Compare with one mode for each program: they take the modes in turn.
+func CompareInTurn(t *testing.T, folder string, modes ...Mode) {
+	t.Helper()
+	compare(t, folder, func(program int) []Mode { return []Mode{modes[program%len(modes)]} })
+}
+
+func compare(t *testing.T, folder string, modesOf func(program int) []Mode) {
+	t.Helper()
 	w := Open(t)
 	programs, err := w.Load(folder)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, p := range programs {
+	for i, p := range programs {
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
 			want, err := w.Run(t.Context(), p, w.JDKTool("java"))
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, mode := range modes {
+			for _, mode := range modesOf(i) {
 				t.Run(mode.Name, func(t *testing.T) { w.expect(t, p, mode, want) })
 			}
 		})
