@@ -1,6 +1,6 @@
-# `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-full, test-arm64,
-# test-install, fuzz, lint, demo, bench, soak, docs, profile, clean.
-# PKGS narrows test and lint: make lint PKGS=./gc/...
+# `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-race, test-full,
+# test-arm64, test-install, fuzz, lint, demo, bench, soak, docs, profile, clean.
+# PKGS narrows test and lint: make lint PKGS=./gc/...  TESTFLAGS goes to go test.
 
 PKGS ?= ./...
 BIN := bin
@@ -13,7 +13,8 @@ WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 
 export CGO_ENABLED := 0
 
-.PHONY: all build share install uninstall dist test test-full test-arm64 test-install fuzz lint demo bench soak docs profile clean
+.PHONY: all build share install uninstall dist test-programs test test-race test-full test-arm64 test-install
+.PHONY: fuzz lint demo bench soak docs profile clean
 
 all: build share
 
@@ -57,11 +58,24 @@ dist: all
 	umask 022 && goreleaser=$$(.ci/find-goreleaser) && VERSION=$$($(BIN)/gojps --version | cut -d' ' -f2) TAGS=$(TAGS) \
 		"$$goreleaser" release --snapshot --clean
 
-test:
-	@$(WITH_JDK) go test $(GOBUILD) -count=1 -timeout 30m $(PKGS)
+# A test that then lacks its program skips, or fails if CI=true.
+test-programs:
+	@.ci/get-test-programs || echo "Could not get all the programs that tests need." >&2
+
+test test-full: export PATH := $(PATH):$(CURDIR)/build/programs/usr/bin
+
+test: test-programs
+	@$(WITH_JDK) go test $(GOBUILD) -count=1 -timeout 30m $(TESTFLAGS) $(PKGS)
+
+# The race detector sees only Go's memory, so these are the packages that share that between goroutines.
+# It turns on checkptr, which refuses pointers into mapped memory.
+RACE_PKGS ?= ./gc/work ./runtime/thread
+
+test-race: test-programs
+	@$(WITH_JDK) CGO_ENABLED=1 go test $(GOBUILD) -race -gcflags=govm/...=-d=checkptr=0 -count=1 $(TESTFLAGS) $(RACE_PKGS)
 
 # Every test on every JDK, with the slow ones: among them each pair of collector, compiler mode, JDK and way to boot.
-test-full:
+test-full: test-programs
 	@for home in $$(.ci/find-jdk --all); do \
 		JAVA_HOME=$$home GOVM_FULL=1 go test $(GOBUILD) -count=1 -timeout 2h $(PKGS) || exit; \
 	done

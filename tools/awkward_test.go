@@ -17,6 +17,7 @@ import (
 
 	"govm/attach/endpoint"
 	"govm/internal/must"
+	"govm/internal/need"
 )
 
 func attachers() []string {
@@ -154,10 +155,7 @@ func TestAnotherUser(t *testing.T) {
 // Root in a container usually may not trace, which closes another user's map and root to it.
 func TestRootWithoutTheRightToTrace(t *testing.T) {
 	needNamespaces(t)
-	setpriv, err := exec.LookPath("setpriv")
-	if err != nil {
-		t.Skip(err)
-	}
+	setpriv := need.Program(t, "setpriv", "util-linux")
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, as(nobody, vm()))
 		for line, pattern := range map[string]string{"gojps": `^PID \w+$`, "gojstack PID": `^Found 1 deadlock`, "gojmap -dump:file=dump PID": `file created`} {

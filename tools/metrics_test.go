@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"govm/internal/must"
+	"govm/internal/need"
 )
 
 // oddJar would break out of a label or take over a terminal, and oddShown is how both show it.
@@ -62,8 +63,8 @@ func TestMetrics(t *testing.T) {
 }
 
 func TestPrometheusScrapesOverMutualTLS(t *testing.T) {
-	needProgram(t, "prometheus", "prometheus")
-	needProgram(t, "promtool", "promtool")
+	need.Program(t, "prometheus", "prometheus")
+	need.Program(t, "promtool", "promtool")
 	t.Parallel()
 	s, d := startOdd(t), startDaemon(t, "-metrics-tls")
 	if text, _ := fetch("http://" + d.metrics + "/metrics"); strings.Contains(text, "jvm_") {

@@ -23,21 +23,16 @@ import (
 	"govm/attach"
 	"govm/attach/mtls"
 	"govm/internal/must"
+	"govm/internal/need"
 	pb "govm/proto/govmv1"
 	"govm/proto/govmv1/rpc"
 )
 
 const examples = "../examples/gojstatd/"
 
-func needProgram(t *testing.T, name, debianPackage string) {
-	if _, err := exec.LookPath(name); err != nil {
-		t.Skipf("%s is not installed: it is in Debian's package %s", name, debianPackage)
-	}
-}
-
 // certificate makes a folder as the manual says to.
 func certificate(t *testing.T, authority, role string, names ...string) string {
-	needProgram(t, "openssl", "openssl")
+	need.Program(t, "openssl", "openssl")
 	folder := filepath.Join(t.TempDir(), "with space")
 	if output, err := exec.Command(examples+"make-certificate.sh", append([]string{authority, role, folder}, names...)...).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -272,7 +267,7 @@ func TestBadDaemonCommandLines(t *testing.T) {
 // With the examples' capabilities and a read-only /tmp of its own, gojstatd serves another user's HotSpot.
 func TestTheExamplesGiveEnoughRights(t *testing.T) {
 	needNamespaces(t)
-	needProgram(t, "setpriv", "util-linux")
+	need.Program(t, "setpriv", "util-linux")
 	t.Parallel()
 	unit, daemonSet := string(must.Get(os.ReadFile(examples+"gojstatd.service"))), string(must.Get(os.ReadFile(examples+"daemonset.yaml")))
 	capabilities := strings.Fields(strings.ReplaceAll(regexp.MustCompile(`CapabilityBoundingSet=(.*)`).FindStringSubmatch(unit)[1], "CAP_", ""))
@@ -291,7 +286,7 @@ func TestTheExamplesGiveEnoughRights(t *testing.T) {
 }
 
 func TestSystemdAcceptsTheUnit(t *testing.T) {
-	needProgram(t, "systemd-analyze", "systemd")
+	need.Program(t, "systemd-analyze", "systemd")
 	t.Parallel()
 	unit := t.TempDir() + "/gojstatd.service"
 	must.Succeed(os.WriteFile(unit, bytes.ReplaceAll(must.Get(os.ReadFile(examples+"gojstatd.service")), []byte("ExecStart="), []byte("ExecStart="+kit+"/")), 0o644))

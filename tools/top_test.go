@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"govm/internal/need"
 )
 
 func TestTopPrintsOnce(t *testing.T) {
@@ -28,7 +30,7 @@ func TestTopWithoutThreadsDoesNotAttach(t *testing.T) {
 }
 
 func TestTopInATerminal(t *testing.T) {
-	needProgram(t, "tmux", "tmux")
+	need.Program(t, "tmux", "tmux")
 	t.Parallel()
 	s, socket := startOdd(t), t.TempDir()+"/tmux"
 	tmux := func(words ...string) string {

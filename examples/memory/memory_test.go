@@ -4,7 +4,6 @@ package memory
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"govm/internal/need"
 	"govm/vmd/vmtest"
 )
 
@@ -107,9 +107,7 @@ func TestEachOutOfMemoryError(t *testing.T) {
 }
 
 func TestOutOfThreads(t *testing.T) {
-	if _, err := exec.LookPath("prlimit"); err != nil {
-		t.Skip("it needs util-linux's prlimit")
-	}
+	need.Program(t, "prlimit", "util-linux")
 	limited := filepath.Join(t.TempDir(), "limited")
 	script := fmt.Sprintf("#!/bin/sh\nexec prlimit --as=20000000000 '%s' \"$@\"\n", vmtest.Open(t).Command("govmd"))
 	if err := os.WriteFile(limited, []byte(script), 0o700); err != nil {

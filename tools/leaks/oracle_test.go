@@ -9,6 +9,7 @@ import (
 
 	"govm/attach/report"
 	"govm/internal/must"
+	"govm/internal/need"
 	"govm/tools/dominators"
 	"govm/tools/hprof"
 )
@@ -43,10 +44,7 @@ func TestSizesAreThoseOfTheVM(t *testing.T) {
 }
 
 func TestAgreesWithVisualVM(t *testing.T) {
-	const library = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
-	if _, err := os.Stat(library); err != nil {
-		t.Skip("Debian's visualvm package is not installed")
-	}
+	library := need.VisualVMHeapLibrary(t)
 	onBoth(t, func(t *testing.T, vm string) {
 		name := dumpOf(t, plant(t, vm, "shared tree chain threadlocal", "-Dcount=300"), "")
 		theirs, _ := run(t, 0, exec.Command(java, "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/Dominators.java", name))

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"govm/internal/must"
+	"govm/internal/need"
 	"govm/runtime/classfile"
 )
 
@@ -113,10 +114,7 @@ func checkValues(t *testing.T, d *dump) {
 
 func TestVisualVMReadsDump(t *testing.T) {
 	t.Parallel()
-	const library = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
-	if _, err := os.Stat(library); err != nil {
-		t.Skip("Debian's visualvm package is not installed")
-	}
+	library := need.VisualVMHeapLibrary(t)
 	s := start(t, "govmd", "Subject")
 	histogram := s.settle()
 	found := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/visualvm/Read.java", s.dumpFile("live"))

@@ -5,15 +5,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"govm/internal/need"
 )
 
 func TestAnArchiveGivesEachLocalesEncoding(t *testing.T) {
+	need.File(t, "/usr/share/i18n/locales/de_DE@euro", "locales")
 	root := t.TempDir()
 	if err := os.MkdirAll(filepath.Join(root, systemLocales), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	if output, err := exec.Command("localedef", "--prefix", root, "-i", "de_DE@euro", "-f", "ISO-8859-15", "de_DE@euro").CombinedOutput(); err != nil {
-		t.Skipf("no locale could be compiled: %v: %s", err, output)
+		t.Fatalf("no locale could be compiled: %v: %s", err, output)
 	}
 	for name, want := range map[string]string{"de_DE@euro": "ISO-8859-15", "de_DE.iso885915@euro": "ISO-8859-15", "de_DE": "", "": ""} {
 		got := readLocaleData(filepath.Join(root, systemLocales, "locale-archive"), func(d localeData) string { return d.archived(name).encoding() })

@@ -8,16 +8,15 @@ import (
 	"os/exec"
 	"testing"
 	"time"
+
+	"govm/internal/need"
 )
 
 // DOM returns the document as it stands once its script has run. The address is a file's path, with an optional
-// #fragment. It fails the test on any message in the console, such as an error or a blocked load, and skips it without Chromium.
+// #fragment. It fails the test on any message in the console, such as an error or a blocked load.
 func DOM(t *testing.T, address string) string {
 	t.Helper()
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not installed")
-	}
+	browser := need.Program(t, "chromium", "chromium")
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, browser, "--headless", "--disable-gpu", "--disable-background-networking",
