@@ -71,7 +71,11 @@ func (p *parser) checkCommon(seen *once, name string, length int, of *owner) {
 		if length != 2 {
 			p.fail(of.badSignatureLength, length)
 		}
-		p.utf8("Invalid Signature attribute at constant pool index %d")
+		if of == &classOwner {
+			p.utf8("Invalid constant pool index %d in Signature attribute")
+		} else {
+			p.utf8("Invalid Signature attribute at constant pool index %d")
+		}
 	case "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations",
 		"RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations":
 		p.checkOnce(seen, name, of)
@@ -138,10 +142,11 @@ func (p *parser) checkMethod(m *Member) {
 				p.fail("Code attribute in native or abstract methods")
 			}
 			if seen.repeats(name) {
-				p.fail("Multiple 'Code' attributes")
+				p.fail("Multiple Code attributes")
 			}
 			p.checkCode(length, slots)
 		case "Exceptions":
+			p.checkOnce(&seen, name, &classOwner)
 			if p.checkClassList("Exception name has bad type at constant pool %d") != length {
 				p.fail("Exceptions attribute has wrong length")
 			}
@@ -265,7 +270,8 @@ func (p *parser) checkVariablesAgree(table Attributes) {
 	}
 	for row := range p.rows(table, "LocalVariableTypeTable", 10) {
 		if already, listed := typed[key(row)]; !listed {
-			p.fail("LVTT entry for '%s' does not match any LVT entry", p.Pool.Utf8(U2(row, 4)))
+			throw(ClassFormatError, "LVTT entry for '%s' in class file %s does not match any LVT entry",
+				p.Pool.Utf8(U2(row, 4)), p.Name)
 		} else if already {
 			p.fail("Duplicated LocalVariableTypeTable attribute entry '%s'", p.Pool.Utf8(U2(row, 4)))
 		}

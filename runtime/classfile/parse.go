@@ -71,7 +71,9 @@ type parser struct {
 	bootstraps int // how many bootstrap methods the pool needs
 }
 
-func throw(class, format string, args ...any) { panic(&Error{class, fmt.Sprintf(format, args...)}) }
+func throw(class, format string, args ...any) {
+	panic(&Error{class, Text(fmt.Sprintf(format, args...))})
+}
 
 func (p *parser) fail(format string, args ...any) {
 	throw(ClassFormatError, "%s in class file %s", fmt.Sprintf(format, args...), p.Name)

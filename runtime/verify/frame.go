@@ -9,10 +9,7 @@ import (
 // maxKeptSlots bounds the memory for one method's frames, at 256 MiB. The JDK's largest need is under 1 MiB.
 const maxKeptSlots = 1 << 25
 
-const (
-	badOperand    = "Bad type on operand stack"
-	localOverflow = "Local variable table overflow"
-)
+const badOperand = "Bad type on operand stack"
 
 // frame is the types at one point of a method. Locals past the end of the slice are top.
 // A long or double is usable only while both its slots are intact, so a store need not look at its neighbours.
@@ -59,11 +56,21 @@ func (v *verifier) push(t vtype) { v.stack = appendSlots(v.stack, t) }
 func (v *verifier) popSlot() vtype {
 	last := len(v.stack) - 1
 	if last < 0 {
-		v.reject("Operand stack underflow", "Unable to pop operand off an empty stack")
+		v.rejectUnderflow()
 	}
 	t := v.stack[last]
 	v.stack = v.stack[:last]
 	return t
+}
+
+func (v *verifier) rejectUnderflow() {
+	v.reject(v.badStackSize("Attempt to pop empty stack."),
+		"Operand stack underflow", "Unable to pop operand off an empty stack")
+}
+
+// rejectOperand refuses the slot that was popped last.
+func (v *verifier) rejectOperand(found vtype, wanted, inferred string) {
+	v.reject(v.notAssignable(v.popped(found), wanted), badOperand, inferred)
 }
 
 // popSlotAs pops one slot. The complaint is inference's for an object of the wrong class.
@@ -73,16 +80,24 @@ func (v *verifier) popSlotAs(wanted vtype, complaint string) vtype {
 		if !t.isObject() || !wanted.isObject() {
 			complaint = expecting(wanted)
 		}
-		v.reject(badOperand, complaint)
+		v.rejectOperand(t, v.typeName(wanted), complaint)
 	}
 	return t
 }
 
 func (v *verifier) pop(wanted vtype, complaint string) vtype {
+	if n := len(v.stack); wanted.isWide() && n > 0 && v.stack[n-1] != wanted.high() && !v.inferring {
+		// If the lower slot is wrong or missing too, HotSpot's complaint is of that.
+		v.popSlot()
+		v.popSlotAs(wanted, "")
+		v.stack = v.stack[:n]
+	}
+	return v.popBySlot(wanted, complaint)
+}
+
+// popBySlot is pop for a complaint of the first slot that is wrong.
+func (v *verifier) popBySlot(wanted vtype, complaint string) vtype {
 	if wanted.isWide() {
-		if len(v.stack) == 1 && !v.inferring {
-			v.stack = v.stack[:0] // the complaint is then of underflow, whatever the slot holds
-		}
 		v.popSlotAs(wanted.high(), "")
 	}
 	return v.popSlotAs(wanted, complaint)
@@ -92,7 +107,7 @@ func (v *verifier) pop(wanted vtype, complaint string) vtype {
 func (v *verifier) popReference() vtype {
 	t := v.popSlot()
 	if !t.isObject() && !t.isUninit() {
-		v.reject(badOperand, expecting(object))
+		v.rejectOperand(t, anyReference, expecting(object))
 	}
 	return t
 }
@@ -133,24 +148,34 @@ func (v *verifier) read(index int, wanted vtype) vtype {
 
 func (v *verifier) rejectRead(index int, wanted vtype) {
 	const badType = "Bad local variable type"
+	why := v.notAssignable(v.inLocal(index), v.typeName(wanted))
+	if wanted == object {
+		why = v.notAssignable(v.inLocal(index), anyReference)
+	}
 	switch wide := wanted.isWide(); {
 	case wide && index+1 >= len(v.locals):
-		v.reject("get long/double overflows locals", fmt.Sprintf("Accessing value from uninitialized register pair %d/%d", index, index+1))
+		v.reject(v.badLocalIndex(index), "get long/double overflows locals",
+			fmt.Sprintf("Accessing value from uninitialized register pair %d/%d", index, index+1))
 	case wide:
-		v.reject(badType, fmt.Sprintf("Register pair %d/%d contains wrong type", index, index+1))
+		v.reject(why, badType, fmt.Sprintf("Register pair %d/%d contains wrong type", index, index+1))
 	case index >= v.code.MaxLocals:
-		v.rejectf(localOverflow)
+		v.rejectLocalIndex(index)
 	case index >= len(v.locals):
-		v.reject(badType, fmt.Sprintf("Accessing value from uninitialized register %d", index))
+		v.reject(why, badType, fmt.Sprintf("Accessing value from uninitialized register %d", index))
 	case wanted == object && v.locals[index].kind() == returnAddress:
 		v.rejectf("Cannot load return address from register %d", index)
 	}
-	v.reject(badType, fmt.Sprintf("Register %d contains wrong type", index))
+	v.reject(why, badType, fmt.Sprintf("Register %d contains wrong type", index))
+}
+
+func (v *verifier) rejectLocalIndex(index int) {
+	const overflow = "Local variable table overflow"
+	v.reject(v.badLocalIndex(index), overflow, overflow)
 }
 
 func (v *verifier) write(index int, t vtype) {
-	if index >= v.code.MaxLocals {
-		v.rejectf(localOverflow)
+	if index >= v.code.MaxLocals || t.isWide() && index+1 == v.code.MaxLocals {
+		v.rejectLocalIndex(index)
 	}
 	for len(v.locals) <= index {
 		v.locals = append(v.locals, top)
@@ -201,21 +226,24 @@ func (v *verifier) shuffle(op classfile.Op) {
 
 func (v *verifier) popGroup(op classfile.Op, group []vtype) {
 	const complaint = "Attempt to split long or double on the stack"
-	isSingle := func(t vtype) bool { return t != top && !t.isWide() && t != longHigh && t != doubleHigh }
+	isSingle := func(t vtype) bool { return t != top && !t.isWide() && !t.isHigh() }
 	last := v.popSlot()
 	group[len(group)-1] = last
 	if len(group) == 1 {
 		if !isSingle(last) {
-			v.reject(badOperand, complaint)
+			v.rejectOperand(last, anyOneSlot, complaint)
 		}
 		return
 	}
 	if last == top || last.isWide() {
-		v.reject(badOperand+" in "+op.String(), complaint)
+		v.reject(v.invalid(v.popped(last)), badOperand+" in "+op.String(), complaint)
 	}
 	first := v.popSlot()
 	group[0] = first
-	if (!isSingle(first) || !isSingle(last)) && (!first.isWide() || first.high() != last) {
-		v.reject(badOperand, complaint)
+	switch {
+	case isSingle(last) && !isSingle(first):
+		v.rejectOperand(first, anyOneSlot, complaint)
+	case last.isHigh() && (!first.isWide() || first.high() != last):
+		v.rejectOperand(first, anyTwoSlots, complaint)
 	}
 }

@@ -1,10 +1,6 @@
 package verify
 
-import (
-	"fmt"
-
-	"govm/runtime/classfile"
-)
+import "fmt"
 
 // handler is a row of the exception table.
 type handler struct {
@@ -21,14 +17,16 @@ func (v *verifier) readHandlers() {
 		v.checkBoundary(int(row.End), "Illegal exception table end_pc %d", badRange)
 		v.checkBoundary(int(row.Target), "Illegal exception table handler_pc %d", badTarget)
 		if row.Target == 0 && v.inferring {
-			v.throw(classfile.ClassFormatError, "", badTarget)
+			v.rejectFormat("", badTarget)
 		}
 		caught := throwable
 		if row.CatchType != 0 {
 			caught = v.classAt(row.CatchType)
 		}
 		if !v.assignable(caught, throwable) {
-			v.reject(fmt.Sprintf("Catch type is not a subclass of Throwable in exception handler %d", row.Target),
+			v.bci = int(row.Target)
+			v.reject(v.notAssignable(v.inPool(caught, row.CatchType), v.typeName(throwable)),
+				fmt.Sprintf("Catch type is not a subclass of Throwable in exception handler %d", row.Target),
 				"catch_type not a subclass of Throwable")
 		}
 		v.handlers = append(v.handlers, handler{int(row.Start), int(row.End), int(row.Target), [1]vtype{caught}, -1})
@@ -37,7 +35,7 @@ func (v *verifier) readHandlers() {
 
 func (v *verifier) checkBoundary(bci int, checked, inferred string) {
 	if !v.starts[bci] {
-		v.throw(classfile.ClassFormatError, fmt.Sprintf(checked, bci), inferred)
+		v.rejectFormat(fmt.Sprintf(checked, bci), inferred)
 	}
 }
 
@@ -54,14 +52,12 @@ func (v *verifier) reachHandler(h *handler) {
 	h.edition = v.edition
 	thrown := v.frame
 	thrown.stack = h.caught[:]
-	if v.inferring {
-		if v.code.MaxStack == 0 {
-			v.rejectf("Stack size too large")
-		}
+	switch {
+	case !v.inferring:
+		v.checkHandler(&thrown, h.target)
+	case v.code.MaxStack == 0:
+		v.rejectf("Stack size too large")
+	default:
 		v.flow(&thrown, h.target)
-	} else if declared := v.declaredAt(h.target); declared == nil {
-		v.rejectf("Expecting a stackmap frame at branch target %d", h.target)
-	} else if !v.matches(&thrown, declared) {
-		v.rejectf("Stack map does not match the one at exception handler %d", h.target)
 	}
 }

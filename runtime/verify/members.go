@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"slices"
 
 	"govm/runtime/classfile"
@@ -20,34 +21,43 @@ func (v *verifier) accessField(op classfile.Op) {
 	}
 	const badValue, badHolder = "Bad type in putfield/putstatic", "Incompatible type for getting or setting field"
 	if op == classfile.Putstatic {
-		v.pop(t, badValue)
+		v.popBySlot(t, badValue)
 		return
 	}
 	ownerIndex, name, descriptor := v.pool.Member(index)
 	owner := v.classAt(ownerIndex)
 	if owner.isArray() && !v.inferring {
-		v.rejectf("Expecting reference to class in class %s at constant pool index %d", v.javaName(), index)
+		const format = "Expecting reference to class in class %s at constant pool index %d"
+		v.reject(v.invalid(v.inPool(owner, index)), fmt.Sprintf(format, v.javaName(), index), "")
 	}
 	var holder vtype
 	if op == classfile.Getfield {
 		holder = v.pop(owner, badHolder)
-		v.push(t)
 	} else {
-		v.pop(t, badValue)
+		v.popBySlot(t, badValue)
 		// A constructor may set its own class's fields before it calls another.
 		if holder = v.popSlot(); holder == uninitThis && owner == v.self && v.declaresField(name, descriptor) {
 			holder = v.self
 		}
-		if !holder.isObject() {
-			v.reject(badOperand+" in putfield", expecting(object))
-		}
 		if !v.assignable(holder, owner) {
-			v.reject(badOperand+" in putfield", badHolder)
+			complaint := badHolder
+			if !holder.isObject() {
+				complaint = expecting(object)
+			}
+			why := v.notAssignable(v.popped(holder), v.inPool(owner, index).text)
+			v.reject(why, badOperand+" in putfield", complaint)
 		}
 	}
 	if v.breaksProtection(holder, owner, name, descriptor) {
-		v.reject(badProtected+" in "+op.String(), badProtected)
+		v.rejectProtected(op, holder)
 	}
+	if op == classfile.Getfield {
+		v.push(t)
+	}
+}
+
+func (v *verifier) rejectProtected(op classfile.Op, holder vtype) {
+	v.reject(v.notAssignable(v.popped(holder), v.typeName(v.self)), badProtected+" in "+op.String(), badProtected)
 }
 
 func (v *verifier) declaresField(name, descriptor string) bool {
@@ -80,13 +90,16 @@ func (v *verifier) invoke(op classfile.Op) {
 		ownerIndex, name, descriptor := v.pool.Member(index)
 		switch owner := v.classAt(ownerIndex); {
 		case name == classfile.Constructor:
-			v.construct(owner, descriptor)
+			v.construct(index, owner, descriptor)
 		case op == classfile.Invokespecial:
 			v.pop(v.self, "Incompatible object argument for invokespecial")
 		case op == classfile.Invokeinterface:
 			v.pop(owner, badReceiver)
-		case v.breaksProtection(v.pop(owner, badReceiver), owner, name, descriptor):
-			v.reject(badProtected+" in invokevirtual", badProtected)
+		default:
+			receiver := v.pop(owner, badReceiver)
+			if v.breaksProtection(receiver, owner, name, descriptor) {
+				v.rejectProtected(op, receiver)
+			}
 		}
 	}
 	if result != top {
@@ -94,14 +107,15 @@ func (v *verifier) invoke(op classfile.Op) {
 	}
 }
 
-// construct applies a call of owner's constructor. It may throw before or after it has done
-// its work, so the handlers must accept the object in both states.
-func (v *verifier) construct(owner vtype, descriptor string) {
+// construct applies a call of owner's constructor, which the pool has at index. It may throw before or after it has
+// done its work, so the handlers must accept the object in both states.
+func (v *verifier) construct(index uint16, owner vtype, descriptor string) {
 	const wrongConstructor = "Call to wrong initialization method"
 	switch t := v.popSlot(); {
 	case t == uninitThis:
 		if owner != v.self && owner != v.named(v.file.Super) {
-			v.reject("Bad <init> method call", wrongConstructor)
+			why := v.notAssignable(suspect{text: v.typeName(owner)}, v.typeName(v.self))
+			v.reject(why, "Bad <init> method call", wrongConstructor)
 		}
 		v.reachHandlers()
 		v.replace(t, v.self)
@@ -113,16 +127,19 @@ func (v *verifier) construct(owner vtype, descriptor string) {
 		created := classfile.U2(v.code.Bytes, t.index()+1)
 		v.checkEntry(created, v.pool.Tag(created) == classfile.TagClass)
 		if v.classAt(created) != owner {
-			v.reject("Call to wrong <init> method", wrongConstructor)
+			why := v.notAssignable(v.inPool(v.classAt(created), created), v.inPool(owner, index).text)
+			v.reject(why, "Call to wrong <init> method", wrongConstructor)
 		}
 		if v.breaksProtection(owner, owner, classfile.Constructor, descriptor) {
-			v.reject("Bad access to protected <init> method", badProtected)
+			why := v.notAssignable(v.inPool(owner, created), v.typeName(v.self))
+			v.reject(why, "Bad access to protected <init> method", badProtected)
 		}
 		v.reachHandlers()
 		v.replace(t, owner)
 	case t.isObject() || v.inferring:
-		v.reject("Bad operand type when invoking <init>", "Expecting to find uninitialized object on stack")
+		v.reject(v.invalid(v.popped(t)),
+			"Bad operand type when invoking <init>", "Expecting to find uninitialized object on stack")
 	default:
-		v.rejectf(badOperand)
+		v.rejectOperand(t, anyReference, "")
 	}
 }

@@ -25,7 +25,7 @@ func (v *verifier) checkOperands(op classfile.Op) {
 		v.checkCall(op)
 	case op == classfile.Newarray:
 		if arrayElements[v.code.Bytes[v.bci+1]] == top {
-			v.reject("Illegal newarray instruction", "Bad type passed to newarray")
+			v.rejectCode("Illegal newarray instruction", "Bad type passed to newarray")
 		}
 	case op == classfile.New, op == classfile.Anewarray, op == classfile.Checkcast, op == classfile.Instanceof,
 		op == classfile.Multianewarray:
@@ -34,13 +34,14 @@ func (v *verifier) checkOperands(op classfile.Op) {
 }
 
 func (v *verifier) checkEntry(index uint16, fits bool) {
-	switch {
-	case fits:
-	case index == 0 || int(index) >= v.pool.Len():
-		v.reject(fmt.Sprintf("Illegal constant pool index %d in class %s", index, v.javaName()), "Illegal constant pool index")
-	default:
-		v.reject(fmt.Sprintf("Illegal type at constant pool entry %d in class %s", index, v.javaName()), "Illegal type in constant pool")
+	if fits {
+		return
 	}
+	checked, inferred := "Illegal type at constant pool entry", "Illegal type in constant pool"
+	if index == 0 || int(index) >= v.pool.Len() {
+		checked, inferred = "Illegal constant pool index", "Illegal constant pool index"
+	}
+	v.reject(v.badPoolIndex(index), fmt.Sprintf("%s %d in class %s", checked, index, v.javaName()), inferred)
 }
 
 func (v *verifier) checkConstant(op classfile.Op) {
@@ -60,12 +61,12 @@ func isSwitch(op classfile.Op) bool {
 func (v *verifier) checkSwitch() {
 	s := classfile.ReadSwitch(v.code.Bytes, v.bci)
 	if v.file.Major < classfile.Java7 && slices.ContainsFunc(s.Padding, func(b byte) bool { return b != 0 }) {
-		v.reject("Nonzero padding byte in lookupswitch or tableswitch", "Non zero padding bytes in switch")
+		v.rejectCode("Nonzero padding byte in lookupswitch or tableswitch", "Non zero padding bytes in switch")
 	}
 	for i := 1; i < s.Len(); i++ {
 		before, _ := s.Case(i - 1)
 		if key, _ := s.Case(i); key <= before {
-			v.reject("Bad lookupswitch instruction", "Unsorted lookup switch")
+			v.rejectCode("Bad lookupswitch instruction", "Unsorted lookup switch")
 		}
 	}
 }
@@ -77,7 +78,7 @@ func (v *verifier) checkCall(op classfile.Op) {
 	case classfile.Invokeinterface:
 		v.checkEntry(index, tag == classfile.TagInterfaceMethodref)
 		if params, _ := v.signatureAt(index); int(operands[0]) != len(params)+1 {
-			v.reject("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for invokeinterface")
+			v.rejectCode("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for invokeinterface")
 		}
 		if operands[1] != 0 {
 			v.rejectf("Fourth operand byte of invokeinterface must be zero")
@@ -97,7 +98,7 @@ func (v *verifier) checkCall(op classfile.Op) {
 	owner, name, _ := v.pool.Member(index)
 	switch {
 	case name == classfile.Constructor && op != classfile.Invokespecial:
-		v.reject("Illegal call to internal method", "Must call initializers using invokespecial")
+		v.rejectCode("Illegal call to internal method", "Must call initializers using invokespecial")
 	case name == classfile.Constructor:
 	case name[0] == '<':
 		v.rejectf("Illegal call to internal method")
@@ -127,16 +128,18 @@ func (v *verifier) checkClassOperand(op classfile.Op) {
 	v.checkEntry(v.operand(), v.pool.Tag(v.operand()) == classfile.TagClass)
 	switch t := v.classAt(v.operand()); {
 	case op == classfile.New && t.isArray():
-		v.reject("Illegal new instruction", "Illegal creation of multi-dimensional array")
+		v.reject(v.invalid(v.inPool(t, v.operand())),
+			"Illegal new instruction", "Illegal creation of multi-dimensional array")
 	case op == classfile.Anewarray && t.dimensions() == classfile.MaxDimensions:
-		v.reject("Illegal anewarray instruction, array has more than 255 dimensions", "Array with too many dimensions")
+		v.rejectCode("Illegal anewarray instruction, array has more than 255 dimensions", "Array with too many dimensions")
 	case op == classfile.Multianewarray:
 		const illegal = "Illegal dimension argument"
 		if !t.isArray() {
-			v.reject("Illegal constant pool index in multianewarray instruction", illegal)
+			v.reject(v.invalid(v.inPool(t, v.operand())),
+				"Illegal constant pool index in multianewarray instruction", illegal)
 		}
 		if count := int(v.code.Bytes[v.bci+3]); count == 0 || count > t.dimensions() {
-			v.reject(fmt.Sprintf("Illegal dimension in multianewarray instruction: %d", count), illegal)
+			v.rejectCode(fmt.Sprintf("Illegal dimension in multianewarray instruction: %d", count), illegal)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,8 @@ var (
 	seed    = flag.Uint64("seed", 1, "the seed that picks the damage")
 	wording = flag.Bool("wording", false, "also log messages and loaded classes that differ from java's")
 )
+
+var reservedOpcode = regexp.MustCompile(`^Bad instruction: [c-e][0-9a-f]\\n`)
 
 // hotSpot returns java's verdict on each class.
 func hotSpot(t *testing.T, dir string, classes [][]byte) (verdicts []verdict) {
@@ -49,6 +52,7 @@ func TestAgainstHotSpot(t *testing.T) {
 	dir := classtest.Compile(t, "-g", "-parameters", "-XDstringConcat=inline", "testdata/Oracle.java", "testdata/Seed.java", "testdata/Modern.java")
 	w := newWorld(dir)
 	t.Run("examples", func(t *testing.T) { compareExamples(t, w, dir) })
+	t.Run("attributes", func(t *testing.T) { compareAttributes(t, w, dir) })
 	t.Run("mutants", func(t *testing.T) { compareMutants(t, w, dir) })
 }
 
@@ -90,7 +94,7 @@ func compareMutants(t *testing.T, w *world, dir string) {
 		seeds := [][][]byte{compiled, assembled}[random.IntN(2)]
 		classes = append(classes, mutate(random, seeds[random.IntN(len(seeds))]))
 	}
-	accepted, sameWords := 0, 0
+	compared, accepted, sameWords, sameLoads := 0, 0, 0, 0
 	for i, want := range hotSpot(t, dir, classes) {
 		got := w.judge(classes[i])
 		switch {
@@ -100,18 +104,27 @@ func compareMutants(t *testing.T, w *world, dir string) {
 			// Whether inference gets its turn depends on which of several faults is met first. Both outcomes are safe.
 		case (got.class == "") != (want.class == ""):
 			t.Errorf("mutant %d, version %d:\n got %v\nwant %v\n%.200x", i, classes[i][7], got, want, classes[i])
+		case reservedOpcode.MatchString(got.message):
+			got = want // HotSpot goes on as if it were one of its own instructions, and uses their names
 		case got != want && *wording:
 			t.Logf("mutant %d, version %d:\n got %v\nwant %v", i, classes[i][7], got, want)
 		}
-		if got.class == "" {
+		compared++
+		switch {
+		case got.class == "":
 			accepted++
-		}
-		if got == want {
+			if got == want {
+				sameLoads++
+			}
+		case got == want:
 			sameWords++
 		}
 	}
-	t.Logf("of %d classes, %d accepted; %d with java's very message or loaded classes", len(classes), accepted, sameWords)
-	if accepted < len(classes)/20 || sameWords < len(classes)*9/10 {
+	refused := compared - accepted
+	t.Logf("%d accepted, %d of them after loading what java does; %d refused, %d of them with java's whole message",
+		accepted, sameLoads, refused, sameWords)
+	// Of several faults, HotSpot may meet another first. JDK 25 has reworded a few messages, and loads less.
+	if accepted < compared/20 || sameLoads < accepted*2/3 || sameWords < refused*98/100 {
 		t.Error("too few")
 	}
 }

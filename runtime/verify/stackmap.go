@@ -22,13 +22,42 @@ type declaredFrame struct {
 	frame
 }
 
-type stackMapReader struct {
-	*verifier
-	rest []byte
+// tableCursor walks a StackMapTable. Past the end it reads zeros, and notes that.
+type tableCursor struct {
+	rest    []byte
+	overrun bool
 }
 
+// number reads a big-endian value of one or two bytes.
+func (c *tableCursor) number(size int) (value int) {
+	if len(c.rest) < size {
+		c.overrun = true
+		return 0
+	}
+	for _, b := range c.rest[:size] {
+		value = value<<8 | int(b)
+	}
+	c.rest = c.rest[size:]
+	return value
+}
+
+// frameStart reads a frame's type, and its distance from the frame before.
+func (c *tableCursor) frameStart() (form, delta int) {
+	if form = c.number(1); form < reservedFrame {
+		return form, form % oneItemFrame
+	}
+	return form, c.number(2)
+}
+
+type stackMapReader struct {
+	*verifier
+	table tableCursor
+}
+
+func (v *verifier) stackMap() []byte { return v.file.Attribute(v.code.Attributes, "StackMapTable") }
+
 func (v *verifier) malformed(format string, args ...any) {
-	v.throw(classfile.ClassFormatError, fmt.Sprintf(format, args...), "")
+	v.rejectFormat(fmt.Sprintf(format, args...), "")
 }
 
 const badStackMap = "StackMapTable format error: "
@@ -39,46 +68,45 @@ func (r *stackMapReader) undecodable(problem string) {
 	r.abandon(classfile.ClassFormatError, badStackMap+problem)
 }
 
-// number reads a big-endian value of one or two bytes.
-func (r *stackMapReader) number(size int) (value int) {
-	if len(r.rest) < size {
+func (r *stackMapReader) number(size int) int {
+	value := r.table.number(size)
+	r.checkOverrun()
+	return value
+}
+
+func (r *stackMapReader) checkOverrun() {
+	if r.table.overrun {
 		r.undecodable("access beyond the end of attribute")
 	}
-	for _, b := range r.rest[:size] {
-		value = value<<8 | int(b)
-	}
-	r.rest = r.rest[size:]
-	return value
 }
 
 // readStackMap fills v.declared. The current frame is the method's first.
 func (v *verifier) readStackMap() {
 	v.declared = v.declared[:0]
-	r := stackMapReader{v, v.file.Attribute(v.code.Attributes, "StackMapTable")}
-	if len(r.rest) == 0 {
+	r := stackMapReader{v, tableCursor{rest: v.stackMap()}}
+	if len(r.table.rest) == 0 {
 		return
 	}
 	last := declaredFrame{-1, frame{locals: v.keep(v.locals), thisUninit: v.thisUninit}}
 	for range r.number(2) {
 		r.advance(&last)
 		if last.bci >= len(v.code.Bytes) || !v.starts[last.bci] {
-			v.rejectf("StackMapTable error: bad offset")
+			bad := last // so that last stays off Go's heap
+			v.reject(badFrame(&bad), "StackMapTable error: bad offset", "")
 		}
 		v.declared = append(v.declared, last)
 	}
-	if len(r.rest) > 0 {
+	if len(r.table.rest) > 0 {
 		r.undecodable("wrong attribute size")
 	}
 }
 
 // advance turns a frame into the next one.
 func (r *stackMapReader) advance(f *declaredFrame) {
-	form := r.number(1)
-	delta := form % oneItemFrame
-	if form >= reservedFrame {
-		if delta = r.number(2); form < oneItemFrameExtended {
-			r.undecodable("reserved frame type")
-		}
+	form, delta := r.table.frameStart()
+	r.checkOverrun()
+	if form >= reservedFrame && form < oneItemFrameExtended {
+		r.undecodable("reserved frame type")
 	}
 	f.bci += delta + 1
 	f.stack = nil

@@ -13,7 +13,7 @@ func (v *verifier) step(op classfile.Op, local int) {
 	}
 	v.apply(op, local)
 	if len(v.stack) > v.code.MaxStack {
-		v.reject("Operand stack overflow", "Stack size too large")
+		v.reject(v.badStackSize("Exceeded max stack size."), "Operand stack overflow", "Stack size too large")
 	}
 	if !isStore {
 		v.reachHandlers()
@@ -64,8 +64,8 @@ func (v *verifier) apply(op classfile.Op, local int) {
 	case classfile.New, classfile.Newarray, classfile.Anewarray, classfile.Multianewarray:
 		v.push(v.allocate(op))
 	case classfile.Arraylength:
-		if t := v.popReference(); t != null && !t.isArray() {
-			v.reject(badOperand+" in arraylength", "Expecting to find array on stack")
+		if t := v.popArray(); t != null && !t.isArray() {
+			v.reject(v.invalid(v.popped(t)), badOperand+" in arraylength", "Expecting to find array on stack")
 		}
 		v.push(integer)
 	case classfile.Athrow:
@@ -128,10 +128,18 @@ func (v *verifier) storeReference(local int) {
 	}
 }
 
+// popArray pops what should be an array. Inference has one complaint for whatever is not the right one.
+func (v *verifier) popArray() vtype {
+	if v.inferring {
+		return v.popSlot()
+	}
+	return v.popReference()
+}
+
 // popElement pops an index and an array of the wanted elements, and returns the type of an element on the stack.
 func (v *verifier) popElement(op classfile.Op, wanted vtype) vtype {
 	v.pop(integer, "")
-	array := v.popReference()
+	array := v.popArray()
 	switch element := array - dimension; {
 	case array == null && wanted == object:
 		return null
@@ -141,10 +149,23 @@ func (v *verifier) popElement(op classfile.Op, wanted vtype) vtype {
 	case element == wanted, wanted == object && element.isObject(), wanted == byteKind && element == boolean:
 		return element.widened()
 	}
+	v.rejectArray(op, array, wanted)
+	return top
+}
+
+func (v *verifier) rejectArray(op classfile.Op, found, element vtype) {
+	var why reason
+	switch element {
+	case byteKind:
+		why = v.invalid(v.popped(found))
+	case object:
+		why = v.notAssignable(v.popped(found), anyReference)
+	default:
+		why = v.notAssignable(v.popped(found), v.typeName(element+dimension))
+	}
 	plurals := [...]string{integer: "ints", long: "longs", float: "floats", double: "doubles",
 		class: "objects or arrays", byteKind: "bytes or Booleans", char: "chars", short: "shorts"}
-	v.reject(badOperand+" in "+op.String(), "Expecting to find array of "+plurals[wanted.kind()]+" on stack")
-	return top
+	v.reject(why, badOperand+" in "+op.String(), "Expecting to find array of "+plurals[element.kind()]+" on stack")
 }
 
 func (v *verifier) allocate(op classfile.Op) vtype {
@@ -169,21 +190,23 @@ func (v *verifier) returnValue(kind vtype) {
 	if kind == object && !v.inferring {
 		t = v.popReference()
 	} else {
-		t = v.pop(kind, "")
+		t = v.popBySlot(kind, "")
 	}
+	if v.result != top && v.assignable(t, v.result) {
+		return
+	}
+	why := v.notAssignable(v.popped(t), v.typeName(v.result)+" (from method signature)")
 	if v.result == top {
-		v.reject("Method does not expect a return value", wrongResult)
+		v.reject(why, "Method does not expect a return value", wrongResult)
 	}
-	if !v.assignable(t, v.result) {
-		v.reject("Bad return type", wrongResult)
-	}
+	v.reject(why, "Bad return type", wrongResult)
 }
 
 func (v *verifier) returnVoid() {
 	if v.result != top {
-		v.reject("Method expects a return value", wrongResult)
+		v.rejectCode("Method expects a return value", wrongResult)
 	}
 	if v.thisUninit && v.method.Name == classfile.Constructor {
-		v.reject("Constructor must call super() or this() before return", "Constructor must call super() or this()")
+		v.rejectCode("Constructor must call super() or this() before return", "Constructor must call super() or this()")
 	}
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -20,15 +21,20 @@ func (v *verifier) typeCheck() {
 	v.readStackMap()
 	ahead, reachable := v.declared, true
 	for bci := 0; bci < len(code); bci += classfile.Length(code, bci) {
-		v.bci = bci
+		v.bci, v.depth = bci, len(v.stack)
 		if len(ahead) > 0 && ahead[0].bci == bci {
 			if reachable && !v.matches(&v.frame, &ahead[0].frame) {
-				v.rejectf("Instruction type does not match stack map")
+				v.reject(v.mismatch(v.stack, &ahead[0]), "Instruction type does not match stack map", "")
 			}
 			v.load(&ahead[0].frame)
+			v.depth = len(v.stack)
 			ahead = ahead[1:]
 		} else if !reachable {
-			v.rejectf("Expecting a stack map frame")
+			why := v.missingFrame()
+			if len(ahead) == 0 {
+				why = v.badBytecode()
+			}
+			v.reject(why, "Expecting a stack map frame", "")
 		}
 		op, local := classfile.Local(code, bci)
 		v.checkOperands(op)
@@ -39,6 +45,7 @@ func (v *verifier) typeCheck() {
 		reachable = op.FallsThrough()
 	}
 	if reachable {
+		v.bci = len(code)
 		v.rejectf("Control flow falls through code end")
 	}
 }
@@ -46,20 +53,38 @@ func (v *verifier) typeCheck() {
 func (v *verifier) checkJump(target int) {
 	switch declared := v.declaredAt(target); {
 	case target < -math.MaxUint16 || target > math.MaxUint16:
-		v.rejectf("Illegal target of jump or branch (bci %d + offset %d)", v.bci, target-v.bci)
+		message := fmt.Sprintf("Illegal target of jump or branch (bci %d + offset %d)", v.bci, target-v.bci)
+		v.reject(badFrame(v.shownFrame()), message, "")
 	case declared == nil:
-		v.rejectf("Expecting a stackmap frame at branch target %d", target)
-	case !v.matches(&v.frame, declared):
-		v.rejectf("Inconsistent stackmap frames at branch target %d", target)
+		v.rejectMissingFrame(target)
+	case !v.matches(&v.frame, &declared.frame):
+		message := fmt.Sprint("Inconsistent stackmap frames at branch target ", target)
+		v.reject(v.mismatch(v.stack, declared), message, "")
 	}
 }
 
-func (v *verifier) declaredAt(bci int) *frame {
+// checkHandler checks that an exception may leave the current instruction in the given frame.
+func (v *verifier) checkHandler(thrown *frame, target int) {
+	switch declared := v.declaredAt(target); {
+	case declared == nil:
+		v.rejectMissingFrame(target)
+	case !v.matches(thrown, &declared.frame):
+		why := v.mismatch(thrown.stack, declared)
+		why.current.stack = slices.Clone(thrown.stack)
+		v.reject(why, fmt.Sprint("Stack map does not match the one at exception handler ", target), "")
+	}
+}
+
+func (v *verifier) rejectMissingFrame(target int) {
+	v.reject(v.missingFrame(), fmt.Sprint("Expecting a stackmap frame at branch target ", target), "")
+}
+
+func (v *verifier) declaredAt(bci int) *declaredFrame {
 	i, found := slices.BinarySearchFunc(v.declared, bci, func(d declaredFrame, bci int) int { return d.bci - bci })
 	if !found {
 		return nil
 	}
-	return &v.declared[i].frame
+	return &v.declared[i]
 }
 
 // matches reports whether control may pass from one frame to a declared one.

@@ -57,6 +57,7 @@ func (t vtype) dimensions() int      { return int(t >> 8 & 0xff) }
 func (t vtype) isArray() bool        { return t.dimensions() > 0 }
 func (t vtype) isUninit() bool       { return t == uninitThis || t.kind() == uninit }
 func (t vtype) isWide() bool         { return t == long || t == double }
+func (t vtype) isHigh() bool         { return t == longHigh || t == doubleHigh }
 
 // isObject reports whether t is null or an initialised reference.
 func (t vtype) isObject() bool {

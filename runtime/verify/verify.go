@@ -4,7 +4,8 @@
 // and two drivers apply it. The type checker (typecheck.go) makes one pass and compares its frame with
 // the method's StackMapTable wherever control flow joins. Inference (infer.go) serves class files older
 // than version 50, and those of version 50 that fail type checking: it merges frames at the joins until
-// nothing changes, and follows jsr and ret (subroutine.go).
+// nothing changes, and follows jsr and ret (subroutine.go). A refusal by the type checker
+// carries its reason (reasons.go) and a dump of the method (details.go).
 //
 // Classes are known by name, and loaded only when two different names must be compared. As on HotSpot,
 // any object passes for any interface, so invokeinterface and aastore need their run-time checks; two
@@ -75,7 +76,8 @@ type verifier struct {
 	code   classfile.Code
 	result vtype  // top for void
 	starts []bool // whether an instruction starts at each bci; true at the end
-	bci    int    // negative before the first instruction
+	bci    int
+	depth  int // of the stack before the instruction, when type checking
 	frame
 	handlers []handler
 	edition  int     // changes whenever the locals do
@@ -86,36 +88,41 @@ type verifier struct {
 	blocks   []*block        // when inferring, by bci
 }
 
-// reject ends verification with a VerifyError. HotSpot's two verifiers word their complaints differently.
-func (v *verifier) reject(checked, inferred string) {
-	v.throw(classfile.VerifyError, checked, inferred)
+// reject ends verification with a VerifyError. HotSpot's two verifiers word their complaints differently, and only
+// the type checker gives a reason.
+func (v *verifier) reject(why reason, checked, inferred string) {
+	if v.inferring {
+		v.abandon(classfile.VerifyError, v.inferenceMessage(inferred))
+	}
+	v.abandon(classfile.VerifyError, checked+"\n"+v.details(why))
 }
 
+// rejectCode is reject for an instruction that is wrong whatever the types are.
+func (v *verifier) rejectCode(checked, inferred string) { v.reject(v.badBytecode(), checked, inferred) }
+
+// rejectf is rejectCode with one complaint for both verifiers.
 func (v *verifier) rejectf(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
-	v.reject(message, message)
+	v.rejectCode(message, message)
 }
 
-func (v *verifier) throw(class, checked, inferred string) {
-	m := v.method
-	var message string
-	switch {
-	case v.inferring:
-		message = fmt.Sprintf("(class: %s, method: %s signature: %s) %s", v.file.Name, m.Name, m.Descriptor, inferred)
-	case class == classfile.ClassFormatError:
-		message = fmt.Sprintf("%s in method '%s'", checked, classfile.JavaMethod(v.javaName()+"."+m.Name, m.Descriptor))
-	default:
-		message = fmt.Sprintf("%s\nException Details:\n  Location:\n    %s.%s%s", checked, v.file.Name, m.Name, m.Descriptor)
-		if v.bci >= 0 {
-			message += fmt.Sprintf(" @%d: %s", v.bci, classfile.Op(v.code.Bytes[v.bci]))
-		}
+// rejectFormat ends verification with a ClassFormatError.
+func (v *verifier) rejectFormat(checked, inferred string) {
+	if v.inferring {
+		v.abandon(classfile.ClassFormatError, v.inferenceMessage(inferred))
 	}
-	v.abandon(class, message)
+	method := classfile.JavaMethod(v.javaName()+"."+v.method.Name, v.method.Descriptor)
+	v.abandon(classfile.ClassFormatError, fmt.Sprintf("%s in method '%s'", checked, method))
+}
+
+func (v *verifier) inferenceMessage(complaint string) string {
+	m := v.method
+	return fmt.Sprintf("(class: %s, method: %s signature: %s) %s", v.file.Name, m.Name, m.Descriptor, complaint)
 }
 
 // abandon unwinds to methods.
 func (v *verifier) abandon(class, message string) {
-	v.fault = &classfile.Error{Class: class, Message: message}
+	v.fault = &classfile.Error{Class: class, Message: classfile.Text(message)}
 	panic(v.fault)
 }
 
@@ -132,7 +139,8 @@ func (v *verifier) methods(verify func()) (fault *classfile.Error) {
 		v.method = &v.file.Methods[i]
 		var hasCode bool
 		if v.code, hasCode = v.file.Code(v.method); hasCode {
-			v.bci, v.arena, v.spent = -1, v.arena[:0], 0
+			v.bci, v.depth = 0, 0
+			v.arena, v.spent = v.arena[:0], 0
 			v.findInstructions()
 			v.enter()
 			verify()
@@ -157,11 +165,18 @@ func (v *verifier) findInstructions() {
 }
 
 func (v *verifier) rejectInstruction() {
-	problem := "Code stops in the middle of instruction  starting at offset "
-	if op := classfile.Op(v.code.Bytes[v.bci]); op > classfile.JsrW || op == classfile.Wide || isSwitch(op) {
-		problem = "Illegal instruction found at offset "
+	// HotSpot has uses of its own for the opcodes up to this, and names the one that it meets.
+	const lastReserved = 0xee
+	op := classfile.Op(v.code.Bytes[v.bci])
+	switch {
+	case v.inferring && (op > classfile.JsrW || op == classfile.Wide || isSwitch(op)):
+		v.rejectf("Illegal instruction found at offset %d", v.bci)
+	case v.inferring:
+		v.rejectf("Code stops in the middle of instruction  starting at offset %d", v.bci)
+	case op > classfile.JsrW && op <= lastReserved:
+		v.rejectf("Bad instruction: %x", uint8(op))
 	}
-	v.reject("Bad instruction", fmt.Sprint(problem, v.bci))
+	v.rejectf("Bad instruction")
 }
 
 // enter sets up the frame in which the method starts.

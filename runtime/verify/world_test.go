@@ -114,8 +114,7 @@ func (w *world) judge(data []byte) verdict {
 		return verify.Class(l.self, l)
 	}
 	if fault, ok := errors.AsType[*classfile.Error](link()); ok {
-		first, _, _ := strings.Cut(fault.Message, "\n")
-		return verdict{class: fault.Class, message: first}
+		return verdict{class: fault.Class, message: strings.NewReplacer("\n", `\n`, "\t", " ").Replace(fault.Message)}
 	}
 	return verdict{loaded: loadedList(slices.Sorted(maps.Keys(l.loaded)))}
 }

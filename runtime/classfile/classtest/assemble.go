@@ -86,7 +86,8 @@ func (c *Class) Attribute(name string, parts ...any) []byte {
 	return Bytes(c.Utf8(name), uint32(len(body)), body)
 }
 
-func table(rows ...[]byte) []byte {
+// Table encodes a count and the rows.
+func Table(rows ...[]byte) []byte {
 	out := Bytes(uint16(len(rows)))
 	for _, row := range rows {
 		out = append(out, row...)
@@ -96,7 +97,7 @@ func table(rows ...[]byte) []byte {
 
 // Field adds a field.
 func (c *Class) Field(flags classfile.Flags, name, descriptor string, attributes ...[]byte) {
-	c.Fields = append(c.Fields, Bytes(flags, c.Utf8(name), c.Utf8(descriptor), table(attributes...)))
+	c.Fields = append(c.Fields, Bytes(flags, c.Utf8(name), c.Utf8(descriptor), Table(attributes...)))
 }
 
 // Method adds a method, with a Code attribute if there is code.
@@ -107,9 +108,9 @@ func (c *Class) Method(flags classfile.Flags, name, descriptor string, code ...a
 	}
 	if body := Bytes(code...); len(body) > 0 {
 		attributes = append(attributes, c.Attribute("Code", c.MaxStack, c.MaxLocals, uint32(len(body)), body,
-			uint16(len(c.Handlers)), c.Handlers, table(inner...)))
+			uint16(len(c.Handlers)), c.Handlers, Table(inner...)))
 	}
-	c.Methods = append(c.Methods, Bytes(flags, c.Utf8(name), c.Utf8(descriptor), table(attributes...)))
+	c.Methods = append(c.Methods, Bytes(flags, c.Utf8(name), c.Utf8(descriptor), Table(attributes...)))
 	c.Handlers, c.Frames = nil, nil
 }
 
@@ -119,6 +120,6 @@ func (c *Class) Bytes() []byte {
 	for _, name := range c.Interfaces {
 		interfaces = append(interfaces, Bytes(c.Class(name)))
 	}
-	body := Bytes(c.Flags, c.Class(c.Name), c.Class(c.Super), table(interfaces...), table(c.Fields...), table(c.Methods...), table(c.Attributes...))
+	body := Bytes(c.Flags, c.Class(c.Name), c.Class(c.Super), Table(interfaces...), Table(c.Fields...), Table(c.Methods...), Table(c.Attributes...))
 	return Bytes(uint32(0xCAFEBABE), uint16(0), c.Major, c.slots+1, c.pool, body)
 }

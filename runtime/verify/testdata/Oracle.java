@@ -4,7 +4,7 @@ import java.util.*;
 
 /**
  * Defines and links, without running it, each class in a file of length-prefixed classes.
- * Prints a line for each: the error's class, the first line of its message, and the classes that were loaded.
+ * Prints a line for each: the error's class, its message with \\n for a new line, and the classes that were loaded.
  */
 public class Oracle extends ClassLoader {
     final Set<String> loaded = new TreeSet<>();
@@ -40,5 +40,5 @@ public class Oracle extends ClassLoader {
         }
     }
 
-    static String line(String text) { return String.valueOf(text).split("\n", 2)[0].replace('\t', ' '); }
+    static String line(String text) { return String.valueOf(text).replace("\n", "\\n").replace('\t', ' '); }
 }
