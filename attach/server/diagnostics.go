@@ -69,6 +69,8 @@ func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnost
 		return status.Error(codes.InvalidArgument, err.Error())
 	}
 	if request.Path != "" {
+		// A dead client is noticed at a write, and the compressor may take in many megabytes before it makes one.
+		produce = newMeter(stream.Context()).measure(produce)
 		return storeDump(request.Path, dumpfile.Compress(level, produce), stream)
 	}
 	// Compressing behind the spool keeps it out of the pause.
