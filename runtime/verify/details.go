@@ -16,8 +16,8 @@ func (v *verifier) details(why reason) string {
 		}
 	}
 	out.WriteString("Exception Details:\n")
-	m := v.method
-	section("Location", fmt.Sprintf("%s.%s%s @%d: %s", v.file.Name, m.Name, m.Descriptor, why.bci, v.opcodeName(why.bci)))
+	method := v.file.Name + "." + v.method.Name + v.method.Descriptor
+	section("Location", fmt.Sprintf("%s @%d: %s", method, why.bci, v.opcodeName(why.bci)))
 	section("Reason", why.text)
 	section("Current Frame", v.frameLines(why.current)...)
 	section("Stackmap Frame", v.frameLines(why.declared)...)
@@ -35,7 +35,8 @@ func (v *verifier) frameLines(f *declaredFrame) []string {
 	if f.thisUninit {
 		flags = "flags: { flagThisUninit }"
 	}
-	return []string{fmt.Sprint("bci: @", f.bci), flags, "locals: " + v.typeList(f.locals), "stack: " + v.typeList(f.stack)}
+	locals, stack := v.typeList(f.locals), v.typeList(f.stack)
+	return []string{fmt.Sprint("bci: @", f.bci), flags, "locals: " + locals, "stack: " + stack}
 }
 
 func (v *verifier) typeList(slots []vtype) string {

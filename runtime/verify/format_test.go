@@ -13,7 +13,7 @@ var attributeOwners = map[string]func(c *class, attributes ...[]byte){
 	"class": func(c *class, attributes ...[]byte) { c.Attributes = attributes },
 	"field": func(c *class, attributes ...[]byte) { c.Field(cf.Static, "f", "I", attributes...) },
 	"method": func(c *class, attributes ...[]byte) {
-		c.Methods = append(c.Methods, classtest.Bytes(cf.Native, c.Utf8("m"), c.Utf8("()V"), classtest.Table(attributes...)))
+		c.Methods = [][]byte{classtest.Bytes(cf.Native, c.Utf8("m"), c.Utf8("()V"), classtest.Table(attributes...))}
 	},
 	"record component": func(c *class, attributes ...[]byte) {
 		c.Attributes = [][]byte{c.Attribute("Record", u2(1), c.Utf8("r"), c.Utf8("I"), classtest.Table(attributes...))}
@@ -23,13 +23,13 @@ var attributeOwners = map[string]func(c *class, attributes ...[]byte){
 // goodAttributes returns a valid body for each attribute.
 func goodAttributes(c *class) map[string][]byte {
 	b := classtest.Bytes
-	none := b(u2(0))
+	none, oneClass := b(u2(0)), b(u2(1), c.Class("U"))
 	return map[string][]byte{
 		"SourceFile": b(c.Utf8("T.java")), "SourceDebugExtension": b(1), "Signature": b(c.Utf8("I")),
 		"Synthetic": nil, "Deprecated": nil, "ConstantValue": b(c.Entry(cf.TagInteger, int32(1))),
 		"InnerClasses": none, "EnclosingMethod": b(c.Class("U"), none), "BootstrapMethods": none, "Record": none,
-		"NestHost": b(c.Class("U")), "NestMembers": b(u2(1), c.Class("U")), "PermittedSubclasses": b(u2(1), c.Class("U")),
-		"Exceptions": b(u2(1), c.Class("U")), "MethodParameters": b(0), "AnnotationDefault": none,
+		"NestHost": b(c.Class("U")), "NestMembers": oneClass, "PermittedSubclasses": oneClass,
+		"Exceptions": oneClass, "MethodParameters": b(0), "AnnotationDefault": none,
 		"RuntimeVisibleAnnotations": none, "RuntimeInvisibleAnnotations": none,
 		"RuntimeVisibleTypeAnnotations": none, "RuntimeInvisibleTypeAnnotations": none,
 		"RuntimeVisibleParameterAnnotations": b(0), "RuntimeInvisibleParameterAnnotations": b(0),

@@ -48,7 +48,8 @@ func (v *verifier) checkConstant(op classfile.Op) {
 	index := classfile.ConstantIndex(v.code.Bytes, v.bci)
 	tag, wide := v.pool.Tag(index), op == classfile.Ldc2W
 	if tag != classfile.TagDynamic {
-		v.checkEntry(index, tag.Loadable() && tag.Wide() == wide && (tag != classfile.TagClass || v.file.Major >= classfile.Java5))
+		loadable := tag.Loadable() && (tag != classfile.TagClass || v.file.Major >= classfile.Java5)
+		v.checkEntry(index, loadable && tag.Wide() == wide)
 	} else if _, t := v.signatureAt(index); t.isWide() != wide {
 		v.rejectf("Invalid ldc bytecode at index %d; the constant has the wrong size", index)
 	}
@@ -78,7 +79,8 @@ func (v *verifier) checkCall(op classfile.Op) {
 	case classfile.Invokeinterface:
 		v.checkEntry(index, tag == classfile.TagInterfaceMethodref)
 		if params, _ := v.signatureAt(index); int(operands[0]) != len(params)+1 {
-			v.rejectCode("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for invokeinterface")
+			v.rejectCode("Inconsistent args count operand in invokeinterface",
+				"Inconsistent args_size for invokeinterface")
 		}
 		if operands[1] != 0 {
 			v.rejectf("Fourth operand byte of invokeinterface must be zero")
@@ -131,7 +133,8 @@ func (v *verifier) checkClassOperand(op classfile.Op) {
 		v.reject(v.invalid(v.inPool(t, v.operand())),
 			"Illegal new instruction", "Illegal creation of multi-dimensional array")
 	case op == classfile.Anewarray && t.dimensions() == classfile.MaxDimensions:
-		v.rejectCode("Illegal anewarray instruction, array has more than 255 dimensions", "Array with too many dimensions")
+		v.rejectCode("Illegal anewarray instruction, array has more than 255 dimensions",
+			"Array with too many dimensions")
 	case op == classfile.Multianewarray:
 		const illegal = "Illegal dimension argument"
 		if !t.isArray() {

@@ -59,7 +59,8 @@ func (v *verifier) apply(op classfile.Op, local int) {
 		v.returnVoid()
 	case classfile.Getstatic, classfile.Putstatic, classfile.Getfield, classfile.Putfield:
 		v.accessField(op)
-	case classfile.Invokevirtual, classfile.Invokespecial, classfile.Invokestatic, classfile.Invokeinterface, classfile.Invokedynamic:
+	case classfile.Invokevirtual, classfile.Invokespecial, classfile.Invokestatic,
+		classfile.Invokeinterface, classfile.Invokedynamic:
 		v.invoke(op)
 	case classfile.New, classfile.Newarray, classfile.Anewarray, classfile.Multianewarray:
 		v.push(v.allocate(op))

@@ -111,7 +111,8 @@ func newVerifier(file *classfile.File, env Hierarchy) *verifier {
 	v.inferring, v.garbled = false, false
 	v.names, v.params = append(v.names[:0], ""), v.params[:0]
 	v.entries = zeroed(v.entries, file.Pool.Len())
-	for _, name := range [...]string{classfile.Object, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"} {
+	fixed := [...]string{classfile.Object, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"}
+	for _, name := range fixed {
 		v.named(name)
 	}
 	v.self = hiddenSelf
@@ -201,7 +202,8 @@ func (v *verifier) subtype(from, to vtype) bool {
 		return from.isArray() && v.assignable(from-dimension, to-dimension)
 	case from.isArray():
 		// HotSpot's old verifier takes an array of primitives for a plain Object.
-		return v.isInterface(to) && (to == cloneable || to == serializable || v.inferring && !(from-dimension).isObject())
+		plainObject := v.inferring && !(from - dimension).isObject()
+		return v.isInterface(to) && (to == cloneable || to == serializable || plainObject)
 	}
 	return v.isInterface(to) || v.isSubclass(from, to)
 }

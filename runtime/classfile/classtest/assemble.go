@@ -120,6 +120,7 @@ func (c *Class) Bytes() []byte {
 	for _, name := range c.Interfaces {
 		interfaces = append(interfaces, Bytes(c.Class(name)))
 	}
-	body := Bytes(c.Flags, c.Class(c.Name), c.Class(c.Super), Table(interfaces...), Table(c.Fields...), Table(c.Methods...), Table(c.Attributes...))
+	body := Bytes(c.Flags, c.Class(c.Name), c.Class(c.Super), Table(interfaces...),
+		Table(c.Fields...), Table(c.Methods...), Table(c.Attributes...))
 	return Bytes(uint32(0xCAFEBABE), uint16(0), c.Major, c.slots+1, c.pool, body)
 }
