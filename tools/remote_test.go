@@ -151,6 +151,30 @@ func TestTheDaemonIsReadOnlyByDefault(t *testing.T) {
 	})
 }
 
+func TestTheDaemonHidesFlagsThatHoldText(t *testing.T) {
+	onBoth(t, func(t *testing.T, vm launcher) {
+		s := start(t, vm("-XX:OnOutOfMemoryError=mail -p hunter2 ${TO}",
+			"-XX:OnError=hunter2\nhunter2 hunter2 = hunter2",
+			"-XX:ErrorFile=a\nhunter2 hunter2 = hunter2 -XX:+hunter2"))
+		d := startDaemon(t, "-allow", "flags")
+		d.prints(s, "gojinfo -flag HeapDumpPath=7654321 PID@HOST", `\A\z`)
+		for line, want := range map[string]string{
+			"gojinfo -flags PID@HOST":              `-XX:MaxHeapSize=\d+ `,
+			"gojinfo -flags -format json PID@HOST": `MaxHeapSize`,
+			"gojcmd PID@HOST VM.flags":             `-XX:HeapDumpPath=<hidden> `,
+			"gojcmd PID@HOST VM.flags -all=true":   `HeapDumpPath += <hidden> `,
+			"gojinfo -flag HeapDumpPath PID@HOST":  `^-XX:HeapDumpPath=<hidden>\n`,
+			"gojinfo -flag MaxHeapSize PID@HOST":   `^-XX:MaxHeapSize=\d+\n`,
+			"gojstat -snap -unsupported PID@HOST":  `.`,
+			"gojmap -heap PID@HOST":                `.`,
+		} {
+			if output := d.prints(s, line, want); regexp.MustCompile(`hunter2|7654321`).MatchString(output) {
+				t.Errorf("%s shows a secret:\n%s", line, output)
+			}
+		}
+	})
+}
+
 // The calls that no tool makes, and a client that is no tool.
 func TestTheDaemonsAPI(t *testing.T) {
 	s, d := start(t, java()), startDaemon(t, "-allow", "dumps")

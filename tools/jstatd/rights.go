@@ -14,10 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"govm/attach"
-	"govm/attach/perfdata"
-	pb "govm/proto/govmv1"
 	"govm/tools/command"
-	"govm/tools/vitals"
 )
 
 // right is a word of -allow.
@@ -141,22 +138,4 @@ func rightFor(line string) right {
 		return flags
 	}
 	return everything
-}
-
-// censor takes the command line and the properties out of a sample, but for the main class and the VM's names and versions.
-func (g *gate) censor(sample *pb.Counters) *pb.Counters {
-	if g.allowed.has(properties) || sample == nil {
-		return sample
-	}
-	main := vitals.MainOf(perfdata.NewIndex(sample))
-	sample.Counters = slices.DeleteFunc(sample.Counters, func(counter *pb.Counter) bool {
-		text, isText := counter.Value.(*pb.Counter_Text)
-		if isText && counter.Name == "sun.rt.javaCommand" {
-			text.Text = main
-		}
-		return isText && text.Text != main && !slices.ContainsFunc([]string{
-			"sun.gc.", "sun.ci.", "sun.rt.jvmCapabilities", "sun.rt.internalVersion", "java.property.java.version", "java.property.java.vm.",
-		}, func(harmless string) bool { return strings.HasPrefix(counter.Name, harmless) })
-	})
-	return sample
 }

@@ -163,12 +163,12 @@ func (d *diagnostics) GetThreads(ctx context.Context, request *rpc.GetThreadsReq
 func (d *diagnostics) GetFlags(ctx context.Context, request *rpc.GetFlagsRequest) (*pb.Flags, error) {
 	return ask(ctx, d, reading, "", func(vm attach.Target, ctx context.Context) (*pb.Flags, error) {
 		if len(request.Names) == 0 {
-			all, err := vm.Flags(ctx)
+			all, err := d.allFlags(ctx, vm)
 			return &pb.Flags{Flags: all}, err
 		}
 		found := &pb.Flags{}
 		for _, name := range request.Names {
-			flag, err := vm.Flag(ctx, name)
+			flag, err := d.flag(ctx, vm, name)
 			if err != nil {
 				return nil, refusedAs(codes.NotFound, err)
 			}
@@ -183,7 +183,7 @@ func (d *diagnostics) SetFlag(ctx context.Context, request *rpc.SetFlagRequest) 
 		if err := vm.SetFlag(ctx, request.Name, request.Value); err != nil {
 			return nil, err
 		}
-		return vm.Flag(ctx, request.Name)
+		return d.flag(ctx, vm, request.Name)
 	})
 }
 
@@ -211,6 +211,9 @@ func (d *diagnostics) Execute(request *rpc.ExecuteRequest, stream rpc.Diagnostic
 	words := strings.Fields(request.Command)
 	name := strings.Join(words[:min(len(words), 1)], "") // the arguments may hold a password, which is not for the log
 	failed, err := ask(stream.Context(), d, rightFor(request.Command), "the command "+name, func(vm attach.Target, ctx context.Context) (bool, error) {
+		if name == "VM.flags" && !d.allowed.has(properties) {
+			return false, d.printFlags(ctx, vm, words[1:], &output)
+		}
 		if request.Command == "Thread.print -e" || request.Command == "Thread.print -l -e" { // HotSpot 8 would refuse -e
 			return false, vm.PrintThreads(ctx, &output, attach.ThreadOptions{Synchronizers: slices.Contains(words, "-l"), Extended: true})
 		}
