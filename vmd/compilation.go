@@ -38,7 +38,7 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 		Enabled: f.Compiles(), Eager: !f.UseInterpreter, Background: f.BackgroundCompilation && f.UseInterpreter,
 		Threshold: f.CompileThreshold, CacheSize: int(f.ReservedCodeCacheSize), Inline: f.Inline,
 		EscapeAnalysis: f.DoEscapeAnalysis && f.TieredStopAtLevel >= flags.OptimizingLevel, Verify: f.VerifyCompiler,
-		Evict: f.UseCodeCacheFlushing, Dump: os.Stdout, Listener: log.hear,
+		Evict: f.UseCodeCacheFlushing, Dump: console.output, Listener: log.hear,
 	}
 	return options, applyCommands(&options, f.CompileCommand)
 }
@@ -99,7 +99,8 @@ func (l *compilationLog) hear(e jit.Event) {
 		name, mark = fmt.Sprintf("%s @ %d", name, e.LoopBCI), "%"
 	}
 	if l.flags.PrintCompilation {
-		fmt.Printf("%7d %4d %s     %d       %s (%d bytes)%s\n", time.Since(l.start).Milliseconds(), e.ID, mark,
+		fmt.Fprintf(console.output, "%7d %4d %s     %d       %s (%d bytes)%s\n",
+			time.Since(l.start).Milliseconds(), e.ID, mark,
 			min(l.flags.TieredStopAtLevel, flags.OptimizingLevel), name, size, outcome)
 	}
 	if l.perfMap != nil && e.Kind == jit.Compiled {

@@ -1,8 +1,6 @@
 package vmd
 
 import (
-	"os"
-
 	"govm/runtime/native"
 	"govm/runtime/vm"
 	"govm/vmd/flags"
@@ -21,7 +19,8 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
 		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
-		Assertions: l.Assertions, Processors: d.processors(groups), Output: os.Stdout,
+		Assertions: l.Assertions, Processors: d.processors(groups), Output: console.output,
+		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames,
 
 		NewCollector: d.newCollector, Natives: native.Table(d.beans),
 		Hooks: vm.Hooks{

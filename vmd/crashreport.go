@@ -3,6 +3,7 @@ package vmd
 import (
 	"os"
 	"runtime"
+	"syscall"
 	"time"
 
 	"govm/gc"
@@ -13,7 +14,8 @@ import (
 // catchCrashes says what goes into the crash report. The sections allocate nothing themselves, since the crash may
 // be for want of memory.
 func (d *daemon) catchCrashes(start time.Time) {
-	crash.Catch(crash.Options{
+	options := crash.Options{
+		Commands: splitCommands(d.flags.OnError),
 		Path:     withPID(d.flags.ErrorFile),
 		DumpCore: d.flags.CreateCoredumpOnCrash,
 		Litter:   func() []string { return d.server.Files() },
@@ -24,7 +26,16 @@ func (d *daemon) catchCrashes(start time.Time) {
 			{Title: "The failing Java thread", Write: func(r *crash.Report) { d.reportThreads(r, true) }},
 			{Title: "Other Java threads", Write: func(r *crash.Report) { d.reportThreads(r, false) }},
 		},
-	})
+	}
+	switch {
+	case d.flags.SuppressFatalErrorMessage:
+		options.Path = os.DevNull
+	case d.flags.ErrorFileToStdout:
+		options.Descriptor = syscall.Stdout
+	case d.flags.ErrorFileToStderr:
+		options.Descriptor = syscall.Stderr
+	}
+	crash.Catch(options)
 }
 
 func (d *daemon) reportVM(r *crash.Report, start time.Time) {

@@ -97,6 +97,8 @@ func (d *daemon) serve(start time.Time) {
 		PerfDisableSharedMem:   d.flags.PerfDisableSharedMem || !d.flags.UsePerfData,
 		DisableAttachMechanism: d.flags.DisableAttachMechanism,
 		ReduceSignalUsage:      d.flags.ReduceSignalUsage,
+		Stdout:                 console.output,
+		Stderr:                 console.warnings,
 	})
 }
 

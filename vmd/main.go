@@ -7,12 +7,14 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"govm/attach/report"
 	"govm/internal/completion"
 	"govm/internal/version"
 	"govm/runtime/signals"
+	"govm/vmd/flags"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
 	"govm/vmd/limits"
@@ -44,9 +46,15 @@ func run(args []string, start time.Time) error {
 	for _, notice := range launch.Notices {
 		fmt.Fprintln(os.Stderr, notice)
 	}
+	openConsole(&launch.Flags.Values)
+	for _, warning := range launch.Warnings {
+		fmt.Fprintln(console.warnings, warning)
+	}
 	switch {
 	case err != nil:
 		return err
+	case launch.Flags.PrintFlagsInitial:
+		return printDefaults()
 	case slices.Contains(launch.LogOptions, "help"):
 		fmt.Printf("%s", gclog.XlogHelp)
 		return nil
@@ -80,17 +88,17 @@ func run(args []string, start time.Time) error {
 	if err := launch.Flags.Resolve(groups); err != nil {
 		return err
 	}
-	if launch.Flags.PrintCommandLineFlags {
-		fmt.Printf("%s", report.ChangedFlags(launch.Flags.Settings()))
-	}
-	if launch.Flags.PrintFlagsFinal {
-		fmt.Printf("%s", report.FlagTable(launch.Flags.Settings()))
-	}
+	printFlags(launch)
 	if launch.Flags.DumpSharedSpaces {
 		return dump(launch, jdk, start)
 	}
 	if launch.LacksProgram() {
 		return errUsage
+	}
+	if launch.Flags.MaxFDLimit {
+		limits.RaiseOpenFiles()
+	} else {
+		limits.RestoreOpenFiles()
 	}
 	paceGoCollector()
 	d, err := newDaemon(launch, jdk, groups, start)
@@ -99,6 +107,31 @@ func run(args []string, start time.Time) error {
 	}
 	d.vm.Run(d.main)
 	return nil
+}
+
+// printFlags prints the lists that the flags ask for.
+func printFlags(launch *launcher.Launch) {
+	f := launch.Flags
+	for _, option := range launch.VMOptions {
+		if setting, isFlag := strings.CutPrefix(option, "-XX:"); isFlag && f.PrintVMOptions {
+			fmt.Fprintf(console.output, "VM option '%s'\n", setting)
+		}
+	}
+	if f.PrintCommandLineFlags {
+		fmt.Fprintf(console.output, "%s", report.ChangedFlags(f.Settings()))
+	}
+	if f.PrintFlagsFinal {
+		fmt.Fprintf(console.output, "%s", report.FlagTable(f.Settings()))
+	}
+}
+
+func printDefaults() error {
+	defaults := flags.NewSet()
+	if err := defaults.Resolve(limits.FindCgroups(os.DirFS("/"))); err != nil {
+		return err
+	}
+	_, err := console.output.Write(report.FlagTable(defaults.Settings()))
+	return err
 }
 
 // printBuild ends the answer to --version. The lines of -version, which scripts parse, are only the library's.
@@ -113,8 +146,4 @@ func streamOf(launch *launcher.Launch) io.Writer {
 		return os.Stdout
 	}
 	return os.Stderr
-}
-
-func warn(subject, message string) {
-	fmt.Fprintln(os.Stderr, launcher.Warning(subject, message))
 }

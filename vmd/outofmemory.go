@@ -27,22 +27,24 @@ func (d *daemon) outOfMemory(t *vm.Thread, message string) {
 // reportOutOfMemory runs in a safe region of t.
 func (d *daemon) reportOutOfMemory(t *vm.Thread, message string) {
 	if f := d.flags.Current(); f.HeapDumpOnOutOfMemoryError {
-		fmt.Println("java.lang.OutOfMemoryError:", message)
+		fmt.Fprintln(console.output, "java.lang.OutOfMemoryError:", message)
 		inspect.Pause(d.vm, nil, func(w *inspect.World) {
 			// DumpToFile has printed any failure, and the program goes on either way.
-			_ = server.DumpToFile(os.Stdout, dumpPath(&f), f.HeapDumpGzipLevel, func(to io.Writer) error { return w.WriteHPROF(to, t) })
+			_ = server.DumpToFile(console.output, dumpPath(&f), f.HeapDumpGzipLevel,
+				func(to io.Writer) error { return w.WriteHPROF(to, t) })
 		})
 	}
 	if commands := d.flags.OnOutOfMemoryError; commands != "" {
-		fmt.Printf("#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message, commands)
+		fmt.Fprintf(console.output, "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n",
+			message, commands)
 		runCommands(commands)
 	}
 	if d.flags.CrashOnOutOfMemoryError {
-		fmt.Println("Aborting due to java.lang.OutOfMemoryError:", message)
+		fmt.Fprintln(console.output, "Aborting due to java.lang.OutOfMemoryError:", message)
 		panic("OutOfMemory encountered: " + message)
 	}
 	if d.flags.ExitOnOutOfMemoryError {
-		fmt.Println("Terminating due to java.lang.OutOfMemoryError:", message)
+		fmt.Fprintln(console.output, "Terminating due to java.lang.OutOfMemoryError:", message)
 		t.Halt(outOfMemoryStatus)
 	}
 }
@@ -61,12 +63,19 @@ func dumpPath(f *flags.Values) string {
 	return filepath.Join(path, name)
 }
 
-func runCommands(commands string) {
-	for command := range strings.SplitSeq(withPID(commands), ";") {
-		if command = strings.TrimSpace(command); command == "" {
-			continue
+// splitCommands reads the value of OnOutOfMemoryError or OnError.
+func splitCommands(value string) (commands []string) {
+	for command := range strings.SplitSeq(withPID(value), ";") {
+		if trimmed := strings.TrimSpace(command); trimmed != "" {
+			commands = append(commands, trimmed)
 		}
-		fmt.Printf("#   Executing /bin/sh -c \"%s\"...\n", command)
+	}
+	return commands
+}
+
+func runCommands(value string) {
+	for _, command := range splitCommands(value) {
+		fmt.Fprintf(console.output, "#   Executing /bin/sh -c \"%s\"...\n", command)
 		shell := exec.Command("/bin/sh", "-c", command)
 		shell.Env = prestart.Environ()
 		shell.Stdout, shell.Stderr = os.Stdout, os.Stderr

@@ -52,9 +52,14 @@ func inCopy(section func(*Report)) bool {
 		section(&state.report)
 		unix.RawSyscallNoError(unix.SYS_EXIT_GROUP, 0, 0, 0)
 	}
+	return await(child) == 0
+}
+
+// await returns a child's wait status.
+func await(child uintptr) int32 {
 	status := int32(-1)
-	for errno = unix.EINTR; errno == unix.EINTR; {
+	for errno := unix.EINTR; errno == unix.EINTR; {
 		_, _, errno = syscall.RawSyscall6(unix.SYS_WAIT4, child, uintptr(unsafe.Pointer(&status)), unix.WALL, 0, 0, 0)
 	}
-	return status == 0
+	return status
 }

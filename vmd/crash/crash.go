@@ -33,6 +33,10 @@ type Options struct {
 	// Path is the report's file, and is replaced. If it is empty or cannot be written, the report is a new
 	// hs_err_pidPID.log in the working folder, or else in /tmp.
 	Path string
+	// Descriptor, if it is not 0, takes the report in the place of a file.
+	Descriptor int
+	// Commands are lines for the shell. They run once the sections are written.
+	Commands []string
 	// DumpCore ends the process by a signal, and not with Status.
 	DumpCore bool
 	Sections []Section
@@ -54,6 +58,9 @@ var state struct {
 	// report is open from the first stack on.
 	report        Report
 	begun, isCopy bool
+	commands      []command
+	// console is for messages beside the report.
+	console Report
 }
 
 // Go keeps this variable for programs outside the runtime: go.dev/issue/67401.
@@ -64,6 +71,7 @@ var overrideWrite func(fd uintptr, data unsafe.Pointer, size int32) int32
 // Catch handles any crash from now on.
 func Catch(options Options) {
 	state.Options, overrideWrite = options, write
+	state.commands = prepare(options.Commands)
 	debug.SetTraceback("crash")
 }
 
@@ -121,13 +129,18 @@ func begin() {
 		remove(path)
 	}
 	r := &state.report
-	r.open(state.Path)
+	r.open(state.Path, state.Descriptor)
 	r.Print("\n", strings.TrimSpace(unsafe.String(&state.printed[0], state.length)), "\n")
 	r.Thread = unix.Gettid()
 	for _, section := range state.Sections {
 		r.Print("\n--- ", section.Title, "\n")
 		r.writeApart(section.Write)
 	}
+	exitAfter(0) // a command takes as long as it likes
+	for i := range state.commands {
+		state.commands[i].run()
+	}
+	exitAfter(seconds)
 	r.Print("\n--- Go stacks, the failing one first\n")
 }
 

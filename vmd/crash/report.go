@@ -46,11 +46,15 @@ func (r *Report) Number(n int) string {
 }
 
 // open chooses the file, names it on standard error, and gives it its first line.
-func (r *Report) open(path string) {
+func (r *Report) open(path string, descriptor int) {
 	r.fd = stderr
 	_, _, _ = syscall.RawSyscall6(unix.SYS_CLOSE, 0, 0, 0, 0, 0, 0) // the process may have run out of descriptors
 	pid := r.Number(unix.Getpid())
 	r.Print("#\n# govmd itself has failed, in process ", pid, ".\n")
+	if descriptor != 0 {
+		r.fd = uintptr(descriptor)
+		return
+	}
 	fd, created := create(unix.O_TRUNC, path)
 	for _, folder := range [...]string{"", "/tmp/"} {
 		if !created {

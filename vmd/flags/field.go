@@ -15,12 +15,13 @@ type field interface {
 }
 
 type (
-	boolField    bool
-	countField   int
-	signedField  int
-	sizeField    uintptr
-	decimalField float64
-	textField    string
+	boolField          bool
+	countField         int
+	signedField        int
+	sizeField          uintptr
+	decimalField       float64
+	signedDecimalField struct{ decimalField }
+	textField          string
 	// A linesField gets a line each time it is set.
 	linesField string
 )
@@ -58,10 +59,10 @@ func (f *boolField) parse(text string) error {
 
 func (f *countField) parse(text string) error {
 	value, err := ParseSize(text)
-	if err != nil || value > math.MaxInt {
+	if err != nil {
 		return errors.New("want a whole number, zero or more")
 	}
-	*f = countField(value)
+	*f = countField(min(value, math.MaxInt)) // HotSpot writes "no limit" as nearly 2^64
 	return nil
 }
 
@@ -90,6 +91,19 @@ func (f *decimalField) parse(text string) error {
 		return errors.New("want a number, zero or more")
 	}
 	*f = decimalField(value)
+	return nil
+}
+
+func (f *signedDecimalField) parse(text string) error {
+	digits, negative := strings.CutPrefix(text, "-")
+	value, err := strconv.ParseFloat(digits, 64)
+	if err != nil || math.IsNaN(value) || value < 0 {
+		return errors.New("want a number")
+	}
+	f.decimalField = decimalField(value)
+	if negative {
+		f.decimalField = -f.decimalField
+	}
 	return nil
 }
 

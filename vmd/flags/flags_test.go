@@ -58,6 +58,13 @@ func TestValuesAndOrigins(t *testing.T) {
 		{"+UseConcMarkSweepGC +UseParNewGC", "MaxTenuringThreshold", "6 DEFAULT"},
 		{"+UseG1GC ActiveProcessorCount=16", "ParallelGCThreads", "13 DEFAULT"},
 		{"-UseCompressedOops", "UseCompressedOops", "true DEFAULT"},
+		{"MaxRAM=4g DefaultMaxRAMFraction=8", "MaxHeapSize", "536870912 ERGONOMIC"},
+		{"MaxRAM=4g ErgoHeapSizeLimit=64m", "MaxHeapSize", "67108864 ERGONOMIC"},
+		{"MaxHeapSize=1g ErgoHeapSizeLimit=64m", "MaxHeapSize", "1073741824 COMMAND_LINE"},
+		{"MaxRAM=4g +AggressiveHeap", "InitialHeapSize", "2147483648 ERGONOMIC"},
+		{"+WritePerfMap -DumpPerfMapAtExit", "WritePerfMap", "true COMMAND_LINE"},
+		{"+ExplicitGCInvokesConcurrentAndUnloadsClasses", "ExplicitGCInvokesConcurrent", "true COMMAND_LINE"},
+		{"MaxRAM=4g SoftMaxHeapSize=2g ZCollectionIntervalMajor=-1.0", "SoftMaxHeapSize", "1073741824 COMMAND_LINE"},
 		{"HeapDumpPath=a=b", "HeapDumpPath", "a=b COMMAND_LINE"},
 	} {
 		if got := describe(mustResolve(t, c.settings), c.name); got != c.want {
@@ -69,6 +76,14 @@ func TestValuesAndOrigins(t *testing.T) {
 func TestBadSettings(t *testing.T) {
 	for settings, want := range map[string]string{
 		"+Nonsense":                          "Unrecognized VM option 'Nonsense'",
+		"UseAVS=2":                           "Unrecognized VM option 'UseAVS=2'",
+		"+bool":                              "Unrecognized",
+		"+":                                  "Unrecognized",
+		"+UseSuper":                          "Unrecognized",
+		"UseAVX=two":                         "want a whole number",
+		"+UseAVX":                            "Unexpected +/- setting",
+		"UseSuperWord=1":                     "Missing +/- setting",
+		"MarkStackSize=-1":                   "want a size",
 		"UseTLAB":                            "Missing +/- setting",
 		"+NewRatio":                          "Unexpected +/- setting",
 		"+UseTLAB=1":                         "takes no value",
@@ -97,8 +112,8 @@ func TestWarnings(t *testing.T) {
 		"-UseCompressedOops": "ignored, as govmd's object layout is fixed",
 		"PermSize=8m":        "there is no permanent generation, so this sets MetaspaceSize",
 	} {
-		if got, err := NewSet().Parse(setting, pb.Flag_COMMAND_LINE); got != want || err != nil {
-			t.Errorf("%s: got %q, %v; want %q", setting, got, err, want)
+		if got, err := NewSet().Parse(setting, pb.Flag_COMMAND_LINE); got.Text != want || err != nil {
+			t.Errorf("%s: got %q, %v; want %q", setting, got.Text, err, want)
 		}
 	}
 }
@@ -171,7 +186,7 @@ func TestSizesKeepTheirValue(t *testing.T) {
 }
 
 func FuzzSettings(f *testing.F) {
-	f.Add("+UseG1GC MaxHeapSize=64m NewRatio=3 MaxRAMPercentage=12.5 HeapDumpPath=x")
+	f.Add("+UseG1GC MaxHeapSize=64m NewRatio=3 UseAVX=2 hashCode=2 MaxRAMPercentage=12.5 HeapDumpPath=x")
 	f.Fuzz(func(t *testing.T, settings string) {
 		if s, err := resolved(settings); err == nil && s.InitialHeapSize > s.MaxHeapSize {
 			t.Errorf("the heap starts at %d, above its limit of %d", s.InitialHeapSize, s.MaxHeapSize)

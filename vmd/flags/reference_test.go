@@ -19,6 +19,15 @@ const referenceHead = `# Flags
 Set a flag with ~-XX:+Name~, ~-XX:-Name~ or ~-XX:Name=value~; the last setting wins. A number may end in
 ~k~, ~m~, ~g~ or ~t~. ~govmd -XX:+PrintFlagsFinal -version~ lists the values in force, and ~govmd -help~ and
 ~govmd -X~ list the other options. ~gojinfo -flag~ can change the flags marked † while the program runs.
+
+govmd also takes every other flag of HotSpot 8, 17, 21 and 25, and checks its type. An unknown name is an error.
+
+| Such a flag | govmd |
+|---|---|
+| Only tunes or logs HotSpot's insides, as ~UseAVX~ and ~LoopUnrollLimit~ do | Ignores it. One line warns of them all. |
+| Asks for a file, as ~HeapDumpBeforeFullGC~ does | Ignores it, with a warning of its own. |
+| Changes what a program does or guards it, as ~AbortVMOnException~ does | Refuses to start, and says why. |
+| Chooses Shenandoah or Epsilon | The same. |
 `
 
 func reference() string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"govm/gc"
 	"govm/gc/heap"
@@ -31,10 +32,13 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 		s.UseCompiler, s.UseInterpreter = false, true
 	}
 	s.PrintGC = s.PrintGC || s.PrintGCDetails
+	s.MaxGCPauseMillis = min(s.MaxGCPauseMillis, math.MaxInt32) // more would overflow a Duration
+	s.shapeDefaultHeap()
 	s.MetaRoom = heap.MetaSize
 	if room, limited := limits.AddressRoom(); limited {
 		s.shareAddressSpace(room)
 	}
+	s.fitSoftLimit()
 	s.Requested = s.Config
 	if err := s.Config.Resolve(); err != nil {
 		return err
@@ -56,8 +60,37 @@ func (s *Set) shareAddressSpace(room uintptr) {
 	}
 	const fixed = 400 * mb // the class library, the card table, and the space for the start-up snapshot
 	s.AddressRoom = max((room-min(room, fixed))*2/5, 16*mb)
-	most := max(s.AddressRoom, s.InitialHeapSize, s.MinHeapSize)
-	if usual := s.Config; s.MaxHeapSize == 0 && usual.Resolve() == nil && usual.MaxHeapSize > most {
+	s.limitDefaultHeap(s.AddressRoom)
+}
+
+// shapeDefaultHeap applies the flags that bear only on what the user left open.
+func (s *Set) shapeDefaultHeap() {
+	if s.AggressiveHeap {
+		s.Collector = cmp.Or(s.Collector, gc.Parallel)
+		if s.MaxHeapSize == 0 {
+			s.MaxRAMPercentage, s.InitialRAMPercentage = 50, 50
+		}
+	}
+	if s.ErgoHeapSizeLimit != 0 {
+		s.limitDefaultHeap(s.ErgoHeapSizeLimit)
+	}
+}
+
+// fitSoftLimit lowers SoftMaxHeapSize to a default heap, which is not of quite the same size as HotSpot's.
+func (s *Set) fitSoftLimit() {
+	if s.SoftMaxHeapSize == 0 || s.Given("MaxHeapSize") {
+		return
+	}
+	usual := s.Config
+	usual.SoftMaxHeapSize = 0
+	if usual.Resolve() == nil {
+		s.SoftMaxHeapSize = min(s.SoftMaxHeapSize, usual.MaxHeapSize)
+	}
+}
+
+func (s *Set) limitDefaultHeap(limit uintptr) {
+	most := max(limit, s.InitialHeapSize, s.MinHeapSize)
+	if usual := s.Config; !s.Given("MaxHeapSize") && usual.Resolve() == nil && usual.MaxHeapSize > most {
 		s.MaxHeapSize = most
 	}
 }

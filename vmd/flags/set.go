@@ -1,6 +1,7 @@
 package flags
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,6 +29,7 @@ type Set struct {
 	mu      sync.Mutex
 	rows    []section
 	origins map[string]pb.Flag_Origin
+	refused map[string]Refusal
 }
 
 // NewSet returns the defaults.
@@ -53,39 +55,34 @@ func find(table []section, name string) *row {
 	return nil
 }
 
-// Parse applies what follows "-XX:". It returns a warning if the flag does not simply do what its name says.
-func (s *Set) Parse(setting string, origin pb.Flag_Origin) (warning string, err error) {
-	name, value, hasValue := strings.Cut(setting, "=")
-	hasSign := strings.HasPrefix(name, "+") || strings.HasPrefix(name, "-")
-	if hasSign {
-		name, value = name[1:], fmt.Sprint(name[0] == '+')
-	}
-	f := find(s.table(), name)
+// Warning says that a flag does not simply do what its name says. The zero value is none.
+type Warning struct {
+	Text string
+	// Tuning marks a flag whose loss only HotSpot's insides would notice. One line warns of all of them.
+	Tuning bool
+}
+
+// NoSuchTuning is the warning that fits any such flag.
+const NoSuchTuning = "ignored, as govmd has no such tuning"
+
+// Parse applies what follows "-XX:".
+func (s *Set) Parse(setting string, origin pb.Flag_Origin) (warning Warning, err error) {
+	o := splitOption(setting)
+	f := find(s.table(), cmp.Or(synonym(o), o.name))
 	if f == nil {
-		return "", fmt.Errorf("%w VM option '%s'", ErrUnrecognized, strings.TrimLeft(setting, "+-"))
+		return s.parseHotSpots(o)
 	}
-	before := f.field.String()
-	switch isBool := f.field.kind() == "bool"; {
-	case isBool && !hasSign:
-		return "", fmt.Errorf("Missing +/- setting for VM option '%s'", setting)
-	case !isBool && hasSign:
-		return "", fmt.Errorf("Unexpected +/- setting in VM option '%s'", setting[1:])
-	case isBool && hasValue:
-		err = errors.New("it takes no value")
-	case !isBool && !hasValue:
-		err = errors.New("it needs a value")
-	default:
-		err = f.field.parse(value)
+	name, before := f.name, f.field.String()
+	if err := o.assign(f.field); err != nil {
+		return Warning{}, err
 	}
 	switch {
-	case err != nil:
-		return "", fmt.Errorf("Improperly specified VM option '%s': %w", setting, err)
 	case f.fixed && f.field.String() != before:
-		return "ignored, as " + f.help, f.field.parse(before)
+		return Warning{"ignored, as " + f.help, !f.isFeature}, f.field.parse(before)
 	case (setting == "+UseCompiler" || setting == "-UseInterpreter") && !jit.Supported():
-		warning = "ignored, as there is no compiler for this processor"
+		warning.Text = "ignored, as there is no compiler for this processor"
 	case f.aliasOf != "":
-		name, warning = f.aliasOf, "there is no permanent generation, so this sets "+f.aliasOf
+		name, warning.Text = f.aliasOf, "there is no permanent generation, so this sets "+f.aliasOf
 	}
 	s.origins[name] = origin
 	return warning, nil

@@ -11,6 +11,8 @@ type row struct {
 	aliasOf string
 	// fixed marks a flag whose value govmd cannot change. Another value is ignored with a warning, which help completes.
 	fixed bool
+	// isFeature marks a fixed flag that asks for more than tuning, and so gets a warning of its own.
+	isFeature bool
 }
 
 type section struct {
@@ -40,6 +42,15 @@ func decimal(name string, p *float64, help string) row {
 
 func text(name string, p *string, help string) row {
 	return row{name: name, field: (*textField)(p), help: help}
+}
+
+func lines(name string, p *string, help string) row {
+	return row{name: name, field: (*linesField)(p), help: help}
+}
+
+func (f row) feature() row {
+	f.isFeature = true
+	return f
 }
 
 func (f row) manageable() row {
@@ -77,6 +88,8 @@ func (v *Values) table() []section {
 			count("MinRAMFraction", &v.MinRAMFraction, "MinRAMPercentage as a divisor."),
 			count("InitialRAMFraction", &v.InitialRAMFraction, "InitialRAMPercentage as a divisor."),
 			size("MaxRAM", &v.MaxRAM, "Memory that the percentages refer to. By default, what is there."),
+			size("ErgoHeapSizeLimit", &v.ErgoHeapSizeLimit, "Most that the default largest heap may be."),
+			boolean("AggressiveHeap", &v.AggressiveHeap, "By default, Parallel with a fixed heap of half the memory."),
 			signed("ActiveProcessorCount", &v.ActiveProcessorCount, "Processors that the VM plans for and reports. By default, what is there."),
 			boolean("UseContainerSupport", &v.UseContainerSupport, "Follow cgroup v1 and v2 limits."),
 			count("MinHeapFreeRatio", &v.MinHeapFreeRatio, "Grow if a full collection leaves less free, in percent. By default 40 (Parallel: 0).").manageable(),
@@ -172,7 +185,11 @@ func (v *Values) table() []section {
 			boolean("BytecodeVerificationRemote", &v.BytecodeVerificationRemote, "Verify classes that the boot loader did not load (`-Xverify`)."),
 			boolean("BytecodeVerificationLocal", &v.BytecodeVerificationLocal, "Verify the boot loader's classes (`-Xverify:all`)."),
 			boolean("ShowCodeDetailsInExceptionMessages", &v.ShowCodeDetailsInExceptionMessages, "A NullPointerException says what was null."),
-			count("MaxJavaStackTraceDepth", &v.MaxJavaStackTraceDepth, "Most frames in an exception's trace; 0 is all."),
+			signed("MaxJavaStackTraceDepth", &v.MaxJavaStackTraceDepth,
+				"Most frames in an exception's trace; 0 or less is all."),
+			boolean("StackTraceInThrowable", &v.StackTraceInThrowable, "Record a stack trace in each exception."),
+			boolean("ShowHiddenFrames", &v.ShowHiddenFrames, "Traces include the frames of lambdas and method handles."),
+			boolean("MaxFDLimit", &v.MaxFDLimit, "Raise the soft limit on open files to the hard one."),
 			boolean("UseStandIns", &v.UseStandIns, "Run Go in place of the library's hot loops: strings, arrays, digests, AES and BigInteger."),
 			count("AutoBoxCacheMax", &v.AutoBoxCacheMax, "Largest value that Integer.valueOf caches."),
 		}},
@@ -192,7 +209,9 @@ func (v *Values) table() []section {
 			boolean("UseCodeCacheFlushing", &v.UseCodeCacheFlushing, "Evict cold code when that room runs short."),
 			boolean("Inline", &v.Inline, "Inline calls."),
 			boolean("DoEscapeAnalysis", &v.DoEscapeAnalysis, "Remove the allocations and locks of objects that stay within compiled code."),
-			{name: "CompileCommand", field: (*linesField)(&v.CompileCommand), help: "`exclude`, `dontinline` or `print`, a comma, and `CLASS::METHOD` with `*` for any text. May be repeated."},
+			lines("CompileCommand", &v.CompileCommand,
+				"`exclude`, `dontinline` or `print`, a comma, and `CLASS::METHOD` with `*` for any text. "+
+					"May be repeated."),
 			boolean("PrintCompilation", &v.PrintCompilation, "Print a line when code is made or given up."),
 			boolean("WritePerfMap", &v.WritePerfMap, "Name compiled code for Linux's perf, in /tmp/perf-PID.map."),
 			boolean("VerifyCompiler", &v.VerifyCompiler, "Check the graph after each pass, and stop at the compiler's first fault."),
@@ -201,10 +220,16 @@ func (v *Values) table() []section {
 			boolean("HeapDumpOnOutOfMemoryError", &v.HeapDumpOnOutOfMemoryError, "Write a heap dump.").manageable(),
 			text("HeapDumpPath", &v.HeapDumpPath, "Its file or folder; %p stands for the pid. By default, java_pid%p.hprof.").manageable(),
 			count("HeapDumpGzipLevel", &v.HeapDumpGzipLevel, "Its compression, from 0 (none) to 9.").manageable(),
-			text("OnOutOfMemoryError", &v.OnOutOfMemoryError, "Shell commands to run, parted by `;`, with `%p` for the pid."),
+			lines("OnOutOfMemoryError", &v.OnOutOfMemoryError,
+				"Shell commands to run, parted by `;`, with `%p` for the pid."),
 			boolean("ExitOnOutOfMemoryError", &v.ExitOnOutOfMemoryError, "Exit with status 3, running no shutdown hooks."),
 			boolean("CrashOnOutOfMemoryError", &v.CrashOnOutOfMemoryError, "Write a crash report, and exit with status 70."),
 			text("ErrorFile", &v.ErrorFile, "The crash report's file; %p stands for the pid. By default, hs_err_pid%p.log."),
+			boolean("ErrorFileToStdout", &v.ErrorFileToStdout, "Write that report to standard output instead."),
+			boolean("ErrorFileToStderr", &v.ErrorFileToStderr, "Write it to standard error instead."),
+			boolean("SuppressFatalErrorMessage", &v.SuppressFatalErrorMessage, "Write it nowhere."),
+			lines("OnError", &v.OnError,
+				"Like OnOutOfMemoryError, for a crash. They run before Go's stacks are added to the report."),
 			boolean("CreateCoredumpOnCrash", &v.CreateCoredumpOnCrash, "After the report, die of a signal that dumps core."),
 			boolean("ReduceSignalUsage", &v.ReduceSignalUsage, "-Xrs: SIGHUP, SIGINT, SIGTERM and SIGQUIT just end the process, with no shutdown hooks and no thread dump."),
 			boolean("PrintConcurrentLocks", &v.PrintConcurrentLocks, "SIGQUIT's thread dump lists owned synchronizers.").manageable(),
@@ -216,7 +241,16 @@ func (v *Values) table() []section {
 			boolean("DisableAttachMechanism", &v.DisableAttachMechanism, "Let no tool attach."),
 			boolean("PrintFlagsFinal", &v.PrintFlagsFinal, "List every flag at start-up, with its value and origin."),
 			boolean("PrintCommandLineFlags", &v.PrintCommandLineFlags, "List the flags that were given or derived, on one line."),
-			boolean("IgnoreUnrecognizedVMOptions", &v.IgnoreUnrecognizedVMOptions, "Skip unknown options instead of refusing to start."),
+			boolean("PrintFlagsInitial", &v.PrintFlagsInitial, "List every flag with its default, and exit."),
+			boolean("PrintVMOptions", &v.PrintVMOptions, "List the `-XX` options that were given."),
+			boolean("PrintWarnings", &v.PrintWarnings, "Print govmd's warnings, on standard error."),
+			boolean("DisplayVMOutput", &v.DisplayVMOutput,
+				"Print the VM's own output, such as SIGQUIT's dump and these lists, on standard output."),
+			boolean("DisplayVMOutputToStderr", &v.DisplayVMOutputToStderr,
+				"That output goes to standard error. Logs stay."),
+			boolean("DisplayVMOutputToStdout", &v.DisplayVMOutputToStdout, "Warnings go to standard output too."),
+			boolean("IgnoreUnrecognizedVMOptions", &v.IgnoreUnrecognizedVMOptions,
+				"Skip unknown options, and warn of refused flags, instead of refusing to start."),
 			count("GCStressInterval", &v.StressInterval, "Stress mode: collect at least every so many allocations, young and full mixed, and poison freed memory; 0 is off."),
 			boolean("VerifyHeap", &v.Verify, "Check the whole heap before and after each collection, and stop at the first fault."),
 			boolean("VerifyBeforeGC", &v.Verify, "The same as VerifyHeap."),
@@ -227,7 +261,8 @@ func (v *Values) table() []section {
 			boolean("UnlockExperimentalVMOptions", new(false), "No flag is locked."),
 			boolean("StartAttachListener", new(false), "The attach service listens from the start."),
 		}},
-		{"Ignored", "Scripts for HotSpot pass these. The default is what govmd does; another value gets a warning.", ignoredFlags()},
+		{"Ignored", "Programs and tools can read these. The default is what govmd does; another value gets a warning.",
+			ignoredFlags()},
 	}
 }
 
@@ -243,6 +278,7 @@ func ignoredFlags() []row {
 	off := func(name, reason string) row { return boolean(name, new(false), reason) }
 	on := func(name, reason string) row { return boolean(name, new(true), reason) }
 	number := func(name, reason string) row { return size(name, new(uintptr), reason) }
+	whole := func(name, reason string) row { return signed(name, new(0), reason) }
 	words := func(name, reason string) row { return text(name, new(""), reason) }
 	flags := []row{
 		off("TieredCompilation", oneCompiler), off("OptimizeStringConcat", oneCompiler), off("OmitStackTraceInFastThrow", oneCompiler),
@@ -250,7 +286,7 @@ func ignoredFlags() []row {
 		off("DebugNonSafepoints", oneCompiler), number("CICompilerCount", oneCompiler), number("InitialCodeCacheSize", oneCompiler),
 		number("MaxInlineLevel", oneCompiler), number("MaxInlineSize", oneCompiler), words("CompileCommandFile", oneCompiler),
 		number("FreqInlineSize", oneCompiler), number("InlineSmallCode", oneCompiler), number("MaxTrivialSize", oneCompiler),
-		number("PerMethodRecompilationCutoff", oneCompiler), number("PerBytecodeRecompilationCutoff", oneCompiler),
+		whole("PerMethodRecompilationCutoff", oneCompiler), whole("PerBytecodeRecompilationCutoff", oneCompiler),
 		on("UseCountedLoopSafepoints", oneCompiler),
 
 		words("SharedArchiveFile", noSnapshot),
@@ -276,9 +312,9 @@ func ignoredFlags() []row {
 		off("PrintAdaptiveSizePolicy", noSuchLog), off("PrintPromotionFailure", noSuchLog), off("PrintTLAB", noSuchLog),
 
 		off("UseBiasedLocking", noFeature), off("UseThreadPriorities", noFeature),
-		off("FlightRecorder", "govmd does not support Flight Recorder"), off("EnableDynamicAgentLoading", "govmd does not support agents"),
-		words("OnError", noFeature),
-		text("NativeMemoryTracking", new("off"), noFeature),
+		off("FlightRecorder", "govmd does not support Flight Recorder").feature(),
+		off("EnableDynamicAgentLoading", "govmd does not support agents"),
+		text("NativeMemoryTracking", new("off"), noFeature).feature(),
 	}
 	for i := range flags {
 		flags[i].fixed = true

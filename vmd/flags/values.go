@@ -21,7 +21,8 @@ type Values struct {
 
 	UseContainerSupport                                bool
 	ActiveProcessorCount                               int
-	MaxRAM                                             uintptr
+	AggressiveHeap                                     bool
+	MaxRAM, ErgoHeapSizeLimit                          uintptr
 	InitialRAMFraction, MinRAMFraction, MaxRAMFraction int
 
 	ThreadStackSize                                      int // kilobytes
@@ -30,6 +31,7 @@ type Values struct {
 
 	BytecodeVerificationLocal, BytecodeVerificationRemote bool
 	ShowCodeDetailsInExceptionMessages, UseStandIns       bool
+	StackTraceInThrowable, ShowHiddenFrames, MaxFDLimit   bool
 	MaxJavaStackTraceDepth                                int
 	AutoBoxCacheMax                                       int
 
@@ -42,7 +44,9 @@ type Values struct {
 	PrintConcurrentLocks, PrintClassHistogram          bool
 	PrintExtendedThreadInfo                            bool
 
-	ErrorFile                                      string
+	ErrorFileToStdout, ErrorFileToStderr           bool
+	SuppressFatalErrorMessage                      bool
+	ErrorFile, OnError                             string
 	CrashOnOutOfMemoryError, CreateCoredumpOnCrash bool
 	ReduceSignalUsage                              bool
 
@@ -50,6 +54,8 @@ type Values struct {
 	PerfDataSamplingInterval                                  int // milliseconds
 
 	PrintFlagsFinal, PrintCommandLineFlags, IgnoreUnrecognizedVMOptions bool
+	PrintFlagsInitial, PrintVMOptions, PrintWarnings                    bool
+	DisplayVMOutput, DisplayVMOutputToStderr, DisplayVMOutputToStdout   bool
 }
 
 // Logging holds the flags of the GC log in JDK 8's format.
@@ -105,6 +111,7 @@ func defaults() Values {
 		ThreadStackSize: defaultStackKB, MetaspaceSize: 21 << 20, MaxMetaspaceSize: Unlimited,
 		BytecodeVerificationRemote: true, ShowCodeDetailsInExceptionMessages: true,
 		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128, UseStandIns: true, UseSharedSpaces: true,
+		StackTraceInThrowable: true, MaxFDLimit: true, PrintWarnings: true, DisplayVMOutput: true,
 		UsePerfData: true, PerfDataSamplingInterval: 50,
 	}
 }

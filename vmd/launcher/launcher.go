@@ -3,6 +3,9 @@
 package launcher
 
 import (
+	"fmt"
+	"strings"
+
 	"govm/runtime/vm"
 	"govm/vmd/flags"
 )
@@ -63,14 +66,19 @@ type Launch struct {
 	// NoFinalization is --finalization=disabled.
 	NoFinalization bool
 
-	// Notices are lines for standard error: options picked up from the environment, and warnings.
+	// Notices are lines for standard error about options picked up from the environment.
 	Notices []string
+	// Warnings are lines about options that do not simply do what they say.
+	Warnings []string
 
-	properties properties
+	// tuning are the options that one warning covers, and tuningWarning is that of the last.
+	tuning        []string
+	tuningWarning string
+	properties    properties
 }
 
 // Parse reads the arguments that follow the program's name. The Launch is valid even with an error, for the sake
-// of its Notices.
+// of its Notices and Warnings.
 func Parse(args []string, getenv func(string) string) (*Launch, error) {
 	l := &Launch{Flags: flags.NewSet()}
 	line := commandLine{launch: l, classPath: getenv("CLASSPATH")}
@@ -102,5 +110,19 @@ func Warning(option, message string) string {
 }
 
 func (l *Launch) warn(option, message string) {
-	l.Notices = append(l.Notices, Warning(option, message))
+	l.Warnings = append(l.Warnings, Warning(option, message))
+}
+
+// warnOfTuning gives all the ignored tuning one short line.
+func (l *Launch) warnOfTuning() {
+	const mostNamed = 5
+	switch count := len(l.tuning); {
+	case count == 1:
+		l.warn(l.tuning[0], l.tuningWarning)
+	case count > mostNamed:
+		named := strings.Join(l.tuning[:mostNamed], " ")
+		l.warn(fmt.Sprintf("%s and %d more", named, count-mostNamed), flags.NoSuchTuning)
+	case count > 1:
+		l.warn(strings.Join(l.tuning, " "), flags.NoSuchTuning)
+	}
 }

@@ -95,8 +95,8 @@ func TestOptions(t *testing.T) {
 	if l.Action != RunMain || l.VMOptions[0] != "-Xss1000000" || !slices.Contains(l.VMOptions, "--module-path=m") {
 		t.Errorf("action %d with options %q", l.Action, l.VMOptions)
 	}
-	if len(l.Notices) != 1 || !strings.HasPrefix(l.Notices[0], "govmd: warning: -XX:SharedArchiveFile=a: ignored") {
-		t.Errorf("notices %q", l.Notices)
+	if len(l.Warnings) != 1 || !strings.HasPrefix(l.Warnings[0], "govmd: warning: -XX:SharedArchiveFile=a: ignored") {
+		t.Errorf("warnings %q", l.Warnings)
 	}
 }
 

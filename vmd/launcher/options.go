@@ -43,10 +43,18 @@ func (l *Launch) applyVMOptions(commandLine []string, getenv func(string) string
 		}
 	}
 	// The flag also covers the options in front of it.
-	if l.Flags.IgnoreUnrecognizedVMOptions {
-		return nil
+	lenient := l.Flags.IgnoreUnrecognizedVMOptions
+	if unrecognized != nil && !lenient {
+		return unrecognized
 	}
-	return unrecognized
+	for _, refusal := range l.Flags.Refusals() {
+		if !lenient {
+			return fmt.Errorf("%s: %s", refusal.Option, refusal.Reason)
+		}
+		l.warn(refusal.Option, "ignored, as "+refusal.Reason)
+	}
+	l.warnOfTuning()
+	return nil
 }
 
 func (l *Launch) pickUp(variable string, getenv func(string) string) ([]vmOption, error) {
@@ -73,14 +81,22 @@ func withOrigin(words []string, origin pb.Flag_Origin) []vmOption {
 func includeOptionFiles(options []vmOption) ([]vmOption, error) {
 	all := make([]vmOption, 0, len(options))
 	for _, option := range options {
-		path, isFile := strings.CutPrefix(option.text, "-XX:VMOptionsFile=")
-		if !isFile {
+		name, path, hasPath := strings.Cut(option.text, "=")
+		if !hasPath || name != "-XX:VMOptionsFile" && name != "-XX:Flags" {
 			all = append(all, option)
 			continue
 		}
 		text, err := readOptionFile(path)
 		if err != nil {
 			return nil, err
+		}
+		if name == "-XX:Flags" {
+			settings, err := splitSettings(text)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", path, err)
+			}
+			all = slices.Insert(all, 0, withOrigin(settings, pb.Flag_CONFIG_FILE)...) // any option overrides them
+			continue
 		}
 		words, err := SplitOptions(text)
 		if err != nil {
@@ -91,7 +107,33 @@ func includeOptionFiles(options []vmOption) ([]vmOption, error) {
 	return all, nil
 }
 
+// splitSettings reads a file like .hotspotrc, whose flags lack the "-XX:".
+func splitSettings(text string) (options []string, _ error) {
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(line), "#") {
+			continue
+		}
+		words, err := SplitOptions(line)
+		if err != nil {
+			return nil, err
+		}
+		for _, word := range words {
+			options = append(options, "-XX:"+word)
+		}
+	}
+	return options, nil
+}
+
 func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
+	switch option {
+	case "-XX:+TraceClassLoading":
+		option = "-Xlog:class+load"
+	case "-XX:+TraceClassUnloading":
+		option = "-Xlog:class+unload"
+	case "-XX:StartFlightRecording=", "-XX:FlightRecorderOptions=": // the defaults, as PrintFlagsFinal shows them
+		l.warn(option, "ignored, as govmd does not support Flight Recorder")
+		return nil
+	}
 	if strings.HasPrefix(option, "-XX:StartFlightRecording") || strings.HasPrefix(option, "-XX:FlightRecorderOptions") {
 		return fmt.Errorf("%w: govmd does not support Flight Recorder", errUnrecognized(option))
 	}
@@ -103,8 +145,10 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 				return fmt.Errorf("Invalid option %s: %w", option, errors.Unwrap(err))
 			case err != nil:
 				return err
-			case warning != "":
-				l.warn(option, warning)
+			case warning.Tuning:
+				l.tuning, l.tuningWarning = append(l.tuning, option), warning.Text
+			case warning.Text != "":
+				l.warn(option, warning.Text)
 			}
 		}
 		return nil

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"govm/vmd/flags"
@@ -36,6 +37,15 @@ func flagsFor(option string) []string {
 	}
 	if file, ok := strings.CutPrefix(option, "-Xloggc:"); ok {
 		return []string{"GCLogFile=" + file, "+PrintGC", "+PrintGCTimeStamps"}
+	}
+	if size, ok := strings.CutPrefix(option, "-Xmaxjitcodesize"); ok {
+		return []string{"ReservedCodeCacheSize=" + size}
+	}
+	if fraction, ok := strings.CutPrefix(option, "-Xminf"); ok {
+		return []string{"MinHeapFreeRatio=" + percent(fraction)}
+	}
+	if fraction, ok := strings.CutPrefix(option, "-Xmaxf"); ok {
+		return []string{"MaxHeapFreeRatio=" + percent(fraction)}
 	}
 	switch option {
 	case "-Xint":
@@ -84,4 +94,13 @@ func flagsFor(option string) []string {
 		return []string{"ThreadStackSize=" + size}
 	}
 	return nil
+}
+
+// percent leaves what is no number for the flag to refuse.
+func percent(fraction string) string {
+	value, err := strconv.ParseFloat(fraction, 64)
+	if err != nil {
+		return fraction
+	}
+	return strconv.FormatFloat(100*value, 'f', 0, 64)
 }
