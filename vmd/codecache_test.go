@@ -50,6 +50,17 @@ func TestCodeIsFreedOnceNoFrozenStackIsInIt(t *testing.T) {
 	}
 }
 
+func TestVirtualThreadsRunRightInACrowdedCache(t *testing.T) {
+	s := loadVirtual(t, "Crowded")
+	const flags = smallCache + " -XX:CompileThreshold=500 "
+	sum := `^` + s.find(s.run("-Xint").Stdout, `^sum .*`)[0] + `$`
+	s.find(s.run(flags+"-XX:+UseZGC -Xmx32m").Stdout, sum)
+	// So roomy a heap is never collected for its own sake.
+	output := s.run(flags + "-XX:+UseSerialGC -Xms256m -Xmn200m -Xlog:gc").Stdout
+	s.find(output, sum)
+	s.find(output, `Pause Full \(CodeCache GC Threshold\)`)
+}
+
 func TestDumpsHaveTheFramesThatHaveNotThawed(t *testing.T) {
 	s, path := loadVirtual(t, "Thawing"), filepath.Join(t.TempDir(), "heap.hprof")
 	s.tool("gojmap", "-dump:live,file="+path, "PID")

@@ -92,7 +92,7 @@ type Blob struct {
 	retired, invalid bool
 	// dormant code gets no calls until a sample wakes it.
 	dormant bool
-	// token is a weak reference to the object that the code's frozen frames hold. Retired code is held while it has one.
+	// token is a weak reference to the object that frozen frames hold. Retired code is held while it has one.
 	token atomic.Uint32
 	held  bool
 }
@@ -287,7 +287,8 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly
 	b.Code, b.Entry = assembly.Place(b.offset), graph.Entry
 	b.classes, b.assumptions = graph.Classes, graph.Assumptions
 	copy(c.cache.write[b.offset:], b.Bytes)
-	b.roots = unsafe.Slice((*heap.Ref)(unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)), len(b.Roots))
+	table := unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)
+	b.roots = unsafe.Slice((*heap.Ref)(table), len(b.Roots))
 	for i, root := range b.Roots {
 		b.roots[i] = *root
 	}

@@ -22,7 +22,9 @@ import (
 const (
 	// A probation lasts samplesPerBlob for each blob, and at least shortestProbation. It doubles, up to maxDoublings
 	// times, for as long as probations leave the cache crowded.
-	samplesPerBlob, shortestProbation, maxDoublings = 32, 4096, 3
+	samplesPerBlob    = 32
+	shortestProbation = 4096
+	maxDoublings      = 3
 	// Each eviction of a method doubles how often it has to turn hot again, up to maxPostponements times.
 	maxPostponements = 6
 )

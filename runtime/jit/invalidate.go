@@ -12,6 +12,11 @@ import (
 	"govm/runtime/jit/amd64"
 )
 
+// Code that a new or a dead class proves wrong is invalidated: it is retired, and the room after each of its calls is
+// patched to lead to deoptimisation. So no stack need be searched, and frozen frames are covered too.
+//
+// Invariant: invalid code stays in the cache for as long as a frame may return to it (sweep.go).
+
 // Admit adds a new class to the hierarchy, and returns the code that it proves wrong. That code must be invalidated
 // before the class has an instance.
 func (c *Compiler) Admit(newcomer *class.Class) (wrong []*Blob) {

@@ -12,6 +12,11 @@ import (
 	"govm/runtime/meta"
 )
 
+// A method is hot once enough samples have found it. It then has a unit, and each way into it, its start or a loop,
+// goes from having no code to being queued to having code. When that is retired, the method has to warm up again.
+//
+// Invariant: an entry's blob is never retired, and all other blobs are.
+
 var errOutdated = errors.New("a class was loaded meanwhile")
 
 // unit is what the compiler remembers of a method that has been hot.

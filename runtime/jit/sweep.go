@@ -19,7 +19,7 @@ const sweepShare = 16
 
 // sweeping is what the compiler knows of the retired code.
 type sweeping struct {
-	// retiredSize is the size of the code that a sweep might free, and heldSize of that which waits for its token to die.
+	// retiredSize is the size of the code that a sweep might free, and heldSize of that which tokens hold.
 	retiredSize, heldSize int
 	// nextCollection is the time by the compiler's clock before which it asks for no collection. The delay doubles for
 	// as long as collections release little.

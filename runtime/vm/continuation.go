@@ -80,7 +80,8 @@ func (t *Thread) EnterContinuation() Value {
 	}
 	const distance = entrySlots + code.HeaderSlots
 	frame := entry - distance*8
-	*frame.Header() = thread.Header{Link: code.Link{Next: k.exit, Result: entryResult, Distance: distance}, Method: k.first.Meta}
+	link := code.Link{Next: k.exit, Result: entryResult, Distance: distance}
+	*frame.Header() = thread.Header{Link: link, Method: k.first.Meta}
 	*frame.Slot(code.SlotOf(0)), *frame.Slot(code.SlotOf(1)) = *entry.Slot(entryContinuation), 0
 	t.FP, t.PC = frame, k.first.Record().Entry
 	t.poll(false)

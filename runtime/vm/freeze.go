@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"govm/gc/heap"
@@ -11,9 +10,9 @@ import (
 )
 
 // A continuation that has yielded keeps its stack in StackChunks. A chunk has two ordinary arrays, so the collectors
-// need know nothing of it. The long[] has a header, the frames as they were, the entries of the lock stack, and a bit
-// for each of those words that holds a reference. The Object[] has those references in order, and then whatever the
-// frames' code needs kept alive.
+// need know nothing of it. The long[] has a header, the frames as they were, the entries of the lock stack, and the
+// index of each word of the frames that holds a reference. The Object[] has those references, then the locks' objects,
+// and then whatever the frames' code needs kept alive.
 //
 // A freeze has three steps: survey finds what to save, makeRoom allocates, and freeze copies with no safepoint.
 // A deep stack is cut between frames into segments, a chunk for each, so that it can thaw bit by bit (thaw.go).
@@ -33,7 +32,7 @@ var (
 	chunkReferences  = RefField{Class: chunkClass, Name: "<references>"}
 	// chunkSize counts the words of the frames.
 	chunkSize = Field[int32]{Class: chunkClass, Name: "size"}
-	// chunkTop is where in the frames the top one's header ends. A thaw sets it to 0, which the library takes for empty.
+	// chunkTop is where in the frames the top one's header ends. After a thaw it is 0: empty, to the library.
 	chunkTop = Field[int32]{Class: chunkClass, Name: "sp"}
 )
 
@@ -43,10 +42,10 @@ type frozenHeader struct {
 	pc   heap.Meta
 	// waiter is one more than the thread's place among those that wait for monitors, or 0.
 	waiter uint32
-	// kept is how much of the Object[] is in use.
-	locks, kept int32
+	// These count the frames' references, the locks, and the elements in use of the Object[].
+	references, lockCount, kept int32
 	// depth counts the words of the frames in this chunk and in all its parents.
-	depth int64
+	depth int32
 }
 
 const headerWords = int(unsafe.Sizeof(frozenHeader{}) / 8)
@@ -54,36 +53,27 @@ const headerWords = int(unsafe.Sizeof(frozenHeader{}) / 8)
 // frozen views a chunk's long[]. It goes stale at a safepoint.
 type frozen struct {
 	*frozenHeader
-	// words are the frames and then the locks.
-	words, isReference []uint64
-	size               int
+	words []uint64
+	locks []thread.Lock
+	// places are the indexes of the words with references. A segment and its last frame are short enough for that type.
+	places []uint16
 }
 
-func frozenLength(words int) int { return headerWords + words + (words+63)/64 }
-
-func (t *Thread) frozenIn(chunk heap.Ref) frozen {
-	all := heap.Elements[uint64](chunkFrames.Get(t, chunk))
-	z := frozen{frozenHeader: (*frozenHeader)(unsafe.Pointer(&all[0])), size: int(*chunkSize.At(chunk))}
-	count := z.size + int(z.locks)
-	z.words, z.isReference = all[headerWords:][:count], all[headerWords+count:frozenLength(count)]
-	return z
+func frozenLength(words, locks, references int) int {
+	return headerWords + words + locks + (references+3)/4
 }
 
-// references yields the references in z's words, in order.
-func (z *frozen) references(yield func(*heap.Ref) bool) {
-	for i, set := range z.isReference {
-		for ; set != 0; set &= set - 1 {
-			if !yield((*heap.Ref)(unsafe.Pointer(&z.words[64*i+bits.TrailingZeros64(set)]))) {
-				return
-			}
-		}
-	}
+func (t *Thread) headerOf(chunk heap.Ref) *frozenHeader {
+	return (*frozenHeader)(unsafe.Pointer(&heap.Elements[uint64](chunkFrames.Get(t, chunk))[0]))
 }
 
-func (z *frozen) markReference(word int) { z.isReference[word>>6] |= 1 << (word & 63) }
-
-func (z *frozen) locksIn() []thread.Lock {
-	return unsafe.Slice((*thread.Lock)(unsafe.Pointer(&z.words[0])), len(z.words))[z.size:]
+// open points z at the parts that follow a header, given the size of the frames.
+func (z *frozen) open(header *frozenHeader, size int) {
+	words := unsafe.Add(unsafe.Pointer(header), 8*headerWords)
+	z.frozenHeader = header
+	z.words = unsafe.Slice((*uint64)(words), size)
+	z.locks = unsafe.Slice((*thread.Lock)(unsafe.Add(words, 8*size)), header.lockCount)
+	z.places = unsafe.Slice((*uint16)(unsafe.Add(words, 8*(size+len(z.locks)))), header.references)
 }
 
 func wordsAt(low thread.Frame, count int) []uint64 { return unsafe.Slice(low.Slot(0), count) }
@@ -129,7 +119,7 @@ func (t *Thread) fitArrays(k *continuations, part *segment) {
 		old := array.Get(t, part.chunk.Ref())
 		return old != 0 && old.Length() >= length && old.Length() <= waste*length+slack
 	}
-	if length := frozenLength(part.size() + part.locks); !fits(&chunkFrames, length) {
+	if length := frozenLength(part.size(), part.locks, part.references.length()); !fits(&chunkFrames, length) {
 		chunkFrames.Assign(t, part.chunk, t.NewArray(k.words, length))
 	}
 	if length := part.references.length() + part.locks + part.kept.length(); !fits(&chunkReferences, length) {
@@ -160,28 +150,27 @@ func (t *Thread) pack(s *stackSurvey, part *segment) *frozenHeader {
 	chunk := part.chunk.Ref()
 	*chunkSize.At(chunk) = int32(part.size())
 	*chunkTop.At(chunk) = int32(part.top-part.low)/8 + code.HeaderSlots
-	header := (*frozenHeader)(unsafe.Pointer(&heap.Elements[uint64](chunkFrames.Get(t, chunk))[0]))
-	*header = frozenHeader{pc: part.pc, locks: int32(part.locks), depth: int64(framesEnd(s.entry)-part.low) / 8}
-	z := t.frozenIn(chunk)
-	copy(z.words, wordsAt(part.low, z.size))
-	clear(z.isReference)
-	for _, word := range s.references[part.references.from:part.references.to] {
-		z.markReference(int(word-part.low) / 8)
+	header := t.headerOf(chunk)
+	header.pc, header.depth = part.pc, int32((framesEnd(s.entry)-part.low)/8)
+	header.references, header.lockCount = int32(part.references.length()), int32(part.locks)
+	var z frozen
+	z.open(header, part.size())
+	copy(z.words, wordsAt(part.low, part.size()))
+	values := s.values[:0]
+	for i, word := range s.references[part.references.from:part.references.to] {
+		z.places[i] = uint16((word - part.low) / 8)
+		values = append(values, *word.Ref(0))
 	}
 	t.Held -= part.locks
 	for i, lock := range t.Locks[t.Held:][:part.locks] {
-		z.locksIn()[i] = shifted(lock, -t.Depth(s.entry))
-		z.markReference(z.size + i)
-	}
-	values := s.values[:0]
-	for slot := range z.references {
-		values = append(values, *slot)
+		z.locks[i] = shifted(lock, -t.Depth(s.entry))
+		values = append(values, lock.Object)
 	}
 	for _, object := range s.kept[part.kept.from:part.kept.to] {
 		values = append(values, object.Ref())
 	}
 	t.StoreAll(chunkReferences.Get(t, chunk), values)
-	z.kept, s.values = int32(len(values)), values
+	header.kept, s.values = int32(len(values)), values
 	return header
 }
 

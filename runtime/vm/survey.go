@@ -90,7 +90,8 @@ func (t *Thread) survey(k *continuations) (*stackSurvey, Pinning) {
 		return nil, PinnedByLibrary
 	}
 	s := t.beginSurvey()
-	// Each round has a frame in hand. The frames before it take the words up to end, and cutFrom is far enough for a cut.
+	// Each round has a frame in hand. The frames before it take the words up to end. The next cut is at cutFrom
+	// or beyond.
 	fp, pc := t.FP, t.PC
 	end := s.segments[0].low
 	cutFrom := end + segmentWords*8

@@ -31,6 +31,10 @@ func (t *Thread) isBarrier(fp thread.Frame, pc heap.Meta) bool {
 
 func entryBehind(barrier thread.Frame) thread.Frame { return thread.Frame(*barrier.Slot(barrierEntry)) }
 
+func (t *Thread) openChunk(z *frozen, chunk heap.Ref) {
+	z.open(t.headerOf(chunk), int(*chunkSize.At(chunk)))
+}
+
 // topIn returns the top frame of a chunk whose frames begin at low.
 func topIn(chunk heap.Ref, low thread.Frame) thread.Frame {
 	return low + thread.Frame(*chunkTop.At(chunk)-code.HeaderSlots)*8
@@ -41,14 +45,16 @@ func topIn(chunk heap.Ref, low thread.Frame) thread.Frame {
 func (t *Thread) thaw() (waiter uint32) {
 	entry := t.FP
 	tail := continuationTail.Get(t, *entry.Ref(entryContinuation))
-	z := t.frozenIn(tail)
+	var z frozen
+	t.openChunk(&z, tail)
 	low := framesEnd(entry) - thread.Frame(z.depth)*8
 	top := topIn(tail, low)
 	if !t.InReserve(top) {
 		t.Rethrow(t.newStackOverflow())
 	}
-	t.unpack(tail, &z, low, entry)
-	for _, lock := range z.locksIn() {
+	objects := t.unpack(tail, &z, low, entry)
+	for i, lock := range z.locks {
+		lock.Object = objects[i]
 		t.Push(shifted(lock, t.Depth(entry)))
 	}
 	t.FP, t.PC = top, z.pc
@@ -61,7 +67,9 @@ func (t *Thread) thawAt(barrier thread.Frame) (fp thread.Frame, pc heap.Meta) {
 	tail := continuationTail.Get(t, *entry.Ref(entryContinuation))
 	chunk := chunkParent.Get(t, tail)
 	chunkParent.Set(t, tail, chunkParent.Get(t, chunk))
-	z, top := t.frozenIn(chunk), topIn(chunk, barrier)
+	var z frozen
+	t.openChunk(&z, chunk)
+	top := topIn(chunk, barrier)
 	t.unpack(chunk, &z, barrier, entry)
 	t.relink(&z, barrier)
 	t.surveyed.outdated = true
@@ -69,20 +77,27 @@ func (t *Thread) thawAt(barrier thread.Frame) (fp thread.Frame, pc heap.Meta) {
 }
 
 // unpack copies a chunk's frames to low, puts a barrier after them if they have frozen callers, and empties the chunk.
-func (t *Thread) unpack(chunk heap.Ref, z *frozen, low, entry thread.Frame) {
+// It returns the rest of the Object[], which begins with the locks' objects.
+func (t *Thread) unpack(chunk heap.Ref, z *frozen, low, entry thread.Frame) []heap.Ref {
 	values := slices.Grow(t.surveyed.values[:0], int(z.kept))[:z.kept]
 	t.TakeAll(chunkReferences.Get(t, chunk), values)
 	t.surveyed.values = values
-	for slot := range z.references {
-		*slot, values = values[0], values[1:]
-	}
-	copy(wordsAt(low, z.size), z.words)
 	*chunkTop.At(chunk) = 0
-	if int(z.depth) > z.size {
-		barrier := low + thread.Frame(z.size)*8
+	if int(z.depth) > len(z.words) {
+		barrier := low + thread.Frame(len(z.words))*8
 		*barrier.Slot(0) = uint64(t.VM.Compiler.Stub(abi.StubThaw))
 		*barrier.Slot(barrierEntry) = uint64(entry)
 	}
+	return z.copyTo(low, values)
+}
+
+// copyTo writes the frames at low, with the references that values begins with, and returns the other values.
+func (z *frozen) copyTo(low thread.Frame, values []heap.Ref) []heap.Ref {
+	copy(wordsAt(low, len(z.words)), z.words)
+	for i, place := range z.places {
+		*(low + thread.Frame(place)*8).Ref(0) = values[i]
+	}
+	return values[len(z.places):]
 }
 
 // relink makes the callee of a segment that begins at low return to it again.
@@ -116,27 +131,25 @@ func (t *Thread) view(continuation heap.Ref) (view *Thread, waiter uint32) {
 	if tail == 0 || *chunkTop.At(tail) == 0 {
 		return view, 0
 	}
-	first := t.copyOf(tail)
+	first := t.headerOf(tail)
 	low := view.Borrow(make([]uint64, first.depth), entrySlots)
 	view.FP, view.PC = topIn(tail, low), first.pc
-	view.Locks, view.Held = first.locksIn(), int(first.locks)
-	low += 8 * thread.Frame(copy(wordsAt(low, first.size), first.words))
-	for chunk := chunkParent.Get(t, tail); chunk != 0; chunk = chunkParent.Get(t, chunk) {
-		z := t.copyOf(chunk)
-		t.relink(&z, low)
-		low += 8 * thread.Frame(copy(wordsAt(low, z.size), z.words))
+	for chunk := tail; chunk != 0; chunk = chunkParent.Get(t, chunk) {
+		var z frozen
+		t.openChunk(&z, chunk)
+		values := make([]heap.Ref, z.kept)
+		for i := range values {
+			values[i] = t.Element(chunkReferences.Get(t, chunk), i)
+		}
+		objects := z.copyTo(low, values)
+		for i, lock := range z.locks {
+			lock.Object = objects[i]
+			view.Push(lock)
+		}
+		if chunk != tail {
+			t.relink(&z, low)
+		}
+		low += thread.Frame(len(z.words)) * 8
 	}
 	return view, first.waiter
-}
-
-// copyOf is frozenIn with words of its own, in which the references are up to date.
-func (t *Thread) copyOf(chunk heap.Ref) frozen {
-	z := t.frozenIn(chunk)
-	z.words = slices.Clone(z.words)
-	number := 0
-	for slot := range z.references {
-		*slot = t.Element(chunkReferences.Get(t, chunk), number)
-		number++
-	}
-	return z
 }

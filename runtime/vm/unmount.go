@@ -35,7 +35,10 @@ func (t *Thread) newUnmounting() *unmounting {
 		return nil
 	}
 	state := t.virtualStateNamed
-	return &unmounting{state("RUNNING"), state("BLOCKING"), state("BLOCKED"), state("WAITING"), state("WAIT"), state("TIMED_WAITING"), state("TIMED_WAIT")}
+	return &unmounting{
+		running: state("RUNNING"), blocking: state("BLOCKING"), blocked: state("BLOCKED"), waiting: state("WAITING"),
+		wait: state("WAIT"), timedWaiting: state("TIMED_WAITING"), timedWait: state("TIMED_WAIT"),
+	}
 }
 
 // virtualStateNamed reads a constant from the class file, so it reaches no safepoint once the class is loaded.
@@ -113,7 +116,10 @@ func (t *Thread) mayUnmount() bool {
 func (t *Thread) prepareUnmount() *stackSurvey {
 	k := t.VM.continuations.Load()
 	s, pinning := t.survey(k)
-	if pinning != NotPinned || !Value(*s.entry.Slot(entryIsVirtual)).Bool() || !t.Try(func() { t.makeRoom(k, s) }).IsNull() {
+	if pinning != NotPinned || !Value(*s.entry.Slot(entryIsVirtual)).Bool() {
+		return nil
+	}
+	if failure := t.Try(func() { t.makeRoom(k, s) }); !failure.IsNull() {
 		return nil
 	}
 	return s
@@ -184,7 +190,8 @@ func (t *Thread) WaitUnmounted(object Handle, millis int64) bool {
 		return false
 	}
 	w, states := t.newWaiter(object.Ref()), t.VM.continuations.Load().unmounting
-	w.inWait, *virtualNotified.At(w.virtual), *virtualTimeout.At(w.virtual) = true, false, millis
+	w.inWait = true
+	*virtualNotified.At(w.virtual), *virtualTimeout.At(w.virtual) = false, millis
 	if millis == 0 {
 		t.unmount(s, w, states.waiting)
 	} else {
@@ -214,7 +221,8 @@ func (t *Thread) remount(k *continuations, waiter uint32) {
 			break
 		}
 		w = t.newWaiter(object.Ref())
-		if w.inWait, w.notified = true, notified; t.Enqueue(&w.Waiter) {
+		w.inWait, w.notified = true, notified
+		if t.Enqueue(&w.Waiter) {
 			t.unmount(s, w, k.unmounting.blocking)
 			return
 		}
