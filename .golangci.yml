@@ -73,7 +73,8 @@ linters:
           files: ["${base-path}/vmd/**", "!$test"]
           deny: [*tools]
         tools:
-          files: ["${base-path}/tools/**", "${base-path}/cmd/goj*/**", "!$test"]
+          # The generator of the man pages is no tool: it describes govmd too.
+          files: ["${base-path}/tools/**", "${base-path}/cmd/goj*/**", "!${base-path}/tools/manual/**", "!$test"]
           deny:
             - *vmd
             - &runtime { pkg: govm/runtime, desc: no tool links the VM }
@@ -84,6 +85,15 @@ linters:
         proto:
           files: ["${base-path}/proto/**"]
           deny: [*vmd, *runtime, *gc, *tools, *attach]
+        internal:
+          files: ["${base-path}/internal/**"]
+          deny:
+            - { pkg: govm/vmd, desc: &lowest internal lies below everything }
+            - { pkg: govm/runtime, desc: *lowest }
+            - { pkg: govm/gc, desc: *lowest }
+            - { pkg: govm/tools, desc: *lowest }
+            - { pkg: govm/attach, desc: *lowest }
+            - { pkg: govm/proto, desc: *lowest }
   exclusions:
     presets: [std-error-handling]
 

@@ -23,7 +23,7 @@ builds:
   - { <<: *program, id: gojcmd, binary: bin/gojcmd, main: ./cmd/gojcmd }
   - { <<: *program, id: gojtop, binary: bin/gojtop, main: ./cmd/gojtop }
   - { <<: *program, id: gojstatd, binary: bin/gojstatd, main: ./cmd/gojstatd }
-  - { <<: *program, id: gojtools, binary: bin/gojtools, main: ./internal/gojtools }
+  - { <<: *program, id: gojtools, binary: bin/gojtools, main: ./tools/gojtools }
 
 # An archive unpacks to bin/ and share/, as `make install` lays them out.
 archives:

@@ -25,7 +25,7 @@ build:
 # The generator is built, since go run would not tell it the version.
 share:
 	rm -rf build/share
-	go build $(GOBUILD) -o build/manual ./internal/manual
+	go build $(GOBUILD) -o build/manual ./tools/manual
 	build/manual build/share
 	gzip -9n build/share/man/man1/*
 	mkdir -p build/share/doc/govm
@@ -115,7 +115,7 @@ soak:
 
 docs:
 	go test $(GOBUILD) ./vmd/flags -run TestReference -update
-	go test $(GOBUILD) ./internal/manual -run TestTheManualHasTheHelp -update
+	go test $(GOBUILD) ./tools/manual -run TestTheManualHasTheHelp -update
 
 profile: build
 	@$(WITH_JDK) examples/training/train.sh
