@@ -12,7 +12,6 @@ import (
 	"govm/gc/heap"
 	"govm/internal/sigaction"
 	"govm/runtime/jit/abi"
-	"govm/runtime/jit/amd64"
 	"govm/runtime/thread"
 )
 
@@ -64,7 +63,7 @@ func (c *cache) open(resume heap.Meta) error {
 		return fmt.Errorf("cannot map the code cache: %w", err)
 	}
 	goHandler := sigaction.Of(unix.SIGURG).Handler // the same for every signal
-	stubs, entryReturn := amd64.Stubs(abi.Environment{
+	stubs, entryReturn := target().Stubs(abi.Environment{
 		Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler,
 	})
 	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)

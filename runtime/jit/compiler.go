@@ -1,7 +1,7 @@
 // Package jit compiles hot methods to machine code, and keeps that code.
 //
 // The interpreter samples where it is; a method or a loop that has had enough samples is queued. Package front
-// builds its graph, package ssa optimises it, and package amd64 writes its code. The code takes for granted what
+// builds its graph, package opt optimises it, and package lower writes its code. The code takes for granted what
 // the profile and the loaded classes show. A guess that turns out wrong ends new calls of the code, and the method
 // warms up again. A class that breaks an assumption, or is unloaded, also ends the calls in progress.
 package jit
@@ -18,8 +18,9 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/jit/abi"
-	"govm/runtime/jit/amd64"
 	"govm/runtime/jit/front"
+	"govm/runtime/jit/lower"
+	"govm/runtime/jit/opt"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
@@ -122,9 +123,6 @@ type Compiler struct {
 	eviction
 }
 
-// Supported reports whether there is a back end for this processor.
-func Supported() bool { return amd64.Supported() }
-
 // New returns a compiler. If it cannot work here, it is not Enabled, and the error says why.
 func New(options Options, resume, compiled heap.Meta) (*Compiler, error) {
 	c := &Compiler{
@@ -213,7 +211,7 @@ func (c *Compiler) mayCompile(m *class.Method) bool {
 // panics is set by the linker in the tests' builds, where a panic in the compiler is fatal.
 var panics string
 
-func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, assembly *amd64.Assembly, err error) {
+func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, assembly *lower.Assembly, err error) {
 	// A fault in the compiler costs a user speed, not the program.
 	defer func() {
 		fault := recover()
@@ -233,12 +231,15 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	if err != nil {
 		return nil, nil, err
 	}
-	graph.Options = ssa.Options{
-		EscapeAnalysis: c.EscapeAnalysis, Check: c.Verify,
-		Caution: func(header *ssa.State) int { return task.caution[header.PC] },
+	target := target()
+	options := opt.Options{
+		EscapeAnalysis: c.EscapeAnalysis,
+		Vectors:        target.Vectors,
+		Caution:        func(header *ssa.State) int { return task.caution[header.PC] },
+		Check:          c.Verify,
 	}
 	if chosen(c.Dumped, task.Method) {
-		graph.Trace = func(pass string, f *ssa.Func) {
+		options.Trace = func(pass string, f *ssa.Func) {
 			fmt.Fprintf(c.Dump, "== %s, after the pass %s\n%s", task.Method, pass, f)
 		}
 	}
@@ -247,10 +248,10 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		record = 0
 	}
 	runtime.Blocked(func() {
-		if err := graph.Optimize(); err != nil {
+		if err := opt.Run(graph.Func, options); err != nil {
 			panic(err)
 		}
-		assembly = amd64.Assemble(graph.Func, record)
+		assembly = target.Function(graph.Func, record)
 	})
 	return graph, assembly, err
 }
@@ -264,7 +265,7 @@ func (c *Compiler) codeSize(m *class.Method) int {
 	return 0
 }
 
-func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *amd64.Assembly) (err error) {
+func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly) (err error) {
 	if c.cache.write == nil && c.broken == nil {
 		c.broken = c.cache.open(c.resume)
 		if c.broken != nil {

@@ -9,7 +9,6 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/jit/abi"
-	"govm/runtime/jit/amd64"
 )
 
 // Code that a new or a dead class proves wrong is invalidated: it is retired, and the room after each of its calls is
@@ -53,9 +52,10 @@ func (c *Compiler) invalidate(b *Blob) {
 		return
 	}
 	b.invalid = true
+	callPatch := target().CallPatch
 	for _, site := range b.Sites {
 		if at := b.offset + int(site.Offset); site.Op == abi.OpCall {
-			copy(c.cache.write[at:], amd64.CallPatch(abi.StubInvalid.Offset()-at))
+			copy(c.cache.write[at:], callPatch(abi.StubInvalid.Offset()-at))
 		}
 	}
 }

@@ -58,6 +58,9 @@ const (
 	StubLock
 	StubUnlock
 	StubCopyChecked
+	// StubMove copies the fifth parameter's count of bytes from the address in the first to that in the third. They may
+	// overlap, and no other thread sees part of an element. Of the general registers it keeps all that values may
+	// have, other than the parameters'.
 	StubMove
 	StubCount
 )

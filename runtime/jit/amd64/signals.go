@@ -25,7 +25,7 @@ func (w *stubWriter) inCache(body func()) {
 func (w *stubWriter) onPreempt() {
 	w.inCache(func() {
 		w.Op(Load, Quad, AX, At(DX, contextR15))
-		w.WithConstant(Store, Quad, At(AX, threadLimit), -1)
+		w.WithConstant(Store, Quad, At(AX, abi.ThreadLimit), -1)
 	})
 }
 

@@ -43,7 +43,6 @@ func (b *builder) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Val
 }
 
 func (b *builder) math(m *class.Method, args []*ssa.Value) *ssa.Value {
-	const toNearest, down, up = 8, 9, 10
 	t := code.KindOf(classfile.Result(m.Descriptor))
 	switch isInteger := !ssa.IsFloating(t); {
 	case m.Name == "min" && isInteger:
@@ -67,11 +66,11 @@ func (b *builder) math(m *class.Method, args []*ssa.Value) *ssa.Value {
 	case m.Name == "sqrt":
 		return b.op(ssa.Sqrt, t, args...)
 	case m.Name == "rint":
-		return b.withAux(ssa.Round, t, toNearest, args...)
+		return b.withAux(ssa.Round, t, ssa.ToNearest, args...)
 	case m.Name == "floor":
-		return b.withAux(ssa.Round, t, down, args...)
+		return b.withAux(ssa.Round, t, ssa.Down, args...)
 	case m.Name == "ceil":
-		return b.withAux(ssa.Round, t, up, args...)
+		return b.withAux(ssa.Round, t, ssa.Up, args...)
 	}
 	return nil
 }
@@ -178,8 +177,8 @@ func (b *builder) mayChangeThread() bool {
 
 func (b *builder) unsafe(m *class.Method, args []*ssa.Value) *ssa.Value {
 	switch m.Name {
-	case "loadFence", "storeFence", "storeStoreFence": // x86 keeps these orders; the optimiser must too
-		return b.withAux(ssa.Fence, none, ssa.CompilerFence)
+	case "loadFence", "storeFence", "storeStoreFence":
+		return b.withAux(ssa.Fence, none, ssa.AcquireReleaseFence)
 	case "fullFence":
 		return b.op(ssa.Fence, none)
 	case "allocateInstance":

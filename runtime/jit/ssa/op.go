@@ -1,14 +1,15 @@
 package ssa
 
-import "strings"
+import "govm/runtime/jit/abi"
 
-// Op is a value's operation.
+// Op is a value's operation. Its number means nothing: what passes need to know of it is in the table ops.
 type Op uint8
 
-// The operations. Those before Length depend on nothing but their arguments.
+// The operations.
 const (
 	Const Op = iota
 	Root     // a constant reference
+
 	Add
 	Sub
 	Mul
@@ -27,7 +28,7 @@ const (
 	MulHigh
 	MulAdd // with one rounding
 	Sqrt
-	Round // a double, in the processor's mode Aux
+	Round // a double, in the direction Aux
 	BitCount
 	LeadingZeros
 	TrailingZeros
@@ -36,6 +37,7 @@ const (
 	Reinterpret
 	Narrow  // to the Access's kind
 	Compare // -1, 0 or 1, and Aux for NaN
+
 	SetIf
 	Select // Args[2] if Cond holds of the first two, else Args[3]
 	Pi     // Args[0], given the guards that follow it
@@ -53,11 +55,10 @@ const (
 	New
 	NewArray
 
-	// From here on a value is needed whether or not it is used.
 	Store
 	Swap     // compare and set: place, expected, value
 	FetchAdd // place, addend
-	Fence    // of the processor too, unless Aux is CompilerFence
+	Fence    // of the strength Aux
 	Lock
 	Unlock
 	Call       // the method record, then the arguments
@@ -78,70 +79,147 @@ const (
 	Return
 	Trap
 	Throw
+
+	opCount
 )
 
-// CompilerFence is the Aux of a Fence that takes no instruction.
-const CompilerFence = 1
-
-func (op Op) String() string {
-	return strings.Fields(`Const Root Add Sub Mul Div Rem And Or Xor Shl Shr Ushr Rotate Neg Min Max MulHigh MulAdd Sqrt Round BitCount
-		LeadingZeros TrailingZeros ReverseBytes Convert Reinterpret Narrow Compare SetIf Select Pi Length ClassOf LoadMeta
-		CurrentThread Param Phi Anchor Load LoadVirtual FindInterface New NewArray Store Swap FetchAdd Fence Lock
-		Unlock Call Remainder MultiArray Guard Poll KeepAlive SpinWait Caught ClearCaught Vector VectorSum Goto If Switch Return Trap Throw`)[op]
-}
-
-func (op Op) isPure() bool { return op <= CurrentThread }
-
-// IsConstant reports whether a value can be made again wherever it is needed.
-func (op Op) IsConstant() bool { return op <= Root }
-
-func (op Op) commutes() bool { return op == Add || op == Mul || op >= And && op <= Xor }
-
-func (v *Value) hasEffect() bool { return v.Op >= Store || v.Op == Load && v.Access.Space >= Volatile }
-
-// clobbers reports whether any place in the heap may have changed after v.
-func (v *Value) clobbers() bool {
-	return v.Op >= Swap && v.Op <= Call && !v.Elided || v.Op == SpinWait || (v.Op == Load || v.Op == Store) && v.Access.Space >= Volatile
-}
-
-// Cond is a condition on two values. Flipping its lowest bit gives its opposite.
-type Cond uint8
-
-// The conditions.
+// The directions of a Round.
 const (
-	Eq Cond = iota
-	Ne
-	Lt
-	Ge
-	Le
-	Gt
-	Below // unsigned
-	NotBelow
-	BelowEq
-	Above
-	// The conditions on doubles or floats are false for NaN, and so their opposites are true.
-	FloatLt
-	NotFloatLt
-	FloatLe
-	NotFloatLe
-	// Instance tests one reference against the Subject. Castable also holds for null.
-	Instance
-	NotInstance
-	Castable
-	NotCastable
-	// Storable holds if the array Args[0] can take Args[1].
-	Storable
-	NotStorable
+	ToNearest = iota
+	Down
+	Up
 )
 
-// Not returns the opposite condition.
-func (c Cond) Not() Cond { return c ^ 1 }
+// The strengths of a Fence. The optimiser moves no access across either.
+const (
+	FullFence = iota
+	// AcquireReleaseFence keeps every order but that of an earlier store and a later load.
+	AcquireReleaseFence
+)
 
-// mirrored returns the condition for swapped integer operands.
-func (c Cond) mirrored() Cond {
-	return [...]Cond{Eq, Ne, Gt, Le, Ge, Lt, Above, BelowEq, NotBelow, Below}[c]
+// Property is a set of facts about an operation.
+type Property uint16
+
+// The properties.
+const (
+	// Constant: the value is in no block, and can be made again wherever it is needed.
+	Constant Property = 1 << iota
+	// Pure: the result depends on nothing but the arguments.
+	Pure
+	// Arithmetic: it computes with numbers alone, and the back end selects its instructions.
+	Arithmetic
+	// Cheap: on integers it cannot fail, and costs less than a mispredicted branch.
+	Cheap
+	// Commutative: its two arguments may change places.
+	Commutative
+	// ZeroIsIdentity: with 0 as its second argument, it gives its first.
+	ZeroIsIdentity
+	// Conditional: it tests its Cond on its first two arguments.
+	Conditional
+	// Effect: it is needed whether or not its result is used.
+	Effect
+	// Clobbers: any place in the heap may have changed after it.
+	Clobbers
+	// Safepoint: it needs a State, from which its reference map is made.
+	Safepoint
+	// ArgsAnywhere: none of its arguments has to be in a register.
+	ArgsAnywhere
+	// Control: it ends a block.
+	Control
+)
+
+const (
+	arithmetic = Pure | Arithmetic
+	cheap      = Pure | Arithmetic | Cheap
+)
+
+var ops = [opCount]struct {
+	name       string
+	properties Property
+	// site is what the runtime is asked for when the operation leaves compiled code.
+	site abi.Op
+}{
+	Const: {"Const", Constant | Pure, abi.OpNone},
+	Root:  {"Root", Constant | Pure, abi.OpNone},
+
+	Add:           {"Add", cheap | Commutative | ZeroIsIdentity, abi.OpNone},
+	Sub:           {"Sub", cheap | ZeroIsIdentity, abi.OpNone},
+	Mul:           {"Mul", cheap | Commutative, abi.OpNone},
+	Div:           {"Div", arithmetic, abi.OpNone},
+	Rem:           {"Rem", arithmetic, abi.OpNone},
+	And:           {"And", cheap | Commutative, abi.OpNone},
+	Or:            {"Or", cheap | Commutative | ZeroIsIdentity, abi.OpNone},
+	Xor:           {"Xor", cheap | Commutative | ZeroIsIdentity, abi.OpNone},
+	Shl:           {"Shl", cheap | ZeroIsIdentity, abi.OpNone},
+	Shr:           {"Shr", cheap | ZeroIsIdentity, abi.OpNone},
+	Ushr:          {"Ushr", cheap | ZeroIsIdentity, abi.OpNone},
+	Rotate:        {"Rotate", cheap | ZeroIsIdentity, abi.OpNone},
+	Neg:           {"Neg", cheap, abi.OpNone},
+	Min:           {"Min", arithmetic, abi.OpNone},
+	Max:           {"Max", arithmetic, abi.OpNone},
+	MulHigh:       {"MulHigh", arithmetic, abi.OpNone},
+	MulAdd:        {"MulAdd", arithmetic, abi.OpNone},
+	Sqrt:          {"Sqrt", arithmetic, abi.OpNone},
+	Round:         {"Round", arithmetic, abi.OpNone},
+	BitCount:      {"BitCount", arithmetic, abi.OpNone},
+	LeadingZeros:  {"LeadingZeros", arithmetic, abi.OpNone},
+	TrailingZeros: {"TrailingZeros", arithmetic, abi.OpNone},
+	ReverseBytes:  {"ReverseBytes", arithmetic, abi.OpNone},
+	Convert:       {"Convert", arithmetic, abi.OpNone},
+	Reinterpret:   {"Reinterpret", arithmetic, abi.OpNone},
+	Narrow:        {"Narrow", arithmetic, abi.OpNone},
+	Compare:       {"Compare", arithmetic, abi.OpNone},
+
+	SetIf:         {"SetIf", Pure | Conditional, abi.OpNone},
+	Select:        {"Select", Pure | Conditional, abi.OpNone},
+	Pi:            {"Pi", Pure, abi.OpNone},
+	Length:        {"Length", Pure, abi.OpNone},
+	ClassOf:       {"ClassOf", Pure, abi.OpNone},
+	LoadMeta:      {"LoadMeta", Pure, abi.OpNone},
+	CurrentThread: {"CurrentThread", Pure, abi.OpNone},
+
+	Param:         {"Param", 0, abi.OpNone},
+	Phi:           {"Phi", 0, abi.OpNone},
+	Anchor:        {"Anchor", 0, abi.OpNone},
+	Load:          {"Load", 0, abi.OpLoad},
+	LoadVirtual:   {"LoadVirtual", 0, abi.OpNone},
+	FindInterface: {"FindInterface", 0, abi.OpNone},
+	New:           {"New", Safepoint, abi.OpNew},
+	NewArray:      {"NewArray", Safepoint, abi.OpNewArray},
+
+	Store:       {"Store", Effect, abi.OpStore},
+	Swap:        {"Swap", Effect | Clobbers, abi.OpSwap},
+	FetchAdd:    {"FetchAdd", Effect | Clobbers, abi.OpFetchAdd},
+	Fence:       {"Fence", Effect | Clobbers, abi.OpNone},
+	Lock:        {"Lock", Effect | Clobbers | Safepoint | ArgsAnywhere, abi.OpLock},
+	Unlock:      {"Unlock", Effect | Clobbers, abi.OpUnlock},
+	Call:        {"Call", Effect | Clobbers | Safepoint | ArgsAnywhere, abi.OpCall},
+	Remainder:   {"Remainder", Effect | ArgsAnywhere, abi.OpRemainder},
+	MultiArray:  {"MultiArray", Effect | Safepoint | ArgsAnywhere, abi.OpMultiArray},
+	Guard:       {"Guard", Effect | Conditional | Safepoint, abi.OpTrap},
+	Poll:        {"Poll", Effect | Safepoint, abi.OpPoll},
+	KeepAlive:   {"KeepAlive", Effect | ArgsAnywhere, abi.OpNone},
+	SpinWait:    {"SpinWait", Effect | Clobbers, abi.OpNone},
+	Caught:      {"Caught", Effect, abi.OpNone},
+	ClearCaught: {"ClearCaught", Effect, abi.OpNone},
+	Vector:      {"Vector", Effect, abi.OpNone},
+	VectorSum:   {"VectorSum", Effect, abi.OpNone},
+
+	Goto:   {"Goto", Effect | Control, abi.OpNone},
+	If:     {"If", Effect | Control | Conditional, abi.OpNone},
+	Switch: {"Switch", Effect | Control, abi.OpNone},
+	Return: {"Return", Effect | Control | ArgsAnywhere, abi.OpNone},
+	Trap:   {"Trap", Effect | Control | Safepoint, abi.OpTrap},
+	Throw:  {"Throw", Effect | Control | Safepoint, abi.OpThrow},
 }
 
-func (c Cond) String() string {
-	return strings.Fields("== != < >= <= > <u >=u <=u >u <f !<f <=f !<=f instance !instance castable !castable storable !storable")[c]
-}
+func (op Op) String() string { return ops[op].name }
+
+// Has reports whether the operation has the property.
+func (op Op) Has(p Property) bool { return ops[op].properties&p != 0 }
+
+// IsConstant is short for Has(Constant).
+func (op Op) IsConstant() bool { return op.Has(Constant) }
+
+// Site returns what the runtime is asked for when the operation leaves compiled code.
+func (op Op) Site() abi.Op { return ops[op].site }

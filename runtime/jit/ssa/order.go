@@ -22,18 +22,11 @@ func (l *Loop) Contains(b *Block) bool {
 	return inner == l
 }
 
-func (b *Block) dominates(other *Block) bool { return b.enter <= other.enter && other.exit <= b.exit }
+// Dominates reports whether every path to other leads through b. It is true of b itself.
+func (b *Block) Dominates(other *Block) bool { return b.enter <= other.enter && other.exit <= b.exit }
 
-// dropPred removes b's index-th predecessor, and its phis' arguments.
-func (b *Block) dropPred(index int) {
-	b.Preds = slices.Delete(b.Preds, index, index+1)
-	for _, phi := range b.Phis {
-		phi.Args = slices.Delete(phi.Args, index, index+1)
-	}
-}
-
-// order drops the unreachable blocks, sorts the rest, and finds their dominators and loops.
-func order(f *Func) {
+// Order drops the unreachable blocks, sorts the rest, and finds their dominators and loops.
+func (f *Func) Order() {
 	f.sortBlocks()
 	for _, b := range f.Blocks {
 		for i, pred := range slices.Backward(b.Preds) {
@@ -57,11 +50,8 @@ func (f *Func) sortBlocks() {
 	visit = func(b *Block) {
 		b.enter = 0
 		succs := b.Succs
-		if len(succs) == 2 {
-			leaves := func(s *Block) bool { return b.Loop != nil && !b.Loop.Contains(s) }
-			if leaves(succs[1]) && !leaves(succs[0]) || leaves(succs[0]) == leaves(succs[1]) && succs[0].Frequency > succs[1].Frequency {
-				succs = []*Block{succs[1], succs[0]}
-			}
+		if len(succs) == 2 && b.prefersFirst() {
+			succs = []*Block{succs[1], succs[0]}
 		}
 		for _, s := range succs {
 			if s.enter < 0 {
@@ -76,6 +66,16 @@ func (f *Func) sortBlocks() {
 		b.enter = i
 	}
 	f.Blocks = sorted
+}
+
+// prefersFirst reports whether the first of b's two successors should follow it: that which stays in the loop, or
+// else the likelier.
+func (b *Block) prefersFirst() bool {
+	first, second := b.Succs[0], b.Succs[1]
+	if b.Loop != nil && b.Loop.Contains(first) != b.Loop.Contains(second) {
+		return b.Loop.Contains(first)
+	}
+	return first.Frequency > second.Frequency
 }
 
 // findDominators needs one pass, since the graph is reducible (Cooper, Harvey and Kennedy).
@@ -110,7 +110,8 @@ func (f *Func) findDominators() {
 			b.enter = free[b.idom.ID]
 			free[b.idom.ID] += b.exit
 		}
-		free[b.ID], b.exit = b.enter+1, b.enter+b.exit
+		free[b.ID] = b.enter + 1
+		b.exit += b.enter
 	}
 }
 
@@ -121,12 +122,14 @@ func (f *Func) findLoops() {
 		b.Loop = nil
 	}
 	for _, header := range slices.Backward(f.Blocks) {
-		if !slices.ContainsFunc(header.Preds, header.dominates) {
+		if !slices.ContainsFunc(header.Preds, header.Dominates) {
 			continue
 		}
-		work := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *Block) bool { return !header.dominates(pred) })
+		isEntry := func(pred *Block) bool { return !header.Dominates(pred) }
+		work := slices.DeleteFunc(slices.Clone(header.Preds), isEntry)
 		loop := &Loop{Header: header}
-		header.Loop, f.Loops = loop, append(f.Loops, loop)
+		header.Loop = loop
+		f.Loops = append(f.Loops, loop)
 		for len(work) > 0 {
 			b := work[len(work)-1]
 			work = work[:len(work)-1]
@@ -135,9 +138,11 @@ func (f *Func) findLoops() {
 				inner = inner.Outer
 			}
 			if inner == nil {
-				b.Loop, work = loop, append(work, b.Preds...)
+				b.Loop = loop
+				work = append(work, b.Preds...)
 			} else if inner != loop {
-				inner.Outer, work = loop, append(work, inner.Header.Preds...)
+				inner.Outer = loop
+				work = append(work, inner.Header.Preds...)
 			}
 		}
 	}
@@ -146,28 +151,4 @@ func (f *Func) findLoops() {
 			loop.Blocks = append(loop.Blocks, b)
 		}
 	}
-}
-
-// coldShare is how much rarer than its loop's header, or the entry, a block must be to be moved out of the way.
-const coldShare = 0.02
-
-// layOut makes the loops contiguous and moves the cold blocks to the end.
-func layOut(f *Func) {
-	order(f)
-	cold := make([]bool, f.blocks)
-	var hot, rest []*Block
-	for _, b := range f.Blocks {
-		reference := f.Blocks[0]
-		if b.Loop != nil {
-			reference = b.Loop.Header
-		}
-		cold[b.ID] = b.Frequency < coldShare*reference.Frequency || b.Control().Op == Trap && len(b.Preds) > 0 ||
-			len(b.Preds) > 0 && !slices.ContainsFunc(b.Preds, func(pred *Block) bool { return !cold[pred.ID] && !b.dominates(pred) })
-		if cold[b.ID] {
-			rest = append(rest, b)
-		} else {
-			hot = append(hot, b)
-		}
-	}
-	f.Blocks = slices.Concat(hot, rest)
 }

@@ -8,17 +8,11 @@ import (
 // storage is memory that one function after another uses, since compiling would be most of the VM's garbage in Go.
 // Nothing that outlasts a compilation may point into it.
 type storage struct {
-	valueSlab      slab[Value]
-	listSlab       slab[*Value]
-	blockSlab      slab[Block]
-	edgeSlab       slab[*Block]
-	stateSlab      slab[State]
-	planSlab       slab[Plan]
-	stepSlab       slab[Step]
-	placeSlab      slab[Placed]
-	assignmentSlab slab[Assignment]
-	wordSlab       slab[uint64]
-	known          knowledge
+	valueSlab Slab[Value]
+	listSlab  Slab[*Value]
+	blockSlab Slab[Block]
+	edgeSlab  Slab[*Block]
+	stateSlab Slab[State]
 }
 
 var storages = sync.Pool{New: func() any { return new(storage) }}
@@ -29,51 +23,55 @@ func NewFunc() *Func {
 	return &Func{storage: s}
 }
 
-// Release ends the use of the function, its values and its allocation.
+// Release ends the use of the function and its values.
 func (f *Func) Release() {
-	for _, part := range [...]interface{ reset() }{
-		&f.valueSlab, &f.listSlab, &f.blockSlab, &f.edgeSlab, &f.stateSlab, &f.planSlab, &f.stepSlab, &f.placeSlab, &f.assignmentSlab, &f.wordSlab, &f.known,
-	} {
-		part.reset()
-	}
+	f.valueSlab.Reset()
+	f.listSlab.Reset()
+	f.blockSlab.Reset()
+	f.edgeSlab.Reset()
+	f.stateSlab.Reset()
 	storages.Put(f.storage)
 }
 
 // List returns a copy of some values that lasts as long as the function.
 func (f *Func) List(values []*Value) []*Value {
-	list := f.listSlab.take(len(values))
+	list := f.listSlab.Take(len(values))
 	copy(list, values)
 	return list
 }
 
-// slab hands out zeroed slices.
-type slab[T any] struct {
+// Slab hands out zeroed slices, and takes them all back at once.
+type Slab[T any] struct {
 	chunks [][]T
 	// spare is the rest of the last of the chunks that are used.
 	used  int
 	spare []T
 }
 
-func (s *slab[T]) take(length int) []T {
+// Take returns a slice of the given length.
+func (s *Slab[T]) Take(length int) []T {
 	const chunkSize, mostChunks = 32 << 10, 24
 	if length > len(s.spare) {
 		chunkLength := chunkSize / int(unsafe.Sizeof(s.spare[0]))
 		if length > chunkLength/2 || s.used == mostChunks { // what is kept should not grow with one huge method
 			return make([]T, length)
 		}
-		if s.used++; s.used > len(s.chunks) {
+		if s.used == len(s.chunks) {
 			s.chunks = append(s.chunks, make([]T, chunkLength))
 		}
-		s.spare = s.chunks[s.used-1]
+		s.spare = s.chunks[s.used]
+		s.used++
 	}
 	taken := s.spare[:length:length]
 	s.spare = s.spare[length:]
 	return taken
 }
 
-func (s *slab[T]) one() *T { return &s.take(1)[0] }
+// One returns a single element.
+func (s *Slab[T]) One() *T { return &s.Take(1)[0] }
 
-func (s *slab[T]) reset() {
+// Reset takes everything back.
+func (s *Slab[T]) Reset() {
 	for i, chunk := range s.chunks[:s.used] {
 		if i == s.used-1 {
 			chunk = chunk[:len(chunk)-len(s.spare)]

@@ -4,9 +4,12 @@ package x86
 const (
 	Add, Or, And, Sub, Xor, Cmp Opcode = 0x03, 0x0B, 0x23, 0x2B, 0x33, 0x3B
 
-	Load, Store, StoreByte, Lea, Test, Imul               Opcode = 0x8B, 0x89, 0x88, 0x8D, 0x85, 0x1AF
-	ZeroByte, ZeroWord, SignByte, SignWord, SignLong      Opcode = 0x1B6, 0x1B7, 0x1BE, 0x1BF, 0x63
-	Popcnt, Tzcnt, Lzcnt, LockedCmpxchg, LockedXadd, Xchg Opcode = 0xF301B8, 0xF301BC, 0xF301BD, 0xF001B1, 0xF001C1, 0x87
+	Load, LoadByte, Store, StoreByte Opcode = 0x8B, 0x8A, 0x89, 0x88
+	Lea, Test, Imul                  Opcode = 0x8D, 0x85, 0x1AF
+	ZeroByte, ZeroWord               Opcode = 0x1B6, 0x1B7
+	SignByte, SignWord, SignLong     Opcode = 0x1BE, 0x1BF, 0x63
+	Popcnt, Tzcnt, Lzcnt             Opcode = 0xF301B8, 0xF301BC, 0xF301BD
+	LockedCmpxchg, LockedXadd, Xchg  Opcode = 0xF001B1, 0xF001C1, 0x87
 )
 
 // The opcodes for Vex. Those for scalars are the ones for floats; Double gives their twins.
@@ -50,7 +53,8 @@ func (a *Assembler) Shift(op Unary, size Size, r Reg, count int) {
 
 // WithConstant encodes Add, Or, And, Sub, Xor, Cmp, Test or Store with a constant as the source.
 func (a *Assembler) WithConstant(op Opcode, size Size, rm Operand, value int64) {
-	opcode, digit, width := Opcode(0x81), Reg(op>>3), min(size, Long)
+	opcode, digit := Opcode(0x81), Reg(op>>3)
+	width := min(size, Long)
 	switch {
 	case op == Store:
 		opcode, digit = 0xC7, 0

@@ -50,7 +50,8 @@ func At(base Reg, offset int) Operand { return Indexed(base, None, 1, offset) }
 
 // Indexed is the memory at base + index*scale + offset. Either register may be None.
 func Indexed(base, index Reg, scale, offset int) Operand {
-	return Operand{base: base, index: index, scale: uint8(bits.TrailingZeros(uint(scale))), inMemory: true, offset: int32(offset)}
+	shift := uint8(bits.TrailingZeros(uint(scale)))
+	return Operand{base: base, index: index, scale: shift, inMemory: true, offset: int32(offset)}
 }
 
 // AtLabel is the memory at a label. No immediate may follow it in an instruction.
@@ -151,7 +152,8 @@ func extensions(reg Reg, rm Operand) byte { return reg.high()<<2 | rm.index.high
 
 func (a *Assembler) modRM(reg Reg, rm Operand) {
 	const needsSIB, noBase = 4, 5
-	field, base, index := byte(reg&7)<<3, byte(rm.base&7), byte(needsSIB)
+	field := byte(reg&7) << 3
+	base, index := byte(rm.base&7), byte(needsSIB)
 	if rm.index != None {
 		index = byte(rm.index & 7)
 	}

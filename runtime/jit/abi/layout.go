@@ -1,0 +1,69 @@
+package abi
+
+import (
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/meta"
+	"govm/runtime/thread"
+)
+
+// These are only there to take offsets of.
+var (
+	someThread thread.Thread
+	someClass  meta.Class
+)
+
+// Where compiled code finds the fields of a thread.Thread.
+const (
+	ThreadTop          = int(unsafe.Offsetof(someThread.Mutator) + unsafe.Offsetof(someThread.Mutator.Top))
+	ThreadEnd          = int(unsafe.Offsetof(someThread.End))
+	ThreadLimit        = int(unsafe.Offsetof(someThread.Limit))
+	ThreadFP           = int(unsafe.Offsetof(someThread.FP))
+	ThreadCurrent      = int(unsafe.Offsetof(someThread.Current))
+	ThreadObject       = int(unsafe.Offsetof(someThread.Object))
+	ThreadScopedValues = int(unsafe.Offsetof(someThread.ScopedValues))
+	ThreadPins         = int(unsafe.Offsetof(someThread.Pins))
+	ThreadLocks        = int(unsafe.Offsetof(someThread.Locks))
+	ThreadLocksLength  = ThreadLocks + 8
+	ThreadHeld         = int(unsafe.Offsetof(someThread.Held))
+	ThreadGoSP         = int(unsafe.Offsetof(someThread.GoSP))
+	ThreadGoBP         = int(unsafe.Offsetof(someThread.GoBP))
+	ThreadGoLeave      = int(unsafe.Offsetof(someThread.GoLeave))
+	ThreadResult       = int(unsafe.Offsetof(someThread.Result))
+	ThreadTarget       = int(unsafe.Offsetof(someThread.Target))
+	ThreadReason       = int(unsafe.Offsetof(someThread.Reason))
+	ThreadCaught       = int(unsafe.Offsetof(someThread.Caught))
+	ThreadArgs         = int(unsafe.Offsetof(someThread.Args))
+)
+
+// LockReentry marks a thread.Lock whose object the thread held already. As one word, an entry has the object in its
+// low half. Compiled code leaves the depth in the high half zero.
+const LockReentry = 1 << 32
+
+// Where it finds the fields of a meta.Class, a meta.Method and a thread.Header.
+const (
+	ClassKind           = int(unsafe.Offsetof(someClass.Kind))
+	ClassSize           = int(unsafe.Offsetof(someClass.Size))
+	ClassElementShift   = int(unsafe.Offsetof(someClass.ElementShift))
+	ClassKey            = int(unsafe.Offsetof(someClass.Key))
+	ClassDepth          = int(unsafe.Offsetof(someClass.Depth))
+	ClassElement        = int(unsafe.Offsetof(someClass.Element))
+	ClassDisplay        = int(unsafe.Offsetof(someClass.Display))
+	ClassFlags          = int(unsafe.Offsetof(someClass.Flags))
+	ClassModifiers      = int(unsafe.Offsetof(someClass.Modifiers))
+	ClassArray          = int(unsafe.Offsetof(someClass.Array))
+	ClassSort           = int(unsafe.Offsetof(someClass.Sort))
+	ClassInterfaceTable = int(meta.InterfaceTableOffset)
+	ClassInterfaceMask  = ClassInterfaceTable + 4
+	MethodCode          = int(unsafe.Offsetof(meta.Method{}.Code))
+	HeaderMethod        = int(unsafe.Offsetof(thread.Header{}.Method))
+)
+
+// Where it finds the fields of heap.Phase.
+const (
+	PhaseMarking    = int(unsafe.Offsetof(heap.Phase.Marking))
+	PhaseGoodColour = int(unsafe.Offsetof(heap.Phase.GoodColour))
+	PhaseColourBias = int(unsafe.Offsetof(heap.Phase.ColourBias))
+	PhaseBadColours = int(unsafe.Offsetof(heap.Phase.BadColours))
+)

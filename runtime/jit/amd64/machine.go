@@ -1,0 +1,57 @@
+// Package amd64 is the back end for x86-64. It selects the instructions for the operations of package masm, and has
+// the stubs that switch between Go and compiled code. Package x86 encodes them. No logic of the VM belongs here.
+package amd64
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"govm/runtime/jit/abi"
+	"govm/runtime/jit/masm"
+	"govm/runtime/jit/regalloc"
+	"govm/runtime/jit/ssa"
+	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
+)
+
+// The registers that hold no values. AX and DX are those that division, multiplication and cmpxchg need anyway.
+const (
+	threadReg, heapReg = R15, R14
+	floatTemp          = X15
+
+	general  regalloc.Set = 0x0000_FFFF &^ (1<<AX | 1<<DX | 1<<SP | 1<<threadReg | 1<<heapReg)
+	floating regalloc.Set = 0xFFFF_0000 &^ (1 << floatTemp)
+)
+
+var params = [abi.RegisterParams]Reg{SI, DI, CX, R8, R9, R10}
+
+// Supported reports whether this processor can run the code: it needs the level x86-64-v3.
+func Supported() bool {
+	return cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+}
+
+// Machine returns the description of x86-64. A masm.Reg has the number of its x86.Reg.
+func Machine() *masm.Machine {
+	m := &masm.Machine{
+		Machine:        regalloc.Machine{General: general, Floating: floating},
+		Thread:         masm.Reg(threadReg),
+		Heap:           masm.Reg(heapReg),
+		Stack:          masm.Reg(SP),
+		Result:         masm.Reg(AX),
+		Temp:           masm.Reg(DX),
+		FloatTemp:      masm.Reg(floatTemp),
+		MemoryOperands: true,
+		IsImmediate:    FitsLong,
+		Vectors:        ssa.VectorUnit{Size: vectorSize, MaxLanes: 15, MaxArgs: 9, Has: hasVectorOp},
+		NewAssembler:   func() masm.Assembler { return new(assembler) },
+		CallPatch:      callPatch,
+	}
+	for _, r := range params {
+		m.Params = append(m.Params, masm.Reg(r))
+	}
+	return m
+}
+
+func callPatch(distance int) []byte {
+	var patch Assembler
+	patch.Call(patch.LabelAt(distance))
+	return patch.Finish()
+}

@@ -1,0 +1,71 @@
+package amd64
+
+import (
+	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
+)
+
+// The arguments of abi.StubMove.
+const source, target, count = SI, CX, R9
+
+// move is abi.StubMove.
+func (w *stubWriter) move() {
+	long := w.NewLabel()
+	w.WithConstant(Cmp, Quad, R(count), vectorSize)
+	w.JumpIf(Above, long)
+	for size := vectorSize / 2; size >= 1; size /= 2 {
+		shorter := w.NewLabel()
+		w.WithConstant(Cmp, Long, R(count), int64(size))
+		w.JumpIf(Below, shorter)
+		w.moveEnds(size)
+		w.Ret()
+		w.Bind(shorter)
+	}
+	w.Ret()
+	w.Bind(long)
+	w.moveLong()
+}
+
+// moveEnds copies a range of one to two pieces as its first piece and its last, both read before either is written.
+func (w *stubWriter) moveEnds(size int) {
+	first := func(r Reg) Operand { return At(r, 0) }
+	last := func(r Reg) Operand { return Indexed(r, count, 1, -size) }
+	if size == vectorSize/2 {
+		w.Vex(LoadVector, Long, X0, None, first(source))
+		w.Vex(LoadVector, Long, X0+1, None, last(source))
+		w.Vex(StoreVector, Long, X0, None, first(target))
+		w.Vex(StoreVector, Long, X0+1, None, last(target))
+		return
+	}
+	load, store := Load, Store
+	if size == 1 {
+		load, store = LoadByte, StoreByte
+	}
+	w.Op(load, Size(size), AX, first(source))
+	w.Op(load, Size(size), DX, last(source))
+	w.Op(store, Size(size), AX, first(target))
+	w.Op(store, Size(size), DX, last(target))
+}
+
+// moveLong goes piece by piece in the safe direction, with the two ends saved for last.
+func (w *stubWriter) moveLong() {
+	const offset, step, backward = AX, DX, DI
+	w.WithConstant(Sub, Quad, R(count), vectorSize)
+	w.Vex(LoadVector|Wide, Long, X0, None, At(source, 0))
+	w.Vex(LoadVector|Wide, Long, X0+1, None, Indexed(source, count, 1, 0))
+	w.Constant(offset, 0)
+	w.Constant(step, vectorSize)
+	w.Constant(backward, -vectorSize)
+	w.Op(Cmp, Quad, target, R(source))
+	w.MoveIf(Above, Quad, offset, R(count))
+	w.MoveIf(Above, Quad, step, R(backward))
+	piece := w.Here()
+	w.Vex(LoadVector|Wide, Long, X0+2, None, Indexed(source, offset, 1, 0))
+	w.Vex(StoreVector|Wide, Long, X0+2, None, Indexed(target, offset, 1, 0))
+	w.Op(Add, Quad, offset, R(step))
+	w.Op(Cmp, Quad, offset, R(count))
+	w.JumpIf(Below, piece)
+	w.Vex(StoreVector|Wide, Long, X0, None, At(target, 0))
+	w.Vex(StoreVector|Wide, Long, X0+1, None, Indexed(target, count, 1, 0))
+	w.ZeroUpper()
+	w.Ret()
+}

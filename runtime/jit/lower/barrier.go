@@ -1,0 +1,155 @@
+package lower
+
+import (
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/jit/abi"
+	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
+	"govm/runtime/jit/regalloc"
+	"govm/runtime/jit/ssa"
+)
+
+// This file is all that compiled code and the stubs know of the barriers that heap.Barriers declares. Only their fast
+// paths are here. Where one has work to do, the whole access is left to Go, which applies them as gc/heap/barrier.go
+// does.
+
+// barriersFor returns those of the collector's barriers that one access needs.
+func (w *writer) barriersFor(v *ssa.Value) heap.Barriers {
+	needed := w.Barriers
+	switch v.Op {
+	case ssa.Load:
+		needed.Cards = false
+		needed.Snapshot = needed.Snapshot && v.Access.Referent // reading a referent keeps it alive
+	case ssa.Store:
+		needed.Cards = needed.Cards && !v.Args[2].IsConst(0)
+	}
+	return needed
+}
+
+// accessReference writes a Load, a Store or a Swap of a reference.
+func (f *function) accessReference(s *regalloc.Step) {
+	needed := f.barriersFor(s.Value)
+	if s.Op == ssa.Load && needed == (heap.Barriers{}) {
+		f.plainAccess(s, s.Reg, f.address(s))
+		return
+	}
+	var slow, done Label
+	hasSlowPath := needed.Snapshot || needed.Load && s.Op != ssa.Store
+	if hasSlowPath {
+		slow, done = f.slowPath(s)
+	}
+	if needed.Snapshot {
+		f.jumpIfMarking(f.Result, slow)
+	}
+	switch {
+	case !needed.Load:
+		place := f.address(s)
+		f.plainAccess(s, f.Result, place)
+		f.afterStore(needed, place)
+	case s.Op == ssa.Load:
+		f.Move(Int32, R(f.Result), f.address(s))
+		f.loadPhase(f.Temp)
+		f.jumpIfBad(f.Result, f.Temp, slow)
+		f.Op(ssa.And, Int32, f.Result, f.Result, Const(1<<32-1-heap.ColourMask))
+	case s.Op == ssa.Store:
+		f.colour(s.In[2])
+		place := f.address(s)
+		f.Move(Int32, place, R(f.Result))
+		f.afterStore(needed, place)
+	default: // a Swap might fail only for a colour
+		f.Jump(slow)
+	}
+	if hasSlowPath {
+		f.Bind(done)
+	}
+	if s.Op != ssa.Store {
+		f.copyTo(Int32, s.Reg, f.Result)
+	}
+}
+
+// afterStore applies the barriers that follow a store to a place. It uses Temp.
+func (w *writer) afterStore(needed heap.Barriers, place Operand) {
+	if needed.Cards {
+		w.Address(Int64, w.Temp, place)
+		w.Op(ssa.Sub, Int64, w.Temp, w.Temp, R(w.Heap))
+		w.toCard(w.Temp)
+		w.dirty(w.Temp)
+	}
+}
+
+// toCard turns a heap.Addr into the number of its card.
+func (w *writer) toCard(addr Reg) { w.Op(ssa.Ushr, Int64, addr, addr, Const(heap.CardShift)) }
+
+func (w *writer) dirty(card Reg) {
+	w.Move(Int8, w.inHeap(card, -heap.CardsBelow), Const(heap.CardDirty))
+}
+
+// loadPhase puts the address of heap.Phase in a register.
+func (w *writer) loadPhase(to Reg) {
+	w.Move(Int64, R(to), Const(int64(uintptr(unsafe.Pointer(&heap.Phase)))))
+}
+
+func (w *writer) jumpIfMarking(temp Reg, to Label) {
+	w.loadPhase(temp)
+	w.JumpIf(IsZero(Int8, At(temp, abi.PhaseMarking)).Not(), to)
+}
+
+// jumpIfBad is heap.BarrierState.IsBad. It changes the value's colour.
+func (w *writer) jumpIfBad(value, phase Reg, to Label) {
+	w.Op(ssa.Add, Int32, value, value, At(phase, abi.PhaseColourBias))
+	w.JumpIf(AnyBits(Int32, R(value), At(phase, abi.PhaseBadColours)), to)
+}
+
+// colour leaves in Result what a slot holds for a reference. It uses Temp.
+func (f *function) colour(reference regalloc.Placed) {
+	f.load(f.Result, reference)
+	f.loadPhase(f.Temp)
+	f.Move(Int32, R(f.Temp), At(f.Temp, abi.PhaseGoodColour))
+	f.Op(ssa.Or, Int32, f.Temp, f.Temp, R(f.Result))
+	f.MoveIf(IsZero(Int32, R(f.Result)).Not(), Int32, f.Result, R(f.Temp))
+}
+
+// The rest is for the stubs that copy many references. Like heap.Mutator.CopyRefs, they copy them as plain bytes while
+// no barrier has anything to do, and otherwise decline.
+
+// hasPlainSlots reports whether a slot holds nothing but the reference, so that a stub may read or copy any.
+func (w *stubWriter) hasPlainSlots() bool { return !w.Barriers.Load }
+
+// beforeBulkRead declines unless so many elements of an array, from an index or None, may be copied as they are.
+// It uses Temp and the three temps.
+func (w *stubWriter) beforeBulkRead(array, index, count Reg, temps [3]Reg) {
+	if !w.Barriers.Load {
+		return
+	}
+	phase, first, i := temps[0], temps[1], temps[2]
+	w.elementAddress(first, array, index)
+	w.loadPhase(phase)
+	w.Move(Int32, R(i), Const(0))
+	w.eachIndex(i, count, func() {
+		w.Move(Int32, R(w.Temp), Indexed(first, i, heap.RefSize, 0))
+		w.jumpIfBad(w.Temp, phase, w.decline)
+	})
+}
+
+// beforeBulkWrite declines unless references may be overwritten unseen. It uses Temp. A new object needs no call of
+// this or of afterBulkWrite, since a thread's buffer is empty and young.
+func (w *stubWriter) beforeBulkWrite() {
+	if w.Barriers.Snapshot {
+		w.jumpIfMarking(w.Temp, w.decline)
+	}
+}
+
+// afterBulkWrite applies the barriers to the range between two heap.Addrs, both included, whose registers it changes.
+// It comes after the stores, since CMS cleans cards while threads run.
+func (w *stubWriter) afterBulkWrite(first, last Reg) {
+	if !w.Barriers.Cards {
+		return
+	}
+	w.toCard(first)
+	w.toCard(last)
+	next := w.here()
+	w.dirty(first)
+	w.Op(ssa.Add, Int64, first, first, Const(1))
+	w.JumpIf(Compare(Int64, R(first), ssa.BelowEq, R(last)), next)
+}

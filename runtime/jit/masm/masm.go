@@ -1,0 +1,121 @@
+// Package masm is the border of the back end: a macro assembler whose operations name no processor. Package lower
+// writes all of the VM's logic in them, once. A back end describes its Machine, and selects and encodes instructions.
+//
+// No operation sets flags that a later one reads, and none changes a register that it does not name unless it says
+// so. A processor that lacks an addressing mode or an immediate makes it in registers that it keeps for itself.
+package masm
+
+import (
+	"govm/runtime/jit/abi"
+	"govm/runtime/jit/regalloc"
+	"govm/runtime/jit/ssa"
+)
+
+// Machine describes a processor and its back end.
+type Machine struct {
+	regalloc.Machine
+	// Thread holds the thread.Thread, Heap the heap's base, and Stack the top of the Java stack.
+	Thread, Heap, Stack Reg
+	// Result and Temp are general registers that hold no value from one operation of the graph to the next. A call
+	// passes the callee's record in Result, and gets the result there. FloatTemp is a floating-point one.
+	Result, Temp, FloatTemp Reg
+	// MemoryOperands says that arithmetic reads a spilled operand as cheaply as it would be reloaded.
+	MemoryOperands bool
+	// IsImmediate reports whether a constant can be stored, or be an offset, without a register.
+	IsImmediate func(k int64) bool
+	Vectors     ssa.VectorUnit
+
+	NewAssembler func() Assembler
+	// CallPatch returns a call that goes so far from its own start. It fills the room that ReservePatch leaves.
+	CallPatch func(distance int) []byte
+}
+
+// Label is a place in the code.
+type Label int32
+
+// Assembler writes one piece of code.
+type Assembler interface {
+	Layout
+	Data
+	Control
+
+	// Compute writes a value that has the property ssa.Arithmetic. Its first argument is in a register.
+	// It may change Result, Temp and FloatTemp.
+	Compute(v *ssa.Value, out Reg, args []Operand)
+	// Vector writes an ssa.Vector, whose arguments are in registers. It stops early if the thread should poll, and
+	// leaves any sum in the thread's Result. It may change Result, Temp and all floating-point registers.
+	Vector(kernel *ssa.Kernel, out Reg, args []Operand)
+	// Stub writes one of the stubs that are nothing but machine: those from abi.StubInterpret to abi.StubOnFault,
+	// abi.StubSlow and abi.StubMove. For abi.StubEnter it returns the offset to which entered methods return.
+	Stub(s abi.Stub, environment abi.Environment) (entryReturn int)
+}
+
+// Layout places code.
+type Layout interface {
+	// Size returns the size of the code so far.
+	Size() int
+	NewLabel() Label
+	Bind(l Label)
+	// StubLabel returns the place of a stub.
+	StubLabel(s abi.Stub) Label
+	// OutOfLine returns the place of some rare code, which write is asked for after the body.
+	OutOfLine(write func()) Label
+	// Align pads to a multiple of unit. AlignLoop pads as suits the start of a loop.
+	Align(unit int)
+	AlignLoop()
+	// EndBody writes what is out of line so far.
+	EndBody()
+	// EndCode writes the literals, and a table of zeroes for so many roots, whose offset it returns.
+	EndCode(roots int) (rootsOffset int)
+	// Link returns the code for an offset in the code cache.
+	Link(offset int) []byte
+}
+
+// Data moves and computes. An operation of the size Int32 or less clears the rest of its result's register.
+type Data interface {
+	// Move copies between registers of either kind, memory and constants. A move to memory is from a register or an
+	// immediate.
+	Move(size Size, to, from Operand)
+	// LoadSigned reads memory of the size Int8 or Int16, and extends its sign to an Int32.
+	LoadSigned(size Size, to Reg, from Operand)
+	// Address computes the address of a memory operand, cut to the size.
+	Address(size Size, to Reg, of Operand)
+	// Op is ssa.Add, Sub, And, Or, Xor, Shl or Ushr. A shift's count is a register or a constant.
+	Op(op ssa.Op, size Size, to, x Reg, y Operand)
+	// Increase adds a small constant to memory, not atomically.
+	Increase(size Size, place Operand, by int64)
+	// MoveIf is a Move to a general register that happens only if the test holds. It may read memory either way.
+	MoveIf(t Test, size Size, to Reg, from Operand)
+	// SetIf gives 1 if the test holds, and else 0. It may change Result.
+	SetIf(t Test, to Reg)
+
+	// CompareAndSwap stores value if the place holds what Result does, and may change Result. The operation after it
+	// can test Swapped. Like FetchAdd, it is a full fence.
+	CompareAndSwap(size Size, place Operand, value Reg)
+	// FetchAdd adds Result to the place, and leaves what that held in Result.
+	FetchAdd(size Size, place Operand)
+	// LastAccess returns the offset of the instruction with which the last Move, LoadSigned, CompareAndSwap or
+	// FetchAdd touched memory.
+	LastAccess() int
+	// Fence takes the strengths of an ssa.Fence.
+	Fence(strength int64)
+	SpinWait()
+
+	// Push and Pop save a general register in a stub.
+	Push(r Reg)
+	Pop(r Reg)
+}
+
+// Control jumps and calls. A call leaves its return address on the stack, as package abi draws it.
+type Control interface {
+	Jump(to Label)
+	JumpIf(t Test, to Label)
+	// JumpTable jumps to the target whose index is in Temp. It may change Result and Temp.
+	JumpTable(targets []Label)
+	Call(to Label)
+	// CallIndirect calls the address that is in memory.
+	CallIndirect(address Operand)
+	// ReservePatch does nothing, in as many bytes as a CallPatch has.
+	ReservePatch()
+	Return()
+}

@@ -1,0 +1,65 @@
+// Package opt improves a graph. Each pass has a file of its own, and a row in passes.
+//
+// A pass finds the blocks in order and no replacement pending, and leaves them so: one that changes anything ends with
+// Clean. Nothing here reaches a safepoint, and all that it knows of the processor is in the Options.
+package opt
+
+import (
+	"fmt"
+
+	"govm/runtime/jit/ssa"
+)
+
+// Options steer the passes.
+type Options struct {
+	EscapeAnalysis bool
+	Vectors        ssa.VectorUnit
+	// Caution says how often guards that were hoisted from the loop with the given header have failed. It may be nil.
+	Caution func(header *ssa.State) int
+	// Check validates the function after every pass. Trace, which may be nil, is told of each.
+	Check bool
+	Trace func(pass string, f *ssa.Func)
+}
+
+// function is what a pass works on.
+type function struct {
+	*ssa.Func
+	options Options
+}
+
+type pass struct {
+	name string
+	run  func(f *function)
+}
+
+var passes = [...]pass{
+	{"clean", func(f *function) { f.Clean() }},
+	{"booleans", convertBooleans},
+	{"thread", threadJumps},
+	{"number", numberValues},
+	{"escape", replaceScalars},
+	{"hoist", hoistInvariants},
+	{"select", convertDiamonds},
+	{"strip", strip}, // the passes after it cannot move a value, since they do not know which guards it needs
+	{"vectorize", vectorizeLoops},
+	{"unroll", unrollLoops},
+	{"layout", layOut},
+}
+
+// Run runs the passes. It returns an error only if a Check fails.
+func Run(graph *ssa.Func, options Options) error {
+	f := &function{graph, options}
+	for _, p := range passes {
+		p.run(f)
+		if options.Trace != nil {
+			options.Trace(p.name, graph)
+		}
+		if !options.Check {
+			continue
+		}
+		if err := graph.Check(); err != nil {
+			return fmt.Errorf("after the pass %s: %w", p.name, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+// Package regalloc gives a graph's values their registers and stack slots. It knows a processor only as a Machine.
+//
+// The method is one linear scan over the blocks in their final order, with second chances (Traub, Holloway and Smith):
+//
+//  1. live.go finds what is live at each block's ends, and uses.go where each value is next wanted.
+//  2. scan.go walks the blocks. A value has a register for as long as it is worth one; when none is free, the value
+//     whose next use is furthest is spilled. A call takes all registers.
+//  3. Where paths join, the likeliest one sets the assignment (start.go), and the others conform by moves on their
+//     edges (resolve.go).
+//  4. Values that are never live in the same stretch of code share a spill slot (resolve.go).
+//
+// The input has no Pis and no critical edges, and every block but a loop header follows one of its predecessors.
+//
+// Invariants:
+//   - A value that is spilled anywhere is written to its slot where it is defined, so spilling costs no code and the
+//     slot is valid wherever the value is live. Constants have no slot: they are made again.
+//   - A value is in at most one register. A result may take the register of an argument that dies there.
+//   - What a State names counts as live, but needs no register.
+package regalloc
+
+import (
+	"slices"
+	"sync"
+
+	"govm/runtime/jit/abi"
+	"govm/runtime/jit/ssa"
+)
+
+// Reg is a register's number. Those that may hold values are below Registers, and the back end says which is which.
+type Reg int8
+
+const (
+	// Registers bounds the numbers of the registers that hold values. Each has a place below a frame.
+	Registers = abi.SavedSlots
+	// None stands for no register: a value that has none is in its spill slot, or is a constant.
+	None Reg = -1
+)
+
+// Set is a set of registers, a bit for each.
+type Set uint32
+
+// Has reports whether r is in the set.
+func (s Set) Has(r Reg) bool { return r != None && s>>uint(r)&1 != 0 }
+
+// Machine describes the registers.
+type Machine struct {
+	// General may hold integers and references, and Floating the rest.
+	General, Floating Set
+	// Params are the registers of the first arguments, whatever their type.
+	Params []Reg
+}
+
+// Assignment says which value each register holds.
+type Assignment [Registers]*ssa.Value
+
+// Find returns v's register, or None.
+func (a *Assignment) Find(v *ssa.Value) Reg { return Reg(slices.Index(a[:], v)) }
+
+// Place returns v with its register.
+func (a *Assignment) Place(v *ssa.Value) Placed { return Placed{v, a.Find(v)} }
+
+// Placed is a value and its register, if it has one.
+type Placed struct {
+	*ssa.Value
+	Reg Reg
+}
+
+// Step is a value with its registers.
+type Step struct {
+	Placed
+	// Reloads are made first.
+	Reloads []Placed
+	In      []Placed
+	// Before and LiveRefs are set if the value has a State. They describe the moment after the reloads.
+	Before   *Assignment
+	LiveRefs []*ssa.Value
+}
+
+// Move copies a value along an edge. The two values differ where To is a phi.
+type Move struct{ To, From Placed }
+
+// Plan is the allocation for one block.
+type Plan struct {
+	Start, End Assignment
+	Steps      []Step
+	// Exit are the moves on the edge to the block's only successor. They happen at once.
+	Exit []Move
+}
+
+// Allocation is the allocation for a function.
+type Allocation struct {
+	Plans []Plan // by block ID
+	// Slots is how many spill slots there are.
+	Slots int
+	// slotOf has, by value ID, one more than the number of the spill slot, or 0, or while scanning needsSlot.
+	slotOf []int32
+	*storage
+}
+
+const needsSlot = -1
+
+// Slot returns the number of v's spill slot, if it has one.
+func (a *Allocation) Slot(v *ssa.Value) (slot int, ok bool) {
+	return int(a.slotOf[v.ID]) - 1, a.slotOf[v.ID] != 0
+}
+
+// storage is memory that one allocation after another uses.
+type storage struct {
+	planSlab       ssa.Slab[Plan]
+	stepSlab       ssa.Slab[Step]
+	placeSlab      ssa.Slab[Placed]
+	assignmentSlab ssa.Slab[Assignment]
+	wordSlab       ssa.Slab[uint64]
+}
+
+var storages = sync.Pool{New: func() any { return new(storage) }}
+
+// Release ends the use of the allocation.
+func (a *Allocation) Release() {
+	a.planSlab.Reset()
+	a.stepSlab.Reset()
+	a.placeSlab.Reset()
+	a.assignmentSlab.Reset()
+	a.wordSlab.Reset()
+	storages.Put(a.storage)
+}
+
+type allocator struct {
+	*ssa.Func
+	*Machine
+	Allocation
+	wantsRegister func(v *ssa.Value, index int) bool
+
+	// What is found before the scan, by the IDs of values and blocks.
+	liveIn, liveOut []valueSet
+	byID            []*ssa.Value
+	// uses lists the positions at which each value is an argument.
+	uses  [][]int32
+	spans []span
+	loops map[*ssa.Loop]span
+	// phiOf gives a phi that a value is an argument of.
+	phiOf []*ssa.Value
+
+	// The state of the scan.
+	block *ssa.Block
+	now   int32 // the position of the value in hand
+	regs  Assignment
+	live  valueSet
+	// pinned are the registers that the value in hand needs.
+	pinned Set
+	done   []bool
+	// firstReg is the register that each value got first.
+	firstReg []Reg
+	// dying and found are buffers for lists that are soon done with.
+	dying [][]*ssa.Value
+	found []*ssa.Value
+}
+
+// Allocate assigns registers and spill slots. It renumbers the function. The index-th argument of v gets a register
+// if wantsRegister says so, and otherwise stays where it is.
+func Allocate(f *ssa.Func, m *Machine, wantsRegister func(v *ssa.Value, index int) bool) *Allocation {
+	f.Renumber()
+	a := &allocator{
+		Func:          f,
+		Machine:       m,
+		wantsRegister: wantsRegister,
+		done:          make([]bool, f.BlockCount()),
+		firstReg:      slices.Repeat([]Reg{None}, f.Size()),
+	}
+	a.storage, _ = storages.Get().(*storage)
+	a.Plans = a.planSlab.Take(f.BlockCount())
+	a.slotOf = make([]int32, f.Size())
+	a.findLiveness()
+	a.findUses()
+	for _, b := range f.Blocks {
+		a.scanBlock(b)
+	}
+	for _, b := range f.Blocks {
+		if len(b.Succs) == 1 {
+			a.resolveEdge(b, b.Succs[0])
+		}
+	}
+	a.assignSlots()
+	return &a.Allocation
+}

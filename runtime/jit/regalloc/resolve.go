@@ -1,0 +1,72 @@
+package regalloc
+
+import (
+	"slices"
+
+	"govm/runtime/jit/ssa"
+)
+
+// resolveEdge finds the moves that turn the assignment at b's end into that at its successor's start.
+func (a *allocator) resolveEdge(b, succ *ssa.Block) {
+	plan, start := &a.Plans[b.ID], &a.Plans[succ.ID].Start
+	move := func(to, from *ssa.Value) {
+		target, source := start.Place(to), plan.End.Place(from)
+		if to == from && target.Reg == None {
+			a.spill(to)
+		} else if target.Reg != source.Reg || target.Reg == None {
+			plan.Exit = append(plan.Exit, Move{target, source})
+		}
+	}
+	a.liveIn[succ.ID].each(func(id int) { move(a.byID[id], a.byID[id]) })
+	for _, phi := range succ.Phis {
+		move(phi, argFrom(phi, b))
+	}
+}
+
+// assignSlots shares slots between values that are never live in the same stretch of the code.
+func (a *allocator) assignSlots() {
+	spilled, lives := a.findSpilled()
+	var freeFrom []int32 // by slot
+	for _, v := range spilled {
+		life := lives[v.ID]
+		slot := slices.IndexFunc(freeFrom, func(from int32) bool { return from <= life.start })
+		if slot < 0 {
+			slot = len(freeFrom)
+			freeFrom = append(freeFrom, 0)
+		}
+		a.slotOf[v.ID] = int32(slot + 1)
+		freeFrom[slot] = life.end
+	}
+	a.Slots = len(freeFrom)
+}
+
+// findSpilled returns the values that need a slot, in the order in which they start to, and by ID the span of the
+// blocks in which each does. A phi's slot is written at the ends of its predecessors.
+func (a *allocator) findSpilled() (spilled []*ssa.Value, lives []span) {
+	lives = make([]span, a.Size())
+	touch := func(v *ssa.Value, b *ssa.Block) {
+		if a.slotOf[v.ID] != needsSlot {
+			return
+		}
+		if lives[v.ID].end == 0 {
+			lives[v.ID].start = a.spans[b.ID].start
+			spilled = append(spilled, v)
+		}
+		lives[v.ID].end = a.spans[b.ID].end
+	}
+	for _, b := range a.Blocks {
+		a.liveIn[b.ID].each(func(id int) { touch(a.byID[id], b) })
+		for _, phi := range b.Phis {
+			touch(phi, b)
+		}
+		for _, v := range b.Values {
+			touch(v, b)
+		}
+		for _, succ := range b.Succs {
+			for _, phi := range succ.Phis {
+				touch(phi, b)
+			}
+		}
+	}
+	return spilled, lives
+}
