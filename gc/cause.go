@@ -35,7 +35,8 @@ const (
 	Timer                 Cause = "Timer"
 )
 
-// IsExplicit reports whether the program or its operator asked for the collection, as ExplicitGCInvokesConcurrent means it.
+// IsExplicit reports whether the program or its operator asked for the collection, as
+// ExplicitGCInvokesConcurrent means it.
 func (c Cause) IsExplicit() bool { return c == SystemGC || c == DiagnosticCommand }
 
 // HoldsThreads reports whether every Java thread stays stopped until Collect returns, which so must not wait for one.

@@ -41,7 +41,7 @@ type Config struct {
 	InitialTenuringThreshold int // Auto
 	TargetSurvivorRatio      int
 	PretenureSizeThreshold   uintptr
-	// HandlePromotionFailure, when off, allows a young collection only if old has room for all of young.
+	// HandlePromotionFailure, when off, allows a young collection only if old has space for all of young.
 	HandlePromotionFailure bool
 
 	UseTLAB                 bool
@@ -141,8 +141,9 @@ func DefaultConfig() Config {
 		NewRatio: Auto, SurvivorRatio: Auto, InitialSurvivorRatio: 8, MinSurvivorRatio: 3,
 		MinHeapDeltaBytes: 192 << 10, ShrinkHeapInSteps: true,
 		Manageable:           Manageable{MinHeapFreeRatio: Auto, MaxHeapFreeRatio: Auto},
-		MaxTenuringThreshold: Auto, InitialTenuringThreshold: Auto, TargetSurvivorRatio: 50, HandlePromotionFailure: true,
-		UseTLAB: true, ClassUnloading: true, SoftRefLRUPolicyMSPerMB: 1000,
+		MaxTenuringThreshold: Auto, InitialTenuringThreshold: Auto, TargetSurvivorRatio: 50,
+		HandlePromotionFailure: true,
+		UseTLAB:                true, ClassUnloading: true, SoftRefLRUPolicyMSPerMB: 1000,
 		ParallelGCThreads: Auto, ConcGCThreads: Auto, MaxGCPauseMillis: Auto, GCTimeRatio: Auto,
 		ParallelConfig: ParallelConfig{
 			UseParallelOldGC: true, UseAdaptiveSizePolicy: true, ScavengeBeforeFullGC: true,
@@ -150,7 +151,8 @@ func DefaultConfig() Config {
 		},
 		CMSConfig: CMSConfig{
 			CMSInitiatingOccupancyFraction: Auto, UseCMSCompactAtFullCollection: true, CMSClassUnloadingEnabled: true,
-			CMSMaxAbortablePrecleanTime: 5000, CMSWaitDuration: 2000, CMSIncrementalDutyCycle: 10, CMSIncrementalPacing: true,
+			CMSMaxAbortablePrecleanTime: 5000, CMSWaitDuration: 2000,
+			CMSIncrementalDutyCycle: 10, CMSIncrementalPacing: true,
 		},
 		G1Config: G1Config{
 			InitiatingHeapOccupancyPercent: Auto, G1UseAdaptiveIHOP: true, G1RSetUpdatingPauseTimePercent: 10,
@@ -158,7 +160,8 @@ func DefaultConfig() Config {
 			G1HeapWastePercent: 5, G1MixedGCLiveThresholdPercent: 85, G1MixedGCCountTarget: 8,
 		},
 		ZConfig: ZConfig{
-			ZAllocationSpikeTolerance: 2, ZFragmentationLimit: 25, ZProactive: true, ZUncommit: true, ZUncommitDelay: 300,
+			ZAllocationSpikeTolerance: 2, ZFragmentationLimit: 25, ZProactive: true,
+			ZUncommit: true, ZUncommitDelay: 300,
 		},
 	}
 }

@@ -33,11 +33,15 @@ func (c *Config) Describe() Description {
 	}
 	switch c.Collector {
 	case ParNew, CMS:
-		d.Name, d.Flag, d.Policy = "ParNew", "UseParNewGC", "ParNew:MSC"
+		d.Name = "ParNew"
+		d.Flag = "UseParNewGC"
+		d.Policy = "ParNew:MSC"
 		d.Young = Generation{"ParNew", "par new generation", "ParNew", "PCopy"}
 		d.EdenPool, d.SurvivorPool = "Par Eden Space", "Par Survivor Space"
 		if c.Collector == CMS {
-			d.Name, d.Flag, d.Policy = "Concurrent Mark Sweep", "UseConcMarkSweepGC", "ParNew:CMS"
+			d.Name = "Concurrent Mark Sweep"
+			d.Flag = "UseConcMarkSweepGC"
+			d.Policy = "ParNew:CMS"
 			d.Old = Generation{"CMS", "concurrent mark-sweep generation", "ConcurrentMarkSweep", "CMS"}
 			d.OldPool, d.ConcurrentCounter = "CMS Old Gen", "CMS stop-the-world phases"
 		}
@@ -54,8 +58,12 @@ func (c *Config) Describe() Description {
 	case G1:
 		d = Description{
 			Name: "G1", Flag: "UseG1GC", Policy: "GarbageFirst",
-			Young:    Generation{Bean: "G1 Young Generation", Counter: "G1 young collection pauses"},
-			Old:      Generation{Summary: "garbage-first heap", Bean: "G1 Old Generation", Counter: "G1 full collection pauses"},
+			Young: Generation{Bean: "G1 Young Generation", Counter: "G1 young collection pauses"},
+			Old: Generation{
+				Summary: "garbage-first heap",
+				Bean:    "G1 Old Generation",
+				Counter: "G1 full collection pauses",
+			},
 			EdenPool: "G1 Eden Space", SurvivorPool: "G1 Survivor Space", OldPool: "G1 Old Gen",
 			ConcurrentCounter: "G1 concurrent cycle pauses",
 		}

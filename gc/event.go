@@ -98,7 +98,7 @@ type Pause struct {
 	// Tenuring and Promoted describe a young pause.
 	Tenuring Tenuring
 	Promoted uintptr
-	// PromotionFailed marks a young pause that found no room for a survivor: G1's "to-space exhausted".
+	// PromotionFailed marks a young pause that found no space for a survivor: G1's "to-space exhausted".
 	PromotionFailed bool
 	// FullFollows marks a young pause after which a full one runs before the world restarts.
 	FullFollows bool

@@ -222,12 +222,14 @@ func (c *Config) sizeHeap() error {
 		c.G1HeapRegionSize = min(uintptr(1)<<bits.Len64(uint64(region-1)), maxG1Region)
 		step = max(step, c.G1HeapRegionSize)
 	}
-	if c.MaxHeapSize = heap.AlignUp(c.MaxHeapSize, step); c.Collector == G1 && c.MaxHeapSize < 2*c.G1HeapRegionSize {
+	c.MaxHeapSize = heap.AlignUp(c.MaxHeapSize, step)
+	if c.Collector == G1 && c.MaxHeapSize < 2*c.G1HeapRegionSize {
 		return errors.New("Too large G1HeapRegionSize: the maximum heap must hold two regions")
 	}
 	if c.InitialHeapSize == 0 {
-		// A given young size comes with room for old beside it.
-		c.InitialHeapSize = max(c.shareOfMemory(c.InitialRAMPercentage), defaultMinHeap, c.MinHeapSize, c.NewSize+c.NewSize/2)
+		// A given young size comes with space for old beside it.
+		byShare := c.shareOfMemory(c.InitialRAMPercentage)
+		c.InitialHeapSize = max(byShare, defaultMinHeap, c.MinHeapSize, c.NewSize+c.NewSize/2)
 	}
 	c.InitialHeapSize = min(heap.AlignUp(c.InitialHeapSize, step), c.MaxHeapSize)
 	c.MinHeapSize = min(heap.AlignUp(cmp.Or(c.MinHeapSize, defaultMinHeap), step), c.InitialHeapSize)
@@ -259,7 +261,8 @@ func (c *Config) sizeYoung() error {
 	if c.Collector == G1 {
 		least = step
 		if !c.youngGiven {
-			first, largest = c.InitialHeapSize*uintptr(c.G1NewSizePercent)/100, c.MaxHeapSize*uintptr(c.G1MaxNewSizePercent)/100
+			first = c.InitialHeapSize * uintptr(c.G1NewSizePercent) / 100
+			largest = c.MaxHeapSize * uintptr(c.G1MaxNewSizePercent) / 100
 		}
 	}
 	if c.NewSize != 0 && c.NewSize < 64<<10 {

@@ -53,15 +53,20 @@ func TestImpossibleFlagsAreNamed(t *testing.T) {
 	for want, set := range map[string]func(*Config){
 		"Initial heap size set to a larger value": func(c *Config) { c.InitialHeapSize, c.MaxHeapSize = 65*mb, 64*mb },
 		"Too small maximum heap":                  func(c *Config) { c.MaxHeapSize = mb },
-		"Too large G1HeapRegionSize":              func(c *Config) { c.Collector, c.MaxHeapSize, c.G1HeapRegionSize = G1, 32*mb, 32*mb },
-		"Too small initial heap":                  func(c *Config) { c.InitialHeapSize = kb },
-		"Too small new size":                      func(c *Config) { c.NewSize = kb },
-		"Too large maximum heap":                  func(c *Config) { c.Collector, c.MaxHeapSize = Z, 9*gb },
-		"MaxTenuringThreshold=17":                 func(c *Config) { c.MaxTenuringThreshold = 17 },
-		"InitialTenuringThreshold=5":              func(c *Config) { c.InitialTenuringThreshold, c.MaxTenuringThreshold = 5, 4 },
-		"SurvivorRatio=0":                         func(c *Config) { c.SurvivorRatio = 0 },
-		"MinHeapFreeRatio (80)":                   func(c *Config) { c.MinHeapFreeRatio = 80 },
-		"ParallelGCThreads=0":                     func(c *Config) { c.Collector, c.ParallelGCThreads = Parallel, 0 },
+		"Too large G1HeapRegionSize": func(c *Config) {
+			c.Collector = G1
+			c.MaxHeapSize, c.G1HeapRegionSize = 32*mb, 32*mb
+		},
+		"Too small initial heap":  func(c *Config) { c.InitialHeapSize = kb },
+		"Too small new size":      func(c *Config) { c.NewSize = kb },
+		"Too large maximum heap":  func(c *Config) { c.Collector, c.MaxHeapSize = Z, 9*gb },
+		"MaxTenuringThreshold=17": func(c *Config) { c.MaxTenuringThreshold = 17 },
+		"InitialTenuringThreshold=5": func(c *Config) {
+			c.InitialTenuringThreshold, c.MaxTenuringThreshold = 5, 4
+		},
+		"SurvivorRatio=0":       func(c *Config) { c.SurvivorRatio = 0 },
+		"MinHeapFreeRatio (80)": func(c *Config) { c.MinHeapFreeRatio = 80 },
+		"ParallelGCThreads=0":   func(c *Config) { c.Collector, c.ParallelGCThreads = Parallel, 0 },
 	} {
 		c := DefaultConfig()
 		set(&c)
@@ -77,14 +82,16 @@ func TestResolvedSizesAreConsistent(t *testing.T) {
 		c := DefaultConfig()
 		c.Collector = Kind(rapid.IntRange(int(Serial), int(G1)).Draw(t, "collector"))
 		c.NewRatio = rapid.IntRange(Auto, 100).Draw(t, "NewRatio")
-		for _, flag := range []*uintptr{&c.PhysicalMemory, &c.InitialHeapSize, &c.MaxHeapSize, &c.NewSize, &c.MaxNewSize} {
+		sizes := []*uintptr{&c.PhysicalMemory, &c.InitialHeapSize, &c.MaxHeapSize, &c.NewSize, &c.MaxNewSize}
+		for _, flag := range sizes {
 			*flag = size.Draw(t, "size")
 		}
 		if c.Resolve() != nil {
 			return
 		}
 		step := c.SpaceAlignment()
-		if c.MinHeapSize > c.InitialHeapSize || c.InitialHeapSize > c.MaxHeapSize || c.MaxHeapSize > c.Collector.HeapLimit() ||
+		if c.MinHeapSize > c.InitialHeapSize || c.InitialHeapSize > c.MaxHeapSize ||
+			c.MaxHeapSize > c.Collector.HeapLimit() ||
 			c.NewSize > c.MaxNewSize || c.NewSize >= c.InitialHeapSize || c.MaxNewSize >= c.MaxHeapSize ||
 			c.NewSize%step != 0 || c.MaxNewSize%step != 0 {
 			t.Fatalf("%+v", c)

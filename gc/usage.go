@@ -24,7 +24,12 @@ type Usage struct {
 // Young returns the young generation as logs count it: Eden and the survivor space in use.
 func (u *Usage) Young() Space {
 	from := u.Survivors[u.From]
-	return Space{u.Eden.Used + from.Used, u.Eden.Capacity + from.Capacity, u.Eden.MaxCapacity + from.MaxCapacity, u.Eden.Start}
+	return Space{
+		Used:        u.Eden.Used + from.Used,
+		Capacity:    u.Eden.Capacity + from.Capacity,
+		MaxCapacity: u.Eden.MaxCapacity + from.MaxCapacity,
+		Start:       u.Eden.Start,
+	}
 }
 
 // MetaspaceUsage is the size of class metadata in bytes. The class figures are the class records' share.

@@ -26,7 +26,10 @@ type Background struct {
 
 // Start runs the thread, inside the gate. Wanted is the flag by which a pause interrupts it.
 func (b *Background) Start(wanted *atomic.Bool, run func()) {
-	b.Wanted, b.wake, b.timer, b.hasEnded.L = wanted, make(chan struct{}, 1), time.NewTimer(time.Hour), &b.endLock
+	b.Wanted = wanted
+	b.wake = make(chan struct{}, 1)
+	b.timer = time.NewTimer(time.Hour)
+	b.hasEnded.L = &b.endLock
 	b.running.Go(func() {
 		b.Enter()
 		defer b.Leave()
@@ -57,7 +60,8 @@ func (b *Background) Signal() {
 func (b *Background) Rest(limit time.Duration) {
 	b.Leave()
 	defer b.Enter()
-	if b.timer.Stop(); limit > 0 {
+	b.timer.Stop()
+	if limit > 0 {
 		b.timer.Reset(limit)
 	}
 	select {

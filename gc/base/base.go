@@ -38,21 +38,27 @@ type Base struct {
 	threadCount atomic.Int32
 
 	recorder
-	inbox       inbox
+	markBuffers markBuffers
 	allocations atomic.Uint64
 	// indexed is how far the starts of immortal objects have been recorded.
 	indexed heap.Addr
-	// freeAfterCollection is the room that the last collection left, by which soft references are judged.
+	// freeAfterCollection is the free space that the last collection left, by which soft references are judged.
 	freeAfterCollection atomic.Uintptr
 }
 
 // Init reserves size bytes of addresses for a collector, and declares its barriers.
-func (b *Base) Init(plan Plan, config *gc.Config, host gc.Host, listener gc.Listener, size uintptr, barriers heap.Barriers) error {
+func (b *Base) Init(
+	plan Plan, config *gc.Config, host gc.Host, listener gc.Listener, size uintptr, barriers heap.Barriers,
+) error {
 	if err := heap.Reserve(size); err != nil {
 		return err
 	}
 	heap.Phase = heap.BarrierState{Barriers: barriers}
-	b.plan, b.Config, b.Host, b.Listener, b.indexed = plan, *config, host, listener, heap.ImmortalStart
+	b.plan = plan
+	b.Config = *config
+	b.Host = host
+	b.Listener = listener
+	b.indexed = heap.ImmortalStart
 	if config.UseTransparentHugePages {
 		heap.PreferHugePages(heap.Start, heap.End)
 	}
@@ -68,8 +74,8 @@ func (b *Base) Init(plan Plan, config *gc.Config, host gc.Host, listener gc.List
 // Close ends the pager and unmaps the heap.
 func (b *Base) Close() error {
 	b.Pager.Close()
-	b.inbox.filling.Free()
-	b.inbox.taking.Free()
+	b.markBuffers.filling.Free()
+	b.markBuffers.taking.Free()
 	return heap.Release()
 }
 

@@ -108,7 +108,8 @@ func (b *Base) BeginPhase(p *gc.Phase, id int, kind gc.PhaseKind) {
 
 // EndPhase reports a concurrent phase. Unless the caller has set Active, the phase was active throughout.
 func (b *Base) EndPhase(p *gc.Phase) {
-	if EndSpan(&p.Span); p.Active == 0 {
+	EndSpan(&p.Span)
+	if p.Active == 0 {
 		p.Active = p.Duration
 	}
 	b.Listener.PhaseEnded(p)

@@ -10,13 +10,13 @@ import (
 // rememberedBatch is how many references a thread notes before it hands them on.
 const rememberedBatch = 256
 
-// inbox holds the references that threads have handed to a concurrent marker.
-type inbox struct {
+// markBuffers holds the references that threads have handed to a concurrent marker.
+type markBuffers struct {
 	lock            sync.Mutex
 	filling, taking work.Stack
 }
 
-func (in *inbox) collect(t *Thread) {
+func (in *markBuffers) collect(t *Thread) {
 	in.lock.Lock()
 	defer in.lock.Unlock()
 	in.filling.PushAll(t.remembered)
@@ -26,22 +26,23 @@ func (in *inbox) collect(t *Thread) {
 // Remember notes r for the marking in progress, as heap.SlowPaths asks.
 func (b *Base) Remember(m *heap.Mutator, r heap.Ref) {
 	t := ThreadOf(m)
-	if t.remembered = append(t.remembered, work.Task(r)); len(t.remembered) == rememberedBatch {
-		b.inbox.collect(t)
+	t.remembered = append(t.remembered, work.Task(r))
+	if len(t.remembered) == rememberedBatch {
+		b.markBuffers.collect(t)
 	}
 }
 
 // FlushRemembered hands on what each thread still holds. The world must be stopped.
 func (b *Base) FlushRemembered() {
 	for _, t := range b.threads {
-		b.inbox.collect(t)
+		b.markBuffers.collect(t)
 	}
 }
 
 // TakeRemembered shows the references that were handed on to mark, and returns their number. It is for one
 // goroutine at a time.
 func (b *Base) TakeRemembered(mark func(heap.Ref)) int {
-	in := &b.inbox
+	in := &b.markBuffers
 	in.lock.Lock()
 	in.filling, in.taking = in.taking, in.filling
 	in.lock.Unlock()

@@ -79,7 +79,7 @@ func (b *Base) Attach(m *heap.Mutator) {
 // Detach ends a thread's record.
 func (b *Base) Detach(m *heap.Mutator) {
 	t := ThreadOf(m)
-	b.inbox.collect(t)
+	b.markBuffers.collect(t)
 	b.threadsLock.Lock()
 	defer b.threadsLock.Unlock()
 	t.Retire()
@@ -119,7 +119,8 @@ func (b *Base) AllocateIn(nursery Nursery, m *heap.Mutator, size uintptr) heap.A
 	if taken.Size() > size {
 		// The buffer ends early, so that what is left of it can always be filled.
 		taken.End -= heap.MinObjectSize
-		t.source, m.Top, m.End = nursery, taken.Start+heap.Addr(size), taken.End
+		t.source = nursery
+		m.Top, m.End = taken.Start+heap.Addr(size), taken.End
 	}
 	t.Count(taken.Size())
 	return taken.Start

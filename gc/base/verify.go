@@ -31,8 +31,8 @@ type Verifier struct {
 	NeedsCard func(slot heap.Addr, target heap.Ref) bool
 	// Indexed, if set, reports whether heap.CardOwner must be right for the objects of a span.
 	Indexed func(span heap.Span) bool
-	// Doomed, if set, reports whether the collector has found an object dead and has yet to free it.
-	Doomed func(r heap.Ref) bool
+	// AwaitsSweep, if set, reports whether the collector has found an object dead and has yet to free it.
+	AwaitsSweep func(r heap.Ref) bool
 
 	host            gc.Host
 	plan            Plan
@@ -48,7 +48,9 @@ func newVerifier(host gc.Host, plan Plan) *Verifier {
 
 // Check returns the first fault that it finds. The world must be stopped and the threads' buffers retired.
 func (v *Verifier) Check() error {
-	v.err, v.grey, v.spans = nil, v.grey[:0], append(v.spans[:0], heap.Immortal())
+	v.err = nil
+	v.grey = v.grey[:0]
+	v.spans = append(v.spans[:0], heap.Immortal())
 	v.plan.Spans(func(span heap.Span) { v.spans = append(v.spans, span) })
 	defer func() {
 		for _, span := range v.spans {
@@ -87,9 +89,11 @@ func (v *Verifier) parse(span heap.Span) error {
 		}
 		end := at + heap.Addr(r.Size())
 		if end > span.End || end%8 != 0 {
-			return fmt.Errorf("the object at %#x of class %#x ends at %#x, in a space that ends at %#x", at, class, end, span.End)
+			return fmt.Errorf("the object at %#x of class %#x ends at %#x, in a space that ends at %#x",
+				at, class, end, span.End)
 		}
-		if indexed && heap.CrossesCard(at, end) && (heap.CardOwner(end-1) != r || heap.CardOwner(at+heap.CardSize-1) != r) {
+		if indexed && heap.CrossesCard(at, end) &&
+			(heap.CardOwner(end-1) != r || heap.CardOwner(at+heap.CardSize-1) != r) {
 			return fmt.Errorf("the start of the object at %#x of class %#x is not recorded", at, class)
 		}
 		if class != heap.FillerClass {
@@ -107,7 +111,7 @@ func (v *Verifier) reach(r heap.Ref) error {
 		return fmt.Errorf("names %#x, where no object starts", r.Addr())
 	case *r.Mark()&heap.MarkForwarded != 0:
 		return fmt.Errorf("names %#x, which has moved", r.Addr())
-	case v.Doomed != nil && v.Doomed(r):
+	case v.AwaitsSweep != nil && v.AwaitsSweep(r):
 		return fmt.Errorf("names %#x, which was not marked", r.Addr())
 	case v.reached.Mark(r, 8, false):
 		v.grey = append(v.grey, r)

@@ -13,10 +13,14 @@ import (
 
 func TestVerifierNamesTheFault(t *testing.T) {
 	for want, spoil := range map[string]func(old, young heap.Ref){
-		"offset 16 .* must be on a dirty card": func(old, young heap.Ref) { *heap.At[heap.Ref](old, gctest.Left) = young },
-		"offset 20 .* where no object starts":  func(old, _ heap.Ref) { *heap.At[heap.Ref](old, gctest.Right) = old + 1 },
-		"the object .* class field 0x3":        func(_, young heap.Ref) { heap.Format(young.Addr(), 3, 0) },
-		"a root .* which has moved":            func(old, _ heap.Ref) { *old.Mark() |= heap.MarkForwarded },
+		"offset 16 .* must be on a dirty card": func(old, young heap.Ref) {
+			*heap.At[heap.Ref](old, gctest.Left) = young
+		},
+		"offset 20 .* where no object starts": func(old, _ heap.Ref) {
+			*heap.At[heap.Ref](old, gctest.Right) = old + 1
+		},
+		"the object .* class field 0x3": func(_, young heap.Ref) { heap.Format(young.Addr(), 3, 0) },
+		"a root .* which has moved":     func(old, _ heap.Ref) { *old.Mark() |= heap.MarkForwarded },
 	} {
 		t.Run(want, func(t *testing.T) {
 			vm, m := gctest.Start(t, collectors.New, gctest.Config(gc.Serial, 8<<20))
@@ -25,7 +29,8 @@ func TestVerifierNamesTheFault(t *testing.T) {
 			spoil(m.Locals[0], m.New(vm.Node, 0))
 			defer func() {
 				start, end, _ := strings.Cut(want, " .* ")
-				if got := fmt.Sprint(recover()); !strings.Contains(got, "before GC(1) Pause Full: "+start) || !strings.HasSuffix(got, end) {
+				got := fmt.Sprint(recover())
+				if !strings.Contains(got, "before GC(1) Pause Full: "+start) || !strings.HasSuffix(got, end) {
 					t.Errorf("got %q", got)
 				}
 			}()

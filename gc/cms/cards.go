@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// cardPrecleaned is a dirty card that the marker has rescanned since the last store. Young collections still need it.
+	// cardPrecleaned is a dirty card that the marker has rescanned since the last store. Young
+	// collections still need it.
 	cardPrecleaned = heap.CardDirty << 1
 	// stripeSize is how much heap is rescanned in one step.
 	stripeSize = 128 << 10
@@ -39,7 +40,8 @@ func (c *collector) foldCards(note bool) {
 			continue
 		}
 		word = (word | word>>1) & lowBits
-		if order.PutUint64(cards[i:], word); note {
+		order.PutUint64(cards[i:], word)
+		if note {
 			order.PutUint64(modified[i:], order.Uint64(modified[i:])|word)
 		}
 	}

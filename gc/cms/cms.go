@@ -22,8 +22,8 @@ type collector struct {
 	initiation policy.Initiation
 	// sweeps counts the full collections since the last one that compacted.
 	sweeps int
-	// stuck is set while Eden holds mostly what such a collection had to leave there.
-	stuck bool
+	// edenStaysFull is set while Eden holds mostly what such a collection had to leave there.
+	edenStaysFull bool
 	// edenLimit bounds what a young collection may have to copy. It is zero if the user chose the sizes.
 	edenLimit uintptr
 	// pretenured counts the bytes that started old since the background thread was last told, by pretenuredMuch.
@@ -41,14 +41,15 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 	}}
 	c.rules = serial.NewPolicy(&c.Heap, config)
 	options := generational.Options{
-		Policy: c, Sweeper: c, YoungWorkers: config.ParallelGCThreads, FullWorkers: 1, SurvivorParts: config.SurvivorRatio + 2,
+		Policy: c, Sweeper: c, YoungWorkers: config.ParallelGCThreads, FullWorkers: 1,
+		SurvivorParts: config.SurvivorRatio + 2,
 	}
 	if err := c.Init(config, host, listener, options); err != nil {
 		return nil, err
 	}
 	c.old.Tail = space.Growing{Bump: &c.Old, Step: max(config.MinHeapDeltaBytes, config.SpaceAlignment())}
 	if c.Verifier != nil {
-		c.Verifier.Doomed = c.old.Doomed
+		c.Verifier.AwaitsSweep = c.old.AwaitsSweep
 	}
 	if !config.YoungGiven() && config.MinHeapSize < config.InitialHeapSize {
 		c.edenLimit = policy.EdenLimit(0, 0, c.YoungWorkers)
@@ -67,11 +68,11 @@ func (c *collector) Close() error {
 	return c.Heap.Close()
 }
 
-// Walk visits every object but the doomed ones, whose slots may name holes. The world must be stopped.
+// Walk skips the dead objects that await the sweep, whose slots may name holes. The world must be stopped.
 func (c *collector) Walk(visit func(heap.Ref)) {
 	c.gate.WhileShut(func() {
 		c.Heap.Walk(func(r heap.Ref) {
-			if !c.old.Doomed(r) {
+			if !c.old.AwaitsSweep(r) {
 				visit(r)
 			}
 		})
@@ -153,7 +154,7 @@ func (c *collector) AfterYoung(p *gc.Pause) bool {
 	}
 	c.resizeYoung()
 	c.rules.AfterYoung(p)
-	c.stuck = false
+	c.edenStaysFull = false
 	if c.stage == marks {
 		c.markPromoted()
 		c.youngPauses++
@@ -167,15 +168,17 @@ func (c *collector) YoungEnded() { c.startIfDue() }
 
 // BeforeFull abandons any cycle, and decides between compacting and sweeping.
 func (c *collector) BeforeFull(p *gc.Pause) (compact bool) {
-	outOfRoom := p.Cause == gc.AllocationFailure
+	allocationFailed := p.Cause == gc.AllocationFailure
 	if c.stage == marks || c.stage == sweeps {
-		p.ConcurrentModeFailure, p.ConcurrentModeInterrupted = outOfRoom, !outOfRoom
+		p.ConcurrentModeFailure, p.ConcurrentModeInterrupted = allocationFailed, !allocationFailed
 	}
 	c.abandon()
 	// Whatever the flags say, compaction comes before an OutOfMemoryError, and before a sweep for each allocation.
-	compact = p.ClearedSoft || c.stuck && outOfRoom ||
-		c.Config.UseCMSCompactAtFullCollection && (p.Cause.IsExplicit() || c.sweeps >= c.Config.CMSFullGCsBeforeCompaction)
-	if c.sweeps++; compact {
+	compactionIsDue := p.Cause.IsExplicit() || c.sweeps >= c.Config.CMSFullGCsBeforeCompaction
+	compact = p.ClearedSoft || c.edenStaysFull && allocationFailed ||
+		c.Config.UseCMSCompactAtFullCollection && compactionIsDue
+	c.sweeps++
+	if compact {
 		c.sweeps = 0
 		c.old.Reset()
 	}
@@ -190,7 +193,7 @@ func (c *collector) SweepAll(marks *space.Bitmap) {
 
 // AfterFull resizes as Serial does.
 func (c *collector) AfterFull(*gc.Pause) error {
-	c.stuck = c.sweeps != 0 && c.Eden.Used() > c.Eden.Capacity()/2
+	c.edenStaysFull = c.sweeps != 0 && c.Eden.Used() > c.Eden.Capacity()/2
 	c.rules.ResizeOld()
 	c.resizeYoung()
 	return nil

@@ -29,7 +29,9 @@ func TestSuite(t *testing.T) {
 func TestRandomGraphsDuringCycles(t *testing.T) {
 	configs := rapid.Custom(func(t *rapid.T) gc.Config {
 		c := gctest.Config(gc.CMS, 2*mb)
-		c.MaxHeapSize, c.CMSInitiatingOccupancyFraction, c.CMSWaitDuration = 6*mb, 0, 1
+		c.MaxHeapSize = 6 * mb
+		c.CMSInitiatingOccupancyFraction = 0
+		c.CMSWaitDuration = 1
 		c.MaxNewSize = rapid.SampledFrom([]uintptr{256 * kb, mb, 3 * mb, 4 * mb}).Draw(t, "young")
 		c.MaxTenuringThreshold = rapid.IntRange(0, 3).Draw(t, "MaxTenuringThreshold")
 		c.PretenureSizeThreshold = rapid.SampledFrom([]uintptr{0, heap.CardSize, 16}).Draw(t, "PretenureSizeThreshold")
@@ -37,7 +39,13 @@ func TestRandomGraphsDuringCycles(t *testing.T) {
 		c.ConcGCThreads = rapid.IntRange(1, 2).Draw(t, "ConcGCThreads")
 		c.CMSFullGCsBeforeCompaction = rapid.IntRange(0, 2).Draw(t, "CMSFullGCsBeforeCompaction")
 		c.StressInterval = rapid.SampledFrom([]int{0, 0, 1000}).Draw(t, "StressInterval")
-		for _, flag := range []*bool{&c.UseTLAB, &c.CMSIncrementalMode, &c.CMSScavengeBeforeRemark, &c.ExplicitGCInvokesConcurrent} {
+		flags := []*bool{
+			&c.UseTLAB,
+			&c.CMSIncrementalMode,
+			&c.CMSScavengeBeforeRemark,
+			&c.ExplicitGCInvokesConcurrent,
+		}
+		for _, flag := range flags {
 			*flag = rapid.Bool().Draw(t, "flag")
 		}
 		return c
@@ -45,7 +53,8 @@ func TestRandomGraphsDuringCycles(t *testing.T) {
 	finished := 0
 	for seed := range 24 {
 		t.Run("", func(t *testing.T) {
-			vm := gctest.Suite{Factory: collectors.New, Config: configs.Example(seed)}.RandomGraphs(t, uint64(seed), 1+seed%3, 40_000)
+			suite := gctest.Suite{Factory: collectors.New, Config: configs.Example(seed)}
+			vm := suite.RandomGraphs(t, uint64(seed), 1+seed%3, 40_000)
 			finished += len(vm.Pauses(gc.PauseRemark))
 		})
 	}

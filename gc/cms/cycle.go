@@ -48,7 +48,10 @@ func (c *collector) startBackground() {
 			body()
 		}
 	}
-	c.startPause, c.remarkPause, c.resizeOld, c.await = inPause(c.startIfDue), inPause(c.remark), c.rules.ResizeOld, c.gate.AwaitEnd
+	c.startPause = inPause(c.startIfDue)
+	c.remarkPause = inPause(c.remark)
+	c.resizeOld = c.rules.ResizeOld
+	c.await = c.gate.AwaitEnd
 	c.gate.Start(c.marker.Interrupt(), c.background)
 }
 
@@ -81,7 +84,7 @@ func (c *collector) isDue() bool {
 // usableOld returns the old generation's sizes, with the largest one less the holes that hardly any object fits.
 func (c *collector) usableOld() gc.Space {
 	old := c.OldUsage()
-	old.MaxCapacity = max(old.MaxCapacity-c.old.Crumbs(), old.Used)
+	old.MaxCapacity = max(old.MaxCapacity-c.old.Fragments(), old.Used)
 	return old
 }
 
@@ -181,7 +184,7 @@ func (c *collector) growth() uintptr {
 	return used - min(c.event.Before.Old.Used, used)
 }
 
-// sweep is in no hurry unless a thread waits for the cycle: one that needs room sweeps for itself.
+// sweep is in no hurry unless a thread waits for the cycle: one that needs memory sweeps for itself.
 func (c *collector) sweep() {
 	const stepsPerRest = 4 << 20 / space.SweepStep
 	for steps := 1; c.proceed() && c.old.Sweep(); steps++ {
@@ -201,10 +204,10 @@ func (c *collector) sweep() {
 // reset clears the marks, and sizes the old generation for what survived.
 func (c *collector) reset() {
 	const step = 4 << 20
-	for c.proceed() && c.judged.Size() != 0 {
-		part := heap.Span{Start: c.judged.Start, End: min(c.judged.Start+step, c.judged.End)}
+	for c.proceed() && c.remarked.Size() != 0 {
+		part := heap.Span{Start: c.remarked.Start, End: min(c.remarked.Start+step, c.remarked.End)}
 		c.marker.Bitmap.Clear(part)
-		c.judged.Start = part.End
+		c.remarked.Start = part.End
 	}
 	if c.stage != abandoned {
 		c.old.Between(c.resizeOld)
@@ -218,11 +221,11 @@ func (c *collector) abandon() {
 		return
 	case marks:
 		c.foldCards(false)
-		c.judged = c.Old.Objects()
+		c.remarked = c.Old.Objects()
 		clear(c.modifiedCards(c.oldCards()))
 	case sweeps, resets:
 	}
-	c.marker.Bitmap.Clear(c.judged)
+	c.marker.Bitmap.Clear(c.remarked)
 	c.stage, c.event.Aborted = abandoned, true
 	c.gate.Signal()
 }

@@ -1,6 +1,6 @@
 // Package cms is the concurrent mark-sweep collector, after Printezis and Detlefs, "A Generational
 // Mostly-concurrent Garbage Collector" (2000). Young collections are ParNew's. Old objects stay where they are, and
-// a background thread finds the dead ones and puts their room on free lists.
+// a background thread finds the dead ones and puts their memory on free lists.
 //
 // Phases. Young collections go on throughout.
 //
@@ -26,7 +26,7 @@
 //     dirty card, on a card noted as modified, or the referent of a discovered Reference. A young collection notes
 //     every card that is not clean before it cleans any.
 //   - New old objects are unmarked. Until the remark the trace finds them as it finds any other; after it they come
-//     only from room that has been swept, or from above the top.
+//     only from memory that has been swept, or from above the top.
 //   - Dead young objects keep their old targets and classes alive, so nothing young ever names a hole.
 //   - A hole is a filler whose start is recorded.
 //   - The background thread works only inside the gate, which every pause shuts.
@@ -34,7 +34,8 @@
 // Differences from HotSpot.
 //
 //   - The sweep reads the bitmap and no object, and always merges neighbouring holes. It is lazy: the background thread
-//     rests between stretches, and a thread that needs room, for an object or for a young collection, sweeps for itself.
+//     rests between stretches, and a thread that needs memory, for an object or for a young collection,
+//     sweeps for itself.
 //   - Promoted objects are copied side by side into a hole, not each into a block of its size, and are not marked.
 //   - The initial mark follows a young collection at once, and leaves the young objects to the concurrent phase.
 //     The remark follows one as soon as precleaning has caught up, and at the latest when Eden is half full.

@@ -16,8 +16,8 @@ type marking struct {
 	gang   *work.Gang
 	marker *trace.Marker
 	finder *trace.Finder
-	// judged is the part of the old generation that the remark found, less what the reset has cleared since.
-	judged heap.Span
+	// remarked is the part of the old generation that the remark found, less what the reset has cleared since.
+	remarked heap.Span
 
 	// young is what the last pause left in the young spaces, less what has been scanned since. It can be walked
 	// until the next young pause. The object at first covers the start of the first span that is not empty.
@@ -48,7 +48,9 @@ func (c *collector) initMarking() {
 		c.youngClasses.Push(young)
 	}
 	c.markClass = func(slot *heap.Ref) {
-		if c.nextClass++; c.youngClasses.Tasks[c.nextClass-1] != 0 {
+		young := c.youngClasses.Tasks[c.nextClass]
+		c.nextClass++
+		if young != 0 {
 			c.marker.Mark(*slot)
 		}
 	}
@@ -105,7 +107,8 @@ func (c *collector) scanYoung() bool {
 		}
 		window := heap.Span{Start: rest.Start, End: min(rest.Start+step, rest.End)}
 		c.first = c.marker.MarkNamed(c.finder, c.first, window)
-		if rest.Start = window.End; rest.Size() == 0 {
+		rest.Start = window.End
+		if rest.Size() == 0 {
 			c.first = 0
 		}
 		return true
@@ -117,7 +120,13 @@ func (c *collector) scanYoung() bool {
 func (c *collector) drain() bool {
 	const slotsPerStep = 4 << 10
 	for c.proceed() {
-		if c.Config.CMSIncrementalMode && c.marker.DrainBriefly(slotsPerStep) || !c.Config.CMSIncrementalMode && c.marker.Drain() {
+		var drained bool
+		if c.Config.CMSIncrementalMode {
+			drained = c.marker.DrainBriefly(slotsPerStep)
+		} else {
+			drained = c.marker.Drain()
+		}
+		if drained {
 			return true
 		}
 	}
@@ -130,15 +139,15 @@ func (c *collector) mark() {
 	}
 }
 
-// preclean goes on until a young collection that may find no room is near.
+// preclean goes on until a young collection that may find no space is near.
 func (c *collector) preclean() {
-	c.catchUp(func() bool { return !c.edenIsHalfFull() || c.hasRoom() })
+	c.catchUp(func() bool { return !c.edenIsHalfFull() || c.canPromote() })
 }
 
 func (c *collector) edenIsHalfFull() bool { return c.Eden.Used() > c.Eden.Capacity()/2 }
 
-// hasRoom reports whether the next young collection can do without the room that the cycle will free.
-func (c *collector) hasRoom() bool {
+// canPromote reports whether the next young collection can do without the memory that the cycle will free.
+func (c *collector) canPromote() bool {
 	old := c.usableOld()
 	return float64(old.MaxCapacity-old.Used) > 2*c.Guarantee.Promoted.Padded()+float64(c.growth())
 }
@@ -166,11 +175,11 @@ func (c *collector) catchUp(wanted func() bool) {
 }
 
 // remarkShouldWait reports whether the remark, which scans all of Eden, is better left until a young collection has
-// emptied that. It is not if anyone waits for the cycle, or that collection may need the room that it frees.
+// emptied that. It is not if anyone waits for the cycle, or that collection may need the memory that it frees.
 func (c *collector) remarkShouldWait() bool {
 	const smallEden = 2 << 20
 	return c.stage == marks && c.Eden.Used() > smallEden && c.Config.CMSMaxAbortablePrecleanTime > 0 &&
-		!c.Config.CMSScavengeBeforeRemark && c.waiters.Load() == 0 && c.hasRoom()
+		!c.Config.CMSScavengeBeforeRemark && c.waiters.Load() == 0 && c.canPromote()
 }
 
 // precleanUntilYoungPause ends with a pass over what that pause changed, cut short before Eden is full again.
@@ -212,13 +221,16 @@ func (c *collector) remark() {
 	p.References = c.marker.ProcessReferences()
 	c.marker.Enqueue()
 	c.Step("weak refs processing")
-	if c.marker.SweepRoots(c.marker.Unload); c.marker.Unload {
+	c.marker.SweepRoots(c.marker.Unload)
+	if c.marker.Unload {
 		c.Step("class unloading")
 	} else {
 		c.Step("scrub string table")
 	}
 	c.initiation.Growth.Add(float64(c.growth()))
 	c.old.BeginSweep(c.marker.Bitmap)
-	c.stage, c.judged, c.event.References = sweeps, c.Old.Objects(), p.References
+	c.stage = sweeps
+	c.remarked = c.Old.Objects()
+	c.event.References = p.References
 	c.EndPause()
 }

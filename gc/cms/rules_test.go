@@ -36,7 +36,9 @@ func (w phaseWatcher) PhaseStarted(p *gc.Phase) {
 func start(t *testing.T, tune func(*gc.Config)) (*lab, *gctest.Thread) {
 	t.Helper()
 	l, config := &lab{}, gctest.Config(gc.CMS, 32*mb)
-	config.MaxNewSize, config.CMSInitiatingOccupancyFraction, config.UseCMSInitiatingOccupancyOnly = 8*mb, 100, true
+	config.MaxNewSize = 8 * mb
+	config.CMSInitiatingOccupancyFraction = 100
+	config.UseCMSInitiatingOccupancyOnly = true
 	tune(&config)
 	l.VM, l.m = gctest.Start(t, func(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
 		return collectors.New(config, host, phaseWatcher{listener, l})
@@ -82,8 +84,8 @@ func (l *lab) during(kind gc.PhaseKind, program func()) {
 
 func (l *lab) awaitCycles(count int) { l.await(func() bool { return len(l.Cycles()) >= count }) }
 
-// linger leaves a cycle in its abortable preclean.
-func (l *lab) linger() {
+// startAbortablePreclean leaves a cycle in its abortable preclean.
+func (l *lab) startAbortablePreclean() {
 	l.during(gc.PhaseMark, func() { l.m.Hold(len(l.m.Locals)-1, 3*mb) })
 	l.m.Locals[len(l.m.Locals)-1] = 0
 	l.await(func() bool { return l.phase.Load().Kind == gc.PhaseAbortablePreclean })
@@ -114,10 +116,12 @@ func TestCycleFreesWithoutMoving(t *testing.T) {
 	if used := l.Usage().Old.Used; used/mb != 2 || m.Locals[1] != kept {
 		t.Errorf("%d bytes are used, and the live array went from %#x to %#x", used, kept, m.Locals[1])
 	}
-	if got := l.phaseKinds(); !slices.Equal(got, []gc.PhaseKind{gc.PhaseMark, gc.PhasePreclean, gc.PhaseSweep, gc.PhaseReset}) {
+	wantPhases := []gc.PhaseKind{gc.PhaseMark, gc.PhasePreclean, gc.PhaseSweep, gc.PhaseReset}
+	if got := l.phaseKinds(); !slices.Equal(got, wantPhases) {
 		t.Errorf("the phases are %v", got)
 	}
-	if got := l.pauseKinds(); !slices.Equal(got, []gc.PauseKind{gc.PauseFull, gc.PauseYoung, gc.PauseInitialMark, gc.PauseRemark}) {
+	wantPauses := []gc.PauseKind{gc.PauseFull, gc.PauseYoung, gc.PauseInitialMark, gc.PauseRemark}
+	if got := l.pauseKinds(); !slices.Equal(got, wantPauses) {
 		t.Errorf("the pauses are %v", got)
 	}
 }
@@ -131,7 +135,8 @@ func TestGarbageFloatsUntilTheNextCycle(t *testing.T) {
 	if used := l.Cycles()[0].After.Old.Used; used < 4*mb {
 		t.Errorf("the cycle that marked the array left %d bytes", used)
 	}
-	if l.cycle(); l.Usage().Old.Used > mb {
+	l.cycle()
+	if l.Usage().Old.Used > mb {
 		t.Errorf("the next cycle left %d bytes", l.Usage().Old.Used)
 	}
 }
@@ -153,7 +158,8 @@ func TestObjectsHiddenFromTheMarkerSurvive(t *testing.T) {
 			m.GC()
 			m.Locals[2] = 0
 			l.during(gc.PhasePreclean, func() { hide(m, m.LoadReferent(m.Locals[0], true)) })
-			if l.awaitCycles(1); m.LoadReferent(m.Locals[0], false) == 0 {
+			l.awaitCycles(1)
+			if m.LoadReferent(m.Locals[0], false) == 0 {
 				t.Error("the reference was cleared")
 			}
 		})
@@ -167,7 +173,8 @@ func TestDirtyCardLeavesReferentWeak(t *testing.T) {
 	m.GC()
 	m.Locals[1] = 0
 	l.during(gc.PhasePreclean, func() { heap.DirtyCards(m.Locals[0].Addr(), m.Locals[0].Size()) })
-	if l.awaitCycles(1); !slices.Equal(m.TakePending(), m.Locals[:1]) {
+	l.awaitCycles(1)
+	if !slices.Equal(m.TakePending(), m.Locals[:1]) {
 		t.Error("the reference was not queued exactly once")
 	}
 }
@@ -175,12 +182,15 @@ func TestDirtyCardLeavesReferentWeak(t *testing.T) {
 func TestMirrorPromotedDuringMarkingSurvives(t *testing.T) {
 	l, m := start(t, func(c *gc.Config) {
 		always(c)
-		c.MaxTenuringThreshold, c.PretenureSizeThreshold, c.UseTLAB = 1, 64*kb, false
+		c.MaxTenuringThreshold = 1
+		c.PretenureSizeThreshold = 64 * kb
+		c.UseTLAB = false
 	})
 	m.Locals[0] = m.NewMirror(1)
 	m.Locals[0] = m.New(l.Define(heap.Shape{Size: 128 * kb, Unloadable: true, Mirror: m.Locals[0]}), 0)
-	l.linger()
-	if l.cycle(); l.Freed() != 0 || l.Usage().Survivors[l.Usage().From].Used != 0 {
+	l.startAbortablePreclean()
+	l.cycle()
+	if l.Freed() != 0 || l.Usage().Survivors[l.Usage().From].Used != 0 {
 		t.Errorf("%d classes were freed, and the heap is %+v", l.Freed(), l.Usage())
 	}
 }
@@ -198,7 +208,8 @@ func TestInitiatingOccupancy(t *testing.T) {
 				m.Hold(i, 5*mb)
 				m.GC()
 			}
-			if m.Churn(); (len(l.Pauses(gc.PauseInitialMark)) != 0) != c.want {
+			m.Churn()
+			if (len(l.Pauses(gc.PauseInitialMark)) != 0) != c.want {
 				t.Errorf("the pauses are %v", l.pauseKinds())
 			}
 		})
@@ -210,15 +221,16 @@ func TestIdleProgramGetsACycleAfterWaitDuration(t *testing.T) {
 	m.Hold(0, mb)
 	m.GC()
 	m.Locals[0] = 0
-	if l.await(func() bool { return l.Usage().Old.Used == 0 }); len(l.Pauses(gc.PauseYoung)) != 0 {
+	l.await(func() bool { return l.Usage().Old.Used == 0 })
+	if len(l.Pauses(gc.PauseYoung)) != 0 {
 		t.Errorf("the pauses are %v", l.pauseKinds())
 	}
 }
 
 func TestRemarkWaitsForAYoungCollection(t *testing.T) {
 	for name, c := range map[string]struct {
-		tune             func(*gc.Config)
-		lingers, emptied bool
+		tune               func(*gc.Config)
+		precleans, emptied bool
 	}{
 		"until one comes":   {func(c *gc.Config) { c.CMSMaxAbortablePrecleanTime = 600_000 }, true, true},
 		"until time is up":  {func(c *gc.Config) { c.CMSMaxAbortablePrecleanTime = 1 }, true, false},
@@ -229,13 +241,14 @@ func TestRemarkWaitsForAYoungCollection(t *testing.T) {
 			l, m := start(t, func(config *gc.Config) { always(config); c.tune(config) })
 			m.Locals[0] = m.Block(kb)
 			m.GC()
-			if l.during(gc.PhaseMark, func() { m.Block(3 * mb) }); c.lingers && c.emptied {
+			l.during(gc.PhaseMark, func() { m.Block(3 * mb) })
+			if c.precleans && c.emptied {
 				l.await(func() bool { return l.phase.Load().Kind == gc.PhaseAbortablePreclean })
 				m.Churn()
 			}
 			l.awaitCycles(1)
 			eden := l.Pauses(gc.PauseRemark)[0].Before.Eden.Used
-			if slices.Contains(l.phaseKinds(), gc.PhaseAbortablePreclean) != c.lingers || (eden < mb) != c.emptied {
+			if slices.Contains(l.phaseKinds(), gc.PhaseAbortablePreclean) != c.precleans || (eden < mb) != c.emptied {
 				t.Errorf("the phases are %v, and the remark found %d bytes in Eden", l.phaseKinds(), eden)
 			}
 		})
@@ -251,7 +264,7 @@ func TestFullCollectionAbandonsTheCycle(t *testing.T) {
 				m.GC()
 			}
 			clear(m.Locals[:])
-			l.linger()
+			l.startAbortablePreclean()
 			if failure {
 				m.Block(14 * mb)
 			} else {
@@ -262,7 +275,8 @@ func TestFullCollectionAbandonsTheCycle(t *testing.T) {
 			if p.ConcurrentModeFailure != failure || p.ConcurrentModeInterrupted == failure || p.After.Old.Used > mb {
 				t.Errorf("the pause is %+v", p)
 			}
-			if l.awaitCycles(1); !l.Cycles()[0].Aborted {
+			l.awaitCycles(1)
+			if !l.Cycles()[0].Aborted {
 				t.Errorf("the cycle is %+v", l.Cycles()[0])
 			}
 		})
@@ -288,7 +302,8 @@ func TestPromotionFillsHoles(t *testing.T) {
 	l, m := fragment(t, func(*gc.Config) {})
 	fulls := len(l.Pauses(gc.PauseFull))
 	m.Hold(1, 10*mb)
-	if m.Churn(); len(l.Pauses(gc.PauseFull)) != fulls || l.Usage().Old.Used < 14*mb {
+	m.Churn()
+	if len(l.Pauses(gc.PauseFull)) != fulls || l.Usage().Old.Used < 14*mb {
 		t.Errorf("the pauses are %v, and old is %+v", l.pauseKinds(), l.Usage().Old)
 	}
 }
@@ -298,7 +313,8 @@ func TestFragmentationFailsAPromotion(t *testing.T) {
 	m.Locals[1] = m.Block(3 * mb)
 	m.Churn()
 	pauses := l.Pauses()
-	if young, full := pauses[len(pauses)-2], pauses[len(pauses)-1]; !young.PromotionFailed || !full.Escalated || full.After.Old.Used/mb != 8 {
+	young, full := pauses[len(pauses)-2], pauses[len(pauses)-1]
+	if !young.PromotionFailed || !full.Escalated || full.After.Old.Used/mb != 8 {
 		t.Errorf("the pauses are %+v and %+v", young, full)
 	}
 }
@@ -349,7 +365,9 @@ func TestCompactionComesBeforeOutOfMemory(t *testing.T) {
 func TestIncrementalModeGivesWay(t *testing.T) {
 	l, m := start(t, func(c *gc.Config) {
 		always(c)
-		c.CMSIncrementalMode, c.CMSIncrementalDutyCycle, c.Verify = true, 25, false
+		c.CMSIncrementalMode = true
+		c.CMSIncrementalDutyCycle = 25
+		c.Verify = false
 	})
 	for i := range 3 {
 		m.Locals[i] = gctest.Tree(m, 17, 3)
@@ -365,12 +383,17 @@ func TestIncrementalModeGivesWay(t *testing.T) {
 func TestMetadataThresholdUnloadsClasses(t *testing.T) {
 	for concurrent, want := range map[bool]gc.PauseKind{true: gc.PauseRemark, false: gc.PauseFull} {
 		t.Run("", func(t *testing.T) {
-			l, m := start(t, func(c *gc.Config) { c.CMSClassUnloadingEnabled, c.ExplicitGCInvokesConcurrent = concurrent, true })
+			l, m := start(t, func(c *gc.Config) {
+				c.CMSClassUnloadingEnabled = concurrent
+				c.ExplicitGCInvokesConcurrent = true
+			})
 			l.Define(heap.Shape{Size: 16, Unloadable: true, Mirror: m.NewMirror(1)})
-			if m.GC(); (l.Freed() == 1) != concurrent {
+			m.GC()
+			if (l.Freed() == 1) != concurrent {
 				t.Errorf("a cycle freed %d classes", l.Freed())
 			}
-			if l.Collect(&m.Mutator, gc.MetadataThreshold); l.Freed() != 1 || l.LastPause().Kind != want {
+			l.Collect(&m.Mutator, gc.MetadataThreshold)
+			if l.Freed() != 1 || l.LastPause().Kind != want {
 				t.Errorf("%d classes were freed by %v", l.Freed(), l.pauseKinds())
 			}
 		})
@@ -379,25 +402,35 @@ func TestMetadataThresholdUnloadsClasses(t *testing.T) {
 
 func TestCyclesGrowAndShrinkTheHeap(t *testing.T) {
 	l, m := start(t, func(c *gc.Config) {
-		c.MinHeapSize, c.InitialHeapSize, c.MaxHeapSize, c.MaxNewSize = 6*mb, 6*mb, 60*mb, 0
+		c.MinHeapSize = 6 * mb
+		c.InitialHeapSize = 6 * mb
+		c.MaxHeapSize = 60 * mb
+		c.MaxNewSize = 0
 		c.ExplicitGCInvokesConcurrent, c.ShrinkHeapInSteps = true, false
 	})
 	m.Hold(0, 18*mb)
-	if m.GC(); l.Usage().Old.Capacity < 30*mb {
+	m.GC()
+	if l.Usage().Old.Capacity < 30*mb {
 		t.Errorf("with 18 MB live, old is %+v", l.Usage().Old)
 	}
 	m.Locals[0] = 0
 	m.GC()
-	if old := l.Usage().Old; old.Capacity != 4*mb || gctest.Resident(t, old) > 10*mb || len(l.Pauses(gc.PauseFull)) != 0 {
+	old := l.Usage().Old
+	if old.Capacity != 4*mb || gctest.Resident(t, old) > 10*mb || len(l.Pauses(gc.PauseFull)) != 0 {
 		t.Errorf("old is %+v after %v", old, l.pauseKinds())
 	}
 }
 
 func TestEdenGrowsOnlyWhileLittleSurvives(t *testing.T) {
 	l, m := start(t, func(c *gc.Config) {
-		c.MinHeapSize, c.InitialHeapSize, c.MaxHeapSize, c.MaxNewSize, c.ParallelGCThreads = 0, 120*mb, 120*mb, 0, 1
+		c.MinHeapSize = 0
+		c.InitialHeapSize = 120 * mb
+		c.MaxHeapSize = 120 * mb
+		c.MaxNewSize = 0
+		c.ParallelGCThreads = 1
 	})
-	if m.Hold(0, 40*mb); l.Usage().Eden.Capacity > 17*mb {
+	m.Hold(0, 40*mb)
+	if l.Usage().Eden.Capacity > 17*mb {
 		t.Errorf("while all survives, Eden is %+v", l.Usage().Eden)
 	}
 	for range 4 {

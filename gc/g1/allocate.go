@@ -53,8 +53,11 @@ func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 			if !g.pauseFirst(size) {
 				at = g.regions.TakeRun(size)
 			}
-		} else if at = g.AllocateIn(&g.eden, m, size); at != 0 {
-			return at, nil
+		} else {
+			at = g.AllocateIn(&g.eden, m, size)
+			if at != 0 {
+				return at, nil
+			}
 		}
 		if at == 0 {
 			var err error
@@ -70,7 +73,7 @@ func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 	}
 }
 
-// initialize readies an object's room outside the pause that may have found it.
+// initialize readies an object's memory outside the pause that may have found it.
 func (g *collector) initialize(object heap.Span) {
 	g.regions.Zero(object)
 	if g.regions.IsHumongous(object.Size()) {
@@ -101,14 +104,15 @@ func (g *collector) requestCycle(m *heap.Mutator, cause gc.Cause) (started bool)
 	g.Host.StopTheWorld(m, func() {
 		g.gate.Shut()
 		defer g.gate.Open()
-		if started = g.cycle.stage == idle; started {
+		started = g.cycle.stage == idle
+		if started {
 			g.collectYoung(cause, gc.YoungConcurrentStart, 0)
 		}
 	})
 	return started
 }
 
-// Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its room.
+// Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its memory.
 func (g *collector) Serve(r *base.Request) {
 	g.gate.Shut()
 	defer g.gate.Open()
@@ -131,7 +135,8 @@ func (g *collector) collectFor(cause gc.Cause, size uintptr) (heap.Addr, error) 
 		pending = size
 	}
 	// A cycle that one allocation makes due starts now, unless this pause may free enough without it.
-	if g.next == gc.YoungNormal && g.cycle.stage == idle && pending != 0 && g.overThreshold(pending) && !g.mayReclaimHumongous() {
+	mayStartCycle := g.next == gc.YoungNormal && g.cycle.stage == idle
+	if mayStartCycle && pending != 0 && g.overThreshold(pending) && !g.mayReclaimHumongous() {
 		g.next = gc.YoungConcurrentStart
 	}
 	g.collectYoung(cause, g.next, pending)

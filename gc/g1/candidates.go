@@ -23,7 +23,8 @@ type candidate struct {
 // candidates are the old regions that the last marking found worth evacuating, emptiest first.
 //
 // They are evacuated in that order, and the pause that scans a card files it anew. So a card need only be in the set
-// of the first candidate that it names, which keeps the sets free of duplicates and their size near that of a card table.
+// of the first candidate that it names, which keeps the sets free of duplicates and their size near
+// that of a card table.
 type candidates struct {
 	// all[rank-1] has the given rank, and the first done of them have been evacuated.
 	all  []candidate
@@ -78,7 +79,8 @@ func (g *collector) rankCandidates() {
 	slices.SortFunc(c.all, func(a, b candidate) int { return cmp.Compare(a.work.Bytes, b.work.Bytes) })
 	// The fullest ones, which together hold no more garbage than may be wasted, need no sets.
 	for waste := uintptr(0); len(c.all) != 0; c.all = c.all[:len(c.all)-1] {
-		if waste += g.regions.Size - c.all[len(c.all)-1].work.Bytes; waste > g.allowedWaste() {
+		waste += g.regions.Size - c.all[len(c.all)-1].work.Bytes
+		if waste > g.allowedWaste() {
 			break
 		}
 	}
@@ -103,15 +105,16 @@ func (g *collector) dueCandidates() (count int, sum policy.Work) {
 	return count, sum
 }
 
-// addCandidates adds the due candidates to the collection set, and more while the pause goal and the free regions allow.
+// addCandidates adds the due candidates to the collection set, and more while the pause goal and the
+// free regions allow.
 func (g *collector) addCandidates(young uintptr) policy.Work {
 	const mostPercent = 10 // of the heap
 	c := &g.candidates
 	count, sum := g.dueCandidates()
-	room := g.regions.Bytes(g.regions.Limit - g.regions.Used())
+	free := g.regions.Bytes(g.regions.Limit - g.regions.Used())
 	for ; count < min(len(c.left()), g.regions.Capacity()*mostPercent/100); count++ {
 		more := sum.Plus(c.left()[count].work)
-		if g.model.Predict(young, more) > g.model.Goal || g.model.Survivors(young)+more.Bytes > room {
+		if g.model.Predict(young, more) > g.model.Goal || g.model.Survivors(young)+more.Bytes > free {
 			break
 		}
 		sum = more

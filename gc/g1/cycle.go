@@ -50,7 +50,8 @@ func (g *collector) startBackground() {
 	c.marker = trace.NewMarker(g.Host, g.gangs[1], g.full.Marker.Bitmap)
 	c.inSnapshot, c.tracked = trace.NewFinder(c.marker.Zones), trace.NewFinder(g.evacuator.Zones)
 	c.spans, c.await = make([]heap.Span, 0, g.regions.Addressable()), g.gate.AwaitEnd
-	c.remark, c.cleanup = g.pauseOf(marking, gc.PauseRemark, g.remark), g.pauseOf(rebuilding, gc.PauseCleanup, g.cleanup)
+	c.remark = g.pauseOf(marking, gc.PauseRemark, g.remark)
+	c.cleanup = g.pauseOf(rebuilding, gc.PauseCleanup, g.cleanup)
 	g.gate.Start(c.marker.Interrupt(), g.background)
 }
 
@@ -68,10 +69,12 @@ func (g *collector) Tune(flags gc.Manageable) {
 	g.gate.Signal()
 }
 
-// background runs each cycle that a pause starts, and starts one itself after G1PeriodicGCInterval without a collection.
+// background runs each cycle that a pause starts, and starts one itself after G1PeriodicGCInterval
+// without a collection.
 func (g *collector) background() {
 	for c := &g.cycle; !g.gate.Stopping; {
-		interval, quiet := time.Duration(max(g.Manageable().G1PeriodicGCInterval, 0))*time.Millisecond, time.Since(g.lastCollection)
+		interval := time.Duration(max(g.Manageable().G1PeriodicGCInterval, 0)) * time.Millisecond
+		quiet := time.Since(g.lastCollection)
 		switch {
 		case c.stage != idle:
 			g.runCycle()
@@ -97,7 +100,8 @@ func (g *collector) runCycle() {
 	rebuild := rebuilder{g: g}
 	g.runPhase(rebuilding, gc.PhaseRebuild, rebuild.step)
 	g.runPause(rebuilding, c.cleanup)
-	if c.event.Aborted = !c.cleaned; c.cleaned && g.regions.Excess() {
+	c.event.Aborted = !c.cleaned
+	if c.cleaned && g.regions.Excess() {
 		g.runPhase(ending, gc.PhaseCleanup, g.regions.Trim)
 	}
 	g.EndCycle(&c.event)
@@ -143,11 +147,14 @@ func (g *collector) pauseOf(during stage, kind gc.PauseKind, body func()) func()
 // sets c.first to the one that covers its end.
 func (c *cycle) nextWindow() (first heap.Addr, window heap.Span) {
 	rest := &c.spans[len(c.spans)-1]
-	if first = rest.Start; c.midSpan {
+	first = rest.Start
+	if c.midSpan {
 		first = c.first
 	}
 	window = heap.Span{Start: rest.Start, End: min(rest.Start+windowSize, rest.End)}
-	if rest.Start, c.midSpan = window.End, window.End != rest.End; !c.midSpan {
+	rest.Start = window.End
+	c.midSpan = window.End != rest.End
+	if !c.midSpan {
 		c.spans = c.spans[:len(c.spans)-1]
 	}
 	return first, window
@@ -167,5 +174,7 @@ func (g *collector) abandonCycle() {
 		}
 		n.snapshotEnd, n.scrubbed = 0, false
 	}
-	c.stage, c.spans, c.midSpan = ending, c.spans[:0], false
+	c.stage = ending
+	c.spans = c.spans[:0]
+	c.midSpan = false
 }

@@ -9,10 +9,13 @@ import (
 
 // collectFull abandons any cycle and compacts the heap into old regions.
 func (g *collector) collectFull(cause gc.Cause, clearSoft bool) {
-	p := g.BeginPause(gc.Pause{ID: g.NextID(), Kind: gc.PauseFull, Cause: cause, ClearedSoft: clearSoft, Workers: g.Config.ParallelGCThreads})
+	p := g.BeginPause(gc.Pause{
+		ID: g.NextID(), Kind: gc.PauseFull, Cause: cause, ClearedSoft: clearSoft, Workers: g.Config.ParallelGCThreads,
+	})
 	g.abandonCycle()
 	g.dropCandidates()
-	p.References = g.full.Mark(g.listAreas(), trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(clearSoft)}, g)
+	marking := trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(clearSoft)}
+	p.References = g.full.Mark(g.listAreas(), marking, g)
 	for r := range g.each {
 		if r.Role() == space.Humongous && !g.full.Marker.Bitmap.IsMarked(r.Range.Start.Ref()) {
 			g.release(r)
@@ -36,7 +39,8 @@ func (g *collector) listAreas() []trace.Area {
 	all := g.regions.All()
 	for i := range all {
 		if r := &all[i]; r.Committed() && r.Role() != space.Continued {
-			g.areas = append(g.areas, trace.Area{Objects: r.Contents(), Limit: r.Range.End, Pinned: r.Role() == space.Humongous})
+			area := trace.Area{Objects: r.Contents(), Limit: r.Range.End, Pinned: r.Role() == space.Humongous}
+			g.areas = append(g.areas, area)
 		}
 	}
 	return g.areas

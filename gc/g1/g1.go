@@ -54,8 +54,8 @@ type note struct {
 	// contents and referrers describe a humongous object. The latter counts the slots that the last pause met.
 	contents  contents
 	referrers int32
-	// stranded is set during a pause for a collected region in which a live object stayed.
-	stranded bool
+	// retained is set during a pause for a collected region in which a live object stayed.
+	retained bool
 }
 
 // New returns the G1 collector.
@@ -69,7 +69,9 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 	g.regions.Init(&g.Config, g.Pager)
 	count := g.regions.Addressable()
 	g.notes = heap.Table[note](uintptr(count))
-	g.collected, g.carded, g.areas = make([]*space.Region, 0, count), make([]heap.Span, 0, count), make([]trace.Area, 0, count)
+	g.collected = make([]*space.Region, 0, count)
+	g.carded = make([]heap.Span, 0, count)
+	g.areas = make([]trace.Area, 0, count)
 	g.eden.Supply = space.Supply{Regions: &g.regions, Role: space.Eden, Opened: g.edenOpened}
 	g.survivor = space.Supply{Regions: &g.regions, Role: space.Survivor, Opened: func(r *space.Region) {
 		g.evacuator.Zones.Set(r.Range, space.Remembered|space.Young)
@@ -159,17 +161,22 @@ func (g *collector) Usage() gc.Usage {
 	regions, most := &g.regions, g.Config.MaxHeapSize
 	filled := func(s *space.Supply) gc.Space {
 		size := regions.Bytes(regions.Count(s.Role))
-		return gc.Space{Used: size - min(s.Room(), size), Capacity: size, MaxCapacity: most}
+		return gc.Space{Used: size - min(s.Available(), size), Capacity: size, MaxCapacity: most}
 	}
-	eden, survivor, old := filled(&g.eden.Supply), filled(&g.survivor), filled(&g.old)
-	humongous, capacity := regions.Bytes(regions.Count(space.Humongous, space.Continued)), regions.Bytes(regions.Capacity())
+	eden := filled(&g.eden.Supply)
+	survivor := filled(&g.survivor)
+	old := filled(&g.old)
+	humongous := regions.Bytes(regions.Count(space.Humongous, space.Continued))
+	capacity := regions.Bytes(regions.Capacity())
 	old.Used, old.Capacity = old.Used+humongous, old.Capacity+humongous
 	// Free regions count as Eden as far as that may grow, and then as old.
 	free := capacity - min(eden.Capacity+survivor.Capacity+old.Capacity, capacity)
 	unopened := min(free, max(g.eden.Capacity(), eden.Capacity)-eden.Capacity)
 	eden.Capacity, old.Capacity = eden.Capacity+unopened, old.Capacity+free-unopened
 	return gc.Usage{
-		Heap: gc.Space{Used: eden.Used + survivor.Used + old.Used, Capacity: capacity, MaxCapacity: most, Start: heap.Start},
+		Heap: gc.Space{
+			Used: eden.Used + survivor.Used + old.Used, Capacity: capacity, MaxCapacity: most, Start: heap.Start,
+		},
 		Eden: eden, Old: old, Survivors: [2]gc.Space{1: survivor}, From: 1, Humongous: humongous,
 	}
 }

@@ -20,8 +20,12 @@ func TestSuite(t *testing.T) {
 // eager is a heap in which cycles and mixed pauses follow each other without a break.
 func eager(size uintptr) gc.Config {
 	config := gctest.Config(gc.G1, size)
-	config.NewSize, config.MaxNewSize, config.MaxTenuringThreshold, config.ConcGCThreads = 2*mb, 2*mb, 1, 2
-	config.InitiatingHeapOccupancyPercent, config.G1HeapWastePercent, config.G1MixedGCLiveThresholdPercent = 0, 0, 100
+	config.NewSize, config.MaxNewSize = 2*mb, 2*mb
+	config.MaxTenuringThreshold = 1
+	config.ConcGCThreads = 2
+	config.InitiatingHeapOccupancyPercent = 0
+	config.G1HeapWastePercent = 0
+	config.G1MixedGCLiveThresholdPercent = 100
 	config.G1RSetUpdatingPauseTimePercent = 0
 	return config
 }
@@ -39,7 +43,8 @@ func TestGraphsSurviveMarkingAndMixedPauses(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			config := eager(48 * mb) // so that some of the arrays are humongous
 			config.ExplicitGCInvokesConcurrent, config.MaxTenuringThreshold = true, int(seed%2)
-			vm := gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 10+seed, int(1+seed), 400_000/int(1+seed))
+			suite := gctest.Suite{Factory: collectors.New, Config: config}
+			vm := suite.RandomGraphs(t, 10+seed, int(1+seed), 400_000/int(1+seed))
 			if cycles, mixed := len(vm.Cycles()), len(youngPauses(vm, gc.YoungMixed)); cycles < 2 || mixed < 2 {
 				t.Errorf("only %d cycles and %d mixed pauses", cycles, mixed)
 			}
@@ -49,13 +54,17 @@ func TestGraphsSurviveMarkingAndMixedPauses(t *testing.T) {
 
 func TestGraphsSurviveConcurrentRefinement(t *testing.T) {
 	config := eager(48 * mb)
-	config.InitiatingHeapOccupancyPercent, config.ExplicitGCInvokesConcurrent, config.G1MixedGCCountTarget = 20, true, 100
+	config.InitiatingHeapOccupancyPercent = 20
+	config.ExplicitGCInvokesConcurrent = true
+	config.G1MixedGCCountTarget = 100
 	gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 30, 2, 150_000)
 }
 
 func TestGraphsSurviveEvacuationFailure(t *testing.T) {
 	config := eager(12 * mb)
-	config.NewSize, config.MaxNewSize, config.MaxTenuringThreshold = 10*mb, 10*mb, 2
+	config.NewSize = 10 * mb
+	config.MaxNewSize = 10 * mb
+	config.MaxTenuringThreshold = 2
 	vm := gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 20, 3, 100_000)
 	if !slices.ContainsFunc(vm.Pauses(), func(p gc.Pause) bool { return p.PromotionFailed }) {
 		t.Error("no evacuation failed")

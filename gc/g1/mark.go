@@ -31,10 +31,12 @@ func (g *collector) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) 
 // takeSnapshot starts a cycle at the end of a young pause, when the only young objects are the survivors.
 func (g *collector) takeSnapshot(cause gc.Cause) {
 	c := &g.cycle
-	c.stage, c.cause, c.cleaned = marking, cause, false
+	c.stage = marking
+	c.cause = cause
+	c.cleaned = false
 	// Promotions go on in the current old region, so its rest is marked ahead.
-	if r := g.old.Current(); r != nil && g.old.Room() != 0 {
-		c.marker.Bitmap.Mark(r.Top().Ref(), g.old.Room(), false)
+	if r := g.old.Current(); r != nil && g.old.Available() != 0 {
+		c.marker.Bitmap.Mark(r.Top().Ref(), g.old.Available(), false)
 	}
 	for r, n := range g.each {
 		if r.Role() == space.Survivor {

@@ -12,8 +12,8 @@ func (g *collector) scrub(r *space.Region) {
 	if n.snapshotEnd == 0 {
 		return
 	}
-	judged := heap.Span{Start: r.Range.Start, End: n.snapshotEnd}
-	n.live = fillUnmarked(bitmap, judged) + uintptr(r.Contents().End-judged.End)
+	snapshot := heap.Span{Start: r.Range.Start, End: n.snapshotEnd}
+	n.live = fillUnmarked(bitmap, snapshot) + uintptr(r.Contents().End-snapshot.End)
 	bitmap.Clear(r.Range)
 	// A region that promotions still fill is neither empty nor a candidate.
 	n.snapshotEnd, n.scrubbed = 0, r != g.old.Current()
@@ -35,7 +35,8 @@ func (b *rebuilder) step() (more bool) {
 		b.next++
 	case !b.ranked:
 		b.ranked = true
-		if g.rankCandidates(); len(g.candidates.all) == 0 {
+		g.rankCandidates()
+		if len(g.candidates.all) == 0 {
 			return false
 		}
 		for r, n := range g.each {

@@ -20,7 +20,8 @@ type refinement struct {
 // planRefinement takes in how many dirty cards a pause met.
 func (g *collector) planRefinement(cards uintptr) {
 	cost := g.model.Cost(policy.Work{Cards: cards + uintptr(max(g.refinement.cleaned.Swap(0), 0))})
-	g.refinement.needed.Store(cost.Seconds() > g.model.Goal.Seconds()*float64(g.Config.G1RSetUpdatingPauseTimePercent)/100)
+	allowed := g.model.Goal.Seconds() * float64(g.Config.G1RSetUpdatingPauseTimePercent) / 100
+	g.refinement.needed.Store(cost.Seconds() > allowed)
 	g.refinement.due.Store(false)
 }
 
@@ -35,7 +36,8 @@ func (g *collector) refineCards() {
 		for run := rest.NextDirty(); run.Start != 0; run = rest.NextDirty() {
 			run.End = min(run.End, run.Start+windowSize)
 			g.refineRun(run)
-			if g.gate.Yield(); g.Pauses() != pauses {
+			g.gate.Yield()
+			if g.Pauses() != pauses {
 				return
 			}
 			rest.Start = run.End
@@ -51,7 +53,8 @@ func (g *collector) refineRun(run heap.Span) {
 	slots, _ := g.cycle.tracked.Slots(heap.CardOwner(run.Start).Addr(), run)
 	for _, task := range slots {
 		slot := heap.Addr(task)
-		if card := heap.Base().Card(slot); *card == heap.CardClean && g.evacuator.Zones.Of(load(slot))&space.Remembered != 0 {
+		card := heap.Base().Card(slot)
+		if *card == heap.CardClean && g.evacuator.Zones.Of(load(slot))&space.Remembered != 0 {
 			*card = heap.CardDirty
 			g.refinement.cleaned.Add(-1)
 		}

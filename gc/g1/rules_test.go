@@ -154,7 +154,9 @@ func TestRefinementCleansOnlyCardsWithoutYoungObjects(t *testing.T) {
 
 func TestDeadHumongousArraysDoNotGrowTheHeap(t *testing.T) {
 	vm, m := start(t, func(c *gc.Config) {
-		c.MinHeapSize, c.InitialHeapSize, c.InitiatingHeapOccupancyPercent = 16*mb, 16*mb, 100
+		c.MinHeapSize = 16 * mb
+		c.InitialHeapSize = 16 * mb
+		c.InitiatingHeapOccupancyPercent = 100
 	})
 	for range 100 {
 		m.Block(2 * mb)
@@ -224,7 +226,10 @@ func TestALowerGoalMeansASmallerEden(t *testing.T) {
 	for _, goal := range []int{1, 60_000} {
 		t.Run("", func(t *testing.T) {
 			vm, m := start(t, func(c *gc.Config) {
-				c.MaxGCPauseMillis, c.MaxHeapSize, c.InitialHeapSize, c.Verify = goal, 256*mb, 256*mb, false
+				c.MaxGCPauseMillis = goal
+				c.MaxHeapSize = 256 * mb
+				c.InitialHeapSize = 256 * mb
+				c.Verify = false
 			})
 			for range 8 {
 				m.Locals[0] = gctest.Tree(m, 17, 1)
@@ -253,13 +258,17 @@ func TestSurvivorsAge(t *testing.T) {
 	for range 5 {
 		m.Churn()
 	}
-	expect(t, "the pause that promotes", slices.IndexFunc(vm.Pauses(), func(p gc.Pause) bool { return p.Promoted != 0 }), 3)
+	promoting := slices.IndexFunc(vm.Pauses(), func(p gc.Pause) bool { return p.Promoted != 0 })
+	expect(t, "the pause that promotes", promoting, 3)
 }
 
 func TestTimeRatioGrowsTheHeap(t *testing.T) {
 	for ratio, want := range map[int]bool{0: false, 1_000_000: true} {
 		t.Run("", func(t *testing.T) {
-			vm, m := start(t, func(c *gc.Config) { c.MinHeapSize, c.InitialHeapSize, c.GCTimeRatio = 8*mb, 8*mb, ratio })
+			vm, m := start(t, func(c *gc.Config) {
+				c.MinHeapSize, c.InitialHeapSize = 8*mb, 8*mb
+				c.GCTimeRatio = ratio
+			})
 			for range 8 {
 				m.Churn()
 			}
@@ -300,7 +309,8 @@ func TestExhaustionFailsAnEvacuationAndThenCompacts(t *testing.T) {
 	vm, m := start(t, func(c *gc.Config) { c.Verify = false })
 	reached, err := gctest.Exhaust(m, 1000)
 	expect(t, "that 95% was reached", errors.Is(err, gc.ErrHeapSpace) && reached > 61*mb, true)
-	expect(t, "a failed evacuation", slices.ContainsFunc(vm.Pauses(), func(p gc.Pause) bool { return p.PromotionFailed }), true)
+	failed := slices.ContainsFunc(vm.Pauses(), func(p gc.Pause) bool { return p.PromotionFailed })
+	expect(t, "a failed evacuation", failed, true)
 	fulls := vm.Pauses(gc.PauseFull)
 	expect(t, "that soft references went last", !fulls[0].ClearedSoft && fulls[len(fulls)-1].ClearedSoft, true)
 }

@@ -16,10 +16,10 @@ type sizing struct {
 	// cost follows the share of time that young pauses take.
 	cost           policy.Average
 	lastCollection time.Time
-	// young is the size that the young generation was last meant to have. Cramped says that the pause goal would
+	// young is the size that the young generation was last meant to have. LimitedByHeap says that the pause goal would
 	// have allowed more than the heap did.
-	young   uintptr
-	cramped bool
+	young         uintptr
+	limitedByHeap bool
 	// survivorLimit is how many survivor regions the next pause may fill.
 	survivorLimit int
 	// fewestToMark is the number of old regions below which no cycle is due.
@@ -42,19 +42,20 @@ func (g *collector) overThreshold(pending uintptr) bool {
 }
 
 // noteLive takes in how many old regions a marking will leave. If those alone exceeded the threshold, cycles would
-// follow each other for nothing, so the next waits until a quarter of the room beside them is gone.
+// follow each other for nothing, so the next waits until a quarter of the free space beside them is gone.
 func (g *collector) noteLive(live int) {
 	if g.Config.G1UseAdaptiveIHOP {
 		g.fewestToMark.Store(int32(live + (g.regions.Capacity()-live)/4))
 	}
 }
 
-// notePause feeds the model, and grows the heap if that holds Eden so small that pauses cost more than GCTimeRatio allows.
+// notePause feeds the model, and grows the heap if that holds Eden so small that pauses cost more than
+// GCTimeRatio allows.
 func (g *collector) notePause(sample policy.PauseSample) {
 	const growthParts = 5 // of what is not yet in the heap
 	g.model.Note(sample)
 	g.cost.Add(float64(sample.Pause) / float64(time.Since(g.lastCollection)))
-	if capacity := g.regions.Capacity(); g.cramped && g.cost.Mean > 1/float64(1+g.Config.GCTimeRatio) {
+	if capacity := g.regions.Capacity(); g.limitedByHeap && g.cost.Mean > 1/float64(1+g.Config.GCTimeRatio) {
 		g.regions.Resize(capacity + min(capacity, (g.regions.Limit-capacity)/growthParts+1))
 	}
 }
@@ -63,7 +64,8 @@ func (g *collector) notePause(sample policy.PauseSample) {
 func (g *collector) resizeHeap() {
 	ratio := policy.FreeRatio{Least: g.Config.MinHeapSize, Most: g.Config.MaxHeapSize}
 	regions := &g.regions
-	capacity := ratio.Capacity(regions.Bytes(regions.Used()-regions.Count(space.Eden)), regions.Bytes(regions.Capacity()), g.Manageable())
+	usedOutsideEden := regions.Bytes(regions.Used() - regions.Count(space.Eden))
+	capacity := ratio.Capacity(usedOutsideEden, regions.Bytes(regions.Capacity()), g.Manageable())
 	regions.Resize(regions.Number(capacity))
 }
 
@@ -77,7 +79,7 @@ func (g *collector) youngBounds() (least, most int) {
 	return least, max(capacity*g.Config.G1MaxNewSizePercent/100, least)
 }
 
-// sizeYoung starts a new Eden: as large as the pause goal allows, within the bounds, and leaving room for the
+// sizeYoung starts a new Eden: as large as the pause goal allows, within the bounds, and leaving space for the
 // evacuation that will end it.
 func (g *collector) sizeYoung() {
 	regions, due := &g.regions, policy.Work{}
@@ -97,8 +99,10 @@ func (g *collector) sizeYoung() {
 	least, most := g.youngBounds()
 	g.young = g.model.Young(g.young, g.Config.MaxHeapSize, due)
 	wanted := int(g.young / regions.Size)
-	young := fit(min(max(wanted, least), most), least, regions.Capacity(), regions.Capacity()*g.Config.G1ReservePercent/100)
-	if g.cramped = young < wanted; young != wanted { // else the fraction stays, so that small steps add up
+	reserve := regions.Capacity() * g.Config.G1ReservePercent / 100
+	young := fit(min(max(wanted, least), most), least, regions.Capacity(), reserve)
+	g.limitedByHeap = young < wanted
+	if young != wanted { // else the fraction stays, so that small steps add up
 		g.young = regions.Bytes(young)
 	}
 	if !g.Config.YoungGiven() {

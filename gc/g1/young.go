@@ -50,7 +50,9 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 		}
 		g.Step("Finish Root Region Scan")
 	}
-	plan := trace.Evacuation{Survivor: &g.survivor, Old: &g.old, Threshold: g.tenuring.Threshold, Soft: g.SoftPolicy(false)}
+	plan := trace.Evacuation{
+		Survivor: &g.survivor, Old: &g.old, Threshold: g.tenuring.Threshold, Soft: g.SoftPolicy(false),
+	}
 	byAllocation := cause == gc.G1EvacuationPause || cause == gc.G1HumongousAllocation
 	if kind == gc.YoungConcurrentStart {
 		g.dropCandidates()
@@ -69,12 +71,15 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	g.Pager.Inline = workers >= g.Config.CPUs
 	result := g.evacuator.Evacuate(plan)
 	g.Pager.Inline = false
-	if g.Step("Evacuate Collection Set"); result.Alone {
+	g.Step("Evacuate Collection Set")
+	if result.Alone {
 		p.Workers = 1
 	}
 	g.evacuator.TakeTracked(g.refine)
 	sample.Evacuation = time.Since(started)
-	p.Promoted, p.References, p.PromotionFailed = result.Promoted, result.References, g.freeRegions()
+	p.Promoted = result.Promoted
+	p.References = result.References
+	p.PromotionFailed = g.freeRegions()
 	g.Step("Free Collection Set")
 	if kind == gc.YoungConcurrentStart {
 		g.takeSnapshot(cause)
@@ -82,10 +87,12 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	}
 
 	copied := result.Promoted + result.Ages.Total()
-	if sample.YoungWork.Bytes = copied - min(sample.OldWork.Bytes, copied); p.PromotionFailed {
+	sample.YoungWork.Bytes = copied - min(sample.OldWork.Bytes, copied)
+	if p.PromotionFailed {
 		sample.YoungWork.Bytes = sample.Young
 	}
-	if sample.Pause = time.Since(p.Start); cause == gc.G1EvacuationPause {
+	sample.Pause = time.Since(p.Start)
+	if cause == gc.G1EvacuationPause {
 		g.notePause(sample)
 		g.planRefinement(sample.YoungWork.Cards)
 	}
@@ -108,7 +115,8 @@ func (g *collector) chooseRegions(mixed bool) (sample policy.PauseSample) {
 	}
 	for r, n := range g.each {
 		if r.Role() == space.Humongous && n.contents == unexamined {
-			if n.contents = referring; r.Range.Start.Ref().Shape().Kind == heap.PrimitiveArray {
+			n.contents = referring
+			if r.Range.Start.Ref().Shape().Kind == heap.PrimitiveArray {
 				n.contents = reclaimable
 			}
 			zones.Set(r.Range, 0)
@@ -117,7 +125,7 @@ func (g *collector) chooseRegions(mixed bool) (sample policy.PauseSample) {
 		case isYoung(r):
 			zones.Set(r.Range, space.Collected|space.Young)
 			g.collected = append(g.collected, r)
-		case n.contents == reclaimable: // the supplies refuse it, so it is stranded if it is reached
+		case n.contents == reclaimable: // the supplies refuse it, so it is retained if it is reached
 			zones.Set(r.Range, space.Collected|space.Tracked)
 			g.collected, n.referrers = append(g.collected, r), 0
 		case hasOldSlots(r, n) && zones.Of(r.Range.Start.Ref())&space.Collected == 0:
@@ -132,12 +140,13 @@ func (g *collector) chooseRegions(mixed bool) (sample policy.PauseSample) {
 }
 
 // freeRegions frees the collected regions, but for those in which an object stayed. It reports whether one did
-// for lack of room.
+// for lack of space.
 func (g *collector) freeRegions() (failed bool) {
 	bitmap := g.cycle.marker.Bitmap
-	g.evacuator.Unstrand(func(object heap.Ref) {
+	g.evacuator.RestoreMarks(func(object heap.Ref) {
 		r := g.regions.Of(object.Addr())
-		if g.notes[r.Index].stranded = true; r.Role() != space.Humongous {
+		g.notes[r.Index].retained = true
+		if r.Role() != space.Humongous {
 			size := object.Size()
 			bitmap.Mark(object, size, false)
 			heap.RecordStart(object.Addr(), object.Addr()+heap.Addr(size))
@@ -146,11 +155,12 @@ func (g *collector) freeRegions() (failed bool) {
 	})
 	for _, r := range g.collected {
 		switch n := &g.notes[r.Index]; {
-		case !n.stranded:
+		case !n.retained:
 			g.release(r)
 		case r.Role() == space.Humongous:
 			zone := space.Remembered
-			if n.stranded = false; n.referrers > mostReferrers {
+			n.retained = false
+			if n.referrers > mostReferrers {
 				n.contents, zone = opaque, 0
 			}
 			g.evacuator.Zones.Set(r.Range, zone)
@@ -184,7 +194,8 @@ func (g *collector) chooseNext(last gc.YoungKind, pending uintptr) {
 	case mixing:
 		g.dropCandidates()
 	}
-	if g.next = gc.YoungNormal; g.cycle.stage == idle && g.overThreshold(pending) {
+	g.next = gc.YoungNormal
+	if g.cycle.stage == idle && g.overThreshold(pending) {
 		g.next = gc.YoungConcurrentStart
 	}
 }

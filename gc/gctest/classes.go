@@ -51,7 +51,8 @@ func (c *Classes) defineClasses() {
 	c.Objects = c.Define(heap.Shape{Kind: heap.RefArray, ElementShift: 2})
 	c.Mirror = c.Define(heap.Shape{Kind: heap.Mirror, RefMap: RefMap(mirrorLoader)})
 	for i, class := range []*heap.Meta{&c.Soft, &c.Weak, &c.Final, &c.Phantom} {
-		*class = c.Define(heap.Shape{Kind: heap.SoftReference + heap.Kind(i), Size: 40, RefMap: RefMap(queue, next, discovered)})
+		slots := RefMap(queue, next, discovered)
+		*class = c.Define(heap.Shape{Kind: heap.SoftReference + heap.Kind(i), Size: 40, RefMap: slots})
 	}
 }
 
@@ -63,7 +64,8 @@ func (c *Classes) Define(shape heap.Shape) heap.Meta {
 	defer c.classLock.Unlock()
 	class := c.nextRecord
 	c.nextRecord += heap.Meta(unsafe.Sizeof(shape))
-	if *shapeOf(class) = shape; shape.Unloadable {
+	*shapeOf(class) = shape
+	if shape.Unloadable {
 		c.unloadable = append(c.unloadable, class)
 	}
 	return class

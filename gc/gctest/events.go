@@ -60,7 +60,8 @@ func (e *Events) Stalled(s *gc.Stall) { keep(e, &e.stalls, s) }
 
 // Pauses returns the pauses so far, of the given kinds or else of all.
 func (e *Events) Pauses(kinds ...gc.PauseKind) []gc.Pause {
-	return slices.DeleteFunc(kept(e, &e.pauses), func(p gc.Pause) bool { return kinds != nil && !slices.Contains(kinds, p.Kind) })
+	unwanted := func(p gc.Pause) bool { return kinds != nil && !slices.Contains(kinds, p.Kind) }
+	return slices.DeleteFunc(kept(e, &e.pauses), unwanted)
 }
 
 // LastPause returns the latest pause.

@@ -39,8 +39,12 @@ type VM struct {
 // Config returns the configuration of a verified heap of a fixed size.
 func Config(kind gc.Kind, size uintptr) gc.Config {
 	config := gc.DefaultConfig()
-	config.Collector, config.CPUs, config.Verify = kind, 3, true
-	config.MinHeapSize, config.InitialHeapSize, config.MaxHeapSize = size, size, size
+	config.Collector = kind
+	config.CPUs = 3
+	config.Verify = true
+	config.MinHeapSize = size
+	config.InitialHeapSize = size
+	config.MaxHeapSize = size
 	return config
 }
 

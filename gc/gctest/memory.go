@@ -23,7 +23,9 @@ func (t *Thread) Hold(local, size int) {
 func Resident(t *testing.T, s gc.Space) (size uintptr) {
 	t.Helper()
 	pages := make([]byte, int(s.MaxCapacity)/os.Getpagesize())
-	if _, _, err := unix.Syscall(unix.SYS_MINCORE, uintptr(s.Start.Pointer()), s.MaxCapacity, uintptr(unsafe.Pointer(&pages[0]))); err != 0 {
+	vector := unsafe.Pointer(&pages[0])
+	_, _, err := unix.Syscall(unix.SYS_MINCORE, uintptr(s.Start.Pointer()), s.MaxCapacity, uintptr(vector))
+	if err != 0 {
 		t.Fatal(err)
 	}
 	for _, page := range pages {

@@ -8,15 +8,15 @@ import (
 	"govm/gc/heap"
 )
 
-// twin is the model's copy of an object. The object carries the id as its identity hash.
-type twin struct {
+// modelObject is the model's copy of an object. The object carries the id as its identity hash.
+type modelObject struct {
 	id      uint64
 	class   heap.Meta
 	size    uintptr
 	offsets []uintptr
-	edges   []*twin
+	edges   []*modelObject
 	// referent is set for a Reference that has not been seen cleared.
-	referent *twin
+	referent *modelObject
 	seen     int
 }
 
@@ -24,7 +24,7 @@ type twin struct {
 type Graph struct {
 	thread *Thread
 	random *rand.Rand
-	roots  [len(Thread{}.Locals)]*twin
+	roots  [len(Thread{}.Locals)]*modelObject
 	// budget is the live size above which the graph is pruned.
 	budget, allocated uintptr
 	lastID            uint64
@@ -43,16 +43,16 @@ func NewGraph(t *Thread, seed uint64, budget uintptr) *Graph {
 	return g
 }
 
-func (g *Graph) adopt(root int, r heap.Ref) *twin {
+func (g *Graph) adopt(root int, r heap.Ref) *modelObject {
 	g.lastID++
 	*r.Mark() |= g.lastID << heap.HashShift
-	n := &twin{id: g.lastID, class: r.Class(), size: r.Size()}
+	n := &modelObject{id: g.lastID, class: r.Class(), size: r.Size()}
 	if r.Shape().Kind >= heap.SoftReference {
 		n.offsets = []uintptr{queue}
 	} else {
 		n.offsets = slices.Collect(r.RefOffsets())
 	}
-	n.edges = make([]*twin, len(n.offsets))
+	n.edges = make([]*modelObject, len(n.offsets))
 	for offset := range r.RefOffsets() {
 		if *heap.At[heap.Ref](r, offset) != 0 && offset != referent {
 			panic(fmt.Sprintf("offset %d of the new object at %#x is not zero", offset, r.Addr()))
@@ -71,7 +71,9 @@ func (g *Graph) adopt(root int, r heap.Ref) *twin {
 func (g *Graph) local() int { return tables + g.random.IntN(len(g.roots)-tables) }
 
 func (g *Graph) allocate(root int) {
-	t, vm, random := g.thread, g.thread.VM, g.random
+	t := g.thread
+	vm := g.thread.VM
+	random := g.random
 	switch kind := random.IntN(1000); {
 	case kind < 500:
 		g.adopt(root, t.New(vm.Node, 0))
@@ -106,20 +108,21 @@ func (g *Graph) defineClass(root int) {
 	g.adopt(root, t.New(class, 0))
 }
 
-func (g *Graph) match(r heap.Ref, n *twin) error {
+func (g *Graph) match(r heap.Ref, n *modelObject) error {
 	switch {
 	case r == 0 && n == nil:
 		return nil
 	case r == 0 || n == nil:
 		return fmt.Errorf("found %#x where the model has %p", r.Addr(), n)
 	case *r.Mark()&^heap.AgeMask != n.id<<heap.HashShift || r.Class() != n.class || r.Size() != n.size:
-		return fmt.Errorf("object %d of class %#x is now at %#x with mark %#x and class %#x", n.id, n.class, r.Addr(), *r.Mark(), r.Class())
+		return fmt.Errorf("object %d of class %#x is now at %#x with mark %#x and class %#x",
+			n.id, n.class, r.Addr(), *r.Mark(), r.Class())
 	}
 	return nil
 }
 
-// wander follows a few random edges from a root, a table half of the time, and may read a referent.
-func (g *Graph) wander() (heap.Ref, *twin, error) {
+// randomWalk follows a few random edges from a root, a table half of the time, and may read a referent.
+func (g *Graph) randomWalk() (heap.Ref, *modelObject, error) {
 	root := g.local()
 	if g.random.IntN(2) == 0 {
 		root %= tables
@@ -149,7 +152,7 @@ func (g *Graph) Step() error {
 		g.allocate(local)
 	}
 	t.Poll()
-	r, n, err := g.wander()
+	r, n, err := g.randomWalk()
 	if err != nil || n == nil || len(n.edges) == 0 {
 		return err
 	}
@@ -157,7 +160,9 @@ func (g *Graph) Step() error {
 	switch action {
 	case 0: // garbage
 	case 5: // hide an object from a concurrent marker, by moving it from the heap to a root
-		t.Locals[local], g.roots[local], n.edges[edge] = t.Swap(r, n.offsets[edge], 0), n.edges[edge], nil
+		t.Locals[local] = t.Swap(r, n.offsets[edge], 0)
+		g.roots[local] = n.edges[edge]
+		n.edges[edge] = nil
 	case 6:
 		t.Locals[local], g.roots[local] = r, n
 	case 7:
@@ -184,9 +189,13 @@ func (g *Graph) prune() error {
 			return err
 		}
 		for range tableLength / 2 {
-			table, index, local := g.random.IntN(tables), g.random.IntN(tableLength), g.local()
+			table := g.random.IntN(tables)
+			index := g.random.IntN(tableLength)
+			local := g.local()
 			g.thread.SetElement(&g.thread.Locals[table], index, 0)
-			g.roots[table].edges[index], g.thread.Locals[local], g.roots[local] = nil, 0, nil
+			g.roots[table].edges[index] = nil
+			g.thread.Locals[local] = 0
+			g.roots[local] = nil
 		}
 	}
 }
@@ -195,7 +204,7 @@ func (g *Graph) prune() error {
 func (g *Graph) Compare() (live uintptr, err error) {
 	type pair struct {
 		r heap.Ref
-		n *twin
+		n *modelObject
 	}
 	g.epoch++
 	var grey, references []pair
@@ -232,7 +241,7 @@ func (g *Graph) Compare() (live uintptr, err error) {
 	return live, nil
 }
 
-func (g *Graph) checkBytes(r heap.Ref, n *twin) error {
+func (g *Graph) checkBytes(r heap.Ref, n *modelObject) error {
 	if n.class == g.thread.VM.Bytes {
 		for i, value := range heap.Elements[byte](r) {
 			if value != byte(n.id)+byte(i) {

@@ -131,7 +131,9 @@ func (s Suite) softReferences(t *testing.T) {
 	l[0] = m.New(vm.Node, 0)
 	l[1] = m.NewReference(vm.Soft, &l[0])
 	vm.Clock, l[0] = 3_600_000, m.New(vm.Node, 0)
-	l[2], l[3], l[0] = m.NewReference(vm.Soft, &l[0]), m.NewReference(vm.Weak, &l[0]), 0
+	l[2] = m.NewReference(vm.Soft, &l[0])
+	l[3] = m.NewReference(vm.Weak, &l[0])
+	l[0] = 0
 	m.GC()
 	expect(t, m.LoadReferent(l[1], false) == 0, "an idle soft reference is cleared")
 	expect(t, m.LoadReferent(l[2], false) != 0 && m.LoadReferent(l[3], false) != 0, "a recent one keeps its referent")
@@ -149,14 +151,17 @@ func (s Suite) finalization(t *testing.T) {
 	l[4], l[0] = m.New(vm.Node, 0), m.New(vm.Node, 0)
 	*heap.At[int32](l[4], Value) = 42
 	m.Store(l[0], Left, l[4])
-	l[1], l[2], l[3] = m.NewReference(vm.Final, &l[0]), m.NewReference(vm.Weak, &l[4]), m.NewReference(vm.Phantom, &l[4])
+	l[1] = m.NewReference(vm.Final, &l[0])
+	l[2] = m.NewReference(vm.Weak, &l[4])
+	l[3] = m.NewReference(vm.Phantom, &l[4])
 	l[0], l[4] = 0, 0
 	m.GC()
 	expect(t, sameSet(m.TakePending(), l[1:3]), "the final and the weak reference are queued, and not the phantom")
 	m.Churn()
 	m.GC()
 	expect(t, vm.Pending == 0, "a final reference is queued once")
-	expect(t, *heap.At[int32](m.Load(m.LoadReferent(l[1], true), Left), Value) == 42, "finalize() finds its object whole")
+	child := m.Load(m.LoadReferent(l[1], true), Left)
+	expect(t, *heap.At[int32](child, Value) == 42, "finalize() finds its object whole")
 	m.ClearReferent(l[1])
 	m.GC()
 	expect(t, sameSet(m.TakePending(), l[3:4]), "the phantom reference is queued after finalize()")
@@ -242,7 +247,8 @@ func (s Suite) immortalSpace(t *testing.T) {
 	}
 	for i := 0; i < length; i += 333 {
 		node := m.Element(array, i)
-		expect(t, *heap.At[int32](node, Value) == int32(i) && m.Load(node, Left) == array, "an immortal object is a root")
+		intact := *heap.At[int32](node, Value) == int32(i) && m.Load(node, Left) == array
+		expect(t, intact, "an immortal object is a root")
 	}
 }
 
@@ -252,7 +258,8 @@ func (s Suite) walk(t *testing.T) {
 	for i := range nodes {
 		node := main.New(vm.Node, 0)
 		main.Store(node, Left, main.Locals[0])
-		if main.Locals[0] = node; i == nodes/2 {
+		main.Locals[0] = node
+		if i == nodes/2 {
 			expect(t, main.Local.Allocated(&main.Mutator) == uint64(i+1)*24, "a thread's allocation is counted exactly")
 			main.GC()
 		}

@@ -76,7 +76,7 @@ func (t *Thread) TryNew(class heap.Meta, length int) (heap.Ref, error) {
 	return heap.Format(at, class, length), nil
 }
 
-// New is TryNew for a test that leaves room.
+// New is TryNew for a test that leaves space.
 func (t *Thread) New(class heap.Meta, length int) heap.Ref {
 	r, err := t.TryNew(class, length)
 	if err != nil {

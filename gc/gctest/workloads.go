@@ -79,7 +79,9 @@ func shortLivedTrees(m *Thread) {
 // liveGraph builds a million nodes, each with three random edges and a label, and then rewires and relabels them.
 func liveGraph(m *Thread) {
 	const nodes, edges = 1_000_000, 3
-	vm, l, random := m.VM, &m.Locals, rand.New(rand.NewPCG(1, 1))
+	vm := m.VM
+	l := &m.Locals
+	random := rand.New(rand.NewPCG(1, 1))
 	attach := func(offset uintptr, part heap.Ref) { m.Store(l[1], offset, part) }
 	rewire := func(edge, among int) {
 		m.Store(m.Load(l[1], Left), heap.ElementOffset(edge), m.Element(l[0], random.IntN(among)))
@@ -105,7 +107,9 @@ func liveGraph(m *Thread) {
 // lruCache keeps a hash table whose entries are chained in order of arrival, and replaces their values.
 func lruCache(m *Thread) {
 	const buckets, capacity, key, item, older, newer = 1 << 18, 100_000, 16, 20, 28, 32
-	vm, l, random := m.VM, &m.Locals, rand.New(rand.NewPCG(1, 1))
+	vm := m.VM
+	l := &m.Locals
+	random := rand.New(rand.NewPCG(1, 1))
 	entry := vm.Define(heap.Shape{Size: 40, RefMap: RefMap(key, item, 24, older, newer)})
 	const table, current, eldest, newest = 0, 1, 2, 3
 	attach := func(offset uintptr, part heap.Ref) { m.Store(l[current], offset, part) }
@@ -113,14 +117,16 @@ func lruCache(m *Thread) {
 	for i, size := 0, 0; i < 1_250_000; i++ {
 		bucket := random.IntN([]int{capacity / 4, buckets}[i%2]) * 7 % buckets
 		m.Block(16)
-		if l[current] = m.Element(l[table], bucket); l[current] == 0 {
+		l[current] = m.Element(l[table], bucket)
+		if l[current] == 0 {
 			l[current] = m.New(entry, 0)
 			*heap.At[int32](l[current], Value) = int32(bucket)
 			attach(key, m.Block(16))
 			attach(item, m.New(vm.Node, 0))
 			attach(older, l[newest])
 			m.SetElement(&l[table], bucket, l[current])
-			if size++; size == 1 {
+			size++
+			if size == 1 {
 				l[eldest] = l[current]
 			} else {
 				m.Store(l[newest], newer, l[current])

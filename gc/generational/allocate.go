@@ -70,14 +70,15 @@ func (h *Heap) zero(object heap.Span) {
 	}
 }
 
-// Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its room.
+// Serve collects for a request. An allocation is made before the world restarts, so no other thread takes its memory.
 func (h *Heap) Serve(r *base.Request) {
 	switch {
 	case r.Whole:
 		if h.YoungBeforeFull && !r.Cause.HoldsThreads() && h.YoungIsSafe() {
 			h.collectYoung(r.Cause, true)
 		}
-		_ = h.collectFull(gc.Pause{Cause: r.Cause, ClearedSoft: r.Cause == gc.MetadataLastDitch}) // there is no allocation to fail
+		pause := gc.Pause{Cause: r.Cause, ClearedSoft: r.Cause == gc.MetadataLastDitch}
+		_ = h.collectFull(pause) // there is no allocation to fail
 	case r.Size == 0:
 		h.CollectYoung(r.Cause)
 	case r.Seen == h.Pauses():

@@ -37,10 +37,13 @@ func (h *Heap) collectYoungOrFull(cause gc.Cause) (compacted bool, err error) {
 // collectYoung empties Eden and the from-space, and reports whether a full collection must follow.
 func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	p := h.BeginPause(gc.Pause{ID: h.NextID(), Kind: gc.PauseYoung, Cause: cause, Workers: h.YoungWorkers})
-	from, to, zones := h.From(), h.To(), h.evacuator.Zones
+	from := h.From()
+	to := h.To()
+	zones := h.evacuator.Zones
 	zones.Set(h.Eden.Objects(), space.Collected|space.Young)
 	zones.Set(from.Objects(), space.Collected|space.Young)
-	zones.Set(heap.Span{Start: to.Range.Start, End: to.Range.Start + heap.Addr(to.Capacity())}, space.Remembered|space.Young)
+	toSpace := heap.Span{Start: to.Range.Start, End: to.Range.Start + heap.Addr(to.Capacity())}
+	zones.Set(toSpace, space.Remembered|space.Young)
 	h.carded[0] = h.Old.Objects()
 	h.Pager.Inline = h.YoungWorkers >= h.Config.CPUs
 	plan := trace.Evacuation{
@@ -57,11 +60,13 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	h.Pager.Inline = false
 	h.Step("Evacuate")
 	h.Old.NoteWrites()
-	h.Guarantee.Promoted.Add(float64(result.Promoted + result.Stranded))
+	h.Guarantee.Promoted.Add(float64(result.Promoted + result.Retained))
 	h.Tenuring.Ages = result.Ages
-	p.Promoted, p.References, p.PromotionFailed = result.Promoted, result.References, result.Stranded != 0
+	p.Promoted = result.Promoted
+	p.References = result.References
+	p.PromotionFailed = result.Retained != 0
 	if p.PromotionFailed {
-		h.evacuator.Unstrand(nil)
+		h.evacuator.RestoreMarks(nil)
 		p.FullFollows = true
 	} else {
 		h.Eden.SetTop(h.Eden.Range.Start)
@@ -77,7 +82,8 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 	}
 	p.Tenuring = h.Tenuring
 	h.EndPause()
-	if fullFollows = p.FullFollows; !fullFollows && h.Sweeper != nil {
+	fullFollows = p.FullFollows
+	if !fullFollows && h.Sweeper != nil {
 		h.Sweeper.YoungEnded()
 	}
 	return fullFollows
@@ -86,7 +92,9 @@ func (h *Heap) collectYoung(cause gc.Cause, fullFollows bool) bool {
 // collectFull compacts the whole heap into the old generation, as far as that can grow. A Sweeper may
 // have it sweep the old generation instead, and compact only the young spaces.
 func (h *Heap) collectFull(known gc.Pause) error {
-	known.ID, known.Kind, known.Workers = h.NextID(), gc.PauseFull, h.FullWorkers
+	known.ID = h.NextID()
+	known.Kind = gc.PauseFull
+	known.Workers = h.FullWorkers
 	p := h.BeginPause(known)
 	spaces := h.spaces()
 	h.To().Trim() // the survivors are about to take as much again in the old generation
@@ -95,7 +103,8 @@ func (h *Heap) collectFull(known gc.Pause) error {
 	}
 	h.areas[0].Limit, h.areas[1].Limit = h.Old.Range.End, h.Eden.Range.Start+heap.Addr(h.LargestEden())
 	swept := h.Sweeper != nil && !h.Sweeper.BeforeFull(p)
-	p.References = h.full.Mark(h.areas[:], trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(p.ClearedSoft)}, h)
+	marking := trace.Marking{Unload: h.Config.ClassUnloading, Soft: h.SoftPolicy(p.ClearedSoft)}
+	p.References = h.full.Mark(h.areas[:], marking, h)
 	if swept {
 		h.Sweeper.SweepAll(h.Marks())
 		h.Step("Sweep")

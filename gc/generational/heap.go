@@ -37,9 +37,9 @@ type Sweeper interface {
 	base.Plan
 	// Holes returns how much below the old generation's top is free.
 	Holes() uintptr
-	// TakeObject returns room in the old generation, grown if need be, and records its start; or it returns zero.
+	// TakeObject returns memory in the old generation, grown if need be, and records its start; or it returns zero.
 	TakeObject(size uintptr) heap.Addr
-	// Reclaim frees dead objects until there is room for size bytes, if it can. No collection is in progress.
+	// Reclaim frees dead objects until there is space for size bytes, if it can. No collection is in progress.
 	Reclaim(size uintptr)
 	// BeforeYoung begins a young pause, and returns where to promote. YoungEnded follows one that no full pause does.
 	BeforeYoung() (old space.Allocator, fillsHoles bool)
@@ -118,16 +118,17 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 
 	end := heap.Start
 	place := func(size uintptr) heap.Span {
-		room := heap.Span{Start: end, End: end + heap.Addr(size)}
-		end = heap.AlignUp(room.End, heap.HugePageSize)
-		return room
+		span := heap.Span{Start: end, End: end + heap.Addr(size)}
+		end = heap.AlignUp(span.End, heap.HugePageSize)
+		return span
 	}
-	rooms := [...]heap.Span{place(config.MaxOldSize()), place(maxEden), place(maxSurvivor), place(maxSurvivor)}
+	spans := [...]heap.Span{place(config.MaxOldSize()), place(maxEden), place(maxSurvivor), place(maxSurvivor)}
 	var plan base.Plan = h
 	if h.Sweeper != nil {
 		plan = h.Sweeper
 	}
-	if err := h.Base.Init(plan, config, host, listener, uintptr(end-heap.Start), heap.Barriers{Cards: true}); err != nil {
+	barriers := heap.Barriers{Cards: true}
+	if err := h.Base.Init(plan, config, host, listener, uintptr(end-heap.Start), barriers); err != nil {
 		return err
 	}
 	capacities := [...]uintptr{config.OldSize(), eden, survivor, survivor}
@@ -136,7 +137,7 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 		if s == &h.Eden {
 			pageFrom = space.Unpaged
 		}
-		s.Init(rooms[i], capacities[i], config, h.Pager, pageFrom)
+		s.Init(spans[i], capacities[i], config, h.Pager, pageFrom)
 	}
 	h.growingOld = space.Growing{Bump: &h.Old, Step: max(config.MinHeapDeltaBytes, step)}
 	h.Guarantee.TakeRisks = config.HandlePromotionFailure
@@ -145,7 +146,9 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 	h.evacuator, h.full = trace.NewEvacuator(host, h.gangs[0]), trace.NewMarkCompact(host, h.gangs[1])
 	if v := h.Verifier; v != nil {
 		old := h.Old.Range
-		v.NeedsCard = func(slot heap.Addr, target heap.Ref) bool { return old.Contains(slot) && !old.Contains(target.Addr()) }
+		v.NeedsCard = func(slot heap.Addr, target heap.Ref) bool {
+			return old.Contains(slot) && !old.Contains(target.Addr())
+		}
 		v.Indexed = func(span heap.Span) bool { return span.Start == old.Start }
 	}
 	return nil
@@ -190,7 +193,12 @@ func (h *Heap) Usage() gc.Usage {
 	}
 	young := u.Young()
 	capacity := young.Capacity + u.Old.Capacity
-	u.Heap = gc.Space{Used: young.Used + u.Old.Used, Capacity: capacity, MaxCapacity: max(h.maxCapacity, capacity), Start: heap.Start}
+	u.Heap = gc.Space{
+		Used:        young.Used + u.Old.Used,
+		Capacity:    capacity,
+		MaxCapacity: max(h.maxCapacity, capacity),
+		Start:       heap.Start,
+	}
 	return u
 }
 

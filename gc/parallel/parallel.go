@@ -16,23 +16,25 @@ type rules struct {
 	adaptive policy.Adaptive
 	overhead policy.Overhead
 	old      policy.FreeRatio
-	// oldRoom is the free room that the old generation gets after a full collection.
-	oldRoom   uintptr
-	leastEden uintptr
+	// oldHeadroom is the free space that the old generation gets after a full collection.
+	oldHeadroom uintptr
+	leastEden   uintptr
 }
 
 // New returns the Parallel collector.
 func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
 	h := &generational.Heap{}
 	r := &rules{
-		heap: h, started: time.Now(), oldRoom: config.OldSize(),
+		heap: h, started: time.Now(), oldHeadroom: config.OldSize(),
 		adaptive: policy.Adaptive{
-			PauseGoal: time.Duration(max(config.MaxGCPauseMillis, 0)) * time.Millisecond, CostGoal: 1 / float64(1+config.GCTimeRatio),
+			PauseGoal: time.Duration(max(config.MaxGCPauseMillis, 0)) * time.Millisecond,
+			CostGoal:  1 / float64(1+config.GCTimeRatio),
 		},
 		overhead: policy.Overhead{TimePercent: config.GCTimeLimit, FreePercent: config.GCHeapFreeLimit},
 		old: policy.FreeRatio{
-			Least: min(config.MinHeapSize-min(config.NewSize, config.MinHeapSize), config.OldSize()), Most: config.MaxOldSize(),
-			Step: config.MinHeapDeltaBytes, Gradual: config.ShrinkHeapInSteps,
+			Least: min(config.MinHeapSize-min(config.NewSize, config.MinHeapSize), config.OldSize()),
+			Most:  config.MaxOldSize(),
+			Step:  config.MinHeapDeltaBytes, Gradual: config.ShrinkHeapInSteps,
 		},
 	}
 	options := generational.Options{
@@ -99,7 +101,8 @@ func (r *rules) resizeYoung() {
 	h := r.heap
 	step := h.Config.SpaceAlignment()
 	eden, current := r.adaptive.Eden(h.Eden.Capacity()), h.Eden.Capacity()
-	if eden = heap.AlignDown(eden, step); eden > current {
+	eden = heap.AlignDown(eden, step)
+	if eden > current {
 		eden += step
 	}
 	eden = max(eden, r.leastEden, step)
@@ -107,7 +110,7 @@ func (r *rules) resizeYoung() {
 	young := h.Config.MaxNewSize
 	_, share := policy.SplitYoung(young, h.SurvivorParts, step)
 	spare := heap.AlignDown((young-min(eden, young))/2, step)
-	// One quiet collection is no reason to give up all their room: what overflows at the next is promoted for good.
+	// One quiet collection is no reason to give up all their capacity: what overflows at the next is promoted for good.
 	survivor := max(r.adaptive.Survivor()+1, h.To().Capacity()/2)
 	h.ResizeYoung(eden, min(heap.AlignUp(survivor, step), max(share, spare)))
 }
@@ -121,9 +124,9 @@ func (r *rules) AfterFull(p *gc.Pause) error {
 	}
 	capacity := r.old.Capacity(used, h.Old.Capacity(), flags)
 	if r.adapts(p) {
-		r.oldRoom = min(r.adaptive.OldRoom(r.oldRoom), r.old.Most)
+		r.oldHeadroom = min(r.adaptive.OldHeadroom(r.oldHeadroom), r.old.Most)
 		low, high := r.old.Bounds(used, flags)
-		capacity = min(max(used+r.oldRoom+uintptr(h.Guarantee.Promoted.Padded()), low), high)
+		capacity = min(max(used+r.oldHeadroom+uintptr(h.Guarantee.Promoted.Padded()), low), high)
 	}
 	h.Old.Resize(heap.AlignUp(capacity, h.Config.SpaceAlignment()))
 	if !h.Config.UseGCOverheadLimit || !byAllocation(p) {

@@ -48,7 +48,8 @@ func TestSerialOldUsesOneThread(t *testing.T) {
 			config.UseParallelOldGC = parallelOld
 			vm, m := gctest.Start(t, collectors.New, config)
 			m.GC()
-			if p := vm.Pauses(); len(p) != 2 || p[0].Kind != gc.PauseYoung || p[0].Workers != 3 || p[1].Workers != want {
+			p := vm.Pauses()
+			if len(p) != 2 || p[0].Kind != gc.PauseYoung || p[0].Workers != 3 || p[1].Workers != want {
 				t.Errorf("System.gc() made the pauses %+v", p)
 			}
 		})
@@ -96,7 +97,8 @@ func edenAfter(t *testing.T, tune func(*gc.Config)) (eden uintptr) {
 func TestSurvivorSpacesShrinkByHalfAtMost(t *testing.T) {
 	vm, m := gctest.Start(t, collectors.New, gctest.Config(gc.Parallel, 96*mb))
 	for _, want := range []uintptr{2 * mb, mb, 512 * kb, 512 * kb} {
-		if m.Churn(); vm.Usage().Survivors[0].Capacity != want {
+		m.Churn()
+		if vm.Usage().Survivors[0].Capacity != want {
 			t.Fatalf("a survivor space has %d bytes, want %d", vm.Usage().Survivors[0].Capacity, want)
 		}
 	}
@@ -108,7 +110,8 @@ func TestEdenFollowsTheGoals(t *testing.T) {
 	brief := edenAfter(t, func(c *gc.Config) { c.GCTimeRatio, c.MaxGCPauseMillis = 9999, 1 })
 	fixed := edenAfter(t, func(c *gc.Config) { c.GCTimeRatio, c.UseAdaptiveSizePolicy = 9999, false })
 	if strict < 2*lax || strict < 2*brief || fixed != 6*mb {
-		t.Errorf("Eden is %d for throughput, %d for footprint, %d for pauses and %d without adaptation", strict, lax, brief, fixed)
+		t.Errorf("Eden is %d for throughput, %d for footprint, %d for pauses and %d without adaptation",
+			strict, lax, brief, fixed)
 	}
 }
 
@@ -116,7 +119,9 @@ func TestOverheadLimit(t *testing.T) {
 	for limited, want := range map[bool]error{true: gc.ErrOverheadLimit, false: nil} {
 		t.Run("", func(t *testing.T) {
 			config := gctest.Config(gc.Parallel, 8*mb)
-			config.Verify, config.UseGCOverheadLimit, config.GCTimeLimit = false, limited, 10
+			config.Verify = false
+			config.UseGCOverheadLimit = limited
+			config.GCTimeLimit = 10
 			_, m := gctest.Start(t, collectors.New, config)
 			if _, err := gctest.Exhaust(m, 4); err == nil {
 				t.Fatal("the heap never filled")

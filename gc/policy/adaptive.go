@@ -30,7 +30,7 @@ func (c *cost) add(pause, now time.Duration) {
 }
 
 // NoteYoung takes in a young collection that ends now, counted from the start of the program, and the bytes that
-// were in the survivor space after it or would have been with more room.
+// were in the survivor space after it or would have been with more space.
 func (a *Adaptive) NoteYoung(pause, now time.Duration, survived uintptr) {
 	a.young.add(pause, now)
 	a.survived.Add(float64(survived))
@@ -57,7 +57,7 @@ func (a *Adaptive) Survivor() uintptr { return uintptr(a.survived.Padded()) }
 
 // Threshold returns the next tenuring threshold, given the survivors' ages. It falls fast when they do not fit or
 // when hardly any die, slowly when young collections are the dearer kind, and rises when full ones are.
-func (a *Adaptive) Threshold(t *gc.Tenuring, crowded bool) int {
+func (a *Adaptive) Threshold(t *gc.Tenuring, overflowed bool) int {
 	const tolerance, lasting = 1.1, 0.9
 	var before, after uintptr
 	for age := 1; age < min(t.Threshold, len(t.Ages)-1); age++ {
@@ -66,7 +66,7 @@ func (a *Adaptive) Threshold(t *gc.Tenuring, crowded bool) int {
 	a.ages = t.Ages
 	lowest := min(1, t.Threshold)
 	switch young, full := a.costs(); {
-	case crowded || before != 0 && float64(after) > lasting*float64(before) && young > full:
+	case overflowed || before != 0 && float64(after) > lasting*float64(before) && young > full:
 		return max(t.Threshold/3, lowest)
 	case a.young.pause.count < 2:
 		return t.Threshold
@@ -85,8 +85,8 @@ func (a *Adaptive) Eden(current uintptr) uintptr {
 	return a.resize(current, &a.young, young)
 }
 
-// OldRoom returns how much free room the old generation should have after a full collection.
-func (a *Adaptive) OldRoom(current uintptr) uintptr {
+// OldHeadroom returns how much free space the old generation should have after a full collection.
+func (a *Adaptive) OldHeadroom(current uintptr) uintptr {
 	_, full := a.costs()
 	return a.resize(current, &a.full, full)
 }
@@ -111,20 +111,21 @@ func (a *Adaptive) resize(current uintptr, kind *cost, share float64) uintptr {
 type Overhead struct {
 	// TimePercent and FreePercent are GCTimeLimit and GCHeapFreeLimit.
 	TimePercent, FreePercent int
-	strikes                  int
+	futileRuns               int
 }
 
-// overheadStrikes is how many futile full collections in a row exceed the limit.
-const overheadStrikes = 5
+// futileRunLimit is how many futile full collections in a row exceed the limit.
+const futileRunLimit = 5
 
-// Exceeded takes in a full collection that an allocation caused, with the room that it left. It reports whether the
-// program is getting nowhere, and goes on doing so until Reset.
+// Exceeded takes in a full collection that an allocation caused, with the free space that it left. It reports whether
+// the program is getting nowhere, and goes on doing so until Reset.
 func (o *Overhead) Exceeded(cost float64, free, capacity uintptr) bool {
-	if o.strikes++; cost*100 <= float64(o.TimePercent) || free*100 >= capacity*uintptr(o.FreePercent) {
-		o.strikes = 0
+	o.futileRuns++
+	if cost*100 <= float64(o.TimePercent) || free*100 >= capacity*uintptr(o.FreePercent) {
+		o.futileRuns = 0
 	}
-	return o.strikes >= overheadStrikes
+	return o.futileRuns >= futileRunLimit
 }
 
 // Reset gives the program a new chance, once it has had its error.
-func (o *Overhead) Reset() { o.strikes = 0 }
+func (o *Overhead) Reset() { o.futileRuns = 0 }

@@ -26,15 +26,16 @@ func (i *Initiation) Due(old gc.Space, promotion float64) bool {
 	case i.Growth.count == 0 && above(firstPercent):
 		return true
 	default:
-		// The next chance comes one young collection later, and the sweep must leave room for another.
-		return float64(old.MaxCapacity-old.Used) < i.Growth.Padded()+2*promotion+float64(old.MaxCapacity*wastePercent/100)
+		// The next chance comes one young collection later, and the sweep must leave space for another.
+		waste := float64(old.MaxCapacity * wastePercent / 100)
+		return float64(old.MaxCapacity-old.Used) < i.Growth.Padded()+2*promotion+waste
 	}
 }
 
 // DutyPercent returns the share of time for an incremental cycle: least at first, and all of it once the program
-// has taken half of the room that the cycle started with.
-func DutyPercent(least int, taken, room uintptr) int {
-	return min(max(least, int(200*taken/max(room, 1)), 1), 100)
+// has taken half of the free space that the cycle started with.
+func DutyPercent(least int, taken, free uintptr) int {
+	return min(max(least, int(200*taken/max(free, 1)), 1), 100)
 }
 
 // EdenLimit returns the largest Eden for CMS after a young collection that copied so much out of the last one. Each

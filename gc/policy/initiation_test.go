@@ -29,7 +29,7 @@ func TestInitiation(t *testing.T) {
 	}
 }
 
-func TestDutyRisesAsRoomRunsOut(t *testing.T) {
+func TestDutyRisesAsFreeSpaceRunsOut(t *testing.T) {
 	for taken, want := range map[uintptr]int{0: 10, 25: 50, 50: 100, 200: 100} {
 		if got := DutyPercent(10, taken, 100); got != want {
 			t.Errorf("with %d taken the duty is %d, want %d", taken, got, want)

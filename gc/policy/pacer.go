@@ -53,6 +53,7 @@ func (p *Pacer) Due(now Observation) gc.Cause {
 	idle := now.Time - p.collected.Time
 	// The rules for a filling heap would never rest if a cycle that freed nothing could set them off again.
 	filling := now.Allocated != p.seen
+	grewOrIdled := now.Used >= p.collected.Used+now.Limit/tenth || idle >= proactiveIdle
 	switch {
 	case p.ZCollectionInterval > 0 && idle.Seconds() >= p.ZCollectionInterval:
 		return gc.Timer
@@ -62,7 +63,7 @@ func (p *Pacer) Due(now Observation) gc.Cause {
 		return gc.AllocationRate
 	case filling && now.Used >= now.Limit/100*highUsagePercent:
 		return gc.HighUsage
-	case p.ZProactive && p.warmups == warmupCycles && (now.Used >= p.collected.Used+now.Limit/tenth || idle >= proactiveIdle) &&
+	case p.ZProactive && p.warmups == warmupCycles && grewOrIdled &&
 		idle.Seconds() >= proactiveRatio*p.duration.Padded():
 		return gc.Proactive
 	}
@@ -83,7 +84,8 @@ func (p *Pacer) neededForCycle() float64 {
 // Collected notes the end of a cycle, which began right after the last call of Due.
 func (p *Pacer) Collected(now Observation, took time.Duration) {
 	p.duration.Add(took.Seconds())
-	if p.collected, p.seen = now, p.asked.Allocated; p.warmsUp(p.asked) {
+	p.collected, p.seen = now, p.asked.Allocated
+	if p.warmsUp(p.asked) {
 		p.warmups++
 	}
 }

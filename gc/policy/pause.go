@@ -39,7 +39,7 @@ type PauseModel struct {
 	last                             PauseSample
 }
 
-func cautious(a *Average) float64 { return a.Mean + a.Deviation }
+func upperEstimate(a *Average) float64 { return a.Mean + a.Deviation }
 
 // Note takes in a pause.
 func (m *PauseModel) Note(s PauseSample) {
@@ -54,19 +54,21 @@ func (m *PauseModel) Note(s PauseSample) {
 
 // Predict returns the pause for young regions of the given size, and work in old ones.
 func (m *PauseModel) Predict(young uintptr, old Work) time.Duration {
-	units := rootBytes + float64(young)*cautious(&m.youngWork) + old.units()
-	return time.Duration(cautious(&m.fixed) + units*cautious(&m.rate))
+	units := rootBytes + float64(young)*upperEstimate(&m.youngWork) + old.units()
+	return time.Duration(upperEstimate(&m.fixed) + units*upperEstimate(&m.rate))
 }
 
 // Cost returns the time that some work adds to a pause.
-func (m *PauseModel) Cost(w Work) time.Duration { return time.Duration(w.units() * cautious(&m.rate)) }
+func (m *PauseModel) Cost(w Work) time.Duration {
+	return time.Duration(w.units() * upperEstimate(&m.rate))
+}
 
 // Survivors returns how much of the young regions is likely to be copied. Before the first pause that is all.
 func (m *PauseModel) Survivors(young uintptr) uintptr {
 	if m.last.Young == 0 {
 		return young
 	}
-	return min(uintptr(float64(young)*cautious(&m.survival)), young)
+	return min(uintptr(float64(young)*upperEstimate(&m.survival)), young)
 }
 
 // Copied returns how much of young the last pause copied.
@@ -82,7 +84,7 @@ func (m *PauseModel) Young(current, most uintptr, old Work) uintptr {
 	}
 	saved := 1 - min(m.last.YoungWork.units()/float64(m.last.Young), 1)
 	young := min(float64(most), float64(current)*max(1+3*saved*saved, 1.1))
-	if perByte := cautious(&m.youngWork) * cautious(&m.rate); young*perByte > spare {
+	if perByte := upperEstimate(&m.youngWork) * upperEstimate(&m.rate); young*perByte > spare {
 		young = spare / perByte
 	}
 	return uintptr(young)

@@ -11,7 +11,9 @@ const megabyte = 1 << 20
 
 // simulate runs pauses that take 1 ms and a nanosecond for each unit of work, and returns the last one's young size
 // and length.
-func simulate(m *PauseModel, young uintptr, pauses int, survivors func(young uintptr) uintptr) (uintptr, time.Duration) {
+func simulate(
+	m *PauseModel, young uintptr, pauses int, survivors func(young uintptr) uintptr,
+) (uintptr, time.Duration) {
 	var sample PauseSample
 	for range pauses {
 		sample = PauseSample{Young: young, YoungWork: Work{Bytes: survivors(young), Cards: young >> 14}}
@@ -26,7 +28,8 @@ func simulate(m *PauseModel, young uintptr, pauses int, survivors func(young uin
 func TestPausesSettleJustUnderTheGoal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := PauseModel{Goal: time.Duration(rapid.IntRange(5, 100).Draw(t, "goal")) * time.Millisecond}
-		percent, first := uintptr(rapid.IntRange(5, 100).Draw(t, "survival")), uintptr(rapid.IntRange(1, 2000).Draw(t, "first"))
+		percent := uintptr(rapid.IntRange(5, 100).Draw(t, "survival"))
+		first := uintptr(rapid.IntRange(1, 2000).Draw(t, "first"))
 		_, pause := simulate(&m, first*megabyte, 100, func(young uintptr) uintptr { return young * percent / 100 })
 		if pause > m.Goal+time.Microsecond || pause < m.Goal*9/10 {
 			t.Fatalf("pauses take %v for a goal of %v", pause, m.Goal)
@@ -46,7 +49,8 @@ func TestALowerGoalShrinksYoungAtOnce(t *testing.T) {
 func TestYoungGrowsFastOnlyWhereObjectsDie(t *testing.T) {
 	for survivors, want := range map[uintptr]uintptr{0: 40 * megabyte, 10 * megabyte: 11 * megabyte} {
 		m := PauseModel{Goal: time.Hour}
-		if got, _ := simulate(&m, 10*megabyte, 2, func(uintptr) uintptr { return survivors }); got > want || got < want-megabyte {
+		got, _ := simulate(&m, 10*megabyte, 2, func(uintptr) uintptr { return survivors })
+		if got > want || got < want-megabyte {
 			t.Errorf("with %d survivors young grows to %d, want %d", survivors, got, want)
 		}
 	}

@@ -10,7 +10,10 @@ import (
 
 func TestDynamicThresholdUsesTheRunningTotal(t *testing.T) {
 	ages := gc.Ages{1: 600, 2: 600, 9: 600}
-	for _, c := range []struct{ desired, highest, want int }{{500, 15, 1}, {1024, 15, 2}, {1200, 15, 9}, {1800, 15, 15}, {1200, 4, 4}, {0, 0, 0}} {
+	cases := []struct{ desired, highest, want int }{
+		{500, 15, 1}, {1024, 15, 2}, {1200, 15, 9}, {1800, 15, 15}, {1200, 4, 4}, {0, 0, 0},
+	}
+	for _, c := range cases {
 		if got := DynamicThreshold(&ages, uintptr(c.desired), c.highest); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
@@ -22,15 +25,17 @@ func TestGuarantee(t *testing.T) {
 	g.Promoted.Add(100)
 	g.Promoted.Add(100)
 	if !g.Holds(100, 5000) || g.Holds(99, 5000) || !g.Holds(50, 50) {
-		t.Error("the room must cover the usual promotion, or all of young")
+		t.Error("the free space must cover the usual promotion, or all of young")
 	}
-	if g.TakeRisks = false; g.Holds(4999, 5000) {
-		t.Error("without risks the room must cover all of young")
+	g.TakeRisks = false
+	if g.Holds(4999, 5000) {
+		t.Error("without risks the free space must cover all of young")
 	}
 }
 
 func TestFreeRatioGrowsAtOnceAndShrinksInSteps(t *testing.T) {
-	f, flags := FreeRatio{Least: 100, Most: 10_000, Step: 10, Gradual: true}, gc.Manageable{MinHeapFreeRatio: 40, MaxHeapFreeRatio: 70}
+	f := FreeRatio{Least: 100, Most: 10_000, Step: 10, Gradual: true}
+	flags := gc.Manageable{MinHeapFreeRatio: 40, MaxHeapFreeRatio: 70}
 	var got []uintptr
 	capacity := uintptr(100)
 	for _, used := range []uintptr{600, 9000, 300, 300, 300, 300, 0} {

@@ -37,7 +37,8 @@ func (f *FreeRatio) Capacity(used, capacity uintptr, flags gc.Manageable) uintpt
 	if capacity <= high {
 		return capacity
 	}
-	if f.shrinkPercent = min(max(percent*4, 10), 100); !f.Gradual {
+	f.shrinkPercent = min(max(percent*4, 10), 100)
+	if !f.Gradual {
 		percent = 100
 	}
 	if excess := (capacity - high) * percent / 100; excess >= f.Step {

@@ -13,7 +13,8 @@ func SetDynamicAge(t *gc.Tenuring, capacity uintptr, targetPercent int) {
 func DynamicThreshold(ages *gc.Ages, desired uintptr, highest int) int {
 	total := uintptr(0)
 	for age := 1; age < min(len(ages), highest); age++ {
-		if total += ages[age]; total > desired {
+		total += ages[age]
+		if total > desired {
 			return age
 		}
 	}
@@ -28,7 +29,7 @@ type Guarantee struct {
 	TakeRisks bool
 }
 
-// Holds reports whether old's room covers all of young or, if risks are taken, the usual promotion.
-func (g *Guarantee) Holds(room, young uintptr) bool {
-	return room >= young || g.TakeRisks && float64(room) >= g.Promoted.Padded()
+// Holds reports whether old's free space covers all of young or, if risks are taken, the usual promotion.
+func (g *Guarantee) Holds(free, young uintptr) bool {
+	return free >= young || g.TakeRisks && float64(free) >= g.Promoted.Padded()
 }

@@ -25,11 +25,18 @@ func start(t *testing.T, tune func(*gc.Config)) (*gctest.VM, *gctest.Thread) {
 func untuned(*gc.Config) {}
 
 func TestSizesAreHotSpots(t *testing.T) {
-	for kind, want := range map[gc.Kind][4]uintptr{gc.Serial: {17472, 2176, 43712, 63360}, gc.Parallel: {16384, 2560, 44032, 62976}} {
+	layouts := map[gc.Kind][4]uintptr{
+		gc.Serial:   {17472, 2176, 43712, 63360},
+		gc.Parallel: {16384, 2560, 44032, 62976},
+	}
+	for kind, want := range layouts {
 		t.Run("", func(t *testing.T) {
 			vm, _ := gctest.Start(t, collectors.New, gctest.Config(kind, 64*mb))
 			u := vm.Usage()
-			if got := [...]uintptr{u.Eden.Capacity / kb, u.Survivors[0].Capacity / kb, u.Old.Capacity / kb, u.Heap.MaxCapacity / kb}; got != want {
+			got := [...]uintptr{
+				u.Eden.Capacity / kb, u.Survivors[0].Capacity / kb, u.Old.Capacity / kb, u.Heap.MaxCapacity / kb,
+			}
+			if got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}
 		})
@@ -50,7 +57,10 @@ func TestAgeing(t *testing.T) {
 		threshold, groups int
 		want              []int
 	}{
-		"at once": {0, 1, []int{1}}, "at the threshold": {15, 1, []int{16}}, "never": {16, 1, nil}, "dynamic age": {15, 2, []int{3, 17}},
+		"at once":          {0, 1, []int{1}},
+		"at the threshold": {15, 1, []int{16}},
+		"never":            {16, 1, nil},
+		"dynamic age":      {15, 2, []int{3, 17}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			vm, m := start(t, func(config *gc.Config) { config.MaxTenuringThreshold = c.threshold })
@@ -59,7 +69,8 @@ func TestAgeing(t *testing.T) {
 				if i < c.groups {
 					m.Hold(i, 600*kb)
 				}
-				if m.Churn(); vm.LastPause().Promoted != 0 {
+				m.Churn()
+				if vm.LastPause().Promoted != 0 {
 					promotedAt = append(promotedAt, i+1)
 				}
 			}
@@ -94,7 +105,8 @@ func TestGuaranteeForeseesSteadyPromotion(t *testing.T) {
 		m.Hold(i%8, mb)
 	}
 	young, full := vm.Pauses(gc.PauseYoung), vm.Pauses(gc.PauseFull)
-	if len(full) < 2 || len(young) <= len(full) || slices.ContainsFunc(young, func(p gc.Pause) bool { return p.PromotionFailed }) {
+	failed := func(p gc.Pause) bool { return p.PromotionFailed }
+	if len(full) < 2 || len(young) <= len(full) || slices.ContainsFunc(young, failed) {
 		t.Errorf("%d young and %d full collections, or a failed promotion", len(young), len(full))
 	}
 }
@@ -137,7 +149,8 @@ func TestOnlyPreTouchBacksUnusedMemory(t *testing.T) {
 func TestWithoutBuffersUseMovesByEachObject(t *testing.T) {
 	vm, m := start(t, func(c *gc.Config) { c.UseTLAB = false })
 	m.New(vm.Node, 0)
-	if m.New(vm.Bytes, 9); vm.Usage().Heap.Used != 24+32 {
+	m.New(vm.Bytes, 9)
+	if vm.Usage().Heap.Used != 24+32 {
 		t.Errorf("%d bytes are used", vm.Usage().Heap.Used)
 	}
 }
@@ -146,7 +159,8 @@ func TestYoungCollectionClearsWeakReferences(t *testing.T) {
 	vm, m := start(t, untuned)
 	m.Locals[0] = m.New(vm.Node, 0)
 	m.Locals[0] = m.NewReference(vm.Weak, &m.Locals[0])
-	if m.Churn(); vm.Pending != m.Locals[0] || vm.LastPause().References != (gc.ReferenceCounts{Weak: 1}) {
+	m.Churn()
+	if vm.Pending != m.Locals[0] || vm.LastPause().References != (gc.ReferenceCounts{Weak: 1}) {
 		t.Errorf("the pause is %+v", vm.LastPause())
 	}
 }
@@ -165,7 +179,8 @@ func TestRandomGraphsInRandomHeaps(t *testing.T) {
 	})
 	for seed := range 24 {
 		t.Run("", func(t *testing.T) {
-			gctest.Suite{Factory: collectors.New, Config: configs.Example(seed)}.RandomGraphs(t, uint64(seed), 1+seed%3, 30_000)
+			suite := gctest.Suite{Factory: collectors.New, Config: configs.Example(seed)}
+			suite.RandomGraphs(t, uint64(seed), 1+seed%3, 30_000)
 		})
 	}
 }

@@ -31,7 +31,8 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 // NewPolicy returns the rules for a heap.
 func NewPolicy(h *generational.Heap, config *gc.Config) *Policy {
 	return &Policy{h, policy.FreeRatio{
-		Least: config.OldSize(), Most: config.MaxOldSize(), Step: config.MinHeapDeltaBytes, Gradual: config.ShrinkHeapInSteps,
+		Least: config.OldSize(), Most: config.MaxOldSize(),
+		Step: config.MinHeapDeltaBytes, Gradual: config.ShrinkHeapInSteps,
 	}}
 }
 

@@ -25,7 +25,10 @@ type Bitmap struct {
 
 // NewBitmap returns a clear bitmap of the whole heap.
 func NewBitmap() *Bitmap {
-	return &Bitmap{heap.Table[uint64](uintptr(heap.End)/BlockSize + 1), heap.Table[heap.Span](uintptr(heap.End)/ChunkSize + 1)}
+	return &Bitmap{
+		heap.Table[uint64](uintptr(heap.End)/BlockSize + 1),
+		heap.Table[heap.Span](uintptr(heap.End)/ChunkSize + 1),
+	}
 }
 
 // Word returns the bits of r's block.

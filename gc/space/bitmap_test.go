@@ -33,7 +33,8 @@ func TestBitmapAgreesWithAListOfObjects(t *testing.T) {
 			if got := bitmap.MarkedBytes(heap.Span{Start: heap.Start, End: at}); got != marked {
 				t.Fatalf("%d bytes are marked, want %d", got, marked)
 			}
-			if straddles := object.Start/ChunkSize != (at-1)/ChunkSize; straddles != (bitmap.Straddler(at-1) == object) {
+			straddles := object.Start/ChunkSize != (at-1)/ChunkSize
+			if straddles != (bitmap.Straddler(at-1) == object) {
 				t.Fatalf("the straddler is %+v after %+v", bitmap.Straddler(at-1), object)
 			}
 		}

@@ -21,7 +21,7 @@ type Allocator interface {
 // Bump is a contiguous space that fills from its start. Its capacity varies within a fixed range of addresses.
 // Take, Give, Zero, Grow and the getters are for any thread; the other methods need a stopped world.
 type Bump struct {
-	// Range is the room for the largest capacity. Its bounds are multiples of heap.PageStep.
+	// Range holds the addresses reserved for the largest capacity. Its bounds are multiples of heap.PageStep.
 	Range    heap.Span
 	top, end atomic.Uintptr
 	// untouched is where memory that was never written begins, as of the last pause.
@@ -34,12 +34,14 @@ type Bump struct {
 }
 
 // Init places an empty space. The pager runs ahead of the top once so many bytes are in use.
-func (b *Bump) Init(room heap.Span, capacity uintptr, config *gc.Config, pager *Pager, pageFrom uintptr) {
-	b.Range, b.untouched, b.pager = room, room.Start, pager
-	b.pageAt.Store(uintptr(room.Start) + pageFrom)
+func (b *Bump) Init(reserved heap.Span, capacity uintptr, config *gc.Config, pager *Pager, pageFrom uintptr) {
+	b.Range = reserved
+	b.untouched = reserved.Start
+	b.pager = pager
+	b.pageAt.Store(uintptr(reserved.Start) + pageFrom)
 	b.preTouch, b.poison = config.AlwaysPreTouch, config.StressInterval != 0
-	b.top.Store(uintptr(room.Start))
-	b.end.Store(uintptr(room.Start))
+	b.top.Store(uintptr(reserved.Start))
+	b.end.Store(uintptr(reserved.Start))
 	b.Resize(capacity)
 }
 

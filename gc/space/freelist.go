@@ -12,8 +12,8 @@ import (
 const (
 	// exactWords is the size in words below which each size has a list. Above it, each power of two has one.
 	exactWords = 32
-	// roomySize is the smallest hole that makes a good buffer.
-	roomySize = 2 << 10
+	// largeHoleSize is the smallest hole that makes a good buffer.
+	largeHoleSize = 2 << 10
 )
 
 // FreeList is a space whose objects do not move: a bump space, with lists of the holes below its top. A hole is
@@ -56,8 +56,8 @@ func (f *FreeList) Holes() uintptr { return f.listed.Load() + f.unlisted.Load() 
 // Listed returns the part of Holes that can be allocated at once.
 func (f *FreeList) Listed() uintptr { return f.listed.Load() }
 
-// Crumbs returns the part of Listed that lies in holes too small for most objects.
-func (f *FreeList) Crumbs() (size uintptr) {
+// Fragments returns the part of Listed that lies in holes too small for most objects.
+func (f *FreeList) Fragments() (size uintptr) {
 	const crumbWords = 8
 	f.lock.Lock()
 	defer f.lock.Unlock()
@@ -83,7 +83,9 @@ func (f *FreeList) takeFrom(index int, least, most uintptr) heap.Span {
 		if hole.Size() != least && hole.Size() < least+heap.MinObjectSize {
 			continue
 		}
-		if list.Tasks[i], list.Tasks = list.Tasks[last], list.Tasks[:last]; last == 0 {
+		list.Tasks[i] = list.Tasks[last]
+		list.Tasks = list.Tasks[:last]
+		if last == 0 {
 			f.filled &^= 1 << index
 		}
 		return f.split(hole, least, most)
@@ -118,23 +120,24 @@ func (f *FreeList) takeSmallest(floor, least, most uintptr) (taken heap.Span) {
 	return taken
 }
 
-// takeHole serves an object from the tightest hole. A buffer gets a roomy one, or else the largest if any will do.
+// takeHole serves an object from the tightest hole. A buffer gets a large one, or else the largest if any will do.
 func (f *FreeList) takeHole(least, most uintptr, anySize bool) heap.Span {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	if least == most {
 		return f.takeSmallest(least, least, most)
 	}
-	taken := f.takeSmallest(roomySize, least, most)
+	taken := f.takeSmallest(largeHoleSize, least, most)
 	if largest := bits.Len64(f.filled) - 1; taken.Start == 0 && anySize && largest >= listOf(least) {
-		if taken = f.takeFrom(largest, least, most); taken.Start == 0 {
+		taken = f.takeFrom(largest, least, most)
+		if taken.Start == 0 {
 			taken = f.takeSmallest(least, least, most)
 		}
 	}
 	return taken
 }
 
-// Take is for a copying collection, whose speed depends on long buffers. It tries the roomy holes, the room above
+// Take is for a copying collection, whose speed depends on long buffers. It tries the large holes, the free space above
 // the top and the small holes, and only then raises the capacity.
 func (f *FreeList) Take(least, most uintptr) heap.Span {
 	tailIsFull := f.Tail.Capacity()-f.Tail.Used() < least
@@ -165,13 +168,14 @@ type AboveTop struct{ *FreeList }
 // Take allocates above the top.
 func (a AboveTop) Take(least, most uintptr) heap.Span { return a.Tail.Take(least, most) }
 
-// TakeObject returns room for one object, whose start it records, or zero. It sweeps before it raises the capacity.
+// TakeObject returns memory for one object, whose start it records, or zero. It sweeps before it raises the capacity.
 func (f *FreeList) TakeObject(size uintptr) heap.Addr {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	var taken heap.Span
 	for more := true; taken.Start == 0 && more; {
-		if taken = f.takeSmallest(size, size, size); taken.Start == 0 {
+		taken = f.takeSmallest(size, size, size)
+		if taken.Start == 0 {
 			taken = f.Tail.Bump.Take(size, size)
 		}
 		more = taken.Start == 0 && f.sweepStep()

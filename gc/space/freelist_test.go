@@ -18,13 +18,14 @@ func TestFreeListKeepsObjectsAndHolesApart(t *testing.T) {
 	}
 	defer func() { _ = heap.Release() }()
 	*(*heap.Shape)(class.Pointer()) = heap.Shape{Kind: heap.PrimitiveArray}
-	marks, room := NewBitmap(), heap.Span{Start: heap.Start, End: heap.Start + size}
+	marks, reserved := NewBitmap(), heap.Span{Start: heap.Start, End: heap.Start + size}
 	rapid.Check(t, func(t *rapid.T) {
 		f := FreeList{Tail: Growing{Bump: &Bump{}, Step: heap.PageStep}}
 		defer f.Close()
-		f.Tail.Init(room, heap.PageStep, &gc.Config{}, nil, size)
+		f.Tail.Init(reserved, heap.PageStep, &gc.Config{}, nil, size)
 		var live []heap.Ref
-		sizes := rapid.Map(rapid.OneOf(rapid.IntRange(2, 40), rapid.IntRange(2, 5000)), func(words int) uintptr { return uintptr(words) * 8 })
+		wordCounts := rapid.OneOf(rapid.IntRange(2, 40), rapid.IntRange(2, 5000))
+		sizes := rapid.Map(wordCounts, func(words int) uintptr { return uintptr(words) * 8 })
 		adopt := func(at heap.Addr, size uintptr) {
 			heap.RecordStart(at, at+heap.Addr(size))
 			live = append(live, heap.Format(at, class, int(size-heap.ArrayBase)))
@@ -53,7 +54,7 @@ func TestFreeListKeepsObjectsAndHolesApart(t *testing.T) {
 			},
 			"mark": func(t *rapid.T) {
 				finishSweep()
-				marks.Clear(room)
+				marks.Clear(reserved)
 				live = slices.DeleteFunc(live, func(heap.Ref) bool { return rapid.IntRange(0, 2).Draw(t, "fate") == 0 })
 				for _, r := range live {
 					marks.Mark(r, r.Size(), false)
@@ -66,10 +67,12 @@ func TestFreeListKeepsObjectsAndHolesApart(t *testing.T) {
 		var found []heap.Ref
 		used := uintptr(0)
 		f.Tail.Objects().Walk(func(r heap.Ref) { found, used = append(found, r), used+r.Size() })
-		if slices.Sort(live); !slices.Equal(found, live) || f.Tail.Used()-f.Holes() != used || f.Listed() != f.Holes() {
-			t.Fatalf("found %x, want %x; %d bytes in objects, %d in holes, %d in all", found, live, used, f.Holes(), f.Tail.Used())
+		slices.Sort(live)
+		if !slices.Equal(found, live) || f.Tail.Used()-f.Holes() != used || f.Listed() != f.Holes() {
+			t.Fatalf("found %x, want %x; %d bytes in objects, %d in holes, %d in all",
+				found, live, used, f.Holes(), f.Tail.Used())
 		}
-		for at := room.Start; at < f.Tail.Top(); at += heap.CardSize {
+		for at := reserved.Start; at < f.Tail.Top(); at += heap.CardSize {
 			if owner := heap.CardOwner(at); owner.Addr() > at || owner.Addr()+heap.Addr(owner.Size()) <= at {
 				t.Fatalf("the card at %#x is recorded for %#x", at, owner.Addr())
 			}

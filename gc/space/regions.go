@@ -79,7 +79,9 @@ func RegionAddresses(config *gc.Config) uintptr {
 
 // Init starts with the initial heap's capacity, all of it free.
 func (s *Regions) Init(config *gc.Config, pager *Pager) {
-	s.Size, s.config, s.pager = config.G1HeapRegionSize, config, pager
+	s.Size = config.G1HeapRegionSize
+	s.config = config
+	s.pager = pager
 	s.shift = bits.TrailingZeros64(uint64(s.Size))
 	s.Limit, s.all = s.Number(config.MaxHeapSize), make([]Region, s.Number(RegionAddresses(config)))
 	s.Resize(s.Number(config.InitialHeapSize))
@@ -167,7 +169,7 @@ func (s *Regions) Take(role Role) *Region {
 	return r
 }
 
-// TakeRun returns room for one object, at the start of a run of regions of its own, or zero.
+// TakeRun returns memory for one object, at the start of a run of regions of its own, or zero.
 func (s *Regions) TakeRun(size uintptr) heap.Addr {
 	s.lock.Lock()
 	defer s.lock.Unlock()

@@ -29,8 +29,8 @@ func (s *Supply) Restart(r *Region, allowance int) {
 // Current returns the region that is being filled, or nil.
 func (s *Supply) Current() *Region { return s.current.Load() }
 
-// Room returns what is left of the current region.
-func (s *Supply) Room() uintptr {
+// Available returns what is left of the current region.
+func (s *Supply) Available() uintptr {
 	if r := s.Current(); r != nil {
 		return s.Size - r.Used()
 	}
@@ -67,7 +67,8 @@ func (s *Supply) advance(full *Region) bool {
 	if r == nil {
 		return false
 	}
-	if s.allowance--; s.Opened != nil {
+	s.allowance--
+	if s.Opened != nil {
 		s.Opened(r)
 	}
 	s.current.Store(r)

@@ -15,12 +15,12 @@ func (f *FreeList) BeginSweep(marks *Bitmap) {
 	f.marks, f.unswept = marks, f.Tail.Objects()
 }
 
-// Doomed reports whether r is dead and waits for the sweep. No thread may be sweeping.
-func (f *FreeList) Doomed(r heap.Ref) bool {
+// AwaitsSweep reports whether r is dead and waits for the sweep. No thread may be sweeping.
+func (f *FreeList) AwaitsSweep(r heap.Ref) bool {
 	return f.unswept.Contains(r.Addr()) && !f.marks.IsMarked(r)
 }
 
-// Sweep frees some doomed objects, and reports whether anything was left to sweep. It must not run during a
+// Sweep frees some dead objects, and reports whether anything was left to sweep. It must not run during a
 // copying collection, which may hold slots of those objects.
 func (f *FreeList) Sweep() bool {
 	f.lock.Lock()
@@ -35,7 +35,8 @@ func (f *FreeList) sweepStep() bool {
 	}
 	var found, listed uintptr
 	for end := min(f.unswept.Start+SweepStep, f.unswept.End); f.unswept.Start < end; {
-		if f.unswept.Start = f.marks.NextUnmarked(heap.Span{Start: f.unswept.Start, End: end}); f.unswept.Start == end {
+		f.unswept.Start = f.marks.NextUnmarked(heap.Span{Start: f.unswept.Start, End: end})
+		if f.unswept.Start == end {
 			break
 		}
 		hole := heap.Span{Start: f.unswept.Start, End: f.marks.NextMarked(f.unswept)}

@@ -12,7 +12,7 @@ import (
 
 // Area is a space or a region as a compaction sees it. It starts at a multiple of space.ZoneSize.
 type Area struct {
-	// Objects is the used part, and Limit the end of the room that objects from later areas may fill.
+	// Objects is the used part, and Limit the end of the memory that objects from later areas may fill.
 	Objects heap.Span
 	Limit   heap.Addr
 	// Pinned objects stay where they are, and nothing moves in.
@@ -94,7 +94,10 @@ func (c *Compactor) plan(areas []Area) {
 		area.Top, area.Live = area.Objects.Start, 0
 		for at := area.Objects.Start; at < area.Objects.End; at += space.ChunkSize {
 			next := at + space.ChunkSize
-			objects := heap.Span{Start: max(at, c.bitmap.Straddler(at).End), End: max(next, c.bitmap.Straddler(next).End)}
+			objects := heap.Span{
+				Start: max(at, c.bitmap.Straddler(at).End),
+				End:   max(next, c.bitmap.Straddler(next).End),
+			}
 			if objects.Start >= next {
 				continue
 			}
@@ -143,7 +146,7 @@ func (c *Compactor) Work(worker int) {
 		chunk := &c.chunks[c.order.Tasks[i-1]]
 		c.adjustChunk(c.scanners[worker], chunk)
 		if chunk.pending.Load() {
-			c.awaitVacancy(chunk)
+			c.awaitDestination(chunk)
 			c.move(chunk)
 			chunk.pending.Store(false)
 		}
@@ -162,7 +165,8 @@ func (c *Compactor) adjustChunk(s *scanner, chunk *chunk) {
 		}
 		// A long array is taken in windows, which keeps the list of slots short.
 		for first, at := run.Start, run.Start; at < run.End; at += space.ChunkSize {
-			first = s.pushObjects(first, heap.Span{Start: at, End: min(at+space.ChunkSize, run.End)}, to+first-run.Start)
+			window := heap.Span{Start: at, End: min(at+space.ChunkSize, run.End)}
+			first = s.pushObjects(first, window, to+first-run.Start)
 			if len(s.Tasks) >= arrayStep {
 				c.adjust(s)
 			}
@@ -180,9 +184,9 @@ func (c *Compactor) adjust(s *scanner) {
 	s.Tasks = s.Tasks[:0]
 }
 
-// awaitVacancy waits for the chunks whose objects lie where this one's go. They come earlier in the order, so other
+// awaitDestination waits for the chunks whose objects lie where this one's go. They come earlier in the order, so other
 // workers have claimed them.
-func (c *Compactor) awaitVacancy(own *chunk) {
+func (c *Compactor) awaitDestination(own *chunk) {
 	to := own.destination
 	for at := heap.AlignDown(to.Start, space.ChunkSize); at < to.End; at += space.ChunkSize {
 		for _, start := range [...]heap.Addr{c.bitmap.Straddler(at).Start, at} {

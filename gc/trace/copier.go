@@ -25,7 +25,7 @@ func copyStep(to, from unsafe.Pointer, offset uintptr) {
 	*(*[16]byte)(unsafe.Add(to, offset)) = *(*[16]byte)(unsafe.Add(from, offset))
 }
 
-// buffer is a worker's private piece of a destination. An object fits if it leaves room for a filler.
+// buffer is a worker's private piece of a destination. An object fits if it leaves space for a filler.
 type buffer struct {
 	heap.Span
 	source space.Allocator
@@ -50,8 +50,8 @@ type copier struct {
 	survivor, old buffer
 	// copied counts bytes by their new age, and promoted ones as age 0.
 	copied        gc.Ages
-	strandedBytes uintptr
-	stranded      work.Stack // pairs of object and mark word
+	retainedBytes uintptr
+	retained      work.Stack // pairs of object and mark word
 	tracked       work.Stack // of slots
 	// long counts the objects of the last batch that were longer than what prefetch loads.
 	long int
@@ -59,16 +59,18 @@ type copier struct {
 }
 
 func (c *copier) begin(plan *Evacuation) {
-	c.threshold, c.bufferSize, c.headStart = uint64(plan.Threshold), plan.BufferSize, 0
+	c.threshold = uint64(plan.Threshold)
+	c.bufferSize = plan.BufferSize
+	c.headStart = 0
 	c.survivor, c.old = buffer{source: plan.Survivor}, buffer{source: plan.Old}
-	c.copied, c.strandedBytes = gc.Ages{}, 0
+	c.copied, c.retainedBytes = gc.Ages{}, 0
 }
 
 func (c *copier) finish(result *Evacuated) {
 	c.survivor.retire()
 	c.old.retire()
 	result.Promoted += c.copied[0]
-	result.Stranded += c.strandedBytes
+	result.Retained += c.retainedBytes
 	for age := 1; age <= maxAge; age++ {
 		result.Ages[age] += c.copied[age]
 	}
@@ -157,7 +159,7 @@ func (c *copier) forward(r heap.Ref) heap.Ref {
 	}
 	b.Start = end
 	c.copied[counted&maxAge] += size
-	// Whole steps may overrun the object, into the room that is kept for a filler.
+	// Whole steps may overrun the object, into the bytes that are kept for a filler.
 	to := c.memory.Pointer(at)
 	*(*[2]uint64)(to) = [...]uint64{newMark, *(*uint64)(unsafe.Add(from, 8))}
 	copyStep(to, from, 16)
@@ -178,7 +180,7 @@ func (c *copier) forward(r heap.Ref) heap.Ref {
 	return at.Ref()
 }
 
-// forwardSlowly is forward for a large object, or one that its buffer has no room for.
+// forwardSlowly is forward for a large object, or one that its buffer has no space for.
 func (c *copier) forwardSlowly(r heap.Ref, mark, newMark uint64, b *buffer) heap.Ref {
 	shape, size, length := c.header(r)
 	at := c.allocate(b, size)
@@ -202,9 +204,9 @@ func (c *copier) forwardSlowly(r heap.Ref, mark, newMark uint64, b *buffer) heap
 		}
 		return forwardee(atomic.LoadUint64(r.Mark()))
 	case at == 0:
-		c.stranded.Push(work.Task(r))
-		c.stranded.Push(work.Task(mark))
-		c.strandedBytes += size
+		c.retained.Push(work.Task(r))
+		c.retained.Push(work.Task(mark))
+		c.retainedBytes += size
 	default:
 		c.long++
 		copy(at.Bytes(size), r.Addr().Bytes(size))
@@ -220,14 +222,14 @@ func (c *copier) forwardSlowly(r heap.Ref, mark, newMark uint64, b *buffer) heap
 	return to
 }
 
-// allocate returns room for an object, or zero.
+// allocate returns memory for an object, or zero.
 func (c *copier) allocate(b *buffer, size uintptr) heap.Addr {
-	if room := b.Size(); room != size && room < size+heap.MinObjectSize {
+	if free := b.Size(); free != size && free < size+heap.MinObjectSize {
 		if b.full {
 			return 0
 		}
 		// A lone worker's leftover goes back to its space. Among several it would be lost, so much of it is kept.
-		if c.shared && room > c.bufferSize/32 {
+		if c.shared && free > c.bufferSize/32 {
 			return b.source.Take(size, size).Start
 		}
 		b.retire()
@@ -235,7 +237,8 @@ func (c *copier) allocate(b *buffer, size uintptr) heap.Addr {
 		if size+heap.MinObjectSize > most {
 			most = size
 		}
-		if b.Span = b.source.Take(size, most); b.Start == 0 {
+		b.Span = b.source.Take(size, most)
+		if b.Start == 0 {
 			b.full = size <= smallObject
 			return 0
 		}

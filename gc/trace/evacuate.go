@@ -14,7 +14,7 @@ const stripeSize = 256 << 10
 
 // Evacuation describes one copying collection.
 type Evacuation struct {
-	// Survivor receives the objects younger than Threshold while it has room, and Old the others,
+	// Survivor receives the objects younger than Threshold while it has space, and Old the others,
 	// whose starts are recorded.
 	Survivor, Old space.Allocator
 	Threshold     int
@@ -42,16 +42,16 @@ func HeadStart(dirtyCards int) uintptr {
 }
 
 // BufferSize returns the size of buffers that lets the workers share a survivor space with little waste.
-func BufferSize(survivorRoom uintptr, workers int) uintptr {
+func BufferSize(survivorCapacity uintptr, workers int) uintptr {
 	const smallest, largest, perWorker = 1 << 10, 64 << 10, 32
-	return min(max(survivorRoom/uintptr(workers*perWorker)&^7, smallest), largest)
+	return min(max(survivorCapacity/uintptr(workers*perWorker)&^7, smallest), largest)
 }
 
 // Evacuated is the outcome of an evacuation.
 type Evacuated struct {
 	Ages gc.Ages
-	// Promoted bytes went to Old. Stranded bytes found no room, and stay where they were.
-	Promoted, Stranded uintptr
+	// Promoted bytes went to Old. Retained bytes found no space, and stay where they were.
+	Promoted, Retained uintptr
 	References         gc.ReferenceCounts
 	// Alone says that one worker did it all.
 	Alone bool
@@ -60,7 +60,7 @@ type Evacuated struct {
 // Evacuator copies the live objects out of the Collected zones while the world is stopped.
 //
 // A copied object's mark word holds its new address; workers race for an object with
-// a compare-and-swap there. An object for which there is no room is forwarded to itself, so the trace always
+// a compare-and-swap there. An object for which there is no space is forwarded to itself, so the trace always
 // finishes and leaves every reachable slot right.
 type Evacuator struct {
 	weakness
@@ -94,9 +94,11 @@ func NewEvacuator(host gc.Host, gang *work.Gang) *Evacuator {
 }
 
 // Evacuate copies what the roots and cards reach, and processes references and weak roots. If any object was
-// stranded, the caller must call Unstrand before it reads a mark word.
+// retained, the caller must call RestoreMarks before it reads a mark word.
 func (e *Evacuator) Evacuate(plan Evacuation) Evacuated {
-	e.plan, e.discovery, e.rootsDone = plan, discovery{enabled: true, soft: plan.Soft}, false
+	e.plan = plan
+	e.discovery = discovery{enabled: true, soft: plan.Soft}
+	e.rootsDone = false
 	for _, c := range e.copiers {
 		c.shared = e.gang.Size() > 1
 		c.begin(&e.plan)
@@ -205,17 +207,17 @@ func (e *Evacuator) TakeTracked(visit func(slots []work.Task)) {
 	}
 }
 
-// Unstrand gives the stranded objects their mark words back, and shows each to visit, unless that is nil.
+// RestoreMarks gives the retained objects their mark words back, and shows each to visit, unless that is nil.
 // The other objects of the collected zones are dead, though they can still be walked.
-func (e *Evacuator) Unstrand(visit func(heap.Ref)) {
+func (e *Evacuator) RestoreMarks(visit func(heap.Ref)) {
 	for _, c := range e.copiers {
-		for pair := c.stranded.Tasks; len(pair) != 0; pair = pair[2:] {
+		for pair := c.retained.Tasks; len(pair) != 0; pair = pair[2:] {
 			*heap.Ref(pair[0]).Mark() = uint64(pair[1])
 			if visit != nil {
 				visit(heap.Ref(pair[0]))
 			}
 		}
-		c.stranded.Reset()
+		c.retained.Reset()
 	}
 }
 
@@ -224,7 +226,7 @@ func (e *Evacuator) Close() {
 	e.weakness.Close()
 	e.stripes.Free()
 	for _, c := range e.copiers {
-		c.stranded.Free()
+		c.retained.Free()
 		c.tracked.Free()
 	}
 }

@@ -150,7 +150,8 @@ func (m *Marker) markBatch(s *scanner) {
 		m.Healer.Heal(s.slots[:len(refs)], refs)
 	}
 	// No branch or store depends on the bitmap here, so its cache misses overlap.
-	zones, bitmap, unmarked := m.Zones, m.Bitmap, uint64(0)
+	zones, bitmap := m.Zones, m.Bitmap
+	unmarked := uint64(0)
 	for i, r := range refs {
 		unmarked |= uint64(zones.Of(r)&space.Collected) &^ (*bitmap.Word(r) >> (r & 63)) << (i % batchSize)
 	}

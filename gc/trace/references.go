@@ -129,7 +129,8 @@ func (w *weakness) settleOne(r heap.Ref, kind heap.Kind) bool {
 		w.finalizable.Push(work.Task(r))
 	}
 	w.tracer.store(slotAt(r, heap.Layout.Discovered), w.first)
-	if w.first = r; w.last == 0 {
+	w.first = r
+	if w.last == 0 {
 		w.last = r
 	}
 	return true
@@ -147,7 +148,8 @@ func (w *weakness) Enqueue() {
 	if w.first != 0 {
 		pending := w.host.PendingReferences()
 		w.tracer.store(slotAt(w.last, heap.Layout.Discovered), *pending)
-		*pending, w.first, w.last = w.first, 0, 0
+		*pending = w.first
+		w.first, w.last = 0, 0
 	}
 }
 

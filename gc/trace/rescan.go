@@ -10,7 +10,8 @@ import (
 func (m *Marker) Rescan(worker int, window heap.Span) {
 	s := m.scanners[worker]
 	known := len(s.Tasks)
-	for run := m.Bitmap.NextRun(window); run.Size() != 0; run = m.Bitmap.NextRun(heap.Span{Start: run.End, End: window.End}) {
+	runFrom := func(start heap.Addr) heap.Span { return m.Bitmap.NextRun(heap.Span{Start: start, End: window.End}) }
+	for run := runFrom(window.Start); run.Size() != 0; run = runFrom(run.End) {
 		at := run.Start
 		if at == window.Start {
 			at = heap.CardOwner(at).Addr()
@@ -59,7 +60,8 @@ func (m *Marker) MarkNamed(finder *Finder, first heap.Addr, window heap.Span) he
 	}
 	for at := first; m.Unload && at < window.End; {
 		shape, size, _ := finder.header(at.Ref())
-		if at += heap.Addr(size); shape.Unloadable {
+		at += heap.Addr(size)
+		if shape.Unloadable {
 			m.Mark(shape.Mirror)
 		}
 	}

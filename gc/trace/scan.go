@@ -48,7 +48,8 @@ func (s *scanner) slot(at heap.Addr) *heap.Ref { return (*heap.Ref)(s.memory.Poi
 func (s *scanner) header(r heap.Ref) (shape *heap.Shape, size, length uintptr) {
 	word := *(*uint64)(s.memory.Field(r, heap.ClassOffset))
 	shape, length = (*heap.Shape)(s.memory.Meta(heap.Meta(word))), uintptr(word>>32)
-	if size = uintptr(shape.Size); size == 0 {
+	size = uintptr(shape.Size)
+	if size == 0 {
 		size = heap.ArraySize(int(length), shape.ElementShift)
 	}
 	return shape, size, length
@@ -72,7 +73,8 @@ func one(condition bool) int {
 // pushMap pushes the slots of interest among those that the map names, counting from at.
 func (s *scanner) pushMap(at heap.Addr, slots uint64) {
 	s.Reserve(mapBits)
-	memory, zones, tasks, count := s.memory, s.zones, unsafe.Pointer(unsafe.SliceData(s.Tasks)), len(s.Tasks)
+	memory, zones := s.memory, s.zones
+	tasks, count := unsafe.Pointer(unsafe.SliceData(s.Tasks)), len(s.Tasks)
 	for ; slots != 0; slots &= slots - 1 {
 		slot := at + heap.Addr(bits.TrailingZeros64(slots))*heap.RefSize
 		if zones.Of(*(*heap.Ref)(memory.Pointer(slot))) != 0 {
@@ -100,7 +102,8 @@ func (s *scanner) pushRun(from, to heap.Addr) {
 		return
 	}
 	s.Reserve(int(to-from) / heap.RefSize)
-	memory, zones, tasks, count := s.memory, s.zones, s.Tasks[:cap(s.Tasks)], len(s.Tasks)
+	memory, zones := s.memory, s.zones
+	tasks, count := s.Tasks[:cap(s.Tasks)], len(s.Tasks)
 	for slot := from; slot < to; slot += heap.RefSize {
 		if zones.Of(*(*heap.Ref)(memory.Pointer(slot))) != 0 {
 			tasks[count] = work.Task(slot)
@@ -162,7 +165,8 @@ func (s *scanner) pushObjects(first heap.Addr, window heap.Span, destination hea
 	for at := first; ; {
 		shape, size, length := s.header(at.Ref())
 		end := at + heap.Addr(size)
-		if to := destination + at - first; destination != 0 && heap.CrossesCard(to, to+heap.Addr(size)) && at >= window.Start {
+		to := destination + at - first
+		if destination != 0 && heap.CrossesCard(to, to+heap.Addr(size)) && at >= window.Start {
 			heap.RecordStart(to, to+heap.Addr(size))
 		}
 		if slots, complete := slotMap(shape, length); !complete || at < window.Start || end > window.End {
@@ -173,7 +177,8 @@ func (s *scanner) pushObjects(first heap.Addr, window heap.Span, destination hea
 		if end > window.End {
 			return at
 		}
-		if at = end; at == window.End {
+		at = end
+		if at == window.End {
 			return at
 		}
 	}
@@ -188,7 +193,8 @@ func (s *scanner) pushCards(span heap.Span, clean bool) {
 	for i, left := 0, len(waiting); left > 0; i++ {
 		run := waiting[i%len(waiting)]
 		next := span.NextDirty()
-		if waiting[i%len(waiting)] = next; next.Start != 0 {
+		waiting[i%len(waiting)] = next
+		if next.Start != 0 {
 			prefetchSpan(s.memory, next.Start-lead, min(next.End, next.Start+firstBytes))
 			span.Start = next.End
 		} else {
@@ -214,7 +220,8 @@ func (s *scanner) popBatch() int {
 		if task&arrayTask != 0 {
 			s.Tasks = tasks
 			s.pushArrayStep(task)
-			if tasks = s.Tasks; count == 0 {
+			tasks = s.Tasks
+			if count == 0 {
 				continue
 			}
 			break

@@ -61,7 +61,9 @@ func TestConcurrentMarkingLosesNothing(t *testing.T) {
 	marker.Begin(trace.Marking{Concurrent: true})
 	marker.Bitmap.Mark(before.End.Ref(), space.ZoneSize, false) // what is allocated from now on is live
 	marker.Roots()
-	heap.Phase.Snapshot, heap.Phase.Marking, heap.Phase.Slow = true, true, snapshot{h}
+	heap.Phase.Snapshot = true
+	heap.Phase.Marking = true
+	heap.Phase.Slow = snapshot{h}
 	advance(t, g, 5000)
 
 	var finish atomic.Bool
@@ -110,7 +112,8 @@ func TestCompactionAroundPinnedRegions(t *testing.T) {
 		advance(t, g, 10_000)
 		h.RetireBuffers()
 		start := h.Eden.Range.Start + heap.Addr(i*regionSize)
-		area := trace.Area{Objects: heap.Span{Start: start, End: h.Eden.Top()}, Limit: start + regionSize, Pinned: i%3 == 1}
+		objects := heap.Span{Start: start, End: h.Eden.Top()}
+		area := trace.Area{Objects: objects, Limit: start + regionSize, Pinned: i%3 == 1}
 		areas = append(areas, area)
 		h.Eden.SetTop(area.Limit)
 	}
@@ -119,7 +122,8 @@ func TestCompactionAroundPinnedRegions(t *testing.T) {
 	full.Mark(areas, trace.Marking{Unload: true}, h)
 	full.Compact(areas, h)
 	for i, area := range areas {
-		if want := area.Objects.End; area.Pinned && area.Top != want || !area.Pinned && i > 0 && area.Top != area.Objects.Start {
+		want := area.Objects.End
+		if area.Pinned && area.Top != want || !area.Pinned && i > 0 && area.Top != area.Objects.Start {
 			t.Errorf("area %d is %+v", i, area)
 		}
 		heap.Poison(area.Top, area.Limit)
@@ -144,10 +148,13 @@ func TestEvacuationIntoTheCardedSpan(t *testing.T) {
 	evacuator := trace.NewEvacuator(h.Host, newGang(t))
 	defer evacuator.Close()
 	evacuator.Zones.Set(h.Eden.Objects(), space.Collected|space.Young)
-	result := evacuator.Evacuate(trace.Evacuation{Old: &holes, BufferSize: 1 << 10, Carded: []heap.Span{h.Old.Objects()}, FillsCarded: true})
+	plan := trace.Evacuation{
+		Old: &holes, BufferSize: 1 << 10, Carded: []heap.Span{h.Old.Objects()}, FillsCarded: true,
+	}
+	result := evacuator.Evacuate(plan)
 	heap.Fill(holes.Top(), hole.End)
 	h.Eden.SetTop(h.Eden.Range.Start)
-	if err := h.Verifier.Check(); err != nil || result.Promoted == 0 || result.Stranded != 0 {
+	if err := h.Verifier.Check(); err != nil || result.Promoted == 0 || result.Retained != 0 {
 		t.Fatalf("%v after %+v", err, result)
 	}
 	if _, err := g.Compare(); err != nil {

@@ -12,7 +12,8 @@ type Backoff int
 // Pause waits a little, and longer each time.
 func (b *Backoff) Pause() {
 	const spins, yields = 200, 400
-	switch *b++; {
+	*b++
+	switch {
 	case *b < spins:
 	case *b < spins+yields:
 		_, _, _ = unix.Syscall(unix.SYS_SCHED_YIELD, 0, 0, 0) // it cannot fail

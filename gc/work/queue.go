@@ -107,7 +107,8 @@ func (q *Queue) Refill() bool {
 				continue
 			}
 			finished = false
-			if t.busy.Add(1); q.stealFrom(victim) {
+			t.busy.Add(1)
+			if q.stealFrom(victim) {
 				return true
 			}
 			t.busy.Add(-1)

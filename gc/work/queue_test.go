@@ -22,7 +22,8 @@ func (f *fanOut) Work(worker int) {
 			return
 		}
 		task := q.Tasks[len(q.Tasks)-1]
-		if q.Tasks = q.Tasks[:len(q.Tasks)-1]; task > 0 {
+		q.Tasks = q.Tasks[:len(q.Tasks)-1]
+		if task > 0 {
 			q.PushAll([]Task{task - 1, task - 1})
 		}
 		if f.done.Add(1) == f.interruptAt {
@@ -65,7 +66,8 @@ func TestStackKeepsItsTasksAsItGrows(t *testing.T) {
 			t.Fatalf("task %d is %d", i, task)
 		}
 	}
-	if s.Reset(); cap(s.Tasks) != keptTasks {
+	s.Reset()
+	if cap(s.Tasks) != keptTasks {
 		t.Errorf("the capacity stays at %d", cap(s.Tasks))
 	}
 }

@@ -22,7 +22,7 @@ type Stack struct {
 	Tasks []Task
 }
 
-// Reserve makes room for count more tasks. It may move Tasks.
+// Reserve makes space for count more tasks. It may move Tasks.
 func (s *Stack) Reserve(count int) {
 	if len(s.Tasks)+count > cap(s.Tasks) {
 		s.remap(2 * (len(s.Tasks) + count))
@@ -43,7 +43,8 @@ func (s *Stack) PushAll(tasks []Task) {
 
 // Reset empties the stack, and gives back the memory of one that grew.
 func (s *Stack) Reset() {
-	if s.Tasks = s.Tasks[:0]; cap(s.Tasks) > keptTasks {
+	s.Tasks = s.Tasks[:0]
+	if cap(s.Tasks) > keptTasks {
 		s.remap(keptTasks)
 	}
 }

@@ -32,7 +32,9 @@ func (c *colours) flipToRemapped() {
 }
 
 func (h *Heap) initBarriers() {
-	h.stale, heap.Phase.Slow, h.marker.Healer = marked1, h, healer{h}
+	h.stale = marked1
+	heap.Phase.Slow = h
+	h.marker.Healer = healer{h}
 	heap.Phase.SetGoodColour(remapped)
 	// The marker looks at every coloured slot, since the address in one says nothing until it is healed.
 	for _, colour := range [...]heap.Ref{marked0, marked1, remapped} {
@@ -88,7 +90,8 @@ func (h *Heap) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) heap.
 			r = 0
 		}
 		// The collector changes the slot before it changes the marks or the tables that were just read.
-		if heap.KeepOrder(); atomic.LoadUint32(slot) == value {
+		heap.KeepOrder()
+		if atomic.LoadUint32(slot) == value {
 			return r
 		}
 	}

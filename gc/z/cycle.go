@@ -132,7 +132,8 @@ func (h *Heap) mark() {
 func (h *Heap) endMarking() {
 	c := &h.cycle
 	for c.markEndSlots = firstMarkEndSlots; ; c.markEndSlots = min(2*c.markEndSlots, lastMarkEndSlots) {
-		if h.pause(gc.PauseMarkEnd); c.marked {
+		h.pause(gc.PauseMarkEnd)
+		if c.marked {
 			return
 		}
 		h.concurrently(gc.PhaseMarkContinue, h.mark)
@@ -145,7 +146,8 @@ func (h *Heap) markEnd() {
 	c := &h.cycle
 	h.FlushRemembered()
 	h.TakeRemembered(h.marker.Mark)
-	if c.marked = h.marker.DrainBriefly(c.markEndSlots); !c.marked {
+	c.marked = h.marker.DrainBriefly(c.markEndSlots)
+	if !c.marked {
 		return
 	}
 	if h.revivalBlocked || !h.marker.MayFinalize() {

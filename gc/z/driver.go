@@ -18,26 +18,28 @@ const tick = 100 * time.Millisecond
 // driver is the thread that decides when to collect, runs the cycles, and shrinks the heap between them.
 type driver struct {
 	// gate keeps walks of the heap out of a cycle, but for just before its pauses: the thread never yields in one.
-	gate         base.Background
-	pacer        policy.Pacer
-	born, shrunk time.Time
+	gate            base.Background
+	pacer           policy.Pacer
+	started, shrunk time.Time
 	// served are the threads that asked for the cycle in progress.
 	served []*waiter
 }
 
 func (h *Heap) startDriver() {
-	h.pacer.ZConfig, h.born, h.shrunk = h.Config.ZConfig, time.Now(), time.Now()
+	h.pacer.ZConfig = h.Config.ZConfig
+	h.started = time.Now()
+	h.shrunk = time.Now()
 	h.gate.Start(new(atomic.Bool), h.drive)
 }
 
 // Collect waits for a whole cycle. The stress mode waits only for its start, so that the program runs beside it.
 func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
 	h.lock.Lock()
-	w := h.enlist(&h.requests, cause, 0)
+	w := h.enqueue(&h.requests, cause, 0)
 	h.lock.Unlock()
 	h.gate.Signal()
 	h.Host.Blocked(m, w.wait)
-	h.dismiss(w)
+	h.recycleWaiter(w)
 }
 
 func (h *Heap) drive() {
@@ -67,7 +69,7 @@ func (h *Heap) inspected() bool {
 
 func (h *Heap) observe() policy.Observation {
 	return policy.Observation{
-		Time: time.Since(h.born), Allocated: h.allocated.Load(), Used: h.memory.used.Load(),
+		Time: time.Since(h.started), Allocated: h.allocated.Load(), Used: h.memory.used.Load(),
 		Limit: min(h.Manageable().SoftMaxHeapSize, h.Config.MaxHeapSize),
 	}
 }

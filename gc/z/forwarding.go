@@ -47,7 +47,9 @@ func (b *block) move(from, to heap.Addr) {
 	for live, at := b.live, to; live != 0; {
 		first := bits.TrailingZeros64(live)
 		size := uintptr(bits.TrailingZeros64(^(live >> first))) * 8
-		if live &= live + 1<<first; live == 0 { // the carry clears the lowest run
+		// The carry clears the lowest run.
+		live &= live + 1<<first
+		if live == 0 {
 			size = uintptr(end - at)
 		}
 		copy(at.Bytes(size), (from + heap.Addr(first)*8).Bytes(size))

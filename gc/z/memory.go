@@ -18,7 +18,8 @@ func granuleOf(a heap.Addr) uintptr { return uintptr(a) / granule }
 type ranges []heap.Span
 
 func (r *ranges) add(span heap.Span) {
-	i, _ := slices.BinarySearchFunc(*r, span.Start, func(s heap.Span, at heap.Addr) int { return cmp.Compare(s.Start, at) })
+	byStart := func(s heap.Span, at heap.Addr) int { return cmp.Compare(s.Start, at) }
+	i, _ := slices.BinarySearchFunc(*r, span.Start, byStart)
 	from, to := i, i
 	if i > 0 && (*r)[i-1].End == span.Start {
 		span.Start, from = (*r)[i-1].Start, i-1
@@ -36,7 +37,8 @@ func (r *ranges) take(size uintptr, highest bool) (taken heap.Span) {
 			i = len(*r) - 1 - i
 		}
 		free := &(*r)[i]
-		switch taken = *free; {
+		taken = *free
+		switch {
 		case free.Size() < size:
 			continue
 		case free.Size() == size:
@@ -69,8 +71,8 @@ type memory struct {
 	used, capacity atomic.Uintptr
 	// peak is the most that was used since the last shrink.
 	peak uintptr
-	// cramped is set when a request within the limit finds no free range that is long enough.
-	cramped bool
+	// fragmented is set when a request within the limit finds no free range that is long enough.
+	fragmented bool
 	// sliding makes small pages take the lowest free addresses, whether or not those are cached.
 	sliding bool
 }
@@ -96,12 +98,15 @@ func (m *memory) take(size uintptr, large bool) extent {
 		m.trimCache(0)
 	}
 	taken := extent{Span: m.cached.take(size, large)}
-	if m.cachedSize -= taken.Size(); taken.Start == 0 {
+	m.cachedSize -= taken.Size()
+	if taken.Start == 0 {
 		m.trimCache(m.limit - used)
-		if taken = (extent{m.absent.take(size, large), true}); taken.Start == 0 {
+		taken = (extent{m.absent.take(size, large), true})
+		if taken.Start == 0 {
 			m.trimCache(0) // cached and absent ranges may join into one that is long enough
-			if taken.Span = m.absent.take(size, large); taken.Start == 0 {
-				m.cramped = true
+			taken.Span = m.absent.take(size, large)
+			if taken.Start == 0 {
+				m.fragmented = true
 				return extent{}
 			}
 		}
@@ -114,7 +119,7 @@ func (m *memory) take(size uintptr, large bool) extent {
 
 // beginSliding reports whether a large object has lacked addresses since the last call, and if so sets sliding.
 func (m *memory) beginSliding() bool {
-	m.sliding, m.cramped = m.cramped, false
+	m.sliding, m.fragmented = m.fragmented, false
 	return m.sliding
 }
 
@@ -141,7 +146,8 @@ func (m *memory) shrink() (finished bool) {
 	wanted := min(max(m.peak, m.least), capacity)
 	capacity -= min(capacity-wanted, step)
 	m.trimCache(capacity - used)
-	if m.capacity.Store(capacity); capacity == wanted {
+	m.capacity.Store(capacity)
+	if capacity == wanted {
 		m.peak = used
 	}
 	return capacity == wanted

@@ -24,14 +24,16 @@ func TestRangesAgreeWithAListOfGranules(t *testing.T) {
 				count, highest := rapid.IntRange(1, 12).Draw(t, "count"), rapid.Bool().Draw(t, "highest")
 				var want heap.Span
 				for i := 0; i+count <= granules; i++ {
-					if start := heap.Start + heap.Addr(i)*granule; !slices.Contains(used[i:i+count], true) && (highest || want.Start == 0) {
+					start := heap.Start + heap.Addr(i)*granule
+					if !slices.Contains(used[i:i+count], true) && (highest || want.Start == 0) {
 						want = heap.Span{Start: start, End: start + heap.Addr(count)*granule}
 					}
 				}
 				if got := free.take(uintptr(count)*granule, highest); got != want {
 					t.Fatalf("took %#x, want %#x", got, want)
 				}
-				if set(want, true); want.Start != 0 {
+				set(want, true)
+				if want.Start != 0 {
 					taken = append(taken, want)
 				}
 			},

@@ -23,7 +23,7 @@ type page struct {
 	claim *atomic.Bool
 }
 
-func (p *page) room() uintptr {
+func (p *page) available() uintptr {
 	if p == nil {
 		return 0
 	}
@@ -91,7 +91,7 @@ func (h *Heap) newPage(slot *atomic.Pointer[page]) bool {
 }
 
 // takeFrom allocates in the page of a slot, and replaces the page when it is full. Threads do not overtake those
-// that wait for memory; relocation does, since it makes room for them.
+// that wait for memory; relocation does, since it makes space for them.
 func (h *Heap) takeFrom(slot *atomic.Pointer[page], least, most uintptr) heap.Span {
 	for {
 		p := slot.Load()

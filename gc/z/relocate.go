@@ -86,17 +86,18 @@ func (r *relocation) forward(old heap.Ref) heap.Ref {
 	}
 	b := r.blockOf(at)
 	for wait := work.Backoff(0); b.claim() && !r.moveOut(b, heap.AlignDown(at, space.BlockSize)); wait.Pause() {
-		// There is no room outside the page, so it must be compacted as a whole, by this thread or another.
+		// There is no space outside the page, so it must be compacted as a whole, by this thread or another.
 		p := r.h.pages.of(at)
 		mine := !p.claim.Swap(true)
-		if b.to.Store(unmoved); mine {
+		b.to.Store(unmoved)
+		if mine {
 			r.empty(p)
 		}
 	}
 	return b.place(old)
 }
 
-// moveOut moves a claimed block to the target, and reports whether there was room.
+// moveOut moves a claimed block to the target, and reports whether there was space.
 func (r *relocation) moveOut(b *block, from heap.Addr) bool {
 	to := r.h.takeFrom(&r.h.target, uintptr(b.size), uintptr(b.size)).Start
 	if to != 0 {
@@ -116,7 +117,8 @@ func (r *relocation) empty(p *page) {
 			top += heap.Addr(b.size)
 		}
 	}
-	if r.h.live.Clear(objects); top == objects.Start {
+	r.h.live.Clear(objects)
+	if top == objects.Start {
 		r.h.freePage(p)
 	} else {
 		r.reopen(p, top)
@@ -131,7 +133,7 @@ func (r *relocation) reopen(p *page, top heap.Addr) {
 	p.surveyed, p.fresh = false, false
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	if p.room() > h.target.Load().room() {
+	if p.available() > h.target.Load().available() {
 		h.target.Store(p)
 	}
 }

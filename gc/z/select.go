@@ -35,7 +35,8 @@ func (h *Heap) selectRelocationSet() {
 	} else {
 		r.pages = h.choose(r.pages, freed)
 	}
-	if r.prepare(); len(r.pages) == 0 {
+	r.prepare()
+	if len(r.pages) == 0 {
 		return
 	}
 	h.lock.Lock()
@@ -67,7 +68,9 @@ func (h *Heap) survey() (freed uintptr) {
 		if p.surveyed {
 			h.marks.Clear(p.Objects())
 		}
-		if p.surveyed, p.liveBytes = true, h.live.MarkedBytes(p.Objects()); p.liveBytes != 0 {
+		p.surveyed = true
+		p.liveBytes = h.live.MarkedBytes(p.Objects())
+		if p.liveBytes != 0 {
 			return p.large
 		}
 		freed += p.Range.Size()

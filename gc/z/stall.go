@@ -37,8 +37,8 @@ type waiters struct {
 	vacated uintptr
 }
 
-// enlist adds the caller to a queue. It holds the lock.
-func (ws *waiters) enlist(queue *[]*waiter, cause gc.Cause, size uintptr) *waiter {
+// enqueue adds the caller to a queue. It holds the lock.
+func (ws *waiters) enqueue(queue *[]*waiter, cause gc.Cause, size uintptr) *waiter {
 	w := reuse(&ws.idle)
 	if w.done == nil {
 		w.done = make(chan struct{}, 1)
@@ -51,20 +51,20 @@ func (ws *waiters) enlist(queue *[]*waiter, cause gc.Cause, size uintptr) *waite
 
 func (w *waiter) release() { w.done <- struct{}{} }
 
-func (h *Heap) dismiss(w *waiter) {
+func (h *Heap) recycleWaiter(w *waiter) {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	h.idle = append(h.idle, w)
 }
 
-// awaitMemory returns the memory for a large object. For a small one it returns once the current page has had room,
+// awaitMemory returns the memory for a large object. For a small one it returns once the current page has had space,
 // and the caller counts as retrying. It may reach a safepoint.
 func (h *Heap) awaitMemory(m *heap.Mutator, size uintptr) (extent, error) {
 	h.lock.Lock()
-	w := h.enlist(&h.stalled, gc.AllocationStall, size)
+	w := h.enqueue(&h.stalled, gc.AllocationStall, size)
 	h.grant()
 	h.lock.Unlock()
-	defer h.dismiss(w)
+	defer h.recycleWaiter(w)
 	select {
 	case <-w.done:
 	default:
@@ -94,15 +94,16 @@ func (h *Heap) provide(w *waiter) bool {
 		if h.awaitsCycleEnd(w.size) {
 			return false
 		}
-		if w.granted = h.memory.take(heap.AlignUp(w.size, granule), true); w.granted.Start == 0 {
+		w.granted = h.memory.take(heap.AlignUp(w.size, granule), true)
+		if w.granted.Start == 0 {
 			return false
 		}
 		h.noteAllocation(w.granted.Size())
 		return true
 	}
-	if h.current.Load().room() < w.size && !h.newPage(&h.current) {
+	if h.current.Load().available() < w.size && !h.newPage(&h.current) {
 		target := h.target.Load()
-		if target.room() < w.size {
+		if target.available() < w.size {
 			return false
 		}
 		h.current.Store(target)
@@ -123,8 +124,10 @@ func (h *Heap) failStalls() {
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	h.memory.sliding, h.vacated = false, 0
-	for h.grant(); len(h.stalled) != 0 && h.stalled[0].cycles >= lastChance; h.grant() {
+	h.grant()
+	for len(h.stalled) != 0 && h.stalled[0].cycles >= lastChance {
 		h.stalled[0].err = gc.ErrHeapSpace
 		h.releaseFirst()
+		h.grant()
 	}
 }

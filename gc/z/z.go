@@ -71,7 +71,8 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 // Usage counts whole pages as used.
 func (h *Heap) Usage() gc.Usage {
 	used := h.memory.used.Load()
-	whole := gc.Space{Used: used, Capacity: max(used, h.memory.capacity.Load()), MaxCapacity: h.Config.MaxHeapSize, Start: heap.Start}
+	capacity := max(used, h.memory.capacity.Load())
+	whole := gc.Space{Used: used, Capacity: capacity, MaxCapacity: h.Config.MaxHeapSize, Start: heap.Start}
 	return gc.Usage{Heap: whole, Old: whole}
 }
 

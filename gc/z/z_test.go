@@ -21,7 +21,9 @@ func TestGraphsThatAlwaysMove(t *testing.T) {
 	for seed, workers := range []int{1, 3} {
 		t.Run(fmt.Sprint(workers, " workers"), func(t *testing.T) {
 			config := gctest.Config(gc.Z, 8<<20)
-			config.ConcGCThreads, config.ZFragmentationLimit, config.ZCollectionInterval = workers, 0, 1e-9
+			config.ConcGCThreads = workers
+			config.ZFragmentationLimit = 0
+			config.ZCollectionInterval = 1e-9
 			vm := gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 10+uint64(seed), 3, 60_000)
 			if count := len(vm.Cycles()); count < 5 {
 				t.Errorf("only %d cycles", count)
@@ -70,7 +72,8 @@ func stepped(t *testing.T, size uintptr) (*gctest.VM, *gctest.Thread, func(act f
 		}()
 		for {
 			var at moment
-			if vm.Blocked(&m.Mutator, func() { at = <-h.at }); at.phase == "" {
+			vm.Blocked(&m.Mutator, func() { at = <-h.at })
+			if at.phase == "" {
 				return
 			}
 			act(at)
@@ -100,7 +103,8 @@ func TestTheProgramRunsInEveryPhase(t *testing.T) {
 		}
 	}
 	want := []gc.PhaseKind{
-		gc.PhaseMark, gc.PhaseMarkFree, gc.PhaseNonStrongReferences, gc.PhaseResetRelocationSet, gc.PhaseSelectRelocationSet, gc.PhaseRelocate,
+		gc.PhaseMark, gc.PhaseMarkFree, gc.PhaseNonStrongReferences, gc.PhaseResetRelocationSet,
+		gc.PhaseSelectRelocationSet, gc.PhaseRelocate,
 	}
 	if !slices.Equal(phases, want) {
 		t.Errorf("phases %v, want %v", phases, want)
@@ -130,7 +134,8 @@ func TestALoadRelocatesAndHeals(t *testing.T) {
 		slot := heap.At[uint32](m.Locals[0], heap.ElementOffset(index))
 		wasBad := heap.Phase.IsBad(*slot)
 		node := m.Element(m.Locals[0], index)
-		if !wasBad || node == before || *heap.At[int32](node, gctest.Value) != index || *slot != uint32(node)|heap.Phase.GoodColour {
+		healed := *slot == uint32(node)|heap.Phase.GoodColour
+		if !wasBad || node == before || *heap.At[int32](node, gctest.Value) != index || !healed {
 			t.Errorf("the node went from %#x to %#x, and the slot (bad: %v) holds %#x", before, node, wasBad, *slot)
 		}
 	})
@@ -147,7 +152,8 @@ func TestAReferentLivesOnlyIfItIsReadBeforeMarkEnd(t *testing.T) {
 	cycle(func(at moment) {
 		switch at {
 		case moment{gc.PhaseMark, true}:
-			if m.LoadReferent(l[read], true) == 0 || m.LoadReferent(l[compared], false) == 0 || m.LoadReferent(l[long], true) == 0 {
+			if m.LoadReferent(l[read], true) == 0 || m.LoadReferent(l[compared], false) == 0 ||
+				m.LoadReferent(l[long], true) == 0 {
 				t.Error("a referent was gone before the marking ended")
 			}
 		case moment{gc.PhaseNonStrongReferences, false}:
@@ -156,7 +162,8 @@ func TestAReferentLivesOnlyIfItIsReadBeforeMarkEnd(t *testing.T) {
 			}
 		}
 	})
-	if pending := m.TakePending(); len(pending) != 2 || !slices.Contains(pending, l[compared]) || !slices.Contains(pending, l[late]) {
+	pending := m.TakePending()
+	if len(pending) != 2 || !slices.Contains(pending, l[compared]) || !slices.Contains(pending, l[late]) {
 		t.Errorf("queued %x of %x", pending, l[read:long+1])
 	}
 	if count := len(vm.Pauses(gc.PauseMarkEnd)); count != 2 {
@@ -170,7 +177,8 @@ func TestWhatAFinalizerReachesKeepsItsWeakRoots(t *testing.T) {
 	l[1], l[0] = m.Block(32), m.New(vm.Node, 0)
 	m.Store(l[0], gctest.Left, l[1])
 	l[2], l[3] = m.NewReference(vm.Final, &l[0]), m.NewReference(vm.Phantom, &l[0])
-	vm.Interned, l[0], l[1] = []heap.Ref{l[1], m.Block(32)}, 0, 0
+	vm.Interned = []heap.Ref{l[1], m.Block(32)}
+	l[0], l[1] = 0, 0
 	cycle(func(at moment) {
 		if m.LoadReferent(l[3], false) == 0 {
 			t.Errorf("the phantom reference looked cleared at %v", at)
@@ -184,7 +192,9 @@ func TestWhatAFinalizerReachesKeepsItsWeakRoots(t *testing.T) {
 func TestAWalkInMidCycleFindsEachLiveObjectOnce(t *testing.T) {
 	const nodes = 100_000
 	config := gctest.Config(gc.Z, 16<<20)
-	config.ZFragmentationLimit, config.ZCollectionInterval, config.Verify = 0, 1e-9, false
+	config.ZFragmentationLimit = 0
+	config.ZCollectionInterval = 1e-9
+	config.Verify = false
 	vm, m := gctest.Start(t, collectors.New, config)
 	scatter(m, nodes)
 	m.GC()
@@ -255,7 +265,8 @@ func TestTheSoftLimitStartsCyclesSooner(t *testing.T) {
 func await(t *testing.T, m *gctest.Thread, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); {
-		if m.VM.Blocked(&m.Mutator, func() { time.Sleep(5 * time.Millisecond) }); time.Now().After(deadline) {
+		m.VM.Blocked(&m.Mutator, func() { time.Sleep(5 * time.Millisecond) })
+		if time.Now().After(deadline) {
 			t.Fatal("it never happened")
 		}
 	}
@@ -263,7 +274,9 @@ func await(t *testing.T, m *gctest.Thread, done func() bool) {
 
 func TestTheHeapGrowsAndGivesMemoryBack(t *testing.T) {
 	config := gctest.Config(gc.Z, 128<<20)
-	config.MinHeapSize, config.InitialHeapSize, config.ZUncommitDelay = 8<<20, 8<<20, 0
+	config.MinHeapSize = 8 << 20
+	config.InitialHeapSize = 8 << 20
+	config.ZUncommitDelay = 0
 	vm, m := gctest.Start(t, collectors.New, config)
 	addresses := gc.Space{Start: heap.Start, MaxCapacity: uintptr(heap.End - heap.Start)}
 	m.Hold(0, 64<<20)
@@ -285,12 +298,14 @@ func TestLargeObjectsNeverOutgrowTheLimit(t *testing.T) {
 		m.Locals[i%2] = m.Block(200<<10 + i*i%83<<17)
 		data := heap.Elements[byte](m.Locals[i%2])
 		for at := 0; at < len(data); at += 1000 {
-			if data[at]++; data[at] != 1 {
+			data[at]++
+			if data[at] != 1 {
 				t.Fatalf("byte %d of array %d was not zero", at, i)
 			}
 		}
 	}
-	if resident := gctest.Resident(t, gc.Space{Start: heap.Start, MaxCapacity: uintptr(heap.End - heap.Start)}); resident > size {
+	whole := gc.Space{Start: heap.Start, MaxCapacity: uintptr(heap.End - heap.Start)}
+	if resident := gctest.Resident(t, whole); resident > size {
 		t.Errorf("%d bytes are resident", resident)
 	}
 }
