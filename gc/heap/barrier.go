@@ -5,8 +5,10 @@ import (
 	"unsafe"
 )
 
-// Barriers is what a collector needs done around each access to a reference in the heap. The interpreter and
-// compiled code apply them inline; all other code goes through a Mutator's methods.
+// This file is all that Go code knows of the barriers. Compiled code gets the same fast paths from
+// runtime/jit/lower/barrier.go, and comes to a Mutator's methods for the rest.
+
+// Barriers is what a collector declares that it needs done around each access to a reference in the heap.
 type Barriers struct {
 	// Cards: after a store, set the card of the slot's address to CardDirty.
 	Cards bool
@@ -17,6 +19,12 @@ type Barriers struct {
 	// Roots never carry a colour.
 	Load bool
 }
+
+// ChecksLoads reports whether loading a reference takes more than reading its slot.
+func (b Barriers) ChecksLoads() bool { return b.Load }
+
+// ChecksReferents reports the same of a Reference's referent.
+func (b Barriers) ChecksReferents() bool { return b.Load || b.Snapshot }
 
 // Card values that mutators know. A fresh table is clean.
 const (
@@ -62,29 +70,36 @@ type SlowPaths interface {
 	LoadReferent(m *Mutator, slot *uint32, keepAlive bool) Ref
 }
 
-// Mutator is one thread's part of the heap: its allocation buffer and its barrier state.
-type Mutator struct {
-	// Top and End bound the zeroed, unused part of the thread's allocation buffer.
-	Top, End Addr
-	// Local is the collector's per-thread state.
-	Local MutatorState
+// The fast paths. They call nothing, so the interpreter applies them inline, and leaves to a Mutator's methods what
+// they refuse.
+
+// Decode returns the reference in a slot's value, unless the load barrier has work to do.
+func Decode(value uint32) (r Ref, ok bool) {
+	return Ref(value &^ Phase.GoodColour), !Phase.IsBad(value)
 }
 
-// MutatorState is a collector's own record of one thread.
-type MutatorState interface {
-	// Allocated returns how many bytes the thread has allocated in its life.
-	Allocated(m *Mutator) uint64
-}
-
-// TryAllocate takes size bytes from the thread's buffer, or returns 0.
-func (m *Mutator) TryAllocate(size uintptr) Addr {
-	at := m.Top
-	if at+Addr(size) > m.End {
+// Encode returns what a slot holds for r.
+func Encode(r Ref) uint32 {
+	if r == 0 {
 		return 0
 	}
-	m.Top = at + Addr(size)
-	return at
+	return uint32(r) | Phase.GoodColour
 }
+
+// StoreIsSlow reports whether a barrier has work to do before a slot is overwritten.
+func StoreIsSlow(slot *uint32) bool { return Phase.Marking && Phase.Snapshot && *slot != 0 }
+
+// SwapIsSlow reports the same for a compare-and-set of any slot.
+func SwapIsSlow() bool { return Phase.Marking }
+
+// ReferentIsSlow reports the same for a load of a referent that Decode accepts.
+func ReferentIsSlow() bool { return Phase.Marking }
+
+// AfterStore applies the barriers that follow a store. There is always a card table, and to mark a card costs less
+// than to ask whether Cards is set.
+func (m Memory) AfterStore(slot *uint32) { *m.Card(m.AddrOf(unsafe.Pointer(slot))) = CardDirty }
+
+// The whole barriers.
 
 func slotOf(r Ref, offset uintptr) *uint32 { return (*uint32)(memory.Field(r, offset)) }
 
@@ -98,10 +113,10 @@ func (m *Mutator) Load(r Ref, offset uintptr) Ref {
 
 func (m *Mutator) loadColoured(slot *uint32) Ref {
 	value := atomic.LoadUint32(slot)
-	if Phase.IsBad(value) {
-		return Phase.Slow.Heal(m, slot, value)
+	if r, ok := Decode(value); ok {
+		return r
 	}
-	return Ref(value &^ ColourMask)
+	return Phase.Slow.Heal(m, slot, value)
 }
 
 // LoadReferent reads the referent of the Reference r. A caller that only compares it passes keepAlive false.
@@ -122,31 +137,21 @@ func (m *Mutator) KeepAlive(r Ref) {
 	}
 }
 
-func (m *Mutator) beforeStore(slot *uint32, value Ref) uint32 {
+// beforeStore applies the barriers for a reference that is about to be overwritten.
+func (m *Mutator) beforeStore(old Ref) {
 	if Phase.Snapshot {
-		m.KeepAlive(Ref(*slot))
-	}
-	return coloured(value)
-}
-
-func coloured(value Ref) uint32 {
-	if value == 0 {
-		return 0
-	}
-	return uint32(value) | Phase.GoodColour
-}
-
-func afterStore(slot *uint32) {
-	if Phase.Cards {
-		*memory.Card(memory.AddrOf(unsafe.Pointer(slot))) = CardDirty
+		m.KeepAlive(old)
 	}
 }
 
 // Store writes the reference at offset in r.
 func (m *Mutator) Store(r Ref, offset uintptr, value Ref) {
 	slot := slotOf(r, offset)
-	Publish(slot, m.beforeStore(slot, value))
-	afterStore(slot)
+	if StoreIsSlow(slot) {
+		m.beforeStore(Ref(*slot))
+	}
+	Publish(slot, Encode(value))
+	memory.AfterStore(slot)
 }
 
 // Swap is a volatile Store that returns the previous value.
@@ -166,19 +171,38 @@ func (m *Mutator) CompareAndExchange(r Ref, offset uintptr, expected, value Ref)
 			return found
 		}
 		raw := atomic.LoadUint32(slot)
-		if Phase.Load && (Phase.IsBad(raw) || Ref(raw&^ColourMask) != expected) || !Phase.Load && Ref(raw) != expected {
+		if found, ok := Decode(raw); !ok || found != expected {
 			continue
 		}
-		if Phase.Snapshot {
-			m.KeepAlive(expected)
-		}
-		if atomic.CompareAndSwapUint32(slot, raw, coloured(value)) {
+		m.beforeStore(expected)
+		if atomic.CompareAndSwapUint32(slot, raw, Encode(value)) {
 			KeepOrder()
-			afterStore(slot)
+			memory.AfterStore(slot)
 			return expected
 		}
 	}
 }
+
+// The barriers for many slots at once.
+
+// beforeBulkRead makes so many slots fit to be copied as they are. Healed slots stay good until the next safepoint,
+// so they can be copied with their colour.
+func (m *Mutator) beforeBulkRead(r Ref, offset uintptr, count int) {
+	if !Phase.Load {
+		return
+	}
+	for i := range uintptr(count) {
+		if slot := slotOf(r, offset+i*RefSize); Phase.IsBad(*slot) {
+			m.loadColoured(slot)
+		}
+	}
+}
+
+// bulkWriteIsSlow reports whether slots must be overwritten one by one.
+func bulkWriteIsSlow() bool { return Phase.Snapshot && Phase.Marking }
+
+// slotsArePlain reports whether slots may be read and written as bare references, with DirtyCards afterwards.
+func slotsArePlain() bool { return !Phase.Load && !Phase.Marking }
 
 // DirtyCards applies the card barrier to size bytes, which is more than none.
 func DirtyCards(from Addr, size uintptr) {

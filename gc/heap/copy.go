@@ -30,16 +30,11 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 		return
 	}
 	source, target := ElementOffset(fromIndex), ElementOffset(toIndex)
-	if Phase.Load { // healed slots stay good until the next safepoint, so they can be copied with their colour
-		for i := range uintptr(count) {
-			if slot := slotOf(from, source+i*RefSize); Phase.IsBad(*slot) {
-				m.loadColoured(slot)
-			}
-		}
-	} else if Phase.Snapshot && Phase.Marking {
+	if bulkWriteIsSlow() {
 		step := uintptr(RefSize)
 		if to == from && toIndex > fromIndex {
-			source, target, step = ElementOffset(fromIndex+count-1), ElementOffset(toIndex+count-1), -step
+			source, target = ElementOffset(fromIndex+count-1), ElementOffset(toIndex+count-1)
+			step = -step
 		}
 		for range count {
 			m.Store(to, target, m.Load(from, source))
@@ -47,6 +42,7 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 		}
 		return
 	}
+	m.beforeBulkRead(from, source, count)
 	size := uintptr(count) * RefSize
 	KeepOrder()
 	CopyWhole(memory.Field(to, target), memory.Field(from, source), size, RefSize)
@@ -55,7 +51,7 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 
 // StoreAll writes the first elements of a reference array.
 func (m *Mutator) StoreAll(array Ref, values []Ref) {
-	if Phase.Load || Phase.Marking || len(values) == 0 {
+	if !slotsArePlain() || len(values) == 0 {
 		for i, value := range values {
 			m.Store(array, ElementOffset(i), value)
 		}
@@ -70,7 +66,7 @@ func (m *Mutator) StoreAll(array Ref, values []Ref) {
 
 // TakeAll reads the first elements of a reference array, and leaves null in their place.
 func (m *Mutator) TakeAll(array Ref, values []Ref) {
-	if Phase.Load || Phase.Marking {
+	if !slotsArePlain() {
 		for i := range values {
 			values[i] = m.Load(array, ElementOffset(i))
 			m.Store(array, ElementOffset(i), 0)

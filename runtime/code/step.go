@@ -102,7 +102,7 @@ func (t *translator) element(op cf.Op) {
 		instr.A, instr.C, instr.B = t.popSlot(width), t.popSlot(1), t.popSlot(1)
 	} else {
 		instr.Op = [...]Op{Load32, Load64, Load32, Load64, Load32, LoadI8, LoadU16, LoadI16}[op-cf.Iaload]
-		if op == cf.Aaload && heap.Phase.Load {
+		if op == cf.Aaload && heap.Phase.ChecksLoads() {
 			instr.Op = LoadColoured
 		}
 		instr.C, instr.B, instr.A = t.popSlot(1), t.popSlot(1), t.result(width)

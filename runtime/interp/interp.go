@@ -67,24 +67,10 @@ func follow(m heap.Memory, r heap.Ref, offset uintptr) heap.Ref {
 	if r == 0 {
 		return 0
 	}
-	value := *(*uint32)(m.Field(r, offset))
-	if heap.Phase.IsBad(value) {
-		return 0
+	if target, ok := heap.Decode(*(*uint32)(m.Field(r, offset))); ok {
+		return target
 	}
-	return heap.Ref(value &^ heap.Phase.GoodColour)
-}
-
-// coloured returns what a slot holds for r.
-func coloured(r heap.Ref) uint32 {
-	if r == 0 {
-		return 0
-	}
-	return uint32(r) | heap.Phase.GoodColour
-}
-
-// needsSnapshot reports whether a store to slot has a value to remember first.
-func needsSnapshot(slot unsafe.Pointer) bool {
-	return heap.Phase.Marking && heap.Phase.Snapshot && *(*uint32)(slot) != 0
+	return 0
 }
 
 // toInt and toLong convert as Java does: NaN is 0, and the rest saturates.

@@ -875,11 +875,11 @@ next:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
-		bits := atomic.LoadUint32((*uint32)(unsafeAddress(m, v.fp)))
-		if heap.Phase.IsBad(bits) || heap.Phase.Marking && uintptr(i64(v.fp, arg2)) == heap.Layout.Referent {
+		found, ok := heap.Decode(atomic.LoadUint32((*uint32)(unsafeAddress(m, v.fp))))
+		if !ok || heap.ReferentIsSlow() && uintptr(i64(v.fp, arg2)) == heap.Layout.Referent {
 			goto leave
 		}
-		value = uint64(bits &^ heap.Phase.GoodColour)
+		value = uint64(found)
 		goto result
 	case code.UnsafePut8:
 		if ref(v.fp, arg1) == 0 {
@@ -903,11 +903,11 @@ next:
 		*(*uint64)(unsafeAddress(m, v.fp)) = *word(v.fp, arg3)
 		goto storedUnsafe
 	case code.UnsafePutRef:
-		if place = unsafeAddress(m, v.fp); ref(v.fp, arg1) == 0 || needsSnapshot(place) {
+		if place = unsafeAddress(m, v.fp); ref(v.fp, arg1) == 0 || heap.StoreIsSlow((*uint32)(place)) {
 			goto leave
 		}
-		heap.Publish((*uint32)(place), coloured(ref(v.fp, arg3)))
-		*m.Card(m.AddrOf(place)) = heap.CardDirty
+		heap.Publish((*uint32)(place), heap.Encode(ref(v.fp, arg3)))
+		m.AfterStore((*uint32)(place))
 		goto storedUnsafe
 	case code.UnsafeSwap32:
 		if ref(v.fp, arg1) == 0 {
@@ -924,14 +924,14 @@ next:
 	case code.UnsafeSwapRef:
 		place = unsafeAddress(m, v.fp)
 		// A failure may only be a matter of colour, so the native has the last word.
-		if ref(v.fp, arg1) == 0 || heap.Phase.Marking ||
-			!atomic.CompareAndSwapUint32((*uint32)(place), coloured(ref(v.fp, arg3)), coloured(ref(v.fp, arg4))) {
+		if ref(v.fp, arg1) == 0 || heap.SwapIsSlow() ||
+			!atomic.CompareAndSwapUint32((*uint32)(place), heap.Encode(ref(v.fp, arg3)), heap.Encode(ref(v.fp, arg4))) {
 			goto leave
 		}
 		if heap.WeakOrder {
 			t.Fence.Full()
 		}
-		*m.Card(m.AddrOf(place)) = heap.CardDirty
+		m.AfterStore((*uint32)(place))
 		value = 1
 		goto result
 
@@ -958,10 +958,11 @@ jump:
 	goto leave
 
 loadColoured:
-	if value = uint64(*(*uint32)(place)); heap.Phase.IsBad(uint32(value)) {
+	if found, ok := heap.Decode(*(*uint32)(place)); ok {
+		v.set(uint64(found))
+	} else {
 		goto leave
 	}
-	v.set(value &^ heap.ColourMask)
 loaded:
 	if heap.WeakOrder && v.N&code.Volatile != 0 {
 		t.Fence.Full()
@@ -969,11 +970,11 @@ loaded:
 	goto next
 
 storeRef:
-	if needsSnapshot(place) {
+	if heap.StoreIsSlow((*uint32)(place)) {
 		goto leave
 	}
-	heap.Publish((*uint32)(place), coloured(object))
-	*m.Card(m.AddrOf(place)) = heap.CardDirty
+	heap.Publish((*uint32)(place), heap.Encode(object))
+	m.AfterStore((*uint32)(place))
 stored:
 	if v.N&code.Volatile != 0 {
 		t.Fence.Full()

@@ -86,9 +86,9 @@ func fieldOps(f *class.Field) (get, put code.Op) {
 		return code.Get64, code.Put64
 	}
 	switch {
-	case heap.Phase.Slow != nil && f.Name == "referent" && f.Class.Name == "java/lang/ref/Reference":
+	case heap.Phase.ChecksReferents() && f.Name == "referent" && f.Class.Name == "java/lang/ref/Reference":
 		return code.GetReferent, code.PutRef
-	case heap.Phase.Load:
+	case heap.Phase.ChecksLoads():
 		return code.GetColoured, code.PutRef
 	}
 	return code.Get32, code.PutRef

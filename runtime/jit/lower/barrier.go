@@ -114,7 +114,7 @@ func (f *function) colour(reference regalloc.Placed) {
 // no barrier has anything to do, and otherwise decline.
 
 // hasPlainSlots reports whether a slot holds nothing but the reference, so that a stub may read or copy any.
-func (w *stubWriter) hasPlainSlots() bool { return !w.Barriers.Load }
+func (w *stubWriter) hasPlainSlots() bool { return !w.Barriers.ChecksLoads() }
 
 // beforeBulkRead declines unless so many elements of an array, from an index or None, may be copied as they are.
 // It uses Temp and the three temps.
