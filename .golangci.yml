@@ -69,6 +69,20 @@ linters:
         runtime:
           files: ["${base-path}/runtime/**", "!$test"]
           deny: [*vmd, *tools, *attach, *proto]
+        jit-neutral:
+          files:
+            - ${base-path}/runtime/**
+            - "!${base-path}/runtime/jit/target.go"
+            - "!${base-path}/runtime/jit/amd64/**"
+          deny:
+            - { pkg: govm/runtime/jit/amd64, desc: &neutral only jit/target.go names a back end }
+            - { pkg: govm/runtime/jit/x86, desc: *neutral }
+        jit-back-end:
+          files: ["${base-path}/runtime/jit/amd64/**", "${base-path}/runtime/jit/masm/**", "!$test"]
+          deny:
+            - { pkg: govm/runtime/jit/lower, desc: &selection a back end only selects and encodes }
+            - { pkg: govm/runtime/class, desc: *selection }
+            - { pkg: govm/runtime/meta, desc: *selection }
         vmd:
           files: ["${base-path}/vmd/**", "!$test"]
           deny: [*tools]

@@ -16,18 +16,36 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 	var c meta.Class
 	for width, fields := range map[uintptr]map[string]uintptr{
 		8: {
-			"Top": unsafe.Sizeof(someThread.Mutator.Top), "End": unsafe.Sizeof(someThread.End), "Limit": unsafe.Sizeof(someThread.Limit),
-			"FP": unsafe.Sizeof(someThread.FP), "Held": unsafe.Sizeof(someThread.Held), "Result": unsafe.Sizeof(someThread.Result),
-			"Target": unsafe.Sizeof(someThread.Target), "an argument": unsafe.Sizeof(someThread.Args[0]), "a lock": unsafe.Sizeof(thread.Lock{}),
-			"a link": unsafe.Sizeof(code.Link{}), "Code": unsafe.Sizeof(meta.Method{}.Code),
+			"Top":         unsafe.Sizeof(someThread.Mutator.Top),
+			"End":         unsafe.Sizeof(someThread.End),
+			"Limit":       unsafe.Sizeof(someThread.Limit),
+			"FP":          unsafe.Sizeof(someThread.FP),
+			"Held":        unsafe.Sizeof(someThread.Held),
+			"Result":      unsafe.Sizeof(someThread.Result),
+			"Target":      unsafe.Sizeof(someThread.Target),
+			"an argument": unsafe.Sizeof(someThread.Args[0]),
+			"a lock":      unsafe.Sizeof(thread.Lock{}),
+			"a link":      unsafe.Sizeof(code.Link{}),
+			"Code":        unsafe.Sizeof(meta.Method{}.Code),
 		},
 		4: {
-			"Object": unsafe.Sizeof(someThread.Object), "Reason": unsafe.Sizeof(someThread.Reason), "Caught": unsafe.Sizeof(someThread.Caught),
-			"Key": unsafe.Sizeof(c.Key), "Depth": unsafe.Sizeof(c.Depth), "Element": unsafe.Sizeof(c.Element), "Mirror": unsafe.Sizeof(c.Mirror),
-			"a supertype": unsafe.Sizeof(c.Display[0]), "ColourBias": unsafe.Sizeof(heap.Phase.ColourBias),
-			"BadColours": unsafe.Sizeof(heap.Phase.BadColours), "GoodColour": unsafe.Sizeof(heap.Phase.GoodColour),
+			"Object":      unsafe.Sizeof(someThread.Object),
+			"Reason":      unsafe.Sizeof(someThread.Reason),
+			"Caught":      unsafe.Sizeof(someThread.Caught),
+			"Key":         unsafe.Sizeof(c.Key),
+			"Depth":       unsafe.Sizeof(c.Depth),
+			"Element":     unsafe.Sizeof(c.Element),
+			"Mirror":      unsafe.Sizeof(c.Mirror),
+			"a supertype": unsafe.Sizeof(c.Display[0]),
+			"ColourBias":  unsafe.Sizeof(heap.Phase.ColourBias),
+			"BadColours":  unsafe.Sizeof(heap.Phase.BadColours),
+			"GoodColour":  unsafe.Sizeof(heap.Phase.GoodColour),
 		},
-		1: {"Kind": unsafe.Sizeof(c.Kind), "ElementShift": unsafe.Sizeof(c.ElementShift), "Marking": unsafe.Sizeof(heap.Phase.Marking)},
+		1: {
+			"Kind":         unsafe.Sizeof(c.Kind),
+			"ElementShift": unsafe.Sizeof(c.ElementShift),
+			"Marking":      unsafe.Sizeof(heap.Phase.Marking),
+		},
 	} {
 		for name, got := range fields {
 			if got != width {
@@ -40,19 +58,20 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 func TestTheStubsReadAThreadAsGoWritesIt(t *testing.T) {
 	owner := thread.Thread{Locks: []thread.Lock{{Object: 7}, thread.Lock{Object: 9}.Reentry(), {}}, Held: 2}
 	at := func(offset int) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(&owner), offset) }
-	if room, held := *(*int)(at(ThreadLocksLength)), *(*int)(at(ThreadHeld)); room != 3 || held != 2 {
-		t.Errorf("room for %d locks, %d held", room, held)
+	if length, held := *(*int)(at(ThreadLocksLength)), *(*int)(at(ThreadHeld)); length != 3 || held != 2 {
+		t.Errorf("room for %d locks, %d held", length, held)
 	}
 	if entries := **(**[2]uint64)(at(ThreadLocks)); entries != [2]uint64{7, 9 | LockReentry} {
 		t.Errorf("the entries are %#x", entries)
 	}
 }
 
-// The stub Interpret pushes the method and then the link.
+// StubInterpret pushes the method and then the link.
 func TestTwoPushesMakeAFrameHeader(t *testing.T) {
 	link := ResumeLink(0x40)
 	stack := [code.HeaderSlots]uint64{*(*uint64)(unsafe.Pointer(&link)), 0x80}
-	if header := (*thread.Header)(unsafe.Pointer(&stack)); header.Link != link || header.Method != 0x80 || unsafe.Sizeof(*header) > unsafe.Sizeof(stack) {
+	header := (*thread.Header)(unsafe.Pointer(&stack))
+	if header.Link != link || header.Method != 0x80 || unsafe.Sizeof(*header) > unsafe.Sizeof(stack) {
 		t.Errorf("the header is %+v", *header)
 	}
 }

@@ -12,9 +12,10 @@ import (
 func (b *builder) condition(instr *code.Instr) (test, stepped *ssa.Value) {
 	op := instr.Op
 	if op >= code.DIfLt && op <= code.DIfNotLe {
-		return b.test(ssa.If, b.get(instr.A, d), ssa.FloatLt+ssa.Cond(op-code.DIfLt), b.get(instr.B, d)), nil
+		c := [...]ssa.Cond{ssa.FloatLt, ssa.NotFloatLt, ssa.FloatLe, ssa.NotFloatLe}[op-code.DIfLt]
+		return b.test(ssa.If, b.get(instr.A, d), c, b.get(instr.B, d)), nil
 	}
-	t, c := i, ssa.Cond(op-code.IfEq)%4
+	t, c := i, [...]ssa.Cond{ssa.Eq, ssa.Ne, ssa.Lt, ssa.Ge}[(op-code.IfEq)%4]
 	switch {
 	case op >= code.LIfEq && op <= code.LIfGeK:
 		t = l

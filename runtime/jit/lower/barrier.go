@@ -122,7 +122,8 @@ func (w *stubWriter) beforeBulkRead(array, index, count Reg, temps [3]Reg) {
 	if !w.Barriers.Load {
 		return
 	}
-	phase, first, i := temps[0], temps[1], temps[2]
+	phase := temps[0]
+	first, i := temps[1], temps[2]
 	w.elementAddress(first, array, index)
 	w.loadPhase(phase)
 	w.Move(Int32, R(i), Const(0))

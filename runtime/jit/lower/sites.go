@@ -128,8 +128,8 @@ func (f *function) describeObjects(s *regalloc.Step) (objects []abi.Object) {
 			object.Length = int(removed.Allocation.Args[0].Aux)
 		}
 		for _, store := range removed.Fields {
-			field := abi.Field{Offset: store.Offset(), Kind: store.Access.Kind, Value: f.locationOfKept(s, store.Args[2])}
-			object.Fields = append(object.Fields, field)
+			at := f.locationOfKept(s, store.Args[2])
+			object.Fields = append(object.Fields, abi.Field{Offset: store.Offset(), Kind: store.Access.Kind, Value: at})
 		}
 		objects = append(objects, object)
 	}

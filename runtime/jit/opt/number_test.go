@@ -47,7 +47,7 @@ func TestAStoreIsForwardedUntilItMayBeOverwritten(t *testing.T) {
 		"a possible alias": {func(g *ssatest.Graph, other *ssa.Value) { g.Put(other, 12, g.Int(2)) }, 1},
 		"a call":           {func(g *ssatest.Graph, _ *ssa.Value) { g.Call(ssa.Void) }, 1},
 		"a fence":          {func(g *ssatest.Graph, _ *ssa.Value) { g.Op(ssa.Fence, ssa.Void) }, 1},
-		"a lock":           {func(g *ssatest.Graph, other *ssa.Value) { g.Keeping(g.Op(ssa.Lock, ssa.Void, other)) }, 1},
+		"a lock":           {func(g *ssatest.Graph, v *ssa.Value) { g.Keeping(g.Op(ssa.Lock, ssa.Void, v)) }, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := ssatest.New()

@@ -2,26 +2,60 @@ package x86
 
 // The opcodes for Op. Unless a name says otherwise, the register is the destination.
 const (
-	Add, Or, And, Sub, Xor, Cmp Opcode = 0x03, 0x0B, 0x23, 0x2B, 0x33, 0x3B
+	Add Opcode = 0x03
+	Or  Opcode = 0x0B
+	And Opcode = 0x23
+	Sub Opcode = 0x2B
+	Xor Opcode = 0x33
+	Cmp Opcode = 0x3B
 
-	Load, LoadByte, Store, StoreByte Opcode = 0x8B, 0x8A, 0x89, 0x88
-	Lea, Test, Imul                  Opcode = 0x8D, 0x85, 0x1AF
-	ZeroByte, ZeroWord               Opcode = 0x1B6, 0x1B7
-	SignByte, SignWord, SignLong     Opcode = 0x1BE, 0x1BF, 0x63
-	Popcnt, Tzcnt, Lzcnt             Opcode = 0xF301B8, 0xF301BC, 0xF301BD
-	LockedCmpxchg, LockedXadd, Xchg  Opcode = 0xF001B1, 0xF001C1, 0x87
+	Load          Opcode = 0x8B
+	LoadByte      Opcode = 0x8A
+	Store         Opcode = 0x89
+	StoreByte     Opcode = 0x88
+	Lea           Opcode = 0x8D
+	Test          Opcode = 0x85
+	Imul          Opcode = 0x1AF
+	ZeroByte      Opcode = 0x1B6
+	ZeroWord      Opcode = 0x1B7
+	SignByte      Opcode = 0x1BE
+	SignWord      Opcode = 0x1BF
+	SignLong      Opcode = 0x63
+	Popcnt        Opcode = 0xF301B8
+	Tzcnt         Opcode = 0xF301BC
+	Lzcnt         Opcode = 0xF301BD
+	LockedCmpxchg Opcode = 0xF001B1
+	LockedXadd    Opcode = 0xF001C1
+	Xchg          Opcode = 0x87
 )
 
 // The opcodes for Vex. Those for scalars are the ones for floats; Double gives their twins.
 const (
-	Shlx, Sarx, Shrx Opcode = 0x6602F7, 0xF302F7, 0xF202F7
+	Shlx Opcode = 0x6602F7
+	Sarx Opcode = 0xF302F7
+	Shrx Opcode = 0xF202F7
 
-	LoadScalar, StoreScalar, SqrtScalar            Opcode = 0xF30110, 0xF30111, 0xF30151
-	AddScalar, MulScalar, SubScalar, DivScalar     Opcode = 0xF30158, 0xF30159, 0xF3015C, 0xF3015E
-	IntToScalar, ScalarToInt, ScalarToOther        Opcode = 0xF3012A, 0xF3012C, 0xF3015A
-	CompareFloat, CompareDouble, RoundDouble       Opcode = 0x12E, 0x66012E, 0x66030B
-	MoveVector, XorVector, ToVector, FromVector    Opcode = 0x128, 0x157, 0x66016E, 0x66017E
-	LoadVector, StoreVector, EqualBytes, ByteSigns Opcode = 0xF3016F, 0xF3017F, 0x660174, 0x6601D7
+	LoadScalar    Opcode = 0xF30110
+	StoreScalar   Opcode = 0xF30111
+	SqrtScalar    Opcode = 0xF30151
+	AddScalar     Opcode = 0xF30158
+	MulScalar     Opcode = 0xF30159
+	SubScalar     Opcode = 0xF3015C
+	DivScalar     Opcode = 0xF3015E
+	IntToScalar   Opcode = 0xF3012A
+	ScalarToInt   Opcode = 0xF3012C
+	ScalarToOther Opcode = 0xF3015A
+	CompareFloat  Opcode = 0x12E
+	CompareDouble Opcode = 0x66012E
+	RoundDouble   Opcode = 0x66030B
+	MoveVector    Opcode = 0x128
+	XorVector     Opcode = 0x157
+	ToVector      Opcode = 0x66016E
+	FromVector    Opcode = 0x66017E
+	LoadVector    Opcode = 0xF3016F
+	StoreVector   Opcode = 0xF3017F
+	EqualBytes    Opcode = 0x660174
+	ByteSigns     Opcode = 0x6601D7
 
 	// MulAddScalar adds the product of the other two to the register. It is for doubles with the size Quad.
 	MulAddScalar Opcode = 0x6602B9
@@ -38,8 +72,16 @@ type Unary uint16
 
 // The instructions for Do and Shift.
 const (
-	Not, Neg, MulWide, Idiv, JumpTo, CallTo Unary = 0x2F7, 0x3F7, 0x5F7, 0x7F7, 0x4FF, 0x2FF
-	Rol, Shl, Shr, Sar                      Unary = 0x0C1, 0x4C1, 0x5C1, 0x7C1
+	Not     Unary = 0x2F7
+	Neg     Unary = 0x3F7
+	MulWide Unary = 0x5F7
+	Idiv    Unary = 0x7F7
+	JumpTo  Unary = 0x4FF
+	CallTo  Unary = 0x2FF
+	Rol     Unary = 0x0C1
+	Shl     Unary = 0x4C1
+	Shr     Unary = 0x5C1
+	Sar     Unary = 0x7C1
 )
 
 // Do encodes an instruction with one operand.

@@ -53,26 +53,63 @@ func TestEncodings(t *testing.T) {
 			a.Do(MulWide, Quad, R(CX))
 			a.Do(Idiv, Long, R(R9))
 		},
-		"jmp rdx; call qword ptr [r15+0x8]":       func(a *Assembler) { a.Do(JumpTo, Long, R(DX)); a.Do(CallTo, Long, At(R15, 8)) },
-		"rol eax, 0x7; shl r8, 0x3f":              func(a *Assembler) { a.Shift(Rol, Long, AX, 7); a.Shift(Shl, Quad, R8, 63) },
-		"shr edx, 0x2; sar rdx, 0x20":             func(a *Assembler) { a.Shift(Shr, Long, DX, 2); a.Shift(Sar, Quad, DX, 32) },
-		"add ecx, 0x7f; sub rsp, 0x80":            func(a *Assembler) { a.WithConstant(Add, Long, R(CX), 127); a.WithConstant(Sub, Quad, R(SP), 128) },
-		"cmp byte ptr [rax], 0x0":                 func(a *Assembler) { a.WithConstant(Cmp, Byte, At(AX, 0), 0) },
-		"test dil, 0x1; test ebx, 0x1":            func(a *Assembler) { a.WithConstant(Test, Byte, R(DI), 1); a.WithConstant(Test, Long, R(BX), 1) },
-		"mov word ptr [rdx], 0x1234":              func(a *Assembler) { a.WithConstant(Store, Word, At(DX, 0), 0x1234) },
-		"mov byte ptr [rdx], 0x12":                func(a *Assembler) { a.WithConstant(Store, Byte, At(DX, 0), 0x12) },
-		"imul r8d, esi, 0x3e8":                    func(a *Assembler) { a.MulConstant(Long, R8, R(SI), 1000) },
-		"mov r9d, -0x1":                           func(a *Assembler) { a.Constant(R9, 1<<32-1) },
-		"mov rax, -0x2":                           func(a *Assembler) { a.Constant(AX, -2) },
-		"mov r14, 0x100000000":                    func(a *Assembler) { a.Constant(R14, 1<<32) },
-		"push rcx; pop r12; bswap r8d; bswap rax": func(a *Assembler) { a.Push(CX); a.Pop(R12); a.Bswap(Long, R8); a.Bswap(Quad, AX) },
-		"cdq; cqo; pause; ret":                    func(a *Assembler) { a.SignOfAX(Long); a.SignOfAX(Quad); a.Pause(); a.Ret() },
-		"lock add dword ptr [rsp-0x40], 0x0":      func(a *Assembler) { a.Fence() },
-		"setl sil; cmovnbe r8, rdx":               func(a *Assembler) { a.Set(Less, SI); a.MoveIf(Above, Quad, R8, R(DX)) },
-		"jmp .-0x5":                               func(a *Assembler) { a.Jump(a.Here()) },
-		"ret; jmp .-0x2":                          func(a *Assembler) { a.Ret(); a.Jump(a.Here()) },
-		"ret; jp .-0x2":                           func(a *Assembler) { a.Ret(); a.JumpIf(Parity, a.Here()) },
-		"jnl .+0xfa; call .-0x4b":                 func(a *Assembler) { a.JumpIf(GreaterOrEqual, a.LabelAt(256)); a.Call(a.LabelAt(-64)) },
+		"jmp rdx; call qword ptr [r15+0x8]": func(a *Assembler) {
+			a.Do(JumpTo, Long, R(DX))
+			a.Do(CallTo, Long, At(R15, 8))
+		},
+		"rol eax, 0x7; shl r8, 0x3f": func(a *Assembler) {
+			a.Shift(Rol, Long, AX, 7)
+			a.Shift(Shl, Quad, R8, 63)
+		},
+		"shr edx, 0x2; sar rdx, 0x20": func(a *Assembler) {
+			a.Shift(Shr, Long, DX, 2)
+			a.Shift(Sar, Quad, DX, 32)
+		},
+		"add ecx, 0x7f; sub rsp, 0x80": func(a *Assembler) {
+			a.WithConstant(Add, Long, R(CX), 127)
+			a.WithConstant(Sub, Quad, R(SP), 128)
+		},
+		"cmp byte ptr [rax], 0x0": func(a *Assembler) { a.WithConstant(Cmp, Byte, At(AX, 0), 0) },
+		"test dil, 0x1; test ebx, 0x1": func(a *Assembler) {
+			a.WithConstant(Test, Byte, R(DI), 1)
+			a.WithConstant(Test, Long, R(BX), 1)
+		},
+		"mov word ptr [rdx], 0x1234": func(a *Assembler) { a.WithConstant(Store, Word, At(DX, 0), 0x1234) },
+		"mov byte ptr [rdx], 0x12":   func(a *Assembler) { a.WithConstant(Store, Byte, At(DX, 0), 0x12) },
+		"imul r8d, esi, 0x3e8":       func(a *Assembler) { a.MulConstant(Long, R8, R(SI), 1000) },
+		"mov r9d, -0x1":              func(a *Assembler) { a.Constant(R9, 1<<32-1) },
+		"mov rax, -0x2":              func(a *Assembler) { a.Constant(AX, -2) },
+		"mov r14, 0x100000000":       func(a *Assembler) { a.Constant(R14, 1<<32) },
+		"push rcx; pop r12; bswap r8d; bswap rax": func(a *Assembler) {
+			a.Push(CX)
+			a.Pop(R12)
+			a.Bswap(Long, R8)
+			a.Bswap(Quad, AX)
+		},
+		"cdq; cqo; pause; ret": func(a *Assembler) {
+			a.SignOfAX(Long)
+			a.SignOfAX(Quad)
+			a.Pause()
+			a.Ret()
+		},
+		"lock add dword ptr [rsp-0x40], 0x0": func(a *Assembler) { a.Fence() },
+		"setl sil; cmovnbe r8, rdx": func(a *Assembler) {
+			a.Set(Less, SI)
+			a.MoveIf(Above, Quad, R8, R(DX))
+		},
+		"jmp .-0x5": func(a *Assembler) { a.Jump(a.Here()) },
+		"ret; jmp .-0x2": func(a *Assembler) {
+			a.Ret()
+			a.Jump(a.Here())
+		},
+		"ret; jp .-0x2": func(a *Assembler) {
+			a.Ret()
+			a.JumpIf(Parity, a.Here())
+		},
+		"jnl .+0xfa; call .-0x4b": func(a *Assembler) {
+			a.JumpIf(GreaterOrEqual, a.LabelAt(256))
+			a.Call(a.LabelAt(-64))
+		},
 		"lea rax, ptr [rip+0x1]; ret": func(a *Assembler) {
 			end := a.NewLabel()
 			a.Op(Lea, Quad, AX, AtLabel(end))
@@ -81,7 +118,8 @@ func TestEncodings(t *testing.T) {
 		},
 	} {
 		var a Assembler
-		if write(&a); disassemble(&a) != want {
+		write(&a)
+		if disassemble(&a) != want {
 			t.Errorf("% x is %q, want %q", a.Code, disassemble(&a), want)
 		}
 	}
@@ -123,7 +161,8 @@ func TestVexEncodings(t *testing.T) {
 		{"vroundsd xmm1, xmm2, xmm2, before its mode", "c4e3690bca", RoundDouble, Long, x1, x2, R(x2)},
 	} {
 		var a Assembler
-		if a.Vex(row.op, row.size, row.reg, row.middle, row.rm); fmt.Sprintf("%x", a.Code) != row.want {
+		a.Vex(row.op, row.size, row.reg, row.middle, row.rm)
+		if fmt.Sprintf("%x", a.Code) != row.want {
 			t.Errorf("%s is %x, want %s", row.text, a.Code, row.want)
 		}
 	}
@@ -131,14 +170,17 @@ func TestVexEncodings(t *testing.T) {
 
 func TestEveryAddressDecodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		register := func(label string, least Reg) Reg { return Reg(rapid.Int8Range(int8(least), int8(R15)).Draw(t, label)) }
+		register := func(label string, least Reg) Reg {
+			return Reg(rapid.Int8Range(int8(least), int8(R15)).Draw(t, label))
+		}
 		decoded := func(r Reg) x86asm.Reg {
 			if r == None {
 				return 0
 			}
 			return x86asm.RAX + x86asm.Reg(r)
 		}
-		to, base, index := register("to", AX), register("base", None), register("index", None)
+		to := register("to", AX)
+		base, index := register("base", None), register("index", None)
 		if index == SP {
 			index = None
 		}
@@ -147,7 +189,8 @@ func TestEveryAddressDecodes(t *testing.T) {
 		a.Op(Load, Quad, to, Indexed(base, index, scale, int(offset)))
 		instr, err := x86asm.Decode(a.Code, 64)
 		place, _ := instr.Args[1].(x86asm.Mem)
-		if err != nil || instr.Len != len(a.Code) || instr.Args[0] != decoded(to) || place.Base != decoded(base) || place.Index != decoded(index) ||
+		if err != nil || instr.Len != len(a.Code) || instr.Args[0] != decoded(to) ||
+			place.Base != decoded(base) || place.Index != decoded(index) ||
 			int32(place.Disp) != offset || index != None && int(place.Scale) != scale {
 			t.Fatalf("% x is %v, %v", a.Code, instr, err)
 		}
@@ -163,7 +206,8 @@ func TestJumpsReachAcrossAnyPadding(t *testing.T) {
 		a.JumpIf(Equal, start)
 		instr, err := x86asm.Decode(a.Finish()[1+size:], 64)
 		text := disassemble(&a)
-		if err != nil || instr.Args[0] != x86asm.Rel(1-len(a.Code)) || strings.Count(text, "nop") != strings.Count(text, ";")-1 {
+		isAllNops := strings.Count(text, "nop") == strings.Count(text, ";")-1
+		if err != nil || instr.Args[0] != x86asm.Rel(1-len(a.Code)) || !isAllNops {
 			t.Fatalf("over %d bytes: %s", size, text)
 		}
 	}

@@ -1,11 +1,11 @@
-package jit
+package amd64
 
 import "govm/runtime/thread"
 
-// enter runs a stub that leads into compiled code. When that needs Go, serve returns the stub to go on with, or 0.
+// Enter runs a stub that leads into compiled code. When that needs Go, serve returns the stub to go on with, or 0.
 //
 //go:noescape
-func enter(t *thread.Thread, stub uintptr, serve func() uintptr)
+func Enter(t *thread.Thread, stub uintptr, serve func() uintptr)
 
 //nolint:unused // compiled code jumps here
 func leave(t *thread.Thread, stub uintptr, serve func() uintptr)

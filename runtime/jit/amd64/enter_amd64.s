@@ -3,13 +3,13 @@
 
 // The stub saves the stack pointer, and in the end either returns from here or jumps to leave. Go's wrapper restores
 // its own registers.
-TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-24
+TEXT ·Enter(SB), NOSPLIT|NOFRAME, $0-24
 	MOVQ t+0(FP), R15
 	MOVQ stub+8(FP), AX
 	LEAQ ·leave(SB), BX
 	JMP  AX
 
-// To Go, this is what enter's caller has called. Going back by a jump keeps the processor's calls and returns in pairs.
+// To Go, this is what Enter's caller has called. Going back by a jump keeps the processor's calls and returns in pairs.
 TEXT ·leave(SB), NOSPLIT, $16-24
 	NO_LOCAL_POINTERS
 	MOVQ  serve+16(FP), AX
@@ -19,7 +19,7 @@ TEXT ·leave(SB), NOSPLIT, $16-24
 	TESTQ AX, AX
 	JZ    done
 	MOVQ  AX, stub+8(FP)
-	RET   ·enter(SB)
+	RET   ·Enter(SB)
 
 done:
 	RET
