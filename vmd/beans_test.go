@@ -28,15 +28,18 @@ func TestBeansOfTheCollectorsThatJavaLacks(t *testing.T) {
 		// Other names sort in another order.
 		sorted := strings.Split(rename.Replace(result.Stdout), "\n")
 		for i, line := range sorted {
-			sorted[i] = strings.Join(slices.Sorted(slices.Values(regexp.MustCompile(`[\w-]+`).FindAllString(line, -1))), " ")
+			words := regexp.MustCompile(`[\w-]+`).FindAllString(line, -1)
+			sorted[i] = strings.Join(slices.Sorted(slices.Values(words)), " ")
 		}
 		return slices.Sorted(slices.Values(sorted))
 	}
 	p.Flags = slices.DeleteFunc(p.Flags, func(flag string) bool { return flag == "-XX:+UseSerialGC" })
 	young := []string{"Copy", "ParNew", "Eden Space", "Par Eden Space", "Survivor Space", "Par Survivor Space"}
 	for flag, names := range map[string][]string{
-		"-XX:+UseParNewGC":        young,
-		"-XX:+UseConcMarkSweepGC": append([]string{"MarkSweepCompact", "ConcurrentMarkSweep", "Tenured Gen", "CMS Old Gen"}, young...),
+		"-XX:+UseParNewGC": young,
+		"-XX:+UseConcMarkSweepGC": append([]string{
+			"MarkSweepCompact", "ConcurrentMarkSweep", "Tenured Gen", "CMS Old Gen",
+		}, young...),
 	} {
 		want := lines(w.JDKTool("java"), strings.NewReplacer(names...), "-XX:+UseSerialGC")
 		if diff := cmp.Diff(want, lines(w.Command("govmd"), strings.NewReplacer(), flag)); diff != "" {

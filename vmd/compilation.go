@@ -45,7 +45,11 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 
 // applyCommands reads -XX:CompileCommand: lines such as "exclude,java.lang.String::index*".
 func applyCommands(options *jit.Options, commands string) error {
-	choices := map[string]*func(*class.Method) bool{"exclude": &options.Excluded, "dontinline": &options.NotInlined, "print": &options.Dumped}
+	choices := map[string]*func(*class.Method) bool{
+		"exclude":    &options.Excluded,
+		"dontinline": &options.NotInlined,
+		"print":      &options.Dumped,
+	}
 	for command := range strings.Lines(commands) {
 		words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(", \n", r) })
 		if len(words) == 1 && words[0] == "quiet" {
@@ -82,7 +86,13 @@ func (l *compilationLog) hear(e jit.Event) {
 		warn("ReservedCodeCacheSize", "the code cache is full; some hot methods are interpreted")
 	}
 	size := len(e.Method.Body.Load().Bytecode.Bytes)
-	compilation := counters.Compilation{Method: e.Method.Class.Name + " " + e.Method.Name, Size: size, CodeSize: e.Size, OnStack: e.LoopBCI >= 0, Time: e.Time}
+	compilation := counters.Compilation{
+		Method:   e.Method.Class.Name + " " + e.Method.Name,
+		Size:     size,
+		CodeSize: e.Size,
+		OnStack:  e.LoopBCI >= 0,
+		Time:     e.Time,
+	}
 	var outcome string
 	switch e.Kind {
 	case jit.Compiled:

@@ -39,7 +39,9 @@ func load(t *testing.T, name string) *subject {
 	if err := os.CopyFS(folder, os.DirFS("testdata/compiler")); err != nil {
 		t.Fatal(err)
 	}
-	writeSources(t, folder, map[string]string{"Large": "class Large { static int sum(int x) {" + strings.Repeat("x = x * 31 ^ 5;", 4100) + "return x; } }"})
+	body := strings.Repeat("x = x * 31 ^ 5;", 4100)
+	source := "class Large { static int sum(int x) {" + body + "return x; } }"
+	writeSources(t, folder, map[string]string{"Large": source})
 	programs, err := w.Load(folder)
 	if err != nil {
 		t.Fatal(err)
@@ -48,7 +50,8 @@ func load(t *testing.T, name string) *subject {
 }
 
 // ownMethods compiles the program's own methods alone, at once, and prints that.
-const ownMethods = "-Xbatch -XX:CompileThreshold=200 -XX:+PrintCompilation -XX:CompileCommand=exclude,*.*::* -XX:CompileCommand=exclude,*::main"
+const ownMethods = "-Xbatch -XX:CompileThreshold=200 -XX:+PrintCompilation " +
+	"-XX:CompileCommand=exclude,*.*::* -XX:CompileCommand=exclude,*::main"
 
 // tool has the program run a tool on its own VM.
 func (s *subject) tool(name string, args ...string) {
@@ -88,7 +91,8 @@ func TestThreadDumpsAreThoseOfTheInterpreter(t *testing.T) {
 		s.find(compiled, `Standing::`+method+` \(\d+ bytes\)$`)
 	}
 	eliminated := s.find(compiled, `eliminated <owner is scalar replaced>`)[0]
-	if diff := cmp.Diff(want, stacks(strings.Replace(compiled, eliminated, "locked <>", 1))); diff != "" || len(want) != 3 {
+	diff := cmp.Diff(want, stacks(strings.Replace(compiled, eliminated, "locked <>", 1)))
+	if diff != "" || len(want) != 3 {
 		t.Errorf("%d threads (-interpreted +compiled):\n%s", len(want), diff)
 	}
 }
@@ -130,15 +134,24 @@ func TestAFullCodeCacheOnlySlowsTheProgram(t *testing.T) {
 func TestASystemWithoutExecutableMemoryOnlySlowsTheProgram(t *testing.T) {
 	s := load(t, "Allocating")
 	runtime.LockOSThread() // the filter passes from this thread to its children, and ends with it
-	const number, thirdArgument, load, jump, give = 0, 32, unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP, unix.BPF_RET
+	const (
+		number, thirdArgument = 0, 32
+		load                  = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS
+		jump                  = unix.BPF_JMP
+		give                  = unix.BPF_RET
+	)
 	filter := []unix.SockFilter{
-		{Code: load, K: number}, {Code: jump | unix.BPF_JEQ, K: unix.SYS_MMAP, Jt: 1}, {Code: jump | unix.BPF_JEQ, K: unix.SYS_MPROTECT, Jf: 3},
+		{Code: load, K: number},
+		{Code: jump | unix.BPF_JEQ, K: unix.SYS_MMAP, Jt: 1},
+		{Code: jump | unix.BPF_JEQ, K: unix.SYS_MPROTECT, Jf: 3},
 		{Code: load, K: thirdArgument}, {Code: jump | unix.BPF_JSET, K: unix.PROT_EXEC, Jf: 1},
 		{Code: give, K: unix.SECCOMP_RET_ERRNO | uint32(unix.EACCES)}, {Code: give, K: unix.SECCOMP_RET_ALLOW},
 	}
 	err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 	if program := (unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}); err == nil {
-		if _, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(&program))); errno != 0 {
+		_, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER,
+			uintptr(unsafe.Pointer(&program)))
+		if errno != 0 {
 			err = errno
 		}
 	}
@@ -162,7 +175,9 @@ func TestClassesWithCompiledCodeUnloadAndFreeIt(t *testing.T) {
 func TestRetiredCodeIsFreedUnlessItIsRunning(t *testing.T) {
 	s := load(t, "Retiring")
 	sum, _, _ := strings.Cut(s.run("-Xint").Stdout, "\n")
-	result := s.run(ownMethods + " -XX:ReservedCodeCacheSize=48k -XX:CompileCommand=dontinline,Retiring*::* -XX:CompileCommand=exclude,Retiring::from")
+	result := s.run(ownMethods +
+		" -XX:ReservedCodeCacheSize=48k -XX:CompileCommand=dontinline,Retiring*::* " +
+		"-XX:CompileCommand=exclude,Retiring::from")
 	s.find(result.Stdout, `^`+sum+`\nfreed true$`)
 }
 

@@ -15,10 +15,10 @@ import (
 // be for want of memory.
 func (d *daemon) catchCrashes(start time.Time) {
 	options := crash.Options{
-		Commands: splitCommands(d.flags.OnError),
-		Path:     withPID(d.flags.ErrorFile),
-		DumpCore: d.flags.CreateCoredumpOnCrash,
-		Litter:   func() []string { return d.server.Files() },
+		Commands:  splitCommands(d.flags.OnError),
+		Path:      withPID(d.flags.ErrorFile),
+		DumpCore:  d.flags.CreateCoredumpOnCrash,
+		Temporary: func() []string { return d.server.Files() },
 		Sections: []crash.Section{
 			{Title: "VM", Write: func(r *crash.Report) { d.reportVM(r, start) }},
 			{Title: "Flags", Write: d.reportFlags},

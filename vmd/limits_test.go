@@ -21,7 +21,8 @@ import (
 func hierarchy(count int, interfaces bool) (classes []*classtest.Class) {
 	for i := range count {
 		c := classtest.NewClass(cf.Java5)
-		if c.Name = fmt.Sprint("C", i); interfaces {
+		c.Name = fmt.Sprint("C", i)
+		if interfaces {
 			c.Flags = cf.Public | cf.Interface | cf.Abstract
 			for _, above := range classes[max(0, i-2):] {
 				c.Interfaces = append(c.Interfaces, above.Name)
@@ -59,7 +60,9 @@ func TestLimits(t *testing.T) {
 	for local := range 40 { // each calls the next twice
 		nested = append(nested, classtest.Bytes(cf.Astore, local, cf.Jsr, int16(8), cf.Jsr, int16(5), cf.Ret, local)...)
 	}
-	missingField := func(c *classtest.Class) []byte { return classtest.Bytes(cf.Getstatic, c.Ref("C199", "missing", "I")) }
+	missingField := func(c *classtest.Class) []byte {
+		return classtest.Bytes(cf.Getstatic, c.Ref("C199", "missing", "I"))
+	}
 	w := vmtest.Open(t)
 	program, want := must.Get(w.Load("testdata/limits"))[0], []string(nil)
 	for i, test := range []struct {
@@ -67,13 +70,17 @@ func TestLimits(t *testing.T) {
 		want    string
 	}{
 		{append(hierarchy(4096, false), runner(fixed())), "1"},
-		{hierarchy(4097, false), "java.lang.LinkageError: class C4096 has more than 4096 superclasses and superinterfaces"},
+		{hierarchy(4097, false),
+			"java.lang.LinkageError: class C4096 has more than 4096 superclasses and superinterfaces"},
 		{append(hierarchy(200, true), runner(missingField)), "java.lang.NoSuchFieldError"},
 		{classes{runner(fixed(repeated(31000, cf.Iconst0)))}, "1"},
-		{classes{runner(fixed(repeated(33000, cf.Iconst0)))}, "java.lang.InternalError: cannot run 'int T.run()': its locals and operand stack take more"},
+		{classes{runner(fixed(repeated(33000, cf.Iconst0)))},
+			"java.lang.InternalError: cannot run 'int T.run()': its locals and operand stack take more"},
 		{classes{runner(fixed(repeated(50000, cf.Nop), calls), cf.Astore0, cf.Ret, 0)}, "1"},
-		{classes{runner(fixed(cf.Jsr, int16(5)), nested, cf.Astore, 99, cf.Ret, 99)}, "java.lang.InternalError: cannot run 'int T.run()': its subroutines expand"},
-		{classes{runner(fixed(cf.Iconst0, cf.Wide, cf.Istore, uint16(65534), repeated(20000, cf.Goto, int16(3))))}, "java.lang.VerifyError"},
+		{classes{runner(fixed(cf.Jsr, int16(5)), nested, cf.Astore, 99, cf.Ret, 99)},
+			"java.lang.InternalError: cannot run 'int T.run()': its subroutines expand"},
+		{classes{runner(fixed(cf.Iconst0, cf.Wide, cf.Istore, uint16(65534), repeated(20000, cf.Goto, int16(3))))},
+			"java.lang.VerifyError"},
 	} {
 		var archive bytes.Buffer
 		jar := zip.NewWriter(&archive)
@@ -85,7 +92,8 @@ func TestLimits(t *testing.T) {
 		must.Succeed(os.WriteFile(program.Args[i], archive.Bytes(), 0o600))
 	}
 	got := must.Get(w.Run(t.Context(), program, w.Command("govmd"), "-Xmx64m"))
-	if !slices.EqualFunc(strings.Split(strings.TrimSpace(got.Stdout), "\n"), want, strings.HasPrefix) || got.Memory > 1<<30 {
+	lines := strings.Split(strings.TrimSpace(got.Stdout), "\n")
+	if !slices.EqualFunc(lines, want, strings.HasPrefix) || got.Memory > 1<<30 {
 		t.Errorf("with %d MB, got\n%s%s\nwant\n%s", got.Memory>>20, got.Stdout, got.Stderr, strings.Join(want, "\n"))
 	}
 }

@@ -67,7 +67,8 @@ func TestMatrix(t *testing.T) {
 
 // matrixModes returns the rows that fall to this JDK among the installed ones.
 func matrixModes(t *testing.T) (modes []vmtest.Mode) {
-	installed := strings.Split(strings.TrimSpace(string(must.Get(exec.Command("../.ci/find-jdk", "--all").Output()))), "\n")
+	homes := must.Get(exec.Command("../.ci/find-jdk", "--all").Output())
+	installed := strings.Split(strings.TrimSpace(string(homes)), "\n")
 	features := make([]int, len(installed))
 	for i, home := range installed {
 		features[i] = must.Get(launcher.FindJDK(func(string) string { return home })).Feature
@@ -75,7 +76,7 @@ func matrixModes(t *testing.T) (modes []vmtest.Mode) {
 	slices.Sort(features)
 	for _, row := range pairwise(len(features)) {
 		if flags := []string{row.collector, row.execution, row.boot}; features[row.jdk] == vmtest.Open(t).JDK.Feature {
-			modes = append(modes, vmtest.Mode{Name: strings.Join(flags, ""), Flags: flags, Patience: 10})
+			modes = append(modes, vmtest.Mode{Name: strings.Join(flags, ""), Flags: flags, TimeFactor: 10})
 		}
 	}
 	return modes

@@ -23,7 +23,8 @@ func TestMutants(t *testing.T) {
 	t.Parallel()
 	count := *mutantCount
 	if count == 0 {
-		if count = 200; os.Getenv("GOVM_FULL") != "" {
+		count = 200
+		if os.Getenv("GOVM_FULL") != "" {
 			count = 5000
 		}
 	}
@@ -31,30 +32,36 @@ func TestMutants(t *testing.T) {
 	folder := t.ArtifactDir()
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		class := mutants.Class(seed)
-		if batch = append(batch, classtest.Bytes(seed, uint32(len(class)), class)...); count == 1 {
+		batch = append(batch, classtest.Bytes(seed, uint32(len(class)), class)...)
+		if count == 1 {
 			must.Succeed(os.WriteFile(filepath.Join(folder, "T.class"), class, 0o600))
 		}
 	}
 	writeSources(t, folder, map[string]string{"Mutant": mutants.Driver})
 	w := vmtest.Open(t)
 	program := must.Get(w.Load(folder))[0]
-	program.Args, program.Timeout = []string{filepath.Join(folder, "mutants")}, time.Minute+time.Duration(count)*time.Second/10
+	program.Args = []string{filepath.Join(folder, "mutants")}
+	program.Timeout = time.Minute + time.Duration(count)*time.Second/10
 	must.Succeed(os.WriteFile(program.Args[0], batch, 0o600))
 
 	// HotSpot's collectors give up on some of these frames, so it runs without one.
-	want := must.Get(w.Run(t.Context(), program, w.JDKTool("java"), "-Xint", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx4g", "-Xlog:disable"))
+	want := must.Get(w.Run(t.Context(), program, w.JDKTool("java"),
+		"-Xint", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx4g", "-Xlog:disable"))
 	if want.Status != 0 {
 		t.Fatalf("java ended with status %d: %s", want.Status, want.Stderr)
 	}
 	const checked = " -XX:+VerifyHeap -Xmx32m -XX:GCStressInterval=3001"
 	for _, mode := range []vmtest.Mode{
-		compiling("interpreted", "-Xint -XX:+UseSerialGC"+checked), compiling("eager", "-Xcomp -XX:+UseSerialGC"+checked),
-		compiling("profiled", "-Xbatch -XX:CompileThreshold=20 -XX:+UseG1GC -Xmx32m"), compiling("Z", "-Xcomp -XX:+UseZGC -Xmx32m"),
+		compiling("interpreted", "-Xint -XX:+UseSerialGC"+checked),
+		compiling("eager", "-Xcomp -XX:+UseSerialGC"+checked),
+		compiling("profiled", "-Xbatch -XX:CompileThreshold=20 -XX:+UseG1GC -Xmx32m"),
+		compiling("Z", "-Xcomp -XX:+UseZGC -Xmx32m"),
 	} {
 		t.Run(mode.Name, func(t *testing.T) {
 			got := must.Get(w.Run(t.Context(), program, w.Command("govmd"), mode.Flags...))
 			compareOutcomes(t, strings.Split(got.Stdout, "\n"), strings.Split(want.Stdout, "\n"))
-			if refused := strings.Count(got.Stdout+want.Stdout, "refused"); got.Status != 0 || refused > 2+int(count/3) {
+			refused := strings.Count(got.Stdout+want.Stdout, "refused")
+			if got.Status != 0 || refused > 2+int(count/3) {
 				t.Errorf("%d refusals, and exit status %d:\n%.3000s", refused, got.Status, got.Stderr)
 			}
 		})

@@ -12,7 +12,7 @@ import (
 func TestEachCollector(t *testing.T) {
 	var modes []vmtest.Mode
 	for _, name := range collectorNames() {
-		modes = append(modes, vmtest.Mode{Name: name, Flags: []string{"-XX:+Use" + name + "GC"}, Patience: 10})
+		modes = append(modes, vmtest.Mode{Name: name, Flags: []string{"-XX:+Use" + name + "GC"}, TimeFactor: 10})
 	}
 	for _, folder := range must.Get(filepath.Glob("testdata/programs/*")) {
 		t.Run(filepath.Base(folder), func(t *testing.T) { vmtest.Compare(t, folder, modes...) })

@@ -21,21 +21,26 @@ func TestPrograms(t *testing.T) {
 			modes := []vmtest.Mode{vmtest.Plain()}
 			// The other groups allocate by the gigabyte, which would take millions of collections.
 			if group.Name() == "core" || group.Name() == "dynamic" {
-				modes = append(modes, vmtest.Cold(), vmtest.Stress())
+				modes = append(modes, vmtest.NoSnapshot(), vmtest.Stress())
 			}
 			if group.Name() == "standins" {
-				modes = append(modes, vmtest.Mode{Name: "bytecode", Flags: []string{"-XX:-UseStandIns"}, Patience: 2},
-					vmtest.Mode{Name: "compiled", Flags: []string{"-Xbatch", "-XX:CompileThreshold=100"}, Patience: 2},
-					vmtest.Mode{Name: "moving", Flags: []string{"-Xmn1m"}, Patience: 2})
+				modes = append(modes, vmtest.Mode{Name: "bytecode", Flags: []string{"-XX:-UseStandIns"}, TimeFactor: 2},
+					vmtest.Mode{
+						Name: "compiled", Flags: []string{"-Xbatch", "-XX:CompileThreshold=100"}, TimeFactor: 2,
+					},
+					vmtest.Mode{Name: "moving", Flags: []string{"-Xmn1m"}, TimeFactor: 2})
 			}
 			if group.Name() == "modern" {
-				modes = append(modes, vmtest.Mode{Name: "eager", Flags: []string{"-XX:CompileThreshold=100", "-XX:+UseZGC", "-Xmx64m"}, Patience: 2},
-					vmtest.Mode{Name: "moving", Flags: []string{"-Xint", "-XX:+UseSerialGC", "-Xmn1m"}, Patience: 2})
+				eager := []string{"-XX:CompileThreshold=100", "-XX:+UseZGC", "-Xmx64m"}
+				modes = append(modes,
+					vmtest.Mode{Name: "eager", Flags: eager, TimeFactor: 2},
+					vmtest.Mode{Name: "moving", Flags: []string{"-Xint", "-XX:+UseSerialGC", "-Xmn1m"}, TimeFactor: 2})
 			}
 			if group.Name() == "hot" {
 				modes = append(modes, compiling("eager", "-Xcomp"))
 				for _, name := range collectorNames() {
-					modes = append(modes, compiling(name, "-Xbatch -XX:CompileThreshold=200 -Xmx64m -XX:+Use"+name+"GC"))
+					flags := "-Xbatch -XX:CompileThreshold=200 -Xmx64m -XX:+Use" + name + "GC"
+					modes = append(modes, compiling(name, flags))
 				}
 			}
 			vmtest.Compare(t, filepath.Join(folder, group.Name()), modes...)

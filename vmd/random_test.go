@@ -20,7 +20,7 @@ var (
 
 // compiling is a mode in which a fault inside the compiler ends the program.
 func compiling(name, flags string) vmtest.Mode {
-	return vmtest.Mode{Name: name, Flags: strings.Fields("-XX:+VerifyCompiler " + flags), Patience: 3}
+	return vmtest.Mode{Name: name, Flags: strings.Fields("-XX:+VerifyCompiler " + flags), TimeFactor: 3}
 }
 
 // TestRandomPrograms compares java, the interpreter and compiled code. For a long search:

@@ -36,7 +36,9 @@ func TestScripts(t *testing.T) {
 			release, err := strconv.Atoi(strings.TrimPrefix(condition, "jdk"))
 			return w.JDK.Feature >= release, err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "refused": refused, "like-java": likeJava},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "refused": refused, "like-java": likeJava,
+		},
 	})
 }
 

@@ -51,7 +51,8 @@ func (u *user) try(args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(u.Context(), 2*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, u.w.Command("govmd"), append([]string{"-cp", u.classes}, args...)...)
-	command.Dir, command.Env = u.folder, append([]string{"JAVA_HOME=" + u.w.JDK.Home, "XDG_CACHE_HOME=" + u.cache}, u.env...)
+	command.Dir = u.folder
+	command.Env = append([]string{"JAVA_HOME=" + u.w.JDK.Home, "XDG_CACHE_HOME=" + u.cache}, u.env...)
 	output, err := command.CombinedOutput()
 	return string(output), err
 }
@@ -66,7 +67,8 @@ func (u *user) run(args ...string) string {
 }
 
 func (u *user) startsFromSnapshot(options ...string) bool {
-	return strings.Contains(u.run(slices.Concat(options, []string{"-verbose:class", "Process"})...), "source: shared objects file")
+	output := u.run(slices.Concat(options, []string{"-verbose:class", "Process"})...)
+	return strings.Contains(output, "source: shared objects file")
 }
 
 func (u *user) files() []string {
@@ -85,7 +87,7 @@ func (u *user) dump() (path string, content []byte) {
 	return files[0], content
 }
 
-// awaitBuilder waits for the process that a cold run leaves behind.
+// awaitBuilder waits for the process that a run without a snapshot leaves behind.
 func (u *user) awaitBuilder(done func() bool) {
 	u.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
@@ -98,7 +100,10 @@ func (u *user) awaitBuilder(done func() bool) {
 func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
 	u := newUser(t)
 	const secret = "s3cret"
-	u.env = []string{"LC_ALL=fr_FR.UTF-8", "TZ=Europe/Oslo", "TOKEN=" + secret, "LD_LIBRARY_PATH=/" + secret, "JAVA_TOOL_OPTIONS=-Duser.name=" + secret + " -XX:ActiveProcessorCount=5"}
+	u.env = []string{
+		"LC_ALL=fr_FR.UTF-8", "TZ=Europe/Oslo", "TOKEN=" + secret, "LD_LIBRARY_PATH=/" + secret,
+		"JAVA_TOOL_OPTIONS=-Duser.name=" + secret + " -XX:ActiveProcessorCount=5",
+	}
 	_, content := u.dump()
 	for _, private := range []string{secret, u.folder, u.cache, u.classes, "Europe/Oslo"} {
 		if bytes.Contains(content, []byte(private)) {
@@ -109,25 +114,33 @@ func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
 	u.folder = t.TempDir()
 	for _, c := range []struct {
 		env, options string
-		cold         bool
+		bypasses     bool
 	}{
 		{env: "LC_ALL=C"},
-		{env: "LC_ALL=de_DE.ISO-8859-1 TZ=America/Lima LD_LIBRARY_PATH=/x", options: "-XX:ActiveProcessorCount=3 -Xmx16m -Xint"},
-		{env: "LANG=tr_TR.UTF-8", options: "-Dfile.encoding=UTF-16 -Duser.home=/h -Duser.name=n -Djava.io.tmpdir=/t -Dline.separator=| -ea"},
+		{
+			env:     "LC_ALL=de_DE.ISO-8859-1 TZ=America/Lima LD_LIBRARY_PATH=/x",
+			options: "-XX:ActiveProcessorCount=3 -Xmx16m -Xint",
+		},
+		{
+			env:     "LANG=tr_TR.UTF-8",
+			options: "-Dfile.encoding=UTF-16 -Duser.home=/h -Duser.name=n -Djava.io.tmpdir=/t -Dline.separator=| -ea",
+		},
 		{options: "-Duser.language=ja -Duser.dir=/usr -Djava.awt.headless=true -XX:MaxDirectMemorySize=1m -Xcomp"},
-		{options: "-XX:AutoBoxCacheMax=2000", cold: true},
-		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=java.sql,absent --add-reads=java.xml=java.sql"},
-		{options: "--limit-modules=java.base", cold: true},
-		{options: "-esa", cold: true},
-		{options: "-ea:java.util...", cold: true},
+		{options: "-XX:AutoBoxCacheMax=2000", bypasses: true},
+		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=java.sql,absent " +
+			"--add-reads=java.xml=java.sql"},
+		{options: "--limit-modules=java.base", bypasses: true},
+		{options: "-esa", bypasses: true},
+		{options: "-ea:java.util...", bypasses: true},
 	} {
 		u.env = strings.Fields(c.env)
 		options := strings.Fields(c.options)
-		cold, warm := u.run(slices.Concat(options, []string{"-Xshare:off", "Process"})...), u.run(append(options, "Process")...)
-		if diff := cmp.Diff(cold, warm); diff != "" {
-			t.Errorf("%v (-cold +snapshot):\n%s", c, diff)
+		without := u.run(slices.Concat(options, []string{"-Xshare:off", "Process"})...)
+		with := u.run(append(options, "Process")...)
+		if diff := cmp.Diff(without, with); diff != "" {
+			t.Errorf("%v (-without +with the snapshot):\n%s", c, diff)
 		}
-		if u.startsFromSnapshot(options...) == c.cold {
+		if u.startsFromSnapshot(options...) == c.bypasses {
 			t.Errorf("%v: the wrong kind of start", c)
 		}
 	}
@@ -136,24 +149,26 @@ func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
 func TestABadModuleOptionFailsAsInAColdRun(t *testing.T) {
 	u := newUser(t)
 	u.dump()
-	cold, _ := u.try("-Xshare:off", "--add-opens=java.base=ALL-UNNAMED", "Process")
-	warm, err := u.try("--add-opens=java.base=ALL-UNNAMED", "Process")
-	if err == nil || warm != cold || !strings.Contains(warm, "Unable to parse --add-opens") {
-		t.Errorf("%v, with the output\n%s\nand when cold\n%s", err, warm, cold)
+	without, _ := u.try("-Xshare:off", "--add-opens=java.base=ALL-UNNAMED", "Process")
+	with, err := u.try("--add-opens=java.base=ALL-UNNAMED", "Process")
+	if err == nil || with != without || !strings.Contains(with, "Unable to parse --add-opens") {
+		t.Errorf("%v, with the output\n%s\nand without the snapshot\n%s", err, with, without)
 	}
 }
 
 func TestEachCollectorStartsFromASnapshot(t *testing.T) {
 	u := newUser(t)
 	for _, name := range []string{"Serial", "ParNew", "Parallel", "ConcMarkSweep", "G1", "Z"} {
-		output := u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-XX:GCStressInterval=1000", "-XX:+VerifyAfterGC", "Outgrown")
+		output := u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m",
+			"-XX:GCStressInterval=1000", "-XX:+VerifyAfterGC", "Outgrown")
 		if output != "0 kept\n" {
 			t.Errorf("%s: %s", name, output)
 		}
 		if !jit.Supported() {
 			continue
 		}
-		if output = u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-Xcomp", "-XX:+VerifyHeap", "Filled"); output != "27\n" {
+		output = u.run("-Xshare:on", "-XX:+Use"+name+"GC", "-Xmx32m", "-Xcomp", "-XX:+VerifyHeap", "Filled")
+		if output != "27\n" {
 			t.Errorf("%s, compiled: %s", name, output)
 		}
 	}
@@ -205,7 +220,8 @@ func TestTwentyFirstRunsAtOnce(t *testing.T) {
 	}
 	runs.Wait()
 	u.awaitBuilder(func() bool { return len(u.files()) == 1 && strings.HasSuffix(u.files()[0], ".snapshot") })
-	if u.dump(); !u.startsFromSnapshot() {
+	u.dump()
+	if !u.startsFromSnapshot() {
 		t.Error("the snapshot is not used")
 	}
 }
@@ -217,13 +233,18 @@ func TestRunsWithoutACache(t *testing.T) {
 	u.must(os.Mkdir(shared, 0o700))
 	u.must(os.Chmod(shared, 0o777))
 	absent := filepath.Join(u.cache, "absent")
-	for _, env := range []string{"XDG_CACHE_HOME=", "XDG_CACHE_HOME= HOME=" + absent, "XDG_CACHE_HOME=" + file, "XDG_CACHE_HOME=/proc", "XDG_CACHE_HOME=relative", ""} {
+	environments := []string{
+		"XDG_CACHE_HOME=", "XDG_CACHE_HOME= HOME=" + absent, "XDG_CACHE_HOME=" + file,
+		"XDG_CACHE_HOME=/proc", "XDG_CACHE_HOME=relative", "",
+	}
+	for _, env := range environments {
 		u.env = strings.Fields(env)
 		if diff := cmp.Diff(u.run("-Xshare:off", "Process"), u.run("Process")); diff != "" {
 			t.Errorf("%s: %s", env, diff)
 		}
 		for _, option := range []string{"-Xshare:on", "-Xshare:dump"} {
-			if output, err := u.try(option, "Process"); err == nil || strings.Count(output, "\n") != 1 || !strings.Contains(output, "snapshot") {
+			output, err := u.try(option, "Process")
+			if err == nil || strings.Count(output, "\n") != 1 || !strings.Contains(output, "snapshot") {
 				t.Errorf("%s %s: %v: %s", env, option, err, output)
 			}
 		}

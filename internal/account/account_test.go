@@ -10,7 +10,8 @@ const sample = "# old:x:7:7::/old:\n\n+nis:x:7:7::/nis:\nbad:x:seven:7::/:\n" +
 
 func TestFind(t *testing.T) {
 	for id, want := range map[uint32]User{7: {"ann", "/home/ann", 7}, 4000000000: {"short", "", 4000000000}, 0: {}} {
-		if got, found := find(sample, func(u User) bool { return u.ID == id }); got != want || found != (want != User{}) {
+		got, found := find(sample, func(u User) bool { return u.ID == id })
+		if got != want || found != (want != User{}) {
 			t.Errorf("%d: got %v, %t; want %v", id, got, found, want)
 		}
 	}

@@ -35,7 +35,8 @@ _PROGRAM() {
 if [[ ${funcstack[1]} == _PROGRAM ]]; then _PROGRAM; else compdef _PROGRAM PROGRAM; fi
 `
 
-const fishScript = `complete -c PROGRAM -a '(PROGRAM ` + Flag + ` (commandline -opc)[2..] (commandline -ct | string collect -a))'
+const fishScript = `complete -c PROGRAM -a '(PROGRAM ` + Flag +
+	` (commandline -opc)[2..] (commandline -ct | string collect -a))'
 `
 
 // Script returns a program's script for bash, zsh or fish.
@@ -50,5 +51,6 @@ func Answer(words []string, propose func(before []string, typed string) []string
 		words = []string{""}
 	}
 	before, typed := words[:len(words)-1], words[len(words)-1]
-	return strings.Join(slices.DeleteFunc(propose(before, typed), func(word string) bool { return !strings.HasPrefix(word, typed) }), "\n") + "\n"
+	mismatches := func(word string) bool { return !strings.HasPrefix(word, typed) }
+	return strings.Join(slices.DeleteFunc(propose(before, typed), mismatches), "\n") + "\n"
 }

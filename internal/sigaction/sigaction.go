@@ -48,5 +48,6 @@ func Handle(signal unix.Signal, handler uintptr) {
 
 // call fails only for a signal that cannot be caught.
 func call(signal unix.Signal, action, previous *Action) {
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(previous)), 8, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION,
+		uintptr(signal), uintptr(unsafe.Pointer(action)), uintptr(unsafe.Pointer(previous)), 8, 0, 0)
 }

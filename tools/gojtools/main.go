@@ -23,6 +23,7 @@ func main() {
 			command.Main(tool)
 		}
 	}
-	fmt.Fprintf(os.Stderr, "%s holds all the tools: run it through a link that has a tool's name, such as gojstack\n", name)
+	fmt.Fprintf(os.Stderr, "%s holds all the tools: run it through a link that has a tool's name, "+
+		"such as gojstack\n", name)
 	os.Exit(1)
 }

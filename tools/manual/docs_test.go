@@ -21,7 +21,8 @@ func TestTheManualHasTheHelp(t *testing.T) {
 	for _, tool := range tools.All() {
 		name := root + "docs/" + tool.Name + ".md"
 		page := must.Get(os.ReadFile(name))
-		want := regexp.MustCompile("(?s)```text\nUsage:.*?```").ReplaceAllLiteral(page, []byte("```text\n"+string(tool.Help())+"```"))
+		usage := regexp.MustCompile("(?s)```text\nUsage:.*?```")
+		want := usage.ReplaceAllLiteral(page, []byte("```text\n"+string(tool.Help())+"```"))
 		if *update {
 			must.Succeed(os.WriteFile(name, want, 0o644))
 		} else if !bytes.Equal(page, want) || !bytes.Contains(page, tool.Help()) {
@@ -53,7 +54,8 @@ func TestLinksLeadToFilesAndHeadings(t *testing.T) {
 			}
 			_, err := os.Stat(target)
 			text, _ := os.ReadFile(target)
-			anchors := notInAnchor.ReplaceAllString(strings.NewReplacer("# ", "#\n", " ", "-").Replace(strings.ToLower(string(text))), "")
+			hyphenated := strings.NewReplacer("# ", "#\n", " ", "-").Replace(strings.ToLower(string(text)))
+			anchors := notInAnchor.ReplaceAllString(hyphenated, "")
 			if err != nil || match[2] != "" && !strings.Contains(anchors, "\n"+match[2]+"\n") {
 				t.Errorf("%s: %s leads nowhere", page, match[0])
 			}

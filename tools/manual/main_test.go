@@ -27,6 +27,7 @@ func TestManPagesKeepEveryWordOfTheTables(t *testing.T) {
 		}
 	}
 	for _, tool := range tools.All() {
-		check(tool.Name, tool.Purpose, strings.NewReplacer("Usage:", "", "Options:", "", "Examples:", "").Replace(string(tool.Help())))
+		withoutHeadings := strings.NewReplacer("Usage:", "", "Options:", "", "Examples:", "")
+		check(tool.Name, tool.Purpose, withoutHeadings.Replace(string(tool.Help())))
 	}
 }

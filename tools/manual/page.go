@@ -47,6 +47,7 @@ func (p *page) roff(all []*page) []byte {
 			others = append(others, "**"+other.name+"**(1)")
 		}
 	}
-	return md2man.Render(fmt.Appendf(nil, "%% %s 1 \"\" \"govm %s\" \"govm manual\"\n\n%s# SEE ALSO\n\n%s\n\n%s\n", strings.ToUpper(p.name), version.Number(),
+	return md2man.Render(fmt.Appendf(nil, "%% %s 1 \"\" \"govm %s\" \"govm manual\"\n\n%s# SEE ALSO\n\n%s\n\n%s\n",
+		strings.ToUpper(p.name), version.Number(),
 		&p.body, strings.Join(others, ", "), "The full manual is installed in share/doc/govm, beside the bin folder."))
 }

@@ -39,12 +39,15 @@ func toolPage(tool *command.Tool) *page {
 
 func govmdPage() *page {
 	paragraphs := strings.Split(launcher.Help, "\n\n")
-	usage, description, environment := paragraphs[0], paragraphs[1], paragraphs[len(paragraphs)-1]
+	usage := paragraphs[0]
+	description := paragraphs[1]
+	environment := paragraphs[len(paragraphs)-1]
 	p := newPage("govmd", "run a Java program", strings.Split(usage, " govmd ")[1:], description+"\n"+environment)
 	p.section("OPTIONS", "")
 	spellings := ""
 	for _, row := range launcher.HelpRows() {
-		if spellings += row.Spellings; row.Meaning == "" {
+		spellings += row.Spellings
+		if row.Meaning == "" {
 			spellings += ", "
 			continue
 		}

@@ -56,7 +56,8 @@ func (c *Counters) addCollections(config *gc.Config, first *gc.Usage) {
 	f.Constant("sun.gc.policy.collectors", pb.Counter_NONE, collectors)
 	f.Constant("sun.gc.policy.generations", pb.Counter_NONE, 2)
 	f.Constant("sun.gc.policy.maxTenuringThreshold", pb.Counter_NONE, int64(config.MaxTenuringThreshold))
-	c.tenuringThreshold, c.desiredSurvivorSize = level(f, "sun.gc.policy.tenuringThreshold"), size(f, "sun.gc.policy.desiredSurvivorSize")
+	c.tenuringThreshold = level(f, "sun.gc.policy.tenuringThreshold")
+	c.desiredSurvivorSize = size(f, "sun.gc.policy.desiredSurvivorSize")
 	c.tenuringThreshold.Set(int64(config.MaxTenuringThreshold))
 	if config.Collector == gc.Parallel {
 		c.tenuringThreshold.Set(int64(config.InitialTenuringThreshold))

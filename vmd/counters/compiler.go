@@ -31,11 +31,15 @@ func newCompiler(f *perfdata.File) Compiler {
 	level(f, "sun.ci.threads").Set(1)
 	return Compiler{
 		codeSize: size(f, "sun.ci.nmethodCodeSize"), extentSize: size(f, "sun.ci.nmethodSize"),
-		lastInvalidatedType: level(f, "sun.ci.lastInvalidatedType"), lastInvalidatedMethod: f.String("sun.ci.lastInvalidatedMethod", nameSize),
-		compiles: events(f, "sun.ci.totalCompiles"), bailouts: events(f, "sun.ci.totalBailouts"), invalidates: events(f, "sun.ci.totalInvalidates"),
-		time: duration(f, "java.ci.totalTime"), lastSize: size(f, "sun.ci.lastSize"),
+		lastInvalidatedType:   level(f, "sun.ci.lastInvalidatedType"),
+		lastInvalidatedMethod: f.String("sun.ci.lastInvalidatedMethod", nameSize),
+		compiles:              events(f, "sun.ci.totalCompiles"),
+		bailouts:              events(f, "sun.ci.totalBailouts"),
+		invalidates:           events(f, "sun.ci.totalInvalidates"),
+		time:                  duration(f, "java.ci.totalTime"), lastSize: size(f, "sun.ci.lastSize"),
 		lastType: level(f, "sun.ci.lastType"), lastFailedType: level(f, "sun.ci.lastFailedType"),
-		lastMethod: f.String("sun.ci.lastMethod", nameSize), lastFailedMethod: f.String("sun.ci.lastFailedMethod", nameSize),
+		lastMethod:       f.String("sun.ci.lastMethod", nameSize),
+		lastFailedMethod: f.String("sun.ci.lastFailedMethod", nameSize),
 	}
 }
 

@@ -36,7 +36,9 @@ func newCounters(t *testing.T, kind gc.Kind) *Counters {
 
 func pause(c *Counters, kind gc.PauseKind, cause gc.Cause) {
 	p := &gc.Pause{Kind: kind, Cause: cause, Span: gc.Span{Start: time.Now(), Duration: 250 * time.Millisecond}}
-	p.Before, p.After, p.Tenuring.Threshold = usage(8192), usage(0), 3
+	p.Before = usage(8192)
+	p.After = usage(0)
+	p.Tenuring.Threshold = 3
 	c.PauseStarted(p)
 	c.PauseEnded(p)
 }
@@ -57,7 +59,9 @@ func TestJDKsJstatReadsTheCounters(t *testing.T) {
 	pause(c, gc.PauseFull, gc.SystemGC)
 	c.Sample(func() Figures {
 		meta := gc.MetaspaceUsage{Used: 3, Committed: 4, ClassUsed: 1, ClassCommitted: 5}
-		return Figures{Heap: usage(4096), Metaspace: meta, ClassesLoaded: 400, BytesLoaded: 2048, ClassLoadingTime: time.Second}
+		return Figures{
+			Heap: usage(4096), Metaspace: meta, ClassesLoaded: 400, BytesLoaded: 2048, ClassLoadingTime: time.Second,
+		}
 	})
 	for option, want := range map[string]string{
 		"-gccause":  "0.00 25.00 50.00 10.00 75.00 20.00 2 0.500 1 0.250 1 0.250 1.000 System.gc() No GC",
@@ -65,7 +69,8 @@ func TestJDKsJstatReadsTheCounters(t *testing.T) {
 		"-class":    "400 2.0 0 0.0 1.00",
 		"-compiler": "0 0 0 0.00 0",
 	} {
-		output, err := exec.Command(jdk.Home+"/bin/jstat", "-J-Duser.language=en", option, "file://"+path).CombinedOutput()
+		jstat := exec.Command(jdk.Home+"/bin/jstat", "-J-Duser.language=en", option, "file://"+path)
+		output, err := jstat.CombinedOutput()
 		_, row, _ := strings.Cut(string(output), "\n")
 		if got := strings.Join(strings.Fields(row), " "); got != want || err != nil {
 			t.Errorf("jstat %s: %v\n%swant %s", option, err, output, want)
@@ -85,7 +90,8 @@ func TestSampleFromBeforeAPauseIsDropped(t *testing.T) {
 }
 
 func TestPausesAllocateNothing(t *testing.T) {
-	for kind, pauseKind := range map[gc.Kind]gc.PauseKind{gc.Parallel: gc.PauseYoung, gc.G1: gc.PauseCleanup, gc.Z: gc.PauseMarkEnd} {
+	pauseKinds := map[gc.Kind]gc.PauseKind{gc.Parallel: gc.PauseYoung, gc.G1: gc.PauseCleanup, gc.Z: gc.PauseMarkEnd}
+	for kind, pauseKind := range pauseKinds {
 		c, p := newCounters(t, kind), &gc.Pause{Kind: pauseKind, Cause: gc.SystemGC}
 		if n := testing.AllocsPerRun(10, func() { c.PauseStarted(p); c.PauseEnded(p) }); n != 0 {
 			t.Errorf("%s: %v allocations", pauseKind, n)

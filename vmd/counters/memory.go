@@ -51,7 +51,8 @@ func (c *Counters) AddHeap(config *gc.Config, u gc.Usage) {
 		constant(prefix+".maxCapacity", most)
 		return size(f, prefix+".capacity")
 	}
-	if c.hasYoung = config.Collector != gc.Z; c.hasYoung {
+	c.hasYoung = config.Collector != gc.Z
+	if c.hasYoung {
 		c.youngCapacity = generation("sun.gc.generation.0", "new", 3, config.NewSize, config.MaxNewSize)
 		c.eden = heapSpace(0, 0, "eden", u.Eden)
 		c.survivors = [2]space{heapSpace(0, 1, "s0", u.Survivors[0]), heapSpace(0, 2, "s1", u.Survivors[1])}

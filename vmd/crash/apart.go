@@ -10,7 +10,8 @@ import (
 // Item reports whether to write the next of a section's items. A section that fails in one is run again, for those
 // that come after it.
 func (r *Report) Item() bool {
-	if r.item++; r.item <= *r.tried() {
+	r.item++
+	if r.item <= *r.tried() {
 		return false
 	}
 	*r.tried() = r.item
@@ -23,7 +24,8 @@ func (r *Report) tried() *int { return (*int)(unsafe.Add(nil, r.shared)) }
 // writeApart has copies of the process write a section.
 func (r *Report) writeApart(section func(*Report)) {
 	r.shared = uintptr(unsafe.Pointer(&r.unshared))
-	if page, _, errno := syscall.RawSyscall6(unix.SYS_MMAP, 0, 1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS, 0, 0); errno == 0 {
+	const access, sharing = unix.PROT_READ | unix.PROT_WRITE, unix.MAP_SHARED | unix.MAP_ANONYMOUS
+	if page, _, errno := syscall.RawSyscall6(unix.SYS_MMAP, 0, 1, access, sharing, 0, 0); errno == 0 {
 		r.shared = page
 	}
 	const attempts = 20
@@ -32,7 +34,8 @@ func (r *Report) writeApart(section func(*Report)) {
 		if inCopy(section) {
 			return
 		}
-		if r.Print(" (cannot be read)\n"); *r.tried() == before {
+		r.Print(" (cannot be read)\n")
+		if *r.tried() == before {
 			return
 		}
 	}

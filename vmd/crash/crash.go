@@ -40,8 +40,8 @@ type Options struct {
 	// DumpCore ends the process by a signal, and not with Status.
 	DumpCore bool
 	Sections []Section
-	// Litter lists the files to remove. It must not allocate.
-	Litter func() []string
+	// Temporary lists the files to remove. It must not allocate.
+	Temporary func() []string
 }
 
 // Section is a part of the report.
@@ -109,8 +109,8 @@ func divert(text string) bool {
 
 //go:nosplit
 func remember(text string) {
-	if room := len(state.printed); state.length+len(text) > room {
-		state.length = copy(state.printed[:], state.printed[max(0, state.length-room/2):state.length])
+	if capacity := len(state.printed); state.length+len(text) > capacity {
+		state.length = copy(state.printed[:], state.printed[max(0, state.length-capacity/2):state.length])
 	}
 	state.length += copy(state.printed[state.length:], text)
 }
@@ -121,11 +121,12 @@ func begin() {
 	exitAfter(seconds)
 	// After a fatal signal the runtime would send SIGQUIT around, to have each thread print its registers.
 	for _, signal := range [...]unix.Signal{unix.SIGABRT, unix.SIGQUIT} {
-		if exitOn(signal); state.DumpCore {
+		exitOn(signal)
+		if state.DumpCore {
 			sigaction.Action{}.Set(signal)
 		}
 	}
-	for _, path := range state.Litter() {
+	for _, path := range state.Temporary() {
 		remove(path)
 	}
 	r := &state.report
@@ -152,11 +153,13 @@ func exit() { _, _, _ = syscall.RawSyscall6(unix.SYS_EXIT_GROUP, Status, 0, 0, 0
 func exitOn(signal unix.Signal) {
 	sigaction.Handle(signal, uintptr(reflect.ValueOf(exit).UnsafePointer()))
 	set := uint64(1) << (signal - 1)
-	_, _, _ = syscall.RawSyscall6(unix.SYS_RT_SIGPROCMASK, unix.SIG_UNBLOCK, uintptr(unsafe.Pointer(&set)), 0, unsafe.Sizeof(set), 0, 0)
+	_, _, _ = syscall.RawSyscall6(unix.SYS_RT_SIGPROCMASK,
+		unix.SIG_UNBLOCK, uintptr(unsafe.Pointer(&set)), 0, unsafe.Sizeof(set), 0, 0)
 }
 
 func exitAfter(seconds int64) {
 	exitOn(unix.SIGALRM)
 	timer := unix.Itimerval{Value: unix.Timeval{Sec: seconds}}
-	_, _, _ = syscall.RawSyscall6(unix.SYS_SETITIMER, uintptr(unix.ItimerReal), uintptr(unsafe.Pointer(&timer)), 0, 0, 0, 0)
+	_, _, _ = syscall.RawSyscall6(unix.SYS_SETITIMER,
+		uintptr(unix.ItimerReal), uintptr(unsafe.Pointer(&timer)), 0, 0, 0, 0)
 }

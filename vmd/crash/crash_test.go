@@ -61,12 +61,13 @@ func TestMain(m *testing.M) {
 	}
 	signal.Notify(make(chan os.Signal, 1), unix.SIGQUIT) // as in govmd
 	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{})
-	litter := []string{"socket"}
-	Catch(Options{Path: os.Getenv("REPORT"), DumpCore: os.Getenv("CORE") != "", Litter: func() []string { return litter }, Sections: []Section{
+	temporary := []string{"socket"}
+	sections := []Section{
 		{"Faulting", func(r *Report) {
 			for i := range 3 {
 				if r.Item() {
-					if r.Print("item ", r.Number(i)); i == 1 {
+					r.Print("item ", r.Number(i))
+					if i == 1 {
 						wildRead()
 					}
 				}
@@ -74,7 +75,13 @@ func TestMain(m *testing.M) {
 		}},
 		{"Panicking", func(*Report) { panic("again") }},
 		{"Sound", func(r *Report) { r.Print("number ", r.Number(-42), "\n") }},
-	}})
+	}
+	Catch(Options{
+		Path:      os.Getenv("REPORT"),
+		DumpCore:  os.Getenv("CORE") != "",
+		Temporary: func() []string { return temporary },
+		Sections:  sections,
+	})
 	fail()
 	time.Sleep(time.Minute)
 }
@@ -87,30 +94,40 @@ func die(t *testing.T, failure string, variables ...string) (folder, stderr stri
 	}
 	var output bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), must.Get(os.Executable()))
-	cmd.Dir, cmd.Env, cmd.Stderr = folder, append([]string{"FAILURE=" + failure}, variables...), &output
+	cmd.Dir = folder
+	cmd.Env = append([]string{"FAILURE=" + failure}, variables...)
+	cmd.Stderr = &output
 	_ = cmd.Run()
 	if _, err := os.Stat(filepath.Join(folder, "socket")); err == nil {
-		t.Error("the litter is still there")
+		t.Error("the temporary file is still there")
 	}
 	return folder, output.String(), cmd.ProcessState
 }
 
-const sections = `\n--- Faulting\nitem 0item 1 \(cannot be read\)\nitem 2\n--- Panicking\n \(cannot be read\)\n\n--- Sound\nnumber -42\n\n--- Go stacks.*crash\.TestMain`
+const sections = `\n--- Faulting\nitem 0item 1 \(cannot be read\)\nitem 2\n` +
+	`--- Panicking\n \(cannot be read\)\n\n--- Sound\nnumber -42\n\n--- Go stacks.*crash\.TestMain`
 
 func TestEveryFailureIsReported(t *testing.T) {
 	for failure, cause := range map[string]string{
-		"panic": "panic: on a timer's goroutine", "fatal error": "unlock of unlocked mutex", "fault": "unexpected fault address 0x10000000000",
-		"signal": "SIGSEGV", "overflow": "stack overflow", "no memory": "out of memory", "no descriptors": "with three descriptors",
-		"all at once": "one of many",
+		"panic":          "panic: on a timer's goroutine",
+		"fatal error":    "unlock of unlocked mutex",
+		"fault":          "unexpected fault address 0x10000000000",
+		"signal":         "SIGSEGV",
+		"overflow":       "stack overflow",
+		"no memory":      "out of memory",
+		"no descriptors": "with three descriptors",
+		"all at once":    "one of many",
 	} {
 		t.Run(failure, func(t *testing.T) {
 			t.Parallel()
 			folder, stderr, ended := die(t, failure)
 			path := filepath.Join(folder, fmt.Sprintf("hs_err_pid%d.log", ended.Pid()))
-			if ended.ExitCode() != Status || !strings.Contains(stderr, cause) || !strings.HasSuffix(stderr, "# The report is in "+path+"\n#\n") {
+			namesReport := strings.HasSuffix(stderr, "# The report is in "+path+"\n#\n")
+			if ended.ExitCode() != Status || !strings.Contains(stderr, cause) || !namesReport {
 				t.Fatalf("%v, with:\n%s", ended, stderr)
 			}
-			if report := must.Get(os.ReadFile(path)); !regexp.MustCompile(`(?s)` + cause + `.*` + sections).Match(report) {
+			report := must.Get(os.ReadFile(path))
+			if !regexp.MustCompile(`(?s)` + cause + `.*` + sections).Match(report) {
 				t.Errorf("the report is:\n%s", report)
 			}
 		})
@@ -123,7 +140,8 @@ func TestTheReportFindsAPlace(t *testing.T) {
 		"missing/crashed": `The report is in /.*/hs_err_pid\d+.log\n#\n$`,
 		"/dev/full":       `(?s)cannot be written: no space left on device\n.*` + sections,
 	} {
-		if _, stderr, ended := die(t, "panic", "REPORT="+path); ended.ExitCode() != Status || !regexp.MustCompile(want).MatchString(stderr) {
+		_, stderr, ended := die(t, "panic", "REPORT="+path)
+		if ended.ExitCode() != Status || !regexp.MustCompile(want).MatchString(stderr) {
 			t.Errorf("%s: %v, with:\n%s", path, ended, stderr)
 		}
 	}

@@ -25,7 +25,8 @@ type Report struct {
 func (r *Report) Print(parts ...string) {
 	for _, text := range parts {
 		for text != "" {
-			written, _, errno := syscall.RawSyscall6(unix.SYS_WRITE, r.fd, uintptr(unsafe.Pointer(unsafe.StringData(text))), uintptr(len(text)), 0, 0, 0)
+			written, _, errno := syscall.RawSyscall6(unix.SYS_WRITE,
+				r.fd, uintptr(unsafe.Pointer(unsafe.StringData(text))), uintptr(len(text)), 0, 0, 0)
 			switch {
 			case errno == 0:
 				text = text[written:]
@@ -68,7 +69,9 @@ func (r *Report) open(path string, descriptor int) {
 	r.Print("# The report is in ")
 	if cPath[0] != '/' {
 		var folder [1024]byte
-		if length, _, errno := syscall.RawSyscall6(unix.SYS_GETCWD, uintptr(unsafe.Pointer(&folder)), uintptr(len(folder)), 0, 0, 0, 0); errno == 0 && length > 2 {
+		length, _, errno := syscall.RawSyscall6(unix.SYS_GETCWD,
+			uintptr(unsafe.Pointer(&folder)), uintptr(len(folder)), 0, 0, 0, 0)
+		if errno == 0 && length > 2 {
 			r.Print(unsafe.String(&folder[0], length-1), "/")
 		}
 	}

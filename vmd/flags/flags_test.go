@@ -133,7 +133,8 @@ func TestManage(t *testing.T) {
 			t.Errorf("%s=%s: got %s, want %s", c[0], c[1], got, c[2])
 		}
 	}
-	if tuned.MinHeapFreeRatio != 40 || tuned.MaxHeapFreeRatio != 90 || describe(s, "HeapDumpOnOutOfMemoryError") != "true ATTACH" {
+	dumping := describe(s, "HeapDumpOnOutOfMemoryError")
+	if tuned.MinHeapFreeRatio != 40 || tuned.MaxHeapFreeRatio != 90 || dumping != "true ATTACH" {
 		t.Errorf("tuned to %+v, with HeapDumpOnOutOfMemoryError %s", tuned, describe(s, "HeapDumpOnOutOfMemoryError"))
 	}
 }
@@ -169,7 +170,8 @@ func TestDefaultsFollowTheCgroup(t *testing.T) {
 		s := NewSet()
 		s.UseContainerSupport = follow
 		if err := s.Resolve(groups); err != nil || (s.MaxHeapSize == 128<<20 && s.CPUs == 1) != follow {
-			t.Errorf("UseContainerSupport=%t: %v, with a heap of %d and %d processors", follow, err, s.MaxHeapSize, s.CPUs)
+			t.Errorf("UseContainerSupport=%t: %v, with a heap of %d and %d processors",
+				follow, err, s.MaxHeapSize, s.CPUs)
 		}
 	}
 }

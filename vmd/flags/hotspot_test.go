@@ -14,7 +14,8 @@ import (
 
 // settingsOfJava returns each flag of the JDK's java, set to the value that it has under a collector.
 func settingsOfJava(t *testing.T, collector string) (settings []string) {
-	table, err := exec.Command(filepath.Join(classtest.JavaHome(), "bin", "java"), "-XX:+Use"+collector+"GC", "-Xmx256m",
+	java := filepath.Join(classtest.JavaHome(), "bin", "java")
+	table, err := exec.Command(java, "-XX:+Use"+collector+"GC", "-Xmx256m",
 		"-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions",
 		"-XX:+PrintFlagsFinal", "-version").Output()
 	if err != nil {

@@ -23,7 +23,8 @@ func Reference() (chapters []Chapter) {
 	for _, section := range NewSet().table() {
 		chapter := Chapter{Title: section.title, Intro: section.intro}
 		for _, f := range section.flags {
-			chapter.Entries = append(chapter.Entries, Entry{f.name, readableDefault(f), f.help, f.field.kind() == "bool", f.canChange})
+			entry := Entry{f.name, readableDefault(f), f.help, f.field.kind() == "bool", f.canChange}
+			chapter.Entries = append(chapter.Entries, entry)
 		}
 		chapters = append(chapters, chapter)
 	}

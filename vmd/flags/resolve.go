@@ -127,7 +127,9 @@ func (s *Set) applyFractions() error {
 		}
 		return nil
 	}
-	return cmp.Or(apply("Max", s.MaxRAMFraction, &s.MaxRAMPercentage), apply("Min", s.MinRAMFraction, &s.MinRAMPercentage),
+	return cmp.Or(
+		apply("Max", s.MaxRAMFraction, &s.MaxRAMPercentage),
+		apply("Min", s.MinRAMFraction, &s.MinRAMPercentage),
 		apply("Initial", s.InitialRAMFraction, &s.InitialRAMPercentage))
 }
 

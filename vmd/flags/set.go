@@ -16,10 +16,12 @@ import (
 // ErrUnrecognized marks an option that IgnoreUnrecognizedVMOptions skips. It is the first word of the message.
 var ErrUnrecognized = errors.New("Unrecognized")
 
-// Set is the flags of one VM. Once the VM runs, manageable values must be read through Current; the others never change.
+// Set is the flags of one VM. Once the VM runs, manageable values must be read through Current; the
+// others never change.
 type Set struct {
 	Values
-	// Requested is the heap's flags as the user gave them. A collector is made from these, as it must know what was left open.
+	// Requested is the heap's flags as the user gave them. A collector is made from these, as it must
+	// know what was left open.
 	Requested gc.Config
 	// MetaRoom is the size of the metadata area, which shrinks under a limit on address space.
 	MetaRoom uintptr
@@ -140,7 +142,13 @@ func (s *Set) Settings() []*pb.Flag {
 			if f.aliasOf != "" {
 				continue
 			}
-			setting := &pb.Flag{Name: f.name, Type: f.field.kind(), Value: f.field.String(), Origin: s.origins[f.name], Manageable: f.canChange}
+			setting := &pb.Flag{
+				Name:       f.name,
+				Type:       f.field.kind(),
+				Value:      f.field.String(),
+				Origin:     s.origins[f.name],
+				Manageable: f.canChange,
+			}
 			if !s.Given(f.name) {
 				setting.Origin = pb.Flag_DEFAULT
 				// A tuning flag that waits for the collector's choice still has a default, though it is filled in late.

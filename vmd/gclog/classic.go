@@ -52,7 +52,8 @@ func (c *classic) stamp(t time.Time) string {
 func secs(d time.Duration) string { return fmt.Sprintf(", %.7f secs]", d.Seconds()) }
 
 func times(s gc.Span) string {
-	return fmt.Sprintf(" [Times: user=%.2f sys=%.2f, real=%.2f secs] \n", s.User.Seconds(), s.System.Seconds(), s.Duration.Seconds())
+	return fmt.Sprintf(" [Times: user=%.2f sys=%.2f, real=%.2f secs] \n",
+		s.User.Seconds(), s.System.Seconds(), s.Duration.Seconds())
 }
 
 func change(before, after gc.Space) string {
@@ -62,7 +63,8 @@ func change(before, after gc.Space) string {
 func occupancy(s gc.Space) string { return fmt.Sprintf("%dK(%dK)", s.Used>>10, s.Capacity>>10) }
 
 func metaspaceChange(p *gc.Pause) string {
-	return fmt.Sprintf(", [Metaspace: %dK->%dK(%dK)]", p.MetaspaceBefore.Used>>10, p.MetaspaceAfter.Used>>10, p.MetaspaceAfter.Reserved>>10)
+	return fmt.Sprintf(", [Metaspace: %dK->%dK(%dK)]",
+		p.MetaspaceBefore.Used>>10, p.MetaspaceAfter.Used>>10, p.MetaspaceAfter.Reserved>>10)
 }
 
 func when(condition bool, text string) string {
@@ -120,11 +122,15 @@ func (c *classic) withHeap(entry string, p *gc.Pause) string {
 	if c.young.FullFollows {
 		first = &c.young
 	}
-	before := fmt.Sprintf("{Heap before GC invocations=%d (full %d):\n%s", c.collections, c.fulls, c.summary(&first.Before, first.MetaspaceBefore, true))
-	if c.collections++; p.Kind == gc.PauseFull {
+	summaryBefore := c.summary(&first.Before, first.MetaspaceBefore, true)
+	before := fmt.Sprintf("{Heap before GC invocations=%d (full %d):\n%s", c.collections, c.fulls, summaryBefore)
+	c.collections++
+	if p.Kind == gc.PauseFull {
 		c.fulls++
 	}
-	return fmt.Sprintf("%s%sHeap after GC invocations=%d (full %d):\n%s}\n", before, entry, c.collections, c.fulls, c.summary(&p.After, p.MetaspaceAfter, true))
+	summaryAfter := c.summary(&p.After, p.MetaspaceAfter, true)
+	return fmt.Sprintf("%s%sHeap after GC invocations=%d (full %d):\n%s}\n",
+		before, entry, c.collections, c.fulls, summaryAfter)
 }
 
 func (c *classic) tenuring(p *gc.Pause) string {
@@ -137,9 +143,12 @@ func (c *classic) tenuring(p *gc.Pause) string {
 // generationalPause is the detailed line of Serial, ParNew and CMS, which has a bracket for each generation.
 func (c *classic) generationalPause(p *gc.Pause) string {
 	if p.Kind == gc.PauseYoung {
-		return c.opening(p.Start, false, p.Cause) + c.youngPart(p) + " " + change(p.Before.Heap, p.After.Heap) + secs(p.Duration) + times(p.Span)
+		heapChange := change(p.Before.Heap, p.After.Heap)
+		return c.opening(p.Start, false, p.Cause) + c.youngPart(p) + " " + heapChange + secs(p.Duration) + times(p.Span)
 	}
-	whole, before, young := p.Span, p.Before.Heap, ""
+	whole := p.Span
+	before := p.Before.Heap
+	young := ""
 	switch {
 	case c.young.FullFollows:
 		whole = gc.Span{
@@ -148,16 +157,19 @@ func (c *classic) generationalPause(p *gc.Pause) string {
 		}
 		before, young = c.young.Before.Heap, c.youngPart(&c.young)
 	case p.Escalated: // the promotion guarantee left the young generation as it was
-		young = c.youngPart(&gc.Pause{Span: gc.Span{Start: p.Start}, Change: gc.Change{Before: p.Before, After: p.Before}})
+		unchanged := gc.Change{Before: p.Before, After: p.Before}
+		young = c.youngPart(&gc.Pause{Span: gc.Span{Start: p.Start}, Change: unchanged})
 	}
 	return c.opening(whole.Start, young == "", p.Cause) + young + c.stamp(p.Start) + "[" + c.names.Old.Log +
-		when(p.ConcurrentModeFailure, " (concurrent mode failure)") + when(p.ConcurrentModeInterrupted, " (concurrent mode interrupted)") +
+		when(p.ConcurrentModeFailure, " (concurrent mode failure)") +
+		when(p.ConcurrentModeInterrupted, " (concurrent mode interrupted)") +
 		": " + change(p.Before.Old, p.After.Old) + secs(p.Duration) +
 		" " + change(before, p.After.Heap) + metaspaceChange(p) + secs(whole.Duration) + times(whole)
 }
 
 func (c *classic) youngPart(p *gc.Pause) string {
-	return c.stamp(p.Start) + "[" + c.names.Young.Log + when(p.PromotionFailed, " (promotion failed)"+when(c.kind == gc.Serial, " ")) +
+	failure := when(p.PromotionFailed, " (promotion failed)"+when(c.kind == gc.Serial, " "))
+	return c.stamp(p.Start) + "[" + c.names.Young.Log + failure +
 		c.tenuring(p) + ": " + change(p.Before.Young(), p.After.Young()) + secs(p.Duration)
 }
 
@@ -170,7 +182,9 @@ func (c *classic) parallelPause(p *gc.Pause) string {
 }
 
 func (c *classic) cmsPause(p *gc.Pause) string {
-	cause, label, steps := gc.CMSInitialMark, "initial-mark", ""
+	cause := gc.CMSInitialMark
+	label := "initial-mark"
+	steps := ""
 	if p.Kind == gc.PauseRemark {
 		young := p.Before.Young()
 		cause, label = gc.CMSFinalRemark, "remark"
@@ -179,7 +193,8 @@ func (c *classic) cmsPause(p *gc.Pause) string {
 			steps += "[" + step.Name + when(strings.HasSuffix(step.Name, "parallel)"), " ") + secs(step.Duration)
 		}
 	}
-	entry := c.opening(p.Start, false, cause) + when(c.PrintGCDetails, steps+"[1 CMS-"+label+": "+occupancy(p.After.Old)+"]") +
+	details := steps + "[1 CMS-" + label + ": " + occupancy(p.After.Old) + "]"
+	entry := c.opening(p.Start, false, cause) + when(c.PrintGCDetails, details) +
 		" " + occupancy(p.After.Heap) + secs(p.Duration)
 	if c.PrintGCDetails {
 		return entry + times(p.Span)
@@ -216,6 +231,8 @@ func (c *classic) PhaseEnded(p *gc.Phase) {
 	case c.kind == gc.G1 && c.PrintGC:
 		c.write(stamp + "[GC " + name + "-end" + secs(p.Duration) + "\n")
 	case c.PrintGCDetails:
-		c.write(fmt.Sprintf("%s[CMS-%s: %.3f/%.3f secs]%s", stamp, name, p.Active.Seconds(), p.Duration.Seconds(), times(p.Span)))
+		entry := fmt.Sprintf("%s[CMS-%s: %.3f/%.3f secs]%s",
+			stamp, name, p.Active.Seconds(), p.Duration.Seconds(), times(p.Span))
+		c.write(entry)
 	}
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func (c *classic) g1Pause(p *gc.Pause) string {
-	heap := " " + scaled(p.Before.Heap.Used, 0) + "->" + scaled(p.After.Heap.Used, 0) + "(" + scaled(p.After.Heap.Capacity, 0) + ")"
+	before := scaled(p.Before.Heap.Used, 0)
+	heap := " " + before + "->" + scaled(p.After.Heap.Used, 0) + "(" + scaled(p.After.Heap.Capacity, 0) + ")"
 	var entry, details string
 	switch p.Kind {
 	case gc.PauseYoung:

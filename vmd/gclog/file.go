@@ -25,7 +25,8 @@ type logFile struct {
 }
 
 func expandName(pattern string, start time.Time) string {
-	return strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", start.Format("2006-01-02_15-04-05")).Replace(pattern)
+	placeholders := strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", start.Format("2006-01-02_15-04-05"))
+	return placeholders.Replace(pattern)
 }
 
 // open puts an earlier run's log aside if old files are kept, and overwrites it if not.
@@ -88,7 +89,8 @@ func (f *logFile) rotate() error {
 
 // Write never fails: a full disk must not end the program. It goes on in the full file if that cannot be rotated.
 func (f *logFile) Write(text []byte) (int, error) {
-	if f.add(text); f.count > 0 && f.limit > 0 && f.written >= f.limit {
+	f.add(text)
+	if f.count > 0 && f.limit > 0 && f.written >= f.limit {
 		f.complain(f.rotate())
 	}
 	return len(text), nil
@@ -101,7 +103,8 @@ func (f *logFile) add(text []byte) {
 		gap = fmt.Appendf(nil, "\n(%d bytes of this log could not be written)\n", f.lost)
 	}
 	n, err := f.file.Write(append(gap, text...))
-	if f.written += uintptr(n); n >= len(gap) {
+	f.written += uintptr(n)
+	if n >= len(gap) {
 		f.lost = 0
 	}
 	f.lost += len(text) - max(0, n-len(gap))

@@ -75,7 +75,9 @@ func Open(o Options) (*Log, error) {
 
 // unifiedInstead returns the -Xlog option that is nearest to JDK 8's flags.
 func unifiedInstead(f *flags.Logging) string {
-	what, where, decorators := "gc", "stdout", defaultDecorators
+	what := "gc"
+	where := "stdout"
+	decorators := defaultDecorators
 	if f.PrintGCDetails {
 		what = "gc*"
 	}

@@ -61,11 +61,16 @@ func usage(eden, survivor, old uintptr) gc.Usage {
 	}
 	u := gc.Usage{Heap: space(eden+survivor+old, 39936), Eden: space(eden, 8192), Old: space(old, 30720)}
 	u.Survivors = [2]gc.Space{space(survivor, 1024), space(0, 1024)}
-	u.Survivors[0].Start, u.Survivors[1].Start, u.Old.Start = 8<<20, 9<<20, 10<<20
+	u.Survivors[0].Start = 8 << 20
+	u.Survivors[1].Start = 9 << 20
+	u.Old.Start = 10 << 20
 	return u
 }
 
-var metaspace = gc.MetaspaceUsage{Used: 300 << 10, Committed: 512 << 10, Reserved: 1 << 30, ClassUsed: 40 << 10, ClassCommitted: 128 << 10, ClassReserved: 1 << 30}
+var metaspace = gc.MetaspaceUsage{
+	Used: 300 << 10, Committed: 512 << 10, Reserved: 1 << 30,
+	ClassUsed: 40 << 10, ClassCommitted: 128 << 10, ClassReserved: 1 << 30,
+}
 
 // play sends each kind of event that the collector has.
 func play(kind gc.Kind, l gc.Listener) {
@@ -74,10 +79,18 @@ func play(kind gc.Kind, l gc.Listener) {
 		clock = clock.Add(5 * time.Millisecond)
 		return gc.Span{Start: clock, Duration: 5 * time.Millisecond, User: 10 * time.Millisecond}
 	}
-	change := gc.Change{Before: usage(6144, 512, 20000), After: usage(0, 256, 21000), MetaspaceBefore: metaspace, MetaspaceAfter: metaspace}
+	change := gc.Change{
+		Before: usage(6144, 512, 20000), After: usage(0, 256, 21000),
+		MetaspaceBefore: metaspace, MetaspaceAfter: metaspace,
+	}
 	pause := func(p gc.Pause) {
-		p.ID, p.Span, p.Change, p.Cause = id, span(), change, cmp.Or(p.Cause, gc.AllocationFailure)
-		p.Tenuring = gc.Tenuring{Threshold: 2, MaxThreshold: 15, DesiredSurvivorSize: 512 << 10, Ages: gc.Ages{1: 100, 3: 200}}
+		p.ID = id
+		p.Span = span()
+		p.Change = change
+		p.Cause = cmp.Or(p.Cause, gc.AllocationFailure)
+		p.Tenuring = gc.Tenuring{
+			Threshold: 2, MaxThreshold: 15, DesiredSurvivorSize: 512 << 10, Ages: gc.Ages{1: 100, 3: 200},
+		}
 		l.PauseStarted(&p)
 		l.PauseEnded(&p)
 		if p.Kind == gc.PauseYoung || p.Kind == gc.PauseFull {
@@ -123,7 +136,9 @@ func TestFormats(t *testing.T) {
 	for _, collector := range []string{"Serial", "ParNew", "Parallel", "ConcMarkSweep", "G1", "Z"} {
 		var got strings.Builder
 		for _, options := range []string{
-			"+PrintGC +PrintGCDateStamps", "+PrintGCDetails +PrintGCTimeStamps +PrintTenuringDistribution", "log:gc*,gc+age=trace::tags",
+			"+PrintGC +PrintGCDateStamps",
+			"+PrintGCDetails +PrintGCTimeStamps +PrintTenuringDistribution",
+			"log:gc*,gc+age=trace::tags",
 		} {
 			if collector == "Z" {
 				options = strings.Fields(options)[0]
@@ -173,8 +188,10 @@ func TestBadOptions(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for options, want := range map[string]string{
 		"log:nonsense": "invalid tag", "log:gc=loud": "invalid level", "log:gc::colour": "invalid decorator",
-		"log:gc:x::filecount=-1": "from 0 to", "log:gc:x::size=1": "want filecount", "log:gc:::filecount=1": "only a file",
-		`log:gc:"x`: "unmatched quote", "log:gc::::": "four parts", "log:gc:no/folder": "cannot write",
+		"log:gc:x::filecount=-1": "from 0 to",
+		"log:gc:x::size=1":       "want filecount",
+		"log:gc:::filecount=1":   "only a file",
+		`log:gc:"x`:              "unmatched quote", "log:gc::::": "four parts", "log:gc:no/folder": "cannot write",
 		"+PrintGC GCLogFile=no/folder": "cannot write",
 	} {
 		if _, _, err := open(options); err == nil || !strings.Contains(err.Error(), want) {

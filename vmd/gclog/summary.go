@@ -38,7 +38,8 @@ func (h *heapText) ageTable(t *gc.Tenuring) string {
 	var b strings.Builder
 	var total uintptr
 	for age, bytes := range t.Ages {
-		if total += bytes; bytes > 0 && h.kind != gc.Parallel {
+		total += bytes
+		if bytes > 0 && h.kind != gc.Parallel {
 			fmt.Fprintf(&b, "- age %3d: %10d bytes, %10d total\n", age, bytes, total)
 		}
 	}

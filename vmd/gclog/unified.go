@@ -26,7 +26,9 @@ const (
 	trace
 )
 
-var levelNames = [...]string{off: "off", errorLevel: "error", warning: "warning", info: "info", debug: "debug", trace: "trace"}
+var levelNames = [...]string{
+	off: "off", errorLevel: "error", warning: "warning", info: "info", debug: "debug", trace: "trace",
+}
 
 // tagSet is a kind of message.
 type tagSet int

@@ -65,7 +65,8 @@ func (u *unified) PauseEnded(p *gc.Pause) {
 	case p.Kind == gc.PauseYoung && u.enabled(tagsAge, debug):
 		u.printLines(tagsAge, debug, id, desiredSurvivorSize(&p.Tenuring, "max threshold"))
 		if t := &p.Tenuring; u.kind != gc.Parallel {
-			u.printf(tagsAge, trace, "%sAge table with threshold %d (max threshold %d)", id, t.Threshold, t.MaxThreshold)
+			u.printf(tagsAge, trace, "%sAge table with threshold %d (max threshold %d)",
+				id, t.Threshold, t.MaxThreshold)
 			u.printLines(tagsAge, trace, id, u.ageTable(t))
 		}
 	}
@@ -80,11 +81,13 @@ func (u *unified) PauseEnded(p *gc.Pause) {
 }
 
 func (u *unified) references(id int, r gc.ReferenceCounts) {
-	u.printf(tagsRef, debug, "GC(%d) Ref Counts: Soft: %d Weak: %d Final: %d Phantom: %d", id, r.Soft, r.Weak, r.Final, r.Phantom)
+	u.printf(tagsRef, debug, "GC(%d) Ref Counts: Soft: %d Weak: %d Final: %d Phantom: %d",
+		id, r.Soft, r.Weak, r.Final, r.Phantom)
 }
 
 func (u *unified) cpu(id int, s gc.Span) {
-	u.printf(tagsCPU, info, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", id, s.User.Seconds(), s.System.Seconds(), s.Duration.Seconds())
+	u.printf(tagsCPU, info, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs",
+		id, s.User.Seconds(), s.System.Seconds(), s.Duration.Seconds())
 }
 
 func transition(before, after gc.Space) string { return occupancy(before) + "->" + occupancy(after) }
@@ -103,7 +106,8 @@ func (u *unified) generations(id string, c *gc.Change) {
 	}
 	n := u.regions
 	u.printf(tagsHeap, info, "%sEden regions: %d->%d(%d)", id, n(b.Eden.Used), n(a.Eden.Used), n(a.Eden.Capacity))
-	u.printf(tagsHeap, info, "%sSurvivor regions: %d->%d(%d)", id, n(fromBefore.Used), n(fromAfter.Used), n(fromAfter.Capacity))
+	u.printf(tagsHeap, info, "%sSurvivor regions: %d->%d(%d)",
+		id, n(fromBefore.Used), n(fromAfter.Used), n(fromAfter.Capacity))
 	u.printf(tagsHeap, info, "%sOld regions: %d->%d", id, n(b.Old.Used-b.Humongous), n(a.Old.Used-a.Humongous))
 	u.printf(tagsHeap, info, "%sHumongous regions: %d->%d", id, n(b.Humongous), n(a.Humongous))
 }
@@ -120,7 +124,8 @@ func (u *unified) metaspace(id string, before, after gc.MetaspaceUsage) {
 		}
 	}
 	b, a := parts(before), parts(after)
-	u.printf(tagsMetaspace, info, "%sMetaspace: %s NonClass: %s Class: %s", id, transition(b[0], a[0]), transition(b[1], a[1]), transition(b[2], a[2]))
+	u.printf(tagsMetaspace, info, "%sMetaspace: %s NonClass: %s Class: %s",
+		id, transition(b[0], a[0]), transition(b[1], a[1]), transition(b[2], a[2]))
 }
 
 // PhaseStarted writes for CMS, whose phases are its main lines, and for G1. Z logs only a phase's end.
@@ -168,10 +173,13 @@ func (u *unified) CycleEnded(c *gc.Cycle) {
 		}
 		u.printf(tagsGC, info, "GC(%d) Concurrent Mark Cycle %s", c.ID, millis(c.Duration))
 	case gc.Z:
-		m, before, after := c.MetaspaceAfter, c.Before.Heap, c.After.Heap
-		u.printf(tagsMetaspace, info, "GC(%d) Metaspace: %dM used, %dM committed, %dM reserved", c.ID, m.Used>>20, m.Committed>>20, m.Reserved>>20)
+		m := c.MetaspaceAfter
+		before, after := c.Before.Heap, c.After.Heap
+		u.printf(tagsMetaspace, info, "GC(%d) Metaspace: %dM used, %dM committed, %dM reserved",
+			c.ID, m.Used>>20, m.Committed>>20, m.Reserved>>20)
 		u.printf(tagsGC, info, "GC(%d) Garbage Collection (%s) %dM(%d%%)->%dM(%d%%)", c.ID, c.Cause,
-			before.Used>>20, percent(before.Used, before.MaxCapacity), after.Used>>20, percent(after.Used, after.MaxCapacity))
+			before.Used>>20, percent(before.Used, before.MaxCapacity),
+			after.Used>>20, percent(after.Used, after.MaxCapacity))
 	}
 }
 

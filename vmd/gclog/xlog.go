@@ -27,18 +27,20 @@ Example: -Xlog:gc*,gc+age=trace:file=gc.log:time,tags:filecount=3,filesize=1m
 `
 
 // hotSpotTags are the tags that an option may name. Most select nothing in govmd, which gets a warning.
-const hotSpotTags = " add age alloc annotation arguments attach barrier biasedlocking blocks bot breakpoint bytecode cds" +
-	" census class classhisto cleanup codecache compaction compilation condy constantpool constraints container coops cpu" +
-	" cset data datacreation dcmd decoder defaultmethods director dump dynamic ergo event exceptions exit fingerprint free" +
-	" freelist gc handshake hashtables heap humongous ihop iklass indy init inlining install interpreter itables jfr jit" +
-	" jni jvmci jvmti lambda library liveness load loader logging malloc map mark marking membername memops metadata" +
-	" metaspace methodcomparator methodhandles mirror mmu module monitorinflation monitormismatch nestmates nmethod nmt" +
-	" normalize numa objecttagging obsolete oldobject oom oopmap oops oopstorage os owner pagesize parser patch path perf" +
-	" periodic phases plab placeholders preorder preview promotion protectiondomain ptrqueue purge record redefine ref" +
-	" refine region reloc remset resolve safepoint sampling scavenge sealed setting smr stackbarrier stackmap stacktrace" +
-	" stackwalk start startup startuptime state stats streaming stringdedup stringtable subclass survivor suspend sweep" +
-	" symboltable system table task thread throttle time timer tlab tracking trimnative unload unshareable update" +
-	" valuebasedclasses verification verify vmmutex vmoperation vmthread vtables vtablestubs workgang "
+const hotSpotTags = "" +
+	" add age alloc annotation arguments attach barrier biasedlocking blocks bot breakpoint bytecode cds census" +
+	" class classhisto cleanup codecache compaction compilation condy constantpool constraints container coops cpu" +
+	" cset data datacreation dcmd decoder defaultmethods director dump dynamic ergo event exceptions exit" +
+	" fingerprint free freelist gc handshake hashtables heap humongous ihop iklass indy init inlining install" +
+	" interpreter itables jfr jit jni jvmci jvmti lambda library liveness load loader logging malloc map mark" +
+	" marking membername memops metadata metaspace methodcomparator methodhandles mirror mmu module" +
+	" monitorinflation monitormismatch nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom" +
+	" oopmap oops oopstorage os owner pagesize parser patch path perf periodic phases plab placeholders preorder" +
+	" preview promotion protectiondomain ptrqueue purge record redefine ref refine region reloc remset resolve" +
+	" safepoint sampling scavenge sealed setting smr stackbarrier stackmap stacktrace stackwalk start startup" +
+	" startuptime state stats streaming stringdedup stringtable subclass survivor suspend sweep symboltable system" +
+	" table task thread throttle time timer tlab tracking trimnative unload unshareable update valuebasedclasses" +
+	" verification verify vmmutex vmoperation vmthread vtables vtablestubs workgang "
 
 // configure applies WHAT:WHERE:DECORATORS:OPTIONS. It opens no file, so a later bad option leaves none behind.
 func (u *unified) configure(option string, o *Options) error {
@@ -82,7 +84,8 @@ func splitXlog(option string) (parts [4]string, err error) {
 			var head string
 			head, piece, _ = strings.Cut(piece, ":")
 			parts[n] += head
-			if n++; n == len(parts) {
+			n++
+			if n == len(parts) {
 				return parts, errors.New("more than four parts")
 			}
 		}
@@ -101,7 +104,8 @@ func (u *unified) outputNamed(name string, o *Options) (*output, error) {
 	case "file=":
 		return nil, errors.New("the file has no name")
 	default:
-		out.file = &logFile{path: expandName(strings.TrimPrefix(name, "file="), o.Start), count: 5, limit: 20 << 20, warn: o.Warn}
+		path := expandName(strings.TrimPrefix(name, "file="), o.Start)
+		out.file = &logFile{path: path, count: 5, limit: 20 << 20, warn: o.Warn}
 		out.name, out.writer = "file="+out.file.path, out.file
 	}
 	if i := slices.IndexFunc(u.outputs, func(other *output) bool { return other.name == out.name }); i >= 0 {
@@ -131,7 +135,8 @@ func (out *output) choose(selector string) (missed bool, err error) {
 	missed = chosen >= info
 	for set, name := range tagSetNames {
 		has := strings.Split(name, ",")
-		if (wildcard || len(has) == len(tags)) && !slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(has, tag) }) {
+		lacksTag := slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(has, tag) })
+		if (wildcard || len(has) == len(tags)) && !lacksTag {
 			out.levels[set].Store(int32(chosen))
 			missed = false
 		}
@@ -166,7 +171,8 @@ func (out *output) setFileOptions(list string) error {
 		var err error
 		switch name, value, _ := strings.Cut(option, "="); name {
 		case "filecount":
-			if out.file.count, err = strconv.Atoi(value); err != nil || out.file.count < 0 || out.file.count > maxFiles {
+			out.file.count, err = strconv.Atoi(value)
+			if err != nil || out.file.count < 0 || out.file.count > maxFiles {
 				err = fmt.Errorf("want a number from 0 to %d", maxFiles)
 			}
 		case "filesize":

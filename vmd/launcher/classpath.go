@@ -51,7 +51,8 @@ func checkJar(path string) error {
 	defer file.Close()
 	if info, err := file.Stat(); err == nil {
 		tail := make([]byte, min(info.Size(), maxEndRecordSize))
-		if _, err := file.ReadAt(tail, info.Size()-int64(len(tail))); err == nil && bytes.Contains(tail, []byte(endRecord)) {
+		_, err := file.ReadAt(tail, info.Size()-int64(len(tail)))
+		if err == nil && bytes.Contains(tail, []byte(endRecord)) {
 			return nil
 		}
 	}

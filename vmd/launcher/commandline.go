@@ -100,10 +100,14 @@ func (c *commandLine) next() (arg string, ok bool, err error) {
 
 func (c *commandLine) program(mode Mode, main string) {
 	l := c.launch
-	l.Mode, l.Main, l.Args = mode, main, c.pending
+	l.Mode = mode
+	l.Main = main
+	l.Args = c.pending
 	c.finished = true
 	if mode == Class && (c.sourceLevel != "" || strings.HasSuffix(main, ".java") && exists(main)) {
-		l.Mode, l.Main, l.Args = Source, sourceLauncher, append([]string{main}, c.pending...)
+		l.Mode = Source
+		l.Main = sourceLauncher
+		l.Args = append([]string{main}, c.pending...)
 		c.options = append(c.options, "--add-modules=ALL-DEFAULT")
 	}
 	if mode == Module {
@@ -152,7 +156,9 @@ func (c *commandLine) option(arg string) error {
 		}
 		return nil
 	}
-	name, value, joined := arg, "", false
+	name := arg
+	value := ""
+	joined := false
 	if strings.HasPrefix(arg, "--") {
 		name, value, joined = strings.Cut(arg, "=")
 	}
@@ -192,7 +198,9 @@ func (c *commandLine) optionWithOperand(name, value string) error {
 	case "--describe-module":
 		l.Action, l.Operand = DescribeModule, value
 	case "--make-java-home":
-		l.Action, l.Operand, c.finished = MakeJavaHome, value, true
+		l.Action = MakeJavaHome
+		l.Operand = value
+		c.finished = true
 	case "--source":
 		c.sourceLevel = value
 		c.options = append(c.options, "-Djdk.internal.javac.source="+value)
@@ -205,7 +213,9 @@ func (c *commandLine) optionWithOperand(name, value string) error {
 func (c *commandLine) simpleOption(arg string) {
 	l := c.launch
 	finish := func(action Action) {
-		l.Action, l.ToStdout, c.finished = action, strings.HasPrefix(arg, "--"), true
+		l.Action = action
+		l.ToStdout = strings.HasPrefix(arg, "--")
+		c.finished = true
 	}
 	switch arg {
 	case "-version", "--version":

@@ -11,7 +11,7 @@ Runs a Java program on the class library of the JDK 17, 21 or 25 in JAVA_HOME, o
 
 Options:
   -cp, -classpath, --class-path PATH
-                          folders and jars, parted by ':'; DIR/* means every jar in DIR
+                          folders and jars, separated by ':'; DIR/* means every jar in DIR
   -p, --module-path PATH  folders of modules
   --upgrade-module-path PATH
                           modules that replace upgradeable ones of the JDK

@@ -34,7 +34,8 @@ func MakeHome(folder string, jdk JDK, govmd string) error {
 	if err := relink(source, filepath.Join(folder, jdkLink)); err != nil {
 		return err
 	}
-	if err := errors.Join(linkAll(source, folder, "bin"), linkAll(filepath.Join(source, "bin"), bin, "java")); err != nil {
+	sourceBin := filepath.Join(source, "bin")
+	if err := errors.Join(linkAll(source, folder, "bin"), linkAll(sourceBin, bin, "java")); err != nil {
 		return err
 	}
 	return install(govmd, bin)
@@ -58,7 +59,8 @@ func install(govmd, bin string) error {
 	old, _ := os.Lstat(java) // a new folder has none
 	for _, entry := range entries {
 		tool := filepath.Join(bin, entry.Name())
-		if info, _ := entry.Info(); toolMain(entry.Name()) != "" && (entry.Type() == fs.ModeSymlink || os.SameFile(info, old)) {
+		info, _ := entry.Info()
+		if toolMain(entry.Name()) != "" && (entry.Type() == fs.ModeSymlink || os.SameFile(info, old)) {
 			if err := errors.Join(os.Link(java+".new", tool+".new"), os.Rename(tool+".new", tool)); err != nil {
 				return err
 			}

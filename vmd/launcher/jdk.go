@@ -59,7 +59,8 @@ func FindJDK(getenv func(string) string) (JDK, error) {
 	}
 	java, err := exec.LookPath("java")
 	if err != nil {
-		return JDK{}, errors.New("no JDK found: set JAVA_HOME to a JDK " + supportedReleases + ", or put its java on the PATH")
+		return JDK{}, errors.New("no JDK found: set JAVA_HOME to a JDK " + supportedReleases + "" +
+			", or put its java on the PATH")
 	}
 	return openJDK(homeOf(java))
 }
@@ -81,7 +82,8 @@ func openJDK(home string) (JDK, error) {
 		return JDK{}, fmt.Errorf("%s is not a JDK %s: %w", home, supportedReleases, err)
 	}
 	feature, _ := cutBefore(jdk.Version, ".-+")
-	if jdk.Feature, _ = strconv.Atoi(feature); !isSupported(jdk.Feature) {
+	jdk.Feature, _ = strconv.Atoi(feature)
+	if !isSupported(jdk.Feature) {
 		return JDK{}, fmt.Errorf("%s is Java %s, and govmd needs JDK %s: set JAVA_HOME to one",
 			home, cmp.Or(jdk.Version, "of no known version"), supportedReleases)
 	}
@@ -98,7 +100,10 @@ func openJDK(home string) (JDK, error) {
 // and jlink leaves the runtime's version out of it.
 func readVersions(home string) (JDK, error) {
 	release, err := os.ReadFile(home + "/release")
-	stated := JDK{Version: releaseValue(string(release), "JAVA_VERSION"), RuntimeVersion: releaseValue(string(release), "JAVA_RUNTIME_VERSION")}
+	stated := JDK{
+		Version:        releaseValue(string(release), "JAVA_VERSION"),
+		RuntimeVersion: releaseValue(string(release), "JAVA_RUNTIME_VERSION"),
+	}
 	if stated.RuntimeVersion != "" {
 		return stated, nil
 	}
@@ -122,13 +127,17 @@ func readLibraryVersions(home string) (JDK, error) {
 	if err != nil {
 		return JDK{}, err
 	}
-	return JDK{Version: textConstant(file, "java_version"), RuntimeVersion: textConstant(file, "java_runtime_version")}, nil
+	return JDK{
+		Version:        textConstant(file, "java_version"),
+		RuntimeVersion: textConstant(file, "java_runtime_version"),
+	}, nil
 }
 
 // textConstant ignores case, which differs between releases.
 func textConstant(file *classfile.File, name string) string {
 	for _, field := range file.Fields {
-		if index := file.ConstantValue(&field); strings.EqualFold(field.Name, name) && file.Pool.Tag(index) == classfile.TagString {
+		index := file.ConstantValue(&field)
+		if strings.EqualFold(field.Name, name) && file.Pool.Tag(index) == classfile.TagString {
 			return file.Pool.Text(index)
 		}
 	}

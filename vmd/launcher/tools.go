@@ -57,7 +57,8 @@ func AsCalled(program string, args []string, getenv func(string) string) ([]stri
 		options = append(options, "--add-modules=ALL-DEFAULT")
 	case "jshell": // it would reach the terminal through C, and drive a second VM through the debugger protocol
 		options = append(options, "-Dorg.jline.terminal.provider=exec")
-		if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "execution") }) {
+		choosesExecution := func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "execution") }
+		if !slices.ContainsFunc(args, choosesExecution) {
 			own = append(own, "--execution=local")
 		}
 	}

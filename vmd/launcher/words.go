@@ -83,7 +83,8 @@ func appendQuoted(word *strings.Builder, quote, text string) string {
 		if !strings.HasPrefix(text, `\`) {
 			return strings.TrimPrefix(text, quote)
 		}
-		switch text = text[1:]; {
+		text = text[1:]
+		switch {
 		case text == "":
 			return ""
 		case text[0] == '\r' || text[0] == '\n':
@@ -116,7 +117,8 @@ func SplitOptions(text string) ([]string, error) {
 			var part string
 			if quote := text[:1]; quote == `"` || quote == "'" {
 				var closed bool
-				if part, text, closed = strings.Cut(text[1:], quote); !closed {
+				part, text, closed = strings.Cut(text[1:], quote)
+				if !closed {
 					return nil, errors.New("unmatched quote")
 				}
 			} else {

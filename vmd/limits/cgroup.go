@@ -107,9 +107,11 @@ func (c Cgroups) memory(most uintptr) uintptr {
 
 func (c Cgroups) cpus(most int) int {
 	for g := range c.of("cpu") {
-		quotaFile, periodFile, periodWord := "cpu.cfs_quota_us", "cpu.cfs_period_us", 0
+		quotaFile, periodFile := "cpu.cfs_quota_us", "cpu.cfs_period_us"
+		periodWord := 0
 		if g.version2 {
-			quotaFile, periodFile, periodWord = "cpu.max", "cpu.max", 1
+			quotaFile, periodFile = "cpu.max", "cpu.max"
+			periodWord = 1
 		}
 		if quota := g.number(quotaFile, 0); quota > 0 {
 			most = min(most, (quota-1)/max(g.number(periodFile, periodWord), 1)+1)

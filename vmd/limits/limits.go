@@ -68,7 +68,8 @@ func threadsOf(uid int) (n int) {
 	processes, _ := os.ReadDir("/proc")
 	for _, process := range processes {
 		var task unix.Stat_t
-		if name := process.Name(); name[0] <= '9' && unix.Stat("/proc/"+name+"/task", &task) == nil && int(task.Uid) == uid {
+		name := process.Name()
+		if name[0] <= '9' && unix.Stat("/proc/"+name+"/task", &task) == nil && int(task.Uid) == uid {
 			n += int(task.Nlink) - 2
 		}
 	}

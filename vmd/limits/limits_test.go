@@ -19,11 +19,13 @@ func TestCgroups(t *testing.T) {
 	}{
 		"none": {want: machine},
 		"v2, limited above": {"0::/a/b\n", map[string]string{
-			"a/b/memory.max": "max", "a/memory.max": "1073741824", "a/b/cpu.max": "150000 100000", "a/cpu.max": "max 100000",
+			"a/b/memory.max": "max", "a/memory.max": "1073741824",
+			"a/b/cpu.max": "150000 100000", "a/cpu.max": "max 100000",
 			"a/b/pids.max": "100", "a/b/pids.current": "10", "a/pids.max": "200", "a/pids.current": "170",
 		}, limits{1 << 30, 2, 30}},
 		"v1, the container's group as root": {"4:memory:/docker/x\n2:cpu,cpuacct:/docker/x\n0::/\n", map[string]string{
-			"memory/memory.limit_in_bytes": "268435456", "cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000",
+			"memory/memory.limit_in_bytes": "268435456",
+			"cpu/cpu.cfs_quota_us":         "50000", "cpu/cpu.cfs_period_us": "100000",
 		}, limits{256 << 20, 1, 5000}},
 		"v1, unlimited": {"4:memory:/\n2:cpu:/\n1:pids:/\n", map[string]string{
 			"memory/memory.limit_in_bytes": "9223372036854771712", "cpu/cpu.cfs_quota_us": "-1", "pids/pids.max": "max",
@@ -34,7 +36,8 @@ func TestCgroups(t *testing.T) {
 			root["sys/fs/cgroup/"+path] = &fstest.MapFile{Data: []byte(text + "\n")}
 		}
 		groups := FindCgroups(root)
-		if got := (limits{groups.memory(machine.memory), groups.cpus(machine.cpus), groups.threadRoom(machine.threads)}); got != c.want {
+		got := limits{groups.memory(machine.memory), groups.cpus(machine.cpus), groups.threadRoom(machine.threads)}
+		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}

@@ -16,7 +16,8 @@ func layout(list string, mounts, files []string) Cgroups {
 	mountInfo := "22 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
 	for _, m := range mounts {
 		words := strings.Fields(m)
-		mountInfo += fmt.Sprintf("30 22 0:30 %s %s rw shared:9 - %s cgroup %s\n", words[0], words[1], words[2], words[3])
+		mountInfo += fmt.Sprintf("30 22 0:30 %s %s rw shared:9 - %s cgroup %s\n",
+			words[0], words[1], words[2], words[3])
 	}
 	root := fstest.MapFS{"proc/self/cgroup": {Data: []byte(list)}, "proc/self/mountinfo": {Data: []byte(mountInfo)}}
 	for _, file := range files {
@@ -34,7 +35,8 @@ func TestLayouts(t *testing.T) {
 	}{
 		"mounted elsewhere": {"4:memory:/box\n", []string{`/ /my\040groups cgroup rw,memory`},
 			[]string{"my groups/box" + v1 + "100"}},
-		"with another controller": {"4:cpu,memory:/a:b\n", []string{"/ /c cgroup rw,cpuset", "/ /m cgroup rw,cpu,memory"},
+		"with another controller": {"4:cpu,memory:/a:b\n",
+			[]string{"/ /c cgroup rw,cpuset", "/ /m cgroup rw,cpu,memory"},
 			[]string{"m/a:b" + v1 + "100"}},
 		"below the container's group": {"4:memory:/box/job\n", []string{"/box /m cgroup rw,memory"},
 			[]string{"m" + v1 + "200", "m/job" + v1 + "100", "m/box/job" + v1 + "1"}},

@@ -15,8 +15,10 @@ const onLoopback = "-Djava.rmi.server.hostname=127.0.0.1"
 // browse runs a JMX client on java.
 func (s *subject) browse(target string) string {
 	s.t.Helper()
-	seen := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", must.Get(s.Load("testdata"))[0].Classes, "JmxClient", target)
-	expect(s.t, seen, `^vm govm`, `^thread main true \[.*java.lang.Class@`, `^pool Metaspace init = 0\(0K\) used = [1-9]`, `^heard com.sun.management.gc.notification$`)
+	classes := must.Get(s.Load("testdata"))[0].Classes
+	seen := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", classes, "JmxClient", target)
+	expect(s.t, seen, `^vm govm`, `^thread main true \[.*java.lang.Class@`,
+		`^pool Metaspace init = 0\(0K\) used = [1-9]`, `^heard com.sun.management.gc.notification$`)
 	return seen
 }
 
@@ -29,7 +31,8 @@ func TestAClientStartsTheLocalAgent(t *testing.T) {
 	s := start(t, "govmd", onLoopback, "Managed")
 	expect(t, s.jcmd("ManagementAgent.status"), `^Agent: disabled`)
 	expect(t, s.browse(s.pid), `^command Managed$`)
-	expect(t, s.jcmd("PerfCounter.print"), `^sun.management.JMXConnectorServer.address="service:jmx:rmi://127.0.0.1/stub/`)
+	expect(t, s.jcmd("PerfCounter.print"),
+		`^sun.management.JMXConnectorServer.address="service:jmx:rmi://127.0.0.1/stub/`)
 	if status := s.end(); status != 0 {
 		t.Errorf("exit status %d", status)
 	}
@@ -44,7 +47,9 @@ func TestPropertiesStartTheAgent(t *testing.T) {
 func TestTheRemoteAgentStartsAndStops(t *testing.T) {
 	t.Parallel()
 	s := start(t, "govmd", onLoopback, "Managed")
-	startWith := []string{s.pid, "ManagementAgent.start", "jmxremote.host=127.0.0.1", "jmxremote.port=0", "jmxremote.ssl=false"}
+	startWith := []string{
+		s.pid, "ManagementAgent.start", "jmxremote.host=127.0.0.1", "jmxremote.port=0", "jmxremote.ssl=false",
+	}
 
 	passwords := filepath.Join(t.TempDir(), "passwords")
 	must.Succeed(os.WriteFile(passwords, nil, 0o600))
@@ -62,11 +67,17 @@ func TestTheRemoteAgentStartsAndStops(t *testing.T) {
 
 func TestBeansSwitchTheVerboseLogs(t *testing.T) {
 	t.Parallel()
-	for flag, line := range map[string]string{"-Xint": `\[gc *\] GC\(\d+\) Pause Full \(System.gc\(\)\)`, "-verbose:gc": `^\[Full GC \(System.gc\(\)\)`} {
+	logLines := map[string]string{
+		"-Xint":       `\[gc *\] GC\(\d+\) Pause Full \(System.gc\(\)\)`,
+		"-verbose:gc": `^\[Full GC \(System.gc\(\)\)`,
+	}
+	for flag, line := range logLines {
 		s := start(t, "govmd", "-XX:+UseSerialGC", flag, "Managed")
 		for range 2 {
 			expect(t, s.order("v"), line, `^true true$`)
-			if quiet := s.order("q"); strings.Contains(quiet, "NotShown") || strings.Contains(quiet, "System.gc") || !strings.Contains(quiet, "false false") {
+			quiet := s.order("q")
+			if strings.Contains(quiet, "NotShown") || strings.Contains(quiet, "System.gc") ||
+				!strings.Contains(quiet, "false false") {
 				t.Errorf("with %s and the logs off:\n%s", flag, quiet)
 			}
 		}
@@ -77,5 +88,6 @@ func TestBeansSwitchTheVerboseLogs(t *testing.T) {
 func TestTheLibraryReadsAnotherVMsCounters(t *testing.T) {
 	t.Parallel()
 	s := start(t, "java", "Managed")
-	expect(t, s.tool("govmd", "-m", "jdk.jcmd/sun.tools.jstat.Jstat", "-class", s.pid), `^Loaded +Bytes.*\n +[1-9]\d\d+ `)
+	classCounts := s.tool("govmd", "-m", "jdk.jcmd/sun.tools.jstat.Jstat", "-class", s.pid)
+	expect(t, classCounts, `^Loaded +Bytes.*\n +[1-9]\d\d+ `)
 }

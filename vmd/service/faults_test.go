@@ -114,7 +114,8 @@ func (h *held) begin(operations []operation) {
 				h.t.FailNow()
 			}
 		}
-		return !slices.ContainsFunc(h.tools, func(tool *exec.Cmd) bool { return sockets(strconv.Itoa(tool.Process.Pid)) == 0 })
+		unconnected := func(tool *exec.Cmd) bool { return sockets(strconv.Itoa(tool.Process.Pid)) == 0 }
+		return !slices.ContainsFunc(h.tools, unconnected)
 	})
 }
 
@@ -136,7 +137,8 @@ func (h *held) signalTools(signal unix.Signal) {
 func (h *held) expectTool(i, status int, pattern string) {
 	h.t.Helper()
 	tool := h.tools[i]
-	if _ = tool.Wait(); tool.ProcessState.ExitCode() != status {
+	_ = tool.Wait()
+	if tool.ProcessState.ExitCode() != status {
 		h.t.Errorf("%s: %v, with %.500s", tool.Args, tool.ProcessState, tool.Stdout)
 	}
 	expect(h.t, tool.Stdout.(*bytes.Buffer).String(), pattern)
@@ -154,7 +156,8 @@ func (h *held) expectSound() {
 func (h *held) expectNoPartialDump() {
 	h.t.Helper()
 	for _, entry := range must.Get(os.ReadDir(h.cmd.Dir)) {
-		if dump := must.Get(os.ReadFile(filepath.Join(h.cmd.Dir, entry.Name()))); !bytes.HasSuffix(dump, []byte("\x2c\x00\x00\x00\x00\x00\x00\x00\x00")) {
+		dump := must.Get(os.ReadFile(filepath.Join(h.cmd.Dir, entry.Name())))
+		if !bytes.HasSuffix(dump, []byte("\x2c\x00\x00\x00\x00\x00\x00\x00\x00")) {
 			h.t.Errorf("%s is left, with %d bytes", entry.Name(), len(dump))
 		}
 	}

@@ -40,7 +40,8 @@ func (s *subject) settle() (counts map[string]int) {
 func TestHeapUnderEachCollector(t *testing.T) {
 	t.Parallel()
 	for collector, summary := range map[string]string{
-		"Serial": "def new generation", "Parallel": "PSYoungGen", "ConcMarkSweep": "par new generation", "G1": "garbage-first heap", "Z": "ZHeap",
+		"Serial": "def new generation", "Parallel": "PSYoungGen", "ConcMarkSweep": "par new generation",
+		"G1": "garbage-first heap", "Z": "ZHeap",
 	} {
 		t.Run(collector, func(t *testing.T) {
 			t.Parallel()
@@ -89,7 +90,10 @@ func checkValues(t *testing.T, d *dump) {
 	for i := range uint64(markers) {
 		id := elements.next(8)
 		if i%1000 == 0 {
-			want := map[string]uint64{"wide": 1 << 40, "small": 0xFE, "index": i, "letter": '€', "half": math.Float64bits(float64(i) / 2), "previous": previous}
+			want := map[string]uint64{
+				"wide": 1 << 40, "small": 0xFE, "index": i, "letter": '€',
+				"half": math.Float64bits(float64(i) / 2), "previous": previous,
+			}
 			if diff := cmp.Diff(want, d.fields(id)); diff != "" {
 				t.Fatalf("marker %d:\n%s", i, diff)
 			}
@@ -117,11 +121,13 @@ func TestVisualVMReadsDump(t *testing.T) {
 	library := need.VisualVMHeapLibrary(t)
 	s := start(t, "govmd", "Subject")
 	histogram := s.settle()
-	found := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/visualvm/Read.java", s.dumpFile("live"))
+	found := s.tool("java", "-XX:TieredStopAtLevel=1", "-cp", library,
+		"testdata/visualvm/Read.java", s.dumpFile("live"))
 
 	want, got := map[string]int{}, map[string]int{}
 	for name, count := range histogram {
-		if name = strings.ReplaceAll(name, "/", "+"); name[0] == '[' {
+		name = strings.ReplaceAll(name, "/", "+")
+		if name[0] == '[' {
 			name = classfile.JavaType(name)
 		}
 		want[name] = count
@@ -137,10 +143,12 @@ func TestVisualVMReadsDump(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("instances (-histogram +VisualVM):\n%s", diff)
 	}
-	if got, want := strings.Count(found, "\nthread ["), strings.Count(s.tool("gojstack", s.pid), "Thread.State"); got != want {
-		t.Errorf("%d threads, want %d", got, want)
+	dumped, running := strings.Count(found, "\nthread ["), strings.Count(s.tool("gojstack", s.pid), "Thread.State")
+	if dumped != running {
+		t.Errorf("%d threads, want %d", dumped, running)
 	}
-	expect(t, found, `^thread \[java.lang.Thread.sleep\w*\(Native Method\), (java.lang.Thread.sleep\S+, )*Subject.forever\(Subject.java:\d+\), Subject.holdClass`,
+	expect(t, found, `^thread \[java.lang.Thread.sleep\w*\(Native Method\), (java.lang.Thread.sleep\S+, )*`+
+		`Subject.forever\(Subject.java:\d+\), Subject.holdClass`,
 		`^local Subject\$OnStack in holdClass$`, `^property Subject$`)
 }
 
@@ -151,7 +159,8 @@ func TestDumpOnOutOfMemory(t *testing.T) {
 		s.tool("gojinfo", "-flag", setting, s.pid)
 	}
 	path := fmt.Sprintf("%s/java_pid%s.hprof.gz", folder, s.pid)
-	expect(t, s.order("o"), `\Ajava.lang.OutOfMemoryError: Java heap space\nDumping heap to `+path+` \.\.\.\nHeap dump file created \[\d+ bytes`)
+	expect(t, s.order("o"), `\Ajava.lang.OutOfMemoryError: Java heap space\nDumping heap to `+path+` \.\.\.\n`+
+		`Heap dump file created \[\d+ bytes`)
 	file := must.Get(os.Open(path))
 	defer file.Close()
 	d := readDump(must.Get(io.ReadAll(must.Get(gzip.NewReader(file)))))
@@ -164,9 +173,11 @@ func TestDumpOnOutOfMemory(t *testing.T) {
 
 func TestExitOnOutOfMemory(t *testing.T) {
 	t.Parallel()
-	s := start(t, "govmd", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=missing/x.hprof", "-XX:+ExitOnOutOfMemoryError", "Subject")
+	s := start(t, "govmd", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=missing/x.hprof",
+		"-XX:+ExitOnOutOfMemoryError", "Subject")
 	must.Get(io.WriteString(s.input, "o"))
-	expect(t, s.readUntil("Terminating due to java.lang.OutOfMemoryError: Java heap space"), "^Unable to create missing/x.hprof: No such file")
+	output := s.readUntil("Terminating due to java.lang.OutOfMemoryError: Java heap space")
+	expect(t, output, "^Unable to create missing/x.hprof: No such file")
 	if status := s.end(); status != 3 {
 		t.Errorf("exit status %d, want 3", status)
 	}

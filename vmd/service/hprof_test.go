@@ -65,19 +65,25 @@ func readDump(file cursor) *dump {
 	}
 	frames := map[uint64]string{}
 	for file.take(8); ; {
-		tag, _, body := file.next(1), file.next(4), file.take(file.next(4))
+		tag := file.next(1)
+		file.take(4) // the time
+		body := file.take(file.next(4))
 		switch tag {
 		case 0x01:
 			id := body.next(8)
 			d.texts[id] = string(body)
 		case 0x02:
-			_, id, _, name := body.next(4), body.next(8), body.next(4), body.next(8)
+			body.take(4) // the class's serial number
+			id := body.next(8)
+			body.take(4) // the stack trace's serial number
+			name := body.next(8)
 			d.names[id] = strings.NewReplacer("/", ".", "+", "/").Replace(d.texts[name])
 		case 0x04:
 			id, method := body.next(8), body.next(8)
 			frames[id] = d.texts[method]
 		case 0x05:
-			_, thread, count := body.next(4), body.next(4), body.next(4)
+			body.take(4) // the trace's serial number
+			thread, count := body.next(4), body.next(4)
 			for range count {
 				d.stacks[thread] = append(d.stacks[thread], frames[body.next(8)])
 			}
@@ -94,7 +100,8 @@ func readDump(file cursor) *dump {
 func (d *dump) readEntry(c *cursor) {
 	tag, id := c.next(1), c.next(8)
 	if tag >= 0x20 {
-		if c.take(4); d.objects[id] != nil || d.classes[id] != nil {
+		c.take(4)
+		if d.objects[id] != nil || d.classes[id] != nil {
 			panic(fmt.Sprintf("%#x comes twice", id))
 		}
 	}
@@ -127,7 +134,8 @@ func (d *dump) readClass(c *cursor) *dumpedClass {
 	c.take(8 + 8 + 4 + 2)
 	for range c.next(2) {
 		name, kind := d.texts[c.next(8)], c.next(1)
-		if class.statics[name] = c.next(sizeOf(kind)); kind == refKind {
+		class.statics[name] = c.next(sizeOf(kind))
+		if kind == refKind {
 			class.refs = append(class.refs, class.statics[name])
 		}
 	}
@@ -180,7 +188,8 @@ func (d *dump) reachable() map[uint64]bool {
 	seen := map[uint64]bool{0: true}
 	for work := append([]uint64(nil), d.roots...); len(work) > 0; {
 		id := work[len(work)-1]
-		if work = work[:len(work)-1]; seen[id] {
+		work = work[:len(work)-1]
+		if seen[id] {
 			continue
 		}
 		seen[id] = true

@@ -93,7 +93,8 @@ func ownGroup(t *testing.T, controller, file1, file2, limit string) string {
 	if own == nil {
 		own, file1 = []string{2: strings.TrimSpace(groups[strings.LastIndexByte(groups, ':')+1:])}, file2
 	}
-	folder, err := os.MkdirTemp(filepath.Join("/sys/fs/cgroup", own[1], own[2]), "govm-test") //nolint:usetesting // it is no temporary folder
+	parent := filepath.Join("/sys/fs/cgroup", own[1], own[2])
+	folder, err := os.MkdirTemp(parent, "govm-test") //nolint:usetesting // it is no temporary folder
 	if err == nil {
 		t.Cleanup(func() { _ = os.Remove(folder) })
 		err = os.WriteFile(filepath.Join(folder, file1), []byte(limit), 0)
@@ -138,21 +139,25 @@ func TestUlimitsUnderWhichJavaRuns(t *testing.T) {
 		s.end()
 	}
 	w := vmtest.Open(t)
-	output, _ := exec.Command("bash", "-c", `ulimit -v 3000000; exec "$0" -Xmx4g -version`, w.Command("govmd")).CombinedOutput()
+	limited := exec.Command("bash", "-c", `ulimit -v 3000000; exec "$0" -Xmx4g -version`, w.Command("govmd"))
+	output, _ := limited.CombinedOutput()
 	expect(t, string(output), `\AError: could not reserve .* raise ulimit -v`)
 }
 
 // A limit on the size of files fails writes as a full disk does, and needs no mount.
-func TestNoRoomForDumpsAndLogs(t *testing.T) {
+func TestNoSpaceForDumpsAndLogs(t *testing.T) {
 	t.Parallel()
-	s := startUnder(t, "ulimit -f 100; exec", "govmd", "-XX:+HeapDumpOnOutOfMemoryError", "-Xloggc:/dev/full", "-XX:+PrintGCDetails", "Subject")
-	expect(t, s.greeting, `\Agovmd: warning: log: write /dev/full: no space left on device; the program goes on\nready\n\z`)
+	s := startUnder(t, "ulimit -f 100; exec", "govmd",
+		"-XX:+HeapDumpOnOutOfMemoryError", "-Xloggc:/dev/full", "-XX:+PrintGCDetails", "Subject")
+	expect(t, s.greeting,
+		`\Agovmd: warning: log: write /dev/full: no space left on device; the program goes on\nready\n\z`)
 	for option, cause := range map[string]string{
 		"-dump:file=" + s.cmd.Dir + "/dump":       `dump is incomplete and was removed: File too large`,
 		"-dump:local,file=" + s.cmd.Dir + "/dump": `has to pass through the VM's /.*: File too large`,
 	} {
 		output, err := s.command("gojmap", option, s.pid).CombinedOutput()
-		if expect(t, string(output), cause); err == nil {
+		expect(t, string(output), cause)
+		if err == nil {
 			t.Errorf("gojmap %s succeeded", option)
 		}
 	}

@@ -27,7 +27,8 @@ func (s *subject) ownThreads() string {
 	})
 	threads := regexp.MustCompile(`(?m)^"t-.*" #.*\n(\n?[ \t].*\n)*`).FindAllString(text, -1)
 	text = strings.Join(threads, "") + regexp.MustCompile("(?s)Found one.*").FindString(text)
-	return regexp.MustCompile(`0x[0-9a-f]+|#\d+|\d+\] |=\d{2,} |cpu=\S+|elapsed=\S+|Lambda\$\d+`).ReplaceAllString(text, "_")
+	varying := regexp.MustCompile(`0x[0-9a-f]+|#\d+|\d+\] |=\d{2,} |cpu=\S+|elapsed=\S+|Lambda\$\d+`)
+	return varying.ReplaceAllString(text, "_")
 }
 
 func TestThreadsAsOnHotSpot(t *testing.T) {
@@ -43,8 +44,11 @@ func TestCommands(t *testing.T) {
 	s := start(t, "govmd", "-Dodd=a:é", "Subject")
 	expect(t, s.tool("jcmd", s.pid, "VM.system_properties"), `^odd=a\\:\\u00E9$`, `^sun.java.command=Subject$`)
 	expect(t, s.jcmd("VM.command_line"), `^jvm_args: -Xmx128m -Dodd=a:é $`, "^java_command: Subject$")
-	expect(t, s.jcmd("VM.classloader_stats"), `^0x0{16}  0x0{16}  \S+ +\d{3,} .*<boot class loader>$`, `  0x0{16}  \S+ +1 +[1-9]\d* +[1-9]\d*  java.net.URLClassLoader$`)
-	expect(t, s.jcmd("Thread.print", "-e"), `^"main" #\d+ (\[\d+\] )?prio=5 .*cpu=\d*[1-9].* allocated=[1-9]\d+K defined_classes=[1-9]\d+ `)
+	expect(t, s.jcmd("VM.classloader_stats"),
+		`^0x0{16}  0x0{16}  \S+ +\d{3,} .*<boot class loader>$`,
+		`  0x0{16}  \S+ +1 +[1-9]\d* +[1-9]\d*  java.net.URLClassLoader$`)
+	expect(t, s.jcmd("Thread.print", "-e"),
+		`^"main" #\d+ (\[\d+\] )?prio=5 .*cpu=\d*[1-9].* allocated=[1-9]\d+K defined_classes=[1-9]\d+ `)
 	expect(t, s.jcmd("GC.run_finalization")+s.jcmd("GC.finalizer_info"), "successfully", "No instances waiting")
 	s.jcmd("GC.run")
 	expect(t, s.tool("gojstat", "-gccause", s.pid), "Diagnostic Command")
@@ -59,16 +63,21 @@ func TestCommands(t *testing.T) {
 
 func TestQuit(t *testing.T) {
 	t.Parallel()
-	s := start(t, "govmd", "-XX:+DisableAttachMechanism", "-XX:+PrintConcurrentLocks", "-XX:+PrintClassHistogram", "Subject")
+	s := start(t, "govmd",
+		"-XX:+DisableAttachMechanism", "-XX:+PrintConcurrentLocks", "-XX:+PrintClassHistogram", "Subject")
 	must.Succeed(s.cmd.Process.Signal(unix.SIGQUIT))
-	expect(t, s.readUntil("Total"), "^Full thread dump govm", `^"t-holder" `, "Locked ownable synchronizers", "^Heap\n", ` 200000 +\d+  Subject\$Marker$`)
+	expect(t, s.readUntil("Total"), "^Full thread dump govm", `^"t-holder" `,
+		"Locked ownable synchronizers", "^Heap\n", ` 200000 +\d+  Subject\$Marker$`)
 	s.order("-")
 	s.expectFiles(1)
 }
 
 func (s *subject) sockets() []string {
 	pid := s.cmd.Process.Pid
-	return []string{filepath.Join(endpoint.Tmp, endpoint.GRPCSocket(os.Geteuid(), pid)), filepath.Join(endpoint.Tmp, endpoint.AttachSocket(pid))}
+	return []string{
+		filepath.Join(endpoint.Tmp, endpoint.GRPCSocket(os.Geteuid(), pid)),
+		filepath.Join(endpoint.Tmp, endpoint.AttachSocket(pid)),
+	}
 }
 
 func (s *subject) files() []string {

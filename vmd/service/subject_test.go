@@ -16,7 +16,7 @@ import (
 	"govm/vmd/vmtest"
 )
 
-const patience = 6 * time.Minute // enough for an emulator on a busy machine
+const timeLimit = 6 * time.Minute // enough for an emulator on a busy machine
 
 // subject is a running program from testdata.
 type subject struct {
@@ -42,11 +42,13 @@ func startUnder(t *testing.T, shell, vm string, words ...string) *subject {
 	t.Helper()
 	w := vmtest.Open(t)
 	classes := must.Get(w.Load("testdata"))[0].Classes
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	s := &subject{Workspace: w, t: t, ctx: ctx}
 	s.cmd = s.command(vm, slices.Concat([]string{"-Xmx128m", "-cp", classes}, words)...)
-	if s.cmd.Dir = t.TempDir(); shell != "" {
-		s.cmd.Path, s.cmd.Args = must.Get(exec.LookPath("bash")), append([]string{"bash", "-c", shell + ` "$@"`, "bash"}, s.cmd.Args...)
+	s.cmd.Dir = t.TempDir()
+	if shell != "" {
+		s.cmd.Path = must.Get(exec.LookPath("bash"))
+		s.cmd.Args = append([]string{"bash", "-c", shell + ` "$@"`, "bash"}, s.cmd.Args...)
 	}
 	s.input, s.output = must.Get(s.cmd.StdinPipe()), bufio.NewReader(must.Get(s.cmd.StdoutPipe()))
 	s.cmd.Stderr = s.cmd.Stdout
@@ -82,7 +84,8 @@ func (s *subject) readUntil(start string) (text string) {
 	s.t.Helper()
 	for {
 		line, err := s.output.ReadString('\n')
-		if text += line; err != nil {
+		text += line
+		if err != nil {
 			s.t.Fatalf("no line %q in:\n%s", start, text)
 		} else if strings.HasPrefix(line, start) {
 			return text
@@ -113,7 +116,8 @@ func (s *subject) jcmd(words ...string) string {
 // histogram adds up classes of one name.
 func (s *subject) histogram(option string) map[string]int {
 	counts := map[string]int{}
-	for _, row := range regexp.MustCompile(`(?m)^ *\d+: +(\d+) +\d+  (\S+)`).FindAllStringSubmatch(s.tool("gojmap", option, s.pid), -1) {
+	rows := regexp.MustCompile(`(?m)^ *\d+: +(\d+) +\d+  (\S+)`)
+	for _, row := range rows.FindAllStringSubmatch(s.tool("gojmap", option, s.pid), -1) {
 		counts[row[2]] += must.Get(strconv.Atoi(row[1]))
 	}
 	return counts

@@ -26,15 +26,15 @@ func Open(t testing.TB) *Workspace {
 type Mode struct {
 	Name  string
 	Flags []string
-	// Patience multiplies the time that a program is allowed.
-	Patience int
+	// TimeFactor multiplies the time that a program is allowed.
+	TimeFactor int
 }
 
 // Plain is govmd with no flags.
-func Plain() Mode { return Mode{Name: "plain", Patience: 1} }
+func Plain() Mode { return Mode{Name: "plain", TimeFactor: 1} }
 
-// Cold boots without the start-up snapshot.
-func Cold() Mode { return Mode{"cold", []string{"-Xshare:off"}, 1} }
+// NoSnapshot starts without the start-up snapshot.
+func NoSnapshot() Mode { return Mode{"nosnapshot", []string{"-Xshare:off"}, 1} }
 
 // Stress collects at least every 1,000 allocations, and poisons what it frees.
 func Stress() Mode { return Mode{"stress", []string{"-XX:GCStressInterval=1000"}, 5} }
@@ -78,7 +78,7 @@ func choosesCollector(flag string) bool {
 }
 
 func (w *Workspace) expect(t *testing.T, p Program, mode Mode, want Result) {
-	p.Timeout *= time.Duration(mode.Patience)
+	p.Timeout *= time.Duration(mode.TimeFactor)
 	flags := mode.Flags
 	if slices.ContainsFunc(p.Flags, choosesCollector) {
 		flags = slices.DeleteFunc(slices.Clone(flags), choosesCollector)

@@ -12,7 +12,8 @@
 //	// timeout: 120        seconds allowed; 60 by default
 //
 // A folder's programs are compiled together; in one named core, without invokedynamic for string concatenation.
-// A file with no main method is shared code, and so is ../../helpers. Binaries and classes are kept under build/ in the repository.
+// A file with no main method is shared code, and so is ../../helpers. Binaries and classes are kept
+// under build/ in the repository.
 package vmtest
 
 import (
@@ -52,7 +53,9 @@ func (w *Workspace) Load(folder string) ([]Program, error) {
 	}
 	helpers, _ := filepath.Glob(filepath.Join(folder, "../../helpers/*.java"))
 	paths = append(paths, helpers...)
-	javac := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-proc:none", "-nowarn", "-encoding", "UTF-8"}
+	javac := []string{
+		"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-proc:none", "-nowarn", "-encoding", "UTF-8",
+	}
 	if filepath.Base(folder) == "core" {
 		javac = append(javac, "-XDstringConcat=inline")
 	}
@@ -104,7 +107,8 @@ func (p *Program) readHeader(source string) error {
 		key, value, _ := strings.Cut(strings.TrimLeft(comment, " "), ":")
 		var words []string
 		var err error
-		switch value = strings.TrimPrefix(value, " "); key {
+		value = strings.TrimPrefix(value, " ")
+		switch key {
 		case "flags":
 			words, err = launcher.SplitOptions(value)
 			p.Flags = append(p.Flags, words...)
@@ -149,7 +153,9 @@ func (w *Workspace) Run(ctx context.Context, p Program, vm string, flags ...stri
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, vm, slices.Concat(flags, p.Flags, []string{"-cp", p.Classes, p.Name}, p.Args)...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = folder, w.Env, strings.NewReader(p.Stdin), &stdout, &stderr
+	cmd.Dir, cmd.Env = folder, w.Env
+	cmd.Stdin = strings.NewReader(p.Stdin)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	cmd.WaitDelay = time.Second // a child of the program may hold the pipes
 	began := time.Now()
 	err = cmd.Run()
@@ -157,5 +163,6 @@ func (w *Workspace) Run(ctx context.Context, p Program, vm string, flags ...stri
 		return Result{}, fmt.Errorf("%s: %w\n%s%s", cmd, errors.Join(ctx.Err(), err), &stdout, &stderr)
 	}
 	usage := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	return Result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String(), time.Since(began), usage.Maxrss << 10}, nil
+	status := cmd.ProcessState.ExitCode()
+	return Result{status, stdout.String(), stderr.String(), time.Since(began), usage.Maxrss << 10}, nil
 }

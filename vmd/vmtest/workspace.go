@@ -44,11 +44,13 @@ func Build() (*Workspace, error) {
 	})
 	w.Env = append(w.Env, "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
 	return w, locked(w.Bin, func() error {
-		if err := w.command("make", "-C", root, "build", "BIN=build/bin", "LINK="+testbuild.StrictCompiler); err != nil {
+		err := w.command("make", "-C", root, "build", "BIN=build/bin", "LINK="+testbuild.StrictCompiler)
+		if err != nil {
 			return err
 		}
 		// Only now, since Go keeps its cache there too.
-		if w.Env = append(w.Env, "XDG_CACHE_HOME="+w.build); !startup.Supports(jdk.Feature) {
+		w.Env = append(w.Env, "XDG_CACHE_HOME="+w.build)
+		if !startup.Supports(jdk.Feature) {
 			return nil
 		}
 		return w.command(w.Command("govmd"), "-Xshare:dump")

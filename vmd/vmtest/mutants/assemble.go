@@ -77,7 +77,8 @@ func (m *method) assemble(c *classtest.Class) {
 		if burns[i] { // a division by zero, whose handler goes before all others
 			h := handler{new(label), new(label), exit, 0}
 			handlers = append(handlers, h)
-			all = append(all, instruction{label: h.start}, instruction{bytes: classtest.Bytes(cf.Iinc, m.fuel, -1, cf.Iconst1, cf.Iload, m.fuel, cf.Idiv, cf.Pop)},
+			useFuel := classtest.Bytes(cf.Iinc, m.fuel, -1, cf.Iconst1, cf.Iload, m.fuel, cf.Idiv, cf.Pop)
+			all = append(all, instruction{label: h.start}, instruction{bytes: useFuel},
 				instruction{label: h.end})
 		}
 		all = append(all, in)
@@ -87,10 +88,13 @@ func (m *method) assemble(c *classtest.Class) {
 	code := encode(all)
 	for _, h := range append(handlers, m.handlers...) {
 		if h.start.bci < h.end.bci {
-			c.Handlers = append(c.Handlers, cf.Handler{Start: uint16(h.start.bci), End: uint16(h.end.bci), Target: uint16(h.target.bci), CatchType: h.class})
+			c.Handlers = append(c.Handlers, cf.Handler{
+				Start: uint16(h.start.bci), End: uint16(h.end.bci), Target: uint16(h.target.bci), CatchType: h.class,
+			})
 		}
 	}
-	if c.MaxStack, c.MaxLocals = 64, uint16(m.fuel+1); c.Major >= cf.Java6 {
+	c.MaxStack, c.MaxLocals = 64, uint16(m.fuel+1)
+	if c.Major >= cf.Java6 {
 		c.Frames = stackMap(c, all)
 	}
 	c.Method(m.flags, m.name, m.descriptor, code)
@@ -102,7 +106,8 @@ func encode(all []instruction) (code []byte) {
 		if in.label != nil {
 			in.label.bci = bci
 		}
-		if code = append(code, in.bytes...); in.targets == nil {
+		code = append(code, in.bytes...)
+		if in.targets == nil {
 			continue
 		}
 		far := func(i int) int32 { return int32(in.targets[i].bci - bci) }
@@ -148,7 +153,8 @@ func stackMap(c *classtest.Class, all []instruction) []byte {
 	last := -1
 	for _, in := range all {
 		if l := in.label; l != nil && l.locals != "" && l.bci > last {
-			frames = append(frames, classtest.Bytes(fullFrame, uint16(l.bci-last-1), types(l.locals), types(l.stack))...)
+			encoded := classtest.Bytes(fullFrame, uint16(l.bci-last-1), types(l.locals), types(l.stack))
+			frames = append(frames, encoded...)
 			count, last = count+1, l.bci
 		}
 	}

@@ -22,8 +22,8 @@ type generator struct {
 	counter, loose int
 	// depth is the stack's usual limit.
 	depth int
-	// tangled allows a jump to any block, and with it loops that have several ways in.
-	tangled bool
+	// irreducible allows a jump to any block, and with it loops that have several ways in.
+	irreducible bool
 	// nested has each subroutine call the next, where otherwise the blocks call them all.
 	nested bool
 	// tidy keeps a subroutine's stores away from the loose locals.
@@ -43,7 +43,10 @@ const looseLocals, maxSubroutines = 5, 3
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 func generate(c *classtest.Class, random *rand.Rand, name string, operations []operation) *method {
-	g := &generator{Rand: random, method: &method{name: name}, class: c, operations: operations, depth: pick(random, 4, 6, 8, 22), tangled: random.IntN(3) == 0}
+	g := &generator{
+		Rand: random, method: &method{name: name}, class: c, operations: operations,
+		depth: pick(random, 4, 6, 8, 22), irreducible: random.IntN(3) == 0,
+	}
 	g.nested = g.oneIn(2)
 	g.enter()
 	for range 1 + g.IntN(7) {
@@ -52,7 +55,8 @@ func generate(c *classtest.Class, random *rand.Rand, name string, operations []o
 	if c.Major <= cf.Java6 {
 		for range g.IntN(maxSubroutines + 1) {
 			stack := g.someTypes(2)
-			g.subroutines = append(g.subroutines, &subroutine{&label{frame: frame{g.steady, stack}}, pick(g.Rand, stack, g.someTypes(2))})
+			entry := &label{frame: frame{g.steady, stack}}
+			g.subroutines = append(g.subroutines, &subroutine{entry, pick(g.Rand, stack, g.someTypes(2))})
 		}
 	}
 	g.conform(g.blocks[0].frame)
@@ -74,10 +78,13 @@ func generate(c *classtest.Class, random *rand.Rand, name string, operations []o
 
 // enter picks the signature and writes the prologue.
 func (g *generator) enter() {
-	g.flags, g.descriptor, g.locals = cf.Public, "(IJLjava/lang/Object;)J", "M"
+	g.flags = cf.Public
+	g.descriptor = "(IJLjava/lang/Object;)J"
+	g.locals = "M"
 	if g.name != "run" {
 		g.flags, g.locals = cf.Static, ""
-		g.descriptor = "(" + pick(g.Rand, descriptors()...) + pick(g.Rand, descriptors()...) + ")" + pick(g.Rand, descriptors()...)
+		parameters := pick(g.Rand, descriptors()...) + pick(g.Rand, descriptors()...)
+		g.descriptor = "(" + parameters + ")" + pick(g.Rand, descriptors()...)
 	}
 	if g.oneIn(5) {
 		g.flags |= cf.Synchronized
@@ -96,7 +103,9 @@ func (g *generator) enter() {
 		}
 	}
 	g.emit(0, "", cf.Invokestatic, g.class.Ref(super, "fuel", "()I"), cf.Istore, g.fuel)
-	g.locals, g.prologue, g.code = g.steady, g.code, nil
+	g.locals = g.steady
+	g.prologue = g.code
+	g.code = nil
 }
 
 func (g *generator) someTypes(most int) (types string) {
@@ -129,9 +138,9 @@ func (g *generator) fixLast(count int) {
 	}
 }
 
-// target picks a block. Unless the method is tangled, a jump goes forwards, to its own block or to the first.
+// target picks a block. Unless the method is irreducible, a jump goes forwards, to its own block or to the first.
 func (g *generator) target() *label {
-	if g.tangled {
+	if g.irreducible {
 		return pick(g.Rand, g.blocks...)
 	}
 	return pick(g.Rand, append(slices.Clip(g.blocks[g.block:]), g.blocks[0])...)
@@ -171,7 +180,8 @@ func (g *generator) leave() {
 func (g *generator) statements(most int) {
 	for range g.IntN(most + 1) {
 		g.compute()
-		pick(g.Rand, g.branch, g.branch, g.skip, g.try, g.choose, g.loop, g.synchronize, g.construct, g.callSubroutine, g.callSubroutine)()
+		pick(g.Rand, g.branch, g.branch, g.skip, g.try, g.choose, g.loop, g.synchronize,
+			g.construct, g.callSubroutine, g.callSubroutine)()
 	}
 	g.compute()
 }
@@ -253,7 +263,8 @@ func (g *generator) choose() {
 
 // loop writes a counted loop, which needs no fuel.
 func (g *generator) loop() {
-	head, after, start := g.here(), g.here(), len(g.code)
+	head, after := g.here(), g.here()
+	start := len(g.code)
 	g.emit(0, "", cf.Iconst0, cf.Istore, g.counter)
 	g.place(head)
 	g.load(g.counter)
@@ -264,7 +275,8 @@ func (g *generator) loop() {
 	}
 	g.jump(2, cf.IfIcmpge, after)
 	g.fixLast(len(g.code) - start)
-	if g.compute(); g.oneIn(3) {
+	g.compute()
+	if g.oneIn(3) {
 		g.skip()
 	}
 	g.conform(head.frame)
@@ -277,7 +289,8 @@ func (g *generator) loop() {
 
 // synchronize most often unlocks what it locked, but has no handler for that.
 func (g *generator) synchronize() {
-	if g.locks = true; !g.oneIn(8) {
+	g.locks = true
+	if !g.oneIn(8) {
 		g.provide("O")
 		g.emit(1, "", cf.Dup, cf.Astore, g.counter+1, cf.Monitorenter)
 	}
@@ -313,7 +326,8 @@ func (g *generator) writeSubroutine(all []*subroutine, number int) {
 	s, address := g.subroutines[0], g.loose+looseLocals+1+number
 	g.subroutines, g.tidy = g.subroutines[1:], true
 	g.place(s.entry)
-	g.code = append(g.code, instruction{bytes: pick(g.Rand, nil, nil, classtest.Bytes(cf.Nop), classtest.Bytes(cf.Dup, cf.Pop)), fixed: true})
+	padding := pick(g.Rand, nil, nil, classtest.Bytes(cf.Nop), classtest.Bytes(cf.Dup, cf.Pop))
+	g.code = append(g.code, instruction{bytes: padding, fixed: true})
 	g.emit(0, "", cf.Astore, address)
 	for range g.IntN(3) {
 		g.compute()
@@ -333,7 +347,8 @@ func (g *generator) addHandlers(limit int) {
 	}
 	for _, block := range g.blocks {
 		for i := g.IntN(3); i >= 0 && block.frame == (frame{g.steady, "X"}); i-- {
-			h := handler{new(label), new(label), block, pick(g.Rand, 0, 0, g.class.Class(pick(g.Rand, exceptions()...)))}
+			caught := pick(g.Rand, 0, 0, g.class.Class(pick(g.Rand, exceptions()...)))
+			h := handler{new(label), new(label), block, caught}
 			end := limit - g.IntN(limit)*g.IntN(2)
 			g.code = slices.Insert(g.code, end, instruction{label: h.end, fixed: true})
 			g.code = slices.Insert(g.code, g.IntN(end)*g.IntN(2), instruction{label: h.start, fixed: true})

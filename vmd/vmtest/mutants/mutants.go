@@ -41,8 +41,10 @@ func attempt(random *rand.Rand) []byte {
 	var methods []*method
 	for _, name := range []string{"leaf", "middle", "run"} {
 		m := generate(c, random, name, operations)
-		if methods = append(methods, m); m.flags.Has(cf.Static) {
-			operations = append(operations, slices.Repeat([]operation{invoke(c, cf.Invokestatic, "T", name, m.descriptor)}, 20)...)
+		methods = append(methods, m)
+		if m.flags.Has(cf.Static) {
+			call := invoke(c, cf.Invokestatic, "T", name, m.descriptor)
+			operations = append(operations, slices.Repeat([]operation{call}, 20)...)
 		}
 	}
 	encode := func() []byte {

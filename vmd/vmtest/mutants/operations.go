@@ -18,7 +18,8 @@ const (
 )
 
 func className(reference byte) string {
-	return [...]string{cf.Object, super, throwable, "[I", "[Z", "[B", "[C", "[J", "[Ljava/lang/Object;"}[strings.IndexByte(references, reference)]
+	names := [...]string{cf.Object, super, throwable, "[I", "[Z", "[B", "[C", "[J", "[Ljava/lang/Object;"}
+	return names[strings.IndexByte(references, reference)]
 }
 
 func isReference(t byte) bool { return t == null || strings.IndexByte(references, t) >= 0 }
@@ -65,11 +66,13 @@ func typeOf(descriptor string) string {
 }
 
 func descriptors() []string {
-	return strings.Fields("Z B C S I J F D Ljava/lang/Object; LMutant; Ljava/lang/Runnable; [Ljava/lang/Runnable; [I [Z")
+	return strings.Fields("Z B C S I J F D Ljava/lang/Object; LMutant; Ljava/lang/Runnable; " +
+		"[Ljava/lang/Runnable; [I [Z")
 }
 
 func exceptions() []string {
-	return strings.Fields("java/lang/RuntimeException java/lang/NullPointerException java/lang/IllegalMonitorStateException " +
+	return strings.Fields("java/lang/RuntimeException java/lang/NullPointerException " +
+		"java/lang/IllegalMonitorStateException " +
 		"java/lang/ArithmeticException java/lang/IndexOutOfBoundsException java/lang/Error")
 }
 
@@ -104,7 +107,10 @@ func plainOperations() (all []operation) {
 		array, element string
 		load           cf.Op
 		kind           int
-	}{{"i", "I", cf.Iaload, 10}, {"z", "I", cf.Baload, 4}, {"b", "I", cf.Baload, 8}, {"c", "I", cf.Caload, 5}, {"l", "Jj", cf.Laload, 11}, {"o", "O", cf.Aaload, 0}} {
+	}{
+		{"i", "I", cf.Iaload, 10}, {"z", "I", cf.Baload, 4}, {"b", "I", cf.Baload, 8},
+		{"c", "I", cf.Caload, 5}, {"l", "Jj", cf.Laload, 11}, {"o", "O", cf.Aaload, 0},
+	} {
 		store := e.load + cf.Iastore - cf.Iaload
 		all = append(all, op(e.array, "I", cf.Arraylength), op(e.array+"I", e.element, cf.Bipush, 7, cf.Irem, e.load),
 			op(e.array+"I", e.element, cf.Iconst3, cf.Iand, e.load), op(e.array+"I"+e.element, "", store))
@@ -119,7 +125,8 @@ func plainOperations() (all []operation) {
 }
 
 func objectOperations(c *classtest.Class) []operation {
-	run := c.Entry(cf.TagInterfaceMethodref, c.Class("java/lang/Runnable"), c.Entry(cf.TagNameAndType, c.Utf8("run"), c.Utf8("()V")))
+	signature := c.Entry(cf.TagNameAndType, c.Utf8("run"), c.Utf8("()V"))
+	run := c.Entry(cf.TagInterfaceMethodref, c.Class("java/lang/Runnable"), signature)
 	all := []operation{
 		op("M", "", cf.Invokeinterface, run, 1, 0),
 		op("O", "", cf.Checkcast, c.Class(cf.Object), cf.Invokeinterface, run, 1, 0),
@@ -140,7 +147,9 @@ func objectOperations(c *classtest.Class) []operation {
 		invoke(c, cf.Invokestatic, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"),
 	}
 	for _, t := range []byte("Mio") {
-		all = append(all, op("O", "I", cf.Instanceof, c.Class(className(t))), op(string(t), string(t), cf.Checkcast, c.Class(className(t))))
+		all = append(all,
+			op("O", "I", cf.Instanceof, c.Class(className(t))),
+			op(string(t), string(t), cf.Checkcast, c.Class(className(t))))
 	}
 	all = append(all, op("O", "M", cf.Checkcast, c.Class(super)))
 	for range 6 {
@@ -152,15 +161,22 @@ func objectOperations(c *classtest.Class) []operation {
 // fieldOperations gives the class a static field of each type, and uses those and the superclass's instance fields.
 func fieldOperations(c *classtest.Class, random *rand.Rand) (all []operation) {
 	for i, descriptor := range descriptors() {
-		name, in, out := string(rune('a'+i)), valueFor(descriptor), typeOf(descriptor)
+		name := string(rune('a' + i))
+		in := valueFor(descriptor)
+		out := typeOf(descriptor)
 		flags := pick(random, 0, 0, cf.Volatile, cf.Final)
 		if c.Major >= cf.Java9 { // before, any method of the class could set a final field
 			flags &^= cf.Final
 		}
 		c.Field(cf.Static|flags, "own", descriptor)
 		own, inherited := c.Ref("T", "own", descriptor), c.Ref(super, name, descriptor)
-		all = append(all, op("M", out, cf.Getfield, inherited), op("M"+in, "", cf.Putfield, inherited), op(in, "", cf.Putstatic, own),
-			op("M"+in, out, cf.Dup+cf.Op(3*len(in)-2), cf.Putfield, inherited), op(in, out, cf.Putstatic, own, cf.Getstatic, own), op("", out, cf.Getstatic, own))
+		all = append(all,
+			op("M", out, cf.Getfield, inherited),
+			op("M"+in, "", cf.Putfield, inherited),
+			op(in, "", cf.Putstatic, own),
+			op("M"+in, out, cf.Dup+cf.Op(3*len(in)-2), cf.Putfield, inherited),
+			op(in, out, cf.Putstatic, own, cf.Getstatic, own),
+			op("", out, cf.Getstatic, own))
 	}
 	return all
 }

@@ -43,7 +43,8 @@ func (g *generator) store(local int) {
 	if isHalf(locals[local]) {
 		locals[local-1] = unusable
 	}
-	if copy(locals[local:], t); isHalf(locals[local+len(t)]) {
+	copy(locals[local:], t)
+	if isHalf(locals[local+len(t)]) {
 		locals[local+len(t)] = unusable
 	}
 	g.locals = string(locals)
@@ -69,7 +70,8 @@ func (g *generator) push(want byte) {
 }
 
 func (g *generator) create(t byte) {
-	number := pick[int32](g.Rand, 0, 1, 2, 3, -1, 128, 256, -129, 1<<16, math.MinInt32, math.MaxInt32, g.Int32(), g.Int32N(20))
+	number := pick[int32](g.Rand, 0, 1, 2, 3, -1, 128, 256, -129, 1<<16, math.MinInt32, math.MaxInt32,
+		g.Int32(), g.Int32N(20))
 	real := pick(g.Rand, float32(number), float32(number)/8, float32(math.NaN()), float32(math.Inf(-1)), 1.5)
 	switch {
 	case t == 'I':

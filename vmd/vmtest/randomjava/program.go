@@ -22,14 +22,17 @@ var Support string
 // Program returns the source of a class with so many methods under test. Its arguments, if any, choose among them.
 func Program(name string, seed uint64, methods int) string {
 	var out, cases strings.Builder
-	fmt.Fprintf(&out, "// flags: -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet -XX:CompileCommand=exclude,*::opaque*\n"+
+	fmt.Fprintf(&out, "// flags: -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet "+
+		"-XX:CompileCommand=exclude,*::opaque*\n"+
 		"public class %s {\n", name)
 	for n := range methods {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, uint64(n))), method: n}
 		out.WriteString(g.unit())
-		fmt.Fprintf(&cases, "case %d: return M%[1]d.test(e, e.i(), e.i(), e.l(), e.f(), e.d(), e.lo, e.hi, e.off, e.rare);\n", n)
+		fmt.Fprintf(&cases, "case %d: return M%[1]d.test(e, e.i(), e.i(), e.l(), e.f(), e.d(), "+
+			"e.lo, e.hi, e.off, e.rare);\n", n)
 	}
-	fmt.Fprintf(&out, "static long opaqueCall(int method, Env e) {\nswitch (method) {\n%sdefault: throw new AssertionError();\n}\n}\n"+
+	fmt.Fprintf(&out, "static long opaqueCall(int method, Env e) {\nswitch (method) {\n"+
+		"%sdefault: throw new AssertionError();\n}\n}\n"+
 		"public static void main(String[] args) { Env.run(args, %d, %s::opaqueCall); }\n}\n", &cases, methods, name)
 	return out.String()
 }
@@ -51,7 +54,8 @@ func (g *generator) unit() string {
 	g.favourite, g.inHelper = g.oneOf("assign", "assign", "loop", "kernel", "object", "control", "call"), true
 	helper := g.expand(locals + "{stmt}{stmt}return {int};\n")
 	g.inHelper = false
-	return fmt.Sprintf(unit, g.method, helper, g.expand(locals+strings.Repeat("{stmt}", 2+g.IntN(7))+"return {result};\n"))
+	body := g.expand(locals + strings.Repeat("{stmt}", 2+g.IntN(7)) + "return {result};\n")
+	return fmt.Sprintf(unit, g.method, helper, body)
 }
 
 const unit = `static class M%d {
@@ -65,9 +69,11 @@ static long test(Env e, int i0, int i1, long l0, float f0, double d0, int lo, in
 }
 `
 
-const locals = `int i2 = {intK}, i3 = i0 ^ i1, i4 = lo; long l1 = {longK}, l2 = i1; float f1 = {floatK}; double d1 = {doubleK}, d2 = i0;
+const locals = `int i2 = {intK}, i3 = i0 ^ i1, i4 = lo; long l1 = {longK}, l2 = i1;
+float f1 = {floatK}; double d1 = {doubleK}, d2 = i0;
 byte b0 = (byte) i0; short s0 = (short) i1; char c0 = (char) l0; boolean z0 = i0 < i1;
-int[] ia = e.ia, ib = e.ib; long[] la = e.la; float[] fa = e.fa; double[] da = e.da; byte[] ba = e.ba; short[] sa = e.sa; char[] ca = e.ca;
+int[] ia = e.ia, ib = e.ib; long[] la = e.la; float[] fa = e.fa; double[] da = e.da;
+byte[] ba = e.ba; short[] sa = e.sa; char[] ca = e.ca;
 Env.Box p = {box0}, q = {box0}; Env.Shape shape = e.shape; Object o = e.object;
 `
 
@@ -139,8 +145,10 @@ func (g *generator) produce(name string) string {
 }
 
 func (g *generator) statement() string {
-	kind := g.oneOf("assign", "assign", "loop", "kernel", "object", "control", "call", g.favourite, g.favourite, g.favourite)
-	if isLoop := kind == "loop" || kind == "kernel"; isLoop && (g.loops > 1 || g.inHelper && g.loops > 0) || g.depth > 6 {
+	kind := g.oneOf("assign", "assign", "loop", "kernel", "object", "control", "call",
+		g.favourite, g.favourite, g.favourite)
+	isLoop := kind == "loop" || kind == "kernel"
+	if isLoop && (g.loops > 1 || g.inHelper && g.loops > 0) || g.depth > 6 {
 		kind = "assign"
 	}
 	if kind == "assign" { // a statement deep inside others still has room for its expressions
