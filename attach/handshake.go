@@ -115,16 +115,20 @@ func (h *hotspot) checkSignalIsSafe() error {
 	switch {
 	case err != nil:
 		return err
-	case now.Kind == discover.Hidden:
-		return fmt.Errorf("%s cannot be read, so the process cannot be shown to be a JVM; run the tool as root", now.ProcPath("maps"))
-	case now.Kind != discover.HotSpot:
+	case now.Kind != discover.HotSpot && now.Kind != discover.Hidden:
 		return discover.ErrNotJVM
 	}
 	sample, err := now.Counters()
 	counters := perfdata.NewIndex(sample)
 	options := strings.Fields(counters["java.rt.vmArgs"].GetText())
 	noSignals := func(option string) bool { return option == "-Xrs" || option == "-XX:+ReduceSignalUsage" }
+	hidden := now.Kind == discover.Hidden
 	switch {
+	case hidden && !now.ShowsAsHotSpot(counters):
+		const unproven = "%s cannot be read, so the process cannot be shown to be a JVM; run the tool as root"
+		return fmt.Errorf(unproven, now.ProcPath("maps"))
+	case hidden && err != nil && !now.SharesMounts(): // else its counter file was in our /tmp
+		return fmt.Errorf("the VM may have a %s of its own, which only root can reach", endpoint.Tmp)
 	case attachDisabled(now, counters):
 		return errAttachDisabled
 	case !now.CatchesQuit || slices.ContainsFunc(options, noSignals):

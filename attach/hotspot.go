@@ -14,6 +14,7 @@ import (
 
 	"govm/attach/discover"
 	"govm/attach/report"
+	"govm/attach/threaddump"
 	pb "govm/proto/govmv1"
 )
 
@@ -83,9 +84,18 @@ func (h *hotspot) ask(ctx context.Context, operation string, args ...string) (st
 		if size == maxAnswer {
 			return fmt.Errorf("the answer is longer than %d bytes", maxAnswer)
 		}
-		return err
+		return cmp.Or(err, h.checkSurvived())
 	}, operation, args...)
 	return text.String(), err
+}
+
+// checkSurvived is for an answer with no mark of its end. A VM that dies closes the connection as one that has
+// finished does, but the kernel has marked the process by then.
+func (h *hotspot) checkSurvived() error {
+	if h.IsEnding() {
+		return errEnded
+	}
+	return nil
 }
 
 // parsed applies a parser to an answer, if there is one.
@@ -112,7 +122,7 @@ func (h *hotspot) threadFlags(options ThreadOptions) string {
 }
 
 func (h *hotspot) Threads(ctx context.Context, options ThreadOptions) (*pb.ThreadDump, error) {
-	return parsed(report.ParseThreads)(h.ask(ctx, "threaddump", h.threadFlags(options)))
+	return parsed(threaddump.Parse)(h.ask(ctx, "threaddump", h.threadFlags(options)))
 }
 
 func (h *hotspot) PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error {
@@ -215,7 +225,7 @@ func (h *hotspot) Execute(ctx context.Context, command string, w io.Writer) erro
 			h.removeIncompleteDump(command, start.String())
 			return Refusal("")
 		}
-		return nil
+		return h.checkSurvived()
 	}, "jcmd", command)
 }
 

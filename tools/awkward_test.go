@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/attach"
+	"govm/attach/discover"
 	"govm/attach/endpoint"
 	"govm/internal/must"
 	"govm/internal/need"
@@ -176,13 +178,36 @@ func TestAVMThatHidesItsMap(t *testing.T) {
 		own := func(line string, status int) result { return s.finish(as(nobody, s.tool(line)), status) }
 		s.matches(own("gojps", 0).stdout, `^PID (Subject|Fake)$`)
 		s.matches(own("gojstat -gcutil PID", 0).stdout, aRow)
-		if s.Env == nil {
-			s.matches(own("gojstack PID", 1).stderr, `cannot be shown to be a JVM`)
-			s.prints("gojstack PID", `^Found 1 deadlock`)
-		}
 		s.matches(own("gojstack PID", 0).stdout, `^Found 1 deadlock`)
 		s.undisturbed()
 	})
+}
+
+func TestAProcessThatHidesItsMapAndIsNoJVMIsNotSignalled(t *testing.T) {
+	needNamespaces(t)
+	cmd := as(nobody, role("bystander"))
+	cmd.SysProcAttr.AmbientCaps = []uintptr{unix.CAP_NET_BIND_SERVICE}
+	s := start(t, cmd)
+	s.matches(s.finish(as(nobody, s.tool("gojstack PID")), 1).stderr, `cannot be shown to be a JVM`)
+	s.undisturbed()
+}
+
+// killer ends a VM when the first part of its answer arrives.
+type killer struct{ vm *subject }
+
+func (k killer) Write(data []byte) (int, error) {
+	_ = k.vm.Process.Kill() // it fails from the second part on
+	eventually(k.vm.t, (&discover.Process{PID: k.vm.Process.Pid}).IsEnding)
+	return len(data), nil
+}
+
+func TestAnAnswerThatHotSpotDidNotSurviveIsAnError(t *testing.T) {
+	s := start(t, java())
+	target := must.Get(attach.Open(must.Get(discover.Find(s.Process.Pid))))
+	err := target.Execute(t.Context(), "VM.flags -all", killer{s})
+	if err == nil || !strings.Contains(err.Error(), "ended before its answer was complete") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestTheServerChecksItsPeerEvenIfTheSocketIsOpened(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"govm/attach"
 	"govm/attach/report"
+	"govm/attach/threaddump"
 	"govm/internal/must"
 	"govm/tools/connect"
 )
@@ -96,7 +97,7 @@ func TestHotSpotsTextSurvivesTheModel(t *testing.T) {
 	}
 	command := func(line string) string { return strings.TrimPrefix(s.prints("gojcmd PID "+line, ""), s.pid+":\n") }
 	text := command("Thread.print -l -e")
-	same(text, report.AppendThreads(nil, must.Get(report.ParseThreads(text)), true), `_list=\w+|monitor 0x\w+|runnable  |waiting on condition  `)
+	same(text, report.AppendThreads(nil, must.Get(threaddump.Parse(text)), true), `_list=\w+|monitor 0x\w+|runnable  |waiting on condition  `)
 	text = command("GC.class_histogram")
 	same(text, report.Histogram(must.Get(report.ParseHistogram(text))), `\A\z`)
 	text = command("GC.heap_info")

@@ -30,6 +30,13 @@ func (p *Process) statFields(name string) []int {
 	return numbers(stat[strings.LastIndexByte(stat, ')')+1:])
 }
 
+// IsEnding tells that the process is gone, or that the kernel is taking it down.
+func (p *Process) IsEnding() bool {
+	const flagsField, exiting = 6, 0x4 // PF_EXITING
+	fields := p.statFields("stat")
+	return len(fields) <= flagsField || fields[flagsField]&exiting != 0
+}
+
 // Usage is the CPU time that the process has had and the memory that it holds, or zeros if it is gone.
 func (p *Process) Usage() (cpu time.Duration, resident uint64) {
 	const userField, systemField, pagesField = 11, 12, 21

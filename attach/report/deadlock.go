@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"govm/internal/cycle"
@@ -34,8 +35,10 @@ func FindWaits(threads []*pb.Thread) (waits []Wait) {
 	delete(byID, 0)
 	for _, thread := range threads {
 		lock := awaited(thread)
-		if parked := pending(thread); lock == nil && parked.GetKind() == pb.Lock_PARKING && strings.Contains(parked.GetObject().GetClassName(), "Lock") {
-			lock = parked // a Condition's class has only "locks" in its name
+		parked := pending(thread)
+		isLock := strings.Contains(parked.GetObject().GetClassName(), "Lock") // a Condition's class has only "locks"
+		if lock == nil && parked.GetKind() == pb.Lock_PARKING && isLock {
+			lock = parked
 		}
 		if lock.GetObject() != nil {
 			waits = append(waits, Wait{thread, lock.Object, byID[ownerOf(lock, owners)]})
@@ -64,12 +67,33 @@ func pending(thread *pb.Thread) *pb.Lock {
 	if len(thread.GetFrames()) == 0 {
 		return nil
 	}
-	for _, lock := range thread.Frames[0].Locks {
-		if lock.Kind != pb.Lock_LOCKED && lock.Kind != pb.Lock_ELIMINATED {
-			return lock
+	var found *pb.Lock
+	if i := slices.IndexFunc(thread.Frames[0].Locks, IsWait); i >= 0 {
+		found = thread.Frames[0].Locks[i]
+	}
+	if found.GetObject() != nil || !InObjectWait(thread) {
+		return found
+	}
+	// HotSpot cannot name the monitor of a compiled wait. It is taken to be the last one that the thread entered.
+	for _, frame := range thread.Frames {
+		for _, lock := range frame.Locks {
+			if lock.Object != nil && (lock.Kind == pb.Lock_LOCKED || lock.Kind == pb.Lock_WAITING_TO_RELOCK) {
+				return &pb.Lock{Kind: pb.Lock_WAITING_ON, Object: lock.Object}
+			}
 		}
 	}
-	return nil
+	return found
+}
+
+// IsWait tells a lock that a thread waits for or on from one that it has taken.
+func IsWait(lock *pb.Lock) bool {
+	return lock.Kind != pb.Lock_LOCKED && lock.Kind != pb.Lock_ELIMINATED
+}
+
+// InObjectWait tells whether a thread's innermost frame is Object.wait.
+func InObjectWait(thread *pb.Thread) bool {
+	frames := thread.GetFrames()
+	return len(frames) > 0 && frames[0].ClassName == "java.lang.Object" && strings.HasPrefix(frames[0].Method, "wait")
 }
 
 // awaited returns the lock that a thread needs in order to go on, if another thread can own it.
@@ -82,7 +106,8 @@ func awaited(thread *pb.Thread) *pb.Lock {
 	return lock
 }
 
-// HeldLocks lists a thread's monitors and synchronizers. A thread in Object.wait lists that monitor as locked but has released it.
+// HeldLocks lists a thread's monitors and synchronizers.
+// A thread in Object.wait lists that monitor as locked but has released it.
 func HeldLocks(thread *pb.Thread) (held []*pb.Object) {
 	var released uint64
 	if lock := pending(thread); lock.GetKind() != pb.Lock_PARKING {

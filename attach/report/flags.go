@@ -28,7 +28,7 @@ func ParseFlag(text string) (*pb.Flag, error) {
 	if name, value, found := strings.Cut(option, "="); ok && found {
 		return &pb.Flag{Name: name, Value: value}, nil
 	}
-	return nil, fmt.Errorf("not a flag: %s", excerpt(text))
+	return nil, fmt.Errorf("not a flag: %s", Excerpt(text))
 }
 
 // ChangedFlags renders VM.flags: the flags that do not have their default, on one line.
@@ -60,16 +60,16 @@ func FlagTable(flags []*pb.Flag) []byte {
 // ParseFlagTable reads VM.flags -all. JDK 8 tells only whether a flag has its default.
 func ParseFlagTable(text string) ([]*pb.Flag, error) {
 	var flags []*pb.Flag
-	for line := range lines(text) {
+	for line := range Lines(text) {
 		kind, rest := cutWord(line)
 		name, rest := cutWord(rest)
 		assign, rest := cutWord(rest)
-		rest, category, ok := cutLast(rest, "{")
+		rest, category, ok := CutLast(rest, "{")
 		if !ok || assign != "=" && assign != ":=" {
 			continue
 		}
 		flag := &pb.Flag{Name: name, Type: kind}
-		if before, previous, ok := cutLast(rest, "{"); ok && strings.HasSuffix(previous, "} ") {
+		if before, previous, ok := CutLast(rest, "{"); ok && strings.HasSuffix(previous, "} ") {
 			origin, _, _ := strings.Cut(strings.TrimSuffix(category, "}"), ",")
 			flag.Origin = pb.Flag_Origin(pb.Flag_Origin_value[strings.ReplaceAll(strings.ToUpper(origin), " ", "_")])
 			rest, category = before, previous
@@ -80,7 +80,7 @@ func ParseFlagTable(text string) ([]*pb.Flag, error) {
 		flags = append(flags, flag)
 	}
 	if flags == nil {
-		return nil, fmt.Errorf("not a table of flags: %s", excerpt(text))
+		return nil, fmt.Errorf("not a table of flags: %s", Excerpt(text))
 	}
 	return flags, nil
 }

@@ -19,7 +19,7 @@ func (l heapLine) beside(word string, distance int) uint64 {
 	if i < 0 || i+distance < 0 || i+distance >= len(l) {
 		return 0
 	}
-	return parseSize(l[i+distance])
+	return ParseSize(l[i+distance])
 }
 
 func (l heapLine) after(word string) uint64 { return l.beside(word, 1) }
@@ -36,13 +36,13 @@ func (l heapLine) addresses() (all []uint64) {
 // ParseHeapInfo reads GC.heap_info. Sizes that the text has only in kilobytes or megabytes are rounded.
 func ParseHeapInfo(text string) (*pb.HeapSummary, error) {
 	heap := &pb.HeapSummary{}
-	for line := range lines(text) {
+	for line := range Lines(text) {
 		if words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" ,[]()", r) }); len(words) > 2 {
 			readHeapLine(heap, words)
 		}
 	}
 	if heap.Generations == nil {
-		return nil, fmt.Errorf("not a known description of a heap: %s", excerpt(text))
+		return nil, fmt.Errorf("not a known description of a heap: %s", Excerpt(text))
 	}
 	return heap, nil
 }

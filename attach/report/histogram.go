@@ -45,9 +45,9 @@ func Histogram(histogram *pb.Histogram) []byte {
 
 // ParseHistogram reads what jmap -histo prints. It skips lines that are not rows, and checks the rows against the total.
 func ParseHistogram(text string) (*pb.Histogram, error) {
-	histogram, complete := ScanHistogram(lines(text))
+	histogram, complete := ScanHistogram(Lines(text))
 	if !complete {
-		return nil, fmt.Errorf("not a complete histogram: %s", excerpt(text))
+		return nil, fmt.Errorf("not a complete histogram: %s", Excerpt(text))
 	}
 	return histogram, nil
 }
@@ -68,7 +68,7 @@ func ScanHistogram(lines iter.Seq[string]) (histogram *pb.Histogram, complete bo
 			return histogram, size == sum
 		case strings.HasSuffix(rank, ":") && strings.Trim(rank, "0123456789") == ":":
 			row := &pb.Histogram_Row{ClassName: strings.TrimLeft(name, " "), Instances: instances, Bytes: size}
-			if class, module, ok := cutLast(row.ClassName, " ("); ok && strings.HasSuffix(module, ")") && module != ")" {
+			if class, module, ok := CutLast(row.ClassName, " ("); ok && strings.HasSuffix(module, ")") && module != ")" {
 				row.ClassName, row.Module = class, strings.TrimSuffix(module, ")")
 			}
 			histogram.Rows = append(histogram.Rows, row)
@@ -81,10 +81,10 @@ func ScanHistogram(lines iter.Seq[string]) (histogram *pb.Histogram, complete bo
 // ParseFinalizers reads GC.finalizer_info, which has no sizes.
 func ParseFinalizers(text string) (*pb.Histogram, error) {
 	if !strings.Contains(text, "nstances waiting for finalization") {
-		return nil, fmt.Errorf("not a list of finalizers: %s", excerpt(text))
+		return nil, fmt.Errorf("not a list of finalizers: %s", Excerpt(text))
 	}
 	waiting := &pb.Histogram{}
-	for line := range lines(text) {
+	for line := range Lines(text) {
 		count, name := cutWord(line)
 		if instances, err := strconv.ParseUint(count, 10, 64); err == nil {
 			waiting.Rows = append(waiting.Rows, &pb.Histogram_Row{ClassName: strings.TrimSpace(name), Instances: instances})

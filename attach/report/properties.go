@@ -47,13 +47,13 @@ func appendEscaped(b []byte, text string, isKey bool) []byte {
 // ParseProperties reads what Properties.store writes.
 func ParseProperties(text string) (*pb.Properties, error) {
 	properties := &pb.Properties{}
-	for line := range lines(text) {
+	for line := range Lines(text) {
 		if date, ok := strings.CutPrefix(line, "#"); ok {
 			properties.Date = date
 		} else if line != "" {
 			entry := parseProperty(line)
 			if entry == nil {
-				return nil, fmt.Errorf("not a property: %s", excerpt(line))
+				return nil, fmt.Errorf("not a property: %s", Excerpt(line))
 			}
 			properties.Entries = append(properties.Entries, entry)
 		}

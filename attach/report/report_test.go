@@ -73,34 +73,6 @@ func TestFlagsReadBack(t *testing.T) {
 	})
 }
 
-func TestThreadDumpsReadBack(t *testing.T) {
-	object := rapid.Custom(func(t *rapid.T) *pb.Object {
-		return &pb.Object{Address: rapid.Uint64Range(1, 4).Draw(t, "address"), ClassName: className(t)}
-	})
-	frame := rapid.Custom(func(t *rapid.T) *pb.Frame {
-		f := &pb.Frame{ClassName: className(t), Method: "run", Module: module(t), Native: rapid.Bool().Draw(t, "native")}
-		if !f.Native && rapid.Bool().Draw(t, "has source") {
-			f.File, f.Line = "A b.java", rapid.Int32Range(0, 3).Draw(t, "line")
-		}
-		for _, o := range rapid.SliceOfN(object, 0, 2).Draw(t, "locks") {
-			f.Locks = append(f.Locks, &pb.Lock{Kind: pb.Lock_Kind(rapid.IntRange(1, 6).Draw(t, "kind")), Object: o})
-		}
-		return f
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		dump := &pb.ThreadDump{TimeMs: 1e12, Vm: "VM (1 mode)", GlobalRefs: 4, WeakGlobalRefs: 2}
-		for id := range rapid.Int64Range(0, 6).Draw(t, "threads") {
-			dump.Threads = append(dump.Threads, &pb.Thread{
-				Name: rapid.StringMatching(`[a-z" #=é]{0,9}`).Draw(t, "name"), Id: id + 1, Daemon: id%2 == 0, Priority: 5, NativeId: 77, Address: 99,
-				State: pb.Thread_State(rapid.IntRange(1, 9).Draw(t, "state")), CpuNs: new(id * 1e4), ElapsedNs: new(id * 1e7),
-				AllocatedBytes: new(uint64(id) << 30), Frames: rapid.SliceOfN(frame, 0, 3).Draw(t, "frames"),
-			})
-		}
-		dump.Deadlocks = FindDeadlocks(dump.Threads)
-		readsBack(t, dump, AppendThreads(nil, dump, rapid.Bool().Draw(t, "-l")), ParseThreads)
-	})
-}
-
 func TestDeadlocks(t *testing.T) {
 	thread := func(id int64, kind pb.Lock_Kind, wanted uint64, owner int64, held ...uint64) *pb.Thread {
 		locks := []*pb.Lock{{Kind: kind, Object: &pb.Object{Address: wanted}, OwnerId: owner}}
@@ -135,16 +107,13 @@ func FuzzParsers(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	threads, _ := vm.Threads(true)
-	threads.Vm, threads.Deadlocks = "VM", FindDeadlocks(threads.Threads)
 	histogram, _ := vm.Histogram(true)
 	heap, _ := vm.Heap()
 	properties, _ := vm.Properties()
-	for _, seed := range [][]byte{AppendThreads(nil, threads, true), Histogram(histogram), HeapInfo(heap), Properties(properties), FlagTable(vm.Flags()), []byte("-XX:+A")} {
+	for _, seed := range [][]byte{Histogram(histogram), HeapInfo(heap), Properties(properties), FlagTable(vm.Flags()), []byte("-XX:+A")} {
 		f.Add(string(seed))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		rendersIfParsed(t, text, ParseThreads, func(dump *pb.ThreadDump) []byte { return AppendThreads(nil, dump, true) })
 		rendersIfParsed(t, text, ParseHistogram, Histogram)
 		rendersIfParsed(t, text, ParseHeapInfo, func(heap *pb.HeapSummary) []byte { return append(HeapInfo(heap), Heap(heap, nil, "")...) })
 		rendersIfParsed(t, text, ParseProperties, Properties)

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// lines yields the lines of a text as people keep it: with any BOM and line ends removed.
-func lines(text string) iter.Seq[string] {
+// Lines yields the lines of a text as people keep it: with any BOM and line ends removed.
+func Lines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 			if !yield(strings.TrimRight(line, "\r\n")) {
@@ -22,7 +22,8 @@ func cutWord(text string) (word, rest string) {
 	return word, rest
 }
 
-func cutLast(text, separator string) (before, after string, found bool) {
+// CutLast is strings.Cut at the last separator.
+func CutLast(text, separator string) (before, after string, found bool) {
 	i := strings.LastIndex(text, separator)
 	if i < 0 {
 		return text, "", false
@@ -30,8 +31,15 @@ func cutLast(text, separator string) (before, after string, found bool) {
 	return text[:i], text[i+len(separator):], true
 }
 
-// excerpt quotes the start of a text for an error message.
-func excerpt(text string) string {
+// Excerpt quotes the start of a text for an error message.
+func Excerpt(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return strconv.Quote(line[:min(len(line), 120)])
+}
+
+// ParseSize reads a size such as 543K, or gives 0.
+func ParseSize(text string) uint64 {
+	digits := strings.TrimRight(text, sizeUnits)
+	size, _ := strconv.ParseUint(digits, 10, 64)
+	return size << (10 * strings.Index(sizeUnits, text[len(digits):min(len(digits)+1, len(text))]))
 }

@@ -196,8 +196,8 @@ func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
 	}
 }
 
-// scalarReplaced stands for the address of an object that compiled code has not allocated.
-const scalarReplaced = "owner is scalar replaced"
+// ScalarReplaced stands for the address of an object that compiled code has not allocated.
+const ScalarReplaced = "owner is scalar replaced"
 
 func writeObject(b *bytes.Buffer, object *pb.Object) {
 	if object == nil {
@@ -205,7 +205,7 @@ func writeObject(b *bytes.Buffer, object *pb.Object) {
 		return
 	}
 	if object.Address == 0 {
-		fmt.Fprintf(b, "<%s> (a %s)\n", scalarReplaced, object.ClassName)
+		fmt.Fprintf(b, "<%s> (a %s)\n", ScalarReplaced, object.ClassName)
 		return
 	}
 	fmt.Fprintf(b, "<0x%016x> (a %s)\n", object.Address, object.ClassName)

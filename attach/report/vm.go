@@ -48,7 +48,7 @@ func ClassLoaders(loaders *pb.ClassLoaders) []byte {
 // ParseClassLoaders reads VM.classloader_stats. It leaves out the extra rows for a loader's hidden classes.
 func ParseClassLoaders(text string) (*pb.ClassLoaders, error) {
 	loaders := &pb.ClassLoaders{}
-	for line := range lines(text) {
+	for line := range Lines(text) {
 		l := &pb.ClassLoaders_Loader{}
 		if _, err := fmt.Sscan(line, &l.Address, &l.ParentAddress, &l.DataAddress, &l.Classes, &l.CommittedBytes, &l.UsedBytes, &l.ClassName); err == nil {
 			if l.Address == 0 {
@@ -58,7 +58,7 @@ func ParseClassLoaders(text string) (*pb.ClassLoaders, error) {
 		}
 	}
 	if loaders.Loaders == nil {
-		return nil, fmt.Errorf("not a list of class loaders: %s", excerpt(text))
+		return nil, fmt.Errorf("not a list of class loaders: %s", Excerpt(text))
 	}
 	return loaders, nil
 }

@@ -26,7 +26,8 @@ func (r *Report) diagnose() []finding.Finding {
 			overworked = r.overworked()
 		}
 	}
-	for _, f := range []*finding.Finding{r.metaspaceGrowth(), leak, crowded, promotion, r.explicit(), overworked} {
+	all := []*finding.Finding{r.unreadLog(), r.metaspaceGrowth(), leak, crowded, promotion, r.explicit(), overworked}
+	for _, f := range all {
 		if f != nil {
 			findings = append(findings, *f)
 		}
@@ -35,6 +36,22 @@ func (r *Report) diagnose() []finding.Finding {
 		r.history.Note("Pauses took much of the time, though the heap has room: the young generation is small, or the machine lacks processors.")
 	}
 	return findings
+}
+
+// unreadLog keeps a log that was read only in part from passing for that of a healthy VM.
+func (r *Report) unreadLog() *finding.Finding {
+	unread := r.history.Unread
+	total := unread + len(r.history.Events)
+	if unread < 2 || unread < total/10 {
+		return nil
+	}
+	f := &finding.Finding{
+		Kind:  "unread_log",
+		Title: "Much of the log could not be read: the figures are too low, and faults may be hidden",
+		Try:   []string{"have the VM write the log to a file of its own, with -Xlog:gc*:FILE or -Xloggc:FILE"},
+	}
+	f.Note("%d of the %d entries that look like collections are damaged, or in an unknown layout", unread, total)
+	return f
 }
 
 func (r *Report) countIf(matches func(gclog.Event) bool) (n int) {

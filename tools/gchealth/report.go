@@ -44,6 +44,8 @@ type Report struct {
 	allocated, promoted series
 	live, metaspace     series
 	capacity            int64
+	// showsOld tells that young collections give the old generation's size.
+	showsOld bool
 }
 
 // Examine measures a history. The source is its pid or file.
@@ -75,7 +77,9 @@ func (r *Report) count() {
 		case gclog.Full:
 			r.FullCollections++
 		}
-		if r.capacity = max(r.capacity, e.Heap.Capacity); e.Metaspace.After > 0 {
+		r.capacity = max(r.capacity, e.Heap.Capacity)
+		r.showsOld = r.showsOld || e.Kind == gclog.Young && e.Old.Known
+		if e.Metaspace.After > 0 {
 			r.metaspace = append(r.metaspace, point{X: e.Time, Y: float64(e.Metaspace.After)})
 		}
 	}
@@ -153,6 +157,9 @@ func allocatedBetween(last, e gclog.Event) int64 {
 func (r *Report) promotedBy(last, e gclog.Event) int64 {
 	if e.Old.Known {
 		return max(e.Old.After-e.Old.Before, 0)
+	}
+	if r.showsOld { // this one was cut short, by a full collection or by the file's start
+		return 0
 	}
 	r.history.Note("Promotion is estimated from the heap's growth; -Xlog:gc* or -XX:+PrintGCDetails gives it exactly.")
 	// Survivors come and go, and cancel out. A deep fall is the old generation's being collected.

@@ -117,13 +117,30 @@ func TestThePageInChromium(t *testing.T) {
 	}
 }
 
+func TestALogThatWasHardlyReadIsNotHealthy(t *testing.T) {
+	const whole = "[%d.000s] GC(%[1]d) Pause Young (Allocation Failure) 60M->3M(63M) 1.000ms\n"
+	const wrapped = "[%d.000s] GC(%[1]d) Pause Full (Allocation Failure) 60M->59M(63M)\n900.000ms\n"
+	log := fmt.Sprintf(whole, 0)
+	for id := range 5 {
+		log += fmt.Sprintf(wrapped, id+1)
+	}
+	h, err := gclog.Read(input.Single(input.New("log", io.NopCloser(strings.NewReader(log)))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings := Examine("log", h).Findings
+	if len(findings) != 1 || findings[0].Kind != "unread_log" || !strings.HasPrefix(findings[0].Evidence[0], "5 of the 6") {
+		t.Errorf("%+v", findings)
+	}
+}
+
 func FuzzReport(f *testing.F) {
 	line := "[%d.000s] GC(%[1]d) Pause %s (Allocation Failure) 60M->%dM(63M) 1.000ms\n"
 	f.Add(fmt.Sprintf(line, 0, "Young", 3) + fmt.Sprintf(line, 1, "Remark", 9) + fmt.Sprintf(line, 3, "Full", 30) + fmt.Sprintf(line, 9, "Full", 59))
 	f.Add(strings.Repeat("[Full GC (System.gc())  671K->255K(39936K), 0.0028942 secs]\n", 4))
 	f.Add(strings.Repeat("1.000: [GC (Metadata GC Threshold) [DefNew: 6307K->0K(9216K), 0.005 secs] 6563K->6400K(39936K), 0.005 secs]\n", 9))
 	f.Fuzz(func(t *testing.T, log string) {
-		h, err := gclog.Read(input.New("log", io.NopCloser(strings.NewReader(log))))
+		h, err := gclog.Read(input.Single(input.New("log", io.NopCloser(strings.NewReader(log)))))
 		if err != nil {
 			return
 		}

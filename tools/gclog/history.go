@@ -1,4 +1,4 @@
-// Package gclog builds the history of a VM's collections, from a log of JDK 8, a unified log, or its counters.
+// Package gclog builds the history of a VM's collections, from a GC log or from its counters.
 package gclog
 
 import (
@@ -60,6 +60,8 @@ type History struct {
 	Events       []Event
 	// Stalls counts the times that a thread had to wait for Z to free memory.
 	Stalls int
+	// Unread counts the entries of a log that look like collections, but could not be read.
+	Unread int
 	Notes  []string
 }
 
@@ -76,7 +78,12 @@ func (h *History) Note(format string, args ...any) {
 // complete works out the generation that a log leaves out.
 func (e *Event) complete() {
 	rest := func(part Change) Change {
-		return Change{max(e.Heap.Before-part.Before, 0), max(e.Heap.After-part.After, 0), max(e.Heap.Capacity-part.Capacity, 0), true}
+		return Change{
+			Before:   max(e.Heap.Before-part.Before, 0),
+			After:    max(e.Heap.After-part.After, 0),
+			Capacity: max(e.Heap.Capacity-part.Capacity, 0),
+			Known:    true,
+		}
 	}
 	switch {
 	case !e.Heap.Known:
@@ -103,13 +110,17 @@ func size(text string) int64 {
 
 // parenthesised lists the outermost "(...)" of a text. A cause may have its own: "(System.gc())".
 func parenthesised(text string) (parts []string) {
-	for i, depth, start := 0, 0, 0; i < len(text); i++ {
-		if text[i] == '(' {
-			if depth++; depth == 1 {
+	depth, start := 0, 0
+	for i := range len(text) {
+		switch {
+		case text[i] == '(':
+			if depth == 0 {
 				start = i + 1
 			}
-		} else if text[i] == ')' && depth > 0 {
-			if depth--; depth == 0 {
+			depth++
+		case text[i] == ')' && depth > 0:
+			depth--
+			if depth == 0 {
 				parts = append(parts, text[start:i])
 			}
 		}
@@ -121,17 +132,30 @@ func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
+func hasAnyPrefix(text string, starts ...string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
+}
+
 // collectorOf knows a collector by the words that only its logs and counters have.
 func collectorOf(text string) string {
-	for _, c := range [...]struct{ word, name string }{
-		{"Shenandoah", "Shenandoah"}, {"Pause Init Mark", "Shenandoah"}, {"Z Garbage", "Z"}, {"ZGC", "Z"}, {"Z concurrent", "Z"}, {"Collection (", "Z"},
-		{"G1", "G1"}, {"CMS", "CMS"}, {"Concurrent Mark Sweep", "CMS"}, {"ConcMarkSweep", "CMS"}, {"Pause Initial Mark", "CMS"},
-		{"PSYoungGen", "Parallel"}, {"PSScavenge", "Parallel"}, {"Using Parallel", "Parallel"}, {"Parallel young", "Parallel"}, {"+UseParallelGC", "Parallel"},
-		{"DefNew", "Serial"}, {"Using Serial", "Serial"}, {"Serial young", "Serial"}, {"+UseSerialGC", "Serial"}, {"ParNew", parNew}, {"PCopy", parNew}, {"Copy", "Serial"},
-	} {
-		if strings.Contains(text, c.word) {
-			return c.name
-		}
+	switch {
+	case containsAny(text, "Shenandoah", "Pause Init Mark", "Pause Final ", "Pause Degenerated", "Concurrent cleanup"):
+		return "Shenandoah"
+	case containsAny(text, "Z Garbage", "ZGC", "Z concurrent", "Collection (", "Pause Mark ", "Pause Relocate "):
+		return "Z"
+	case containsAny(text, "G1", "GC pause", "GC remark", "GC cleanup", "Pause Initial Mark (", "Pause Cleanup"),
+		containsAny(text, "Pause Mixed", "(Normal)", "(Concurrent Start)", "Mixed)"):
+		return "G1"
+	case containsAny(text, "CMS", "Concurrent Mark Sweep", "ConcMarkSweep", "Pause Initial Mark"):
+		return "CMS"
+	case containsAny(text, "PSYoungGen", "PSScavenge", "Using Parallel", "Parallel young", "+UseParallel", "(Ergonomics)"):
+		return "Parallel"
+	case containsAny(text, "DefNew", "Using Serial", "Serial young", "+UseSerialGC"):
+		return "Serial"
+	case containsAny(text, "ParNew", "PCopy"):
+		return parNew
+	case strings.Contains(text, "Copy"):
+		return "Serial"
 	}
 	return ""
 }

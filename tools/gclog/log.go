@@ -4,51 +4,148 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 	"unique"
 
 	"govm/tools/input"
 )
 
-// parser holds what both kinds of log share.
+// parser holds what both kinds of log share. It cuts the files into segments, which Read then joins into runs.
 type parser struct {
-	History
+	// segment is the one being read.
+	*segment
 	*patterns
-	// fromStart tells that the log has the run's first collection; dated, that times are not uptimes.
-	fromStart, dated bool
-	runs             int
+	finished []*segment
+	// kept counts the events of the finished segments, and dropped the segments that were too old to keep.
+	kept, dropped int
+	// line counts the file's lines that have text. lastUnread is the last one that could not be read.
+	line, lastUnread int
+	filesRead        int
+	// anyCollector and allUnread explain a source without events.
+	anyCollector bool
+	allUnread    int
 }
 
-// Read parses a log of either kind, and skips all other lines. Of several runs in one file, it keeps the last.
-func Read(text *input.Text) (*History, error) { return readUpTo(maxEvents, text) }
+// Read parses GC logs of either kind, and skips all other lines. It joins rotated files, and of several runs it
+// keeps the last.
+func Read(source *input.Source) (*History, error) { return readUpTo(maxEvents, source) }
 
-// maxEvents keeps a history within a few gigabytes.
-const maxEvents = 10_000_000
+const (
+	// maxEvents keeps a history within a few gigabytes.
+	maxEvents   = 10_000_000
+	maxSegments = 2000
+)
 
-func readUpTo(events int, text *input.Text) (*History, error) {
-	p := &parser{patterns: compiled()}
-	old, unified := &legacy{parser: p}, &unified{parser: p, details: map[int]*detail{}, lastCycle: -1}
+func readUpTo(events int, source *input.Source) (*History, error) {
+	p := &parser{patterns: compiled(), segment: &segment{firstID: -1, lastID: -1, files: 1}}
+	if err := source.Each(func(text *input.Text) error { return p.readFile(text, events) }); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(p.finished) > 0:
+	case p.allUnread > 1:
+		const damaged = "%s has %d entries that look like collections, but all are damaged or in an unknown layout"
+		return nil, fmt.Errorf(damaged, source.Name, p.allUnread)
+	case p.anyCollector:
+		return nil, fmt.Errorf("%s is a GC log, but has no collection in it", source.Name)
+	default:
+		return nil, source.NotA("GC log")
+	}
+	runs := joinRuns(p.finished)
+	run := latest(runs)
+	if source.IsBundle() {
+		run.Note("The collections come from %d of the files.", run.files)
+	}
+	if count := len(runs) + p.dropped; count > 1 {
+		run.Note("The log has %d runs, or parts that do not join; this is the last.", count)
+	}
+	return run.history(), nil
+}
+
+func (p *parser) readFile(text *input.Text, events int) error {
+	unified := newUnified(p)
+	old := &legacy{parser: p, unified: unified}
+	p.line, p.lastUnread = 0, -1
 	for line := range text.Lines() {
-		if line = strings.TrimSpace(line); !unified.read(line) {
+		line = strings.TrimSpace(line)
+		if line == "" {
+			continue
+		}
+		p.line++
+		if !unified.read(line) {
 			old.read(line)
 		}
-		if len(p.Events) > events {
-			return nil, errors.Join(fmt.Errorf("%s has more than %d collections: pass a part of it, as with tail", text.Name, events), text.Close())
+		if p.kept+len(p.Events) > events {
+			err := fmt.Errorf("%s has more than %d collections: pass a part of it, as with tail", text.Name, events)
+			return errors.Join(err, text.Close())
 		}
 	}
 	if err := text.Close(); err != nil {
-		return nil, err
+		return err
 	}
-	if old.open() || text.Cut {
+	lastIsCut := p.lastUnread == p.line
+	if lastIsCut {
+		p.Unread--
+	}
+	if old.isOpen() || text.Cut || lastIsCut {
 		p.Note("The log is truncated: its last collection is left out.")
 	}
-	if len(p.Events) == 0 && p.Collector == "" {
-		return nil, text.NotA("GC log")
-	} else if len(p.Events) == 0 {
-		return nil, fmt.Errorf("%s is a GC log, but has no collection in it", text.Name)
+	p.filesRead++
+	p.finishSegment()
+	return nil
+}
+
+// noteUnread counts an entry that looks like a collection. A file's first line is often just the end of one.
+func (p *parser) noteUnread() {
+	if p.line > 1 && p.lastUnread != p.line {
+		p.Unread++
+		p.allUnread++
+		p.lastUnread = p.line
 	}
-	p.finish()
-	return &p.History, nil
+}
+
+func (p *parser) add(e Event, at stamp) {
+	if p.endsBefore(at) {
+		p.finishSegment()
+	}
+	e.Cause = unique.Make(e.Cause).Value() // or each event would keep its line
+	e.complete()
+	p.append(e, at)
+}
+
+// beginRun is for a line that only a VM's start writes.
+func (p *parser) beginRun() {
+	if len(p.Events) > 0 {
+		p.finishSegment()
+	}
+	p.afterHeader = true
+}
+
+func (p *parser) finishSegment() {
+	p.anyCollector = p.anyCollector || p.Collector != ""
+	next := &segment{firstID: -1, lastID: -1, file: p.filesRead, position: p.position + 1, files: 1}
+	if len(p.Events) > 0 {
+		p.finished = append(p.finished, p.segment)
+		p.kept += len(p.Events)
+	} else if len(p.finished) > 0 { // a file of which nothing could be read is still a gap in the evidence
+		p.finished[len(p.finished)-1].Unread += p.Unread
+	} else {
+		next.Unread = p.Unread
+	}
+	if len(p.finished) > maxSegments {
+		p.kept -= len(p.finished[0].Events)
+		p.finished[0] = nil
+		p.finished = p.finished[1:]
+		p.dropped++
+	}
+	p.segment = next
+}
+
+// recogniseFrom looks at a segment's first events and at its rarer ones: searching each would slow a long log down.
+func (p *parser) recogniseFrom(text string) {
+	const early = 64
+	if n := len(p.Events); n <= early || p.Events[n-1].Kind != Young {
+		p.recognise(text)
+	}
 }
 
 func (p *parser) readThreshold(line string, e *Event) {
@@ -68,49 +165,4 @@ func (p *parser) changeIn(text string) Change {
 		return Change{}
 	}
 	return Change{size(m[1]), size(m[2]), size(m[3]), true}
-}
-
-func parseDate(text string) (seconds float64, ok bool) {
-	date, err := time.Parse("2006-01-02T15:04:05.000-0700", text)
-	return float64(date.UnixMilli()) / 1000, err == nil
-}
-
-// add takes an event whose time is negative if the log has none.
-func (p *parser) add(e Event) {
-	if n := len(p.Events); e.Time < 0 && n > 0 && !p.Untimed {
-		e.Time = p.Events[n-1].Time // the stamp was cut off
-	} else if e.Time >= 0 && n > 0 && p.Untimed {
-		p.Events = nil // the same, on the first line
-	} else if n > 0 && !p.Untimed && !p.dated && e.Time < p.Events[n-1].Time-min(1, p.Events[n-1].Time/2) {
-		p.restart()
-	}
-	if p.Untimed = e.Time < 0; p.Untimed {
-		e.Time = float64(len(p.Events))
-	}
-	e.Cause = unique.Make(e.Cause).Value() // or each event would keep its line
-	e.complete()
-	p.Events = append(p.Events, e)
-}
-
-func (p *parser) restart() {
-	if len(p.Events) > 0 {
-		p.runs++
-		p.History, p.fromStart = History{}, false
-	}
-}
-
-func (p *parser) finish() {
-	if !p.fromStart || p.dated {
-		p.Start = p.Events[0].Time
-	}
-	for i := range p.Events { // threads may log out of order, and clocks may be set back
-		p.End = max(p.End, p.Events[i].Time)
-		p.Events[i].Time = p.End
-	}
-	if p.runs > 0 {
-		p.Note("The file has %d runs, or parts that are out of order; this is the last.", p.runs+1)
-	}
-	if p.Untimed {
-		p.Note("The log has no time stamps, and so gives no rates: add -XX:+PrintGCTimeStamps, or the uptime decorator.")
-	}
 }

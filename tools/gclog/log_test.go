@@ -54,6 +54,80 @@ Desired survivor size 393216 bytes, new threshold 1 (max 15)
 5.840 cycle  18.822
 5.870 phase  0.293 heap 37727>11103/65536
 6.040 mixed G1 Evacuation Pause 33.422 heap 16384>10752/65536`},
+		"7 CMS, with no causes and a young collection inside the remark": {"CMS", `
+1.000: [GC1.000: [ParNew1.004: [CMS-concurrent-sweep: 0.001/0.002 secs] [Times: user=0.00 sys=0.00, real=0.00 secs]
+: 800K->100K(900K), 0.0049 secs] 1800K->1200K(4000K) icms_dc=5 , 0.0050000 secs]
+2.000: [GC [1 CMS-initial-mark: 1100K(3100K)] 1300K(4000K), 0.0010000 secs]
+3.000: [GC[YG occupancy: 700 K (900 K)]{Heap before GC invocations=1 (full 1):
+ par new generation   total 900K, used 700K [0x0000000640000000, 0x00000006a0000000, 0x00000006a0000000)
+3.001: [GC Before GC:
+Statistics for BinaryTreeDictionary:
+------------------------------------
+3.001: [ParNew
+: 700K->50K(900K), 0.0020 secs] 1800K->1250K(4000K)After GC:
+, 0.0021000 secs] [Times: user=0.00 sys=0.00, real=0.00 secs]
+3.004: [Rescan (parallel) , 0.001 secs][1 CMS-remark: 1200K(3100K)] 1250K(4000K), 0.0060000 secs]
+4.000: [Full GC (System) 4.000: [Class Histogram:
+   1:   20   480  [Ljava.lang.Object;
+, 0.1 secs]4.100: [CMS: 1200K->900K(3100K), 0.1 secs] 1500K->900K(4000K), [CMS Perm : 9K->9K(99K)], 0.2000000 secs]`, `
+1.000 young  5.000 heap 1800>1200/4000 old 1000>1100/3100
+2.000 phase  1.000
+3.000 young  heap 1800>1250/4000 old 1100>1200/3100
+3.000 cycle  6.000
+4.000 full System.gc() 200.000 heap 1500>900/4000 old 1200>900/3100`},
+		"6 CMS, with no details": {"CMS", `
+1.000: [ParNew 1800K->1200K(4000K), 0.0050000 secs]
+2.000: [GC 1300K(4000K), 0.0010000 secs]
+2.500: [GC 1900K->1300K(4000K), 0.0030000 secs]
+3.000: [GC 3.000: [GC 1800K->1250K(4000K), 0.0021000 secs]
+ 1250K(4000K), 0.0060000 secs]`, `
+1.000 young  5.000 heap 1800>1200/4000
+2.000 phase  1.000
+2.500 young  3.000 heap 1900>1300/4000
+3.000 young  heap 1800>1250/4000
+3.000 cycle  6.000`},
+		"7 Parallel, with a line that ends after [GC": {"Parallel", `
+0.212: #0: [GC
+Desired survivor size 1048576 bytes, new threshold 7 (max 15)
+ [PSYoungGen: 600K->100K(700K)] 600K->170K(3100K), 0.0063000 secs]`, `
+0.212 young  6.300 heap 600>170/3100 old 0>70/2400 threshold 7/15`},
+		"6 G1": {"G1", `
+8.775: [GC pause (young)8.775: [GC concurrent-mark-end, 0.0101638 sec]
+, 0.00800000 secs]
+      [Update RS (ms):  0.0  0.0
+       Avg:   0.0, Min:   0.0, Max:   0.0]
+   [ 16M->12M(32M)]
+9.000: [GC pause (partial) 18M->15M(32M)9.001: [GC concurrent-mark-start]
+, 0.0030000 secs]`, `
+8.775 young  8.000 heap 16384>12288/32768
+9.000 mixed  3.000 heap 18432>15360/32768`},
+		"8 Shenandoah": {"Shenandoah", `
+3.118: [Pause Init Mark (process weakrefs), start]
+3.120: [Pause Init Mark (process weakrefs), 1.482 ms]
+3.161: [Concurrent marking 20M->22M(64M), 41.507 ms]
+3.164: [Pause Final MarkTotal Garbage: 4M
+ 22M->21M(64M), 2.907 ms]
+3.165: [Concurrent cleanup 21M->14M(64M), 0.058 ms]
+3.200: [Concurrent cleanup 15M->4M(64M), 0.058 ms]
+4.000: [Pause Degenerated GC (Mark) 60M->9M(64M), 30.000 ms]`, `
+3.120 phase  1.482
+3.164 phase  2.907 heap 22528>21504/65536
+3.165 cycle  heap 21504>14336/65536
+3.200 phase  heap 15360>4096/65536
+4.000 full Mark 30.000 heap 61440>9216/65536 failed`},
+		"CMS, with a young collection inside the remark and one before it": {"CMS", `
+[0.003s] Using Concurrent Mark Sweep
+[1.005s] GC(1) Pause Young (CMS Final Remark) 8M->2M(32M) 5.000ms
+[1.008s] GC(0) Pause Remark 8M->2M(32M) 8.000ms
+[2.005s] GC(3) Pause Young (CMS Final Remark) 8M->2M(32M) 5.000ms
+[2.013s] GC(2) Pause Remark 2M->2M(32M) 8.000ms`, `
+1.005 young CMS Final Remark heap 8192>2048/32768
+1.008 cycle  8.000 heap 8192>2048/32768
+2.005 young CMS Final Remark 5.000 heap 8192>2048/32768
+2.013 cycle  8.000 heap 2048>2048/32768`},
+		"9 G1": {"G1", `
+[1798802244836ms][1500ms][442349894176ns] GC(4) Pause Initial Mark (Metadata GC Threshold) 8M->2M(32M) 5.000ms`, `
+1.500 young Metadata GC Threshold 5.000 heap 8192>2048/32768`},
 		"Serial, one collection within another": {"Serial", `
 [3.077s][info][gc,heap     ] GC(3) DefNew: 7423K(7424K)->767K(7424K) Eden: 6656K(6656K)->0K(6656K) From: 767K(768K)->767K(768K)
 [3.077s][info][gc,heap     ] GC(3) Tenured: 7545K(57344K)->9755K(57344K)
@@ -99,7 +173,7 @@ Desired survivor size 393216 bytes, new threshold 1 (max 15)
 }
 
 func read(log string) (*History, error) {
-	return Read(input.New("log", io.NopCloser(strings.NewReader(log))))
+	return Read(input.Single(input.New("log", io.NopCloser(strings.NewReader(log)))))
 }
 
 func describe(h *History) (text string) {
@@ -182,7 +256,7 @@ func (e endless) Read(b []byte) (int, error) { return copy(b, e), nil }
 
 func TestAnEndlessLogIsRefused(t *testing.T) {
 	log := endless("[1.000s] GC(7) Pause Young (Allocation Failure) 60M->3M(63M) 1.000ms\n")
-	if _, err := readUpTo(1000, input.New("log", io.NopCloser(log))); err == nil || !strings.Contains(err.Error(), "more than 1000 collections") {
+	if _, err := readUpTo(1000, input.Single(input.New("log", io.NopCloser(log)))); err == nil || !strings.Contains(err.Error(), "more than 1000 collections") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -12,79 +13,91 @@ type unified struct {
 	*parser
 	// details has what is known so far of the collections under way, by their number.
 	details map[int]*detail
-	// lastID is the number of the last event, and lastCycle of Shenandoah's last cycle.
-	lastID, lastCycle int
-	regionSize        int64
-	explicit          bool
+	// lastCycle is the number of Shenandoah's last cycle.
+	lastCycle  int
+	regionSize int64
+	explicit   bool
 }
 
 type detail struct {
 	Event
 	// The counts of G1's regions.
 	regionsBefore, oldBefore, oldAfter int64
+	// hasEden tells that the counts are whole: a rotated file may start among them.
+	hasEden bool
 	// liveYoung is kept apart because Z may collect the young generation twice in one cycle.
 	liveYoung int64
+}
+
+func newUnified(p *parser) *unified {
+	return &unified{parser: p, details: map[int]*detail{}, lastCycle: -1}
 }
 
 // read tells whether the line is of a unified log.
 func (u *unified) read(line string) bool {
 	decorators, rest, found := strings.Cut(line, "GC(")
-	digits, message, closed := strings.Cut(rest, ") ")
-	if !found || !closed || len(digits) > 9 || strings.Trim(digits, "0123456789") != "" {
+	if !found {
 		return u.readAside(line)
 	}
-	id := int(number(digits))
+	digits, message, _ := strings.Cut(rest, ") ")
+	id, err := strconv.Atoi(digits)
+	if err != nil || id < 0 {
+		return u.readAside(line)
+	}
 	message, generation := strings.TrimSpace(message), byte(0)
 	if len(message) > 3 && message[1] == ':' { // Z's "y: ", "Y: " and "O: "
 		message, generation = strings.TrimSpace(message[2:]), message[0]
 	}
 	if e, ok := u.readSummary(id, message); ok {
-		e.Time = u.timeOf(decorators)
-		u.addNumbered(id, e)
-		u.recognise(message)
+		u.addNumbered(id, e, unifiedStamp(decorators))
+		u.recogniseFrom(message)
+	} else if looksLikeSummary(message) {
+		u.noteUnread()
 	} else {
 		u.readDetail(id, generation, message)
 	}
 	return true
 }
 
+func looksLikeSummary(text string) bool {
+	return strings.Contains(text, "->") &&
+		containsAny(text, "Pause Young", "Pause Full", "Pause Mixed", "Pause Remark", "Pause Degenerated", "Collection (")
+}
+
+// readAside reads the lines that have no number of a collection.
 func (u *unified) readAside(line string) bool {
-	_, message, _ := strings.Cut(line, "] ")
-	switch {
-	case strings.HasPrefix(line, "Using ") || strings.HasPrefix(message, "Using ") && strings.Contains(line, "[gc"):
-		if name := collectorOf(line); name != "" && len(cmp.Or(message, line)) < len("Using The Z Garbage Collector.") {
-			u.restart()
-			u.Collector = name
-		}
-	case strings.Contains(line, "Allocation Stall (") && strings.HasSuffix(line, "ms"):
+	switch name := announcedCollector(line); {
+	case name != "":
+		u.beginRun()
+		u.Collector = name
+	case strings.HasSuffix(line, "ms") && strings.Contains(line, "Allocation Stall ("):
 		u.Stalls++
-	case strings.HasPrefix(message, "Metaspace: ") && u.Collector == "Shenandoah":
-		u.readDetail(u.lastCycle, 0, message)
+	case u.Collector == "Shenandoah" && strings.Contains(line, "] Metaspace: "):
+		_, sizes, _ := strings.Cut(line, "] Metaspace: ")
+		u.readDetail(u.lastCycle, 0, "Metaspace: "+sizes)
 	case strings.Contains(line, "Trigger") && strings.Contains(line, "(System.gc())"):
 		u.explicit = true
+	case looksLikeSummary(line) && !strings.Contains(line, "[Pause "):
+		u.noteUnread()
 	default:
 		return false
 	}
 	return true
 }
 
-func (u *unified) timeOf(decorators string) float64 {
-	if m := u.uptime.FindStringSubmatch(decorators); m != nil {
-		seconds := number(m[1])
-		switch m[2] {
-		case "ms":
-			seconds /= 1e3
-		case "ns":
-			seconds /= 1e9
-		}
-		u.dated = m[2] == "ns" || seconds > 1e9 // timenanos counts from any point, and timemillis from 1970
-		return seconds
-	} else if m := u.date.FindStringSubmatch(decorators); m != nil {
-		date, _ := parseDate(m[1])
-		u.dated = true
-		return date
+// announcedCollector reads the line with which a VM starts its log.
+func announcedCollector(line string) string {
+	const longest = len("Using The Z Garbage Collector")
+	_, name, _ := strings.Cut(line[max(0, len(line)-longest):], "Using ")
+	switch name {
+	case "Serial", parNew, "Parallel", "G1", "Shenandoah":
+		return name
+	case "Concurrent Mark Sweep":
+		return "CMS"
+	case "The Z Garbage Collector":
+		return "Z"
 	}
-	return -1
+	return ""
 }
 
 func (u *unified) detailOf(id int) *detail {
@@ -102,15 +115,20 @@ func (u *unified) detailOf(id int) *detail {
 func (u *unified) readSummary(id int, message string) (e Event, ok bool) {
 	heap := strings.Contains(message, "->")
 	pause := strings.HasPrefix(message, "Pause ") && strings.HasSuffix(message, "ms")
-	cleanup := heap && strings.HasPrefix(message, "Concurrent cleanup")
-	if !pause && !cleanup && !(heap && containsAny(message[:min(len(message), 20)], "Garbage Collection", "Minor Collection", "Major Collection")) {
+	cleanup := heap && hasAnyPrefix(message, "Concurrent cleanup", "Concurrent reset bitmaps")
+	cycleOfZ := heap && hasAnyPrefix(message, "Garbage Collection", "Minor Collection", "Major Collection")
+	if !pause && !cleanup && !cycleOfZ {
+		return e, false
+	}
+	milliseconds, timed := numberAtEnd(strings.TrimSuffix(message, "ms"))
+	if pause && !timed {
 		return e, false
 	}
 	if heap {
 		e = u.takeDetails(id, u.changeIn(message))
 	}
-	if m := u.summary.FindStringSubmatch(message[max(0, len(message)-24):]); pause && m != nil {
-		e.Pause, e.Paused = number(m[1])/1000, true
+	if pause {
+		e.Pause, e.Paused = milliseconds/1000, true
 	}
 	labels := parenthesised(message)
 	e.Failed = e.Failed || containsAny(message, "Evacuation Failure", "Degenerated")
@@ -120,12 +138,13 @@ func (u *unified) readSummary(id int, message string) (e Event, ok bool) {
 	switch {
 	case cleanup && id == u.lastCycle:
 	case cleanup:
-		if e.Kind, u.lastCycle = Cycle, id; slices.Contains(labels, "Young") {
+		e.Kind, u.lastCycle = Cycle, id
+		if slices.Contains(labels, "Young") {
 			e.Kind = Young
 		}
 	case slices.Contains(labels, "Mixed") || strings.HasPrefix(message, "Pause Mixed"):
 		e.Kind = Mixed
-	case containsAny(message, "Pause Young", "Minor Collection", "Pause Initial Mark (G1"):
+	case containsAny(message, "Pause Young", "Minor Collection", "Pause Initial Mark ("):
 		e.Kind = Young
 	case containsAny(message, "Pause Full", "Pause Degenerated"):
 		e.Kind = Full
@@ -140,8 +159,11 @@ func (u *unified) readSummary(id int, message string) (e Event, ok bool) {
 
 // isCause tells a cause from the other words in parentheses: G1's kind of pause, Shenandoah's steps, sizes.
 func isCause(label string) bool {
-	return label != "" && label[0] >= 'A' && label[0] <= 'Z' &&
-		!slices.Contains([]string{"Normal", "Concurrent Start", "Concurrent End", "Prepare Mixed", "Mixed", "Young", "Old", "Global"}, label)
+	switch label {
+	case "", "Normal", "Concurrent Start", "Concurrent End", "Prepare Mixed", "Mixed", "Young", "Old", "Global":
+		return false
+	}
+	return 'A' <= label[0] && label[0] <= 'Z'
 }
 
 func (u *unified) takeDetails(id int, heap Change) Event {
@@ -149,28 +171,47 @@ func (u *unified) takeDetails(id int, heap Change) Event {
 	delete(u.details, id)
 	heap.Capacity = cmp.Or(heap.Capacity, d.Heap.Capacity)
 	d.Heap, d.Live = heap, d.Live+d.liveYoung
-	if d.regionsBefore > 0 { // a rotated log does not state the size of a region, which is a power of two
+	if d.hasEden && d.regionsBefore > 0 { // a rotated log does not state the size of a region, which is a power of two
 		u.regionSize = max(u.regionSize, 1<<20, 1<<bits.Len64(uint64(max(heap.Before/d.regionsBefore-1, 0))))
 		d.Old = Change{d.oldBefore * u.regionSize, d.oldAfter * u.regionSize, 0, true}
 	}
 	return d.Event
 }
 
-func (u *unified) addNumbered(id int, e Event) {
+func (u *unified) addNumbered(id int, e Event, at stamp) {
 	// Serial logs a full collection inside the young one that it replaces.
 	if n := len(u.Events); n > 0 && e.Kind == Young && e.Paused && id == u.lastID-1 && u.Events[n-1].Kind == Full {
 		full := &u.Events[n-1]
-		full.Pause, full.Failed, full.Heap.Before = e.Pause, full.Failed || e.Failed, e.Heap.Before
+		full.Pause, full.Heap.Before = e.Pause, e.Heap.Before
+		full.Failed = full.Failed || e.Failed
 		if e.Old.Known {
-			full.Young, full.Old, full.Metaspace = e.Young, e.Old, e.Metaspace
+			full.Young, full.Old = e.Young, e.Old
+			full.Metaspace = e.Metaspace
 		}
 		return
 	}
-	if id == 0 && u.lastID > 1 {
-		u.restart()
+	// Only a pause is sure to end before the next number is given out.
+	if id == 0 && u.lastID > 1 && e.Paused && (e.Kind == Young || e.Kind == Full) {
+		u.beginRun()
 	}
-	u.add(e)
+	u.add(e, at)
+	u.foldScavengeIntoRemark()
+	if len(u.Events) == 1 {
+		u.firstID = id
+	}
 	u.lastID, u.fromStart = id, u.fromStart || id == 0
+}
+
+// foldScavengeIntoRemark counts a pause once if CMS ran a young collection inside the remark that has just ended.
+func (u *unified) foldScavengeIntoRemark() {
+	n := len(u.Events)
+	if n < 2 || u.Events[n-1].Kind != Cycle || u.Events[n-2].Cause != "CMS Final Remark" {
+		return
+	}
+	young, remark := &u.Events[n-2], u.Events[n-1]
+	if remark.Pause >= young.Pause && (u.Untimed || remark.Time-remark.Pause < young.Time-young.Pause/2) {
+		young.Pause, young.Paused = 0, false
+	}
 }
 
 func (u *unified) readDetail(id int, generation byte, message string) {
@@ -181,6 +222,9 @@ func (u *unified) readDetail(id int, generation byte, message string) {
 		u.recognise(name)
 	case "Tenured", "CMS", "ParOldGen", "PSOldGen":
 		u.detailOf(id).Old = u.changeIn(rest)
+		if name == "CMS" {
+			u.recognise(name)
+		}
 	case "Metaspace":
 		change := u.changeIn(rest)
 		if used := size(u.firstSize.FindString(rest)); !change.Known && used > 0 {
@@ -191,7 +235,7 @@ func (u *unified) readDetail(id int, generation byte, message string) {
 		} else {
 			u.detailOf(id).Metaspace = change
 		}
-	case "To-space exhausted", "Promotion failed":
+	case "To-space exhausted", "Promotion failed", "Concurrent mode failure":
 		u.detailOf(id).Failed = true
 	case "Max Capacity":
 		u.detailOf(id).Heap.Capacity = size(u.firstSize.FindString(rest))
@@ -208,7 +252,9 @@ func (u *unified) readDetail(id int, generation byte, message string) {
 		}
 		if m := u.regions.FindStringSubmatch(message); m != nil {
 			d := u.detailOf(id)
-			if d.regionsBefore += int64(number(m[2])); m[1] == "Old" {
+			d.regionsBefore += int64(number(m[2]))
+			d.hasEden = d.hasEden || m[1] == "Eden"
+			if m[1] == "Old" {
 				d.oldBefore, d.oldAfter = int64(number(m[2])), int64(number(m[3]))
 			}
 		}

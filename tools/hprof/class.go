@@ -121,6 +121,7 @@ func (d *Dump) link() {
 	}
 	d.Mirror, d.unknown = need("java.lang.Class"), d.newClass("<missing class>")
 	d.layout = layoutOf(d.idSize, boot)
+	d.layout.alignment = alignmentOf(d.addressBits, d.Objects)
 	for _, root := range d.Roots {
 		if c := d.byID[root.id]; c != nil {
 			c.rooted = true
@@ -202,6 +203,6 @@ func (d *Dump) shapeOf(c *Class, length int64) *shape {
 			c.shape.strong = append(c.shape.strong, s.offset)
 		}
 	}
-	c.shape.size = aligned(size)
+	c.shape.size = d.layout.aligned(size)
 	return c.shape
 }

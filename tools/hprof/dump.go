@@ -46,6 +46,8 @@ type Dump struct {
 	marks  []position
 	// ids has the id of each node, in pieces, until the graph is built.
 	ids [][]uint64
+	// addressBits has the bits that are set in any id.
+	addressBits uint64
 	// slots is at least the number of edges.
 	slots int64
 
@@ -89,6 +91,7 @@ func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, err
 			progress(float64(s.offset) / float64(size))
 		}
 		ids = append(ids, e.id)
+		d.addressBits |= e.id
 		if e.tag == entryClass && d.byID[e.id] == nil { // HotSpot 8 writes some classes twice
 			c := d.newClass("")
 			c.ID, c.Node, d.byID[e.id] = e.id, uint32(d.Objects), c

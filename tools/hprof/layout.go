@@ -8,12 +8,12 @@ import (
 	pb "govm/proto/govmv1"
 )
 
-// Alignment is what every object's size is a multiple of.
+// Alignment is what every object's size is a multiple of, whatever the VM's own alignment.
 const Alignment = 8
 
 // layout is how the VM stored its objects. HPROF does not say, but the constants of Unsafe are in the dump.
 type layout struct {
-	header, arrayHeader, reference int64
+	header, arrayHeader, reference, alignment int64
 	// order is that of the bytes in a String of UTF-16.
 	order binary.ByteOrder
 }
@@ -40,7 +40,20 @@ func layoutOf(idSize int64, boot map[string]*Class) layout {
 	return l
 }
 
-func aligned(size int64) uint64 { return uint64(size+Alignment-1) &^ (Alignment - 1) }
+// alignmentOf finds ObjectAlignmentInBytes, given the bits that are set in any object's address.
+// A few objects could lie on a wider boundary by chance.
+func alignmentOf(addressBits uint64, objects int) int64 {
+	const fewest, widest = 1000, 256
+	lowestBit := addressBits & -addressBits
+	if objects < fewest || lowestBit < Alignment || lowestBit > widest {
+		return Alignment
+	}
+	return int64(lowestBit)
+}
+
+func (l *layout) aligned(size int64) uint64 {
+	return uint64((size + l.alignment - 1) &^ (l.alignment - 1))
+}
 
 // sizeOf is the object's size in the heap.
 func (d *Dump) sizeOf(e *entry, c *Class) uint64 {
@@ -48,9 +61,9 @@ func (d *Dump) sizeOf(e *entry, c *Class) uint64 {
 	case entryInstance:
 		return d.shapeOf(c, e.length).size
 	case entryReferenceArray:
-		return aligned(d.layout.arrayHeader + e.length/d.idSize*d.layout.reference)
+		return d.layout.aligned(d.layout.arrayHeader + e.length/d.idSize*d.layout.reference)
 	case entryPrimitiveArray:
-		return aligned(d.layout.arrayHeader + e.length)
+		return d.layout.aligned(d.layout.arrayHeader + e.length)
 	}
 	size := d.layout.header
 	for _, f := range d.Mirror.fields[:min(len(d.Mirror.fields), 100)] {
@@ -63,7 +76,7 @@ func (d *Dump) sizeOf(e *entry, c *Class) uint64 {
 			}
 		}
 	}
-	return aligned(size)
+	return d.layout.aligned(size)
 }
 
 // Histogram counts all objects by class, garbage included.

@@ -32,37 +32,29 @@ func IsFile(word string) bool {
 type Text struct {
 	Name string
 	// Cut tells, once the lines have been read, that the compressed data end early.
-	Cut    bool
-	file   io.Closer
-	reader *bufio.Reader
-	head   []byte
-	err    error
+	Cut bool
+	// LongestLine is the size above which a line is skipped.
+	LongestLine int
+	file        io.Closer
+	reader      *bufio.Reader
+	head        []byte
+	err         error
 }
 
-// maxLine is far above any line that a VM writes. Longer ones are skipped.
+// maxLine is far above any line that a VM writes.
 const maxLine = 1 << 20
 
 // headSize is how much of a file's start tells its kind.
 const headSize = 64 << 10
 
-// Open opens a file, or standard input for "-".
-func Open(name string) (_ *Text, err error) {
-	file := os.Stdin
-	if name != "-" {
-		if file, err = os.Open(name); err != nil {
-			return nil, err
-		}
-	}
-	return New(name, file), nil
-}
-
 // New reads from any source.
 func New(name string, source io.ReadCloser) *Text {
-	t := &Text{Name: name, file: source}
+	t := &Text{Name: name, LongestLine: maxLine, file: source}
 	buffered := bufio.NewReader(source)
 	var data io.Reader = buffered
 	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		if data, t.err = gzip.NewReader(buffered); t.err != nil {
+		data, t.err = gzip.NewReader(buffered)
+		if t.err != nil {
 			return t
 		}
 	}
@@ -74,31 +66,53 @@ func New(name string, source io.ReadCloser) *Text {
 
 var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
 
-// Lines yields each line without its end and its colours. It yields none of a binary file.
+// Lines yields each line as the program wrote it, without its end and its colours. It yields none of a binary file.
 func (t *Text) Lines() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if binaryKind(t.head) != "" {
 			return
 		}
+		wrapping := newUnwrapper(t.LongestLine)
 		for t.err == nil {
 			var line []byte
-			if line, t.err = t.readLine(); len(line) == 0 || len(line) > maxLine {
+			line, t.err = t.readLine()
+			if len(line) == 0 || len(line) > t.LongestLine {
 				continue
 			}
-			if bytes.IndexByte(line, '\x1b') >= 0 {
-				line = colours().ReplaceAll(line, nil)
-			}
-			// A log that was emptied under the VM's feet starts with NULs.
-			for part := range strings.SplitSeq(string(bytes.TrimLeft(bytes.TrimRight(line, "\r\n"), "\x00")), "\r") {
-				if !yield(part) {
-					return
-				}
+			line = bytes.TrimLeft(line, "\x00") // a log that was emptied under the VM's feet starts with NULs
+			text, complete := wrapping.unwrap(string(trimLineEnd(line)))
+			if complete && !yieldLines(text, yield) {
+				return
 			}
 		}
 	}
 }
 
-// readLine returns a line, or else more than maxLine bytes of it.
+func trimLineEnd(line []byte) []byte {
+	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
+// yieldLines splits a text at line ends of any kind, and tells whether to go on.
+func yieldLines(text string, yield func(string) bool) bool {
+	if strings.IndexByte(text, '\x1b') >= 0 {
+		text = colours().ReplaceAllString(text, "")
+	}
+	if strings.IndexByte(text, '\r') >= 0 {
+		text = strings.ReplaceAll(strings.TrimRight(text, "\r"), "\r\n", "\n")
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if !yield(line) {
+			return false
+		}
+	}
+	return true
+}
+
+// readLine returns a line, or else more than LongestLine bytes of it.
 func (t *Text) readLine() ([]byte, error) {
 	var long []byte
 	for {
@@ -107,7 +121,7 @@ func (t *Text) readLine() ([]byte, error) {
 		if whole && long == nil {
 			return part, err
 		}
-		if len(long) <= maxLine {
+		if len(long) <= t.LongestLine {
 			long = append(long, part...)
 		}
 		if whole {
@@ -119,7 +133,8 @@ func (t *Text) readLine() ([]byte, error) {
 // Close returns any error that ended the lines.
 func (t *Text) Close() error {
 	_ = t.file.Close() // only read
-	if t.Cut = errors.Is(t.err, io.ErrUnexpectedEOF); t.Cut || t.err == nil || errors.Is(t.err, io.EOF) {
+	t.Cut = errors.Is(t.err, io.ErrUnexpectedEOF)
+	if t.Cut || t.err == nil || errors.Is(t.err, io.EOF) {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", t.Name, t.err)
@@ -129,7 +144,7 @@ func (t *Text) Close() error {
 func (t *Text) NotA(wanted string) error {
 	kind := LooksLike(t.head)
 	if strings.HasPrefix(kind, "a "+wanted+" (") {
-		return fmt.Errorf("%s looks like a %s, but holds no whole entry in a layout of HotSpot 8 or later", t.Name, wanted)
+		return fmt.Errorf("%s looks like a %s, but holds no whole entry in a known layout", t.Name, wanted)
 	}
 	return fmt.Errorf("%s is not a %s: it looks like %s", t.Name, wanted, kind)
 }

@@ -21,13 +21,19 @@ func gzipped(data string) string {
 
 func TestLinesAsPeopleKeepThem(t *testing.T) {
 	for name, data := range map[string]string{
-		"CRLF":      "a\r\né\r\n",
-		"CR":        "a\ré\r",
-		"BOM":       "\ufeffa\né",
-		"UTF-16":    "\xff\xfea\x00\r\x00\n\x00\xe9\x00",
-		"gzip":      gzipped("\ufeffa\né\n"),
-		"colours":   "\x1b[1;32ma\x1b[0m\né",
-		"emptied":   "\x00\x00\x00a\né",
+		"CRLF":    "a\r\né\r\n",
+		"CR":      "a\ré\r",
+		"BOM":     "\ufeffa\né",
+		"UTF-16":  "\xff\xfea\x00\r\x00\n\x00\xe9\x00",
+		"gzip":    gzipped("\ufeffa\né\n"),
+		"colours": "\x1b[1;32ma\x1b[0m\né",
+		"emptied": "\x00\x00\x00a\né",
+		"Docker":  `{"log":"a\r\n","stream":"stdout"}` + "\n" + `{"log":"\u00e9\n","stream":"stdout"}`,
+		"Docker, split": `{"log":"a\n","stream":"stderr"}` + "\n" + `{"log":"é","stream":"stdout"}` + "\n" +
+			`{"log":"\n","stream":"stdout"}`,
+		"journalctl": `{"MESSAGE":"a\né","_PID":"7"}`,
+		"Kubernetes": "2026-03-12T08:15:02.004Z stdout P é\n2026-03-12T08:15:02.004Z stderr F a\n" +
+			"2026-03-12T08:15:02.004Z stdout F ",
 		"long line": "a\n" + strings.Repeat("x", 3*maxLine) + "\né",
 	} {
 		text := textOf(data)
@@ -35,6 +41,24 @@ func TestLinesAsPeopleKeepThem(t *testing.T) {
 			t.Errorf("%s: %.20q, %v", name, got, err)
 		}
 	}
+}
+
+func TestSyslogEscapes(t *testing.T) {
+	got := slices.Collect(textOf("java[8]: \"w#011\"\njava[8]: #011at a#012#011at b").Lines())
+	if !slices.Equal(got, []string{`java[8]: "w#011"`, "java[8]: \tat a", "\tat b"}) {
+		t.Errorf("%q", got)
+	}
+}
+
+func FuzzLines(f *testing.F) {
+	f.Add(`{"log":"a\n","stream":"stdout"}` + "\n2026-03-12T08:15:02Z stdout P a\r\nx: #011at#012[\x1b[0m")
+	f.Fuzz(func(t *testing.T, data string) {
+		for line := range textOf(data).Lines() {
+			if strings.ContainsAny(line, "\r\n") {
+				t.Errorf("%q", line)
+			}
+		}
+	})
 }
 
 func TestALineMayPassTheBuffer(t *testing.T) {
@@ -59,6 +83,7 @@ func TestAWrongFileIsNamed(t *testing.T) {
 		" num     #instances         #bytes": "a class histogram",
 		"Full thread dump OpenJDK":           "a thread dump",
 		"\x89PNG\r\n\x1a\n\x00":              "binary data",
+		"\x00\x12portable heap dump\x00":     "of OpenJ9",
 		"Dear \x1b[2J":                       `starts "Dear \x1b[2J"`,
 	} {
 		if got := textOf(data).NotA("GC log").Error(); !strings.Contains(got, want) {

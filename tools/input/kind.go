@@ -8,20 +8,27 @@ import (
 
 type sign struct{ mark, kind string }
 
+const zipMagic = "PK\x03\x04"
+
 // LooksLike names the kind of a file by its start, with the command that reads it if there is one.
 func LooksLike(head []byte) string {
 	if kind := binaryKind(head); kind != "" {
 		return kind
 	}
-	const gcLog = "a GC log (try gojstat -report)"
+	const (
+		gcLog      = "a GC log (try gojstat -report)"
+		threadDump = "a thread dump (try gojstack -group)"
+		openJ9Log  = "a GC log of OpenJ9"
+		javacore   = "a javacore of OpenJ9"
+	)
 	for _, s := range [...]sign{
 		{"A fatal error has been detected", "a crash report of HotSpot"},
-		{"Full thread dump", "a thread dump (try gojstack -group)"},
-		{"java.lang.Thread.State", "a thread dump (try gojstack -group)"},
+		{"0SECTION", javacore}, {"3XMTHREADINFO", javacore},
+		{"Full thread dump", threadDump}, {"java.lang.Thread.State", threadDump},
 		{"#instances", "a class histogram (try gojmap -diff)"},
-		{`"threadDump"`, "the JSON of Thread.dump_to_file"},
-		{"0SECTION", "a javacore of OpenJ9"},
-		{"<verbosegc", "a GC log of OpenJ9"},
+		{`"threadDump"`, threadDump}, {`"threadState"`, threadDump},
+		{"<verbosegc", openJ9Log}, {"<gc-start ", openJ9Log}, {"<af type=", openJ9Log}, {"<AF[", openJ9Log},
+		{"[memory ]", "a GC log of JRockit"},
 		{"][gc", gcLog}, {"[GC ", gcLog}, {"[Full GC ", gcLog},
 		{" YGC ", "the output of jstat"},
 		{"<!DOCTYPE html", "an HTML page"},
@@ -41,8 +48,10 @@ func binaryKind(head []byte) string {
 	for _, s := range [...]sign{
 		{"JAVA PROFILE", "a heap dump (try gojmap -analyze)"}, {"FLR\x00", "a flight recording"},
 		{"\xca\xfe\xc0\xc0", "a counter file (try gojstat file:///PATH)"}, {"\xca\xfe\xba\xbe", "a class file"},
-		{"PK\x03\x04", "a zip or jar archive"}, {"\x7fELF", "a program or core file"},
-		{"\xfd7zXZ", "data compressed with xz"}, {"\x28\xb5\x2f\xfd", "data compressed with zstd"}, {"BZh9", "data compressed with bzip2"},
+		{"\x00\x12portable heap dump", "a portable heap dump (.phd) of OpenJ9"},
+		{zipMagic, "a zip or jar archive"}, {"\x7fELF", "a program or core file"},
+		{"\xfd7zXZ", "data compressed with xz"}, {"\x28\xb5\x2f\xfd", "data compressed with zstd"},
+		{"BZh9", "data compressed with bzip2"},
 	} {
 		if bytes.HasPrefix(head, []byte(s.mark)) {
 			return s.kind

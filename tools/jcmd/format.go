@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"govm/attach/report"
+	"govm/attach/threaddump"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
 	"govm/tools/output"
@@ -31,7 +32,7 @@ func executeForScripts(ctx context.Context, w *output.Writer, jvm connect.JVM, l
 	}
 	name, arguments, _ := strings.Cut(strings.TrimSpace(line), " ")
 	if name == "Thread.print" {
-		dump, err := report.ParseThreads(answer)
+		dump, err := threaddump.Parse(answer)
 		if err != nil {
 			return err
 		}

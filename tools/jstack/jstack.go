@@ -136,10 +136,10 @@ func examine(call *command.Call, w *output.Writer) error {
 	var err error
 	if call.NArg() != 1 || !input.IsFile(call.Args().First()) {
 		err = each(call, func(ctx context.Context, jvm connect.JVM) error { return write(threads.Take(ctx, jvm)) })
-	} else if text, failure := input.Open(call.Args().First()); failure != nil {
+	} else if source, failure := input.Open(call.Args().First()); failure != nil {
 		err = failure
 	} else {
-		err = write(threads.Read(text))
+		err = write(threads.Read(source))
 	}
 	return cmp.Or(verdict, err)
 }

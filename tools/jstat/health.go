@@ -42,11 +42,11 @@ func health(call *command.Call, w *output.Writer) error {
 }
 
 func readLog(call *command.Call) (*gclog.History, error) {
-	text, err := input.Open(call.Args().First())
+	source, err := input.Open(call.Args().First())
 	if err != nil {
 		return nil, err
 	}
-	return gclog.Read(text)
+	return gclog.Read(source)
 }
 
 // watchCollections ends early, with what it has, on Ctrl-C or when the VM ends.

@@ -23,7 +23,9 @@ func read(t *testing.T, name string) *hprof.Dump {
 }
 
 func TestSizesAreThoseOfTheVM(t *testing.T) {
-	for _, vm := range [][]string{{java}, {java, "-XX:-UseCompressedOops"}, {built + "/govmd"}} {
+	for _, vm := range [][]string{
+		{java}, {java, "-XX:-UseCompressedOops"}, {java, "-XX:ObjectAlignmentInBytes=16"}, {built + "/govmd"},
+	} {
 		pid := plant(t, vm[0], "map listeners buffers", vm[1:]...)
 		want := gojmap(t, "-histo:live", pid)
 		got := must.Get(read(t, dumpOf(t, pid, "")).Histogram(quiet))

@@ -9,11 +9,9 @@ import (
 	"time"
 
 	"govm/attach"
-	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
 	"govm/tools/finding"
-	"govm/tools/input"
 	"govm/tools/output"
 )
 
@@ -26,31 +24,6 @@ type Snapshot struct {
 	Notes     []string          `json:"notes"`
 	Findings  []finding.Finding `json:"findings"`
 	dump      *pb.ThreadDump
-}
-
-// Read takes the last complete dump of a file.
-func Read(text *input.Text) (*Snapshot, error) {
-	saved := report.ScanThreads(text.Lines())
-	if err := text.Close(); err != nil {
-		return nil, err
-	}
-	if saved.TooLarge {
-		return nil, fmt.Errorf("%s has a thread dump with more than %d threads, frames and locks", text.Name, report.MaxDumpLines)
-	}
-	if !slices.ContainsFunc(saved.Dump.GetThreads(), func(t *pb.Thread) bool { return t.Id != 0 && len(t.Frames) > 0 }) {
-		if saved.Dump.GetVm() != "" {
-			return nil, fmt.Errorf("%s has a thread dump, but no Java thread with a stack in the layout of jstack 8 or later", text.Name)
-		}
-		return nil, text.NotA("thread dump")
-	}
-	s := &Snapshot{File: &text.Name, Truncated: !saved.Complete, Notes: []string{}, Findings: lockFindings(saved.Dump), dump: saved.Dump}
-	if saved.Count > 1 {
-		s.Notes = append(s.Notes, fmt.Sprintf("This is dump %d of the file's %d.", saved.Number, saved.Count))
-	}
-	if s.Truncated {
-		s.Notes = append(s.Notes, fmt.Sprintf("The dump is truncated after %s: a fault among the others cannot show.", countOf(len(saved.Dump.Threads))))
-	}
-	return s, nil
 }
 
 // Take asks a VM. A queue at a lock counts as a convoy only if it is still there a moment later.
@@ -120,14 +93,18 @@ func (s *Snapshot) groups() (groups []Group) {
 	index := map[string]int{}
 	for _, t := range s.dump.Threads {
 		state := stateOf(t)
-		if state == nil {
+		if state == nil && len(t.Frames) == 0 {
 			continue
+		} else if state == nil {
+			state = new("UNKNOWN")
 		}
 		stack := stackOf(t)
 		key := *state + "\n" + strings.Join(stack, "\n")
 		i, known := index[key]
 		if !known {
-			i, index[key], groups = len(groups), len(groups), append(groups, Group{State: *state, Stack: stack})
+			i = len(groups)
+			index[key] = i
+			groups = append(groups, Group{State: *state, Stack: stack})
 		}
 		groups[i].Count, groups[i].Threads = groups[i].Count+1, append(groups[i].Threads, t.Name)
 	}

@@ -23,7 +23,7 @@ func queuesOf(dump *pb.ThreadDump) (queues []*queue) {
 	byAddress := map[uint64]*queue{}
 	for _, wait := range report.FindWaits(dump.Threads) {
 		q := byAddress[wait.Lock.Address]
-		if q == nil {
+		if q == nil || wait.Lock.Address == 0 { // a report may not say which lock it is
 			q = &queue{lock: wait.Lock}
 			byAddress[wait.Lock.Address], queues = q, append(queues, q)
 		}
@@ -115,6 +115,10 @@ func (q *queue) convoy() finding.Finding {
 	} else {
 		f.Note("The dump shows no owner: the lock is changing hands or held by readers, or the dump was taken without -l")
 	}
-	f.Note("Waiting in %s: %s", report.Frame(siteOf(q.waiting[0])), some(namesOf(q.waiting)))
+	if site := siteOf(q.waiting[0]); site != nil {
+		f.Note("Waiting in %s: %s", report.Frame(site), some(namesOf(q.waiting)))
+	} else {
+		f.Note("Waiting: %s", some(namesOf(q.waiting)))
+	}
 	return f
 }

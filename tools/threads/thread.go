@@ -2,6 +2,7 @@
 package threads
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func WriteDump(w *output.Writer, pid int, dump *pb.ThreadDump) error {
 			Name: t.Name, NativeID: t.NativeId, Daemon: t.Daemon, State: stateOf(t), CPUMs: milliseconds(t.CpuNs), ElapsedMs: milliseconds(t.ElapsedNs),
 			AllocatedBytes: t.AllocatedBytes, DefinedClasses: t.DefinedClasses, Holds: []string{}, Stack: stackOf(t),
 		}
-		if t.Id != 0 {
+		if t.Id > 0 {
 			thread.ID = &t.Id
 		}
 		if wait, ok := waits[t]; ok {
@@ -87,9 +88,17 @@ func stateOf(t *pb.Thread) *string {
 	return new(t.State.String())
 }
 
+// framesOf leaves out the nameless frame that holds the locks of a thread whose stack a dump does not show.
+func framesOf(t *pb.Thread) []*pb.Frame {
+	if frames := t.GetFrames(); len(frames) != 1 || frames[0].ClassName != "" {
+		return frames
+	}
+	return nil
+}
+
 func stackOf(t *pb.Thread) []string {
-	stack := make([]string, len(t.Frames))
-	for i, frame := range t.Frames {
+	stack := make([]string, len(framesOf(t)))
+	for i, frame := range framesOf(t) {
 		stack[i] = report.Frame(frame)
 	}
 	return stack
@@ -99,7 +108,7 @@ func methodOf(frame *pb.Frame) string { return frame.GetClassName() + "." + fram
 
 // siteOf is the innermost frame that is not the JDK's, else the innermost, else nil.
 func siteOf(t *pb.Thread) *pb.Frame {
-	for _, frame := range t.Frames {
+	for _, frame := range framesOf(t) {
 		if !isJDK(frame.ClassName) {
 			return frame
 		}
@@ -113,7 +122,7 @@ func isJDK(name string) bool {
 }
 
 func innermost(t *pb.Thread) *pb.Frame {
-	if len(t.GetFrames()) == 0 {
+	if len(framesOf(t)) == 0 {
 		return nil
 	}
 	return t.Frames[0]
@@ -123,6 +132,9 @@ func innermost(t *pb.Thread) *pb.Frame {
 func whereabouts(t *pb.Thread) string {
 	switch site := siteOf(t); site {
 	case nil:
+		if len(t.Frames) > 0 {
+			return "at a place that the dump does not show"
+		}
 		return "outside Java code"
 	case innermost(t):
 		return "in " + report.Frame(site)
@@ -132,6 +144,9 @@ func whereabouts(t *pb.Thread) string {
 }
 
 func lockName(lock *pb.Object) string {
+	if lock.Address == 0 {
+		return "a " + cmp.Or(lock.ClassName, "lock")
+	}
 	return fmt.Sprintf("<0x%016x> (a %s)", lock.Address, lock.ClassName)
 }
 

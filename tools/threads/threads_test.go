@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"govm/attach/report"
+	"govm/attach/threaddump"
 	pb "govm/proto/govmv1"
 	"govm/tools/input"
 	"govm/tools/output"
@@ -46,7 +47,7 @@ func stuck(holderIn string) *pb.ThreadDump {
 }
 
 func grouped(text string, format output.Format) (string, error) {
-	s, err := Read(input.New("dump", io.NopCloser(strings.NewReader(text))))
+	s, err := Read(input.Single(input.New("dump", io.NopCloser(strings.NewReader(text)))))
 	if err != nil {
 		return "", err
 	}
@@ -193,11 +194,11 @@ func TestTheFlameGraphInChromium(t *testing.T) {
 }
 
 func TestAHugeDumpIsRefused(t *testing.T) {
-	parts, frames := []io.Reader{strings.NewReader("\"main\" #1 tid=0x1\n")}, strings.Repeat("at a()\n", report.MaxDumpLines/100)
+	parts, frames := []io.Reader{strings.NewReader("\"main\" #1 tid=0x1\n")}, strings.Repeat("at a()\n", threaddump.MaxLines/100)
 	for range 1000 {
 		parts = append(parts, strings.NewReader(frames))
 	}
-	if _, err := Read(input.New("dump", io.NopCloser(io.MultiReader(parts...)))); err == nil || !strings.Contains(err.Error(), "more than 10000000 threads") {
+	if _, err := Read(input.Single(input.New("dump", io.NopCloser(io.MultiReader(parts...))))); err == nil || !strings.Contains(err.Error(), "more than 10000000 threads") {
 		t.Errorf("got %v", err)
 	}
 	if unread := parts[110].(*strings.Reader); unread.Len() != len(frames) {

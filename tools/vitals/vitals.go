@@ -23,6 +23,7 @@ type Vitals struct {
 	// Cause is that of a collection in progress, or "".
 	Cause, LastCause string
 
+	family   string
 	counters perfdata.Index
 }
 
@@ -60,6 +61,10 @@ func Of(sample *pb.Counters) *Vitals {
 			exit, _ := v.Time(prefix + ".lastExitTime")
 			v.Collectors = append(v.Collectors, Collector{kind, v.text(prefix + ".name"), count, total, max(exit-entry, 0)})
 		}
+	}
+	v.family = v.findFamily()
+	if v.family == "Shenandoah" { // its "full" counters count and time every phase, concurrent ones too
+		v.Collectors = nil
 	}
 	v.readSpaces()
 	return v
@@ -116,7 +121,9 @@ func (v *Vitals) Paused() (total time.Duration) {
 }
 
 // Family names the collector as its flag does, or gives "".
-func (v *Vitals) Family() string {
+func (v *Vitals) Family() string { return v.family }
+
+func (v *Vitals) findFamily() string {
 	names := v.text("sun.gc.policy.name")
 	for _, c := range v.Collectors {
 		names += " " + c.Name

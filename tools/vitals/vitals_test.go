@@ -46,6 +46,13 @@ func TestEveryCollectorsHeapAddsUp(t *testing.T) {
 	}
 }
 
+func TestShenandoahsPhasesAreNoPauses(t *testing.T) {
+	v := Of(sample("sun.gc.collector.1.invocations=76|sun.gc.collector.1.name=Shenandoah full"))
+	if v.Family() != "Shenandoah" || len(v.Collectors) != 0 {
+		t.Errorf("%s: %+v", v.Family(), v.Collectors)
+	}
+}
+
 func TestMainHasNoArguments(t *testing.T) {
 	for counters, want := range map[string]string{
 		"sun.rt.javaCommand=a.Main --key /x/y|java.property.java.class.path=.":                               "a.Main",
