@@ -1,6 +1,7 @@
 package vmd
 
 import (
+	"govm/runtime/env"
 	"govm/runtime/vm"
 	"govm/vmd/launcher"
 )
@@ -8,25 +9,25 @@ import (
 const launcherHelper = "sun/launcher/LauncherHelper"
 
 // main does, on the main thread of the booted VM, what the command line asks for, and returns the exit status.
-func (d *daemon) main(t *vm.Thread) int {
+func (d *daemon) main(t *env.Thread) int {
 	l, f := d.launch, d.flags
 	d.startAgent(t)
 	if l.ShowSettings != "" {
-		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V", vm.Bool(true), t.NewString(l.ShowSettings),
-			d.givenSize("InitialHeapSize", f.InitialHeapSize), d.givenSize("MaxHeapSize", f.MaxHeapSize), vm.Long(f.ThreadStackSize<<10))
+		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V", env.Bool(true), t.NewString(l.ShowSettings),
+			d.givenSize("InitialHeapSize", f.InitialHeapSize), d.givenSize("MaxHeapSize", f.MaxHeapSize), env.Long(f.ThreadStackSize<<10))
 	}
 	if l.ShowResolvedModules {
 		t.CallStatic(launcherHelper, "showResolvedModules", "()V")
 	}
 	if l.ShowVersion || l.Action == launcher.PrintVersion {
-		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", vm.Bool(!l.ToStdout))
+		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", env.Bool(!l.ToStdout))
 		printBuild(l)
 	}
 	switch l.Action {
 	case launcher.RunMain:
-		return t.RunMain(vm.LaunchMode(l.Mode), l.Main, l.Args)
+		return vm.RunMain(t, vm.LaunchMode(l.Mode), l.Main, l.Args)
 	case launcher.DryRun:
-		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", vm.Bool(true), vm.Int(l.Mode), t.NewString(l.Main))
+		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", env.Bool(true), env.Int(l.Mode), t.NewString(l.Main))
 	case launcher.ListModules:
 		t.CallStatic(launcherHelper, "listModules", "()V")
 	case launcher.DescribeModule:
@@ -37,9 +38,9 @@ func (d *daemon) main(t *vm.Thread) int {
 }
 
 // givenSize is 0 for a size that the user left to the VM.
-func (d *daemon) givenSize(flag string, size uintptr) vm.Value {
+func (d *daemon) givenSize(flag string, size uintptr) env.Value {
 	if !d.flags.Given(flag) {
 		return 0
 	}
-	return vm.Long(size)
+	return env.Long(size)
 }

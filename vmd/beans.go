@@ -12,8 +12,8 @@ import (
 	"govm/attach/server"
 	"govm/internal/dcmd"
 	pb "govm/proto/govmv1"
+	"govm/runtime/env"
 	"govm/runtime/native/management"
-	"govm/runtime/vm"
 )
 
 // managed is the daemon as the management beans see it.
@@ -81,8 +81,8 @@ func (managed) CountersPath(user string, pid int) (string, error) {
 }
 
 // startAgent starts the JMX agent if the command line has any of its properties, as java does.
-func (d *daemon) startAgent(t *vm.Thread) {
-	if slices.ContainsFunc(d.properties, func(p vm.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
+func (d *daemon) startAgent(t *env.Thread) {
+	if slices.ContainsFunc(d.properties, func(p env.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
 		management.CallAgent(t, "startAgent", "()V")
 	}
 }

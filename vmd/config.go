@@ -1,16 +1,16 @@
 package vmd
 
 import (
+	"govm/runtime/env"
 	"govm/runtime/native"
-	"govm/runtime/vm"
 	"govm/vmd/flags"
 	"govm/vmd/limits"
 )
 
 // config puts the command line into the runtime's terms.
-func (d *daemon) config(groups limits.Cgroups) vm.Config {
+func (d *daemon) config(groups limits.Cgroups) env.Config {
 	l, f := d.launch, d.flags
-	config := vm.Config{
+	config := env.Config{
 		JavaHome: d.jdk.Home, Feature: d.jdk.Feature,
 		Properties: d.properties,
 		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
@@ -23,7 +23,7 @@ func (d *daemon) config(groups limits.Cgroups) vm.Config {
 		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames,
 
 		NewCollector: d.newCollector, Natives: native.Table(d.beans),
-		Hooks: vm.Hooks{
+		Hooks: env.Hooks{
 			Started: d.started, OutOfMemory: d.outOfMemory, Halt: d.halt,
 			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
 			Containerized: func() bool {
@@ -61,7 +61,7 @@ func (d *daemon) metaspaceLimit() uintptr {
 	return d.flags.MaxMetaspaceSize
 }
 
-func (d *daemon) logClasses(hooks *vm.Hooks) {
+func (d *daemon) logClasses(hooks *env.Hooks) {
 	if hooks.ClassLoaded, hooks.ClassUnloaded = nil, nil; d.log.LogsClasses() {
 		hooks.ClassLoaded = d.log.ClassLoaded
 		hooks.ClassUnloaded = func(name, _ string) { d.log.ClassUnloaded(name) }

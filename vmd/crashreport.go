@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"govm/gc"
-	"govm/runtime/vm"
+	"govm/runtime/stack"
 	"govm/vmd/crash"
 )
 
@@ -104,7 +104,7 @@ func (d *daemon) reportThreads(r *crash.Report, failing bool) {
 	}
 }
 
-func reportFrame(r *crash.Report, l vm.Location) {
+func reportFrame(r *crash.Report, l stack.Location) {
 	m := l.Method()
 	r.Print("\tat ", m.Class.Name, ".", m.Name, "(", m.Class.File.SourceFile())
 	if line := l.Line(); line >= 0 {

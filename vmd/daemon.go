@@ -16,6 +16,9 @@ import (
 	"govm/gc/collectors"
 	"govm/gc/heap"
 	pb "govm/proto/govmv1"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
+	"govm/runtime/loader"
 	"govm/runtime/native/management"
 	"govm/runtime/startup"
 	"govm/runtime/vm"
@@ -32,11 +35,11 @@ type daemon struct {
 	launch     *launcher.Launch
 	flags      *flags.Set
 	jdk        launcher.JDK
-	properties []vm.Property
+	properties []env.Property
 
 	log       *gclog.Log
 	counters  *counters.Counters
-	vm        *vm.VM
+	vm        *env.VM
 	service   *service.Service
 	server    *server.Server
 	beans     *management.Beans
@@ -159,18 +162,18 @@ func (d *daemon) started() {
 }
 
 func (d *daemon) figures() counters.Figures {
-	s := d.vm.Stats()
+	s, threads := loader.ReadStats(), javathread.ReadCounts()
 	return counters.Figures{
-		Heap: d.vm.Collector.Usage(), Metaspace: d.vm.Metaspace(),
+		Heap: d.vm.Collector.Usage(), Metaspace: loader.Metaspace(),
 		ClassesLoaded: s.ClassesLoaded, ClassesUnloaded: s.ClassesUnloaded, BytesLoaded: s.BytesLoaded, BytesUnloaded: s.BytesUnloaded,
 		ClassLoadingTime: time.Duration(s.ClassLoadNanos),
-		LiveThreads:      s.ThreadsLive, DaemonThreads: s.ThreadsDaemon, PeakThreads: s.ThreadsPeak, StartedThreads: s.ThreadsStarted,
+		LiveThreads:      threads.Live, DaemonThreads: threads.Daemons, PeakThreads: threads.Peak, StartedThreads: threads.Started,
 	}
 }
 
 func (d *daemon) halt(int) {
 	if d.log.LogsExit() {
-		d.log.Exit(d.vm.Collector.Usage(), d.vm.Metaspace())
+		d.log.Exit(d.vm.Collector.Usage(), loader.Metaspace())
 	}
 	_ = d.server.Close() // the next VM removes a file that stays behind
 	if d.writeProfile != nil {

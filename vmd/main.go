@@ -14,6 +14,7 @@ import (
 	"govm/internal/completion"
 	"govm/internal/version"
 	"govm/runtime/signals"
+	"govm/runtime/vm"
 	"govm/vmd/flags"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
@@ -105,7 +106,7 @@ func run(args []string, start time.Time) error {
 	if err != nil {
 		return err
 	}
-	d.vm.Run(d.main)
+	vm.Run(d.vm, d.main)
 	return nil
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"govm/attach/server"
 	"govm/internal/prestart"
+	"govm/runtime/env"
 	"govm/runtime/inspect"
-	"govm/runtime/vm"
 	"govm/vmd/flags"
 )
 
@@ -20,12 +20,12 @@ const outOfMemoryStatus = 3
 
 // outOfMemory does what the flags ask at the first OutOfMemoryError that the VM raises. Other threads that run out
 // meanwhile wait, so that none of them ends the process first.
-func (d *daemon) outOfMemory(t *vm.Thread, message string) {
+func (d *daemon) outOfMemory(t *env.Thread, message string) {
 	t.Blocked(func() { d.firstOutOfMemory.Do(func() { d.reportOutOfMemory(t, message) }) })
 }
 
 // reportOutOfMemory runs in a safe region of t.
-func (d *daemon) reportOutOfMemory(t *vm.Thread, message string) {
+func (d *daemon) reportOutOfMemory(t *env.Thread, message string) {
 	if f := d.flags.Current(); f.HeapDumpOnOutOfMemoryError {
 		fmt.Fprintln(console.output, "java.lang.OutOfMemoryError:", message)
 		inspect.Pause(d.vm, nil, func(w *inspect.World) {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/startup"
 	"govm/runtime/vm"
 	"govm/vmd/launcher"
@@ -24,7 +25,7 @@ var errBuilt = errors.New("the snapshot is up to date")
 func collectorOption(launch *launcher.Launch) string { return "-XX:+" + launch.Flags.Describe().Flag }
 
 // chooseBoot sets how the VM boots: cold, from the snapshot, or to build it.
-func (d *daemon) chooseBoot(config *vm.Config) (err error) {
+func (d *daemon) chooseBoot(config *env.Config) (err error) {
 	f := d.flags
 	switch {
 	case f.StartupProfileFile != "":
@@ -96,15 +97,15 @@ func dump(launch *launcher.Launch, jdk launcher.JDK, start time.Time) error {
 	}
 	d, err := newDaemon(launch, jdk, limits.Cgroups{}, start)
 	if err == nil {
-		d.vm.Run(nil)
+		vm.Run(d.vm, nil)
 	} else if !errors.Is(err, errBuilt) {
 		return fmt.Errorf("cannot make the start-up snapshot: %w", err)
 	}
 	return nil
 }
 
-func (d *daemon) build(snapshot *startup.Snapshot, config *vm.Config) error {
-	needed, err := snapshot.Build(config, d.jdk.Feature, func(t *vm.Thread, err error) {
+func (d *daemon) build(snapshot *startup.Snapshot, config *env.Config) error {
+	needed, err := snapshot.Build(config, d.jdk.Feature, func(t *env.Thread, err error) {
 		if err != nil {
 			fmt.Fprintln(os.Stderr, "Error: cannot make the start-up snapshot:", err)
 			t.Halt(1)

@@ -5,7 +5,9 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/gchost"
+	"govm/runtime/loader"
 )
 
 // Count is how many instances a class has, and their size.
@@ -33,9 +35,9 @@ func (w *World) count(walk func(visit func(heap.Ref))) []Count {
 func (w *World) Histogram() []Count { return w.count(w.vm.Collector.Walk) }
 
 var (
-	queueHead     = vm.RefField{Class: "java/lang/ref/ReferenceQueue", Name: "head"}
-	referenceNext = vm.RefField{Class: "java/lang/ref/Reference", Name: "next"}
-	loaderParent  = vm.RefField{Class: "java/lang/ClassLoader", Name: "parent"}
+	queueHead     = env.RefField{Class: "java/lang/ref/ReferenceQueue", Name: "head"}
+	referenceNext = env.RefField{Class: "java/lang/ref/Reference", Name: "next"}
+	loaderParent  = env.RefField{Class: "java/lang/ClassLoader", Name: "parent"}
 )
 
 // Finalizers counts the objects in the finalizer's queue.
@@ -65,7 +67,7 @@ type Loader struct {
 func (w *World) Loaders() []*Loader {
 	var loaders []*Loader
 	byLoader := make(map[*class.Loader]*Loader)
-	for _, l := range slices.DeleteFunc(w.vm.Loaders(), (*class.Loader).IsDead) {
+	for _, l := range slices.DeleteFunc(loader.Loaders(), (*class.Loader).IsDead) {
 		usage := l.Arena.Usage()
 		loader := &Loader{Loader: l, Committed: usage.Committed, Used: usage.Used}
 		if !l.IsBoot() {
@@ -88,7 +90,7 @@ func (w *World) Loaders() []*Loader {
 
 // Globals counts the references that the VM holds for no thread and no class.
 func (w *World) Globals() (count uint64) {
-	w.vm.VisitGlobals(notNull(func(heap.Ref) { count++ }))
+	gchost.VisitGlobals(w.vm, notNull(func(heap.Ref) { count++ }))
 	return count
 }
 

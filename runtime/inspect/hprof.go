@@ -8,7 +8,10 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/gchost"
+	"govm/runtime/loader"
+	"govm/runtime/stack"
 )
 
 // dumper writes one heap dump. An object's id is its address, a class's id that of its mirror, and a class's
@@ -20,7 +23,7 @@ type dumper struct {
 	// declared holds the mirrors that are written as classes. Any other, such as a dead one, is an instance.
 	declared map[heap.Ref]bool
 	texts    map[string]uint64
-	frames   map[vm.Location]uint64
+	frames   map[stack.Location]uint64
 	// lastID is the last id given to a text or a frame.
 	lastID uint64
 }
@@ -28,12 +31,12 @@ type dumper struct {
 // WriteHPROF writes all objects, dead ones included, with the threads' stacks and the roots. It holds one buffer of
 // the dump at a time, and ends at the first error. If the dump is for an OutOfMemoryError, failed is the thread
 // that is about to throw it.
-func (w *World) WriteHPROF(to io.Writer, failed *vm.Thread) error {
+func (w *World) WriteHPROF(to io.Writer, failed *env.Thread) error {
 	classes := w.classes()
 	d := &dumper{
 		World: w, output: output{to: to, buffer: make(record, 0, 2*bufferSize)},
 		layouts: newPerClass[layout](classes), declared: make(map[heap.Ref]bool),
-		texts: make(map[string]uint64), frames: make(map[vm.Location]uint64),
+		texts: make(map[string]uint64), frames: make(map[stack.Location]uint64),
 	}
 	d.buffer = append(d.buffer, "JAVA PROFILE 1.0.2\x00"...).u4(idSize).u8(uint64(time.Now().UnixMilli()))
 	for _, c := range classes {
@@ -50,8 +53,8 @@ func (w *World) WriteHPROF(to io.Writer, failed *vm.Thread) error {
 	for i, t := range w.threads {
 		d.threadRoots(t, i+1, t == failed)
 	}
-	w.vm.VisitGlobals(notNull(d.globalRoot))
-	w.vm.VisitRivals(d.globalRoot)
+	gchost.VisitGlobals(w.vm, notNull(d.globalRoot))
+	loader.VisitUnpublished(d.globalRoot)
 	d.immortalRoots(classes)
 	d.put(tagEnd, nil)
 	d.flush()
@@ -86,7 +89,7 @@ func (d *dumper) declare(c *class.Class) {
 }
 
 // trace writes a thread's stack, whose serial number follows from the thread's.
-func (d *dumper) trace(t *vm.Thread, serial int, failed bool) {
+func (d *dumper) trace(t *env.Thread, serial int, failed bool) {
 	var frames record
 	if failed { // analysers know the thread by this frame
 		frames = frames.u8(d.frame(d.vm.Boot.Find("java/lang/OutOfMemoryError").FindMethod("<init>", "()V"), 0))
@@ -103,7 +106,7 @@ func (d *dumper) trace(t *vm.Thread, serial int, failed bool) {
 
 func (d *dumper) frame(m *class.Method, bci int) uint64 {
 	const nativeLine = -3
-	line, source := vm.Line(m, bci), m.Class.File.SourceFile()
+	line, source := stack.Line(m, bci), m.Class.File.SourceFile()
 	if m.Flags.Has(classfile.Native) {
 		line = nativeLine
 	}
@@ -116,7 +119,7 @@ func (d *dumper) frame(m *class.Method, bci int) uint64 {
 	return d.lastID
 }
 
-func (d *dumper) threadRoots(t *vm.Thread, serial int, failed bool) {
+func (d *dumper) threadRoots(t *env.Thread, serial int, failed bool) {
 	const noFrame = -1
 	d.buffer = d.entry().u1(rootThread).ref(t.Object).u4(serial).u4(emptyTrace + serial)
 	depth := 0
@@ -180,7 +183,7 @@ func (d *dumper) class(c *class.Class) {
 	statics := d.statics(c)
 	statics = statics[:min(len(statics), 1<<16-1)]
 	r := d.entry().u1(entryClass).ref(mirror).u4(emptyTrace).ref(super).ref(c.Loader.Object).
-		ref(vm.MirrorSigners.Get(d.reader, mirror)).ref(vm.MirrorDomain.Get(d.reader, mirror)).u8(0).u8(0).
+		ref(loader.MirrorSigners.Get(d.reader, mirror)).ref(loader.MirrorDomain.Get(d.reader, mirror)).u8(0).u8(0).
 		u4(d.layouts[c.Record.ID].size).u2(0).u2(len(statics))
 	for _, s := range statics {
 		r = d.values(r.u8(d.texts[s.name]).u1(s.slot.code), mirror, []slot{s.slot})

@@ -11,29 +11,31 @@ import (
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
+	"govm/runtime/loader"
 	"govm/runtime/meta"
-	"govm/runtime/vm"
 )
 
 // World is a VM in a pause. The references and classes that its methods return are good until the pause ends.
 type World struct {
-	vm      *vm.VM
-	threads []*vm.Thread
+	vm      *env.VM
+	threads []*env.Thread
 	// reader lends its barriers. Any thread will do, as none is running.
-	reader *vm.Thread
+	reader *env.Thread
 }
 
 // Pause runs look while every thread of the booted VM is stopped. The caller self is nil if it is no Java thread.
-func Pause(machine *vm.VM, self *vm.Thread, look func(*World)) {
+func Pause(machine *env.VM, self *env.Thread, look func(*World)) {
 	machine.StopTheWorld(self, func() {
-		threads := machine.Threads()
+		threads := javathread.Threads(machine)
 		look(&World{machine, threads, threads[0]})
 	})
 }
 
 // PauseCollected is Pause after a full collection, since which the program has not run. A Java thread calls it
 // inside Blocked.
-func PauseCollected(machine *vm.VM, cause gc.Cause, look func(*World)) {
+func PauseCollected(machine *env.VM, cause gc.Cause, look func(*World)) {
 	machine.HoldThreads(func() {
 		machine.Collector.Collect(nil, cause)
 		Pause(machine, nil, look)
@@ -42,7 +44,7 @@ func PauseCollected(machine *vm.VM, cause gc.Cause, look func(*World)) {
 
 // classes lists the classes that no collection has found dead.
 func (w *World) classes() []*class.Class {
-	return slices.DeleteFunc(w.vm.Classes(), func(c *class.Class) bool { return c.Mirror() == 0 })
+	return slices.DeleteFunc(loader.Classes(), func(c *class.Class) bool { return c.Mirror() == 0 })
 }
 
 // perClass holds a value for each class, for loops over all objects.

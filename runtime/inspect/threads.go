@@ -7,12 +7,13 @@ import (
 	"govm/gc/heap"
 	"govm/internal/cycle"
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/stack"
 )
 
 // Thread is a Java thread as a pause finds it.
 type Thread struct {
-	*vm.Thread
+	*env.Thread
 	// Number is what Thread.getId returns.
 	Number int64
 	// Blocker is what the thread waits for, in the way that Wait says. Owner is the thread that has it, or nil.
@@ -40,22 +41,22 @@ const (
 
 // Monitor is an entry into an object's monitor.
 type Monitor struct {
-	vm.Entered
+	stack.Entered
 	// Frame counts from the innermost, which is 0. It is -1 if the VM entered the monitor outside any frame.
 	Frame int
 }
 
 const ownableClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 
-var exclusiveOwner = vm.RefField{Class: ownableClass, Name: "exclusiveOwnerThread"}
+var exclusiveOwner = env.RefField{Class: ownableClass, Name: "exclusiveOwnerThread"}
 
 // Threads lists the live threads in the order of their numbers.
 func (w *World) Threads() []*Thread {
 	var threads []*Thread
 	owners := make(map[heap.Ref]*Thread)
 	for _, t := range w.threads {
-		thread := &Thread{Thread: t, Number: *vm.ThreadNumber.At(t.Object)}
-		if thread.Number == 0 || t.Status() == vm.Terminated { // its constructor is still running, or it has ended
+		thread := &Thread{Thread: t, Number: *env.ThreadNumber.At(t.Object)}
+		if thread.Number == 0 || t.Status() == env.Terminated { // its constructor is still running, or it has ended
 			continue
 		}
 		thread.Blocker, thread.Wait = blockerOf(t)
@@ -86,16 +87,16 @@ func byObject(threads []*Thread) map[heap.Ref]*Thread {
 	return index
 }
 
-func blockerOf(t *vm.Thread) (heap.Ref, Wait) {
+func blockerOf(t *env.Thread) (heap.Ref, Wait) {
 	switch status := t.Status(); {
 	case t.Awaited != 0 && !t.Holds(t.Awaited):
 		return t.Awaited, Entering
-	case t.Awaited != 0 && status == vm.Blocked:
+	case t.Awaited != 0 && status == env.Blocked:
 		return t.Awaited, Reentering
 	case t.Awaited != 0:
 		return t.Awaited, Waiting
-	case status == vm.Parked || status == vm.ParkedTimed:
-		if blocker := vm.ThreadParkBlocker.Get(t, t.Object); blocker != 0 {
+	case status == env.Parked || status == env.ParkedTimed:
+		if blocker := env.ThreadParkBlocker.Get(t, t.Object); blocker != 0 {
 			return blocker, Parking
 		}
 	}
@@ -113,7 +114,7 @@ func (t *Thread) Monitors() []Monitor {
 		frame, end = frame+1, end-t.LocksOf(f, end)
 	}
 	for _, lock := range slices.Backward(t.Locks[:end]) {
-		monitors = append(monitors, Monitor{vm.Entered{Object: lock.Object}, -1})
+		monitors = append(monitors, Monitor{stack.Entered{Object: lock.Object}, -1})
 	}
 	return monitors
 }

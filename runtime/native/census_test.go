@@ -9,8 +9,8 @@ import (
 	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
+	"govm/runtime/env"
 	"govm/runtime/native/management"
-	"govm/runtime/vm"
 )
 
 // unreachable maps a class, or CLASS.METHOD, to the reason why the table can do without its natives.
@@ -56,7 +56,7 @@ func TestEveryNativeIsAccountedFor(t *testing.T) {
 			continue
 		}
 		file := must.Get(classfile.Parse(must.Get(image.Find(module, path)), classfile.Options{}))
-		methods := make(vm.Methods)
+		methods := make(env.Methods)
 		if list := table[file.Name]; list != nil {
 			list(methods)
 		}
@@ -64,7 +64,7 @@ func TestEveryNativeIsAccountedFor(t *testing.T) {
 			if !m.Flags.Has(classfile.Native) {
 				continue
 			}
-			_, found := methods[vm.Signature{Name: m.Name, Descriptor: m.Descriptor}]
+			_, found := methods[env.Signature{Name: m.Name, Descriptor: m.Descriptor}]
 			switch name := file.Name + "." + m.Name; {
 			case found && unreachable[name] != "":
 				t.Errorf("%s is implemented, and also listed as unreachable", name)

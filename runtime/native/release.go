@@ -3,16 +3,16 @@ package native
 import (
 	"strings"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // The subpackages name a native as the oldest release that has it does. This file has the places to which later
 // releases moved natives without changing what they do.
 
 // inherit lets a class have the natives of another, besides its own.
-func inherit(table vm.Natives, class, from string) {
+func inherit(table env.Natives, class, from string) {
 	inherited, own := table[from], table[class]
-	table[class] = func(m vm.Methods) {
+	table[class] = func(m env.Methods) {
 		if inherited(m); own != nil {
 			own(m)
 		}
@@ -20,9 +20,9 @@ func inherit(table vm.Natives, class, from string) {
 }
 
 // rename takes pairs of a new name and the native's old name and descriptor. A new name may have a descriptor too.
-func rename(table vm.Natives, class string, pairs ...string) {
+func rename(table env.Natives, class string, pairs ...string) {
 	list := table[class]
-	table[class] = func(m vm.Methods) {
+	table[class] = func(m env.Methods) {
 		list(m)
 		for i := 0; i < len(pairs); i += 2 {
 			name, old := pairs[i], pairs[i+1]
@@ -35,9 +35,9 @@ func rename(table vm.Natives, class string, pairs ...string) {
 }
 
 // wrapped names the natives of a class that have gained a wrapper in Java, and with it the suffix 0.
-func wrapped(table vm.Natives, class string, names ...string) {
+func wrapped(table env.Natives, class string, names ...string) {
 	list := table[class]
-	table[class] = func(m vm.Methods) {
+	table[class] = func(m env.Methods) {
 		list(m)
 		for _, name := range names {
 			for s := range m {
@@ -49,7 +49,7 @@ func wrapped(table vm.Natives, class string, names ...string) {
 	}
 }
 
-func followReleases(table vm.Natives) {
+func followReleases(table env.Natives) {
 	const ch, reflect = "sun/nio/ch/", "jdk/internal/reflect/"
 	wrapped(table, "java/lang/Object", "wait")
 	wrapped(table, "java/lang/Thread", "yield")

@@ -2,6 +2,7 @@
 package native
 
 import (
+	"govm/runtime/env"
 	"govm/runtime/native/desktop"
 	"govm/runtime/native/file"
 	"govm/runtime/native/invoke"
@@ -15,12 +16,11 @@ import (
 	"govm/runtime/native/strictmath"
 	"govm/runtime/native/timezone"
 	"govm/runtime/native/zip"
-	"govm/runtime/vm"
 )
 
 // Table returns all natives.
-func Table(beans *management.Beans) vm.Natives {
-	table := make(vm.Natives, 256)
+func Table(beans *management.Beans) env.Natives {
+	table := make(env.Natives, 256)
 	lang.Register(table)
 	reflection.Register(table)
 	invoke.Register(table)

@@ -8,7 +8,7 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // audit watches what the library learns of the building process. A property that it reads becomes an assumption of the
@@ -61,7 +61,7 @@ func isAskedAgain(asker, question string) bool {
 	return false
 }
 
-func (a *audit) calling(t *vm.Thread, m *class.Method, args vm.Args) (again bool) {
+func (a *audit) calling(t *env.Thread, m *class.Method, args env.Args) (again bool) {
 	switch name := nameOf(m); name {
 	case "java/util/Properties.getProperty", "java/util/Properties.get", "java/util/Properties.containsKey", "java/util/Properties.remove":
 		a.readProperty(t, t.String(args.Ref(1)))
@@ -86,7 +86,7 @@ func (a *audit) calling(t *vm.Thread, m *class.Method, args vm.Args) (again bool
 	return true
 }
 
-func (a *audit) readProperty(t *vm.Thread, key string) {
+func (a *audit) readProperty(t *env.Thread, key string) {
 	if slices.Contains(markedProperties(), key) || slices.Contains(encodingProperties(), key) {
 		a.ask(t, key)
 	} else if !isAskedAgain(asker(t), key) && !adjustsModules(key) {
@@ -94,19 +94,19 @@ func (a *audit) readProperty(t *vm.Thread, key string) {
 	}
 }
 
-func (a *audit) ask(t *vm.Thread, question string) {
+func (a *audit) ask(t *env.Thread, question string) {
 	if who := asker(t); !isAskedAgain(who, question) {
 		a.faults[who+" asks for "+question] = true
 	}
 }
 
-func caller(t *vm.Thread) string {
+func caller(t *env.Thread) string {
 	frames := slices.Collect(t.Frames())
 	return nameOf(frames[min(1, len(frames)-1)].Method())
 }
 
 // asker names the class whose initialiser is running, or else the outermost method.
-func asker(t *vm.Thread) (name string) {
+func asker(t *env.Thread) (name string) {
 	for f := range t.Frames() {
 		m := f.Method()
 		if name = nameOf(m); m.Name == classfile.ClassInitializer {

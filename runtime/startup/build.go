@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/runtime/classpath"
+	"govm/runtime/env"
 	"govm/runtime/flat"
 	"govm/runtime/vm"
 )
@@ -44,7 +45,7 @@ func BuilderOptions() []string {
 
 // Build makes a VM that was configured with BuilderOptions store the snapshot and call done, which ends the process.
 // It first waits for any other build, and reports false if that leaves nothing to do.
-func (s *Snapshot) Build(config *vm.Config, feature int, done func(*vm.Thread, error)) (needed bool, err error) {
+func (s *Snapshot) Build(config *env.Config, feature int, done func(*env.Thread, error)) (needed bool, err error) {
 	folder, err := s.lock(unix.LOCK_EX)
 	if err != nil {
 		return false, err
@@ -56,7 +57,7 @@ func (s *Snapshot) Build(config *vm.Config, feature int, done func(*vm.Thread, e
 	b := &builder{audit: newAudit()}
 	b.deferThreads(config.Natives)
 	config.Hooks.Calling = b.audit.calling
-	config.Hooks.Boot = func(t *vm.Thread) {
+	config.Hooks.Boot = func(t *env.Thread) {
 		defer s.noteFailure() // only a panic gets past done
 		content, err := b.build(t, s, feature)
 		if err == nil {
@@ -73,23 +74,23 @@ func (s *Snapshot) Build(config *vm.Config, feature int, done func(*vm.Thread, e
 type builder struct {
 	audit *audit
 	// threads are those that the library has asked to start.
-	threads []vm.Handle
+	threads []env.Handle
 }
 
-func (b *builder) deferThreads(natives vm.Natives) {
+func (b *builder) deferThreads(natives env.Natives) {
 	list := natives["java/lang/Thread"]
-	natives["java/lang/Thread"] = func(m vm.Methods) {
+	natives["java/lang/Thread"] = func(m env.Methods) {
 		list(m)
-		m.Add("start0()V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add("start0()V", func(t *env.Thread, a env.Args) env.Value {
 			if asker(t) != firstPhase { // which runs again
 				b.threads = append(b.threads, t.VM.Global(a.Ref(0)))
 			}
-			return vm.Void
+			return env.Void
 		})
 	}
 }
 
-func (b *builder) build(t *vm.Thread, s *Snapshot, feature int) ([]byte, error) {
+func (b *builder) build(t *env.Thread, s *Snapshot, feature int) ([]byte, error) {
 	text, err := profiles.ReadFile(profileName(feature))
 	if err != nil {
 		return nil, err
@@ -101,7 +102,7 @@ func (b *builder) build(t *vm.Thread, s *Snapshot, feature int) ([]byte, error) 
 	image := t.VM.Image
 	read := []classpath.Extent{image.Index()}
 	image.OnRead = func(extent classpath.Extent) { read = append(read, extent) }
-	t.BootModules()
+	vm.BootModules(t)
 	b.audit.warming = true
 	warm(t, usual)
 	t.VM.Hooks.Calling = nil
@@ -117,7 +118,7 @@ func (b *builder) build(t *vm.Thread, s *Snapshot, feature int) ([]byte, error) 
 		value, given := lookUp(t.VM.Properties, key)
 		assumptions = append(assumptions, assumption{flat.PutText(&tables, key), flat.PutText(&tables, value), given})
 	}
-	saved, metadata, objects, err := t.Save(&tables, b.threads)
+	saved, metadata, objects, err := saveState(t, &tables, b.threads)
 	if err != nil {
 		return nil, err
 	}

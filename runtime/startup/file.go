@@ -10,7 +10,6 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/flat"
-	"govm/runtime/vm"
 )
 
 // A snapshot's file is the metadata area, the immortal space and the tables, each at a multiple of heap.PageStep,
@@ -19,7 +18,7 @@ type trailer struct {
 	objectsAt, tablesAt uint32
 	key                 flat.Text
 	source              source
-	vm                  vm.Saved
+	vm                  savedState
 	// assumptions are the properties that the library has read.
 	assumptions flat.Slice[assumption]
 	_           uint32

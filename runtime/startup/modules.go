@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // adjustsModules reports whether a property is one of --add-reads, --add-exports or --add-opens. The library applies
@@ -15,8 +15,8 @@ func adjustsModules(key string) bool {
 	return rest != key && (kind == "reads" || kind == "exports" || kind == "opens")
 }
 
-func adjustModules(t *vm.Thread) {
-	if !slices.ContainsFunc(t.VM.Properties, func(p vm.Property) bool { return adjustsModules(p.Key) }) {
+func adjustModules(t *env.Thread) {
+	if !slices.ContainsFunc(t.VM.Properties, func(p env.Property) bool { return adjustsModules(p.Key) }) {
 		return
 	}
 	bootstrap, layer := t.Class("jdk/internal/module/ModuleBootstrap"), static(t, system, "bootLayer")
@@ -29,7 +29,7 @@ func adjustModules(t *vm.Thread) {
 	})
 	if !exception.IsNull() {
 		t.CallStatic(system, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V",
-			vm.Bool(false), vm.Bool(false), t.NewString("Error occurred during initialization of boot layer"), exception)
+			env.Bool(false), env.Bool(false), t.NewString("Error occurred during initialization of boot layer"), exception)
 		t.Halt(1)
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/exec"
+	"govm/runtime/javathread"
 )
 
 // This file has the library's state that belongs to one process. forget drops the builder's, and resume makes the new
@@ -28,38 +30,38 @@ const (
 	urlClassPath   = "jdk/internal/loader/URLClassPath"
 )
 
-func static(t *vm.Thread, className, name string) vm.Handle {
+func static(t *env.Thread, className, name string) env.Handle {
 	return t.Handle(t.GetField(t.Static(className, name), 0).Ref())
 }
 
-func setStatic(t *vm.Thread, className, name string, value vm.Arg) {
+func setStatic(t *env.Thread, className, name string, value env.Arg) {
 	t.SetField(t.Static(className, name), 0, value.Value())
 }
 
-func field(t *vm.Thread, object vm.Handle, className, name string) vm.Handle {
+func field(t *env.Thread, object env.Handle, className, name string) env.Handle {
 	return t.Handle(t.GetField(t.Class(className).FieldNamed(name), object.Ref()).Ref())
 }
 
-func setField(t *vm.Thread, object vm.Handle, className, name string, value vm.Arg) {
+func setField(t *env.Thread, object env.Handle, className, name string, value env.Arg) {
 	t.SetField(t.Class(className).FieldNamed(name), object.Ref(), value.Value())
 }
 
-func has(t *vm.Thread, className, name string) bool {
+func has(t *env.Thread, className, name string) bool {
 	return t.Class(className).FieldNamed(name) != nil
 }
 
 // groupsListThreads holds until 21.
-func groupsListThreads(t *vm.Thread) bool { return has(t, threadGroup, "threads") }
+func groupsListThreads(t *env.Thread) bool { return has(t, threadGroup, "threads") }
 
-func mainGroup(t *vm.Thread) vm.Handle {
+func mainGroup(t *env.Thread) env.Handle {
 	return t.Handle(t.CallVirtual(t.Handle(t.Object), "getThreadGroup", "()Ljava/lang/ThreadGroup;").Ref())
 }
 
-func setClassPath(t *vm.Thread, path vm.Arg) {
+func setClassPath(t *env.Thread, path env.Arg) {
 	setField(t, static(t, classLoaders, "APP_LOADER"), "jdk/internal/loader/BuiltinClassLoader", "ucp", path)
 }
 
-func setWorkingFolder(t *vm.Thread, folder vm.Arg) {
+func setWorkingFolder(t *env.Thread, folder env.Arg) {
 	name := "fs"
 	if !has(t, "java/io/File", name) {
 		name = "FS"
@@ -68,7 +70,7 @@ func setWorkingFolder(t *vm.Thread, folder vm.Arg) {
 }
 
 // forget takes the library back to before initPhase1, as far as the process goes.
-func forget(t *vm.Thread) {
+func forget(t *env.Thread) {
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "handlers"), "clear", "()V")
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "signals"), "clear", "()V")
 	for className, names := range map[string][]string{
@@ -78,41 +80,41 @@ func forget(t *vm.Thread) {
 	} {
 		for _, name := range names {
 			if has(t, className, name) {
-				setStatic(t, className, name, vm.Null)
+				setStatic(t, className, name, env.Null)
 			}
 		}
 	}
-	setClassPath(t, vm.Null)
-	setWorkingFolder(t, vm.Null)
+	setClassPath(t, env.Null)
+	setWorkingFolder(t, env.Null)
 
 	if group := mainGroup(t); groupsListThreads(t) { // the main thread joins at the end of initPhase1
-		setField(t, group, threadGroup, "threads", vm.Null)
-		setField(t, group, threadGroup, "nthreads", vm.Int(0))
-		setField(t, group, threadGroup, "nUnstartedThreads", vm.Int(1))
+		setField(t, group, threadGroup, "threads", env.Null)
+		setField(t, group, threadGroup, "nthreads", env.Int(0))
+		setField(t, group, threadGroup, "nUnstartedThreads", env.Int(1))
 	}
 
 	if lambdas := "java/lang/invoke/InnerClassLambdaMetafactory"; has(t, lambdas, "counter") { // each run numbers them from 1
-		t.CallVirtual(static(t, lambdas, "counter"), "set", "(I)V", vm.Int(0))
+		t.CallVirtual(static(t, lambdas, "counter"), "set", "(I)V", env.Int(0))
 	}
 
 	properties := t.Class(staticProperty)
 	for i := range properties.Fields {
 		if f := &properties.Fields[i]; code.IsReference(f.Descriptor) {
-			t.SetField(f, 0, vm.Null)
+			t.SetField(f, 0, env.Null)
 		}
 	}
-	vm.Uninitialize(properties, t.Class(system).Method("initPhase1", "()V"))
+	exec.Uninitialize(properties, t.Class(system).Method("initPhase1", "()V"))
 }
 
-func resume(t *vm.Thread, f *file) {
+func resume(t *env.Thread, f *file) {
 	if err := f.mapInPlace(); err != nil {
 		t.Throw("java/lang/InternalError", "cannot map the start-up snapshot: "+err.Error())
 	}
-	threads := t.Restore(f.tables(), &f.vm)
-	setStatic(t, concurrentMap, "NCPU", vm.Int(t.VM.Processors()))
+	threads := restoreState(t, f.tables(), &f.vm)
+	setStatic(t, concurrentMap, "NCPU", env.Int(t.VM.Processors()))
 	salt := rand.Uint32()
-	setStatic(t, immutables, "SALT32L", vm.Long(int64(salt)))
-	setStatic(t, immutables, "REVERSE", vm.Bool(salt&1 == 0))
+	setStatic(t, immutables, "SALT32L", env.Long(int64(salt)))
+	setStatic(t, immutables, "REVERSE", env.Bool(salt&1 == 0))
 	if groupsListThreads(t) {
 		makeMortal(t, field(t, mainGroup(t), threadGroup, "parent"))
 	} else {
@@ -123,15 +125,15 @@ func resume(t *vm.Thread, f *file) {
 	t.CallStatic(system, "initPhase1", "()V")
 	setWorkingFolder(t, static(t, staticProperty, "USER_DIR"))
 	path, _ := lookUp(t.VM.Properties, "java.class.path")
-	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", t.NewString(path), vm.Bool(false)))
+	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", t.NewString(path), env.Bool(false)))
 	adjustModules(t)
-	t.CallStatic(libraryVM, "initLevel", "(I)V", vm.Int(2))
+	t.CallStatic(libraryVM, "initLevel", "(I)V", env.Int(2))
 	startThreads(t, threads)
 }
 
 // makeMortal moves a group's lists to the collected heap. An immortal one that the group outgrew would keep its
 // members alive.
-func makeMortal(t *vm.Thread, group vm.Handle) {
+func makeMortal(t *env.Thread, group env.Handle) {
 	for _, list := range [...]string{"threads", "groups"} {
 		if array := field(t, group, threadGroup, list); !array.IsNull() {
 			setField(t, group, threadGroup, list, t.Clone(array))
@@ -139,12 +141,12 @@ func makeMortal(t *vm.Thread, group vm.Handle) {
 	}
 }
 
-func startThreads(t *vm.Thread, threads []heap.Ref) {
+func startThreads(t *env.Thread, threads []heap.Ref) {
 	for _, thread := range threads {
 		if !groupsListThreads(t) { // its number is taken
 			t.CallStatic(threadNumbers, "next", "()J")
 		}
-		t.Start(t.Handle(thread))
+		javathread.Start(t, t.Handle(thread))
 	}
 }
 

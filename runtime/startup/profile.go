@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // profiles hold, for each release, what the programs in examples/training run of its library. `make profile` writes them.
@@ -90,7 +90,7 @@ func (p *profile) String() string {
 }
 
 // Record makes a VM note what it runs of the library. The result adds that to the profile in a file.
-func Record(config *vm.Config, path string) (write func() error, err error) {
+func Record(config *env.Config, path string) (write func() error, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -108,7 +108,7 @@ func Record(config *vm.Config, path string) (write func() error, err error) {
 		}
 	}
 	config.Hooks.Linking = func(m *class.Method, bci int) { note(m, bci) }
-	config.Hooks.Calling = func(_ *vm.Thread, m *class.Method, _ vm.Args) bool {
+	config.Hooks.Calling = func(_ *env.Thread, m *class.Method, _ env.Args) bool {
 		note(m)
 		return false
 	}

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // Snapshot is the place in the cache for one build of govmd, one JDK and one collector.
@@ -68,7 +68,7 @@ func (s *Snapshot) path(suffix string) string { return filepath.Join(s.folder, s
 var ErrBootsOtherwise = errors.New("changes how the library boots")
 
 // Use makes a VM with the given configuration start from the snapshot.
-func (s *Snapshot) Use(config *vm.Config) error {
+func (s *Snapshot) Use(config *env.Config) error {
 	if option := shapingOption(config); option != "" {
 		return fmt.Errorf("%s %w", option, ErrBootsOtherwise)
 	}
@@ -87,11 +87,11 @@ func (s *Snapshot) Use(config *vm.Config) error {
 			return fmt.Errorf("the property %s %w", key, ErrBootsOtherwise)
 		}
 	}
-	config.Hooks.Boot = func(t *vm.Thread) { resume(t, f) }
+	config.Hooks.Boot = func(t *env.Thread) { resume(t, f) }
 	return nil
 }
 
-func lookUp(properties []vm.Property, key string) (value string, given bool) {
+func lookUp(properties []env.Property, key string) (value string, given bool) {
 	for _, p := range properties {
 		if p.Key == key {
 			return p.Value, true
@@ -101,8 +101,8 @@ func lookUp(properties []vm.Property, key string) (value string, given bool) {
 }
 
 // shapingOption names an option, other than a property, under which the saved boot would have gone otherwise.
-func shapingOption(c *vm.Config) string {
-	mayNameLibrary := func(d vm.Directive) bool {
+func shapingOption(c *env.Config) string {
+	mayNameLibrary := func(d env.Directive) bool {
 		root, _, _ := strings.Cut(d.Name, ".")
 		return d.Enabled && (root == "java" || root == "jdk" || root == "sun")
 	}

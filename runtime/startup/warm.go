@@ -6,7 +6,9 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/exec"
+	"govm/runtime/loader"
 )
 
 // earlyClasses are the beginnings of the names of the classes whose initialisers may run before the program asks for
@@ -44,17 +46,17 @@ func mayInitialize(c *class.Class) bool {
 }
 
 // each visits the profile's classes that this JDK has.
-func (p *profile) each(t *vm.Thread, visit func(c *class.Class, ran map[methodKey][]int)) {
+func (p *profile) each(t *env.Thread, visit func(c *class.Class, ran map[methodKey][]int)) {
 	for _, name := range p.order {
-		if c := t.LoadClass(t.VM.Boot, name); c != nil {
+		if c := loader.LoadClass(t, t.VM.Boot, name); c != nil {
 			visit(c, p.ran[name])
 		}
 	}
 }
 
 // eachMethod visits the methods that are likely to run: the profile's, and those that the library has generated.
-func (p *profile) eachMethod(t *vm.Thread, visit func(m *class.Method, linked []int)) {
-	for _, c := range t.VM.Classes() {
+func (p *profile) eachMethod(t *env.Thread, visit func(m *class.Method, linked []int)) {
+	for _, c := range loader.Classes() {
 		generated := c.File != nil && !strings.HasPrefix(c.Source, "jrt:/")
 		for i := range c.Methods {
 			m := &c.Methods[i]
@@ -78,9 +80,9 @@ func everyBytecode(m *class.Method) (bcis []int) {
 }
 
 // warm loads, initialises and links what the profile lists, as far as no program could tell.
-func warm(t *vm.Thread, p *profile) {
+func warm(t *env.Thread, p *profile) {
 	p.each(t, func(c *class.Class, ran map[methodKey][]int) {
-		t.Link(c)
+		loader.Link(t, c)
 		initializer := c.StaticInitializer()
 		if initializer != nil {
 			if _, initialized := ran[keyOf(initializer)]; !initialized {
@@ -94,28 +96,28 @@ func warm(t *vm.Thread, p *profile) {
 	warmCallSites(t)
 	// Linking loads, generates and initialises classes, which lets the next round link more.
 	for range 3 {
-		for _, c := range t.VM.Classes() {
+		for _, c := range loader.Classes() {
 			if c.File != nil && c.StaticInitializer() == nil && mayInitialize(c) {
 				t.Initialize(c)
 			}
 		}
 		p.eachMethod(t, func(m *class.Method, linked []int) {
 			for _, bci := range linked {
-				t.LinkAhead(m, bci)
+				exec.LinkAhead(t, m, bci)
 			}
 		})
 	}
 }
 
 // prepare runs no Java code, so it can follow the audit, which hears of a method only while that has no code.
-func prepare(t *vm.Thread, p *profile) {
-	p.eachMethod(t, func(m *class.Method, _ []int) { t.Prepare(m) })
-	t.DispatchAhead()
+func prepare(t *env.Thread, p *profile) {
+	p.eachMethod(t, func(m *class.Method, _ []int) { exec.Prepare(t, m) })
+	exec.DispatchAhead(t)
 }
 
 // warmCallSites makes the method handles behind the most common string concatenations, which the library itself
 // does not use, and behind the call sites of lambdas.
-func warmCallSites(t *vm.Thread) {
+func warmCallSites(t *env.Thread) {
 	const (
 		text, methodType = "Ljava/lang/String;", "Ljava/lang/invoke/MethodType;"
 		factory          = "(Ljava/lang/invoke/MethodHandles$Lookup;" + text + methodType + text + "[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;"
@@ -124,8 +126,8 @@ func warmCallSites(t *vm.Thread) {
 	for shape := range strings.FieldsSeq("L I J D C Z LL LI IL II LJ JL JJ IJ LD LC LZ LLL LLI LIL ILL LII IIL III LLJ LLLL") {
 		descriptor := "(" + strings.ReplaceAll(shape, "L", text) + ")" + text
 		siteType := t.Handle(t.CallStatic("java/lang/invoke/MethodType", "fromDescriptor", "("+text+"Ljava/lang/ClassLoader;)"+methodType,
-			t.NewString(descriptor), vm.Null).Ref())
-		t.CallStatic("java/lang/invoke/Invokers", "callSiteForm", "("+methodType+"Z)Ljava/lang/invoke/LambdaForm;", siteType, vm.Bool(true))
+			t.NewString(descriptor), env.Null).Ref())
+		t.CallStatic("java/lang/invoke/Invokers", "callSiteForm", "("+methodType+"Z)Ljava/lang/invoke/LambdaForm;", siteType, env.Bool(true))
 		const operand = "\x01"
 		operands := strings.Repeat(operand+" ", len(shape))
 		for _, recipe := range [...]string{" " + operands, operands, " " + operands[:len(operands)-1], strings.Repeat(operand, len(shape))} {

@@ -1,177 +1,102 @@
 package vm
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
-	"govm/runtime/class"
-	"govm/runtime/interp"
-	"govm/runtime/meta"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
+	"govm/runtime/loader"
+	"govm/runtime/stack"
 )
-
-// knownClasses are what the VM needs at hand. They are set while it boots.
-type knownClasses struct {
-	object, class, string          *class.Class
-	stackOverflow, noClassDefFound *class.Class
-	arrayInterfaces                []*class.Class
-	primitives                     [len(class.Primitives)]*class.Class
-	softClock                      *class.Field
-	systemGroup, mainGroup         Handle
-	canThrow                       bool
-}
-
-// Primitive returns the primitive type with the given descriptor.
-func (vm *VM) Primitive(descriptor byte) *class.Class {
-	return vm.known.primitives[strings.IndexByte(class.Primitives, descriptor)]
-}
 
 // Run boots the library, runs main on the main thread, waits for the other threads, runs the shutdown hooks and
 // exits the process.
-func (vm *VM) Run(main func(t *Thread) int) {
+func Run(vm *env.VM, main func(t *env.Thread) int) {
 	runtime.LockOSThread()
-	t, err := vm.newThread(nil, Handle{}, false, vm.StackSize)
+	t, err := javathread.NewThread(vm, nil, env.Handle{}, false, vm.StackSize)
 	if err != nil {
-		vm.failToStart("cannot map the main thread's stack: " + err.Error())
+		vm.FailToStart("cannot map the main thread's stack: " + err.Error())
 	}
 	t.TID.Store(int32(unix.Gettid()))
 	t.NativeName = "main"
 	t.LeaveSafe()
-	if exception := t.Try(t.boot); !exception.IsNull() {
-		vm.failToStart(t.describeWithTrace(exception))
+	if exception := t.Try(func() { boot(t) }); !exception.IsNull() {
+		vm.FailToStart(describeWithTrace(t, exception))
 	}
 	if t.Release(0); vm.Hooks.Started != nil {
 		vm.Hooks.Started()
 	}
 	status := 1
-	t.reportUncaught(t.Try(func() { status = main(t) }))
+	javathread.ReportUncaught(t, t.Try(func() { status = main(t) }))
 	t.Release(0)
 
-	// What is left to do belongs to another java.lang.Thread, so that the main one can be joined.
-	vm.threads.count(t, 1)
-	t.retire()
-	t.Try(func() { t.becomeJava(vm.known.mainGroup, "DestroyJavaVM") })
-	t.Try(func() { t.joinGroup(vm.known.mainGroup) })
-	t.awaitOthers()
+	javathread.EndMain(t)
 	t.Try(func() { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") })
 	t.Halt(status)
 }
 
-// Halt exits the process.
-func (t *Thread) Halt(status int) {
-	t.EnterSafe()
-	t.VM.halting.Lock()
-	if hook := t.VM.Hooks.Halt; hook != nil {
-		hook(status)
-	}
-	os.Exit(status)
-}
-
-// failToStart reports, as HotSpot does, why the library could not boot.
-func (vm *VM) failToStart(reason string) {
-	fmt.Fprintf(vm.Output, "Error occurred during initialization of VM\n%s\n", reason)
-	if hook := vm.Hooks.Halt; hook != nil {
-		hook(1)
-	}
-	os.Exit(1)
-}
-
-func (t *Thread) initializeAll(names ...string) {
+func initializeAll(t *env.Thread, names ...string) {
 	for _, name := range names {
 		t.Initialize(t.Class(name))
 	}
 }
 
-func (t *Thread) boot() {
+func boot(t *env.Thread) {
 	if hook := t.VM.Hooks.Boot; hook != nil {
 		hook(t)
 	} else {
-		t.BootModules()
+		BootModules(t)
 	}
 	t.RestartHashes()
 	t.CallStatic("java/lang/System", "initPhase3", "()V")
 }
 
 // BootModules boots the library as far as its module system, in the order that it expects of a VM.
-func (t *Thread) BootModules() {
+func BootModules(t *env.Thread) {
 	const system = "java/lang/System"
-	vm, known := t.VM, &t.VM.known
-	t.loadRoots()
-	t.SetField(t.Static("java/lang/String", "COMPACT_STRINGS"), 0, Bool(true))
-	t.initializeAll(system, mirrorClass, "java/lang/ThreadGroup")
-	known.systemGroup = vm.Global(t.New("java/lang/ThreadGroup", "()V").Ref())
-	known.mainGroup = vm.Global(t.newMainGroup().Ref())
-	t.becomeJava(known.mainGroup, "main")
-	t.initializeAll("java/lang/Module")
-	for name, value := range map[string]Value{"ADDRESS_SIZE0": Int(8), "PAGE_SIZE": Int(os.Getpagesize()), "UNALIGNED_ACCESS": Bool(true)} {
+	vm, known := t.VM, &t.VM.Known
+	loader.LoadCoreClasses(t)
+	t.SetField(t.Static("java/lang/String", "COMPACT_STRINGS"), 0, env.Bool(true))
+	initializeAll(t, system, env.MirrorClass, "java/lang/ThreadGroup")
+	known.SystemGroup = vm.Global(t.New("java/lang/ThreadGroup", "()V").Ref())
+	known.MainGroup = vm.Global(newMainGroup(t).Ref())
+	javathread.CreateJavaThread(t, known.MainGroup, "main")
+	initializeAll(t, "java/lang/Module")
+	for name, value := range map[string]env.Value{"ADDRESS_SIZE0": env.Int(8), "PAGE_SIZE": env.Int(os.Getpagesize()), "UNALIGNED_ACCESS": env.Bool(true)} {
 		t.SetField(t.Static("jdk/internal/misc/UnsafeConstants", name), 0, value)
 	}
-	known.canThrow = true
-	known.softClock = mustField(t.Class("java/lang/ref/SoftReference"), "clock")
-	t.initializeAll("java/lang/reflect/Method", "java/lang/ref/Finalizer")
+	known.CanThrow = true
+	known.SoftClock = env.MustField(t.Class("java/lang/ref/SoftReference"), "clock")
+	initializeAll(t, "java/lang/reflect/Method", "java/lang/ref/Finalizer")
 	t.CallStatic(system, "initPhase1", "()V")
 
 	// These must be ready before the stack or the heap is full.
-	t.initializeAll(outOfMemoryError, "java/lang/StackOverflowError", nullPointerException, "java/lang/ClassCastException",
-		"java/lang/ArrayStoreException", "java/lang/ArithmeticException", illegalMonitorState, "java/lang/IllegalArgumentException", noClassDefFound)
-	known.stackOverflow, known.noClassDefFound = t.Class("java/lang/StackOverflowError"), t.Class(noClassDefFound)
-	t.preallocateErrors()
-	t.prepareReflection()
+	initializeAll(t, env.OutOfMemoryError, "java/lang/StackOverflowError", env.NullPointerException, "java/lang/ClassCastException",
+		"java/lang/ArrayStoreException", "java/lang/ArithmeticException", env.IllegalMonitorState, "java/lang/IllegalArgumentException", env.NoClassDefFound)
+	known.StackOverflow, known.NoClassDefFound = t.Class("java/lang/StackOverflowError"), t.Class(env.NoClassDefFound)
+	t.PreallocateErrors()
+	prepareReflection(t)
 
-	if t.CallStatic(system, "initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
+	if t.CallStatic(system, "initPhase2", "(ZZ)I", env.Bool(false), env.Bool(false)).Int() != 0 {
 		t.Halt(1) // it has printed why
 	}
-	vm.modulesUp.Store(true)
-	t.initializeAll("jdk/internal/ref/CleanerFactory") // so every run has the same threads
-}
-
-// loadRoots loads the classes without which no object can be made.
-func (t *Thread) loadRoots() {
-	vm, known := t.VM, &t.VM.known
-	known.object = t.Class("java/lang/Object")
-	known.class = t.Class(mirrorClass)
-	for _, c := range vm.registry.permanent {
-		t.fillMirror(c, t.newMirror(c).Ref())
-	}
-	interp.Layout.Constants = mirrorConstants.Offset(known.object.Mirror())
-	known.arrayInterfaces = []*class.Class{t.Class("java/lang/Cloneable"), t.Class("java/io/Serializable")}
-	for i := range known.primitives {
-		c := class.NewPrimitive(class.Primitives[i], known.object)
-		mirror := t.newMirror(c)
-		t.WithMetaspace(func() error { return c.Install(meta.Entries{}, false, 0) })
-		t.attachMirror(c, mirror)
-		vm.publish(c)
-		known.primitives[i] = c
-	}
-	known.string = t.Class("java/lang/String")
-}
-
-// errorOf describes an exception as Throwable.toString does, without running Java code.
-func (t *Thread) errorOf(exception Handle) error {
-	text := class.Of(exception.Ref()).String()
-	if message := throwableMessage.Get(t, exception.Ref()); message != 0 {
-		text += ": " + t.String(message)
-	}
-	return errors.New(text)
+	vm.ModulesUp.Store(true)
+	initializeAll(t, "jdk/internal/ref/CleanerFactory") // so every run has the same threads
 }
 
 // describeWithTrace is printStackTrace for a library that may not be able to print.
-func (t *Thread) describeWithTrace(exception Handle) string {
-	text := t.errorOf(exception).Error()
+func describeWithTrace(t *env.Thread, exception env.Handle) string {
+	text := t.DescribeException(exception).Error()
 	for _, l := range t.Backtrace(exception.Ref()).Locations {
 		m := l.Method()
-		text += fmt.Sprintf("\n\tat %s.%s(%s:%d)", m.Class, m.Name, m.Class.File.SourceFile(), Line(m, l.BCI()))
+		text += fmt.Sprintf("\n\tat %s.%s(%s:%d)", m.Class, m.Name, m.Class.File.SourceFile(), stack.Line(m, l.BCI()))
 	}
-	if cause := throwableCause.Get(t, exception.Ref()); cause != 0 && cause != exception.Ref() {
-		text += "\nCaused by: " + t.describeWithTrace(t.Handle(cause))
+	if cause := env.ThrowableCause.Get(t, exception.Ref()); cause != 0 && cause != exception.Ref() {
+		text += "\nCaused by: " + describeWithTrace(t, t.Handle(cause))
 	}
 	return text
-}
-
-func (t *Thread) reportHandlerFailure(exception Handle) {
-	fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", class.Of(exception.Ref()), t.Name())
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 // LaunchMode says what names the program, in the numbers of the library's LauncherHelper.
@@ -20,29 +23,29 @@ const (
 const launcherHelper = "sun/launcher/LauncherHelper"
 
 // RunMain loads the program's main class and runs it.
-func (t *Thread) RunMain(mode LaunchMode, what string, args []string) int {
-	if mode == LaunchClass && t.isMissing(what) { // the library would say so twice
+func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
+	if mode == LaunchClass && isMissing(t, what) { // the library would say so twice
 		fmt.Fprintln(os.Stderr, "Error: Could not find or load main class", strings.ReplaceAll(what, "/", "."))
 		return 1
 	}
-	c := ClassFor(t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", Bool(true), Int(mode), t.NewString(what)).Ref())
+	c := env.ClassFor(t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", env.Bool(true), env.Int(mode), t.NewString(what)).Ref())
 	t.Initialize(c)
-	isStatic, hasArguments := t.mainKind()
-	descriptor, arguments := "()V", []Arg{}
+	isStatic, hasArguments := mainKind(t)
+	descriptor, arguments := "()V", []env.Arg{}
 	if !isStatic {
 		arguments = append(arguments, t.Allocate(c))
-		t.Call(t.method(c, "<init>", "()V"), arguments...)
+		t.Call(t.MethodOf(c, "<init>", "()V"), arguments...)
 	}
 	if hasArguments {
 		descriptor, arguments = "([Ljava/lang/String;)V", append(arguments, t.NewPlatformStrings(args))
 	}
-	t.Call(t.method(c, "main", descriptor), arguments...)
+	t.Call(t.MethodOf(c, "main", descriptor), arguments...)
 	return 0
 }
 
-func (t *Thread) isMissing(mainClass string) bool {
+func isMissing(t *env.Thread, mainClass string) bool {
 	return t.IsInstance(t.Try(func() {
-		loader := t.Handle(t.CallStatic(loaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
+		loader := t.Handle(t.CallStatic(loader.LoaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
 		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", t.NewString(strings.ReplaceAll(mainClass, "/", ".")))
 	}), "java/lang/ClassNotFoundException")
 }

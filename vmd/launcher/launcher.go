@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 	"govm/vmd/flags"
 )
 
@@ -59,7 +59,7 @@ type Launch struct {
 	Flags     *flags.Set
 	// LogOptions are the -Xlog options in order, each without that prefix.
 	LogOptions   []string
-	Assertions   vm.Assertions
+	Assertions   env.Assertions
 	BootAppend   []string
 	PatchModules map[string][]string
 	Preview      bool

@@ -10,8 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
-
-	"govm/runtime/vm"
 )
 
 type env map[string]string
@@ -74,7 +72,7 @@ func TestProperties(t *testing.T) {
 		{"-XX:MaxDirectMemorySize=1k Main", nil, "sun.nio.MaxDirectMemorySize", "1024"},
 	} {
 		properties := mustParse(t, c.line, c.env).Properties(JDK{}, c.env.get)
-		if !slices.Contains(properties, vm.Property{Key: c.key, Value: c.want}) {
+		if !slices.Contains(properties, env.Property{Key: c.key, Value: c.want}) {
 			t.Errorf("%s with %v: no %s=%s in %v", c.line, c.env, c.key, c.want, properties)
 		}
 	}
@@ -83,8 +81,8 @@ func TestProperties(t *testing.T) {
 func TestOptions(t *testing.T) {
 	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... -ea:a.b.C -ea:... -esa -p m -XX:SharedArchiveFile=a "+
 		"-Xnonsense -XX:+IgnoreUnrecognizedVMOptions Main -version", nil)
-	want := vm.Assertions{
-		User: true, System: true, Classes: []vm.Directive{{Name: "a.b.C", Enabled: true}}, Packages: []vm.Directive{{Name: "a.b"}, {Enabled: true}},
+	want := env.Assertions{
+		User: true, System: true, Classes: []env.Directive{{Name: "a.b.C", Enabled: true}}, Packages: []env.Directive{{Name: "a.b"}, {Enabled: true}},
 	}
 	if diff := cmp.Diff(want, l.Assertions); diff != "" {
 		t.Error(diff)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	pb "govm/proto/govmv1"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 	"govm/vmd/flags"
 )
 
@@ -263,8 +263,8 @@ func (l *Launch) addAssertion(name string, enabled bool) {
 	if a := &l.Assertions; name == "" {
 		a.User = enabled
 	} else if pkg, ok := strings.CutSuffix(name, "..."); ok {
-		a.Packages = append(a.Packages, vm.Directive{Name: pkg, Enabled: enabled})
+		a.Packages = append(a.Packages, env.Directive{Name: pkg, Enabled: enabled})
 	} else {
-		a.Classes = append(a.Classes, vm.Directive{Name: name, Enabled: enabled})
+		a.Classes = append(a.Classes, env.Directive{Name: name, Enabled: enabled})
 	}
 }

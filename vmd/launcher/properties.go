@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // What govmd says of itself in java.vm.* and -version.
@@ -16,7 +16,7 @@ const (
 
 // properties holds each key once, in the order of first mention.
 type properties struct {
-	list   []vm.Property
+	list   []env.Property
 	index  map[string]int
 	series map[string]int
 }
@@ -30,7 +30,7 @@ func (p *properties) set(key, value string) {
 		p.index, p.series = map[string]int{}, map[string]int{}
 	}
 	p.index[key] = len(p.list)
-	p.list = append(p.list, vm.Property{Key: key, Value: value})
+	p.list = append(p.list, env.Property{Key: key, Value: value})
 }
 
 // add sets the next of prefix0, prefix1 and so on.
@@ -51,7 +51,7 @@ func (l *Launch) Command() string {
 }
 
 // Properties returns the system properties that the VM gives to the class library.
-func (l *Launch) Properties(jdk JDK, getenv func(string) string) []vm.Property {
+func (l *Launch) Properties(jdk JDK, getenv func(string) string) []env.Property {
 	p := &l.properties
 	libraryPath := jdk.libraryPath()
 	if path := getenv("LD_LIBRARY_PATH"); path != "" {

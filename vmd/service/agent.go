@@ -2,12 +2,12 @@ package service
 
 import (
 	pb "govm/proto/govmv1"
+	"govm/runtime/env"
 	"govm/runtime/native/management"
-	"govm/runtime/vm"
 )
 
 func (s *Service) Agent(action, settings string) (output string, _ error) {
-	err := s.inJava(func(t *vm.Thread) {
+	err := s.inJava(func(t *env.Thread) {
 		switch action {
 		case "start_local":
 			management.CallAgent(t, "startLocalManagementAgent", "()V")

@@ -8,22 +8,24 @@ import (
 	"govm/gc/heap"
 	pb "govm/proto/govmv1"
 	"govm/runtime/class"
+	"govm/runtime/env"
 	"govm/runtime/inspect"
-	"govm/runtime/vm"
+	"govm/runtime/javathread"
+	"govm/runtime/loader"
 	"govm/vmd/flags"
 	"govm/vmd/heapinfo"
 )
 
 // Service implements server.VM. A call that needs the class library waits until that is up.
 type Service struct {
-	vm     *vm.VM
+	vm     *env.VM
 	flags  *flags.Set
 	info   func() *pb.VMInfo
 	booted chan struct{}
 }
 
 // New returns the service of a VM that has yet to boot. Info makes a new message at each call.
-func New(machine *vm.VM, set *flags.Set, info func() *pb.VMInfo) *Service {
+func New(machine *env.VM, set *flags.Set, info func() *pb.VMInfo) *Service {
 	return &Service{machine, set, info, make(chan struct{})}
 }
 
@@ -43,9 +45,9 @@ func (s *Service) pauseOnHeap(live bool, cause gc.Cause, look func(*inspect.Worl
 	}
 }
 
-func (s *Service) inJava(f func(t *vm.Thread)) error {
+func (s *Service) inJava(f func(t *env.Thread)) error {
 	<-s.booted
-	return s.vm.Attached("Attach Listener", f)
+	return javathread.Attached(s.vm, "Attach Listener", f)
 }
 
 func (s *Service) Info() *pb.VMInfo { return s.info() }
@@ -63,7 +65,7 @@ func (s *Service) Properties() (*pb.Properties, error) {
 // properties copies what a static method of the library returns.
 func (s *Service) properties(className, getter string) (*pb.Properties, error) {
 	properties := &pb.Properties{}
-	return properties, s.inJava(func(t *vm.Thread) {
+	return properties, s.inJava(func(t *env.Thread) {
 		all := t.Handle(t.CallStatic(className, getter, "()Ljava/util/Properties;").Ref())
 		keySet := t.Handle(t.CallVirtual(all, "stringPropertyNames", "()Ljava/util/Set;").Ref())
 		keys := t.Handle(t.CallVirtual(keySet, "toArray", "()[Ljava/lang/Object;").Ref())
@@ -77,7 +79,7 @@ func (s *Service) properties(className, getter string) (*pb.Properties, error) {
 }
 
 func (s *Service) RunFinalization() error {
-	return s.inJava(func(t *vm.Thread) { t.CallStatic("java/lang/System", "runFinalization", "()V") })
+	return s.inJava(func(t *env.Thread) { t.CallStatic("java/lang/System", "runFinalization", "()V") })
 }
 
 func (s *Service) Collect() error {
@@ -94,7 +96,7 @@ func (s *Service) DumpHeap(to io.Writer, live bool) (err error) {
 // Heap pauses, so as never to see the sizes in the middle of a collection.
 func (s *Service) Heap() (summary *pb.HeapSummary, _ error) {
 	config := s.flags.Current().Config
-	s.pause(func(*inspect.World) { summary = heapinfo.Summary(&config, s.vm.Collector.Usage(), s.vm.Metaspace()) })
+	s.pause(func(*inspect.World) { summary = heapinfo.Summary(&config, s.vm.Collector.Usage(), loader.Metaspace()) })
 	return summary, nil
 }
 

@@ -8,15 +8,17 @@ import (
 	pb "govm/proto/govmv1"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/env"
 	"govm/runtime/inspect"
+	"govm/runtime/loader"
+	"govm/runtime/stack"
 	"govm/runtime/thread"
-	"govm/runtime/vm"
 )
 
 func (s *Service) Threads(synchronizers bool) (*pb.ThreadDump, error) {
 	dump := &pb.ThreadDump{}
 	s.pause(func(w *inspect.World) {
-		threads, frames := w.Threads(), &frames{known: make(map[vm.Location]*pb.Frame)}
+		threads, frames := w.Threads(), &frames{known: make(map[stack.Location]*pb.Frame)}
 		if synchronizers {
 			w.FindSynchronizers(threads)
 		}
@@ -74,10 +76,10 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 
 // frames holds the frames without locks, which threads share: most stand where many others do.
 type frames struct {
-	known map[vm.Location]*pb.Frame
+	known map[stack.Location]*pb.Frame
 	// stack and places are the last thread's, which the next one often repeats.
 	stack  []*pb.Frame
-	places []vm.Location
+	places []stack.Location
 }
 
 func (f *frames) of(t *inspect.Thread) (stack []*pb.Frame, hasMonitors bool) {
@@ -93,13 +95,13 @@ func (f *frames) of(t *inspect.Thread) (stack []*pb.Frame, hasMonitors bool) {
 	return slices.Clone(f.stack[:depth]), hasMonitors || t.Held > 0
 }
 
-func (f *frames) at(l vm.Location) *pb.Frame {
+func (f *frames) at(l stack.Location) *pb.Frame {
 	frame := f.known[l]
 	if frame == nil {
 		m := l.Method()
 		frame = &pb.Frame{
 			ClassName: m.Class.String(), Method: classfile.Text(m.Name), Module: moduleOf(m.Class),
-			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(vm.Line(m, l.BCI())), Native: m.Flags.Has(classfile.Native),
+			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(stack.Line(m, l.BCI())), Native: m.Flags.Has(classfile.Native),
 		}
 		f.known[l] = frame
 	}
@@ -116,7 +118,7 @@ func addLock(frame **pb.Frame, lock *pb.Lock) {
 func object(r heap.Ref) *pb.Object {
 	name := class.Of(r).String()
 	if r.Shape().Kind == heap.Mirror {
-		name += " for " + vm.ClassFor(r).String()
+		name += " for " + env.ClassFor(r).String()
 	}
 	return &pb.Object{Address: address(r), ClassName: name}
 }
@@ -128,19 +130,19 @@ func kindOf(wait inspect.Wait) pb.Lock_Kind {
 	}[wait]
 }
 
-func stateOf(status vm.Status) pb.Thread_State {
+func stateOf(status env.Status) pb.Thread_State {
 	switch status {
-	case vm.Sleeping:
+	case env.Sleeping:
 		return pb.Thread_SLEEPING
-	case vm.InObjectWait:
+	case env.InObjectWait:
 		return pb.Thread_WAITING
-	case vm.InTimedObjectWait:
+	case env.InTimedObjectWait:
 		return pb.Thread_TIMED_WAITING
-	case vm.Parked:
+	case env.Parked:
 		return pb.Thread_PARKED
-	case vm.ParkedTimed:
+	case env.ParkedTimed:
 		return pb.Thread_TIMED_PARKED
-	case vm.Blocked:
+	case env.Blocked:
 		return pb.Thread_BLOCKED
 	default:
 		return pb.Thread_RUNNABLE
@@ -153,9 +155,9 @@ func (s *Service) DumpThreadsToFile(path string, json, overwrite bool) (reply st
 	if json {
 		method = "dumpThreadsToJson"
 	}
-	err := s.inJava(func(t *vm.Thread) {
-		if supported = t.LoadClass(s.vm.Boot, dumper) != nil; supported {
-			reply = string(heap.Elements[byte](t.CallStatic(dumper, method, "(Ljava/lang/String;Z)[B", t.NewString(path), vm.Bool(overwrite)).Ref()))
+	err := s.inJava(func(t *env.Thread) {
+		if supported = loader.LoadClass(t, s.vm.Boot, dumper) != nil; supported {
+			reply = string(heap.Elements[byte](t.CallStatic(dumper, method, "(Ljava/lang/String;Z)[B", t.NewString(path), env.Bool(overwrite)).Ref()))
 		}
 	})
 	if !supported {

@@ -2,10 +2,12 @@
 // ImageIO's PNG, GIF and BMP, and java.beans. Their classes only ask the native library to look up field ids.
 package desktop
 
-import "govm/runtime/vm"
+import (
+	"govm/runtime/env"
+)
 
 // Register adds the package's natives.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	for _, name := range [...]string{
 		"java/awt/AWTEvent", "java/awt/Color", "java/awt/Component", "java/awt/Container", "java/awt/Cursor", "java/awt/Dimension",
 		"java/awt/Event", "java/awt/Font", "java/awt/FontMetrics", "java/awt/Insets", "java/awt/Rectangle", "java/awt/Toolkit",
@@ -19,4 +21,4 @@ func Register(table vm.Natives) {
 	}
 }
 
-func fieldIDs(m vm.Methods) { m.Empty("initIDs()V") }
+func fieldIDs(m env.Methods) { m.Empty("initIDs()V") }

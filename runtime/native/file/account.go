@@ -9,20 +9,20 @@ import (
 
 	"govm/gc/heap"
 	"govm/internal/account"
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // addAccountCalls adds the look-ups of users and groups, which see /etc/passwd and /etc/group only.
-func addAccountCalls(m vm.Methods) {
-	id := func(a vm.Args) string { return strconv.FormatUint(uint64(uint32(a.Int(0))), 10) }
-	m.Add("getpwuid(I)[B", text(func(a vm.Args) (string, error) {
+func addAccountCalls(m env.Methods) {
+	id := func(a env.Args) string { return strconv.FormatUint(uint64(uint32(a.Int(0))), 10) }
+	m.Add("getpwuid(I)[B", text(func(a env.Args) (string, error) {
 		if found, ok := account.ByID(uint32(a.Int(0))); ok {
 			return found.Name, nil
 		}
 		return "", unix.ENOENT
 	}))
-	m.Add("getgrgid(I)[B", text(func(a vm.Args) (string, error) {
+	m.Add("getgrgid(I)[B", text(func(a env.Args) (string, error) {
 		if found, err := user.LookupGroupId(id(a)); err == nil {
 			return found.Name, nil
 		}
@@ -43,29 +43,29 @@ func addAccountCalls(m vm.Methods) {
 }
 
 // accountID returns a native that answers with the number that lookUp finds for a name, or -1.
-func accountID(lookUp func(name string) string) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func accountID(lookUp func(name string) string) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		name := sys.CString(a.Long(0))
 		id, err := sys.Once(t, func() (int, error) { return strconv.Atoi(lookUp(name)) })
 		if err != nil {
-			return vm.Int(-1)
+			return env.Int(-1)
 		}
-		return vm.Int(id)
+		return env.Int(id)
 	}
 }
 
 const systemClass = "com/sun/security/auth/module/UnixSystem"
 
 var (
-	systemUser   = vm.RefField{Class: systemClass, Name: "username"}
-	systemGroups = vm.RefField{Class: systemClass, Name: "groups"}
-	systemUID    = vm.Field[int64]{Class: systemClass, Name: "uid"}
-	systemGID    = vm.Field[int64]{Class: systemClass, Name: "gid"}
+	systemUser   = env.RefField{Class: systemClass, Name: "username"}
+	systemGroups = env.RefField{Class: systemClass, Name: "groups"}
+	systemUID    = env.Field[int64]{Class: systemClass, Name: "uid"}
+	systemGID    = env.Field[int64]{Class: systemClass, Name: "gid"}
 )
 
 // unixSystem tells UnixLoginModule who runs the process. A user without an account has numbers but no name.
-func unixSystem(m vm.Methods) {
-	m.Add("getUnixInfo()V", func(t *vm.Thread, a vm.Args) vm.Value {
+func unixSystem(m env.Methods) {
+	m.Add("getUnixInfo()V", func(t *env.Thread, a env.Args) env.Value {
 		groups, err := os.Getgroups()
 		t.Check(err)
 		systemGroups.Assign(t, a.Handle(0), t.NewPrimitiveArray('J', len(groups)))
@@ -78,6 +78,6 @@ func unixSystem(m vm.Methods) {
 		if own.Name != "" {
 			systemUser.Assign(t, a.Handle(0), t.NewPlatformString(own.Name))
 		}
-		return vm.Void
+		return env.Void
 	})
 }

@@ -3,8 +3,8 @@ package file
 import (
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // terminals has bit n set if standard stream n is a terminal.
@@ -17,14 +17,14 @@ func terminals() (bits int) {
 	return bits
 }
 
-func console(m vm.Methods) {
-	m.Add("encoding()Ljava/lang/String;", vm.Constant(vm.Null)) // a Unix terminal has no encoding of its own
-	m.Add("ttyStatus()I", func(*vm.Thread, vm.Args) vm.Value { return vm.Int(terminals()) })
-	m.Add("istty()Z", func(*vm.Thread, vm.Args) vm.Value {
+func console(m env.Methods) {
+	m.Add("encoding()Ljava/lang/String;", env.Constant(env.Null)) // a Unix terminal has no encoding of its own
+	m.Add("ttyStatus()I", func(*env.Thread, env.Args) env.Value { return env.Int(terminals()) })
+	m.Add("istty()Z", func(*env.Thread, env.Args) env.Value {
 		const inAndOut = 1<<0 | 1<<1
-		return vm.Bool(terminals()&inAndOut == inAndOut)
+		return env.Bool(terminals()&inAndOut == inAndOut)
 	})
-	m.Add("echo(Z)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("echo(Z)Z", func(t *env.Thread, a env.Args) env.Value {
 		settings, err := unix.IoctlGetTermios(unix.Stdin, unix.TCGETS)
 		sys.CheckIO(t, err)
 		echoed := settings.Lflag&unix.ECHO != 0
@@ -32,6 +32,6 @@ func console(m vm.Methods) {
 			settings.Lflag |= unix.ECHO
 		}
 		sys.CheckIO(t, sys.Do(t, func() error { return unix.IoctlSetTermios(unix.Stdin, unix.TCSETS, settings) }))
-		return vm.Bool(echoed)
+		return env.Bool(echoed)
 	})
 }

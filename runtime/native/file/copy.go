@@ -6,29 +6,29 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // copyStep is how much is copied between looks at the request to cancel.
 const copyStep = 1 << 20
 
-func copyFile(m vm.Methods) {
-	m.Add("transfer(IIJ)V", func(t *vm.Thread, a vm.Args) vm.Value { return transfer(t, a, a.Long(2)) })
+func copyFile(m env.Methods) {
+	m.Add("transfer(IIJ)V", func(t *env.Thread, a env.Args) env.Value { return transfer(t, a, a.Long(2)) })
 }
 
-func bufferedCopy(m vm.Methods) {
-	m.Add("bufferedCopy0(IIJIJ)V", func(t *vm.Thread, a vm.Args) vm.Value { return transfer(t, a, a.Long(4)) })
+func bufferedCopy(m env.Methods) {
+	m.Add("bufferedCopy0(IIJIJ)V", func(t *env.Thread, a env.Args) env.Value { return transfer(t, a, a.Long(4)) })
 }
 
-func directCopy(m vm.Methods) {
-	m.Add("directCopy0(IIJ)I", func(t *vm.Thread, a vm.Args) vm.Value { return transfer(t, a, a.Long(2)) })
+func directCopy(m env.Methods) {
+	m.Add("directCopy0(IIJ)I", func(t *env.Thread, a env.Args) env.Value { return transfer(t, a, a.Long(2)) })
 	m.Add("posix_fadvise(IJJI)I", errnoOf(unix.SYS_FADVISE64, intArg(0), longArg(1), longArg(2), intArg(3)))
 }
 
 // transfer copies to the descriptor in the first argument from that in the second, and returns 0. The int at
 // cancelAddress, if there is one, asks it to stop.
-func transfer(t *vm.Thread, a vm.Args, cancelAddress int64) vm.Value {
+func transfer(t *env.Thread, a env.Args, cancelAddress int64) env.Value {
 	to, from, cancelled := int(a.Int(0)), int(a.Int(1)), (*atomic.Int32)(unsafe.Pointer(uintptr(cancelAddress)))
 	for {
 		n, err := sys.Retry(t, func() (int, error) { return unix.Sendfile(to, from, nil, copyStep) })
@@ -36,7 +36,7 @@ func transfer(t *vm.Thread, a vm.Args, cancelAddress int64) vm.Value {
 			n, err = copyThroughBuffer(t, to, from)
 		}
 		if checkUnix(t, err); n == 0 {
-			return vm.Int(0)
+			return env.Int(0)
 		}
 		if cancelled != nil && cancelled.Load() != 0 {
 			checkUnix(t, unix.ECANCELED)
@@ -44,7 +44,7 @@ func transfer(t *vm.Thread, a vm.Args, cancelAddress int64) vm.Value {
 	}
 }
 
-func copyThroughBuffer(t *vm.Thread, to, from int) (int, error) {
+func copyThroughBuffer(t *env.Thread, to, from int) (int, error) {
 	buffer := sys.NewBuffer(t, 64<<10)
 	defer buffer.Free()
 	n, err := sys.Retry(t, func() (int, error) { return unix.Read(from, buffer) })

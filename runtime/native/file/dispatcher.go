@@ -7,49 +7,49 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // checkUnix throws err as the UnixException that sun.nio.fs translates for its caller.
-func checkUnix(t *vm.Thread, err error) {
+func checkUnix(t *env.Thread, err error) {
 	if err != nil {
-		t.Rethrow(t.New("sun/nio/fs/UnixException", "(I)V", vm.Int(int(sys.Errno(err)))))
+		t.Rethrow(t.New("sun/nio/fs/UnixException", "(I)V", env.Int(int(sys.Errno(err)))))
 	}
 }
 
-func newBytes(t *vm.Thread, text string) vm.Value { return t.NewBytes([]byte(text)).Value() }
+func newBytes(t *env.Thread, text string) env.Value { return t.NewBytes([]byte(text)).Value() }
 
 // operand is where a system call's argument comes from.
-type operand func(a vm.Args) int64
+type operand func(a env.Args) int64
 
-func intArg(i int) operand      { return func(a vm.Args) int64 { return int64(a.Int(i)) } }
-func longArg(i int) operand     { return func(a vm.Args) int64 { return a.Long(i) } }
-func fixed(value int64) operand { return func(vm.Args) int64 { return value } }
+func intArg(i int) operand      { return func(a env.Args) int64 { return int64(a.Int(i)) } }
+func longArg(i int) operand     { return func(a env.Args) int64 { return a.Long(i) } }
+func fixed(value int64) operand { return func(env.Args) int64 { return value } }
 
 func closeOnExec(flags operand) operand {
-	return func(a vm.Args) int64 { return flags(a) | unix.O_CLOEXEC }
+	return func(a env.Args) int64 { return flags(a) | unix.O_CLOEXEC }
 }
 
 // direct returns a native that is one system call. Java has already put any path in native memory.
-func direct(trap uintptr, operands ...operand) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func direct(trap uintptr, operands ...operand) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		n, err := call(t, trap, a, operands)
 		checkUnix(t, err)
-		return vm.Long(n)
+		return env.Long(n)
 	}
 }
 
 // errnoOf is direct for a native that returns the error's number.
-func errnoOf(trap uintptr, operands ...operand) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func errnoOf(trap uintptr, operands ...operand) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		_, err := call(t, trap, a, operands)
-		return vm.Int(int(sys.Errno(err)))
+		return env.Int(int(sys.Errno(err)))
 	}
 }
 
 // call makes a system call to its end.
-func call(t *vm.Thread, trap uintptr, a vm.Args, operands []operand) (int, error) {
+func call(t *env.Thread, trap uintptr, a env.Args, operands []operand) (int, error) {
 	var args [6]int64
 	for i, get := range operands {
 		args[i] = get(a)
@@ -62,7 +62,7 @@ func call(t *vm.Thread, trap uintptr, a vm.Args, operands []operand) (int, error
 }
 
 // capabilities claims all that the library asks about, in the bits that its own constants give.
-func capabilities(t *vm.Thread, _ vm.Args) (bits vm.Value) {
+func capabilities(t *env.Thread, _ env.Args) (bits env.Value) {
 	for _, name := range [...]string{"OPENAT", "FUTIMES", "FUTIMENS", "LUTIMES", "XATTR", "BIRTHTIME"} {
 		bit := t.Class("sun/nio/fs/UnixNativeDispatcher").FieldNamed("SUPPORTS_" + name)
 		if bit != nil && (name != "BIRTHTIME" || reportsBirth(t.Class(attributesClass))) {
@@ -72,12 +72,12 @@ func capabilities(t *vm.Thread, _ vm.Args) (bits vm.Value) {
 	return bits
 }
 
-func unixDispatcher(m vm.Methods) {
+func unixDispatcher(m env.Methods) {
 	m.Add("init()I", capabilities)
 	// Only recent kernels can leave a link alone, and the library has another way.
-	m.Add("fchmodatNoFollowSupported0()Z", vm.Constant(vm.Bool(false)))
+	m.Add("fchmodatNoFollowSupported0()Z", env.Constant(env.Bool(false)))
 	here, path, second, fd := fixed(unix.AT_FDCWD), longArg(0), longArg(1), intArg(0)
-	for method, native := range map[string]vm.Native{
+	for method, native := range map[string]env.Native{
 		"open0(JII)I":        direct(unix.SYS_OPENAT, here, path, closeOnExec(intArg(1)), intArg(2)),
 		"openat0(IJII)I":     direct(unix.SYS_OPENAT, fd, second, closeOnExec(intArg(2)), intArg(3)),
 		"dup(I)I":            direct(unix.SYS_FCNTL, fd, fixed(unix.F_DUPFD_CLOEXEC)),
@@ -109,20 +109,20 @@ func unixDispatcher(m vm.Methods) {
 		"futimes(IJJ)V":      setTimes(fd, fixed(0), 1, time.Microsecond, fixed(0)),
 		"futimens(IJJ)V":     setTimes(fd, fixed(0), 1, time.Nanosecond, fixed(0)),
 		"utimensat0(IJJJI)V": setTimes(fd, second, 2, time.Nanosecond, intArg(4)),
-		"getcwd()[B":         text(func(vm.Args) (string, error) { return unix.Getwd() }),
-		"realpath0(J)[B":     text(func(a vm.Args) (string, error) { return realPath(sys.CString(a.Long(0))) }),
-		"readlink0(J)[B":     text(func(a vm.Args) (string, error) { return os.Readlink(sys.CString(a.Long(0))) }),
-		"strerror(I)[B":      text(func(a vm.Args) (string, error) { return sys.Text(unix.Errno(a.Int(0))), nil }),
+		"getcwd()[B":         text(func(env.Args) (string, error) { return unix.Getwd() }),
+		"realpath0(J)[B":     text(func(a env.Args) (string, error) { return realPath(sys.CString(a.Long(0))) }),
+		"readlink0(J)[B":     text(func(a env.Args) (string, error) { return os.Readlink(sys.CString(a.Long(0))) }),
+		"strerror(I)[B":      text(func(a env.Args) (string, error) { return sys.Text(unix.Errno(a.Int(0))), nil }),
 	} {
 		m.Add(method, native)
 	}
-	m.Add("exists0(J)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("exists0(J)Z", func(t *env.Thread, a env.Args) env.Value {
 		_, err := sys.Raw(t, unix.SYS_FACCESSAT, unix.AT_FDCWD, a.Long(0), unix.F_OK)
-		return vm.Bool(err == nil)
+		return env.Bool(err == nil)
 	})
-	m.Add("close0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("close0(I)V", func(t *env.Thread, a env.Args) env.Value {
 		_ = sys.Close(t, int(a.Int(0))) // the library's callers have no way to report a failure
-		return vm.Void
+		return env.Void
 	})
 	addStatCalls(m)
 	addDirectoryCalls(m)
@@ -131,8 +131,8 @@ func unixDispatcher(m vm.Methods) {
 }
 
 // text returns a native that answers with a byte[].
-func text(get func(a vm.Args) (string, error)) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func text(get func(a env.Args) (string, error)) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		answer, err := sys.Retry(t, func() (string, error) { return get(a) })
 		checkUnix(t, err)
 		return newBytes(t, answer)
@@ -140,12 +140,12 @@ func text(get func(a vm.Args) (string, error)) vm.Native {
 }
 
 // setTimes returns a native that takes a file and, from the argument first on, its times of access and of change.
-func setTimes(fd, path operand, first int, unit time.Duration, flags operand) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func setTimes(fd, path operand, first int, unit time.Duration, flags operand) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		times := [...]unix.Timespec{timespec(a.Long(first), unit), timespec(a.Long(first+1), unit)}
 		checkUnix(t, sys.Do(t, func() error {
 			return sys.Failure(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd(a)), uintptr(path(a)), uintptr(unsafe.Pointer(&times)), uintptr(flags(a)), 0, 0))
 		}))
-		return vm.Void
+		return env.Void
 	}
 }

@@ -1,10 +1,12 @@
 // Package file holds the natives of files: java.io, sun.nio.fs, file channels, mapped buffers and java.util.prefs.
 package file
 
-import "govm/runtime/vm"
+import (
+	"govm/runtime/env"
+)
 
 // Register adds the package's natives to the table.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["java/io/FileDescriptor"] = fileDescriptor
 	table["java/io/FileCleanable"] = fileCleanable
 	table["java/io/FileInputStream"] = fileInputStream
@@ -13,7 +15,7 @@ func Register(table vm.Natives) {
 	table["java/io/UnixFileSystem"] = unixFileSystem
 	table["java/io/Console"] = console
 	table["sun/nio/fs/UnixNativeDispatcher"] = unixDispatcher
-	table["sun/nio/fs/LinuxNativeDispatcher"] = func(m vm.Methods) {
+	table["sun/nio/fs/LinuxNativeDispatcher"] = func(m env.Methods) {
 		linuxDispatcher(m)
 		directCopy(m)
 	}

@@ -5,39 +5,39 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
-var filePath = vm.RefField{Class: "java/io/File", Name: "path"}
+var filePath = env.RefField{Class: "java/io/File", Name: "path"}
 
 // pathOf returns the path of the java.io.File that is argument i.
-func pathOf(t *vm.Thread, a vm.Args, i int) string {
+func pathOf(t *env.Thread, a env.Args, i int) string {
 	return t.PlatformString(filePath.Get(t, t.NonNull(a.Ref(i))))
 }
 
 // attempt returns a native that reports whether an action on a File worked.
-func attempt(action func(path string, a vm.Args) error) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func attempt(action func(path string, a env.Args) error) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		path := pathOf(t, a, 1)
-		return vm.Bool(sys.Do(t, func() error { return action(path, a) }) == nil)
+		return env.Bool(sys.Do(t, func() error { return action(path, a) }) == nil)
 	}
 }
 
 // attribute returns a native that answers from a File's status, or with 0 if it has none.
-func attribute(of func(stat unix.Stat_t) int64) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func attribute(of func(stat unix.Stat_t) int64) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		var stat unix.Stat_t
 		if path := pathOf(t, a, 1); sys.Do(t, func() error { return unix.Stat(path, &stat) }) != nil {
 			return 0
 		}
-		return vm.Long(of(stat))
+		return env.Long(of(stat))
 	}
 }
 
-func unixFileSystem(m vm.Methods) {
+func unixFileSystem(m env.Methods) {
 	m.Empty("initIDs()V")
-	m.Add("canonicalize0(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("canonicalize0(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		path := t.PlatformString(a.Ref(1))
 		canonical, err := sys.Retry(t, func() (string, error) { return canonicalPath(path) })
 		sys.CheckIO(t, err)
@@ -58,52 +58,52 @@ func unixFileSystem(m vm.Methods) {
 		return time.Unix(stat.Mtim.Unix()).UnixMilli()
 	}))
 	// Java's bits for reading, writing and executing are the system's.
-	m.Add("checkAccess(Ljava/io/File;I)Z", attempt(func(path string, a vm.Args) error {
+	m.Add("checkAccess(Ljava/io/File;I)Z", attempt(func(path string, a env.Args) error {
 		return unix.Access(path, uint32(a.Int(2)))
 	}))
-	m.Add("setPermission(Ljava/io/File;IZZ)Z", attempt(func(path string, a vm.Args) error {
+	m.Add("setPermission(Ljava/io/File;IZZ)Z", attempt(func(path string, a env.Args) error {
 		bits := uint32(a.Int(2)) * 0o111
 		if ownerOnly := a.Bool(4); ownerOnly {
 			bits &= unix.S_IRWXU
 		}
 		return changeMode(path, bits, a.Bool(3))
 	}))
-	m.Add("setReadOnly(Ljava/io/File;)Z", attempt(func(path string, _ vm.Args) error { return changeMode(path, 0o222, false) }))
-	m.Add("setLastModifiedTime(Ljava/io/File;J)Z", attempt(func(path string, a vm.Args) error {
+	m.Add("setReadOnly(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error { return changeMode(path, 0o222, false) }))
+	m.Add("setLastModifiedTime(Ljava/io/File;J)Z", attempt(func(path string, a env.Args) error {
 		return unix.UtimesNano(path, []unix.Timespec{{Nsec: unix.UTIME_OMIT}, timespec(a.Long(2), time.Millisecond)})
 	}))
-	m.Add("createDirectory(Ljava/io/File;)Z", attempt(func(path string, _ vm.Args) error { return unix.Mkdir(path, 0o777) }))
-	m.Add("delete0(Ljava/io/File;)Z", attempt(func(path string, _ vm.Args) error {
+	m.Add("createDirectory(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error { return unix.Mkdir(path, 0o777) }))
+	m.Add("delete0(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error {
 		if err := unix.Unlink(path); sys.Errno(err) != unix.EISDIR {
 			return err
 		}
 		return unix.Rmdir(path)
 	}))
-	m.Add("rename0(Ljava/io/File;Ljava/io/File;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("rename0(Ljava/io/File;Ljava/io/File;)Z", func(t *env.Thread, a env.Args) env.Value {
 		from, to := pathOf(t, a, 1), pathOf(t, a, 2)
-		return vm.Bool(sys.Do(t, func() error { return unix.Rename(from, to) }) == nil)
+		return env.Bool(sys.Do(t, func() error { return unix.Rename(from, to) }) == nil)
 	})
-	m.Add("createFileExclusively(Ljava/lang/String;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("createFileExclusively(Ljava/lang/String;)Z", func(t *env.Thread, a env.Args) env.Value {
 		fd, err := open(t, t.PlatformString(a.Ref(1)), unix.O_RDWR|unix.O_CREAT|unix.O_EXCL, 0o666)
 		if sys.Errno(err) == unix.EEXIST {
-			return vm.Bool(false)
+			return env.Bool(false)
 		}
 		sys.CheckIO(t, err)
 		closeChecked(t, fd)
-		return vm.Bool(true)
+		return env.Bool(true)
 	})
 	m.Add("list(Ljava/io/File;)[Ljava/lang/String;", list)
-	m.Add("getSpace(Ljava/io/File;I)J", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getSpace(Ljava/io/File;I)J", func(t *env.Thread, a env.Args) env.Value {
 		store, _ := statStore(t, pathOf(t, a, 1)) // all zero on failure, as File reports it
-		return vm.Long([...]uint64{store.Blocks, store.Bfree, store.Bavail}[a.Int(2)] * uint64(store.Frsize))
+		return env.Long([...]uint64{store.Blocks, store.Bfree, store.Bavail}[a.Int(2)] * uint64(store.Frsize))
 	})
-	m.Add("getNameMax0(Ljava/lang/String;)J", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getNameMax0(Ljava/lang/String;)J", func(t *env.Thread, a env.Args) env.Value {
 		if a.Ref(1) != 0 {
 			if store, err := statStore(t, t.PlatformString(a.Ref(1))); err == nil {
-				return vm.Long(store.Namelen)
+				return env.Long(store.Namelen)
 			}
 		}
-		return vm.Long(unix.NAME_MAX)
+		return env.Long(unix.NAME_MAX)
 	})
 }
 
@@ -118,7 +118,7 @@ func changeMode(path string, bits uint32, set bool) error {
 	return unix.Chmod(path, stat.Mode&^bits)
 }
 
-func statStore(t *vm.Thread, path string) (store unix.Statfs_t, err error) {
+func statStore(t *env.Thread, path string) (store unix.Statfs_t, err error) {
 	err = sys.Do(t, func() error { return unix.Statfs(path, &store) })
 	return store, err
 }
@@ -130,17 +130,17 @@ func timespec(count int64, unit time.Duration) unix.Timespec {
 	return unix.Timespec{Sec: count / perSecond, Nsec: count % perSecond * int64(unit)}
 }
 
-func list(t *vm.Thread, a vm.Args) vm.Value {
+func list(t *env.Thread, a env.Args) env.Value {
 	fd, err := open(t, pathOf(t, a, 1), unix.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
-		return vm.Null
+		return env.Null
 	}
 	d := directory{fd: fd}
 	for more := true; more; {
 		more, err = d.readMore(t)
 	}
 	if _ = unix.Close(fd); err != nil {
-		return vm.Null
+		return env.Null
 	}
 	return t.NewPlatformStrings(d.names).Value()
 }

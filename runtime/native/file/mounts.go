@@ -4,8 +4,8 @@ import (
 	"os"
 	"strings"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // mount is the device, directory, type and options on a line of a mount table.
@@ -18,7 +18,7 @@ const mountClass = "sun/nio/fs/UnixMountEntry"
 
 var (
 	mountTables sys.Handles[mountTable]
-	mountFields = [len(mount{})]vm.RefField{
+	mountFields = [len(mount{})]env.RefField{
 		{Class: mountClass, Name: "name"}, {Class: mountClass, Name: "dir"}, {Class: mountClass, Name: "fstype"}, {Class: mountClass, Name: "opts"},
 	}
 )
@@ -42,42 +42,42 @@ func (table *mountTable) next() (m mount, found bool) {
 	return m, false
 }
 
-func linuxDispatcher(m vm.Methods) {
+func linuxDispatcher(m env.Methods) {
 	m.Empty("init()V")
-	m.Add("setmntent0(JJ)J", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("setmntent0(JJ)J", func(t *env.Thread, a env.Args) env.Value {
 		path := sys.CString(a.Long(0))
 		content, err := sys.Retry(t, func() ([]byte, error) { return os.ReadFile(path) })
 		checkUnix(t, err)
 		whole := string(content)
-		return vm.Long(mountTables.Add(&mountTable{whole, whole}))
+		return env.Long(mountTables.Add(&mountTable{whole, whole}))
 	})
-	m.Add("getmntent0(JL"+mountClass+";JI)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getmntent0(JL"+mountClass+";JI)I", func(t *env.Thread, a env.Args) env.Value {
 		entry, found := mountTables.Get(a.Long(0)).next()
 		if !found {
-			return vm.Int(-1)
+			return env.Int(-1)
 		}
 		for i, value := range entry {
 			mountFields[i].Assign(t, a.Handle(1), t.NewBytes([]byte(value)))
 		}
-		return vm.Int(0)
+		return env.Int(0)
 	})
-	m.Add("endmntent(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("endmntent(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		mountTables.Remove(a.Long(0))
-		return vm.Void
+		return env.Void
 	})
 }
 
 // addLineCalls adds the calls with which the library measures a mount table's lines before it reads them.
-func addLineCalls(m vm.Methods) {
-	m.Add("getlinelen(J)I", func(_ *vm.Thread, a vm.Args) vm.Value {
+func addLineCalls(m env.Methods) {
+	m.Add("getlinelen(J)I", func(_ *env.Thread, a env.Args) env.Value {
 		if table := mountTables.Get(a.Long(0)); table.unread != "" {
-			return vm.Int(len(table.nextLine()) + 1)
+			return env.Int(len(table.nextLine()) + 1)
 		}
-		return vm.Int(-1)
+		return env.Int(-1)
 	})
-	m.Add("rewind(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("rewind(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		table := mountTables.Get(a.Long(0))
 		table.unread = table.whole
-		return vm.Void
+		return env.Void
 	})
 }

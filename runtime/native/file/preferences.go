@@ -5,17 +5,17 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // The natives of preferences answer with an error number, or 0.
-func preferences(m vm.Methods) {
-	m.Add("chmod(Ljava/lang/String;I)I", func(t *vm.Thread, a vm.Args) vm.Value {
+func preferences(m env.Methods) {
+	m.Add("chmod(Ljava/lang/String;I)I", func(t *env.Thread, a env.Args) env.Value {
 		path, mode := t.PlatformString(a.Ref(0)), uint32(a.Int(1))
-		return vm.Int(int(sys.Errno(sys.Do(t, func() error { return unix.Chmod(path, mode) }))))
+		return env.Int(int(sys.Errno(sys.Do(t, func() error { return unix.Chmod(path, mode) }))))
 	})
-	m.Add("lockFile0(Ljava/lang/String;IZ)[I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("lockFile0(Ljava/lang/String;IZ)[I", func(t *env.Thread, a env.Args) env.Value {
 		fd, err := openLockFile(t, t.PlatformString(a.Ref(0)), uint32(a.Int(1)), a.Bool(2))
 		if err == nil {
 			if err = setLock(t, fd, unix.F_SETLK, lockKind(a.Bool(2)), 0, wholeFile); err == nil {
@@ -25,14 +25,14 @@ func preferences(m vm.Methods) {
 		}
 		return sys.NewInts(t, 0, int32(sys.Errno(err)))
 	})
-	m.Add("unlockFile0(I)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("unlockFile0(I)I", func(t *env.Thread, a env.Args) env.Value {
 		fd := int(a.Int(0))
-		return vm.Int(int(sys.Errno(cmp.Or(setLock(t, fd, unix.F_SETLK, unix.F_UNLCK, 0, wholeFile), sys.Close(t, fd)))))
+		return env.Int(int(sys.Errno(cmp.Or(setLock(t, fd, unix.F_SETLK, unix.F_UNLCK, 0, wholeFile), sys.Close(t, fd)))))
 	})
 }
 
 // openLockFile gives a new file exactly the mode asked for, whatever the umask, since users share it.
-func openLockFile(t *vm.Thread, path string, mode uint32, shared bool) (int, error) {
+func openLockFile(t *env.Thread, path string, mode uint32, shared bool) (int, error) {
 	if shared {
 		return open(t, path, unix.O_RDONLY, 0)
 	}

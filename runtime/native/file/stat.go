@@ -5,8 +5,8 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const (
@@ -14,28 +14,28 @@ const (
 	storeClass      = "sun/nio/fs/UnixFileStoreAttributes"
 )
 
-type timeFields struct{ seconds, nanos vm.Field[int64] }
+type timeFields struct{ seconds, nanos env.Field[int64] }
 
 var (
-	statMode   = vm.Field[uint32]{Class: attributesClass, Name: "st_mode"}
-	statLinks  = vm.Field[uint32]{Class: attributesClass, Name: "st_nlink"}
-	statUser   = vm.Field[uint32]{Class: attributesClass, Name: "st_uid"}
-	statGroup  = vm.Field[uint32]{Class: attributesClass, Name: "st_gid"}
-	statInode  = vm.Field[uint64]{Class: attributesClass, Name: "st_ino"}
-	statDevice = vm.Field[uint64]{Class: attributesClass, Name: "st_dev"}
-	statRaw    = vm.Field[uint64]{Class: attributesClass, Name: "st_rdev"}
-	hasBirth   = vm.Field[bool]{Class: attributesClass, Name: "birthtime_available"}
-	statSize   = vm.Field[uint64]{Class: attributesClass, Name: "st_size"}
+	statMode   = env.Field[uint32]{Class: attributesClass, Name: "st_mode"}
+	statLinks  = env.Field[uint32]{Class: attributesClass, Name: "st_nlink"}
+	statUser   = env.Field[uint32]{Class: attributesClass, Name: "st_uid"}
+	statGroup  = env.Field[uint32]{Class: attributesClass, Name: "st_gid"}
+	statInode  = env.Field[uint64]{Class: attributesClass, Name: "st_ino"}
+	statDevice = env.Field[uint64]{Class: attributesClass, Name: "st_dev"}
+	statRaw    = env.Field[uint64]{Class: attributesClass, Name: "st_rdev"}
+	hasBirth   = env.Field[bool]{Class: attributesClass, Name: "birthtime_available"}
+	statSize   = env.Field[uint64]{Class: attributesClass, Name: "st_size"}
 
-	accessed = timeFields{vm.Field[int64]{Class: attributesClass, Name: "st_atime_sec"}, vm.Field[int64]{Class: attributesClass, Name: "st_atime_nsec"}}
-	modified = timeFields{vm.Field[int64]{Class: attributesClass, Name: "st_mtime_sec"}, vm.Field[int64]{Class: attributesClass, Name: "st_mtime_nsec"}}
-	changed  = timeFields{vm.Field[int64]{Class: attributesClass, Name: "st_ctime_sec"}, vm.Field[int64]{Class: attributesClass, Name: "st_ctime_nsec"}}
-	born     = timeFields{vm.Field[int64]{Class: attributesClass, Name: "st_birthtime_sec"}, vm.Field[int64]{Class: attributesClass, Name: "st_birthtime_nsec"}}
+	accessed = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_atime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_atime_nsec"}}
+	modified = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_mtime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_mtime_nsec"}}
+	changed  = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_ctime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_ctime_nsec"}}
+	born     = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_birthtime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_birthtime_nsec"}}
 
-	storeBlockSize = vm.Field[int64]{Class: storeClass, Name: "f_frsize"}
-	storeBlocks    = vm.Field[uint64]{Class: storeClass, Name: "f_blocks"}
-	storeFree      = vm.Field[uint64]{Class: storeClass, Name: "f_bfree"}
-	storeAvailable = vm.Field[uint64]{Class: storeClass, Name: "f_bavail"}
+	storeBlockSize = env.Field[int64]{Class: storeClass, Name: "f_frsize"}
+	storeBlocks    = env.Field[uint64]{Class: storeClass, Name: "f_blocks"}
+	storeFree      = env.Field[uint64]{Class: storeClass, Name: "f_bfree"}
+	storeAvailable = env.Field[uint64]{Class: storeClass, Name: "f_bavail"}
 )
 
 func (f *timeFields) set(r heap.Ref, stamp unix.StatxTimestamp) {
@@ -45,52 +45,52 @@ func (f *timeFields) set(r heap.Ref, stamp unix.StatxTimestamp) {
 // reportsBirth tells the releases that give a file's time of birth on Linux, by the field that they gained for it.
 func reportsBirth(attributes *class.Class) bool { return attributes.FieldNamed(born.nanos.Name) != nil }
 
-func addStatCalls(m vm.Methods) {
+func addStatCalls(m env.Methods) {
 	const into = "L" + attributesClass + ";)V"
-	m.Add("stat0(J"+into, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("stat0(J"+into, func(t *env.Thread, a env.Args) env.Value {
 		return fillAttributes(t, a.Handle(1), unix.AT_FDCWD, sys.CString(a.Long(0)), 0)
 	})
-	m.Add("stat0(JL"+attributesClass+";)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("stat0(JL"+attributesClass+";)I", func(t *env.Thread, a env.Args) env.Value {
 		stat, err := statAt(t, unix.AT_FDCWD, sys.CString(a.Long(0)), 0)
 		if err == nil {
 			setAttributes(a.Ref(1), &stat)
 		}
-		return vm.Int(int(sys.Errno(err)))
+		return env.Int(int(sys.Errno(err)))
 	})
-	m.Add("lstat0(J"+into, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("lstat0(J"+into, func(t *env.Thread, a env.Args) env.Value {
 		return fillAttributes(t, a.Handle(1), unix.AT_FDCWD, sys.CString(a.Long(0)), unix.AT_SYMLINK_NOFOLLOW)
 	})
-	m.Add("fstat(I"+into, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("fstat(I"+into, func(t *env.Thread, a env.Args) env.Value {
 		return fillAttributes(t, a.Handle(1), a.Int(0), "", unix.AT_EMPTY_PATH)
 	})
-	m.Add("fstatat0(IJI"+into, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("fstatat0(IJI"+into, func(t *env.Thread, a env.Args) env.Value {
 		return fillAttributes(t, a.Handle(3), a.Int(0), sys.CString(a.Long(1)), a.Int(2))
 	})
-	m.Add("stat1(J)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("stat1(J)I", func(t *env.Thread, a env.Args) env.Value {
 		stat, _ := statAt(t, unix.AT_FDCWD, sys.CString(a.Long(0)), 0) // no mode stands for failure
-		return vm.Int(stat.Mode)
+		return env.Int(stat.Mode)
 	})
-	m.Add("statvfs0(JL"+storeClass+";)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("statvfs0(JL"+storeClass+";)V", func(t *env.Thread, a env.Args) env.Value {
 		store, err := statStore(t, sys.CString(a.Long(0)))
 		checkUnix(t, err)
 		r := a.Ref(1)
 		*storeBlockSize.At(r), *storeBlocks.At(r), *storeFree.At(r), *storeAvailable.At(r) = store.Frsize, store.Blocks, store.Bfree, store.Bavail
-		return vm.Void
+		return env.Void
 	})
 }
 
-func statAt(t *vm.Thread, fd int32, path string, flags int32) (stat unix.Statx_t, err error) {
+func statAt(t *env.Thread, fd int32, path string, flags int32) (stat unix.Statx_t, err error) {
 	err = sys.Do(t, func() error {
 		return unix.Statx(int(fd), path, int(flags), unix.STATX_BASIC_STATS|unix.STATX_BTIME, &stat)
 	})
 	return stat, err
 }
 
-func fillAttributes(t *vm.Thread, attributes vm.Handle, fd int32, path string, flags int32) vm.Value {
+func fillAttributes(t *env.Thread, attributes env.Handle, fd int32, path string, flags int32) env.Value {
 	stat, err := statAt(t, fd, path, flags)
 	checkUnix(t, err)
 	setAttributes(attributes.Ref(), &stat)
-	return vm.Void
+	return env.Void
 }
 
 func setAttributes(r heap.Ref, stat *unix.Statx_t) {

@@ -6,13 +6,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
-func watchService(m vm.Methods) {
-	m.Add("eventSize()I", vm.Constant(vm.Int(unix.SizeofInotifyEvent)))
-	m.Add("eventOffsets()[I", func(t *vm.Thread, _ vm.Args) vm.Value {
+func watchService(m env.Methods) {
+	m.Add("eventSize()I", env.Constant(env.Int(unix.SizeofInotifyEvent)))
+	m.Add("eventOffsets()[I", func(t *env.Thread, _ env.Args) env.Value {
 		var e unix.InotifyEvent
 		return sys.NewInts(t, int32(unsafe.Offsetof(e.Wd)), int32(unsafe.Offsetof(e.Mask)), int32(unsafe.Offsetof(e.Cookie)),
 			int32(unsafe.Offsetof(e.Len)), unix.SizeofInotifyEvent)
@@ -20,22 +20,22 @@ func watchService(m vm.Methods) {
 	m.Add("inotifyInit()I", direct(unix.SYS_INOTIFY_INIT1, fixed(unix.IN_CLOEXEC)))
 	m.Add("inotifyAddWatch(IJI)I", direct(unix.SYS_INOTIFY_ADD_WATCH, intArg(0), longArg(1), intArg(2)))
 	m.Add("inotifyRmWatch(II)V", direct(unix.SYS_INOTIFY_RM_WATCH, intArg(0), intArg(1)))
-	m.Add("configureBlocking(IZ)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("configureBlocking(IZ)V", func(t *env.Thread, a env.Args) env.Value {
 		checkUnix(t, unix.SetNonblock(int(a.Int(0)), !a.Bool(1)))
-		return vm.Void
+		return env.Void
 	})
-	m.Add("socketpair([I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketpair([I)V", func(t *env.Thread, a env.Args) env.Value {
 		pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 		checkUnix(t, err)
 		copy(heap.Elements[int32](a.Ref(0)), []int32{int32(pair[0]), int32(pair[1])})
-		return vm.Void
+		return env.Void
 	})
-	m.Add("poll(II)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("poll(II)I", func(t *env.Thread, a env.Args) env.Value {
 		ready, err := sys.Poll(t, -1, []unix.PollFd{{Fd: a.Int(0), Events: unix.POLLIN}, {Fd: a.Int(1), Events: unix.POLLIN}})
 		if sys.Errno(err) == unix.EINTR {
-			return vm.Int(0)
+			return env.Int(0)
 		}
 		checkUnix(t, err)
-		return vm.Int(ready)
+		return env.Int(ready)
 	})
 }

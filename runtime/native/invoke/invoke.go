@@ -7,22 +7,23 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 	"govm/runtime/meta"
 	"govm/runtime/native/reflection"
-	"govm/runtime/vm"
 )
 
 const memberClass = "java/lang/invoke/MemberName"
 
 var (
-	memberOwner    = vm.RefField{Class: memberClass, Name: "clazz"}
-	memberName     = vm.RefField{Class: memberClass, Name: "name"}
-	memberType     = vm.RefField{Class: memberClass, Name: "type"}
-	memberFlags    = vm.Field[int32]{Class: memberClass, Name: "flags"}
-	memberOffset   = vm.Field[uint32]{Class: memberClass, Name: "<offset>"}
-	typeResult     = vm.RefField{Class: "java/lang/invoke/MethodType", Name: "rtype"}
-	typeParameters = vm.RefField{Class: "java/lang/invoke/MethodType", Name: "ptypes"}
-	callSiteTarget = vm.RefField{Class: "java/lang/invoke/CallSite", Name: "target"}
+	memberOwner    = env.RefField{Class: memberClass, Name: "clazz"}
+	memberName     = env.RefField{Class: memberClass, Name: "name"}
+	memberType     = env.RefField{Class: memberClass, Name: "type"}
+	memberFlags    = env.Field[int32]{Class: memberClass, Name: "flags"}
+	memberOffset   = env.Field[uint32]{Class: memberClass, Name: "<offset>"}
+	typeResult     = env.RefField{Class: "java/lang/invoke/MethodType", Name: "rtype"}
+	typeParameters = env.RefField{Class: "java/lang/invoke/MethodType", Name: "ptypes"}
+	callSiteTarget = env.RefField{Class: "java/lang/invoke/CallSite", Name: "target"}
 )
 
 // The bits of MemberName.flags above the modifiers.
@@ -53,55 +54,55 @@ const (
 )
 
 // Register adds the package's natives.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["java/lang/invoke/MethodHandleNatives"] = methodHandleNatives
-	table["java/lang/invoke/MethodHandle"] = func(m vm.Methods) {
+	table["java/lang/invoke/MethodHandle"] = func(m env.Methods) {
 		for _, name := range [...]string{"invoke", "invokeExact"} {
-			m.Add(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(t *vm.Thread, _ vm.Args) vm.Value {
+			m.Add(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(t *env.Thread, _ env.Args) env.Value {
 				t.Throw("java/lang/UnsupportedOperationException", "MethodHandle."+name+" cannot be invoked reflectively")
-				return vm.Null
+				return env.Null
 			})
 		}
 	}
 }
 
-func methodHandleNatives(m vm.Methods) {
+func methodHandleNatives(m env.Methods) {
 	const member = "Ljava/lang/invoke/MemberName;"
 	m.Empty("registerNatives()V", "clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V")
 	m.Add("init("+member+"Ljava/lang/Object;)V", fromReflection)
 	m.Add("expand("+member+")V", expand)
 	m.Add("resolve("+member+"Ljava/lang/Class;IZ)"+member, resolve)
-	offset := func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Long(int64(*memberOffset.At(a.Ref(0)))) }
+	offset := func(_ *env.Thread, a env.Args) env.Value { return env.Long(int64(*memberOffset.At(a.Ref(0)))) }
 	m.Add("objectFieldOffset("+member+")J", offset)
 	m.Add("staticFieldOffset("+member+")J", offset)
-	m.Add("staticFieldBase("+member+")Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Ref(memberOwner.Get(t, a.Ref(0))) })
-	setTarget := func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("staticFieldBase("+member+")Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value { return env.Ref(memberOwner.Get(t, a.Ref(0))) })
+	setTarget := func(t *env.Thread, a env.Args) env.Value {
 		t.Swap(a.Ref(0), callSiteTarget.Offset(a.Ref(0)), a.Ref(1))
-		return vm.Void
+		return env.Void
 	}
 	m.Add("setCallSiteTargetNormal(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", setTarget)
 	m.Add("setCallSiteTargetVolatile(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V", setTarget)
 	m.Add("getMemberVMInfo("+member+")Ljava/lang/Object;", memberInfo)
 	// The VM publishes no constants for the library's assertions to compare with its own.
-	m.Add("getNamedCon(I[Ljava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.SetElement(a.Handle(1), 0, vm.Null)
-		return vm.Int(0)
+	m.Add("getNamedCon(I[Ljava/lang/Object;)I", func(t *env.Thread, a env.Args) env.Value {
+		t.SetElement(a.Handle(1), 0, env.Null)
+		return env.Int(0)
 	})
 }
 
 // memberInfo serves the library's assertions: an index that is negative for a direct call, and the target.
-func memberInfo(t *vm.Thread, a vm.Args) vm.Value {
+func memberInfo(t *env.Thread, a env.Args) env.Value {
 	flags := *memberFlags.At(a.Ref(0))
 	index, target := int64(*memberOffset.At(a.Ref(0))), t.Handle(memberOwner.Get(t, a.Ref(0)))
 	if kind := flags >> kindShift; kind == invokeVirtual || kind == invokeInterface {
-		index, target = int64(t.MemberTarget(a.Ref(0)).Record().Dispatch), a.Handle(0)
+		index, target = int64(loader.MemberTarget(t, a.Ref(0)).Record().Dispatch), a.Handle(0)
 	} else if flags&isField == 0 {
 		index, target = -1, a.Handle(0)
 	}
-	return t.NewArrayOf("java/lang/Object", t.Box('J', vm.Long(index)), target).Value()
+	return t.NewArrayOf("java/lang/Object", t.Box('J', env.Long(index)), target).Value()
 }
 
-func describeField(t *vm.Thread, member heap.Ref, f *class.Field, isSetter bool) {
+func describeField(t *env.Thread, member heap.Ref, f *class.Field, isSetter bool) {
 	const recognized = 0x50DF
 	kind := int32(getField)
 	if f.IsStatic() {
@@ -119,7 +120,7 @@ func describeField(t *vm.Thread, member heap.Ref, f *class.Field, isSetter bool)
 }
 
 // DescribeMethod makes a MemberName stand for a call of m through its own class.
-func DescribeMethod(t *vm.Thread, member vm.Handle, m *class.Method) {
+func DescribeMethod(t *env.Thread, member env.Handle, m *class.Method) {
 	describeCall(t, member, m.Class, m, false)
 }
 
@@ -140,7 +141,7 @@ func FrameFlags(m *class.Method) int32 {
 	return methodFlags(m)
 }
 
-func describeCall(t *vm.Thread, member vm.Handle, named *class.Class, m *class.Method, direct bool) {
+func describeCall(t *env.Thread, member env.Handle, named *class.Class, m *class.Method, direct bool) {
 	flags, kind, owner := methodFlags(m)|isMethod, int32(invokeVirtual), m.Class
 	switch dispatch := m.Record().Dispatch; {
 	case m.IsStatic():
@@ -154,23 +155,23 @@ func describeCall(t *vm.Thread, member vm.Handle, named *class.Class, m *class.M
 	case dispatch == meta.ByInterface: // a virtual call names a class
 		owner = named
 	}
-	t.SetMemberTarget(member, m)
+	loader.SetMemberTarget(t, member, m)
 	*memberFlags.At(member.Ref()) = flags | kind<<kindShift
-	memberOwner.Assign(t, member, vm.Mirror{Class: owner})
+	memberOwner.Assign(t, member, env.Mirror{Class: owner})
 }
 
-func fromReflection(t *vm.Thread, a vm.Args) vm.Value {
+func fromReflection(t *env.Thread, a env.Args) env.Value {
 	if class.Of(a.Ref(1)).Name == "java/lang/reflect/Field" {
 		describeField(t, a.Ref(0), reflection.FieldFor(t, a.Ref(1)), false)
 	} else if m := reflection.MethodFor(t, a.Ref(1)); m.Class.Polymorphic(m.Name) == nil {
 		DescribeMethod(t, a.Handle(0), m)
 	}
-	return vm.Void
+	return env.Void
 }
 
 // expand fills in the name and the type of a method's MemberName.
-func expand(t *vm.Thread, a vm.Args) vm.Value {
-	m := t.MemberTarget(a.Ref(0))
+func expand(t *env.Thread, a env.Args) env.Value {
+	m := loader.MemberTarget(t, a.Ref(0))
 	if m == nil {
 		t.Throw("java/lang/InternalError", "nothing to expand")
 	}
@@ -180,14 +181,14 @@ func expand(t *vm.Thread, a vm.Args) vm.Value {
 	if memberType.Get(t, a.Ref(0)) == 0 {
 		memberType.Assign(t, a.Handle(0), t.NewSymbol(m.Descriptor))
 	}
-	return vm.Void
+	return env.Void
 }
 
 // descriptorOf returns the descriptor for a MemberName's type: a Class, a MethodType or a String.
-func descriptorOf(t *vm.Thread, of heap.Ref) string {
+func descriptorOf(t *env.Thread, of heap.Ref) string {
 	switch class.Of(of).Name {
 	case "java/lang/Class":
-		return vm.ClassFor(of).Descriptor()
+		return env.ClassFor(of).Descriptor()
 	case "java/lang/String":
 		return t.Symbol(of)
 	}
@@ -202,10 +203,10 @@ func descriptorOf(t *vm.Thread, of heap.Ref) string {
 	return descriptor.String()
 }
 
-func resolve(t *vm.Thread, a vm.Args) vm.Value {
+func resolve(t *env.Thread, a env.Args) env.Value {
 	member, caller, speculative := a.Handle(0), a.Class(1), a.Bool(3)
-	named, memberOfType := vm.ClassFor(memberOwner.Get(t, member.Ref())), memberType.Get(t, member.Ref())
-	if t.MemberTarget(member.Ref()) != nil {
+	named, memberOfType := env.ClassFor(memberOwner.Get(t, member.Ref())), memberType.Get(t, member.Ref())
+	if loader.MemberTarget(t, member.Ref()) != nil {
 		return member.Value()
 	}
 	if named == nil || memberOfType == 0 || memberName.Get(t, member.Ref()) == 0 {
@@ -213,19 +214,19 @@ func resolve(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	name, descriptor := t.Symbol(memberName.Get(t, member.Ref())), descriptorOf(t, memberOfType)
 	flags := *memberFlags.At(member.Ref())
-	if speculative && flags&isField == 0 && t.FindMethod(named, name, descriptor) == nil {
-		return vm.Null
+	if speculative && flags&isField == 0 && loader.FindMethod(t, named, name, descriptor) == nil {
+		return env.Null
 	}
 	exception := t.Try(func() {
-		if t.Link(named); caller != nil && !caller.CanSee(named) {
+		if loader.Link(t, named); caller != nil && !caller.CanSee(named) {
 			t.Throw("java/lang/IllegalAccessError", named.String())
 		}
 		r := class.Reference{Caller: caller, Named: named, Name: name, Descriptor: descriptor}
 		r.Unconstrained = a.Int(2)&unconditional != 0
 		if kind := int(flags >> kindShift & 0xF); flags&isField != 0 {
-			describeField(t, member.Ref(), t.HandleField(r), kind >= putField)
+			describeField(t, member.Ref(), loader.HandleField(t, r), kind >= putField)
 		} else {
-			describeCall(t, member, named, t.HandleMethod(r, kind), kind == invokeSpecial || kind == newInvokeSpecial)
+			describeCall(t, member, named, loader.HandleMethod(t, r, kind), kind == invokeSpecial || kind == newInvokeSpecial)
 		}
 	})
 	if exception.IsNull() {
@@ -234,5 +235,5 @@ func resolve(t *vm.Thread, a vm.Args) vm.Value {
 	if !speculative {
 		t.Rethrow(exception)
 	}
-	return vm.Null
+	return env.Null
 }

@@ -5,12 +5,12 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const arrayStore = "java/lang/ArrayStoreException"
 
-func arrayCopy(t *vm.Thread, a vm.Args) vm.Value {
+func arrayCopy(t *env.Thread, a env.Args) env.Value {
 	from, to := t.NonNull(a.Ref(0)), t.NonNull(a.Ref(2))
 	fromIndex, toIndex, count := int(a.Int(1)), int(a.Int(3)), int(a.Int(4))
 	shape, sameClass := from.Shape(), from.Class() == to.Class()
@@ -22,16 +22,16 @@ func arrayCopy(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	if sameClass || class.Of(from).Is(class.Of(to)) {
 		t.CopyElements(a.Handle(2), toIndex, a.Handle(0), fromIndex, count)
-		return vm.Void
+		return env.Void
 	}
 	const checkedPiece = 1 << 16
 	for start, end := range t.Pieces(count, checkedPiece) {
 		copyChecked(t, a.Ref(0), fromIndex+start, a.Ref(2), toIndex+start, end-start)
 	}
-	return vm.Void
+	return env.Void
 }
 
-func copyChecked(t *vm.Thread, from heap.Ref, fromIndex int, to heap.Ref, toIndex, count int) {
+func copyChecked(t *env.Thread, from heap.Ref, fromIndex int, to heap.Ref, toIndex, count int) {
 	source, target := class.Of(from).Element, class.Of(to).Element
 	for i := range count {
 		element := t.Element(from, fromIndex+i)

@@ -6,20 +6,20 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/code"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const illegalArgument = "java/lang/IllegalArgumentException"
 
 // Register adds the package's natives.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["java/lang/Object"] = object
-	table["java/lang/String"] = func(m vm.Methods) {
-		m.Add("intern()Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Ref(t.InternString(a.Ref(0))) })
+	table["java/lang/String"] = func(m env.Methods) {
+		m.Add("intern()Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value { return env.Ref(t.InternString(a.Ref(0))) })
 	}
-	table["java/lang/StringUTF16"] = func(m vm.Methods) { m.Add("isBigEndian()Z", vm.Constant(vm.Bool(false))) }
-	table["java/lang/Float"] = func(m vm.Methods) { sameBits(m, "floatToRawIntBits(F)I", "intBitsToFloat(I)F") }
-	table["java/lang/Double"] = func(m vm.Methods) { sameBits(m, "doubleToRawLongBits(D)J", "longBitsToDouble(J)D") }
+	table["java/lang/StringUTF16"] = func(m env.Methods) { m.Add("isBigEndian()Z", env.Constant(env.Bool(false))) }
+	table["java/lang/Float"] = func(m env.Methods) { sameBits(m, "floatToRawIntBits(F)I", "intBitsToFloat(I)F") }
+	table["java/lang/Double"] = func(m env.Methods) { sameBits(m, "doubleToRawLongBits(D)J", "longBitsToDouble(J)D") }
 	table["java/lang/System"] = system
 	table["java/lang/Runtime"] = runtimeNatives
 	table["java/lang/Shutdown"] = shutdown
@@ -30,30 +30,30 @@ func Register(table vm.Natives) {
 	table["java/lang/Throwable"] = throwable
 	table["java/lang/NullPointerException"] = nullPointerException
 	table["java/lang/StackTraceElement"] = stackTraceElement
-	table["java/lang/StackStreamFactory"] = func(m vm.Methods) { m.Add("checkStackWalkModes()Z", checkStackWalkModes) }
+	table["java/lang/StackStreamFactory"] = func(m env.Methods) { m.Add("checkStackWalkModes()Z", checkStackWalkModes) }
 	table["java/lang/StackStreamFactory$AbstractStackWalker"] = stackWalker
 	table["java/lang/SecurityManager"] = securityManager
 	table["java/security/AccessController"] = accessController
 	table["java/lang/ref/Reference"] = reference
 	table["java/lang/ref/PhantomReference"] = reference
-	table["java/lang/ref/Finalizer"] = func(m vm.Methods) {
-		m.Add("isFinalizationEnabled()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(!t.VM.NoFinalization) })
+	table["java/lang/ref/Finalizer"] = func(m env.Methods) {
+		m.Add("isFinalizationEnabled()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(!t.VM.NoFinalization) })
 		m.Empty("reportComplete(Ljava/lang/Object;)V") // which only feeds the flight recorder
 	}
 	table["java/lang/StackFrameInfo"] = stackFrameInfo
-	table["jdk/internal/vm/ContinuationSupport"] = func(m vm.Methods) { m.Add("isSupported0()Z", vm.Constant(vm.Bool(true))) }
-	table["jdk/internal/vm/Continuation"] = continuation
+	table["jdk/internal/vm/ContinuationSupport"] = func(m env.Methods) { m.Add("isSupported0()Z", env.Constant(env.Bool(true))) }
+	table["jdk/internal/vm/Continuation"] = continuationNatives
 	table["java/lang/VirtualThread"] = virtualThread
 	table[snapshotClass] = threadSnapshot
 }
 
-func sameBits(m vm.Methods, methods ...string) {
+func sameBits(m env.Methods, methods ...string) {
 	for _, method := range methods {
 		m.Shortcut(method, code.ReturnArgument, 0)
 	}
 }
 
 // internalName returns a binary name, which may be null, with slashes.
-func internalName(t *vm.Thread, name heap.Ref) string {
+func internalName(t *env.Thread, name heap.Ref) string {
 	return strings.ReplaceAll(t.Symbol(name), ".", "/")
 }

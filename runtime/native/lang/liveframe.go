@@ -1,7 +1,8 @@
 package lang
 
 import (
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/stack"
 )
 
 const liveFrameClass = "java/lang/LiveStackFrameInfo"
@@ -13,15 +14,15 @@ const (
 )
 
 var (
-	frameMonitors = vm.RefField{Class: liveFrameClass, Name: "monitors"}
-	frameLocals   = vm.RefField{Class: liveFrameClass, Name: "locals"}
-	frameOperands = vm.RefField{Class: liveFrameClass, Name: "operands"}
-	frameMode     = vm.Field[int32]{Class: liveFrameClass, Name: "mode"}
+	frameMonitors = env.RefField{Class: liveFrameClass, Name: "monitors"}
+	frameLocals   = env.RefField{Class: liveFrameClass, Name: "locals"}
+	frameOperands = env.RefField{Class: liveFrameClass, Name: "operands"}
+	frameMode     = env.Field[int32]{Class: liveFrameClass, Name: "mode"}
 )
 
 // describeLive fills a LiveStackFrameInfo from the walk's frame in hand.
-func describeLive(t *vm.Thread, info vm.Handle, walk *vm.Walk) {
-	var monitors []vm.Handle
+func describeLive(t *env.Thread, info env.Handle, walk *stack.Walk) {
+	var monitors []env.Handle
 	for _, monitor := range walk.Monitors() {
 		monitors = append(monitors, t.Handle(monitor.Object))
 	}
@@ -36,12 +37,12 @@ func describeLive(t *vm.Thread, info vm.Handle, walk *vm.Walk) {
 }
 
 // newSlots returns an array of the words' objects, with a PrimitiveSlot for each other word.
-func newSlots(t *vm.Thread, words []vm.FrameWord) vm.Handle {
+func newSlots(t *env.Thread, words []env.FrameWord) env.Handle {
 	const asPrimitive = "(J)Ljava/lang/LiveStackFrame$PrimitiveSlot;"
-	return t.NewObjects("java/lang/Object", len(words), func(i int) vm.Arg {
+	return t.NewObjects("java/lang/Object", len(words), func(i int) env.Arg {
 		if words[i].IsObject {
 			return words[i].Object
 		}
-		return t.Handle(t.CallStatic(liveFrameClass, "asPrimitive", asPrimitive, vm.Long(int64(words[i].Bits))).Ref())
+		return t.Handle(t.CallStatic(liveFrameClass, "asPrimitive", asPrimitive, env.Long(int64(words[i].Bits))).Ref())
 	})
 }

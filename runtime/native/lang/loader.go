@@ -8,7 +8,8 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 // The flags of defineClass0.
@@ -19,15 +20,15 @@ const (
 	privileged
 )
 
-var bufferAddress = vm.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
+var bufferAddress = env.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
 
-func classLoader(m vm.Methods) {
+func classLoader(m env.Methods) {
 	const tail = "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"
 	m.Empty("registerNatives()V")
-	m.Add("defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"+tail, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"+tail, func(t *env.Thread, a env.Args) env.Value {
 		return DefineClass(t, a.Ref(0), a.Ref(1), ClassBytes(t, a.Ref(2), a.Int(3), a.Int(4)), a.Handle(5), t.String(a.Ref(6)))
 	})
-	m.Add("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"+tail, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"+tail, func(t *env.Thread, a env.Args) env.Value {
 		data := unsafe.Slice((*byte)(unsafe.Add(nil, *bufferAddress.At(a.Ref(2))+int64(a.Int(3)))), a.Int(4))
 		if !t.VM.InImage(data) {
 			data = bytes.Clone(data)
@@ -35,17 +36,17 @@ func classLoader(m vm.Methods) {
 		return DefineClass(t, a.Ref(0), a.Ref(1), data, a.Handle(5), t.String(a.Ref(6)))
 	})
 	m.Add("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", defineWithLookup)
-	m.Add("findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Mirror{Class: t.LoadClass(t.VM.Boot, internalName(t, a.Ref(0)))}.Value()
+	m.Add("findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *env.Thread, a env.Args) env.Value {
+		return env.Mirror{Class: loader.LoadClass(t, t.VM.Boot, internalName(t, a.Ref(0)))}.Value()
 	})
-	m.Add("findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Mirror{Class: t.LoaderFor(a.Ref(0)).Find(internalName(t, a.Ref(1)))}.Value()
+	m.Add("findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;", func(t *env.Thread, a env.Args) env.Value {
+		return env.Mirror{Class: loader.LoaderFor(t, a.Ref(0)).Find(internalName(t, a.Ref(1)))}.Value()
 	})
 	m.Add("retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", retrieveDirectives)
 }
 
 // ClassBytes copies a range of a byte[], after checking it.
-func ClassBytes(t *vm.Thread, array heap.Ref, offset, length int32) []byte {
+func ClassBytes(t *env.Thread, array heap.Ref, offset, length int32) []byte {
 	data := heap.Elements[byte](t.NonNull(array))
 	if offset < 0 || length < 0 || int(offset)+int(length) > len(data) {
 		t.Throwf("java/lang/ArrayIndexOutOfBoundsException", "Array region %d..%d out of bounds for length %d", offset, int(offset)+int(length), len(data))
@@ -54,62 +55,62 @@ func ClassBytes(t *vm.Thread, array heap.Ref, offset, length int32) []byte {
 }
 
 // DefineClass defines an ordinary class, and returns its mirror.
-func DefineClass(t *vm.Thread, loader, name heap.Ref, data []byte, domain vm.Handle, source string) vm.Value {
+func DefineClass(t *env.Thread, owner, name heap.Ref, data []byte, domain env.Handle, source string) env.Value {
 	if source == "" {
 		source = "__JVM_DefineClass__"
 	}
-	return vm.Mirror{Class: t.Define(vm.Definition{Loader: t.LoaderFor(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: source})}.Value()
+	return env.Mirror{Class: loader.Define(t, loader.Definition{Loader: loader.LoaderFor(t, owner), Name: internalName(t, name), Bytes: data, Domain: domain, Source: source})}.Value()
 }
 
-func defineWithLookup(t *vm.Thread, a vm.Args) vm.Value {
+func defineWithLookup(t *env.Thread, a env.Args) env.Value {
 	lookup, flags := a.Class(1), a.Int(8)
-	d := vm.Definition{
+	d := loader.Definition{
 		Loader: lookup.Loader, Name: internalName(t, a.Ref(2)), Bytes: ClassBytes(t, a.Ref(3), a.Int(4), a.Int(5)), Source: lookup.String(),
 		Domain: a.Handle(6), Data: a.Handle(9), Hidden: flags&hidden != 0, Strong: flags&strong != 0, Privileged: flags&privileged != 0,
 	}
 	if flags&nestmate != 0 {
-		d.NestHost = t.NestHost(lookup)
+		d.NestHost = loader.NestHost(t, lookup)
 	}
-	c := t.Define(d)
+	c := loader.Define(t, d)
 	if a.Bool(7) {
 		t.Initialize(c)
 	} else {
-		t.Link(c)
+		loader.Link(t, c)
 	}
-	return vm.Mirror{Class: c}.Value()
+	return env.Mirror{Class: c}.Value()
 }
 
-func retrieveDirectives(t *vm.Thread, _ vm.Args) vm.Value {
+func retrieveDirectives(t *env.Thread, _ env.Args) env.Value {
 	c, assertions := t.Class("java/lang/AssertionStatusDirectives"), &t.VM.Assertions
 	directives := t.Allocate(c)
-	set := func(name string, value vm.Arg) { t.SetField(c.FieldNamed(name), directives.Ref(), value.Value()) }
-	list := func(namesField, enabledField string, from []vm.Directive) {
+	set := func(name string, value env.Arg) { t.SetField(c.FieldNamed(name), directives.Ref(), value.Value()) }
+	list := func(namesField, enabledField string, from []env.Directive) {
 		enabled := t.NewPrimitiveArray('Z', len(from))
 		set(enabledField, enabled)
-		set(namesField, t.NewObjects("java/lang/String", len(from), func(i int) vm.Arg {
+		set(namesField, t.NewObjects("java/lang/String", len(from), func(i int) env.Arg {
 			heap.Elements[bool](enabled.Ref())[i] = from[i].Enabled
 			return t.NewString(from[i].Name)
 		}))
 	}
 	list("classes", "classEnabled", assertions.Classes)
 	list("packages", "packageEnabled", assertions.Packages)
-	set("deflt", vm.Bool(assertions.User))
+	set("deflt", env.Bool(assertions.User))
 	return directives.Value()
 }
 
-func bootLoader(m vm.Methods) {
-	m.Add("setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.DefineModule(t.VM.Boot.Unnamed, a.Handle(0))
-		return vm.Void
+func bootLoader(m env.Methods) {
+	m.Add("setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", func(t *env.Thread, a env.Args) env.Value {
+		loader.DefineModule(t, t.VM.Boot.Unnamed, a.Handle(0))
+		return env.Void
 	})
-	m.Add("getSystemPackageNames()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getSystemPackageNames()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		used := slices.DeleteFunc(t.VM.Boot.Packages(), func(p *class.Package) bool { return p.Source.Load() == nil || p.Name == "" })
-		return t.NewObjects("java/lang/String", len(used), func(i int) vm.Arg { return t.NewSymbol(used[i].Name) }).Value()
+		return t.NewObjects("java/lang/String", len(used), func(i int) env.Arg { return t.NewSymbol(used[i].Name) }).Value()
 	})
-	m.Add("getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		p := t.VM.Boot.FindPackage(t.Symbol(a.Ref(0)))
 		if p == nil || p.Source.Load() == nil {
-			return vm.Null
+			return env.Null
 		}
 		if location := p.Module.Load().Location; location != "" {
 			return t.NewString(location).Value()

@@ -4,45 +4,47 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/continuation"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
 	"govm/runtime/thread"
-	"govm/runtime/vm"
 )
 
-func object(m vm.Methods) {
+func object(m env.Methods) {
 	m.Shortcut("getClass()Ljava/lang/Class;", code.GetClass, 0)
 	identityHash(m, "hashCode()I")
-	m.Add("clone()Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("clone()Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 		if !t.IsInstance(a.Handle(0), "java/lang/Cloneable") || a.Ref(0).Shape().Kind >= heap.SoftReference {
 			t.Throw("java/lang/CloneNotSupportedException", class.Of(a.Ref(0)).String())
 		}
 		return t.Clone(a.Handle(0)).Value()
 	})
-	m.Add("notify()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.ObjectNotify(a.Ref(0), false)
-		return vm.Void
+	m.Add("notify()V", func(t *env.Thread, a env.Args) env.Value {
+		javathread.ObjectNotify(t, a.Ref(0), false)
+		return env.Void
 	})
-	m.Add("notifyAll()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.ObjectNotify(a.Ref(0), true)
-		return vm.Void
+	m.Add("notifyAll()V", func(t *env.Thread, a env.Args) env.Value {
+		javathread.ObjectNotify(t, a.Ref(0), true)
+		return env.Void
 	})
-	m.Add("wait(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("wait(J)V", func(t *env.Thread, a env.Args) env.Value {
 		deadline := int64(thread.Forever)
 		if millis := a.Long(1); millis != 0 {
 			deadline = deadlineAfter(t, millis)
 		}
-		if !t.WaitUnmounted(a.Handle(0), a.Long(1)) {
-			t.ObjectWait(a.Ref(0), deadline)
+		if !continuation.WaitUnmounted(t, a.Handle(0), a.Long(1)) {
+			javathread.ObjectWait(t, a.Ref(0), deadline)
 		}
-		return vm.Void
+		return env.Void
 	})
 }
 
-func identityHash(m vm.Methods, method string) {
-	m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value {
+func identityHash(m env.Methods, method string) {
+	m.Add(method, func(t *env.Thread, a env.Args) env.Value {
 		if a.Ref(0) == 0 {
-			return vm.Int(0)
+			return env.Int(0)
 		}
-		return vm.Int(t.IdentityHash(a.Ref(0)))
+		return env.Int(t.IdentityHash(a.Ref(0)))
 	})
 	m.Shortcut(method, code.IdentityHash, 0)
 }

@@ -1,23 +1,25 @@
 package lang
 
-import "govm/runtime/vm"
+import (
+	"govm/runtime/env"
+)
 
-func reference(m vm.Methods) {
+func reference(m env.Methods) {
 	m.Add("refersTo0(Ljava/lang/Object;)Z", refersTo)
-	m.Add("clear0()V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("clear0()V", func(t *env.Thread, a env.Args) env.Value {
 		t.ClearReferent(a.Ref(0))
-		return vm.Void
+		return env.Void
 	})
-	m.Add("hasReferencePendingList()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(t.HasPendingReferences()) })
-	m.Add("getAndClearReferencePendingList()Ljava/lang/ref/Reference;", func(t *vm.Thread, _ vm.Args) vm.Value {
-		return vm.Ref(t.TakePendingReferences())
+	m.Add("hasReferencePendingList()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(t.HasPendingReferences()) })
+	m.Add("getAndClearReferencePendingList()Ljava/lang/ref/Reference;", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Ref(t.TakePendingReferences())
 	})
-	m.Add("waitForReferencePendingList()V", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("waitForReferencePendingList()V", func(t *env.Thread, _ env.Args) env.Value {
 		t.AwaitPendingReferences()
-		return vm.Void
+		return env.Void
 	})
 }
 
-func refersTo(t *vm.Thread, a vm.Args) vm.Value {
-	return vm.Bool(t.LoadReferent(a.Ref(0), false) == a.Ref(1))
+func refersTo(t *env.Thread, a env.Args) env.Value {
+	return env.Bool(t.LoadReferent(a.Ref(0), false) == a.Ref(1))
 }

@@ -5,50 +5,51 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 const contextClass = "java/security/AccessControlContext"
 
 var (
-	contextDomains    = vm.RefField{Class: contextClass, Name: "context"}
-	contextPrivileged = vm.RefField{Class: contextClass, Name: "privilegedContext"}
-	contextIsLimit    = vm.Field[bool]{Class: contextClass, Name: "isPrivileged"}
-	contextAuthorized = vm.Field[bool]{Class: contextClass, Name: "isAuthorized"}
-	inheritedContext  = vm.RefField{Class: "java/lang/Thread", Name: "inheritedAccessControlContext"}
+	contextDomains    = env.RefField{Class: contextClass, Name: "context"}
+	contextPrivileged = env.RefField{Class: contextClass, Name: "privilegedContext"}
+	contextIsLimit    = env.Field[bool]{Class: contextClass, Name: "isPrivileged"}
+	contextAuthorized = env.Field[bool]{Class: contextClass, Name: "isAuthorized"}
+	inheritedContext  = env.RefField{Class: "java/lang/Thread", Name: "inheritedAccessControlContext"}
 )
 
-func securityManager(m vm.Methods) {
-	m.Add("getClassContext()[Ljava/lang/Class;", func(t *vm.Thread, _ vm.Args) vm.Value {
+func securityManager(m env.Methods) {
+	m.Add("getClassContext()[Ljava/lang/Class;", func(t *env.Thread, _ env.Args) env.Value {
 		callers := slices.DeleteFunc(slices.Collect(t.Callers()), func(m *class.Method) bool { return m.Flags.Has(classfile.Native) })
-		return t.NewObjects("java/lang/Class", len(callers), func(i int) vm.Arg { return vm.Mirror{Class: callers[i].Class} }).Value()
+		return t.NewObjects("java/lang/Class", len(callers), func(i int) env.Arg { return env.Mirror{Class: callers[i].Class} }).Value()
 	})
 }
 
-func accessController(m vm.Methods) {
+func accessController(m env.Methods) {
 	m.Empty("ensureMaterializedForStackWalk(Ljava/lang/Object;)V")
-	m.Add("getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Ref(vm.MirrorDomain.Get(t, a.Ref(0)))
+	m.Add("getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", func(t *env.Thread, a env.Args) env.Value {
+		return env.Ref(loader.MirrorDomain.Get(t, a.Ref(0)))
 	})
-	m.Add("getInheritedAccessControlContext()Ljava/security/AccessControlContext;", func(t *vm.Thread, _ vm.Args) vm.Value {
-		return vm.Ref(inheritedContext.Get(t, t.Current))
+	m.Add("getInheritedAccessControlContext()Ljava/security/AccessControlContext;", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Ref(inheritedContext.Get(t, t.Current))
 	})
 	m.Add("getStackAccessControlContext()Ljava/security/AccessControlContext;", stackContext)
 }
 
 // stackContext collects the protection domains on the stack, down to the nearest privileged call.
-func stackContext(t *vm.Thread, _ vm.Args) vm.Value {
+func stackContext(t *env.Thread, _ env.Args) env.Value {
 	const contextArg, callerArg = 1, 2
-	var domains []vm.Handle
-	var limit vm.Handle
+	var domains []env.Handle
+	var limit env.Handle
 	privileged := false
 	for f := range t.Frames() {
 		m := f.Method()
 		mirror := m.Class.Mirror()
 		if privileged = m.Name == "executePrivileged" && m.Class.Name == "java/security/AccessController"; privileged {
-			limit, mirror = t.Handle(f.Args().Ref(contextArg)), f.Args().Ref(callerArg)
+			limit, mirror = t.Handle(env.ArgsOf(f.FP).Ref(contextArg)), env.ArgsOf(f.FP).Ref(callerArg)
 		}
-		if domain := vm.MirrorDomain.Get(t, mirror); domain != 0 && !slices.ContainsFunc(domains, func(h vm.Handle) bool { return h.Ref() == domain }) {
+		if domain := loader.MirrorDomain.Get(t, mirror); domain != 0 && !slices.ContainsFunc(domains, func(h env.Handle) bool { return h.Ref() == domain }) {
 			domains = append(domains, t.Handle(domain))
 		}
 		if privileged {
@@ -56,7 +57,7 @@ func stackContext(t *vm.Thread, _ vm.Args) vm.Value {
 		}
 	}
 	if len(domains) == 0 && privileged && limit.IsNull() {
-		return vm.Null
+		return env.Null
 	}
 	context := t.Allocate(t.Class(contextClass))
 	if len(domains) > 0 {

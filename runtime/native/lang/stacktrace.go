@@ -3,55 +3,57 @@ package lang
 import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 	"govm/runtime/nullmessage"
-	"govm/runtime/vm"
+	"govm/runtime/stack"
 )
 
 const elementClass = "java/lang/StackTraceElement"
 
 var (
-	elementClassObject   = vm.RefField{Class: elementClass, Name: "declaringClassObject"}
-	elementClassName     = vm.RefField{Class: elementClass, Name: "declaringClass"}
-	elementMethod        = vm.RefField{Class: elementClass, Name: "methodName"}
-	elementFile          = vm.RefField{Class: elementClass, Name: "fileName"}
-	elementLine          = vm.Field[int32]{Class: elementClass, Name: "lineNumber"}
-	elementModule        = vm.RefField{Class: elementClass, Name: "moduleName"}
-	elementModuleVersion = vm.RefField{Class: elementClass, Name: "moduleVersion"}
-	elementLoader        = vm.RefField{Class: elementClass, Name: "classLoaderName"}
+	elementClassObject   = env.RefField{Class: elementClass, Name: "declaringClassObject"}
+	elementClassName     = env.RefField{Class: elementClass, Name: "declaringClass"}
+	elementMethod        = env.RefField{Class: elementClass, Name: "methodName"}
+	elementFile          = env.RefField{Class: elementClass, Name: "fileName"}
+	elementLine          = env.Field[int32]{Class: elementClass, Name: "lineNumber"}
+	elementModule        = env.RefField{Class: elementClass, Name: "moduleName"}
+	elementModuleVersion = env.RefField{Class: elementClass, Name: "moduleVersion"}
+	elementLoader        = env.RefField{Class: elementClass, Name: "classLoaderName"}
 )
 
-func throwable(m vm.Methods) {
-	m.Add("fillInStackTrace(I)Ljava/lang/Throwable;", func(t *vm.Thread, a vm.Args) vm.Value {
+func throwable(m env.Methods) {
+	m.Add("fillInStackTrace(I)Ljava/lang/Throwable;", func(t *env.Thread, a env.Args) env.Value {
 		t.FillInStackTrace(a.Handle(0))
 		return a.Value(0)
 	})
 }
 
-func nullPointerException(m vm.Methods) {
-	m.Add("getExtendedNPEMessage()Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+func nullPointerException(m env.Methods) {
+	m.Add("getExtendedNPEMessage()Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		trace := t.Backtrace(a.Ref(0))
 		if !t.VM.ShowCodeDetails || trace.HiddenTop || len(trace.Locations) == 0 || trace.Locations[0].Method().Flags.Has(classfile.Native) {
-			return vm.Null
+			return env.Null
 		}
 		top := trace.Locations[0]
 		return t.NewSymbol(nullmessage.For(top.Method().Class.File, top.Method().Member, top.BCI())).Value()
 	})
 }
 
-func stackTraceElement(m vm.Methods) {
-	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+func stackTraceElement(m env.Methods) {
+	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", func(t *env.Thread, a env.Args) env.Value {
 		return fillElements(t, a.Handle(0), t.Backtrace(a.Ref(1)).Locations)
 	})
-	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", func(t *env.Thread, a env.Args) env.Value {
 		return fillElements(t, a.Handle(0), t.ReadBacktrace(a.Ref(1), int(a.Int(2))).Locations)
 	})
-	m.Add("initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", func(t *env.Thread, a env.Args) env.Value {
 		fillElement(t, a.Handle(0), frameMethod(t, a.Ref(1)), int(*frameBCI.At(a.Ref(1))))
-		return vm.Void
+		return env.Void
 	})
 }
 
-func fillElements(t *vm.Thread, elements vm.Handle, locations []vm.Location) vm.Value {
+func fillElements(t *env.Thread, elements env.Handle, locations []stack.Location) env.Value {
 	if len(locations) != elements.Ref().Length() {
 		t.Throw("java/lang/IndexOutOfBoundsException", "")
 	}
@@ -60,33 +62,33 @@ func fillElements(t *vm.Thread, elements vm.Handle, locations []vm.Location) vm.
 		fillElement(t, t.Handle(t.Element(elements.Ref(), i)), l.Method(), l.BCI())
 		t.Release(scope)
 	}
-	return vm.Void
+	return env.Void
 }
 
 // NewStackTrace returns a StackTraceElement[] for locations whose classes the caller keeps loaded.
-func NewStackTrace(t *vm.Thread, locations []vm.Location) vm.Handle {
-	return t.NewObjects(elementClass, len(locations), func(i int) vm.Arg {
+func NewStackTrace(t *env.Thread, locations []stack.Location) env.Handle {
+	return t.NewObjects(elementClass, len(locations), func(i int) env.Arg {
 		element := t.Allocate(t.Class(elementClass))
 		fillElement(t, element, locations[i].Method(), locations[i].BCI())
 		return element
 	})
 }
 
-func fillElement(t *vm.Thread, element vm.Handle, m *class.Method, bci int) {
-	assign := func(field *vm.RefField, symbol string) {
+func fillElement(t *env.Thread, element env.Handle, m *class.Method, bci int) {
+	assign := func(field *env.RefField, symbol string) {
 		if symbol != "" {
 			field.Assign(t, element, t.Intern(symbol))
 		}
 	}
 	c := m.Class
-	elementClassObject.Assign(t, element, vm.Mirror{Class: c})
-	elementClassName.Assign(t, element, t.NameOf(c))
+	elementClassObject.Assign(t, element, env.Mirror{Class: c})
+	elementClassName.Assign(t, element, loader.NameOf(t, c))
 	assign(&elementMethod, m.Name)
 	assign(&elementFile, c.File.SourceFile())
 	assign(&elementModule, c.Module().Name)
 	assign(&elementModuleVersion, c.Module().Version)
-	*elementLine.At(element.Ref()) = int32(vm.Line(m, bci))
+	*elementLine.At(element.Ref()) = int32(stack.Line(m, bci))
 	if !c.Loader.IsBoot() {
-		elementLoader.Set(t, element.Ref(), vm.LoaderName.Get(t, c.Loader.Object))
+		elementLoader.Set(t, element.Ref(), loader.LoaderName.Get(t, c.Loader.Object))
 	}
 }

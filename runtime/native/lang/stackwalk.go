@@ -3,9 +3,12 @@ package lang
 import (
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/continuation"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 	"govm/runtime/meta"
 	"govm/runtime/native/invoke"
-	"govm/runtime/vm"
+	"govm/runtime/stack"
 )
 
 // The modes of a stack walk.
@@ -19,35 +22,35 @@ const (
 const frameClass, classFrameClass = "java/lang/StackFrameInfo", "java/lang/ClassFrameInfo"
 
 var (
-	frameMember = vm.RefField{Class: frameClass, Name: "memberName"}
-	frameBCI    = vm.Field[int32]{Class: frameClass, Name: "bci"}
+	frameMember = env.RefField{Class: frameClass, Name: "memberName"}
+	frameBCI    = env.Field[int32]{Class: frameClass, Name: "bci"}
 	// A library that has ClassFrameInfo uses these, and no MemberName.
-	frameSubject = vm.RefField{Class: classFrameClass, Name: "classOrMemberName"}
-	frameFlags   = vm.Field[int32]{Class: classFrameClass, Name: "flags"}
-	frameName    = vm.RefField{Class: frameClass, Name: "name"}
-	frameType    = vm.RefField{Class: frameClass, Name: "type"}
+	frameSubject = env.RefField{Class: classFrameClass, Name: "classOrMemberName"}
+	frameFlags   = env.Field[int32]{Class: classFrameClass, Name: "flags"}
+	frameName    = env.RefField{Class: frameClass, Name: "name"}
+	frameType    = env.RefField{Class: frameClass, Name: "type"}
 )
 
-func hasClassFrames(t *vm.Thread) bool { return t.VM.Boot.Find(classFrameClass) != nil }
+func hasClassFrames(t *env.Thread) bool { return t.VM.Boot.Find(classFrameClass) != nil }
 
-func frameMethod(t *vm.Thread, info heap.Ref) *class.Method {
+func frameMethod(t *env.Thread, info heap.Ref) *class.Method {
 	if hasClassFrames(t) {
-		return vm.ResolvedTarget(frameSubject.Get(t, info))
+		return loader.ResolvedTarget(frameSubject.Get(t, info))
 	}
-	return t.MemberTarget(frameMember.Get(t, info))
+	return loader.MemberTarget(t, frameMember.Get(t, info))
 }
 
-func stackFrameInfo(m vm.Methods) {
-	m.Add("expandStackFrameInfo()V", func(t *vm.Thread, a vm.Args) vm.Value {
+func stackFrameInfo(m env.Methods) {
+	m.Add("expandStackFrameInfo()V", func(t *env.Thread, a env.Args) env.Value {
 		method := frameMethod(t, a.Ref(0))
 		if frameName.Assign(t, a.Handle(0), t.Intern(method.Name)); frameType.Get(t, a.Ref(0)) == 0 {
 			frameType.Assign(t, a.Handle(0), t.NewSymbol(method.Descriptor))
 		}
-		return vm.Void
+		return env.Void
 	})
 }
 
-func checkStackWalkModes(t *vm.Thread, _ vm.Args) vm.Value {
+func checkStackWalkModes(t *env.Thread, _ env.Args) env.Value {
 	agree := true
 	for name, mode := range map[string]int32{
 		"FILL_CLASS_REFS_ONLY": classesOnly, "CLASS_INFO_ONLY": classesOnly, "GET_CALLER_CLASS": callerOnly,
@@ -56,51 +59,51 @@ func checkStackWalkModes(t *vm.Thread, _ vm.Args) vm.Value {
 		f := t.Class("java/lang/StackStreamFactory").FieldNamed(name)
 		agree = agree && (f == nil || t.GetField(f, 0).Int() == mode)
 	}
-	return vm.Bool(agree)
+	return env.Bool(agree)
 }
 
 // batch is a request for a walk's next frames.
 type batch struct {
 	mode, count, start int32
-	buffer             vm.Handle
+	buffer             env.Handle
 }
 
 // batchAt reads a batch from a native's first argument and from its last three, which begin at index.
-func batchAt(a vm.Args, index int) batch {
+func batchAt(a env.Args, index int) batch {
 	return batch{a.Int(1), a.Int(index), a.Int(index + 1), a.Handle(index + 2)}
 }
 
 // A walk's anchor is its place in the thread's Walks, plus one.
-func stackWalker(m vm.Methods) {
-	const continuation, tail = "Ljdk/internal/vm/Continuation;", "II[Ljava/lang/Object;)"
-	m.Add("callStackWalk(JI"+tail+"Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value { return callStackWalk(t, a, 0, batchAt(a, 3)) })
+func stackWalker(m env.Methods) {
+	const continuationType, tail = "Ljdk/internal/vm/Continuation;", "II[Ljava/lang/Object;)"
+	m.Add("callStackWalk(JI"+tail+"Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value { return callStackWalk(t, a, 0, batchAt(a, 3)) })
 	for _, mode := range [...]string{"J", "I"} {
-		m.Add("callStackWalk("+mode+"ILjdk/internal/vm/ContinuationScope;"+continuation+tail+"Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add("callStackWalk("+mode+"ILjdk/internal/vm/ContinuationScope;"+continuationType+tail+"Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 			return callStackWalk(t, a, a.Ref(4), batchAt(a, 5))
 		})
 	}
-	m.Add("fetchStackFrames(JJ"+tail+"I", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(batchAt(a, 3).fill(t, walkAt(t, a.Long(2))))
+	m.Add("fetchStackFrames(JJ"+tail+"I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(batchAt(a, 3).fill(t, walkAt(t, a.Long(2))))
 	})
-	m.Add("fetchStackFrames(IJI"+tail+"I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("fetchStackFrames(IJI"+tail+"I", func(t *env.Thread, a env.Args) env.Value {
 		b := batchAt(a, 4)
-		return vm.Int(b.fill(t, walkAt(t, a.Long(2))) - b.start)
+		return env.Int(b.fill(t, walkAt(t, a.Long(2))) - b.start)
 	})
-	m.Add("setContinuation(J[Ljava/lang/Object;"+continuation+")V", func(t *vm.Thread, a vm.Args) vm.Value {
-		*walkAt(t, a.Long(1)) = *t.NewWalk(a.Ref(3))
-		return vm.Void
+	m.Add("setContinuation(J[Ljava/lang/Object;"+continuationType+")V", func(t *env.Thread, a env.Args) env.Value {
+		*walkAt(t, a.Long(1)) = *continuation.NewWalk(t, a.Ref(3))
+		return env.Void
 	})
 }
 
-func walkAt(t *vm.Thread, anchor int64) *vm.Walk {
+func walkAt(t *env.Thread, anchor int64) *stack.Walk {
 	if anchor < 1 || anchor > int64(len(t.Walks)) {
 		t.Throw("java/lang/InternalError", "doStackWalk: corrupted buffers")
 	}
 	return t.Walks[anchor-1]
 }
 
-func callStackWalk(t *vm.Thread, a vm.Args, continuation heap.Ref, b batch) vm.Value {
-	walk, skip := t.NewWalk(continuation), a.Int(2)
+func callStackWalk(t *env.Thread, a env.Args, yielded heap.Ref, b batch) env.Value {
+	walk, skip := continuation.NewWalk(t, yielded), a.Int(2)
 	t.Walks = append(t.Walks, walk)
 	anchor := len(t.Walks)
 	defer func() { t.Walks = t.Walks[:anchor-1] }()
@@ -117,11 +120,11 @@ func callStackWalk(t *vm.Thread, a vm.Args, continuation heap.Ref, b batch) vm.V
 	if hasClassFrames(t) {
 		b.count = end - b.start
 	}
-	return t.Call(walker.Method("doStackWalk", "(JIIII)Ljava/lang/Object;"), a.Handle(0), vm.Long(anchor), vm.Int(skip), vm.Int(b.count), vm.Int(b.start), vm.Int(end))
+	return t.Call(walker.Method("doStackWalk", "(JIIII)Ljava/lang/Object;"), a.Handle(0), env.Long(anchor), env.Int(skip), env.Int(b.count), env.Int(b.start), env.Int(end))
 }
 
 // fill describes the walk's next frames, and returns the index after the last.
-func (b batch) fill(t *vm.Thread, walk *vm.Walk) int32 {
+func (b batch) fill(t *env.Thread, walk *stack.Walk) int32 {
 	index, end, scope := int(b.start), min(int(b.start+b.count), b.buffer.Ref().Length()), t.Scope()
 	for ; index < end && !walk.Done(); walk.Step() {
 		l := walk.Location()
@@ -137,7 +140,7 @@ func (b batch) fill(t *vm.Thread, walk *vm.Walk) int32 {
 			t.Throwf("java/lang/UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method",
 				class.MethodName(m.Class.Name, m.Name, m.Descriptor))
 		default:
-			t.SetElement(b.buffer, index, vm.Mirror{Class: m.Class})
+			t.SetElement(b.buffer, index, env.Mirror{Class: m.Class})
 		}
 		t.Release(scope)
 		index++
@@ -145,7 +148,7 @@ func (b batch) fill(t *vm.Thread, walk *vm.Walk) int32 {
 	return int32(index)
 }
 
-func (b batch) describe(t *vm.Thread, info vm.Handle, l vm.Location) {
+func (b batch) describe(t *env.Thread, info env.Handle, l stack.Location) {
 	const memberBits = 0xFFFFFF
 	m := l.Method()
 	if b.mode&classesOnly == 0 {
@@ -155,9 +158,9 @@ func (b batch) describe(t *vm.Thread, info vm.Handle, l vm.Location) {
 		invoke.DescribeMethod(t, t.Handle(frameMember.Get(t, info.Ref())), m)
 		return
 	}
-	var subject vm.Arg = vm.Mirror{Class: m.Class}
+	var subject env.Arg = env.Mirror{Class: m.Class}
 	if b.mode&classesOnly == 0 {
-		subject = t.NewResolvedMethod(m)
+		subject = loader.NewResolvedMethod(t, m)
 	}
 	frameSubject.Assign(t, info, subject)
 	*frameFlags.At(info.Ref()) = *frameFlags.At(info.Ref())&^memberBits | invoke.FrameFlags(m)

@@ -9,87 +9,91 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/code"
+	"govm/runtime/continuation"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
+	"govm/runtime/loader"
+	"govm/runtime/stack"
 	"govm/runtime/thread"
-	"govm/runtime/vm"
 )
 
-func threadNatives(m vm.Methods) {
+func threadNatives(m env.Methods) {
 	// Linux ignores the priorities of ordinary threads, and the interrupt event is Windows's.
 	m.Empty("registerNatives()V", "setPriority0(I)V", "clearInterruptEvent()V")
 	m.Shortcut("currentThread()Ljava/lang/Thread;", code.CurrentThread, 0)
 	m.Add("yield()V", yield)
-	m.Add("sleep(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return sleep(t, a, deadlineAfter(t, a.Long(0))) })
-	m.Add("sleep0(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return sleep(t, a, thread.After(a.Long(0))) })
-	m.Add("start0()V", func(t *vm.Thread, a vm.Args) vm.Value {
-		t.Start(a.Handle(0))
-		return vm.Void
+	m.Add("sleep(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, deadlineAfter(t, a.Long(0))) })
+	m.Add("sleep0(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, thread.After(a.Long(0))) })
+	m.Add("start0()V", func(t *env.Thread, a env.Args) env.Value {
+		javathread.Start(t, a.Handle(0))
+		return env.Void
 	})
-	m.Add("getNextThreadIdOffset()J", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getNextThreadIdOffset()J", func(t *env.Thread, _ env.Args) env.Value {
 		var at heap.Meta
-		t.WithMetaspace(func() (err error) {
+		loader.WithMetaspace(t, func() (err error) {
 			at, err = t.VM.Boot.Arena.Allocate(8)
 			return err
 		})
-		*(*int64)(at.Pointer()) = *vm.ThreadNumber.At(t.Object) + 1 // the main thread asks, when it makes the second
-		return vm.Long(uintptr(at.Pointer()))
+		*(*int64)(at.Pointer()) = *env.ThreadNumber.At(t.Object) + 1 // the main thread asks, when it makes the second
+		return env.Long(uintptr(at.Pointer()))
 	})
 	m.Add("getStackTrace0()Ljava/lang/Object;", stackTraceOf)
 	carrierNatives(m)
-	m.Add("isAlive()Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(t.VM.ThreadFor(a.Ref(0)) != nil) })
-	m.Add("holdsLock(Ljava/lang/Object;)Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(t.Holds(t.NonNull(a.Ref(0)))) })
+	m.Add("isAlive()Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(javathread.ThreadFor(a.Ref(0)) != nil) })
+	m.Add("holdsLock(Ljava/lang/Object;)Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(t.Holds(t.NonNull(a.Ref(0)))) })
 	m.Add("getThreads()[Ljava/lang/Thread;", GetThreads)
 	m.Add("dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dumpThreads)
 
-	ifAlive := func(method string, act func(t, target *vm.Thread, a vm.Args)) {
-		m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value {
-			if target := t.VM.ThreadFor(a.Ref(0)); target != nil {
+	ifAlive := func(method string, act func(t, target *env.Thread, a env.Args)) {
+		m.Add(method, func(t *env.Thread, a env.Args) env.Value {
+			if target := javathread.ThreadFor(a.Ref(0)); target != nil {
 				act(t, target, a)
 			}
-			return vm.Void
+			return env.Void
 		})
 	}
-	ifAlive("interrupt0()V", func(_, target *vm.Thread, _ vm.Args) {
+	ifAlive("interrupt0()V", func(_, target *env.Thread, _ env.Args) {
 		target.Permit.Store(true)
 		target.Wake()
 	})
-	ifAlive("stop0(Ljava/lang/Object;)V", func(t, target *vm.Thread, a vm.Args) { t.Stop(target, a.Handle(1)) })
-	ifAlive("suspend0()V", func(_, target *vm.Thread, _ vm.Args) { target.Suspend(true) })
-	ifAlive("resume0()V", func(_, target *vm.Thread, _ vm.Args) { target.Suspend(false) })
-	ifAlive("setNativeName(Ljava/lang/String;)V", func(t, target *vm.Thread, a vm.Args) {
+	ifAlive("stop0(Ljava/lang/Object;)V", func(t, target *env.Thread, a env.Args) { javathread.Stop(t, target, a.Handle(1)) })
+	ifAlive("suspend0()V", func(_, target *env.Thread, _ env.Args) { javathread.Suspend(target, true) })
+	ifAlive("resume0()V", func(_, target *env.Thread, _ env.Args) { javathread.Suspend(target, false) })
+	ifAlive("setNativeName(Ljava/lang/String;)V", func(t, target *env.Thread, a env.Args) {
 		if target == t {
-			t.SetNativeName(t.String(a.Ref(1)))
+			javathread.SetNativeName(t, t.String(a.Ref(1)))
 		}
 	})
 }
 
-func yield(t *vm.Thread, _ vm.Args) vm.Value {
+func yield(t *env.Thread, _ env.Args) env.Value {
 	t.Blocked(func() { _, _, _ = unix.Syscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }) // which cannot fail
-	return vm.Void
+	return env.Void
 }
 
-func deadlineAfter(t *vm.Thread, millis int64) int64 {
+func deadlineAfter(t *env.Thread, millis int64) int64 {
 	if millis < 0 {
 		t.Throw(illegalArgument, "timeout value is negative")
 	}
 	return thread.After(min(millis, math.MaxInt64/int64(time.Millisecond)) * int64(time.Millisecond))
 }
 
-func sleep(t *vm.Thread, a vm.Args, deadline int64) vm.Value {
+func sleep(t *env.Thread, a env.Args, deadline int64) env.Value {
 	if a.Long(0) == 0 {
 		yield(t, a)
 	} else {
-		t.Idle(vm.Sleeping, func() { t.Await(deadline, t.Interrupted) })
+		t.Idle(env.Sleeping, func() { t.Await(deadline, t.Interrupted) })
 	}
-	t.CheckInterrupt("sleep interrupted")
-	return vm.Void
+	javathread.CheckInterrupt(t, "sleep interrupted")
+	return env.Void
 }
 
 // GetThreads is the native that lists the live threads.
-func GetThreads(t *vm.Thread, _ vm.Args) vm.Value {
-	var objects []vm.Handle
+func GetThreads(t *env.Thread, _ env.Args) env.Value {
+	var objects []env.Handle
 	t.VM.StopTheWorld(t, func() {
-		for _, other := range t.VM.Threads() {
-			if other.Status() != vm.Terminated {
+		for _, other := range javathread.Threads(t.VM) {
+			if other.Status() != env.Terminated {
 				objects = append(objects, t.Handle(other.Object))
 			}
 		}
@@ -97,28 +101,28 @@ func GetThreads(t *vm.Thread, _ vm.Args) vm.Value {
 	return t.NewArrayOf("java/lang/Thread", objects...).Value()
 }
 
-func dumpThreads(t *vm.Thread, a vm.Args) vm.Value {
-	traces := make([][]vm.Location, t.NonNull(a.Ref(0)).Length())
+func dumpThreads(t *env.Thread, a env.Args) env.Value {
+	traces := make([][]stack.Location, t.NonNull(a.Ref(0)).Length())
 	t.VM.StopTheWorld(t, func() {
 		for i := range traces {
-			if other := t.VM.ThreadFor(t.Element(a.Ref(0), i)); other != nil {
-				traces[i] = t.Keep(slices.AppendSeq([]vm.Location{}, other.OwnLocations)) // it may have no frame yet
+			if other := javathread.ThreadFor(t.Element(a.Ref(0), i)); other != nil {
+				traces[i] = t.Keep(slices.AppendSeq([]stack.Location{}, other.OwnLocations)) // it may have no frame yet
 			}
 		}
 	})
-	return t.NewObjects("[Ljava/lang/StackTraceElement;", len(traces), func(i int) vm.Arg {
+	return t.NewObjects("[Ljava/lang/StackTraceElement;", len(traces), func(i int) env.Arg {
 		if traces[i] == nil {
-			return vm.Null
+			return env.Null
 		}
 		return NewStackTrace(t, traces[i])
 	}).Value()
 }
 
 // stackTraceOf gives null for a thread that is not running.
-func stackTraceOf(t *vm.Thread, a vm.Args) vm.Value {
-	p, _ := t.Portray(a.Handle(0))
+func stackTraceOf(t *env.Thread, a env.Args) env.Value {
+	p, _ := continuation.DescribeThread(t, a.Handle(0))
 	if p.Locations == nil {
-		return vm.Null
+		return env.Null
 	}
 	return NewStackTrace(t, p.Locations).Value()
 }

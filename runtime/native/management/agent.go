@@ -5,22 +5,22 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const agentClass = "jdk/internal/agent/Agent"
 
 // CallAgent calls a static method of the JDK's JMX agent. It first adds the agent's module, which is not among those
 // that a program starts with.
-func CallAgent(t *vm.Thread, name, descriptor string, args ...vm.Arg) vm.Value {
+func CallAgent(t *env.Thread, name, descriptor string, args ...env.Arg) env.Value {
 	t.CallStatic("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", t.NewString("jdk.management.agent"))
 	return t.CallStatic(agentClass, name, descriptor, args...)
 }
 
-func supportNatives(m vm.Methods) {
-	m.Add("getVMTemporaryDirectory()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewString("/tmp").Value() })
-	m.Add("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", func(t *vm.Thread, a vm.Args) vm.Value {
+func supportNatives(m env.Methods) {
+	m.Add("getVMTemporaryDirectory()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewString("/tmp").Value() })
+	m.Add("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", func(t *env.Thread, a env.Args) env.Value {
 		put := func(key, value string) {
 			t.CallVirtual(a.Handle(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", t.NewString(key), t.NewString(value))
 		}
@@ -35,12 +35,12 @@ func supportNatives(m vm.Methods) {
 	})
 }
 
-func agentFileNatives(m vm.Methods) {
-	m.Add("isAccessUserOnly0(Ljava/lang/String;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+func agentFileNatives(m env.Methods) {
+	m.Add("isAccessUserOnly0(Ljava/lang/String;)Z", func(t *env.Thread, a env.Args) env.Value {
 		const othersReadOrWrite = 0o066
 		var info unix.Stat_t
 		path := t.PlatformString(a.Ref(0))
 		sys.CheckIO(t, sys.Do(t, func() error { return unix.Stat(path, &info) }))
-		return vm.Bool(info.Mode&othersReadOrWrite == 0)
+		return env.Bool(info.Mode&othersReadOrWrite == 0)
 	})
 }

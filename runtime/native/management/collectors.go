@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"govm/gc/heap"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 const (
@@ -16,26 +17,26 @@ const (
 )
 
 // collectorClass names the class of collector beans, which is richer if the module jdk.management is there.
-func collectorClass(t *vm.Thread) string {
-	if t.LoadClass(t.VM.Boot, extendedCollectorClass) != nil {
+func collectorClass(t *env.Thread) string {
+	if loader.LoadClass(t, t.VM.Boot, extendedCollectorClass) != nil {
 		return extendedCollectorClass
 	}
 	return "sun/management/GarbageCollectorImpl"
 }
 
-func (m *memory) collectorNatives(methods vm.Methods) {
-	methods.Add("getCollectionCount()J", func(t *vm.Thread, a vm.Args) vm.Value {
+func (m *memory) collectorNatives(methods env.Methods) {
+	methods.Add("getCollectionCount()J", func(t *env.Thread, a env.Args) env.Value {
 		collector := m.managerFor(t, a.Handle(0))
-		return vm.Long(locked(m, func() int64 { return collector.last.id }))
+		return env.Long(locked(m, func() int64 { return collector.last.id }))
 	})
-	methods.Add("getCollectionTime()J", func(t *vm.Thread, a vm.Args) vm.Value {
+	methods.Add("getCollectionTime()J", func(t *env.Thread, a env.Args) env.Value {
 		collector := m.managerFor(t, a.Handle(0))
-		return vm.Long(locked(m, func() time.Duration { return collector.time }).Milliseconds())
+		return env.Long(locked(m, func() time.Duration { return collector.time }).Milliseconds())
 	})
 }
 
-func (m *memory) extendedCollectorNatives(methods vm.Methods) {
-	addVoid(methods, "setNotificationEnabled(Lcom/sun/management/GarbageCollectorMXBean;Z)V", func(t *vm.Thread, a vm.Args) {
+func (m *memory) extendedCollectorNatives(methods env.Methods) {
+	addVoid(methods, "setNotificationEnabled(Lcom/sun/management/GarbageCollectorMXBean;Z)V", func(t *env.Thread, a env.Args) {
 		collector := m.managerFor(t, a.Handle(1))
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -45,40 +46,40 @@ func (m *memory) extendedCollectorNatives(methods vm.Methods) {
 }
 
 // gcInfoNatives give GcInfo one attribute beyond the standard ones, as HotSpot does.
-func (m *memory) gcInfoNatives(methods vm.Methods) {
-	methods.Add("getNumGcExtAttributes("+collectorType+")I", vm.Constant(vm.Int(1)))
-	addVoid(methods, "fillGcAttributeInfo("+collectorType+"I[Ljava/lang/String;[C[Ljava/lang/String;)V", func(t *vm.Thread, a vm.Args) {
+func (m *memory) gcInfoNatives(methods env.Methods) {
+	methods.Add("getNumGcExtAttributes("+collectorType+")I", env.Constant(env.Int(1)))
+	addVoid(methods, "fillGcAttributeInfo("+collectorType+"I[Ljava/lang/String;[C[Ljava/lang/String;)V", func(t *env.Thread, a env.Args) {
 		t.SetElement(a.Handle(3), 0, t.NewString("GcThreadCount"))
 		heap.Elements[uint16](a.Ref(4))[0] = 'I'
 		t.SetElement(a.Handle(5), 0, t.NewString("Number of GC threads"))
 	})
-	methods.Add("getLastGcInfo0("+collectorType+"I[Ljava/lang/Object;[C"+usagesType+usagesType+")L"+gcInfoClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
+	methods.Add("getLastGcInfo0("+collectorType+"I[Ljava/lang/Object;[C"+usagesType+usagesType+")L"+gcInfoClass+";", func(t *env.Thread, a env.Args) env.Value {
 		collector := m.managerFor(t, a.Handle(1))
 		last := locked(m, func() collection { return collector.last })
 		if last.id == 0 {
-			return vm.Null
+			return env.Null
 		}
 		return m.newGcInfo(t, a.Handle(0), &last).Value()
 	})
 }
 
-func (m *memory) newGcInfo(t *vm.Thread, builder vm.Handle, c *collection) vm.Handle {
-	usages := func(all *[maxPools]usage) vm.Handle {
-		return t.NewObjects(usageClass, len(m.pools), func(i int) vm.Arg { return newUsage(t, all[i]) })
+func (m *memory) newGcInfo(t *env.Thread, builder env.Handle, c *collection) env.Handle {
+	usages := func(all *[maxPools]usage) env.Handle {
+		return t.NewObjects(usageClass, len(m.pools), func(i int) env.Arg { return newUsage(t, all[i]) })
 	}
-	uptime := func(at time.Time) vm.Value { return vm.Long(at.Sub(m.start).Milliseconds()) }
+	uptime := func(at time.Time) env.Value { return env.Long(at.Sub(m.start).Milliseconds()) }
 	return t.New(gcInfoClass, "("+builderType+"JJJ"+usagesType+usagesType+"[Ljava/lang/Object;)V",
-		builder, vm.Long(c.id), uptime(c.start), uptime(c.end), usages(&c.before), usages(&c.after),
-		t.NewArrayOf("java/lang/Object", t.Box('I', vm.Int(c.workers))))
+		builder, env.Long(c.id), uptime(c.start), uptime(c.end), usages(&c.before), usages(&c.after),
+		t.NewArrayOf("java/lang/Object", t.Box('I', env.Int(c.workers))))
 }
 
 // announce tells a collector's listeners of its last collection. The caller holds mu.
 func (m *memory) announce(collector *manager) {
 	bean, c := collector.bean, collector.last
-	m.post(func(t *vm.Thread) {
+	m.post(func(t *env.Thread) {
 		builder := t.Handle(t.CallVirtual(bean, "getGcInfoBuilder", "()"+builderType).Ref())
 		t.CallVirtual(bean, "createGCNotification", "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;L"+gcInfoClass+";)V",
-			vm.Long(c.end.UnixMilli()), t.NewString(collector.name), t.NewString(collector.action), t.NewString(string(c.cause)),
+			env.Long(c.end.UnixMilli()), t.NewString(collector.name), t.NewString(collector.action), t.NewString(string(c.cause)),
 			m.newGcInfo(t, builder, &c))
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"govm/internal/dcmd"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const (
@@ -12,19 +12,19 @@ const (
 	argumentInfoClass = "com/sun/management/internal/DiagnosticCommandArgumentInfo"
 )
 
-func (b *Beans) commandNatives(m vm.Methods) {
+func (b *Beans) commandNatives(m env.Methods) {
 	m.Empty("setNotificationEnabled(Z)V") // it would announce new commands, and the table never changes
-	m.Add("getDiagnosticCommands()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getDiagnosticCommands()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		commands := b.daemon.Commands()
-		return t.NewObjects("java/lang/String", len(commands), func(i int) vm.Arg { return t.NewString(commands[i].Name) }).Value()
+		return t.NewObjects("java/lang/String", len(commands), func(i int) env.Arg { return t.NewString(commands[i].Name) }).Value()
 	})
-	m.Add("getDiagnosticCommandInfo([Ljava/lang/String;)[L"+commandInfoClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getDiagnosticCommandInfo([Ljava/lang/String;)[L"+commandInfoClass+";", func(t *env.Thread, a env.Args) env.Value {
 		commands, names := b.daemon.Commands(), stringsIn(t, a.Handle(1))
-		return t.NewObjects(commandInfoClass, len(names), func(i int) vm.Arg {
+		return t.NewObjects(commandInfoClass, len(names), func(i int) env.Arg {
 			return newCommandInfo(t, named(t, commands, names[i], func(c dcmd.Command) string { return c.Name }))
 		}).Value()
 	})
-	m.Add("executeDiagnosticCommand(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("executeDiagnosticCommand(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		line := t.String(t.NonNull(a.Ref(1)))
 		var output string
 		orThrow(t, illegalArgument, func() (err error) {
@@ -53,10 +53,10 @@ func permissionFor(command string) (class, name, action string) {
 }
 
 // texts makes a string of each text, and null of an empty one.
-func texts(t *vm.Thread, all ...string) (args []vm.Arg, descriptor string) {
+func texts(t *env.Thread, all ...string) (args []env.Arg, descriptor string) {
 	for _, text := range all {
 		if text == "" {
-			args = append(args, vm.Null)
+			args = append(args, env.Null)
 		} else {
 			args = append(args, t.NewString(text))
 		}
@@ -64,15 +64,15 @@ func texts(t *vm.Thread, all ...string) (args []vm.Arg, descriptor string) {
 	return args, strings.Repeat("Ljava/lang/String;", len(all))
 }
 
-func newCommandInfo(t *vm.Thread, c dcmd.Command) vm.Handle {
+func newCommandInfo(t *env.Thread, c dcmd.Command) env.Handle {
 	positions := 0
-	parameters := t.NewObjects(argumentInfoClass, len(c.Parameters), func(i int) vm.Arg {
+	parameters := t.NewObjects(argumentInfoClass, len(c.Parameters), func(i int) env.Arg {
 		p, position := c.Parameters[i], -1
 		if !p.IsOption() {
 			position, positions = positions, positions+1
 		}
 		args, descriptor := texts(t, p.Name, p.Help, p.Type, p.Default())
-		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", append(args, vm.Bool(p.Required), vm.Bool(p.IsOption()), vm.Bool(false), vm.Int(position))...)
+		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", append(args, env.Bool(p.Required), env.Bool(p.IsOption()), env.Bool(false), env.Int(position))...)
 	})
 	list := t.Handle(t.CallStatic("java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;", parameters).Ref())
 	class, name, action := permissionFor(c.Name)
@@ -80,5 +80,5 @@ func newCommandInfo(t *vm.Thread, c dcmd.Command) vm.Handle {
 	if t.Class(commandInfoClass).FieldNamed("permissionClass") == nil { // it went with the security manager
 		args, descriptor = texts(t, c.Name, c.Summary, c.Impact)
 	}
-	return t.New(commandInfoClass, "("+descriptor+"ZLjava/util/List;)V", append(args, vm.Bool(true), list)...)
+	return t.New(commandInfoClass, "("+descriptor+"ZLjava/util/List;)V", append(args, env.Bool(true), list)...)
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const flagClass = "com/sun/management/internal/Flag"
@@ -16,14 +16,14 @@ type Flag struct {
 	Manageable                bool
 }
 
-func (b *Beans) flagNatives(m vm.Methods) {
+func (b *Beans) flagNatives(m env.Methods) {
 	m.Empty("initialize()V")
-	m.Add("getInternalFlagCount()I", func(*vm.Thread, vm.Args) vm.Value { return vm.Int(len(b.daemon.Flags())) })
-	m.Add("getAllFlagNames()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getInternalFlagCount()I", func(*env.Thread, env.Args) env.Value { return env.Int(len(b.daemon.Flags())) })
+	m.Add("getAllFlagNames()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		flags := b.daemon.Flags()
-		return t.NewObjects("java/lang/String", len(flags), func(i int) vm.Arg { return t.NewString(flags[i].Name) }).Value()
+		return t.NewObjects("java/lang/String", len(flags), func(i int) env.Arg { return t.NewString(flags[i].Name) }).Value()
 	})
-	m.Add("getFlags([Ljava/lang/String;[L"+flagClass+";I)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getFlags([Ljava/lang/String;[L"+flagClass+";I)I", func(t *env.Thread, a env.Args) env.Value {
 		flags := b.daemon.Flags()
 		if a.Ref(0) != 0 {
 			names := stringsIn(t, a.Handle(0))
@@ -33,46 +33,46 @@ func (b *Beans) flagNatives(m vm.Methods) {
 		for i, f := range flags {
 			t.SetElement(a.Handle(1), i, newFlag(t, f))
 		}
-		return vm.Int(len(flags))
+		return env.Int(len(flags))
 	})
-	for method, text := range map[string]func(t *vm.Thread, v vm.Value) string{
-		"setLongValue(Ljava/lang/String;J)V":                    func(_ *vm.Thread, v vm.Value) string { return strconv.FormatInt(v.Long(), 10) },
-		"setDoubleValue(Ljava/lang/String;D)V":                  func(_ *vm.Thread, v vm.Value) string { return strconv.FormatFloat(v.Double(), 'g', -1, 64) },
-		"setBooleanValue(Ljava/lang/String;Z)V":                 func(_ *vm.Thread, v vm.Value) string { return strconv.FormatBool(v.Bool()) },
-		"setStringValue(Ljava/lang/String;Ljava/lang/String;)V": func(t *vm.Thread, v vm.Value) string { return t.String(v.Ref()) },
+	for method, text := range map[string]func(t *env.Thread, v env.Value) string{
+		"setLongValue(Ljava/lang/String;J)V":                    func(_ *env.Thread, v env.Value) string { return strconv.FormatInt(v.Long(), 10) },
+		"setDoubleValue(Ljava/lang/String;D)V":                  func(_ *env.Thread, v env.Value) string { return strconv.FormatFloat(v.Double(), 'g', -1, 64) },
+		"setBooleanValue(Ljava/lang/String;Z)V":                 func(_ *env.Thread, v env.Value) string { return strconv.FormatBool(v.Bool()) },
+		"setStringValue(Ljava/lang/String;Ljava/lang/String;)V": func(t *env.Thread, v env.Value) string { return t.String(v.Ref()) },
 	} {
-		addVoid(m, method, func(t *vm.Thread, a vm.Args) {
+		addVoid(m, method, func(t *env.Thread, a env.Args) {
 			name, value := t.String(a.Ref(0)), text(t, a.Value(1))
 			orThrow(t, illegalArgument, func() error { return b.daemon.SetFlag(name, value) })
 		})
 	}
 }
 
-func newFlag(t *vm.Thread, f Flag) vm.Handle {
+func newFlag(t *env.Thread, f Flag) env.Handle {
 	const originClass = "com/sun/management/VMOption$Origin"
-	var value vm.Handle
+	var value env.Handle
 	switch f.Type { // the daemon's own text always parses
 	case "ccstr":
 		value = t.NewString(f.Value)
 	case "bool":
-		value = t.Box('Z', vm.Bool(f.Value == "true"))
+		value = t.Box('Z', env.Bool(f.Value == "true"))
 	case "double":
 		number, _ := strconv.ParseFloat(f.Value, 64)
-		value = t.Box('D', vm.Double(number))
+		value = t.Box('D', env.Double(number))
 	case "size_t":
 		size, _ := strconv.ParseUint(f.Value, 10, 64)
-		value = t.Box('J', vm.Long(size))
+		value = t.Box('J', env.Long(size))
 	default:
 		number, _ := strconv.ParseInt(f.Value, 10, 64)
-		value = t.Box('J', vm.Long(number))
+		value = t.Box('J', env.Long(number))
 	}
 	origin := t.Handle(t.GetField(t.Static(originClass, f.Origin), 0).Ref())
 	return t.New(flagClass, "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V",
-		t.NewString(f.Name), value, vm.Bool(f.Manageable), vm.Bool(f.Manageable), origin)
+		t.NewString(f.Name), value, env.Bool(f.Manageable), env.Bool(f.Manageable), origin)
 }
 
-func (b *Beans) diagnosticNatives(m vm.Methods) {
-	addVoid(m, "dumpHeap0(Ljava/lang/String;Z)V", func(t *vm.Thread, a vm.Args) {
+func (b *Beans) diagnosticNatives(m env.Methods) {
+	addVoid(m, "dumpHeap0(Ljava/lang/String;Z)V", func(t *env.Thread, a env.Args) {
 		path, live := t.PlatformString(a.Ref(1)), a.Bool(2)
 		var err error
 		t.Blocked(func() { err = b.daemon.DumpHeap(path, live) })
@@ -81,14 +81,14 @@ func (b *Beans) diagnosticNatives(m vm.Methods) {
 }
 
 // orThrow runs a call in a safe region, and throws its error as an exception of the given class.
-func orThrow(t *vm.Thread, exception string, call func() error) {
+func orThrow(t *env.Thread, exception string, call func() error) {
 	var err error
 	if t.Blocked(func() { err = call() }); err != nil {
 		t.Throw(exception, err.Error())
 	}
 }
 
-func stringsIn(t *vm.Thread, array vm.Handle) []string {
+func stringsIn(t *env.Thread, array env.Handle) []string {
 	texts := make([]string, t.NonNull(array.Ref()).Length())
 	for i := range texts {
 		texts[i] = t.String(t.NonNull(t.Element(array.Ref(), i)))

@@ -10,7 +10,7 @@ import (
 
 	"govm/gc"
 	"govm/internal/dcmd"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const illegalArgument = "java/lang/IllegalArgumentException"
@@ -69,9 +69,9 @@ func New(daemon Daemon, start time.Time) *Beans {
 var _ gc.Listener = (*Beans)(nil)
 
 // Register adds the package's natives.
-func (b *Beans) Register(table vm.Natives) {
+func (b *Beans) Register(table env.Natives) {
 	table["sun/management/VMManagementImpl"] = b.vmNatives
-	table["sun/management/ClassLoadingImpl"] = func(m vm.Methods) { m.Add("setVerboseClass(Z)V", b.setVerbose(ClassLog, 0)) }
+	table["sun/management/ClassLoadingImpl"] = func(m env.Methods) { m.Add("setVerboseClass(Z)V", b.setVerbose(ClassLog, 0)) }
 	table["sun/management/MemoryImpl"] = b.memoryNatives
 	table[poolClass] = b.poolNatives
 	table[managerClass] = b.managerNatives
@@ -87,19 +87,19 @@ func (b *Beans) Register(table vm.Natives) {
 	table["jdk/internal/perf/Perf"] = b.perfNatives
 	table["jdk/internal/vm/VMSupport"] = supportNatives
 	table["jdk/internal/agent/FileSystemImpl"] = agentFileNatives
-	table["sun/rmi/transport/GC"] = func(m vm.Methods) { addLong(m, "maxObjectInspectionAge", b.sinceInspection) }
+	table["sun/rmi/transport/GC"] = func(m env.Methods) { addLong(m, "maxObjectInspectionAge", b.sinceInspection) }
 }
 
 // addLong adds a native that takes nothing and returns a long.
-func addLong(m vm.Methods, name string, get func(t *vm.Thread) int64) {
-	m.Add(name+"()J", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Long(get(t)) })
+func addLong(m env.Methods, name string, get func(t *env.Thread) int64) {
+	m.Add(name+"()J", func(t *env.Thread, _ env.Args) env.Value { return env.Long(get(t)) })
 }
 
 // addVoid adds a native that returns nothing.
-func addVoid(m vm.Methods, method string, run func(t *vm.Thread, a vm.Args)) {
-	m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value {
+func addVoid(m env.Methods, method string, run func(t *env.Thread, a env.Args)) {
+	m.Add(method, func(t *env.Thread, a env.Args) env.Value {
 		run(t, a)
-		return vm.Void
+		return env.Void
 	})
 }
 

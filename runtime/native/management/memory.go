@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"govm/gc"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const (
@@ -56,7 +56,7 @@ type pool struct {
 	read    func(s sizes) gc.Space
 	initial int64
 
-	bean                          vm.Handle
+	bean                          env.Handle
 	peak, collected               usage
 	usageSensor, collectionSensor sensor
 }
@@ -67,7 +67,7 @@ type manager struct {
 	action string
 	pools  []*pool
 
-	bean      vm.Handle
+	bean      env.Handle
 	time      time.Duration
 	last      collection
 	notifying bool
@@ -249,7 +249,7 @@ func (m *memory) credit(collector *manager, c *collection, took time.Duration, r
 	}
 }
 
-func (m *memory) sinceInspection(*vm.Thread) int64 {
+func (m *memory) sinceInspection(*env.Thread) int64 {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return time.Since(m.inspected).Milliseconds()

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
 )
 
 const (
@@ -16,13 +17,13 @@ const (
 
 // notifier hands notifications to a Java thread, which starts when a program first listens.
 type notifier struct {
-	pending []func(t *vm.Thread)
+	pending []func(t *env.Thread)
 	posted  chan struct{}
 }
 
 // sensor is the VM's side of a sun.management.Sensor.
 type sensor struct {
-	object vm.Handle
+	object env.Handle
 	// threshold is 0 while the sensor is not in use.
 	threshold int64
 	on        bool
@@ -32,7 +33,7 @@ func (s *sensor) exceededBy(u usage) bool { return s.threshold != 0 && u.used >=
 
 // The caller of the next five methods holds mu.
 
-func (m *memory) connect(t *vm.Thread, s *sensor, object vm.Handle) {
+func (m *memory) connect(t *env.Thread, s *sensor, object env.Handle) {
 	s.object = t.VM.Global(object.Ref())
 	m.startNotifying(t.VM)
 }
@@ -41,15 +42,15 @@ func (m *memory) connect(t *vm.Thread, s *sensor, object vm.Handle) {
 func (m *memory) trip(s *sensor, u usage) {
 	object := s.object
 	if s.on = s.exceededBy(u); s.on {
-		m.post(func(t *vm.Thread) {
-			t.CallVirtual(object, "trigger", "(IL"+usageClass+";)V", vm.Int(1), newUsage(t, u))
+		m.post(func(t *env.Thread) {
+			t.CallVirtual(object, "trigger", "(IL"+usageClass+";)V", env.Int(1), newUsage(t, u))
 		})
 	} else {
-		m.post(func(t *vm.Thread) { t.CallVirtual(object, "clear", "()V") })
+		m.post(func(t *env.Thread) { t.CallVirtual(object, "clear", "()V") })
 	}
 }
 
-func (n *notifier) post(deliver func(t *vm.Thread)) {
+func (n *notifier) post(deliver func(t *env.Thread)) {
 	if n.pending = append(n.pending, deliver); len(n.pending) > maxPending {
 		n.pending = n.pending[1:]
 	}
@@ -63,19 +64,19 @@ func (n *notifier) wake() {
 	}
 }
 
-func (m *memory) startNotifying(machine *vm.VM) {
+func (m *memory) startNotifying(machine *env.VM) {
 	if m.posted != nil {
 		return
 	}
 	m.posted = make(chan struct{}, 1)
 	go func() {
-		for machine.Attached("Notification Thread", m.deliver) != nil { // the heap had no room for the thread
+		for javathread.Attached(machine, "Notification Thread", m.deliver) != nil { // the heap had no room for the thread
 			time.Sleep(watchInterval)
 		}
 	}()
 }
 
-func (m *memory) deliver(t *vm.Thread) {
+func (m *memory) deliver(t *env.Thread) {
 	for {
 		next, watching := m.take(present(t))
 		if next != nil {
@@ -98,7 +99,7 @@ func (m *memory) deliver(t *vm.Thread) {
 }
 
 // take returns the oldest notification, if there is one, and whether any usage threshold is set.
-func (m *memory) take(s sizes) (next func(t *vm.Thread), watching bool) {
+func (m *memory) take(s sizes) (next func(t *env.Thread), watching bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.observe(s); len(m.pending) > 0 {

@@ -9,10 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
 	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
 	"govm/runtime/thread"
-	"govm/runtime/vm"
 )
 
 // Counter is a performance counter that the library adds. Variability and Units have hsperfdata's numbers.
@@ -25,39 +25,39 @@ type Counter struct {
 }
 
 var (
-	bufferAddress  = vm.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
-	bufferCapacity = vm.Field[int32]{Class: "java/nio/Buffer", Name: "capacity"}
+	bufferAddress  = env.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
+	bufferCapacity = env.Field[int32]{Class: "java/nio/Buffer", Name: "capacity"}
 )
 
-func (b *Beans) perfNatives(m vm.Methods) {
+func (b *Beans) perfNatives(m env.Methods) {
 	const buffer = "Ljava/nio/ByteBuffer;"
-	add := func(t *vm.Thread, a vm.Args, length int, initial []byte) vm.Value {
+	add := func(t *env.Thread, a env.Args, length int, initial []byte) env.Value {
 		return misc.NewDirectBuffer(t, b.daemon.AddCounter(Counter{t.String(t.NonNull(a.Ref(1))), a.Int(2), a.Int(3), length, initial}))
 	}
 	m.Empty("registerNatives()V")
-	m.Add("createLong(Ljava/lang/String;IIJ)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("createLong(Ljava/lang/String;IIJ)"+buffer, func(t *env.Thread, a env.Args) env.Value {
 		return add(t, a, 0, binary.NativeEndian.AppendUint64(nil, uint64(a.Long(4))))
 	})
-	m.Add("createByteArray(Ljava/lang/String;II[BI)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("createByteArray(Ljava/lang/String;II[BI)"+buffer, func(t *env.Thread, a env.Args) env.Value {
 		length, value := max(1, int(a.Int(5))), heap.Elements[byte](t.NonNull(a.Ref(4)))
 		return add(t, a, length, value[:min(len(value), length)])
 	})
-	m.Add("attach(Ljava/lang/String;II)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("attach(Ljava/lang/String;II)"+buffer, func(t *env.Thread, a env.Args) env.Value {
 		return b.attach(t, t.String(a.Ref(1)), int(a.Int(2)), a.Int(3) != 0)
 	})
-	m.Add("attach0(I)"+buffer, func(t *vm.Thread, a vm.Args) vm.Value { return b.attach(t, "", int(a.Int(1)), false) })
-	addVoid(m, "detach("+buffer+")V", func(t *vm.Thread, a vm.Args) {
+	m.Add("attach0(I)"+buffer, func(t *env.Thread, a env.Args) env.Value { return b.attach(t, "", int(a.Int(1)), false) })
+	addVoid(m, "detach("+buffer+")V", func(t *env.Thread, a env.Args) {
 		mapped := sys.Memory(*bufferAddress.At(t.NonNull(a.Ref(1))), int(*bufferCapacity.At(a.Ref(1))))
 		if unsafe.SliceData(mapped) != unsafe.SliceData(b.daemon.OwnCounters()) {
 			t.Check(unix.Munmap(mapped))
 		}
 	})
-	addLong(m, "highResCounter", func(*vm.Thread) int64 { return thread.Now() })
-	m.Add("highResFrequency()J", vm.Constant(vm.Long(time.Second)))
+	addLong(m, "highResCounter", func(*env.Thread) int64 { return thread.Now() })
+	m.Add("highResFrequency()J", env.Constant(env.Long(time.Second)))
 }
 
 // attach maps a VM's counters. Those of another VM are for reading only.
-func (b *Beans) attach(t *vm.Thread, user string, pid int, writable bool) vm.Value {
+func (b *Beans) attach(t *env.Thread, user string, pid int, writable bool) env.Value {
 	if pid == 0 || pid == os.Getpid() {
 		return misc.NewDirectBuffer(t, b.daemon.OwnCounters())
 	}

@@ -3,7 +3,8 @@ package management
 import (
 	"slices"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 const (
@@ -15,15 +16,15 @@ const (
 )
 
 var (
-	poolName    = vm.RefField{Class: poolClass, Name: "name"}
-	managerName = vm.RefField{Class: managerClass, Name: "name"}
+	poolName    = env.RefField{Class: poolClass, Name: "name"}
+	managerName = env.RefField{Class: managerClass, Name: "name"}
 )
 
-func newUsage(t *vm.Thread, u usage) vm.Handle {
-	return t.New(usageClass, "(JJJJ)V", vm.Long(u.initial), vm.Long(u.used), vm.Long(u.committed), vm.Long(u.max))
+func newUsage(t *env.Thread, u usage) env.Handle {
+	return t.New(usageClass, "(JJJJ)V", env.Long(u.initial), env.Long(u.used), env.Long(u.committed), env.Long(u.max))
 }
 
-func present(t *vm.Thread) sizes { return sizes{new(t.VM.Collector.Usage()), t.VM.Metaspace()} }
+func present(t *env.Thread) sizes { return sizes{new(t.VM.Collector.Usage()), loader.Metaspace()} }
 
 // locked returns what read does with mu held.
 func locked[T any](m *memory, read func() T) T {
@@ -32,11 +33,11 @@ func locked[T any](m *memory, read func() T) T {
 	return read()
 }
 
-func (b *Beans) memoryNatives(m vm.Methods) {
-	m.Add("getMemoryPools0()[L"+poolType+";", func(t *vm.Thread, _ vm.Args) vm.Value { return b.poolBeans(t, b.pools) })
-	m.Add("getMemoryManagers0()[L"+managerType+";", func(t *vm.Thread, _ vm.Args) vm.Value { return b.managerBeans(t, b.managers) })
+func (b *Beans) memoryNatives(m env.Methods) {
+	m.Add("getMemoryPools0()[L"+poolType+";", func(t *env.Thread, _ env.Args) env.Value { return b.poolBeans(t, b.pools) })
+	m.Add("getMemoryManagers0()[L"+managerType+";", func(t *env.Thread, _ env.Args) env.Value { return b.managerBeans(t, b.managers) })
 	m.Add("setVerboseGC(Z)V", b.setVerbose(GCLog, 1))
-	m.Add("getMemoryUsage0(Z)L"+usageClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getMemoryUsage0(Z)L"+usageClass+";", func(t *env.Thread, a env.Args) env.Value {
 		if isHeap := a.Bool(1); isHeap {
 			return newUsage(t, b.whole.usage(present(t))).Value()
 		}
@@ -58,9 +59,9 @@ func (m *memory) nonHeapUsage(s sizes) (sum usage) {
 	return sum
 }
 
-func (m *memory) poolNatives(methods vm.Methods) {
+func (m *memory) poolNatives(methods env.Methods) {
 	// Each of these works on the receiver's pool, between two looks at the present sizes.
-	onPool := func(t *vm.Thread, a vm.Args, act func(p *pool, now usage) usage) usage {
+	onPool := func(t *env.Thread, a env.Args, act func(p *pool, now usage) usage) usage {
 		p, s := m.poolFor(t, a), present(t)
 		return locked(m, func() usage {
 			defer m.observe(s)
@@ -69,15 +70,15 @@ func (m *memory) poolNatives(methods vm.Methods) {
 		})
 	}
 	getter := func(name string, get func(p *pool, now usage) usage) {
-		methods.Add(name+"()L"+usageClass+";", func(t *vm.Thread, a vm.Args) vm.Value {
+		methods.Add(name+"()L"+usageClass+";", func(t *env.Thread, a env.Args) env.Value {
 			if name == "getCollectionUsage0" && !m.poolFor(t, a).isHeap {
-				return vm.Null
+				return env.Null
 			}
 			return newUsage(t, onPool(t, a, get)).Value()
 		})
 	}
-	setter := func(method string, set func(t *vm.Thread, a vm.Args, p *pool)) {
-		addVoid(methods, method, func(t *vm.Thread, a vm.Args) {
+	setter := func(method string, set func(t *env.Thread, a env.Args, p *pool)) {
+		addVoid(methods, method, func(t *env.Thread, a env.Args) {
 			onPool(t, a, func(p *pool, now usage) usage {
 				set(t, a, p)
 				return now
@@ -87,39 +88,39 @@ func (m *memory) poolNatives(methods vm.Methods) {
 	getter("getUsage0", func(_ *pool, now usage) usage { return now })
 	getter("getPeakUsage0", func(p *pool, _ usage) usage { return p.peak })
 	getter("getCollectionUsage0", func(p *pool, _ usage) usage { return p.collected })
-	setter("resetPeakUsage0()V", func(_ *vm.Thread, _ vm.Args, p *pool) { p.peak = usage{} })
-	setter("setUsageThreshold0(JJ)V", func(_ *vm.Thread, a vm.Args, p *pool) {
+	setter("resetPeakUsage0()V", func(_ *env.Thread, _ env.Args, p *pool) { p.peak = usage{} })
+	setter("setUsageThreshold0(JJ)V", func(_ *env.Thread, a env.Args, p *pool) {
 		p.usageSensor.threshold = a.Long(2)
 		m.wake()
 	})
-	setter("setCollectionThreshold0(JJ)V", func(_ *vm.Thread, a vm.Args, p *pool) {
+	setter("setCollectionThreshold0(JJ)V", func(_ *env.Thread, a env.Args, p *pool) {
 		if p.collectionSensor.threshold = a.Long(2); p.collectionSensor.on && !p.collectionSensor.exceededBy(p.collected) {
 			m.trip(&p.collectionSensor, p.collected)
 		}
 	})
-	setter("setPoolUsageSensor(Lsun/management/Sensor;)V", func(t *vm.Thread, a vm.Args, p *pool) { m.connect(t, &p.usageSensor, a.Handle(1)) })
-	setter("setPoolCollectionSensor(Lsun/management/Sensor;)V", func(t *vm.Thread, a vm.Args, p *pool) { m.connect(t, &p.collectionSensor, a.Handle(1)) })
-	methods.Add("getMemoryManagers0()[L"+managerType+";", func(t *vm.Thread, a vm.Args) vm.Value {
+	setter("setPoolUsageSensor(Lsun/management/Sensor;)V", func(t *env.Thread, a env.Args, p *pool) { m.connect(t, &p.usageSensor, a.Handle(1)) })
+	setter("setPoolCollectionSensor(Lsun/management/Sensor;)V", func(t *env.Thread, a env.Args, p *pool) { m.connect(t, &p.collectionSensor, a.Handle(1)) })
+	methods.Add("getMemoryManagers0()[L"+managerType+";", func(t *env.Thread, a env.Args) env.Value {
 		p := m.poolFor(t, a)
 		return m.managerBeans(t, slices.DeleteFunc(slices.Clone(m.managers), func(of *manager) bool { return !slices.Contains(of.pools, p) }))
 	})
 }
 
-func (m *memory) managerNatives(methods vm.Methods) {
-	methods.Add("getMemoryPools0()[L"+poolType+";", func(t *vm.Thread, a vm.Args) vm.Value {
+func (m *memory) managerNatives(methods env.Methods) {
+	methods.Add("getMemoryPools0()[L"+poolType+";", func(t *env.Thread, a env.Args) env.Value {
 		return m.poolBeans(t, m.managerFor(t, a.Handle(0)).pools)
 	})
 }
 
-func (m *memory) poolFor(t *vm.Thread, a vm.Args) *pool {
+func (m *memory) poolFor(t *env.Thread, a env.Args) *pool {
 	return named(t, m.pools, t.String(poolName.Get(t, a.Ref(0))), func(p *pool) string { return p.name })
 }
 
-func (m *memory) managerFor(t *vm.Thread, bean vm.Handle) *manager {
+func (m *memory) managerFor(t *env.Thread, bean env.Handle) *manager {
 	return named(t, m.managers, t.String(managerName.Get(t, t.NonNull(bean.Ref()))), func(of *manager) string { return of.name })
 }
 
-func named[T any](t *vm.Thread, all []T, name string, nameOf func(T) string) T {
+func named[T any](t *env.Thread, all []T, name string, nameOf func(T) string) T {
 	i := slices.IndexFunc(all, func(item T) bool { return nameOf(item) == name })
 	if i < 0 {
 		t.Throw(illegalArgument, "the VM has no "+name)
@@ -128,12 +129,12 @@ func named[T any](t *vm.Thread, all []T, name string, nameOf func(T) string) T {
 }
 
 // once returns the bean that a slot holds. Of threads that race to fill it, the first wins.
-func (m *memory) once(t *vm.Thread, slot *vm.Handle, create func() vm.Handle) vm.Handle {
-	if bean := locked(m, func() vm.Handle { return *slot }); !bean.IsNull() {
+func (m *memory) once(t *env.Thread, slot *env.Handle, create func() env.Handle) env.Handle {
+	if bean := locked(m, func() env.Handle { return *slot }); !bean.IsNull() {
 		return bean
 	}
 	created := create()
-	return locked(m, func() vm.Handle {
+	return locked(m, func() env.Handle {
 		if slot.IsNull() {
 			*slot = t.VM.Global(created.Ref())
 		}
@@ -141,25 +142,25 @@ func (m *memory) once(t *vm.Thread, slot *vm.Handle, create func() vm.Handle) vm
 	})
 }
 
-func (m *memory) poolBeans(t *vm.Thread, pools []*pool) vm.Value {
-	firstThreshold := func(supported bool) vm.Value {
+func (m *memory) poolBeans(t *env.Thread, pools []*pool) env.Value {
+	firstThreshold := func(supported bool) env.Value {
 		if supported {
-			return vm.Long(0)
+			return env.Long(0)
 		}
-		return vm.Long(undefined)
+		return env.Long(undefined)
 	}
-	return t.NewObjects(poolType, len(pools), func(i int) vm.Arg {
+	return t.NewObjects(poolType, len(pools), func(i int) env.Arg {
 		p := pools[i]
-		return m.once(t, &p.bean, func() vm.Handle {
-			return t.New(poolClass, "(Ljava/lang/String;ZJJ)V", t.NewString(p.name), vm.Bool(p.isHeap), firstThreshold(p.watchable), firstThreshold(p.isHeap))
+		return m.once(t, &p.bean, func() env.Handle {
+			return t.New(poolClass, "(Ljava/lang/String;ZJJ)V", t.NewString(p.name), env.Bool(p.isHeap), firstThreshold(p.watchable), firstThreshold(p.isHeap))
 		})
 	}).Value()
 }
 
-func (m *memory) managerBeans(t *vm.Thread, managers []*manager) vm.Value {
-	return t.NewObjects(managerType, len(managers), func(i int) vm.Arg {
+func (m *memory) managerBeans(t *env.Thread, managers []*manager) env.Value {
+	return t.NewObjects(managerType, len(managers), func(i int) env.Arg {
 		of := managers[i]
-		return m.once(t, &of.bean, func() vm.Handle {
+		return m.once(t, &of.bean, func() env.Handle {
 			className := managerClass
 			if of.action != "" {
 				className = collectorClass(t)

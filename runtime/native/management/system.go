@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/misc"
-	"govm/runtime/vm"
 )
 
 // tick is the unit of /proc/stat on every architecture that Go supports.
@@ -30,8 +30,8 @@ type system struct {
 	previous map[string]processorTime
 }
 
-func (s *system) natives(m vm.Methods) {
-	addVoid(m, "initialize0()V", func(*vm.Thread, vm.Args) { s.processLoad() })
+func (s *system) natives(m env.Methods) {
+	addVoid(m, "initialize0()V", func(*env.Thread, env.Args) { s.processLoad() })
 	for name, of := range map[string]func(*unix.Sysinfo_t) uint64{
 		"getTotalMemorySize0":    func(info *unix.Sysinfo_t) uint64 { return info.Totalram },
 		"getFreeMemorySize0":     func(info *unix.Sysinfo_t) uint64 { return info.Freeram },
@@ -40,7 +40,7 @@ func (s *system) natives(m vm.Methods) {
 	} {
 		m.Add(name+"()J", misc.SystemMemory(of))
 	}
-	addLong(m, "getCommittedVirtualMemorySize0", func(t *vm.Thread) (pages int64) {
+	addLong(m, "getCommittedVirtualMemorySize0", func(t *env.Thread) (pages int64) {
 		text, err := os.ReadFile("/proc/self/statm")
 		t.Check(err)
 		_, err = fmt.Sscan(string(text), &pages)
@@ -48,7 +48,7 @@ func (s *system) natives(m vm.Methods) {
 		return pages * int64(os.Getpagesize())
 	})
 	addLong(m, "getMaxFileDescriptorCount0", descriptorLimit)
-	addLong(m, "getOpenFileDescriptorCount0", func(t *vm.Thread) int64 {
+	addLong(m, "getOpenFileDescriptorCount0", func(t *env.Thread) int64 {
 		open, err := os.ReadDir("/proc/self/fd")
 		if errors.Is(err, unix.EMFILE) {
 			return descriptorLimit(t)
@@ -56,27 +56,27 @@ func (s *system) natives(m vm.Methods) {
 		t.Check(err)
 		return int64(len(open)) - 1 // the listing itself took one
 	})
-	addLong(m, "getProcessCpuTime0", func(*vm.Thread) int64 { return int64(processTime()) })
-	addLong(m, "getHostTotalCpuTicks0", func(*vm.Thread) int64 {
+	addLong(m, "getProcessCpuTime0", func(*env.Thread) int64 { return int64(processTime()) })
+	addLong(m, "getHostTotalCpuTicks0", func(*env.Thread) int64 {
 		if all, known := processorTimes()["cpu"]; known {
 			return int64(all.total)
 		}
 		return undefined
 	})
-	m.Add("getProcessCpuLoad0()D", func(*vm.Thread, vm.Args) vm.Value { return vm.Double(s.processLoad()) })
-	m.Add("getCpuLoad0()D", func(*vm.Thread, vm.Args) vm.Value { return vm.Double(s.load("cpu", processorTimes()["cpu"])) })
-	m.Add("getSingleCpuLoad0(I)D", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getProcessCpuLoad0()D", func(*env.Thread, env.Args) env.Value { return env.Double(s.processLoad()) })
+	m.Add("getCpuLoad0()D", func(*env.Thread, env.Args) env.Value { return env.Double(s.load("cpu", processorTimes()["cpu"])) })
+	m.Add("getSingleCpuLoad0(I)D", func(_ *env.Thread, a env.Args) env.Value {
 		name := "cpu" + strconv.Itoa(int(a.Int(1)))
-		return vm.Double(s.load(name, processorTimes()[name]))
+		return env.Double(s.load(name, processorTimes()[name]))
 	})
-	m.Add("getHostOnlineCpuCount0()I", func(*vm.Thread, vm.Args) vm.Value { return vm.Int(len(processorTimes()) - 1) })
-	m.Add("getHostConfiguredCpuCount0()I", func(*vm.Thread, vm.Args) vm.Value {
+	m.Add("getHostOnlineCpuCount0()I", func(*env.Thread, env.Args) env.Value { return env.Int(len(processorTimes()) - 1) })
+	m.Add("getHostConfiguredCpuCount0()I", func(*env.Thread, env.Args) env.Value {
 		configured, _ := filepath.Glob("/sys/devices/system/cpu/cpu[0-9]*") // the pattern is well-formed
-		return vm.Int(max(len(configured), len(processorTimes())-1))
+		return env.Int(max(len(configured), len(processorTimes())-1))
 	})
 }
 
-func descriptorLimit(t *vm.Thread) int64 {
+func descriptorLimit(t *env.Thread) int64 {
 	var limit unix.Rlimit
 	t.Check(unix.Getrlimit(unix.RLIMIT_NOFILE, &limit))
 	return int64(min(limit.Cur, math.MaxInt64))

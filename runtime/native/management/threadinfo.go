@@ -6,16 +6,18 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/classfile"
+	"govm/runtime/env"
 	"govm/runtime/inspect"
+	"govm/runtime/javathread"
 	"govm/runtime/native/lang"
-	"govm/runtime/vm"
+	"govm/runtime/stack"
 )
 
 const (
 	threadInfoClass = "java/lang/management/ThreadInfo"
 	// The library finds these two bits in a ThreadInfo's status.
-	suspended vm.Status = 0x100000
-	inNative  vm.Status = 0x400000
+	suspended env.Status = 0x100000
+	inNative  env.Status = 0x400000
 )
 
 // request says what a dump shows.
@@ -28,25 +30,25 @@ type request struct {
 
 // threadInfo is what a pause saw of a thread.
 type threadInfo struct {
-	thread, blocker, owner  vm.Handle
-	status                  vm.Status
+	thread, blocker, owner  env.Handle
+	status                  env.Status
 	blocks, waits           contention
-	stack                   []vm.Location
-	monitors, synchronizers []vm.Handle
+	stack                   []stack.Location
+	monitors, synchronizers []env.Handle
 	monitorFrames           []int32
 }
 
 type contention struct{ count, millis int64 }
 
-func threadInfoNatives(m vm.Methods) {
+func threadInfoNatives(m env.Methods) {
 	const infos = "[L" + threadInfoClass + ";"
-	addVoid(m, "getThreadInfo1([JI"+infos+")V", func(t *vm.Thread, a vm.Args) {
+	addVoid(m, "getThreadInfo1([JI"+infos+")V", func(t *env.Thread, a env.Args) {
 		all := dump(t, request{numbers: numbersIn(a.Ref(0)), depth: depthOf(a.Int(1))})
 		for i := range all.Ref().Length() {
-			t.SetElement(a.Handle(2), i, vm.Ref(t.Element(all.Ref(), i)))
+			t.SetElement(a.Handle(2), i, env.Ref(t.Element(all.Ref(), i)))
 		}
 	})
-	m.Add("dumpThreads0([JZZI)"+infos, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("dumpThreads0([JZZI)"+infos, func(t *env.Thread, a env.Args) env.Value {
 		return dump(t, request{numbersIn(a.Ref(0)), depthOf(a.Int(3)), a.Bool(1), a.Bool(2)}).Value()
 	})
 }
@@ -66,7 +68,7 @@ func depthOf(limit int32) int {
 }
 
 // dump returns a ThreadInfo[], with null for each number that no live thread has.
-func dump(t *vm.Thread, r request) vm.Handle {
+func dump(t *env.Thread, r request) env.Handle {
 	if i := slices.IndexFunc(r.numbers, func(number int64) bool { return number <= 0 }); i >= 0 {
 		t.Throw(illegalArgument, "Invalid thread ID entry")
 	}
@@ -86,9 +88,9 @@ func dump(t *vm.Thread, r request) vm.Handle {
 			}
 		}
 	})
-	return t.NewObjects(threadInfoClass, len(infos), func(i int) vm.Arg {
+	return t.NewObjects(threadInfoClass, len(infos), func(i int) env.Arg {
 		if infos[i] == nil {
-			return vm.Null
+			return env.Null
 		}
 		return infos[i].object(t)
 	})
@@ -107,7 +109,7 @@ func choose(threads []*inspect.Thread, numbers []int64) []*inspect.Thread {
 }
 
 // describe runs in the pause, and keeps what it finds in t's handles.
-func (r *request) describe(t *vm.Thread, other *inspect.Thread) *threadInfo {
+func (r *request) describe(t *env.Thread, other *inspect.Thread) *threadInfo {
 	info := &threadInfo{
 		thread: t.Handle(other.Object), blocker: t.Handle(other.Blocker), status: other.Status(),
 		blocks: contentionOf(t.VM, &other.Blocks), waits: contentionOf(t.VM, &other.Waits),
@@ -116,7 +118,7 @@ func (r *request) describe(t *vm.Thread, other *inspect.Thread) *threadInfo {
 		info.owner = t.Handle(other.Owner.Object)
 	}
 	for f := range other.Frames() {
-		if info.stack == nil && other.Thread != t && info.status == vm.Runnable && f.Method().Flags.Has(classfile.Native) {
+		if info.stack == nil && other.Thread != t && info.status == env.Runnable && f.Method().Flags.Has(classfile.Native) {
 			info.status |= inNative
 		}
 		if len(info.stack) == r.depth {
@@ -124,7 +126,7 @@ func (r *request) describe(t *vm.Thread, other *inspect.Thread) *threadInfo {
 		}
 		info.stack = append(info.stack, f.Location())
 	}
-	if t.Keep(info.stack); other.IsSuspended() {
+	if t.Keep(info.stack); javathread.IsSuspended(other.Thread) {
 		info.status |= suspended
 	}
 	if r.monitors {
@@ -144,7 +146,7 @@ func (r *request) describe(t *vm.Thread, other *inspect.Thread) *threadInfo {
 	return info
 }
 
-func contentionOf(machine *vm.VM, tally *vm.Tally) contention {
+func contentionOf(machine *env.VM, tally *env.Tally) contention {
 	count, nanos := tally.Read()
 	if !machine.TimeContention.Load() {
 		return contention{count, undefined}
@@ -152,12 +154,12 @@ func contentionOf(machine *vm.VM, tally *vm.Tally) contention {
 	return contention{count, millis(nanos)}
 }
 
-func (info *threadInfo) object(t *vm.Thread) vm.Handle {
+func (info *threadInfo) object(t *env.Thread) env.Handle {
 	frames := t.NewPrimitiveArray('I', len(info.monitorFrames))
 	copy(heap.Elements[int32](frames.Ref()), info.monitorFrames)
 	return t.New(threadInfoClass,
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-		info.thread, vm.Int(info.status), info.blocker, info.owner,
-		vm.Long(info.blocks.count), vm.Long(info.blocks.millis), vm.Long(info.waits.count), vm.Long(info.waits.millis),
+		info.thread, env.Int(info.status), info.blocker, info.owner,
+		env.Long(info.blocks.count), env.Long(info.blocks.millis), env.Long(info.waits.count), env.Long(info.waits.millis),
 		lang.NewStackTrace(t, info.stack), t.NewArrayOf("java/lang/Object", info.monitors...), frames, t.NewArrayOf("java/lang/Object", info.synchronizers...))
 }

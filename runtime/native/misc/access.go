@@ -7,12 +7,12 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/code"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // Address returns the place that an object and an offset name, from the argument at index on. With a null object
 // the offset is a machine address.
-func Address(a vm.Args, index int) unsafe.Pointer {
+func Address(a env.Args, index int) unsafe.Pointer {
 	if base := a.Ref(index); base != 0 {
 		return heap.Base().Field(base, uintptr(a.Long(index+1)))
 	}
@@ -20,8 +20,8 @@ func Address(a vm.Args, index int) unsafe.Pointer {
 }
 
 // Guarded turns a memory fault in a native, such as one in a mapped file that was truncated, into an InternalError.
-func Guarded(run vm.Native) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func Guarded(run env.Native) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		defer func() {
 			debug.SetPanicOnFault(false)
 			if recovered := recover(); recovered != nil {
@@ -37,38 +37,38 @@ func Guarded(run vm.Native) vm.Native {
 }
 
 // accessors adds the plain and the volatile getter and setter for one primitive type.
-func accessors[T int8 | int16 | uint16 | int32 | int64](m vm.Methods, name, descriptor string, get, put code.Op) {
+func accessors[T int8 | int16 | uint16 | int32 | int64](m env.Methods, name, descriptor string, get, put code.Op) {
 	for _, volatile := range [...]bool{false, true} {
 		suffix, traits := "", uint8(0)
 		if volatile {
 			suffix, traits = "Volatile", code.Volatile
 		}
 		getter, setter := "get"+name+suffix+"(Ljava/lang/Object;J)"+descriptor, "put"+name+suffix+"(Ljava/lang/Object;J"+descriptor+")V"
-		m.Add(getter, Guarded(func(_ *vm.Thread, a vm.Args) vm.Value {
+		m.Add(getter, Guarded(func(_ *env.Thread, a env.Args) env.Value {
 			v := *(*T)(Address(a, 1))
 			if volatile {
 				heap.KeepOrder()
 			}
 			if descriptor == "Z" {
-				return vm.Bool(v != 0)
+				return env.Bool(v != 0)
 			}
-			return vm.Long(int64(v))
+			return env.Long(int64(v))
 		}))
-		m.Add(setter, Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(setter, Guarded(func(t *env.Thread, a env.Args) env.Value {
 			if volatile {
 				heap.KeepOrder()
 			}
 			if *(*T)(Address(a, 1)) = T(a.Long(3)); volatile {
 				t.Fence.Full()
 			}
-			return vm.Void
+			return env.Void
 		}))
 		m.Shortcut(getter, get, traits)
 		m.Shortcut(setter, put, traits)
 	}
 }
 
-func unsafeAccess(m vm.Methods) {
+func unsafeAccess(m env.Methods) {
 	accessors[int8](m, "Boolean", "Z", code.Native, code.Native)
 	accessors[int8](m, "Byte", "B", code.UnsafeGet8, code.UnsafePut8)
 	accessors[int16](m, "Short", "S", code.Native, code.Native)
@@ -77,25 +77,25 @@ func unsafeAccess(m vm.Methods) {
 	accessors[int32](m, "Float", "F", code.UnsafeGet32, code.UnsafePut32)
 	accessors[int64](m, "Long", "J", code.UnsafeGet64, code.UnsafePut64)
 	accessors[int64](m, "Double", "D", code.UnsafeGet64, code.UnsafePut64)
-	exchangers(m, "Int", "I", code.UnsafeSwap32, func(_ *vm.Thread, a vm.Args) (vm.Value, bool) {
+	exchangers(m, "Int", "I", code.UnsafeSwap32, func(_ *env.Thread, a env.Args) (env.Value, bool) {
 		found := exchange((*int32)(Address(a, 1)), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32)
-		return vm.Int(found), found == a.Int(3)
+		return env.Int(found), found == a.Int(3)
 	})
-	exchangers(m, "Long", "J", code.UnsafeSwap64, func(_ *vm.Thread, a vm.Args) (vm.Value, bool) {
+	exchangers(m, "Long", "J", code.UnsafeSwap64, func(_ *env.Thread, a env.Args) (env.Value, bool) {
 		found := exchange((*int64)(Address(a, 1)), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64)
-		return vm.Long(found), found == a.Long(3)
+		return env.Long(found), found == a.Long(3)
 	})
 	const object = "Ljava/lang/Object;"
-	exchangers(m, "Reference", object, code.UnsafeSwapRef, func(t *vm.Thread, a vm.Args) (vm.Value, bool) {
+	exchangers(m, "Reference", object, code.UnsafeSwapRef, func(t *env.Thread, a env.Args) (env.Value, bool) {
 		found := t.CompareAndExchange(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3), a.Ref(4))
-		return vm.Ref(found), found == a.Ref(3)
+		return env.Ref(found), found == a.Ref(3)
 	})
 	for suffix, traits := range map[string]uint8{"": 0, "Volatile": code.Volatile} {
 		getter, setter := "getReference"+suffix+"("+object+"J)"+object, "putReference"+suffix+"("+object+"J"+object+")V"
-		m.Add(getter, func(t *vm.Thread, a vm.Args) vm.Value { return t.Read(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), 'L') })
-		m.Add(setter, func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(getter, func(t *env.Thread, a env.Args) env.Value { return t.Read(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), 'L') })
+		m.Add(setter, func(t *env.Thread, a env.Args) env.Value {
 			t.Swap(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3))
-			return vm.Void
+			return env.Void
 		})
 		m.Shortcut(getter, code.UnsafeGetRef, 0)
 		m.Shortcut(setter, code.UnsafePutRef, traits)
@@ -117,15 +117,15 @@ func exchange[T int32 | int64](place *T, expected, value T, load func(*T) T, swa
 	return expected
 }
 
-func exchangers(m vm.Methods, name, descriptor string, shortcut code.Op, run func(*vm.Thread, vm.Args) (found vm.Value, swapped bool)) {
+func exchangers(m env.Methods, name, descriptor string, shortcut code.Op, run func(*env.Thread, env.Args) (found env.Value, swapped bool)) {
 	parameters := "(Ljava/lang/Object;J" + descriptor + descriptor + ")"
-	m.Add("compareAndExchange"+name+parameters+descriptor, Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("compareAndExchange"+name+parameters+descriptor, Guarded(func(t *env.Thread, a env.Args) env.Value {
 		found, _ := run(t, a)
 		return found
 	}))
-	m.Add("compareAndSet"+name+parameters+"Z", Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("compareAndSet"+name+parameters+"Z", Guarded(func(t *env.Thread, a env.Args) env.Value {
 		_, swapped := run(t, a)
-		return vm.Bool(swapped)
+		return env.Bool(swapped)
 	}))
 	m.Shortcut("compareAndSet"+name+parameters+"Z", shortcut, 0)
 }

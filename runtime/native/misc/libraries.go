@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const libraryClass = "jdk/internal/loader/NativeLibraries$NativeLibraryImpl"
 
 var (
-	libraryHandle  = vm.Field[int64]{Class: libraryClass, Name: "handle"}
-	libraryVersion = vm.Field[int32]{Class: libraryClass, Name: "jniVersion"}
+	libraryHandle  = env.Field[int64]{Class: libraryClass, Name: "handle"}
+	libraryVersion = env.Field[int32]{Class: libraryClass, Name: "jniVersion"}
 )
 
 // builtinLibraries are the JDK's libraries whose natives are in the table.
@@ -22,16 +22,16 @@ var builtinLibraries = [...]string{
 	"attach", "jaas",
 }
 
-func nativeLibraries(m vm.Methods) {
+func nativeLibraries(m env.Methods) {
 	const library, jni8 = "L" + libraryClass + ";", 0x10008
-	m.Add("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		name := strings.TrimSuffix(strings.TrimPrefix(t.String(a.Ref(0)), "lib"), ".so")
 		if !slices.Contains(builtinLibraries[:], name) {
-			return vm.Null
+			return env.Null
 		}
 		return t.NewString(name).Value()
 	})
-	load := func(t *vm.Thread, a vm.Args) vm.Value {
+	load := func(t *env.Thread, a env.Args) env.Value {
 		if !a.Bool(2) {
 			path := t.String(a.Ref(1))
 			if path == t.VM.JavaHome+"/lib/libinstrument.so" { // the launcher swallows the error
@@ -40,7 +40,7 @@ func nativeLibraries(m vm.Methods) {
 			t.Throw("java/lang/UnsatisfiedLinkError", path+": govm does not load JNI libraries")
 		}
 		*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = 1, jni8
-		return vm.Bool(true)
+		return env.Bool(true)
 	}
 	m.Add("load("+library+"Ljava/lang/String;ZZ)Z", load)
 	m.Add("load("+library+"Ljava/lang/String;ZZZ)Z", load)
@@ -49,4 +49,4 @@ func nativeLibraries(m vm.Methods) {
 }
 
 // noSymbol looks in a built-in library, which has no symbols to find.
-func noSymbol(*vm.Thread, vm.Args) vm.Value { return vm.Long(0) }
+func noSymbol(*env.Thread, env.Args) env.Value { return env.Long(0) }

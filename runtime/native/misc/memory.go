@@ -4,15 +4,17 @@ import (
 	"time"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
+	"govm/runtime/exec"
+	"govm/runtime/javathread"
 	"govm/runtime/native/malloc"
-	"govm/runtime/vm"
 )
 
 // native is the process's malloc.
 var native malloc.Allocator
 
 // reallocate is C's realloc. It returns 0, which the library turns into OutOfMemoryError, if there is no room.
-func reallocate(t *vm.Thread, old uintptr, size int64) uintptr {
+func reallocate(t *env.Thread, old uintptr, size int64) uintptr {
 	const slowSize = 1 << 20
 	if old != 0 && malloc.Size(old) > slowSize {
 		t.EnterSafe()
@@ -28,31 +30,33 @@ func reallocate(t *vm.Thread, old uintptr, size int64) uintptr {
 	return native.Reallocate(old, uintptr(size), t.VM.MayMap)
 }
 
-func unsafeMemory(m vm.Methods) {
-	m.Add("allocateMemory0(J)J", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, 0, a.Long(1))) })
-	m.Add("reallocateMemory0(JJ)J", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, uintptr(a.Long(1)), a.Long(2))) })
-	m.Add("freeMemory0(J)V", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Long(reallocate(t, uintptr(a.Long(1)), 0)) })
+func unsafeMemory(m env.Methods) {
+	m.Add("allocateMemory0(J)J", func(t *env.Thread, a env.Args) env.Value { return env.Long(reallocate(t, 0, a.Long(1))) })
+	m.Add("reallocateMemory0(JJ)J", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(reallocate(t, uintptr(a.Long(1)), a.Long(2)))
+	})
+	m.Add("freeMemory0(J)V", func(t *env.Thread, a env.Args) env.Value { return env.Long(reallocate(t, uintptr(a.Long(1)), 0)) })
 	unsafeBulk(m)
 }
 
 // scopedMemoryAccess closes a shared scope only while no thread is in the middle of an access.
-func scopedMemoryAccess(m vm.Methods) {
+func scopedMemoryAccess(m env.Methods) {
 	const scope = "Ljdk/internal/misc/ScopedMemoryAccess$Scope"
 	m.Empty("registerNatives()V")
-	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(!isAccessing(t, a.Handle(1))) })
+	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(!isAccessing(t, a.Handle(1))) })
 	// This one cannot fail. The scope is marked as closed already, so no new access begins.
-	m.Add("closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", func(t *env.Thread, a env.Args) env.Value {
 		for isAccessing(t, a.Handle(1)) {
 			t.Blocked(func() { time.Sleep(50 * time.Microsecond) })
 		}
-		return vm.Void
+		return env.Void
 	})
 }
 
-func isAccessing(t *vm.Thread, scope vm.Handle) (inUse bool) {
+func isAccessing(t *env.Thread, scope env.Handle) (inUse bool) {
 	t.VM.StopTheWorld(t, func() {
-		for _, other := range t.VM.Threads() {
-			other.Distrust() // its code may have checked the scope before a loop
+		for _, other := range javathread.Threads(t.VM) {
+			exec.DeoptimizeTopFrame(other) // its code may have checked the scope before a loop
 			// A compiled frame's references come with its innermost method, which may be one that the access calls.
 			hasScope := false
 			for f := range other.Frames() {

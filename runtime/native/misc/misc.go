@@ -7,12 +7,12 @@ import (
 	"time"
 	"unsafe"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // Register adds the package's natives.
-func Register(table vm.Natives) {
-	table["jdk/internal/misc/Unsafe"] = func(m vm.Methods) {
+func Register(table env.Natives) {
+	table["jdk/internal/misc/Unsafe"] = func(m env.Methods) {
 		unsafeAccess(m)
 		unsafeMemory(m)
 		unsafeRuntime(m)
@@ -24,74 +24,74 @@ func Register(table vm.Natives) {
 	table["jdk/internal/misc/Signal"] = signalNatives
 	table["jdk/internal/util/SystemProps$Raw"] = properties
 	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
-	table["jdk/internal/loader/NativeLibrary"] = func(m vm.Methods) { m.Add("findEntry0(JLjava/lang/String;)J", noSymbol) }
-	table["jdk/internal/loader/RawNativeLibraries"] = func(m vm.Methods) {
-		m.Add("load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", vm.Constant(vm.Bool(false)))
+	table["jdk/internal/loader/NativeLibrary"] = func(m env.Methods) { m.Add("findEntry0(JLjava/lang/String;)J", noSymbol) }
+	table["jdk/internal/loader/RawNativeLibraries"] = func(m env.Methods) {
+		m.Add("load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", env.Constant(env.Bool(false)))
 	}
-	table["jdk/internal/vm/ForeignLinkerSupport"] = func(m vm.Methods) { m.Add("isSupported0()Z", vm.Constant(vm.Bool(false))) }
-	table["jdk/internal/misc/PreviewFeatures"] = func(m vm.Methods) {
-		m.Add("isPreviewEnabled()Z", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(t.VM.Preview) })
+	table["jdk/internal/vm/ForeignLinkerSupport"] = func(m env.Methods) { m.Add("isSupported0()Z", env.Constant(env.Bool(false))) }
+	table["jdk/internal/misc/PreviewFeatures"] = func(m env.Methods) {
+		m.Add("isPreviewEnabled()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(t.VM.Preview) })
 	}
 	table["jdk/internal/platform/CgroupMetrics"] = cgroupMetrics
-	table["java/util/concurrent/atomic/AtomicLong"] = func(m vm.Methods) { m.Add("VMSupportsCS8()Z", vm.Constant(vm.Bool(true))) }
-	table["jdk/internal/jimage/NativeImageBuffer"] = func(m vm.Methods) { m.Add("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer) }
+	table["java/util/concurrent/atomic/AtomicLong"] = func(m env.Methods) { m.Add("VMSupportsCS8()Z", env.Constant(env.Bool(true))) }
+	table["jdk/internal/jimage/NativeImageBuffer"] = func(m env.Methods) { m.Add("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer) }
 }
 
-func vmNatives(m vm.Methods) {
+func vmNatives(m env.Methods) {
 	m.Empty("initialize()V")
 	for name, id := range map[string]func() int{"getuid": os.Getuid, "geteuid": os.Geteuid, "getgid": os.Getgid, "getegid": os.Getegid} {
-		m.Add(name+"()J", func(*vm.Thread, vm.Args) vm.Value { return vm.Long(id()) })
+		m.Add(name+"()J", func(*env.Thread, env.Args) env.Value { return env.Long(id()) })
 	}
-	m.Add("getNanoTimeAdjustment(J)J", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getNanoTimeAdjustment(J)J", func(_ *env.Thread, a env.Args) env.Value {
 		const limit = 1 << 32
 		now := time.Now()
 		seconds := now.Unix() - a.Long(0)
 		if seconds >= limit || seconds <= -limit {
-			return vm.Long(-1)
+			return env.Long(-1)
 		}
-		return vm.Long(seconds*int64(time.Second) + int64(now.Nanosecond()))
+		return env.Long(seconds*int64(time.Second) + int64(now.Nanosecond()))
 	})
-	m.Add("getRuntimeArguments()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewStrings(t.VM.Arguments).Value() })
-	m.Add("latestUserDefinedLoader0()Ljava/lang/ClassLoader;", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getRuntimeArguments()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewStrings(t.VM.Arguments).Value() })
+	m.Add("latestUserDefinedLoader0()Ljava/lang/ClassLoader;", func(t *env.Thread, _ env.Args) env.Value {
 		for caller := range t.Callers() {
 			if l := caller.Class.Loader; !l.Privileged && !l.IsReflection {
-				return vm.Ref(l.Object)
+				return env.Ref(l.Object)
 			}
 		}
-		return vm.Null
+		return env.Null
 	})
 }
 
 // sharing says that there is no archive of classes.
-func sharing(m vm.Methods) {
+func sharing(m env.Methods) {
 	for _, method := range [...]string{"isDumpingClassList0()Z", "isDumpingArchive0()Z", "isSharingEnabled0()Z"} {
-		m.Add(method, vm.Constant(vm.Bool(false)))
+		m.Add(method, env.Constant(env.Bool(false)))
 	}
-	m.Add("getCDSConfigStatus()I", vm.Constant(vm.Int(0)))
-	m.Add("getRandomSeedForDumping()J", vm.Constant(vm.Long(0)))
+	m.Add("getCDSConfigStatus()I", env.Constant(env.Int(0)))
+	m.Add("getRandomSeedForDumping()J", env.Constant(env.Long(0)))
 	m.Empty("initializeFromArchive(Ljava/lang/Class;)V")
 }
 
 // vectorSupport says that no vector size is faster than another, so the Vector API runs its Java code.
-func vectorSupport(m vm.Methods) {
-	m.Add("registerNatives()I", vm.Constant(vm.Int(0)))
-	m.Add("getCPUFeatures()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value { return t.NewString("").Value() })
-	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", vm.Constant(vm.Int(-1)))
+func vectorSupport(m env.Methods) {
+	m.Add("registerNatives()I", env.Constant(env.Int(0)))
+	m.Add("getCPUFeatures()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewString("").Value() })
+	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", env.Constant(env.Int(-1)))
 }
 
 // NewDirectBuffer returns a ByteBuffer over memory that never moves and is never freed.
-func NewDirectBuffer(t *vm.Thread, memory []byte) vm.Value {
+func NewDirectBuffer(t *env.Thread, memory []byte) env.Value {
 	const buffer = "java/nio/DirectByteBuffer"
 	descriptor := "(JJ)V"
 	if t.Class(buffer).Method("<init>", descriptor) == nil {
 		descriptor = "(JI)V"
 	}
-	return t.New(buffer, descriptor, vm.Long(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))), vm.Long(len(memory))).Value()
+	return t.New(buffer, descriptor, env.Long(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))), env.Long(len(memory))).Value()
 }
 
-func imageBuffer(t *vm.Thread, a vm.Args) vm.Value {
+func imageBuffer(t *env.Thread, a env.Args) env.Value {
 	if t.String(a.Ref(0)) != t.VM.JavaHome+"/lib/modules" {
-		return vm.Null
+		return env.Null
 	}
 	return NewDirectBuffer(t, t.VM.Image.Bytes())
 }

@@ -9,11 +9,11 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/account"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
-func properties(m vm.Methods) {
-	m.Add("vmProperties()[Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+func properties(m env.Methods) {
+	m.Add("vmProperties()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		var flat []string
 		for _, p := range t.VM.Properties {
 			flat = append(flat, p.Key, p.Value)
@@ -24,7 +24,7 @@ func properties(m vm.Methods) {
 }
 
 // platformProperties fills an array whose indexes the library's own constants give, since they differ by release.
-func platformProperties(t *vm.Thread, _ vm.Args) vm.Value {
+func platformProperties(t *env.Thread, _ env.Args) env.Value {
 	const raw = "jdk/internal/util/SystemProps$Raw"
 	values := platformValues(t)
 	array := t.NewArray(t.ArrayOf(t.Class("java/lang/String")), int(t.GetField(t.Static(raw, "FIXED_LENGTH"), 0).Int()))
@@ -36,7 +36,7 @@ func platformProperties(t *vm.Thread, _ vm.Args) vm.Value {
 	return array.Value()
 }
 
-func platformValues(t *vm.Thread) map[string]string {
+func platformValues(t *env.Thread) map[string]string {
 	directory, err := unix.Getwd()
 	if err != nil {
 		t.Throw("java/lang/Error", "Properties init: Could not determine current working directory.")

@@ -9,8 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/sigaction"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
 	"govm/runtime/signals"
-	"govm/runtime/vm"
 )
 
 // What handle0 can do with a signal.
@@ -30,26 +31,26 @@ type dispatcher struct {
 	arrived chan os.Signal
 }
 
-func signalNatives(m vm.Methods) {
+func signalNatives(m env.Methods) {
 	d := &dispatcher{actions: make(map[unix.Signal]int64)}
-	m.Add("findSignal0(Ljava/lang/String;)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("findSignal0(Ljava/lang/String;)I", func(t *env.Thread, a env.Args) env.Value {
 		name := t.String(a.Ref(0))
 		if number := cmp.Or(unix.SignalNum("SIG"+name), map[string]unix.Signal{"CLD": unix.SIGCLD, "POLL": unix.SIGPOLL}[name]); number != 0 {
-			return vm.Int(int(number))
+			return env.Int(int(number))
 		}
-		return vm.Int(-1)
+		return env.Int(-1)
 	})
-	m.Add("handle0(IJ)J", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Long(d.handle(t.VM, unix.Signal(a.Int(0)), a.Long(1)))
+	m.Add("handle0(IJ)J", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(d.handle(t.VM, unix.Signal(a.Int(0)), a.Long(1)))
 	})
-	m.Add("raise0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("raise0(I)V", func(t *env.Thread, a env.Args) env.Value {
 		t.Check(unix.Kill(os.Getpid(), unix.Signal(a.Int(0))))
-		return vm.Void
+		return env.Void
 	})
 }
 
 // handle sets a signal's action, and returns the one before.
-func (d *dispatcher) handle(machine *vm.VM, s unix.Signal, action int64) int64 {
+func (d *dispatcher) handle(machine *env.VM, s unix.Signal, action int64) int64 {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if signals.IsGos(s) {
@@ -100,12 +101,12 @@ func firstAction(s unix.Signal) int64 {
 }
 
 // deliver becomes a Java thread at the first signal, so that a program that gets none does not pay for one.
-func (d *dispatcher) deliver(machine *vm.VM) {
+func (d *dispatcher) deliver(machine *env.VM) {
 	s := <-d.arrived
-	err := machine.Attached("Signal Dispatcher", func(t *vm.Thread) {
+	err := javathread.Attached(machine, "Signal Dispatcher", func(t *env.Thread) {
 		for scope := t.Scope(); ; t.Release(scope) {
 			number, _ := s.(unix.Signal)
-			if !t.Try(func() { t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", vm.Int(int(number))) }).IsNull() {
+			if !t.Try(func() { t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", env.Int(int(number))) }).IsNull() {
 				fmt.Fprintf(os.Stderr, "govmd: warning: an exception occurred dispatching %s to its handler\n", unix.SignalName(number))
 			}
 			t.Blocked(func() { s = <-d.arrived })

@@ -8,40 +8,40 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // anyStart is the start time that matches every process. Otherwise the time guards against a reused id.
 const anyStart = 0
 
-func find(t *vm.Thread, pid, started int64) (s status, found bool) {
+func find(t *env.Thread, pid, started int64) (s status, found bool) {
 	t.Blocked(func() { s, found = readStatus(pid) })
 	return s, found && (started == anyStart || started == s.started)
 }
 
-func handle(m vm.Methods) {
+func handle(m env.Methods) {
 	m.Empty("initNative()V")
-	m.Add("getCurrentPid0()J", func(*vm.Thread, vm.Args) vm.Value { return vm.Long(unix.Getpid()) })
-	m.Add("isAlive0(J)J", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getCurrentPid0()J", func(*env.Thread, env.Args) env.Value { return env.Long(unix.Getpid()) })
+	m.Add("isAlive0(J)J", func(t *env.Thread, a env.Args) env.Value {
 		if s, found := find(t, a.Long(0), anyStart); found {
-			return vm.Long(s.started)
+			return env.Long(s.started)
 		}
-		return vm.Long(-1)
+		return env.Long(-1)
 	})
-	m.Add("parent0(JJ)J", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("parent0(JJ)J", func(t *env.Thread, a env.Args) env.Value {
 		if s, found := find(t, a.Long(0), a.Long(1)); found {
-			return vm.Long(s.parent)
+			return env.Long(s.parent)
 		}
-		return vm.Long(-1)
+		return env.Long(-1)
 	})
-	m.Add("destroy0(JJZ)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("destroy0(JJZ)Z", func(t *env.Thread, a env.Args) env.Value {
 		signal := unix.SIGTERM
 		if forcibly := a.Bool(2); forcibly {
 			signal = unix.SIGKILL
 		}
 		_, found := find(t, a.Long(0), a.Long(1))
-		return vm.Bool((found || a.Long(1) == anyStart) && unix.Kill(int(a.Long(0)), signal) == nil)
+		return env.Bool((found || a.Long(1) == anyStart) && unix.Kill(int(a.Long(0)), signal) == nil)
 	})
 	m.Add("waitForProcessExit0(JZ)I", waitForExit)
 	m.Add("getProcessPids0(J[J[J[J)I", listProcesses)
@@ -53,7 +53,7 @@ type childInfo struct {
 	_                           [100]byte
 }
 
-func waitForExit(t *vm.Thread, a vm.Args) vm.Value {
+func waitForExit(t *env.Thread, a env.Args) env.Value {
 	const notAChild, exitedNormally, killedBase = -2, 1, 128
 	pid, options := int(a.Long(0)), unix.WEXITED
 	if reaps := a.Bool(1); !reaps {
@@ -68,18 +68,18 @@ func waitForExit(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	switch {
 	case sys.Errno(err) == unix.ECHILD:
-		return vm.Int(notAChild)
+		return env.Int(notAChild)
 	case err != nil:
-		return vm.Int(-1)
+		return env.Int(-1)
 	case child.code == exitedNormally:
-		return vm.Int(child.status)
+		return env.Int(child.status)
 	}
-	return vm.Int(killedBase + child.status)
+	return env.Int(killedBase + child.status)
 }
 
 // listProcesses fills arrays of ids, parents and start times with a process's children, or with every process for 0.
 // It returns how many there are, which may be more than fit.
-func listProcesses(t *vm.Thread, a vm.Args) vm.Value {
+func listProcesses(t *env.Thread, a env.Args) env.Value {
 	entries, err := sys.Retry(t, func() ([]os.DirEntry, error) { return os.ReadDir("/proc") })
 	sys.Check(t, "java/lang/RuntimeException", err)
 	parent, count := a.Long(0), 0
@@ -99,5 +99,5 @@ func listProcesses(t *vm.Thread, a vm.Args) vm.Value {
 		}
 		count++
 	}
-	return vm.Int(count)
+	return env.Int(count)
 }

@@ -9,28 +9,28 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/account"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const infoClass = "java/lang/ProcessHandleImpl$Info"
 
 var (
-	infoCommand     = vm.RefField{Class: infoClass, Name: "command"}
-	infoCommandLine = vm.RefField{Class: infoClass, Name: "commandLine"}
-	infoArguments   = vm.RefField{Class: infoClass, Name: "arguments"}
-	infoUser        = vm.RefField{Class: infoClass, Name: "user"}
-	infoStarted     = vm.Field[int64]{Class: infoClass, Name: "startTime"}
-	infoCPUTime     = vm.Field[time.Duration]{Class: infoClass, Name: "totalTime"}
+	infoCommand     = env.RefField{Class: infoClass, Name: "command"}
+	infoCommandLine = env.RefField{Class: infoClass, Name: "commandLine"}
+	infoArguments   = env.RefField{Class: infoClass, Name: "arguments"}
+	infoUser        = env.RefField{Class: infoClass, Name: "user"}
+	infoStarted     = env.Field[int64]{Class: infoClass, Name: "startTime"}
+	infoCPUTime     = env.Field[time.Duration]{Class: infoClass, Name: "totalTime"}
 )
 
 // info leaves unset whatever the system does not tell.
-func info(m vm.Methods) {
+func info(m env.Methods) {
 	m.Empty("initIDs()V")
-	m.Add("info0(J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("info0(J)V", func(t *env.Thread, a env.Args) env.Value {
 		this, pid := a.Handle(0), a.Long(1)
 		s, found := find(t, pid, anyStart)
 		if !found {
-			return vm.Void
+			return env.Void
 		}
 		*infoStarted.At(this.Ref()), *infoCPUTime.At(this.Ref()) = s.started, time.Duration(s.cpuTime)*time.Millisecond
 		var owner string
@@ -46,7 +46,7 @@ func info(m vm.Methods) {
 		if len(words) > 1 {
 			infoArguments.Assign(t, this, t.NewPlatformStrings(words[1:]))
 		}
-		return vm.Void
+		return env.Void
 	})
 }
 

@@ -8,31 +8,32 @@ import (
 
 	"govm/gc/heap"
 	"govm/internal/prestart"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // Register adds the package's natives to the table.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["java/lang/ProcessEnvironment"] = environment
 	table["java/lang/ProcessImpl"] = processImpl
 	table["java/lang/ProcessHandleImpl"] = handle
 	table[infoClass] = info
 }
 
-func environment(m vm.Methods) {
-	m.Add("environ()[[B", func(t *vm.Thread, _ vm.Args) vm.Value {
+func environment(m env.Methods) {
+	m.Add("environ()[[B", func(t *env.Thread, _ env.Args) env.Value {
 		var parts []string
 		for _, variable := range prestart.Environ() {
 			if name, value, valid := strings.Cut(variable, "="); valid {
 				parts = append(parts, name, value)
 			}
 		}
-		return t.NewObjects("[B", len(parts), func(i int) vm.Arg { return t.NewBytes([]byte(parts[i])) }).Value()
+		return t.NewObjects("[B", len(parts), func(i int) env.Arg { return t.NewBytes([]byte(parts[i])) }).Value()
 	})
 }
 
-func processImpl(m vm.Methods) {
+func processImpl(m env.Methods) {
 	m.Empty("init()V")
 	m.Add("forkAndExec(I[B[B[BI[BI[B[IZ)I", forkAndExec)
 }
@@ -44,7 +45,7 @@ func terminated(block string) []string {
 }
 
 // forkAndExec ignores its first two arguments, which choose among C's ways of starting a process.
-func forkAndExec(t *vm.Thread, a vm.Args) vm.Value {
+func forkAndExec(t *env.Thread, a env.Args) env.Value {
 	const program, arguments, variables, directory, streams, mergeErrors = 3, 4, 6, 8, 9, 10
 	c := command{
 		args:        terminated(sys.Bytes(a.Ref(program)) + sys.Bytes(a.Ref(arguments))),
@@ -60,7 +61,7 @@ func forkAndExec(t *vm.Thread, a vm.Args) vm.Value {
 	}
 	var pipes [3]int
 	pid, err := sys.Once(t, func() (pid int, err error) {
-		if !t.VM.ReserveProcess() {
+		if !javathread.ReserveProcess(t.VM) {
 			return 0, unix.EAGAIN
 		}
 		defer t.VM.Tasks.Started()
@@ -77,5 +78,5 @@ func forkAndExec(t *vm.Thread, a vm.Args) vm.Value {
 	for i, fd := range pipes {
 		heap.Elements[int32](a.Ref(streams))[i] = int32(fd)
 	}
-	return vm.Int(pid)
+	return env.Int(pid)
 }

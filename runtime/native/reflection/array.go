@@ -8,15 +8,15 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
-func array(m vm.Methods) {
-	m.Add("getLength(Ljava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
+func array(m env.Methods) {
+	m.Add("getLength(Ljava/lang/Object;)I", func(t *env.Thread, a env.Args) env.Value {
 		elementType(t, a.Ref(0))
-		return vm.Int(a.Ref(0).Length())
+		return env.Int(a.Ref(0).Length())
 	})
-	m.Add("get(Ljava/lang/Object;I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("get(Ljava/lang/Object;I)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 		kind := elementType(t, a.Ref(0)).Primitive
 		v := t.Read(a.Ref(0), elementOffset(t, a), kind)
 		if kind == 0 {
@@ -24,32 +24,32 @@ func array(m vm.Methods) {
 		}
 		return t.Box(kind, v).Value()
 	})
-	m.Add("set(Ljava/lang/Object;ILjava/lang/Object;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("set(Ljava/lang/Object;ILjava/lang/Object;)V", func(t *env.Thread, a env.Args) env.Value {
 		element := elementType(t, a.Ref(0))
 		offset := elementOffset(t, a)
 		if element.Primitive == 0 && a.Ref(2) != 0 && !class.Of(a.Ref(2)).Is(element) {
 			t.Throw(illegalArgument, "array element type mismatch")
 		}
 		t.Write(a.Ref(0), offset, element.Primitive, convert(t, a.Ref(2), element).Value())
-		return vm.Void
+		return env.Void
 	})
 	for _, kind := range []byte(strings.TrimSuffix(class.Primitives, "V")) {
 		name := class.PrimitiveName(kind)
 		name = strings.ToUpper(name[:1]) + name[1:]
-		m.Add("get"+name+"(Ljava/lang/Object;I)"+string(kind), func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add("get"+name+"(Ljava/lang/Object;I)"+string(kind), func(t *env.Thread, a env.Args) env.Value {
 			from := primitiveType(t, a.Ref(0))
 			return widenOrThrow(t, t.Read(a.Ref(0), elementOffset(t, a), from), from, kind)
 		})
-		m.Add("set"+name+"(Ljava/lang/Object;I"+string(kind)+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add("set"+name+"(Ljava/lang/Object;I"+string(kind)+")V", func(t *env.Thread, a env.Args) env.Value {
 			to := primitiveType(t, a.Ref(0))
 			t.Write(a.Ref(0), elementOffset(t, a), to, widenOrThrow(t, a.Value(2), kind, to))
-			return vm.Void
+			return env.Void
 		})
 	}
-	m.Add("newArray(Ljava/lang/Class;I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("newArray(Ljava/lang/Class;I)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 		return t.NewArray(arrayClass(t, a.Ref(0), a.Int(1)), int(a.Int(1))).Value()
 	})
-	m.Add("multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 		lengths := slices.Clone(heap.Elements[int32](t.NonNull(a.Ref(1))))
 		if len(lengths) == 0 || len(lengths) > classfile.MaxDimensions {
 			t.Throw(illegalArgument, "Wrong number of dimensions")
@@ -58,8 +58,8 @@ func array(m vm.Methods) {
 	})
 }
 
-func arrayClass(t *vm.Thread, element heap.Ref, lengths ...int32) *class.Class {
-	c := vm.ClassFor(t.NonNull(element))
+func arrayClass(t *env.Thread, element heap.Ref, lengths ...int32) *class.Class {
+	c := env.ClassFor(t.NonNull(element))
 	for _, length := range lengths {
 		if length < 0 {
 			t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(int(length)))
@@ -72,7 +72,7 @@ func arrayClass(t *vm.Thread, element heap.Ref, lengths ...int32) *class.Class {
 	return c
 }
 
-func elementType(t *vm.Thread, array heap.Ref) *class.Class {
+func elementType(t *env.Thread, array heap.Ref) *class.Class {
 	element := class.Of(t.NonNull(array)).Element
 	if element == nil {
 		t.Throw(illegalArgument, "Argument is not an array")
@@ -80,7 +80,7 @@ func elementType(t *vm.Thread, array heap.Ref) *class.Class {
 	return element
 }
 
-func primitiveType(t *vm.Thread, array heap.Ref) byte {
+func primitiveType(t *env.Thread, array heap.Ref) byte {
 	kind := elementType(t, array).Primitive
 	if kind == 0 {
 		t.Throw(illegalArgument, "Argument is not an array of primitive type")
@@ -89,7 +89,7 @@ func primitiveType(t *vm.Thread, array heap.Ref) byte {
 }
 
 // elementOffset returns the offset for a native's first two arguments, an array and an index.
-func elementOffset(t *vm.Thread, a vm.Args) uintptr {
+func elementOffset(t *env.Thread, a env.Args) uintptr {
 	if uint(a.Int(1)) >= uint(a.Ref(0).Length()) {
 		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "")
 	}

@@ -6,7 +6,8 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 const (
@@ -17,86 +18,86 @@ const (
 
 // A member's slot is its index in its class.
 var (
-	fieldOwner            = vm.RefField{Class: fieldClass, Name: "clazz"}
-	fieldSlot             = vm.Field[int32]{Class: fieldClass, Name: "slot"}
-	methodOwner           = vm.RefField{Class: methodClass, Name: "clazz"}
-	methodSlot            = vm.Field[int32]{Class: methodClass, Name: "slot"}
-	methodParameters      = vm.RefField{Class: methodClass, Name: "parameterTypes"}
-	constructorOwner      = vm.RefField{Class: constructorClass, Name: "clazz"}
-	constructorSlot       = vm.Field[int32]{Class: constructorClass, Name: "slot"}
-	constructorParameters = vm.RefField{Class: constructorClass, Name: "parameterTypes"}
+	fieldOwner            = env.RefField{Class: fieldClass, Name: "clazz"}
+	fieldSlot             = env.Field[int32]{Class: fieldClass, Name: "slot"}
+	methodOwner           = env.RefField{Class: methodClass, Name: "clazz"}
+	methodSlot            = env.Field[int32]{Class: methodClass, Name: "slot"}
+	methodParameters      = env.RefField{Class: methodClass, Name: "parameterTypes"}
+	constructorOwner      = env.RefField{Class: constructorClass, Name: "clazz"}
+	constructorSlot       = env.Field[int32]{Class: constructorClass, Name: "slot"}
+	constructorParameters = env.RefField{Class: constructorClass, Name: "parameterTypes"}
 )
 
 // FieldFor returns the field that a java.lang.reflect.Field stands for.
-func FieldFor(t *vm.Thread, field heap.Ref) *class.Field {
-	return &vm.ClassFor(fieldOwner.Get(t, field)).DeclaredFields()[*fieldSlot.At(field)]
+func FieldFor(t *env.Thread, field heap.Ref) *class.Field {
+	return &env.ClassFor(fieldOwner.Get(t, field)).DeclaredFields()[*fieldSlot.At(field)]
 }
 
 // MethodFor returns the method that a Method or a Constructor stands for.
-func MethodFor(t *vm.Thread, executable heap.Ref) *class.Method {
+func MethodFor(t *env.Thread, executable heap.Ref) *class.Method {
 	if class.Of(executable).Name == constructorClass {
-		return &vm.ClassFor(constructorOwner.Get(t, executable)).Methods[*constructorSlot.At(executable)]
+		return &env.ClassFor(constructorOwner.Get(t, executable)).Methods[*constructorSlot.At(executable)]
 	}
-	return &vm.ClassFor(methodOwner.Get(t, executable)).Methods[*methodSlot.At(executable)]
+	return &env.ClassFor(methodOwner.Get(t, executable)).Methods[*methodSlot.At(executable)]
 }
 
 // builder fills the fields of a new reflection object, whose constructors do nothing else.
 type builder struct {
-	t *vm.Thread
+	t *env.Thread
 	c *class.Class
-	vm.Handle
+	env.Handle
 }
 
-func build(t *vm.Thread, className string) builder {
+func build(t *env.Thread, className string) builder {
 	c := t.Class(className)
 	return builder{t, c, t.Allocate(c)}
 }
 
-func (b builder) set(name string, value vm.Arg) {
+func (b builder) set(name string, value env.Arg) {
 	b.t.SetField(b.c.FieldNamed(name), b.Ref(), value.Value())
 }
 
 // describe sets what fields, methods, constructors and record components have in common.
 func (b builder) describe(c *class.Class, member *classfile.Member) {
-	b.set("clazz", vm.Mirror{Class: c})
+	b.set("clazz", env.Mirror{Class: c})
 	b.set("signature", b.t.NewSymbol(c.File.Signature(member.Attributes)))
 	b.set("annotations", attributeBytes(b.t, c, member.Attributes, annotations))
 }
 
-func classMembers(m vm.Methods) {
-	m.Add("getDeclaredFields0(Z)[Ljava/lang/reflect/Field;", func(t *vm.Thread, a vm.Args) vm.Value {
+func classMembers(m env.Methods) {
+	m.Add("getDeclaredFields0(Z)[Ljava/lang/reflect/Field;", func(t *env.Thread, a env.Args) env.Value {
 		c := a.Class(0)
-		t.Link(c)
+		loader.Link(t, c)
 		var slots []int
 		for i, f := range c.DeclaredFields() {
 			if !a.Bool(1) || f.Flags.Has(classfile.Public) {
 				slots = append(slots, i)
 			}
 		}
-		return t.NewObjects(fieldClass, len(slots), func(i int) vm.Arg { return newField(t, c, slots[i]) }).Value()
+		return t.NewObjects(fieldClass, len(slots), func(i int) env.Arg { return newField(t, c, slots[i]) }).Value()
 	})
 	m.Add("getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;", declaredExecutables(methodClass))
 	m.Add("getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;", declaredExecutables(constructorClass))
 	onFile(m, "getRecordComponents0()[Ljava/lang/reflect/RecordComponent;", recordComponents)
 }
 
-func newField(t *vm.Thread, c *class.Class, slot int) vm.Handle {
+func newField(t *env.Thread, c *class.Class, slot int) env.Handle {
 	const recognized = 0x50DF
 	f := &c.DeclaredFields()[slot]
 	b := build(t, fieldClass)
 	b.describe(c, f.Member)
-	b.set("slot", vm.Int(slot))
+	b.set("slot", env.Int(slot))
 	b.set("name", t.Intern(f.Name))
-	b.set("type", vm.Mirror{Class: t.TypeOf(c.Loader, f.Descriptor)})
-	b.set("modifiers", vm.Int(f.Flags&recognized))
-	b.set("trustedFinal", vm.Bool(f.IsTrustedFinal()))
+	b.set("type", env.Mirror{Class: loader.TypeOf(t, c.Loader, f.Descriptor)})
+	b.set("modifiers", env.Int(f.Flags&recognized))
+	b.set("trustedFinal", env.Bool(f.IsTrustedFinal()))
 	return b.Handle
 }
 
-func declaredExecutables(className string) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func declaredExecutables(className string) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		c := a.Class(0)
-		t.Link(c)
+		loader.Link(t, c)
 		var chosen []*class.Method
 		for i := range c.Methods {
 			m := &c.Methods[i]
@@ -104,17 +105,17 @@ func declaredExecutables(className string) vm.Native {
 				chosen = append(chosen, m)
 			}
 		}
-		return t.NewObjects(className, len(chosen), func(i int) vm.Arg { return newExecutable(t, chosen[i]) }).Value()
+		return t.NewObjects(className, len(chosen), func(i int) env.Arg { return newExecutable(t, chosen[i]) }).Value()
 	}
 }
 
-func newExecutable(t *vm.Thread, m *class.Method) vm.Handle {
+func newExecutable(t *env.Thread, m *class.Method) env.Handle {
 	const recognized = 0x1DFF
 	c := m.Class
 	// The types load in HotSpot's order, which decides the error if several are missing.
 	var parameters, exceptions []*class.Class
 	for parameter := range classfile.Params(m.Descriptor) {
-		parameters = append(parameters, t.TypeOf(c.Loader, parameter))
+		parameters = append(parameters, loader.TypeOf(t, c.Loader, parameter))
 	}
 	var b builder
 	if m.IsConstructor() {
@@ -122,35 +123,35 @@ func newExecutable(t *vm.Thread, m *class.Method) vm.Handle {
 	} else {
 		b = build(t, methodClass)
 		b.set("name", t.Intern(m.Name))
-		b.set("returnType", vm.Mirror{Class: t.TypeOf(c.Loader, classfile.Result(m.Descriptor))})
+		b.set("returnType", env.Mirror{Class: loader.TypeOf(t, c.Loader, classfile.Result(m.Descriptor))})
 		b.set("annotationDefault", attributeBytes(t, c, m.Attributes, "AnnotationDefault"))
 	}
 	for _, entry := range c.File.ClassList(m.Attributes, "Exceptions") {
-		exceptions = append(exceptions, t.ResolveClass(c, entry))
+		exceptions = append(exceptions, loader.ResolveClass(t, c, entry))
 	}
 	b.describe(c, m.Member)
-	b.set("slot", vm.Int(m.Record().Index))
-	b.set("modifiers", vm.Int(m.Flags&recognized))
+	b.set("slot", env.Int(m.Record().Index))
+	b.set("modifiers", env.Int(m.Flags&recognized))
 	b.set("parameterTypes", mirrors(t, parameters))
 	b.set("exceptionTypes", mirrors(t, exceptions))
 	b.set("parameterAnnotations", attributeBytes(t, c, m.Attributes, "RuntimeVisibleParameterAnnotations"))
 	return b.Handle
 }
 
-func recordComponents(t *vm.Thread, c *class.Class) vm.Value {
+func recordComponents(t *env.Thread, c *class.Class) env.Value {
 	const componentClass = "java/lang/reflect/RecordComponent"
 	components, isRecord := c.File.RecordComponents()
 	if !isRecord {
-		return vm.Null
+		return env.Null
 	}
-	return t.NewObjects(componentClass, len(components), func(i int) vm.Arg {
+	return t.NewObjects(componentClass, len(components), func(i int) env.Arg {
 		component, b := &components[i], build(t, componentClass)
 		b.describe(c, component)
 		b.set("name", t.Intern(component.Name))
 		if signature := c.File.Signature(component.Attributes); signature != "" { // only a component's is interned
 			b.set("signature", t.Intern(signature))
 		}
-		b.set("type", vm.Mirror{Class: t.TypeOf(c.Loader, component.Descriptor)})
+		b.set("type", env.Mirror{Class: loader.TypeOf(t, c.Loader, component.Descriptor)})
 		b.set("typeAnnotations", attributeBytes(t, c, component.Attributes, typeAnnotations))
 		if accessor := c.Method(component.Name, "()"+component.Descriptor); accessor != nil {
 			b.set("accessor", newExecutable(t, accessor))
@@ -159,30 +160,30 @@ func recordComponents(t *vm.Thread, c *class.Class) vm.Value {
 	}).Value()
 }
 
-func executable(m vm.Methods) {
-	m.Add("getTypeAnnotationBytes0()[B", func(t *vm.Thread, a vm.Args) vm.Value {
+func executable(m env.Methods) {
+	m.Add("getTypeAnnotationBytes0()[B", func(t *env.Thread, a env.Args) env.Value {
 		method := MethodFor(t, a.Ref(0))
 		return attributeBytes(t, method.Class, method.Attributes, typeAnnotations).Value()
 	})
-	m.Add("getParameters0()[Ljava/lang/reflect/Parameter;", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getParameters0()[Ljava/lang/reflect/Parameter;", func(t *env.Thread, a env.Args) env.Value {
 		const parameterClass = "java/lang/reflect/Parameter"
 		method := MethodFor(t, a.Ref(0))
 		pool := &method.Class.File.Pool
 		parameters, present := method.Class.File.Parameters(method.Member)
 		if !present {
-			return vm.Null
+			return env.Null
 		}
 		if slices.ContainsFunc(parameters, func(p classfile.Parameter) bool { return p.Name != 0 && pool.Tag(p.Name) != classfile.TagUtf8 }) {
 			t.Throw(illegalArgument, "Wrong type at constant pool index")
 		}
-		return t.NewObjects(parameterClass, len(parameters), func(i int) vm.Arg {
+		return t.NewObjects(parameterClass, len(parameters), func(i int) env.Arg {
 			b := build(t, parameterClass)
 			if parameters[i].Name != 0 {
 				b.set("name", t.Intern(pool.Utf8(parameters[i].Name)))
 			}
-			b.set("modifiers", vm.Int(parameters[i].Flags))
+			b.set("modifiers", env.Int(parameters[i].Flags))
 			b.set("executable", a.Handle(0))
-			b.set("index", vm.Int(i))
+			b.set("index", env.Int(i))
 			return b.Handle
 		}).Value()
 	})

@@ -4,45 +4,46 @@ package reflection
 import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
-	"govm/runtime/vm"
+	"govm/runtime/env"
+	"govm/runtime/loader"
 )
 
 const illegalArgument = "java/lang/IllegalArgumentException"
 
 // Register adds the package's natives.
-func Register(table vm.Natives) {
-	table["java/lang/Class"] = func(m vm.Methods) {
+func Register(table env.Natives) {
+	table["java/lang/Class"] = func(m env.Methods) {
 		classBasics(m)
 		classNesting(m)
 		classMembers(m)
 	}
 	table["java/lang/reflect/Array"] = array
 	table["java/lang/reflect/Executable"] = executable
-	table["java/lang/reflect/Field"] = func(m vm.Methods) {
-		m.Add("getTypeAnnotationBytes0()[B", func(t *vm.Thread, a vm.Args) vm.Value {
+	table["java/lang/reflect/Field"] = func(m env.Methods) {
+		m.Add("getTypeAnnotationBytes0()[B", func(t *env.Thread, a env.Args) env.Value {
 			f := FieldFor(t, a.Ref(0))
 			return attributeBytes(t, f.Class, f.Attributes, typeAnnotations).Value()
 		})
 	}
 	table["jdk/internal/reflect/ConstantPool"] = constantPool
-	table["jdk/internal/reflect/NativeMethodAccessorImpl"] = func(m vm.Methods) {
+	table["jdk/internal/reflect/NativeMethodAccessorImpl"] = func(m env.Methods) {
 		m.Add("invoke0(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", invokeMethod)
 	}
-	table["jdk/internal/reflect/NativeConstructorAccessorImpl"] = func(m vm.Methods) {
+	table["jdk/internal/reflect/NativeConstructorAccessorImpl"] = func(m env.Methods) {
 		m.Add("newInstance0(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", newInstance)
 	}
 	table["jdk/internal/reflect/Reflection"] = reflection
-	table["java/io/ObjectStreamClass"] = func(m vm.Methods) {
+	table["java/io/ObjectStreamClass"] = func(m env.Methods) {
 		m.Empty("initNative()V")
-		m.Add("hasStaticInitializer(Ljava/lang/Class;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add("hasStaticInitializer(Ljava/lang/Class;)Z", func(t *env.Thread, a env.Args) env.Value {
 			t.Initialize(a.Class(0))
-			return vm.Bool(a.Class(0).StaticInitializer() != nil)
+			return env.Bool(a.Class(0).StaticInitializer() != nil)
 		})
 	}
 }
 
-func reflection(m vm.Methods) {
-	m.Add("getCallerClass()Ljava/lang/Class;", func(t *vm.Thread, _ vm.Args) vm.Value {
+func reflection(m env.Methods) {
+	m.Add("getCallerClass()Ljava/lang/Class;", func(t *env.Thread, _ env.Args) env.Value {
 		// The first two frames are this native's and that of the caller-sensitive method, which may be Method.invoke.
 		depth := 0
 		for f := range t.Frames() {
@@ -50,20 +51,20 @@ func reflection(m vm.Methods) {
 				return mirror(f.Method().Class)
 			}
 		}
-		return vm.Null
+		return env.Null
 	})
 	onClass(m, "getClassAccessFlags(Ljava/lang/Class;)I", accessFlags)
-	m.Add("areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Bool(t.NestHost(a.Class(0)) == t.NestHost(a.Class(1)))
+	m.Add("areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", func(t *env.Thread, a env.Args) env.Value {
+		return env.Bool(loader.NestHost(t, a.Class(0)) == loader.NestHost(t, a.Class(1)))
 	})
 }
 
-func accessFlags(_ *vm.Thread, c *class.Class) vm.Value { return vm.Int(c.Record.Flags) }
+func accessFlags(_ *env.Thread, c *class.Class) env.Value { return env.Int(c.Record.Flags) }
 
-func mirror(c *class.Class) vm.Value { return vm.Mirror{Class: c}.Value() }
+func mirror(c *class.Class) env.Value { return env.Mirror{Class: c}.Value() }
 
-func mirrors(t *vm.Thread, classes []*class.Class) vm.Handle {
-	return t.NewObjects("java/lang/Class", len(classes), func(i int) vm.Arg { return mirror(classes[i]) })
+func mirrors(t *env.Thread, classes []*class.Class) env.Handle {
+	return t.NewObjects("java/lang/Class", len(classes), func(i int) env.Arg { return mirror(classes[i]) })
 }
 
 // The attributes that the library parses itself.
@@ -72,10 +73,10 @@ const (
 	typeAnnotations = "RuntimeVisibleTypeAnnotations"
 )
 
-func attributeBytes(t *vm.Thread, c *class.Class, table classfile.Attributes, name string) vm.Handle {
+func attributeBytes(t *env.Thread, c *class.Class, table classfile.Attributes, name string) env.Handle {
 	data := c.File.Attribute(table, name)
 	if data == nil {
-		return vm.Handle{}
+		return env.Handle{}
 	}
 	return t.NewBytes(data)
 }

@@ -12,28 +12,28 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const inet6Holder = "java/net/Inet6Address$Inet6AddressHolder"
 
 var (
-	inetHolder = vm.RefField{Class: "java/net/InetAddress", Name: "holder"}
-	inetNumber = vm.Field[int32]{Class: "java/net/InetAddress$InetAddressHolder", Name: "address"}
+	inetHolder = env.RefField{Class: "java/net/InetAddress", Name: "holder"}
+	inetNumber = env.Field[int32]{Class: "java/net/InetAddress$InetAddressHolder", Name: "address"}
 
-	inet6Part         = vm.RefField{Class: "java/net/Inet6Address", Name: "holder6"}
-	inet6Bytes        = vm.RefField{Class: inet6Holder, Name: "ipaddress"}
-	inet6Scope        = vm.Field[uint32]{Class: inet6Holder, Name: "scope_id"}
-	inet6Interface    = vm.RefField{Class: inet6Holder, Name: "scope_ifname"}
-	inet6HasInterface = vm.Field[bool]{Class: inet6Holder, Name: "scope_ifname_set"}
+	inet6Part         = env.RefField{Class: "java/net/Inet6Address", Name: "holder6"}
+	inet6Bytes        = env.RefField{Class: inet6Holder, Name: "ipaddress"}
+	inet6Scope        = env.Field[uint32]{Class: inet6Holder, Name: "scope_id"}
+	inet6Interface    = env.RefField{Class: inet6Holder, Name: "scope_ifname"}
+	inet6HasInterface = env.Field[bool]{Class: inet6Holder, Name: "scope_ifname_set"}
 
 	// ipv6Choice is nil until the first question.
 	ipv6Choice atomic.Pointer[bool]
 )
 
 // usesIPv6 reports whether the system has IPv6 and the user has not turned it off. Sockets then serve both families.
-func usesIPv6(t *vm.Thread) bool {
+func usesIPv6(t *env.Thread) bool {
 	if ipv6Choice.Load() == nil {
 		addresses, _ := os.ReadFile(ipv6Table)
 		// Not through System, as the first to ask may be code that a security manager keeps from reading properties.
@@ -66,7 +66,7 @@ func ipOf(bytes heap.Ref) netip.Addr {
 }
 
 // endpointOf reads an InetAddress.
-func endpointOf(t *vm.Thread, inet heap.Ref, port int32) endpoint {
+func endpointOf(t *env.Thread, inet heap.Ref, port int32) endpoint {
 	if class.Of(t.NonNull(inet)).Name != inet6Part.Class {
 		return endpoint{ip: netip.AddrFrom4(ipv4(*inetNumber.At(inetHolder.Get(t, inet)))), port: int(port)}
 	}
@@ -75,15 +75,15 @@ func endpointOf(t *vm.Thread, inet heap.Ref, port int32) endpoint {
 }
 
 // inet makes an InetAddress. The host's name may be null.
-func (e endpoint) inet(t *vm.Thread, host vm.Handle) vm.Handle {
+func (e endpoint) inet(t *env.Thread, host env.Handle) env.Handle {
 	if e.ip.Is4() {
-		return t.New("java/net/Inet4Address", "("+stringType+"I)V", host, vm.Int(ipv4Number(e.ip.As4())))
+		return t.New("java/net/Inet4Address", "("+stringType+"I)V", host, env.Int(ipv4Number(e.ip.As4())))
 	}
 	scope := int32(e.scope)
 	if scope == 0 {
 		scope = -1
 	}
-	return t.New(inet6Part.Class, "("+stringType+"[BI)V", host, t.NewBytes(e.ip.AsSlice()), vm.Int(scope))
+	return t.New(inet6Part.Class, "("+stringType+"[BI)V", host, t.NewBytes(e.ip.AsSlice()), env.Int(scope))
 }
 
 // sockaddr is an address in the kernel's form. Go's own forms cost an allocation, and a call more in accept.
@@ -115,7 +115,7 @@ func (e endpoint) sockaddr(ipv6 bool) (s sockaddr) {
 }
 
 // target converts an InetAddress for a socket that was made with the same preference.
-func target(t *vm.Thread, inet heap.Ref, port int32, preferIPv6 bool) sockaddr {
+func target(t *env.Thread, inet heap.Ref, port int32, preferIPv6 bool) sockaddr {
 	e := endpointOf(t, inet, port)
 	if e.ip.Is6() && !usesIPv6(t) {
 		t.Throw(sys.SocketException, "Protocol family unavailable")
@@ -131,10 +131,10 @@ func (s *sockaddr) endpoint() endpoint {
 	return endpoint{ip: netip.AddrFrom4(s.inet4().Addr), port: port}
 }
 
-func (s *sockaddr) inet(t *vm.Thread) vm.Handle { return s.endpoint().inet(t, vm.Handle{}) }
+func (s *sockaddr) inet(t *env.Thread) env.Handle { return s.endpoint().inet(t, env.Handle{}) }
 
 // give makes the call, bind or connect, that takes s.
-func (s *sockaddr) give(t *vm.Thread, trap uintptr, fd int) (err error) {
+func (s *sockaddr) give(t *env.Thread, trap uintptr, fd int) (err error) {
 	t.Blocked(func() {
 		err = sys.Failure(unix.Syscall(trap, uintptr(fd), uintptr(unsafe.Pointer(&s.raw)), uintptr(s.size)))
 	})
@@ -148,13 +148,13 @@ func (s *sockaddr) take(trap uintptr, fd int) (int, error) {
 }
 
 // nameOf returns the socket's own address or its peer's, as trap says.
-func nameOf(t *vm.Thread, trap uintptr, fd int) (s sockaddr) {
+func nameOf(t *env.Thread, trap uintptr, fd int) (s sockaddr) {
 	_, err := s.take(trap, fd)
 	check(t, err)
 	return s
 }
 
-func addressLayout(m vm.Methods) {
+func addressLayout(m env.Methods) {
 	var four unix.RawSockaddrInet4
 	var six unix.RawSockaddrInet6
 	addConstants(m, map[string]uintptr{

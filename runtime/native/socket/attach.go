@@ -6,54 +6,54 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // attachClient is the Attach API's end of another VM's socket.
-func attachClient(m vm.Methods) {
-	m.Add("sendQuitTo(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+func attachClient(m env.Methods) {
+	m.Add("sendQuitTo(I)V", func(t *env.Thread, a env.Args) env.Value {
 		sys.CheckIO(t, unix.Kill(int(a.Int(0)), unix.SIGQUIT))
-		return vm.Void
+		return env.Void
 	})
 	m.Add("checkPermissions("+stringType+")V", checkSocketFile)
 	m.Add("socket()I", newLocalSocket)
-	m.Add("connect(I"+stringType+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("connect(I"+stringType+")V", func(t *env.Thread, a env.Args) env.Value {
 		remote := pathAddress(t, t.PlatformString(a.Ref(1)))
 		err := remote.give(t, unix.SYS_CONNECT, int(a.Int(0)))
 		if sys.Errno(err) == unix.ENOENT {
 			t.Throw("java/io/FileNotFoundException", "")
 		}
 		sys.CheckIO(t, err)
-		return vm.Void
+		return env.Void
 	})
-	m.Add("close(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("close(I)V", func(t *env.Thread, a env.Args) env.Value {
 		_ = unix.Shutdown(int(a.Int(0)), unix.SHUT_RDWR) // it only wakes a reader
 		sys.CheckIO(t, sys.Close(t, int(a.Int(0))))
-		return vm.Void
+		return env.Void
 	})
-	m.Add("read(I[BII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("read(I[BII)I", func(t *env.Thread, a env.Args) env.Value {
 		fd, buffer := int(a.Int(0)), sys.NewBuffer(t, min(len(sys.Span(t, a, 1)), sys.PooledSize))
 		defer buffer.Free()
 		sys.Pin(fd)
 		defer sys.Unpin(fd)
 		n, err := sys.Retry(t, func() (int, error) { return unix.Read(fd, buffer) })
 		if sys.CheckIO(t, err); n == 0 {
-			return vm.Int(sys.EOF)
+			return env.Int(sys.EOF)
 		}
-		return vm.Int(copy(sys.Span(t, a, 1), buffer[:n]))
+		return env.Int(copy(sys.Span(t, a, 1), buffer[:n]))
 	})
-	m.Add("write(I[BII)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("write(I[BII)V", func(t *env.Thread, a env.Args) env.Value {
 		fd := int(a.Int(0))
 		sys.Pin(fd)
 		defer sys.Unpin(fd)
 		sys.CheckIO(t, sys.WriteAll(t, fd, slices.Clone(sys.Span(t, a, 1))))
-		return vm.Void
+		return env.Void
 	})
 }
 
 // checkSocketFile refuses a socket that another user could have made, or could use.
-func checkSocketFile(t *vm.Thread, a vm.Args) vm.Value {
+func checkSocketFile(t *env.Thread, a env.Args) env.Value {
 	const othersReadOrWrite = 0o066
 	var stat unix.Stat_t
 	path := t.PlatformString(a.Ref(0))
@@ -62,5 +62,5 @@ func checkSocketFile(t *vm.Thread, a vm.Args) vm.Value {
 	if !isOwn || stat.Mode&othersReadOrWrite != 0 {
 		t.Throwf(sys.IOException, "well-known file %s is not secure: it must be this user's and group's, and closed to others", path)
 	}
-	return vm.Void
+	return env.Void
 }

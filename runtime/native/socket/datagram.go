@@ -5,31 +5,31 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const maxPacket = 64 << 10
 
-func checkRefusal(t *vm.Thread, err error) {
+func checkRefusal(t *env.Thread, err error) {
 	if sys.Errno(err) == unix.ECONNREFUSED {
 		t.Throw(portUnreachable, "")
 	}
 }
 
-func datagramDispatcher(m vm.Methods) {
+func datagramDispatcher(m env.Methods) {
 	m.Add("read0("+fdType+"JI)I", sys.Transfer(unix.SYS_READ, checkRefusal))
 	m.Add("readv0("+fdType+"JI)J", sys.Transfer(unix.SYS_READV, checkRefusal))
 	m.Add("write0("+fdType+"JI)I", sys.Transfer(unix.SYS_WRITE, checkRefusal))
 	m.Add("writev0("+fdType+"JI)J", sys.Transfer(unix.SYS_WRITEV, checkRefusal))
 }
 
-func datagramStatus(t *vm.Thread, n int, err error) vm.Value {
+func datagramStatus(t *env.Thread, n int, err error) env.Value {
 	if errno := sys.Errno(err); errno != unix.EAGAIN && errno != unix.EINTR {
 		checkRefusal(t, err)
 		check(t, err)
 	}
-	return vm.Int(sys.Status(t, n, err))
+	return env.Int(sys.Status(t, n, err))
 }
 
 // receiveFrom fills an Internet address at sender.
@@ -39,18 +39,18 @@ func receiveFrom(fd int, into []byte, flags int, sender unsafe.Pointer) (int, er
 		uintptr(flags), uintptr(sender), uintptr(unsafe.Pointer(&size))))
 }
 
-func disconnect(t *vm.Thread, fd int) error {
+func disconnect(t *env.Thread, fd int) error {
 	unspecified := sockaddr{size: unix.SizeofSockaddrInet6}
 	return unspecified.give(t, unix.SYS_CONNECT, fd)
 }
 
-func datagramChannel(m vm.Methods) {
-	m.Add("disconnect0("+fdType+"Z)V", func(t *vm.Thread, a vm.Args) vm.Value { return check(t, disconnect(t, sys.FD(a.Ref(0)))) })
-	m.Add("send0("+fdType+"JIJI)I", func(t *vm.Thread, a vm.Args) vm.Value {
+func datagramChannel(m env.Methods) {
+	m.Add("disconnect0("+fdType+"Z)V", func(t *env.Thread, a env.Args) env.Value { return check(t, disconnect(t, sys.FD(a.Ref(0)))) })
+	m.Add("send0("+fdType+"JIJI)I", func(t *env.Thread, a env.Args) env.Value {
 		n, err := sys.Raw(t, unix.SYS_SENDTO, int64(sys.FD(a.Ref(0))), a.Long(1), int64(a.Int(2)), 0, a.Long(3), int64(a.Int(4)))
 		return datagramStatus(t, n, err)
 	})
-	m.Add("receive0("+fdType+"JIJZ)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("receive0("+fdType+"JIJZ)I", func(t *env.Thread, a env.Args) env.Value {
 		fd, into, sender, connected := sys.FD(a.Ref(0)), sys.Memory(a.Long(1), int(a.Int(2))), unsafe.Pointer(uintptr(a.Long(3))), a.Bool(4)
 		for {
 			// A refusal can be left over from a time when the socket was connected.

@@ -5,14 +5,14 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // socketsDirect makes sockets of InfiniBand's Sockets Direct Protocol, where the kernel has its module.
-func socketsDirect(m vm.Methods) {
+func socketsDirect(m env.Methods) {
 	const family4, family6 = 27, 28
-	create := func(t *vm.Thread) int {
+	create := func(t *env.Thread) int {
 		family := family4
 		if usesIPv6(t) {
 			family = family6
@@ -21,8 +21,8 @@ func socketsDirect(m vm.Methods) {
 		sys.CheckIO(t, err)
 		return fd
 	}
-	m.Add("create0()I", func(t *vm.Thread, _ vm.Args) vm.Value { return vm.Int(create(t)) })
-	m.Add("convert0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("create0()I", func(t *env.Thread, _ env.Args) env.Value { return env.Int(create(t)) })
+	m.Add("convert0(I)V", func(t *env.Thread, a env.Args) env.Value {
 		old, fd := int(a.Int(0)), create(t)
 		for _, name := range []int{unix.SO_REUSEADDR, unix.SO_REUSEPORT, unix.SO_OOBINLINE, unix.SO_LINGER} {
 			if value, err := getOption(old, unix.SOL_SOCKET, name); err == nil {
@@ -30,6 +30,6 @@ func socketsDirect(m vm.Methods) {
 			}
 		}
 		sys.CheckIO(t, cmp.Or(sys.Replace(fd, old), unix.Close(fd)))
-		return vm.Void
+		return env.Void
 	})
 }

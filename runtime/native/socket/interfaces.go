@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const (
@@ -16,21 +16,21 @@ const (
 )
 
 var (
-	interfaceName      = vm.RefField{Class: interfaceClass, Name: "name"}
-	interfaceDisplay   = vm.RefField{Class: interfaceClass, Name: "displayName"}
-	interfaceAddresses = vm.RefField{Class: interfaceClass, Name: "addrs"}
-	interfaceBindings  = vm.RefField{Class: interfaceClass, Name: "bindings"}
-	interfaceChildren  = vm.RefField{Class: interfaceClass, Name: "childs"}
-	interfaceParent    = vm.RefField{Class: interfaceClass, Name: "parent"}
-	interfaceIndex     = vm.Field[int32]{Class: interfaceClass, Name: "index"}
-	interfaceVirtual   = vm.Field[bool]{Class: interfaceClass, Name: "virtual"}
+	interfaceName      = env.RefField{Class: interfaceClass, Name: "name"}
+	interfaceDisplay   = env.RefField{Class: interfaceClass, Name: "displayName"}
+	interfaceAddresses = env.RefField{Class: interfaceClass, Name: "addrs"}
+	interfaceBindings  = env.RefField{Class: interfaceClass, Name: "bindings"}
+	interfaceChildren  = env.RefField{Class: interfaceClass, Name: "childs"}
+	interfaceParent    = env.RefField{Class: interfaceClass, Name: "parent"}
+	interfaceIndex     = env.Field[int32]{Class: interfaceClass, Name: "index"}
+	interfaceVirtual   = env.Field[bool]{Class: interfaceClass, Name: "virtual"}
 
-	bindingAddress   = vm.RefField{Class: bindingClass, Name: "address"}
-	bindingBroadcast = vm.RefField{Class: bindingClass, Name: "broadcast"}
-	bindingPrefix    = vm.Field[int16]{Class: bindingClass, Name: "maskLength"}
+	bindingAddress   = env.RefField{Class: bindingClass, Name: "address"}
+	bindingBroadcast = env.RefField{Class: bindingClass, Name: "broadcast"}
+	bindingPrefix    = env.Field[int16]{Class: bindingClass, Name: "maskLength"}
 )
 
-func devices(t *vm.Thread) []*device {
+func devices(t *env.Thread) []*device {
 	withIPv6 := usesIPv6(t)
 	all, err := sys.Once(t, func() ([]*device, error) { return listDevices(withIPv6) })
 	checkPlain(t, err)
@@ -38,7 +38,7 @@ func devices(t *vm.Thread) []*device {
 }
 
 // findDevice looks among aliases too, and returns nil if nothing matches.
-func findDevice(t *vm.Thread, matches func(*device) bool) *device {
+func findDevice(t *env.Thread, matches func(*device) bool) *device {
 	for _, d := range devices(t) {
 		family := append([]*device{d}, d.children...)
 		if at := slices.IndexFunc(family, matches); at >= 0 {
@@ -48,26 +48,26 @@ func findDevice(t *vm.Thread, matches func(*device) bool) *device {
 	return nil
 }
 
-func deviceAt(t *vm.Thread, index int) *device {
+func deviceAt(t *env.Thread, index int) *device {
 	return findDevice(t, func(d *device) bool { return d.index == index })
 }
 
-func deviceWith(t *vm.Thread, e endpoint) *device {
+func deviceWith(t *env.Thread, e endpoint) *device {
 	return findDevice(t, func(d *device) bool { return d.has(e.ip) })
 }
 
 // object makes the NetworkInterface, or null for nil.
-func (d *device) object(t *vm.Thread) vm.Handle {
+func (d *device) object(t *env.Thread) env.Handle {
 	if d == nil {
-		return vm.Handle{}
+		return env.Handle{}
 	}
 	object, name := t.New(interfaceClass, "()V"), t.NewPlatformString(d.name)
 	interfaceName.Assign(t, object, name)
 	interfaceDisplay.Assign(t, object, name)
 	*interfaceIndex.At(object.Ref()), *interfaceVirtual.At(object.Ref()) = int32(d.index), strings.Contains(d.name, ":")
-	addresses := t.NewObjects("java/net/InetAddress", len(d.bindings), func(i int) vm.Arg {
+	addresses := t.NewObjects("java/net/InetAddress", len(d.bindings), func(i int) env.Arg {
 		e := endpoint{ip: d.bindings[i].prefix.Addr(), scope: uint32(d.index)}
-		inet := e.inet(t, vm.Handle{})
+		inet := e.inet(t, env.Handle{})
 		if e.ip.Is6() {
 			holder := inet6Part.Get(t, inet.Ref())
 			inet6Interface.Set(t, holder, object.Ref())
@@ -76,16 +76,16 @@ func (d *device) object(t *vm.Thread) vm.Handle {
 		return inet
 	})
 	interfaceAddresses.Assign(t, object, addresses)
-	interfaceBindings.Assign(t, object, t.NewObjects(bindingClass, len(d.bindings), func(i int) vm.Arg {
+	interfaceBindings.Assign(t, object, t.NewObjects(bindingClass, len(d.bindings), func(i int) env.Arg {
 		bound := t.New(bindingClass, "()V")
 		bindingAddress.Set(t, bound.Ref(), t.Element(addresses.Ref(), i))
 		*bindingPrefix.At(bound.Ref()) = int16(d.bindings[i].prefix.Bits())
 		if broadcast := d.bindings[i].broadcast; broadcast.IsValid() {
-			bindingBroadcast.Assign(t, bound, endpoint{ip: broadcast}.inet(t, vm.Handle{}))
+			bindingBroadcast.Assign(t, bound, endpoint{ip: broadcast}.inet(t, env.Handle{}))
 		}
 		return bound
 	}))
-	interfaceChildren.Assign(t, object, t.NewObjects(interfaceClass, len(d.children), func(i int) vm.Arg {
+	interfaceChildren.Assign(t, object, t.NewObjects(interfaceClass, len(d.children), func(i int) env.Arg {
 		child := d.children[i].object(t)
 		interfaceParent.Assign(t, child, object)
 		return child
@@ -93,43 +93,43 @@ func (d *device) object(t *vm.Thread) vm.Handle {
 	return object
 }
 
-func networkInterface(m vm.Methods) {
+func networkInterface(m env.Methods) {
 	m.Empty("init()V")
-	m.Add("getAll()["+interfaceType, func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getAll()["+interfaceType, func(t *env.Thread, _ env.Args) env.Value {
 		all := devices(t)
 		if len(all) == 0 {
-			return vm.Null
+			return env.Null
 		}
-		return t.NewObjects(interfaceClass, len(all), func(i int) vm.Arg { return all[i].object(t) }).Value()
+		return t.NewObjects(interfaceClass, len(all), func(i int) env.Arg { return all[i].object(t) }).Value()
 	})
-	m.Add("getByName0("+stringType+")"+interfaceType, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getByName0("+stringType+")"+interfaceType, func(t *env.Thread, a env.Args) env.Value {
 		name := t.PlatformString(a.Ref(0))
 		return findDevice(t, func(d *device) bool { return d.name == name }).object(t).Value()
 	})
-	m.Add("getByIndex0(I)"+interfaceType, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getByIndex0(I)"+interfaceType, func(t *env.Thread, a env.Args) env.Value {
 		return deviceAt(t, int(a.Int(0))).object(t).Value()
 	})
-	m.Add("getByInetAddress0("+inetType+")"+interfaceType, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getByInetAddress0("+inetType+")"+interfaceType, func(t *env.Thread, a env.Args) env.Value {
 		return deviceWith(t, endpointOf(t, a.Ref(0), 0)).object(t).Value()
 	})
-	m.Add("boundInetAddress0("+inetType+")Z", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Bool(deviceWith(t, endpointOf(t, a.Ref(0), 0)) != nil)
+	m.Add("boundInetAddress0("+inetType+")Z", func(t *env.Thread, a env.Args) env.Value {
+		return env.Bool(deviceWith(t, endpointOf(t, a.Ref(0), 0)) != nil)
 	})
 	for question, flags := range map[string]net.Flags{
 		"isUp0": net.FlagUp | net.FlagRunning, "isLoopback0": net.FlagLoopback, "isP2P0": net.FlagPointToPoint, "supportsMulticast0": net.FlagMulticast,
 	} {
-		m.Add(question+"("+stringType+"I)Z", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Bool(linkAt(t, a.Int(1)).Flags&flags == flags) })
+		m.Add(question+"("+stringType+"I)Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(linkAt(t, a.Int(1)).Flags&flags == flags) })
 	}
-	m.Add("getMTU0("+stringType+"I)I", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Int(linkAt(t, a.Int(1)).MTU) })
-	m.Add("getMacAddr0([B"+stringType+"I)[B", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getMTU0("+stringType+"I)I", func(t *env.Thread, a env.Args) env.Value { return env.Int(linkAt(t, a.Int(1)).MTU) })
+	m.Add("getMacAddr0([B"+stringType+"I)[B", func(t *env.Thread, a env.Args) env.Value {
 		if hardware := linkAt(t, a.Int(2)).HardwareAddr; hardware != nil {
 			return t.NewBytes(hardware).Value()
 		}
-		return vm.Null
+		return env.Null
 	})
 }
 
-func linkAt(t *vm.Thread, index int32) *net.Interface {
+func linkAt(t *env.Thread, index int32) *net.Interface {
 	link, err := sys.Once(t, func() (*net.Interface, error) { return net.InterfaceByIndex(int(index)) })
 	if err != nil {
 		t.Throw(sys.SocketException, "No such device")

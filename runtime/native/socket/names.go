@@ -14,54 +14,54 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const unknownHost = "java/net/UnknownHostException"
 
-func addressFactory(m vm.Methods) {
+func addressFactory(m env.Methods) {
 	m.Add("isIPv6Supported()Z", askIPv6)
-	m.Add("isIPv4Available()Z", func(*vm.Thread, vm.Args) vm.Value {
+	m.Add("isIPv4Available()Z", func(*env.Thread, env.Args) env.Value {
 		fd, err := newSocket(false, true, false)
-		return vm.Bool(err == nil && unix.Close(fd) == nil)
+		return env.Bool(err == nil && unix.Close(fd) == nil)
 	})
 }
 
-func names4(m vm.Methods) {
+func names4(m env.Methods) {
 	addNames(m, "ip4")
-	m.Add("isReachable0([BI[BI)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("isReachable0([BI[BI)Z", func(t *env.Thread, a env.Args) env.Value {
 		return isReachable(t, probe{to: endpoint{ip: ipOf(a.Ref(1))}, from: endpoint{ip: ipOf(a.Ref(3))}, hops: int(a.Int(4))}, a.Int(2))
 	})
 }
 
-func names6(m vm.Methods) {
+func names6(m env.Methods) {
 	addNames(m, "ip")
-	m.Add("lookupAllHostAddr("+stringType+"I)["+inetType, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("lookupAllHostAddr("+stringType+"I)["+inetType, func(t *env.Thread, a env.Args) env.Value {
 		const ipv4, ipv6, ipv4First, ipv6First = 1, 2, 4, 8
 		family := map[int32]string{ipv4: "ip4", ipv6: "ip6"}[a.Int(2)&(ipv4|ipv6)]
 		return lookUp(t, a.Handle(1), cmp.Or(family, "ip"), map[int32]int{ipv4First: 1, ipv6First: -1}[a.Int(2)&(ipv4First|ipv6First)])
 	})
-	m.Add("isReachable0([BII[BII)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("isReachable0([BII[BII)Z", func(t *env.Thread, a env.Args) env.Value {
 		to, from := endpoint{ip: ipOf(a.Ref(1)), scope: uint32(max(0, a.Int(2)))}, endpoint{ip: ipOf(a.Ref(4)), scope: uint32(max(0, a.Int(6)))}
 		return isReachable(t, probe{to: to, from: from, hops: int(a.Int(5))}, a.Int(3))
 	})
 }
 
-func isReachable(t *vm.Thread, p probe, millis int32) vm.Value {
+func isReachable(t *env.Thread, p probe, millis int32) env.Value {
 	p.to.port, p.deadline = echoPort, time.Now().Add(time.Duration(millis)*time.Millisecond)
 	reached, err := p.run(t)
 	check(t, err)
-	return vm.Bool(reached)
+	return env.Bool(reached)
 }
 
 // addNames adds the look-ups, by Go's resolver: /etc/hosts and DNS, in the order that nsswitch.conf gives.
-func addNames(m vm.Methods, family string) {
-	m.Add("getLocalHostName()"+stringType, func(t *vm.Thread, _ vm.Args) vm.Value {
+func addNames(m env.Methods, family string) {
+	m.Add("getLocalHostName()"+stringType, func(t *env.Thread, _ env.Args) env.Value {
 		name, _ := os.Hostname()
 		return t.NewString(cmp.Or(name, "localhost")).Value()
 	})
-	m.Add("lookupAllHostAddr("+stringType+")["+inetType, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("lookupAllHostAddr("+stringType+")["+inetType, func(t *env.Thread, a env.Args) env.Value {
 		const preferIPv4, preferIPv6 = 0, 1
 		direction := 0
 		if preference := t.Class("java/net/InetAddress").FieldNamed("preferIPv6Address"); preference != nil {
@@ -69,7 +69,7 @@ func addNames(m vm.Methods, family string) {
 		}
 		return lookUp(t, a.Handle(1), family, direction)
 	})
-	m.Add("getHostByAddr([B)"+stringType, func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getHostByAddr([B)"+stringType, func(t *env.Thread, a env.Args) env.Value {
 		ip := ipOf(a.Ref(1))
 		names, _ := sys.Once(t, func() ([]string, error) { return net.LookupAddr(ip.String()) })
 		if len(names) == 0 {
@@ -79,7 +79,7 @@ func addNames(m vm.Methods, family string) {
 	})
 }
 
-func lookUp(t *vm.Thread, name vm.Handle, family string, direction int) vm.Value {
+func lookUp(t *env.Thread, name env.Handle, family string, direction int) env.Value {
 	host := t.PlatformString(name.Ref())
 	found, err := sys.Once(t, func() ([]netip.Addr, error) {
 		return net.DefaultResolver.LookupNetIP(context.Background(), family, host)
@@ -90,7 +90,7 @@ func lookUp(t *vm.Thread, name vm.Handle, family string, direction int) vm.Value
 		t.Throw(unknownHost, host+": Name or service not known")
 	}
 	found = ordered(found, direction)
-	return t.NewObjects("java/net/InetAddress", len(found), func(i int) vm.Arg { return zoned(found[i]).inet(t, name) }).Value()
+	return t.NewObjects("java/net/InetAddress", len(found), func(i int) env.Arg { return zoned(found[i]).inet(t, name) }).Value()
 }
 
 // ordered drops repeats, and puts IPv4 first if direction is positive, and IPv6 if it is negative.
@@ -114,28 +114,28 @@ func zoned(ip netip.Addr) endpoint {
 }
 
 // resolverConfiguration's native is asked only when resolv.conf names no domain. C's resolver then takes the host's.
-func resolverConfiguration(m vm.Methods) {
-	m.Add("fallbackDomain0()"+stringType, func(t *vm.Thread, _ vm.Args) vm.Value {
+func resolverConfiguration(m env.Methods) {
+	m.Add("fallbackDomain0()"+stringType, func(t *env.Thread, _ env.Args) env.Value {
 		name, _ := os.Hostname()
 		if _, domain, qualified := strings.Cut(name, "."); qualified {
 			return t.NewString(domain).Value()
 		}
-		return vm.Null
+		return env.Null
 	})
 }
 
 // proxySelector finds no system proxies, which on Linux are known only to GNOME's C libraries.
-func proxySelector(m vm.Methods) { m.Add("init()Z", vm.Constant(vm.Bool(false))) }
+func proxySelector(m env.Methods) { m.Add("init()Z", env.Constant(env.Bool(false))) }
 
-func portRange(m vm.Methods) {
+func portRange(m env.Methods) {
 	for i, method := range []string{"getLower0()I", "getUpper0()I"} {
-		m.Add(method, func(*vm.Thread, vm.Args) vm.Value {
+		m.Add(method, func(*env.Thread, env.Args) env.Value {
 			text, _ := os.ReadFile("/proc/sys/net/ipv4/ip_local_port_range")
 			var ends [2]int
 			if _, err := fmt.Sscan(string(text), &ends[0], &ends[1]); err != nil {
-				return vm.Int(-1)
+				return env.Int(-1)
 			}
-			return vm.Int(ends[i])
+			return env.Int(ends[i])
 		})
 	}
 }

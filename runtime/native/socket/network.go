@@ -6,11 +6,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
-func network(m vm.Methods) {
+func network(m env.Methods) {
 	m.Empty("initIDs()V")
 	addConstants(m, map[string]int{
 		"pollinValue()S": unix.POLLIN, "polloutValue()S": unix.POLLOUT, "pollconnValue()S": unix.POLLOUT,
@@ -21,7 +21,7 @@ func network(m vm.Methods) {
 		"shouldShutdownWriteBeforeClose0": false, "shouldSetBothIPv4AndIPv6Options0": true, "canIPv6SocketJoinIPv4Group0": true,
 		"canJoin6WithIPv4Group0": false, "canUseIPv6OptionsWithIPv4LocalAddress0": true,
 	} {
-		m.Add(question+"()Z", vm.Constant(vm.Bool(onLinux)))
+		m.Add(question+"()Z", env.Constant(env.Bool(onLinux)))
 	}
 	m.Add("isIPv6Available0()Z", askIPv6)
 	addReusePort(m)
@@ -30,34 +30,34 @@ func network(m vm.Methods) {
 	addOptions(m)
 	addMulticast(m)
 	for end, trap := range map[string]uintptr{"local": unix.SYS_GETSOCKNAME, "remote": unix.SYS_GETPEERNAME} {
-		m.Add(end+"Port("+fdType+")I", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(end+"Port("+fdType+")I", func(t *env.Thread, a env.Args) env.Value {
 			name := nameOf(t, trap, sys.FD(a.Ref(0)))
-			return vm.Int(name.endpoint().port)
+			return env.Int(name.endpoint().port)
 		})
-		m.Add(end+"InetAddress("+fdType+")"+inetType, func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(end+"InetAddress("+fdType+")"+inetType, func(t *env.Thread, a env.Args) env.Value {
 			name := nameOf(t, trap, sys.FD(a.Ref(0)))
 			return name.inet(t).Value()
 		})
 	}
-	m.Add("available("+fdType+")I", func(t *vm.Thread, a vm.Args) vm.Value { return available(t, sys.FD(a.Ref(0))) })
-	m.Add("sendOOB("+fdType+"B)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(sys.Status(t, 1, sendUrgent(t, sys.FD(a.Ref(0)), a.Int(1))))
+	m.Add("available("+fdType+")I", func(t *env.Thread, a env.Args) env.Value { return available(t, sys.FD(a.Ref(0))) })
+	m.Add("sendOOB("+fdType+"B)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(sys.Status(t, 1, sendUrgent(t, sys.FD(a.Ref(0)), a.Int(1))))
 	})
-	m.Add("discardOOB("+fdType+")Z", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("discardOOB("+fdType+")Z", func(_ *env.Thread, a env.Args) env.Value {
 		n, _, _ := unix.Recvfrom(sys.FD(a.Ref(0)), make([]byte, 1), unix.MSG_OOB) // Linux keeps one urgent byte, and never waits for it
-		return vm.Bool(n > 0)
+		return env.Bool(n > 0)
 	})
 }
 
-func askIPv6(t *vm.Thread, _ vm.Args) vm.Value { return vm.Bool(usesIPv6(t)) }
+func askIPv6(t *env.Thread, _ env.Args) env.Value { return env.Bool(usesIPv6(t)) }
 
-func available(t *vm.Thread, fd int) vm.Value {
+func available(t *env.Thread, fd int) env.Value {
 	waiting, err := unix.IoctlGetUint32(fd, unix.SIOCINQ)
 	check(t, err)
-	return vm.Int(waiting)
+	return env.Int(waiting)
 }
 
-func sendUrgent(t *vm.Thread, fd int, data int32) (err error) {
+func sendUrgent(t *env.Thread, fd int, data int32) (err error) {
 	t.Blocked(func() { err = unix.Send(fd, []byte{byte(data)}, unix.MSG_OOB) })
 	return err
 }
@@ -89,49 +89,49 @@ func newSocket(ipv6, stream, reuse bool) (int, error) {
 	return fd, err
 }
 
-func addLifeCycle(m vm.Methods) {
-	m.Add("socket0(ZZZZ)I", func(t *vm.Thread, a vm.Args) vm.Value {
+func addLifeCycle(m env.Methods) {
+	m.Add("socket0(ZZZZ)I", func(t *env.Thread, a env.Args) env.Value {
 		fd, err := newSocket(a.Bool(0) && usesIPv6(t), a.Bool(1), a.Bool(2))
 		check(t, err)
-		return vm.Int(fd)
+		return env.Int(fd)
 	})
-	m.Add("bind0("+fdType+"ZZ"+inetType+"I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("bind0("+fdType+"ZZ"+inetType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		local := target(t, a.Ref(3), a.Int(4), a.Bool(1))
 		return check(t, local.give(t, unix.SYS_BIND, sys.FD(a.Ref(0))))
 	})
-	m.Add("listen("+fdType+"I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("listen("+fdType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		return check(t, unix.Listen(sys.FD(a.Ref(0)), int(a.Int(1))))
 	})
-	m.Add("connect0(Z"+fdType+inetType+"I)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("connect0(Z"+fdType+inetType+"I)I", func(t *env.Thread, a env.Args) env.Value {
 		remote := target(t, a.Ref(2), a.Int(3), a.Bool(0))
 		return connect(t, sys.FD(a.Ref(1)), &remote)
 	})
-	m.Add("accept("+fdType+fdType+"[Ljava/net/InetSocketAddress;)I", acceptor(func(t *vm.Thread, peer sockaddr) vm.Handle {
-		return t.New("java/net/InetSocketAddress", "("+inetType+"I)V", peer.inet(t), vm.Int(peer.endpoint().port))
+	m.Add("accept("+fdType+fdType+"[Ljava/net/InetSocketAddress;)I", acceptor(func(t *env.Thread, peer sockaddr) env.Handle {
+		return t.New("java/net/InetSocketAddress", "("+inetType+"I)V", peer.inet(t), env.Int(peer.endpoint().port))
 	}))
-	m.Add("shutdown("+fdType+"I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("shutdown("+fdType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		if err := unix.Shutdown(sys.FD(a.Ref(0)), int(a.Int(1))); sys.Errno(err) != unix.ENOTCONN { // Java numbers the directions as Linux does
 			check(t, err)
 		}
-		return vm.Void
+		return env.Void
 	})
 }
 
-func connect(t *vm.Thread, fd int, remote *sockaddr) vm.Value {
+func connect(t *env.Thread, fd int, remote *sockaddr) env.Value {
 	err := remote.give(t, unix.SYS_CONNECT, fd)
 	switch sys.Errno(err) {
 	case unix.EINPROGRESS:
-		return vm.Int(sys.Unavailable)
+		return env.Int(sys.Unavailable)
 	case unix.EINTR:
-		return vm.Int(sys.Interrupted)
+		return env.Int(sys.Interrupted)
 	}
 	check(t, err)
-	return vm.Int(1)
+	return env.Int(1)
 }
 
 // acceptor returns a native that takes a listener's descriptor, one to fill, and an array for the peer's description.
-func acceptor(describe func(t *vm.Thread, peer sockaddr) vm.Handle) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func acceptor(describe func(t *env.Thread, peer sockaddr) env.Handle) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		listener := sys.FD(a.Ref(0))
 		var peer sockaddr
 		fd, err := -1, error(unix.ECONNABORTED)
@@ -139,19 +139,19 @@ func acceptor(describe func(t *vm.Thread, peer sockaddr) vm.Handle) vm.Native {
 			fd, err = sys.Once(t, func() (int, error) { return peer.take(unix.SYS_ACCEPT4, listener) })
 		}
 		if err != nil {
-			return vm.Int(sys.Status(t, fd, err))
+			return env.Int(sys.Status(t, fd, err))
 		}
 		if failure := t.Try(func() { t.SetElement(a.Handle(2), 0, describe(t, peer)) }); !failure.IsNull() {
 			_ = unix.Close(fd)
 			t.Rethrow(failure)
 		}
 		sys.SetFD(a.Ref(1), fd)
-		return vm.Int(1)
+		return env.Int(1)
 	}
 }
 
 // await returns the events that came within the time, for ever if it is negative.
-func await(t *vm.Thread, fd int, events int16, millis int64) (int16, error) {
+func await(t *env.Thread, fd int, events int16, millis int64) (int16, error) {
 	one := []unix.PollFd{{Fd: int32(fd), Events: events}}
 	_, err := sys.Poll(t, min(millis, math.MaxInt32), one)
 	return one[0].Revents, err
@@ -163,18 +163,18 @@ func connectOutcome(fd int) error {
 	return cmp.Or(err, sys.Failure(0, 0, unix.Errno(errno)))
 }
 
-func addWaits(m vm.Methods) {
-	wait := func(t *vm.Thread, fd int, events int16, millis int64) int16 {
+func addWaits(m env.Methods) {
+	wait := func(t *env.Thread, fd int, events int16, millis int64) int16 {
 		came, err := await(t, fd, events, millis)
 		if sys.Errno(err) != unix.EINTR {
 			check(t, err)
 		}
 		return came
 	}
-	m.Add("poll("+fdType+"IJ)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(wait(t, sys.FD(a.Ref(0)), int16(a.Int(1)), a.Long(2)))
+	m.Add("poll("+fdType+"IJ)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(wait(t, sys.FD(a.Ref(0)), int16(a.Int(1)), a.Long(2)))
 	})
-	m.Add("pollConnect("+fdType+"J)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("pollConnect("+fdType+"J)Z", func(t *env.Thread, a env.Args) env.Value {
 		fd := sys.FD(a.Ref(0))
 		came := wait(t, fd, unix.POLLOUT, a.Long(1))
 		if came != 0 {
@@ -183,21 +183,21 @@ func addWaits(m vm.Methods) {
 		if came&unix.POLLHUP != 0 {
 			check(t, unix.ENOTCONN)
 		}
-		return vm.Bool(came != 0)
+		return env.Bool(came != 0)
 	})
 }
 
-func asynchronousSocket(m vm.Methods) {
-	m.Add("checkConnect(I)V", func(t *vm.Thread, a vm.Args) vm.Value { return check(t, connectOutcome(int(a.Int(0)))) })
+func asynchronousSocket(m env.Methods) {
+	m.Add("checkConnect(I)V", func(t *env.Thread, a env.Args) env.Value { return check(t, connectOutcome(int(a.Int(0)))) })
 }
 
-func checkReset(t *vm.Thread, err error) {
+func checkReset(t *env.Thread, err error) {
 	if sys.Errno(err) == unix.ECONNRESET {
 		t.Throw("sun/net/ConnectionResetException", "Connection reset")
 	}
 }
 
-func socketDispatcher(m vm.Methods) {
+func socketDispatcher(m env.Methods) {
 	m.Add("read0("+fdType+"JI)I", sys.Transfer(unix.SYS_READ, checkReset))
 	m.Add("readv0("+fdType+"JI)J", sys.Transfer(unix.SYS_READV, checkReset))
 }

@@ -3,8 +3,8 @@ package socket
 import (
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // getOption reads an option as Java sees it: no lingering is -1, and a buffer's size is without the kernel's doubling.
@@ -27,40 +27,40 @@ func setOption(fd, level, name, value int) error {
 	const typeOfServiceBits = 0xfe
 	switch {
 	case level == unix.SOL_SOCKET && name == unix.SO_LINGER:
-		return unix.SetsockoptLinger(fd, level, name, &unix.Linger{Onoff: int32(vm.Bool(value >= 0)), Linger: int32(max(value, 0))})
+		return unix.SetsockoptLinger(fd, level, name, &unix.Linger{Onoff: int32(env.Bool(value >= 0)), Linger: int32(max(value, 0))})
 	case level == unix.IPPROTO_IP && name == unix.IP_TOS:
 		value &= typeOfServiceBits
 	}
 	return unix.SetsockoptInt(fd, level, name, value)
 }
 
-func optionValue(t *vm.Thread, fd, level, name int) int {
+func optionValue(t *env.Thread, fd, level, name int) int {
 	value, err := getOption(fd, level, name)
 	checkPlain(t, err)
 	return value
 }
 
-func addOptions(m vm.Methods) {
-	m.Add("getIntOption0("+fdType+"ZII)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(optionValue(t, sys.FD(a.Ref(0)), int(a.Int(2)), int(a.Int(3))))
+func addOptions(m env.Methods) {
+	m.Add("getIntOption0("+fdType+"ZII)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(optionValue(t, sys.FD(a.Ref(0)), int(a.Int(2)), int(a.Int(3))))
 	})
-	m.Add("setIntOption0("+fdType+"ZIIIZ)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("setIntOption0("+fdType+"ZIIIZ)V", func(t *env.Thread, a env.Args) env.Value {
 		return checkPlain(t, setOption(sys.FD(a.Ref(0)), int(a.Int(2)), int(a.Int(3)), int(a.Int(4))))
 	})
 }
 
-func linuxOptions(m vm.Methods) {
-	checkOption := func(t *vm.Thread, err error) vm.Value {
+func linuxOptions(m env.Methods) {
+	checkOption := func(t *env.Thread, err error) env.Value {
 		if sys.Errno(err) == unix.ENOPROTOOPT {
 			t.Throw("java/lang/UnsupportedOperationException", "unsupported socket option")
 		}
 		return checkPlain(t, err)
 	}
 	addGetter := func(method string, level, name int) {
-		m.Add(method, func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(method, func(t *env.Thread, a env.Args) env.Value {
 			value, err := getOption(int(a.Int(0)), level, name)
 			checkOption(t, err)
-			return vm.Int(value)
+			return env.Int(value)
 		})
 	}
 	for _, option := range []struct {
@@ -72,7 +72,7 @@ func linuxOptions(m vm.Methods) {
 		{"QuickAck0", "Z", unix.TCP_QUICKACK},
 	} {
 		addGetter("get"+option.method+"(I)"+option.kind, unix.IPPROTO_TCP, option.name)
-		m.Add("set"+option.method+"(I"+option.kind+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add("set"+option.method+"(I"+option.kind+")V", func(t *env.Thread, a env.Args) env.Value {
 			return checkOption(t, setOption(int(a.Int(0)), unix.IPPROTO_TCP, option.name, int(a.Int(1))))
 		})
 	}
@@ -82,13 +82,13 @@ func linuxOptions(m vm.Methods) {
 		}
 		return unix.IPPROTO_IP, unix.IP_MTU_DISCOVER
 	}
-	m.Add("getIpDontFragment0(IZ)Z", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getIpDontFragment0(IZ)Z", func(t *env.Thread, a env.Args) env.Value {
 		level, name := fragmenting(a.Bool(1))
 		value, err := getOption(int(a.Int(0)), level, name)
 		checkOption(t, err)
-		return vm.Bool(value == unix.IP_PMTUDISC_DO)
+		return env.Bool(value == unix.IP_PMTUDISC_DO)
 	})
-	m.Add("setIpDontFragment0(IZZ)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("setIpDontFragment0(IZZ)V", func(t *env.Thread, a env.Args) env.Value {
 		value := unix.IP_PMTUDISC_DONT
 		if a.Bool(1) {
 			value = unix.IP_PMTUDISC_DO
@@ -101,11 +101,11 @@ func linuxOptions(m vm.Methods) {
 	m.Add("keepAliveOptionsSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_KEEPIDLE))
 	m.Add("quickAckSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_QUICKACK))
 	m.Add("incomingNapiIdSupported0()Z", hasOption(unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID))
-	m.Add("getSoPeerCred0(I)J", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getSoPeerCred0(I)J", func(t *env.Thread, a env.Args) env.Value {
 		peer, err := unix.GetsockoptUcred(int(a.Int(0)), unix.SOL_SOCKET, unix.SO_PEERCRED)
 		if checkOption(t, err); int32(peer.Uid) == -1 {
 			checkOption(t, unix.ENOTCONN)
 		}
-		return vm.Long(uint64(peer.Uid)<<32 | uint64(peer.Gid))
+		return env.Long(uint64(peer.Uid)<<32 | uint64(peer.Gid))
 	})
 }

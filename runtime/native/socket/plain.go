@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // This file and the other plain ones serve the socket implementations of JDK 12, which
@@ -30,7 +30,7 @@ var sleepers struct {
 
 // whenReady repeats a call that does not block until it stops failing with EAGAIN, and waits for events in between.
 // After millis, if that is not 0, it throws SocketTimeoutException with the message late.
-func whenReady(t *vm.Thread, fd int, events int16, millis int32, late string, call func() (int, error)) (int, error) {
+func whenReady(t *env.Thread, fd int, events int16, millis int32, late string, call func() (int, error)) (int, error) {
 	sys.Pin(fd)
 	defer sys.Unpin(fd)
 	self, deadline := &sleeper{tid: int(t.TID.Load())}, time.Now().Add(time.Duration(millis)*time.Millisecond)
@@ -72,7 +72,7 @@ func withSleepers(f func()) {
 
 // closePlain ends a socket and the waits on it. The socket is replaced before the signal, so that a thread which
 // is about to wait finds it ready. If keepNumber is set, a later call closes the replacement.
-func closePlain(t *vm.Thread, fd int, keepNumber bool) {
+func closePlain(t *env.Thread, fd int, keepNumber bool) {
 	var waiting []*sleeper
 	withSleepers(func() {
 		waiting = slices.Clone(sleepers.on[fd])
@@ -92,20 +92,20 @@ func closePlain(t *vm.Thread, fd int, keepNumber bool) {
 }
 
 // plainDescriptor is the FileDescriptor field of a kind of plain socket.
-type plainDescriptor struct{ vm.RefField }
+type plainDescriptor struct{ env.RefField }
 
-func (d *plainDescriptor) open(t *vm.Thread, a vm.Args) int {
+func (d *plainDescriptor) open(t *env.Thread, a env.Args) int {
 	return openFD(t, sys.FD(d.Get(t, a.Ref(0))))
 }
 
-func openFD(t *vm.Thread, fd int) int {
+func openFD(t *env.Thread, fd int) int {
 	if fd < 0 {
 		t.Throw(sys.SocketException, socketClosed)
 	}
 	return fd
 }
 
-func (d *plainDescriptor) close(t *vm.Thread, a vm.Args, keepNumber bool) vm.Value {
+func (d *plainDescriptor) close(t *env.Thread, a env.Args, keepNumber bool) env.Value {
 	descriptor := d.Get(t, a.Ref(0))
 	if fd := sys.FD(descriptor); fd >= 0 {
 		if !keepNumber {
@@ -113,11 +113,11 @@ func (d *plainDescriptor) close(t *vm.Thread, a vm.Args, keepNumber bool) vm.Val
 		}
 		closePlain(t, fd, keepNumber)
 	}
-	return vm.Void
+	return env.Void
 }
 
 // create makes a socket that never blocks: all waiting is whenReady's.
-func (d *plainDescriptor) create(t *vm.Thread, a vm.Args, stream, reuse bool) int {
+func (d *plainDescriptor) create(t *env.Thread, a env.Args, stream, reuse bool) int {
 	_, err := sys.DeadSocket()
 	checkPlain(t, err)
 	fd, err := newSocket(usesIPv6(t), stream, reuse)
@@ -128,30 +128,30 @@ func (d *plainDescriptor) create(t *vm.Thread, a vm.Args, stream, reuse bool) in
 }
 
 // bind returns the port that the socket got.
-func (d *plainDescriptor) bind(t *vm.Thread, a vm.Args, inet vm.Handle, port int32) int32 {
+func (d *plainDescriptor) bind(t *env.Thread, a env.Args, inet env.Handle, port int32) int32 {
 	fd, local := d.open(t, a), target(t, inet.Ref(), port, true)
 	err := local.give(t, unix.SYS_BIND, fd)
 	checkDuring(t, exceptionFor(err), err, "Bind failed")
 	return localPort(t, fd)
 }
 
-func localPort(t *vm.Thread, fd int) int32 {
+func localPort(t *env.Thread, fd int) int32 {
 	name := nameOf(t, unix.SYS_GETSOCKNAME, fd)
 	return int32(name.endpoint().port)
 }
 
 // checkDuring adds to the message what was being done, as the plain sockets do.
-func checkDuring(t *vm.Thread, exception string, err error, context string) vm.Value {
+func checkDuring(t *env.Thread, exception string, err error, context string) env.Value {
 	if err != nil {
 		t.Throw(exception, sys.Text(err)+" ("+context+")")
 	}
-	return vm.Void
+	return env.Void
 }
 
-func plainCleanable(m vm.Methods) {
-	m.Add("cleanupClose0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+func plainCleanable(m env.Methods) {
+	m.Add("cleanupClose0(I)V", func(t *env.Thread, a env.Args) env.Value {
 		closePlain(t, int(a.Int(0)), false)
-		return vm.Void
+		return env.Void
 	})
 }
 
@@ -170,7 +170,7 @@ type plainOption struct {
 }
 
 // systemOption translates a constant of java.net.SocketOptions.
-func systemOption(t *vm.Thread, id int32) plainOption {
+func systemOption(t *env.Thread, id int32) plainOption {
 	option, known := map[int32]plainOption{
 		0x01: {unix.IPPROTO_TCP, unix.TCP_NODELAY, true}, 0x03: {unix.IPPROTO_IP, unix.IP_TOS, false},
 		0x04: {unix.SOL_SOCKET, unix.SO_REUSEADDR, true}, 0x08: {unix.SOL_SOCKET, unix.SO_KEEPALIVE, true},
@@ -184,7 +184,7 @@ func systemOption(t *vm.Thread, id int32) plainOption {
 	return option
 }
 
-func (o plainOption) set(t *vm.Thread, fd, value int) vm.Value {
+func (o plainOption) set(t *env.Thread, fd, value int) env.Value {
 	err := setOption(fd, o.level, o.name, value)
 	if err == nil && o.level == unix.IPPROTO_IP && usesIPv6(t) {
 		err = setOption(fd, unix.IPPROTO_IPV6, unix.IPV6_TCLASS, value)
@@ -193,7 +193,7 @@ func (o plainOption) set(t *vm.Thread, fd, value int) vm.Value {
 }
 
 // unboxed reads an Integer, or a Boolean as 0 or 1.
-func unboxed(t *vm.Thread, a vm.Args, i int) int {
+func unboxed(t *env.Thread, a env.Args, i int) int {
 	_, value := t.Unbox(t.NonNull(a.Ref(i)))
 	return int(value.Int())
 }

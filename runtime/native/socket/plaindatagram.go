@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const (
@@ -17,35 +17,35 @@ const (
 )
 
 var (
-	datagram          = plainDescriptor{vm.RefField{Class: "java/net/DatagramSocketImpl", Name: "fd"}}
-	datagramPort      = vm.Field[int32]{Class: "java/net/DatagramSocketImpl", Name: "localPort"}
-	datagramTimeout   = vm.Field[int32]{Class: datagramClass, Name: "timeout"}
-	datagramConnected = vm.Field[bool]{Class: datagramClass, Name: "connected"}
+	datagram          = plainDescriptor{env.RefField{Class: "java/net/DatagramSocketImpl", Name: "fd"}}
+	datagramPort      = env.Field[int32]{Class: "java/net/DatagramSocketImpl", Name: "localPort"}
+	datagramTimeout   = env.Field[int32]{Class: datagramClass, Name: "timeout"}
+	datagramConnected = env.Field[bool]{Class: datagramClass, Name: "connected"}
 
-	packetBuffer  = vm.RefField{Class: packetClass, Name: "buf"}
-	packetAddress = vm.RefField{Class: packetClass, Name: "address"}
-	packetOffset  = vm.Field[int32]{Class: packetClass, Name: "offset"}
-	packetLength  = vm.Field[int32]{Class: packetClass, Name: "length"}
-	packetRoom    = vm.Field[int32]{Class: packetClass, Name: "bufLength"}
-	packetPort    = vm.Field[int32]{Class: packetClass, Name: "port"}
+	packetBuffer  = env.RefField{Class: packetClass, Name: "buf"}
+	packetAddress = env.RefField{Class: packetClass, Name: "address"}
+	packetOffset  = env.Field[int32]{Class: packetClass, Name: "offset"}
+	packetLength  = env.Field[int32]{Class: packetClass, Name: "length"}
+	packetRoom    = env.Field[int32]{Class: packetClass, Name: "bufLength"}
+	packetPort    = env.Field[int32]{Class: packetClass, Name: "port"}
 )
 
-func plainDatagram(m vm.Methods) {
+func plainDatagram(m env.Methods) {
 	m.Empty("init()V")
-	m.Add("datagramSocketCreate()V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("datagramSocketCreate()V", func(t *env.Thread, a env.Args) env.Value {
 		return checkPlain(t, setOption(datagram.create(t, a, false, false), unix.SOL_SOCKET, unix.SO_BROADCAST, 1))
 	})
-	m.Add("datagramSocketClose()V", func(t *vm.Thread, a vm.Args) vm.Value { return datagram.close(t, a, false) })
-	m.Add("bind0(I"+inetType+")V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("datagramSocketClose()V", func(t *env.Thread, a env.Args) env.Value { return datagram.close(t, a, false) })
+	m.Add("bind0(I"+inetType+")V", func(t *env.Thread, a env.Args) env.Value {
 		port := datagram.bind(t, a, a.Handle(2), a.Int(1))
 		*datagramPort.At(a.Ref(0)) = port
-		return vm.Void
+		return env.Void
 	})
-	m.Add("connect0("+inetType+"I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("connect0("+inetType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		remote := target(t, a.Ref(1), a.Int(2), true)
 		return checkDuring(t, "java/net/ConnectException", remote.give(t, unix.SYS_CONNECT, datagram.open(t, a)), "Connect failed")
 	})
-	m.Add("disconnect0(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("disconnect0(I)V", func(t *env.Thread, a env.Args) env.Value {
 		fd := datagram.open(t, a)
 		check(t, disconnect(t, fd))
 		name := nameOf(t, unix.SYS_GETSOCKNAME, fd)
@@ -54,46 +54,46 @@ func plainDatagram(m vm.Methods) {
 			name = local.sockaddr(usesIPv6(t))
 			check(t, name.give(t, unix.SYS_BIND, fd))
 		}
-		return vm.Void
+		return env.Void
 	})
-	m.Add("dataAvailable()I", func(t *vm.Thread, a vm.Args) vm.Value { return available(t, datagram.open(t, a)) })
+	m.Add("dataAvailable()I", func(t *env.Thread, a env.Args) env.Value { return available(t, datagram.open(t, a)) })
 	m.Add("send0(L"+packetClass+";)V", sendPacket)
 	m.Add("receive0(L"+packetClass+";)V", packetReceiver(0))
 	m.Add("peekData(L"+packetClass+";)I", packetReceiver(unix.MSG_PEEK))
-	m.Add("peek("+inetType+")I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("peek("+inetType+")I", func(t *env.Thread, a env.Args) env.Value {
 		_, sender := receivePlain(t, a, nil, unix.MSG_PEEK)
 		if sender.ip.Is4() {
 			*inetNumber.At(inetHolder.Get(t, t.NonNull(a.Ref(1)))) = ipv4Number(sender.ip.As4())
 		}
-		return vm.Int(sender.port)
+		return env.Int(sender.port)
 	})
 	m.Add("join("+inetType+interfaceType+")V", plainMembership(true))
 	m.Add("leave("+inetType+interfaceType+")V", plainMembership(false))
-	setHops := func(t *vm.Thread, a vm.Args) vm.Value {
+	setHops := func(t *env.Thread, a env.Args) env.Value {
 		return setForBoth(t, datagram.open(t, a), unix.IP_MULTICAST_TTL, unix.IPV6_MULTICAST_HOPS, int(uint8(a.Int(1))))
 	}
-	hops := func(t *vm.Thread, a vm.Args) int {
+	hops := func(t *env.Thread, a env.Args) int {
 		return optionValue(t, datagram.open(t, a), unix.IPPROTO_IP, unix.IP_MULTICAST_TTL)
 	}
 	m.Add("setTimeToLive(I)V", setHops)
 	m.Add("setTTL(B)V", setHops)
-	m.Add("getTimeToLive()I", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Int(hops(t, a)) })
-	m.Add("getTTL()B", func(t *vm.Thread, a vm.Args) vm.Value { return vm.Int(int8(hops(t, a))) })
+	m.Add("getTimeToLive()I", func(t *env.Thread, a env.Args) env.Value { return env.Int(hops(t, a)) })
+	m.Add("getTTL()B", func(t *env.Thread, a env.Args) env.Value { return env.Int(int8(hops(t, a))) })
 	m.Add("socketSetOption0(ILjava/lang/Object;)V", setDatagramOption)
-	m.Add("socketGetOption(I)Ljava/lang/Object;", func(t *vm.Thread, a vm.Args) vm.Value { return getDatagramOption(t, a).Value() })
+	m.Add("socketGetOption(I)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value { return getDatagramOption(t, a).Value() })
 }
 
-func packetData(t *vm.Thread, packet heap.Ref, length *vm.Field[int32]) []byte {
+func packetData(t *env.Thread, packet heap.Ref, length *env.Field[int32]) []byte {
 	return heap.Elements[byte](packetBuffer.Get(t, t.NonNull(packet)))[*packetOffset.At(packet):][:*length.At(packet)]
 }
 
-func checkUnreachable(t *vm.Thread, err error) {
+func checkUnreachable(t *env.Thread, err error) {
 	if sys.Errno(err) == unix.ECONNREFUSED {
 		t.Throw(portUnreachable, "ICMP Port Unreachable")
 	}
 }
 
-func sendPacket(t *vm.Thread, a vm.Args) vm.Value {
+func sendPacket(t *env.Thread, a env.Args) env.Value {
 	fd := datagram.open(t, a)
 	var remote sockaddr
 	if !*datagramConnected.At(a.Ref(0)) {
@@ -111,10 +111,10 @@ func sendPacket(t *vm.Thread, a vm.Args) vm.Value {
 	})
 	checkUnreachable(t, err)
 	sys.CheckIO(t, err)
-	return vm.Void
+	return env.Void
 }
 
-func receivePlain(t *vm.Thread, a vm.Args, into []byte, flags int) (int, endpoint) {
+func receivePlain(t *env.Thread, a env.Args, into []byte, flags int) (int, endpoint) {
 	fd := datagram.open(t, a)
 	var sender sockaddr
 	n, err := whenReady(t, fd, unix.POLLIN, *datagramTimeout.At(a.Ref(0)), "Receive timed out", func() (int, error) {
@@ -126,19 +126,19 @@ func receivePlain(t *vm.Thread, a vm.Args, into []byte, flags int) (int, endpoin
 }
 
 // packetReceiver returns a native that fills a DatagramPacket and answers with the sender's port.
-func packetReceiver(flags int) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func packetReceiver(flags int) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		buffer := sys.NewBuffer(t, maxPacket)
 		defer buffer.Free()
 		n, sender := receivePlain(t, a, buffer, flags)
-		packetAddress.Assign(t, a.Handle(1), sender.inet(t, vm.Handle{}))
+		packetAddress.Assign(t, a.Handle(1), sender.inet(t, env.Handle{}))
 		packet := a.Ref(1)
 		*packetLength.At(packet), *packetPort.At(packet) = int32(copy(packetData(t, packet, &packetRoom), buffer[:n])), int32(sender.port)
-		return vm.Int(sender.port)
+		return env.Int(sender.port)
 	}
 }
 
-func setForBoth(t *vm.Thread, fd, name4, name6, value int) vm.Value {
+func setForBoth(t *env.Thread, fd, name4, name6, value int) env.Value {
 	if usesIPv6(t) {
 		checkPlain(t, setOption(fd, unix.IPPROTO_IPV6, name6, value))
 	}
@@ -146,7 +146,7 @@ func setForBoth(t *vm.Thread, fd, name4, name6, value int) vm.Value {
 }
 
 // multicastSource returns the interface chosen for sending to groups: its IPv4 address, and its device or nil.
-func multicastSource(t *vm.Thread, fd int) (endpoint, *device) {
+func multicastSource(t *env.Thread, fd int) (endpoint, *device) {
 	local, err := unix.GetsockoptInet4Addr(fd, unix.IPPROTO_IP, unix.IP_MULTICAST_IF)
 	checkPlain(t, err)
 	e := endpoint{ip: netip.AddrFrom4(local)}
@@ -156,8 +156,8 @@ func multicastSource(t *vm.Thread, fd int) (endpoint, *device) {
 	return e, deviceWith(t, e)
 }
 
-func plainMembership(join bool) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func plainMembership(join bool) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		fd, group, index := datagram.open(t, a), endpointOf(t, a.Ref(1), 0).ip, int32(0)
 		if a.Ref(2) != 0 {
 			index = *interfaceIndex.At(a.Ref(2))
@@ -175,7 +175,7 @@ func plainMembership(join bool) vm.Native {
 }
 
 // setMulticastSource sends to IPv4 groups from the address preferred, if it is one, else from any that the device has.
-func setMulticastSource(t *vm.Thread, fd int, chosen *device, preferred netip.Addr) vm.Value {
+func setMulticastSource(t *env.Thread, fd int, chosen *device, preferred netip.Addr) env.Value {
 	if chosen == nil {
 		t.Throw(sys.SocketException, "bad argument for IP_MULTICAST_IF: address not bound to any interface")
 	}
@@ -190,10 +190,10 @@ func setMulticastSource(t *vm.Thread, fd int, chosen *device, preferred netip.Ad
 	if usesIPv6(t) {
 		checkPlain(t, setOption(fd, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF, chosen.index))
 	}
-	return vm.Void
+	return env.Void
 }
 
-func setDatagramOption(t *vm.Thread, a vm.Args) vm.Value {
+func setDatagramOption(t *env.Thread, a env.Args) env.Value {
 	fd := datagram.open(t, a)
 	switch a.Int(1) {
 	case optionMulticastAddress:
@@ -207,7 +207,7 @@ func setDatagramOption(t *vm.Thread, a vm.Args) vm.Value {
 	return systemOption(t, a.Int(1)).set(t, fd, unboxed(t, a, 2))
 }
 
-func getDatagramOption(t *vm.Thread, a vm.Args) vm.Handle {
+func getDatagramOption(t *env.Thread, a env.Args) env.Handle {
 	fd := datagram.open(t, a)
 	switch a.Int(1) {
 	case optionLocalAddress:
@@ -215,17 +215,17 @@ func getDatagramOption(t *vm.Thread, a vm.Args) vm.Handle {
 		return name.inet(t)
 	case optionMulticastAddress:
 		local, _ := multicastSource(t, fd)
-		return local.inet(t, vm.Handle{})
+		return local.inet(t, env.Handle{})
 	case optionMulticastInterface:
 		_, chosen := multicastSource(t, fd)
 		return chosen.object(t)
 	case optionMulticastLoop:
-		return t.Box('Z', vm.Bool(optionValue(t, fd, unix.IPPROTO_IP, unix.IP_MULTICAST_LOOP) == 0))
+		return t.Box('Z', env.Bool(optionValue(t, fd, unix.IPPROTO_IP, unix.IP_MULTICAST_LOOP) == 0))
 	}
 	option := systemOption(t, a.Int(1))
 	value := optionValue(t, fd, option.level, option.name)
 	if option.isSwitch {
-		return t.Box('Z', vm.Bool(value != 0))
+		return t.Box('Z', env.Bool(value != 0))
 	}
-	return t.Box('I', vm.Int(value))
+	return t.Box('I', env.Int(value))
 }

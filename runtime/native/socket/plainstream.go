@@ -3,55 +3,55 @@ package socket
 import (
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const streamClass = "java/net/SocketImpl"
 
 var (
-	stream          = plainDescriptor{vm.RefField{Class: streamClass, Name: "fd"}}
-	streamAddress   = vm.RefField{Class: streamClass, Name: "address"}
-	streamPort      = vm.Field[int32]{Class: streamClass, Name: "port"}
-	streamLocalPort = vm.Field[int32]{Class: streamClass, Name: "localport"}
-	streamTimeout   = vm.Field[int32]{Class: "java/net/AbstractPlainSocketImpl", Name: "timeout"}
-	containedInet   = vm.RefField{Class: "java/net/InetAddressContainer", Name: "addr"}
+	stream          = plainDescriptor{env.RefField{Class: streamClass, Name: "fd"}}
+	streamAddress   = env.RefField{Class: streamClass, Name: "address"}
+	streamPort      = env.Field[int32]{Class: streamClass, Name: "port"}
+	streamLocalPort = env.Field[int32]{Class: streamClass, Name: "localport"}
+	streamTimeout   = env.Field[int32]{Class: "java/net/AbstractPlainSocketImpl", Name: "timeout"}
+	containedInet   = env.RefField{Class: "java/net/InetAddressContainer", Name: "addr"}
 )
 
-func plainSocket(m vm.Methods) {
+func plainSocket(m env.Methods) {
 	m.Empty("initProto()V")
-	m.Add("socketCreate(ZZ)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketCreate(ZZ)V", func(t *env.Thread, a env.Args) env.Value {
 		stream.create(t, a, a.Bool(1), a.Bool(2))
-		return vm.Void
+		return env.Void
 	})
-	m.Add("socketBind("+inetType+"I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketBind("+inetType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		port := stream.bind(t, a, a.Handle(1), a.Int(2))
 		streamAddress.Set(t, a.Ref(0), a.Ref(1))
 		*streamLocalPort.At(a.Ref(0)) = port
-		return vm.Void
+		return env.Void
 	})
-	m.Add("socketListen(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketListen(I)V", func(t *env.Thread, a env.Args) env.Value {
 		return checkDuring(t, sys.SocketException, unix.Listen(stream.open(t, a), int(a.Int(1))), "Listen failed")
 	})
 	m.Add("socketConnect("+inetType+"II)V", plainConnect)
 	m.Add("socketAccept(L"+streamClass+";)V", plainAccept)
-	m.Add("socketAvailable()I", func(t *vm.Thread, a vm.Args) vm.Value { return available(t, stream.open(t, a)) })
-	m.Add("socketClose0(Z)V", func(t *vm.Thread, a vm.Args) vm.Value { return stream.close(t, a, a.Bool(1)) })
-	m.Add("socketShutdown(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketAvailable()I", func(t *env.Thread, a env.Args) env.Value { return available(t, stream.open(t, a)) })
+	m.Add("socketClose0(Z)V", func(t *env.Thread, a env.Args) env.Value { return stream.close(t, a, a.Bool(1)) })
+	m.Add("socketShutdown(I)V", func(t *env.Thread, a env.Args) env.Value {
 		_ = unix.Shutdown(stream.open(t, a), int(a.Int(1))) // the peer may have gone first
-		return vm.Void
+		return env.Void
 	})
-	m.Add("socketSendUrgentData(I)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketSendUrgentData(I)V", func(t *env.Thread, a env.Args) env.Value {
 		fd, data := stream.open(t, a), []byte{byte(a.Int(1))}
 		_, err := whenReady(t, fd, unix.POLLOUT, 0, "", func() (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) })
 		return checkDuring(t, sys.IOException, err, "Write failed")
 	})
-	m.Add("socketSetOption0(IZLjava/lang/Object;)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketSetOption0(IZLjava/lang/Object;)V", func(t *env.Thread, a env.Args) env.Value {
 		if a.Int(1) == optionTimeout {
-			return vm.Void // Java keeps it
+			return env.Void // Java keeps it
 		}
 		option, on := systemOption(t, a.Int(1)), a.Bool(2)
-		value := int(vm.Bool(on))
+		value := int(env.Bool(on))
 		if option.name == unix.SO_LINGER && !on {
 			value = -1
 		} else if !option.isSwitch {
@@ -59,22 +59,22 @@ func plainSocket(m vm.Methods) {
 		}
 		return option.set(t, stream.open(t, a), value)
 	})
-	m.Add("socketGetOption(ILjava/lang/Object;)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketGetOption(ILjava/lang/Object;)I", func(t *env.Thread, a env.Args) env.Value {
 		if a.Int(1) == optionLocalAddress {
 			name := nameOf(t, unix.SYS_GETSOCKNAME, stream.open(t, a))
 			containedInet.Assign(t, a.Handle(2), name.inet(t))
-			return vm.Int(0)
+			return env.Int(0)
 		}
 		option := systemOption(t, a.Int(1))
 		value := optionValue(t, stream.open(t, a), option.level, option.name)
 		if option.isSwitch && value == 0 {
 			value = -1
 		}
-		return vm.Int(value)
+		return env.Int(value)
 	})
 }
 
-func plainConnect(t *vm.Thread, a vm.Args) vm.Value {
+func plainConnect(t *env.Thread, a env.Args) env.Value {
 	fd, remote := stream.open(t, a), target(t, a.Ref(1), a.Int(2), true)
 	err := remote.give(t, unix.SYS_CONNECT, fd)
 	if sys.Errno(err) == unix.EINPROGRESS {
@@ -95,10 +95,10 @@ func plainConnect(t *vm.Thread, a vm.Args) vm.Value {
 	port, this := localPort(t, fd), a.Ref(0)
 	streamAddress.Set(t, this, a.Ref(1))
 	*streamPort.At(this), *streamLocalPort.At(this) = a.Int(2), port
-	return vm.Void
+	return env.Void
 }
 
-func plainAccept(t *vm.Thread, a vm.Args) vm.Value {
+func plainAccept(t *env.Thread, a env.Args) env.Value {
 	listener := stream.open(t, a)
 	var peer sockaddr
 	fd, err := whenReady(t, listener, unix.POLLIN, *streamTimeout.At(a.Ref(0)), "Accept timed out", func() (int, error) {
@@ -113,24 +113,24 @@ func plainAccept(t *vm.Thread, a vm.Args) vm.Value {
 	checkPlain(t, unix.SetNonblock(fd, true))
 	streamAddress.Assign(t, a.Handle(1), peer.inet(t))
 	*streamPort.At(a.Ref(1)), *streamLocalPort.At(a.Ref(1)) = int32(peer.endpoint().port), *streamLocalPort.At(a.Ref(0))
-	return vm.Void
+	return env.Void
 }
 
-func plainInput(m vm.Methods) {
+func plainInput(m env.Methods) {
 	m.Empty("init()V")
-	m.Add("socketRead0("+fdType+"[BIII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketRead0("+fdType+"[BIII)I", func(t *env.Thread, a env.Args) env.Value {
 		fd, buffer := openFD(t, sys.FD(a.Ref(1))), sys.NewBuffer(t, min(len(sys.Span(t, a, 2)), maxPacket))
 		defer buffer.Free()
 		n, err := whenReady(t, fd, unix.POLLIN, a.Int(5), "Read timed out", func() (int, error) { return unix.Read(fd, buffer) })
 		checkReset(t, err)
 		checkDuring(t, sys.SocketException, err, "Read failed")
-		return vm.Int(copy(sys.Span(t, a, 2), buffer[:n]))
+		return env.Int(copy(sys.Span(t, a, 2), buffer[:n]))
 	})
 }
 
-func plainOutput(m vm.Methods) {
+func plainOutput(m env.Methods) {
 	m.Empty("init()V")
-	m.Add("socketWrite0("+fdType+"[BII)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("socketWrite0("+fdType+"[BII)V", func(t *env.Thread, a env.Args) env.Value {
 		fd, buffer := openFD(t, sys.FD(a.Ref(1))), sys.NewBuffer(t, maxPacket)
 		defer buffer.Free()
 		sys.Pin(fd) // between the pieces too
@@ -141,6 +141,6 @@ func plainOutput(m vm.Methods) {
 			checkDuring(t, sys.SocketException, err, "Write failed")
 			sent += n
 		}
-		return vm.Void
+		return env.Void
 	})
 }

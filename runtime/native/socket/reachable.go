@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 const echoPort = 7
@@ -28,7 +28,7 @@ type icmp struct {
 	request, reply                      byte
 }
 
-func (p probe) run(t *vm.Thread) (bool, error) {
+func (p probe) run(t *env.Thread) (bool, error) {
 	kind := icmp{unix.AF_INET, unix.IPPROTO_ICMP, unix.IPPROTO_IP, unix.IP_TTL, 8, 0}
 	if p.to.ip.Is6() {
 		kind = icmp{unix.AF_INET6, unix.IPPROTO_ICMPV6, unix.IPPROTO_IPV6, unix.IPV6_UNICAST_HOPS, 128, 129}
@@ -64,7 +64,7 @@ func (p probe) run(t *vm.Thread) (bool, error) {
 	return err == nil || sys.Errno(err) == unix.ECONNREFUSED, nil // a refusal comes from the host too
 }
 
-func readyBy(t *vm.Thread, fd int, events int16, deadline time.Time) bool {
+func readyBy(t *env.Thread, fd int, events int16, deadline time.Time) bool {
 	for {
 		if came, err := await(t, fd, events, millisUntil(deadline)); sys.Errno(err) != unix.EINTR {
 			return came != 0
@@ -78,7 +78,7 @@ func millisUntil(deadline time.Time) int64 {
 }
 
 // ping asks once a second on a connected raw socket.
-func (p probe) ping(t *vm.Thread, fd int, kind icmp) bool {
+func (p probe) ping(t *env.Thread, fd int, kind icmp) bool {
 	request := echoRequest(kind.request, rand.Uint32())
 	for first := true; first || time.Now().Before(p.deadline); first = false {
 		_, _ = unix.Write(fd, request) // a failure shows as no reply

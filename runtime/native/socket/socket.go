@@ -4,12 +4,12 @@ package socket
 import (
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // Register adds the package's natives to the table.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["sun/nio/ch/IOUtil"] = ioUtil
 	table["sun/nio/ch/NativeThread"] = nativeThread
 	table["sun/nio/ch/EPoll"] = epoll
@@ -41,7 +41,7 @@ func Register(table vm.Natives) {
 	table["java/net/AbstractPlainSocketImpl"] = addReusePort
 	table["java/net/AbstractPlainDatagramSocketImpl"] = addReusePort
 	for _, name := range []string{"java/net/InetAddress", "java/net/Inet4Address", "java/net/Inet6Address", "java/net/DatagramPacket"} {
-		table[name] = func(m vm.Methods) { m.Empty("init()V") }
+		table[name] = func(m env.Methods) { m.Empty("init()V") }
 	}
 }
 
@@ -69,35 +69,35 @@ func exceptionFor(err error) string {
 }
 
 // check throws the exception that fits err, if it is not nil. It returns what a void native does.
-func check(t *vm.Thread, err error) vm.Value {
+func check(t *env.Thread, err error) env.Value {
 	sys.Check(t, exceptionFor(err), err)
-	return vm.Void
+	return env.Void
 }
 
 // checkPlain is check for the calls that throw only SocketException.
-func checkPlain(t *vm.Thread, err error) vm.Value {
+func checkPlain(t *env.Thread, err error) env.Value {
 	sys.Check(t, sys.SocketException, err)
-	return vm.Void
+	return env.Void
 }
 
-func addConstants[T ~int | ~uintptr](m vm.Methods, values map[string]T) {
+func addConstants[T ~int | ~uintptr](m env.Methods, values map[string]T) {
 	for method, value := range values {
-		m.Add(method, vm.Constant(vm.Int(int(value))))
+		m.Add(method, env.Constant(env.Int(int(value))))
 	}
 }
 
 // hasOption returns a native that asks the kernel whether it knows a TCP socket's option.
-func hasOption(level, name int) vm.Native {
-	return func(*vm.Thread, vm.Args) vm.Value {
+func hasOption(level, name int) env.Native {
+	return func(*env.Thread, env.Args) env.Value {
 		fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 		if err == nil {
 			_, err = unix.GetsockoptInt(fd, level, name)
 			_ = unix.Close(fd)
 		}
-		return vm.Bool(err == nil)
+		return env.Bool(err == nil)
 	}
 }
 
-func addReusePort(m vm.Methods) {
+func addReusePort(m env.Methods) {
 	m.Add("isReusePortAvailable0()Z", hasOption(unix.SOL_SOCKET, unix.SO_REUSEPORT))
 }

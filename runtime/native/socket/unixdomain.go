@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 func (s *sockaddr) pathSpace() []byte {
@@ -14,11 +14,11 @@ func (s *sockaddr) pathSpace() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&local.Path)), len(local.Path))
 }
 
-func newPath(t *vm.Thread, s sockaddr) vm.Handle {
+func newPath(t *env.Thread, s sockaddr) env.Handle {
 	return t.NewBytes([]byte(unix.ByteSliceToString(s.pathSpace())))
 }
 
-func pathAddress(t *vm.Thread, path string) sockaddr {
+func pathAddress(t *env.Thread, path string) sockaddr {
 	s := sockaddr{size: unix.SizeofSockaddrUnix}
 	if len(path)+1 >= len(s.pathSpace()) {
 		t.Throw(sys.SocketException, "Unix domain path too long")
@@ -28,25 +28,25 @@ func pathAddress(t *vm.Thread, path string) sockaddr {
 	return s
 }
 
-func newLocalSocket(t *vm.Thread, _ vm.Args) vm.Value {
+func newLocalSocket(t *env.Thread, _ env.Args) env.Value {
 	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	check(t, err)
-	return vm.Int(fd)
+	return env.Int(fd)
 }
 
-func unixDomain(m vm.Methods) {
-	m.Add("init()Z", vm.Constant(vm.Bool(true)))
+func unixDomain(m env.Methods) {
+	m.Add("init()Z", env.Constant(env.Bool(true)))
 	m.Add("socket0()I", newLocalSocket)
-	m.Add("bind0("+fdType+"[B)V", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("bind0("+fdType+"[B)V", func(t *env.Thread, a env.Args) env.Value {
 		local := pathAddress(t, sys.Bytes(a.Ref(1)))
 		return check(t, local.give(t, unix.SYS_BIND, sys.FD(a.Ref(0))))
 	})
-	m.Add("connect0("+fdType+"[B)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("connect0("+fdType+"[B)I", func(t *env.Thread, a env.Args) env.Value {
 		remote := pathAddress(t, sys.Bytes(a.Ref(1)))
 		return connect(t, sys.FD(a.Ref(0)), &remote)
 	})
 	m.Add("accept0("+fdType+fdType+"[Ljava/lang/Object;)I", acceptor(newPath))
-	m.Add("localAddress0("+fdType+")[B", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("localAddress0("+fdType+")[B", func(t *env.Thread, a env.Args) env.Value {
 		return newPath(t, nameOf(t, unix.SYS_GETSOCKNAME, sys.FD(a.Ref(0)))).Value()
 	})
 }

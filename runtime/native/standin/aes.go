@@ -9,18 +9,18 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const ciphers = "com/sun/crypto/provider/"
 
 var (
-	aesKey           = vm.RefField{Class: ciphers + "AESCrypt", Name: "lastKey"}
-	embeddedCipher   = vm.RefField{Class: ciphers + "FeedbackCipher", Name: "embeddedCipher"}
-	counter          = vm.RefField{Class: ciphers + "CounterMode", Name: "counter"}
-	keyStream        = vm.RefField{Class: ciphers + "CounterMode", Name: "encryptedCounter"}
-	keyStreamUsed    = vm.Field[int32]{Class: ciphers + "CounterMode", Name: "used"}
-	lastCipherBlock  = vm.RefField{Class: ciphers + "CipherBlockChaining", Name: "r"}
+	aesKey           = env.RefField{Class: ciphers + "AESCrypt", Name: "lastKey"}
+	embeddedCipher   = env.RefField{Class: ciphers + "FeedbackCipher", Name: "embeddedCipher"}
+	counter          = env.RefField{Class: ciphers + "CounterMode", Name: "counter"}
+	keyStream        = env.RefField{Class: ciphers + "CounterMode", Name: "encryptedCounter"}
+	keyStreamUsed    = env.Field[int32]{Class: ciphers + "CounterMode", Name: "used"}
+	lastCipherBlock  = env.RefField{Class: ciphers + "CipherBlockChaining", Name: "r"}
 	idleCipherStates pool[cipherState]
 )
 
@@ -37,7 +37,7 @@ type cipherState struct {
 }
 
 // cipherOf returns Go's cipher for an AESCrypt, or nil for another cipher or one that has no key.
-func (s *cipherState) cipherOf(t *vm.Thread, crypt heap.Ref) cipher.Block {
+func (s *cipherState) cipherOf(t *env.Thread, crypt heap.Ref) cipher.Block {
 	if class.Of(crypt).Name != aesKey.Class || aesKey.Get(t, crypt) == 0 {
 		return nil
 	}
@@ -68,11 +68,11 @@ func sameKey(known, key []byte) bool {
 	return differing == 0
 }
 
-func aesBlocks(m vm.Methods) {
+func aesBlocks(m env.Methods) {
 	for name, crypt := range map[string]func(cipher.Block, []byte, []byte){
 		"implEncryptBlock": cipher.Block.Encrypt, "implDecryptBlock": cipher.Block.Decrypt,
 	} {
-		m.StandIn(name+"([BI[BI)V", func(t *vm.Thread, a vm.Args) vm.Value {
+		m.StandIn(name+"([BI[BI)V", func(t *env.Thread, a env.Args) env.Value {
 			s := idleCipherStates.get()
 			defer idleCipherStates.put(s)
 			in, out := whole[byte](a, 1).part(a.Int(2), aes.BlockSize), whole[byte](a, 3).part(a.Int(4), aes.BlockSize)
@@ -82,7 +82,7 @@ func aesBlocks(m vm.Methods) {
 			}
 			*(*block)(s.scratch[:]) = block(in.all()) // Go refuses ranges that overlap in part
 			crypt(c, out.all(), s.scratch[:])
-			return vm.Void
+			return env.Void
 		})
 	}
 }
@@ -90,11 +90,11 @@ func aesBlocks(m vm.Methods) {
 // mode is a mode of operation, which takes multiples of unit.
 type mode struct {
 	unit  int
-	crypt func(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)
+	crypt func(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)
 }
 
 // run stands in for a method (input, offset, length, output, offset).
-func (m mode) run(t *vm.Thread, a vm.Args) vm.Value {
+func (m mode) run(t *env.Thread, a env.Args) env.Value {
 	s := idleCipherStates.get()
 	defer idleCipherStates.put(s)
 	in, out := whole[byte](a, 1).part(a.Int(2), a.Int(3)), whole[byte](a, 4).part(a.Int(5), a.Int(3))
@@ -106,12 +106,12 @@ func (m mode) run(t *vm.Thread, a vm.Args) vm.Value {
 	for from, to := range pieces(t, in.length) {
 		m.crypt(t, a.Ref(0), c, out.view(from, to), in.view(from, to), s.scratch[:])
 	}
-	return vm.Int(in.length)
+	return env.Int(in.length)
 }
 
-func counterMode(m vm.Methods) { m.StandIn("implCrypt([BII[BI)I", mode{1, cryptWithCounter}.run) }
+func counterMode(m env.Methods) { m.StandIn("implCrypt([BII[BI)I", mode{1, cryptWithCounter}.run) }
 
-func cryptWithCounter(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
+func cryptWithCounter(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
 	count, last, used := heap.Elements[byte](counter.Get(t, self)), heap.Elements[byte](keyStream.Get(t, self)), keyStreamUsed.At(self)
 	stream := scratch[:copy(scratch, last[min(*used, aes.BlockSize):])]
 	for {
@@ -146,12 +146,12 @@ func writeCounts(blocks, count []byte) {
 	put(count)
 }
 
-func chainingMode(m vm.Methods) {
+func chainingMode(m env.Methods) {
 	m.StandIn("implEncrypt([BII[BI)I", mode{aes.BlockSize, encryptChained}.run)
 	m.StandIn("implDecrypt([BII[BI)I", mode{aes.BlockSize, decryptChained}.run)
 }
 
-func encryptChained(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
+func encryptChained(t *env.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
 	last := heap.Elements[byte](lastCipherBlock.Get(t, self))
 	for at := 0; at < len(in); at += aes.BlockSize {
 		subtle.XORBytes(last, last, in[at:])
@@ -160,7 +160,7 @@ func encryptChained(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, _ []by
 	}
 }
 
-func decryptChained(t *vm.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
+func decryptChained(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
 	last := heap.Elements[byte](lastCipherBlock.Get(t, self))
 	for len(in) > 0 {
 		plain := scratch[:min(len(scratch), len(in))]

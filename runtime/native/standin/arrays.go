@@ -7,11 +7,11 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
 	"govm/runtime/native/misc"
-	"govm/runtime/vm"
 )
 
-func arrays(m vm.Methods) {
+func arrays(m env.Methods) {
 	addFills[uint8](m, "Z", "B")
 	addFills[uint16](m, "C", "S")
 	addFills[uint32](m, "I", "F")
@@ -25,26 +25,26 @@ type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-func addFills[T unsigned](m vm.Methods, kinds ...string) {
+func addFills[T unsigned](m env.Methods, kinds ...string) {
 	const longFill = 4096 // the compiler vectorises the loop
 	for _, kind := range kinds {
-		m.StandInUnless("fill(["+kind+kind+")V", vm.Short{IsArray: true, Below: longFill}, func(t *vm.Thread, a vm.Args) vm.Value {
+		m.StandInUnless("fill(["+kind+kind+")V", env.Short{IsArray: true, Below: longFill}, func(t *env.Thread, a env.Args) env.Value {
 			return fillSpan(t, whole[T](a, 0), T(a.Value(1)))
 		})
-		m.StandInUnless("fill(["+kind+"II"+kind+")V", vm.Short{From: 1, Size: 2, Below: longFill}, func(t *vm.Thread, a vm.Args) vm.Value {
+		m.StandInUnless("fill(["+kind+"II"+kind+")V", env.Short{From: 1, Size: 2, Below: longFill}, func(t *env.Thread, a env.Args) env.Value {
 			return fillSpan(t, whole[T](a, 0).part(a.Int(1), a.Int(2)-a.Int(1)), T(a.Value(3)))
 		})
 	}
 }
 
-func fillSpan[T unsigned](t *vm.Thread, s span[T], value T) vm.Value {
+func fillSpan[T unsigned](t *env.Thread, s span[T], value T) env.Value {
 	if s.invalid() {
 		return t.Decline()
 	}
 	for from, to := range pieces(t, s.length) {
 		fill(s.view(from, to), value)
 	}
-	return vm.Void
+	return env.Void
 }
 
 // fill stores whole words, so that no other thread sees part of an element.
@@ -59,11 +59,11 @@ func fill[T unsigned](s []T, value T) {
 	}
 }
 
-func hashArray[T int8 | uint16 | int32](t *vm.Thread, a vm.Args) vm.Value {
+func hashArray[T int8 | uint16 | int32](t *env.Thread, a env.Args) env.Value {
 	return polynomialHash(t, whole[T](a, 0), 1)
 }
 
-func polynomialHash[T int8 | uint8 | uint16 | int32](t *vm.Thread, s span[T], hash int32) vm.Value {
+func polynomialHash[T int8 | uint8 | uint16 | int32](t *env.Thread, s span[T], hash int32) env.Value {
 	if s.invalid() {
 		return t.Decline()
 	}
@@ -76,12 +76,12 @@ func polynomialHash[T int8 | uint8 | uint16 | int32](t *vm.Thread, s span[T], ha
 			hash = hash*31 + int32(element)
 		}
 	}
-	return vm.Int(hash)
+	return env.Int(hash)
 }
 
-func arraysSupport(m vm.Methods) {
+func arraysSupport(m env.Methods) {
 	offHeap := misc.Guarded(vectorizedMismatch)
-	m.StandInUnless("vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I", shortCount(4), func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandInUnless("vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I", shortCount(4), func(t *env.Thread, a env.Args) env.Value {
 		if a.Ref(0) == 0 || a.Ref(2) == 0 {
 			return offHeap(t, a)
 		}
@@ -90,14 +90,14 @@ func arraysSupport(m vm.Methods) {
 }
 
 // vectorizedMismatch returns the first index that differs, or the complement of the count that it left unchecked: none.
-func vectorizedMismatch(t *vm.Thread, a vm.Args) vm.Value {
+func vectorizedMismatch(t *env.Thread, a env.Args) env.Value {
 	shift := a.Int(5) & 3
 	for from, to := range pieces(t, int(a.Int(4))<<shift) {
 		if at := mismatch(misc.Range(a, 0, from, to), misc.Range(a, 2, from, to)); at >= 0 {
-			return vm.Int((from + at) >> shift)
+			return env.Int((from + at) >> shift)
 		}
 	}
-	return vm.Int(^0)
+	return env.Int(^0)
 }
 
 // mismatch returns the first index at which two slices of one length differ, or -1.

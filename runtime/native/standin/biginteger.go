@@ -6,13 +6,13 @@ import (
 	"sync"
 
 	"govm/gc/heap"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const bigIntegerClass = "java/math/BigInteger"
 
 var (
-	magnitude = vm.RefField{Class: bigIntegerClass, Name: "mag"}
+	magnitude = env.RefField{Class: bigIntegerClass, Name: "mag"}
 	idleSums  pool[sum]
 )
 
@@ -31,11 +31,11 @@ func (p *pool[T]) get() *T {
 
 func (p *pool[T]) put(value *T) { p.idle.Put(value) }
 
-func bigInteger(m vm.Methods) {
-	m.StandIn("implMultiplyToLen([II[II[I)[I", func(t *vm.Thread, a vm.Args) vm.Value {
+func bigInteger(m env.Methods) {
+	m.StandIn("implMultiplyToLen([II[II[I)[I", func(t *env.Thread, a env.Args) env.Value {
 		return multiply(t, whole[uint32](a, 0).part(0, a.Int(1)), whole[uint32](a, 2).part(0, a.Int(3)), a.Handle(4))
 	})
-	m.StandIn("implSquareToLen([II[II)[I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandIn("implSquareToLen([II[II)[I", func(t *env.Thread, a env.Args) env.Value {
 		x := whole[uint32](a, 0).part(0, a.Int(1))
 		return multiply(t, x, x, a.Handle(2))
 	})
@@ -43,7 +43,7 @@ func bigInteger(m vm.Methods) {
 }
 
 // multiply puts the product at the start of the array, or of a new one if that is too short.
-func multiply(t *vm.Thread, x, y span[uint32], product vm.Handle) vm.Value {
+func multiply(t *env.Thread, x, y span[uint32], product env.Handle) env.Value {
 	const mostWork = 1 << 24 // a few milliseconds
 	length := x.length + y.length
 	if x.length <= 0 || y.length <= 0 || x.length*y.length > mostWork {
@@ -64,7 +64,7 @@ func multiply(t *vm.Thread, x, y span[uint32], product vm.Handle) vm.Value {
 }
 
 // oddModPow replaces the whole Montgomery exponentiation. It works on copies, so the thread is safe meanwhile.
-func oddModPow(t *vm.Thread, a vm.Args) vm.Value {
+func oddModPow(t *env.Thread, a env.Args) env.Value {
 	s := idleSums.get()
 	defer idleSums.put(s)
 	for i, number := range [...]*big.Int{&s.x, &s.y, &s.modulus} {
@@ -76,7 +76,7 @@ func oddModPow(t *vm.Thread, a vm.Args) vm.Value {
 	t.Blocked(func() { s.result.Exp(&s.x, &s.y, &s.modulus) })
 	digits := t.NewPrimitiveArray('I', 2*len(s.result.Bits()))
 	writeMagnitude(heap.Elements[uint32](digits.Ref()), &s.result)
-	return t.New(bigIntegerClass, "(I[I)V", vm.Int(1), digits).Value()
+	return t.New(bigIntegerClass, "(I[I)V", env.Int(1), digits).Value()
 }
 
 // readMagnitude sets n from 32-bit digits, the most significant first.

@@ -5,24 +5,24 @@ import (
 	"unicode"
 	"unsafe"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
-func stringCoding(m vm.Methods) {
-	m.StandIn("hasNegatives([BII)Z", scanSigns(func(positives, length int) vm.Value { return vm.Bool(positives < length) }))
-	m.StandIn("countPositives([BII)I", scanSigns(func(positives, _ int) vm.Value { return vm.Int(positives) }))
+func stringCoding(m env.Methods) {
+	m.StandIn("hasNegatives([BII)Z", scanSigns(func(positives, length int) env.Value { return env.Bool(positives < length) }))
+	m.StandIn("countPositives([BII)I", scanSigns(func(positives, _ int) env.Value { return env.Int(positives) }))
 	m.StandInUnless("implEncodeISOArray([BI[BII)I", shortCount(4), encodeUpTo(unicode.MaxLatin1))
 	m.StandInUnless("implEncodeAsciiArray([CI[BII)I", shortCount(4), encodeUpTo(unicode.MaxASCII))
 }
 
-func latin1Encoder(m vm.Methods) {
+func latin1Encoder(m env.Methods) {
 	m.StandInUnless("implEncodeISOArray([CI[BII)I", shortCount(4), encodeUpTo(unicode.MaxLatin1))
 }
 
 // scanSigns returns a stand-in that answers from how many bytes come before the first negative one.
-func scanSigns(answer func(positives, length int) vm.Value) vm.Native {
+func scanSigns(answer func(positives, length int) env.Value) env.Native {
 	const signBits = 0x8080_8080_8080_8080
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+	return func(t *env.Thread, a env.Args) env.Value {
 		s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
 		if s.invalid() {
 			return t.Decline()
@@ -43,12 +43,12 @@ func scanSigns(answer func(positives, length int) vm.Value) vm.Native {
 }
 
 // transfer reads the arguments (source, offset, target, offset, length), and reports whether they fit each other.
-func transfer[From, To char](a vm.Args) (source span[From], target span[To], ok bool) {
+func transfer[From, To char](a env.Args) (source span[From], target span[To], ok bool) {
 	source, target = whole[From](a, 0).part(a.Int(1), a.Int(4)), whole[To](a, 2).part(a.Int(3), a.Int(4))
 	return source, target, !source.invalid() && !target.invalid()
 }
 
-func inflate(t *vm.Thread, a vm.Args) vm.Value {
+func inflate(t *env.Thread, a env.Args) env.Value {
 	source, target, ok := transfer[uint8, uint16](a)
 	if !ok {
 		return t.Decline()
@@ -56,28 +56,28 @@ func inflate(t *vm.Thread, a vm.Args) vm.Value {
 	for from, to := range pieces(t, source.length) {
 		widen(target.view(from, to), source.view(from, to))
 	}
-	return vm.Void
+	return env.Void
 }
 
 // compress leaves a text that does not fit to the library, whose answer for it differs between releases.
-func compress(t *vm.Thread, a vm.Args) vm.Value {
+func compress(t *env.Thread, a env.Args) env.Value {
 	if count := encode(t, a, unicode.MaxLatin1); count >= 0 && count == int(a.Int(4)) {
-		return vm.Int(count)
+		return env.Int(count)
 	}
 	return t.Decline()
 }
 
-func encodeUpTo(limit uint16) vm.Native {
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+func encodeUpTo(limit uint16) env.Native {
+	return func(t *env.Thread, a env.Args) env.Value {
 		if count := encode(t, a, limit); count >= 0 {
-			return vm.Int(count)
+			return env.Int(count)
 		}
 		return t.Decline()
 	}
 }
 
 // encode makes bytes of chars until one is above the limit. It returns their count, or -1 for bad arguments.
-func encode(t *vm.Thread, a vm.Args, limit uint16) int {
+func encode(t *env.Thread, a env.Args, limit uint16) int {
 	source, target, ok := transfer[uint16, uint8](a)
 	if !ok {
 		return -1
@@ -90,14 +90,14 @@ func encode(t *vm.Thread, a vm.Args, limit uint16) int {
 	return source.length
 }
 
-func copyChars(t *vm.Thread, target, source span[uint16]) vm.Value {
+func copyChars(t *env.Thread, target, source span[uint16]) env.Value {
 	if target.invalid() || source.invalid() {
 		return t.Decline()
 	}
 	for from, to := range pieces(t, source.length) {
 		copy(target.view(from, to), source.view(from, to))
 	}
-	return vm.Void
+	return env.Void
 }
 
 // Masks for moving four code units at a time within a word.

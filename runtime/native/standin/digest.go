@@ -16,17 +16,17 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 const provider = "sun/security/provider/"
 
-var blockSize = vm.Field[int32]{Class: provider + "DigestBase", Name: "blockSize"}
+var blockSize = env.Field[int32]{Class: provider + "DigestBase", Name: "blockSize"}
 
 // digest is one of the library's families of hash functions. Padding and output stay with the library; Go runs
 // the compression function, on a state that it takes and gives in its saved form, which is stable across releases.
 type digest struct {
-	state vm.RefField
+	state env.RefField
 	make  func() hash.Hash
 	// absorb updates a state array with whole blocks.
 	absorb func(e *engine, state heap.Ref, blocks []byte, blockSize int)
@@ -49,23 +49,23 @@ type engine struct {
 const stateInSaved, spongeInSaved = 4, 5
 
 var digests = [...]digest{
-	{state: vm.RefField{Class: provider + "MD5", Name: "state"}, make: md5.New, absorb: absorbWords[uint32]},
-	{state: vm.RefField{Class: provider + "SHA", Name: "state"}, make: sha1.New, absorb: absorbWords[uint32]},
-	{state: vm.RefField{Class: provider + "SHA2", Name: "state"}, make: sha256.New, absorb: absorbWords[uint32]},
-	{state: vm.RefField{Class: provider + "SHA5", Name: "state"}, make: sha512.New, absorb: absorbWords[uint64]},
-	{state: vm.RefField{Class: provider + "SHA3", Name: "state"}, make: newSponge, absorb: absorbInSponge},
+	{state: env.RefField{Class: provider + "MD5", Name: "state"}, make: md5.New, absorb: absorbWords[uint32]},
+	{state: env.RefField{Class: provider + "SHA", Name: "state"}, make: sha1.New, absorb: absorbWords[uint32]},
+	{state: env.RefField{Class: provider + "SHA2", Name: "state"}, make: sha256.New, absorb: absorbWords[uint32]},
+	{state: env.RefField{Class: provider + "SHA5", Name: "state"}, make: sha512.New, absorb: absorbWords[uint64]},
+	{state: env.RefField{Class: provider + "SHA3", Name: "state"}, make: newSponge, absorb: absorbInSponge},
 }
 
-func registerDigests(table vm.Natives) {
+func registerDigests(table env.Natives) {
 	for i := range digests {
-		table[digests[i].state.Class] = func(m vm.Methods) {
-			m.StandIn("implCompress0([BI)V", func(t *vm.Thread, a vm.Args) vm.Value { return digests[i].compress(t, a, a.Int(2)) })
+		table[digests[i].state.Class] = func(m env.Methods) {
+			m.StandIn("implCompress0([BI)V", func(t *env.Thread, a env.Args) env.Value { return digests[i].compress(t, a, a.Int(2)) })
 		}
 	}
-	table[blockSize.Class] = func(m vm.Methods) { m.StandIn("implCompressMultiBlock0([BII)I", compressBlocks) }
+	table[blockSize.Class] = func(m env.Methods) { m.StandIn("implCompressMultiBlock0([BII)I", compressBlocks) }
 }
 
-func compressBlocks(t *vm.Thread, a vm.Args) vm.Value {
+func compressBlocks(t *env.Thread, a env.Args) env.Value {
 	family := class.Of(a.Ref(0))
 	for family.Super.Name != blockSize.Class {
 		family = family.Super
@@ -79,7 +79,7 @@ func compressBlocks(t *vm.Thread, a vm.Args) vm.Value {
 }
 
 // compress absorbs the blocks that start from the offset in argument 2 up to last, and returns where they end.
-func (d *digest) compress(t *vm.Thread, a vm.Args, last int32) vm.Value {
+func (d *digest) compress(t *env.Thread, a env.Args, last int32) env.Value {
 	size, first := *blockSize.At(a.Ref(0)), a.Int(2)
 	input := whole[byte](a, 1).part(first, ((last-first)/size+1)*size)
 	if input.invalid() || last < first || fips140.Enforced() { // under which Go refuses MD5 and SHA-1
@@ -94,7 +94,7 @@ func (d *digest) compress(t *vm.Thread, a vm.Args, last int32) vm.Value {
 		d.absorb(e, d.state.Get(t, a.Ref(0)), input.view(from-from%int(size), to-to%int(size)), int(size))
 	}
 	d.idle.put(e)
-	return vm.Int(input.offset + input.length)
+	return env.Int(input.offset + input.length)
 }
 
 // insist is for calls that no input can make fail. A wrong digest would be worse than a crash.

@@ -5,12 +5,12 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // galoisHash is written here because Go's library offers GHASH only inside a whole GCM.
-func galoisHash(m vm.Methods) {
-	m.StandIn("processBlocks([BII[J[J)V", func(t *vm.Thread, a vm.Args) vm.Value {
+func galoisHash(m env.Methods) {
+	m.StandIn("processBlocks([BII[J[J)V", func(t *env.Thread, a env.Args) env.Value {
 		data := whole[byte](a, 0).part(a.Int(1), a.Int(2)*aes.BlockSize)
 		state, key := whole[uint64](a, 3).part(0, 2), whole[uint64](a, 4).part(0, 2)
 		if data.invalid() || state.invalid() || key.invalid() {
@@ -19,7 +19,7 @@ func galoisHash(m vm.Methods) {
 		for from, to := range pieces(t, data.length) {
 			hashBlocks((*[2]uint64)(state.all()), [2]uint64(key.all()), data.view(from, to))
 		}
-		return vm.Void
+		return env.Void
 	})
 }
 

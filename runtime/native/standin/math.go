@@ -4,12 +4,12 @@ import (
 	"math"
 
 	"govm/runtime/code"
+	"govm/runtime/env"
 	"govm/runtime/native/standin/elementary"
-	"govm/runtime/vm"
 )
 
 // mathFunctions uses Go's math only where the result is exact: its other functions miss Math's bound of one ulp.
-func mathFunctions(m vm.Methods) {
+func mathFunctions(m env.Methods) {
 	m.StandIn("sqrt(D)D", nil)
 	m.Shortcut("sqrt(D)D", code.Sqrt, 0)
 	for name, f := range map[string]func(float64) float64{
@@ -17,14 +17,14 @@ func mathFunctions(m vm.Methods) {
 		"sin": elementary.Sin, "cos": elementary.Cos, "tan": elementary.Tan, "exp": elementary.Exp, "log": elementary.Log,
 		"log10": elementary.Log10,
 	} {
-		m.StandIn(name+"(D)D", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Double(f(a.Double(0))) })
+		m.StandIn(name+"(D)D", func(_ *env.Thread, a env.Args) env.Value { return env.Double(f(a.Double(0))) })
 	}
-	m.StandIn("pow(DD)D", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Double(elementary.Pow(a.Double(0), a.Double(1))) })
-	m.StandIn("fma(DDD)D", func(_ *vm.Thread, a vm.Args) vm.Value {
-		return vm.Double(math.FMA(a.Double(0), a.Double(1), a.Double(2)))
+	m.StandIn("pow(DD)D", func(_ *env.Thread, a env.Args) env.Value { return env.Double(elementary.Pow(a.Double(0), a.Double(1))) })
+	m.StandIn("fma(DDD)D", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Double(math.FMA(a.Double(0), a.Double(1), a.Double(2)))
 	})
-	m.StandIn("fma(FFF)F", func(_ *vm.Thread, a vm.Args) vm.Value {
-		return vm.Float(fma32(a.Value(0).Float(), a.Value(1).Float(), a.Value(2).Float()))
+	m.StandIn("fma(FFF)F", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Float(fma32(a.Value(0).Float(), a.Value(1).Float(), a.Value(2).Float()))
 	})
 }
 

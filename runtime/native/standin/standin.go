@@ -9,11 +9,11 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // Register adds the package's stand-ins.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["java/util/Arrays"] = arrays
 	table["jdk/internal/util/ArraysSupport"] = arraysSupport
 	table["java/lang/StringLatin1"] = latin1
@@ -28,7 +28,7 @@ func Register(table vm.Natives) {
 	registerDigests(table)
 
 	natives := table["java/lang/StringUTF16"]
-	table["java/lang/StringUTF16"] = func(m vm.Methods) {
+	table["java/lang/StringUTF16"] = func(m env.Methods) {
 		natives(m)
 		utf16(m)
 	}
@@ -38,24 +38,24 @@ func Register(table vm.Natives) {
 const long = 32
 
 // These say by which of its arguments a call is short.
-func shortArray(array int) vm.Short    { return vm.Short{Size: array, IsArray: true, Below: long} }
-func shortCount(count int) vm.Short    { return vm.Short{Size: count, Below: long} }
-func shortRange(from, to int) vm.Short { return vm.Short{From: from, Size: to, Below: long} }
+func shortArray(array int) env.Short    { return env.Short{Size: array, IsArray: true, Below: long} }
+func shortCount(count int) env.Short    { return env.Short{Size: count, Below: long} }
+func shortRange(from, to int) env.Short { return env.Short{From: from, Size: to, Below: long} }
 
 // piece is how many elements a stand-in handles between polls: under a millisecond's work, and whole cipher blocks.
 const piece = 1 << 17
 
-func pieces(t *vm.Thread, length int) iter.Seq2[int, int] { return t.Pieces(length, piece) }
+func pieces(t *env.Thread, length int) iter.Seq2[int, int] { return t.Pieces(length, piece) }
 
 // span is a range of an array that stays good across safepoints. T need not be the array's own element type:
 // strings keep chars in a byte[].
 type span[T heap.Primitive] struct {
-	array          vm.Handle
+	array          env.Handle
 	offset, length int
 }
 
 // whole returns all of the array in argument i, or an invalid span for null.
-func whole[T heap.Primitive](a vm.Args, i int) span[T] {
+func whole[T heap.Primitive](a env.Args, i int) span[T] {
 	array := a.Ref(i)
 	if array == 0 {
 		return span[T]{length: -1}

@@ -11,19 +11,19 @@ import (
 	"govm/internal/must"
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // The programs in vmd/testdata/programs/standins compare each stand-in with the library's code. They would pass
 // with a stand-in that is never used, hence this test.
 func TestEachStandInNamesAMethodOfTheJDK(t *testing.T) {
-	table, image := vm.Natives{"java/lang/StringUTF16": func(vm.Methods) {}}, classtest.Image()
+	table, image := env.Natives{"java/lang/StringUTF16": func(env.Methods) {}}, classtest.Image()
 	Register(table)
 	for name, list := range table {
 		file := must.Get(classfile.Parse(must.Get(image.Find("java.base", name+".class")), classfile.Options{}))
-		methods := make(vm.Methods)
+		methods := make(env.Methods)
 		list(methods)
-		delete(methods, vm.Signature{Name: "countPositives", Descriptor: "([BII)I"}) // from 21 on
+		delete(methods, env.Signature{Name: "countPositives", Descriptor: "([BII)I"}) // from 21 on
 		for s := range methods {
 			if !slices.ContainsFunc(file.Methods, func(m classfile.Member) bool { return m.Name == s.Name && m.Descriptor == s.Descriptor }) {
 				t.Errorf("%s has no %s%s", name, s.Name, s.Descriptor)

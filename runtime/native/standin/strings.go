@@ -5,13 +5,13 @@ import (
 	"slices"
 	"unsafe"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // char is a Latin-1 or a UTF-16 code unit.
 type char interface{ uint8 | uint16 }
 
-func latin1(m vm.Methods) {
+func latin1(m env.Methods) {
 	m.StandIn("equals([B[B)Z", equal)
 	m.StandIn("hashCode([B)I", hashString[uint8])
 	m.StandIn("compareTo([B[BII)I", compare[uint8])
@@ -22,7 +22,7 @@ func latin1(m vm.Methods) {
 	m.StandInUnless("inflate([BI[BII)V", shortCount(4), inflate)
 }
 
-func utf16(m vm.Methods) {
+func utf16(m env.Methods) {
 	m.StandInUnless("hashCode([B)I", shortArray(0), hashString[uint16])
 	m.StandInUnless("compareValues([B[BII)I", shortCount(2), compare[uint16])
 	m.StandInUnless("indexOfChar([BIII)I", shortRange(2, 3), indexOfChar[uint16])
@@ -30,15 +30,15 @@ func utf16(m vm.Methods) {
 	m.StandInUnless("indexOfLatin1Unsafe([BI[BII)I", shortRange(4, 1), indexOf[uint16, uint8])
 	m.StandInUnless("compress([CI[BII)I", shortCount(4), compress)
 	m.StandInUnless("compress([BI[BII)I", shortCount(4), compress)
-	m.StandInUnless("getChars([BII[CI)V", shortRange(1, 2), func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandInUnless("getChars([BII[CI)V", shortRange(1, 2), func(t *env.Thread, a env.Args) env.Value {
 		length := a.Int(2) - a.Int(1)
 		return copyChars(t, whole[uint16](a, 3).part(a.Int(4), length), whole[uint16](a, 0).part(a.Int(1), length))
 	})
-	m.StandInUnless("putChars([BI[CII)V", shortRange(3, 4), func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandInUnless("putChars([BI[CII)V", shortRange(3, 4), func(t *env.Thread, a env.Args) env.Value {
 		length := a.Int(4) - a.Int(3)
 		return copyChars(t, whole[uint16](a, 0).part(a.Int(1), length), whole[uint16](a, 2).part(a.Int(3), length))
 	})
-	m.StandIn("toBytes([CII)[B", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandIn("toBytes([CII)[B", func(t *env.Thread, a env.Args) env.Value {
 		const longestString = 1<<30 - 8
 		source := whole[uint16](a, 0).part(a.Int(1), a.Int(2))
 		if source.invalid() || source.length > longestString {
@@ -50,27 +50,27 @@ func utf16(m vm.Methods) {
 	})
 }
 
-func hashString[T char](t *vm.Thread, a vm.Args) vm.Value {
+func hashString[T char](t *env.Thread, a env.Args) env.Value {
 	return polynomialHash(t, whole[T](a, 0), 0)
 }
 
-func equal(t *vm.Thread, a vm.Args) vm.Value {
+func equal(t *env.Thread, a env.Args) env.Value {
 	x, y := whole[byte](a, 0), whole[byte](a, 1)
 	if x.invalid() || y.invalid() {
 		return t.Decline()
 	}
 	if x.length != y.length {
-		return vm.Bool(false)
+		return env.Bool(false)
 	}
 	for from, to := range pieces(t, x.length) {
 		if !bytes.Equal(x.view(from, to), y.view(from, to)) {
-			return vm.Bool(false)
+			return env.Bool(false)
 		}
 	}
-	return vm.Bool(true)
+	return env.Bool(true)
 }
 
-func compare[T char](t *vm.Thread, a vm.Args) vm.Value {
+func compare[T char](t *env.Thread, a env.Args) env.Value {
 	x, y := whole[T](a, 0).part(0, a.Int(2)), whole[T](a, 1).part(0, a.Int(3))
 	if x.invalid() || y.invalid() {
 		return t.Decline()
@@ -78,13 +78,13 @@ func compare[T char](t *vm.Thread, a vm.Args) vm.Value {
 	for from, to := range pieces(t, min(x.length, y.length)) {
 		first, second := x.view(from, to), y.view(from, to)
 		if at := mismatch(first, second); at >= 0 {
-			return vm.Int(int(first[at]) - int(second[at]))
+			return env.Int(int(first[at]) - int(second[at]))
 		}
 	}
-	return vm.Int(x.length - y.length)
+	return env.Int(x.length - y.length)
 }
 
-func indexOfChar[T char](t *vm.Thread, a vm.Args) vm.Value {
+func indexOfChar[T char](t *env.Thread, a env.Args) env.Value {
 	text, wanted := whole[T](a, 0).part(a.Int(2), a.Int(3)-a.Int(2)), T(a.Int(1))
 	if text.invalid() || int32(wanted) != a.Int(1) {
 		return t.Decline()
@@ -97,13 +97,13 @@ func indexOfChar[T char](t *vm.Thread, a vm.Args) vm.Value {
 			at = slices.Index(text.view(from, to), wanted)
 		}
 		if at >= 0 {
-			return vm.Int(text.offset + from + at)
+			return env.Int(text.offset + from + at)
 		}
 	}
-	return vm.Int(-1)
+	return env.Int(-1)
 }
 
-func lastIndexOfLatin1(t *vm.Thread, a vm.Args) vm.Value {
+func lastIndexOfLatin1(t *env.Thread, a env.Args) env.Value {
 	text, wanted := whole[byte](a, 0), byte(a.Int(1))
 	if text.invalid() || int32(wanted) != a.Int(1) {
 		return t.Decline()
@@ -111,14 +111,14 @@ func lastIndexOfLatin1(t *vm.Thread, a vm.Args) vm.Value {
 	end := min(text.length, int(a.Int(2))+1)
 	for from, to := range pieces(t, end) {
 		if at := bytes.LastIndexByte(text.view(end-to, end-from), wanted); at >= 0 {
-			return vm.Int(end - to + at)
+			return env.Int(end - to + at)
 		}
 	}
-	return vm.Int(-1)
+	return env.Int(-1)
 }
 
 // indexOf searches a text of T for a pattern of P, which is no wider.
-func indexOf[T, P char](t *vm.Thread, a vm.Args) vm.Value {
+func indexOf[T, P char](t *env.Thread, a env.Args) env.Value {
 	const longestPattern, longestWidened = 1024, 64
 	text, pattern := whole[T](a, 0).part(a.Int(4), a.Int(1)-a.Int(4)), whole[P](a, 2).part(0, a.Int(3))
 	widens := unsafe.Sizeof(T(0)) != unsafe.Sizeof(P(0))
@@ -133,10 +133,10 @@ func indexOf[T, P char](t *vm.Thread, a vm.Args) vm.Value {
 			wanted = bytesOf(wide[:len(wanted)])
 		}
 		if at := alignedIndex(text.view(from, min(to+pattern.length-1, text.length)), wanted); at >= 0 {
-			return vm.Int(text.offset + from + at)
+			return env.Int(text.offset + from + at)
 		}
 	}
-	return vm.Int(-1)
+	return env.Int(-1)
 }
 
 // alignedIndex is bytes.Index, less the matches that start in the middle of a char.

@@ -3,7 +3,7 @@ package sys
 import (
 	"golang.org/x/sys/unix"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // The exceptions that several packages throw.
@@ -14,7 +14,7 @@ const (
 
 // Once makes a call that may block, in a safe region: the call must not touch the Java heap.
 // It fails with EINTR when the thread is woken.
-func Once[T any](t *vm.Thread, call func() (T, error)) (T, error) {
+func Once[T any](t *env.Thread, call func() (T, error)) (T, error) {
 	t.EnterSafe()
 	value, err := call()
 	t.LeaveSafe()
@@ -22,7 +22,7 @@ func Once[T any](t *vm.Thread, call func() (T, error)) (T, error) {
 }
 
 // Retry is Once for a call that no signal may end. If another thread may close its descriptor, Pin that first.
-func Retry[T any](t *vm.Thread, call func() (T, error)) (T, error) {
+func Retry[T any](t *env.Thread, call func() (T, error)) (T, error) {
 	for {
 		if value, err := Once(t, call); Errno(err) != unix.EINTR {
 			return value, err
@@ -31,13 +31,13 @@ func Retry[T any](t *vm.Thread, call func() (T, error)) (T, error) {
 }
 
 // Do is Retry for a call without a result.
-func Do(t *vm.Thread, call func() error) error {
+func Do(t *env.Thread, call func() error) error {
 	_, err := Retry(t, func() (struct{}, error) { return struct{}{}, call() })
 	return err
 }
 
 // Raw is Once for a system call whose arguments are numbers and addresses outside both heaps.
-func Raw(t *vm.Thread, trap uintptr, args ...int64) (int, error) {
+func Raw(t *env.Thread, trap uintptr, args ...int64) (int, error) {
 	var a [6]int64
 	copy(a[:], args)
 	return Once(t, func() (int, error) {
@@ -46,7 +46,7 @@ func Raw(t *vm.Thread, trap uintptr, args ...int64) (int, error) {
 }
 
 // WriteAll writes data that is not in the Java heap.
-func WriteAll(t *vm.Thread, fd int, data []byte) error {
+func WriteAll(t *env.Thread, fd int, data []byte) error {
 	for len(data) > 0 {
 		n, err := Retry(t, func() (int, error) { return unix.Write(fd, data) })
 		if err != nil {
@@ -58,14 +58,14 @@ func WriteAll(t *vm.Thread, fd int, data []byte) error {
 }
 
 // Check throws an exception of the named class with C's text for err, if err is not nil.
-func Check(t *vm.Thread, exception string, err error) {
+func Check(t *env.Thread, exception string, err error) {
 	if err != nil {
 		t.Throw(exception, Text(err))
 	}
 }
 
 // CheckIO is Check for IOException.
-func CheckIO(t *vm.Thread, err error) { Check(t, IOException, err) }
+func CheckIO(t *env.Thread, err error) { Check(t, IOException, err) }
 
 // The results with which a channel's native says why it moved no bytes, as sun.nio.ch.IOStatus names them.
 const (
@@ -76,7 +76,7 @@ const (
 )
 
 // Status returns the count that a channel's call moved, or the reason for none. It throws any other failure.
-func Status(t *vm.Thread, n int, err error) int {
+func Status(t *env.Thread, n int, err error) int {
 	switch Errno(err) {
 	case unix.EAGAIN:
 		return Unavailable
@@ -89,9 +89,9 @@ func Status(t *vm.Thread, n int, err error) int {
 
 // Transfer returns a native for a channel's read or write, whose arguments are a FileDescriptor, an address,
 // a count and, if the call has one, a position. A check, if not nil, sees a failure first.
-func Transfer(trap uintptr, check func(*vm.Thread, error)) vm.Native {
+func Transfer(trap uintptr, check func(*env.Thread, error)) env.Native {
 	reads := trap == unix.SYS_READ || trap == unix.SYS_READV || trap == unix.SYS_PREAD64
-	return func(t *vm.Thread, a vm.Args) vm.Value {
+	return func(t *env.Thread, a env.Args) env.Value {
 		var position int64
 		if trap == unix.SYS_PREAD64 || trap == unix.SYS_PWRITE64 {
 			position = a.Long(3)
@@ -103,11 +103,11 @@ func Transfer(trap uintptr, check func(*vm.Thread, error)) vm.Native {
 		if n == 0 && reads {
 			n = EOF
 		}
-		return vm.Long(Status(t, n, err)) // an int result is the low half
+		return env.Long(Status(t, n, err)) // an int result is the low half
 	}
 }
 
 // Poll waits for events on the descriptors, for ever if millis is negative, and returns how many are ready.
-func Poll(t *vm.Thread, millis int64, descriptors []unix.PollFd) (int, error) {
+func Poll(t *env.Thread, millis int64, descriptors []unix.PollFd) (int, error) {
 	return Once(t, func() (int, error) { return unix.Poll(descriptors, int(millis)) })
 }

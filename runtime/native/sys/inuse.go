@@ -1,17 +1,12 @@
 package sys
 
-// The kernel restarts an interrupted call by the descriptor's number. If another thread has closed the descriptor
-// meanwhile, and a third has opened a file, the call would go on with that file. So a call that Java does not guard
-// against closing pins the number. Closing a pinned descriptor closes the file at once, but leaves a placeholder on
-// which every call fails with EBADF. The last call to return frees the number.
-
 import (
 	"sync"
 
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 type pin struct {
@@ -79,7 +74,7 @@ func Unpin(fd int) {
 }
 
 // Close closes a descriptor. Linux has let go of it even after EINTR, so that is neither retried nor reported.
-func Close(t *vm.Thread, fd int) error {
+func Close(t *env.Thread, fd int) error {
 	t.EnterSafe()
 	defer t.LeaveSafe()
 	if err := closeOrReplace(fd); Errno(err) != unix.EINTR {

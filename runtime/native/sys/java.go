@@ -6,10 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
-var descriptorNumber = vm.Field[int32]{Class: "java/io/FileDescriptor", Name: "fd"}
+var descriptorNumber = env.Field[int32]{Class: "java/io/FileDescriptor", Name: "fd"}
 
 // FD returns the number in a FileDescriptor: -1 if it is closed or null.
 func FD(descriptor heap.Ref) int {
@@ -31,7 +31,7 @@ func Bytes(array heap.Ref) string {
 }
 
 // NewInts makes an int[].
-func NewInts(t *vm.Thread, values ...int32) vm.Value {
+func NewInts(t *env.Thread, values ...int32) env.Value {
 	array := t.NewPrimitiveArray('I', len(values))
 	copy(heap.Elements[int32](array.Ref()), values)
 	return array.Value()
@@ -39,7 +39,7 @@ func NewInts(t *vm.Thread, values ...int32) vm.Value {
 
 // Span views the byte[], offset and length that begin at argument i, or throws if they do not fit each other.
 // The view goes stale at a safepoint.
-func Span(t *vm.Thread, a vm.Args, i int) []byte {
+func Span(t *env.Thread, a env.Args, i int) []byte {
 	array, offset, length := heap.Elements[byte](t.NonNull(a.Ref(i))), int(a.Int(i+1)), int(a.Int(i+2))
 	if offset < 0 || length < 0 || length > len(array)-offset {
 		t.Throw("java/lang/IndexOutOfBoundsException", "")
@@ -57,7 +57,7 @@ type Buffer []byte
 
 // NewBuffer returns a buffer, with any content, for the caller to free. A large one is mapped, so that it costs only
 // the pages that are used and only until it is freed.
-func NewBuffer(t *vm.Thread, size int) Buffer {
+func NewBuffer(t *env.Thread, size int) Buffer {
 	if size > PooledSize {
 		mapped, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 		Check(t, "java/lang/OutOfMemoryError", err)

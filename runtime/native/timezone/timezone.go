@@ -5,21 +5,21 @@ import (
 	"os"
 	"time"
 
-	"govm/runtime/vm"
+	"govm/runtime/env"
 )
 
 // Register adds the package's natives to the table.
-func Register(table vm.Natives) { table["java/util/TimeZone"] = timeZone }
+func Register(table env.Natives) { table["java/util/TimeZone"] = timeZone }
 
-func timeZone(m vm.Methods) {
-	m.Add("getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+func timeZone(m env.Methods) {
+	m.Add("getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		var name string
 		if t.Blocked(func() { name = systemZone(os.Getenv("TZ"), "/") }); name == "" {
-			return vm.Null
+			return env.Null
 		}
 		return t.NewPlatformString(name).Value()
 	})
-	m.Add("getSystemGMTOffsetID()Ljava/lang/String;", func(t *vm.Thread, _ vm.Args) vm.Value {
+	m.Add("getSystemGMTOffsetID()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		return t.NewString(offsetZone(os.Getenv("TZ"), time.Now())).Value()
 	})
 }

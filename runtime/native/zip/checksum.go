@@ -4,17 +4,17 @@ import (
 	"hash/crc32"
 
 	"govm/gc/heap"
+	"govm/runtime/env"
 	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
 	"govm/runtime/native/zip/zlib"
-	"govm/runtime/vm"
 )
 
 // checksum extends a sum.
 type checksum func(sum uint32, p []byte) uint32
 
 // inPieces sums the bytes that view gives, which may move at each safepoint.
-func (update checksum) inPieces(t *vm.Thread, sum uint32, view func() []byte) uint32 {
+func (update checksum) inPieces(t *env.Thread, sum uint32, view func() []byte) uint32 {
 	data := view()
 	if len(data) <= piece {
 		return update(sum, data)
@@ -25,39 +25,39 @@ func (update checksum) inPieces(t *vm.Thread, sum uint32, view func() []byte) ui
 	return sum
 }
 
-func crc(m vm.Methods) {
+func crc(m env.Methods) {
 	addChecksum(m, "0", func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) })
 }
 
-func adler(m vm.Methods) { addChecksum(m, "", zlib.Adler32) }
+func adler(m env.Methods) { addChecksum(m, "", zlib.Adler32) }
 
-func addChecksum(m vm.Methods, suffix string, update checksum) {
+func addChecksum(m env.Methods, suffix string, update checksum) {
 	var everyByte [256]byte // a slice made per call would escape to Go's heap
 	for i := range everyByte {
 		everyByte[i] = byte(i)
 	}
-	m.Add("update(II)I", func(_ *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(update(uint32(a.Int(0)), everyByte[uint8(a.Int(1)):][:1]))
+	m.Add("update(II)I", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Int(update(uint32(a.Int(0)), everyByte[uint8(a.Int(1)):][:1]))
 	})
-	m.Add("updateBytes"+suffix+"(I[BII)I", func(t *vm.Thread, a vm.Args) vm.Value {
-		return vm.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return sys.Span(t, a, 1) }))
+	m.Add("updateBytes"+suffix+"(I[BII)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return sys.Span(t, a, 1) }))
 	})
-	m.Add("updateByteBuffer"+suffix+"(IJII)I", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.Add("updateByteBuffer"+suffix+"(IJII)I", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 		data := sys.Memory(a.Long(1)+int64(a.Int(2)), int(a.Int(3)))
-		return vm.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return data }))
+		return env.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return data }))
 	}))
 }
 
 // crcCastagnoli replaces Java loops, which take an end rather than a length and keep the sum inverted.
-func crcCastagnoli(m vm.Methods) {
+func crcCastagnoli(m env.Methods) {
 	table := crc32.MakeTable(crc32.Castagnoli)
 	update := checksum(func(sum uint32, p []byte) uint32 { return ^crc32.Update(^sum, table, p) })
-	m.StandIn("updateBytes(I[BII)I", func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandIn("updateBytes(I[BII)I", func(t *env.Thread, a env.Args) env.Value {
 		view := func() []byte { return heap.Elements[byte](a.Ref(1))[a.Int(2):a.Int(3)] }
-		return vm.Int(update.inPieces(t, uint32(a.Int(0)), view))
+		return env.Int(update.inPieces(t, uint32(a.Int(0)), view))
 	})
-	m.StandIn("updateDirectByteBuffer(IJII)I", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+	m.StandIn("updateDirectByteBuffer(IJII)I", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 		data := sys.Memory(a.Long(1), int(a.Int(3)))[a.Int(2):]
-		return vm.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return data }))
+		return env.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return data }))
 	}))
 }

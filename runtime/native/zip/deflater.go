@@ -1,35 +1,35 @@
 package zip
 
 import (
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
 	"govm/runtime/native/zip/zlib"
-	"govm/runtime/vm"
 )
 
 var deflaters sys.Handles[zlib.Deflater]
 
-func deflater(m vm.Methods) {
-	m.Add("init(IIZ)J", func(t *vm.Thread, a vm.Args) vm.Value {
+func deflater(m env.Methods) {
+	m.Add("init(IIZ)J", func(t *env.Thread, a env.Args) env.Value {
 		z, err := zlib.NewDeflater(int(a.Int(0)), int(a.Int(1)), a.Bool(2))
 		if err != nil {
 			t.Throw(illegalArgument, "")
 		}
-		return vm.Long(deflaters.Add(z))
+		return env.Long(deflaters.Add(z))
 	})
 	addSetDictionary(m, func(stream int64, dictionary []byte) error { return deflaters.Get(stream).SetDictionary(dictionary) })
 	addCoders(m, "deflate", "II", deflate)
-	m.Add("getAdler(J)I", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Int(deflaters.Get(a.Long(0)).Adler()) })
-	m.Add("reset(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getAdler(J)I", func(_ *env.Thread, a env.Args) env.Value { return env.Int(deflaters.Get(a.Long(0)).Adler()) })
+	m.Add("reset(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		deflaters.Get(a.Long(0)).Reset()
-		return vm.Void
+		return env.Void
 	})
-	m.Add("end(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("end(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		deflaters.Remove(a.Long(0)).Reset()
-		return vm.Void
+		return env.Void
 	})
 }
 
-func deflate(t *vm.Thread, a vm.Args, out, in cursor, rest int) vm.Value {
+func deflate(t *env.Thread, a env.Args, out, in cursor, rest int) env.Value {
 	z, flush, settings := deflaters.Get(a.Long(1)), zlib.Flush(a.Int(rest)), int(a.Int(rest+1))
 	changed := settings&1 != 0
 	level, strategy := settings>>3, settings>>1&3
@@ -46,7 +46,7 @@ func deflate(t *vm.Thread, a vm.Args, out, in cursor, rest int) vm.Value {
 }
 
 // deflateAhead compresses until one piece of the input is left, or the stream takes no more.
-func deflateAhead(t *vm.Thread, a vm.Args, z *zlib.Deflater, out, in *cursor) {
+func deflateAhead(t *env.Thread, a env.Args, z *zlib.Deflater, out, in *cursor) {
 	const piece = 32 << 10 // the compressor searches so much in one go anyway
 	for len(in.rest(t, a)) > piece {
 		written, read := z.Deflate(out.rest(t, a), in.rest(t, a)[:piece], zlib.NoFlush)

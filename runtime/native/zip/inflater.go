@@ -1,41 +1,41 @@
 package zip
 
 import (
+	"govm/runtime/env"
 	"govm/runtime/native/sys"
 	"govm/runtime/native/zip/zlib"
-	"govm/runtime/vm"
 )
 
 var (
 	inflaters sys.Handles[zlib.Inflater]
 
-	inputConsumed  = vm.Field[int32]{Class: "java/util/zip/Inflater", Name: "inputConsumed"}
-	outputConsumed = vm.Field[int32]{Class: "java/util/zip/Inflater", Name: "outputConsumed"}
+	inputConsumed  = env.Field[int32]{Class: "java/util/zip/Inflater", Name: "inputConsumed"}
+	outputConsumed = env.Field[int32]{Class: "java/util/zip/Inflater", Name: "outputConsumed"}
 )
 
-func inflater(m vm.Methods) {
+func inflater(m env.Methods) {
 	m.Empty("initIDs()V")
-	m.Add("init(Z)J", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("init(Z)J", func(_ *env.Thread, a env.Args) env.Value {
 		z := new(zlib.Inflater)
 		z.Reset(a.Bool(0))
-		return vm.Long(inflaters.Add(z))
+		return env.Long(inflaters.Add(z))
 	})
 	addSetDictionary(m, func(stream int64, dictionary []byte) error { return inflaters.Get(stream).SetDictionary(dictionary) })
 	addCoders(m, "inflate", "", inflate)
-	m.Add("getAdler(J)I", func(_ *vm.Thread, a vm.Args) vm.Value { return vm.Int(inflaters.Get(a.Long(0)).Adler()) })
-	m.Add("reset(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("getAdler(J)I", func(_ *env.Thread, a env.Args) env.Value { return env.Int(inflaters.Get(a.Long(0)).Adler()) })
+	m.Add("reset(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		z := inflaters.Get(a.Long(0))
 		z.Reset(z.Raw())
-		return vm.Void
+		return env.Void
 	})
-	m.Add("end(J)V", func(_ *vm.Thread, a vm.Args) vm.Value {
+	m.Add("end(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		inflaters.Remove(a.Long(0)).Reset(false)
-		return vm.Void
+		return env.Void
 	})
 }
 
 // inflate cuts the input too, since a run of empty blocks takes time and gives no output.
-func inflate(t *vm.Thread, a vm.Args, out, in cursor, _ int) vm.Value {
+func inflate(t *env.Thread, a env.Args, out, in cursor, _ int) env.Value {
 	z := inflaters.Get(a.Long(1))
 	for {
 		target, source := out.rest(t, a), in.rest(t, a)

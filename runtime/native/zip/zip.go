@@ -5,13 +5,13 @@
 package zip
 
 import (
+	"govm/runtime/env"
 	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
-	"govm/runtime/vm"
 )
 
 // Register adds the package's natives to the table.
-func Register(table vm.Natives) {
+func Register(table env.Natives) {
 	table["java/util/zip/Inflater"] = inflater
 	table["java/util/zip/Deflater"] = deflater
 	table["java/util/zip/CRC32"] = crc
@@ -28,32 +28,32 @@ const piece = 128 << 10
 type passing struct {
 	name, descriptor string
 	arguments        int
-	view             func(t *vm.Thread, a vm.Args, first int) []byte
+	view             func(t *env.Thread, a env.Args, first int) []byte
 }
 
 func passings() [2]passing {
 	return [...]passing{
 		{"Bytes", "[BII", 3, sys.Span},
-		{"Buffer", "JI", 2, func(_ *vm.Thread, a vm.Args, i int) []byte { return sys.Memory(a.Long(i), int(a.Int(i+1))) }},
+		{"Buffer", "JI", 2, func(_ *env.Thread, a env.Args, i int) []byte { return sys.Memory(a.Long(i), int(a.Int(i+1))) }},
 	}
 }
 
 // cursor goes through bytes that a native was passed.
 type cursor struct {
-	view func(t *vm.Thread, a vm.Args, first int) []byte
+	view func(t *env.Thread, a env.Args, first int) []byte
 	// first is the index of their first argument, and done counts those that have been used.
 	first, done int
 }
 
 // rest goes stale at a safepoint.
-func (c cursor) rest(t *vm.Thread, a vm.Args) []byte { return c.view(t, a, c.first)[c.done:] }
+func (c cursor) rest(t *env.Thread, a env.Args) []byte { return c.view(t, a, c.first)[c.done:] }
 
 // addCoders adds a native for each way of passing the input and the output, which follow the receiver and
 // the stream's handle. The arguments that more describes begin at the index rest.
-func addCoders(m vm.Methods, verb, more string, code func(t *vm.Thread, a vm.Args, out, in cursor, rest int) vm.Value) {
+func addCoders(m env.Methods, verb, more string, code func(t *env.Thread, a env.Args, out, in cursor, rest int) env.Value) {
 	for _, in := range passings() {
 		for _, out := range passings() {
-			m.Add(verb+in.name+out.name+"(J"+in.descriptor+out.descriptor+more+")J", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+			m.Add(verb+in.name+out.name+"(J"+in.descriptor+out.descriptor+more+")J", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 				target, source := cursor{view: out.view, first: 2 + in.arguments}, cursor{view: in.view, first: 2}
 				return code(t, a, target, source, 2+in.arguments+out.arguments)
 			}))
@@ -61,27 +61,27 @@ func addCoders(m vm.Methods, verb, more string, code func(t *vm.Thread, a vm.Arg
 	}
 }
 
-func addSetDictionary(m vm.Methods, set func(stream int64, dictionary []byte) error) {
+func addSetDictionary(m env.Methods, set func(stream int64, dictionary []byte) error) {
 	for i, name := range []string{"setDictionary", "setDictionaryBuffer"} {
 		way := passings()[i]
-		m.Add(name+"(J"+way.descriptor+")V", misc.Guarded(func(t *vm.Thread, a vm.Args) vm.Value {
+		m.Add(name+"(J"+way.descriptor+")V", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 			if setDictionary(t, a, way, set) != nil {
 				t.Throw(illegalArgument, "")
 			}
-			return vm.Void
+			return env.Void
 		}))
 	}
 }
 
 // setDictionary gives set a long dictionary as a copy, which it can sum while pauses go ahead.
-func setDictionary(t *vm.Thread, a vm.Args, way passing, set func(int64, []byte) error) error {
+func setDictionary(t *env.Thread, a env.Args, way passing, set func(int64, []byte) error) error {
 	stream, dictionary := a.Long(0), way.view(t, a, 1)
-	if len(dictionary) <= vm.CopyPiece {
+	if len(dictionary) <= env.CopyPiece {
 		return set(stream, dictionary)
 	}
 	copied := sys.NewBuffer(t, len(dictionary))
 	defer copied.Free()
-	for from, to := range t.Pieces(len(copied), vm.CopyPiece) {
+	for from, to := range t.Pieces(len(copied), env.CopyPiece) {
 		copy(copied[from:to], way.view(t, a, 1)[from:])
 	}
 	var err error
@@ -90,6 +90,6 @@ func setDictionary(t *vm.Thread, a vm.Args, way passing, set func(int64, []byte)
 }
 
 // progress packs a call's outcome. What waits is a dictionary for an inflater, and new settings for a deflater.
-func progress(read, written int, finished, waits bool) vm.Value {
-	return vm.Long(read) | vm.Long(written)<<31 | vm.Bool(finished)<<62 | vm.Bool(waits)<<63
+func progress(read, written int, finished, waits bool) env.Value {
+	return env.Long(read) | env.Long(written)<<31 | env.Bool(finished)<<62 | env.Bool(waits)<<63
 }

@@ -1,0 +1,51 @@
+package env
+
+import (
+	"strings"
+	"unsafe"
+
+	"govm/runtime/class"
+)
+
+// knownClasses are what the VM needs at hand. They are set while it boots.
+type knownClasses struct {
+	Object, Class, String          *class.Class
+	StackOverflow, NoClassDefFound *class.Class
+	ArrayInterfaces                []*class.Class
+	Primitives                     [len(class.Primitives)]*class.Class
+	SoftClock                      *class.Field
+	SystemGroup, MainGroup         Handle
+	CanThrow                       bool
+}
+
+// Primitive returns the primitive type with the given descriptor.
+func (vm *VM) Primitive(descriptor byte) *class.Class {
+	return vm.Known.Primitives[strings.IndexByte(class.Primitives, descriptor)]
+}
+
+const NoClassDefFound = "java/lang/NoClassDefFoundError"
+
+// InImage reports whether data is a view of the library's image, which stays mapped.
+func (vm *VM) InImage(data []byte) bool {
+	image := vm.Image.Bytes()
+	return uintptr(unsafe.Pointer(unsafe.SliceData(data)))-uintptr(unsafe.Pointer(unsafe.SliceData(image))) < uintptr(len(image))
+}
+
+const MirrorClass = "java/lang/Class"
+
+// This file has what the VM does differently for the libraries of JDK 17, 21 and 25. It goes by the fields and the
+// descriptors that the library has, never by its version. Package native does the same for natives that moved.
+
+// MaxClassVersion is that of the library's own classes, and 0 while the first of them loads.
+func (vm *VM) MaxClassVersion() uint16 {
+	if vm.Known.Object == nil {
+		return 0
+	}
+	return vm.Known.Object.File.Major
+}
+
+// IsAtLeast goes by the version after all. It is for the texts of the JDK's C code, of which its classes give no sign.
+func (vm *VM) IsAtLeast(release uint16) bool {
+	const versionOfRelease0 = 44
+	return vm.MaxClassVersion() >= versionOfRelease0+release
+}

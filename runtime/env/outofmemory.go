@@ -1,0 +1,67 @@
+package env
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"govm/gc"
+)
+
+// preallocated holds the errors for a heap that has no room for one. As on HotSpot, the first few get a stack
+// trace and the later ones are a shared object without.
+type preallocated struct {
+	Traced              [4]Handle
+	used                atomic.Int32
+	HeapSpace, Overhead Handle
+}
+
+const preallocatedDepth = 32
+
+func (t *Thread) PreallocateErrors() {
+	p, c := &t.VM.Errors, t.Class(OutOfMemoryError)
+	shared := func(err error) Handle {
+		exception := t.Allocate(c)
+		ThrowableMessage.Assign(t, exception, t.NewString(err.Error()))
+		return t.VM.Global(exception.Ref())
+	}
+	for i := range p.Traced {
+		exception := t.Allocate(c)
+		throwableBacktrace.Assign(t, exception, t.newBacktrace(preallocatedDepth, preallocatedDepth))
+		p.Traced[i] = t.VM.Global(exception.Ref())
+	}
+	p.Overhead, p.HeapSpace = shared(gc.ErrOverheadLimit), shared(gc.ErrHeapSpace)
+}
+
+func (t *Thread) throwHeapExhausted(err error) {
+	p := &t.VM.Errors
+	shared := p.HeapSpace
+	if shared.IsNull() {
+		t.VM.FailToStart("java.lang.OutOfMemoryError: " + err.Error())
+	}
+	if errors.Is(err, gc.ErrOverheadLimit) {
+		shared = p.Overhead
+	}
+	t.ReportOutOfMemory(err.Error())
+	if int(p.used.Load()) < len(p.Traced) && !t.VM.NoTraces {
+		if i := int(p.used.Add(1)) - 1; i < len(p.Traced) {
+			exception := t.Handle(p.Traced[i].Ref())
+			*p.Traced[i].Slot = 0
+			ThrowableMessage.Set(t, exception.Ref(), ThrowableMessage.Get(t, shared.Ref()))
+			t.setBacktrace(exception.Ref(), throwableBacktrace.Get(t, exception.Ref()), t.Trace(preallocatedDepth, nil))
+			t.Rethrow(exception)
+		}
+	}
+	t.Rethrow(shared)
+}
+
+func (t *Thread) ReportOutOfMemory(message string) {
+	if hook := t.VM.Hooks.OutOfMemory; hook != nil {
+		hook(t, message)
+	}
+}
+
+// throwOutOfMemory is for the limits that leave room on the heap for the error.
+func (t *Thread) throwOutOfMemory(message string) {
+	t.ReportOutOfMemory(message)
+	t.Throw(OutOfMemoryError, message)
+}

@@ -1,0 +1,30 @@
+package env
+
+import (
+	"govm/gc/heap"
+	"govm/runtime/classfile"
+)
+
+// platformCoder converts with sun.jnu.encoding, the encoding of paths, arguments and other names that the system keeps.
+const platformCoder = "sun/nio/fs/Util"
+
+// PlatformString returns a String, which must not be null, in the platform's encoding. It may reach a safepoint.
+func (t *Thread) PlatformString(s heap.Ref) string {
+	if text := t.String(t.NonNull(s)); classfile.IsASCII(text) {
+		return text
+	}
+	return string(heap.Elements[byte](t.CallStatic(platformCoder, "toBytes", "(Ljava/lang/String;)[B", t.Handle(s)).Ref()))
+}
+
+// NewPlatformString makes a String from text in the platform's encoding.
+func (t *Thread) NewPlatformString(text string) Handle {
+	if classfile.IsASCII(text) {
+		return t.NewString(text)
+	}
+	return t.Handle(t.CallStatic(platformCoder, "toString", "([B)Ljava/lang/String;", t.NewBytes([]byte(text))).Ref())
+}
+
+// NewPlatformStrings makes a String[] from texts in the platform's encoding.
+func (t *Thread) NewPlatformStrings(texts []string) Handle {
+	return t.NewObjects("java/lang/String", len(texts), func(i int) Arg { return t.NewPlatformString(texts[i]) })
+}

@@ -1,0 +1,29 @@
+package env
+
+import (
+	"sync/atomic"
+
+	"govm/gc/heap"
+	"govm/runtime/thread"
+)
+
+// pendingReferences are the references that collections have found and the Reference Handler has not yet taken.
+type pendingReferences struct {
+	Head    heap.Ref
+	Handler atomic.Pointer[Thread]
+}
+
+// HasPendingReferences reports whether TakePendingReferences has any to give.
+func (t *Thread) HasPendingReferences() bool { return t.VM.References.Head != 0 }
+
+// AwaitPendingReferences waits until there are pending references.
+func (t *Thread) AwaitPendingReferences() {
+	t.VM.References.Handler.Store(t)
+	t.Await(thread.Forever, t.HasPendingReferences)
+}
+
+// TakePendingReferences returns the first of the pending references, and forgets them.
+func (t *Thread) TakePendingReferences() (head heap.Ref) {
+	head, t.VM.References.Head = t.VM.References.Head, 0
+	return head
+}

@@ -1,0 +1,154 @@
+package env
+
+import (
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"govm/gc"
+	"govm/runtime/class"
+	"govm/runtime/classpath"
+	"govm/runtime/jit"
+	"govm/runtime/meta"
+	"govm/runtime/stack"
+	"govm/runtime/thread"
+	"govm/runtime/thread/quota"
+)
+
+// Config is all that the launcher decides.
+type Config struct {
+	JavaHome string
+	// Feature is the release of the JDK, such as 17.
+	Feature int
+	// Properties are the system properties that the VM, rather than the platform, supplies.
+	Properties []Property
+	// Arguments are the VM options, for the management beans.
+	Arguments    []string
+	BootAppend   []string
+	PatchModules map[string][]string
+
+	StackSize uintptr
+	// MetaspaceSize is the first trigger for a collection. MaxMetaspaceSize is 0 for no limit.
+	MetaspaceSize, MaxMetaspaceSize uintptr
+	// Processors returns how many processors the process may use now.
+	Processors func() int
+
+	MaxTraceDepth int
+	// NoTraces leaves the traces of exceptions empty.
+	NoTraces bool
+	// ShowHiddenFrames puts the frames of lambdas and method handles in traces.
+	ShowHiddenFrames bool
+	// Output takes the VM's own messages.
+	Output io.Writer
+
+	Preview, VerifyRemote, VerifyLocal, DisableExplicitGC, ShowCodeDetails bool
+	Assertions                                                             Assertions
+
+	// ContainerSupport lets the library read the limits of control groups.
+	ContainerSupport bool
+	// NoFinalization keeps finalize methods from ever running.
+	NoFinalization bool
+	// UseStandIns lets Go replace methods that have bytecode.
+	UseStandIns bool
+	// ReduceSignalUsage keeps the library from handling the signals that end a process.
+	ReduceSignalUsage bool
+
+	Compilation jit.Options
+
+	NewCollector func(gc.Host) (gc.Collector, error)
+	Natives      Natives
+	Hooks        Hooks
+}
+
+// Property is a system property.
+type Property struct{ Key, Value string }
+
+// Assertions are the -ea and -da options: the defaults, and the directives in the order given.
+type Assertions struct {
+	User, System      bool
+	Classes, Packages []Directive
+}
+
+// Directive turns assertions on or off for a class or a package, named with dots.
+type Directive struct {
+	Name    string
+	Enabled bool
+}
+
+// Hooks tell the daemon what happens. Any may be nil.
+type Hooks struct {
+	ClassLoaded, ClassUnloaded func(name, source string)
+	// OutOfMemory is called before the VM throws an OutOfMemoryError for the heap or the metaspace.
+	OutOfMemory func(t *Thread, message string)
+	// Calling is told of a method's first call, and of the next one too if it returns true. Linking is told of an
+	// instruction that is about to be linked.
+	Calling func(t *Thread, m *class.Method, a Args) (again bool)
+	Linking func(m *class.Method, bci int)
+	// Boot takes the place of Thread.BootModules.
+	Boot func(t *Thread)
+	// Started is called once the library has booted, before main.
+	Started func()
+	// Halt is called just before the process exits.
+	Halt func(status int)
+	// ThreadRoom returns how many more threads the system would let the process start, and AddressRoom how many
+	// more bytes it may map.
+	ThreadRoom  func() int
+	AddressRoom func() uintptr
+	// Containerized reports whether a control group limits the memory or the processors.
+	Containerized func() bool
+}
+
+// VM is a Java virtual machine. A process has at most one.
+type VM struct {
+	Config
+	stack.Code
+	Loader    Loader
+	Engine    Engine
+	Collector gc.Collector
+	Image     *classpath.Image
+	Boot      *class.Loader
+	JavaBase  *class.Module
+	// TimeContention makes threads time their waits.
+	TimeContention atomic.Bool
+	// Tasks is the room for threads and child processes.
+	Tasks quota.Quota
+
+	World      thread.World
+	Strings    internTable
+	Known      knownClasses
+	Errors     preallocated
+	References pendingReferences
+
+	// firstEntries lead a method's first call to the runtime.
+	FirstEntries meta.Entries
+	// modulesUp is set once the library has defined its modules.
+	ModulesUp atomic.Bool
+	globalsMu sync.Mutex
+	globals   handleStack
+	halting   sync.Mutex
+}
+
+// StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.
+func (vm *VM) StopTheWorld(self *Thread, operation func()) { vm.World.Stop(self.Base(), operation) }
+
+// HoldThreads keeps the program from running between the pauses that f asks for. The caller is not a running thread.
+func (vm *VM) HoldThreads(f func()) { vm.World.Hold(f) }
+
+// spareAddresses let Go's heap grow by an arena, and its tables and the collector's work lists a little.
+const spareAddresses = 96 << 20
+
+// MayMap reports whether the program may take so much address space. Go's runtime dies if it finds none left,
+// and the code cache may have yet to map its second view.
+func (vm *VM) MayMap(size uintptr) bool {
+	needed := size + spareAddresses + uintptr(vm.Compilation.CacheSize)
+	return vm.Hooks.AddressRoom == nil || vm.Hooks.AddressRoom() >= needed
+}
+
+// UnstoppedThreads yields all threads, the VM's own too, and takes no lock. It is for the crash report.
+func (vm *VM) UnstoppedThreads(yield func(*Thread) bool) {
+	for _, base := range vm.World.Threads() {
+		if !yield(ThreadOf(&base.Mutator)) {
+			return
+		}
+	}
+}

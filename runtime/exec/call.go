@@ -1,0 +1,66 @@
+package exec
+
+import (
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/continuation"
+	"govm/runtime/env"
+	"govm/runtime/jit/abi"
+	"govm/runtime/loader"
+	"govm/runtime/thread"
+)
+
+// push does what the interpreter does for the call instruction at t.PC, with extra as one more argument.
+func push(t *env.Thread, callee *class.Method, extra env.Arg) {
+	call, caller := code.InstrAt(t.PC), t.FP
+	frame := caller - thread.Frame(call.Link().Distance)*8
+	*frame.Header() = thread.Header{Link: *call.Link(), Method: callee.Meta}
+	count := callee.Args()
+	for i := range count {
+		*frame.Slot(code.SlotOf(i)) = *caller.Slot(*call.Arg(i))
+	}
+	if extra != nil {
+		*frame.Slot(code.SlotOf(count - 1)) = uint64(extra.Value())
+	}
+	t.FP, t.PC = frame, callee.Record().Entry
+	poll(t, false)
+}
+
+// handleIntrinsic returns the body of invokeBasic or one of the linkTo methods, which jump to their target in
+// the frame that they were given.
+func handleIntrinsic(m *class.Method) (code.Instr, bool) {
+	member := code.SlotOf(m.Args() - 1)
+	switch m.Name {
+	case "invokeBasic":
+		return code.Instr{Op: code.InvokeBasic}, true
+	case "linkToStatic":
+		return code.Instr{Op: code.LinkToDirect, C: member}, true
+	case "linkToSpecial":
+		return code.Instr{Op: code.LinkToDirect, C: member, N: 1}, true
+	case "linkToVirtual", "linkToInterface":
+		return code.Instr{Op: code.LinkToVirtual, C: member, N: 1}, true
+	}
+	return code.Instr{}, false
+}
+
+func jumpThroughHandle(t *env.Thread, instr *code.Instr) {
+	first := t.Operand(code.SlotOf(0)).Ref()
+	var target *class.Method
+	if instr.Op == code.InvokeBasic {
+		target = loader.MemberTarget(t, loader.FormEntry.Get(t, loader.HandleForm.Get(t, t.NonNull(first))))
+	} else if target = loader.MemberTarget(t, t.Operand(instr.C).Ref()); instr.N != 0 {
+		if t.NonNull(first); instr.Op == code.LinkToVirtual {
+			target = loader.Dispatch(t, class.Of(first), target)
+		}
+	}
+	t.FP.Header().Method, t.PC = target.Meta, target.Record().Entry
+}
+
+// returnToFrozen finishes a return that has reached a barrier.
+func returnToFrozen(t *env.Thread, result env.Value) {
+	barrier := t.FP
+	t.FP = continuation.CalleeOf(barrier)
+	t.FP.Header().Link = abi.ResumeLink(t.VM.Resume) // a compiled callee had no header
+	t.Thawer.ThawAt(barrier)
+	t.ReturnFromFrame(result)
+}

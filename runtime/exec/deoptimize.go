@@ -1,0 +1,155 @@
+package exec
+
+import (
+	"slices"
+	"unsafe"
+
+	"govm/gc/heap"
+	"govm/runtime/code"
+	"govm/runtime/env"
+	"govm/runtime/jit"
+	"govm/runtime/jit/abi"
+	"govm/runtime/stack"
+	"govm/runtime/thread"
+)
+
+// Deoptimisation replaces the top frame, a compiled one, by the interpreter frames that its site describes.
+//
+// First it allocates the objects that escape analysis removed, while the compiled frame still holds the references
+// for any collection. From there on it reaches no safepoint: it reads all values, writes the frames over the
+// compiled one, the outermost first, and gives each its locks. A slot that the site does not list is dead, and is
+// cleared, since the interpreter's reference map may still have it.
+
+func deoptimize(t *env.Thread, f jit.Frame) {
+	objects := materialize(t, f)
+	read := func(l abi.Location) uint64 {
+		if l.Kind() == abi.InObjects {
+			return uint64(objects[l.Index()].Ref())
+		}
+		return f.Read(l)
+	}
+	for i, object := range objects {
+		for _, field := range f.Objects[i].Fields {
+			t.Write(object.Ref(), field.Offset, field.Kind, env.Value(read(field.Value)))
+		}
+	}
+	var valueBuffer [64]uint64
+	values := valueBuffer[:0]
+	for _, l := range f.Values {
+		values = append(values, read(l))
+	}
+	var lockBuffer [8]thread.Lock
+	locks := append(lockBuffer[:0], t.Locks[t.Held-heldBy(f.Scope):t.Held]...)
+	t.Held -= len(locks)
+
+	fp, isCompiled := t.VM.Compiler.Caller(f)
+	if isCompiled {
+		fp -= code.HeaderSlots * 8
+		fp.Header().Link = abi.ResumeLink(t.VM.Resume)
+	}
+	t.FP = fp
+	rebuild(t, f.Scope, values, locks)
+	t.EagerSamples, t.Budget = eagerSamples, 0
+}
+
+// heldBy counts the entries that a scope and its callers have in the lock stack.
+func heldBy(scope *abi.Scope) (count int) {
+	for ; scope != nil; scope = scope.Caller {
+		count += scope.Locked()
+	}
+	return count
+}
+
+// rebuild writes the frames of scope's callers and then its own, and returns the locks that are left.
+func rebuild(t *env.Thread, scope *abi.Scope, values []uint64, locks []thread.Lock) []thread.Lock {
+	if caller := scope.Caller; caller != nil {
+		locks = rebuild(t, caller, values[stack.ValuesOf(scope):], locks)
+		link := *caller.Method.Body.Load().CallAt(caller.PC).Link()
+		t.FP -= thread.Frame(link.Distance) * 8
+		t.FP.Header().Link = link
+	}
+	t.FP.Header().Method, t.PC = scope.Method.Meta, scope.PC
+	slots := scope.Method.Body.Load().Slots
+	clear(unsafe.Slice(t.FP.Slot(code.SlotOf(slots-1)), slots))
+	for i, slot := range scope.Slots {
+		*t.FP.Slot(slot) = values[i]
+	}
+	elided := values[len(scope.Slots):]
+	for _, wasElided := range scope.Elided {
+		if wasElided { // no other thread has the object, or this one holds it already
+			t.Lock(heap.Ref(elided[0]))
+			elided = elided[1:]
+		} else {
+			t.Push(locks[0].At(t.Depth(t.FP)))
+			locks = locks[1:]
+		}
+	}
+	return locks
+}
+
+// materialize allocates the site's objects. Without room for them the frame cannot go on, and is dropped.
+func materialize(t *env.Thread, f jit.Frame) (objects []env.Handle) {
+	if f.Details == nil || len(f.Objects) == 0 {
+		return nil
+	}
+	pending := t.Handle(t.Pending)
+	t.Pending = 0
+	exception := t.Try(func() {
+		for _, object := range f.Objects {
+			size := object.Class.InstanceSize
+			if object.Class.Element != nil {
+				size = heap.ArraySize(object.Length, object.Class.Record.ElementShift)
+			}
+			objects = append(objects, t.Handle(t.AllocateRaw(object.Class, size, object.Length)))
+		}
+	})
+	if !exception.IsNull() {
+		popCompiled(t, f)
+		t.Rethrow(exception)
+	}
+	t.Pending = pending.Ref()
+	return objects
+}
+
+// popCompiled drops the top frame, a compiled one, and its locks.
+func popCompiled(t *env.Thread, f jit.Frame) {
+	for range heldBy(f.Scope) {
+		t.Exit(t.Locks[t.Held-1].Object)
+	}
+	var isCompiled bool
+	t.FP, isCompiled = t.VM.Compiler.Caller(f)
+	if isCompiled {
+		t.ThawTop()
+	} else {
+		t.PopFrame()
+	}
+}
+
+// deoptimizeAfterCall is deoptimize for a frame whose call has returned the thread's Result.
+func deoptimizeAfterCall(t *env.Thread, f jit.Frame) {
+	var result env.Arg = env.Value(t.Result)
+	if f.Type == code.Reference {
+		result = t.Handle(heap.Ref(t.Result))
+	}
+	deoptimize(t, f)
+	link := f.Scope.Method.Body.Load().CallAt(t.PC).Link()
+	*t.FP.Slot(link.Result), t.PC = uint64(result.Value()), link.Next
+}
+
+// mayCatch reports whether any method in a compiled frame has a handler for the pending exception, going by the
+// classes that are resolved, or would leave with a monitor held, which changes the exception.
+func mayCatch(t *env.Thread, f jit.Frame) bool {
+	for scope := f.Scope; scope != nil; scope = scope.Caller {
+		body := scope.Method.Body.Load()
+		if len(scope.Elided) > scope.Method.OwnLocks() || slices.ContainsFunc(body.Handlers, func(h code.Handler) bool {
+			if !body.Covers(&h, scope.PC) {
+				return false
+			}
+			entry := scope.Method.Class.Resolved(h.CatchType).Load()
+			return entry == nil || entry.Class == nil || env.InstanceOf(t.Pending, entry.Class)
+		}) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,188 @@
+package exec
+
+import (
+	"errors"
+	"math"
+	"sync/atomic"
+
+	"govm/gc/heap"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/code"
+	"govm/runtime/env"
+	"govm/runtime/interp"
+	"govm/runtime/loader"
+	"govm/runtime/stack"
+)
+
+// finish completes an instruction that has a result.
+func finish(t *env.Thread, instr *code.Instr, result env.Arg) {
+	*t.FP.Slot(instr.A) = uint64(result.Value())
+	t.PC += code.InstrSize
+}
+
+// bytecode returns the method in hand, and the bytecode that its instruction stands for.
+func bytecode(t *env.Thread) (m *class.Method, bytes []byte, bci int) {
+	m = t.TopFrame().Method()
+	body := m.Body.Load()
+	return m, body.Bytecode.Bytes, body.BCI(t.PC)
+}
+
+// namedClass resolves the class that the bytecode in hand names.
+func namedClass(t *env.Thread) *class.Class {
+	m, bytes, bci := bytecode(t)
+	return loader.ResolveClass(t, m.Class, classfile.ConstantIndex(bytes, bci))
+}
+
+// slowPath completes the instruction, or removes what kept the interpreter from it. Another thread may have linked
+// the instruction since the interpreter gave up on it, so nothing that the interpreter checks can be assumed.
+func slowPath(t *env.Thread, instr *code.Instr) {
+	switch instr.Operation() {
+	case code.Resolve:
+		linkInstruction(t, instr)
+	case code.Untranslated:
+		prepareFirstCall(t, t.TopFrame().Method())
+	case code.Throw:
+		if t.Pending = t.Operand(instr.B).Ref(); t.Pending == 0 {
+			t.Pending = newFault(t, interp.NullPointer, instr).Ref()
+		}
+	case code.FRem:
+		finish(t, instr, remainder(code.Float, t.Operand(instr.B), t.Operand(instr.C)))
+	case code.DRem:
+		finish(t, instr, remainder(code.Double, t.Operand(instr.B), t.Operand(instr.C)))
+	case code.New:
+		finish(t, instr, t.Allocate(class.At(heap.Meta(instr.Y))))
+	case code.NewArray:
+		finish(t, instr, t.NewArray(class.At(heap.Meta(instr.Y)), int(t.Operand(instr.B).Int())))
+	case code.MultiArray:
+		var lengths [math.MaxUint8]int32
+		for i := range instr.N {
+			lengths[i] = t.Operand(instr.B - code.Slot(i)).Int()
+		}
+		finish(t, instr, t.NewMultiArray(namedClass(t), lengths[:instr.N]))
+	case code.CheckCast:
+		if object, c := t.Operand(instr.B).Ref(), namedClass(t); object != 0 && !env.InstanceOf(object, c) {
+			from := class.Of(object)
+			t.Throwf("java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", from, c, class.Whereabouts(from, c))
+		}
+	case code.LoadConstant:
+		finish(t, instr, env.Ref(loader.Constant(t, class.At(heap.Meta(instr.Y)), int(instr.X))))
+	case code.LoadColoured, code.StoreRef:
+		accessElement(t, instr)
+	case code.GetColoured, code.GetReferent, code.PutRef, code.GetStaticColoured, code.PutStaticRef:
+		accessReference(t, instr)
+	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
+		lockSlowly(t, instr)
+	case code.CallChecked, code.CallVirtual, code.CallInterface, code.CallLinked, code.CallObjectInit:
+		callSlowly(t, instr)
+	case code.InvokeBasic, code.LinkToDirect, code.LinkToVirtual:
+		jumpThroughHandle(t, instr)
+	default: // newly linked, and the interpreter can run it
+	}
+}
+
+func accessElement(t *env.Thread, instr *code.Instr) {
+	array, offset := t.Operand(instr.B).Ref(), heap.ElementOffset(int(t.Operand(instr.C).Int()))
+	if instr.Op == code.LoadColoured {
+		finish(t, instr, env.Ref(t.Load(array, offset)))
+		return
+	}
+	value := t.Operand(instr.A).Ref()
+	if value != 0 && !env.InstanceOf(value, class.Of(array).Element) {
+		t.Throw("java/lang/ArrayStoreException", class.Of(value).String())
+	}
+	t.Store(array, offset, value)
+	t.PC += code.InstrSize
+}
+
+// accessReference reads or writes a field through the collector's barriers.
+func accessReference(t *env.Thread, instr *code.Instr) {
+	var object heap.Ref
+	if instr.Op == code.GetStaticColoured || instr.Op == code.PutStaticRef {
+		object = class.At(heap.Meta(instr.Y)).Mirror()
+	} else {
+		object = t.NonNull(t.Operand(instr.B).Ref())
+	}
+	if instr.Op != code.PutRef && instr.Op != code.PutStaticRef {
+		*t.FP.Slot(instr.A) = uint64(t.Read(object, uintptr(instr.X), 'L'))
+	} else if t.Store(object, uintptr(instr.X), t.Operand(instr.A).Ref()); instr.N&code.Volatile != 0 {
+		t.Fence.Full()
+	}
+	t.PC += code.InstrSize
+}
+
+func callSlowly(t *env.Thread, instr *code.Instr) {
+	callee := heap.Meta(instr.X)
+	switch instr.Op {
+	case code.CallLinked:
+		push(t, class.MethodAt(callee), env.Ref(loader.Constant(t, t.TopFrame().Method().Class, int(instr.Y))))
+	case code.CallObjectInit:
+		t.RegisterFinalizer(t.Handle(t.Operand(instr.A).Ref()))
+		t.PC += code.CallSize
+	case code.CallChecked:
+		t.Check(t.TopFrame().Method().Class.CheckSpecialReceiver(class.Of(t.NonNull(t.Operand(instr.A).Ref()))))
+	case code.CallVirtual:
+		loader.Dispatch(t, class.Of(t.NonNull(t.Operand(instr.A).Ref())), class.MethodAt(callee))
+	default:
+		m, bytes, bci := bytecode(t)
+		op, route := classfile.Op(bytes[bci]), class.ByInvokeinterface
+		if op == classfile.Invokevirtual {
+			route = class.ByInvokevirtual
+		}
+		entry := loader.ResolveMethod(t, m.Class, classfile.ConstantIndex(bytes, bci), op)
+		loader.DispatchThrough(t, route, entry.Class, callee, class.Of(t.NonNull(t.Operand(instr.A).Ref())), entry.Method)
+	}
+}
+
+// prepareFirstCall gives a method its code, on its first call.
+func prepareFirstCall(t *env.Thread, m *class.Method) {
+	record := m.Record()
+	entry := entryOf(t, m)
+	if hook := t.VM.Hooks.Calling; hook != nil && hook(t, m, env.ArgsOf(t.FP)) {
+		t.PC = entry
+		return
+	}
+	install(t, m, entry)
+	if t.PC = record.Entry; t.VM.Compiler.Eager {
+		sample(t, false)
+	}
+}
+
+// entryOf binds or translates a method that has no entry of its own yet.
+func entryOf(t *env.Thread, m *class.Method) heap.Meta {
+	record := m.Record()
+	if entry := record.Entry; entry != t.VM.FirstEntries.Entry {
+		return entry
+	}
+	record.Traits, record.Args = stack.TraitsOf(m), uint8(m.Args())
+	if entry := bindNative(t, m); entry != 0 {
+		return entry
+	}
+	return translate(t, m).Start
+}
+
+func install(t *env.Thread, m *class.Method, entry heap.Meta) {
+	atomic.CompareAndSwapUint32((*uint32)(&m.Record().Entry), uint32(t.VM.FirstEntries.Entry), uint32(entry))
+}
+
+func translate(t *env.Thread, m *class.Method) *code.Body {
+	if m.Body.Load() == nil {
+		switch {
+		case m.Flags.Has(classfile.Native):
+			t.Throw("java/lang/UnsatisfiedLinkError", "'"+m.String()+"'")
+		case m.Flags.Has(classfile.Abstract):
+			t.Throw("java/lang/AbstractMethodError", "Method "+m.String()+" is abstract")
+		}
+		loader.WithMetaspace(t, func() error {
+			body, err := code.Translate(m.Class.File, m.Member, m.Class.Meta, m.Class.Arena)
+			switch {
+			case errors.Is(err, code.ErrFrameTooLarge) || errors.Is(err, code.ErrTooManyCopies):
+				t.Throwf("java/lang/InternalError", "cannot run '%s': %v", m, err)
+			case err == nil:
+				m.Body.CompareAndSwap(nil, body)
+			}
+			return err
+		})
+	}
+	return m.Body.Load()
+}

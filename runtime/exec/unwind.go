@@ -1,0 +1,80 @@
+package exec
+
+import (
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/env"
+	"govm/runtime/jit"
+	"govm/runtime/jit/abi"
+	"govm/runtime/loader"
+	"govm/runtime/thread"
+)
+
+// unwind looks for a handler for the pending exception, and reports whether there is one above the entry frame.
+func unwind(t *env.Thread, entry thread.Frame) bool {
+	for t.FP != entry {
+		frame := t.TopFrame()
+		if frame.Scope != nil {
+			if unwindCompiled(t, frame.Compiled) {
+				return true
+			}
+			continue
+		}
+		body := frame.Body()
+		for i := 0; body != nil && i < len(body.Handlers); i++ {
+			h := &body.Handlers[i]
+			if body.Covers(h, t.PC) && catches(t, frame.Method().Class, h.CatchType) {
+				*t.FP.Slot(body.ExceptionSlot()), t.PC, t.Pending = uint64(t.Pending), h.Target, 0
+				if !h.Entered {
+					h.Entered = true
+				}
+				return true
+			}
+		}
+		if held := unlockFrame(t); held > 0 && body != nil && held > frame.Method().OwnLocks() { // as on HotSpot
+			t.Pending = 0
+			t.Pending = t.Try(func() { t.Throw(env.IllegalMonitorState, "") }).Ref()
+		}
+		t.PopFrame()
+	}
+	return false
+}
+
+// unwindCompiled hands the exception to a compiled frame and reports true, or else drops the frame, or turns it into
+// interpreter frames if a handler that is not compiled may want it.
+func unwindCompiled(t *env.Thread, f jit.Frame) (caught bool) {
+	switch {
+	case f.Catches && !f.IsInvalid():
+		*t.FP.Slot(code.SlotOf(0)), t.PC = 0, t.VM.Resume
+		t.Caught, t.Pending = t.Pending, 0
+		return true
+	case !mayCatch(t, f):
+		popCompiled(t, f)
+		return false
+	case f.Op == abi.OpCall || f.Op == abi.OpThrow:
+		t.VM.Compiler.Trapped(f, abi.Unreached)
+	}
+	if exception := t.Try(func() { deoptimize(t, f) }); !exception.IsNull() {
+		t.Pending = exception.Ref()
+	}
+	return false
+}
+
+// catches reports whether a handler's type covers the pending exception. If the type cannot be resolved,
+// that error takes the exception's place, and the search goes on.
+func catches(t *env.Thread, c *class.Class, catchType uint16) bool {
+	if catchType == 0 {
+		return true
+	}
+	entry := c.Resolved(catchType).Load()
+	if entry == nil || entry.Class == nil {
+		exception := t.Handle(t.Pending)
+		t.Pending = 0
+		if failure := t.Try(func() { loader.ResolveClass(t, c, catchType) }); !failure.IsNull() {
+			t.Pending = failure.Ref()
+			return false
+		}
+		entry, t.Pending = c.Resolved(catchType).Load(), exception.Ref()
+	}
+	return env.InstanceOf(t.Pending, entry.Class)
+}

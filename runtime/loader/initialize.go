@@ -1,0 +1,129 @@
+package loader
+
+import (
+	"fmt"
+	"sync"
+
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/env"
+	"govm/runtime/meta"
+	"govm/runtime/thread"
+)
+
+// erroneous is a class record's Initializer after its initialiser has failed.
+const erroneous = meta.Initialized - 1
+
+// initializerEnded is signalled whenever a class's initialiser ends.
+var initializerEnded sync.Cond
+
+// Initialize returns once c is initialised, or is being initialised by t (JVMS 5.5).
+func (Service) Initialize(t *env.Thread, c *class.Class) {
+	for state := &c.Record.Initializer; ; {
+		switch initializer := state.Load(); initializer {
+		case meta.Initialized, t.ID:
+			return
+		case erroneous:
+			throwFailure(t, c, c.Failure.Load())
+		case 0:
+			if Link(t, c); state.CompareAndSwap(0, t.ID) {
+				runInitializer(t, c)
+			}
+		default:
+			done := &initializerEnded
+			t.Blocked(func() {
+				done.L.Lock()
+				defer done.L.Unlock()
+				for state.Load() == initializer {
+					done.Wait()
+				}
+			})
+		}
+	}
+}
+
+func runInitializer(t *env.Thread, c *class.Class) {
+	if !t.Initializing { // the outermost initialiser's time includes the others'
+		t.Initializing = true
+		defer func(start int64) {
+			t.Initializing = false
+			registry.initNanos.Add(thread.Now() - start)
+		}(thread.Now())
+	}
+	scope := t.Scope()
+	exception := t.Try(func() {
+		setConstantValues(t, c)
+		initializeSupertypes(t, c)
+		if m := c.StaticInitializer(); m != nil {
+			t.Call(m)
+		}
+	})
+	outcome := meta.Initialized
+	if !exception.IsNull() {
+		outcome = erroneous
+		recordInitFailure(t, c, exception)
+	}
+	done := &initializerEnded
+	done.L.Lock()
+	c.Record.Initializer.Store(outcome)
+	done.L.Unlock()
+	done.Broadcast()
+	switch {
+	case exception.IsNull():
+		t.Release(scope)
+	case t.IsInstance(exception, "java/lang/Error"):
+		t.Rethrow(exception)
+	default:
+		t.Rethrow(t.New("java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", exception))
+	}
+}
+
+func setConstantValues(t *env.Thread, c *class.Class) {
+	fields := c.DeclaredFields()
+	for i := range fields {
+		f := &fields[i]
+		if !f.IsStatic() {
+			continue
+		}
+		switch index, pool := c.File.ConstantValue(f.Member), &c.File.Pool; {
+		case index == 0:
+		case pool.Tag(index) == classfile.TagString:
+			t.SetField(f, 0, t.Intern(pool.Text(index)).Value())
+		default:
+			t.SetField(f, 0, env.Value(pool.Bits(index)))
+		}
+	}
+}
+
+func initializeSupertypes(t *env.Thread, c *class.Class) {
+	if c.IsInterface() || c.Super == nil {
+		return
+	}
+	t.Initialize(c.Super)
+	initialize := func(i *class.Class) {
+		if !i.IsInitialized() && i.HasInstanceCode() {
+			t.Initialize(i)
+		}
+	}
+	// The superclass's interfaces are left to it, although this thread may be in the middle of them.
+	for _, direct := range c.Interfaces {
+		for _, i := range direct.AllInterfaces() {
+			initialize(i)
+		}
+		initialize(direct)
+	}
+}
+
+// recordInitFailure prepares the error for later uses of c. Its cause describes the exception without holding it,
+// and is left out if there is no room to make it.
+func recordInitFailure(t *env.Thread, c *class.Class, exception env.Handle) {
+	failure := &class.Failure{Class: t.VM.Known.NoClassDefFound, Message: new("Could not initialize class " + c.String())}
+	t.Try(func() {
+		const getTrace, setTrace = "()[Ljava/lang/StackTraceElement;", "([Ljava/lang/StackTraceElement;)V"
+		cause := t.NewException("java/lang/ExceptionInInitializerError", fmt.Sprintf("Exception %v [in thread \"%s\"]", t.DescribeException(exception), t.Name()))
+		trace := t.Call(t.MethodOf(t.Class(env.Throwable), "getStackTrace", getTrace), exception)
+		t.CallVirtual(cause, "setStackTrace", setTrace, t.Handle(trace.Ref()))
+		failure.Cause = AddConstant(t, c, cause)
+	})
+	c.Failure.Store(failure)
+}

@@ -1,0 +1,187 @@
+package loader
+
+import (
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/env"
+)
+
+const linkageError = "java/lang/LinkageError"
+
+// resolved returns a constant-pool entry, resolving it on first use. Of several racers the first to finish wins.
+func resolved(t *env.Thread, c *class.Class, index uint16, resolve func() *class.Entry) *class.Entry {
+	slot := c.Resolved(index)
+	if slot.Load() == nil {
+		slot.CompareAndSwap(nil, resolve())
+	}
+	return slot.Load()
+}
+
+// remembering turns a LinkageError from resolve into the entry that is published, since every later attempt must
+// fail in the same way (JVMS 5.4.3).
+func remembering(t *env.Thread, c *class.Class, publish func(*class.Entry) *class.Entry, resolve func() *class.Entry) *class.Entry {
+	var entry *class.Entry
+	exception := t.Try(func() { entry = resolve() })
+	if !exception.IsNull() {
+		if !t.IsInstance(exception, linkageError) {
+			t.Rethrow(exception)
+		}
+		entry = &class.Entry{Failure: failureOf(t, c, exception)}
+	}
+	if winner := publish(entry); winner != entry || exception.IsNull() {
+		return succeeded(t, c, winner)
+	}
+	t.Rethrow(exception)
+	return nil
+}
+
+func succeeded(t *env.Thread, c *class.Class, entry *class.Entry) *class.Entry {
+	if entry.Failure != nil {
+		throwFailure(t, c, entry.Failure)
+	}
+	return entry
+}
+
+// resolvedOnce is resolved for the entries whose failures are remembered.
+func resolvedOnce(t *env.Thread, c *class.Class, index uint16, resolve func() *class.Entry) *class.Entry {
+	slot := c.Resolved(index)
+	if entry := slot.Load(); entry != nil {
+		return succeeded(t, c, entry)
+	}
+	return remembering(t, c, func(entry *class.Entry) *class.Entry {
+		if entry.Failure != nil && entry.Failure.Message == nil {
+			entry.Failure.Message = new(c.ConstantName(index))
+		}
+		slot.CompareAndSwap(nil, entry)
+		return slot.Load()
+	}, resolve)
+}
+
+// ResolveClass resolves a class entry of c's constant pool.
+func ResolveClass(t *env.Thread, c *class.Class, index uint16) *class.Class {
+	return resolvedOnce(t, c, index, func() *class.Entry {
+		if index == c.File.ThisIndex {
+			return &class.Entry{Class: c}
+		}
+		target := RequireClass(t, c.Loader, c.File.Pool.Text(index))
+		t.Check(c.CheckAccess(target))
+		return &class.Entry{Class: target}
+	}).Class
+}
+
+// Reference resolves the class of a member entry of c's constant pool.
+func Reference(t *env.Thread, c *class.Class, index uint16) class.Reference {
+	owner, name, descriptor := c.File.Pool.Member(index)
+	return class.Reference{Caller: c, Named: ResolveClass(t, c, owner), Name: name, Descriptor: descriptor}
+}
+
+// ResolveField resolves a field entry of c's constant pool.
+func ResolveField(t *env.Thread, c *class.Class, index uint16) *class.Field {
+	return resolved(t, c, index, func() *class.Entry {
+		r := Reference(t, c, index)
+		f, err := r.Field()
+		t.Check(err)
+		t.Check(r.CheckFieldAccess(f, nests{t}))
+		t.Check(r.ConstrainField(f))
+		return &class.Entry{Field: f}
+	}).Field
+}
+
+// ResolveMethod resolves a method entry of c's constant pool for an instruction, to the class that it names and the
+// method. For a method that the library links, it gives no class, but the invoker and its appendix.
+func ResolveMethod(t *env.Thread, c *class.Class, index uint16, op classfile.Op) *class.Entry {
+	return resolved(t, c, index, func() *class.Entry {
+		r := Reference(t, c, index)
+		t.Check(r.CheckOwner(op, c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref))
+		if r.Named.IsLinkedByLibrary(r.Name) {
+			return linkPolymorphic(t, c, r.Named, r.Name, r.Descriptor)
+		}
+		m := lookUpMethod(t, r)
+		t.Check(r.ConstrainMethod(m))
+		return &class.Entry{Class: r.Named, Method: m}
+	})
+}
+
+// lookUpMethod finds a method and checks that the caller, if there is one, may use it.
+func lookUpMethod(t *env.Thread, r class.Reference) *class.Method {
+	m := FindMethod(t, r.Named, r.Name, r.Descriptor)
+	if m == nil {
+		t.Check(r.MissingMethod())
+	}
+	t.Check(r.CheckMethodAccess(m, nests{t}))
+	return m
+}
+
+// FindMethod looks a method up, the intrinsics behind method handles included.
+func FindMethod(t *env.Thread, named *class.Class, name, descriptor string) (found *class.Method) {
+	if m := named.Polymorphic(name); m != nil && !m.Flags.Has(classfile.Public) {
+		WithMetaspace(t, func() (err error) {
+			found, err = m.Specialize(descriptor, t.VM.FirstEntries)
+			return err
+		})
+		return found
+	}
+	return named.FindMethod(name, descriptor)
+}
+
+// HandleField resolves the field of a method handle. The library checks the access to it.
+func HandleField(t *env.Thread, r class.Reference) *class.Field {
+	f, err := r.Field()
+	t.Check(err)
+	t.Check(r.ConstrainField(f))
+	return f
+}
+
+// HandleMethod resolves the method of a method handle of the given kind (JVMS 5.4.3.5), as its instruction would.
+func HandleMethod(t *env.Thread, r class.Reference, kind int) *class.Method {
+	op := classfile.Invokespecial
+	switch kind {
+	case classfile.RefInvokeVirtual:
+		op = classfile.Invokevirtual
+		t.Check(r.CheckOwner(op, false))
+	case classfile.RefInvokeInterface:
+		op = classfile.Invokeinterface
+		t.Check(r.CheckOwner(op, true))
+	case classfile.RefInvokeStatic:
+		op = classfile.Invokestatic
+	}
+	if r.Name == "<clinit>" || r.Named.Primitive != 0 || r.Named.IsLinkedByLibrary(r.Name) {
+		t.Throw("java/lang/NoSuchMethodError", "method resolution failed")
+	}
+	m := lookUpMethod(t, r)
+	t.Check(r.ConstrainMethod(m))
+	t.Check(r.CheckCall(op, m))
+	if op == classfile.Invokespecial {
+		return SelectSpecial(t, r, m)
+	}
+	return m
+}
+
+func SelectSpecial(t *env.Thread, r class.Reference, resolved *class.Method) *class.Method {
+	selected, err := r.SelectSpecial(resolved)
+	t.Check(err)
+	return selected
+}
+
+// NestHost returns the host of c's nest. A class whose claim to one does not hold is its own.
+func NestHost(t *env.Thread, c *class.Class) *class.Class {
+	switch {
+	case c.NestHost.Load() != nil:
+	case !c.ClaimsNest():
+		c.NestHost.Store(c)
+	default:
+		exception := t.Try(func() { c.JoinNest(ResolveClass(t, c, c.File.NestHost())) })
+		if t.IsInstance(exception, "java/lang/VirtualMachineError") {
+			t.Rethrow(exception)
+		}
+		if !exception.IsNull() {
+			c.MissNest(t.DescribeException(exception))
+		}
+	}
+	return c.NestHost.Load()
+}
+
+// nests answers the access rules' question, for which classes may have to be loaded.
+type nests struct{ t *env.Thread }
+
+func (n nests) NestHost(c *class.Class) *class.Class { return NestHost(n.t, c) }

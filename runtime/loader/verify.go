@@ -1,0 +1,66 @@
+package loader
+
+import (
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/env"
+	"govm/runtime/thread"
+	"govm/runtime/verify"
+)
+
+// Link verifies c and its supertypes. Threads that race each do so, to the same end.
+func Link(t *env.Thread, c *class.Class) {
+	if c.Linked.Load() {
+		return
+	}
+	if c.Super != nil {
+		Link(t, c.Super)
+	}
+	for _, i := range c.Interfaces {
+		Link(t, i)
+	}
+	if vm := t.VM; !c.Unchecked && (c.Loader.IsBoot() && vm.VerifyLocal || !c.Loader.IsBoot() && vm.VerifyRemote) {
+		start := thread.Now()
+		t.Check(verify.Class(c.File, hierarchy{t, c}))
+		registry.verifyNanos.Add(thread.Now() - start)
+	}
+	t.Check(c.ConstrainOverrides())
+	c.Linked.Store(true)
+}
+
+// hierarchy answers the verifier's questions as the class being verified sees them.
+type hierarchy struct {
+	t *env.Thread
+	c *class.Class
+}
+
+func (h hierarchy) load(name string) *class.Class {
+	if name == h.c.File.Name && !h.c.Hidden {
+		return h.c
+	}
+	return RequireClass(h.t, h.c.Loader, name)
+}
+
+func (h hierarchy) IsHidden() bool { return h.c.Hidden }
+
+func (h hierarchy) IsInterface(name string) bool { return h.load(name).IsInterface() }
+
+func (h hierarchy) IsSubclass(name, ancestor string) bool {
+	super := h.load(ancestor)
+	return !super.IsInterface() && h.load(name).Is(super)
+}
+
+func (h hierarchy) IsProtected(className, member, descriptor string) bool {
+	for s := h.c.Super; s != nil; s = s.Super {
+		if s.Name != className {
+			continue
+		}
+		if descriptor[0] == '(' {
+			m := s.FindMethod(member, descriptor)
+			return m != nil && m.Flags.Has(classfile.Protected) && m.Class.Package != h.c.Package
+		}
+		f := s.FindField(member, descriptor)
+		return f != nil && f.Flags.Has(classfile.Protected) && f.Class.Package != h.c.Package
+	}
+	return false
+}
