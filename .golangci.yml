@@ -69,6 +69,7 @@ linters:
         runtime:
           files: ["${base-path}/runtime/**", "!$test"]
           deny: [*vmd, *tools, *attach, *proto]
+<<<<<<< HEAD
         jit-neutral:
           files:
             - ${base-path}/runtime/**
@@ -83,6 +84,45 @@ linters:
             - { pkg: govm/runtime/jit/lower, desc: &selection a back end only selects and encodes }
             - { pkg: govm/runtime/class, desc: *selection }
             - { pkg: govm/runtime/meta, desc: *selection }
+=======
+        # Inside runtime, a package imports only those that come after it here.
+        runtime-vm:
+          files: ["${base-path}/runtime/vm/**", "!$test"]
+          deny: [&startup { pkg: govm/runtime/startup }]
+        runtime-native:
+          files: ["${base-path}/runtime/native/**", "!$test"]
+          deny: [*startup, &vm { pkg: govm/runtime/vm }]
+        runtime-inspect:
+          files: ["${base-path}/runtime/inspect/**", "!$test"]
+          deny: [*startup, *vm, &native { pkg: govm/runtime/native }]
+        runtime-gchost:
+          files: ["${base-path}/runtime/gchost/**", "!$test"]
+          deny: [*startup, *vm, *native, &inspect { pkg: govm/runtime/inspect }]
+        runtime-exec:
+          files: ["${base-path}/runtime/exec/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, &gchost { pkg: govm/runtime/gchost }]
+        runtime-continuation:
+          files: ["${base-path}/runtime/continuation/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, &exec { pkg: govm/runtime/exec }]
+        runtime-javathread:
+          files: ["${base-path}/runtime/javathread/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, &continuation { pkg: govm/runtime/continuation }]
+        runtime-loader:
+          files: ["${base-path}/runtime/loader/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, &javathread { pkg: govm/runtime/javathread }]
+        runtime-env:
+          files: ["${base-path}/runtime/env/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, &loader { pkg: govm/runtime/loader }]
+        runtime-stack:
+          files: ["${base-path}/runtime/stack/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, &env { pkg: govm/runtime/env }]
+        runtime-jit:
+          files: ["${base-path}/runtime/jit/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, &stack { pkg: govm/runtime/stack }]
+        runtime-base:
+          files: ["${base-path}/runtime/{class*,code,flat,interp,meta,slots,thread,verify}/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, *stack, &jit { pkg: govm/runtime/jit }]
+>>>>>>> 77f1562 (Hold the order of the runtime's packages with depguard)
         vmd:
           files: ["${base-path}/vmd/**", "!$test"]
           deny: [*tools]

@@ -10,11 +10,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
+
+	"govm/runtime/env"
 )
 
-type env map[string]string
+type environment map[string]string
 
-func (e env) get(name string) string { return e[name] }
+func (e environment) get(name string) string { return e[name] }
 
 const emptyZip = "PK\x05\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 
@@ -31,7 +33,7 @@ func inFolder(t *testing.T, files map[string]string) {
 	}
 }
 
-func mustParse(t *testing.T, line string, e env) *Launch {
+func mustParse(t *testing.T, line string, e environment) *Launch {
 	t.Helper()
 	l, err := Parse(strings.Fields(line), e.get)
 	if err != nil {
@@ -47,22 +49,22 @@ func TestProperties(t *testing.T) {
 	})
 	for _, c := range []struct {
 		line      string
-		env       env
+		variables environment
 		key, want string
 	}{
 		{"Main", nil, "java.class.path", ""},
-		{"Main", env{"CLASSPATH": "lib/*:none/*:x"}, "java.class.path", "lib/a.jar:none/*:x"},
-		{"-cp a --class-path=b Main", env{"CLASSPATH": "c"}, "java.class.path", "b"},
+		{"Main", environment{"CLASSPATH": "lib/*:none/*:x"}, "java.class.path", "lib/a.jar:none/*:x"},
+		{"-cp a --class-path=b Main", environment{"CLASSPATH": "c"}, "java.class.path", "b"},
 		{"-cp a -jar app.jar", nil, "java.class.path", "app.jar"},
 		{"@args Main", nil, "java.class.path", "my lib"},
-		{"Main", env{"JDK_JAVA_OPTIONS": "@args"}, "q", "a b"},
+		{"Main", environment{"JDK_JAVA_OPTIONS": "@args"}, "q", "a b"},
 		{"@main @args -Dx", nil, "sun.java.command", "Main one @args @args -Dx"},
 		{"@@Main", nil, "sun.java.command", "@Main"},
 		{"--disable-@files @args", nil, "sun.java.command", "@args"},
 		{"Hello.java x", nil, "sun.java.command", sourceLauncher + " Hello.java x"},
 		{"--source 11 script", nil, "jdk.internal.javac.source", "11"},
-		{"-Da=1=2 Main", env{"JAVA_TOOL_OPTIONS": "-Da=0"}, "a", "1=2"},
-		{"-Da=1 Main", env{"_JAVA_OPTIONS": "-Da=0"}, "a", "0"},
+		{"-Da=1=2 Main", environment{"JAVA_TOOL_OPTIONS": "-Da=0"}, "a", "1=2"},
+		{"-Da=1 Main", environment{"_JAVA_OPTIONS": "-Da=0"}, "a", "0"},
 		{"-XX:VMOptionsFile=vm Main", nil, "v", "x y"},
 		{"-Djava.vm.name=other Main", nil, "java.vm.name", VMName},
 		{"-p mods -m app/a.Main", nil, "jdk.module.main", "app"},
@@ -71,9 +73,9 @@ func TestProperties(t *testing.T) {
 		{"-Xbootclasspath/a:x -Xbootclasspath/a:y:z Main", nil, "jdk.boot.class.path.append", "x:y:z"},
 		{"-XX:MaxDirectMemorySize=1k Main", nil, "sun.nio.MaxDirectMemorySize", "1024"},
 	} {
-		properties := mustParse(t, c.line, c.env).Properties(JDK{}, c.env.get)
+		properties := mustParse(t, c.line, c.variables).Properties(JDK{}, c.environment.get)
 		if !slices.Contains(properties, env.Property{Key: c.key, Value: c.want}) {
-			t.Errorf("%s with %v: no %s=%s in %v", c.line, c.env, c.key, c.want, properties)
+			t.Errorf("%s with %v: no %s=%s in %v", c.line, c.variables, c.key, c.want, properties)
 		}
 	}
 }
@@ -99,7 +101,7 @@ func TestOptions(t *testing.T) {
 }
 
 func TestScriptLine(t *testing.T) {
-	l, err := Parse([]string{"--source 17 -ea", "script", "x"}, env{}.get)
+	l, err := Parse([]string{"--source 17 -ea", "script", "x"}, environment{}.get)
 	if err != nil || l.Mode != Source || !l.Assertions.User || !slices.Equal(l.Args, []string{"script", "x"}) {
 		t.Errorf("got %+v, %v", l, err)
 	}
@@ -165,7 +167,7 @@ func TestFindJDK(t *testing.T) {
 	}
 	t.Setenv("PATH", bin)
 	want := JDK{home, "17.0.3", "17.0.3", 17}
-	for _, e := range []env{nil, {"JAVA_HOME": "jdk 17/"}, {"JAVA_HOME": "prefix"}} {
+	for _, e := range []environment{nil, {"JAVA_HOME": "jdk 17/"}, {"JAVA_HOME": "prefix"}} {
 		if got, err := FindJDK(e.get); got != want || err != nil {
 			t.Errorf("%v: got %+v, %v", e, got, err)
 		}
