@@ -69,7 +69,6 @@ linters:
         runtime:
           files: ["${base-path}/runtime/**", "!$test"]
           deny: [*vmd, *tools, *attach, *proto]
-<<<<<<< HEAD
         jit-neutral:
           files:
             - ${base-path}/runtime/**
@@ -84,7 +83,6 @@ linters:
             - { pkg: govm/runtime/jit/lower, desc: &selection a back end only selects and encodes }
             - { pkg: govm/runtime/class, desc: *selection }
             - { pkg: govm/runtime/meta, desc: *selection }
-=======
         # Inside runtime, a package imports only those that come after it here.
         runtime-vm:
           files: ["${base-path}/runtime/vm/**", "!$test"]
@@ -122,7 +120,6 @@ linters:
         runtime-base:
           files: ["${base-path}/runtime/{class*,code,flat,interp,meta,slots,thread,verify}/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, *stack, &jit { pkg: govm/runtime/jit }]
->>>>>>> 77f1562 (Hold the order of the runtime's packages with depguard)
         vmd:
           files: ["${base-path}/vmd/**", "!$test"]
           deny: [*tools]

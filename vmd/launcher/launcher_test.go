@@ -73,7 +73,7 @@ func TestProperties(t *testing.T) {
 		{"-Xbootclasspath/a:x -Xbootclasspath/a:y:z Main", nil, "jdk.boot.class.path.append", "x:y:z"},
 		{"-XX:MaxDirectMemorySize=1k Main", nil, "sun.nio.MaxDirectMemorySize", "1024"},
 	} {
-		properties := mustParse(t, c.line, c.variables).Properties(JDK{}, c.environment.get)
+		properties := mustParse(t, c.line, c.variables).Properties(JDK{}, c.variables.get)
 		if !slices.Contains(properties, env.Property{Key: c.key, Value: c.want}) {
 			t.Errorf("%s with %v: no %s=%s in %v", c.line, c.variables, c.key, c.want, properties)
 		}
