@@ -14,12 +14,13 @@ import (
 // maxArrayLength is HotSpot's limit.
 const maxArrayLength = math.MaxInt32 - 2
 
+// AllocateRaw returns a zeroed object of the given size. It does not initialise c, and makes no handle.
 func (t *Thread) AllocateRaw(c *class.Class, size uintptr, length int) heap.Ref {
 	at := t.TryAllocate(size)
 	if at == 0 {
 		var err error
 		if at, err = t.VM.Collector.Allocate(&t.Mutator, size); err != nil {
-			t.throwHeapExhausted(err)
+			throwHeapExhausted(t, err)
 		}
 	}
 	return heap.Format(at, c.Meta, length)
@@ -45,7 +46,7 @@ func (t *Thread) NewArray(c *class.Class, length int) Handle {
 		t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(length))
 	}
 	if length > maxArrayLength {
-		t.throwOutOfMemory("Requested array size exceeds VM limit")
+		throwOutOfMemory(t, "Requested array size exceeds VM limit")
 	}
 	return t.Handle(t.AllocateRaw(c, heap.ArraySize(length, c.Record.ElementShift), length))
 }
@@ -105,35 +106,7 @@ func (t *Thread) NewMultiArray(c *class.Class, lengths []int32) Handle {
 	return array
 }
 
-// Clone returns a shallow copy of an object.
-func (t *Thread) Clone(original Handle) Handle {
-	c, size := class.Of(original.Ref()), original.Ref().Size()
-	length := 0
-	if c.Element != nil {
-		length = original.Ref().Length()
-	}
-	to := t.AllocateRaw(c, size, length)
-	from, clone := original.Ref(), t.Handle(to)
-	switch {
-	case c.Element != nil:
-		t.CopyElements(clone, 0, original, 0, length)
-	default:
-		for s := c; s != nil; s = s.Super {
-			for i := range s.Fields {
-				if f := &s.Fields[i]; !f.IsStatic() {
-					t.Write(to, f.Offset, f.Descriptor[0], t.Read(from, f.Offset, f.Descriptor[0]))
-				}
-			}
-		}
-		if record := c.Record; record.Finalizable {
-			t.RegisterFinalizer(clone)
-		} else if record.Sort == 0 && record.Kind == heap.Instance {
-			record.Sort = meta.ClonesPlainly
-		}
-	}
-	return clone
-}
-
+// RegisterFinalizer tells the library of a new object, if its class has a finalize method.
 func (t *Thread) RegisterFinalizer(object Handle) {
 	if object.Ref().Shape().Finalizable && !t.VM.NoFinalization {
 		t.CallStatic("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object)
@@ -150,6 +123,7 @@ func (t *Thread) CheckInstantiable(c *class.Class, errorClass string) {
 	}
 }
 
+// InstanceOf reports whether an object, which is not null, is an instance of c.
 func InstanceOf(object heap.Ref, c *class.Class) bool {
 	return meta.ClassAt(object.Class()).Is(c.Record.Key, c.Record.Depth)
 }

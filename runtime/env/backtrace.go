@@ -27,12 +27,12 @@ func (t *Thread) FillInStackTrace(exception Handle) {
 	for range trace.UnloadableClasses {
 		mirrors++
 	}
-	backtrace := t.newBacktrace(len(trace.Locations), mirrors)
-	t.setBacktrace(exception.Ref(), backtrace.Ref(), trace)
+	backtrace := newBacktrace(t, len(trace.Locations), mirrors)
+	setBacktrace(t, exception.Ref(), backtrace.Ref(), trace)
 	t.Traced = trace.Locations
 }
 
-func (t *Thread) newBacktrace(depth, mirrors int) Handle {
+func newBacktrace(t *Thread, depth, mirrors int) Handle {
 	locations := t.NewPrimitiveArray('J', 1+depth)
 	if mirrors == 0 {
 		return locations
@@ -42,7 +42,7 @@ func (t *Thread) newBacktrace(depth, mirrors int) Handle {
 	return backtrace
 }
 
-func (t *Thread) backtraceWords(backtrace heap.Ref) (hiddenTop *uint64, locations []stack.Location) {
+func backtraceWords(t *Thread, backtrace heap.Ref) (hiddenTop *uint64, locations []stack.Location) {
 	if backtrace.Shape().Kind == heap.RefArray {
 		backtrace = t.Element(backtrace, 0)
 	}
@@ -50,8 +50,8 @@ func (t *Thread) backtraceWords(backtrace heap.Ref) (hiddenTop *uint64, location
 	return &words[0], unsafe.Slice((*stack.Location)(unsafe.Pointer(&words[0])), len(words))[1:]
 }
 
-func (t *Thread) setBacktrace(exception, backtrace heap.Ref, trace stack.Trace) {
-	hiddenTop, locations := t.backtraceWords(backtrace)
+func setBacktrace(t *Thread, exception, backtrace heap.Ref, trace stack.Trace) {
+	hiddenTop, locations := backtraceWords(t, backtrace)
 	*hiddenTop = uint64(Bool(trace.HiddenTop))
 	*throwableDepth.At(exception) = int32(copy(locations, trace.Locations))
 	index := 1
@@ -72,7 +72,7 @@ func (t *Thread) ReadBacktrace(backtrace heap.Ref, depth int) stack.Trace {
 	if backtrace == 0 {
 		return stack.Trace{}
 	}
-	hiddenTop, locations := t.backtraceWords(backtrace)
+	hiddenTop, locations := backtraceWords(t, backtrace)
 	return stack.Trace{Locations: slices.Clone(locations[:min(len(locations), depth)]), HiddenTop: *hiddenTop != 0}
 }
 

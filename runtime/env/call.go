@@ -24,7 +24,8 @@ func (t *Thread) Call(m *class.Method, args ...Arg) Value {
 		t.Rethrow(t.NewStackOverflow())
 	}
 	*entry.Header() = thread.Header{Link: code.Link{Next: pc, Distance: uint16(distance)}}
-	*frame.Header() = thread.Header{Link: code.Link{Next: t.VM.Leave, Result: code.SlotOf(0), Distance: upcallSlots}, Method: m.Meta}
+	link := code.Link{Next: t.VM.Leave, Result: code.SlotOf(0), Distance: upcallSlots}
+	*frame.Header() = thread.Header{Link: link, Method: m.Meta}
 	for i, arg := range args {
 		*frame.Slot(code.SlotOf(i)) = uint64(arg.Value())
 	}
@@ -32,7 +33,8 @@ func (t *Thread) Call(m *class.Method, args ...Arg) Value {
 	t.upcalls++
 	threw := t.VM.Engine.Execute(t, entry)
 	t.upcalls--
-	if t.FP, t.PC = caller, pc; threw {
+	t.FP, t.PC = caller, pc
+	if threw {
 		panic(Thrown{})
 	}
 	return Value(*entry.Slot(code.SlotOf(0)))
@@ -47,21 +49,17 @@ func (t *Thread) CallStatic(className, name, descriptor string, args ...Arg) Val
 
 // CallVirtual calls the receiver's method of the given signature.
 func (t *Thread) CallVirtual(receiver Handle, name, descriptor string, args ...Arg) Value {
-	return t.Call(t.MethodOf(class.Of(t.NonNull(receiver.Ref())), name, descriptor), append([]Arg{receiver}, args...)...)
+	m := t.MethodOf(class.Of(t.NonNull(receiver.Ref())), name, descriptor)
+	return t.Call(m, append([]Arg{receiver}, args...)...)
 }
 
+// MethodOf looks a method up in c and its supertypes, or throws NoSuchMethodError.
 func (t *Thread) MethodOf(c *class.Class, name, descriptor string) *class.Method {
 	m := c.FindMethod(name, descriptor)
 	if m == nil {
 		t.Throw("java/lang/NoSuchMethodError", "'"+class.MethodName(c.Name, name, descriptor)+"'")
 	}
 	return m
-}
-
-func (t *Thread) SelectTarget(route class.Route, c *class.Class, m *class.Method) *class.Method {
-	selected, err := c.Select(m, route)
-	t.Check(err)
-	return selected
 }
 
 // ReturnFromFrame drops the top frame, and gives its caller the result.

@@ -8,7 +8,10 @@ import (
 	"govm/runtime/class"
 )
 
+// The exceptions that several packages throw.
 const (
+	IllegalMonitorState  = "java/lang/IllegalMonitorStateException"
+	NoClassDefFound      = "java/lang/NoClassDefFoundError"
 	NullPointerException = "java/lang/NullPointerException"
 	OutOfMemoryError     = "java/lang/OutOfMemoryError"
 	Throwable            = "java/lang/Throwable"

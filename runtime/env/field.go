@@ -53,6 +53,7 @@ func offsetIn(r heap.Ref, cache *atomic.Uintptr, owner, name string) uintptr {
 	panic(fmt.Sprintf("a %s is not a %s", class.Of(r), owner))
 }
 
+// MustField returns a field that every supported JDK has in c.
 func MustField(c *class.Class, name string) *class.Field {
 	f := c.FieldNamed(name)
 	if f == nil {
@@ -84,7 +85,8 @@ func (t *Thread) SetField(f *class.Field, object heap.Ref, v Value) {
 		object = f.Class.Mirror()
 	}
 	heap.KeepOrder()
-	if t.Write(object, f.Offset, f.Descriptor[0], v); f.Flags.Has(classfile.Volatile) {
+	t.Write(object, f.Offset, f.Descriptor[0], v)
+	if f.Flags.Has(classfile.Volatile) {
 		t.Fence.Full()
 	}
 }

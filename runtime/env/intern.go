@@ -19,7 +19,7 @@ type internTable struct {
 	Strings []heap.Ref
 	hashes  []uint32
 	index   []uint32 // one more than a place in strings, or 0
-	// saved holds the start-up snapshot's strings, which never move or die.
+	// Saved holds the start-up snapshot's strings, which never move or die.
 	Saved flat.Index
 }
 
@@ -95,6 +95,7 @@ func (table *internTable) rebuild() {
 	}
 }
 
+// Visit visits the strings as weak roots, in a pause.
 func (table *internTable) Visit(visit gc.RootVisitor) {
 	for i, s := range table.Strings {
 		if s != 0 {

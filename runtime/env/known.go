@@ -23,18 +23,15 @@ func (vm *VM) Primitive(descriptor byte) *class.Class {
 	return vm.Known.Primitives[strings.IndexByte(class.Primitives, descriptor)]
 }
 
-const NoClassDefFound = "java/lang/NoClassDefFoundError"
-
 // InImage reports whether data is a view of the library's image, which stays mapped.
 func (vm *VM) InImage(data []byte) bool {
 	image := vm.Image.Bytes()
-	return uintptr(unsafe.Pointer(unsafe.SliceData(data)))-uintptr(unsafe.Pointer(unsafe.SliceData(image))) < uintptr(len(image))
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(data))) - uintptr(unsafe.Pointer(unsafe.SliceData(image)))
+	return offset < uintptr(len(image))
 }
 
+// MirrorClass is the name of java.lang.Class.
 const MirrorClass = "java/lang/Class"
-
-// This file has what the VM does differently for the libraries of JDK 17, 21 and 25. It goes by the fields and the
-// descriptors that the library has, never by its version. Package native does the same for natives that moved.
 
 // MaxClassVersion is that of the library's own classes, and 0 while the first of them loads.
 func (vm *VM) MaxClassVersion() uint16 {
@@ -44,7 +41,8 @@ func (vm *VM) MaxClassVersion() uint16 {
 	return vm.Known.Object.File.Major
 }
 
-// IsAtLeast goes by the version after all. It is for the texts of the JDK's C code, of which its classes give no sign.
+// IsAtLeast reports whether the JDK is of that release or a later one. Code goes by the library's fields and
+// descriptors where it can. This is for the texts of the JDK's C code, of which its classes give no sign.
 func (vm *VM) IsAtLeast(release uint16) bool {
 	const versionOfRelease0 = 44
 	return vm.MaxClassVersion() >= versionOfRelease0+release

@@ -15,7 +15,7 @@ type FrameWord struct {
 
 // WordsOf returns a frame's locals and operand stack. A native method has none. What compiled code has no more use
 // for, or has never allocated, is null or zero. It reaches no safepoint.
-func (t *Thread) WordsOf(f stack.Frame) (locals, stack []FrameWord) {
+func WordsOf(t *Thread, f stack.Frame) (locals, stack []FrameWord) {
 	body := f.Body()
 	if body == nil {
 		return nil, nil

@@ -4,8 +4,6 @@ import (
 	"govm/gc/heap"
 )
 
-const IllegalMonitorState = "java/lang/IllegalMonitorStateException"
-
 // Lock enters an object's monitor on behalf of the top frame.
 func (t *Thread) Lock(object heap.Ref) { t.Enter(object, t.FP, t.WhileBlocked) }
 

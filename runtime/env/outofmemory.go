@@ -17,7 +17,8 @@ type preallocated struct {
 
 const preallocatedDepth = 32
 
-func (t *Thread) PreallocateErrors() {
+// PreallocateErrors makes the OutOfMemoryErrors while there is room for them.
+func PreallocateErrors(t *Thread) {
 	p, c := &t.VM.Errors, t.Class(OutOfMemoryError)
 	shared := func(err error) Handle {
 		exception := t.Allocate(c)
@@ -26,13 +27,13 @@ func (t *Thread) PreallocateErrors() {
 	}
 	for i := range p.Traced {
 		exception := t.Allocate(c)
-		throwableBacktrace.Assign(t, exception, t.newBacktrace(preallocatedDepth, preallocatedDepth))
+		throwableBacktrace.Assign(t, exception, newBacktrace(t, preallocatedDepth, preallocatedDepth))
 		p.Traced[i] = t.VM.Global(exception.Ref())
 	}
 	p.Overhead, p.HeapSpace = shared(gc.ErrOverheadLimit), shared(gc.ErrHeapSpace)
 }
 
-func (t *Thread) throwHeapExhausted(err error) {
+func throwHeapExhausted(t *Thread, err error) {
 	p := &t.VM.Errors
 	shared := p.HeapSpace
 	if shared.IsNull() {
@@ -47,13 +48,15 @@ func (t *Thread) throwHeapExhausted(err error) {
 			exception := t.Handle(p.Traced[i].Ref())
 			*p.Traced[i].Slot = 0
 			ThrowableMessage.Set(t, exception.Ref(), ThrowableMessage.Get(t, shared.Ref()))
-			t.setBacktrace(exception.Ref(), throwableBacktrace.Get(t, exception.Ref()), t.Trace(preallocatedDepth, nil))
+			backtrace := throwableBacktrace.Get(t, exception.Ref())
+			setBacktrace(t, exception.Ref(), backtrace, t.Trace(preallocatedDepth, nil))
 			t.Rethrow(exception)
 		}
 	}
 	t.Rethrow(shared)
 }
 
+// ReportOutOfMemory announces an OutOfMemoryError that is about to be thrown.
 func (t *Thread) ReportOutOfMemory(message string) {
 	if hook := t.VM.Hooks.OutOfMemory; hook != nil {
 		hook(t, message)
@@ -61,7 +64,7 @@ func (t *Thread) ReportOutOfMemory(message string) {
 }
 
 // throwOutOfMemory is for the limits that leave room on the heap for the error.
-func (t *Thread) throwOutOfMemory(message string) {
+func throwOutOfMemory(t *Thread, message string) {
 	t.ReportOutOfMemory(message)
 	t.Throw(OutOfMemoryError, message)
 }

@@ -23,7 +23,8 @@ func (t *Thread) PollInNative() {
 func (t *Thread) Pieces(length, size int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for from := 0; from < length && yield(from, min(from+size, length)); {
-			if from += size; from < length {
+			from += size
+			if from < length {
 				t.PollInNative()
 			}
 		}
@@ -39,11 +40,11 @@ func (t *Thread) CopyElements(to Handle, toIndex int, from Handle, fromIndex, co
 		if backwards {
 			start, end = count-end, count-start
 		}
-		t.copyPiece(to.Ref(), toIndex+start, from.Ref(), fromIndex+start, end-start)
+		copyPiece(t, to.Ref(), toIndex+start, from.Ref(), fromIndex+start, end-start)
 	}
 }
 
-func (t *Thread) copyPiece(to heap.Ref, toIndex int, from heap.Ref, fromIndex, count int) {
+func copyPiece(t *Thread, to heap.Ref, toIndex int, from heap.Ref, fromIndex, count int) {
 	shape := from.Shape()
 	if shape.Kind == heap.RefArray {
 		t.CopyRefs(to, toIndex, from, fromIndex, count)

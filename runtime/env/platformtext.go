@@ -13,7 +13,8 @@ func (t *Thread) PlatformString(s heap.Ref) string {
 	if text := t.String(t.NonNull(s)); classfile.IsASCII(text) {
 		return text
 	}
-	return string(heap.Elements[byte](t.CallStatic(platformCoder, "toBytes", "(Ljava/lang/String;)[B", t.Handle(s)).Ref()))
+	encoded := t.CallStatic(platformCoder, "toBytes", "(Ljava/lang/String;)[B", t.Handle(s)).Ref()
+	return string(heap.Elements[byte](encoded))
 }
 
 // NewPlatformString makes a String from text in the platform's encoding.

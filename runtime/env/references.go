@@ -14,16 +14,16 @@ type pendingReferences struct {
 }
 
 // HasPendingReferences reports whether TakePendingReferences has any to give.
-func (t *Thread) HasPendingReferences() bool { return t.VM.References.Head != 0 }
+func HasPendingReferences(t *Thread) bool { return t.VM.References.Head != 0 }
 
 // AwaitPendingReferences waits until there are pending references.
-func (t *Thread) AwaitPendingReferences() {
+func AwaitPendingReferences(t *Thread) {
 	t.VM.References.Handler.Store(t)
-	t.Await(thread.Forever, t.HasPendingReferences)
+	t.Await(thread.Forever, func() bool { return HasPendingReferences(t) })
 }
 
 // TakePendingReferences returns the first of the pending references, and forgets them.
-func (t *Thread) TakePendingReferences() (head heap.Ref) {
+func TakePendingReferences(t *Thread) (head heap.Ref) {
 	head, t.VM.References.Head = t.VM.References.Head, 0
 	return head
 }

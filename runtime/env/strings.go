@@ -35,6 +35,7 @@ func contentOfASCII(s string) Content {
 	return Content{Bytes: unsafe.Slice(unsafe.StringData(s), len(s))}
 }
 
+// ContentOfSymbol decodes modified UTF-8.
 func ContentOfSymbol(symbol string) Content {
 	if classfile.IsASCII(symbol) {
 		return contentOfASCII(symbol)
@@ -108,6 +109,7 @@ func (t *Thread) NewSymbol(symbol string) Handle {
 	return t.NewStringOfContent(ContentOfSymbol(symbol))
 }
 
+// NewStringOfContent makes a String. The content must not be a view of the heap.
 func (t *Thread) NewStringOfContent(content Content) Handle {
 	c := t.VM.Known.String
 	bytes := t.NewBytes(content.Bytes)

@@ -46,7 +46,8 @@ func (c *Tally) Read() (count, nanos int64) {
 
 // ResetTime forgets the time so far, in a pause.
 func (c *Tally) ResetTime(timed bool) {
-	if c.nanos.Store(0); c.since.Load() != 0 {
+	c.nanos.Store(0)
+	if c.since.Load() != 0 {
 		c.since.Store(clockIf(timed))
 	}
 }

@@ -32,23 +32,24 @@ type Thread struct {
 	// AtExit holds what natives want done when the thread ends, on the thread.
 	AtExit []func()
 
-	// holder is the object that has the status of the java.lang.Thread.
+	// Holder is the object that has the status of the java.lang.Thread.
 	Holder  heap.Ref
 	Pending heap.Ref
 	handles handleStack
 	// Defining lists the classes whose supertypes the thread is loading.
 	Defining []PendingClass
-	// stopWith is an exception that another thread has thrown at this one.
+	// AsyncException is an exception that another thread has thrown at this one.
 	AsyncException heap.Ref
 	Suspended      atomic.Bool
 	Declined       bool
 	// jumped is set by a native that has left another frame on top, to run from the PC.
 	Jumped, Pushed  bool
 	MustDeoptimize  bool
+	CheckingPackage bool
 	Initializing    bool
 	ConstantNesting int
 	upcalls         int
-	// eager is how many more polls are sampled whatever the budget.
+	// EagerSamples is how many more polls are sampled whatever the budget.
 	EagerSamples int
 	WhileBlocked func(wait func())
 }
@@ -88,6 +89,7 @@ const (
 	Terminated        Status = 2
 )
 
+// ThreadClass is the name of java.lang.Thread.
 const ThreadClass = "java/lang/Thread"
 
 // The fields of java.lang.Thread.
@@ -147,6 +149,7 @@ func (t *Thread) VisitOwnRoots(visit gc.RootVisitor) {
 	t.handles.visit(visit)
 }
 
+// VisitRoots visits all of t's roots, in a pause.
 func (t *Thread) VisitRoots(visit gc.RootVisitor) {
 	t.VisitOwnRoots(visit)
 	visit(&t.Holder)
@@ -163,6 +166,7 @@ func (t *Thread) VisitRoots(visit gc.RootVisitor) {
 // Since 21, a platform thread's priority, status and the like are in an object of their own.
 const ThreadHolderClass = ThreadClass + "$FieldHolder"
 
+// ThreadHolder leads from a java.lang.Thread to that object.
 var ThreadHolder = RefField{Class: ThreadClass, Name: "holder"}
 
 // HolderOf returns the object that has a java.lang.Thread's status, or null if its constructor has yet to make one.

@@ -105,6 +105,7 @@ func (a Args) Class(i int) *class.Class { return ClassFor(a.Ref(i)) }
 // ClassFor returns the class that a java.lang.Class stands for, or nil for null.
 func ClassFor(mirror heap.Ref) *class.Class { return class.ForMirror(mirror) }
 
+// Operand returns a slot of the top frame.
 func (t *Thread) Operand(s code.Slot) Value { return Value(*t.FP.Slot(s)) }
 
 // ArgsOf returns the parameters of a frame whose method is never compiled.

@@ -119,9 +119,9 @@ type VM struct {
 	Errors     preallocated
 	References pendingReferences
 
-	// firstEntries lead a method's first call to the runtime.
+	// FirstEntries lead a method's first call to the runtime.
 	FirstEntries meta.Entries
-	// modulesUp is set once the library has defined its modules.
+	// ModulesUp is set once the library has defined its modules.
 	ModulesUp atomic.Bool
 	globalsMu sync.Mutex
 	globals   handleStack

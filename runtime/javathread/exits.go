@@ -15,58 +15,62 @@ import (
 // And Go finds a thread that exits by walking a list of all, newest first. So while many threads end and none starts,
 // the system's threads stay a moment, and then go in that order.
 type exitBatch struct {
-	widen   sync.Once
-	mu      sync.Mutex
-	leavers []leaver
-	lull    *time.Timer
+	widen sync.Once
+	mu    sync.Mutex
+	ended []endedThread
+	timer *time.Timer
 }
 
-type leaver struct {
+type endedThread struct {
 	born int64
 	free chan struct{}
 }
 
 const (
-	crowdSize  = 256
-	futexSlots = 16384
-	// lullPerThread makes the wait for more leavers longer where going too soon costs more.
-	lullPerThread = time.Millisecond / 2
+	manyThreads = 256
+	futexSlots  = 16384
+	// delayPerThread makes the wait for more ended longer where going too soon costs more.
+	delayPerThread = time.Millisecond / 2
 )
 
-// join hears of a thread that is about to start beside so many.
-func (c *exitBatch) join(others int64) {
-	if others >= crowdSize {
-		c.widen.Do(func() { // kernels before 6.17 refuse, and have one large table
-			go unix.Prctl(unix.PR_FUTEX_HASH, unix.PR_FUTEX_HASH_SET_SLOTS, futexSlots, 0, 0) //nolint:errcheck // see above
-		})
+// beforeStart hears of a thread that is about to start beside so many.
+func (b *exitBatch) beforeStart(others int64) {
+	if others >= manyThreads {
+		b.widen.Do(func() { go widenFutexTable() })
 	}
-	c.disperse()
+	b.releaseAll()
 }
 
-// leave returns when the calling thread, which has ended beside so many, should exit.
-func (c *exitBatch) leave(born, others int64) {
-	c.mu.Lock()
-	if others < crowdSize && c.leavers == nil {
-		c.mu.Unlock()
+// beforeExit returns when the calling thread, which has ended beside so many, should exit.
+func (b *exitBatch) beforeExit(born, others int64) {
+	b.mu.Lock()
+	if others < manyThreads && b.ended == nil {
+		b.mu.Unlock()
 		return
 	}
-	self := leaver{born, make(chan struct{})}
-	lull := time.Duration(max(others, crowdSize)) * lullPerThread
-	if c.leavers = append(c.leavers, self); c.lull == nil {
-		c.lull = time.AfterFunc(lull, c.disperse)
+	self := endedThread{born, make(chan struct{})}
+	delay := time.Duration(max(others, manyThreads)) * delayPerThread
+	b.ended = append(b.ended, self)
+	if b.timer == nil {
+		b.timer = time.AfterFunc(delay, b.releaseAll)
 	}
-	c.lull.Reset(lull)
-	c.mu.Unlock()
+	b.timer.Reset(delay)
+	b.mu.Unlock()
 	<-self.free
 }
 
-func (c *exitBatch) disperse() {
-	c.mu.Lock()
-	leavers := c.leavers
-	c.leavers = nil
-	c.mu.Unlock()
-	slices.SortFunc(leavers, func(a, b leaver) int { return cmp.Compare(b.born, a.born) })
-	for _, l := range leavers {
+func (b *exitBatch) releaseAll() {
+	b.mu.Lock()
+	ended := b.ended
+	b.ended = nil
+	b.mu.Unlock()
+	slices.SortFunc(ended, func(a, b endedThread) int { return cmp.Compare(b.born, a.born) })
+	for _, l := range ended {
 		close(l.free)
 	}
+}
+
+func widenFutexTable() {
+	// Kernels before 6.17 refuse, and have one large table.
+	_ = unix.Prctl(unix.PR_FUTEX_HASH, unix.PR_FUTEX_HASH_SET_SLOTS, futexSlots, 0, 0)
 }

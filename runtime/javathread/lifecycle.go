@@ -36,8 +36,10 @@ func NewThread(vm *env.VM, self *env.Thread, object env.Handle, daemon bool, sta
 	return t, nil
 }
 
+// Adopt makes t the thread of a java.lang.Thread, given also the object that has its status.
 func Adopt(t *env.Thread, object, holder heap.Ref) {
-	t.Object, t.Current, t.Holder = object, object, holder
+	t.Object, t.Current = object, object
+	t.Holder = holder
 	*env.ThreadID.At(object), *env.ThreadStatus.At(holder) = int64(t.ID), env.Runnable
 }
 
@@ -49,7 +51,7 @@ func Start(t *env.Thread, object env.Handle) {
 		stackSize = t.VM.StackSize
 	}
 	stackSize = max(stackSize, minStackSize)
-	threads.exits.join(threads.liveCount())
+	threads.exits.beforeStart(threads.liveCount())
 	if reserveThread(t, stackSize) {
 		if child, err := NewThread(t.VM, t, object, daemon, stackSize); err == nil {
 			go run(child)
@@ -57,7 +59,8 @@ func Start(t *env.Thread, object env.Handle) {
 		}
 		t.VM.Tasks.Started()
 	}
-	t.Throw(env.OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
+	const message = "unable to create native thread: possibly out of memory or process/resource limits reached"
+	t.Throw(env.OutOfMemoryError, message)
 }
 
 func run(t *env.Thread) {
@@ -69,7 +72,7 @@ func run(t *env.Thread) {
 	self := t.Handle(t.Object)
 	ReportUncaught(t, t.Try(func() { t.CallVirtual(self, "run", "()V") }))
 	end(t)
-	threads.exits.leave(t.Born, threads.liveCount())
+	threads.exits.beforeExit(t.Born, threads.liveCount())
 	t.VM.Tasks.Ended()
 }
 
@@ -81,12 +84,14 @@ func SetNativeName(t *env.Thread, name string) {
 	}
 }
 
+// ReportUncaught passes an exception, unless it is null, to the thread's handler.
 func ReportUncaught(t *env.Thread, exception env.Handle) {
 	if exception.IsNull() {
 		return
 	}
 	second := t.Try(func() {
-		t.Call(t.MethodOf(t.Class(env.ThreadClass), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"), t.Handle(t.Object), exception)
+		dispatch := t.MethodOf(t.Class(env.ThreadClass), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V")
+		t.Call(dispatch, t.Handle(t.Object), exception)
 	})
 	if !second.IsNull() {
 		reportHandlerFailure(t, second)
@@ -176,7 +181,8 @@ func awaitOthers(t *env.Thread) {
 }
 
 func reportHandlerFailure(t *env.Thread, exception env.Handle) {
-	fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", class.Of(exception.Ref()), t.Name())
+	fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+		class.Of(exception.Ref()), t.Name())
 }
 
 // newHolder returns what has the status of a java.lang.Thread while its constructor runs.

@@ -24,7 +24,7 @@ var threads threadTable
 
 const (
 	minStackSize = 136 << 10
-	// noJava is the stack size of a thread of the VM's own, which runs no Java code and is not counted.
+	// NoJava is the stack size of a thread of the VM's own, which runs no Java code and is not counted.
 	NoJava = 1
 )
 
@@ -90,7 +90,8 @@ func (table *threadTable) count(t *env.Thread, change int64) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
 	table.counts.Live, table.counts.Started = table.counts.Live+change, table.counts.Started+max(0, change)
-	if table.counts.Peak = max(table.counts.Peak, table.counts.Live); t.Daemon {
+	table.counts.Peak = max(table.counts.Peak, table.counts.Live)
+	if t.Daemon {
 		table.counts.Daemons += change
 	}
 	if table.lastOut != nil {

@@ -36,8 +36,10 @@ type Definition struct {
 // Define parses, derives and publishes a class (JVMS 5.3.5).
 func Define(t *env.Thread, d Definition) *class.Class {
 	vm, l := t.VM, d.Loader
-	c := &class.Class{File: parse(t, &d), Loader: l, Source: d.Source, Hidden: d.Hidden, Privileged: l.Privileged || d.Privileged, Arena: l.Arena}
-	if c.Name = c.File.Name; d.Hidden && d.Name != "" {
+	c := &class.Class{File: parse(t, &d), Loader: l, Source: d.Source, Hidden: d.Hidden, Arena: l.Arena}
+	c.Privileged = l.Privileged || d.Privileged
+	c.Name = c.File.Name
+	if d.Hidden && d.Name != "" {
 		c.Name = d.Name
 	}
 	loadSupertypes(t, c)
@@ -68,7 +70,8 @@ func Define(t *env.Thread, d Definition) *class.Class {
 		}
 		return err
 	})
-	if attachMirror(t, c, mirror); !mirror.IsNull() {
+	attachMirror(t, c, mirror)
+	if !mirror.IsNull() {
 		MirrorDomain.Assign(t, mirror, d.Domain)
 		mirrorData.Assign(t, mirror, d.Data)
 	}
@@ -130,10 +133,12 @@ func register(t *env.Thread, c *class.Class, d *Definition) *class.Class {
 	case d.Hidden:
 	default:
 		if !l.IsBoot() {
-			t.Call(t.MethodOf(t.Class(LoaderClass), "addClass", "(Ljava/lang/Class;)V"), env.Ref(l.Object), env.Mirror{Class: c})
+			addClass := t.MethodOf(t.Class(LoaderClass), "addClass", "(Ljava/lang/Class;)V")
+			t.Call(addClass, env.Ref(l.Object), env.Mirror{Class: c})
 		}
 		winner, err := l.Record(c)
-		if t.Check(err); winner != c {
+		t.Check(err)
+		if winner != c {
 			if !d.shared {
 				t.Check(c.DuplicateError())
 			}

@@ -18,12 +18,13 @@ func Dispatch(t *env.Thread, c *class.Class, m *class.Method) *class.Method {
 	default:
 		entry := c.Record.Virtual(dispatch)
 		if *entry == 0 {
-			*entry = t.SelectTarget(class.ByInvokevirtual, c, m).Meta
+			*entry = selectTarget(t, class.ByInvokevirtual, c, m).Meta
 		}
 		return class.MethodAt(*entry)
 	}
 }
 
+// DispatchThrough is Dispatch for a call through the interface named, whose choice is cached under the selector.
 func DispatchThrough(t *env.Thread, route class.Route, named *class.Class, selector heap.Meta, c *class.Class,
 	m *class.Method,
 ) *class.Method {
@@ -31,7 +32,20 @@ func DispatchThrough(t *env.Thread, route class.Route, named *class.Class, selec
 		return class.MethodAt(cached)
 	}
 	t.Check(named.CheckInterfaceReceiver(c))
-	selected := t.SelectTarget(route, c, m)
+	selected := selectTarget(t, route, c, m)
 	WithMetaspace(t, func() error { return c.CacheInterfaceTarget(selector, selected) })
+	return selected
+}
+
+func selectTarget(t *env.Thread, route class.Route, c *class.Class, m *class.Method) *class.Method {
+	selected, err := c.Select(m, route)
+	t.Check(err)
+	return selected
+}
+
+// SelectSpecial returns the method that an invokespecial of the resolved method runs.
+func SelectSpecial(t *env.Thread, r class.Reference, resolved *class.Method) *class.Method {
+	selected, err := r.SelectSpecial(resolved)
+	t.Check(err)
 	return selected
 }

@@ -26,7 +26,8 @@ func (Service) Initialize(t *env.Thread, c *class.Class) {
 		case erroneous:
 			throwFailure(t, c, c.Failure.Load())
 		case 0:
-			if Link(t, c); state.CompareAndSwap(0, t.ID) {
+			Link(t, c)
+			if state.CompareAndSwap(0, t.ID) {
 				runInitializer(t, c)
 			}
 		default:
@@ -117,10 +118,12 @@ func initializeSupertypes(t *env.Thread, c *class.Class) {
 // recordInitFailure prepares the error for later uses of c. Its cause describes the exception without holding it,
 // and is left out if there is no room to make it.
 func recordInitFailure(t *env.Thread, c *class.Class, exception env.Handle) {
-	failure := &class.Failure{Class: t.VM.Known.NoClassDefFound, Message: new("Could not initialize class " + c.String())}
+	failure := &class.Failure{Class: t.VM.Known.NoClassDefFound}
+	failure.Message = new("Could not initialize class " + c.String())
 	t.Try(func() {
 		const getTrace, setTrace = "()[Ljava/lang/StackTraceElement;", "([Ljava/lang/StackTraceElement;)V"
-		cause := t.NewException("java/lang/ExceptionInInitializerError", fmt.Sprintf("Exception %v [in thread \"%s\"]", t.DescribeException(exception), t.Name()))
+		message := fmt.Sprintf("Exception %v [in thread \"%s\"]", t.DescribeException(exception), t.Name())
+		cause := t.NewException("java/lang/ExceptionInInitializerError", message)
 		trace := t.Call(t.MethodOf(t.Class(env.Throwable), "getStackTrace", getTrace), exception)
 		t.CallVirtual(cause, "setStackTrace", setTrace, t.Handle(trace.Ref()))
 		failure.Cause = AddConstant(t, c, cause)

@@ -10,7 +10,8 @@ import (
 
 // RequireClass is LoadClass for a class that must exist: it throws NoClassDefFoundError if it does not.
 func RequireClass(t *env.Thread, l *class.Loader, name string) (c *class.Class) {
-	if c = l.Find(name); c != nil {
+	c = l.Find(name)
+	if c != nil {
 		return c
 	}
 	exception := t.Try(func() { c = LoadClass(t, l, name) })
@@ -41,9 +42,11 @@ func LoadClass(t *env.Thread, l *class.Loader, name string) *class.Class {
 	var c *class.Class
 	loader := t.Handle(l.Object)
 	ask := func() {
-		if c = l.Find(name); c == nil {
+		c = l.Find(name)
+		if c == nil {
 			binaryName := t.NewStringOfContent(env.ContentOfSymbol(strings.ReplaceAll(name, "/", ".")))
-			c = env.ClassFor(t.Handle(t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", binaryName).Ref()).Ref())
+			mirror := t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", binaryName).Ref()
+			c = env.ClassFor(t.Handle(mirror).Ref()) // the handle keeps the class loaded
 		}
 	}
 	if loaderLockMap.Get(t, l.Object) == 0 {

@@ -6,6 +6,7 @@ import (
 	"govm/runtime/env"
 )
 
+// LoaderClass is the name of java.lang.ClassLoader.
 const LoaderClass = "java/lang/ClassLoader"
 
 var (
@@ -55,7 +56,9 @@ func LoaderFor(t *env.Thread, object heap.Ref) *class.Loader {
 
 // tieModule ties a module to its object. The caller holds the registry's lock.
 func tieModule(t *env.Thread, m *class.Module, object heap.Ref) {
-	if m.Object, *moduleID.At(object) = object, int32(registry.modules.Add(m)); m.Name == "" {
+	m.Object = object
+	*moduleID.At(object) = int32(registry.modules.Add(m))
+	if m.Name == "" {
 		m.Hash = t.IdentityHash(object)
 	}
 }
@@ -79,7 +82,8 @@ func DefineModule(t *env.Thread, m *class.Module, object env.Handle) {
 	keepWith(t, m.Loader, object)
 	registry.mu.Lock()
 	defer registry.mu.Unlock()
-	if tieModule(t, m, object.Ref()); m == vm.JavaBase { // its classes so far were made without it
+	tieModule(t, m, object.Ref())
+	if m == vm.JavaBase { // its classes so far were made without it
 		for _, list := range [...][]*class.Class{registry.permanent, registry.unloadable} {
 			for _, c := range list {
 				mirrorModule.Set(t, c.Mirror(), c.Module().Object)

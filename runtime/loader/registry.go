@@ -42,7 +42,8 @@ func (r *classRegistry) add(c *class.Class) {
 func publish(vm *env.VM, c *class.Class) {
 	r := &registry
 	r.mu.Lock()
-	if c.Published = true; c.File != nil {
+	c.Published = true
+	if c.File != nil {
 		r.stats.ClassesLoaded++
 		r.stats.BytesLoaded += int64(c.Size)
 	}
@@ -54,7 +55,8 @@ func publish(vm *env.VM, c *class.Class) {
 
 // Classes lists the loaded classes, with arrays and primitive types, in a pause.
 func Classes() []*class.Class {
-	return slices.DeleteFunc(slices.Concat(class.SavedClasses(), registry.permanent, registry.unloadable), func(c *class.Class) bool { return !c.Published })
+	all := slices.Concat(class.SavedClasses(), registry.permanent, registry.unloadable)
+	return slices.DeleteFunc(all, func(c *class.Class) bool { return !c.Published })
 }
 
 // VisitUnpublished visits, in a pause, the mirrors that stay alive although another thread defined their class first.
@@ -81,7 +83,8 @@ func Unlink(vm *env.VM) {
 		if c.Mirror() != 0 {
 			return false
 		}
-		if r.deadClasses = append(r.deadClasses, c); c.Hidden && c.Arena != c.Loader.Arena {
+		r.deadClasses = append(r.deadClasses, c)
+		if c.Hidden && c.Arena != c.Loader.Arena {
 			r.deadArenas = append(r.deadArenas, c.Arena)
 		}
 		if c.Published && c.File != nil {
@@ -111,6 +114,7 @@ func Unlink(vm *env.VM) {
 	}
 }
 
+// FreeClasses frees the metadata of what Unlink found dead, once no object that names it can be walked.
 func FreeClasses(vm *env.VM) {
 	r := &registry
 	r.mu.Lock()

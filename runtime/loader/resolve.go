@@ -17,9 +17,12 @@ func resolved(t *env.Thread, c *class.Class, index uint16, resolve func() *class
 	return slot.Load()
 }
 
+// publisher stores an entry unless another thread has, and returns the one that stands.
+type publisher func(*class.Entry) *class.Entry
+
 // remembering turns a LinkageError from resolve into the entry that is published, since every later attempt must
 // fail in the same way (JVMS 5.4.3).
-func remembering(t *env.Thread, c *class.Class, publish func(*class.Entry) *class.Entry, resolve func() *class.Entry) *class.Entry {
+func remembering(t *env.Thread, c *class.Class, publish publisher, resolve func() *class.Entry) *class.Entry {
 	var entry *class.Entry
 	exception := t.Try(func() { entry = resolve() })
 	if !exception.IsNull() {
@@ -64,6 +67,7 @@ func ResolveClass(t *env.Thread, c *class.Class, index uint16) *class.Class {
 			return &class.Entry{Class: c}
 		}
 		target := RequireClass(t, c.Loader, c.File.Pool.Text(index))
+		checkPackageAccess(t, c, target)
 		t.Check(c.CheckAccess(target))
 		return &class.Entry{Class: target}
 	}).Class
@@ -123,65 +127,3 @@ func FindMethod(t *env.Thread, named *class.Class, name, descriptor string) (fou
 	}
 	return named.FindMethod(name, descriptor)
 }
-
-// HandleField resolves the field of a method handle. The library checks the access to it.
-func HandleField(t *env.Thread, r class.Reference) *class.Field {
-	f, err := r.Field()
-	t.Check(err)
-	t.Check(r.ConstrainField(f))
-	return f
-}
-
-// HandleMethod resolves the method of a method handle of the given kind (JVMS 5.4.3.5), as its instruction would.
-func HandleMethod(t *env.Thread, r class.Reference, kind int) *class.Method {
-	op := classfile.Invokespecial
-	switch kind {
-	case classfile.RefInvokeVirtual:
-		op = classfile.Invokevirtual
-		t.Check(r.CheckOwner(op, false))
-	case classfile.RefInvokeInterface:
-		op = classfile.Invokeinterface
-		t.Check(r.CheckOwner(op, true))
-	case classfile.RefInvokeStatic:
-		op = classfile.Invokestatic
-	}
-	if r.Name == "<clinit>" || r.Named.Primitive != 0 || r.Named.IsLinkedByLibrary(r.Name) {
-		t.Throw("java/lang/NoSuchMethodError", "method resolution failed")
-	}
-	m := lookUpMethod(t, r)
-	t.Check(r.ConstrainMethod(m))
-	t.Check(r.CheckCall(op, m))
-	if op == classfile.Invokespecial {
-		return SelectSpecial(t, r, m)
-	}
-	return m
-}
-
-func SelectSpecial(t *env.Thread, r class.Reference, resolved *class.Method) *class.Method {
-	selected, err := r.SelectSpecial(resolved)
-	t.Check(err)
-	return selected
-}
-
-// NestHost returns the host of c's nest. A class whose claim to one does not hold is its own.
-func NestHost(t *env.Thread, c *class.Class) *class.Class {
-	switch {
-	case c.NestHost.Load() != nil:
-	case !c.ClaimsNest():
-		c.NestHost.Store(c)
-	default:
-		exception := t.Try(func() { c.JoinNest(ResolveClass(t, c, c.File.NestHost())) })
-		if t.IsInstance(exception, "java/lang/VirtualMachineError") {
-			t.Rethrow(exception)
-		}
-		if !exception.IsNull() {
-			c.MissNest(t.DescribeException(exception))
-		}
-	}
-	return c.NestHost.Load()
-}
-
-// nests answers the access rules' question, for which classes may have to be loaded.
-type nests struct{ t *env.Thread }
-
-func (n nests) NestHost(c *class.Class) *class.Class { return NestHost(n.t, c) }

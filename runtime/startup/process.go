@@ -136,7 +136,7 @@ func resume(t *env.Thread, f *file) {
 func makeMortal(t *env.Thread, group env.Handle) {
 	for _, list := range [...]string{"threads", "groups"} {
 		if array := field(t, group, threadGroup, list); !array.IsNull() {
-			setField(t, group, threadGroup, list, t.Clone(array))
+			setField(t, group, threadGroup, list, env.Clone(t, array))
 		}
 	}
 }

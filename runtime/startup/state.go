@@ -106,7 +106,7 @@ func restoreState(t *env.Thread, from flat.Block, saved *savedState) []heap.Ref 
 	known.CanThrow = true
 	known.SystemGroup, known.MainGroup = vm.Global(saved.systemGroup), vm.Global(saved.mainGroup)
 	javathread.Adopt(t, saved.thread, t.HolderOf(saved.thread))
-	t.PreallocateErrors()
+	env.PreallocateErrors(t)
 	vm.ModulesUp.Store(true)
 	if hook := vm.Hooks.ClassLoaded; hook != nil {
 		for _, c := range class.SavedClasses() {

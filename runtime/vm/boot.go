@@ -27,7 +27,8 @@ func Run(vm *env.VM, main func(t *env.Thread) int) {
 	if exception := t.Try(func() { boot(t) }); !exception.IsNull() {
 		vm.FailToStart(describeWithTrace(t, exception))
 	}
-	if t.Release(0); vm.Hooks.Started != nil {
+	t.Release(0)
+	if vm.Hooks.Started != nil {
 		vm.Hooks.Started()
 	}
 	status := 1
@@ -66,7 +67,12 @@ func BootModules(t *env.Thread) {
 	known.MainGroup = vm.Global(newMainGroup(t).Ref())
 	javathread.CreateJavaThread(t, known.MainGroup, "main")
 	initializeAll(t, "java/lang/Module")
-	for name, value := range map[string]env.Value{"ADDRESS_SIZE0": env.Int(8), "PAGE_SIZE": env.Int(os.Getpagesize()), "UNALIGNED_ACCESS": env.Bool(true)} {
+	constants := map[string]env.Value{
+		"ADDRESS_SIZE0":    env.Int(8),
+		"PAGE_SIZE":        env.Int(os.Getpagesize()),
+		"UNALIGNED_ACCESS": env.Bool(true),
+	}
+	for name, value := range constants {
 		t.SetField(t.Static("jdk/internal/misc/UnsafeConstants", name), 0, value)
 	}
 	known.CanThrow = true
@@ -75,10 +81,11 @@ func BootModules(t *env.Thread) {
 	t.CallStatic(system, "initPhase1", "()V")
 
 	// These must be ready before the stack or the heap is full.
-	initializeAll(t, env.OutOfMemoryError, "java/lang/StackOverflowError", env.NullPointerException, "java/lang/ClassCastException",
-		"java/lang/ArrayStoreException", "java/lang/ArithmeticException", env.IllegalMonitorState, "java/lang/IllegalArgumentException", env.NoClassDefFound)
+	initializeAll(t, env.OutOfMemoryError, "java/lang/StackOverflowError", env.NullPointerException,
+		"java/lang/ClassCastException", "java/lang/ArrayStoreException", "java/lang/ArithmeticException",
+		env.IllegalMonitorState, "java/lang/IllegalArgumentException", env.NoClassDefFound)
 	known.StackOverflow, known.NoClassDefFound = t.Class("java/lang/StackOverflowError"), t.Class(env.NoClassDefFound)
-	t.PreallocateErrors()
+	env.PreallocateErrors(t)
 	prepareReflection(t)
 
 	if t.CallStatic(system, "initPhase2", "(ZZ)I", env.Bool(false), env.Bool(false)).Int() != 0 {

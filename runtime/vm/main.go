@@ -28,7 +28,9 @@ func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
 		fmt.Fprintln(os.Stderr, "Error: Could not find or load main class", strings.ReplaceAll(what, "/", "."))
 		return 1
 	}
-	c := env.ClassFor(t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", env.Bool(true), env.Int(mode), t.NewString(what)).Ref())
+	const load = "(ZILjava/lang/String;)Ljava/lang/Class;"
+	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", load, env.Bool(true), env.Int(mode), t.NewString(what))
+	c := env.ClassFor(mirror.Ref())
 	t.Initialize(c)
 	isStatic, hasArguments := mainKind(t)
 	descriptor, arguments := "()V", []env.Arg{}
@@ -46,6 +48,7 @@ func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
 func isMissing(t *env.Thread, mainClass string) bool {
 	return t.IsInstance(t.Try(func() {
 		loader := t.Handle(t.CallStatic(loader.LoaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
-		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", t.NewString(strings.ReplaceAll(mainClass, "/", ".")))
+		name := t.NewString(strings.ReplaceAll(mainClass, "/", "."))
+		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", name)
 	}), "java/lang/ClassNotFoundException")
 }

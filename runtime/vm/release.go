@@ -5,6 +5,9 @@ import (
 	"govm/runtime/loader"
 )
 
+// This file has what boot does differently for the libraries of JDK 17, 21 and 25. It goes by the fields and the
+// descriptors that the library has, never by its version. Package native does the same for natives that moved.
+
 // newMainGroup uses the constructor that asks no security manager, in the releases that have one.
 func newMainGroup(t *env.Thread) env.Handle {
 	const group, unchecked = "java/lang/ThreadGroup", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"

@@ -26,7 +26,7 @@ func describeLive(t *env.Thread, info env.Handle, walk *stack.Walk) {
 	for _, monitor := range walk.Monitors() {
 		monitors = append(monitors, t.Handle(monitor.Object))
 	}
-	locals, operands := t.WordsOf(walk.Frame())
+	locals, operands := env.WordsOf(t, walk.Frame())
 	frameMonitors.Assign(t, info, t.NewArrayOf("java/lang/Object", monitors...))
 	frameLocals.Assign(t, info, newSlots(t, locals))
 	frameOperands.Assign(t, info, newSlots(t, operands))

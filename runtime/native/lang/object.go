@@ -17,7 +17,7 @@ func object(m env.Methods) {
 		if !t.IsInstance(a.Handle(0), "java/lang/Cloneable") || a.Ref(0).Shape().Kind >= heap.SoftReference {
 			t.Throw("java/lang/CloneNotSupportedException", class.Of(a.Ref(0)).String())
 		}
-		return t.Clone(a.Handle(0)).Value()
+		return env.Clone(t, a.Handle(0)).Value()
 	})
 	m.Add("notify()V", func(t *env.Thread, a env.Args) env.Value {
 		javathread.ObjectNotify(t, a.Ref(0), false)

@@ -10,12 +10,12 @@ func reference(m env.Methods) {
 		t.ClearReferent(a.Ref(0))
 		return env.Void
 	})
-	m.Add("hasReferencePendingList()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(t.HasPendingReferences()) })
+	m.Add("hasReferencePendingList()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(env.HasPendingReferences(t)) })
 	m.Add("getAndClearReferencePendingList()Ljava/lang/ref/Reference;", func(t *env.Thread, _ env.Args) env.Value {
-		return env.Ref(t.TakePendingReferences())
+		return env.Ref(env.TakePendingReferences(t))
 	})
 	m.Add("waitForReferencePendingList()V", func(t *env.Thread, _ env.Args) env.Value {
-		t.AwaitPendingReferences()
+		env.AwaitPendingReferences(t)
 		return env.Void
 	})
 }

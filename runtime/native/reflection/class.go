@@ -76,7 +76,7 @@ func classBasics(m env.Methods) {
 		if signers.IsNull() {
 			return env.Null
 		}
-		return t.Clone(signers).Value()
+		return env.Clone(t, signers).Value()
 	})
 	m.Add("setSigners([Ljava/lang/Object;)V", func(t *env.Thread, a env.Args) env.Value {
 		if a.Class(0).File != nil {
