@@ -59,7 +59,8 @@ func Register(table env.Natives) {
 	table["java/lang/invoke/MethodHandle"] = func(m env.Methods) {
 		for _, name := range [...]string{"invoke", "invokeExact"} {
 			m.Add(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(t *env.Thread, _ env.Args) env.Value {
-				t.Throw("java/lang/UnsupportedOperationException", "MethodHandle."+name+" cannot be invoked reflectively")
+				message := "MethodHandle." + name + " cannot be invoked reflectively"
+				t.Throw("java/lang/UnsupportedOperationException", message)
 				return env.Null
 			})
 		}
@@ -75,7 +76,9 @@ func methodHandleNatives(m env.Methods) {
 	offset := func(_ *env.Thread, a env.Args) env.Value { return env.Long(int64(*memberOffset.At(a.Ref(0)))) }
 	m.Add("objectFieldOffset("+member+")J", offset)
 	m.Add("staticFieldOffset("+member+")J", offset)
-	m.Add("staticFieldBase("+member+")Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value { return env.Ref(memberOwner.Get(t, a.Ref(0))) })
+	m.Add("staticFieldBase("+member+")Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
+		return env.Ref(memberOwner.Get(t, a.Ref(0)))
+	})
 	setTarget := func(t *env.Thread, a env.Args) env.Value {
 		t.Swap(a.Ref(0), callSiteTarget.Offset(a.Ref(0)), a.Ref(1))
 		return env.Void
@@ -142,7 +145,9 @@ func FrameFlags(m *class.Method) int32 {
 }
 
 func describeCall(t *env.Thread, member env.Handle, named *class.Class, m *class.Method, direct bool) {
-	flags, kind, owner := methodFlags(m)|isMethod, int32(invokeVirtual), m.Class
+	flags := methodFlags(m) | isMethod
+	kind := int32(invokeVirtual)
+	owner := m.Class
 	switch dispatch := m.Record().Dispatch; {
 	case m.IsStatic():
 		kind = invokeStatic
@@ -204,7 +209,9 @@ func descriptorOf(t *env.Thread, of heap.Ref) string {
 }
 
 func resolve(t *env.Thread, a env.Args) env.Value {
-	member, caller, speculative := a.Handle(0), a.Class(1), a.Bool(3)
+	member := a.Handle(0)
+	caller := a.Class(1)
+	speculative := a.Bool(3)
 	named, memberOfType := env.ClassFor(memberOwner.Get(t, member.Ref())), memberType.Get(t, member.Ref())
 	if loader.MemberTarget(t, member.Ref()) != nil {
 		return member.Value()
@@ -218,7 +225,8 @@ func resolve(t *env.Thread, a env.Args) env.Value {
 		return env.Null
 	}
 	exception := t.Try(func() {
-		if loader.Link(t, named); caller != nil && !caller.CanSee(named) {
+		loader.Link(t, named)
+		if caller != nil && !caller.CanSee(named) {
 			t.Throw("java/lang/IllegalAccessError", named.String())
 		}
 		r := class.Reference{Caller: caller, Named: named, Name: name, Descriptor: descriptor}
@@ -226,7 +234,8 @@ func resolve(t *env.Thread, a env.Args) env.Value {
 		if kind := int(flags >> kindShift & 0xF); flags&isField != 0 {
 			describeField(t, member.Ref(), loader.HandleField(t, r), kind >= putField)
 		} else {
-			describeCall(t, member, named, loader.HandleMethod(t, r, kind), kind == invokeSpecial || kind == newInvokeSpecial)
+			direct := kind == invokeSpecial || kind == newInvokeSpecial
+			describeCall(t, member, named, loader.HandleMethod(t, r, kind), direct)
 		}
 	})
 	if exception.IsNull() {

@@ -12,13 +12,16 @@ const arrayStore = "java/lang/ArrayStoreException"
 
 func arrayCopy(t *env.Thread, a env.Args) env.Value {
 	from, to := t.NonNull(a.Ref(0)), t.NonNull(a.Ref(2))
-	fromIndex, toIndex, count := int(a.Int(1)), int(a.Int(3)), int(a.Int(4))
+	fromIndex, toIndex := int(a.Int(1)), int(a.Int(3))
+	count := int(a.Int(4))
 	shape, sameClass := from.Shape(), from.Class() == to.Class()
-	if shape.Kind != heap.PrimitiveArray && shape.Kind != heap.RefArray || !sameClass && (shape.Kind != heap.RefArray || to.Shape().Kind != heap.RefArray) {
+	isArray := shape.Kind == heap.PrimitiveArray || shape.Kind == heap.RefArray
+	if !isArray || !sameClass && (shape.Kind != heap.RefArray || to.Shape().Kind != heap.RefArray) {
 		t.Throw(arrayStore, "arraycopy: "+typeFault(class.Of(from), class.Of(to)))
 	}
 	if fromIndex|toIndex|count < 0 || fromIndex+count > from.Length() || toIndex+count > to.Length() {
-		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+boundsFault(from, fromIndex, to, toIndex, count))
+		fault := boundsFault(from, fromIndex, to, toIndex, count)
+		t.Throw("java/lang/ArrayIndexOutOfBoundsException", "arraycopy: "+fault)
 	}
 	if sameClass || class.Of(from).Is(class.Of(to)) {
 		t.CopyElements(a.Handle(2), toIndex, a.Handle(0), fromIndex, count)
@@ -31,6 +34,7 @@ func arrayCopy(t *env.Thread, a env.Args) env.Value {
 	return env.Void
 }
 
+// copyChecked copies references one at a time, and throws at the first that the target cannot hold.
 func copyChecked(t *env.Thread, from heap.Ref, fromIndex int, to heap.Ref, toIndex, count int) {
 	source, target := class.Of(from).Element, class.Of(to).Element
 	for i := range count {
@@ -39,7 +43,8 @@ func copyChecked(t *env.Thread, from heap.Ref, fromIndex int, to heap.Ref, toInd
 		case element == 0 || class.Of(element).Is(target):
 			t.Store(to, heap.ElementOffset(toIndex+i), element)
 		case target.Is(source):
-			t.Throwf(arrayStore, "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s", source, target)
+			t.Throwf(arrayStore, "arraycopy: element type mismatch: can not cast one of the elements of %s[] "+
+				"to the type of the destination array, %s", source, target)
 		default:
 			t.Throwf(arrayStore, "arraycopy: type mismatch: can not copy %s[] into %s[]", source, target)
 		}
@@ -65,7 +70,8 @@ func typeFault(from, to *class.Class) string {
 
 func boundsFault(from heap.Ref, fromIndex int, to heap.Ref, toIndex, count int) string {
 	outside := func(which string, index int, array heap.Ref) string {
-		return fmt.Sprintf("%s index %d out of bounds for %s[%d]", which, index, elementName(class.Of(array)), array.Length())
+		element := elementName(class.Of(array))
+		return fmt.Sprintf("%s index %d out of bounds for %s[%d]", which, index, element, array.Length())
 	}
 	switch {
 	case fromIndex < 0:

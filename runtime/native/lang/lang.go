@@ -15,7 +15,9 @@ const illegalArgument = "java/lang/IllegalArgumentException"
 func Register(table env.Natives) {
 	table["java/lang/Object"] = object
 	table["java/lang/String"] = func(m env.Methods) {
-		m.Add("intern()Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value { return env.Ref(t.InternString(a.Ref(0))) })
+		m.Add("intern()Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
+			return env.Ref(t.InternString(a.Ref(0)))
+		})
 	}
 	table["java/lang/StringUTF16"] = func(m env.Methods) { m.Add("isBigEndian()Z", env.Constant(env.Bool(false))) }
 	table["java/lang/Float"] = func(m env.Methods) { sameBits(m, "floatToRawIntBits(F)I", "intBitsToFloat(I)F") }
@@ -37,11 +39,15 @@ func Register(table env.Natives) {
 	table["java/lang/ref/Reference"] = reference
 	table["java/lang/ref/PhantomReference"] = reference
 	table["java/lang/ref/Finalizer"] = func(m env.Methods) {
-		m.Add("isFinalizationEnabled()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(!t.VM.NoFinalization) })
+		m.Add("isFinalizationEnabled()Z", func(t *env.Thread, _ env.Args) env.Value {
+			return env.Bool(!t.VM.NoFinalization)
+		})
 		m.Empty("reportComplete(Ljava/lang/Object;)V") // which only feeds the flight recorder
 	}
 	table["java/lang/StackFrameInfo"] = stackFrameInfo
-	table["jdk/internal/vm/ContinuationSupport"] = func(m env.Methods) { m.Add("isSupported0()Z", env.Constant(env.Bool(true))) }
+	table["jdk/internal/vm/ContinuationSupport"] = func(m env.Methods) {
+		m.Add("isSupported0()Z", env.Constant(env.Bool(true)))
+	}
 	table["jdk/internal/vm/Continuation"] = continuationNatives
 	table["java/lang/VirtualThread"] = virtualThread
 	table[snapshotClass] = threadSnapshot

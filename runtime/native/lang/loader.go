@@ -25,17 +25,10 @@ var bufferAddress = env.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
 func classLoader(m env.Methods) {
 	const tail = "Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"
 	m.Empty("registerNatives()V")
-	m.Add("defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"+tail, func(t *env.Thread, a env.Args) env.Value {
-		return DefineClass(t, a.Ref(0), a.Ref(1), ClassBytes(t, a.Ref(2), a.Int(3), a.Int(4)), a.Handle(5), t.String(a.Ref(6)))
-	})
-	m.Add("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"+tail, func(t *env.Thread, a env.Args) env.Value {
-		data := unsafe.Slice((*byte)(unsafe.Add(nil, *bufferAddress.At(a.Ref(2))+int64(a.Int(3)))), a.Int(4))
-		if !t.VM.InImage(data) {
-			data = bytes.Clone(data)
-		}
-		return DefineClass(t, a.Ref(0), a.Ref(1), data, a.Handle(5), t.String(a.Ref(6)))
-	})
-	m.Add("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", defineWithLookup)
+	m.Add("defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BII"+tail, defineFromArray)
+	m.Add("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II"+tail, defineFromBuffer)
+	m.Add("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BII"+
+		"Ljava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", defineWithLookup)
 	m.Add("findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *env.Thread, a env.Args) env.Value {
 		return env.Mirror{Class: loader.LoadClass(t, t.VM.Boot, internalName(t, a.Ref(0)))}.Value()
 	})
@@ -45,11 +38,25 @@ func classLoader(m env.Methods) {
 	m.Add("retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", retrieveDirectives)
 }
 
+func defineFromArray(t *env.Thread, a env.Args) env.Value {
+	data := ClassBytes(t, a.Ref(2), a.Int(3), a.Int(4))
+	return DefineClass(t, a.Ref(0), a.Ref(1), data, a.Handle(5), t.String(a.Ref(6)))
+}
+
+func defineFromBuffer(t *env.Thread, a env.Args) env.Value {
+	data := unsafe.Slice((*byte)(unsafe.Add(nil, *bufferAddress.At(a.Ref(2))+int64(a.Int(3)))), a.Int(4))
+	if !t.VM.InImage(data) {
+		data = bytes.Clone(data)
+	}
+	return DefineClass(t, a.Ref(0), a.Ref(1), data, a.Handle(5), t.String(a.Ref(6)))
+}
+
 // ClassBytes copies a range of a byte[], after checking it.
 func ClassBytes(t *env.Thread, array heap.Ref, offset, length int32) []byte {
 	data := heap.Elements[byte](t.NonNull(array))
 	if offset < 0 || length < 0 || int(offset)+int(length) > len(data) {
-		t.Throwf("java/lang/ArrayIndexOutOfBoundsException", "Array region %d..%d out of bounds for length %d", offset, int(offset)+int(length), len(data))
+		t.Throwf("java/lang/ArrayIndexOutOfBoundsException", "Array region %d..%d out of bounds for length %d",
+			offset, int(offset)+int(length), len(data))
 	}
 	return bytes.Clone(data[offset:][:length])
 }
@@ -59,14 +66,19 @@ func DefineClass(t *env.Thread, owner, name heap.Ref, data []byte, domain env.Ha
 	if source == "" {
 		source = "__JVM_DefineClass__"
 	}
-	return env.Mirror{Class: loader.Define(t, loader.Definition{Loader: loader.LoaderFor(t, owner), Name: internalName(t, name), Bytes: data, Domain: domain, Source: source})}.Value()
+	c := loader.Define(t, loader.Definition{
+		Loader: loader.LoaderFor(t, owner), Name: internalName(t, name), Bytes: data, Domain: domain, Source: source,
+	})
+	return env.Mirror{Class: c}.Value()
 }
 
 func defineWithLookup(t *env.Thread, a env.Args) env.Value {
 	lookup, flags := a.Class(1), a.Int(8)
 	d := loader.Definition{
-		Loader: lookup.Loader, Name: internalName(t, a.Ref(2)), Bytes: ClassBytes(t, a.Ref(3), a.Int(4), a.Int(5)), Source: lookup.String(),
-		Domain: a.Handle(6), Data: a.Handle(9), Hidden: flags&hidden != 0, Strong: flags&strong != 0, Privileged: flags&privileged != 0,
+		Loader: lookup.Loader, Name: internalName(t, a.Ref(2)), Bytes: ClassBytes(t, a.Ref(3), a.Int(4), a.Int(5)),
+		Source: lookup.String(),
+		Domain: a.Handle(6), Data: a.Handle(9),
+		Hidden: flags&hidden != 0, Strong: flags&strong != 0, Privileged: flags&privileged != 0,
 	}
 	if flags&nestmate != 0 {
 		d.NestHost = loader.NestHost(t, lookup)
@@ -104,8 +116,11 @@ func bootLoader(m env.Methods) {
 		return env.Void
 	})
 	m.Add("getSystemPackageNames()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
-		used := slices.DeleteFunc(t.VM.Boot.Packages(), func(p *class.Package) bool { return p.Source.Load() == nil || p.Name == "" })
-		return t.NewObjects("java/lang/String", len(used), func(i int) env.Arg { return t.NewSymbol(used[i].Name) }).Value()
+		used := slices.DeleteFunc(t.VM.Boot.Packages(), func(p *class.Package) bool {
+			return p.Source.Load() == nil || p.Name == ""
+		})
+		name := func(i int) env.Arg { return t.NewSymbol(used[i].Name) }
+		return t.NewObjects("java/lang/String", len(used), name).Value()
 	})
 	m.Add("getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		p := t.VM.Boot.FindPackage(t.Symbol(a.Ref(0)))

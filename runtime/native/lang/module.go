@@ -16,6 +16,7 @@ func module(m env.Methods) {
 		loader.ModuleFor(t, t.NonNull(a.Ref(0))).AddReads(loader.ModuleFor(t, a.Ref(1)))
 		return env.Void
 	})
+	const modulePackage = "(Ljava/lang/Module;Ljava/lang/String;"
 	export := func(method string, to func(t *env.Thread, p *class.Package, a env.Args)) {
 		m.Add(method, func(t *env.Thread, a env.Args) env.Value {
 			from, name := loader.ModuleFor(t, t.NonNull(a.Ref(0))), internalName(t, t.NonNull(a.Ref(1)))
@@ -30,11 +31,15 @@ func module(m env.Methods) {
 			return env.Void
 		})
 	}
-	export("addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", func(t *env.Thread, p *class.Package, a env.Args) {
+	export("addExports0"+modulePackage+"Ljava/lang/Module;)V", func(t *env.Thread, p *class.Package, a env.Args) {
 		p.ExportTo(loader.ModuleFor(t, t.NonNull(a.Ref(2))))
 	})
-	export("addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V", func(_ *env.Thread, p *class.Package, _ env.Args) { p.ExportToAll(false) })
-	export("addExportsToAllUnnamed0(Ljava/lang/Module;Ljava/lang/String;)V", func(_ *env.Thread, p *class.Package, _ env.Args) { p.ExportToAll(true) })
+	export("addExportsToAll0"+modulePackage+")V", func(_ *env.Thread, p *class.Package, _ env.Args) {
+		p.ExportToAll(false)
+	})
+	export("addExportsToAllUnnamed0"+modulePackage+")V", func(_ *env.Thread, p *class.Package, _ env.Args) {
+		p.ExportToAll(true)
+	})
 }
 
 func defineModule(t *env.Thread, a env.Args) env.Value {
@@ -43,15 +48,20 @@ func defineModule(t *env.Thread, a env.Args) env.Value {
 	if owner.IsBoot() && m.Name == t.VM.JavaBase.Name {
 		m = t.VM.JavaBase
 	}
-	m.Open, m.Version, m.Location = a.Bool(1), t.Symbol(a.Ref(2)), t.String(a.Ref(3))
+	m.Open = a.Bool(1)
+	m.Version = t.Symbol(a.Ref(2))
+	m.Location = t.String(a.Ref(3))
 	var names []string
 	for i := 0; a.Ref(4) != 0 && i < a.Ref(4).Length(); i++ {
 		name := internalName(t, t.Element(a.Ref(4), i))
 		if !owner.Privileged && (name == "java" || strings.HasPrefix(name, "java/")) {
-			t.Throwf(illegalArgument, "Class loader (instance of): %s tried to define prohibited package name: %s", class.Of(owner.Object), class.Dotted(name))
+			t.Throwf(illegalArgument, "Class loader (instance of): %s tried to define prohibited package name: %s",
+				class.Of(owner.Object), class.Dotted(name))
 		}
 		if p := owner.FindPackage(name); p != nil && p.Module.Load() != m {
-			t.Throwf("java/lang/IllegalStateException", "Package %s for module %s is already in the %s defined to the class loader", class.Dotted(name), m.Name, p.Module.Load())
+			t.Throwf("java/lang/IllegalStateException",
+				"Package %s for module %s is already in the %s defined to the class loader",
+				class.Dotted(name), m.Name, p.Module.Load())
 		}
 		names = append(names, name)
 	}

@@ -10,7 +10,9 @@ func reference(m env.Methods) {
 		t.ClearReferent(a.Ref(0))
 		return env.Void
 	})
-	m.Add("hasReferencePendingList()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(env.HasPendingReferences(t)) })
+	m.Add("hasReferencePendingList()Z", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Bool(env.HasPendingReferences(t))
+	})
 	m.Add("getAndClearReferencePendingList()Ljava/lang/ref/Reference;", func(t *env.Thread, _ env.Args) env.Value {
 		return env.Ref(env.TakePendingReferences(t))
 	})

@@ -21,20 +21,27 @@ var (
 
 func securityManager(m env.Methods) {
 	m.Add("getClassContext()[Ljava/lang/Class;", func(t *env.Thread, _ env.Args) env.Value {
-		callers := slices.DeleteFunc(slices.Collect(t.Callers()), func(m *class.Method) bool { return m.Flags.Has(classfile.Native) })
-		return t.NewObjects("java/lang/Class", len(callers), func(i int) env.Arg { return env.Mirror{Class: callers[i].Class} }).Value()
+		callers := slices.DeleteFunc(slices.Collect(t.Callers()), func(m *class.Method) bool {
+			return m.Flags.Has(classfile.Native)
+		})
+		mirror := func(i int) env.Arg { return env.Mirror{Class: callers[i].Class} }
+		return t.NewObjects("java/lang/Class", len(callers), mirror).Value()
 	})
 }
 
 func accessController(m env.Methods) {
 	m.Empty("ensureMaterializedForStackWalk(Ljava/lang/Object;)V")
-	m.Add("getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", func(t *env.Thread, a env.Args) env.Value {
-		return env.Ref(loader.MirrorDomain.Get(t, a.Ref(0)))
-	})
-	m.Add("getInheritedAccessControlContext()Ljava/security/AccessControlContext;", func(t *env.Thread, _ env.Args) env.Value {
-		return env.Ref(inheritedContext.Get(t, t.Current))
-	})
+	m.Add("getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", protectionDomain)
+	m.Add("getInheritedAccessControlContext()Ljava/security/AccessControlContext;", currentInheritedContext)
 	m.Add("getStackAccessControlContext()Ljava/security/AccessControlContext;", stackContext)
+}
+
+func protectionDomain(t *env.Thread, a env.Args) env.Value {
+	return env.Ref(loader.MirrorDomain.Get(t, a.Ref(0)))
+}
+
+func currentInheritedContext(t *env.Thread, _ env.Args) env.Value {
+	return env.Ref(inheritedContext.Get(t, t.Current))
 }
 
 // stackContext collects the protection domains on the stack, down to the nearest privileged call.
@@ -46,10 +53,12 @@ func stackContext(t *env.Thread, _ env.Args) env.Value {
 	for f := range t.Frames() {
 		m := f.Method()
 		mirror := m.Class.Mirror()
-		if privileged = m.Name == "executePrivileged" && m.Class.Name == "java/security/AccessController"; privileged {
+		privileged = m.Name == "executePrivileged" && m.Class.Name == "java/security/AccessController"
+		if privileged {
 			limit, mirror = t.Handle(env.ArgsOf(f.FP).Ref(contextArg)), env.ArgsOf(f.FP).Ref(callerArg)
 		}
-		if domain := loader.MirrorDomain.Get(t, mirror); domain != 0 && !slices.ContainsFunc(domains, func(h env.Handle) bool { return h.Ref() == domain }) {
+		domain := loader.MirrorDomain.Get(t, mirror)
+		if domain != 0 && !slices.ContainsFunc(domains, func(h env.Handle) bool { return h.Ref() == domain }) {
 			domains = append(domains, t.Handle(domain))
 		}
 		if privileged {

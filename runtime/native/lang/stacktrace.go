@@ -32,22 +32,26 @@ func throwable(m env.Methods) {
 func nullPointerException(m env.Methods) {
 	m.Add("getExtendedNPEMessage()Ljava/lang/String;", func(t *env.Thread, a env.Args) env.Value {
 		trace := t.Backtrace(a.Ref(0))
-		if !t.VM.ShowCodeDetails || trace.HiddenTop || len(trace.Locations) == 0 || trace.Locations[0].Method().Flags.Has(classfile.Native) {
+		if !t.VM.ShowCodeDetails || trace.HiddenTop || len(trace.Locations) == 0 {
 			return env.Null
 		}
 		top := trace.Locations[0]
+		if top.Method().Flags.Has(classfile.Native) {
+			return env.Null
+		}
 		return t.NewSymbol(nullmessage.For(top.Method().Class.File, top.Method().Member, top.BCI())).Value()
 	})
 }
 
 func stackTraceElement(m env.Methods) {
-	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", func(t *env.Thread, a env.Args) env.Value {
+	const element = "L" + elementClass + ";"
+	m.Add("initStackTraceElements(["+element+"Ljava/lang/Throwable;)V", func(t *env.Thread, a env.Args) env.Value {
 		return fillElements(t, a.Handle(0), t.Backtrace(a.Ref(1)).Locations)
 	})
-	m.Add("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", func(t *env.Thread, a env.Args) env.Value {
+	m.Add("initStackTraceElements(["+element+"Ljava/lang/Object;I)V", func(t *env.Thread, a env.Args) env.Value {
 		return fillElements(t, a.Handle(0), t.ReadBacktrace(a.Ref(1), int(a.Int(2))).Locations)
 	})
-	m.Add("initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", func(t *env.Thread, a env.Args) env.Value {
+	m.Add("initStackTraceElement("+element+"Ljava/lang/StackFrameInfo;)V", func(t *env.Thread, a env.Args) env.Value {
 		fillElement(t, a.Handle(0), frameMethod(t, a.Ref(1)), int(*frameBCI.At(a.Ref(1))))
 		return env.Void
 	})

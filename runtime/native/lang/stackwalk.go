@@ -43,7 +43,8 @@ func frameMethod(t *env.Thread, info heap.Ref) *class.Method {
 func stackFrameInfo(m env.Methods) {
 	m.Add("expandStackFrameInfo()V", func(t *env.Thread, a env.Args) env.Value {
 		method := frameMethod(t, a.Ref(0))
-		if frameName.Assign(t, a.Handle(0), t.Intern(method.Name)); frameType.Get(t, a.Ref(0)) == 0 {
+		frameName.Assign(t, a.Handle(0), t.Intern(method.Name))
+		if frameType.Get(t, a.Ref(0)) == 0 {
 			frameType.Assign(t, a.Handle(0), t.NewSymbol(method.Descriptor))
 		}
 		return env.Void
@@ -76,9 +77,12 @@ func batchAt(a env.Args, index int) batch {
 // A walk's anchor is its place in the thread's Walks, plus one.
 func stackWalker(m env.Methods) {
 	const continuationType, tail = "Ljdk/internal/vm/Continuation;", "II[Ljava/lang/Object;)"
-	m.Add("callStackWalk(JI"+tail+"Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value { return callStackWalk(t, a, 0, batchAt(a, 3)) })
+	m.Add("callStackWalk(JI"+tail+"Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
+		return callStackWalk(t, a, 0, batchAt(a, 3))
+	})
 	for _, mode := range [...]string{"J", "I"} {
-		m.Add("callStackWalk("+mode+"ILjdk/internal/vm/ContinuationScope;"+continuationType+tail+"Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
+		method := "callStackWalk(" + mode + "ILjdk/internal/vm/ContinuationScope;" + continuationType + tail
+		m.Add(method+"Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 			return callStackWalk(t, a, a.Ref(4), batchAt(a, 5))
 		})
 	}
@@ -120,12 +124,16 @@ func callStackWalk(t *env.Thread, a env.Args, yielded heap.Ref, b batch) env.Val
 	if hasClassFrames(t) {
 		b.count = end - b.start
 	}
-	return t.Call(walker.Method("doStackWalk", "(JIIII)Ljava/lang/Object;"), a.Handle(0), env.Long(anchor), env.Int(skip), env.Int(b.count), env.Int(b.start), env.Int(end))
+	doStackWalk := walker.Method("doStackWalk", "(JIIII)Ljava/lang/Object;")
+	return t.Call(doStackWalk, a.Handle(0), env.Long(anchor), env.Int(skip),
+		env.Int(b.count), env.Int(b.start), env.Int(end))
 }
 
 // fill describes the walk's next frames, and returns the index after the last.
 func (b batch) fill(t *env.Thread, walk *stack.Walk) int32 {
-	index, end, scope := int(b.start), min(int(b.start+b.count), b.buffer.Ref().Length()), t.Scope()
+	index := int(b.start)
+	end := min(int(b.start+b.count), b.buffer.Ref().Length())
+	scope := t.Scope()
 	for ; index < end && !walk.Done(); walk.Step() {
 		l := walk.Location()
 		switch m := l.Method(); {
@@ -137,7 +145,8 @@ func (b batch) fill(t *env.Thread, walk *stack.Walk) int32 {
 				describeLive(t, t.Handle(t.Element(b.buffer.Ref(), index)), walk)
 			}
 		case b.mode&callerOnly != 0 && index == int(b.start) && m.IsCallerSensitive():
-			t.Throwf("java/lang/UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method",
+			t.Throwf("java/lang/UnsupportedOperationException",
+				"StackWalker::getCallerClass called from @CallerSensitive '%s' method",
 				class.MethodName(m.Class.Name, m.Name, m.Descriptor))
 		default:
 			t.SetElement(b.buffer, index, env.Mirror{Class: m.Class})

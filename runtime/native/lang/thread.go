@@ -39,8 +39,12 @@ func threadNatives(m env.Methods) {
 	})
 	m.Add("getStackTrace0()Ljava/lang/Object;", stackTraceOf)
 	carrierNatives(m)
-	m.Add("isAlive()Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(javathread.ThreadFor(a.Ref(0)) != nil) })
-	m.Add("holdsLock(Ljava/lang/Object;)Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(t.Holds(t.NonNull(a.Ref(0)))) })
+	m.Add("isAlive()Z", func(t *env.Thread, a env.Args) env.Value {
+		return env.Bool(javathread.ThreadFor(a.Ref(0)) != nil)
+	})
+	m.Add("holdsLock(Ljava/lang/Object;)Z", func(t *env.Thread, a env.Args) env.Value {
+		return env.Bool(t.Holds(t.NonNull(a.Ref(0))))
+	})
 	m.Add("getThreads()[Ljava/lang/Thread;", GetThreads)
 	m.Add("dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dumpThreads)
 
@@ -56,7 +60,9 @@ func threadNatives(m env.Methods) {
 		target.Permit.Store(true)
 		target.Wake()
 	})
-	ifAlive("stop0(Ljava/lang/Object;)V", func(t, target *env.Thread, a env.Args) { javathread.Stop(t, target, a.Handle(1)) })
+	ifAlive("stop0(Ljava/lang/Object;)V", func(t, target *env.Thread, a env.Args) {
+		javathread.Stop(t, target, a.Handle(1))
+	})
 	ifAlive("suspend0()V", func(_, target *env.Thread, _ env.Args) { javathread.Suspend(target, true) })
 	ifAlive("resume0()V", func(_, target *env.Thread, _ env.Args) { javathread.Suspend(target, false) })
 	ifAlive("setNativeName(Ljava/lang/String;)V", func(t, target *env.Thread, a env.Args) {

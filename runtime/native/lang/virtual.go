@@ -9,12 +9,16 @@ import (
 // carrierNatives are those of Thread that tell a virtual thread from its carrier.
 func carrierNatives(m env.Methods) {
 	m.Empty("ensureMaterializedForStackWalk(Ljava/lang/Object;)V")
-	m.Add("currentCarrierThread()Ljava/lang/Thread;", func(t *env.Thread, _ env.Args) env.Value { return env.Ref(t.Object) })
+	m.Add("currentCarrierThread()Ljava/lang/Thread;", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Ref(t.Object)
+	})
 	m.Add("setCurrentThread(Ljava/lang/Thread;)V", func(t *env.Thread, a env.Args) env.Value {
 		t.Current = a.Ref(1)
 		return env.Void
 	})
-	m.Add("scopedValueCache()[Ljava/lang/Object;", func(t *env.Thread, _ env.Args) env.Value { return env.Ref(t.ScopedValues) })
+	m.Add("scopedValueCache()[Ljava/lang/Object;", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Ref(t.ScopedValues)
+	})
 	m.Add("setScopedValueCache([Ljava/lang/Object;)V", func(t *env.Thread, a env.Args) env.Value {
 		t.ScopedValues = a.Ref(0)
 		return env.Void
@@ -23,9 +27,13 @@ func carrierNatives(m env.Methods) {
 
 func continuationNatives(m env.Methods) {
 	m.Empty("registerNatives()V")
-	m.Add("enterSpecial(Ljdk/internal/vm/Continuation;ZZ)V", func(t *env.Thread, _ env.Args) env.Value { return continuation.EnterContinuation(t) })
+	m.Add("enterSpecial(Ljdk/internal/vm/Continuation;ZZ)V", func(t *env.Thread, _ env.Args) env.Value {
+		return continuation.EnterContinuation(t)
+	})
 	m.Add("doYield()I", func(t *env.Thread, _ env.Args) env.Value { return continuation.Yield(t) })
-	m.Add("isPinned0(Ljdk/internal/vm/ContinuationScope;)I", func(t *env.Thread, _ env.Args) env.Value { return env.Int(continuation.PinningOf(t)) })
+	m.Add("isPinned0(Ljdk/internal/vm/ContinuationScope;)I", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Int(continuation.PinningOf(t))
+	})
 	m.Add("pin()V", func(t *env.Thread, _ env.Args) env.Value {
 		t.Pins++
 		return env.Void
@@ -38,9 +46,12 @@ func continuationNatives(m env.Methods) {
 
 func virtualThread(m env.Methods) {
 	// There is no debugger and no flight recorder to tell.
-	m.Empty("registerNatives()V", "notifyJvmtiStart()V", "notifyJvmtiEnd()V", "notifyJvmtiMount(Z)V", "notifyJvmtiUnmount(Z)V",
+	m.Empty("registerNatives()V", "notifyJvmtiStart()V", "notifyJvmtiEnd()V",
+		"notifyJvmtiMount(Z)V", "notifyJvmtiUnmount(Z)V",
 		"notifyJvmtiHideFrames(Z)V", "notifyJvmtiDisableSuspend(Z)V", "postPinnedEvent(Ljava/lang/String;)V")
-	m.Add("takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", func(t *env.Thread, _ env.Args) env.Value { return env.Ref(continuation.TakeUnblocked(t)) })
+	m.Add("takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Ref(continuation.TakeUnblocked(t))
+	})
 }
 
 const snapshotClass = "jdk/internal/vm/ThreadSnapshot"

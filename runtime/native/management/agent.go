@@ -14,25 +14,31 @@ const agentClass = "jdk/internal/agent/Agent"
 // CallAgent calls a static method of the JDK's JMX agent. It first adds the agent's module, which is not among those
 // that a program starts with.
 func CallAgent(t *env.Thread, name, descriptor string, args ...env.Arg) env.Value {
-	t.CallStatic("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", t.NewString("jdk.management.agent"))
+	module := t.NewString("jdk.management.agent")
+	t.CallStatic("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", module)
 	return t.CallStatic(agentClass, name, descriptor, args...)
 }
 
 func supportNatives(m env.Methods) {
-	m.Add("getVMTemporaryDirectory()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewString("/tmp").Value() })
-	m.Add("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", func(t *env.Thread, a env.Args) env.Value {
-		put := func(key, value string) {
-			t.CallVirtual(a.Handle(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", t.NewString(key), t.NewString(value))
-		}
-		for _, p := range t.VM.Properties {
-			if p.Key == "sun.java.command" {
-				put(p.Key, p.Value)
-			}
-		}
-		put("sun.jvm.args", strings.Join(t.VM.Arguments, " "))
-		put("sun.jvm.flags", "") // those of a .hotspotrc file
-		return a.Value(0)
+	m.Add("getVMTemporaryDirectory()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
+		return t.NewString("/tmp").Value()
 	})
+	m.Add("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", initAgentProperties)
+}
+
+func initAgentProperties(t *env.Thread, a env.Args) env.Value {
+	put := func(key, value string) {
+		t.CallVirtual(a.Handle(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+			t.NewString(key), t.NewString(value))
+	}
+	for _, p := range t.VM.Properties {
+		if p.Key == "sun.java.command" {
+			put(p.Key, p.Value)
+		}
+	}
+	put("sun.jvm.args", strings.Join(t.VM.Arguments, " "))
+	put("sun.jvm.flags", "") // those of a .hotspotrc file
+	return a.Value(0)
 }
 
 func agentFileNatives(m env.Methods) {

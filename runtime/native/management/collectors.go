@@ -36,7 +36,8 @@ func (m *memory) collectorNatives(methods env.Methods) {
 }
 
 func (m *memory) extendedCollectorNatives(methods env.Methods) {
-	addVoid(methods, "setNotificationEnabled(Lcom/sun/management/GarbageCollectorMXBean;Z)V", func(t *env.Thread, a env.Args) {
+	const setEnabled = "setNotificationEnabled(Lcom/sun/management/GarbageCollectorMXBean;Z)V"
+	addVoid(methods, setEnabled, func(t *env.Thread, a env.Args) {
 		collector := m.managerFor(t, a.Handle(1))
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -48,12 +49,14 @@ func (m *memory) extendedCollectorNatives(methods env.Methods) {
 // gcInfoNatives give GcInfo one attribute beyond the standard ones, as HotSpot does.
 func (m *memory) gcInfoNatives(methods env.Methods) {
 	methods.Add("getNumGcExtAttributes("+collectorType+")I", env.Constant(env.Int(1)))
-	addVoid(methods, "fillGcAttributeInfo("+collectorType+"I[Ljava/lang/String;[C[Ljava/lang/String;)V", func(t *env.Thread, a env.Args) {
+	const fillInfo = "fillGcAttributeInfo(" + collectorType + "I[Ljava/lang/String;[C[Ljava/lang/String;)V"
+	addVoid(methods, fillInfo, func(t *env.Thread, a env.Args) {
 		t.SetElement(a.Handle(3), 0, t.NewString("GcThreadCount"))
 		heap.Elements[uint16](a.Ref(4))[0] = 'I'
 		t.SetElement(a.Handle(5), 0, t.NewString("Number of GC threads"))
 	})
-	methods.Add("getLastGcInfo0("+collectorType+"I[Ljava/lang/Object;[C"+usagesType+usagesType+")L"+gcInfoClass+";", func(t *env.Thread, a env.Args) env.Value {
+	const lastInfo = "getLastGcInfo0(" + collectorType + "I[Ljava/lang/Object;[C" + usagesType + usagesType + ")"
+	methods.Add(lastInfo+"L"+gcInfoClass+";", func(t *env.Thread, a env.Args) env.Value {
 		collector := m.managerFor(t, a.Handle(1))
 		last := locked(m, func() collection { return collector.last })
 		if last.id == 0 {
@@ -78,8 +81,9 @@ func (m *memory) announce(collector *manager) {
 	bean, c := collector.bean, collector.last
 	m.post(func(t *env.Thread) {
 		builder := t.Handle(t.CallVirtual(bean, "getGcInfoBuilder", "()"+builderType).Ref())
-		t.CallVirtual(bean, "createGCNotification", "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;L"+gcInfoClass+";)V",
-			env.Long(c.end.UnixMilli()), t.NewString(collector.name), t.NewString(collector.action), t.NewString(string(c.cause)),
+		const descriptor = "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;L" + gcInfoClass + ";)V"
+		t.CallVirtual(bean, "createGCNotification", descriptor, env.Long(c.end.UnixMilli()),
+			t.NewString(collector.name), t.NewString(collector.action), t.NewString(string(c.cause)),
 			m.newGcInfo(t, builder, &c))
 	})
 }

@@ -16,9 +16,11 @@ func (b *Beans) commandNatives(m env.Methods) {
 	m.Empty("setNotificationEnabled(Z)V") // it would announce new commands, and the table never changes
 	m.Add("getDiagnosticCommands()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		commands := b.daemon.Commands()
-		return t.NewObjects("java/lang/String", len(commands), func(i int) env.Arg { return t.NewString(commands[i].Name) }).Value()
+		name := func(i int) env.Arg { return t.NewString(commands[i].Name) }
+		return t.NewObjects("java/lang/String", len(commands), name).Value()
 	})
-	m.Add("getDiagnosticCommandInfo([Ljava/lang/String;)[L"+commandInfoClass+";", func(t *env.Thread, a env.Args) env.Value {
+	const infos = "[L" + commandInfoClass + ";"
+	m.Add("getDiagnosticCommandInfo([Ljava/lang/String;)"+infos, func(t *env.Thread, a env.Args) env.Value {
 		commands, names := b.daemon.Commands(), stringsIn(t, a.Handle(1))
 		return t.NewObjects(commandInfoClass, len(names), func(i int) env.Arg {
 			return newCommandInfo(t, named(t, commands, names[i], func(c dcmd.Command) string { return c.Name }))
@@ -72,9 +74,11 @@ func newCommandInfo(t *env.Thread, c dcmd.Command) env.Handle {
 			position, positions = positions, positions+1
 		}
 		args, descriptor := texts(t, p.Name, p.Help, p.Type, p.Default())
-		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", append(args, env.Bool(p.Required), env.Bool(p.IsOption()), env.Bool(false), env.Int(position))...)
+		args = append(args, env.Bool(p.Required), env.Bool(p.IsOption()), env.Bool(false), env.Int(position))
+		return t.New(argumentInfoClass, "("+descriptor+"ZZZI)V", args...)
 	})
-	list := t.Handle(t.CallStatic("java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;", parameters).Ref())
+	const asList = "([Ljava/lang/Object;)Ljava/util/List;"
+	list := t.Handle(t.CallStatic("java/util/Arrays", "asList", asList, parameters).Ref())
 	class, name, action := permissionFor(c.Name)
 	args, descriptor := texts(t, c.Name, c.Summary, c.Impact, class, name, action)
 	if t.Class(commandInfoClass).FieldNamed("permissionClass") == nil { // it went with the security manager

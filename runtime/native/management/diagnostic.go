@@ -21,7 +21,8 @@ func (b *Beans) flagNatives(m env.Methods) {
 	m.Add("getInternalFlagCount()I", func(*env.Thread, env.Args) env.Value { return env.Int(len(b.daemon.Flags())) })
 	m.Add("getAllFlagNames()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		flags := b.daemon.Flags()
-		return t.NewObjects("java/lang/String", len(flags), func(i int) env.Arg { return t.NewString(flags[i].Name) }).Value()
+		name := func(i int) env.Arg { return t.NewString(flags[i].Name) }
+		return t.NewObjects("java/lang/String", len(flags), name).Value()
 	})
 	m.Add("getFlags([Ljava/lang/String;[L"+flagClass+";I)I", func(t *env.Thread, a env.Args) env.Value {
 		flags := b.daemon.Flags()
@@ -36,10 +37,18 @@ func (b *Beans) flagNatives(m env.Methods) {
 		return env.Int(len(flags))
 	})
 	for method, text := range map[string]func(t *env.Thread, v env.Value) string{
-		"setLongValue(Ljava/lang/String;J)V":                    func(_ *env.Thread, v env.Value) string { return strconv.FormatInt(v.Long(), 10) },
-		"setDoubleValue(Ljava/lang/String;D)V":                  func(_ *env.Thread, v env.Value) string { return strconv.FormatFloat(v.Double(), 'g', -1, 64) },
-		"setBooleanValue(Ljava/lang/String;Z)V":                 func(_ *env.Thread, v env.Value) string { return strconv.FormatBool(v.Bool()) },
-		"setStringValue(Ljava/lang/String;Ljava/lang/String;)V": func(t *env.Thread, v env.Value) string { return t.String(v.Ref()) },
+		"setLongValue(Ljava/lang/String;J)V": func(_ *env.Thread, v env.Value) string {
+			return strconv.FormatInt(v.Long(), 10)
+		},
+		"setDoubleValue(Ljava/lang/String;D)V": func(_ *env.Thread, v env.Value) string {
+			return strconv.FormatFloat(v.Double(), 'g', -1, 64)
+		},
+		"setBooleanValue(Ljava/lang/String;Z)V": func(_ *env.Thread, v env.Value) string {
+			return strconv.FormatBool(v.Bool())
+		},
+		"setStringValue(Ljava/lang/String;Ljava/lang/String;)V": func(t *env.Thread, v env.Value) string {
+			return t.String(v.Ref())
+		},
 	} {
 		addVoid(m, method, func(t *env.Thread, a env.Args) {
 			name, value := t.String(a.Ref(0)), text(t, a.Value(1))
@@ -83,7 +92,8 @@ func (b *Beans) diagnosticNatives(m env.Methods) {
 // orThrow runs a call in a safe region, and throws its error as an exception of the given class.
 func orThrow(t *env.Thread, exception string, call func() error) {
 	var err error
-	if t.Blocked(func() { err = call() }); err != nil {
+	t.Blocked(func() { err = call() })
+	if err != nil {
 		t.Throw(exception, err.Error())
 	}
 }

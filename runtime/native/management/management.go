@@ -52,7 +52,7 @@ const (
 	ClassLog
 )
 
-// Beans is the state behind the platform MXBeans. It must hear the collector from the start.
+// Beans is the state behind the platform MXBeans. It must receive the collector's events from the start.
 type Beans struct {
 	memory
 	daemon Daemon
@@ -71,7 +71,9 @@ var _ gc.Listener = (*Beans)(nil)
 // Register adds the package's natives.
 func (b *Beans) Register(table env.Natives) {
 	table["sun/management/VMManagementImpl"] = b.vmNatives
-	table["sun/management/ClassLoadingImpl"] = func(m env.Methods) { m.Add("setVerboseClass(Z)V", b.setVerbose(ClassLog, 0)) }
+	table["sun/management/ClassLoadingImpl"] = func(m env.Methods) {
+		m.Add("setVerboseClass(Z)V", b.setVerbose(ClassLog, 0))
+	}
 	table["sun/management/MemoryImpl"] = b.memoryNatives
 	table[poolClass] = b.poolNatives
 	table[managerClass] = b.managerNatives

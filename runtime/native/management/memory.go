@@ -94,7 +94,9 @@ func (m *memory) AddHeap(config *gc.Config, first gc.Usage, metaspaceLimit uintp
 	}
 	heap := []*pool{
 		{name: names.EdenPool, isHeap: true, read: func(s sizes) gc.Space { return youngSpace(s.heap.Eden) }},
-		{name: names.SurvivorPool, isHeap: true, read: func(s sizes) gc.Space { return youngSpace(s.heap.Survivors[s.heap.From]) }},
+		{name: names.SurvivorPool, isHeap: true, read: func(s sizes) gc.Space {
+			return youngSpace(s.heap.Survivors[s.heap.From])
+		}},
 		{name: names.OldPool, isHeap: true, watchable: true, read: func(s sizes) gc.Space { return s.heap.Old }},
 	}
 	metadata := []*pool{
@@ -107,12 +109,14 @@ func (m *memory) AddHeap(config *gc.Config, first gc.Usage, metaspaceLimit uintp
 	}
 	m.young = &manager{name: names.Young.Bean, action: "end of minor GC", pools: heap[:2]}
 	m.old = &manager{name: names.Old.Bean, action: "end of major GC", pools: heap}
-	switch m.kind = config.Collector; m.kind {
+	m.kind = config.Collector
+	switch m.kind {
 	case gc.G1:
 		m.young.pools = heap
 	case gc.Z:
 		heap = heap[2:]
-		m.young.action, m.young.pools, m.old.action, m.old.pools = "end of GC pause", heap, "end of GC cycle", heap
+		m.young.action, m.young.pools = "end of GC pause", heap
+		m.old.action, m.old.pools = "end of GC cycle", heap
 	default:
 	}
 	m.whole = pool{initial: int64(config.InitialHeapSize), read: func(s sizes) gc.Space { return s.heap.Heap }}
@@ -156,12 +160,13 @@ func (p *pool) usage(s sizes) usage {
 func (m *memory) observe(s sizes) (all [maxPools]usage) {
 	for i, p := range m.pools {
 		u := p.usage(s)
-		all[i], p.peak = u, usage{u.initial, max(u.used, p.peak.used), max(u.committed, p.peak.committed), u.max}
+		all[i] = u
+		p.peak = usage{u.initial, max(u.used, p.peak.used), max(u.committed, p.peak.committed), u.max}
 		if p.peak.max != undefined {
 			p.peak.max = max(p.peak.max, p.peak.committed)
 		}
 		if p.usageSensor.exceededBy(u) != p.usageSensor.on {
-			m.trip(&p.usageSensor, u)
+			m.updateSensor(&p.usageSensor, u)
 		}
 	}
 	return all
@@ -196,11 +201,13 @@ func (m *memory) CycleEnded(cycle *gc.Cycle) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	paused := m.cyclePauses
-	if m.cyclePauses = 0; cycle.Aborted {
+	m.cyclePauses = 0
+	if cycle.Aborted {
 		return
 	}
 	c := m.describe(cycle.Cause, &cycle.Span, &cycle.Change)
-	switch m.inspected = c.end; m.kind {
+	m.inspected = c.end
+	switch m.kind {
 	case gc.Z:
 		m.credit(m.old, &c, cycle.Duration, m.old.pools)
 	case gc.CMS:
@@ -240,8 +247,9 @@ func (m *memory) credit(collector *manager, c *collection, took time.Duration, r
 		if !slices.Contains(reclaimed, p) {
 			continue
 		}
-		if p.collected = c.after[i]; p.collectionSensor.on || p.collectionSensor.exceededBy(p.collected) {
-			m.trip(&p.collectionSensor, p.collected)
+		p.collected = c.after[i]
+		if p.collectionSensor.on || p.collectionSensor.exceededBy(p.collected) {
+			m.updateSensor(&p.collectionSensor, p.collected)
 		}
 	}
 	if collector.notifying {

@@ -17,7 +17,10 @@ func beansOf(kind gc.Kind) *Beans {
 }
 
 func pause(kind gc.PauseKind, young gc.YoungKind, oldAfter uintptr) *gc.Pause {
-	return &gc.Pause{Kind: kind, Young: young, Span: gc.Span{Duration: time.Millisecond}, Change: gc.Change{After: gc.Usage{Old: gc.Space{Used: oldAfter}}}}
+	return &gc.Pause{
+		Kind: kind, Young: young, Span: gc.Span{Duration: time.Millisecond},
+		Change: gc.Change{After: gc.Usage{Old: gc.Space{Used: oldAfter}}},
+	}
 }
 
 func TestWorkIsCreditedAsOnHotSpot(t *testing.T) {
@@ -58,7 +61,9 @@ func TestUsagesAreOrderedWhateverTheSizes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		b, size := beansOf(gc.Parallel), rapid.UintptrMax(100)
 		for range 4 {
-			heap := gc.Usage{Old: gc.Space{Used: size.Draw(t, "used"), Capacity: size.Draw(t, "capacity"), MaxCapacity: size.Draw(t, "max")}}
+			heap := gc.Usage{Old: gc.Space{
+				Used: size.Draw(t, "used"), Capacity: size.Draw(t, "capacity"), MaxCapacity: size.Draw(t, "max"),
+			}}
 			last := len(b.pools) - 1
 			now := b.observe(sizes{heap: &heap})[last]
 			for _, u := range []usage{now, b.pools[last].peak} {
@@ -82,7 +87,8 @@ func TestProcessorTimes(t *testing.T) {
 func FuzzProcessorTimes(f *testing.F) {
 	f.Add(procStat)
 	f.Fuzz(func(t *testing.T, stat string) {
-		if load := new(system).load("cpu", parseProcessorTimes(stat)["cpu"]); load != undefined && !(load >= 0 && load <= 1) {
+		load := new(system).load("cpu", parseProcessorTimes(stat)["cpu"])
+		if load != undefined && !(load >= 0 && load <= 1) {
 			t.Errorf("load %v", load)
 		}
 	})

@@ -38,10 +38,11 @@ func (m *memory) connect(t *env.Thread, s *sensor, object env.Handle) {
 	m.startNotifying(t.VM)
 }
 
-// trip triggers or clears a sensor, as the usage demands.
-func (m *memory) trip(s *sensor, u usage) {
+// updateSensor triggers or clears a sensor, as the usage demands.
+func (m *memory) updateSensor(s *sensor, u usage) {
 	object := s.object
-	if s.on = s.exceededBy(u); s.on {
+	s.on = s.exceededBy(u)
+	if s.on {
 		m.post(func(t *env.Thread) {
 			t.CallVirtual(object, "trigger", "(IL"+usageClass+";)V", env.Int(1), newUsage(t, u))
 		})
@@ -51,7 +52,8 @@ func (m *memory) trip(s *sensor, u usage) {
 }
 
 func (n *notifier) post(deliver func(t *env.Thread)) {
-	if n.pending = append(n.pending, deliver); len(n.pending) > maxPending {
+	n.pending = append(n.pending, deliver)
+	if len(n.pending) > maxPending {
 		n.pending = n.pending[1:]
 	}
 	n.wake()
@@ -70,7 +72,8 @@ func (m *memory) startNotifying(machine *env.VM) {
 	}
 	m.posted = make(chan struct{}, 1)
 	go func() {
-		for javathread.Attached(machine, "Notification Thread", m.deliver) != nil { // the heap had no room for the thread
+		// Attaching fails while the heap is too full for the thread's object.
+		for javathread.Attached(machine, "Notification Thread", m.deliver) != nil {
 			time.Sleep(watchInterval)
 		}
 	}()
@@ -78,7 +81,7 @@ func (m *memory) startNotifying(machine *env.VM) {
 
 func (m *memory) deliver(t *env.Thread) {
 	for {
-		next, watching := m.take(present(t))
+		next, watching := m.take(currentSizes(t))
 		if next != nil {
 			scope := t.Scope()
 			t.Try(func() { next(t) }) // one listener's exception must not silence the others
@@ -102,8 +105,11 @@ func (m *memory) deliver(t *env.Thread) {
 func (m *memory) take(s sizes) (next func(t *env.Thread), watching bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.observe(s); len(m.pending) > 0 {
-		next, m.pending[0], m.pending = m.pending[0], nil, m.pending[1:]
+	m.observe(s)
+	if len(m.pending) > 0 {
+		next = m.pending[0]
+		m.pending[0] = nil
+		m.pending = m.pending[1:]
 	}
 	return next, slices.ContainsFunc(m.pools, func(p *pool) bool { return p.usageSensor.threshold != 0 })
 }

@@ -32,7 +32,9 @@ var (
 func (b *Beans) perfNatives(m env.Methods) {
 	const buffer = "Ljava/nio/ByteBuffer;"
 	add := func(t *env.Thread, a env.Args, length int, initial []byte) env.Value {
-		return misc.NewDirectBuffer(t, b.daemon.AddCounter(Counter{t.String(t.NonNull(a.Ref(1))), a.Int(2), a.Int(3), length, initial}))
+		name := t.String(t.NonNull(a.Ref(1)))
+		counter := Counter{Name: name, Variability: a.Int(2), Units: a.Int(3), Length: length, Initial: initial}
+		return misc.NewDirectBuffer(t, b.daemon.AddCounter(counter))
 	}
 	m.Empty("registerNatives()V")
 	m.Add("createLong(Ljava/lang/String;IIJ)"+buffer, func(t *env.Thread, a env.Args) env.Value {
@@ -45,7 +47,9 @@ func (b *Beans) perfNatives(m env.Methods) {
 	m.Add("attach(Ljava/lang/String;II)"+buffer, func(t *env.Thread, a env.Args) env.Value {
 		return b.attach(t, t.String(a.Ref(1)), int(a.Int(2)), a.Int(3) != 0)
 	})
-	m.Add("attach0(I)"+buffer, func(t *env.Thread, a env.Args) env.Value { return b.attach(t, "", int(a.Int(1)), false) })
+	m.Add("attach0(I)"+buffer, func(t *env.Thread, a env.Args) env.Value {
+		return b.attach(t, "", int(a.Int(1)), false)
+	})
 	addVoid(m, "detach("+buffer+")V", func(t *env.Thread, a env.Args) {
 		mapped := sys.Memory(*bufferAddress.At(t.NonNull(a.Ref(1))), int(*bufferCapacity.At(a.Ref(1))))
 		if unsafe.SliceData(mapped) != unsafe.SliceData(b.daemon.OwnCounters()) {

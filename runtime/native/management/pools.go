@@ -24,7 +24,7 @@ func newUsage(t *env.Thread, u usage) env.Handle {
 	return t.New(usageClass, "(JJJJ)V", env.Long(u.initial), env.Long(u.used), env.Long(u.committed), env.Long(u.max))
 }
 
-func present(t *env.Thread) sizes { return sizes{new(t.VM.Collector.Usage()), loader.Metaspace()} }
+func currentSizes(t *env.Thread) sizes { return sizes{new(t.VM.Collector.Usage()), loader.Metaspace()} }
 
 // locked returns what read does with mu held.
 func locked[T any](m *memory, read func() T) T {
@@ -34,14 +34,18 @@ func locked[T any](m *memory, read func() T) T {
 }
 
 func (b *Beans) memoryNatives(m env.Methods) {
-	m.Add("getMemoryPools0()[L"+poolType+";", func(t *env.Thread, _ env.Args) env.Value { return b.poolBeans(t, b.pools) })
-	m.Add("getMemoryManagers0()[L"+managerType+";", func(t *env.Thread, _ env.Args) env.Value { return b.managerBeans(t, b.managers) })
+	m.Add("getMemoryPools0()[L"+poolType+";", func(t *env.Thread, _ env.Args) env.Value {
+		return b.poolBeans(t, b.pools)
+	})
+	m.Add("getMemoryManagers0()[L"+managerType+";", func(t *env.Thread, _ env.Args) env.Value {
+		return b.managerBeans(t, b.managers)
+	})
 	m.Add("setVerboseGC(Z)V", b.setVerbose(GCLog, 1))
 	m.Add("getMemoryUsage0(Z)L"+usageClass+";", func(t *env.Thread, a env.Args) env.Value {
 		if isHeap := a.Bool(1); isHeap {
-			return newUsage(t, b.whole.usage(present(t))).Value()
+			return newUsage(t, b.whole.usage(currentSizes(t))).Value()
 		}
-		return newUsage(t, b.nonHeapUsage(present(t))).Value()
+		return newUsage(t, b.nonHeapUsage(currentSizes(t))).Value()
 	})
 }
 
@@ -62,7 +66,7 @@ func (m *memory) nonHeapUsage(s sizes) (sum usage) {
 func (m *memory) poolNatives(methods env.Methods) {
 	// Each of these works on the receiver's pool, between two looks at the present sizes.
 	onPool := func(t *env.Thread, a env.Args, act func(p *pool, now usage) usage) usage {
-		p, s := m.poolFor(t, a), present(t)
+		p, s := m.poolFor(t, a), currentSizes(t)
 		return locked(m, func() usage {
 			defer m.observe(s)
 			m.observe(s)
@@ -94,15 +98,21 @@ func (m *memory) poolNatives(methods env.Methods) {
 		m.wake()
 	})
 	setter("setCollectionThreshold0(JJ)V", func(_ *env.Thread, a env.Args, p *pool) {
-		if p.collectionSensor.threshold = a.Long(2); p.collectionSensor.on && !p.collectionSensor.exceededBy(p.collected) {
-			m.trip(&p.collectionSensor, p.collected)
+		p.collectionSensor.threshold = a.Long(2)
+		if p.collectionSensor.on && !p.collectionSensor.exceededBy(p.collected) {
+			m.updateSensor(&p.collectionSensor, p.collected)
 		}
 	})
-	setter("setPoolUsageSensor(Lsun/management/Sensor;)V", func(t *env.Thread, a env.Args, p *pool) { m.connect(t, &p.usageSensor, a.Handle(1)) })
-	setter("setPoolCollectionSensor(Lsun/management/Sensor;)V", func(t *env.Thread, a env.Args, p *pool) { m.connect(t, &p.collectionSensor, a.Handle(1)) })
+	setter("setPoolUsageSensor(Lsun/management/Sensor;)V", func(t *env.Thread, a env.Args, p *pool) {
+		m.connect(t, &p.usageSensor, a.Handle(1))
+	})
+	setter("setPoolCollectionSensor(Lsun/management/Sensor;)V", func(t *env.Thread, a env.Args, p *pool) {
+		m.connect(t, &p.collectionSensor, a.Handle(1))
+	})
 	methods.Add("getMemoryManagers0()[L"+managerType+";", func(t *env.Thread, a env.Args) env.Value {
 		p := m.poolFor(t, a)
-		return m.managerBeans(t, slices.DeleteFunc(slices.Clone(m.managers), func(of *manager) bool { return !slices.Contains(of.pools, p) }))
+		isUnrelated := func(of *manager) bool { return !slices.Contains(of.pools, p) }
+		return m.managerBeans(t, slices.DeleteFunc(slices.Clone(m.managers), isUnrelated))
 	})
 }
 
@@ -117,7 +127,8 @@ func (m *memory) poolFor(t *env.Thread, a env.Args) *pool {
 }
 
 func (m *memory) managerFor(t *env.Thread, bean env.Handle) *manager {
-	return named(t, m.managers, t.String(managerName.Get(t, t.NonNull(bean.Ref()))), func(of *manager) string { return of.name })
+	name := t.String(managerName.Get(t, t.NonNull(bean.Ref())))
+	return named(t, m.managers, name, func(of *manager) string { return of.name })
 }
 
 func named[T any](t *env.Thread, all []T, name string, nameOf func(T) string) T {
@@ -152,7 +163,8 @@ func (m *memory) poolBeans(t *env.Thread, pools []*pool) env.Value {
 	return t.NewObjects(poolType, len(pools), func(i int) env.Arg {
 		p := pools[i]
 		return m.once(t, &p.bean, func() env.Handle {
-			return t.New(poolClass, "(Ljava/lang/String;ZJJ)V", t.NewString(p.name), env.Bool(p.isHeap), firstThreshold(p.watchable), firstThreshold(p.isHeap))
+			return t.New(poolClass, "(Ljava/lang/String;ZJJ)V", t.NewString(p.name), env.Bool(p.isHeap),
+				firstThreshold(p.watchable), firstThreshold(p.isHeap))
 		})
 	}).Value()
 }

@@ -37,7 +37,9 @@ func (b *Beans) vmNatives(m env.Methods) {
 	}
 	m.Add("getProcessId()I", env.Constant(env.Int(os.Getpid())))
 	m.Add("getAvailableProcessors()I", func(t *env.Thread, _ env.Args) env.Value { return env.Int(t.VM.Processors()) })
-	m.Add("getVmArguments0()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewStrings(t.VM.Arguments).Value() })
+	m.Add("getVmArguments0()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
+		return t.NewStrings(t.VM.Arguments).Value()
+	})
 	addLong(m, "getTotalCompileTime", func(*env.Thread) int64 { return b.daemon.CompileTime().Milliseconds() })
 	addLong(m, "getStartupTime", func(*env.Thread) int64 { return b.start.UnixMilli() })
 	addLong(m, "getUptime0", func(*env.Thread) int64 { return time.Since(b.start).Milliseconds() })

@@ -64,12 +64,16 @@ func (s *system) natives(m env.Methods) {
 		return undefined
 	})
 	m.Add("getProcessCpuLoad0()D", func(*env.Thread, env.Args) env.Value { return env.Double(s.processLoad()) })
-	m.Add("getCpuLoad0()D", func(*env.Thread, env.Args) env.Value { return env.Double(s.load("cpu", processorTimes()["cpu"])) })
+	m.Add("getCpuLoad0()D", func(*env.Thread, env.Args) env.Value {
+		return env.Double(s.load("cpu", processorTimes()["cpu"]))
+	})
 	m.Add("getSingleCpuLoad0(I)D", func(_ *env.Thread, a env.Args) env.Value {
 		name := "cpu" + strconv.Itoa(int(a.Int(1)))
 		return env.Double(s.load(name, processorTimes()[name]))
 	})
-	m.Add("getHostOnlineCpuCount0()I", func(*env.Thread, env.Args) env.Value { return env.Int(len(processorTimes()) - 1) })
+	m.Add("getHostOnlineCpuCount0()I", func(*env.Thread, env.Args) env.Value {
+		return env.Int(len(processorTimes()) - 1)
+	})
 	m.Add("getHostConfiguredCpuCount0()I", func(*env.Thread, env.Args) env.Value {
 		configured, _ := filepath.Glob("/sys/devices/system/cpu/cpu[0-9]*") // the pattern is well-formed
 		return env.Int(max(len(configured), len(processorTimes())-1))
@@ -124,7 +128,8 @@ func parseProcessorTimes(stat string) map[string]processorTime {
 		}
 		var name string
 		var user, nice, kernel, idle, waiting, interrupts, softInterrupts, stolen uint64
-		if _, err := fmt.Sscan(line, &name, &user, &nice, &kernel, &idle, &waiting, &interrupts, &softInterrupts, &stolen); err == nil {
+		_, err := fmt.Sscan(line, &name, &user, &nice, &kernel, &idle, &waiting, &interrupts, &softInterrupts, &stolen)
+		if err == nil {
 			busy := user + nice + kernel + interrupts + softInterrupts
 			times[name] = processorTime{time.Duration(busy) * tick, time.Duration(busy+idle+waiting+stolen) * tick}
 		}

@@ -118,7 +118,8 @@ func (r *request) describe(t *env.Thread, other *inspect.Thread) *threadInfo {
 		info.owner = t.Handle(other.Owner.Object)
 	}
 	for f := range other.Frames() {
-		if info.stack == nil && other.Thread != t && info.status == env.Runnable && f.Method().Flags.Has(classfile.Native) {
+		isRunningTop := info.stack == nil && other.Thread != t && info.status == env.Runnable
+		if isRunningTop && f.Method().Flags.Has(classfile.Native) {
 			info.status |= inNative
 		}
 		if len(info.stack) == r.depth {
@@ -126,18 +127,21 @@ func (r *request) describe(t *env.Thread, other *inspect.Thread) *threadInfo {
 		}
 		info.stack = append(info.stack, f.Location())
 	}
-	if t.Keep(info.stack); javathread.IsSuspended(other.Thread) {
+	t.Keep(info.stack)
+	if javathread.IsSuspended(other.Thread) {
 		info.status |= suspended
 	}
 	if r.monitors {
 		for _, monitor := range other.Monitors() {
-			if monitor.Object == 0 || monitor.Object == other.Awaited { // it does not exist, or Object.wait has released it
+			// The object does not exist, or Object.wait has released it.
+			if monitor.Object == 0 || monitor.Object == other.Awaited {
 				continue
 			}
 			if monitor.Frame >= len(info.stack) {
 				monitor.Frame = -1
 			}
-			info.monitors, info.monitorFrames = append(info.monitors, t.Handle(monitor.Object)), append(info.monitorFrames, int32(monitor.Frame))
+			info.monitors = append(info.monitors, t.Handle(monitor.Object))
+			info.monitorFrames = append(info.monitorFrames, int32(monitor.Frame))
 		}
 	}
 	for _, held := range other.Synchronizers {
@@ -157,9 +161,12 @@ func contentionOf(machine *env.VM, tally *env.Tally) contention {
 func (info *threadInfo) object(t *env.Thread) env.Handle {
 	frames := t.NewPrimitiveArray('I', len(info.monitorFrames))
 	copy(heap.Elements[int32](frames.Ref()), info.monitorFrames)
-	return t.New(threadInfoClass,
-		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+	const descriptor = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ" +
+		"[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"
+	return t.New(threadInfoClass, descriptor,
 		info.thread, env.Int(info.status), info.blocker, info.owner,
-		env.Long(info.blocks.count), env.Long(info.blocks.millis), env.Long(info.waits.count), env.Long(info.waits.millis),
-		lang.NewStackTrace(t, info.stack), t.NewArrayOf("java/lang/Object", info.monitors...), frames, t.NewArrayOf("java/lang/Object", info.synchronizers...))
+		env.Long(info.blocks.count), env.Long(info.blocks.millis),
+		env.Long(info.waits.count), env.Long(info.waits.millis),
+		lang.NewStackTrace(t, info.stack), t.NewArrayOf("java/lang/Object", info.monitors...), frames,
+		t.NewArrayOf("java/lang/Object", info.synchronizers...))
 }

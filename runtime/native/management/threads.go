@@ -17,7 +17,9 @@ func (b *Beans) threadNatives(m env.Methods) {
 	m.Add("getThreads()[Ljava/lang/Thread;", lang.GetThreads)
 	addVoid(m, "resetPeakThreadCount0()V", func(t *env.Thread, _ env.Args) { javathread.ResetPeakThreads() })
 	addVoid(m, "setThreadCpuTimeEnabled0(Z)V", func(_ *env.Thread, a env.Args) { b.cpuTimeOff.Store(!a.Bool(0)) })
-	addVoid(m, "setThreadAllocatedMemoryEnabled0(Z)V", func(_ *env.Thread, a env.Args) { b.allocationOff.Store(!a.Bool(0)) })
+	addVoid(m, "setThreadAllocatedMemoryEnabled0(Z)V", func(_ *env.Thread, a env.Args) {
+		b.allocationOff.Store(!a.Bool(0))
+	})
 	addVoid(m, "setThreadContentionMonitoringEnabled0(Z)V", func(t *env.Thread, a env.Args) {
 		on := a.Bool(0)
 		t.VM.StopTheWorld(t, func() {
@@ -35,7 +37,9 @@ func (b *Beans) threadNatives(m env.Methods) {
 		return min(cpuTime(t.TID.Load(), inspect.UserTime), cpuTime(t.TID.Load(), inspect.TotalTime))
 	})
 	perThread(m, "getThreadAllocatedMemory", func(t *env.Thread) int64 { return int64(t.Allocated()) })
-	addLong(m, "getTotalThreadAllocatedMemory", func(t *env.Thread) int64 { return int64(javathread.Allocated(t.VM, t)) })
+	addLong(m, "getTotalThreadAllocatedMemory", func(t *env.Thread) int64 {
+		return int64(javathread.Allocated(t.VM, t))
+	})
 	m.Add("findDeadlockedThreads0()[Ljava/lang/Thread;", deadlocked(true))
 	m.Add("findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", deadlocked(false))
 	threadInfoNatives(m)
@@ -79,7 +83,8 @@ func measure(t *env.Thread, numbers []int64, of func(*env.Thread) int64) []int64
 		found[number] = undefined
 	}
 	javathread.EachThread(t.VM, t, func(other *env.Thread) {
-		if number := *env.ThreadNumber.At(other.Object); found[number] == undefined && other.Status() != env.Terminated {
+		number := *env.ThreadNumber.At(other.Object)
+		if found[number] == undefined && other.Status() != env.Terminated {
 			found[number] = of(other)
 		}
 	})
@@ -92,9 +97,10 @@ func measure(t *env.Thread, numbers []int64, of func(*env.Thread) int64) []int64
 func deadlocked(withSynchronizers bool) env.Native {
 	return func(t *env.Thread, _ env.Args) env.Value {
 		var found []env.Handle
+		isParking := func(member *inspect.Thread) bool { return member.Wait == inspect.Parking }
 		inspect.Pause(t.VM, t, func(w *inspect.World) {
 			for _, cycle := range inspect.Deadlocks(w.Threads()) {
-				if withSynchronizers || !slices.ContainsFunc(cycle, func(member *inspect.Thread) bool { return member.Wait == inspect.Parking }) {
+				if withSynchronizers || !slices.ContainsFunc(cycle, isParking) {
 					for _, member := range cycle {
 						found = append(found, t.Handle(member.Object))
 					}
@@ -110,7 +116,9 @@ func deadlocked(withSynchronizers bool) env.Native {
 
 // internalThreadNatives describe the process's threads that run no Java code: Go's, and the collector's.
 func internalThreadNatives(m env.Methods) {
-	m.Add("getInternalThreadCount()I", func(t *env.Thread, _ env.Args) env.Value { return env.Int(len(internalThreads(t))) })
+	m.Add("getInternalThreadCount()I", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Int(len(internalThreads(t)))
+	})
 	m.Add("getInternalThreadTimes0([Ljava/lang/String;[J)I", func(t *env.Thread, a env.Args) env.Value {
 		tids := internalThreads(t)
 		tids = tids[:min(len(tids), a.Ref(1).Length(), a.Ref(2).Length())]

@@ -43,7 +43,8 @@ func accessors[T int8 | int16 | uint16 | int32 | int64](m env.Methods, name, des
 		if volatile {
 			suffix, traits = "Volatile", code.Volatile
 		}
-		getter, setter := "get"+name+suffix+"(Ljava/lang/Object;J)"+descriptor, "put"+name+suffix+"(Ljava/lang/Object;J"+descriptor+")V"
+		getter := "get" + name + suffix + "(Ljava/lang/Object;J)" + descriptor
+		setter := "put" + name + suffix + "(Ljava/lang/Object;J" + descriptor + ")V"
 		m.Add(getter, Guarded(func(_ *env.Thread, a env.Args) env.Value {
 			v := *(*T)(Address(a, 1))
 			if volatile {
@@ -58,7 +59,8 @@ func accessors[T int8 | int16 | uint16 | int32 | int64](m env.Methods, name, des
 			if volatile {
 				heap.KeepOrder()
 			}
-			if *(*T)(Address(a, 1)) = T(a.Long(3)); volatile {
+			*(*T)(Address(a, 1)) = T(a.Long(3))
+			if volatile {
 				t.Fence.Full()
 			}
 			return env.Void
@@ -92,7 +94,9 @@ func unsafeAccess(m env.Methods) {
 	})
 	for suffix, traits := range map[string]uint8{"": 0, "Volatile": code.Volatile} {
 		getter, setter := "getReference"+suffix+"("+object+"J)"+object, "putReference"+suffix+"("+object+"J"+object+")V"
-		m.Add(getter, func(t *env.Thread, a env.Args) env.Value { return t.Read(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), 'L') })
+		m.Add(getter, func(t *env.Thread, a env.Args) env.Value {
+			return t.Read(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), 'L')
+		})
 		m.Add(setter, func(t *env.Thread, a env.Args) env.Value {
 			t.Swap(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3))
 			return env.Void
@@ -102,7 +106,8 @@ func unsafeAccess(m env.Methods) {
 	}
 	m.Shortcut("fullFence()V", code.FullFence, 0)
 	for _, partial := range [...]string{"loadFence()V", "storeFence()V"} {
-		if m.Empty(partial); heap.WeakOrder {
+		m.Empty(partial)
+		if heap.WeakOrder {
 			m.Alias(partial, "fullFence()V")
 		}
 	}
@@ -117,7 +122,11 @@ func exchange[T int32 | int64](place *T, expected, value T, load func(*T) T, swa
 	return expected
 }
 
-func exchangers(m env.Methods, name, descriptor string, shortcut code.Op, run func(*env.Thread, env.Args) (found env.Value, swapped bool)) {
+// exchanger does a compare-and-exchange with a native's arguments.
+type exchanger func(*env.Thread, env.Args) (found env.Value, swapped bool)
+
+// exchangers adds compareAndExchange and compareAndSet for one type.
+func exchangers(m env.Methods, name, descriptor string, shortcut code.Op, run exchanger) {
 	parameters := "(Ljava/lang/Object;J" + descriptor + descriptor + ")"
 	m.Add("compareAndExchange"+name+parameters+descriptor, Guarded(func(t *env.Thread, a env.Args) env.Value {
 		found, _ := run(t, a)

@@ -7,7 +7,9 @@ import (
 )
 
 func cgroupMetrics(m env.Methods) {
-	m.Add("isUseContainerSupport()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(t.VM.ContainerSupport) })
+	m.Add("isUseContainerSupport()Z", func(t *env.Thread, _ env.Args) env.Value {
+		return env.Bool(t.VM.ContainerSupport)
+	})
 	m.Add("isContainerized0()Z", func(t *env.Thread, _ env.Args) env.Value {
 		return env.Bool(t.VM.Hooks.Containerized != nil && t.VM.Hooks.Containerized())
 	})

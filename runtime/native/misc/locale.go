@@ -25,8 +25,8 @@ func locales() (display, format locale) {
 	}
 	encodings := map[string]string{"C": "ANSI_X3.4-1968", "POSIX": "ANSI_X3.4-1968", "C.UTF-8": "UTF-8"}
 	for _, category := range [...]string{
-		"LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES", "LC_PAPER", "LC_NAME", "LC_ADDRESS",
-		"LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
+		"LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES", "LC_PAPER",
+		"LC_NAME", "LC_ADDRESS", "LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
 	} {
 		name := nameFor(category)
 		if encodings[name] == "" {
@@ -41,7 +41,7 @@ func locales() (display, format locale) {
 	return parseLocale(nameFor("LC_MESSAGES"), encoding), parseLocale(nameFor("LC_CTYPE"), encoding)
 }
 
-// splitLocale parts language_COUNTRY.codeset@modifier. The modifier keeps its sign.
+// splitLocale splits language_COUNTRY.codeset@modifier. The modifier keeps its sign.
 func splitLocale(name string) (place, codeset, modifier string) {
 	rest, _, _ := strings.Cut(name, "@")
 	place, codeset, _ = strings.Cut(rest, ".")
@@ -50,9 +50,12 @@ func splitLocale(name string) (place, codeset, modifier string) {
 
 func parseLocale(name, encoding string) locale {
 	place, codeset, modifier := splitLocale(name)
-	l := locale{encoding: encoding, script: map[string]string{"@latin": "Latn", "@cyrillic": "Cyrl", "@devanagari": "Deva"}[modifier]}
-	if l.language, l.country, _ = strings.Cut(place, "_"); place == "C" || place == "POSIX" {
-		if l.language = "en"; codeset == "" {
+	scripts := map[string]string{"@latin": "Latn", "@cyrillic": "Cyrl", "@devanagari": "Deva"}
+	l := locale{encoding: encoding, script: scripts[modifier]}
+	l.language, l.country, _ = strings.Cut(place, "_")
+	if place == "C" || place == "POSIX" {
+		l.language = "en"
+		if codeset == "" {
 			l.country = "US"
 		}
 	}
@@ -72,13 +75,15 @@ func installedEncoding(name string) string {
 		if unix.Access(systemLocales, unix.F_OK) != nil {
 			return cmp.Or(strings.ToUpper(codeset), "UTF-8")
 		}
-		if encoding := readLocaleData(systemLocales+"/locale-archive", func(d localeData) string { return d.archived(stored).encoding() }); encoding != "" {
+		fromArchive := func(d localeData) string { return d.archived(stored).encoding() }
+		if encoding := readLocaleData(systemLocales+"/locale-archive", fromArchive); encoding != "" {
 			return encoding
 		}
 	}
 	for _, folder := range append(folders, systemLocales) {
 		for _, spelling := range [...]string{name, stored} {
-			if encoding := readLocaleData(filepath.Join(folder, spelling, "LC_CTYPE"), localeData.encoding); encoding != "" {
+			path := filepath.Join(folder, spelling, "LC_CTYPE")
+			if encoding := readLocaleData(path, localeData.encoding); encoding != "" {
 				return encoding
 			}
 		}
@@ -123,10 +128,12 @@ func (d localeData) encoding() string {
 // a name and a record; a record is a count and the offsets and sizes of the categories.
 func (d localeData) archived(name string) localeData {
 	const tableOffset, tableSize, entrySize = 2, 4, 12
-	for entry, left := d.from(d.word(tableOffset)), d.word(tableSize); left > 0 && len(entry) > 0; entry, left = entry.from(entrySize), left-1 {
+	entry := d.from(d.word(tableOffset))
+	for left := d.word(tableSize); left > 0 && len(entry) > 0; left-- {
 		if entry.word(1) != 0 && bytes.HasPrefix(d.from(entry.word(1)), []byte(name+"\x00")) {
 			return d.from(d.from(entry.word(2)).word(1))
 		}
+		entry = entry.from(entrySize)
 	}
 	return nil
 }

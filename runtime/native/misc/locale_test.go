@@ -15,11 +15,16 @@ func TestAnArchiveGivesEachLocalesEncoding(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(root, systemLocales), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if output, err := exec.Command("localedef", "--prefix", root, "-i", "de_DE@euro", "-f", "ISO-8859-15", "de_DE@euro").CombinedOutput(); err != nil {
+	compile := exec.Command("localedef", "--prefix", root, "-i", "de_DE@euro", "-f", "ISO-8859-15", "de_DE@euro")
+	if output, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("no locale could be compiled: %v: %s", err, output)
 	}
-	for name, want := range map[string]string{"de_DE@euro": "ISO-8859-15", "de_DE.iso885915@euro": "ISO-8859-15", "de_DE": "", "": ""} {
-		got := readLocaleData(filepath.Join(root, systemLocales, "locale-archive"), func(d localeData) string { return d.archived(name).encoding() })
+	archive := filepath.Join(root, systemLocales, "locale-archive")
+	encodings := map[string]string{
+		"de_DE@euro": "ISO-8859-15", "de_DE.iso885915@euro": "ISO-8859-15", "de_DE": "", "": "",
+	}
+	for name, want := range encodings {
+		got := readLocaleData(archive, func(d localeData) string { return d.archived(name).encoding() })
 		if got != want {
 			t.Errorf("%q has the encoding %q, want %q", name, got, want)
 		}
@@ -27,7 +32,8 @@ func TestAnArchiveGivesEachLocalesEncoding(t *testing.T) {
 }
 
 func FuzzLocaleData(f *testing.F) {
-	f.Add([]byte("\x09\x01\x02\xde\x00\x00\x00\x00\x14\x00\x00\x00\x01\x00\x00\x00\xff\xff\xff\xff\x00\x00\x00\x00\x20\x00\x00\x00\x00\x00\x00\x00de\x00"))
+	f.Add([]byte("\x09\x01\x02\xde\x00\x00\x00\x00\x14\x00\x00\x00\x01\x00\x00\x00" +
+		"\xff\xff\xff\xff\x00\x00\x00\x00\x20\x00\x00\x00\x00\x00\x00\x00de\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if encoding := localeData(data).archived("de").encoding(); len(encoding) > len(data) {
 			t.Errorf("%q is not from the archive", encoding)

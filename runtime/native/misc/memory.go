@@ -13,7 +13,7 @@ import (
 // native is the process's malloc.
 var native malloc.Allocator
 
-// reallocate is C's realloc. It returns 0, which the library turns into OutOfMemoryError, if there is no room.
+// reallocate is C's realloc. It returns 0, which the library turns into OutOfMemoryError, if memory has run out.
 func reallocate(t *env.Thread, old uintptr, size int64) uintptr {
 	const slowSize = 1 << 20
 	if old != 0 && malloc.Size(old) > slowSize {
@@ -31,11 +31,15 @@ func reallocate(t *env.Thread, old uintptr, size int64) uintptr {
 }
 
 func unsafeMemory(m env.Methods) {
-	m.Add("allocateMemory0(J)J", func(t *env.Thread, a env.Args) env.Value { return env.Long(reallocate(t, 0, a.Long(1))) })
+	m.Add("allocateMemory0(J)J", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(reallocate(t, 0, a.Long(1)))
+	})
 	m.Add("reallocateMemory0(JJ)J", func(t *env.Thread, a env.Args) env.Value {
 		return env.Long(reallocate(t, uintptr(a.Long(1)), a.Long(2)))
 	})
-	m.Add("freeMemory0(J)V", func(t *env.Thread, a env.Args) env.Value { return env.Long(reallocate(t, uintptr(a.Long(1)), 0)) })
+	m.Add("freeMemory0(J)V", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(reallocate(t, uintptr(a.Long(1)), 0))
+	})
 	unsafeBulk(m)
 }
 
@@ -43,9 +47,13 @@ func unsafeMemory(m env.Methods) {
 func scopedMemoryAccess(m env.Methods) {
 	const scope = "Ljdk/internal/misc/ScopedMemoryAccess$Scope"
 	m.Empty("registerNatives()V")
-	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(!isAccessing(t, a.Handle(1))) })
+	m.Add("closeScope0("+scope+";"+scope+"$ScopedAccessError;)Z", func(t *env.Thread, a env.Args) env.Value {
+		return env.Bool(!isAccessing(t, a.Handle(1)))
+	})
 	// This one cannot fail. The scope is marked as closed already, so no new access begins.
-	m.Add("closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", func(t *env.Thread, a env.Args) env.Value {
+	const session = "Ljdk/internal/foreign/MemorySessionImpl;"
+	const accessError = "Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;"
+	m.Add("closeScope0("+session+accessError+")V", func(t *env.Thread, a env.Args) env.Value {
 		for isAccessing(t, a.Handle(1)) {
 			t.Blocked(func() { time.Sleep(50 * time.Microsecond) })
 		}
@@ -54,6 +62,7 @@ func scopedMemoryAccess(m env.Methods) {
 }
 
 func isAccessing(t *env.Thread, scope env.Handle) (inUse bool) {
+	const scoped = "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;"
 	t.VM.StopTheWorld(t, func() {
 		for _, other := range javathread.Threads(t.VM) {
 			exec.DeoptimizeTopFrame(other) // its code may have checked the scope before a loop
@@ -62,7 +71,7 @@ func isAccessing(t *env.Thread, scope env.Handle) (inUse bool) {
 			for f := range other.Frames() {
 				other.VisitFrame(f, func(slot *heap.Ref) { hasScope = hasScope || *slot == scope.Ref() })
 				m := f.Method()
-				inUse = inUse || hasScope && m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/misc/ScopedMemoryAccess$Scoped;")
+				inUse = inUse || hasScope && m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, scoped)
 			}
 		}
 	})

@@ -24,22 +24,33 @@ func Register(table env.Natives) {
 	table["jdk/internal/misc/Signal"] = signalNatives
 	table["jdk/internal/util/SystemProps$Raw"] = properties
 	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
-	table["jdk/internal/loader/NativeLibrary"] = func(m env.Methods) { m.Add("findEntry0(JLjava/lang/String;)J", noSymbol) }
-	table["jdk/internal/loader/RawNativeLibraries"] = func(m env.Methods) {
-		m.Add("load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", env.Constant(env.Bool(false)))
+	table["jdk/internal/loader/NativeLibrary"] = func(m env.Methods) {
+		m.Add("findEntry0(JLjava/lang/String;)J", noSymbol)
 	}
-	table["jdk/internal/vm/ForeignLinkerSupport"] = func(m env.Methods) { m.Add("isSupported0()Z", env.Constant(env.Bool(false))) }
+	table["jdk/internal/loader/RawNativeLibraries"] = func(m env.Methods) {
+		const library = "Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;"
+		m.Add("load0("+library+"Ljava/lang/String;)Z", env.Constant(env.Bool(false)))
+	}
+	table["jdk/internal/vm/ForeignLinkerSupport"] = func(m env.Methods) {
+		m.Add("isSupported0()Z", env.Constant(env.Bool(false)))
+	}
 	table["jdk/internal/misc/PreviewFeatures"] = func(m env.Methods) {
 		m.Add("isPreviewEnabled()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(t.VM.Preview) })
 	}
 	table["jdk/internal/platform/CgroupMetrics"] = cgroupMetrics
-	table["java/util/concurrent/atomic/AtomicLong"] = func(m env.Methods) { m.Add("VMSupportsCS8()Z", env.Constant(env.Bool(true))) }
-	table["jdk/internal/jimage/NativeImageBuffer"] = func(m env.Methods) { m.Add("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer) }
+	table["java/util/concurrent/atomic/AtomicLong"] = func(m env.Methods) {
+		m.Add("VMSupportsCS8()Z", env.Constant(env.Bool(true)))
+	}
+	table["jdk/internal/jimage/NativeImageBuffer"] = func(m env.Methods) {
+		m.Add("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer)
+	}
 }
 
 func vmNatives(m env.Methods) {
 	m.Empty("initialize()V")
-	for name, id := range map[string]func() int{"getuid": os.Getuid, "geteuid": os.Geteuid, "getgid": os.Getgid, "getegid": os.Getegid} {
+	for name, id := range map[string]func() int{
+		"getuid": os.Getuid, "geteuid": os.Geteuid, "getgid": os.Getgid, "getegid": os.Getegid,
+	} {
 		m.Add(name+"()J", func(*env.Thread, env.Args) env.Value { return env.Long(id()) })
 	}
 	m.Add("getNanoTimeAdjustment(J)J", func(_ *env.Thread, a env.Args) env.Value {
@@ -51,7 +62,9 @@ func vmNatives(m env.Methods) {
 		}
 		return env.Long(seconds*int64(time.Second) + int64(now.Nanosecond()))
 	})
-	m.Add("getRuntimeArguments()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewStrings(t.VM.Arguments).Value() })
+	m.Add("getRuntimeArguments()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
+		return t.NewStrings(t.VM.Arguments).Value()
+	})
 	m.Add("latestUserDefinedLoader0()Ljava/lang/ClassLoader;", func(t *env.Thread, _ env.Args) env.Value {
 		for caller := range t.Callers() {
 			if l := caller.Class.Loader; !l.Privileged && !l.IsReflection {
@@ -75,7 +88,9 @@ func sharing(m env.Methods) {
 // vectorSupport says that no vector size is faster than another, so the Vector API runs its Java code.
 func vectorSupport(m env.Methods) {
 	m.Add("registerNatives()I", env.Constant(env.Int(0)))
-	m.Add("getCPUFeatures()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value { return t.NewString("").Value() })
+	m.Add("getCPUFeatures()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
+		return t.NewString("").Value()
+	})
 	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", env.Constant(env.Int(-1)))
 }
 
@@ -86,7 +101,8 @@ func NewDirectBuffer(t *env.Thread, memory []byte) env.Value {
 	if t.Class(buffer).Method("<init>", descriptor) == nil {
 		descriptor = "(JI)V"
 	}
-	return t.New(buffer, descriptor, env.Long(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))), env.Long(len(memory))).Value()
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
+	return t.New(buffer, descriptor, env.Long(address), env.Long(len(memory))).Value()
 }
 
 func imageBuffer(t *env.Thread, a env.Args) env.Value {

@@ -45,15 +45,22 @@ func platformValues(t *env.Thread) map[string]string {
 	t.Check(unix.Uname(&system))
 	values := map[string]string{
 		"user_dir": directory, "java_io_tmpdir": "/tmp",
-		"os_name": "Linux", "os_version": unix.ByteSliceToString(system.Release[:]), "os_arch": strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
+		"os_name": "Linux", "os_version": unix.ByteSliceToString(system.Release[:]),
+		"os_arch":        strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
 		"file_separator": "/", "path_separator": ":", "line_separator": "\n",
 		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
 	}
 	values["user_name"], values["user_home"] = userAndHome(t.VM.Feature)
 	display, format := locales()
-	values["display_language"], values["display_script"], values["display_country"] = display.language, display.script, display.country
-	values["format_language"], values["format_script"], values["format_country"] = format.language, format.script, format.country
-	values["file_encoding"], values["native_encoding"], values["sun_jnu_encoding"] = format.encoding, format.encoding, format.encoding
+	values["display_language"] = display.language
+	values["display_script"] = display.script
+	values["display_country"] = display.country
+	values["format_language"] = format.language
+	values["format_script"] = format.script
+	values["format_country"] = format.country
+	values["file_encoding"] = format.encoding
+	values["native_encoding"] = format.encoding
+	values["sun_jnu_encoding"] = format.encoding
 	for descriptor, name := range [...]string{"stdin_encoding", "stdout_encoding", "stderr_encoding"} {
 		if _, err := unix.IoctlGetTermios(descriptor, unix.TCGETS); err == nil {
 			values[name], values["sun_"+name] = format.encoding, format.encoding

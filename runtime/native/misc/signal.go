@@ -35,7 +35,8 @@ func signalNatives(m env.Methods) {
 	d := &dispatcher{actions: make(map[unix.Signal]int64)}
 	m.Add("findSignal0(Ljava/lang/String;)I", func(t *env.Thread, a env.Args) env.Value {
 		name := t.String(a.Ref(0))
-		if number := cmp.Or(unix.SignalNum("SIG"+name), map[string]unix.Signal{"CLD": unix.SIGCLD, "POLL": unix.SIGPOLL}[name]); number != 0 {
+		aliases := map[string]unix.Signal{"CLD": unix.SIGCLD, "POLL": unix.SIGPOLL}
+		if number := cmp.Or(unix.SignalNum("SIG"+name), aliases[name]); number != 0 {
 			return env.Int(int(number))
 		}
 		return env.Int(-1)
@@ -106,8 +107,10 @@ func (d *dispatcher) deliver(machine *env.VM) {
 	err := javathread.Attached(machine, "Signal Dispatcher", func(t *env.Thread) {
 		for scope := t.Scope(); ; t.Release(scope) {
 			number, _ := s.(unix.Signal)
-			if !t.Try(func() { t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", env.Int(int(number))) }).IsNull() {
-				fmt.Fprintf(os.Stderr, "govmd: warning: an exception occurred dispatching %s to its handler\n", unix.SignalName(number))
+			dispatch := func() { t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", env.Int(int(number))) }
+			if exception := t.Try(dispatch); !exception.IsNull() {
+				fmt.Fprintf(os.Stderr, "govmd: warning: an exception occurred dispatching %s to its handler\n",
+					unix.SignalName(number))
 			}
 			t.Blocked(func() { s = <-d.arrived })
 		}

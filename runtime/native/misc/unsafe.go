@@ -21,9 +21,15 @@ func unsafeRuntime(m env.Methods) {
 		arrayClass(t, a)
 		return env.Int(heap.ArrayBase)
 	})
-	m.Add("arrayIndexScale0(Ljava/lang/Class;)I", func(t *env.Thread, a env.Args) env.Value { return env.Int(1 << arrayClass(t, a).Record.ElementShift) })
-	m.Add("objectFieldOffset0(Ljava/lang/reflect/Field;)J", func(t *env.Thread, a env.Args) env.Value { return env.Long(fieldOf(t, a, false).Offset) })
-	m.Add("staticFieldOffset0(Ljava/lang/reflect/Field;)J", func(t *env.Thread, a env.Args) env.Value { return env.Long(fieldOf(t, a, true).Offset) })
+	m.Add("arrayIndexScale0(Ljava/lang/Class;)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(1 << arrayClass(t, a).Record.ElementShift)
+	})
+	m.Add("objectFieldOffset0(Ljava/lang/reflect/Field;)J", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(fieldOf(t, a, false).Offset)
+	})
+	m.Add("staticFieldOffset0(Ljava/lang/reflect/Field;)J", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(fieldOf(t, a, true).Offset)
+	})
 	m.Add("staticFieldBase0(Ljava/lang/reflect/Field;)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 		return env.Ref(fieldOf(t, a, true).Class.Mirror())
 	})
@@ -34,7 +40,9 @@ func unsafeRuntime(m env.Methods) {
 		}
 		return env.Long(f.Offset)
 	})
-	m.Add("shouldBeInitialized0(Ljava/lang/Class;)Z", func(_ *env.Thread, a env.Args) env.Value { return env.Bool(!a.Class(1).IsInitialized()) })
+	m.Add("shouldBeInitialized0(Ljava/lang/Class;)Z", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Bool(!a.Class(1).IsInitialized())
+	})
 	m.Add("ensureClassInitialized0(Ljava/lang/Class;)V", func(t *env.Thread, a env.Args) env.Value {
 		t.Initialize(a.Class(1))
 		return env.Void
@@ -44,9 +52,8 @@ func unsafeRuntime(m env.Methods) {
 		t.CheckInstantiable(c, "java/lang/InstantiationException")
 		return t.Allocate(c).Value()
 	})
-	m.Add("defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;", func(t *env.Thread, a env.Args) env.Value {
-		return lang.DefineClass(t, a.Ref(5), a.Ref(1), lang.ClassBytes(t, a.Ref(2), a.Int(3), a.Int(4)), a.Handle(6), "")
-	})
+	m.Add("defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)"+
+		"Ljava/lang/Class;", defineClass)
 	m.Add("throwException(Ljava/lang/Throwable;)V", func(t *env.Thread, a env.Args) env.Value {
 		t.NonNull(a.Ref(1))
 		t.Rethrow(a.Handle(1))
@@ -60,6 +67,11 @@ func unsafeRuntime(m env.Methods) {
 		}
 		return env.Void
 	})
+}
+
+func defineClass(t *env.Thread, a env.Args) env.Value {
+	data := lang.ClassBytes(t, a.Ref(2), a.Int(3), a.Int(4))
+	return lang.DefineClass(t, a.Ref(5), a.Ref(1), data, a.Handle(6), "")
 }
 
 func arrayClass(t *env.Thread, a env.Args) *class.Class {

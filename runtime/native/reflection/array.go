@@ -64,7 +64,8 @@ func arrayClass(t *env.Thread, element heap.Ref, lengths ...int32) *class.Class 
 		if length < 0 {
 			t.Throw("java/lang/NegativeArraySizeException", strconv.Itoa(int(length)))
 		}
-		if c.Primitive == 'V' || c.Element != nil && len(c.Name)-len(strings.TrimLeft(c.Name, "[")) == classfile.MaxDimensions {
+		dimensions := len(c.Name) - len(strings.TrimLeft(c.Name, "["))
+		if c.Primitive == 'V' || c.Element != nil && dimensions == classfile.MaxDimensions {
 			t.Throw(illegalArgument, "")
 		}
 		c = t.ArrayOf(c)

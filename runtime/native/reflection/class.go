@@ -44,16 +44,21 @@ func classBasics(m env.Methods) {
 	m.Add("forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", forName)
 	m.Add("getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *env.Thread, a env.Args) env.Value {
 		name := t.String(a.Ref(0))
-		return mirror(t.VM.Primitive(class.Primitives[strings.IndexFunc(class.Primitives, func(r rune) bool { return class.PrimitiveName(byte(r)) == name })]))
+		i := strings.IndexFunc(class.Primitives, func(r rune) bool { return class.PrimitiveName(byte(r)) == name })
+		return mirror(t.VM.Primitive(class.Primitives[i]))
 	})
-	onClass(m, "initClassName()Ljava/lang/String;", func(t *env.Thread, c *class.Class) env.Value { return loader.NameOf(t, c).Value() })
+	onClass(m, "initClassName()Ljava/lang/String;", func(t *env.Thread, c *class.Class) env.Value {
+		return loader.NameOf(t, c).Value()
+	})
 	onClass(m, "getSuperclass()Ljava/lang/Class;", func(_ *env.Thread, c *class.Class) env.Value {
 		if c.IsInterface() {
 			return env.Null
 		}
 		return mirror(c.Super)
 	})
-	onClass(m, "getInterfaces0()[Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value { return mirrors(t, c.Interfaces).Value() })
+	onClass(m, "getInterfaces0()[Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value {
+		return mirrors(t, c.Interfaces).Value()
+	})
 	onClass(m, "getModifiers()I", func(_ *env.Thread, c *class.Class) env.Value {
 		if c.Record.Modifiers == 0 {
 			c.Record.Modifiers = uint16(c.Modifiers())
@@ -87,7 +92,10 @@ func classBasics(m env.Methods) {
 	onFile(m, "getGenericSignature0()Ljava/lang/String;", func(t *env.Thread, c *class.Class) env.Value {
 		return t.NewSymbol(c.File.Signature(c.File.Attributes)).Value()
 	})
-	for method, attribute := range map[string]string{"getRawAnnotations()[B": annotations, "getRawTypeAnnotations()[B": typeAnnotations} {
+	for method, attribute := range map[string]string{
+		"getRawAnnotations()[B":     annotations,
+		"getRawTypeAnnotations()[B": typeAnnotations,
+	} {
 		onFile(m, method, func(t *env.Thread, c *class.Class) env.Value {
 			return attributeBytes(t, c, c.File.Attributes, attribute).Value()
 		})
@@ -102,7 +110,8 @@ func forName(t *env.Thread, a env.Args) env.Value {
 	if strings.Contains(binary, "/") {
 		name = binary
 	} else if isClassName(name) {
-		if c = loader.LoadClass(t, loader.LoaderFor(t, a.Ref(2)), name); c != nil && a.Bool(1) {
+		c = loader.LoadClass(t, loader.LoaderFor(t, a.Ref(2)), name)
+		if c != nil && a.Bool(1) {
 			t.Initialize(c)
 		}
 	}
@@ -114,7 +123,10 @@ func forName(t *env.Thread, a env.Args) env.Value {
 
 // isClassName reports whether a name is worth a loader's time.
 func isClassName(name string) bool {
-	return strings.HasPrefix(name, "[") || name != "" && !strings.ContainsAny(name, ";[") && !strings.Contains(name, "//")
+	if strings.HasPrefix(name, "[") {
+		return true
+	}
+	return name != "" && !strings.ContainsAny(name, ";[") && !strings.Contains(name, "//")
 }
 
 // assertionStatus takes the last directive for the class, else for its nearest package, else the default.

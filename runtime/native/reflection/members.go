@@ -101,7 +101,8 @@ func declaredExecutables(className string) env.Native {
 		var chosen []*class.Method
 		for i := range c.Methods {
 			m := &c.Methods[i]
-			if m.Name != "<clinit>" && m.IsConstructor() == (className == constructorClass) && (!a.Bool(1) || m.Flags.Has(classfile.Public)) {
+			isWantedKind := m.Name != "<clinit>" && m.IsConstructor() == (className == constructorClass)
+			if isWantedKind && (!a.Bool(1) || m.Flags.Has(classfile.Public)) {
 				chosen = append(chosen, m)
 			}
 		}
@@ -173,7 +174,8 @@ func executable(m env.Methods) {
 		if !present {
 			return env.Null
 		}
-		if slices.ContainsFunc(parameters, func(p classfile.Parameter) bool { return p.Name != 0 && pool.Tag(p.Name) != classfile.TagUtf8 }) {
+		hasBadName := func(p classfile.Parameter) bool { return p.Name != 0 && pool.Tag(p.Name) != classfile.TagUtf8 }
+		if slices.ContainsFunc(parameters, hasBadName) {
 			t.Throw(illegalArgument, "Wrong type at constant pool index")
 		}
 		return t.NewObjects(parameterClass, len(parameters), func(i int) env.Arg {

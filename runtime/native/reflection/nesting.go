@@ -6,10 +6,12 @@ import (
 	"govm/runtime/loader"
 )
 
+// checkAgreement throws unless outer lists inner as its member.
 func checkAgreement(t *env.Thread, outer, inner *class.Class) {
 	if outer.File != nil {
+		pool := &outer.File.Pool
 		for _, entry := range outer.File.InnerClasses() {
-			if pool := &outer.File.Pool; pool.Text(entry.Inner) == inner.Name && entry.Outer != 0 && pool.Text(entry.Outer) == outer.Name &&
+			if pool.Text(entry.Inner) == inner.Name && entry.Outer != 0 && pool.Text(entry.Outer) == outer.Name &&
 				loader.ResolveClass(t, outer, entry.Inner) == inner {
 				return
 			}
@@ -47,7 +49,9 @@ func classNesting(m env.Methods) {
 		}
 		return mirrors(t, members).Value()
 	})
-	onClass(m, "getNestHost0()Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value { return mirror(loader.NestHost(t, c)) })
+	onClass(m, "getNestHost0()Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value {
+		return mirror(loader.NestHost(t, c))
+	})
 	onClass(m, "getNestMembers0()[Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value {
 		host := loader.NestHost(t, c)
 		nest := []*class.Class{host}

@@ -34,8 +34,12 @@ func constantPool(m env.Methods) {
 			return get(t, c, uint16(index))
 		})
 	}
-	m.Add("getSize0(Ljava/lang/Object;)I", func(_ *env.Thread, a env.Args) env.Value { return env.Int(a.Class(1).File.Pool.Len()) })
-	add("getTagAt0", "B", func(_ *env.Thread, c *class.Class, i uint16) env.Value { return env.Int(int(c.File.Pool.Tag(i))) })
+	m.Add("getSize0(Ljava/lang/Object;)I", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Int(a.Class(1).File.Pool.Len())
+	})
+	add("getTagAt0", "B", func(_ *env.Thread, c *class.Class, i uint16) env.Value {
+		return env.Int(int(c.File.Pool.Tag(i)))
+	})
 
 	bits := func(_ *env.Thread, c *class.Class, i uint16) env.Value { return env.Value(c.File.Pool.Bits(i)) }
 	add("getIntAt0", "I", bits, cf.TagInteger)
@@ -43,8 +47,12 @@ func constantPool(m env.Methods) {
 	add("getFloatAt0", "F", bits, cf.TagFloat)
 	add("getDoubleAt0", "D", bits, cf.TagDouble)
 	const text, texts = "Ljava/lang/String;", "[Ljava/lang/String;"
-	add("getStringAt0", text, func(t *env.Thread, c *class.Class, i uint16) env.Value { return t.Intern(c.File.Pool.Text(i)).Value() }, cf.TagString)
-	add("getUTF8At0", text, func(t *env.Thread, c *class.Class, i uint16) env.Value { return t.Intern(c.File.Pool.Utf8(i)).Value() }, cf.TagUtf8)
+	add("getStringAt0", text, func(t *env.Thread, c *class.Class, i uint16) env.Value {
+		return t.Intern(c.File.Pool.Text(i)).Value()
+	}, cf.TagString)
+	add("getUTF8At0", text, func(t *env.Thread, c *class.Class, i uint16) env.Value {
+		return t.Intern(c.File.Pool.Utf8(i)).Value()
+	}, cf.TagUtf8)
 
 	members := []cf.Tag{cf.TagFieldref, cf.TagMethodref, cf.TagInterfaceMethodref}
 	symbols := func(t *env.Thread, parts ...string) env.Value {
@@ -80,7 +88,9 @@ func constantPool(m env.Methods) {
 			return get(t, c, i)
 		}, tags...)
 	}
-	resolving("getClassAt", "Ljava/lang/Class;", func(t *env.Thread, c *class.Class, i uint16) env.Value { return mirror(loader.ResolveClass(t, c, i)) }, cf.TagClass)
+	resolving("getClassAt", "Ljava/lang/Class;", func(t *env.Thread, c *class.Class, i uint16) env.Value {
+		return mirror(loader.ResolveClass(t, c, i))
+	}, cf.TagClass)
 	resolving("getMethodAt", "Ljava/lang/reflect/Member;", func(t *env.Thread, c *class.Class, i uint16) env.Value {
 		owner, name, descriptor := c.File.Pool.Member(i)
 		method := loader.ResolveClass(t, c, owner).FindMethod(name, descriptor)

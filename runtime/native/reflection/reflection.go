@@ -27,7 +27,8 @@ func Register(table env.Natives) {
 	}
 	table["jdk/internal/reflect/ConstantPool"] = constantPool
 	table["jdk/internal/reflect/NativeMethodAccessorImpl"] = func(m env.Methods) {
-		m.Add("invoke0(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", invokeMethod)
+		const parameters = "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)"
+		m.Add("invoke0"+parameters+"Ljava/lang/Object;", invokeMethod)
 	}
 	table["jdk/internal/reflect/NativeConstructorAccessorImpl"] = func(m env.Methods) {
 		m.Add("newInstance0(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", newInstance)
@@ -47,7 +48,8 @@ func reflection(m env.Methods) {
 		// The first two frames are this native's and that of the caller-sensitive method, which may be Method.invoke.
 		depth := 0
 		for f := range t.Frames() {
-			if depth++; depth > 2 && !f.IsPlumbing() {
+			depth++
+			if depth > 2 && !f.IsPlumbing() {
 				return mirror(f.Method().Class)
 			}
 		}
