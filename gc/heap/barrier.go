@@ -51,7 +51,9 @@ func (s *BarrierState) IsBad(value uint32) bool { return (value+s.ColourBias)&s.
 
 // SetGoodColour makes the other two colours bad.
 func (s *BarrierState) SetGoodColour(colour uint32) {
-	s.GoodColour, s.ColourBias, s.BadColours = colour, 0, ColourMask&^colour
+	s.GoodColour = colour
+	s.ColourBias = 0
+	s.BadColours = ColourMask &^ colour
 	if colour == ColourMask { // adding one carries into the top bit exactly if the two bits differ
 		s.ColourBias, s.BadColours = 1<<30, 1<<31
 	}

@@ -27,7 +27,7 @@ const (
 	MetaSize      = 1 << 30
 	CardShift     = 9
 	cardTableSize = Limit >> CardShift
-	// ImmortalStart leaves room for a guard that any field access through null falls into.
+	// ImmortalStart leaves space for a guard that any field access through null falls into.
 	ImmortalStart Addr = 1 << 20
 	// Start is where the collected heap begins.
 	Start Addr = 64 << 20
@@ -48,7 +48,7 @@ var (
 
 	// MetaRoom is how much of the metadata area is mapped. Under a limit on address space, lower it before Reserve.
 	MetaRoom uintptr = MetaSize
-	// End is where the room for the collected heap ends.
+	// End is where the addresses of the collected heap end.
 	End Addr
 	// ImmortalTop is the end of the objects that lie side by side from ImmortalStart. They never move or die.
 	// Whoever adds some raises it between pauses, and dirties the card of each slot that names a collected object.
@@ -65,7 +65,9 @@ func Reserve(size uintptr) error {
 	if err := reserve(uintptr(end) + tables); err != nil {
 		return fmt.Errorf("could not reserve enough space for %dKB object heap: %w", size>>10, err)
 	}
-	End, ImmortalTop, tableRoom = end, ImmortalStart, end.Bytes(tables)
+	End = end
+	ImmortalTop = ImmortalStart
+	tableSpace = end.Bytes(tables)
 	starts = Table[Ref](uintptr(end) >> CardShift)
 	*(*Shape)(FillerClass.Pointer()) = Shape{Kind: PrimitiveArray, ElementShift: 3}
 	return unix.Mprotect(Addr(0).Bytes(uintptr(ImmortalStart)), unix.PROT_NONE)

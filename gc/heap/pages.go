@@ -19,14 +19,14 @@ const (
 	poison = 0xdbdbdbdbdbdbdbdb
 )
 
-var tableRoom []byte
+var tableSpace []byte
 
 // Table returns a zeroed side table that lasts as long as the reservation. T must hold no Go pointer.
 // Collectors make their tables as they start; the pages cost nothing until they are touched.
 func Table[T any](length uintptr) []T {
 	var element T
-	table := unsafe.Slice((*T)(unsafe.Pointer(&tableRoom[0])), length)
-	tableRoom = tableRoom[AlignUp(length*unsafe.Sizeof(element), PageStep):]
+	table := unsafe.Slice((*T)(unsafe.Pointer(&tableSpace[0])), length)
+	tableSpace = tableSpace[AlignUp(length*unsafe.Sizeof(element), PageStep):]
 	return table
 }
 
@@ -39,7 +39,8 @@ func Discard(from, to Addr) {
 
 // PreferHugePages asks for huge pages in the range.
 func PreferHugePages(from, to Addr) {
-	if from, to = AlignUp(from, HugePageSize), AlignDown(to, HugePageSize); from < to {
+	from, to = AlignUp(from, HugePageSize), AlignDown(to, HugePageSize)
+	if from < to {
 		_ = unix.Madvise(from.Bytes(uintptr(to-from)), unix.MADV_HUGEPAGE) // a kernel without them uses small ones
 	}
 }
