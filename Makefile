@@ -69,7 +69,7 @@ test: test-programs
 
 # The race detector sees only Go's memory, so these are the packages that share that between goroutines.
 # It turns on checkptr, which refuses pointers into mapped memory.
-RACE_PKGS ?= ./gc/work ./gc/space ./runtime/thread ./attach/perfdata ./attach/server ./tools/jstatd
+RACE_PKGS ?= ./internal/topic ./gc/work ./gc/space ./runtime/thread ./attach/perfdata ./attach/server ./tools/jstatd
 
 test-race: test-programs
 	@$(WITH_JDK) CGO_ENABLED=1 go test $(GOBUILD) -race -gcflags=govm/...=-d=checkptr=0 -count=1 $(TESTFLAGS) $(RACE_PKGS)

@@ -1,46 +1,23 @@
 package gc
 
-import "time"
+import (
+	"time"
 
-// Listener receives the one stream of events from which logs, counters and MXBeans derive. The collector reuses
-// each event after the call. Calls about pauses come while the world is stopped, and must not reach a safepoint;
+	"govm/internal/topic"
+)
+
+// Events are the collector's topics, from which logs, counters and MXBeans derive. The collector reuses each event
+// after the call. Events about pauses come while the world is stopped, and a subscriber must not reach a safepoint;
 // the others come from any thread, also at the same time.
-type Listener interface {
+type Events struct {
 	// PauseStarted has ID, Kind, Cause, Start, Before and MetaspaceBefore; G1 also sets Young.
-	PauseStarted(p *Pause)
-	PauseEnded(p *Pause)
-	PhaseStarted(p *Phase)
-	PhaseEnded(p *Phase)
+	PauseStarted, PauseEnded topic.Topic[*Pause]
+	PhaseStarted, PhaseEnded topic.Topic[*Phase]
 	// CycleStarted and CycleEnded bracket a concurrent collector's pauses and phases of one ID.
-	CycleStarted(c *Cycle)
-	CycleEnded(c *Cycle)
+	CycleStarted, CycleEnded topic.Topic[*Cycle]
 	// Stalled reports that a thread has waited for memory.
-	Stalled(s *Stall)
+	Stalled topic.Topic[*Stall]
 }
-
-// Deaf is a Listener that ignores every event. Embed it to hear only some.
-type Deaf struct{}
-
-// PauseStarted does nothing.
-func (Deaf) PauseStarted(*Pause) {}
-
-// PauseEnded does nothing.
-func (Deaf) PauseEnded(*Pause) {}
-
-// PhaseStarted does nothing.
-func (Deaf) PhaseStarted(*Phase) {}
-
-// PhaseEnded does nothing.
-func (Deaf) PhaseEnded(*Phase) {}
-
-// CycleStarted does nothing.
-func (Deaf) CycleStarted(*Cycle) {}
-
-// CycleEnded does nothing.
-func (Deaf) CycleEnded(*Cycle) {}
-
-// Stalled does nothing.
-func (Deaf) Stalled(*Stall) {}
 
 // PauseKind is what a pause does, as the unified log names it after "Pause".
 type PauseKind string

@@ -46,15 +46,13 @@ func (d managed) Verbose(log management.Log) bool {
 	return d.log.VerboseClasses()
 }
 
-// SetVerbose pauses, as running threads read the hooks without a lock.
+// SetVerbose pauses, so that no collection is logged by half.
 func (d managed) SetVerbose(log management.Log, on bool) {
 	d.vm.StopTheWorld(nil, func() {
 		if log == management.GCLog {
 			d.log.SetVerboseGC(on)
-			d.listen()
 		} else {
 			d.log.SetVerboseClasses(on)
-			d.logClasses(&d.vm.Hooks)
 		}
 	})
 }

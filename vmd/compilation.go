@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"govm/runtime/class"
+	"govm/runtime/event"
 	"govm/runtime/jit"
 	"govm/vmd/counters"
 	"govm/vmd/flags"
@@ -38,8 +39,12 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 		Enabled: f.Compiles(), Eager: !f.UseInterpreter, Background: f.BackgroundCompilation && f.UseInterpreter,
 		Threshold: f.CompileThreshold, CacheSize: int(f.ReservedCodeCacheSize), Inline: f.Inline,
 		EscapeAnalysis: f.DoEscapeAnalysis && f.TieredStopAtLevel >= flags.OptimizingLevel, Verify: f.VerifyCompiler,
-		Evict: f.UseCodeCacheFlushing, Dump: console.output, Listener: log.hear,
+		Evict: f.UseCodeCacheFlushing, Dump: console.output,
 	}
+	d.events.Compilation.Subscribe(log.record)
+	d.events.CompilerDisabled.Subscribe(func(err error) {
+		warn("UseCompiler", err.Error()+"; the program is interpreted")
+	})
 	return options, applyCommands(&options, f.CompileCommand)
 }
 
@@ -76,11 +81,7 @@ func applyCommands(options *jit.Options, commands string) error {
 	return nil
 }
 
-func (l *compilationLog) hear(e jit.Event) {
-	if e.Method == nil {
-		warn("UseCompiler", e.Err.Error()+"; the program is interpreted")
-		return
-	}
+func (l *compilationLog) record(e event.Compilation) {
 	if errors.Is(e.Err, jit.ErrCacheFull) && !l.wasFull {
 		l.wasFull = true
 		warn("ReservedCodeCacheSize", "the code cache is full; some hot methods are interpreted")
@@ -94,13 +95,13 @@ func (l *compilationLog) hear(e jit.Event) {
 		Time:     e.Time,
 	}
 	var outcome string
-	switch e.Kind {
-	case jit.Compiled:
+	switch e.Outcome {
+	case event.Compiled:
 		l.counters.Compiled(compilation)
-	case jit.Failed:
+	case event.Failed:
 		l.counters.Failed(compilation)
 		outcome = "   COMPILE SKIPPED: " + e.Err.Error()
-	case jit.Retired:
+	case event.Retired:
 		l.counters.Invalidated(compilation)
 		outcome = "   made not entrant"
 	}
@@ -113,7 +114,7 @@ func (l *compilationLog) hear(e jit.Event) {
 			time.Since(l.start).Milliseconds(), e.ID, mark,
 			min(l.flags.TieredStopAtLevel, flags.OptimizingLevel), name, size, outcome)
 	}
-	if l.perfMap != nil && e.Kind == jit.Compiled {
+	if l.perfMap != nil && e.Outcome == event.Compiled {
 		fmt.Fprintf(l.perfMap, "%x %x %s\n", e.Address, e.Size, strings.ReplaceAll(name, "\n", " "))
 	}
 }

@@ -22,9 +22,8 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 		Assertions: l.Assertions, Processors: d.processors(groups), Output: console.output,
 		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames,
 
-		NewCollector: d.newCollector, Natives: native.Table(d.beans),
+		NewCollector: d.newCollector, Natives: native.Table(d.beans), Events: &d.events,
 		Hooks: env.Hooks{
-			Started: d.started, OutOfMemory: d.outOfMemory, Halt: d.halt,
 			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
 			Containerized: func() bool {
 				return limits.Memory(groups) < limits.Memory(limits.Cgroups{}) || limits.CPUs(groups) < limits.CPUs(limits.Cgroups{})
@@ -37,7 +36,6 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 			return room
 		}
 	}
-	d.logClasses(&config.Hooks)
 	return config
 }
 
@@ -59,11 +57,4 @@ func (d *daemon) metaspaceLimit() uintptr {
 		return 0
 	}
 	return d.flags.MaxMetaspaceSize
-}
-
-func (d *daemon) logClasses(hooks *env.Hooks) {
-	if hooks.ClassLoaded, hooks.ClassUnloaded = nil, nil; d.log.LogsClasses() {
-		hooks.ClassLoaded = d.log.ClassLoaded
-		hooks.ClassUnloaded = func(name, _ string) { d.log.ClassUnloaded(name) }
-	}
 }

@@ -115,14 +115,15 @@ func reportFrame(r *crash.Report, l stack.Location) {
 
 // activity is what the collector is doing.
 type activity struct {
-	gc.Deaf
 	pauses int
 	pause  gc.PauseKind
 	cause  gc.Cause
 	phase  gc.PhaseKind
 }
 
-func (a *activity) PauseStarted(p *gc.Pause) { a.pause, a.cause = p.Kind, p.Cause }
-func (a *activity) PauseEnded(*gc.Pause)     { a.pause, a.pauses = "", a.pauses+1 }
-func (a *activity) PhaseStarted(p *gc.Phase) { a.phase = p.Kind }
-func (a *activity) PhaseEnded(*gc.Phase)     { a.phase = "" }
+func (a *activity) subscribe(events *gc.Events) {
+	events.PauseStarted.Subscribe(func(p *gc.Pause) { a.pause, a.cause = p.Kind, p.Cause })
+	events.PauseEnded.Subscribe(func(*gc.Pause) { a.pause, a.pauses = "", a.pauses+1 })
+	events.PhaseStarted.Subscribe(func(p *gc.Phase) { a.phase = p.Kind })
+	events.PhaseEnded.Subscribe(func(*gc.Phase) { a.phase = "" })
+}

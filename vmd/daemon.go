@@ -17,6 +17,7 @@ import (
 	"govm/gc/heap"
 	pb "govm/proto/govmv1"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/javathread"
 	"govm/runtime/loader"
 	"govm/runtime/native/management"
@@ -37,14 +38,14 @@ type daemon struct {
 	jdk        launcher.JDK
 	properties []env.Property
 
-	log       *gclog.Log
-	counters  *counters.Counters
-	vm        *env.VM
-	service   *service.Service
-	server    *server.Server
-	beans     *management.Beans
-	listeners listeners
-	activity  activity
+	events   event.Stream
+	log      *gclog.Log
+	counters *counters.Counters
+	vm       *env.VM
+	service  *service.Service
+	server   *server.Server
+	beans    *management.Beans
+	activity activity
 
 	firstOutOfMemory sync.Once
 	// missing is the snapshot that this run would have used, if it has to be built.
@@ -70,6 +71,7 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 		return nil, err
 	}
 	d.beans = management.New(managed{d}, start)
+	d.subscribe()
 	config := d.config(groups)
 	if config.Compilation, err = d.compilation(start); err != nil {
 		return nil, err
@@ -124,15 +126,20 @@ func (d *daemon) logHeader() string {
 		report.ChangedFlags(d.flags.Settings()))
 }
 
-// listen chooses who hears the collector.
-func (d *daemon) listen() {
-	d.listeners.members.Store(new(append([]gc.Listener{&d.activity, d.counters, d.beans}, d.log.Listeners()...)))
+// subscribe joins the daemon's parts to the VM's events, which reach them in this order.
+func (d *daemon) subscribe() {
+	d.activity.subscribe(&d.events.GC)
+	d.counters.Subscribe(&d.events.GC)
+	d.beans.Subscribe(&d.events.GC)
+	d.log.Subscribe(&d.events)
+	d.events.Started.Subscribe(func(struct{}) { d.started() })
+	d.events.OutOfMemory.Subscribe(d.outOfMemory)
+	d.events.Halting.Subscribe(d.halt)
 }
 
 func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
-	d.listen()
 	heap.MetaRoom = d.flags.MetaRoom
-	collector, err := collectors.New(d.flags.Requested, host, &d.listeners)
+	collector, err := collectors.New(d.flags.Requested, host, &d.events.GC)
 	if errors.Is(err, syscall.ENOMEM) && d.flags.AddressRoom != 0 {
 		return nil, fmt.Errorf("%w; raise ulimit -v or ulimit -d, or lower -Xmx", err)
 	}
@@ -171,7 +178,7 @@ func (d *daemon) figures() counters.Figures {
 	}
 }
 
-func (d *daemon) halt(int) {
+func (d *daemon) halt(event.Halt) {
 	if d.log.LogsExit() {
 		d.log.Exit(d.vm.Collector.Usage(), loader.Metaspace())
 	}

@@ -12,6 +12,7 @@ import (
 	"govm/attach/server"
 	"govm/internal/prestart"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/inspect"
 	"govm/vmd/flags"
 )
@@ -20,8 +21,9 @@ const outOfMemoryStatus = 3
 
 // outOfMemory does what the flags ask at the first OutOfMemoryError that the VM raises. Other threads that run out
 // meanwhile wait, so that none of them ends the process first.
-func (d *daemon) outOfMemory(t *env.Thread, message string) {
-	t.Blocked(func() { d.firstOutOfMemory.Do(func() { d.reportOutOfMemory(t, message) }) })
+func (d *daemon) outOfMemory(e event.OutOfMemory) {
+	t := env.ThreadOf(&e.Thread.Mutator)
+	t.Blocked(func() { d.firstOutOfMemory.Do(func() { d.reportOutOfMemory(t, e.Message) }) })
 }
 
 // reportOutOfMemory runs in a safe region of t.

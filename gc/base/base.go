@@ -23,10 +23,10 @@ type Plan interface {
 
 // Base is embedded in a collector, to which it gives Attach, Detach, Collect, Walk and Tune.
 type Base struct {
-	Config   gc.Config
-	Host     gc.Host
-	Listener gc.Listener
-	Pager    *space.Pager
+	Config gc.Config
+	Host   gc.Host
+	Events *gc.Events
+	Pager  *space.Pager
 	// Verifier is nil unless the heap is verified. A collector may add its own invariants to it.
 	Verifier *Verifier
 
@@ -48,7 +48,7 @@ type Base struct {
 
 // Init reserves size bytes of addresses for a collector, and declares its barriers.
 func (b *Base) Init(
-	plan Plan, config *gc.Config, host gc.Host, listener gc.Listener, size uintptr, barriers heap.Barriers,
+	plan Plan, config *gc.Config, host gc.Host, events *gc.Events, size uintptr, barriers heap.Barriers,
 ) error {
 	if err := heap.Reserve(size); err != nil {
 		return err
@@ -57,7 +57,7 @@ func (b *Base) Init(
 	b.plan = plan
 	b.Config = *config
 	b.Host = host
-	b.Listener = listener
+	b.Events = events
 	b.indexed = heap.ImmortalStart
 	if config.UseTransparentHugePages {
 		heap.PreferHugePages(heap.Start, heap.End)

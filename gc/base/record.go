@@ -57,7 +57,7 @@ func (b *Base) BeginPause(known gc.Pause) *gc.Pause {
 	}
 	p.Before, p.MetaspaceBefore = b.plan.Usage(), b.Host.Metaspace()
 	StartSpan(&p.Span)
-	b.Listener.PauseStarted(p)
+	b.Events.PauseStarted.Publish(p)
 	b.lastStep = time.Now()
 	return p
 }
@@ -77,7 +77,7 @@ func (b *Base) EndPause() {
 		b.noteCollected(p.After.Heap)
 	}
 	b.pauses.Add(1)
-	b.Listener.PauseEnded(p)
+	b.Events.PauseEnded.Publish(p)
 	if !awaitsFull(p) && p.Kind != gc.PauseRelocateStart { // objects are half moved while a relocation goes on
 		b.verify("after")
 	}
@@ -103,7 +103,7 @@ func (b *Base) verify(when string) {
 func (b *Base) BeginPhase(p *gc.Phase, id int, kind gc.PhaseKind) {
 	*p = gc.Phase{ID: id, Kind: kind}
 	StartSpan(&p.Span)
-	b.Listener.PhaseStarted(p)
+	b.Events.PhaseStarted.Publish(p)
 }
 
 // EndPhase reports a concurrent phase. Unless the caller has set Active, the phase was active throughout.
@@ -112,7 +112,7 @@ func (b *Base) EndPhase(p *gc.Phase) {
 	if p.Active == 0 {
 		p.Active = p.Duration
 	}
-	b.Listener.PhaseEnded(p)
+	b.Events.PhaseEnded.Publish(p)
 }
 
 // BeginCycle announces a concurrent cycle, whose event the caller keeps.
@@ -120,7 +120,7 @@ func (b *Base) BeginCycle(c *gc.Cycle, cause gc.Cause) {
 	*c = gc.Cycle{ID: b.NextID(), Cause: cause}
 	c.Before, c.MetaspaceBefore = b.plan.Usage(), b.Host.Metaspace()
 	StartSpan(&c.Span)
-	b.Listener.CycleStarted(c)
+	b.Events.CycleStarted.Publish(c)
 }
 
 // EndCycle reports a concurrent cycle.
@@ -128,5 +128,5 @@ func (b *Base) EndCycle(c *gc.Cycle) {
 	c.After, c.MetaspaceAfter = b.plan.Usage(), b.Host.Metaspace()
 	EndSpan(&c.Span)
 	b.noteCollected(c.After.Heap)
-	b.Listener.CycleEnded(c)
+	b.Events.CycleEnded.Publish(c)
 }

@@ -35,7 +35,7 @@ type collector struct {
 }
 
 // New returns the concurrent mark-sweep collector.
-func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 	c := &collector{initiation: policy.Initiation{
 		Percent: config.CMSInitiatingOccupancyFraction, PercentOnly: config.UseCMSInitiatingOccupancyOnly,
 	}}
@@ -44,7 +44,7 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 		Policy: c, Sweeper: c, YoungWorkers: config.ParallelGCThreads, FullWorkers: 1,
 		SurvivorParts: config.SurvivorRatio + 2,
 	}
-	if err := c.Init(config, host, listener, options); err != nil {
+	if err := c.Init(config, host, events, options); err != nil {
 		return nil, err
 	}
 	c.old.Tail = space.Growing{Bump: &c.Old, Step: max(config.MinHeapDeltaBytes, config.SpaceAlignment())}

@@ -21,14 +21,9 @@ type lab struct {
 	phase   atomic.Pointer[gc.Phase]
 }
 
-type phaseWatcher struct {
-	gc.Listener
-	lab *lab
-}
-
-func (w phaseWatcher) PhaseStarted(p *gc.Phase) {
-	w.lab.phase.Store(&gc.Phase{Kind: p.Kind})
-	if hook := w.lab.atPhase.Load(); hook != nil {
+func (l *lab) phaseStarted(p *gc.Phase) {
+	l.phase.Store(&gc.Phase{Kind: p.Kind})
+	if hook := l.atPhase.Load(); hook != nil {
 		(*hook)(p.Kind)
 	}
 }
@@ -40,8 +35,9 @@ func start(t *testing.T, tune func(*gc.Config)) (*lab, *gctest.Thread) {
 	config.CMSInitiatingOccupancyFraction = 100
 	config.UseCMSInitiatingOccupancyOnly = true
 	tune(&config)
-	l.VM, l.m = gctest.Start(t, func(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
-		return collectors.New(config, host, phaseWatcher{listener, l})
+	l.VM, l.m = gctest.Start(t, func(config gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
+		events.PhaseStarted.Subscribe(l.phaseStarted)
+		return collectors.New(config, host, events)
 	}, config)
 	return l, l.m
 }

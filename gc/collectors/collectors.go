@@ -13,25 +13,22 @@ import (
 )
 
 // New resolves the configuration, reserves the heap, sets heap.Phase and returns the collector. It calls no method
-// of the host. The listener may be nil. A process has one collector at a time.
-func New(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+// of the host. A process has one collector at a time.
+func New(config gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 	if err := config.Resolve(); err != nil {
 		return nil, err
 	}
-	if listener == nil {
-		listener = gc.Deaf{}
-	}
 	switch config.Collector {
 	case gc.Serial, gc.ParNew:
-		return serial.New(&config, host, listener)
+		return serial.New(&config, host, events)
 	case gc.Parallel:
-		return parallel.New(&config, host, listener)
+		return parallel.New(&config, host, events)
 	case gc.CMS:
-		return cms.New(&config, host, listener)
+		return cms.New(&config, host, events)
 	case gc.G1:
-		return g1.New(&config, host, listener)
+		return g1.New(&config, host, events)
 	case gc.Z:
-		return z.New(&config, host, listener)
+		return z.New(&config, host, events)
 	default:
 		return nil, fmt.Errorf("-XX:+%s is not supported", config.Describe().Flag)
 	}

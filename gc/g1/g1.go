@@ -59,10 +59,10 @@ type note struct {
 }
 
 // New returns the G1 collector.
-func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 	g := &collector{next: gc.YoungNormal}
 	barriers := heap.Barriers{Cards: true, Snapshot: true}
-	if err := g.Init(g, config, host, listener, space.RegionAddresses(config), barriers); err != nil {
+	if err := g.Init(g, config, host, events, space.RegionAddresses(config), barriers); err != nil {
 		return nil, err
 	}
 	heap.Phase.Slow = g

@@ -8,9 +8,10 @@ import (
 	"govm/gc"
 )
 
-// Events is a Listener that keeps what has ended.
+// Events keeps what has ended.
 type Events struct {
-	gc.Deaf
+	// Topics is what the collector publishes to.
+	Topics gc.Events
 
 	forgetting atomic.Bool
 	ended      atomic.Int64
@@ -39,8 +40,14 @@ func kept[T any](e *Events, list *[]T) []T {
 	return slices.Clone(*list)
 }
 
-// PauseEnded keeps the pause.
-func (e *Events) PauseEnded(p *gc.Pause) {
+func (e *Events) subscribe() {
+	e.Topics.PauseEnded.Subscribe(e.keepPause)
+	e.Topics.PhaseEnded.Subscribe(func(p *gc.Phase) { keep(e, &e.phases, p) })
+	e.Topics.CycleEnded.Subscribe(func(c *gc.Cycle) { keep(e, &e.cycles, c) })
+	e.Topics.Stalled.Subscribe(func(s *gc.Stall) { keep(e, &e.stalls, s) })
+}
+
+func (e *Events) keepPause(p *gc.Pause) {
 	e.ended.Add(1)
 	if !e.forgetting.Load() {
 		own := *p
@@ -48,15 +55,6 @@ func (e *Events) PauseEnded(p *gc.Pause) {
 		keep(e, &e.pauses, &own)
 	}
 }
-
-// PhaseEnded keeps the phase.
-func (e *Events) PhaseEnded(p *gc.Phase) { keep(e, &e.phases, p) }
-
-// CycleEnded keeps the cycle.
-func (e *Events) CycleEnded(c *gc.Cycle) { keep(e, &e.cycles, c) }
-
-// Stalled keeps the stall.
-func (e *Events) Stalled(s *gc.Stall) { keep(e, &e.stalls, s) }
 
 // Pauses returns the pauses so far, of the given kinds or else of all.
 func (e *Events) Pauses(kinds ...gc.PauseKind) []gc.Pause {

@@ -13,7 +13,7 @@ import (
 )
 
 // Factory makes the collector under test.
-type Factory func(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error)
+type Factory func(config gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error)
 
 // VM is a fake runtime around a collector. Its fields are for running threads and for pauses.
 type VM struct {
@@ -61,8 +61,9 @@ func launch(t testing.TB, factory Factory, config gc.Config) (*VM, *Thread) {
 	t.Helper()
 	vm := &VM{}
 	vm.changed.L = &vm.lock
+	vm.subscribe()
 	var err error
-	if vm.Collector, err = factory(config, vm, &vm.Events); err != nil {
+	if vm.Collector, err = factory(config, vm, &vm.Topics); err != nil {
 		t.Fatal(err)
 	}
 	vm.defineClasses()

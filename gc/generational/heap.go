@@ -103,7 +103,7 @@ type Heap struct {
 }
 
 // Init reserves the heap.
-func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, options Options) error {
+func (h *Heap) Init(config *gc.Config, host gc.Host, events *gc.Events, options Options) error {
 	h.Options = options
 	step := config.SpaceAlignment()
 	eden, survivor := policy.SplitYoung(config.NewSize, options.SurvivorParts, step)
@@ -128,7 +128,7 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, listener gc.Listener, optio
 		plan = h.Sweeper
 	}
 	barriers := heap.Barriers{Cards: true}
-	if err := h.Base.Init(plan, config, host, listener, uintptr(end-heap.Start), barriers); err != nil {
+	if err := h.Base.Init(plan, config, host, events, uintptr(end-heap.Start), barriers); err != nil {
 		return err
 	}
 	capacities := [...]uintptr{config.OldSize(), eden, survivor, survivor}

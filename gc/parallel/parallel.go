@@ -22,7 +22,7 @@ type rules struct {
 }
 
 // New returns the Parallel collector.
-func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 	h := &generational.Heap{}
 	r := &rules{
 		heap: h, started: time.Now(), oldHeadroom: config.OldSize(),
@@ -47,7 +47,7 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 	if config.UseAdaptiveSizePolicy {
 		options.FewestSurvivorParts = config.MinSurvivorRatio
 	}
-	if err := h.Init(config, host, listener, options); err != nil {
+	if err := h.Init(config, host, events, options); err != nil {
 		return nil, err
 	}
 	if config.UseAdaptiveSizePolicy {

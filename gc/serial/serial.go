@@ -14,7 +14,7 @@ type Policy struct {
 }
 
 // New returns Serial, or ParNew if the configuration selects it.
-func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 	h := &generational.Heap{}
 	options := generational.Options{
 		Policy: NewPolicy(h, config), YoungWorkers: 1, FullWorkers: 1, SurvivorParts: config.SurvivorRatio + 2,
@@ -22,7 +22,7 @@ func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, e
 	if config.Collector == gc.ParNew {
 		options.YoungWorkers = config.ParallelGCThreads
 	}
-	if err := h.Init(config, host, listener, options); err != nil {
+	if err := h.Init(config, host, events, options); err != nil {
 		return nil, err
 	}
 	return h, nil

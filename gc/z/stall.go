@@ -71,8 +71,10 @@ func (h *Heap) awaitMemory(m *heap.Mutator, size uintptr) (extent, error) {
 		start := time.Now()
 		h.gate.Signal()
 		h.Host.Blocked(m, w.wait)
-		w.stall = gc.Stall{Thread: h.Host.ThreadName(m), Duration: time.Since(start)}
-		h.Listener.Stalled(&w.stall)
+		if h.Events.Stalled.HasSubscribers() {
+			w.stall = gc.Stall{Thread: h.Host.ThreadName(m), Duration: time.Since(start)}
+			h.Events.Stalled.Publish(&w.stall)
+		}
 	}
 	return w.granted, w.err
 }

@@ -48,12 +48,12 @@ type Heap struct {
 }
 
 // New reserves the heap and starts the collector's threads.
-func New(config *gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
+func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 	h := &Heap{pageSize: min(max(uintptr(1)<<bits.Len64(uint64(config.MaxHeapSize/pagesWanted))/2, minPage), maxPage)}
 	h.smallLimit = min(h.pageSize/4, maxSmall)
 	addresses := config.Addresses(addressesPerByte)
 	// Only the immortal space's cards are ever read.
-	if err := h.Init(h, config, host, listener, addresses, heap.Barriers{Load: true, Cards: true}); err != nil {
+	if err := h.Init(h, config, host, events, addresses, heap.Barriers{Load: true, Cards: true}); err != nil {
 		return nil, err
 	}
 	h.memory.init(config)

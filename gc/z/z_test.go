@@ -34,7 +34,6 @@ func TestGraphsThatAlwaysMove(t *testing.T) {
 
 // holder keeps the collector at the start and at the end of each concurrent phase until the test lets it go on.
 type holder struct {
-	gc.Listener
 	holding bool
 	at      chan moment
 	resume  chan struct{}
@@ -52,18 +51,20 @@ func (h *holder) hold(at moment) {
 	}
 }
 
-func (h *holder) PhaseStarted(p *gc.Phase) { h.hold(moment{p.Kind, false}) }
-func (h *holder) PhaseEnded(p *gc.Phase)   { h.hold(moment{p.Kind, true}) }
-func (h *holder) CycleStarted(c *gc.Cycle) { h.holding = c.Cause == gc.DiagnosticCommand }
+func (h *holder) subscribe(events *gc.Events) {
+	events.PhaseStarted.Subscribe(func(p *gc.Phase) { h.hold(moment{p.Kind, false}) })
+	events.PhaseEnded.Subscribe(func(p *gc.Phase) { h.hold(moment{p.Kind, true}) })
+	events.CycleStarted.Subscribe(func(c *gc.Cycle) { h.holding = c.Cause == gc.DiagnosticCommand })
+}
 
 // stepped starts a verified heap. The function that it returns runs a cycle, and lets the first thread act at each
 // moment of it.
 func stepped(t *testing.T, size uintptr) (*gctest.VM, *gctest.Thread, func(act func(moment))) {
 	t.Helper()
 	h := &holder{at: make(chan moment), resume: make(chan struct{})}
-	vm, m := gctest.Start(t, func(config gc.Config, host gc.Host, listener gc.Listener) (gc.Collector, error) {
-		h.Listener = listener
-		return collectors.New(config, host, h)
+	vm, m := gctest.Start(t, func(config gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
+		h.subscribe(events)
+		return collectors.New(config, host, events)
 	}, gctest.Config(gc.Z, size))
 	return vm, m, func(act func(moment)) {
 		go func() {

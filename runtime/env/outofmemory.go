@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"govm/gc"
+	"govm/runtime/event"
 )
 
 // preallocated holds the errors for a heap that has no room for one. As on HotSpot, the first few get a stack
@@ -58,9 +59,7 @@ func throwHeapExhausted(t *Thread, err error) {
 
 // ReportOutOfMemory announces an OutOfMemoryError that is about to be thrown.
 func (t *Thread) ReportOutOfMemory(message string) {
-	if hook := t.VM.Hooks.OutOfMemory; hook != nil {
-		hook(t, message)
-	}
+	t.VM.Events.OutOfMemory.Publish(event.OutOfMemory{Thread: t.Base(), Message: message})
 }
 
 // throwOutOfMemory is for the limits that leave room on the heap for the error.

@@ -4,10 +4,12 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"govm/gc"
 	"govm/runtime/class"
 	"govm/runtime/classpath"
+	"govm/runtime/event"
 	"govm/runtime/jit"
 	"govm/runtime/meta"
 	"govm/runtime/stack"
@@ -58,6 +60,8 @@ type Config struct {
 	NewCollector func(gc.Host) (gc.Collector, error)
 	Natives      Natives
 	Hooks        Hooks
+	// Events is where the VM publishes what happens. It must not be nil.
+	Events *event.Stream
 }
 
 // Property is a system property.
@@ -75,21 +79,14 @@ type Directive struct {
 	Enabled bool
 }
 
-// Hooks tell the daemon what happens. Any may be nil.
+// Hooks answer the VM's questions, or change what it does. Any may be nil. What only happens is an event.
 type Hooks struct {
-	ClassLoaded, ClassUnloaded func(name, source string)
-	// OutOfMemory is called before the VM throws an OutOfMemoryError for the heap or the metaspace.
-	OutOfMemory func(t *Thread, message string)
 	// Calling is told of a method's first call, and of the next one too if it returns true. Linking is told of an
 	// instruction that is about to be linked.
 	Calling func(t *Thread, m *class.Method, a Args) (again bool)
 	Linking func(m *class.Method, bci int)
 	// Boot takes the place of Thread.BootModules.
 	Boot func(t *Thread)
-	// Started is called once the library has booted, before main.
-	Started func()
-	// Halt is called just before the process exits.
-	Halt func(status int)
 	// ThreadRoom returns how many more threads the system would let the process start, and AddressRoom how many
 	// more bytes it may map.
 	ThreadRoom  func() int
@@ -129,7 +126,18 @@ type VM struct {
 }
 
 // StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.
-func (vm *VM) StopTheWorld(self *Thread, operation func()) { vm.World.Stop(self.Base(), operation) }
+func (vm *VM) StopTheWorld(self *Thread, operation func()) {
+	if !vm.Events.Safepoint.HasSubscribers() {
+		vm.World.Stop(self.Base(), operation)
+		return
+	}
+	asked := time.Now()
+	vm.World.Stop(self.Base(), func() {
+		stopped := time.Now()
+		operation()
+		vm.Events.Safepoint.Publish(event.Safepoint{Reaching: stopped.Sub(asked), Stopped: time.Since(stopped)})
+	})
+}
 
 // HoldThreads keeps the program from running between the pauses that f asks for. The caller is not a running thread.
 func (vm *VM) HoldThreads(f func()) { vm.World.Hold(f) }

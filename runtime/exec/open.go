@@ -29,8 +29,9 @@ func Open(vm *env.VM) error {
 	vm.Leave = stub(leave)
 	vm.InCompiled = stub(inCompiled)
 	vm.Resume = stub(resume)
+	vm.Compilation.Events = vm.Events
 	if vm.Compiler, err = jit.New(vm.Compilation, vm.Resume, stub(compiled)); err != nil {
-		vm.Compilation.Listener(jit.Event{Kind: jit.Failed, Err: err})
+		vm.Events.CompilerDisabled.Publish(err)
 	}
 	vm.FirstEntries = meta.Entries{Entry: stub(untranslated), Code: vm.Compiler.Stub(abi.StubInterpret)}
 	return nil

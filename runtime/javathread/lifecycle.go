@@ -69,6 +69,7 @@ func run(t *env.Thread) {
 	t.TID.Store(int32(unix.Gettid()))
 	t.LeaveSafe()
 	SetNativeName(t, t.Name())
+	t.VM.Events.ThreadStarted.Publish(t.Base())
 	self := t.Handle(t.Object)
 	ReportUncaught(t, t.Try(func() { t.CallVirtual(self, "run", "()V") }))
 	end(t)
@@ -105,6 +106,7 @@ func retire(t *env.Thread) {
 		threads.count(t, -1)
 		return
 	}
+	t.VM.Events.ThreadEnded.Publish(t.Base())
 	t.Try(func() { t.Call(t.MethodOf(t.Class(env.ThreadClass), "exit", "()V"), self) })
 	t.Synchronized(self, func() {
 		*env.ThreadStatus.At(t.Holder), *env.ThreadID.At(t.Object) = env.Terminated, 0
@@ -160,6 +162,7 @@ func Attached(vm *env.VM, name string, f func(t *env.Thread)) (err error) {
 	exception := t.Try(func() {
 		CreateJavaThread(t, vm.Known.SystemGroup, name)
 		joinGroup(t, vm.Known.SystemGroup)
+		vm.Events.ThreadStarted.Publish(t.Base())
 		f(t)
 	})
 	if !exception.IsNull() {
@@ -207,5 +210,6 @@ func EndMain(t *env.Thread) {
 	retire(t)
 	t.Try(func() { CreateJavaThread(t, t.VM.Known.MainGroup, "DestroyJavaVM") })
 	t.Try(func() { joinGroup(t, t.VM.Known.MainGroup) })
+	t.VM.Events.ThreadStarted.Publish(t.Base())
 	awaitOthers(t)
 }

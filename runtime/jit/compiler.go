@@ -17,6 +17,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/event"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/front"
 	"govm/runtime/jit/lower"
@@ -43,34 +44,9 @@ type Options struct {
 	Excluded, NotInlined, Dumped func(*class.Method) bool
 	// Dump gets the graphs of the Dumped methods.
 	Dump io.Writer
-	// Listener is told what happens. Calls do not overlap. An event without a method ends all compilation.
-	Listener func(Event)
+	// Events is where the compiler publishes what it does.
+	Events *event.Stream
 }
-
-// Event is something that happened to a compilation.
-type Event struct {
-	Kind   EventKind
-	ID     int
-	Method *class.Method
-	// LoopBCI is where an on-stack replacement is entered, and -1 for a whole method.
-	LoopBCI int
-	// Address and Size give the machine code.
-	Address uintptr
-	Size    int
-	Time    time.Duration
-	Err     error
-}
-
-// EventKind says what happened.
-type EventKind uint8
-
-// The kinds of event.
-const (
-	Compiled EventKind = iota
-	Failed
-	// Retired code gets no new calls.
-	Retired
-)
 
 // Blob is installed machine code.
 type Blob struct {
@@ -182,20 +158,23 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 		err = c.install(blob, graph, assembly)
 	}
 	task.unit.settle(blob, err)
-	c.report(blob, Event{Kind: Compiled, Time: time.Since(start), Err: err})
+	c.report(blob, event.Compilation{Outcome: event.Compiled, Time: time.Since(start), Err: err})
 }
 
-func (c *Compiler) report(b *Blob, e Event) {
+func (c *Compiler) report(b *Blob, e event.Compilation) {
+	if !c.Events.Compilation.HasSubscribers() {
+		return
+	}
 	e.ID, e.Method = b.id, b.Method
 	e.Address, e.Size = c.Address(b), b.size
 	if e.Err != nil {
-		e.Kind = Failed
+		e.Outcome = event.Failed
 	}
 	e.LoopBCI = -1
 	if b.loop.pc != 0 {
 		e.LoopBCI = b.Method.Body.Load().BCI(b.loop.pc)
 	}
-	c.Listener(e)
+	c.Events.Compilation.Publish(e)
 }
 
 // Address returns where the code begins.
@@ -269,7 +248,7 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 	if c.cache.write == nil && c.broken == nil {
 		c.broken = c.cache.open(c.resume)
 		if c.broken != nil {
-			c.Listener(Event{Kind: Failed, Err: c.broken})
+			c.Events.CompilerDisabled.Publish(c.broken)
 		}
 	}
 	if c.broken != nil {

@@ -8,6 +8,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/event"
 	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
 )
@@ -248,5 +249,5 @@ func (c *Compiler) retire(b *Blob) {
 	b.unit.entryAt(b.loop).blob = nil
 	b.unit.coolDown()
 	c.closeEntry(b)
-	c.report(b, Event{Kind: Retired})
+	c.report(b, event.Compilation{Outcome: event.Retired})
 }

@@ -8,6 +8,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/meta"
 	"govm/runtime/slots"
 )
@@ -48,8 +49,8 @@ func publish(vm *env.VM, c *class.Class) {
 		r.stats.BytesLoaded += int64(c.Size)
 	}
 	r.mu.Unlock()
-	if hook := vm.Hooks.ClassLoaded; hook != nil && c.File != nil {
-		hook(c.String(), c.Source)
+	if c.File != nil {
+		vm.Events.ClassLoaded.Publish(event.Class{Class: c, Source: c.Source})
 	}
 }
 
@@ -90,9 +91,7 @@ func Unlink(vm *env.VM) {
 		if c.Published && c.File != nil {
 			r.stats.ClassesUnloaded++
 			r.stats.BytesUnloaded += int64(c.Size)
-			if hook := vm.Hooks.ClassUnloaded; hook != nil {
-				hook(c.String(), c.Source)
-			}
+			vm.Events.ClassUnloaded.Publish(event.Class{Class: c, Source: c.Source})
 		}
 		return true
 	})

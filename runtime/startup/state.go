@@ -6,6 +6,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/exec"
 	"govm/runtime/flat"
 	"govm/runtime/interp"
@@ -108,10 +109,10 @@ func restoreState(t *env.Thread, from flat.Block, saved *savedState) []heap.Ref 
 	javathread.Adopt(t, saved.thread, t.HolderOf(saved.thread))
 	env.PreallocateErrors(t)
 	vm.ModulesUp.Store(true)
-	if hook := vm.Hooks.ClassLoaded; hook != nil {
+	if vm.Events.ClassLoaded.HasSubscribers() {
 		for _, c := range class.SavedClasses() {
 			if c.File != nil {
-				hook(c.String(), "shared objects file")
+				vm.Events.ClassLoaded.Publish(event.Class{Class: c, Source: "shared objects file"})
 			}
 		}
 	}

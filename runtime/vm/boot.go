@@ -28,9 +28,8 @@ func Run(vm *env.VM, main func(t *env.Thread) int) {
 		vm.FailToStart(describeWithTrace(t, exception))
 	}
 	t.Release(0)
-	if vm.Hooks.Started != nil {
-		vm.Hooks.Started()
-	}
+	vm.Events.Started.Publish(struct{}{})
+	vm.Events.ThreadStarted.Publish(t.Base())
 	status := 1
 	javathread.ReportUncaught(t, t.Try(func() { status = main(t) }))
 	t.Release(0)

@@ -80,8 +80,14 @@ func (c *Counters) collectorOf(kind gc.PauseKind) *collector {
 	}
 }
 
-// PauseStarted counts the pause at once, so that a tool sees a long one while it lasts.
-func (c *Counters) PauseStarted(p *gc.Pause) {
+// Subscribe makes the counters follow a collector's pauses.
+func (c *Counters) Subscribe(events *gc.Events) {
+	events.PauseStarted.Subscribe(c.pauseStarted)
+	events.PauseEnded.Subscribe(c.pauseEnded)
+}
+
+// pauseStarted counts the pause at once, so that a tool sees a long one while it lasts.
+func (c *Counters) pauseStarted(p *gc.Pause) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.inPause = true
@@ -92,8 +98,8 @@ func (c *Counters) PauseStarted(p *gc.Pause) {
 	c.setMemory(&p.Before, p.MetaspaceBefore)
 }
 
-// PauseEnded records the pause's time and what it left.
-func (c *Counters) PauseEnded(p *gc.Pause) {
+// pauseEnded records the pause's time and what it left.
+func (c *Counters) pauseEnded(p *gc.Pause) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.inPause = false

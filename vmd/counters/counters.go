@@ -33,9 +33,8 @@ type Figures struct {
 	LiveThreads, DaemonThreads, PeakThreads, StartedThreads int64
 }
 
-// Counters is a gc.Listener that keeps a perfdata.File.
+// Counters keeps a perfdata.File.
 type Counters struct {
-	gc.Deaf
 	// File is in memory until it is published.
 	File     *perfdata.File
 	Compiler Compiler

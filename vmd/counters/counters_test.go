@@ -39,8 +39,8 @@ func pause(c *Counters, kind gc.PauseKind, cause gc.Cause) {
 	p.Before = usage(8192)
 	p.After = usage(0)
 	p.Tenuring.Threshold = 3
-	c.PauseStarted(p)
-	c.PauseEnded(p)
+	c.pauseStarted(p)
+	c.pauseEnded(p)
 }
 
 func TestJDKsJstatReadsTheCounters(t *testing.T) {
@@ -93,7 +93,7 @@ func TestPausesAllocateNothing(t *testing.T) {
 	pauseKinds := map[gc.Kind]gc.PauseKind{gc.Parallel: gc.PauseYoung, gc.G1: gc.PauseCleanup, gc.Z: gc.PauseMarkEnd}
 	for kind, pauseKind := range pauseKinds {
 		c, p := newCounters(t, kind), &gc.Pause{Kind: pauseKind, Cause: gc.SystemGC}
-		if n := testing.AllocsPerRun(10, func() { c.PauseStarted(p); c.PauseEnded(p) }); n != 0 {
+		if n := testing.AllocsPerRun(10, func() { c.pauseStarted(p); c.pauseEnded(p) }); n != 0 {
 			t.Errorf("%s: %v allocations", pauseKind, n)
 		}
 	}

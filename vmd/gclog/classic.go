@@ -15,7 +15,6 @@ import (
 // classic writes JDK 8's format. Each entry is written whole when its event ends, so that a concurrent phase or
 // the program's output never lands inside one.
 type classic struct {
-	gc.Deaf
 	heapText
 	flags.Logging
 	start time.Time
@@ -90,7 +89,7 @@ func (c *classic) opening(start time.Time, full bool, cause gc.Cause) string {
 	return c.stamp(start) + "[" + when(full, "Full ") + "GC (" + classicCause(cause) + ") "
 }
 
-func (c *classic) PauseEnded(p *gc.Pause) {
+func (c *classic) pauseEnded(p *gc.Pause) {
 	var entry string
 	switch {
 	case !c.PrintGC:
@@ -214,7 +213,7 @@ func phaseName(kind gc.PhaseKind) string {
 	}
 }
 
-func (c *classic) PhaseStarted(p *gc.Phase) {
+func (c *classic) phaseStarted(p *gc.Phase) {
 	switch {
 	case c.kind == gc.G1 && c.PrintGC:
 		c.write(c.stamp(p.Start) + "[GC " + phaseName(p.Kind) + "-start]\n")
@@ -223,7 +222,7 @@ func (c *classic) PhaseStarted(p *gc.Phase) {
 	}
 }
 
-func (c *classic) PhaseEnded(p *gc.Phase) {
+func (c *classic) phaseEnded(p *gc.Phase) {
 	stamp, name := c.stamp(p.Start.Add(p.Duration)), phaseName(p.Kind)
 	switch {
 	case c.kind == gc.G1 && c.PrintGC && p.Aborted:

@@ -33,6 +33,7 @@ type Log struct {
 	unified *unified
 	// stdout is the output that the management beans switch.
 	stdout *output
+	subscriptions
 }
 
 // Open checks the options and creates the files that they name.
@@ -92,33 +93,6 @@ func unifiedInstead(f *flags.Logging) string {
 		option += fmt.Sprintf(":filecount=%d,filesize=%d", f.NumberOfGCLogFiles, f.GCLogFileSize)
 	}
 	return option
-}
-
-// Listeners returns what must hear the collector: nothing, if no log is on.
-func (l *Log) Listeners() []gc.Listener {
-	var listeners []gc.Listener
-	if l.classic != nil {
-		listeners = append(listeners, l.classic)
-	}
-	if l.unified.isOn() {
-		listeners = append(listeners, l.unified)
-	}
-	return listeners
-}
-
-// LogsClasses reports whether ClassLoaded or ClassUnloaded writes anything.
-func (l *Log) LogsClasses() bool {
-	return l.unified.enabled(tagsClassLoad, info) || l.unified.enabled(tagsClassUnload, info)
-}
-
-// ClassLoaded logs a class under its name with dots.
-func (l *Log) ClassLoaded(name, source string) {
-	l.unified.printf(tagsClassLoad, info, "%s source: %s", name, source)
-}
-
-// ClassUnloaded logs a class under its name with dots.
-func (l *Log) ClassUnloaded(name string) {
-	l.unified.printf(tagsClassUnload, info, "unloading class %s", name)
 }
 
 // LogsExit reports whether Exit writes anything.

@@ -15,6 +15,8 @@ import (
 
 	"govm/gc"
 	pb "govm/proto/govmv1"
+	"govm/runtime/class"
+	"govm/runtime/event"
 	"govm/vmd/flags"
 	"govm/vmd/limits"
 )
@@ -51,6 +53,7 @@ func mustOpen(t *testing.T, options string) (*Log, *strings.Builder) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	l.Subscribe(new(event.Stream))
 	return l, out
 }
 
@@ -73,7 +76,7 @@ var metaspace = gc.MetaspaceUsage{
 }
 
 // play sends each kind of event that the collector has.
-func play(kind gc.Kind, l gc.Listener) {
+func play(kind gc.Kind, events *gc.Events) {
 	clock, id := start, 0
 	span := func() gc.Span {
 		clock = clock.Add(5 * time.Millisecond)
@@ -91,28 +94,28 @@ func play(kind gc.Kind, l gc.Listener) {
 		p.Tenuring = gc.Tenuring{
 			Threshold: 2, MaxThreshold: 15, DesiredSurvivorSize: 512 << 10, Ages: gc.Ages{1: 100, 3: 200},
 		}
-		l.PauseStarted(&p)
-		l.PauseEnded(&p)
+		events.PauseStarted.Publish(&p)
+		events.PauseEnded.Publish(&p)
 		if p.Kind == gc.PauseYoung || p.Kind == gc.PauseFull {
 			id++
 		}
 	}
 	phase := func(kind gc.PhaseKind) {
 		p := &gc.Phase{ID: id, Kind: kind, Span: span(), Active: 4 * time.Millisecond}
-		l.PhaseStarted(p)
-		l.PhaseEnded(p)
+		events.PhaseStarted.Publish(p)
+		events.PhaseEnded.Publish(p)
 	}
 	cycle := func(steps func()) {
 		c := &gc.Cycle{ID: id, Cause: gc.Warmup, Span: span(), Change: change}
-		l.CycleStarted(c)
+		events.CycleStarted.Publish(c)
 		steps()
-		l.CycleEnded(c)
+		events.CycleEnded.Publish(c)
 		id++
 	}
 	remark := gc.Pause{Kind: gc.PauseRemark, Steps: []gc.Step{{Name: "Rescan", Duration: time.Millisecond}}}
 	switch kind {
 	case gc.Z:
-		l.Stalled(&gc.Stall{Thread: "100%s", Duration: time.Millisecond})
+		events.Stalled.Publish(&gc.Stall{Thread: "100%s", Duration: time.Millisecond})
 		cycle(func() { pause(gc.Pause{Kind: gc.PauseMarkStart}); phase(gc.PhaseMark) })
 		return
 	case gc.G1:
@@ -144,9 +147,7 @@ func TestFormats(t *testing.T) {
 				options = strings.Fields(options)[0]
 			}
 			l, out := mustOpen(t, "+Use"+collector+"GC "+options)
-			for _, listener := range l.Listeners() {
-				play(l.heap.kind, listener)
-			}
+			play(l.heap.kind, &l.events.GC)
 			l.Exit(usage(4096, 256, 21000), metaspace)
 			fmt.Fprintf(&got, "== %s\n%s", options, uptime.ReplaceAllString(out.String(), "[UPTIME]"))
 		}
@@ -176,11 +177,26 @@ func TestSelectorsAndDecorators(t *testing.T) {
 		"log:class+load::none log:gc::level": `^\[info\] Using Serial\n\[info\] A source`,
 	} {
 		l, out := mustOpen(t, "+UseSerialGC "+options)
-		l.ClassLoaded("A", "here")
-		l.ClassUnloaded("B")
+		l.events.ClassLoaded.Publish(event.Class{Class: &class.Class{Name: "A"}, Source: "here"})
+		l.events.ClassUnloaded.Publish(event.Class{Class: &class.Class{Name: "B"}})
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("%s: got %q, want %s", options, out, want)
 		}
+	}
+}
+
+func TestALogSubscribesOnlyWhileItIsOn(t *testing.T) {
+	l, out := mustOpen(t, "+UseSerialGC")
+	for _, on := range []bool{false, true, true, false} {
+		l.SetVerboseClasses(on)
+		l.SetVerboseGC(on)
+		if l.events.ClassLoaded.HasSubscribers() != on || l.events.GC.PauseEnded.HasSubscribers() != on {
+			t.Errorf("the subscriptions do not follow verbose=%t", on)
+		}
+		l.events.ClassLoaded.Publish(event.Class{Class: &class.Class{Name: "A"}, Source: "here"})
+	}
+	if lines := strings.Count(out.String(), "A source: here"); lines != 2 {
+		t.Errorf("%d lines, want 2:\n%s", lines, out)
 	}
 }
 
@@ -216,11 +232,11 @@ func TestRotationKeepsTheNewestLines(t *testing.T) {
 		}
 	}
 	first, _ := mustOpen(t, options)
-	first.ClassUnloaded("0")
+	first.events.ClassUnloaded.Publish(event.Class{Class: &class.Class{Name: "0"}})
 	second, _ := mustOpen(t, options)
 	check(map[string]string{"a:b": "", "a:b.0": "0"})
 	for n := 1; n <= 7; n++ {
-		second.ClassUnloaded(fmt.Sprint(n))
+		second.events.ClassUnloaded.Publish(event.Class{Class: &class.Class{Name: fmt.Sprint(n)}})
 	}
 	check(map[string]string{"a:b": "7", "a:b.0": "56", "a:b.1": "12", "a:b.2": "34"})
 }

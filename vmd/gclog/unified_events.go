@@ -33,13 +33,13 @@ func pauseTitle(p *gc.Pause) string {
 		when(p.Kind == gc.PauseYoung || p.Kind == gc.PauseFull, " ("+string(p.Cause)+")")
 }
 
-func (u *unified) PauseStarted(p *gc.Pause) {
+func (u *unified) pauseStarted(p *gc.Pause) {
 	if u.kind != gc.Z && u.enabled(tagsStart, info) {
 		u.printf(tagsStart, info, "%s", pauseTitle(p))
 	}
 }
 
-func (u *unified) PauseEnded(p *gc.Pause) {
+func (u *unified) pauseEnded(p *gc.Pause) {
 	if u.kind == gc.Z {
 		u.printf(tagsPhases, info, "%s %s", pauseTitle(p), millis(p.Duration))
 		return
@@ -128,14 +128,14 @@ func (u *unified) metaspace(id string, before, after gc.MetaspaceUsage) {
 		id, transition(b[0], a[0]), transition(b[1], a[1]), transition(b[2], a[2]))
 }
 
-// PhaseStarted writes for CMS, whose phases are its main lines, and for G1. Z logs only a phase's end.
-func (u *unified) PhaseStarted(p *gc.Phase) {
+// phaseStarted writes for CMS, whose phases are its main lines, and for G1. Z logs only a phase's end.
+func (u *unified) phaseStarted(p *gc.Phase) {
 	if u.kind != gc.Z {
 		u.printf(u.phaseTags(), info, "GC(%d) Concurrent %s", p.ID, p.Kind)
 	}
 }
 
-func (u *unified) PhaseEnded(p *gc.Phase) {
+func (u *unified) phaseEnded(p *gc.Phase) {
 	u.printf(u.phaseTags(), info, "GC(%d) Concurrent %s %s", p.ID, p.Kind, millis(p.Duration))
 	if u.kind == gc.CMS {
 		u.cpu(p.ID, p.Span)
@@ -153,7 +153,7 @@ func (u *unified) phaseTags() tagSet {
 	}
 }
 
-func (u *unified) CycleStarted(c *gc.Cycle) {
+func (u *unified) cycleStarted(c *gc.Cycle) {
 	switch u.kind {
 	case gc.G1:
 		u.printf(tagsGC, info, "GC(%d) Concurrent Mark Cycle", c.ID)
@@ -162,7 +162,7 @@ func (u *unified) CycleStarted(c *gc.Cycle) {
 	}
 }
 
-func (u *unified) CycleEnded(c *gc.Cycle) {
+func (u *unified) cycleEnded(c *gc.Cycle) {
 	u.references(c.ID, c.References)
 	switch u.kind {
 	case gc.CMS:
@@ -183,6 +183,6 @@ func (u *unified) CycleEnded(c *gc.Cycle) {
 	}
 }
 
-func (u *unified) Stalled(s *gc.Stall) {
+func (u *unified) stalled(s *gc.Stall) {
 	u.printf(tagsGC, info, "Allocation Stall (%s) %s", s.Thread, millis(s.Duration))
 }

@@ -5,7 +5,7 @@ func (l *Log) VerboseGC() bool {
 	return l.classicOnStdout() && !l.classic.muted.Load() || l.stdout.level(tagsGC) >= info
 }
 
-// SetVerboseGC starts or stops that log. Ask for the Listeners again afterwards.
+// SetVerboseGC starts or stops that log. Subscribe must have been called.
 func (l *Log) SetVerboseGC(on bool) {
 	switch {
 	case on == l.VerboseGC():
@@ -15,6 +15,7 @@ func (l *Log) SetVerboseGC(on bool) {
 	default:
 		l.stdout.show(tagsGC, on)
 	}
+	l.updateSubscriptions()
 }
 
 func (l *Log) classicOnStdout() bool {
@@ -24,10 +25,11 @@ func (l *Log) classicOnStdout() bool {
 // VerboseClasses reports whether loaded classes are logged to standard output.
 func (l *Log) VerboseClasses() bool { return l.stdout.level(tagsClassLoad) >= info }
 
-// SetVerboseClasses starts or stops that log, and the one of unloaded classes. Ask LogsClasses again afterwards.
+// SetVerboseClasses starts or stops that log, and the one of unloaded classes. Subscribe must have been called.
 func (l *Log) SetVerboseClasses(on bool) {
 	l.stdout.show(tagsClassLoad, on)
 	l.stdout.show(tagsClassUnload, on)
+	l.updateSubscriptions()
 }
 
 func (out *output) level(tags tagSet) level { return level(out.levels[tags].Load()) }

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"govm/gc"
 	"govm/internal/dcmd"
 	"govm/runtime/env"
 )
@@ -52,7 +51,7 @@ const (
 	ClassLog
 )
 
-// Beans is the state behind the platform MXBeans. It must receive the collector's events from the start.
+// Beans is the state behind the platform MXBeans. Call Subscribe before the first collection.
 type Beans struct {
 	memory
 	daemon Daemon
@@ -65,8 +64,6 @@ type Beans struct {
 func New(daemon Daemon, start time.Time) *Beans {
 	return &Beans{daemon: daemon, memory: memory{start: start, inspected: start}}
 }
-
-var _ gc.Listener = (*Beans)(nil)
 
 // Register adds the package's natives.
 func (b *Beans) Register(table env.Natives) {

@@ -26,7 +26,6 @@ type sizes struct {
 // memory models the pools and their managers, and follows the collector's events. Pauses allocate nothing for it
 // unless a program listens to them.
 type memory struct {
-	gc.Deaf
 	start    time.Time
 	kind     gc.Kind
 	whole    pool
@@ -172,8 +171,16 @@ func (m *memory) observe(s sizes) (all [maxPools]usage) {
 	return all
 }
 
-// PauseEnded credits the pause to its collector.
-func (m *memory) PauseEnded(p *gc.Pause) {
+// Subscribe makes the beans follow a collector.
+func (m *memory) Subscribe(events *gc.Events) {
+	events.PauseStarted.Subscribe(m.pauseStarted)
+	events.PauseEnded.Subscribe(m.pauseEnded)
+	events.CycleStarted.Subscribe(m.cycleStarted)
+	events.CycleEnded.Subscribe(m.cycleEnded)
+}
+
+// pauseEnded credits the pause to its collector.
+func (m *memory) pauseEnded(p *gc.Pause) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.workers = max(1, p.Workers)
@@ -196,8 +203,8 @@ func (m *memory) PauseEnded(p *gc.Pause) {
 	}
 }
 
-// CycleEnded credits a cycle as HotSpot does: Z's in full, CMS's with the time of its pauses, and G1's not at all.
-func (m *memory) CycleEnded(cycle *gc.Cycle) {
+// cycleEnded credits a cycle as HotSpot does: Z's in full, CMS's with the time of its pauses, and G1's not at all.
+func (m *memory) cycleEnded(cycle *gc.Cycle) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	paused := m.cyclePauses
@@ -216,11 +223,11 @@ func (m *memory) CycleEnded(cycle *gc.Cycle) {
 	}
 }
 
-// CycleStarted notes the sizes while they are current.
-func (m *memory) CycleStarted(cycle *gc.Cycle) { m.started(&cycle.Change) }
+// cycleStarted notes the sizes while they are current.
+func (m *memory) cycleStarted(cycle *gc.Cycle) { m.started(&cycle.Change) }
 
-// PauseStarted notes the sizes while they are current.
-func (m *memory) PauseStarted(p *gc.Pause) { m.started(&p.Change) }
+// pauseStarted notes the sizes while they are current.
+func (m *memory) pauseStarted(p *gc.Pause) { m.started(&p.Change) }
 
 func (m *memory) started(change *gc.Change) {
 	m.mu.Lock()

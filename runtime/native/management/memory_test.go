@@ -28,11 +28,11 @@ func TestWorkIsCreditedAsOnHotSpot(t *testing.T) {
 	for kind, want := range map[gc.Kind]credit{gc.CMS: {1, 1, 2, 30}, gc.G1: {1, 0, 0, 0}, gc.Z: {3, 1, 50, 30}} {
 		b := beansOf(kind)
 		cycle := &gc.Cycle{Span: gc.Span{Duration: 50 * time.Millisecond}, Change: pause("", "", 30).Change}
-		b.PauseEnded(pause(gc.PauseRemark, "", 10))
-		b.PauseEnded(pause(gc.PauseYoung, "", 20))
-		b.PauseEnded(pause(gc.PauseRemark, "", 20))
-		b.CycleEnded(cycle)
-		b.CycleEnded(&gc.Cycle{Aborted: true})
+		b.pauseEnded(pause(gc.PauseRemark, "", 10))
+		b.pauseEnded(pause(gc.PauseYoung, "", 20))
+		b.pauseEnded(pause(gc.PauseRemark, "", 20))
+		b.cycleEnded(cycle)
+		b.cycleEnded(&gc.Cycle{Aborted: true})
 		got := credit{b.young.last.id, b.old.last.id, b.old.time.Milliseconds(), b.pools[len(b.pools)-1].collected.used}
 		if got != want {
 			t.Errorf("%v: got %+v, want %+v", kind, got, want)
@@ -42,8 +42,8 @@ func TestWorkIsCreditedAsOnHotSpot(t *testing.T) {
 
 func TestAMixedPauseCollectsTheOldPool(t *testing.T) {
 	b := beansOf(gc.G1)
-	b.PauseEnded(pause(gc.PauseYoung, gc.YoungMixed, 7))
-	b.PauseEnded(pause(gc.PauseYoung, gc.YoungNormal, 9))
+	b.pauseEnded(pause(gc.PauseYoung, gc.YoungMixed, 7))
+	b.pauseEnded(pause(gc.PauseYoung, gc.YoungNormal, 9))
 	if old := b.pools[len(b.pools)-1]; old.collected.used != 7 || old.peak.used != 9 {
 		t.Errorf("collected %+v, peak %+v", old.collected, old.peak)
 	}
@@ -51,7 +51,7 @@ func TestAMixedPauseCollectsTheOldPool(t *testing.T) {
 
 func TestAPauseAllocatesNothing(t *testing.T) {
 	b, p := beansOf(gc.Serial), pause(gc.PauseFull, "", 1)
-	if n := testing.AllocsPerRun(10, func() { b.PauseStarted(p); b.PauseEnded(p) }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { b.pauseStarted(p); b.pauseEnded(p) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

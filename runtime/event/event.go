@@ -1,0 +1,99 @@
+// Package event is the VM's one stream of events. Logs, counters and beans subscribe to it; what publishes an event
+// knows none of them.
+//
+// A subscriber runs on the publisher's thread, which waits for it. So each topic says who publishes it, and whether a
+// subscriber may reach a safepoint, that is allocate Java objects, call Java or block as a Java thread. Unless a topic
+// says otherwise, several threads may publish at once.
+package event
+
+import (
+	"time"
+
+	"govm/gc"
+	"govm/internal/topic"
+	"govm/runtime/class"
+	"govm/runtime/thread"
+)
+
+// Stream holds a topic for each kind of event. The zero value has no subscribers.
+type Stream struct {
+	// GC has the collector's topics, with their rules.
+	GC gc.Events
+
+	// Started comes once from the main thread, when the library has booted and before main. It may reach a safepoint.
+	Started topic.Topic[struct{}]
+	// Halting comes once, just before the process exits. Other threads still run. It must not touch Java objects.
+	Halting topic.Topic[Halt]
+	// OutOfMemory comes from a thread that is about to throw an OutOfMemoryError for the heap or the metaspace.
+	// It may reach a safepoint.
+	OutOfMemory topic.Topic[OutOfMemory]
+	// Safepoint comes from whoever stopped the world, before the world resumes. It must not reach a safepoint.
+	Safepoint topic.Topic[Safepoint]
+
+	// ClassLoaded comes from the thread that defined a class, and at boot for each class of the start-up snapshot.
+	// Arrays and primitive types have none. It must not reach a safepoint.
+	ClassLoaded topic.Topic[Class]
+	// ClassUnloaded comes from the collector, when the class's mirror is already dead. It must not reach a safepoint,
+	// nor keep the class.
+	ClassUnloaded topic.Topic[Class]
+
+	// ThreadStarted and ThreadEnded come from a platform thread itself, before and after its work, while it has its
+	// java.lang.Thread. They may reach a safepoint. A thread that fails to attach may end without having started, and
+	// threads that are alive at exit never end.
+	ThreadStarted, ThreadEnded topic.Topic[*thread.Thread]
+
+	// Compilation comes from the thread that installs or retires code. Calls do not overlap, and must neither reach a
+	// safepoint nor call the compiler.
+	Compilation topic.Topic[Compilation]
+	// CompilerDisabled gives the reason why nothing will be compiled. It has the rules of Compilation.
+	CompilerDisabled topic.Topic[error]
+}
+
+// Halt is the end of the process.
+type Halt struct{ Status int }
+
+// OutOfMemory is an OutOfMemoryError that the VM raises.
+type OutOfMemory struct {
+	Thread  *thread.Thread
+	Message string
+}
+
+// Safepoint is one stop of the world, for a collection or anything else.
+type Safepoint struct {
+	// Reaching is the time from the request until all threads had stopped,
+	// and Stopped how long the operation then ran.
+	Reaching, Stopped time.Duration
+}
+
+// Class is a class that was loaded or unloaded.
+type Class struct {
+	Class *class.Class
+	// Source is where it came from, as -verbose:class prints it.
+	Source string
+}
+
+// Compilation is something that happened to a method's machine code.
+type Compilation struct {
+	Outcome Outcome
+	ID      int
+	Method  *class.Method
+	// LoopBCI is where an on-stack replacement is entered, and -1 for a whole method.
+	LoopBCI int
+	// Address and Size give the machine code.
+	Address uintptr
+	Size    int
+	Time    time.Duration
+	// Err says why a compilation failed.
+	Err error
+}
+
+// Outcome says what happened to a compilation.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Compiled Outcome = iota
+	Failed
+	// Retired code gets no new calls.
+	Retired
+)
