@@ -13,8 +13,10 @@ func (d *daemon) main(t *env.Thread) int {
 	l, f := d.launch, d.flags
 	d.startAgent(t)
 	if l.ShowSettings != "" {
-		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V", env.Bool(true), t.NewString(l.ShowSettings),
-			d.givenSize("InitialHeapSize", f.InitialHeapSize), d.givenSize("MaxHeapSize", f.MaxHeapSize), env.Long(f.ThreadStackSize<<10))
+		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V",
+			env.Bool(true), t.NewString(l.ShowSettings),
+			d.givenSize("InitialHeapSize", f.InitialHeapSize), d.givenSize("MaxHeapSize", f.MaxHeapSize),
+			env.Long(f.ThreadStackSize<<10))
 	}
 	if l.ShowResolvedModules {
 		t.CallStatic(launcherHelper, "showResolvedModules", "()V")
@@ -27,7 +29,8 @@ func (d *daemon) main(t *env.Thread) int {
 	case launcher.RunMain:
 		return vm.RunMain(t, vm.LaunchMode(l.Mode), l.Main, l.Args)
 	case launcher.DryRun:
-		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;", env.Bool(true), env.Int(l.Mode), t.NewString(l.Main))
+		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
+			env.Bool(true), env.Int(l.Mode), t.NewString(l.Main))
 	case launcher.ListModules:
 		t.CallStatic(launcherHelper, "listModules", "()V")
 	case launcher.DescribeModule:

@@ -69,7 +69,9 @@ func (managed) Commands() []dcmd.Command { return server.ProgramCommands() }
 func (d managed) Execute(line string) (string, error) { return d.server.Execute(line) }
 
 func (d managed) AddCounter(c management.Counter) []byte {
-	return d.counters.File.Add(c.Name, pb.Counter_Units(c.Units), pb.Counter_Variability(c.Variability), c.Length, c.Initial)
+	units := pb.Counter_Units(c.Units)
+	variability := pb.Counter_Variability(c.Variability)
+	return d.counters.File.Add(c.Name, units, variability, c.Length, c.Initial)
 }
 
 func (d managed) OwnCounters() []byte { return d.counters.File.Memory() }
@@ -80,7 +82,8 @@ func (managed) CountersPath(user string, pid int) (string, error) {
 
 // startAgent starts the JMX agent if the command line has any of its properties, as java does.
 func (d *daemon) startAgent(t *env.Thread) {
-	if slices.ContainsFunc(d.properties, func(p env.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }) {
+	forAgent := func(p env.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") }
+	if slices.ContainsFunc(d.properties, forAgent) {
 		management.CallAgent(t, "startAgent", "()V")
 	}
 }

@@ -15,10 +15,13 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 		Properties: d.properties,
 		Arguments:  l.VMOptions, BootAppend: l.BootAppend, PatchModules: l.PatchModules,
 
-		StackSize: uintptr(f.ThreadStackSize) << 10, MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
-		Preview: l.Preview, NoFinalization: l.NoFinalization, VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
+		StackSize:     uintptr(f.ThreadStackSize) << 10,
+		MetaspaceSize: f.MetaspaceSize, MaxMetaspaceSize: d.metaspaceLimit(),
+		Preview: l.Preview, NoFinalization: l.NoFinalization,
+		VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
-		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns, ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
+		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns,
+		ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
 		Assertions: l.Assertions, Processors: d.processors(groups), Output: console.output,
 		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames,
 
@@ -26,7 +29,8 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 		Hooks: env.Hooks{
 			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
 			Containerized: func() bool {
-				return limits.Memory(groups) < limits.Memory(limits.Cgroups{}) || limits.CPUs(groups) < limits.CPUs(limits.Cgroups{})
+				var machine limits.Cgroups
+				return limits.Memory(groups) < limits.Memory(machine) || limits.CPUs(groups) < limits.CPUs(machine)
 			},
 		},
 	}

@@ -39,8 +39,10 @@ func (d *daemon) catchCrashes(start time.Time) {
 }
 
 func (d *daemon) reportVM(r *crash.Report, start time.Time) {
-	r.Print("Version: ", d.property("java.vm.version"), ", ", d.property("java.vm.info"), ", ", runtime.Version(), ", ", runtime.GOARCH, "\n")
-	r.Print("JDK: ", d.jdk.RuntimeVersion, " in ", d.jdk.Home, "\nUptime: ", r.Number(int(time.Since(start).Milliseconds())), " ms\nCommand:")
+	r.Print("Version: ", d.property("java.vm.version"), ", ", d.property("java.vm.info"), ", ")
+	r.Print(runtime.Version(), ", ", runtime.GOARCH, "\n")
+	r.Print("JDK: ", d.jdk.RuntimeVersion, " in ", d.jdk.Home, "\n")
+	r.Print("Uptime: ", r.Number(int(time.Since(start).Milliseconds())), " ms\nCommand:")
 	for _, word := range os.Args {
 		r.Print(" ", word)
 	}
@@ -95,7 +97,8 @@ func (d *daemon) reportThreads(r *crash.Report, failing bool) {
 		}
 		frames := 0
 		for f := range t.ThawedFrames() {
-			if frames++; frames > maxFrames {
+			frames++
+			if frames > maxFrames {
 				r.Print("\t...\n")
 				break
 			}

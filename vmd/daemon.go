@@ -172,9 +172,15 @@ func (d *daemon) figures() counters.Figures {
 	s, threads := loader.ReadStats(), javathread.ReadCounts()
 	return counters.Figures{
 		Heap: d.vm.Collector.Usage(), Metaspace: loader.Metaspace(),
-		ClassesLoaded: s.ClassesLoaded, ClassesUnloaded: s.ClassesUnloaded, BytesLoaded: s.BytesLoaded, BytesUnloaded: s.BytesUnloaded,
+		ClassesLoaded:    s.ClassesLoaded,
+		ClassesUnloaded:  s.ClassesUnloaded,
+		BytesLoaded:      s.BytesLoaded,
+		BytesUnloaded:    s.BytesUnloaded,
 		ClassLoadingTime: time.Duration(s.ClassLoadNanos),
-		LiveThreads:      threads.Live, DaemonThreads: threads.Daemons, PeakThreads: threads.Peak, StartedThreads: threads.Started,
+		LiveThreads:      threads.Live,
+		DaemonThreads:    threads.Daemons,
+		PeakThreads:      threads.Peak,
+		StartedThreads:   threads.Started,
 	}
 }
 

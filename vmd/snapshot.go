@@ -24,7 +24,7 @@ var errBuilt = errors.New("the snapshot is up to date")
 
 func collectorOption(launch *launcher.Launch) string { return "-XX:+" + launch.Flags.Describe().Flag }
 
-// chooseBoot sets how the VM boots: cold, from the snapshot, or to build it.
+// chooseBoot sets how the VM boots: with the snapshot, without it, or to build it.
 func (d *daemon) chooseBoot(config *env.Config) (err error) {
 	f := d.flags
 	switch {
@@ -46,7 +46,8 @@ func (d *daemon) chooseBoot(config *env.Config) (err error) {
 			return nil
 		}
 		if output, err := d.builder().CombinedOutput(); err != nil {
-			return fmt.Errorf("-Xshare:on: %s (%w)", strings.TrimPrefix(strings.TrimSpace(string(output)), "Error: "), err)
+			reason := strings.TrimPrefix(strings.TrimSpace(string(output)), "Error: ")
+			return fmt.Errorf("-Xshare:on: %s (%w)", reason, err)
 		}
 		err = snapshot.Use(config)
 	}
@@ -63,7 +64,9 @@ func (d *daemon) chooseBoot(config *env.Config) (err error) {
 func (d *daemon) builder() *exec.Cmd {
 	cache, _ := os.UserCacheDir() // without one, the builder says so
 	command := exec.Command("/proc/self/exe", "-Xshare:dump", collectorOption(d.launch))
-	command.Args[0], command.Dir, command.Env = "govmd", "/", []string{"JAVA_HOME=" + d.jdk.Home, "XDG_CACHE_HOME=" + cache}
+	command.Args[0] = "govmd"
+	command.Dir = "/"
+	command.Env = []string{"JAVA_HOME=" + d.jdk.Home, "XDG_CACHE_HOME=" + cache}
 	return command
 }
 

@@ -81,15 +81,19 @@ func TestProperties(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... -ea:a.b.C -ea:... -esa -p m -XX:SharedArchiveFile=a "+
+	l := mustParse(t, "-server -cp x -Xss1000000 -mx64m -Xmn8m -noverify -ea -da:a.b... "+
+		"-ea:a.b.C -ea:... -esa -p m -XX:SharedArchiveFile=a "+
 		"-Xnonsense -XX:+IgnoreUnrecognizedVMOptions Main -version", nil)
 	want := env.Assertions{
-		User: true, System: true, Classes: []env.Directive{{Name: "a.b.C", Enabled: true}}, Packages: []env.Directive{{Name: "a.b"}, {Enabled: true}},
+		User: true, System: true,
+		Classes:  []env.Directive{{Name: "a.b.C", Enabled: true}},
+		Packages: []env.Directive{{Name: "a.b"}, {Enabled: true}},
 	}
 	if diff := cmp.Diff(want, l.Assertions); diff != "" {
 		t.Error(diff)
 	}
-	if f := l.Flags; f.ThreadStackSize != 977 || f.MaxHeapSize != 64<<20 || f.MaxNewSize != 8<<20 || f.BytecodeVerificationRemote {
+	f := l.Flags
+	if f.ThreadStackSize != 977 || f.MaxHeapSize != 64<<20 || f.MaxNewSize != 8<<20 || f.BytecodeVerificationRemote {
 		t.Errorf("flags are %+v", f.Values)
 	}
 	if l.Action != RunMain || l.VMOptions[0] != "-Xss1000000" || !slices.Contains(l.VMOptions, "--module-path=m") {
@@ -149,7 +153,8 @@ func FuzzSplit(f *testing.F) {
 		if again := splitArgFile(quoteAll(words, " ")); !slices.Equal(words, again) {
 			t.Errorf("%q became %q", words, again)
 		}
-		if options, err := SplitOptions(text); err == nil && !strings.ContainsAny(text, `#\'"`) && !slices.Equal(words, options) {
+		options, err := SplitOptions(text)
+		if err == nil && !strings.ContainsAny(text, `#\'"`) && !slices.Equal(words, options) {
 			t.Errorf("plain words are %q in a file and %q in a variable", words, options)
 		}
 	})
@@ -157,7 +162,8 @@ func FuzzSplit(f *testing.F) {
 
 func TestFindJDK(t *testing.T) {
 	inFolder(t, map[string]string{
-		"jdk 17/release": "JAVA_VERSION=\"17.0.3\"\r\n", "jdk 17/lib/modules": "", "jdk 17/bin/java": "", "jdk 17/bin/javac": "",
+		"jdk 17/release": "JAVA_VERSION=\"17.0.3\"\r\n", "jdk 17/lib/modules": "",
+		"jdk 17/bin/java": "", "jdk 17/bin/javac": "",
 		"prefix/bin/other": "", "govmd": "program",
 	})
 	home, _ := filepath.Abs("jdk 17")

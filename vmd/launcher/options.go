@@ -235,7 +235,8 @@ func (l *Launch) applyLongOption(option string) error {
 		}
 		l.properties.set("sun.misc.unsafe.memory.access", value)
 	case "--finalization":
-		if l.NoFinalization = value == "disabled"; !l.NoFinalization && value != "enabled" {
+		l.NoFinalization = value == "disabled"
+		if !l.NoFinalization && value != "enabled" {
 			return fmt.Errorf("Invalid finalization value '%s', must be 'disabled' or 'enabled'", value)
 		}
 	case "--patch-module":

@@ -38,7 +38,8 @@ func (s *Service) pause(look func(*inspect.World)) {
 }
 
 func (s *Service) pauseOnHeap(live bool, cause gc.Cause, look func(*inspect.World)) {
-	if <-s.booted; live {
+	<-s.booted
+	if live {
 		inspect.PauseCollected(s.vm, cause, look)
 	} else {
 		s.pause(look)
@@ -71,8 +72,10 @@ func (s *Service) properties(className, getter string) (*pb.Properties, error) {
 		keys := t.Handle(t.CallVirtual(keySet, "toArray", "()[Ljava/lang/Object;").Ref())
 		for i := range keys.Ref().Length() {
 			key := t.Handle(t.Element(keys.Ref(), i))
-			if value := t.CallVirtual(all, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", key).Ref(); value != 0 {
-				properties.Entries = append(properties.Entries, &pb.Properties_Entry{Key: t.String(key.Ref()), Value: t.String(value)})
+			value := t.CallVirtual(all, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", key).Ref()
+			if value != 0 {
+				entry := &pb.Properties_Entry{Key: t.String(key.Ref()), Value: t.String(value)}
+				properties.Entries = append(properties.Entries, entry)
 			}
 		}
 	})
@@ -113,7 +116,9 @@ func (s *Service) Finalizers() (result *pb.Histogram, _ error) {
 func histogram(counts []inspect.Count) *pb.Histogram {
 	rows := make([]*pb.Histogram_Row, len(counts))
 	for i, c := range counts {
-		rows[i] = &pb.Histogram_Row{ClassName: c.Class.String(), Module: moduleOf(c.Class), Instances: c.Instances, Bytes: c.Bytes}
+		rows[i] = &pb.Histogram_Row{
+			ClassName: c.Class.String(), Module: moduleOf(c.Class), Instances: c.Instances, Bytes: c.Bytes,
+		}
 	}
 	return &pb.Histogram{Rows: rows}
 }

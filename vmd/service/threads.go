@@ -50,7 +50,8 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 		m.Synchronizers = append(m.Synchronizers, object(held))
 	}
 	var hasMonitors bool
-	if m.Frames, hasMonitors = frames.of(t); len(m.Frames) == 0 {
+	m.Frames, hasMonitors = frames.of(t)
+	if len(m.Frames) == 0 {
 		return m
 	}
 	m.StackAddress = uint64(t.FP)
@@ -66,7 +67,8 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 	}
 	for _, monitor := range t.Monitors() {
 		if monitor.Object == 0 {
-			addLock(&m.Frames[monitor.Frame], &pb.Lock{Kind: pb.Lock_ELIMINATED, Object: &pb.Object{ClassName: monitor.Class.String()}})
+			object := &pb.Object{ClassName: monitor.Class.String()}
+			addLock(&m.Frames[monitor.Frame], &pb.Lock{Kind: pb.Lock_ELIMINATED, Object: object})
 		} else if monitor.Frame >= 0 {
 			addLock(&m.Frames[monitor.Frame], &pb.Lock{Kind: pb.Lock_LOCKED, Object: object(monitor.Object)})
 		}
@@ -101,7 +103,8 @@ func (f *frames) at(l stack.Location) *pb.Frame {
 		m := l.Method()
 		frame = &pb.Frame{
 			ClassName: m.Class.String(), Method: classfile.Text(m.Name), Module: moduleOf(m.Class),
-			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(stack.Line(m, l.BCI())), Native: m.Flags.Has(classfile.Native),
+			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(stack.Line(m, l.BCI())),
+			Native: m.Flags.Has(classfile.Native),
 		}
 		f.known[l] = frame
 	}
@@ -110,7 +113,9 @@ func (f *frames) at(l stack.Location) *pb.Frame {
 
 func addLock(frame **pb.Frame, lock *pb.Lock) {
 	if f := *frame; f.Locks == nil {
-		*frame = &pb.Frame{ClassName: f.ClassName, Method: f.Method, Module: f.Module, File: f.File, Line: f.Line, Native: f.Native}
+		*frame = &pb.Frame{
+			ClassName: f.ClassName, Method: f.Method, Module: f.Module, File: f.File, Line: f.Line, Native: f.Native,
+		}
 	}
 	(*frame).Locks = append((*frame).Locks, lock)
 }
@@ -156,8 +161,10 @@ func (s *Service) DumpThreadsToFile(path string, json, overwrite bool) (reply st
 		method = "dumpThreadsToJson"
 	}
 	err := s.inJava(func(t *env.Thread) {
-		if supported = loader.LoadClass(t, s.vm.Boot, dumper) != nil; supported {
-			reply = string(heap.Elements[byte](t.CallStatic(dumper, method, "(Ljava/lang/String;Z)[B", t.NewString(path), env.Bool(overwrite)).Ref()))
+		supported = loader.LoadClass(t, s.vm.Boot, dumper) != nil
+		if supported {
+			text := t.CallStatic(dumper, method, "(Ljava/lang/String;Z)[B", t.NewString(path), env.Bool(overwrite))
+			reply = string(heap.Elements[byte](text.Ref()))
 		}
 	})
 	if !supported {
