@@ -56,7 +56,7 @@ func TestSelection(t *testing.T) {
 		"test ecx, ecx; setz al" + widen:     setIf(masm.IsZero(masm.Int32, masm.R(rcx))),
 		"test cl, 0x4; setz al" + widen:      setIf(masm.AnyBits(masm.Int8, masm.R(rcx), masm.Const(4)).Not()),
 		"cmp rcx, 0x0; setbe al" + widen:     setIf(masm.Compare(masm.Int64, masm.R(rcx), ssa.BelowEq, masm.Const(0))),
-		"setnz al" + widen:                   setIf(masm.Swapped().Not()),
+		"setnz al" + widen:                   setIf(masm.Succeeded().Not()),
 		"":                                   func(a masm.Assembler) { a.Fence(ssa.AcquireReleaseFence) },
 		"lock add dword ptr [rsp-0x40], 0x0": func(a masm.Assembler) { a.Fence(ssa.FullFence) },
 	} {

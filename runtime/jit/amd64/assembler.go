@@ -52,11 +52,12 @@ func (a *assembler) outOfLine(write func()) Label {
 }
 
 func (a *assembler) EndBody() {
-	for i := 0; i < len(a.later); i++ { //nolint:intrange // each may add more
-		a.x.Bind(a.later[i].label)
-		a.later[i].write()
+	for len(a.later) > 0 { // each may add more
+		next := a.later[0]
+		a.later = a.later[1:]
+		a.x.Bind(next.label)
+		next.write()
 	}
-	a.later = nil
 }
 
 func (a *assembler) EndCode(roots int) (rootsOffset int) {

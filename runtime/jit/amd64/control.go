@@ -27,7 +27,7 @@ func (a *assembler) test(t masm.Test) Condition {
 		opcode = Test
 	}
 	switch {
-	case t.Kind == masm.SwapOutcome: // cmpxchg has set them
+	case t.Kind == masm.Outcome: // cmpxchg or ReturnOutcome has set them
 	case t.Cond.Kind() == ssa.Floating:
 		a.compareFloating(size, t.Y, t.X)
 	case opcode == Cmp && x != None && isImmediate && k == 0 && t.Cond.Kind() != ssa.Unsigned:
@@ -48,6 +48,16 @@ func (a *assembler) CallIndirect(address masm.Operand) {
 }
 func (a *assembler) ReservePatch() { a.x.Nop(CallSize) }
 func (a *assembler) Return()       { a.x.Ret() }
+
+// ReturnOutcome sets the zero flag for success.
+func (a *assembler) ReturnOutcome(success bool) {
+	if success {
+		a.x.Op(Xor, Long, AX, R(AX))
+	} else {
+		a.x.WithConstant(Or, Long, R(AX), 1)
+	}
+	a.x.Ret()
+}
 
 // JumpTable reads the target's distance from a table after the body.
 func (a *assembler) JumpTable(targets []masm.Label) {

@@ -59,6 +59,6 @@ func (f *function) plainAccess(s *regalloc.Step, out Reg, place Operand) {
 	case ssa.FetchAdd:
 		f.copyTo(size, out, f.Result)
 	case ssa.Swap:
-		f.SetIf(Swapped(), out)
+		f.SetIf(Succeeded(), out)
 	}
 }

@@ -82,8 +82,8 @@ func offsetText(o Operand) string {
 
 func testText(t Test) string {
 	switch t.Kind {
-	case SwapOutcome:
-		return fmt.Sprint("found ", t.Cond, " expected")
+	case Outcome:
+		return fmt.Sprint("outcome ", t.Cond, " success")
 	case Bits:
 		return fmt.Sprintf("%s&%s %s 0", operandText(t.X), operandText(t.Y), t.Cond)
 	}
@@ -181,4 +181,5 @@ func (l *listing) JumpTable(targets []Label)    { l.write("goto one of %v", targ
 func (l *listing) Call(to Label)                { l.write("call %v", to) }
 func (l *listing) CallIndirect(address Operand) { l.write("call %v", address) }
 func (l *listing) ReservePatch()                { l.write("patch") }
+func (l *listing) ReturnOutcome(success bool)   { l.write("return %v", success) }
 func (l *listing) Return()                      { l.write("return") }

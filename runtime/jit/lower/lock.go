@@ -9,8 +9,7 @@ import (
 )
 
 // A monitor is a bit in the mark word and an entry on the thread's lock stack, as in package thread. Two stubs do the
-// cases that need no other thread. They keep every register but Result and Temp, and answer 0 in Result if they have
-// done it.
+// cases that need no other thread. They keep every register but Result and Temp.
 
 // monitor writes a Lock or an Unlock.
 func (f *function) monitor(s *regalloc.Step) {
@@ -20,7 +19,7 @@ func (f *function) monitor(s *regalloc.Step) {
 	} else {
 		f.Call(f.StubLabel(abi.StubUnlock))
 	}
-	f.slowIf(IsZero(Int32, R(f.Result)).Not(), s)
+	f.slowIf(Succeeded().Not(), s)
 }
 
 // lock takes the monitor of the object in Temp, if it is free or the thread has it already.
@@ -37,7 +36,7 @@ func (w *stubWriter) lock() {
 	w.JumpIf(AnyBits(Int8, R(mark), Const(heap.MarkLocked)), isLocked)
 	w.Op(ssa.Add, Int64, borrowed, mark, Const(heap.MarkLocked))
 	w.CompareAndSwap(Int64, w.field(object, 0), borrowed)
-	w.JumpIf(Swapped().Not(), failed)
+	w.JumpIf(Succeeded().Not(), failed)
 
 	locks := w.Result
 	w.Bind(push)
@@ -75,7 +74,7 @@ func (w *stubWriter) unlock() {
 	w.Op(ssa.And, Int64, mark, mark, Const(^heap.MarkContended)) // so the swap fails if a thread waits
 	w.Op(ssa.Add, Int64, borrowed, mark, Const(-heap.MarkLocked))
 	w.CompareAndSwap(Int64, w.field(object, 0), borrowed)
-	w.JumpIf(Swapped().Not(), failed)
+	w.JumpIf(Succeeded().Not(), failed)
 	w.Bind(pop)
 	w.Increase(Int64, w.inThread(abi.ThreadHeld), -1)
 	w.finishMonitor(borrowed, failed)
@@ -84,8 +83,8 @@ func (w *stubWriter) unlock() {
 // finishMonitor returns with success, and binds failed where it returns without.
 func (w *stubWriter) finishMonitor(borrowed Reg, failed Label) {
 	w.Pop(borrowed)
-	w.returnConst(0)
+	w.ReturnOutcome(true)
 	w.Bind(failed)
 	w.Pop(borrowed)
-	w.returnConst(1)
+	w.ReturnOutcome(false)
 }

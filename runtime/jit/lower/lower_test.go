@@ -120,7 +120,7 @@ func TestASwapKeepsItsOutcomeWhileItMarksTheCard(t *testing.T) {
 	g := ssatest.New()
 	swap := g.Op(ssa.Swap, ssa.Int, g.Param(ssa.Ref), g.Int(12), g.Param(ssa.Ref), g.Param(ssa.Ref))
 	swap.Access = ssa.Access{Kind: 'L', Scale: 1, Space: ssa.Anywhere}
-	expect(t, lowered(g, cards, swap), "result = r1; swap [heap+r0*8+12] to r2; result = found == expected;"+
+	expect(t, lowered(g, cards, swap), "result = r1; swap [heap+r0*8+12] to r2; result = outcome == success;"+
 		markCard+"r0 = result; result = r0; return")
 }
 
@@ -160,8 +160,8 @@ func TestAMonitorTriesItsStubFirst(t *testing.T) {
 	g.Op(ssa.Unlock, ssa.Void)
 	code := lowered(g, cards, g.Int(0))
 	expect(t, code, `
-		temp = r0; call StubLock; if result != 0 goto L3; L2:
-		call StubUnlock; if result != 0 goto L5; L4:
+		temp = r0; call StubLock; if outcome != success goto L3; L2:
+		call StubUnlock; if outcome != success goto L5; L4:
 		result = 0; return
 		L3:; call StubSlow; goto L2
 		L5:; call StubSlow; goto L4`)

@@ -1,8 +1,9 @@
 // Package masm is the border of the back end: a macro assembler whose operations name no processor. Package lower
 // writes all of the VM's logic in them, once. A back end describes its Machine, and selects and encodes instructions.
 //
-// No operation sets flags that a later one reads, and none changes a register that it does not name unless it says
-// so. A processor that lacks an addressing mode or an immediate makes it in registers that it keeps for itself.
+// No operation changes a register that it does not name unless it says so, and none but the test Succeeded reads
+// what an earlier one left in the flags. A processor that lacks an addressing mode or an immediate makes it in
+// registers that it keeps for itself.
 package masm
 
 import (
@@ -90,7 +91,7 @@ type Data interface {
 	SetIf(t Test, to Reg)
 
 	// CompareAndSwap stores value if the place holds what Result does, and may change Result. The operation after it
-	// can test Swapped. Like FetchAdd, it is a full fence.
+	// can test Succeeded. Like FetchAdd, it is a full fence.
 	CompareAndSwap(size Size, place Operand, value Reg)
 	// FetchAdd adds Result to the place, and leaves what that held in Result.
 	FetchAdd(size Size, place Operand)
@@ -118,4 +119,6 @@ type Control interface {
 	// ReservePatch does nothing, in as many bytes as a CallPatch has.
 	ReservePatch()
 	Return()
+	// ReturnOutcome returns from a stub whose caller tests Succeeded. It may change Result.
+	ReturnOutcome(success bool)
 }

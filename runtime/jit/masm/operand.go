@@ -90,8 +90,8 @@ const (
 	Comparison TestKind = iota
 	// Bits: X&Y and zero.
 	Bits
-	// SwapOutcome: what the CompareAndSwap just before found, and what it expected.
-	SwapOutcome
+	// Outcome: the operation just before. The condition is Eq for its success.
+	Outcome
 )
 
 // Compare holds if the condition does of x and y.
@@ -105,8 +105,9 @@ func IsZero(size Size, x Operand) Test { return Compare(size, x, ssa.Eq, Const(0
 // AnyBits holds if x has any of the mask's bits.
 func AnyBits(size Size, x, mask Operand) Test { return Test{Form{Bits, ssa.Ne, size}, x, mask} }
 
-// Swapped holds if the CompareAndSwap just before has stored its value.
-func Swapped() Test { return Test{Form: Form{Kind: SwapOutcome, Cond: ssa.Eq}} }
+// Succeeded holds if the CompareAndSwap just before has stored its value, or if the Call just before has ended in a
+// ReturnOutcome of true.
+func Succeeded() Test { return Test{Form: Form{Kind: Outcome, Cond: ssa.Eq}} }
 
 // Not returns the opposite test.
 func (t Test) Not() Test {
