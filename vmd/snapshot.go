@@ -40,7 +40,7 @@ func (d *daemon) chooseBoot(config *env.Config) (err error) {
 	if f.DumpSharedSpaces {
 		return d.build(snapshot, config)
 	}
-	if err = snapshot.Use(config); err != nil && !errors.Is(err, startup.ErrBootsOtherwise) {
+	if err = snapshot.Use(config); err != nil && !errors.Is(err, startup.ErrIncompatibleOptions) {
 		if !f.RequireSharedSpaces {
 			d.missing = snapshot
 			return nil
@@ -51,7 +51,7 @@ func (d *daemon) chooseBoot(config *env.Config) (err error) {
 		}
 		err = snapshot.Use(config)
 	}
-	if !errors.Is(err, startup.ErrBootsOtherwise) {
+	if !errors.Is(err, startup.ErrIncompatibleOptions) {
 		return err
 	}
 	if f.RequireSharedSpaces {

@@ -32,7 +32,8 @@ func OpAt(code []byte, bci int) Op {
 // Local decodes any form of load, store, iinc or ret into its plain opcode (Iload for iload_2 or
 // wide iload) and the variable's index. For any other instruction the index is -1.
 func Local(code []byte, bci int) (op Op, index int) {
-	switch op = Op(code[bci]); {
+	op = Op(code[bci])
+	switch {
 	case op >= Iload0 && op <= Aload3:
 		return Iload + (op-Iload0)/4, int(op-Iload0) % 4
 	case op >= Istore0 && op <= Astore3:
@@ -104,7 +105,9 @@ func ReadSwitch(code []byte, bci int) Switch {
 	table, end := switchOperands(bci), bci+Length(code, bci)
 	s := Switch{Default: bci + int(S4(code, table)), Padding: code[bci+1 : table], bci: bci}
 	if Op(code[bci]) == Tableswitch {
-		s.low, s.stride, s.cases = S4(code, table+4), 4, code[table+12:end]
+		s.low = S4(code, table+4)
+		s.stride = 4
+		s.cases = code[table+12 : end]
 	} else {
 		s.stride, s.cases = 8, code[table+8:end]
 	}

@@ -50,7 +50,8 @@ func TestInstructions(t *testing.T) {
 func TestMalformedInstructionsHaveNoLength(t *testing.T) {
 	for _, code := range [][]any{
 		{0xca}, {cf.Wide, cf.Nop, 0, 0}, {cf.Lookupswitch, 0, 0, 0, []int32{0, -1}},
-		{cf.Tableswitch, 0, 0, 0, []int32{0, 1, 0}}, {cf.Tableswitch, 0, 0, 0, []int32{0, math.MinInt32, math.MaxInt32}},
+		{cf.Tableswitch, 0, 0, 0, []int32{0, 1, 0}},
+		{cf.Tableswitch, 0, 0, 0, []int32{0, math.MinInt32, math.MaxInt32}},
 	} {
 		if got := cf.Length(classtest.Bytes(code...), 0); got != 0 {
 			t.Errorf("%v: length %d", code, got)

@@ -113,7 +113,8 @@ func (p *parser) checkConstantValue(index uint16, descriptor string) {
 	case 'D':
 		wanted = TagDouble
 	case 'L':
-		if wanted = TagString; p.Pool.Tag(index) != wanted || descriptor != "Ljava/lang/String;" {
+		wanted = TagString
+		if p.Pool.Tag(index) != wanted || descriptor != "Ljava/lang/String;" {
 			p.fail("Bad string initial value")
 		}
 	case '[':
@@ -188,7 +189,9 @@ func (p *parser) checkCode(length, argumentSlots int) {
 	}
 	p.bytes(size)
 	for row := range slices.Chunk(p.bytes(8*int(p.u2())), 8) {
-		switch from, to, catchType := U2(row, 0), U2(row, 2), U2(row, 6); {
+		from, to := U2(row, 0), U2(row, 2)
+		catchType := U2(row, 6)
+		switch {
 		case from >= to || int(to) > size:
 			p.fail("Illegal exception table range")
 		case int(U2(row, 4)) >= size:
@@ -229,7 +232,9 @@ func (p *parser) tableRows(length, rowSize int, what string) []byte {
 }
 
 func (p *parser) checkVariable(row []byte, table string, codeSize, maxLocals int) {
-	start, length, name, descriptor, slot := int(U2(row, 0)), int(U2(row, 2)), U2(row, 4), U2(row, 6), int(U2(row, 8))
+	start, length := int(U2(row, 0)), int(U2(row, 2))
+	name, descriptor := U2(row, 4), U2(row, 6)
+	slot := int(U2(row, 8))
 	switch {
 	case start >= codeSize:
 		p.fail("Invalid start_pc %d in %s", start, table)

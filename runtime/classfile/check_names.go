@@ -16,7 +16,9 @@ const (
 	angleChar                // in no method name
 )
 
-var nameChars = [256]uint8{'.': reservedChar, ';': reservedChar, '[': reservedChar, '/': slashChar, '<': angleChar, '>': angleChar}
+var nameChars = [256]uint8{
+	'.': reservedChar, ';': reservedChar, '[': reservedChar, '/': slashChar, '<': angleChar, '>': angleChar,
+}
 
 // legalName checks a name that may have none of the forbidden kinds of character.
 func (p *parser) legalName(name string, forbidden uint8) bool {
@@ -110,7 +112,8 @@ func (p *parser) checkMethodDescriptor(name, descriptor string) (slots int) {
 	}
 	for legal && !strings.HasPrefix(rest, ")") {
 		n := p.checkedTypeLength(rest)
-		if legal = n > 0; legal {
+		legal = n > 0
+		if legal {
 			slots += Slots(rest)
 			rest = rest[n:]
 		}

@@ -58,7 +58,8 @@ func Slots(descriptor string) int {
 }
 
 var primitiveNames = [...]string{
-	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
+	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int",
+	'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
 }
 
 // JavaType spells a field descriptor or "V" as source code would, such as "java.lang.String[]".

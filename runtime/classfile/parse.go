@@ -135,7 +135,8 @@ func (p *parser) pool() {
 		if tag == TagUtf8 && at+2 <= len(data) {
 			size += int(U2(data, at))
 		}
-		if at += size; at >= len(data) { // a tag or the flags follow
+		at += size
+		if at >= len(data) { // a tag or the flags follow
 			truncated()
 		}
 		if p.checked || size == 0 {
@@ -251,7 +252,8 @@ func duplicate[T any, K comparable](items []T, key func(T) K) (K, bool) {
 	if len(items) > 1 {
 		seen := make(map[K]struct{}, len(items))
 		for i, item := range items {
-			if seen[key(item)] = struct{}{}; len(seen) == i {
+			seen[key(item)] = struct{}{}
+			if len(seen) == i {
 				return key(item), true
 			}
 		}

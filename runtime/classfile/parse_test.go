@@ -33,8 +33,10 @@ func TestFormatErrors(t *testing.T) {
 		`Illegal field name "a-b"`:                        func(c class) { c.Major = cf.Java4; c.Field(0, "a-b", "I") },
 		"Absent Code attribute":                           func(c class) { c.Method(0, "m", "()V") },
 		"Code attribute in native or abstract methods":    func(c class) { c.Method(cf.Native, "m", "()V", cf.Return) },
-		"Too many arguments":                              func(c class) { c.Method(cf.Native, "m", "("+strings.Repeat("I", 255)+")V") },
-		"Arguments can't fit into locals":                 func(c class) { c.Method(0, "m", "(JJJ)V", cf.Return) },
+		"Too many arguments": func(c class) {
+			c.Method(cf.Native, "m", "("+strings.Repeat("I", 255)+")V")
+		},
+		"Arguments can't fit into locals": func(c class) { c.Method(0, "m", "(JJJ)V", cf.Return) },
 		"Inconsistent constant value type": func(c class) {
 			c.Field(cf.Static, "f", "J", c.Attribute("ConstantValue", c.Entry(cf.TagInteger, int32(1))))
 		},
@@ -55,7 +57,9 @@ func TestPreview(t *testing.T) {
 	data := classtest.NewClass(cf.Java17).Bytes()
 	data[4], data[5] = 0xFF, 0xFF
 	for opts, accepted := range map[cf.Options]bool{
-		{MaxMajor: cf.Java17}: false, {MaxMajor: cf.Java17, Preview: true}: true, {MaxMajor: cf.Java25, Preview: true}: false,
+		{MaxMajor: cf.Java17}:                false,
+		{MaxMajor: cf.Java17, Preview: true}: true,
+		{MaxMajor: cf.Java25, Preview: true}: false,
 	} {
 		if _, err := cf.Parse(data, opts); (err == nil) != accepted {
 			t.Errorf("%+v: %v", opts, err)
@@ -97,7 +101,8 @@ func TestAccessors(t *testing.T) {
 		{[]any{int(kind), bootstrap, pool.Text(args[1])}, []any{cf.RefInvokeStatic, "bootstrap", "value"}},
 		{[]string{local.Pool.Text(local.NestHost()), enclosingName}, []string{"Sample", "run"}},
 		{local.Pool.Text(local.InnerClasses()[0].Inner), "Sample$1"},
-		{[]bool{file.HasAnnotation(run.Attributes, "Ljava/lang/SafeVarargs;"), file.HasAnnotation(run.Attributes, "LOther;")}, []bool{true, false}},
+		{file.HasAnnotation(run.Attributes, "Ljava/lang/SafeVarargs;"), true},
+		{file.HasAnnotation(run.Attributes, "LOther;"), false},
 	} {
 		if diff := cmp.Diff(pair[1], pair[0]); diff != "" {
 			t.Error(diff)
@@ -128,7 +133,9 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 // FuzzParse wants that no accessor panics on a file that passed the checks.
 func FuzzParse(f *testing.F) {
 	image := classtest.Image()
-	for _, name := range []string{"java/lang/constant/ConstantDesc", "java/lang/Thread$1", "java/util/function/Function", "java/lang/Deprecated"} {
+	for _, name := range []string{
+		"java/lang/constant/ConstantDesc", "java/lang/Thread$1", "java/util/function/Function", "java/lang/Deprecated",
+	} {
 		f.Add(must.Get(image.Find("java.base", name+".class")))
 	}
 	f.Add(must.Get(image.Find("jdk.net", "jdk/net/UnixDomainPrincipal.class")))

@@ -68,7 +68,8 @@ func validUTF8(s string, allowLong bool) bool {
 		size := 1
 		if s[0]-1 >= utf8.RuneSelf-1 {
 			var char uint16
-			if char, size = decodeChar(s); size == 1 || size != encodedSize(char) && !allowLong {
+			char, size = decodeChar(s)
+			if size == 1 || size != encodedSize(char) && !allowLong {
 				return false
 			}
 		}

@@ -18,14 +18,17 @@ import (
 
 func TestImage(t *testing.T) {
 	image := classtest.Image()
-	for pkg, want := range map[string]string{"java/lang": "java.base", "java/sql": "java.sql", "java": "", "no/such": "", "": ""} {
+	for pkg, want := range map[string]string{
+		"java/lang": "java.base", "java/sql": "java.sql", "java": "", "no/such": "", "": "",
+	} {
 		if got := image.ModuleOf(pkg); got != want {
 			t.Errorf("ModuleOf(%q) = %q, want %q", pkg, got, want)
 		}
 	}
 	count := 0
 	for module, path := range image.Resources() {
-		if count++; must.Get(image.Find(module, path)) == nil {
+		count++
+		if must.Get(image.Find(module, path)) == nil {
 			t.Errorf("no %s in %s", path, module)
 		}
 		if must.Get(image.Find(module, path+"x")) != nil || must.Get(image.Find("x", path)) != nil {
@@ -44,13 +47,15 @@ func TestCompressedImages(t *testing.T) {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
 			dir := filepath.Join(t.TempDir(), "jre")
-			classtest.Run(t, "jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules=java.base", "--compress="+level+":filter=**/java/util/**", "--output", dir)
+			classtest.Run(t, "jlink", "-J-XX:TieredStopAtLevel=1", "--add-modules=java.base",
+				"--compress="+level+":filter=**/java/util/**", "--output", dir)
 			image, count := must.Get(classpath.OpenImage(filepath.Join(dir, "lib", "modules"))), 0
 			for module, path := range image.Resources() {
 				if !strings.HasPrefix(path, "java/util/") {
 					continue
 				}
-				if count++; !bytes.Equal(must.Get(image.Find(module, path)), must.Get(plain.Find(module, path))) {
+				count++
+				if !bytes.Equal(must.Get(image.Find(module, path)), must.Get(plain.Find(module, path))) {
 					t.Errorf("%s differs", path)
 				}
 			}
@@ -81,10 +86,12 @@ func TestPath(t *testing.T) {
 	dir := t.TempDir()
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	if w.AddFS(fstest.MapFS{"A.class": {Data: []byte("jar")}, "p/B.class": {Data: []byte("b")}, "empty": {}}) != nil || w.Close() != nil {
+	files := fstest.MapFS{"A.class": {Data: []byte("jar")}, "p/B.class": {Data: []byte("b")}, "empty": {}}
+	if w.AddFS(files) != nil || w.Close() != nil {
 		t.Fatal("cannot write the jar")
 	}
-	jar, broken := write(t, filepath.Join(dir, "my lib.jar"), archive.Bytes()), write(t, filepath.Join(dir, "broken.jar"), []byte("PK"))
+	jar := write(t, filepath.Join(dir, "my lib.jar"), archive.Bytes())
+	broken := write(t, filepath.Join(dir, "broken.jar"), []byte("PK"))
 	write(t, filepath.Join(dir, "A.class"), []byte("folder"))
 	path := classpath.NewPath([]string{filepath.Join(dir, "missing"), dir, jar})
 	var group sync.WaitGroup
@@ -113,11 +120,13 @@ func TestPath(t *testing.T) {
 func TestAHugeEntryIsNotUnpacked(t *testing.T) {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	if _, err := w.CreateRaw(&zip.FileHeader{Name: "A.class", Method: zip.Deflate, UncompressedSize64: 1 << 30}); err != nil || w.Close() != nil {
+	header := &zip.FileHeader{Name: "A.class", Method: zip.Deflate, UncompressedSize64: 1 << 30}
+	if _, err := w.CreateRaw(header); err != nil || w.Close() != nil {
 		t.Fatal("cannot write the jar")
 	}
 	jar := write(t, filepath.Join(t.TempDir(), "a.jar"), archive.Bytes())
-	if _, _, err := classpath.NewPath([]string{jar}).Find("A.class"); err == nil || !strings.Contains(err.Error(), "more than 256 MB") {
+	_, _, err := classpath.NewPath([]string{jar}).Find("A.class")
+	if err == nil || !strings.Contains(err.Error(), "more than 256 MB") {
 		t.Errorf("got %v", err)
 	}
 }

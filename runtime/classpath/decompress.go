@@ -121,7 +121,8 @@ func (im *Image) sharedDescriptor(in *cursor) string {
 	names := cursor{rest: in.take(int(in.number()))}
 	var text []byte
 	for _, c := range []byte(skeleton) {
-		if text = append(text, c); c != 'L' {
+		text = append(text, c)
+		if c != 'L' {
 			continue
 		}
 		if pkg := im.text(names.number()); pkg != "" {

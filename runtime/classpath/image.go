@@ -81,7 +81,9 @@ func readImage(data []byte) (*Image, error) {
 	if len(data) < headerSize || word(data, 0) != imageMagic || word(data, 1) != imageVersion {
 		return nil, errors.New("not a Java run-time image of version 1.0")
 	}
-	table, locations, names := 4*int(word(data, 4)), int(word(data, 5)), int(word(data, 6))
+	table := 4 * int(word(data, 4))
+	locations := int(word(data, 5))
+	names := int(word(data, 6))
 	rest := data[headerSize:]
 	if table == 0 || 2*table+locations+names > len(rest) {
 		return nil, errDamaged

@@ -33,7 +33,8 @@ type finder func(name string) ([]byte, error)
 func NewPath(entries []string) *Path {
 	p := &Path{}
 	for _, source := range entries {
-		p.entries = append(p.entries, entry{source, sync.OnceValues(func() (finder, error) { return openEntry(source) })})
+		open := sync.OnceValues(func() (finder, error) { return openEntry(source) })
+		p.entries = append(p.entries, entry{source, open})
 	}
 	return p
 }

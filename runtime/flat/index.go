@@ -14,7 +14,7 @@ type SavedIndex = Slice[indexSlot]
 
 type indexSlot struct{ hash, value uint32 }
 
-// NewIndex returns an index with room for count values.
+// NewIndex returns an index that can hold count values.
 func NewIndex(count int) Index { return make(Index, 1<<bits.Len(uint(count+count/3))) }
 
 // Add adds a value.

@@ -46,7 +46,8 @@ func (w *World) Finalizers() []Count {
 	queue := t.GetField(w.vm.Boot.Find("java/lang/ref/Finalizer").FieldNamed("queue"), 0).Ref()
 	return w.count(func(visit func(heap.Ref)) {
 		// The last reference in a queue is its own successor.
-		for r, previous := queueHead.Get(t, queue), heap.Ref(0); r != 0 && r != previous; r, previous = referenceNext.Get(t, r), r {
+		var previous heap.Ref
+		for r := queueHead.Get(t, queue); r != 0 && r != previous; r, previous = referenceNext.Get(t, r), r {
 			if referent := t.LoadReferent(r, false); referent != 0 {
 				visit(referent)
 			}
@@ -69,20 +70,21 @@ func (w *World) Loaders() []*Loader {
 	byLoader := make(map[*class.Loader]*Loader)
 	for _, l := range slices.DeleteFunc(loader.Loaders(), (*class.Loader).IsDead) {
 		usage := l.Arena.Usage()
-		loader := &Loader{Loader: l, Committed: usage.Committed, Used: usage.Used}
+		entry := &Loader{Loader: l, Committed: usage.Committed, Used: usage.Used}
 		if !l.IsBoot() {
-			loader.Parent = loaderParent.Get(w.reader, l.Object)
+			entry.Parent = loaderParent.Get(w.reader, l.Object)
 		}
-		loaders, byLoader[l] = append(loaders, loader), loader
+		loaders, byLoader[l] = append(loaders, entry), entry
 	}
 	for _, c := range w.classes() {
-		loader := byLoader[c.Loader]
-		if loader == nil || c.Primitive != 0 {
+		entry := byLoader[c.Loader]
+		if entry == nil || c.Primitive != 0 {
 			continue
 		}
-		if loader.Classes++; c.Hidden && c.Arena != c.Loader.Arena {
+		entry.Classes++
+		if c.Hidden && c.Arena != c.Loader.Arena {
 			usage := c.Arena.Usage()
-			loader.Committed, loader.Used = loader.Committed+usage.Committed, loader.Used+usage.Used
+			entry.Committed, entry.Used = entry.Committed+usage.Committed, entry.Used+usage.Used
 		}
 	}
 	return loaders

@@ -76,7 +76,7 @@ func (d *dumper) declare(c *class.Class) {
 	if c.Primitive != 0 {
 		return
 	}
-	// HotSpot parts a hidden class's name from its suffix with a plus sign.
+	// HotSpot separates a hidden class's name from its suffix with a plus sign.
 	name := d.text(strings.ReplaceAll(c.Name, ".", "+"))
 	d.put(tagLoadClass, record{}.u4(int(c.Record.ID)).ref(c.Mirror()).u4(emptyTrace).u8(name))
 	for _, f := range c.Fields {

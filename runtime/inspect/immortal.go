@@ -12,7 +12,8 @@ func (d *dumper) immortalRoots(classes []*class.Class) {
 	reach := func(first heap.Ref) {
 		for pending := []heap.Ref{first}; len(pending) > 0; {
 			r := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; heap.Immortal().Contains(r.Addr()) && !reached[r] {
+			pending = pending[:len(pending)-1]
+			if heap.Immortal().Contains(r.Addr()) && !reached[r] {
 				reached[r] = true
 				for offset := range r.RefOffsets() {
 					if offset != heap.Layout.Referent || r.Shape().Kind < heap.SoftReference {

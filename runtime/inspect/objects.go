@@ -82,7 +82,8 @@ func (d *dumper) object(object heap.Ref) {
 		d.array(object, l)
 	case l.kind == heap.Mirror && d.declared[object]:
 	default:
-		d.buffer = d.values(d.entry().u1(entryInstance).ref(object).u4(emptyTrace).ref(l.mirror).u4(l.size), object, l.slots)
+		head := d.entry().u1(entryInstance).ref(object).u4(emptyTrace).ref(l.mirror).u4(l.size)
+		d.buffer = d.values(head, object, l.slots)
 	}
 }
 
@@ -108,7 +109,8 @@ func (d *dumper) values(r record, object heap.Ref, slots []slot) record {
 
 // array cuts an array that is past what a record can hold, as HotSpot does.
 func (d *dumper) array(array heap.Ref, l *layout) {
-	tag, headSize, size := byte(entryPrimitive), 1+idSize+4+4+1, l.element.dumpedSize()
+	tag, headSize := byte(entryPrimitive), 1+idSize+4+4+1
+	size := l.element.dumpedSize()
 	if l.kind == heap.RefArray {
 		tag, headSize = entryRefArray, 1+idSize+4+4+idSize
 	}
@@ -120,7 +122,8 @@ func (d *dumper) array(array heap.Ref, l *layout) {
 		length = min(length, (maxRecord-headSize)/size)
 		r = d.ownSegment(headSize + length*size)
 	}
-	if r = r.u1(tag).ref(array).u4(emptyTrace).u4(length); l.kind == heap.RefArray {
+	r = r.u1(tag).ref(array).u4(emptyTrace).u4(length)
+	if l.kind == heap.RefArray {
 		r = r.ref(l.mirror)
 	} else {
 		r = r.u1(l.element.code)

@@ -106,7 +106,8 @@ func blockerOf(t *env.Thread) (heap.Ref, Wait) {
 // Monitors lists the thread's entries into monitors, newest first. They include those that Object.wait has
 // released, whose object is the Blocker.
 func (t *Thread) Monitors() []Monitor {
-	monitors, frame, end := make([]Monitor, 0, t.Held), 0, t.Held
+	monitors := make([]Monitor, 0, t.Held)
+	frame, end := 0, t.Held
 	for f := range t.Frames() {
 		for _, object := range slices.Backward(t.MonitorsOf(f, end)) {
 			monitors = append(monitors, Monitor{object, frame})

@@ -21,7 +21,8 @@ func TestDeadlocks(t *testing.T) {
 		reported := map[*Thread]int{}
 		for _, cycle := range Deadlocks(threads) {
 			for i, thread := range cycle {
-				if reported[thread]++; thread.Owner != cycle[(i+1)%len(cycle)] {
+				reported[thread]++
+				if thread.Owner != cycle[(i+1)%len(cycle)] {
 					t.Fatalf("thread %d does not wait for the next in its cycle", thread.Number)
 				}
 			}
@@ -29,7 +30,8 @@ func TestDeadlocks(t *testing.T) {
 		for _, thread := range threads {
 			want := 0
 			for at, steps := thread, 0; at != nil && at.Wait != Waiting && steps < len(threads); steps++ {
-				if at = at.Owner; at == thread {
+				at = at.Owner
+				if at == thread {
 					want = 1
 				}
 			}

@@ -21,9 +21,12 @@ var unreachable = map[string]string{
 	"jdk/internal/misc/CDS.dumpClassList":         "only HotSpot's command VM.cds leads to it",
 	"jdk/internal/misc/CDS.dumpDynamicArchive":    "only HotSpot's command VM.cds leads to it",
 
-	"java/lang/invoke/MethodHandleNatives.getMembers":                "only unused, package-private methods of MemberName.Factory call it",
-	"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments": "the VM always passes bootstrap arguments by value",
-	"jdk/internal/invoke/NativeEntryPoint":                           "jdk.incubator.foreign's linker, its only caller, fails first: govmd calls no C code",
+	"java/lang/invoke/MethodHandleNatives.getMembers": "only unused, " +
+		"package-private methods of MemberName.Factory call it",
+	"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments": "the VM always " +
+		"passes bootstrap arguments by value",
+	"jdk/internal/invoke/NativeEntryPoint": "jdk.incubator.foreign's linker, " +
+		"its only caller, fails first: govmd calls no C code",
 
 	"jdk/internal/foreign/abi/NativeEntryPoint":      "ForeignLinkerSupport says that there is no linker",
 	"jdk/internal/foreign/abi/UpcallLinker":          "as for NativeEntryPoint",
@@ -31,13 +34,15 @@ var unreachable = map[string]string{
 	"jdk/internal/foreign/abi/fallback/LibFallback":  "its library is not among the built-in ones",
 	"jdk/internal/loader/RawNativeLibraries.unload0": "no such library is ever loaded",
 	"jdk/internal/misc/CDS.needsClassInitBarrier0":   "it is called only while an archive is being dumped",
-	"java/lang/Thread.findScopedValueBindings":       "it recovers bindings that the VM has cleared, and this one clears none",
+	"java/lang/Thread.findScopedValueBindings": "it recovers bindings that the VM has cleared, " +
+		"and this one clears none",
 
 	"jdk/internal/misc/Unsafe.getUncompressedObject": "the library never calls it",
-	"jdk/internal/misc/Unsafe.writeback0":            "the library refuses write-back while DATA_CACHE_LINE_FLUSH_SIZE is 0",
-	"jdk/internal/misc/Unsafe.writebackPreSync0":     "as for writeback0",
-	"jdk/internal/misc/Unsafe.writebackPostSync0":    "as for writeback0",
-	"sun/nio/ch/IOUtil.randomBytes":                  "the library never calls it",
+	"jdk/internal/misc/Unsafe.writeback0": "the library refuses write-back while " +
+		"DATA_CACHE_LINE_FLUSH_SIZE is 0",
+	"jdk/internal/misc/Unsafe.writebackPreSync0":  "as for writeback0",
+	"jdk/internal/misc/Unsafe.writebackPostSync0": "as for writeback0",
+	"sun/nio/ch/IOUtil.randomBytes":               "the library never calls it",
 
 	"com/sun/security/auth/module/NTSystem":             "its library is Windows's",
 	"sun/net/spi/DefaultProxySelector.getSystemProxies": "init reports that there are no system proxy settings",
@@ -46,7 +51,8 @@ var unreachable = map[string]string{
 // TestEveryNativeIsAccountedFor lists the natives of the JDK that JAVA_HOME names against the table.
 func TestEveryNativeIsAccountedFor(t *testing.T) {
 	modules := []string{
-		"java.base", "java.management", "java.prefs", "java.rmi", "jdk.attach", "jdk.management", "jdk.management.agent", "jdk.net",
+		"java.base", "java.management", "java.prefs", "java.rmi", "jdk.attach",
+		"jdk.management", "jdk.management.agent", "jdk.net",
 		"jdk.security.auth", "jdk.unsupported",
 	}
 	image, table := classtest.Image(), Table(management.New(nil, time.Now()))
@@ -77,7 +83,8 @@ func TestEveryNativeIsAccountedFor(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d natives are implemented, and %d unreachable", implemented, excused); implemented < 700 {
+	t.Logf("%d natives are implemented, and %d unreachable", implemented, excused)
+	if implemented < 700 {
 		t.Error("too few natives were found")
 	}
 }

@@ -13,7 +13,8 @@ import (
 func inherit(table env.Natives, class, from string) {
 	inherited, own := table[from], table[class]
 	table[class] = func(m env.Methods) {
-		if inherited(m); own != nil {
+		inherited(m)
+		if own != nil {
 			own(m)
 		}
 	}
@@ -55,16 +56,21 @@ func followReleases(table env.Natives) {
 	wrapped(table, "java/lang/Thread", "yield")
 	wrapped(table, "java/io/FileDescriptor", "sync")
 	wrapped(table, "java/io/RandomAccessFile", "length", "readBytes", "setLength", "writeBytes")
-	wrapped(table, "java/io/UnixFileSystem", "checkAccess", "createDirectory", "createFileExclusively", "getLastModifiedTime", "getLength",
+	wrapped(table, "java/io/UnixFileSystem", "checkAccess", "createDirectory", "createFileExclusively",
+		"getLastModifiedTime", "getLength",
 		"getSpace", "list", "setLastModifiedTime", "setPermission", "setReadOnly")
-	wrapped(table, "sun/nio/fs/UnixNativeDispatcher", "fchmod", "fchown", "fstat", "futimens", "futimes", "read", "readdir", "write")
+	wrapped(table, "sun/nio/fs/UnixNativeDispatcher",
+		"fchmod", "fchown", "fstat", "futimens", "futimes", "read", "readdir", "write")
 	wrapped(table, ch+"NativeThread", "current", "signal")
 	rename(table, "java/lang/Thread", "sleepNanos0", "sleep0(J)V")
-	rename(table, "jdk/internal/loader/NativeLibraries", "unload(Ljava/lang/String;ZJ)V", "unload(Ljava/lang/String;ZZJ)V")
+	rename(table, "jdk/internal/loader/NativeLibraries",
+		"unload(Ljava/lang/String;ZJ)V", "unload(Ljava/lang/String;ZZJ)V")
 	rename(table, "jdk/internal/misc/ScopedMemoryAccess", "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z",
-		"closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z")
-	for _, heir := range [...]string{"UnixDispatcher", "UnixFileDispatcherImpl", "SocketDispatcher", "DatagramDispatcher"} {
-		inherit(table, ch+heir, ch+"FileDispatcherImpl")
+		"closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;"+
+			"Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z")
+	dispatchers := [...]string{"UnixDispatcher", "UnixFileDispatcherImpl", "SocketDispatcher", "DatagramDispatcher"}
+	for _, dispatcher := range dispatchers {
+		inherit(table, ch+dispatcher, ch+"FileDispatcherImpl")
 	}
 	inherit(table, "java/net/InetAddress", "java/net/InetAddressImplFactory")
 	inherit(table, "jdk/internal/io/JdkConsoleImpl", "java/io/Console")

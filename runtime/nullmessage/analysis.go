@@ -61,7 +61,8 @@ func (a *analysis) run(goal int) {
 		grew = false
 		for next := 0; next < len(code); {
 			bci := next
-			if next += classfile.Length(code, bci); next == bci {
+			next += classfile.Length(code, bci)
+			if next == bci {
 				return
 			}
 			if a.states[bci] == nil {

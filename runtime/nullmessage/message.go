@@ -137,13 +137,15 @@ func (a *analysis) variable(bci, slot int, unwritten bool) string {
 	if unwritten {
 		next, number := 0, 0
 		if !a.method.Flags.Has(classfile.Static) {
-			if next++; slot == 0 {
+			next++
+			if slot == 0 {
 				return "this"
 			}
 		}
 		for param := range classfile.Params(a.method.Descriptor) {
 			number++
-			if next += classfile.Slots(param); slot < next {
+			next += classfile.Slots(param)
+			if slot < next {
 				return fmt.Sprintf("<parameter%d>", number)
 			}
 		}

@@ -23,7 +23,8 @@ func TestAgainstHotSpot(t *testing.T) {
 			}
 			for line := range strings.Lines(out) {
 				parts := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-				m := &file.Methods[slices.IndexFunc(file.Methods, func(m classfile.Member) bool { return m.Name == parts[0] })]
+				i := slices.IndexFunc(file.Methods, func(m classfile.Member) bool { return m.Name == parts[0] })
+				m := &file.Methods[i]
 				if got := nullmessage.For(file, m, must.Get(strconv.Atoi(parts[1]))); got != parts[2] {
 					t.Errorf("%s@%s:\n got %s\nwant %s", parts[0], parts[1], got, parts[2])
 				}
@@ -39,7 +40,8 @@ func TestEveryFieldAccessIsExplained(t *testing.T) {
 			code, _ := file.Code(&file.Methods[i])
 			for bci := 0; bci < min(len(code.Bytes), 1000); bci += classfile.Length(code.Bytes, bci) {
 				got := nullmessage.For(file, &file.Methods[i], bci)
-				if isRead := classfile.Op(code.Bytes[bci]) == classfile.Getfield; isRead != strings.HasPrefix(got, "Cannot read field") {
+				isRead := classfile.Op(code.Bytes[bci]) == classfile.Getfield
+				if isRead != strings.HasPrefix(got, "Cannot read field") {
 					t.Errorf("%s.%s@%d: %q", file.Name, file.Methods[i].Name, bci, got)
 				}
 			}

@@ -19,7 +19,7 @@ import (
 func Start() {
 	for s := unix.Signal(1); s <= sigaction.LastSignal; s++ {
 		switch {
-		case IsGos(s), s == unix.SIGKILL, s == unix.SIGSTOP:
+		case IsReservedByGo(s), s == unix.SIGKILL, s == unix.SIGSTOP:
 		case StartsDiscarded(s):
 			Discard(s)
 		case s == unix.SIGTRAP:
@@ -35,8 +35,8 @@ func Start() {
 	}
 }
 
-// IsGos reports whether Go's runtime cannot do without the signal.
-func IsGos(s unix.Signal) bool {
+// IsReservedByGo reports whether Go's runtime cannot do without the signal.
+func IsReservedByGo(s unix.Signal) bool {
 	const allThreadsCall = 33
 	switch s {
 	case unix.SIGILL, unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, unix.SIGURG, allThreadsCall:

@@ -15,7 +15,7 @@ import (
 // snapshot. Any other question fails the build, unless resume answers it anew.
 type audit struct {
 	read, faults map[string]bool
-	// warming is set once the library runs what a cold run would have run later.
+	// warming is set once the library runs what a run without a snapshot would have run later.
 	warming bool
 }
 
@@ -24,9 +24,11 @@ func newAudit() *audit { return &audit{read: make(map[string]bool), faults: make
 // isPure reports whether a native only computes, or touches what the snapshot holds.
 func isPure(m *class.Method) bool {
 	switch m.Class.Name {
-	case "java/lang/Object", "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module", "java/lang/String", "java/lang/StringUTF16",
+	case "java/lang/Object", "java/lang/Class", "java/lang/ClassLoader", "java/lang/Module",
+		"java/lang/String", "java/lang/StringUTF16",
 		"java/lang/Float", "java/lang/Double", "java/lang/StrictMath", "java/lang/Throwable", "java/lang/reflect/Array",
-		"java/lang/ref/Reference", "java/lang/ref/PhantomReference", "java/lang/invoke/MethodHandle", "java/lang/invoke/MethodHandleNatives", "java/security/AccessController",
+		"java/lang/ref/Reference", "java/lang/ref/PhantomReference", "java/lang/invoke/MethodHandle",
+		"java/lang/invoke/MethodHandleNatives", "java/security/AccessController",
 		"java/util/concurrent/atomic/AtomicLong", "jdk/internal/misc/CDS", "jdk/internal/reflect/Reflection",
 		"jdk/internal/reflect/NativeConstructorAccessorImpl", "jdk/internal/reflect/NativeMethodAccessorImpl":
 		return true
@@ -34,9 +36,9 @@ func isPure(m *class.Method) bool {
 		return !strings.HasSuffix(m.Name, "Memory0") && m.Name != "getLoadAverage0"
 	}
 	switch m.Name {
-	case "registerNatives", "initIDs", "initialize", "arraycopy", "identityHashCode", "currentThread", "setPriority0", "isAlive", "start0",
-		"setBootLoaderUnnamedModule0", "currentCarrierThread", "ensureMaterializedForStackWalk", "scopedValueCache", "findScopedValueBindings",
-		"isFinalizationEnabled":
+	case "registerNatives", "initIDs", "initialize", "arraycopy", "identityHashCode", "currentThread", "setPriority0",
+		"isAlive", "start0", "setBootLoaderUnnamedModule0", "currentCarrierThread", "ensureMaterializedForStackWalk",
+		"scopedValueCache", "findScopedValueBindings", "isFinalizationEnabled":
 		return true
 	}
 	return false
@@ -63,17 +65,20 @@ func isAskedAgain(asker, question string) bool {
 
 func (a *audit) calling(t *env.Thread, m *class.Method, args env.Args) (again bool) {
 	switch name := nameOf(m); name {
-	case "java/util/Properties.getProperty", "java/util/Properties.get", "java/util/Properties.containsKey", "java/util/Properties.remove":
+	case "java/util/Properties.getProperty", "java/util/Properties.get",
+		"java/util/Properties.containsKey", "java/util/Properties.remove":
 		a.readProperty(t, t.String(args.Ref(1)))
 	case libraryVM + ".getSavedProperty":
 		a.readProperty(t, t.String(args.Ref(0)))
 	case system + ".lineSeparator":
 		a.readProperty(t, "line.separator")
-	case charset + ".defaultCharset", libraryVM + ".getSavedProperties", libraryVM + ".maxDirectMemory", "java/util/Properties.entrySet", "java/util/Properties.keySet":
+	case charset + ".defaultCharset", libraryVM + ".getSavedProperties", libraryVM + ".maxDirectMemory",
+		"java/util/Properties.entrySet", "java/util/Properties.keySet":
 		a.ask(t, name)
 	case staticProperty + ".javaHome":
 		a.readProperty(t, "java.home")
-	case libraryVM + ".isBooted", libraryVM + ".initLevel", "java/lang/ClassLoader.getSystemClassLoader", "java/lang/Thread.getContextClassLoader":
+	case libraryVM + ".isBooted", libraryVM + ".initLevel",
+		"java/lang/ClassLoader.getSystemClassLoader", "java/lang/Thread.getContextClassLoader":
 		if a.warming && caller(t) != libraryVM+".isModuleSystemInited" {
 			a.ask(t, name)
 		}
@@ -109,7 +114,8 @@ func caller(t *env.Thread) string {
 func asker(t *env.Thread) (name string) {
 	for f := range t.Frames() {
 		m := f.Method()
-		if name = nameOf(m); m.Name == classfile.ClassInitializer {
+		name = nameOf(m)
+		if m.Name == classfile.ClassInitializer {
 			return m.Class.Name
 		}
 	}
@@ -120,5 +126,6 @@ func (a *audit) verdict() error {
 	if len(a.faults) == 0 {
 		return nil
 	}
-	return fmt.Errorf("this JDK's boot depends on the process: %s", strings.Join(slices.Sorted(maps.Keys(a.faults)), "; "))
+	faults := slices.Sorted(maps.Keys(a.faults))
+	return fmt.Errorf("this JDK's boot depends on the process: %s", strings.Join(faults, "; "))
 }

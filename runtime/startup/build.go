@@ -15,25 +15,33 @@ import (
 	"govm/runtime/vm"
 )
 
-// marker is in the value of each property that differs between processes, so that a copy that stays in the heap is found.
+// marker is in the value of each property that differs between processes, so that a copy that stays in the heap is
+// found.
 const marker = "govmbuildermark"
 
 // markedProperties differ between processes. So do encodingProperties, which need a real value.
 func markedProperties() []string {
 	return []string{
-		"user.dir", "user.home", "user.name", "user.language", "user.country", "user.language.format", "user.country.format", "os.version",
+		"user.dir", "user.home", "user.name",
+		"user.language", "user.country", "user.language.format", "user.country.format", "os.version",
 		"java.io.tmpdir", "java.class.path", "java.library.path", "sun.java.command",
 	}
 }
 
 func encodingProperties() []string {
-	return []string{"file.encoding", "native.encoding", "sun.jnu.encoding", "sun.stdout.encoding", "sun.stderr.encoding", "stdin.encoding", "stdout.encoding", "stderr.encoding"}
+	return []string{
+		"file.encoding", "native.encoding", "sun.jnu.encoding", "sun.stdout.encoding", "sun.stderr.encoding",
+		"stdin.encoding", "stdout.encoding", "stderr.encoding",
+	}
 }
 
 // BuilderOptions are the options of the VM that builds a snapshot. With them it never compiles or collects, and knows
 // nothing of its user.
 func BuilderOptions() []string {
-	options := []string{"-Xint", "-Xms1g", "-Xmx1g", "-Xmn512m", "-XX:MetaspaceSize=256m", "-XX:-UsePerfData", "-XX:+DisableAttachMechanism"}
+	options := []string{
+		"-Xint", "-Xms1g", "-Xmx1g", "-Xmn512m", "-XX:MetaspaceSize=256m",
+		"-XX:-UsePerfData", "-XX:+DisableAttachMechanism",
+	}
 	for _, key := range markedProperties() {
 		options = append(options, "-D"+key+"=/"+marker)
 	}

@@ -19,8 +19,8 @@ import (
 const (
 	// cacheLimit bounds the size of all of a user's snapshots.
 	cacheLimit = 128 << 20
-	// spareRoom is how much of the disk must be free for a run to start a build.
-	spareRoom = 32 << 20
+	// minFreeDisk is how much of the disk must be free for a run to start a build.
+	minFreeDisk = 32 << 20
 	// retryAfter is how long a failed build keeps runs from starting another.
 	retryAfter = 10 * time.Minute
 
@@ -85,11 +85,17 @@ func (s *Snapshot) WorthBuilding() bool {
 	}
 	folder, err := s.lock(unix.LOCK_EX | unix.LOCK_NB)
 	var disk unix.Statfs_t
-	return err == nil && errors.Join(unix.Fstatfs(int(folder.Fd()), &disk), folder.Close()) == nil && disk.Bavail*uint64(disk.Bsize) >= spareRoom
+	if err != nil {
+		return false
+	}
+	statErr := unix.Fstatfs(int(folder.Fd()), &disk)
+	closeErr := folder.Close()
+	return statErr == nil && closeErr == nil && disk.Bavail*uint64(disk.Bsize) >= minFreeDisk
 }
 
 func (s *Snapshot) noteFailure() {
-	_ = os.WriteFile(s.path(failureSuffix), []byte("govmd -Xshare:dump says why\n"), 0o600) // else the next run tries again
+	// If the note cannot be written, the next run tries again.
+	_ = os.WriteFile(s.path(failureSuffix), []byte("govmd -Xshare:dump says why\n"), 0o600)
 }
 
 // store puts a snapshot in place whole, or not at all. The caller holds the lock.
@@ -116,8 +122,8 @@ func (s *Snapshot) store(content []byte) error {
 	return err
 }
 
-// prune keeps the snapshots that were used last, as far as they fit in room, and drops old notes of failure.
-func (s *Snapshot) prune(room int64) {
+// prune keeps the snapshots that were used last, as far as they fit in budget, and drops old notes of failure.
+func (s *Snapshot) prune(budget int64) {
 	entries, _ := os.ReadDir(s.folder) // what cannot be listed cannot be removed
 	var snapshots []fs.FileInfo
 	for _, entry := range entries {
@@ -131,7 +137,8 @@ func (s *Snapshot) prune(room int64) {
 	}
 	slices.SortFunc(snapshots, func(a, b fs.FileInfo) int { return lastUse(b).Compare(lastUse(a)) })
 	for _, info := range snapshots {
-		if room -= info.Size(); room < 0 {
+		budget -= info.Size()
+		if budget < 0 {
 			_ = os.Remove(filepath.Join(s.folder, info.Name()))
 		}
 	}

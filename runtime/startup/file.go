@@ -75,7 +75,8 @@ func check(content []byte, key string, checksum func([]byte) uint32) error {
 	return nil
 }
 
-// mappedChecksum reads a mapping through a small window, so that the pages count as the process's only once it uses them.
+// mappedChecksum reads a mapping through a small window, so that the pages count as the process's only once it uses
+// them.
 func mappedChecksum(mapping []byte) (sum uint32) {
 	const window = 2 << 20
 	for piece := range slices.Chunk(mapping, window) {
@@ -95,7 +96,8 @@ type file struct {
 
 func openFile(path, key string) (f *file, err error) {
 	f = new(file)
-	if f.descriptor, err = unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0); err != nil {
+	f.descriptor, err = unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+	if err != nil {
 		return nil, err
 	}
 	if err = f.read(key); err != nil {
@@ -136,7 +138,8 @@ func (f *file) close() {
 // mapInPlace maps the metadata and the objects where the VM expects them.
 func (f *file) mapInPlace() error {
 	place := func(at unsafe.Pointer, from, to uint32) error {
-		_, err := unix.MmapPtr(f.descriptor, int64(from), at, uintptr(to-from), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_FIXED)
+		const protection, flags = unix.PROT_READ | unix.PROT_WRITE, unix.MAP_PRIVATE | unix.MAP_FIXED
+		_, err := unix.MmapPtr(f.descriptor, int64(from), at, uintptr(to-from), protection, flags)
 		return err
 	}
 	return errors.Join(

@@ -2,7 +2,8 @@ package startup
 
 // A snapshot is good only for the govmd and the class library that made it. Both may have been copied since, as into
 // a container's image, which keeps nothing of a file but its content. Reading all of that would take longer than a
-// cold boot, so govmd is known by its build ID, and the library by those parts of it that the builder read.
+// boot without a snapshot, so govmd is known by its build ID, and the library by those parts of it that the builder
+// read.
 
 import (
 	"bytes"
@@ -45,7 +46,8 @@ func programIdentity(path string) (string, error) {
 // It returns "" if the build has set another ID, which need not change with the program.
 func buildID(head []byte) string {
 	const (
-		note   = "\x53\x00\x00\x00" + "\x04\x00\x00\x00" + "Go\x00\x00" // the ID's length, the note's type and its owner
+		// The ID's length, the note's type and its owner.
+		note   = "\x53\x00\x00\x00" + "\x04\x00\x00\x00" + "Go\x00\x00"
 		length = 0x53
 	)
 	_, id, _ := bytes.Cut(head, []byte(note))

@@ -29,7 +29,8 @@ func adjustModules(t *env.Thread) {
 	})
 	if !exception.IsNull() {
 		t.CallStatic(system, "logInitException", "(ZZLjava/lang/String;Ljava/lang/Throwable;)V",
-			env.Bool(false), env.Bool(false), t.NewString("Error occurred during initialization of boot layer"), exception)
+			env.Bool(false), env.Bool(false),
+			t.NewString("Error occurred during initialization of boot layer"), exception)
 		t.Halt(1)
 	}
 }

@@ -74,9 +74,13 @@ func forget(t *env.Thread) {
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "handlers"), "clear", "()V")
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "signals"), "clear", "()V")
 	for className, names := range map[string][]string{
-		system: {"props", "lineSeparator", "in", "out", "err", "initialIn", "initialErr"}, libraryVM: {"initLevel", "savedProps"},
-		charset: {"defaultCharset", "cache1", "cache2"}, fileDescriptor: {"in", "out", "err"}, "java/lang/Terminator": {"handler"},
-		"java/lang/ref/SoftReference": {"clock"}, "jdk/internal/util/SystemProps": {"customTmpdir"},
+		system:                          {"props", "lineSeparator", "in", "out", "err", "initialIn", "initialErr"},
+		libraryVM:                       {"initLevel", "savedProps"},
+		charset:                         {"defaultCharset", "cache1", "cache2"},
+		fileDescriptor:                  {"in", "out", "err"},
+		"java/lang/Terminator":          {"handler"},
+		"java/lang/ref/SoftReference":   {"clock"},
+		"jdk/internal/util/SystemProps": {"customTmpdir"},
 	} {
 		for _, name := range names {
 			if has(t, className, name) {
@@ -93,7 +97,8 @@ func forget(t *env.Thread) {
 		setField(t, group, threadGroup, "nUnstartedThreads", env.Int(1))
 	}
 
-	if lambdas := "java/lang/invoke/InnerClassLambdaMetafactory"; has(t, lambdas, "counter") { // each run numbers them from 1
+	const lambdas = "java/lang/invoke/InnerClassLambdaMetafactory"
+	if has(t, lambdas, "counter") { // each run numbers them from 1
 		t.CallVirtual(static(t, lambdas, "counter"), "set", "(I)V", env.Int(0))
 	}
 

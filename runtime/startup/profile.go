@@ -16,7 +16,8 @@ import (
 	"govm/runtime/env"
 )
 
-// profiles hold, for each release, what the programs in examples/training run of its library. `make profile` writes them.
+// profiles hold, for each release, what the programs in examples/training run of its library. `make profile` writes
+// them.
 //
 //go:embed profile*.txt
 var profiles embed.FS

@@ -64,13 +64,13 @@ func (s *Snapshot) Path() string { return s.path(snapshotSuffix) }
 
 func (s *Snapshot) path(suffix string) string { return filepath.Join(s.folder, s.name+suffix) }
 
-// ErrBootsOtherwise is the error for a VM whose options call for a boot of its own.
-var ErrBootsOtherwise = errors.New("changes how the library boots")
+// ErrIncompatibleOptions is the error for a VM whose options call for a boot of its own.
+var ErrIncompatibleOptions = errors.New("changes how the library boots")
 
 // Use makes a VM with the given configuration start from the snapshot.
 func (s *Snapshot) Use(config *env.Config) error {
 	if option := shapingOption(config); option != "" {
-		return fmt.Errorf("%s %w", option, ErrBootsOtherwise)
+		return fmt.Errorf("%s %w", option, ErrIncompatibleOptions)
 	}
 	if s.noFolder != nil {
 		return s.noFolder
@@ -84,7 +84,7 @@ func (s *Snapshot) Use(config *env.Config) error {
 		key := assumed.key.In(tables)
 		if value, given := lookUp(config.Properties, key); given != assumed.given || value != assumed.value.In(tables) {
 			defer f.close()
-			return fmt.Errorf("the property %s %w", key, ErrBootsOtherwise)
+			return fmt.Errorf("the property %s %w", key, ErrIncompatibleOptions)
 		}
 	}
 	config.Hooks.Boot = func(t *env.Thread) { resume(t, f) }
@@ -107,7 +107,9 @@ func shapingOption(c *env.Config) string {
 		return d.Enabled && (root == "java" || root == "jdk" || root == "sun")
 	}
 	switch {
-	case c.Assertions.System, slices.ContainsFunc(c.Assertions.Classes, mayNameLibrary), slices.ContainsFunc(c.Assertions.Packages, mayNameLibrary):
+	case c.Assertions.System,
+		slices.ContainsFunc(c.Assertions.Classes, mayNameLibrary),
+		slices.ContainsFunc(c.Assertions.Packages, mayNameLibrary):
 		return "enabling the library's assertions"
 	case c.NoFinalization:
 		return "--finalization=disabled"

@@ -33,7 +33,8 @@ func TestAnyChangeIsFound(t *testing.T) {
 		content := slices.Clone(good)
 		fromEnd := rapid.IntRange(1, len(good)).Draw(t, "place")
 		content[len(good)-fromEnd] ^= rapid.ByteMin(1).Draw(t, "bits")
-		if check(content, "key", crc32.ChecksumIEEE) == nil || check(good[:len(good)-fromEnd], "key", crc32.ChecksumIEEE) == nil {
+		truncated := good[:len(good)-fromEnd]
+		if check(content, "key", crc32.ChecksumIEEE) == nil || check(truncated, "key", crc32.ChecksumIEEE) == nil {
 			t.Fatal("it passed")
 		}
 	})
@@ -112,8 +113,10 @@ func TestOneBuildAtATimeAndNoneSoonAfterAFailure(t *testing.T) {
 	whileLocked := s.WorthBuilding()
 	must(t, folder.Close())
 	afterwards := s.WorthBuilding()
-	if s.noteFailure(); whileLocked || !afterwards || s.WorthBuilding() {
-		t.Errorf("worth building while locked: %t; afterwards: %t; after a failure: %t", whileLocked, afterwards, s.WorthBuilding())
+	s.noteFailure()
+	if whileLocked || !afterwards || s.WorthBuilding() {
+		t.Errorf("worth building while locked: %t; afterwards: %t; after a failure: %t",
+			whileLocked, afterwards, s.WorthBuilding())
 	}
 }
 

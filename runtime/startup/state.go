@@ -33,18 +33,18 @@ type savedState struct {
 // runs no Java code afterwards. Nothing has been compiled.
 func saveState(t *env.Thread, to *flat.Block, extra []env.Handle,
 ) (saved savedState, metadata, objects []byte, err error) {
-	vm := t.VM
-	for _, h := range append(vm.Errors.Traced[:], vm.Errors.HeapSpace, vm.Errors.Overhead) {
+	machine := t.VM
+	for _, h := range append(machine.Errors.Traced[:], machine.Errors.HeapSpace, machine.Errors.Overhead) {
 		*h.Slot = 0 // they come to name classes that an immortal object would keep loaded
 	}
-	vm.StopTheWorld(t, func() {
+	machine.StopTheWorld(t, func() {
 		c := copier{t: t, moved: make(map[heap.Ref]heap.Ref)}
 		classes := loader.Defined()
 		for _, each := range classes { // side by side, so that writes to statics touch few pages
 			c.move(each.Mirror())
 		}
 		saved = saveRoots(t, to, &c, extra)
-		if saved.classes, err = loader.Save(vm, to, c.move); err != nil {
+		if saved.classes, err = loader.Save(machine, to, c.move); err != nil {
 			return
 		}
 		objects = c.finish()
@@ -61,16 +61,16 @@ func saveState(t *env.Thread, to *flat.Block, extra []env.Handle,
 }
 
 func saveRoots(t *env.Thread, to *flat.Block, c *copier, extra []env.Handle) savedState {
-	vm := t.VM
+	machine := t.VM
 	saved := savedState{
 		heapLayout:   heap.Layout,
 		handleLayout: interp.Layout,
 		thread:       c.move(t.Object),
-		systemGroup:  c.move(vm.Known.SystemGroup.Ref()),
-		mainGroup:    c.move(vm.Known.MainGroup.Ref()),
+		systemGroup:  c.move(machine.Known.SystemGroup.Ref()),
+		mainGroup:    c.move(machine.Known.MainGroup.Ref()),
 	}
 	var globals, extras []heap.Ref
-	vm.VisitGlobalHandles(func(slot *heap.Ref) {
+	machine.VisitGlobalHandles(func(slot *heap.Ref) {
 		if *slot != 0 {
 			globals = append(globals, c.move(*slot))
 		}
@@ -78,8 +78,8 @@ func saveRoots(t *env.Thread, to *flat.Block, c *copier, extra []env.Handle) sav
 	for _, h := range extra {
 		extras = append(extras, c.move(h.Ref()))
 	}
-	interned := flat.NewIndex(len(vm.Strings.Strings))
-	vm.Strings.Visit(func(slot *heap.Ref) { interned.Add(t.Content(*slot).Bytes, uint32(c.move(*slot))) })
+	interned := flat.NewIndex(len(machine.Strings.Strings))
+	machine.Strings.Visit(func(slot *heap.Ref) { interned.Add(t.Content(*slot).Bytes, uint32(c.move(*slot))) })
 	saved.globals = flat.Put(to, globals)
 	saved.extra = flat.Put(to, extras)
 	saved.strings = flat.Put(to, interned)
@@ -90,29 +90,29 @@ func saveRoots(t *env.Thread, to *flat.Block, c *copier, extra []env.Handle) sav
 // restoreState takes the place of vm.BootModules, once the saved metadata and objects are mapped. It returns the extra
 // objects that saveState was given.
 func restoreState(t *env.Thread, from flat.Block, saved *savedState) []heap.Ref {
-	vm, known := t.VM, &t.VM.Known
+	machine, known := t.VM, &t.VM.Known
 	heap.Layout = saved.heapLayout
 	heap.ImmortalTop = saved.immortalTop
 	interp.Layout = saved.handleLayout
 	saved.classes.Restore(t, from)
 	for _, global := range saved.globals.In(from) {
-		vm.Global(global)
+		machine.Global(global)
 	}
-	vm.Strings.Saved = saved.strings.In(from)
+	machine.Strings.Saved = saved.strings.In(from)
 	exec.RestoreNatives(saved.nativeLocks.In(from))
 
 	known.StackOverflow = t.Class("java/lang/StackOverflowError")
 	known.NoClassDefFound = t.Class(env.NoClassDefFound)
 	known.SoftClock = env.MustField(t.Class("java/lang/ref/SoftReference"), "clock")
 	known.CanThrow = true
-	known.SystemGroup, known.MainGroup = vm.Global(saved.systemGroup), vm.Global(saved.mainGroup)
+	known.SystemGroup, known.MainGroup = machine.Global(saved.systemGroup), machine.Global(saved.mainGroup)
 	javathread.Adopt(t, saved.thread, t.HolderOf(saved.thread))
 	env.PreallocateErrors(t)
-	vm.ModulesUp.Store(true)
-	if vm.Events.ClassLoaded.HasSubscribers() {
+	machine.ModulesUp.Store(true)
+	if machine.Events.ClassLoaded.HasSubscribers() {
 		for _, c := range class.SavedClasses() {
 			if c.File != nil {
-				vm.Events.ClassLoaded.Publish(event.Class{Class: c, Source: "shared objects file"})
+				machine.Events.ClassLoaded.Publish(event.Class{Class: c, Source: "shared objects file"})
 			}
 		}
 	}

@@ -15,20 +15,29 @@ import (
 // them. The audit checks that they learn nothing of the process.
 const earlyClasses = `
 	java/lang/invoke/ sun/invoke/ jdk/internal/org/objectweb/asm/ java/lang/runtime/ java/lang/ClassValue
-	java/util/stream/ java/util/regex/ java/util/function/ java/util/Spliterators java/util/Comparators java/util/Optional
-	java/util/EnumMap java/util/EnumSet java/util/TreeMap java/util/TreeSet java/util/TimSort java/util/ComparableTimSort java/util/StringJoiner
-	java/util/IdentityHashMap java/util/BitSet java/util/Formatter java/util/ArrayList java/util/Collections java/util/ImmutableCollections
+	java/util/stream/ java/util/regex/ java/util/function/ 
+java/util/Spliterators java/util/Comparators java/util/Optional
+	java/util/EnumMap java/util/EnumSet java/util/TreeMap java/util/TreeSet 
+java/util/TimSort java/util/ComparableTimSort java/util/StringJoiner
+	java/util/IdentityHashMap java/util/BitSet java/util/Formatter 
+java/util/ArrayList java/util/Collections java/util/ImmutableCollections
 	java/util/concurrent/atomic/ java/util/concurrent/TimeUnit java/util/concurrent/locks/
 	java/lang/Long java/lang/Short java/lang/Byte java/lang/Void java/lang/CharacterData java/math/RoundingMode
 	jdk/internal/math/ java/nio/file/Standard java/nio/file/LinkOption java/nio/file/FileVisit
-	java/time/temporal/Chrono java/time/temporal/TemporalQueries java/time/temporal/IsoFields java/time/Duration java/time/Instant
-	java/time/LocalDate java/time/LocalTime java/time/Month java/time/DayOfWeek java/time/Period java/time/Zone java/time/Offset
-	java/time/chrono/AbstractChronology java/time/chrono/IsoChronology java/time/temporal/JulianFields java/time/zone/ZoneOffsetTransition
-	java/time/format/DateTimeFormatterBuilder java/time/format/SignStyle java/time/format/ResolverStyle java/time/format/TextStyle
+	java/time/temporal/Chrono java/time/temporal/TemporalQueries java/time/temporal/IsoFields 
+java/time/Duration java/time/Instant
+	java/time/LocalDate java/time/LocalTime java/time/Month java/time/DayOfWeek 
+java/time/Period java/time/Zone java/time/Offset
+	java/time/chrono/AbstractChronology java/time/chrono/IsoChronology 
+java/time/temporal/JulianFields java/time/zone/ZoneOffsetTransition
+	java/time/format/DateTimeFormatterBuilder java/time/format/SignStyle 
+java/time/format/ResolverStyle java/time/format/TextStyle
 	java/lang/Shutdown java/lang/StringBuffer java/lang/Character$CharacterCache java/text/DigitList
 	java/io/FileCleanable java/io/ByteArrayInputStream java/io/BufferedReader java/io/RandomAccessFile
-	java/security/Permissions java/security/BasicPermissionCollection java/util/jar/Attributes java/util/zip/ZipCoder java/util/zip/ZipUtils
-	java/nio/CharBuffer java/nio/HeapCharBuffer java/nio/IntBuffer java/nio/LongBuffer java/nio/charset/ java/nio/file/FileTree
+	java/security/Permissions java/security/BasicPermissionCollection 
+java/util/jar/Attributes java/util/zip/ZipCoder java/util/zip/ZipUtils
+	java/nio/CharBuffer java/nio/HeapCharBuffer java/nio/IntBuffer java/nio/LongBuffer 
+java/nio/charset/ java/nio/file/FileTree
 	sun/nio/cs/UTF_8 sun/nio/cs/US_ASCII sun/nio/cs/ISO_8859_1 sun/nio/cs/StreamDecoder sun/nio/cs/Surrogate
 	sun/util/locale/LanguageTag sun/util/locale/InternalLocaleBuilder
 `
@@ -38,11 +47,13 @@ func mayInitialize(c *class.Class) bool {
 	if c == nil || c.IsInitialized() {
 		return true
 	}
-	early := slices.ContainsFunc(strings.Fields(earlyClasses), func(start string) bool { return strings.HasPrefix(c.Name, start) })
+	isPrefix := func(start string) bool { return strings.HasPrefix(c.Name, start) }
+	early := slices.ContainsFunc(strings.Fields(earlyClasses), isPrefix)
 	if c.StaticInitializer() != nil && !early {
 		return false
 	}
-	return mayInitialize(c.Super) && !slices.ContainsFunc(c.AllInterfaces(), func(i *class.Class) bool { return !mayInitialize(i) })
+	mustWait := func(i *class.Class) bool { return !mayInitialize(i) }
+	return mayInitialize(c.Super) && !slices.ContainsFunc(c.AllInterfaces(), mustWait)
 }
 
 // each visits the profile's classes that this JDK has.
@@ -109,7 +120,7 @@ func warm(t *env.Thread, p *profile) {
 	}
 }
 
-// prepare runs no Java code, so it can follow the audit, which hears of a method only while that has no code.
+// prepare runs no Java code, so it can follow the audit, which sees a method only while that has no code.
 func prepare(t *env.Thread, p *profile) {
 	p.eachMethod(t, func(m *class.Method, _ []int) { exec.Prepare(t, m) })
 	exec.DispatchAhead(t)
@@ -120,19 +131,26 @@ func prepare(t *env.Thread, p *profile) {
 func warmCallSites(t *env.Thread) {
 	const (
 		text, methodType = "Ljava/lang/String;", "Ljava/lang/invoke/MethodType;"
-		factory          = "(Ljava/lang/invoke/MethodHandles$Lookup;" + text + methodType + text + "[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;"
+		factory          = "(Ljava/lang/invoke/MethodHandles$Lookup;" + text + methodType + text +
+			"[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;"
+		fromDescriptor = "(" + text + "Ljava/lang/ClassLoader;)" + methodType
+		callSiteForm   = "(" + methodType + "Z)Ljava/lang/invoke/LambdaForm;"
+		shapes         = "L I J D C Z LL LI IL II LJ JL JJ IJ LD LC LZ LLL LLI LIL ILL LII IIL III LLJ LLLL"
 	)
 	lookup := static(t, "java/lang/invoke/MethodHandles$Lookup", "IMPL_LOOKUP")
-	for shape := range strings.FieldsSeq("L I J D C Z LL LI IL II LJ JL JJ IJ LD LC LZ LLL LLI LIL ILL LII IIL III LLJ LLLL") {
+	for shape := range strings.FieldsSeq(shapes) {
 		descriptor := "(" + strings.ReplaceAll(shape, "L", text) + ")" + text
-		siteType := t.Handle(t.CallStatic("java/lang/invoke/MethodType", "fromDescriptor", "("+text+"Ljava/lang/ClassLoader;)"+methodType,
+		siteType := t.Handle(t.CallStatic("java/lang/invoke/MethodType", "fromDescriptor", fromDescriptor,
 			t.NewString(descriptor), env.Null).Ref())
-		t.CallStatic("java/lang/invoke/Invokers", "callSiteForm", "("+methodType+"Z)Ljava/lang/invoke/LambdaForm;", siteType, env.Bool(true))
+		t.CallStatic("java/lang/invoke/Invokers", "callSiteForm", callSiteForm, siteType, env.Bool(true))
 		const operand = "\x01"
 		operands := strings.Repeat(operand+" ", len(shape))
-		for _, recipe := range [...]string{" " + operands, operands, " " + operands[:len(operands)-1], strings.Repeat(operand, len(shape))} {
+		for _, recipe := range [...]string{
+			" " + operands, operands, " " + operands[:len(operands)-1], strings.Repeat(operand, len(shape)),
+		} {
 			t.CallStatic("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", factory,
-				lookup, t.NewString("concat"), siteType, t.NewString(recipe), t.NewArray(t.ArrayOf(t.Class("java/lang/Object")), 0))
+				lookup, t.NewString("concat"), siteType, t.NewString(recipe),
+				t.NewArray(t.ArrayOf(t.Class("java/lang/Object")), 0))
 		}
 	}
 }

@@ -19,7 +19,8 @@ func futexWait(word *atomic.Uint32, value uint32, nanos int64) {
 	if nanos != 0 {
 		timeout = new(unix.NsecToTimespec(nanos))
 	}
-	_, _, _ = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWaitPrivate, uintptr(value), uintptr(unsafe.Pointer(timeout)), 0, 0)
+	_, _, _ = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWaitPrivate, uintptr(value),
+		uintptr(unsafe.Pointer(timeout)), 0, 0)
 }
 
 func futexWake(word *atomic.Uint32, count uintptr) {

@@ -7,10 +7,13 @@ import (
 	"govm/gc/work"
 )
 
-// errand is a thread's part in a Handshake.
-type errand struct {
+// A handshake visits each thread without a global pause. A thread's due flag is cleared only after its visit, and a
+// thread checks the flag as it leaves a safe region, so it cannot touch its frames while another visits them.
+
+// handshakeState is a thread's part in a Handshake.
+type handshakeState struct {
 	due atomic.Bool
-	// running is held by whoever runs the errand.
+	// running is held by whoever runs the visit: the thread itself, or the caller of Handshake.
 	running sync.Mutex
 }
 
@@ -21,29 +24,31 @@ func (w *World) Handshake(visit func(*Thread)) {
 	w.Exclusive(nil, func() {
 		w.visit = visit
 		for _, t := range w.threads {
-			if t.errand.due.Store(true); !t.IsSafe() {
+			t.handshake.due.Store(true)
+			if !t.IsSafe() {
 				t.RequestPoll()
 			}
 		}
 		for _, t := range w.threads {
-			for wait := work.Backoff(0); t.errand.due.Load(); wait.Pause() {
+			for wait := work.Backoff(0); t.handshake.due.Load(); wait.Pause() {
 				if t.IsSafe() {
-					t.runErrand()
+					t.runHandshake()
 				}
 			}
 		}
 	})
 }
 
-// runErrand returns once t has no errand. So a thread that calls it as it leaves a safe region waits for a visitor.
-func (t *Thread) runErrand() {
-	if !t.errand.due.Load() {
+// runHandshake returns once t has no visit due. So a thread that calls it as it leaves a safe region waits for a
+// visitor.
+func (t *Thread) runHandshake() {
+	if !t.handshake.due.Load() {
 		return
 	}
-	t.errand.running.Lock()
-	defer t.errand.running.Unlock()
-	if t.errand.due.Load() {
+	t.handshake.running.Lock()
+	defer t.handshake.running.Unlock()
+	if t.handshake.due.Load() {
 		t.world.visit(t)
-		t.errand.due.Store(false)
+		t.handshake.due.Store(false)
 	}
 }

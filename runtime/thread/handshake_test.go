@@ -30,7 +30,8 @@ func TestAHandshakeVisitsEachThreadOnceWhileItStandsStill(t *testing.T) {
 			for !finished.Load() {
 				own.Budget++
 				runtime.Gosched()
-				if own.Budget++; i%2 == 0 {
+				own.Budget++
+				if i%2 == 0 {
 					own.Blocked(runtime.Gosched)
 				} else if own.Limit.Load() > uintptr(own.FP) {
 					own.Poll()
@@ -41,7 +42,8 @@ func TestAHandshakeVisitsEachThreadOnceWhileItStandsStill(t *testing.T) {
 	for range rounds {
 		world.Handshake(func(visited *Thread) {
 			before := visited.Budget
-			if runtime.Gosched(); before%2 != 0 || visited.Budget != before {
+			runtime.Gosched()
+			if before%2 != 0 || visited.Budget != before {
 				t.Errorf("thread %d ran during its visit", visited.ID)
 			}
 			visits[visited.ID]++
@@ -50,7 +52,8 @@ func TestAHandshakeVisitsEachThreadOnceWhileItStandsStill(t *testing.T) {
 	finished.Store(true)
 	group.Wait()
 	for i, count := range visits {
-		if must.Succeed(threads[i].Free()); count != rounds {
+		must.Succeed(threads[i].Free())
+		if count != rounds {
 			t.Errorf("thread %d had %d visits, want %d", i, count, rounds)
 		}
 	}

@@ -7,6 +7,16 @@ import (
 	"govm/gc/heap"
 )
 
+// A monitor is two bits of the object's mark word. MarkLocked says that some thread holds it; the lock stacks (lock.go)
+// say which, and how often. Without contention, locking and unlocking are one compare-and-swap each. A thread that
+// finds the object locked spins briefly, then joins the object's entry queue (queues.go) and parks.
+//
+// Invariants:
+//   - MarkContended is set while the entry queue has a thread. It changes only under the queues' lock, and only while
+//     the object is locked, so an unlock either sees it or fails its compare-and-swap: no wake-up is lost.
+//   - A lock is never handed over. The thread that is woken competes for it again, so monitors are not fair.
+//   - A collection may move the object while a thread is parked. The thread reads it again from Awaited, a root.
+
 func tryLock(object heap.Ref) bool {
 	mark := atomic.LoadUint64(object.Mark())
 	return mark&heap.MarkLocked == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark|heap.MarkLocked)
@@ -17,7 +27,7 @@ func (t *Thread) SpinFor(object heap.Ref) bool {
 	if tryLock(object) {
 		return true
 	}
-	// Each look takes the cache line from the owner, so the looks get rarer.
+	// Each check takes the cache line from the owner, so the checks get rarer.
 	for pause := 16; pause < spinLimit && runtime.NumCPU() > 1; pause *= 2 {
 		for range pause {
 			t.chosen.Load()
@@ -55,7 +65,9 @@ func (t *Thread) queueForLock() {
 func (t *Thread) Enqueue(w *Waiter) (queued bool) {
 	t.withQueues(w.Awaited, func(q *queues) {
 		mark := atomic.LoadUint64(w.Awaited.Mark())
-		if queued = mark&heap.MarkLocked != 0 && atomic.CompareAndSwapUint64(w.Awaited.Mark(), mark, mark|heap.MarkContended); queued {
+		isLocked := mark&heap.MarkLocked != 0
+		queued = isLocked && atomic.CompareAndSwapUint64(w.Awaited.Mark(), mark, mark|heap.MarkContended)
+		if queued {
 			w.chosen.Store(false)
 			q.entering.add(w)
 		}
@@ -74,7 +86,8 @@ func (t *Thread) BeginWait(w *Waiter) {
 func (t *Thread) Withdraw(w *Waiter) (wasWaiting bool) {
 	if !w.chosen.Load() {
 		t.withQueues(w.Awaited, func(q *queues) {
-			if wasWaiting = w.list == &q.waiting; w.list != nil {
+			wasWaiting = w.list == &q.waiting
+			if w.list != nil {
 				w.list.remove(w)
 			}
 		})
@@ -88,25 +101,28 @@ func (t *Thread) release(object heap.Ref) {
 	if mark&heap.MarkContended == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark&^heap.MarkLocked) {
 		return
 	}
-	var heir *Waiter
+	var successor *Waiter
 	t.withQueues(object, func(q *queues) {
-		if heir = q.entering.first; heir != nil {
-			q.entering.remove(heir)
-			heir.chosen.Store(true)
+		successor = q.entering.first
+		if successor != nil {
+			q.entering.remove(successor)
+			successor.chosen.Store(true)
 		}
 		if q.entering.first == nil {
 			atomic.AndUint64(object.Mark(), ^uint64(heap.MarkContended))
 		}
 		atomic.AndUint64(object.Mark(), ^uint64(heap.MarkLocked))
 	})
-	if heir != nil {
-		heir.OnChosen(t)
+	if successor != nil {
+		successor.OnChosen(t)
 	}
 }
 
 // Wait is Object.wait on a monitor that t holds. It ends early once cancelled returns true, and reports whether
 // t was notified. While it lasts, Awaited is set and the object's entries stay in the lock stack.
-func (t *Thread) Wait(object heap.Ref, deadline int64, cancelled func() bool, blocked func(wait func())) (notified bool) {
+func (t *Thread) Wait(
+	object heap.Ref, deadline int64, cancelled func() bool, blocked func(wait func()),
+) (notified bool) {
 	t.Awaited = object
 	t.BeginWait(&t.Waiter)
 	t.Await(deadline, func() bool { return t.chosen.Load() || cancelled() })

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// spinLimit is how often a thread looks before it sleeps: about the few microseconds that sleeping would cost.
+// spinLimit is how often a thread checks before it sleeps: about the few microseconds that sleeping would cost.
 const spinLimit = 8000
 
 // parker lets a thread sleep until another has changed something that it waits for.
@@ -26,7 +26,8 @@ func (t *Thread) Await(deadline int64, ready func() bool) bool {
 		}
 		var timeout int64
 		if deadline != Forever {
-			if timeout = deadline - Now(); timeout <= 0 {
+			timeout = deadline - Now()
+			if timeout <= 0 {
 				return false
 			}
 		}
@@ -42,7 +43,8 @@ func (t *Thread) Await(deadline int64, ready func() bool) bool {
 
 func (p *parker) spin(seen uint32) bool {
 	const patience, retryEvery = 4, 16
-	if p.missedSpins++; runtime.NumCPU() == 1 || p.missedSpins > patience && p.missedSpins%retryEvery != 0 {
+	p.missedSpins++
+	if runtime.NumCPU() == 1 || p.missedSpins > patience && p.missedSpins%retryEvery != 0 {
 		return false
 	}
 	for range spinLimit {
@@ -56,7 +58,8 @@ func (p *parker) spin(seen uint32) bool {
 
 // Wake makes the thread look again at what it awaits.
 func (p *parker) Wake() {
-	if p.events.Add(1); p.sleeping.Load() {
+	p.events.Add(1)
+	if p.sleeping.Load() {
 		futexWake(&p.events, 1)
 	}
 }

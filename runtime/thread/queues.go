@@ -39,7 +39,9 @@ type Waiter struct {
 type list struct{ first, last *Waiter }
 
 func (l *list) add(w *Waiter) {
-	if w.list, w.previous, w.next = l, l.last, nil; l.last == nil {
+	w.list = l
+	w.previous, w.next = l.last, nil
+	if l.last == nil {
 		l.first = w
 	} else {
 		l.last.next = w
@@ -58,7 +60,8 @@ func (l *list) remove(w *Waiter) {
 	} else {
 		w.next.previous = w.previous
 	}
-	w.list, w.previous, w.next = nil, nil, nil
+	w.list = nil
+	w.previous, w.next = nil, nil
 }
 
 func (q *queues) anyThread() *Waiter {
@@ -89,7 +92,8 @@ func (t *Thread) withQueues(object heap.Ref, f func(q *queues)) {
 		link = &q.next
 	}
 	if found == nil {
-		if found = spare; found == nil {
+		found = spare
+		if found == nil {
 			found = &queues{next: b.queues}
 			b.queues = found
 		}

@@ -44,7 +44,7 @@ type Thread struct {
 	top, floor Frame
 	state      atomic.Uint32
 	world      *World
-	errand     errand
+	handshake  handshakeState
 	parker
 	Waiter
 	hashes uint64

@@ -8,6 +8,12 @@ import (
 	_ "unsafe" // for fatal
 )
 
+// Safepoints are cooperative. To stop the world, Stop sets World.stopping, asks each running thread to poll, and waits
+// until all are safe. A thread that is safe already, as in a blocking call, is not disturbed.
+//
+// Stop writes stopping and then reads each thread's state; LeaveSafe writes its state and then reads stopping. Both are
+// sequentially consistent, so at least one side sees the other, and no thread leaves a safe region unnoticed.
+
 // A thread is running, and may hold raw references, or it is safe, and touches neither the heap nor its frames.
 const (
 	safe = iota
@@ -24,7 +30,7 @@ type World struct {
 	// holds counts the calls of Hold in progress.
 	holds    int
 	monitors monitorTable
-	// visit is the errand of the Handshake in progress.
+	// visit is the operation of the Handshake in progress.
 	visit func(*Thread)
 
 	pauses, pausedNanos, syncNanos atomic.Int64
@@ -45,7 +51,9 @@ func (w *World) Add(self, t *Thread, joined func()) {
 		if w.index == nil {
 			w.index = make(map[*Thread]int)
 		}
-		t.world, w.index[t], w.threads = w, len(w.threads), append(w.threads, t)
+		t.world = w
+		w.index[t] = len(w.threads)
+		w.threads = append(w.threads, t)
 		joined()
 	})
 }
@@ -70,7 +78,8 @@ func (w *World) Exclusive(self *Thread, f func()) {
 		}
 		w.turn.Lock()
 		if self != nil {
-			if self.state.Store(running); w.holds > 0 {
+			self.state.Store(running)
+			if w.holds > 0 {
 				self.RequestPoll()
 			}
 		}
@@ -138,7 +147,7 @@ func (t *Thread) Poll() {
 		t.EnterSafe()
 		t.LeaveSafe()
 	}
-	t.runErrand()
+	t.runHandshake()
 }
 
 // IsSafe reports whether t is in a safe region, where its frames stand still.
@@ -154,11 +163,13 @@ func (t *Thread) EnterSafe() {
 
 // LeaveSafe ends a safe region, once no pause is in progress.
 func (t *Thread) LeaveSafe() {
-	for t.state.Store(running); t.world.stopping.Load() != 0; t.state.Store(running) {
+	t.state.Store(running)
+	for t.world.stopping.Load() != 0 {
 		t.EnterSafe()
 		futexWait(&t.world.stopping, 1, 0)
+		t.state.Store(running)
 	}
-	t.runErrand()
+	t.runHandshake()
 }
 
 // Blocked runs wait in a safe region.

@@ -36,18 +36,21 @@ func examples() []example {
 	useProtected := func(parameter string) func(*class) {
 		return func(c *class) {
 			c.Super = "java/io/FilterInputStream"
-			method("("+parameter+")V", cf.Aload0, cf.Getfield, c.Ref(c.Super, "in", "Ljava/io/InputStream;"), cf.Return)(c)
+			field := c.Ref(c.Super, "in", "Ljava/io/InputStream;")
+			method("("+parameter+")V", cf.Aload0, cf.Getfield, field, cf.Return)(c)
 		}
 	}
 	clone := func(parameter string) func(*class) {
 		return func(c *class) {
-			method("("+parameter+")V", cf.Aload0, cf.Invokevirtual, c.Ref(cf.Object, "clone", "()"+object), cf.Return)(c)
+			objectClone := c.Ref(cf.Object, "clone", "()"+object)
+			method("("+parameter+")V", cf.Aload0, cf.Invokevirtual, objectClone, cf.Return)(c)
 		}
 	}
 	earlyField := func(name string) func(*class) {
 		return func(c *class) {
 			c.Field(0, "own", "I")
-			c.Method(0, "<init>", "()V", cf.Aload0, cf.Iconst0, cf.Putfield, c.Ref("T", name, "I"), cf.Aload0, constructor(c, cf.Object), cf.Return)
+			c.Method(0, "<init>", "()V", cf.Aload0, cf.Iconst0, cf.Putfield, c.Ref("T", name, "I"),
+				cf.Aload0, constructor(c, cf.Object), cf.Return)
 		}
 	}
 	join := func(a, b, result string) func(*class) {
@@ -64,7 +67,8 @@ func examples() []example {
 		{"half a long", false, false, method("()V", cf.Lconst0, cf.Pop, cf.Return)},
 		{"dup into a long", false, false, method("()V", cf.Lconst0, cf.Iconst0, cf.DupX1, cf.Return)},
 		{"dup2 across a long", false, false, method("()V", cf.Lconst0, cf.Iconst0, cf.Dup2, cf.Return)},
-		{"every shuffle", true, true, method("()V", cf.Lconst0, cf.Dconst0, cf.Dup2X2, cf.Pop2, cf.Pop2, cf.Iconst0, cf.DupX2, cf.Pop, cf.Dup2X1,
+		{"every shuffle", true, true, method("()V",
+			cf.Lconst0, cf.Dconst0, cf.Dup2X2, cf.Pop2, cf.Pop2, cf.Iconst0, cf.DupX2, cf.Pop, cf.Dup2X1,
 			cf.Pop2, cf.Fconst0, cf.Swap, cf.Pop2, cf.Dup2, cf.Dadd, cf.D2i, cf.Dup, cf.DupX1, cf.Return)},
 		{"overwritten long", false, false, method("(J)J", cf.Iconst0, cf.Istore1, cf.Lload0, cf.Lreturn)},
 		{"local past the end", false, false, method("()V", cf.Lconst0, cf.Lstore, 5, cf.Return)},
@@ -97,9 +101,15 @@ func examples() []example {
 			c.Super = "java/lang/ClassLoader"
 			method("()V", cf.New, c.Class(c.Super), constructor(c, c.Super), cf.Return)(c)
 		}},
-		{"uninitialised result", false, false, func(c *class) { method("()"+object, cf.New, c.Class("T"), cf.Areturn)(c) }},
-		{"lock the uninitialised", false, true, func(c *class) { method("()V", cf.New, c.Class("T"), cf.Monitorenter, cf.Return)(c) }},
-		{"wrong constructor", false, false, func(c *class) { method("()V", cf.New, c.Class("T"), constructor(c, cf.Object), cf.Return)(c) }},
+		{"uninitialised result", false, false, func(c *class) {
+			method("()"+object, cf.New, c.Class("T"), cf.Areturn)(c)
+		}},
+		{"lock the uninitialised", false, true, func(c *class) {
+			method("()V", cf.New, c.Class("T"), cf.Monitorenter, cf.Return)(c)
+		}},
+		{"wrong constructor", false, false, func(c *class) {
+			method("()V", cf.New, c.Class("T"), constructor(c, cf.Object), cf.Return)(c)
+		}},
 		{"constructed twice", false, false, func(c *class) {
 			method("()V", cf.New, c.Class("T"), cf.Dup, constructor(c, "T"), constructor(c, "T"), cf.Return)(c)
 		}},
@@ -109,7 +119,8 @@ func examples() []example {
 		}},
 		{"loop while a local is uninitialised", true, true, func(c *class) {
 			framed(b(u2(1), 252, u2(4), 8, u2(0)), "(I)V",
-				cf.New, c.Class("T"), cf.Astore1, cf.Iload0, cf.Ifne, s2(-1), cf.Aload1, constructor(c, "T"), cf.Return)(c)
+				cf.New, c.Class("T"), cf.Astore1, cf.Iload0, cf.Ifne, s2(-1),
+				cf.Aload1, constructor(c, "T"), cf.Return)(c)
 		}},
 		{"loop before super", true, true, func(c *class) {
 			c.Frames = b(u2(1), 0)
@@ -119,7 +130,8 @@ func examples() []example {
 			framed(b(u2(1), 0), "()V", cf.New, c.Class("T"), cf.Astore0, cf.Goto, s2(-4))(c)
 		}},
 		{"loop that constructs twice", false, false, func(c *class) {
-			framed(b(u2(1), 64+3, 8, u2(0)), "()V", cf.New, c.Class("T"), cf.Dup, constructor(c, "T"), cf.Goto, s2(-4))(c)
+			framed(b(u2(1), 64+3, 8, u2(0)), "()V",
+				cf.New, c.Class("T"), cf.Dup, constructor(c, "T"), cf.Goto, s2(-4))(c)
 		}},
 		{"loop that keeps the last round's object", false, false, func(c *class) {
 			framed(b(u2(1), 252, u2(2), 8, u2(2)), "()V", cf.AconstNull, cf.Astore0,
@@ -127,7 +139,8 @@ func examples() []example {
 		}},
 		{"constructor skips super", false, false, func(c *class) { c.Method(0, "<init>", "()V", cf.Return) }},
 		{"constructor swallows super's failure", false, false, func(c *class) {
-			c.Handlers, c.Frames = []cf.Handler{{End: 4, Target: 5}}, b(u2(1), 255, u2(5), u2(0), u2(1), 7, c.Class("java/lang/Throwable"))
+			c.Handlers = []cf.Handler{{End: 4, Target: 5}}
+			c.Frames = b(u2(1), 255, u2(5), u2(0), u2(1), 7, c.Class("java/lang/Throwable"))
 			c.Method(0, "<init>", "()V", cf.Aload0, constructor(c, cf.Object), cf.Return, cf.Return)
 		}},
 		{"own field before super", true, true, earlyField("own")},
@@ -137,16 +150,22 @@ func examples() []example {
 			framed(b(u2(1), 64+3, 7, c.Class("java/lang/Throwable")), "("+text+")"+text,
 				cf.Iconst0, cf.Istore0, cf.Nop, cf.Aload0, cf.Areturn)(c)
 		}},
-		{"handler at the start", false, false, func(c *class) { c.Handlers = []cf.Handler{{Start: 1, End: 2}}; method("()V", cf.Return, cf.Return)(c) }},
+		{"handler at the start", false, false, func(c *class) {
+			c.Handlers = []cf.Handler{{Start: 1, End: 2}}
+			method("()V", cf.Return, cf.Return)(c)
+		}},
 		{"subroutine shared with its caller's caller", false, false, method("()V",
 			cf.Jsr, s2(13), cf.Jsr, s2(4), cf.Return, cf.Astore0, cf.Jsr, s2(5), cf.Ret, 0, cf.Astore1, cf.Ret, 1)},
 		{"subroutine keeps its callers' locals", true, false, method("()I",
-			cf.AconstNull, cf.Astore0, cf.Jsr, s2(12), cf.Aload0, cf.Pop, cf.Iconst0, cf.Istore0, cf.Jsr, s2(5), cf.Iload0, cf.Ireturn,
+			cf.AconstNull, cf.Astore0, cf.Jsr, s2(12), cf.Aload0, cf.Pop,
+			cf.Iconst0, cf.Istore0, cf.Jsr, s2(5), cf.Iload0, cf.Ireturn,
 			cf.Astore1, cf.Ret, 1)},
 		{"subroutine spoils a local", false, false, method("("+text+")"+text,
 			cf.Jsr, s2(5), cf.Aload0, cf.Areturn, cf.Astore1, cf.Iconst0, cf.Istore0, cf.Ret, 1)},
 		{"inner subroutine spoils a local", false, false, method("("+text+")"+text,
-			cf.Jsr, s2(5), cf.Aload0, cf.Areturn, cf.Astore1, cf.Jsr, s2(5), cf.Ret, 1, cf.Astore2, cf.Iconst0, cf.Istore0, cf.Ret, 2)},
+			cf.Jsr, s2(5), cf.Aload0, cf.Areturn,
+			cf.Astore1, cf.Jsr, s2(5), cf.Ret, 1,
+			cf.Astore2, cf.Iconst0, cf.Istore0, cf.Ret, 2)},
 		{"nested subroutines", true, false, method("(I)I",
 			cf.Jsr, s2(5), cf.Iload0, cf.Ireturn, cf.Astore1, cf.Jsr, s2(8), cf.Iinc, 0, 3, cf.Ret, 1,
 			cf.Astore2, cf.Iload0, cf.Iconst5, cf.Imul, cf.Istore0, cf.Ret, 2)},
@@ -156,9 +175,11 @@ func examples() []example {
 				cf.Aload1, cf.Astore2, cf.Iload0, cf.Ifeq, s2(16), cf.Nop, cf.Jsr, s2(17), cf.Goto, s2(-10), // 0: try
 				cf.Astore3, cf.Jsr, s2(10), cf.Aload3, cf.Athrow, // 13: catch
 				cf.Jsr, s2(5), cf.Aload2, cf.Areturn, // 19: return
-				cf.Astore, 4, cf.Iinc, 0, 1, cf.Iload0, cf.Ifne, s2(-30), cf.Ret, 4)(c) // 24: finally, which may continue the loop
+				// 24: finally, which may continue the loop
+				cf.Astore, 4, cf.Iinc, 0, 1, cf.Iload0, cf.Ifne, s2(-30), cf.Ret, 4)(c)
 		}},
-		{"recursive subroutine", false, false, method("()V", cf.Jsr, s2(4), cf.Return, cf.Astore0, cf.Jsr, s2(-1), cf.Ret, 0)},
+		{"recursive subroutine", false, false, method("()V",
+			cf.Jsr, s2(4), cf.Return, cf.Astore0, cf.Jsr, s2(-1), cf.Ret, 0)},
 		{"stale return address", false, false, method("()V", cf.Jsr, s2(5), cf.Ret, 0, cf.Astore0, cf.Ret, 0)},
 		{"load a return address", false, false, method("()V", cf.Jsr, s2(3), cf.Astore0, cf.Aload0, cf.Return)},
 		{"ret on an int", false, false, method("(I)V", cf.Ret, 0)},

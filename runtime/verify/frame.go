@@ -30,7 +30,7 @@ func (f *frame) local(index int) vtype {
 func (v *verifier) load(f *frame) {
 	v.locals, v.stack = append(v.locals[:0], f.locals...), append(v.stack[:0], f.stack...)
 	v.thisUninit, v.calls = f.thisUninit, f.calls
-	v.edition++
+	v.localsVersion++
 }
 
 // keep copies slots to memory that lasts for the method.
@@ -45,7 +45,8 @@ func (v *verifier) keep(slots []vtype) []vtype {
 }
 
 func (v *verifier) spend(slots int) {
-	if v.spent += slots; v.spent > maxKeptSlots {
+	v.spent += slots
+	if v.spent > maxKeptSlots {
 		v.rejectf("Method is too complex to verify: its frames hold more than %d types", maxKeptSlots)
 	}
 }
@@ -182,7 +183,7 @@ func (v *verifier) write(index int, t vtype) {
 	}
 	if v.locals[index] != t {
 		v.locals[index] = t
-		v.edition++
+		v.localsVersion++
 	}
 	v.touch(index)
 	if t.isWide() {

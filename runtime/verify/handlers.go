@@ -6,7 +6,7 @@ import "fmt"
 type handler struct {
 	start, end, target int
 	caught             [1]vtype // the stack on entry
-	edition            int      // of the locals that it saw last
+	localsVersion      int      // the last that it has seen
 }
 
 func (v *verifier) readHandlers() {
@@ -42,14 +42,14 @@ func (v *verifier) checkBoundary(bci int, checked, inferred string) {
 // reachHandlers passes the current locals to each handler that covers this instruction and has not seen them.
 func (v *verifier) reachHandlers() {
 	for i := range v.handlers {
-		if h := &v.handlers[i]; v.bci >= h.start && v.bci < h.end && h.edition != v.edition {
+		if h := &v.handlers[i]; v.bci >= h.start && v.bci < h.end && h.localsVersion != v.localsVersion {
 			v.reachHandler(h)
 		}
 	}
 }
 
 func (v *verifier) reachHandler(h *handler) {
-	h.edition = v.edition
+	h.localsVersion = v.localsVersion
 	thrown := v.frame
 	thrown.stack = h.caught[:]
 	switch {

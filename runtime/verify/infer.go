@@ -6,6 +6,10 @@ import (
 	"govm/runtime/classfile"
 )
 
+// Type inference is a data-flow analysis over basic blocks. Each block keeps the merge of all frames that have reached
+// it, and is run again whenever that changes. A merge only makes a type more general, so this ends. Stacks that meet
+// must have the same height and types that merge; a local whose types do not merge becomes unusable (top).
+
 // block is a run of instructions that control enters only at its start.
 type block struct {
 	frame          // the merge of all that has flowed in
@@ -97,7 +101,8 @@ func (v *verifier) runBlock(bci int) {
 		if !op.FallsThrough() {
 			return
 		}
-		if bci = v.after(bci); v.blocks[bci] != nil {
+		bci = v.after(bci)
+		if v.blocks[bci] != nil {
 			v.flow(&v.frame, bci)
 			return
 		}
@@ -106,7 +111,8 @@ func (v *verifier) runBlock(bci int) {
 
 // after returns the instruction that follows the one at bci.
 func (v *verifier) after(bci int) int {
-	if bci += classfile.Length(v.code.Bytes, bci); bci == len(v.code.Bytes) {
+	bci += classfile.Length(v.code.Bytes, bci)
+	if bci == len(v.code.Bytes) {
 		v.rejectf("Falling off the end of the code")
 	}
 	return bci
@@ -124,7 +130,8 @@ func (v *verifier) flow(from *frame, target int) {
 		v.rejectf("Inconsistent stack height %d != %d", len(from.stack), len(b.stack))
 	}
 	for i, old := range b.stack {
-		if b.stack[i] = v.merge(old, from.stack[i]); b.stack[i] == top && old != from.stack[i] {
+		b.stack[i] = v.merge(old, from.stack[i])
+		if b.stack[i] == top && old != from.stack[i] {
 			v.rejectf("Mismatched stack types")
 		}
 		b.dirty = b.dirty || b.stack[i] != old

@@ -36,7 +36,8 @@ func (v *verifier) accessField(op classfile.Op) {
 	} else {
 		v.popBySlot(t, badValue)
 		// A constructor may set its own class's fields before it calls another.
-		if holder = v.popSlot(); holder == uninitThis && owner == v.self && v.declaresField(name, descriptor) {
+		holder = v.popSlot()
+		if holder == uninitThis && owner == v.self && v.declaresField(name, descriptor) {
 			holder = v.self
 		}
 		if !v.assignable(holder, owner) {
@@ -121,7 +122,7 @@ func (v *verifier) construct(index uint16, owner vtype, descriptor string) {
 		v.replace(t, v.self)
 		v.reachHandlers() // with thisUninit still set: no handler may return the object
 		v.thisUninit = false
-		v.edition++
+		v.localsVersion++
 	case t.kind() == uninit:
 		// A stack map can name a new instruction that has not been checked yet.
 		created := classfile.U2(v.code.Bytes, t.index()+1)

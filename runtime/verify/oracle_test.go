@@ -34,7 +34,8 @@ func hotSpot(t *testing.T, dir string, classes [][]byte) (verdicts []verdict) {
 	if err := os.WriteFile(input, batch, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for line := range strings.Lines(classtest.Run(t, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", dir, "Oracle", input)) {
+	output := classtest.Run(t, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", dir, "Oracle", input)
+	for line := range strings.Lines(output) {
 		line = strings.Replace(line, "unitialized", "uninitialized", 1) // JDK 17's spelling
 		parts := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		if parts[0] != "" {
@@ -49,7 +50,8 @@ func hotSpot(t *testing.T, dir string, classes [][]byte) (verdicts []verdict) {
 }
 
 func TestAgainstHotSpot(t *testing.T) {
-	dir := classtest.Compile(t, "-g", "-parameters", "-XDstringConcat=inline", "testdata/Oracle.java", "testdata/Seed.java", "testdata/Modern.java")
+	dir := classtest.Compile(t, "-g", "-parameters", "-XDstringConcat=inline",
+		"testdata/Oracle.java", "testdata/Seed.java", "testdata/Modern.java")
 	w := newWorld(dir)
 	t.Run("examples", func(t *testing.T) { compareExamples(t, w, dir) })
 	t.Run("attributes", func(t *testing.T) { compareAttributes(t, w, dir) })
@@ -61,7 +63,8 @@ func compareExamples(t *testing.T, w *world, dir string) {
 	var names []string
 	for _, e := range examples() {
 		// Version 50 falls back on inference.
-		for major, accepted := range map[uint16]bool{cf.Java5: e.inferred, cf.Java6: e.inferred || e.checked, cf.Java17: e.checked} {
+		verdicts := map[uint16]bool{cf.Java5: e.inferred, cf.Java6: e.inferred || e.checked, cf.Java17: e.checked}
+		for major, accepted := range verdicts {
 			name, data := fmt.Sprintf("%s, version %d", e.name, major), e.bytes(major)
 			if got := w.judge(data); (got.class == "") != accepted {
 				t.Errorf("%s: got %v, want accepted = %v", name, got, accepted)
@@ -94,13 +97,15 @@ func compareMutants(t *testing.T, w *world, dir string) {
 		seeds := [][][]byte{compiled, assembled}[random.IntN(2)]
 		classes = append(classes, mutate(random, seeds[random.IntN(len(seeds))]))
 	}
-	compared, accepted, sameWords, sameLoads := 0, 0, 0, 0
+	var compared, accepted, sameWords, sameLoads int
+	comparedErrors := []string{"", cf.ClassFormatError, cf.VerifyError, cf.UnsupportedClassVersionError}
 	for i, want := range hotSpot(t, dir, classes) {
 		got := w.judge(classes[i])
 		switch {
-		case !slices.Contains([]string{"", cf.ClassFormatError, cf.VerifyError, cf.UnsupportedClassVersionError}, want.class):
+		case !slices.Contains(comparedErrors, want.class):
 			continue // a fault that the VM finds, such as a final superclass
-		case classes[i][7] == cf.Java6 && got != want && strings.Contains(got.message+want.message, "StackMapTable format"):
+		case classes[i][7] == cf.Java6 && got != want &&
+			strings.Contains(got.message+want.message, "StackMapTable format"):
 			// Whether inference gets its turn depends on which of several faults is met first. Both outcomes are safe.
 		case (got.class == "") != (want.class == ""):
 			t.Errorf("mutant %d, version %d:\n got %v\nwant %v\n%.200x", i, classes[i][7], got, want, classes[i])

@@ -43,7 +43,8 @@ func (c *tableCursor) number(size int) (value int) {
 
 // frameStart reads a frame's type, and its distance from the frame before.
 func (c *tableCursor) frameStart() (form, delta int) {
-	if form = c.number(1); form < reservedFrame {
+	form = c.number(1)
+	if form < reservedFrame {
 		return form, form % oneItemFrame
 	}
 	return form, c.number(2)
@@ -134,7 +135,8 @@ func (r *stackMapReader) chop(locals []vtype, count int) []vtype {
 		if len(locals) == 0 {
 			r.malformed(badStackMap + "bad type array size")
 		}
-		if locals = locals[:len(locals)-1]; len(locals) > 0 && locals[len(locals)-1].isWide() {
+		locals = locals[:len(locals)-1]
+		if len(locals) > 0 && locals[len(locals)-1].isWide() {
 			locals = locals[:len(locals)-1]
 		}
 	}

@@ -56,7 +56,7 @@ func (v *verifier) touchInSubroutine(local int) {
 		for i, c := range v.calls {
 			v.calls[i].used = v.either(c.used, only(local))
 		}
-		v.edition++
+		v.localsVersion++
 	}
 }
 
@@ -132,7 +132,8 @@ func (v *verifier) leaveSubroutine(entry int, exit *block) {
 		}
 		resumed.locals = zeroed(resumed.locals, max(len(caller.locals), len(v.locals)))
 		for i := range resumed.locals {
-			if resumed.locals[i] = caller.local(i); v.calls[depth].used.has(i) {
+			resumed.locals[i] = caller.local(i)
+			if v.calls[depth].used.has(i) {
 				resumed.locals[i] = v.local(i)
 			}
 		}

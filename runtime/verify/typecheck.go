@@ -8,6 +8,10 @@ import (
 	"govm/runtime/classfile"
 )
 
+// Type checking is one pass in bytecode order, with no merging. Wherever the StackMapTable declares a frame, the
+// current frame must be assignable to it and is then replaced by it. Every branch target, every handler and every
+// instruction that the one before cannot fall into must have a declared frame.
+
 // typeCheck verifies the current method against its stack map (JVMS 4.10.1).
 func (v *verifier) typeCheck() {
 	code := v.code.Bytes

@@ -107,7 +107,9 @@ func newVerifier(file *classfile.File, env Hierarchy) *verifier {
 	if !ok {
 		v = &verifier{typeTable: typeTable{numbers: map[string]vtype{}}}
 	}
-	v.file, v.pool, v.env = file, &file.Pool, env
+	v.file = file
+	v.pool = &file.Pool
+	v.env = env
 	v.inferring, v.garbled = false, false
 	v.names, v.params = append(v.names[:0], ""), v.params[:0]
 	v.entries = zeroed(v.entries, file.Pool.Len())
@@ -127,7 +129,10 @@ func newVerifier(file *classfile.File, env Hierarchy) *verifier {
 func (v *verifier) release() {
 	clear(v.names)
 	clear(v.numbers)
-	v.file, v.pool, v.env, v.method, v.code, v.unions = nil, nil, nil, nil, classfile.Code{}, nil
+	v.file, v.pool = nil, nil
+	v.method, v.code = nil, classfile.Code{}
+	v.env = nil
+	v.unions = nil
 	idle.Put(v)
 }
 
@@ -251,8 +256,8 @@ func (v *verifier) merge(old, added vtype) vtype {
 	return v.unite(old, added)
 }
 
-// unite stands in for the common superclass of two classes, which their loader might not know by its name,
-// or might know as another class. A union is assignable to just what that superclass would be.
+// unite returns a union in place of the common superclass of two classes, which their loader might not know by its
+// name, or might know as another class. A union is assignable to just what that superclass would be.
 func (v *verifier) unite(old, added vtype) vtype {
 	members := v.members(old)
 	count := len(members)

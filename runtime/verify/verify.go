@@ -47,7 +47,8 @@ func Class(file *classfile.File, env Hierarchy) error {
 	defer v.release()
 	var checked, inferred *classfile.Error
 	if file.Major >= classfile.Java6 {
-		if checked = v.methods(v.typeCheck); checked == nil {
+		checked = v.methods(v.typeCheck)
+		if checked == nil {
 			return nil
 		}
 		if file.Major > classfile.Java6 || v.garbled {
@@ -55,7 +56,8 @@ func Class(file *classfile.File, env Hierarchy) error {
 		}
 	}
 	v.inferring = true
-	if inferred = v.methods(v.infer); inferred == nil {
+	inferred = v.methods(v.infer)
+	if inferred == nil {
 		return nil
 	}
 	// When both refuse, HotSpot throws the second's error with the first's message.
@@ -79,10 +81,10 @@ type verifier struct {
 	bci    int
 	depth  int // of the stack before the instruction, when type checking
 	frame
-	handlers []handler
-	edition  int     // changes whenever the locals do
-	arena    []vtype // backs the frames that are kept
-	spent    int     // slots kept for this method
+	handlers      []handler
+	localsVersion int     // changes whenever the locals do
+	arena         []vtype // backs the frames that are kept
+	spent         int     // slots kept for this method
 
 	declared []declaredFrame // when type checking
 	blocks   []*block        // when inferring, by bci
@@ -131,14 +133,16 @@ func (v *verifier) javaName() string { return strings.ReplaceAll(v.file.Name, "/
 func (v *verifier) methods(verify func()) (fault *classfile.Error) {
 	v.fault = nil
 	defer func() {
-		if fault = v.fault; fault != nil {
+		fault = v.fault
+		if fault != nil {
 			_ = recover() // any other panic is the Hierarchy's, and goes on untouched
 		}
 	}()
 	for i := range v.file.Methods {
 		v.method = &v.file.Methods[i]
 		var hasCode bool
-		if v.code, hasCode = v.file.Code(v.method); hasCode {
+		v.code, hasCode = v.file.Code(v.method)
+		if hasCode {
 			v.bci, v.depth = 0, 0
 			v.arena, v.spent = v.arena[:0], 0
 			v.findInstructions()

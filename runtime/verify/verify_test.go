@@ -35,7 +35,8 @@ func verifyBothWays(t *testing.T, w *world, data []byte) {
 	if err := check(); err != nil && !missing(err) {
 		t.Errorf("%s: %v", file.Name, err)
 	}
-	if file.Major = cf.Java5; !needsJava8(file) {
+	file.Major = cf.Java5
+	if !needsJava8(file) {
 		if err := check(); err != nil && !missing(err) {
 			t.Errorf("%s by inference: %v", file.Name, err)
 		}
@@ -109,8 +110,10 @@ func TestLoaderPanicPasses(t *testing.T) {
 func TestHugeFramesAreRefused(t *testing.T) {
 	c := classtest.NewClass(cf.Java5)
 	c.MaxLocals = 65535
-	method("()V", cf.Iconst0, cf.Wide, cf.Istore, u2(65534), slices.Repeat(classtest.Bytes(cf.Goto, s2(3)), 20000), cf.Return)(c)
-	if got := newWorld().judge(c.Bytes()); got.class != cf.VerifyError || !strings.Contains(got.message, "too complex") {
+	jumps := slices.Repeat(classtest.Bytes(cf.Goto, s2(3)), 20000)
+	method("()V", cf.Iconst0, cf.Wide, cf.Istore, u2(65534), jumps, cf.Return)(c)
+	got := newWorld().judge(c.Bytes())
+	if got.class != cf.VerifyError || !strings.Contains(got.message, "too complex") {
 		t.Errorf("got %v", got)
 	}
 }

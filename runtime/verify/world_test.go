@@ -103,7 +103,8 @@ func (w *world) judge(data []byte) verdict {
 	l := &loader{world: w, loaded: map[string]bool{}}
 	link := func() (err error) {
 		defer classfile.Catch(&err)
-		if l.self, err = classfile.Parse(data, classfile.Options{MaxMajor: w.load(classfile.Object).Major}); err != nil {
+		l.self, err = classfile.Parse(data, classfile.Options{MaxMajor: w.load(classfile.Object).Major})
+		if err != nil {
 			return err
 		}
 		for _, name := range append(slices.Clip(l.self.Interfaces), l.self.Super) {
@@ -121,5 +122,6 @@ func (w *world) judge(data []byte) verdict {
 
 // loadedList leaves out the test classes' distant ancestors. They are loaded already, yet HotSpot may ask again.
 func loadedList(names []string) string {
-	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == classfile.Object || name == "java/io/InputStream" }), " ")
+	isAncestor := func(name string) bool { return name == classfile.Object || name == "java/io/InputStream" }
+	return strings.Join(slices.DeleteFunc(names, isAncestor), " ")
 }

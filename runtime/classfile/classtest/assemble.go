@@ -56,7 +56,8 @@ func (c *Class) Entry(tag classfile.Tag, parts ...any) uint16 {
 	if c.indexes[string(entry)] == 0 {
 		c.pool = append(c.pool, entry...)
 		c.indexes[string(entry)] = c.slots + 1
-		if c.slots++; tag.Wide() {
+		c.slots++
+		if tag.Wide() {
 			c.slots++
 		}
 	}

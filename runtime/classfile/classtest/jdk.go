@@ -30,7 +30,8 @@ func Image() *classpath.Image {
 func ImageClasses(image *classpath.Image, step int) (classes [][]byte) {
 	count := 0
 	for module, path := range image.Resources() {
-		if count++; count%step == 0 && IsClass(path) {
+		count++
+		if count%step == 0 && IsClass(path) {
 			classes = append(classes, must.Get(image.Find(module, path)))
 		}
 	}

@@ -9,11 +9,13 @@ import (
 // Register adds the package's natives.
 func Register(table env.Natives) {
 	for _, name := range [...]string{
-		"java/awt/AWTEvent", "java/awt/Color", "java/awt/Component", "java/awt/Container", "java/awt/Cursor", "java/awt/Dimension",
-		"java/awt/Event", "java/awt/Font", "java/awt/FontMetrics", "java/awt/Insets", "java/awt/Rectangle", "java/awt/Toolkit",
+		"java/awt/AWTEvent", "java/awt/Color", "java/awt/Component", "java/awt/Container", "java/awt/Cursor",
+		"java/awt/Dimension", "java/awt/Event", "java/awt/Font", "java/awt/FontMetrics", "java/awt/Insets",
+		"java/awt/Rectangle", "java/awt/Toolkit",
 		"java/awt/event/InputEvent", "java/awt/event/KeyEvent", "java/awt/event/MouseEvent",
-		"java/awt/image/BufferedImage", "java/awt/image/ColorModel", "java/awt/image/IndexColorModel", "java/awt/image/Kernel",
-		"java/awt/image/Raster", "java/awt/image/SampleModel", "java/awt/image/SinglePixelPackedSampleModel",
+		"java/awt/image/BufferedImage", "java/awt/image/ColorModel", "java/awt/image/IndexColorModel",
+		"java/awt/image/Kernel", "java/awt/image/Raster", "java/awt/image/SampleModel",
+		"java/awt/image/SinglePixelPackedSampleModel",
 		"sun/awt/image/ByteComponentRaster", "sun/awt/image/BytePackedRaster", "sun/awt/image/IntegerComponentRaster",
 		"sun/awt/image/ShortComponentRaster", "sun/java2d/Disposer",
 	} {

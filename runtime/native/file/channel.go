@@ -26,7 +26,9 @@ func fileDispatcher(m env.Methods) {
 	m.Add("write0("+fdType+"JI)I", sys.Transfer(unix.SYS_WRITE, nil))
 	m.Add("pwrite0("+fdType+"JIJ)I", sys.Transfer(unix.SYS_PWRITE64, nil))
 	m.Add("writev0("+fdType+"JI)J", sys.Transfer(unix.SYS_WRITEV, nil))
-	m.Add("size0("+fdType+")J", func(t *env.Thread, a env.Args) env.Value { return env.Long(size(t, sys.FD(a.Ref(0)))) })
+	m.Add("size0("+fdType+")J", func(t *env.Thread, a env.Args) env.Value {
+		return env.Long(size(t, sys.FD(a.Ref(0))))
+	})
 	m.Add("seek0("+fdType+"J)J", func(t *env.Thread, a env.Args) env.Value {
 		if a.Long(1) < 0 {
 			return env.Long(position(t, sys.FD(a.Ref(0))))
@@ -54,7 +56,7 @@ func fileDispatcher(m env.Methods) {
 	m.Add("closeIntFD(I)V", closeNumber)
 	m.Add("preClose0("+fdType+")V", func(t *env.Thread, a env.Args) env.Value {
 		fd := sys.FD(a.Ref(0))
-		sys.CheckIO(t, sys.Do(t, func() error { return sys.Deaden(fd) }))
+		sys.CheckIO(t, sys.Do(t, func() error { return sys.ReplaceWithDeadSocket(fd) }))
 		return env.Void
 	})
 	m.Add("dup0("+fdType+fdType+")V", func(t *env.Thread, a env.Args) env.Value {
@@ -115,7 +117,9 @@ func fileChannel(m env.Methods) {
 		return mapFile(t, sys.FD(channelDescriptor.Get(t, a.Ref(0))), a)
 	})
 	m.Add("unmap0(JJ)I", unmap)
-	m.Add("transferTo0("+fdType+"JJ"+fdType+")J", func(t *env.Thread, a env.Args) env.Value { return transferTo(t, a, 1) })
+	m.Add("transferTo0("+fdType+"JJ"+fdType+")J", func(t *env.Thread, a env.Args) env.Value {
+		return transferTo(t, a, 1)
+	})
 }
 
 // addTransfers adds what the dispatcher has taken over from the channel.
@@ -124,9 +128,12 @@ func addTransfers(m env.Methods) {
 	m.Add("allocationGranularity0()J", env.Constant(env.Long(unix.Getpagesize())))
 	m.Add("map0("+fdType+"IJJZ)J", func(t *env.Thread, a env.Args) env.Value { return mapFile(t, sys.FD(a.Ref(0)), a) })
 	m.Add("unmap0(JJ)I", unmap)
-	m.Add("transferTo0("+fdType+"JJ"+fdType+"Z)J", func(t *env.Thread, a env.Args) env.Value { return transferTo(t, a, 0) })
+	m.Add("transferTo0("+fdType+"JJ"+fdType+"Z)J", func(t *env.Thread, a env.Args) env.Value {
+		return transferTo(t, a, 0)
+	})
 	m.Add("transferFrom0("+fdType+fdType+"JJZ)J", func(t *env.Thread, a env.Args) env.Value {
-		from, to, offset, count := sys.FD(a.Ref(0)), sys.FD(a.Ref(1)), a.Long(2), int(a.Long(3))
+		from, to := sys.FD(a.Ref(0)), sys.FD(a.Ref(1))
+		offset, count := a.Long(2), int(a.Long(3))
 		sys.Pin(from) // the library guards only the channel whose method this is
 		defer sys.Unpin(from)
 		n, err := sys.Once(t, func() (int, error) { return unix.CopyFileRange(from, nil, to, &offset, count, 0) })
@@ -136,7 +143,9 @@ func addTransfers(m env.Methods) {
 		}
 		return env.Long(sys.Status(t, n, err))
 	})
-	m.Add("available0("+fdType+")I", func(t *env.Thread, a env.Args) env.Value { return availableInt(t, sys.FD(a.Ref(0))) })
+	m.Add("available0("+fdType+")I", func(t *env.Thread, a env.Args) env.Value {
+		return availableInt(t, sys.FD(a.Ref(0)))
+	})
 	m.Add("isOther0("+fdType+")Z", func(t *env.Thread, a env.Args) env.Value {
 		stat, err := statDescriptor(t, sys.FD(a.Ref(0)))
 		sys.CheckIO(t, err)
@@ -152,7 +161,8 @@ func unmap(t *env.Thread, a env.Args) env.Value {
 
 // transferTo takes a source, a position, a count and a target, from the argument first on.
 func transferTo(t *env.Thread, a env.Args, first int) env.Value {
-	from, offset, count, to := sys.FD(a.Ref(first)), a.Long(first+1), int(a.Long(first+2)), sys.FD(a.Ref(first+3))
+	from, to := sys.FD(a.Ref(first)), sys.FD(a.Ref(first+3))
+	offset, count := a.Long(first+1), int(a.Long(first+2))
 	sys.Pin(to) // the library guards only the channel whose method this is
 	defer sys.Unpin(to)
 	n, err := sys.Once(t, func() (int, error) { return unix.Sendfile(to, from, &offset, count) })

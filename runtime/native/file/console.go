@@ -28,7 +28,8 @@ func console(m env.Methods) {
 		settings, err := unix.IoctlGetTermios(unix.Stdin, unix.TCGETS)
 		sys.CheckIO(t, err)
 		echoed := settings.Lflag&unix.ECHO != 0
-		if settings.Lflag &^= unix.ECHO; a.Bool(0) {
+		settings.Lflag &^= unix.ECHO
+		if a.Bool(0) {
 			settings.Lflag |= unix.ECHO
 		}
 		sys.CheckIO(t, sys.Do(t, func() error { return unix.IoctlSetTermios(unix.Stdin, unix.TCSETS, settings) }))

@@ -10,7 +10,7 @@ import (
 	"govm/runtime/native/sys"
 )
 
-// copyStep is how much is copied between looks at the request to cancel.
+// copyStep is how much is copied between checks for cancellation.
 const copyStep = 1 << 20
 
 func copyFile(m env.Methods) {
@@ -29,13 +29,15 @@ func directCopy(m env.Methods) {
 // transfer copies to the descriptor in the first argument from that in the second, and returns 0. The int at
 // cancelAddress, if there is one, asks it to stop.
 func transfer(t *env.Thread, a env.Args, cancelAddress int64) env.Value {
-	to, from, cancelled := int(a.Int(0)), int(a.Int(1)), (*atomic.Int32)(unsafe.Pointer(uintptr(cancelAddress)))
+	to, from := int(a.Int(0)), int(a.Int(1))
+	cancelled := (*atomic.Int32)(unsafe.Pointer(uintptr(cancelAddress)))
 	for {
 		n, err := sys.Retry(t, func() (int, error) { return unix.Sendfile(to, from, nil, copyStep) })
 		if sys.Errno(err) == unix.EINVAL { // as for many files in /proc
 			n, err = copyThroughBuffer(t, to, from)
 		}
-		if checkUnix(t, err); n == 0 {
+		checkUnix(t, err)
+		if n == 0 {
 			return env.Int(0)
 		}
 		if cancelled != nil && cancelled.Load() != 0 {

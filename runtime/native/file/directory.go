@@ -37,7 +37,8 @@ func addDirectoryCalls(m env.Methods) {
 	})
 	m.Add("fdopendir(I)J", func(t *env.Thread, a env.Args) env.Value {
 		stat, err := statDescriptor(t, int(a.Int(0)))
-		if checkUnix(t, err); stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+		checkUnix(t, err)
+		if stat.Mode&unix.S_IFMT != unix.S_IFDIR {
 			checkUnix(t, unix.ENOTDIR)
 		}
 		return env.Long(directories.Add(&directory{fd: int(a.Int(0))}))

@@ -76,7 +76,9 @@ func unixDispatcher(m env.Methods) {
 	m.Add("init()I", capabilities)
 	// Only recent kernels can leave a link alone, and the library has another way.
 	m.Add("fchmodatNoFollowSupported0()Z", env.Constant(env.Bool(false)))
-	here, path, second, fd := fixed(unix.AT_FDCWD), longArg(0), longArg(1), intArg(0)
+	here, fd := fixed(unix.AT_FDCWD), intArg(0)
+	path, second := longArg(0), longArg(1)
+	linkItself := fixed(unix.AT_SYMLINK_NOFOLLOW)
 	for method, native := range map[string]env.Native{
 		"open0(JII)I":        direct(unix.SYS_OPENAT, here, path, closeOnExec(intArg(1)), intArg(2)),
 		"openat0(IJII)I":     direct(unix.SYS_OPENAT, fd, second, closeOnExec(intArg(2)), intArg(3)),
@@ -89,7 +91,7 @@ func unixDispatcher(m env.Methods) {
 		"chmod0(JI)V":        direct(unix.SYS_FCHMODAT, here, path, intArg(1)),
 		"fchmod(II)V":        direct(unix.SYS_FCHMOD, fd, intArg(1)),
 		"chown0(JII)V":       direct(unix.SYS_FCHOWNAT, here, path, intArg(1), intArg(2)),
-		"lchown0(JII)V":      direct(unix.SYS_FCHOWNAT, here, path, intArg(1), intArg(2), fixed(unix.AT_SYMLINK_NOFOLLOW)),
+		"lchown0(JII)V":      direct(unix.SYS_FCHOWNAT, here, path, intArg(1), intArg(2), linkItself),
 		"fchown(III)V":       direct(unix.SYS_FCHOWN, fd, intArg(1), intArg(2)),
 		"mkdir0(JI)V":        direct(unix.SYS_MKDIRAT, here, path, intArg(1)),
 		"mknod0(JIJ)V":       direct(unix.SYS_MKNODAT, here, path, intArg(1), longArg(2)),
@@ -144,7 +146,8 @@ func setTimes(fd, path operand, first int, unit time.Duration, flags operand) en
 	return func(t *env.Thread, a env.Args) env.Value {
 		times := [...]unix.Timespec{timespec(a.Long(first), unit), timespec(a.Long(first+1), unit)}
 		checkUnix(t, sys.Do(t, func() error {
-			return sys.Failure(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd(a)), uintptr(path(a)), uintptr(unsafe.Pointer(&times)), uintptr(flags(a)), 0, 0))
+			return sys.Failure(unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd(a)), uintptr(path(a)),
+				uintptr(unsafe.Pointer(&times)), uintptr(flags(a)), 0, 0))
 		}))
 		return env.Void
 	}

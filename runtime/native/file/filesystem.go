@@ -68,11 +68,15 @@ func unixFileSystem(m env.Methods) {
 		}
 		return changeMode(path, bits, a.Bool(3))
 	}))
-	m.Add("setReadOnly(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error { return changeMode(path, 0o222, false) }))
+	m.Add("setReadOnly(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error {
+		return changeMode(path, 0o222, false)
+	}))
 	m.Add("setLastModifiedTime(Ljava/io/File;J)Z", attempt(func(path string, a env.Args) error {
 		return unix.UtimesNano(path, []unix.Timespec{{Nsec: unix.UTIME_OMIT}, timespec(a.Long(2), time.Millisecond)})
 	}))
-	m.Add("createDirectory(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error { return unix.Mkdir(path, 0o777) }))
+	m.Add("createDirectory(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error {
+		return unix.Mkdir(path, 0o777)
+	}))
 	m.Add("delete0(Ljava/io/File;)Z", attempt(func(path string, _ env.Args) error {
 		if err := unix.Unlink(path); sys.Errno(err) != unix.EISDIR {
 			return err
@@ -123,8 +127,8 @@ func statStore(t *env.Thread, path string) (store unix.Statfs_t, err error) {
 	return store, err
 }
 
-// timespec converts a count of units since the epoch. Before the epoch the fraction is negative and the kernel refuses it,
-// which the library expects.
+// timespec converts a count of units since the epoch. Before the epoch the fraction is negative and the kernel refuses
+// it, which the library expects.
 func timespec(count int64, unit time.Duration) unix.Timespec {
 	perSecond := int64(time.Second / unit)
 	return unix.Timespec{Sec: count / perSecond, Nsec: count % perSecond * int64(unit)}
@@ -139,7 +143,8 @@ func list(t *env.Thread, a env.Args) env.Value {
 	for more := true; more; {
 		more, err = d.readMore(t)
 	}
-	if _ = unix.Close(fd); err != nil {
+	_ = unix.Close(fd)
+	if err != nil {
 		return env.Null
 	}
 	return t.NewPlatformStrings(d.names).Value()

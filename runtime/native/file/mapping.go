@@ -51,7 +51,8 @@ func mappedMemory(m env.Methods) {
 	m.Add("isLoaded0(JJJ)Z", func(t *env.Thread, a env.Args) env.Value {
 		pages := make([]byte, a.Long(2))
 		sys.CheckIO(t, sys.Do(t, func() error {
-			return sys.Failure(unix.Syscall(unix.SYS_MINCORE, uintptr(a.Long(0)), uintptr(a.Long(1)), uintptr(unsafe.Pointer(unsafe.SliceData(pages)))))
+			return sys.Failure(unix.Syscall(unix.SYS_MINCORE, uintptr(a.Long(0)), uintptr(a.Long(1)),
+				uintptr(unsafe.Pointer(unsafe.SliceData(pages)))))
 		}))
 		return env.Bool(!slices.ContainsFunc(pages, func(state byte) bool { return state&1 == 0 }))
 	})

@@ -19,7 +19,8 @@ const mountClass = "sun/nio/fs/UnixMountEntry"
 var (
 	mountTables sys.Handles[mountTable]
 	mountFields = [len(mount{})]env.RefField{
-		{Class: mountClass, Name: "name"}, {Class: mountClass, Name: "dir"}, {Class: mountClass, Name: "fstype"}, {Class: mountClass, Name: "opts"},
+		{Class: mountClass, Name: "name"}, {Class: mountClass, Name: "dir"},
+		{Class: mountClass, Name: "fstype"}, {Class: mountClass, Name: "opts"},
 	}
 )
 

@@ -37,7 +37,8 @@ func canonicalPath(path string) (string, error) {
 		if err == nil {
 			return filepath.Join(head, path[end:]), nil
 		}
-		if errno := sys.Errno(err); end < len(path) && errno != unix.ENOENT && errno != unix.ENOTDIR && errno != unix.EACCES {
+		errno := sys.Errno(err)
+		if end < len(path) && errno != unix.ENOENT && errno != unix.ENOTDIR && errno != unix.EACCES {
 			return "", errno
 		}
 	}

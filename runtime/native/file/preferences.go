@@ -27,7 +27,9 @@ func preferences(m env.Methods) {
 	})
 	m.Add("unlockFile0(I)I", func(t *env.Thread, a env.Args) env.Value {
 		fd := int(a.Int(0))
-		return env.Int(int(sys.Errno(cmp.Or(setLock(t, fd, unix.F_SETLK, unix.F_UNLCK, 0, wholeFile), sys.Close(t, fd)))))
+		unlockErr := setLock(t, fd, unix.F_SETLK, unix.F_UNLCK, 0, wholeFile)
+		closeErr := sys.Close(t, fd)
+		return env.Int(int(sys.Errno(cmp.Or(unlockErr, closeErr))))
 	})
 }
 

@@ -27,10 +27,22 @@ var (
 	hasBirth   = env.Field[bool]{Class: attributesClass, Name: "birthtime_available"}
 	statSize   = env.Field[uint64]{Class: attributesClass, Name: "st_size"}
 
-	accessed = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_atime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_atime_nsec"}}
-	modified = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_mtime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_mtime_nsec"}}
-	changed  = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_ctime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_ctime_nsec"}}
-	born     = timeFields{env.Field[int64]{Class: attributesClass, Name: "st_birthtime_sec"}, env.Field[int64]{Class: attributesClass, Name: "st_birthtime_nsec"}}
+	accessed = timeFields{
+		env.Field[int64]{Class: attributesClass, Name: "st_atime_sec"},
+		env.Field[int64]{Class: attributesClass, Name: "st_atime_nsec"},
+	}
+	modified = timeFields{
+		env.Field[int64]{Class: attributesClass, Name: "st_mtime_sec"},
+		env.Field[int64]{Class: attributesClass, Name: "st_mtime_nsec"},
+	}
+	changed = timeFields{
+		env.Field[int64]{Class: attributesClass, Name: "st_ctime_sec"},
+		env.Field[int64]{Class: attributesClass, Name: "st_ctime_nsec"},
+	}
+	born = timeFields{
+		env.Field[int64]{Class: attributesClass, Name: "st_birthtime_sec"},
+		env.Field[int64]{Class: attributesClass, Name: "st_birthtime_nsec"},
+	}
 
 	storeBlockSize = env.Field[int64]{Class: storeClass, Name: "f_frsize"}
 	storeBlocks    = env.Field[uint64]{Class: storeClass, Name: "f_blocks"}
@@ -74,7 +86,10 @@ func addStatCalls(m env.Methods) {
 		store, err := statStore(t, sys.CString(a.Long(0)))
 		checkUnix(t, err)
 		r := a.Ref(1)
-		*storeBlockSize.At(r), *storeBlocks.At(r), *storeFree.At(r), *storeAvailable.At(r) = store.Frsize, store.Blocks, store.Bfree, store.Bavail
+		*storeBlockSize.At(r) = store.Frsize
+		*storeBlocks.At(r) = store.Blocks
+		*storeFree.At(r) = store.Bfree
+		*storeAvailable.At(r) = store.Bavail
 		return env.Void
 	})
 }
@@ -94,9 +109,13 @@ func fillAttributes(t *env.Thread, attributes env.Handle, fd int32, path string,
 }
 
 func setAttributes(r heap.Ref, stat *unix.Statx_t) {
-	*statMode.At(r), *statLinks.At(r), *statUser.At(r), *statGroup.At(r) = uint32(stat.Mode), stat.Nlink, stat.Uid, stat.Gid
+	*statMode.At(r) = uint32(stat.Mode)
+	*statLinks.At(r) = stat.Nlink
+	*statUser.At(r) = stat.Uid
+	*statGroup.At(r) = stat.Gid
 	*statInode.At(r), *statSize.At(r) = stat.Ino, stat.Size
-	*statDevice.At(r), *statRaw.At(r) = unix.Mkdev(stat.Dev_major, stat.Dev_minor), unix.Mkdev(stat.Rdev_major, stat.Rdev_minor)
+	*statDevice.At(r) = unix.Mkdev(stat.Dev_major, stat.Dev_minor)
+	*statRaw.At(r) = unix.Mkdev(stat.Rdev_major, stat.Rdev_minor)
 	accessed.set(r, stat.Atime)
 	modified.set(r, stat.Mtime)
 	changed.set(r, stat.Ctime)

@@ -22,7 +22,9 @@ var (
 
 func fileInputStream(m env.Methods) {
 	m.Empty("initIDs()V")
-	m.Add("open0(Ljava/lang/String;)V", func(t *env.Thread, a env.Args) env.Value { return input.open(t, a, unix.O_RDONLY) })
+	m.Add("open0(Ljava/lang/String;)V", func(t *env.Thread, a env.Args) env.Value {
+		return input.open(t, a, unix.O_RDONLY)
+	})
 	m.Add("read0()I", input.readByte)
 	m.Add("readBytes([BII)I", input.readBytes)
 	m.Add("length0()J", input.length)
@@ -142,7 +144,8 @@ func (s *stream) open(t *env.Thread, a env.Args, flags int) env.Value {
 		}
 	}
 	if err != nil {
-		t.Rethrow(t.New("java/io/FileNotFoundException", "(Ljava/lang/String;Ljava/lang/String;)V", a.Handle(1), t.NewString(sys.Text(err))))
+		const constructor = "(Ljava/lang/String;Ljava/lang/String;)V"
+		t.Rethrow(t.New("java/io/FileNotFoundException", constructor, a.Handle(1), t.NewString(sys.Text(err))))
 	}
 	descriptor := s.Get(t, a.Ref(0))
 	sys.SetFD(descriptor, fd)

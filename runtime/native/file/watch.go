@@ -14,8 +14,8 @@ func watchService(m env.Methods) {
 	m.Add("eventSize()I", env.Constant(env.Int(unix.SizeofInotifyEvent)))
 	m.Add("eventOffsets()[I", func(t *env.Thread, _ env.Args) env.Value {
 		var e unix.InotifyEvent
-		return sys.NewInts(t, int32(unsafe.Offsetof(e.Wd)), int32(unsafe.Offsetof(e.Mask)), int32(unsafe.Offsetof(e.Cookie)),
-			int32(unsafe.Offsetof(e.Len)), unix.SizeofInotifyEvent)
+		return sys.NewInts(t, int32(unsafe.Offsetof(e.Wd)), int32(unsafe.Offsetof(e.Mask)),
+			int32(unsafe.Offsetof(e.Cookie)), int32(unsafe.Offsetof(e.Len)), unix.SizeofInotifyEvent)
 	})
 	m.Add("inotifyInit()I", direct(unix.SYS_INOTIFY_INIT1, fixed(unix.IN_CLOEXEC)))
 	m.Add("inotifyAddWatch(IJI)I", direct(unix.SYS_INOTIFY_ADD_WATCH, intArg(0), longArg(1), intArg(2)))
@@ -31,7 +31,8 @@ func watchService(m env.Methods) {
 		return env.Void
 	})
 	m.Add("poll(II)I", func(t *env.Thread, a env.Args) env.Value {
-		ready, err := sys.Poll(t, -1, []unix.PollFd{{Fd: a.Int(0), Events: unix.POLLIN}, {Fd: a.Int(1), Events: unix.POLLIN}})
+		watched := []unix.PollFd{{Fd: a.Int(0), Events: unix.POLLIN}, {Fd: a.Int(1), Events: unix.POLLIN}}
+		ready, err := sys.Poll(t, -1, watched)
 		if sys.Errno(err) == unix.EINTR {
 			return env.Int(0)
 		}

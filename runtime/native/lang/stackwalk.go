@@ -11,6 +11,10 @@ import (
 	"govm/runtime/stack"
 )
 
+// StackWalker reads the stack in batches. callStackWalk starts a walk, fills the first batch and calls back into Java,
+// which asks for further batches with fetchStackFrames. The walk is valid only during that callback, while the frames
+// that it has yet to visit cannot return.
+
 // The modes of a stack walk.
 const (
 	classesOnly = 0x2

@@ -28,7 +28,7 @@ const (
 
 	// The most that empty slabs may hold, in bytes and in number.
 	idleBytes, idleSlabs = 32 << 20, 32
-	// largest is more than any system gives, and leaves room to round up.
+	// largest is more than any system gives, and can be rounded up without overflow.
 	largest = 1 << 56
 )
 
@@ -38,15 +38,15 @@ type slab struct {
 	used, capacity    uintptr
 	// fresh is the first block that was never handed out, and freed the head of a list through the others' first words.
 	fresh, freed uintptr
-	// previous and next link the slabs of one class that have room.
+	// previous and next link the slabs of one class that have a free block.
 	previous, next *slab
 }
 
 // Allocator is ready as its zero value, and safe for concurrent use.
 type Allocator struct {
-	mu       sync.Mutex
-	withRoom map[uintptr]*slab // by block size
-	idle     []*slab           // oldest first
+	mu      sync.Mutex
+	partial map[uintptr]*slab // by block size
+	idle    []*slab           // oldest first
 }
 
 func word(address uintptr) *uintptr { return (*uintptr)(unsafe.Pointer(address)) }
@@ -73,7 +73,7 @@ func sizeClass(size uintptr) uintptr {
 // Size returns how many bytes of a block may be used.
 func Size(block uintptr) uintptr { return slabOf(block).blockSize }
 
-// Allocate returns a block, or 0 if the system has no room or mayMap refuses the size of a new mapping.
+// Allocate returns a block, or 0 if the system is out of memory or mayMap refuses the size of a new mapping.
 func (a *Allocator) Allocate(size uintptr, mayMap func(uintptr) bool) uintptr {
 	if size > largest {
 		return 0
@@ -81,9 +81,10 @@ func (a *Allocator) Allocate(size uintptr, mayMap func(uintptr) bool) uintptr {
 	size = sizeClass(max(size, 1))
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	s := a.withRoom[size]
+	s := a.partial[size]
 	if s == nil {
-		if s = a.newSlab(size, mayMap); s == nil {
+		s = a.newSlab(size, mayMap)
+		if s == nil {
 			return 0
 		}
 		a.link(s)
@@ -187,7 +188,7 @@ func (a *Allocator) release(block uintptr) []*slab {
 	return nil
 }
 
-// retire keeps an empty slab for reuse, and returns those for which that leaves no room.
+// retire keeps an empty slab for reuse, and returns those that it pushes past the limits.
 func (a *Allocator) retire(s *slab) []*slab {
 	if s.length > idleBytes {
 		return []*slab{s}
@@ -241,14 +242,14 @@ func remap(s *slab, blockSize uintptr, mayMap func(uintptr) bool) uintptr {
 }
 
 func (a *Allocator) link(s *slab) {
-	if a.withRoom == nil {
-		a.withRoom = make(map[uintptr]*slab)
+	if a.partial == nil {
+		a.partial = make(map[uintptr]*slab)
 	}
-	s.previous, s.next = nil, a.withRoom[s.blockSize]
+	s.previous, s.next = nil, a.partial[s.blockSize]
 	if s.next != nil {
 		s.next.previous = s
 	}
-	a.withRoom[s.blockSize] = s
+	a.partial[s.blockSize] = s
 }
 
 func (a *Allocator) unlink(s *slab) {
@@ -259,8 +260,8 @@ func (a *Allocator) unlink(s *slab) {
 	case s.previous != nil:
 		s.previous.next = s.next
 	case s.next != nil:
-		a.withRoom[s.blockSize] = s.next
+		a.partial[s.blockSize] = s.next
 	default:
-		delete(a.withRoom, s.blockSize)
+		delete(a.partial, s.blockSize)
 	}
 }

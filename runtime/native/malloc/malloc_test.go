@@ -70,7 +70,7 @@ func TestBlocksKeepTheirBytesAndAllSlabsEmpty(t *testing.T) {
 		for _, b := range live {
 			a.Free(b.at)
 		}
-		for _, s := range a.withRoom {
+		for _, s := range a.partial {
 			if s.used != 0 || s.next != nil || s.length > leastSlabSize {
 				t.Fatalf("%+v is left", *s)
 			}

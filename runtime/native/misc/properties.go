@@ -69,7 +69,7 @@ func platformValues(t *env.Thread) map[string]string {
 	return values
 }
 
-// userAndHome answers "?" for what is not known. From JDK 19 on, $HOME stands in for a missing home or one like "/".
+// userAndHome answers "?" for what is not known. From JDK 19 on, $HOME replaces a missing home or one like "/".
 func userAndHome(feature int) (name, home string) {
 	user, found := account.ByID(uint32(os.Getuid()))
 	if !found {

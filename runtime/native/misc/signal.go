@@ -54,7 +54,7 @@ func signalNatives(m env.Methods) {
 func (d *dispatcher) handle(machine *env.VM, s unix.Signal, action int64) int64 {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if signals.IsGos(s) {
+	if signals.IsReservedByGo(s) {
 		return refused
 	}
 	previous, known := d.actions[s]

@@ -39,7 +39,8 @@ func parseStatus(text string) (status, bool) {
 		n, _ := strconv.ParseInt(fields[field], 10, 64)
 		return n
 	}
-	return status{number(parent), (number(userTime) + number(systemTime)) * millisPerTick, number(started) * millisPerTick}, true
+	cpuTicks := number(userTime) + number(systemTime)
+	return status{number(parent), cpuTicks * millisPerTick, number(started) * millisPerTick}, true
 }
 
 // boot is read once: a start time identifies a process, so it must not follow the clock's adjustments.

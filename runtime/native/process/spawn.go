@@ -41,7 +41,8 @@ func (c *command) start() (pid int, pipes [3]int, err error) {
 			if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
 				return 0, pipes, err
 			}
-			if childEnds[i], pipes[i] = ends[1], ends[0]; i == unix.Stdin {
+			childEnds[i], pipes[i] = ends[1], ends[0]
+			if i == unix.Stdin {
 				childEnds[i], pipes[i] = ends[0], ends[1]
 			}
 			fd = childEnds[i]

@@ -38,7 +38,8 @@ func usesIPv6(t *env.Thread) bool {
 		addresses, _ := os.ReadFile(ipv6Table)
 		// Not through System, as the first to ask may be code that a security manager keeps from reading properties.
 		properties := t.Handle(t.GetField(t.Static("java/lang/System", "props"), 0).Ref())
-		preference := t.CallVirtual(properties, "getProperty", "("+stringType+")"+stringType, t.NewString("java.net.preferIPv4Stack")).Ref()
+		key := t.NewString("java.net.preferIPv4Stack")
+		preference := t.CallVirtual(properties, "getProperty", "("+stringType+")"+stringType, key).Ref()
 		declined := preference != 0 && strings.EqualFold(t.String(preference), "true")
 		ipv6Choice.CompareAndSwap(nil, new(len(addresses) > 0 && !declined))
 	}
@@ -144,7 +145,8 @@ func (s *sockaddr) give(t *env.Thread, trap uintptr, fd int) (err error) {
 // take makes the call that fills s: getsockname, getpeername or accept4.
 func (s *sockaddr) take(trap uintptr, fd int) (int, error) {
 	s.size = unix.SizeofSockaddrAny
-	return sys.Result(unix.Syscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(&s.raw)), uintptr(unsafe.Pointer(&s.size)), unix.SOCK_CLOEXEC, 0, 0))
+	return sys.Result(unix.Syscall6(trap, uintptr(fd),
+		uintptr(unsafe.Pointer(&s.raw)), uintptr(unsafe.Pointer(&s.size)), unix.SOCK_CLOEXEC, 0, 0))
 }
 
 // nameOf returns the socket's own address or its peer's, as trap says.

@@ -38,7 +38,8 @@ func attachClient(m env.Methods) {
 		sys.Pin(fd)
 		defer sys.Unpin(fd)
 		n, err := sys.Retry(t, func() (int, error) { return unix.Read(fd, buffer) })
-		if sys.CheckIO(t, err); n == 0 {
+		sys.CheckIO(t, err)
+		if n == 0 {
 			return env.Int(sys.EOF)
 		}
 		return env.Int(copy(sys.Span(t, a, 1), buffer[:n]))
@@ -60,7 +61,8 @@ func checkSocketFile(t *env.Thread, a env.Args) env.Value {
 	sys.CheckIO(t, sys.Do(t, func() error { return unix.Stat(path, &stat) }))
 	isOwn := os.Geteuid() == 0 || int(stat.Uid) == os.Geteuid() && int(stat.Gid) == os.Getegid()
 	if !isOwn || stat.Mode&othersReadOrWrite != 0 {
-		t.Throwf(sys.IOException, "well-known file %s is not secure: it must be this user's and group's, and closed to others", path)
+		t.Throwf(sys.IOException, "well-known file %s is not secure: "+
+			"it must be this user's and group's, and closed to others", path)
 	}
 	return env.Void
 }

@@ -35,7 +35,8 @@ func datagramStatus(t *env.Thread, n int, err error) env.Value {
 // receiveFrom fills an Internet address at sender.
 func receiveFrom(fd int, into []byte, flags int, sender unsafe.Pointer) (int, error) {
 	size := uint32(unix.SizeofSockaddrInet6)
-	return sys.Result(unix.Syscall6(unix.SYS_RECVFROM, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(into))), uintptr(len(into)),
+	return sys.Result(unix.Syscall6(unix.SYS_RECVFROM, uintptr(fd),
+		uintptr(unsafe.Pointer(unsafe.SliceData(into))), uintptr(len(into)),
 		uintptr(flags), uintptr(sender), uintptr(unsafe.Pointer(&size))))
 }
 
@@ -45,13 +46,19 @@ func disconnect(t *env.Thread, fd int) error {
 }
 
 func datagramChannel(m env.Methods) {
-	m.Add("disconnect0("+fdType+"Z)V", func(t *env.Thread, a env.Args) env.Value { return check(t, disconnect(t, sys.FD(a.Ref(0)))) })
+	m.Add("disconnect0("+fdType+"Z)V", func(t *env.Thread, a env.Args) env.Value {
+		return check(t, disconnect(t, sys.FD(a.Ref(0))))
+	})
 	m.Add("send0("+fdType+"JIJI)I", func(t *env.Thread, a env.Args) env.Value {
-		n, err := sys.Raw(t, unix.SYS_SENDTO, int64(sys.FD(a.Ref(0))), a.Long(1), int64(a.Int(2)), 0, a.Long(3), int64(a.Int(4)))
+		fd := int64(sys.FD(a.Ref(0)))
+		n, err := sys.Raw(t, unix.SYS_SENDTO, fd, a.Long(1), int64(a.Int(2)), 0, a.Long(3), int64(a.Int(4)))
 		return datagramStatus(t, n, err)
 	})
 	m.Add("receive0("+fdType+"JIJZ)I", func(t *env.Thread, a env.Args) env.Value {
-		fd, into, sender, connected := sys.FD(a.Ref(0)), sys.Memory(a.Long(1), int(a.Int(2))), unsafe.Pointer(uintptr(a.Long(3))), a.Bool(4)
+		fd := sys.FD(a.Ref(0))
+		into := sys.Memory(a.Long(1), int(a.Int(2)))
+		sender := unsafe.Pointer(uintptr(a.Long(3)))
+		connected := a.Bool(4)
 		for {
 			// A refusal can be left over from a time when the socket was connected.
 			n, err := sys.Once(t, func() (int, error) { return receiveFrom(fd, into, 0, sender) })

@@ -102,7 +102,9 @@ func listIPv4() (devices []*device, err error) {
 	return devices, nil
 }
 
-func describeAddress(attributes []syscall.NetlinkRouteAttr, prefixBits int, broadcasts bool) (bound binding, label string) {
+func describeAddress(
+	attributes []syscall.NetlinkRouteAttr, prefixBits int, broadcasts bool,
+) (bound binding, label string) {
 	var local netip.Addr
 	for _, attribute := range attributes {
 		address, _ := netip.AddrFromSlice(attribute.Value)

@@ -15,7 +15,8 @@ func inheritedChannel(m env.Methods) {
 	// Java numbers each set of values from 1, and has -1 for any other.
 	addKind := func(method string, name int, known ...int) {
 		m.Add(method, func(_ *env.Thread, a env.Args) env.Value {
-			if value, err := getOption(int(a.Int(0)), unix.SOL_SOCKET, name); err == nil && slices.Contains(known, value) {
+			value, err := getOption(int(a.Int(0)), unix.SOL_SOCKET, name)
+			if err == nil && slices.Contains(known, value) {
 				return env.Int(1 + slices.Index(known, value))
 			}
 			return env.Int(-1)
@@ -33,9 +34,15 @@ func inheritedChannel(m env.Methods) {
 		})
 	}
 	addPeer("isConnected(I)Z", env.Bool(false), func(*env.Thread, sockaddr) env.Value { return env.Bool(true) })
-	addPeer("inetPeerAddress0(I)"+inetType, env.Null, func(t *env.Thread, peer sockaddr) env.Value { return peer.inet(t).Value() })
-	addPeer("peerPort0(I)I", env.Int(-1), func(_ *env.Thread, peer sockaddr) env.Value { return env.Int(peer.endpoint().port) })
-	addPeer("unixPeerAddress0(I)[B", env.Null, func(t *env.Thread, peer sockaddr) env.Value { return newPath(t, peer).Value() })
+	addPeer("inetPeerAddress0(I)"+inetType, env.Null, func(t *env.Thread, peer sockaddr) env.Value {
+		return peer.inet(t).Value()
+	})
+	addPeer("peerPort0(I)I", env.Int(-1), func(_ *env.Thread, peer sockaddr) env.Value {
+		return env.Int(peer.endpoint().port)
+	})
+	addPeer("unixPeerAddress0(I)[B", env.Null, func(t *env.Thread, peer sockaddr) env.Value {
+		return newPath(t, peer).Value()
+	})
 
 	addCall := func(method string, call func(t *env.Thread, a env.Args) (int, error)) {
 		m.Add(method, func(t *env.Thread, a env.Args) env.Value {
@@ -47,9 +54,12 @@ func inheritedChannel(m env.Methods) {
 	addCall("dup(I)I", func(_ *env.Thread, a env.Args) (int, error) {
 		return unix.FcntlInt(uintptr(a.Int(0)), unix.F_DUPFD_CLOEXEC, 0)
 	})
-	addCall("dup2(II)V", func(_ *env.Thread, a env.Args) (int, error) { return 0, sys.Replace(int(a.Int(0)), int(a.Int(1))) })
+	addCall("dup2(II)V", func(_ *env.Thread, a env.Args) (int, error) {
+		return 0, sys.Replace(int(a.Int(0)), int(a.Int(1)))
+	})
 	addCall("close0(I)V", func(t *env.Thread, a env.Args) (int, error) { return 0, sys.Close(t, int(a.Int(0))) })
 	addCall("open0("+stringType+"I)I", func(t *env.Thread, a env.Args) (int, error) {
-		return unix.Open(t.PlatformString(a.Ref(0)), int(a.Int(1))|unix.O_CLOEXEC, 0) // Java numbers the modes as Linux does
+		mode := int(a.Int(1)) // Java numbers the modes as Linux does
+		return unix.Open(t.PlatformString(a.Ref(0)), mode|unix.O_CLOEXEC, 0)
 	})
 }

@@ -116,11 +116,18 @@ func networkInterface(m env.Methods) {
 		return env.Bool(deviceWith(t, endpointOf(t, a.Ref(0), 0)) != nil)
 	})
 	for question, flags := range map[string]net.Flags{
-		"isUp0": net.FlagUp | net.FlagRunning, "isLoopback0": net.FlagLoopback, "isP2P0": net.FlagPointToPoint, "supportsMulticast0": net.FlagMulticast,
+		"isUp0":              net.FlagUp | net.FlagRunning,
+		"isLoopback0":        net.FlagLoopback,
+		"isP2P0":             net.FlagPointToPoint,
+		"supportsMulticast0": net.FlagMulticast,
 	} {
-		m.Add(question+"("+stringType+"I)Z", func(t *env.Thread, a env.Args) env.Value { return env.Bool(linkAt(t, a.Int(1)).Flags&flags == flags) })
+		m.Add(question+"("+stringType+"I)Z", func(t *env.Thread, a env.Args) env.Value {
+			return env.Bool(linkAt(t, a.Int(1)).Flags&flags == flags)
+		})
 	}
-	m.Add("getMTU0("+stringType+"I)I", func(t *env.Thread, a env.Args) env.Value { return env.Int(linkAt(t, a.Int(1)).MTU) })
+	m.Add("getMTU0("+stringType+"I)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(linkAt(t, a.Int(1)).MTU)
+	})
 	m.Add("getMacAddr0([B"+stringType+"I)[B", func(t *env.Thread, a env.Args) env.Value {
 		if hardware := linkAt(t, a.Int(2)).HardwareAddr; hardware != nil {
 			return t.NewBytes(hardware).Value()

@@ -38,7 +38,8 @@ func setMembership6(fd int, join bool, group netip.Addr, index int32) error {
 // The natives for groups all take: whether to turn the thing on, a FileDescriptor, a group, an interface and a source.
 
 func setSource4(a env.Args, options toggle) error {
-	return setStruct(sys.FD(a.Ref(1)), unix.IPPROTO_IP, options.pick(a.Bool(0)), [...][4]byte{ipv4(a.Int(2)), ipv4(a.Int(3)), ipv4(a.Int(4))})
+	request := [...][4]byte{ipv4(a.Int(2)), ipv4(a.Int(3)), ipv4(a.Int(4))}
+	return setStruct(sys.FD(a.Ref(1)), unix.IPPROTO_IP, options.pick(a.Bool(0)), request)
 }
 
 func setSource6(a env.Args, options toggle) error {
@@ -80,13 +81,16 @@ func addMulticast(m env.Methods) {
 		}
 		return setMembership6(sys.FD(a.Ref(1)), a.Bool(0), ipOf(a.Ref(2)), a.Int(3))
 	})
-	add("blockOrUnblock"+four, func(a env.Args) error { return setSource4(a, toggle{unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE}) })
+	add("blockOrUnblock"+four, func(a env.Args) error {
+		return setSource4(a, toggle{unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE})
+	})
 	add("blockOrUnblock"+six, func(a env.Args) error {
 		return setSource6(a, toggle{unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE})
 	})
 
 	m.Add("setInterface4("+fdType+"I)V", func(t *env.Thread, a env.Args) env.Value {
-		return check(t, unix.SetsockoptInet4Addr(sys.FD(a.Ref(0)), unix.IPPROTO_IP, unix.IP_MULTICAST_IF, ipv4(a.Int(1))))
+		fd, address := sys.FD(a.Ref(0)), ipv4(a.Int(1))
+		return check(t, unix.SetsockoptInet4Addr(fd, unix.IPPROTO_IP, unix.IP_MULTICAST_IF, address))
 	})
 	m.Add("getInterface4("+fdType+")I", func(t *env.Thread, a env.Args) env.Value {
 		local, err := unix.GetsockoptInet4Addr(sys.FD(a.Ref(0)), unix.IPPROTO_IP, unix.IP_MULTICAST_IF)

@@ -31,7 +31,8 @@ func addressFactory(m env.Methods) {
 func names4(m env.Methods) {
 	addNames(m, "ip4")
 	m.Add("isReachable0([BI[BI)Z", func(t *env.Thread, a env.Args) env.Value {
-		return isReachable(t, probe{to: endpoint{ip: ipOf(a.Ref(1))}, from: endpoint{ip: ipOf(a.Ref(3))}, hops: int(a.Int(4))}, a.Int(2))
+		to, from := endpoint{ip: ipOf(a.Ref(1))}, endpoint{ip: ipOf(a.Ref(3))}
+		return isReachable(t, probe{to: to, from: from, hops: int(a.Int(4))}, a.Int(2))
 	})
 }
 
@@ -40,10 +41,12 @@ func names6(m env.Methods) {
 	m.Add("lookupAllHostAddr("+stringType+"I)["+inetType, func(t *env.Thread, a env.Args) env.Value {
 		const ipv4, ipv6, ipv4First, ipv6First = 1, 2, 4, 8
 		family := map[int32]string{ipv4: "ip4", ipv6: "ip6"}[a.Int(2)&(ipv4|ipv6)]
-		return lookUp(t, a.Handle(1), cmp.Or(family, "ip"), map[int32]int{ipv4First: 1, ipv6First: -1}[a.Int(2)&(ipv4First|ipv6First)])
+		direction := map[int32]int{ipv4First: 1, ipv6First: -1}[a.Int(2)&(ipv4First|ipv6First)]
+		return lookUp(t, a.Handle(1), cmp.Or(family, "ip"), direction)
 	})
 	m.Add("isReachable0([BII[BII)Z", func(t *env.Thread, a env.Args) env.Value {
-		to, from := endpoint{ip: ipOf(a.Ref(1)), scope: uint32(max(0, a.Int(2)))}, endpoint{ip: ipOf(a.Ref(4)), scope: uint32(max(0, a.Int(6)))}
+		to := endpoint{ip: ipOf(a.Ref(1)), scope: uint32(max(0, a.Int(2)))}
+		from := endpoint{ip: ipOf(a.Ref(4)), scope: uint32(max(0, a.Int(6)))}
 		return isReachable(t, probe{to: to, from: from, hops: int(a.Int(5))}, a.Int(3))
 	})
 }
@@ -90,7 +93,8 @@ func lookUp(t *env.Thread, name env.Handle, family string, direction int) env.Va
 		t.Throw(unknownHost, host+": Name or service not known")
 	}
 	found = ordered(found, direction)
-	return t.NewObjects("java/net/InetAddress", len(found), func(i int) env.Arg { return zoned(found[i]).inet(t, name) }).Value()
+	address := func(i int) env.Arg { return zoned(found[i]).inet(t, name) }
+	return t.NewObjects("java/net/InetAddress", len(found), address).Value()
 }
 
 // ordered drops repeats, and puts IPv4 first if direction is positive, and IPv6 if it is negative.

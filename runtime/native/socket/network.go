@@ -18,8 +18,11 @@ func network(m env.Methods) {
 		"isExclusiveBindAvailable()I": -1,
 	})
 	for question, onLinux := range map[string]bool{
-		"shouldShutdownWriteBeforeClose0": false, "shouldSetBothIPv4AndIPv6Options0": true, "canIPv6SocketJoinIPv4Group0": true,
-		"canJoin6WithIPv4Group0": false, "canUseIPv6OptionsWithIPv4LocalAddress0": true,
+		"shouldShutdownWriteBeforeClose0":        false,
+		"shouldSetBothIPv4AndIPv6Options0":       true,
+		"canIPv6SocketJoinIPv4Group0":            true,
+		"canJoin6WithIPv4Group0":                 false,
+		"canUseIPv6OptionsWithIPv4LocalAddress0": true,
 	} {
 		m.Add(question+"()Z", env.Constant(env.Bool(onLinux)))
 	}
@@ -44,7 +47,8 @@ func network(m env.Methods) {
 		return env.Int(sys.Status(t, 1, sendUrgent(t, sys.FD(a.Ref(0)), a.Int(1))))
 	})
 	m.Add("discardOOB("+fdType+")Z", func(_ *env.Thread, a env.Args) env.Value {
-		n, _, _ := unix.Recvfrom(sys.FD(a.Ref(0)), make([]byte, 1), unix.MSG_OOB) // Linux keeps one urgent byte, and never waits for it
+		// Linux keeps one urgent byte, and never waits for it.
+		n, _, _ := unix.Recvfrom(sys.FD(a.Ref(0)), make([]byte, 1), unix.MSG_OOB)
 		return env.Bool(n > 0)
 	})
 }
@@ -83,7 +87,7 @@ func newSocket(ipv6, stream, reuse bool) (int, error) {
 	setIf(reuse, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1)
 	setIf(ipv6 && !stream, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_HOPS, 1)
 	if err == nil && !ipv6 && !stream {
-		// Hear only the groups that this socket joins, where the kernel has the option.
+		// Receive only from the groups that this socket joins, where the kernel has the option.
 		_ = unix.SetsockoptInt(fd, unix.IPPROTO_IP, unix.IP_MULTICAST_ALL, 0)
 	}
 	return fd, err
@@ -106,11 +110,13 @@ func addLifeCycle(m env.Methods) {
 		remote := target(t, a.Ref(2), a.Int(3), a.Bool(0))
 		return connect(t, sys.FD(a.Ref(1)), &remote)
 	})
-	m.Add("accept("+fdType+fdType+"[Ljava/net/InetSocketAddress;)I", acceptor(func(t *env.Thread, peer sockaddr) env.Handle {
+	socketAddress := func(t *env.Thread, peer sockaddr) env.Handle {
 		return t.New("java/net/InetSocketAddress", "("+inetType+"I)V", peer.inet(t), env.Int(peer.endpoint().port))
-	}))
+	}
+	m.Add("accept("+fdType+fdType+"[Ljava/net/InetSocketAddress;)I", acceptor(socketAddress))
 	m.Add("shutdown("+fdType+"I)V", func(t *env.Thread, a env.Args) env.Value {
-		if err := unix.Shutdown(sys.FD(a.Ref(0)), int(a.Int(1))); sys.Errno(err) != unix.ENOTCONN { // Java numbers the directions as Linux does
+		direction := int(a.Int(1)) // Java numbers the directions as Linux does
+		if err := unix.Shutdown(sys.FD(a.Ref(0)), direction); sys.Errno(err) != unix.ENOTCONN {
 			check(t, err)
 		}
 		return env.Void
@@ -188,7 +194,9 @@ func addWaits(m env.Methods) {
 }
 
 func asynchronousSocket(m env.Methods) {
-	m.Add("checkConnect(I)V", func(t *env.Thread, a env.Args) env.Value { return check(t, connectOutcome(int(a.Int(0)))) })
+	m.Add("checkConnect(I)V", func(t *env.Thread, a env.Args) env.Value {
+		return check(t, connectOutcome(int(a.Int(0))))
+	})
 }
 
 func checkReset(t *env.Thread, err error) {

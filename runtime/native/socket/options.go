@@ -27,7 +27,8 @@ func setOption(fd, level, name, value int) error {
 	const typeOfServiceBits = 0xfe
 	switch {
 	case level == unix.SOL_SOCKET && name == unix.SO_LINGER:
-		return unix.SetsockoptLinger(fd, level, name, &unix.Linger{Onoff: int32(env.Bool(value >= 0)), Linger: int32(max(value, 0))})
+		linger := unix.Linger{Onoff: int32(env.Bool(value >= 0)), Linger: int32(max(value, 0))}
+		return unix.SetsockoptLinger(fd, level, name, &linger)
 	case level == unix.IPPROTO_IP && name == unix.IP_TOS:
 		value &= typeOfServiceBits
 	}
@@ -95,7 +96,8 @@ func linuxOptions(m env.Methods) {
 		}
 		level, name := fragmenting(a.Bool(2))
 		checkOption(t, setOption(int(a.Int(0)), level, name, value))
-		return checkOption(t, setOption(int(a.Int(0)), unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, value)) // an IPv6 socket serves IPv4 too
+		// An IPv6 socket serves IPv4 too.
+		return checkOption(t, setOption(int(a.Int(0)), unix.IPPROTO_IP, unix.IP_MTU_DISCOVER, value))
 	})
 	addGetter("getIncomingNapiId0(I)I", unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID)
 	m.Add("keepAliveOptionsSupported0()Z", hasOption(unix.IPPROTO_TCP, unix.TCP_KEEPIDLE))
@@ -103,7 +105,8 @@ func linuxOptions(m env.Methods) {
 	m.Add("incomingNapiIdSupported0()Z", hasOption(unix.SOL_SOCKET, unix.SO_INCOMING_NAPI_ID))
 	m.Add("getSoPeerCred0(I)J", func(t *env.Thread, a env.Args) env.Value {
 		peer, err := unix.GetsockoptUcred(int(a.Int(0)), unix.SOL_SOCKET, unix.SO_PEERCRED)
-		if checkOption(t, err); int32(peer.Uid) == -1 {
+		checkOption(t, err)
+		if int32(peer.Uid) == -1 {
 			checkOption(t, unix.ENOTCONN)
 		}
 		return env.Long(uint64(peer.Uid)<<32 | uint64(peer.Gid))

@@ -36,14 +36,16 @@ func whenReady(t *env.Thread, fd int, events int16, millis int32, late string, c
 	self, deadline := &sleeper{tid: int(t.TID.Load())}, time.Now().Add(time.Duration(millis)*time.Millisecond)
 	withSleepers(func() { sleepers.on[fd] = append(sleepers.on[fd], self) })
 	defer withSleepers(func() {
-		if sleepers.on[fd] = slices.DeleteFunc(sleepers.on[fd], func(s *sleeper) bool { return s == self }); len(sleepers.on[fd]) == 0 {
+		sleepers.on[fd] = slices.DeleteFunc(sleepers.on[fd], func(s *sleeper) bool { return s == self })
+		if len(sleepers.on[fd]) == 0 {
 			delete(sleepers.on, fd)
 		}
 	})
 	for {
 		n, err := sys.Retry(t, call)
 		var closed bool
-		if withSleepers(func() { closed = self.closed }); closed && n <= 0 || sys.Errno(err) == unix.EBADF {
+		withSleepers(func() { closed = self.closed })
+		if closed && n <= 0 || sys.Errno(err) == unix.EBADF {
 			t.Throw(sys.SocketException, socketClosed)
 		}
 		if sys.Errno(err) != unix.EAGAIN {
@@ -51,7 +53,8 @@ func whenReady(t *env.Thread, fd int, events int16, millis int32, late string, c
 		}
 		wait := int64(-1)
 		if millis > 0 {
-			if wait = millisUntil(deadline); wait == 0 {
+			wait = millisUntil(deadline)
+			if wait == 0 {
 				t.Throw("java/net/SocketTimeoutException", late)
 			}
 		}
@@ -81,7 +84,7 @@ func closePlain(t *env.Thread, fd int, keepNumber bool) {
 		}
 	})
 	if keepNumber || len(waiting) > 0 {
-		_ = sys.Do(t, func() error { return sys.Deaden(fd) }) // Java's close has no failure to report
+		_ = sys.Do(t, func() error { return sys.ReplaceWithDeadSocket(fd) }) // Java's close has no failure to report
 	}
 	for _, s := range waiting {
 		_ = sys.Wake(s.tid) // the thread may have ended by now

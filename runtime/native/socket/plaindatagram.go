@@ -22,12 +22,12 @@ var (
 	datagramTimeout   = env.Field[int32]{Class: datagramClass, Name: "timeout"}
 	datagramConnected = env.Field[bool]{Class: datagramClass, Name: "connected"}
 
-	packetBuffer  = env.RefField{Class: packetClass, Name: "buf"}
-	packetAddress = env.RefField{Class: packetClass, Name: "address"}
-	packetOffset  = env.Field[int32]{Class: packetClass, Name: "offset"}
-	packetLength  = env.Field[int32]{Class: packetClass, Name: "length"}
-	packetRoom    = env.Field[int32]{Class: packetClass, Name: "bufLength"}
-	packetPort    = env.Field[int32]{Class: packetClass, Name: "port"}
+	packetBuffer   = env.RefField{Class: packetClass, Name: "buf"}
+	packetAddress  = env.RefField{Class: packetClass, Name: "address"}
+	packetOffset   = env.Field[int32]{Class: packetClass, Name: "offset"}
+	packetLength   = env.Field[int32]{Class: packetClass, Name: "length"}
+	packetCapacity = env.Field[int32]{Class: packetClass, Name: "bufLength"}
+	packetPort     = env.Field[int32]{Class: packetClass, Name: "port"}
 )
 
 func plainDatagram(m env.Methods) {
@@ -43,7 +43,8 @@ func plainDatagram(m env.Methods) {
 	})
 	m.Add("connect0("+inetType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		remote := target(t, a.Ref(1), a.Int(2), true)
-		return checkDuring(t, "java/net/ConnectException", remote.give(t, unix.SYS_CONNECT, datagram.open(t, a)), "Connect failed")
+		err := remote.give(t, unix.SYS_CONNECT, datagram.open(t, a))
+		return checkDuring(t, "java/net/ConnectException", err, "Connect failed")
 	})
 	m.Add("disconnect0(I)V", func(t *env.Thread, a env.Args) env.Value {
 		fd := datagram.open(t, a)
@@ -80,7 +81,9 @@ func plainDatagram(m env.Methods) {
 	m.Add("getTimeToLive()I", func(t *env.Thread, a env.Args) env.Value { return env.Int(hops(t, a)) })
 	m.Add("getTTL()B", func(t *env.Thread, a env.Args) env.Value { return env.Int(int8(hops(t, a))) })
 	m.Add("socketSetOption0(ILjava/lang/Object;)V", setDatagramOption)
-	m.Add("socketGetOption(I)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value { return getDatagramOption(t, a).Value() })
+	m.Add("socketGetOption(I)Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
+		return getDatagramOption(t, a).Value()
+	})
 }
 
 func packetData(t *env.Thread, packet heap.Ref, length *env.Field[int32]) []byte {
@@ -106,7 +109,8 @@ func sendPacket(t *env.Thread, a env.Args) env.Value {
 		if remote.size == 0 {
 			return unix.Write(fd, buffer[:size])
 		}
-		return sys.Result(unix.Syscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(&buffer[0])), uintptr(size), 0,
+		return sys.Result(unix.Syscall6(unix.SYS_SENDTO, uintptr(fd),
+			uintptr(unsafe.Pointer(&buffer[0])), uintptr(size), 0,
 			uintptr(unsafe.Pointer(&remote.raw)), uintptr(remote.size)))
 	})
 	checkUnreachable(t, err)
@@ -133,7 +137,9 @@ func packetReceiver(flags int) env.Native {
 		n, sender := receivePlain(t, a, buffer, flags)
 		packetAddress.Assign(t, a.Handle(1), sender.inet(t, env.Handle{}))
 		packet := a.Ref(1)
-		*packetLength.At(packet), *packetPort.At(packet) = int32(copy(packetData(t, packet, &packetRoom), buffer[:n])), int32(sender.port)
+		copied := copy(packetData(t, packet, &packetCapacity), buffer[:n])
+		*packetLength.At(packet) = int32(copied)
+		*packetPort.At(packet) = int32(sender.port)
 		return env.Int(sender.port)
 	}
 }
@@ -158,7 +164,9 @@ func multicastSource(t *env.Thread, fd int) (endpoint, *device) {
 
 func plainMembership(join bool) env.Native {
 	return func(t *env.Thread, a env.Args) env.Value {
-		fd, group, index := datagram.open(t, a), endpointOf(t, a.Ref(1), 0).ip, int32(0)
+		fd := datagram.open(t, a)
+		group := endpointOf(t, a.Ref(1), 0).ip
+		index := int32(0)
 		if a.Ref(2) != 0 {
 			index = *interfaceIndex.At(a.Ref(2))
 		} else if _, chosen := multicastSource(t, fd); chosen != nil {

@@ -43,7 +43,8 @@ func plainSocket(m env.Methods) {
 	})
 	m.Add("socketSendUrgentData(I)V", func(t *env.Thread, a env.Args) env.Value {
 		fd, data := stream.open(t, a), []byte{byte(a.Int(1))}
-		_, err := whenReady(t, fd, unix.POLLOUT, 0, "", func() (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) })
+		send := func() (int, error) { return 1, unix.Send(fd, data, unix.MSG_OOB) }
+		_, err := whenReady(t, fd, unix.POLLOUT, 0, "", send)
 		return checkDuring(t, sys.IOException, err, "Write failed")
 	})
 	m.Add("socketSetOption0(IZLjava/lang/Object;)V", func(t *env.Thread, a env.Args) env.Value {
@@ -86,7 +87,9 @@ func plainConnect(t *env.Thread, a env.Args) env.Value {
 		})
 	}
 	context, usual := map[unix.Errno]string{
-		unix.ECONNREFUSED: "Connection refused", unix.ETIMEDOUT: "Connection timed out", unix.EHOSTUNREACH: "Host unreachable",
+		unix.ECONNREFUSED: "Connection refused",
+		unix.ETIMEDOUT:    "Connection timed out",
+		unix.EHOSTUNREACH: "Host unreachable",
 	}[sys.Errno(err)]
 	if !usual {
 		context = "connect failed"
@@ -101,7 +104,8 @@ func plainConnect(t *env.Thread, a env.Args) env.Value {
 func plainAccept(t *env.Thread, a env.Args) env.Value {
 	listener := stream.open(t, a)
 	var peer sockaddr
-	fd, err := whenReady(t, listener, unix.POLLIN, *streamTimeout.At(a.Ref(0)), "Accept timed out", func() (int, error) {
+	timeout := *streamTimeout.At(a.Ref(0))
+	fd, err := whenReady(t, listener, unix.POLLIN, timeout, "Accept timed out", func() (int, error) {
 		fd, err := peer.take(unix.SYS_ACCEPT4, listener)
 		if sys.Errno(err) == unix.ECONNABORTED {
 			err = unix.EAGAIN
@@ -121,7 +125,8 @@ func plainInput(m env.Methods) {
 	m.Add("socketRead0("+fdType+"[BIII)I", func(t *env.Thread, a env.Args) env.Value {
 		fd, buffer := openFD(t, sys.FD(a.Ref(1))), sys.NewBuffer(t, min(len(sys.Span(t, a, 2)), maxPacket))
 		defer buffer.Free()
-		n, err := whenReady(t, fd, unix.POLLIN, a.Int(5), "Read timed out", func() (int, error) { return unix.Read(fd, buffer) })
+		read := func() (int, error) { return unix.Read(fd, buffer) }
+		n, err := whenReady(t, fd, unix.POLLIN, a.Int(5), "Read timed out", read)
 		checkReset(t, err)
 		checkDuring(t, sys.SocketException, err, "Read failed")
 		return env.Int(copy(sys.Span(t, a, 2), buffer[:n]))

@@ -15,7 +15,9 @@ func ioUtil(m env.Methods) {
 	m.Empty("initIDs()V")
 	m.Add("iovMax()I", env.Constant(env.Int(1024)))
 	m.Add("writevMax()J", env.Constant(env.Long(math.MaxInt32)))
-	m.Add("fdVal("+fdType+")I", func(t *env.Thread, a env.Args) env.Value { return env.Int(sys.FD(t.NonNull(a.Ref(0)))) })
+	m.Add("fdVal("+fdType+")I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(sys.FD(t.NonNull(a.Ref(0))))
+	})
 	m.Add("setfdVal("+fdType+"I)V", func(t *env.Thread, a env.Args) env.Value {
 		sys.SetFD(t.NonNull(a.Ref(0)), int(a.Int(1)))
 		return env.Void
@@ -38,8 +40,12 @@ func ioUtil(m env.Methods) {
 		sys.CheckIO(t, unix.Pipe2(ends, flags))
 		return env.Long(ends[0]<<32 | ends[1])
 	})
-	m.Add("write1(IB)I", func(t *env.Thread, a env.Args) env.Value { return writeSignal(t, a.Int(0), []byte{byte(a.Int(1))}) })
-	m.Add("drain1(I)I", func(t *env.Thread, a env.Args) env.Value { return env.Int(drain(t, a.Int(0), make([]byte, 1))) })
+	m.Add("write1(IB)I", func(t *env.Thread, a env.Args) env.Value {
+		return writeSignal(t, a.Int(0), []byte{byte(a.Int(1))})
+	})
+	m.Add("drain1(I)I", func(t *env.Thread, a env.Args) env.Value {
+		return env.Int(drain(t, a.Int(0), make([]byte, 1)))
+	})
 	m.Add("drain(I)Z", func(t *env.Thread, a env.Args) env.Value {
 		var space [16]byte
 		first := drain(t, a.Int(0), space[:])
@@ -79,7 +85,9 @@ func nativeThread(m env.Methods) {
 func epoll(m env.Methods) {
 	var event unix.EpollEvent
 	addConstants(m, map[string]uintptr{
-		"eventSize()I": unsafe.Sizeof(event), "eventsOffset()I": unsafe.Offsetof(event.Events), "dataOffset()I": unsafe.Offsetof(event.Fd),
+		"eventSize()I":    unsafe.Sizeof(event),
+		"eventsOffset()I": unsafe.Offsetof(event.Events),
+		"dataOffset()I":   unsafe.Offsetof(event.Fd),
 	})
 	m.Add("create()I", func(t *env.Thread, _ env.Args) env.Value {
 		fd, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
@@ -87,7 +95,8 @@ func epoll(m env.Methods) {
 		return env.Int(fd)
 	})
 	m.Add("ctl(IIII)I", func(_ *env.Thread, a env.Args) env.Value {
-		err := unix.EpollCtl(int(a.Int(0)), int(a.Int(1)), int(a.Int(2)), &unix.EpollEvent{Events: uint32(a.Int(3)), Fd: a.Int(2)})
+		event := unix.EpollEvent{Events: uint32(a.Int(3)), Fd: a.Int(2)}
+		err := unix.EpollCtl(int(a.Int(0)), int(a.Int(1)), int(a.Int(2)), &event)
 		return env.Int(int(sys.Errno(err)))
 	})
 	m.Add("wait(IJII)I", func(t *env.Thread, a env.Args) env.Value {
@@ -111,7 +120,8 @@ func eventFD(m env.Methods) {
 
 func pollSelector(m env.Methods) {
 	m.Add("poll(JII)I", func(t *env.Thread, a env.Args) env.Value {
-		n, err := sys.Poll(t, int64(a.Int(2)), unsafe.Slice((*unix.PollFd)(unsafe.Pointer(uintptr(a.Long(0)))), a.Int(1)))
+		descriptors := unsafe.Slice((*unix.PollFd)(unsafe.Pointer(uintptr(a.Long(0)))), a.Int(1))
+		n, err := sys.Poll(t, int64(a.Int(2)), descriptors)
 		return env.Int(sys.Status(t, n, err))
 	})
 }

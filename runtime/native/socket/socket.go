@@ -1,4 +1,5 @@
-// Package socket holds the natives of networking and of selectable channels: sun.nio.ch, java.net, jdk.net and jdk.attach.
+// Package socket holds the natives of networking and of selectable channels: sun.nio.ch, java.net, jdk.net and
+// jdk.attach.
 package socket
 
 import (
@@ -40,7 +41,9 @@ func Register(table env.Natives) {
 	table["java/net/PlainDatagramSocketImpl"] = plainDatagram
 	table["java/net/AbstractPlainSocketImpl"] = addReusePort
 	table["java/net/AbstractPlainDatagramSocketImpl"] = addReusePort
-	for _, name := range []string{"java/net/InetAddress", "java/net/Inet4Address", "java/net/Inet6Address", "java/net/DatagramPacket"} {
+	for _, name := range []string{
+		"java/net/InetAddress", "java/net/Inet4Address", "java/net/Inet6Address", "java/net/DatagramPacket",
+	} {
 		table[name] = func(m env.Methods) { m.Empty("init()V") }
 	}
 }

@@ -41,7 +41,8 @@ func Raw(t *env.Thread, trap uintptr, args ...int64) (int, error) {
 	var a [6]int64
 	copy(a[:], args)
 	return Once(t, func() (int, error) {
-		return Result(unix.Syscall6(trap, uintptr(a[0]), uintptr(a[1]), uintptr(a[2]), uintptr(a[3]), uintptr(a[4]), uintptr(a[5])))
+		return Result(unix.Syscall6(trap,
+			uintptr(a[0]), uintptr(a[1]), uintptr(a[2]), uintptr(a[3]), uintptr(a[4]), uintptr(a[5])))
 	})
 }
 

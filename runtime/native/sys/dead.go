@@ -36,8 +36,8 @@ func Replace(from, to int) error {
 	return unix.Dup3(from, to, unix.O_CLOEXEC)
 }
 
-// Deaden puts DeadSocket in the place of fd.
-func Deaden(fd int) error {
+// ReplaceWithDeadSocket puts DeadSocket in the place of fd.
+func ReplaceWithDeadSocket(fd int) error {
 	socket, err := DeadSocket()
 	if err != nil {
 		return err

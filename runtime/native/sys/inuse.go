@@ -9,6 +9,11 @@ import (
 	"govm/runtime/env"
 )
 
+// One thread may close a descriptor while another is about to use its number. If the kernel gave that number to a new
+// file in between, the call would reach the wrong file. So a call pins the number while it uses it. Closing a pinned
+// descriptor puts a placeholder in its place, which releases the file but keeps the number taken; the last Unpin closes
+// the placeholder.
+
 type pin struct {
 	calls  int
 	closed bool

@@ -40,7 +40,8 @@ func NewInts(t *env.Thread, values ...int32) env.Value {
 // Span views the byte[], offset and length that begin at argument i, or throws if they do not fit each other.
 // The view goes stale at a safepoint.
 func Span(t *env.Thread, a env.Args, i int) []byte {
-	array, offset, length := heap.Elements[byte](t.NonNull(a.Ref(i))), int(a.Int(i+1)), int(a.Int(i+2))
+	array := heap.Elements[byte](t.NonNull(a.Ref(i)))
+	offset, length := int(a.Int(i+1)), int(a.Int(i+2))
 	if offset < 0 || length < 0 || length > len(array)-offset {
 		t.Throw("java/lang/IndexOutOfBoundsException", "")
 	}

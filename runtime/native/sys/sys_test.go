@@ -54,7 +54,9 @@ func TestWakeInterruptsACallThatWouldRestart(t *testing.T) {
 func TestHandlesAreReused(t *testing.T) {
 	var handles Handles[string]
 	first, second := handles.Add(new("first")), handles.Add(new("second"))
-	if *handles.Remove(first) != "first" || handles.Add(new("third")) != first || *handles.Get(second) != "second" || first == 0 {
+	removed := *handles.Remove(first)
+	third := handles.Add(new("third"))
+	if removed != "first" || third != first || *handles.Get(second) != "second" || first == 0 {
 		t.Errorf("handles %d and %d left %v", first, second, handles.values)
 	}
 }

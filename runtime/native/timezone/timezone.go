@@ -14,7 +14,8 @@ func Register(table env.Natives) { table["java/util/TimeZone"] = timeZone }
 func timeZone(m env.Methods) {
 	m.Add("getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		var name string
-		if t.Blocked(func() { name = systemZone(os.Getenv("TZ"), "/") }); name == "" {
+		t.Blocked(func() { name = systemZone(os.Getenv("TZ"), "/") })
+		if name == "" {
 			return env.Null
 		}
 		return t.NewPlatformString(name).Value()

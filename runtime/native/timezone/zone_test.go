@@ -20,7 +20,9 @@ func TestSystemZone(t *testing.T) {
 		{"", fstest.MapFS{"etc/timezone": text("Europe/Rome\n"), "etc/localtime": link}, "Asia/Tokyo"},
 		{"", fstest.MapFS{"etc/timezone": text("Europe/Rome\n")}, ""},
 		{"", fstest.MapFS{"etc/localtime": link}, "Asia/Tokyo"},
-		{"", fstest.MapFS{"etc/localtime": text("b"), "usr/share/zoneinfo/A/A": text("a"), "usr/share/zoneinfo/B/B": text("b")}, "B/B"},
+		{"", fstest.MapFS{
+			"etc/localtime": text("b"), "usr/share/zoneinfo/A/A": text("a"), "usr/share/zoneinfo/B/B": text("b"),
+		}, "B/B"},
 		{"", fstest.MapFS{}, ""},
 	} {
 		root := t.TempDir()
@@ -35,7 +37,9 @@ func TestSystemZone(t *testing.T) {
 
 func TestOffsetOfAPOSIXRule(t *testing.T) {
 	july := time.Date(2020, time.July, 1, 0, 0, 0, 0, time.UTC)
-	for tz, want := range map[string]string{"XYZ-3:30": "GMT+03:30", "ABC5DEF": "GMT-04:00", "nonsense": "GMT", "": "GMT"} {
+	for tz, want := range map[string]string{
+		"XYZ-3:30": "GMT+03:30", "ABC5DEF": "GMT-04:00", "nonsense": "GMT", "": "GMT",
+	} {
 		if got := offsetZone(tz, july); got != want {
 			t.Errorf("%q: got %q, want %q", tz, got, want)
 		}

@@ -16,9 +16,13 @@ func deflater(m env.Methods) {
 		}
 		return env.Long(deflaters.Add(z))
 	})
-	addSetDictionary(m, func(stream int64, dictionary []byte) error { return deflaters.Get(stream).SetDictionary(dictionary) })
+	addSetDictionary(m, func(stream int64, dictionary []byte) error {
+		return deflaters.Get(stream).SetDictionary(dictionary)
+	})
 	addCoders(m, "deflate", "II", deflate)
-	m.Add("getAdler(J)I", func(_ *env.Thread, a env.Args) env.Value { return env.Int(deflaters.Get(a.Long(0)).Adler()) })
+	m.Add("getAdler(J)I", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Int(deflaters.Get(a.Long(0)).Adler())
+	})
 	m.Add("reset(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		deflaters.Get(a.Long(0)).Reset()
 		return env.Void
@@ -30,7 +34,9 @@ func deflater(m env.Methods) {
 }
 
 func deflate(t *env.Thread, a env.Args, out, in cursor, rest int) env.Value {
-	z, flush, settings := deflaters.Get(a.Long(1)), zlib.Flush(a.Int(rest)), int(a.Int(rest+1))
+	z := deflaters.Get(a.Long(1))
+	flush := zlib.Flush(a.Int(rest))
+	settings := int(a.Int(rest + 1))
 	changed := settings&1 != 0
 	level, strategy := settings>>3, settings>>1&3
 	if !changed || z.IsChange(level, strategy) {

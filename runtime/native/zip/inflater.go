@@ -20,9 +20,13 @@ func inflater(m env.Methods) {
 		z.Reset(a.Bool(0))
 		return env.Long(inflaters.Add(z))
 	})
-	addSetDictionary(m, func(stream int64, dictionary []byte) error { return inflaters.Get(stream).SetDictionary(dictionary) })
+	addSetDictionary(m, func(stream int64, dictionary []byte) error {
+		return inflaters.Get(stream).SetDictionary(dictionary)
+	})
 	addCoders(m, "inflate", "", inflate)
-	m.Add("getAdler(J)I", func(_ *env.Thread, a env.Args) env.Value { return env.Int(inflaters.Get(a.Long(0)).Adler()) })
+	m.Add("getAdler(J)I", func(_ *env.Thread, a env.Args) env.Value {
+		return env.Int(inflaters.Get(a.Long(0)).Adler())
+	})
 	m.Add("reset(J)V", func(_ *env.Thread, a env.Args) env.Value {
 		z := inflaters.Get(a.Long(0))
 		z.Reset(z.Raw())

@@ -24,17 +24,19 @@ const illegalArgument = "java/lang/IllegalArgumentException"
 // piece is how many bytes are summed or inflated between polls.
 const piece = 128 << 10
 
-// passing is one of the two ways in which Java hands over bytes.
-type passing struct {
+// byteSource is one of the two ways in which Java hands over bytes.
+type byteSource struct {
 	name, descriptor string
 	arguments        int
 	view             func(t *env.Thread, a env.Args, first int) []byte
 }
 
-func passings() [2]passing {
-	return [...]passing{
+func byteSources() [2]byteSource {
+	return [...]byteSource{
 		{"Bytes", "[BII", 3, sys.Span},
-		{"Buffer", "JI", 2, func(_ *env.Thread, a env.Args, i int) []byte { return sys.Memory(a.Long(i), int(a.Int(i+1))) }},
+		{"Buffer", "JI", 2, func(_ *env.Thread, a env.Args, i int) []byte {
+			return sys.Memory(a.Long(i), int(a.Int(i+1)))
+		}},
 	}
 }
 
@@ -48,12 +50,16 @@ type cursor struct {
 // rest goes stale at a safepoint.
 func (c cursor) rest(t *env.Thread, a env.Args) []byte { return c.view(t, a, c.first)[c.done:] }
 
+// coder inflates or deflates from in to out. Its further arguments begin at the index rest.
+type coder func(t *env.Thread, a env.Args, out, in cursor, rest int) env.Value
+
 // addCoders adds a native for each way of passing the input and the output, which follow the receiver and
 // the stream's handle. The arguments that more describes begin at the index rest.
-func addCoders(m env.Methods, verb, more string, code func(t *env.Thread, a env.Args, out, in cursor, rest int) env.Value) {
-	for _, in := range passings() {
-		for _, out := range passings() {
-			m.Add(verb+in.name+out.name+"(J"+in.descriptor+out.descriptor+more+")J", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
+func addCoders(m env.Methods, verb, more string, code coder) {
+	for _, in := range byteSources() {
+		for _, out := range byteSources() {
+			method := verb + in.name + out.name + "(J" + in.descriptor + out.descriptor + more + ")J"
+			m.Add(method, misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 				target, source := cursor{view: out.view, first: 2 + in.arguments}, cursor{view: in.view, first: 2}
 				return code(t, a, target, source, 2+in.arguments+out.arguments)
 			}))
@@ -63,7 +69,7 @@ func addCoders(m env.Methods, verb, more string, code func(t *env.Thread, a env.
 
 func addSetDictionary(m env.Methods, set func(stream int64, dictionary []byte) error) {
 	for i, name := range []string{"setDictionary", "setDictionaryBuffer"} {
-		way := passings()[i]
+		way := byteSources()[i]
 		m.Add(name+"(J"+way.descriptor+")V", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 			if setDictionary(t, a, way, set) != nil {
 				t.Throw(illegalArgument, "")
@@ -74,7 +80,7 @@ func addSetDictionary(m env.Methods, set func(stream int64, dictionary []byte) e
 }
 
 // setDictionary gives set a long dictionary as a copy, which it can sum while pauses go ahead.
-func setDictionary(t *env.Thread, a env.Args, way passing, set func(int64, []byte) error) error {
+func setDictionary(t *env.Thread, a env.Args, way byteSource, set func(int64, []byte) error) error {
 	stream, dictionary := a.Long(0), way.view(t, a, 1)
 	if len(dictionary) <= env.CopyPiece {
 		return set(stream, dictionary)

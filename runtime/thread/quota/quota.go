@@ -1,7 +1,7 @@
 // Package quota keeps a program's threads and child processes from taking the last tasks that the system allows.
 //
 // Go's runtime dies when it is refused a thread, and asks for one whenever it sees fit. So the program is refused
-// first, while a margin is left. The limits that can be read may not be all, as in a container, so the room is also
+// first, while a margin is left. The limits that can be read may not be all, as in a container, so the capacity is also
 // tried out, with threads that do nothing. Other processes may take the margin at any time: against that, Go is given
 // a stock of idle threads, and each start is preceded by a trial of one.
 package quota
@@ -18,18 +18,18 @@ import (
 const (
 	// libraryThreads are the main thread and those that the class library starts. They hardly ever run.
 	libraryThreads = 3
-	// A program with fewer threads than unasked does not pay for finding the margin.
-	unasked = 6
+	// A program with fewer threads than uncheckedThreads does not pay for finding the margin.
+	uncheckedThreads = 6
 	// spare threads are for the compiler, signals, and attach calls that wait in the kernel.
 	spare         = 8
 	maxProcessors = 256
-	// Room is looked for in batches, which grow with the program.
+	// Capacity is measured in batches, which grow with the program.
 	leastBatch, largestBatch = 8, 256
 	// A trial holds for trialLife, so that a burst of starts pays for few.
 	trialLife = 5 * time.Millisecond
 )
 
-// Quota hands out the room for tasks. Its zero value knows of no limit but those that it runs into.
+// Quota decides whether a task may start. Its zero value knows of no limit but those that it runs into.
 type Quota struct {
 	// Limit, if not nil, returns how many more tasks the known limits allow.
 	Limit func() int
@@ -74,7 +74,7 @@ func (q *Quota) ReserveProcess(live int) bool {
 // Started says that a reserved task now exists, or never will.
 func (q *Quota) Started() { q.starting.Add(-1) }
 
-// Ended gives back the room of a task, so that a program that starts and ends them in turn need not look for more.
+// Ended gives back a task's slot, so that a program that starts and ends them in turn need not look for more.
 func (q *Quota) Ended() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -84,10 +84,10 @@ func (q *Quota) Ended() {
 }
 
 func (q *Quota) reserve(live int) bool {
-	counted := live >= unasked
+	counted := live >= uncheckedThreads
 	if live >= libraryThreads && time.Since(q.lastTrial) > trialLife {
 		q.lastTrial = time.Now()
-		if !hasRoomForOne() {
+		if !canStartOne() {
 			q.allowed, counted = 0, true
 		}
 	}
@@ -125,14 +125,14 @@ func (q *Quota) renew(live int) bool {
 	}
 }
 
-// free returns how many more tasks there is room for. Up to wanted, it has seen that there is.
+// free returns how many more tasks can start. Up to wanted, a trial has confirmed that.
 func (q *Quota) free(wanted int) int {
 	free := 1 << 30
 	if q.Limit != nil {
 		free = q.Limit()
 	}
 	wanted = min(wanted, free)
-	if found := measureRoom(wanted); found < wanted {
+	if found := measureCapacity(wanted); found < wanted {
 		return found
 	}
 	return free

@@ -22,7 +22,7 @@ func TestTrialThreadsEnd(t *testing.T) {
 func TestAMarginIsLeftBelowAKnownLimit(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	const limit = 200
-	live := unasked
+	live := uncheckedThreads
 	q := Quota{Limit: func() int { return limit - live }}
 	for ; live < limit && q.ReserveThread(live); live++ {
 		q.Started()
@@ -33,6 +33,6 @@ func TestAMarginIsLeftBelowAKnownLimit(t *testing.T) {
 	live--
 	q.Ended()
 	if !q.ReserveProcess(live) {
-		t.Error("an ended thread left no room")
+		t.Error("an ended thread freed no slot")
 	}
 }

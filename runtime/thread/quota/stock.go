@@ -21,7 +21,7 @@ func (q *Quota) restock() {
 	q.restocking, q.lastRestock = false, time.Now()
 	const signalThreads = 2 // which a first signal takes for good
 	count := min(runtime.GOMAXPROCS(0)+signalThreads, largestStock)
-	if wanted := count + spare; measureRoom(wanted) == wanted {
+	if wanted := count + spare; measureCapacity(wanted) == wanted {
 		occupyThreads(count)
 	}
 }

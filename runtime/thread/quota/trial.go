@@ -51,14 +51,14 @@ func holdAndRelease(ids []int) (started int, errno unix.Errno) {
 	return started, errno
 }
 
-// hasRoomForOne does not wait for its thread to end, since Go tries for a fifth of a second to start one.
-func hasRoomForOne() bool {
+// canStartOne does not wait for its thread to end, since Go tries for a fifth of a second to start one.
+func canStartOne() bool {
 	_, refused := try(1)
 	return !refused
 }
 
-// measureRoom returns how many threads, up to count, the system lets the process add.
-func measureRoom(count int) int {
+// measureCapacity returns how many threads, up to count, the system lets the process add.
+func measureCapacity(count int) int {
 	ids, refused := try(count)
 	deadline := time.Now().Add(time.Second) // a debugger may keep a thread that has ended, or another may get its id
 	for _, id := range ids {

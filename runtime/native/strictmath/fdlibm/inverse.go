@@ -84,13 +84,17 @@ func Atan(x float64) float64 {
 	case size < 0x3fdc0000:
 		return x - atanExcess(x)
 	case size < 0x3fe60000:
-		known, knownLow, a = 4.63647609000806093515e-01, 2.26987774529616870924e-17, (mul(2, a)-1)/(2+a)
+		known, knownLow = 4.63647609000806093515e-01, 2.26987774529616870924e-17
+		a = (mul(2, a) - 1) / (2 + a)
 	case size < 0x3ff30000:
-		known, knownLow, a = halfPi/2, halfPiLow/2, (a-1)/(a+1)
+		known, knownLow = halfPi/2, halfPiLow/2
+		a = (a - 1) / (a + 1)
 	case size < 0x40038000:
-		known, knownLow, a = 9.82793723247329054082e-01, 1.39033110312309984516e-17, (a-1.5)/poly1(a, 1, 1.5)
+		known, knownLow = 9.82793723247329054082e-01, 1.39033110312309984516e-17
+		a = (a - 1.5) / poly1(a, 1, 1.5)
 	default:
-		known, knownLow, a = halfPi, halfPiLow, -1/a
+		known, knownLow = halfPi, halfPiLow
+		a = -1 / a
 	}
 	return math.Copysign(known-((atanExcess(a)-knownLow)-a), x)
 }

@@ -70,7 +70,12 @@ func Log10(x float64) float64 {
 	belowOne := int32(uint32(exponent) >> 31)
 	k := float64(exponent + belowOne)
 	x = withHigh(x, high(x)&fractionMask|(0x3ff-belowOne)<<20)
-	return mul(k, 3.69423907715893078616e-13) + mul(4.34294481903251816668e-01, Log(x)) + mul(k, 3.01029995663611771306e-01)
+	const (
+		log10Of2High = 3.01029995663611771306e-01
+		log10Of2Low  = 3.69423907715893078616e-13
+		log10OfE     = 4.34294481903251816668e-01
+	)
+	return mul(k, log10Of2Low) + mul(log10OfE, Log(x)) + mul(k, log10Of2High)
 }
 
 // Log1p returns the natural logarithm of 1+x.
@@ -84,11 +89,13 @@ func Log1p(x float64) float64 {
 	case size < 0x3e200000:
 		return x - mul(x*x, 0.5)
 	}
-	f, exponent, fraction, lost := x, int32(0), int32(1), 0.0
+	f, lost := x, 0.0
+	exponent, fraction := int32(0), int32(1)
 	if x > 0 && size >= 0x3fda827a || x < 0 && size > 0x3fd2bec3 {
 		u := x
 		if size < 0x43400000 {
-			if u = 1 + x; u >= 2 {
+			u = 1 + x
+			if u >= 2 {
 				lost = (1 - (u - x)) / u
 			} else {
 				lost = (x - (u - 1)) / u

@@ -69,7 +69,8 @@ func reduceMedium(x float64) (n int32, head, tail float64) {
 	}
 	lostBits := func() int32 { return size>>20 - magnitude(r-w)>>20 }
 	if (n >= 32 || size == high(count*(math.Pi/2))) && lostBits() > 16 {
-		if refine(halfPi2, halfPi2Tail); lostBits() > 49 {
+		refine(halfPi2, halfPi2Tail)
+		if lostBits() > 49 {
 			refine(halfPi3, halfPi3Tail)
 		}
 	}
@@ -143,13 +144,17 @@ func reduceLarge(x float64) (n int32, head, tail float64) {
 		for ; digits[last] == 0; last-- {
 			scale -= digitBits
 		}
-	} else if z = math.Ldexp(z, -scale); z >= digitBase {
-		digits[last], digits[last+1] = int32(int64(z)%digitBase), int32(z/digitBase)
-		last, scale = last+1, scale+digitBits
 	} else {
-		digits[last] = int32(z)
+		z = math.Ldexp(z, -scale)
+		if z >= digitBase {
+			digits[last], digits[last+1] = int32(int64(z)%digitBase), int32(z/digitBase)
+			last, scale = last+1, scale+digitBits
+		} else {
+			digits[last] = int32(z)
+		}
 	}
-	if head, tail = timesHalfPi(digits[:last+1], scale); negative {
+	head, tail = timesHalfPi(digits[:last+1], scale)
+	if negative {
 		return n & 7, -head, -tail
 	}
 	return n & 7, head, tail

@@ -38,7 +38,8 @@ func (z *Inflater) copyStored(limit int) {
 	n := copy(z.history[z.decoded:min(limit, z.decoded+z.storedLeft)], z.in[z.read:])
 	z.read += n
 	z.decoded += n
-	if z.storedLeft -= n; z.storedLeft == 0 {
+	z.storedLeft -= n
+	if z.storedLeft == 0 {
 		z.endBlock()
 	}
 }
@@ -65,12 +66,16 @@ func (z *Inflater) loadFixedCode() {
 }
 
 func (z *Inflater) codeCounts() bool {
-	z.lengthCount, z.distanceCount, z.headerCount = int(z.take(5))+257, int(z.take(5))+1, int(z.take(4))+4
+	z.lengthCount = int(z.take(5)) + 257
+	z.distanceCount = int(z.take(5)) + 1
+	z.headerCount = int(z.take(4)) + 4
 	if z.lengthCount > 286 || z.distanceCount > 30 {
 		return z.fail("too many length or distance symbols")
 	}
 	clear(z.codeLengths[:headerSymbols])
-	z.hasFixed, z.lengthsRead, z.state = false, 0, inHeaderCode
+	z.hasFixed = false
+	z.lengthsRead = 0
+	z.state = inHeaderCode
 	return true
 }
 

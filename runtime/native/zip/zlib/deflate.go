@@ -88,7 +88,8 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 	}
 	earlier := z.dictionary
 	z.dropHistory()
-	z.dictionary = append(earlier, dictionary[max(0, len(dictionary)-windowSize):]...) //nolint:gocritic // dictionaries add up
+	tail := dictionary[max(0, len(dictionary)-windowSize):]
+	z.dictionary = append(earlier, tail...) //nolint:gocritic // dictionaries add up
 	z.hasDictionary = z.hasDictionary || len(dictionary) > 0
 	return nil
 }
@@ -113,7 +114,8 @@ func (z *Deflater) Configure(out, in []byte, level, strategy int) (written, read
 		return 0, 0, false, ErrSettings
 	}
 	if z.IsChange(level, strategy) {
-		if written, read = z.Deflate(out, in, NoFlush); read < len(in) && z.flushed != Finish {
+		written, read = z.Deflate(out, in, NoFlush)
+		if read < len(in) && z.flushed != Finish {
 			return written, read, false, nil
 		}
 		if z.unflushed {
@@ -128,7 +130,7 @@ func (z *Deflater) Configure(out, in []byte, level, strategy int) (written, read
 	return written, read, true, nil
 }
 
-// Deflate goes as far as in and out allow. A flush is complete once a call leaves room in out.
+// Deflate goes as far as in and out allow. A flush is complete once a call does not fill out.
 func (z *Deflater) Deflate(out, in []byte, flush Flush) (written, read int) {
 	if len(out) == 0 {
 		return 0, 0
@@ -219,7 +221,8 @@ func (z *Deflater) needCompressor(level int) {
 		level = flate.HuffmanOnly
 	}
 	z.compressorLevel = level
-	if z.compressor = idleCompressors[level-flate.HuffmanOnly].get(); z.compressor == nil {
+	z.compressor = idleCompressors[level-flate.HuffmanOnly].get()
+	if z.compressor == nil {
 		z.compressor, _ = flate.NewWriter(nil, level)
 	}
 	z.compressor.ResetDict(&z.pending, z.dictionary)

@@ -2,6 +2,10 @@ package zlib
 
 import "math/bits"
 
+// Huffman codes are decoded by table look-up, in two levels. The next rootBits bits of input index the root table,
+// which resolves every code of up to that length. A longer code finds a link there, and its remaining bits index a
+// subtable. Deflate sends a code's first bit lowest, so the tables are indexed by bit-reversed codes.
+
 // An entry says what the next bits of input mean:
 //
 //	| 16: value | 4: flags | 4: code length | 8: code length plus extra bits |
@@ -99,9 +103,12 @@ func (a alphabet) build(table []entry, rootBits uint, lengths []uint8) bool {
 		count[n&maxCodeBits]++
 	}
 	var next [maxCodeBits + 1]uint16
-	longest, unused, used := uint(0), 1, uint16(0)
+	longest := uint(0)
+	unused := 1
+	used := uint16(0)
 	for n := uint(1); n <= maxCodeBits; n++ {
-		if unused = 2*unused - int(count[n]); unused < 0 {
+		unused = 2*unused - int(count[n])
+		if unused < 0 {
 			return false
 		}
 		if count[n] != 0 {
@@ -124,7 +131,9 @@ func (a alphabet) build(table []entry, rootBits uint, lengths []uint8) bool {
 	// The root table doubles with each code length, so a short code is written once and then copied.
 	table[0], table[1] = special|1, special|1
 	symbols, code := byLength[:used], uint16(0) // code is aligned left, so reversing it gives the table index
-	subtable, prefix, subtableSize := uint(0), ^uint(0), uint(1)<<(max(longest, rootBits)-rootBits)
+	subtable := uint(0)
+	prefix := ^uint(0)
+	subtableSize := uint(1) << (max(longest, rootBits) - rootBits)
 	free := uint(1) << rootBits
 	for n := uint(1); n <= max(longest, rootBits); n++ {
 		for _, symbol := range symbols[:count[n]] {
@@ -135,7 +144,9 @@ func (a alphabet) build(table []entry, rootBits uint, lengths []uint8) bool {
 				continue
 			}
 			if root := index & (1<<rootBits - 1); root != prefix {
-				prefix, subtable, free = root, free, free+subtableSize
+				prefix = root
+				subtable = free
+				free += subtableSize
 				table[root] = entry(subtable<<16|(longest-rootBits)<<8) | special | link
 			}
 			for i := index >> rootBits; i < subtableSize; i += 1 << (n - rootBits) {

@@ -55,7 +55,8 @@ var idleWorkspaces pool[workspace]
 
 func (z *Inflater) takeWorkspace() {
 	if z.workspace == nil {
-		if z.workspace = idleWorkspaces.get(); z.workspace == nil {
+		z.workspace = idleWorkspaces.get()
+		if z.workspace == nil {
 			z.workspace = new(workspace)
 		}
 	}
@@ -65,7 +66,9 @@ func (z *Inflater) dropWorkspace() {
 	if z.workspace != nil {
 		idleWorkspaces.put(z.workspace)
 	}
-	z.workspace, z.decoded, z.delivered = nil, 0, 0
+	z.workspace = nil
+	z.decoded = 0
+	z.delivered = 0
 }
 
 type inflateProgress struct {

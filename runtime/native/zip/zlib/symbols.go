@@ -72,7 +72,9 @@ func (z *Inflater) decodeFast(limit int) {
 	const lengthMask, distanceMask = 1<<lengthBits - 1, 1<<distanceBits - 1
 	first := unsafe.Pointer(unsafe.SliceData(z.in))
 	in, lastIn := unsafe.Add(first, z.read), uintptr(first)+uintptr(len(z.in)-fastInput)
-	input, count, at := z.bits, z.bitCount, z.decoded
+	input := z.bits
+	count := z.bitCount
+	at := z.decoded
 	w := z.workspace
 	history := func(i int) unsafe.Pointer { return unsafe.Add(unsafe.Pointer(&w.history), i) }
 	refill := func() {
@@ -98,8 +100,10 @@ func (z *Inflater) decodeFast(limit int) {
 	for at < limit && uintptr(in) <= lastIn {
 		refill()
 		if e&literal != 0 {
-			if e = emit(e); e&literal != 0 {
-				if e = emit(e); e&literal != 0 {
+			e = emit(e)
+			if e&literal != 0 {
+				e = emit(e)
+				if e&literal != 0 {
 					e = emit(e)
 					continue
 				}
@@ -122,7 +126,8 @@ func (z *Inflater) decodeFast(limit int) {
 		length := int(e.withExtra(input))
 		d := w.distances[rest&distanceMask]
 		if d&special != 0 {
-			if d = lookUp(w.distances[:], distanceBits, rest); d&special != 0 {
+			d = lookUp(w.distances[:], distanceBits, rest)
+			if d&special != 0 {
 				break
 			}
 		}
@@ -156,5 +161,8 @@ func (z *Inflater) decodeFast(limit int) {
 		}
 	}
 	count &= 63
-	z.read, z.bits, z.bitCount, z.decoded = int(uintptr(in)-uintptr(first)), input&(1<<count-1), count, at
+	z.read = int(uintptr(in) - uintptr(first))
+	z.bits = input & (1<<count - 1)
+	z.bitCount = count
+	z.decoded = at
 }

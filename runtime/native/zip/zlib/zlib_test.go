@@ -66,7 +66,9 @@ func newInflater(raw bool) *Inflater {
 func TestInflateStopsAtTheEndWhateverThePieces(t *testing.T) {
 	z := new(Inflater)
 	rapid.Check(t, func(t *rapid.T) {
-		data, raw, level := sample(t, "data"), rapid.Bool().Draw(t, "raw"), rapid.IntRange(-2, 9).Draw(t, "level")
+		data := sample(t, "data")
+		raw := rapid.Bool().Draw(t, "raw")
+		level := rapid.IntRange(-2, 9).Draw(t, "level")
 		var dictionary []byte
 		if level > 1 && rapid.Bool().Draw(t, "dictionary") {
 			dictionary = data[len(data)/2:]
@@ -91,7 +93,8 @@ func TestInflateStopsAtTheEndWhateverThePieces(t *testing.T) {
 		want := data
 		if dictionary != nil { // Go's writer can repeat the dictionary in a stored block, so its reader is the judge
 			header := map[bool]int{false: 6}[raw]
-			if want, _ = io.ReadAll(flate.NewReaderDict(bytes.NewReader(stream.Bytes()[header:]), dictionary)); !bytes.Equal(want, data) {
+			want, _ = io.ReadAll(flate.NewReaderDict(bytes.NewReader(stream.Bytes()[header:]), dictionary))
+			if !bytes.Equal(want, data) {
 				t.Skip()
 			}
 		}
@@ -111,8 +114,10 @@ func TestInflateFinishesInABufferOfTheExactSize(t *testing.T) {
 		spare := rapid.IntRange(0, 30).Draw(t, "spare")
 		out, z := bytes.Repeat([]byte{0xee}, len(data)+spare), newInflater(false)
 		written, _, err := z.Inflate(out, compressed(data))
-		if err != nil || !z.Finished() || !bytes.Equal(out[:written], data) || bytes.Count(out[written:], []byte{0xee}) != spare {
-			t.Fatalf("wrote %d of %d, finished %v, error %v, then %x", written, len(data), z.Finished(), err, out[written:])
+		isRestUntouched := bytes.Count(out[written:], []byte{0xee}) == spare
+		if err != nil || !z.Finished() || !bytes.Equal(out[:written], data) || !isRestUntouched {
+			t.Fatalf("wrote %d of %d, finished %v, error %v, then %x",
+				written, len(data), z.Finished(), err, out[written:])
 		}
 	})
 }
@@ -209,7 +214,9 @@ func TestDeflateThroughFlushesAndChangesOfSettings(t *testing.T) {
 			}
 			for full := true; full; {
 				written, read := z.Deflate(out, in, flush)
-				stream, in, full = append(stream, out[:written]...), in[read:], written == len(out)
+				stream = append(stream, out[:written]...)
+				in = in[read:]
+				full = written == len(out)
 			}
 			if flush != NoFlush {
 				check(stream, dictionary, data, raw)
@@ -226,7 +233,8 @@ func TestDeflateThroughFlushesAndChangesOfSettings(t *testing.T) {
 
 func TestShortStreamsShrink(t *testing.T) {
 	z, _ := NewDeflater(DefaultLevel, 0, false)
-	if written, _ := z.Deflate(make([]byte, 100), bytes.Repeat([]byte("blah"), 25), Finish); written > 30 || !z.Finished() {
+	written, _ := z.Deflate(make([]byte, 100), bytes.Repeat([]byte("blah"), 25), Finish)
+	if written > 30 || !z.Finished() {
 		t.Errorf("100 repetitive bytes became %d", written)
 	}
 }
@@ -250,7 +258,9 @@ func BenchmarkInflate(b *testing.B) {
 			data = append(data, source...)
 		}
 	}
-	stream, out, z := compressed(data)[2:], make([]byte, 8192), new(Inflater)
+	stream := compressed(data)[2:]
+	out := make([]byte, 8192)
+	z := new(Inflater)
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
 		z.Reset(true)
