@@ -25,8 +25,8 @@ type Config struct {
 	// CPUs and PhysicalMemory describe the machine, within any cgroup limits. The caller sets them.
 	CPUs           int
 	PhysicalMemory uintptr
-	// AddressRoom is the address space that the heap may take, or 0 for any amount.
-	AddressRoom uintptr
+	// AddressLimit is the address space that the heap may take, or 0 for any amount.
+	AddressLimit uintptr
 
 	// -Xms sets MinHeapSize and InitialHeapSize; -Xmn sets NewSize and MaxNewSize.
 	MinHeapSize, InitialHeapSize, MaxHeapSize                uintptr

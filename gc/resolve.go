@@ -181,8 +181,8 @@ func (k Kind) HeapLimit() uintptr {
 
 // Addresses returns how much address space to reserve, for a collector that would like so many times the heap's size.
 func (c *Config) Addresses(times uintptr) uintptr {
-	if c.AddressRoom != 0 {
-		times = min(times, max(1, c.AddressRoom/c.MaxHeapSize))
+	if c.AddressLimit != 0 {
+		times = min(times, max(1, c.AddressLimit/c.MaxHeapSize))
 	}
 	return min(times*c.MaxHeapSize, c.Collector.HeapLimit())
 }

@@ -27,17 +27,17 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 
 		NewCollector: d.newCollector, Natives: native.Table(d.beans), Events: &d.events,
 		Hooks: env.Hooks{
-			ThreadRoom: func() int { return limits.ThreadRoom(groups) },
+			ThreadsLeft: func() int { return limits.ThreadsLeft(groups) },
 			Containerized: func() bool {
 				var machine limits.Cgroups
 				return limits.Memory(groups) < limits.Memory(machine) || limits.CPUs(groups) < limits.CPUs(machine)
 			},
 		},
 	}
-	if f.AddressRoom != 0 {
-		config.Hooks.AddressRoom = func() uintptr {
-			room, _ := limits.AddressRoom()
-			return room
+	if f.AddressLimit != 0 {
+		config.Hooks.AddressesLeft = func() uintptr {
+			left, _ := limits.AddressesLeft()
+			return left
 		}
 	}
 	return config

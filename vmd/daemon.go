@@ -138,9 +138,9 @@ func (d *daemon) subscribe() {
 }
 
 func (d *daemon) newCollector(host gc.Host) (gc.Collector, error) {
-	heap.MetaRoom = d.flags.MetaRoom
+	heap.MetaMapped = d.flags.MetaMapped
 	collector, err := collectors.New(d.flags.Requested, host, &d.events.GC)
-	if errors.Is(err, syscall.ENOMEM) && d.flags.AddressRoom != 0 {
+	if errors.Is(err, syscall.ENOMEM) && d.flags.AddressLimit != 0 {
 		return nil, fmt.Errorf("%w; raise ulimit -v or ulimit -d, or lower -Xmx", err)
 	}
 	if err != nil {

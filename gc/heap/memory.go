@@ -46,8 +46,8 @@ var (
 	memory      Memory
 	reservation [2][]byte
 
-	// MetaRoom is how much of the metadata area is mapped. Under a limit on address space, lower it before Reserve.
-	MetaRoom uintptr = MetaSize
+	// MetaMapped is how much of the metadata area is mapped. Under a limit on address space, lower it before Reserve.
+	MetaMapped uintptr = MetaSize
 	// End is where the addresses of the collected heap end.
 	End Addr
 	// ImmortalTop is the end of the objects that lie side by side from ImmortalStart. They never move or die.
@@ -75,14 +75,14 @@ func Reserve(size uintptr) error {
 
 // reserve sets the base, with size bytes above it.
 func reserve(size uintptr) error {
-	if MetaRoom == MetaSize {
+	if MetaMapped == MetaSize {
 		first, err := mapPart(0, 0, MetaBelow+size+HugePageSize)
 		memory.base = unsafe.Add(first, MetaBelow+(-uintptr(first)&(HugePageSize-1)))
 		return err
 	}
 	// The kernel finds no place for two mappings at a given distance, so they go where nothing else does.
 	const base = 128 << 30
-	_, belowErr := mapPart(0, base-MetaBelow, MetaRoom)
+	_, belowErr := mapPart(0, base-MetaBelow, MetaMapped)
 	_, aboveErr := mapPart(1, base-CardsBelow, CardsBelow+size)
 	memory.base = unsafe.Add(nil, base)
 	return cmp.Or(belowErr, aboveErr)

@@ -87,10 +87,10 @@ type Hooks struct {
 	Linking func(m *class.Method, bci int)
 	// Boot takes the place of Thread.BootModules.
 	Boot func(t *Thread)
-	// ThreadRoom returns how many more threads the system would let the process start, and AddressRoom how many
+	// ThreadsLeft returns how many more threads the system would let the process start, and AddressesLeft how many
 	// more bytes it may map.
-	ThreadRoom  func() int
-	AddressRoom func() uintptr
+	ThreadsLeft   func() int
+	AddressesLeft func() uintptr
 	// Containerized reports whether a control group limits the memory or the processors.
 	Containerized func() bool
 }
@@ -149,7 +149,7 @@ const spareAddresses = 96 << 20
 // and the code cache may have yet to map its second view.
 func (vm *VM) MayMap(size uintptr) bool {
 	needed := size + spareAddresses + uintptr(vm.Compilation.CacheSize)
-	return vm.Hooks.AddressRoom == nil || vm.Hooks.AddressRoom() >= needed
+	return vm.Hooks.AddressesLeft == nil || vm.Hooks.AddressesLeft() >= needed
 }
 
 // UnstoppedThreads yields all threads, the VM's own too, and takes no lock. It is for the crash report.

@@ -74,7 +74,7 @@ func TestFreedRoomServesAnyOtherSize(t *testing.T) {
 	reserve(t)
 	arena := new(meta.Space).NewArena()
 	for _, size := range []uintptr{1 << 10, 33 << 20, 530_000, 64 << 10} {
-		if total, err := fill(arena, size); !errors.Is(err, meta.ErrFull) || total < heap.MetaRoom/10*9 {
+		if total, err := fill(arena, size); !errors.Is(err, meta.ErrFull) || total < heap.MetaMapped/10*9 {
 			t.Errorf("blocks of %d bytes ended after %d bytes with %v", size, total, err)
 		}
 		arena.Free()

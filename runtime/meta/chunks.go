@@ -35,7 +35,7 @@ func (m *chunkMap) take(size uintptr) (_ chunk, found bool) {
 	order := bits.Len(uint(count)) - 1
 	m.lowest[order] = m.findRun(max(m.lowest[order], firstOffset/granule), 1<<order)
 	start := uintptr(m.findRun(m.lowest[order], count)) * granule
-	if start+size > heap.MetaRoom {
+	if start+size > heap.MetaMapped {
 		return chunk{}, false
 	}
 	c := chunk{heap.Meta(start), size}

@@ -42,9 +42,9 @@ func (s *Space) Usage() gc.MetaspaceUsage {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	usage := s.usage
-	usage.ClassCommitted, usage.ClassReserved = heap.AlignUp(usage.ClassUsed, maxGrowth), heap.MetaRoom
+	usage.ClassCommitted, usage.ClassReserved = heap.AlignUp(usage.ClassUsed, maxGrowth), heap.MetaMapped
 	usage.Committed = heap.AlignUp(usage.Committed, maxGrowth)
-	usage.Reserved = max(heap.MetaRoom, usage.Committed)
+	usage.Reserved = max(heap.MetaMapped, usage.Committed)
 	return usage
 }
 
@@ -52,7 +52,7 @@ func (s *Space) Usage() gc.MetaspaceUsage {
 func (s *Space) AdmitClass(size uintptr) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.chunks.taken > heap.MetaRoom-heap.MetaRoom/8 {
+	if s.chunks.taken > heap.MetaMapped-heap.MetaMapped/8 {
 		return ErrFull
 	}
 	return s.check(size, 2)
@@ -64,7 +64,7 @@ func (s *Space) check(size, margins uintptr) error {
 	switch {
 	case s.Limit != 0 && committed+margins*min(s.Limit/32, maxMargin) > s.Limit:
 		return ErrLimit
-	case s.chunks.taken+size+margins*maxMargin > heap.MetaRoom:
+	case s.chunks.taken+size+margins*maxMargin > heap.MetaMapped:
 		return ErrFull
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 func New(config env.Config) (*env.VM, error) {
 	vm := &env.VM{Config: config}
 	vm.ShowHidden = config.ShowHiddenFrames
-	vm.Tasks.Limit = config.Hooks.ThreadRoom
+	vm.Tasks.Limit = config.Hooks.ThreadsLeft
 	var err error
 	if vm.Image, err = classpath.OpenImage(filepath.Join(config.JavaHome, "lib", "modules")); err != nil {
 		return nil, fmt.Errorf("cannot read the class library: %w", err)

@@ -34,9 +34,9 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	s.PrintGC = s.PrintGC || s.PrintGCDetails
 	s.MaxGCPauseMillis = min(s.MaxGCPauseMillis, math.MaxInt32) // more would overflow a Duration
 	s.shapeDefaultHeap()
-	s.MetaRoom = heap.MetaSize
-	if room, limited := limits.AddressRoom(); limited {
-		s.shareAddressSpace(room)
+	s.MetaMapped = heap.MetaSize
+	if available, limited := limits.AddressesLeft(); limited {
+		s.shareAddressSpace(available)
 	}
 	s.fitSoftLimit()
 	s.Requested = s.Config
@@ -48,19 +48,19 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	return s.checkManageable()
 }
 
-// shareAddressSpace shrinks the sizes that the user left open, so that about a quarter of the room is left for Go's
+// shareAddressSpace shrinks the sizes that the user left open, so that about a quarter of it is left for Go's
 // heap, thread stacks and the program's own mappings.
-func (s *Set) shareAddressSpace(room uintptr) {
+func (s *Set) shareAddressSpace(available uintptr) {
 	const mb = 1 << 20
 	share := func(part, least, most uintptr) uintptr { return min(max(heap.AlignDown(part, mb), least), most) }
-	rest := room - min(room, s.MaxHeapSize*3/2) // with the collector's tables
-	s.MetaRoom = share(rest/10, 64*mb, heap.MetaSize)
+	rest := available - min(available, s.MaxHeapSize*3/2) // with the collector's tables
+	s.MetaMapped = share(rest/10, 64*mb, heap.MetaSize)
 	if !s.Given("ReservedCodeCacheSize") { // which is mapped twice
 		s.ReservedCodeCacheSize = share(rest/40, 16*mb, s.ReservedCodeCacheSize)
 	}
 	const fixed = 400 * mb // the class library, the card table, and the space for the start-up snapshot
-	s.AddressRoom = max((room-min(room, fixed))*2/5, 16*mb)
-	s.limitDefaultHeap(s.AddressRoom)
+	s.AddressLimit = max((available-min(available, fixed))*2/5, 16*mb)
+	s.limitDefaultHeap(s.AddressLimit)
 }
 
 // shapeDefaultHeap applies the flags that bear only on what the user left open.

@@ -23,8 +23,8 @@ type Set struct {
 	// Requested is the heap's flags as the user gave them. A collector is made from these, as it must
 	// know what was left open.
 	Requested gc.Config
-	// MetaRoom is the size of the metadata area, which shrinks under a limit on address space.
-	MetaRoom uintptr
+	// MetaMapped is the size of the metadata area, which shrinks under a limit on address space.
+	MetaMapped uintptr
 	// OnChange, if set, is called after Manage has changed a flag. It must not call the Set.
 	OnChange func(*Values)
 

@@ -120,7 +120,7 @@ func (c Cgroups) cpus(most int) int {
 	return most
 }
 
-func (c Cgroups) threadRoom(most int) int {
+func (c Cgroups) threadsLeft(most int) int {
 	for g := range c.of("pids") {
 		if limit := g.number("pids.max", 0); limit > 0 {
 			most = min(most, limit-g.number("pids.current", 0))

@@ -17,29 +17,29 @@ func Memory(groups Cgroups) uintptr {
 	return groups.memory(uintptr(info.Totalram) * uintptr(info.Unit))
 }
 
-// AddressRoom returns how many more bytes the process may map, if ulimit -v or ulimit -d limits that.
-func AddressRoom() (room uintptr, limited bool) {
-	room = math.MaxUint
+// AddressesLeft returns how many more bytes the process may map, if ulimit -v or ulimit -d limits that.
+func AddressesLeft() (left uintptr, limited bool) {
+	left = math.MaxUint
 	for _, l := range [...]struct{ resource, statmWord int }{{unix.RLIMIT_AS, 0}, {unix.RLIMIT_DATA, 5}} {
 		var limit unix.Rlimit
 		if unix.Getrlimit(l.resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
 			used := group{root: os.DirFS("/proc"), folder: "self"}.number("statm", l.statmWord) * os.Getpagesize()
-			room, limited = min(room, uintptr(limit.Cur-min(limit.Cur, uint64(used)))), true
+			left, limited = min(left, uintptr(limit.Cur-min(limit.Cur, uint64(used)))), true
 		}
 	}
-	return room, limited
+	return left, limited
 }
 
-// ThreadRoom returns how many more threads the kernel, the groups and RLIMIT_NPROC allow. The VM must ask first,
+// ThreadsLeft returns how many more threads the kernel, the groups and RLIMIT_NPROC allow. The VM must ask first,
 // because a Go program dies when the kernel refuses it a thread.
-func ThreadRoom(groups Cgroups) int {
+func ThreadsLeft(groups Cgroups) int {
 	const plenty = 1000
 	all := allThreads()
-	room := math.MaxInt
+	left := math.MaxInt
 	kernel := group{root: os.DirFS("/proc"), folder: "sys/kernel"}
 	for _, setting := range []string{"threads-max", "pid_max"} {
 		if limit := kernel.number(setting, 0); limit > 0 {
-			room = min(room, limit-all)
+			left = min(left, limit-all)
 		}
 	}
 	var limit unix.Rlimit
@@ -49,9 +49,9 @@ func ThreadRoom(groups Cgroups) int {
 		if int(limit.Cur)-all < plenty {
 			used = threadsOf(uid)
 		}
-		room = min(room, int(limit.Cur)-used)
+		left = min(left, int(limit.Cur)-used)
 	}
-	return groups.threadRoom(room)
+	return groups.threadsLeft(left)
 }
 
 // allThreads reads the total in a load average such as "0.1 0.2 0.3 2/150 999".

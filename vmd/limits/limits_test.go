@@ -36,7 +36,7 @@ func TestCgroups(t *testing.T) {
 			root["sys/fs/cgroup/"+path] = &fstest.MapFile{Data: []byte(text + "\n")}
 		}
 		groups := FindCgroups(root)
-		got := limits{groups.memory(machine.memory), groups.cpus(machine.cpus), groups.threadRoom(machine.threads)}
+		got := limits{groups.memory(machine.memory), groups.cpus(machine.cpus), groups.threadsLeft(machine.threads)}
 		if got != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
@@ -51,7 +51,7 @@ func TestThreadsAreCounted(t *testing.T) {
 	if user, all := threadsOf(os.Getuid()), allThreads(); user < len(own) || all < len(own) {
 		t.Errorf("the user has %d threads and the machine %d, but this process has %d", user, all, len(own))
 	}
-	if room := ThreadRoom(Cgroups{}); room <= 0 || room > 1<<22 {
-		t.Errorf("room for %d threads", room)
+	if left := ThreadsLeft(Cgroups{}); left <= 0 || left > 1<<22 {
+		t.Errorf("%d threads left", left)
 	}
 }

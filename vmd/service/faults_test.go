@@ -30,7 +30,7 @@ func operations() []operation {
 		{"gojmap -dump:live,file=dump PID", "dumpheap|second-dump|-live|", `^Heap dump file created`},
 		{"gojinfo -sysprops PID", "properties|||", `^java.home=`},
 		{"gojcmd PID GC.heap_info", "jcmd|GC.heap_info||", `Metaspace`},
-		// HotSpot's queue has room for no more.
+		// HotSpot's queue is full.
 		{"gojmap -dump:all,local,file=streamed PID", "datadump|||", `^Heap`},
 		{"gojstack -group PID", "jcmd|Thread.print||", `[Dd]eadlock`},
 		{"gojmap -clstats PID", "jcmd|VM.classloader_stats||", `boot`},

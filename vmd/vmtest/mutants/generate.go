@@ -205,7 +205,7 @@ func (g *generator) branchTo(to *label) {
 	g.jump(len(pops), op, to)
 }
 
-// here returns a label for the present state, with room for any object where there is null.
+// here returns a label for the present state, which admits any object where there is null.
 func (g *generator) here() *label {
 	return &label{frame: frame{strings.ReplaceAll(g.locals, "N", "O"), strings.ReplaceAll(g.stack, "N", "O")}}
 }

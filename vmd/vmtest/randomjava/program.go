@@ -151,7 +151,7 @@ func (g *generator) statement() string {
 	if isLoop && (g.loops > 1 || g.inHelper && g.loops > 0) || g.depth > 6 {
 		kind = "assign"
 	}
-	if kind == "assign" { // a statement deep inside others still has room for its expressions
+	if kind == "assign" { // a statement deep inside others still has depth left for its expressions
 		defer func(depth int) { g.depth = depth }(g.depth)
 		g.depth = min(g.depth, 2)
 	}
