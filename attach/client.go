@@ -38,7 +38,9 @@ func call[Request, Response any](ctx context.Context, c *client,
 
 // drain makes a streaming call and hands each message to use.
 func drain[Request, Message any](ctx context.Context, c *client,
-	method func(rpc.DiagnosticsClient, context.Context, Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Message], error),
+	method func(
+		rpc.DiagnosticsClient, context.Context, Request, ...grpc.CallOption,
+	) (grpc.ServerStreamingClient[Message], error),
 	request Request, use func(*Message) error,
 ) error {
 	ctx, cancel := context.WithCancel(ctx)
@@ -98,7 +100,8 @@ func (c *client) streamCounters(ctx context.Context, interval time.Duration, rec
 }
 
 func (c *client) Threads(ctx context.Context, options ThreadOptions) (*pb.ThreadDump, error) {
-	return call(ctx, c, rpc.DiagnosticsClient.GetThreads, &rpc.GetThreadsRequest{Synchronizers: options.Synchronizers, Extended: options.Extended})
+	request := &rpc.GetThreadsRequest{Synchronizers: options.Synchronizers, Extended: options.Extended}
+	return call(ctx, c, rpc.DiagnosticsClient.GetThreads, request)
 }
 
 func (c *client) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
@@ -163,7 +166,8 @@ func (c *client) PrintThreads(ctx context.Context, w io.Writer, options ThreadOp
 
 func (c *client) Execute(ctx context.Context, command string, w io.Writer) error {
 	failed := false
-	err := drain(ctx, c, rpc.DiagnosticsClient.Execute, &rpc.ExecuteRequest{Command: command}, func(piece *rpc.ExecuteResponse) error {
+	request := &rpc.ExecuteRequest{Command: command}
+	err := drain(ctx, c, rpc.DiagnosticsClient.Execute, request, func(piece *rpc.ExecuteResponse) error {
 		failed = piece.Failed
 		_, err := io.WriteString(w, piece.Output)
 		return err

@@ -69,7 +69,8 @@ func (g *govmd) dial(ctx context.Context) error {
 	close(socket)
 	g.conn, err = grpc.NewClient("passthrough:///govmd", grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxAnswer)),
-		grpc.WithStaticStreamWindowSize(512<<10), grpc.WithStaticConnWindowSize(512<<10), // bounds the memory that a dump takes
+		// Bounds the memory that a dump takes.
+		grpc.WithStaticStreamWindowSize(512<<10), grpc.WithStaticConnWindowSize(512<<10),
 		grpc.WithContextDialer(func(context.Context, string) (net.Conn, error) {
 			if conn, ok := <-socket; ok {
 				return conn, nil
@@ -88,7 +89,8 @@ func (g *govmd) awaitDescriptor(ctx context.Context) error {
 		return nil
 	})
 	if errors.Is(err, errNotYet) {
-		return errors.New("the VM has run out of file descriptors, and can take no connection; kill -QUIT still prints its threads, and gojstat works")
+		return errors.New("the VM has run out of file descriptors, and can take no connection; " +
+			"kill -QUIT still prints its threads, and gojstat works")
 	}
 	return err
 }
@@ -126,7 +128,9 @@ func (g *govmd) ends(ctx context.Context) bool {
 	}) == nil
 }
 
-func (g *govmd) streamUntilSilent(ctx context.Context, interval time.Duration, receive discover.Sampler) (received bool, err error) {
+func (g *govmd) streamUntilSilent(
+	ctx context.Context, interval time.Duration, receive discover.Sampler,
+) (received bool, err error) {
 	const grace = time.Second
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -77,7 +77,8 @@ func (h *hotspot) handshake(ctx context.Context, dial func() error) error {
 		return h.checkSignalIsSafe()
 	})
 	if errors.Is(err, errNotYet) {
-		return errors.New("the VM has no attach socket and does not handle SIGQUIT: it is still starting, or runs with -Xrs")
+		return errors.New("the VM has no attach socket and does not handle SIGQUIT: " +
+			"it is still starting, or runs with -Xrs")
 	} else if err != nil || connected {
 		return err
 	}
@@ -104,7 +105,8 @@ func awaitSocket(ctx context.Context, process *discover.Process, dial func() err
 		return errNotYet
 	})
 	if errors.Is(err, errNotYet) {
-		return unresponsive(process, fmt.Sprintf("the VM opened no socket in its %s within %v", endpoint.Tmp, connectTimeout))
+		what := fmt.Sprintf("the VM opened no socket in its %s within %v", endpoint.Tmp, connectTimeout)
+		return unresponsive(process, what)
 	}
 	return err
 }
@@ -133,7 +135,8 @@ func (h *hotspot) checkSignalIsSafe() error {
 		return errAttachDisabled
 	case !now.CatchesQuit || slices.ContainsFunc(options, noSignals):
 		return errNotYet
-	case errors.Is(err, perfdata.ErrNotReady) || err != nil && now.Age() < time.Second: // early on, HotSpot catches the signal but drops it
+		// Early on, HotSpot catches the signal but drops it.
+	case errors.Is(err, perfdata.ErrNotReady) || err != nil && now.Age() < time.Second:
 		return errNotYet
 	}
 	return checkRunning(now)
@@ -168,7 +171,8 @@ func (h *hotspot) placeTrigger() (remove func(), err error) {
 func (h *hotspot) createTrigger(folder int, name string) error {
 	err := unix.Mknodat(folder, name, unix.S_IFREG|0o600, 0)
 	var stat unix.Stat_t
-	if unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && stat.Mode&unix.S_IFMT == unix.S_IFREG && int(stat.Uid) == h.UID {
+	exists := unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil
+	if exists && stat.Mode&unix.S_IFMT == unix.S_IFREG && int(stat.Uid) == h.UID {
 		return nil
 	}
 	if err == nil { // the file system gave it another owner, and HotSpot would ignore it

@@ -48,7 +48,9 @@ func (h *hotspot) encode(ctx context.Context, operation string, args []string) (
 }
 
 // request hands the answer's text to read, if its status is success.
-func (h *hotspot) request(ctx context.Context, read func(*bufio.Reader) error, operation string, args ...string) (err error) {
+func (h *hotspot) request(
+	ctx context.Context, read func(*bufio.Reader) error, operation string, args ...string,
+) (err error) {
 	encoded, err := h.encode(ctx, operation, args)
 	if err != nil {
 		return err
@@ -68,7 +70,8 @@ func (h *hotspot) request(ctx context.Context, read func(*bufio.Reader) error, o
 	answer := bufio.NewReaderSize(conn, 32<<10)
 	status, err := answer.ReadSlice('\n')
 	if err != nil {
-		return fmt.Errorf("the VM hung up without an answer: it has ended, or it admits only uid %d with gid %d", h.UID, h.GID)
+		return fmt.Errorf("the VM hung up without an answer: it has ended, or it admits only uid %d with gid %d",
+			h.UID, h.GID)
 	}
 	if code := strings.TrimSpace(string(status)); code != "0" {
 		reason, _ := io.ReadAll(io.LimitReader(answer, 64<<10))
@@ -117,7 +120,8 @@ func liveOrAll(live bool) string {
 
 // threadFlags leaves out -e for HotSpot 8, which has none and would miss a -l beside it.
 func (h *hotspot) threadFlags(options ThreadOptions) string {
-	options.Extended = options.Extended && !strings.HasPrefix(countersOf(h.Process)["java.property.java.version"].GetText(), "1.")
+	version := countersOf(h.Process)["java.property.java.version"].GetText()
+	options.Extended = options.Extended && !strings.HasPrefix(version, "1.")
 	return options.String()
 }
 
@@ -126,7 +130,8 @@ func (h *hotspot) Threads(ctx context.Context, options ThreadOptions) (*pb.Threa
 }
 
 func (h *hotspot) PrintThreads(ctx context.Context, w io.Writer, options ThreadOptions) error {
-	return h.request(ctx, func(answer *bufio.Reader) error { return copyComplete(w, answer, "\nJNI global ref") }, "threaddump", h.threadFlags(options))
+	copyDump := func(answer *bufio.Reader) error { return copyComplete(w, answer, "\nJNI global ref") }
+	return h.request(ctx, copyDump, "threaddump", h.threadFlags(options))
 }
 
 func (h *hotspot) Histogram(ctx context.Context, options HistogramOptions) (*pb.Histogram, error) {
@@ -141,7 +146,8 @@ func (h *hotspot) PrintHistogram(ctx context.Context, w io.Writer, options Histo
 		var header string
 		for !strings.HasSuffix(header, "-\n") {
 			line, err := answer.ReadSlice('\n')
-			if header += string(line); err != nil || len(header) > maxArgument {
+			header += string(line)
+			if err != nil || len(header) > maxArgument {
 				return fmt.Errorf("the VM gave no histogram: %s", strings.TrimSpace(header))
 			}
 		}
@@ -239,12 +245,14 @@ func reportsFailure(command, output string) bool {
 		return output != ""
 	case name == "GC.heap_dump" && !strings.HasPrefix(output, name): // else it is the command's help
 		return !strings.Contains(output, report.DumpCreated)
-	case strings.HasPrefix(firstWord, "java.") && (strings.HasSuffix(firstWord, "Exception:") || strings.HasSuffix(firstWord, "Error:")):
+	case strings.HasPrefix(firstWord, "java.") &&
+		(strings.HasSuffix(firstWord, "Exception:") || strings.HasSuffix(firstWord, "Error:")):
 		return true
 	case strings.HasSuffix(firstLine, " was not loaded."):
 		return true
 	}
 	return slices.ContainsFunc([]string{
-		"Help unavailable", "Could not ", "Unable to ", "Failed", "Invalid ", "Error", "No recordings to dump", "Native memory tracking is not enabled",
+		"Help unavailable", "Could not ", "Unable to ", "Failed", "Invalid ",
+		"Error", "No recordings to dump", "Native memory tracking is not enabled",
 	}, func(start string) bool { return strings.HasPrefix(output, start) })
 }

@@ -47,16 +47,17 @@ func (h *hotspot) StreamHeap(ctx context.Context, w io.Writer, options DumpOptio
 	var best string
 	var most uint64
 	for _, folder := range []string{"/var/tmp", endpoint.Tmp} {
-		if room, onDisk := h.room(folder); room > 0 && (best == "" || onDisk && room > most) {
-			if best, most = folder, 0; onDisk {
-				most = room
+		if free, onDisk := h.freeSpace(folder); free > 0 && (best == "" || onDisk && free > most) {
+			best, most = folder, 0
+			if onDisk {
+				most = free
 			}
 		}
 	}
 	if best == "" {
 		return errors.New("the VM can write to neither /tmp nor /var/tmp")
 	}
-	if err := CheckRoom(h.Process, most, options); err != nil && most > 0 {
+	if err := CheckFreeSpace(h.Process, most, options); err != nil && most > 0 {
 		return fmt.Errorf("the dump has to pass through the VM's %s: %w", best, err)
 	}
 	name := path.Join(best, fmt.Sprintf("dump-%d", time.Now().UnixNano()))
@@ -66,8 +67,8 @@ func (h *hotspot) StreamHeap(ctx context.Context, w io.Writer, options DumpOptio
 	})
 }
 
-// room is the free space in one of the VM's folders, or 0 if it cannot write there.
-func (h *hotspot) room(name string) (free uint64, onDisk bool) {
+// freeSpace is the free space in one of the VM's folders, or 0 if it cannot write there.
+func (h *hotspot) freeSpace(name string) (free uint64, onDisk bool) {
 	folder, err := h.OpenFolder(name)
 	if err != nil {
 		return 0, false
@@ -82,7 +83,9 @@ func (h *hotspot) room(name string) (free uint64, onDisk bool) {
 }
 
 // withDraft hands a complete dump to use, and removes what is under the draft's name afterwards.
-func (h *hotspot) withDraft(ctx context.Context, name string, options DumpOptions, use func(*os.File, *dumpfile.Draft, *os.File) error) error {
+func (h *hotspot) withDraft(
+	ctx context.Context, name string, options DumpOptions, use func(*os.File, *dumpfile.Draft, *os.File) error,
+) error {
 	folder, err := h.OpenFolder(path.Dir(name))
 	if err != nil {
 		return &dumpfile.CreateError{Path: name, Err: err}
@@ -129,7 +132,8 @@ func incompleteDump(command, output string) (name string, found bool) {
 	}
 	// HotSpot 8 gives only the reason. It creates the file exclusively, so with these the file is its own.
 	words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return word[0] == '-' })
-	brokeOff := slices.ContainsFunc([]error{unix.ENOSPC, unix.EDQUOT, unix.EFBIG}, func(err error) bool { return output == dumpfile.Reason(err)+"\n" })
+	isReason := func(err error) bool { return output == dumpfile.Reason(err)+"\n" }
+	brokeOff := slices.ContainsFunc([]error{unix.ENOSPC, unix.EDQUOT, unix.EFBIG}, isReason)
 	if !brokeOff || len(words) != 2 || words[0] != "GC.heap_dump" || strings.ContainsAny(words[1], `"'=`) {
 		return "", false
 	}
@@ -177,7 +181,8 @@ func watchGrowth(folder *os.File, name string, options DumpOptions) (stop func()
 // levelStillNeeded is 0 unless the VM ignored the gzip level, as HotSpot 8 does.
 func levelStillNeeded(dump *os.File, options DumpOptions) int {
 	var magic [2]byte
-	if _, _ = dump.ReadAt(magic[:], 0); magic == [2]byte{0x1f, 0x8b} {
+	_, _ = dump.ReadAt(magic[:], 0)
+	if magic == [2]byte{0x1f, 0x8b} {
 		return 0
 	}
 	return options.GzipLevel

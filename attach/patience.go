@@ -23,9 +23,13 @@ type Patience struct {
 
 // WithPatience returns a context that ends when the process has been silent for the timeout, or soon
 // after it is stopped. Its cause tells what is known of the process.
-func WithPatience(parent context.Context, process *discover.Process, timeout time.Duration) (context.Context, *Patience) {
+func WithPatience(
+	parent context.Context, process *discover.Process, timeout time.Duration,
+) (context.Context, *Patience) {
 	ctx, cancel := context.WithCancelCause(parent)
-	timer := time.AfterFunc(timeout, func() { cancel(unresponsive(process, fmt.Sprintf("no answer within %v", timeout))) })
+	timer := time.AfterFunc(timeout, func() {
+		cancel(unresponsive(process, fmt.Sprintf("no answer within %v", timeout)))
+	})
 	go func() {
 		const lookEvery, stoppedLooks = 500 * time.Millisecond, 4 // a profiler or debugger may stop it for a moment
 		for stopped := 0; process.Host == ""; {
@@ -36,8 +40,11 @@ func WithPatience(parent context.Context, process *discover.Process, timeout tim
 			}
 			if err := checkRunning(process); err == nil || errors.Is(err, discover.ErrGone) {
 				stopped = 0
-			} else if stopped++; stopped == stoppedLooks {
-				cancel(err)
+			} else {
+				stopped++
+				if stopped == stoppedLooks {
+					cancel(err)
+				}
 			}
 		}
 	}()
@@ -62,7 +69,8 @@ func (p *Patience) Pause(ctx context.Context, pause time.Duration) error {
 	}
 }
 
-// Output wraps the writer that an answer goes to, so that a slow reader, such as a pager, is not held against the process.
+// Output wraps the writer that an answer goes to, so that a slow reader, such as a pager, is not held
+// against the process.
 func (p *Patience) Output(w io.Writer) io.Writer { return unhurried{p, w} }
 
 type unhurried struct {
@@ -96,8 +104,10 @@ func unresponsive(process *discover.Process, what string) error {
 		if cause := counters["sun.gc.cause"].GetText(); cause != "" && cause != "No GC" {
 			what += ", in a collection for " + cause
 		}
-		what += fmt.Sprintf(", %d young and %d full collections so far; gojstat and gojcmd's PerfCounter.print still work",
-			counters["sun.gc.collector.0.invocations"].GetNumber(), counters["sun.gc.collector.1.invocations"].GetNumber())
+		what += fmt.Sprintf(", %d young and %d full collections so far; "+
+			"gojstat and gojcmd's PerfCounter.print still work",
+			counters["sun.gc.collector.0.invocations"].GetNumber(),
+			counters["sun.gc.collector.1.invocations"].GetNumber())
 	}
 	return errors.New(what)
 }

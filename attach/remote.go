@@ -99,6 +99,8 @@ func (a addressed) Invoke(ctx context.Context, method string, request, response 
 	return a.conn.Invoke(metadata.AppendToOutgoingContext(ctx, PIDKey, a.pid), method, request, response, options...)
 }
 
-func (a addressed) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+func (a addressed) NewStream(
+	ctx context.Context, desc *grpc.StreamDesc, method string, options ...grpc.CallOption,
+) (grpc.ClientStream, error) {
 	return a.conn.NewStream(metadata.AppendToOutgoingContext(ctx, PIDKey, a.pid), desc, method, options...)
 }

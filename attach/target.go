@@ -35,7 +35,8 @@ type Target interface {
 	// SetFlag takes 1 or 0 for a bool.
 	SetFlag(ctx context.Context, name, value string) error
 	Properties(ctx context.Context) (*pb.Properties, error)
-	// Execute runs a jcmd command and copies its output to w. If that output tells of a failure, the error is a Refusal.
+	// Execute runs a jcmd command and copies its output to w.
+	// If that output tells of a failure, the error is a Refusal.
 	Execute(ctx context.Context, command string, w io.Writer) error
 	Close() error
 }

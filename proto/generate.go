@@ -18,7 +18,10 @@ import (
 )
 
 func main() {
-	compiler := protocompile.Compiler{Resolver: &protocompile.SourceResolver{}, SourceInfoMode: protocompile.SourceInfoStandard}
+	compiler := protocompile.Compiler{
+		Resolver:       &protocompile.SourceResolver{},
+		SourceInfoMode: protocompile.SourceInfoStandard,
+	}
 	files, err := compiler.Compile(context.Background(), os.Args[1:]...)
 	check(err)
 	request := &pluginpb.CodeGeneratorRequest{FileToGenerate: os.Args[1:], Parameter: proto.String("module=govm/proto")}

@@ -92,7 +92,8 @@ func TestDisableAttachMechanism(t *testing.T) {
 // contained starts a VM with a /tmp of its own, and with ownPids as pid 1.
 func contained(t *testing.T, cmd *exec.Cmd, ownPids bool, first string) *subject {
 	needNamespaces(t)
-	script := `cd /tmp/kit; mount -t tmpfs tmpfs /tmp; mkdir /tmp/kit; mount --no-canonicalize --bind . /tmp/kit; cd /tmp; ` + first
+	script := `cd /tmp/kit; mount -t tmpfs tmpfs /tmp; mkdir /tmp/kit; ` +
+		`mount --no-canonicalize --bind . /tmp/kit; cd /tmp; ` + first
 	attributes := &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
 	if ownPids {
 		script, attributes.Cloneflags = script+"mount -t proc proc /proc; ", syscall.CLONE_NEWPID
@@ -113,7 +114,8 @@ func TestContainers(t *testing.T) {
 			s.matches(s.finish(s.tool("gojmap -dump:file=/tmp/inside PID"), 0).stderr, inside+"inside$")
 			s.fails("gojmap -dump:file=outside PID", `-dump:local`)
 			s.prints("gojmap -dump:local,file=outside PID", `^Heap dump file created`)
-			if must.Get(os.Stat(inside+"inside")).Size() < 1e5 || must.Get(os.Stat(s.Dir+"/outside")).Size() < 1e5 || must.Get(filepath.Glob(inside+".dump*")) != nil {
+			if must.Get(os.Stat(inside+"inside")).Size() < 1e5 || must.Get(os.Stat(s.Dir+"/outside")).Size() < 1e5 ||
+				must.Get(filepath.Glob(inside+".dump*")) != nil {
 				t.Error("a dump is too small, or a draft is left")
 			}
 			s.undisturbed()
@@ -126,7 +128,9 @@ func TestAUserNamespace(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		ids := []syscall.SysProcIDMap{{ContainerID: 1000, HostID: 200000, Size: 1}}
 		cmd := as(1000, vm())
-		cmd.SysProcAttr.Cloneflags, cmd.SysProcAttr.UidMappings, cmd.SysProcAttr.GidMappings = syscall.CLONE_NEWUSER, ids, ids
+		cmd.SysProcAttr.Cloneflags = syscall.CLONE_NEWUSER
+		cmd.SysProcAttr.UidMappings = ids
+		cmd.SysProcAttr.GidMappings = ids
 		cmd.SysProcAttr.Credential.NoSetGroups = true
 		if exec.Command("unshare", "-U", "true").Run() != nil {
 			t.Skip("user namespaces are not allowed")
@@ -160,9 +164,12 @@ func TestRootWithoutTheRightToTrace(t *testing.T) {
 	setpriv := need.Program(t, "setpriv", "util-linux")
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, as(nobody, vm()))
-		for line, pattern := range map[string]string{"gojps": `^PID \w+$`, "gojstack PID": `^Found 1 deadlock`, "gojmap -dump:file=dump PID": `file created`} {
+		for line, pattern := range map[string]string{
+			"gojps": `^PID \w+$`, "gojstack PID": `^Found 1 deadlock`, "gojmap -dump:file=dump PID": `file created`,
+		} {
 			cmd := s.tool(line)
-			cmd.Path, cmd.Args = setpriv, append([]string{setpriv, "--bounding-set=-sys_ptrace,-sys_admin"}, cmd.Args...)
+			cmd.Path = setpriv
+			cmd.Args = append([]string{setpriv, "--bounding-set=-sys_ptrace,-sys_admin"}, cmd.Args...)
 			s.matches(s.finish(cmd, 0).stdout, pattern)
 		}
 	})
@@ -223,8 +230,12 @@ func TestTheServerChecksItsPeerEvenIfTheSocketIsOpened(t *testing.T) {
 func TestPlantedLinksLeadNowhere(t *testing.T) {
 	needNamespaces(t)
 	t.Parallel()
-	s, other, guarded := start(t, as(nobody, java())), start(t, govmd()), t.TempDir()
-	trigger, socket, counters := s.Dir+"/.attach_pid"+s.pid, "/tmp/.java_pid"+s.pid, s.counterFile()
+	s := start(t, as(nobody, java()))
+	other := start(t, govmd())
+	guarded := t.TempDir()
+	trigger := s.Dir + "/.attach_pid" + s.pid
+	socket := "/tmp/.java_pid" + s.pid
+	counters := s.counterFile()
 	must.Succeed(os.Symlink(guarded+"/planted", trigger))
 	s.fails("gojstack PID", `cannot create .attach_pid`)
 	must.Succeed(os.Remove(trigger))
@@ -253,7 +264,8 @@ func TestALinkInAContainerStaysInIt(t *testing.T) {
 	outside := openFolder(t)
 	s := contained(t, java(), true, "mkdir -p "+outside+"; ln -s "+outside+" /tmp/link; ")
 	s.prints("gojmap -dump:file=/tmp/link/dump PID", `^Heap dump file created`)
-	if _, err := os.Stat("/proc/" + s.pid + "/root" + outside + "/dump"); err != nil || len(must.Get(os.ReadDir(outside))) != 0 {
+	_, err := os.Stat("/proc/" + s.pid + "/root" + outside + "/dump")
+	if err != nil || len(must.Get(os.ReadDir(outside))) != 0 {
 		t.Errorf("the dump is not inside: %v", err)
 	}
 }
@@ -400,7 +412,9 @@ func TestNumbersIgnoreTheLocale(t *testing.T) {
 func TestDamagedCounterFiles(t *testing.T) {
 	s := start(t, govmd())
 	whole := must.Get(os.ReadFile(s.counterFile()))
-	for i, content := range [][]byte{nil, whole[:100], []byte(strings.Repeat("text\n", 99)), append(whole[:32:32], strings.Repeat("\xff", 999)...)} {
+	for i, content := range [][]byte{
+		nil, whole[:100], []byte(strings.Repeat("text\n", 99)), append(whole[:32:32], strings.Repeat("\xff", 999)...),
+	} {
 		name := s.Dir + "/" + strconv.Itoa(i)
 		must.Succeed(os.WriteFile(name, content, 0o600))
 		s.fails("gojstat -gc file://"+name, `damaged counter file`)

@@ -16,10 +16,12 @@ import (
 func onBothVMs(t *testing.T, fault string, test func(*subject)) {
 	for name, vm := range map[string]string{"HotSpot": javaHome + "/bin/java", "govmd": kit + "/patient/govmd"} {
 		t.Run(fault+" on "+name, func(t *testing.T) {
-			if t.Parallel(); name == "govmd" {
+			t.Parallel()
+			if name == "govmd" {
 				needModernJDK(t)
 			}
-			cmd := exec.Command(vm, "-XX:+UseSerialGC", "-Xms32m", "-Xmx32m", "-Xmn8m", "-Xloggc:gc.log", "-XX:+PrintGCDetails", "-Dodd==1+1", "-cp", kit+"/patient", "Patient", fault)
+			cmd := exec.Command(vm, "-XX:+UseSerialGC", "-Xms32m", "-Xmx32m", "-Xmn8m", "-Xloggc:gc.log",
+				"-XX:+PrintGCDetails", "-Dodd==1+1", "-cp", kit+"/patient", "Patient", fault)
 			cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+os.DevNull) // so govmd builds no snapshot
 			s := launch(t, cmd)
 			for must.Get(s.out.ReadString('\n')) != "ready\n" { // after warnings of deprecated flags
@@ -51,7 +53,9 @@ func TestStuckThreadsAreNamedFirst(t *testing.T) {
 		onBothVMs(t, fault, func(s *subject) {
 			status := map[string]int{"deadlock": 2}[fault]
 			must.Succeed(os.WriteFile(s.Dir+"/saved", []byte(s.prints("gojstack -l PID", "")), 0o644))
-			for line, status := range map[string]int{"-top -interval 100ms PID": 0, "-group PID": 0, "-check PID": status, "-check saved": status} {
+			for line, status := range map[string]int{
+				"-top -interval 100ms PID": 0, "-group PID": 0, "-check PID": status, "-check saved": status,
+			} {
 				s.matches(s.firstFinding("gojstack --format json "+line, status), want)
 			}
 			s.fails("gojstat -report saved", "saved is not a GC log: it looks like a thread dump")
@@ -61,7 +65,8 @@ func TestStuckThreadsAreNamedFirst(t *testing.T) {
 
 func TestASpinningThreadIsNamedFirst(t *testing.T) {
 	onBothVMs(t, "spin", func(s *subject) {
-		s.matches(s.firstFinding("gojstack -top --format json PID", 0), `^spinning .*"poller" stays in Patient.awaitReady$`)
+		s.matches(s.firstFinding("gojstack -top --format json PID", 0),
+			`^spinning .*"poller" stays in Patient.awaitReady$`)
 		s.prints("gojstack -profile 500ms -n1 -o flame.html PID", `%  Patient.awaitReady$`)
 		s.matches(string(must.Get(os.ReadFile(s.Dir+"/flame.html"))), `>Patient.awaitReady</button>`)
 		s.fails("gojstack -profile 1h -o missing/cpu.pprof PID", "no such file")
@@ -79,7 +84,10 @@ func TestEarlyPromotionIsNamedFirst(t *testing.T) {
 
 func TestAHealthyProgramGetsNoFinding(t *testing.T) {
 	onBothVMs(t, "healthy", func(s *subject) {
-		for _, line := range []string{"gojstat -report PID 2s", "gojstat -report gc.log", "gojstack -top -interval 300ms PID", "gojstack -check PID"} {
+		for _, line := range []string{
+			"gojstat -report PID 2s", "gojstat -report gc.log", "gojstack -top -interval 300ms PID",
+			"gojstack -check PID",
+		} {
 			s.prints(line, "^No findings.$")
 		}
 	})
@@ -106,16 +114,18 @@ func names(value any, data bool) (all []string) {
 func TestEveryReportHasEveryFormat(t *testing.T) {
 	onBothVMs(t, "deadlock", func(s *subject) {
 		for line, want := range map[string]string{
-			"gojps @":                           `"pid":PID,"main":"Patient","arguments":"deadlock","vm_options":"-XX:`,
-			"gojcmd @ -l":                       `"pid":PID,"main":"Patient"`,
-			"gojstat @ -gcutil PID 10 2":        `\A(\{"S0":[0-9.]+,.*"CGC":null,.*\}\n){2}\z`,
-			"gojstat @ -class PID":              `^\{"Loaded":\d+,"LoadedBytes":`,
-			"gojstat @ -snap PID":               `"java.threads.live":\d+`,
-			"gojstat @ -list PID":               `^\{"name":"java.threads.live"\}$`,
-			"gojstat @ -report PID 10ms":        `"pause_max_ms":null`,
-			"gojinfo @ PID":                     `"odd":"=1\+1".*"name":"MaxHeapSize","value":33554432.*"command":"Patient deadlock"`,
-			"gojinfo @ -flag UseSerialGC PID":   `"value":true,"type":"bool"`,
-			"gojstack @ PID":                    `"name":"debit",.*"state":"BLOCKED",.*"blocked_by":\d+,"holds":\["<.*"deadlocks":\[\[\d+,\d+\]\]`,
+			"gojps @":                    `"pid":PID,"main":"Patient","arguments":"deadlock","vm_options":"-XX:`,
+			"gojcmd @ -l":                `"pid":PID,"main":"Patient"`,
+			"gojstat @ -gcutil PID 10 2": `\A(\{"S0":[0-9.]+,.*"CGC":null,.*\}\n){2}\z`,
+			"gojstat @ -class PID":       `^\{"Loaded":\d+,"LoadedBytes":`,
+			"gojstat @ -snap PID":        `"java.threads.live":\d+`,
+			"gojstat @ -list PID":        `^\{"name":"java.threads.live"\}$`,
+			"gojstat @ -report PID 10ms": `"pause_max_ms":null`,
+			"gojinfo @ PID": `"odd":"=1\+1".*"name":"MaxHeapSize","value":33554432` +
+				`.*"command":"Patient deadlock"`,
+			"gojinfo @ -flag UseSerialGC PID": `"value":true,"type":"bool"`,
+			"gojstack @ PID": `"name":"debit",.*"state":"BLOCKED",.*"blocked_by":\d+,"holds":\["<` +
+				`.*"deadlocks":\[\[\d+,\d+\]\]`,
 			"gojstack @ -group PID":             `"count":4,"state":"BLOCKED"`,
 			"gojstack @ -top -interval 9ms PID": `"cpu_percent":`,
 			"gojstack @ -profile 9ms -wall PID": `"measure":"wall"`,
@@ -141,7 +151,8 @@ func TestEveryReportHasEveryFormat(t *testing.T) {
 					}
 				}
 			}
-			if _, err := csv.NewReader(strings.NewReader(s.prints(strings.Replace(line, "@", "--format=csv", 1), `\A\w`))).ReadAll(); err != nil {
+			text := s.prints(strings.Replace(line, "@", "--format=csv", 1), `\A\w`)
+			if _, err := csv.NewReader(strings.NewReader(text)).ReadAll(); err != nil {
 				s.t.Errorf("%s: %v", line, err)
 			}
 			s.prints(strings.Replace(line, "@", "-format table", 1), `(?s)┌.*┘\n\z`)

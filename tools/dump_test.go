@@ -21,11 +21,13 @@ import (
 // complete checks both ends of a dump from either VM.
 func complete(t *testing.T, dump []byte) {
 	t.Helper()
-	if bytes.HasPrefix(dump, []byte("JAVA PROFILE")) && bytes.HasSuffix(dump, []byte("\x2c\x00\x00\x00\x00\x00\x00\x00\x00")) {
+	const endRecord = "\x2c\x00\x00\x00\x00\x00\x00\x00\x00"
+	if bytes.HasPrefix(dump, []byte("JAVA PROFILE")) && bytes.HasSuffix(dump, []byte(endRecord)) {
 		return
 	}
 	var fake bytes.Buffer
-	if must.Succeed(fakevm.WriteDump(&fake, fakeDumpSize)); !bytes.Equal(dump, fake.Bytes()) {
+	must.Succeed(fakevm.WriteDump(&fake, fakeDumpSize))
+	if !bytes.Equal(dump, fake.Bytes()) {
 		t.Errorf("these %d bytes are no complete dump", len(dump))
 	}
 }
@@ -47,7 +49,8 @@ func TestDumps(t *testing.T) {
 			if strings.HasPrefix(way, "gz") {
 				dump = unzip(dump)
 			}
-			if complete(t, dump); must.Get(os.Stat(name)).Mode() != 0o600 {
+			complete(t, dump)
+			if must.Get(os.Stat(name)).Mode() != 0o600 {
 				t.Errorf("%s is not private", name)
 			}
 		}
@@ -85,7 +88,8 @@ func TestAToolThatIsStuckInAWriteCanBeEnded(t *testing.T) {
 	stuck := launch(t, start(t, govmd()).tool("gojmap -dump:file=- PID"))
 	must.Get(stuck.out.Peek(1))
 	must.Succeed(stuck.Process.Signal(syscall.SIGTERM))
-	if _ = stuck.Wait(); stuck.ProcessState.ExitCode() != 1 {
+	_ = stuck.Wait()
+	if stuck.ProcessState.ExitCode() != 1 {
 		t.Error(stuck.ProcessState)
 	}
 }
@@ -101,7 +105,10 @@ func TestAFullDisk(t *testing.T) {
 		if s.Env == nil { // the fake has no counters for its heap
 			s.fails("gojmap -dump:file=small/dump PID", `no room .* gz=1`)
 		}
-		for _, line := range []string{"gojmap -dump:live,file=small/dump PID", "gojmap -dump:live,local,file=small/dump PID", "gojcmd PID GC.heap_dump small/dump"} {
+		for _, line := range []string{
+			"gojmap -dump:live,file=small/dump PID", "gojmap -dump:live,local,file=small/dump PID",
+			"gojcmd PID GC.heap_dump small/dump",
+		} {
 			r := s.finish(s.tool(line), 1)
 			s.matches(r.stdout+r.stderr, `(?i)no space left|incomplete`)
 			if left := must.Get(os.ReadDir(small)); len(left) != 0 {
@@ -119,7 +126,8 @@ func TestAnInterruptedDumpLeavesNothing(t *testing.T) {
 		must.Get(tool.out.ReadString('\n'))
 		time.Sleep(100 * time.Millisecond)
 		must.Succeed(tool.Process.Signal(os.Interrupt))
-		if _ = tool.Wait(); tool.ProcessState.ExitCode() != 1 || len(must.Get(os.ReadDir(s.Dir))) != 0 {
+		_ = tool.Wait()
+		if tool.ProcessState.ExitCode() != 1 || len(must.Get(os.ReadDir(s.Dir))) != 0 {
 			t.Errorf("%s: %v, with %v", way, tool.ProcessState, must.Get(os.ReadDir(s.Dir)))
 		}
 	}
@@ -131,7 +139,8 @@ func onTerminal(t *testing.T) (screen, terminal *os.File) {
 		t.Skip("no terminals: ", err)
 	}
 	must.Succeed(unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
-	terminal = must.Get(os.OpenFile(fmt.Sprint("/dev/pts/", must.Get(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))), os.O_RDWR|unix.O_NOCTTY, 0))
+	number := must.Get(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))
+	terminal = must.Get(os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0))
 	t.Cleanup(func() { _, _ = screen.Close(), terminal.Close() })
 	return screen, terminal
 }

@@ -33,9 +33,11 @@ func TestTheDaemonRefusesPastItsLimits(t *testing.T) {
 	}
 	d.fails(s, "gojstack PID@HOST", `gojstatd has 512 requests in progress already`)
 
-	request := must.Get(http.NewRequestWithContext(ctx, http.MethodGet, "http://"+d.metrics+"/metrics?"+strings.Repeat("x", 80_000), nil))
+	url := "http://" + d.metrics + "/metrics?" + strings.Repeat("x", 80_000)
+	request := must.Get(http.NewRequestWithContext(ctx, http.MethodGet, url, nil))
 	response := must.Get(http.DefaultClient.Do(request))
-	if _ = response.Body.Close(); response.StatusCode != http.StatusRequestHeaderFieldsTooLarge {
+	_ = response.Body.Close()
+	if response.StatusCode != http.StatusRequestHeaderFieldsTooLarge {
 		t.Errorf("a long request for the metrics got %s", response.Status)
 	}
 	var last net.Conn

@@ -110,11 +110,18 @@ func buildAndRun(m *testing.M) int {
 		}
 	}
 	inner := exec.Command(kit+"/self", os.Args[1:]...)
-	inner.Env = append(os.Environ(), roleVariable+"=isolated", kitVariable+"="+kit, "JAVA_HOME="+javaHome, "TMPDIR=/tmp")
-	inner.Args = slices.DeleteFunc(inner.Args, func(arg string) bool { return strings.HasPrefix(arg, "-test.testlogfile") })
+	inner.Env = append(os.Environ(), roleVariable+"=isolated", kitVariable+"="+kit,
+		"JAVA_HOME="+javaHome, "TMPDIR=/tmp")
+	inner.Args = slices.DeleteFunc(inner.Args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-test.testlogfile")
+	})
 	inner.Stdout, inner.Stderr = os.Stdout, os.Stderr
-	inner.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWPID, Unshareflags: syscall.CLONE_NEWNS, Pdeathsig: syscall.SIGKILL}
-	if strings.HasPrefix(javaHome, "/tmp/") || exec.Command("unshare", "-mpf", "--mount-proc", "true").Run() != nil || inner.Start() != nil {
+	inner.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags: syscall.CLONE_NEWPID, Unshareflags: syscall.CLONE_NEWNS, Pdeathsig: syscall.SIGKILL,
+	}
+	canIsolate := !strings.HasPrefix(javaHome, "/tmp/") &&
+		exec.Command("unshare", "-mpf", "--mount-proc", "true").Run() == nil
+	if !canIsolate || inner.Start() != nil {
 		return m.Run()
 	}
 	_ = inner.Wait()
@@ -160,7 +167,8 @@ type subject struct {
 }
 
 func java(options ...string) *exec.Cmd {
-	return exec.Command(javaHome+"/bin/java", slices.Concat([]string{"-Xmx64m", "-cp", kit}, options, []string{"Subject", "one"})...)
+	args := slices.Concat([]string{"-Xmx64m", "-cp", kit}, options, []string{"Subject", "one"})
+	return exec.Command(javaHome+"/bin/java", args...)
 }
 
 func role(name string, options ...string) *exec.Cmd {
@@ -210,7 +218,8 @@ func (s *subject) undisturbed() {
 	s.t.Helper()
 	must.Get(io.WriteString(s.in, "-"))
 	s.expect("done\n")
-	if left := append(must.Get(filepath.Glob(s.Dir+"/.attach*")), must.Get(filepath.Glob("/tmp/.attach_pid"+s.pid))...); left != nil {
+	left := append(must.Get(filepath.Glob(s.Dir+"/.attach*")), must.Get(filepath.Glob("/tmp/.attach_pid"+s.pid))...)
+	if left != nil {
 		s.t.Errorf("left behind: %v", left)
 	}
 }
@@ -227,7 +236,9 @@ func (s *subject) end() {
 
 func (s *subject) stop() {
 	must.Succeed(s.Process.Signal(syscall.SIGSTOP))
-	eventually(s.t, func() bool { return bytes.Contains(must.Get(os.ReadFile("/proc/"+s.pid+"/status")), []byte("stopped")) })
+	eventually(s.t, func() bool {
+		return bytes.Contains(must.Get(os.ReadFile("/proc/"+s.pid+"/status")), []byte("stopped"))
+	})
 }
 
 func (s *subject) counterFile() string {

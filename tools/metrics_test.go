@@ -27,7 +27,8 @@ func startOdd(t *testing.T) *subject {
 	s := &subject{t: t}
 	s.finish(exec.Command(javaHome+"/bin/javac", "-d", folder, "testdata/Odd.java"), 0)
 	s.finish(exec.Command(javaHome+"/bin/jar", "cfe", folder+"/"+oddJar, "Odd", "-C", folder, "Odd.class"), 0)
-	cmd := exec.Command(javaHome+"/bin/java", "-Xmx64m", "-XX:+UseSerialGC", "-Dpassword=hunter2", "-jar", folder+"/"+oddJar, "--token=hunter2")
+	cmd := exec.Command(javaHome+"/bin/java", "-Xmx64m", "-XX:+UseSerialGC", "-Dpassword=hunter2",
+		"-jar", folder+"/"+oddJar, "--token=hunter2")
 	return start(t, cmd)
 }
 
@@ -43,7 +44,9 @@ func fetch(address string) (string, error) {
 
 func TestMetrics(t *testing.T) {
 	t.Parallel()
-	s, silent, d := start(t, java("-XX:+UseG1GC", "-Dpassword=hunter2")), start(t, java("-XX:-UsePerfData")), startDaemon(t, "-allow", "all")
+	s := start(t, java("-XX:+UseG1GC", "-Dpassword=hunter2"))
+	silent := start(t, java("-XX:-UsePerfData"))
+	d := startDaemon(t, "-allow", "all")
 	s.stop()
 	text := must.Get(fetch("http://" + d.metrics + "/metrics"))
 	s.matches(text, `^jvm_heap_max_bytes\{main="Subject",pid="PID"\} 6.7108864e\+07$`)
@@ -80,7 +83,8 @@ func TestPrometheusScrapesOverMutualTLS(t *testing.T) {
 `, d.client, d.metrics), 0o644))
 	free := must.Get(net.Listen("tcp", "127.0.0.1:0"))
 	must.Succeed(free.Close())
-	prometheus := exec.Command("prometheus", "--config.file="+folder+"/prometheus.yml", "--storage.tsdb.path="+folder, "--web.listen-address="+free.Addr().String())
+	prometheus := exec.Command("prometheus", "--config.file="+folder+"/prometheus.yml",
+		"--storage.tsdb.path="+folder, "--web.listen-address="+free.Addr().String())
 	must.Succeed(prometheus.Start())
 	defer func() { _, _ = prometheus.Process.Kill(), prometheus.Wait() }()
 

@@ -25,7 +25,8 @@ func (s *subject) sameAsJDK(lines ...string) {
 		var diff string
 		for range 3 { // a counter may move between the two
 			want, got := s.prints(line, ""), s.prints("go"+line, "")
-			if diff = cmp.Diff(changing.ReplaceAllString(want, ""), changing.ReplaceAllString(got, "")); diff == "" {
+			diff = cmp.Diff(changing.ReplaceAllString(want, ""), changing.ReplaceAllString(got, ""))
+			if diff == "" {
 				break
 			}
 		}
@@ -39,12 +40,15 @@ func TestOutputIsTheJDKsOnHotSpot(t *testing.T) {
 	needModernJDK(t)
 	t.Parallel()
 	s := start(t, java("-XX:+UseSerialGC", "-Xint"))
-	s.sameAsJDK("jinfo PID", "jinfo -flag MaxHeapSize PID", "jmap -clstats PID", "jmap -finalizerinfo PID", "jstack -l PID",
+	s.sameAsJDK("jinfo PID", "jinfo -flag MaxHeapSize PID", "jmap -clstats PID",
+		"jmap -finalizerinfo PID", "jstack -l PID",
 		"jcmd PID VM.version", "jcmd PID", "jstat -options", "jstat -gc -h1 PID 10ms 2")
 	// A copy holds still.
 	must.Succeed(os.WriteFile(s.Dir+"/saved", must.Get(os.ReadFile(s.counterFile())), 0o600))
 	const all = "-J-Djstat.showUnsupported=true "
-	for _, options := range append(strings.Fields(s.prints("gojstat -options", "")), "-snap", "-snap -v -d", "-list", "-name java.cls", all+"-classload", all+"-snap -v") {
+	choices := append(strings.Fields(s.prints("gojstat -options", "")), "-snap", "-snap -v -d",
+		"-list", "-name java.cls", all+"-classload", all+"-snap -v")
+	for _, options := range choices {
 		s.sameAsJDK("jstat " + options + " file://" + s.Dir + "/saved")
 	}
 	s.prints("gojps -lmv", `^PID Subject one -Xmx64m -XX:\+UseSerialGC -Xint$`)
@@ -55,7 +59,8 @@ func TestTheJDKsToolsWorkOnTheServer(t *testing.T) {
 	needModernJDK(t)
 	t.Parallel()
 	s := start(t, govmd())
-	s.sameAsJDK("jinfo PID", "jinfo -flag MaxHeapSize PID", "jmap -histo:live PID", "jmap -clstats PID", "jcmd PID GC.run",
+	s.sameAsJDK("jinfo PID", "jinfo -flag MaxHeapSize PID", "jmap -histo:live PID",
+		"jmap -clstats PID", "jcmd PID GC.run",
 		"jcmd PID PerfCounter.print", "jstat -gcutil PID")
 	s.prints("jps -m", `^PID Fake one two$`)
 	s.prints("jcmd -l", `^PID demo.Fake one two$`)
@@ -72,7 +77,8 @@ func TestSIGQUITPrintsThreadsAndHeap(t *testing.T) {
 	for !strings.Contains(text, "Metaspace") {
 		text += must.Get(s.out.ReadString('\n'))
 	}
-	s.matches(text, `(?s)^Full thread dump Fake VM \(1.0 interpreted mode\):\n.*Found 1 deadlock.\n\nHeap\n def new generation   total 9216K`)
+	s.matches(text, `(?s)^Full thread dump Fake VM \(1.0 interpreted mode\):\n.*Found 1 deadlock.`+
+		`\n\nHeap\n def new generation   total 9216K`)
 }
 
 func open(t *testing.T, s *subject) attach.Target {
@@ -97,7 +103,8 @@ func TestHotSpotsTextSurvivesTheModel(t *testing.T) {
 	}
 	command := func(line string) string { return strings.TrimPrefix(s.prints("gojcmd PID "+line, ""), s.pid+":\n") }
 	text := command("Thread.print -l -e")
-	same(text, report.AppendThreads(nil, must.Get(threaddump.Parse(text)), true), `_list=\w+|monitor 0x\w+|runnable  |waiting on condition  `)
+	same(text, report.AppendThreads(nil, must.Get(threaddump.Parse(text)), true),
+		`_list=\w+|monitor 0x\w+|runnable  |waiting on condition  `)
 	text = command("GC.class_histogram")
 	same(text, report.Histogram(must.Get(report.ParseHistogram(text))), `\A\z`)
 	text = command("GC.heap_info")
@@ -110,16 +117,19 @@ func TestTargetsGiveTheSameModel(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		target := open(t, start(t, vm()))
 		for _, synchronizers := range []bool{false, true} {
-			dump := must.Get(target.Threads(t.Context(), attach.ThreadOptions{Synchronizers: synchronizers, Extended: true}))
+			options := attach.ThreadOptions{Synchronizers: synchronizers, Extended: true}
+			dump := must.Get(target.Threads(t.Context(), options))
 			if len(dump.Deadlocks) != 1 || len(dump.Deadlocks[0].ThreadIds) != 2 {
 				t.Errorf("deadlocks: %v", dump.Deadlocks)
 			}
 		}
-		if rows := must.Get(target.Histogram(t.Context(), attach.HistogramOptions{Live: true})).Rows; rows[0].Bytes < rows[1].Bytes || rows[1].Instances == 0 {
+		rows := must.Get(target.Histogram(t.Context(), attach.HistogramOptions{Live: true})).Rows
+		if rows[0].Bytes < rows[1].Bytes || rows[1].Instances == 0 {
 			t.Errorf("the histogram starts with %v", rows[:2])
 		}
 		for _, flag := range must.Get(target.Flags(t.Context())) {
-			if flag.Name == "MaxHeapSize" && (flag.Value != "67108864" || flag.Manageable) || flag.Name == "HeapDumpPath" && !flag.Manageable {
+			if flag.Name == "MaxHeapSize" && (flag.Value != "67108864" || flag.Manageable) ||
+				flag.Name == "HeapDumpPath" && !flag.Manageable {
 				t.Errorf("got %v", flag)
 			}
 		}
@@ -136,9 +146,11 @@ func TestFlagsAndFailuresThatTheJDKCallsSuccess(t *testing.T) {
 		s.refuses("gojcmd PID help Nonsense", `^Help unavailable`)
 		s.refuses("gojcmd PID GC.heap_dump /no/such/folder/dump", `No such file or directory`)
 		s.fails("gojcmd PID No.such", `Unknown diagnostic command`)
-		must.Succeed(os.WriteFile(s.Dir+"/script", []byte("\ufeffVM.version\r\n\r\n# a remark\r\nGC.run\r\nstop\r\nNo.such\r\n"), 0o600))
+		const script = "\ufeffVM.version\r\n\r\n# a remark\r\nGC.run\r\nstop\r\nNo.such\r\n"
+		must.Succeed(os.WriteFile(s.Dir+"/script", []byte(script), 0o600))
 		s.prints("gojcmd PID -f script", `\APID:\n.* version .*\nJDK .*\nCommand executed successfully\n\z`)
-		s.prints("gojmap -histo:live,parallel=2,file=histogram PID", `\AHeap inspection file created: /.*/histogram\n\z`)
+		s.prints("gojmap -histo:live,parallel=2,file=histogram PID",
+			`\AHeap inspection file created: /.*/histogram\n\z`)
 		s.matches(string(must.Get(os.ReadFile(s.Dir+"/histogram"))), `\A num .* \(module\)\n-{55}\n   1: `)
 		s.undisturbed()
 	})
@@ -152,7 +164,8 @@ func TestALongCommandWorksOrIsRefusedClearly(t *testing.T) {
 }
 
 func TestHeapSummaryOfEachCollector(t *testing.T) {
-	const usage = `\n(   regions  = \d+\n)?   capacity = \d+ \(\d+\.\d+MB\)\n   used     = [1-9]\d{6,7} .*\n   free     = .*\n   \d+\.\d+% used$`
+	const usage = `\n(   regions  = \d+\n)?   capacity = \d+ \(\d+\.\d+MB\)\n` +
+		`   used     = [1-9]\d{6,7} .*\n   free     = .*\n   \d+\.\d+% used$`
 	for flag, pattern := range map[string]string{
 		"Serial":        `(?s:^Mark Sweep Compact GC\n.*^Eden Space:.*)^tenured generation:`,
 		"Parallel":      `(?s:^Parallel GC with \d+ thread.*^To Space:.*)^PS Old Generation`,
@@ -167,7 +180,8 @@ func TestHeapSummaryOfEachCollector(t *testing.T) {
 			if line, _ := s.out.ReadString('\n'); line != "ready\n" {
 				t.Skip("this JDK lacks the collector")
 			}
-			s.matches(s.prints("gojmap -heap PID", pattern+usage), `^   MaxHeapSize              = 67108864 \(64\.0MB\)$`)
+			s.matches(s.prints("gojmap -heap PID", pattern+usage),
+				`^   MaxHeapSize              = 67108864 \(64\.0MB\)$`)
 		})
 	}
 	start(t, govmd()).prints("gojmap -heap PID", `(?s:\AJVM version is 1.0\n.*)^Eden Space:`+usage)

@@ -34,7 +34,9 @@ const examples = "../examples/gojstatd/"
 func certificate(t *testing.T, authority, role string, names ...string) string {
 	need.Program(t, "openssl", "openssl")
 	folder := filepath.Join(t.TempDir(), "with space")
-	if output, err := exec.Command(examples+"make-certificate.sh", append([]string{authority, role, folder}, names...)...).CombinedOutput(); err != nil {
+	args := append([]string{authority, role, folder}, names...)
+	output, err := exec.Command(examples+"make-certificate.sh", args...).CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return folder
@@ -53,11 +55,14 @@ func startDaemon(t *testing.T, options ...string) *daemon {
 
 func startDaemonUnder(t *testing.T, wrapper []string, options ...string) *daemon {
 	d := &daemon{authority: t.TempDir()}
-	d.server, d.client = certificate(t, d.authority, "server", "localhost", "127.0.0.1"), certificate(t, d.authority, "client", "operator")
-	words := slices.Concat(wrapper, []string{kit + "/gojstatd", "-tls", d.server, "-listen", "0", "-metrics", ":0"}, options)
+	d.server = certificate(t, d.authority, "server", "localhost", "127.0.0.1")
+	d.client = certificate(t, d.authority, "client", "operator")
+	own := []string{kit + "/gojstatd", "-tls", d.server, "-listen", "0", "-metrics", ":0"}
+	words := slices.Concat(wrapper, own, options)
 	d.subject = launch(t, exec.Command(words[0], words[1:]...))
 	t.Cleanup(func() { _ = d.Process.Kill() })
-	d.grpc, d.metrics = d.logs(`serving gRPC" address=(127\.0\.0\.1:\d+)`), d.logs(`serving metrics" address=(127\.0\.0\.1:\d+)`)
+	d.grpc = d.logs(`serving gRPC" address=(127\.0\.0\.1:\d+)`)
+	d.metrics = d.logs(`serving metrics" address=(127\.0\.0\.1:\d+)`)
 	return d
 }
 
@@ -69,7 +74,9 @@ func (d *daemon) logs(pattern string) string {
 		line, err := d.out.ReadString('\n')
 		if found := regexp.MustCompile(pattern).FindStringSubmatch(line); found != nil {
 			return found[len(found)-1]
-		} else if seen += line; err != nil {
+		}
+		seen += line
+		if err != nil {
 			d.t.Fatalf("no %s in the log:\n%s", pattern, seen)
 		}
 	}
@@ -97,7 +104,9 @@ func (d *daemon) fails(s *subject, line, pattern string) {
 func TestRemoteToolsPrintWhatLocalOnesDo(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s, d := start(t, vm()), startDaemon(t, "-allow", "properties,gc,dumps,flags")
-		for _, line := range []string{"gojinfo -flags", "gojinfo -flag MaxHeapSize", "gojstat -gccapacity", "gojmap -finalizerinfo"} {
+		for _, line := range []string{
+			"gojinfo -flags", "gojinfo -flag MaxHeapSize", "gojstat -gccapacity", "gojmap -finalizerinfo",
+		} {
 			if here, there := s.prints(line+" PID", "."), d.prints(s, line+" PID@HOST", "."); here != there {
 				t.Errorf("%s:\n%s\nand through gojstatd:\n%s", line, here, there)
 			}
@@ -129,9 +138,12 @@ func TestTheDaemonIsReadOnlyByDefault(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s, d := start(t, vm("-Dpassword=hunter2")), startDaemon(t)
 		for line, needed := range map[string]string{
-			"gojps -m HOST": "properties", "gojinfo -sysprops PID@HOST": "properties", "gojcmd PID@HOST VM.command_line": "properties",
-			"gojmap -dump:file=x PID@HOST": "dumps", "gojmap -histo:live PID@HOST": "gc", "gojcmd PID@HOST GC.run": "gc",
-			"gojinfo -flag +HeapDumpOnOutOfMemoryError PID@HOST": "flags", "gojcmd PID@HOST ManagementAgent.start_local": "all",
+			"gojps -m HOST": "properties", "gojinfo -sysprops PID@HOST": "properties",
+			"gojcmd PID@HOST VM.command_line": "properties",
+			"gojmap -dump:file=x PID@HOST":    "dumps",
+			"gojmap -histo:live PID@HOST":     "gc", "gojcmd PID@HOST GC.run": "gc",
+			"gojinfo -flag +HeapDumpOnOutOfMemoryError PID@HOST": "flags",
+			"gojcmd PID@HOST ManagementAgent.start_local":        "all",
 		} {
 			d.fails(s, line, `does not allow .*: that takes -allow `+needed+`$`)
 		}
@@ -141,10 +153,13 @@ func TestTheDaemonIsReadOnlyByDefault(t *testing.T) {
 			t.Errorf("left behind: %v", left)
 		}
 		for _, line := range []string{
-			"gojps -l HOST", "gojcmd -l HOST", "gojcmd PID@HOST PerfCounter.print", "gojstat -snap -unsupported PID@HOST", "gojinfo -flags PID@HOST",
-			"gojstack PID@HOST", "gojmap -histo PID@HOST", "gojmap -heap PID@HOST", "gojmap -clstats PID@HOST", "gojtop -once -d 0.1 PID@HOST",
+			"gojps -l HOST", "gojcmd -l HOST", "gojcmd PID@HOST PerfCounter.print",
+			"gojstat -snap -unsupported PID@HOST", "gojinfo -flags PID@HOST",
+			"gojstack PID@HOST", "gojmap -histo PID@HOST", "gojmap -heap PID@HOST",
+			"gojmap -clstats PID@HOST", "gojtop -once -d 0.1 PID@HOST",
 		} {
-			if secret := regexp.MustCompile(`hunter2|(Subject|Fake) one|class\.path`).FindString(d.prints(s, line, ".")); secret != "" {
+			secrets := regexp.MustCompile(`hunter2|(Subject|Fake) one|class\.path`)
+			if secret := secrets.FindString(d.prints(s, line, ".")); secret != "" {
 				t.Errorf("%s shows %s", line, secret)
 			}
 		}
@@ -186,10 +201,13 @@ func TestTheDaemonsAPI(t *testing.T) {
 		return rpc.NewDiagnosticsClient(conn)
 	}
 	client, ctx := dial(credentials.NewTLS(config)), metadata.AppendToOutgoingContext(t.Context(), attach.PIDKey, s.pid)
-	if info := must.Get(client.GetInfo(ctx, &rpc.GetInfoRequest{})); info.JavaCommand != "Subject" || info.JavaVersion == "" || info.VmArguments != nil {
+	info := must.Get(client.GetInfo(ctx, &rpc.GetInfoRequest{}))
+	if info.JavaCommand != "Subject" || info.JavaVersion == "" || info.VmArguments != nil {
 		t.Errorf("GetInfo: %v", info)
 	}
-	if loaders := must.Get(client.GetClassLoaders(ctx, &rpc.GetClassLoadersRequest{})).Loaders; !slices.ContainsFunc(loaders, func(l *pb.ClassLoaders_Loader) bool { return l.ClassName == "" && l.Classes > 100 }) {
+	loaders := must.Get(client.GetClassLoaders(ctx, &rpc.GetClassLoadersRequest{})).Loaders
+	isBoot := func(l *pb.ClassLoaders_Loader) bool { return l.ClassName == "" && l.Classes > 100 }
+	if !slices.ContainsFunc(loaders, isBoot) {
 		t.Errorf("no boot loader in %v", loaders)
 	}
 	want := func(what string, code codes.Code, err error) {
@@ -227,7 +245,8 @@ func TestCertificates(t *testing.T) {
 
 	d.client = own
 	for _, name := range []string{"/ca.crt", "/tls.crt", "/tls.key"} {
-		must.Succeed(os.WriteFile(own+name, append([]byte("\ufeff"), bytes.ReplaceAll(must.Get(os.ReadFile(own+name)), []byte("\n"), []byte("\r\n"))...), 0o600))
+		withCRLF := bytes.ReplaceAll(must.Get(os.ReadFile(own+name)), []byte("\n"), []byte("\r\n"))
+		must.Succeed(os.WriteFile(own+name, append([]byte("\ufeff"), withCRLF...), 0o600))
 	}
 	d.prints(s, "gojps HOST", `^PID Fake$`)
 
@@ -243,7 +262,9 @@ func TestCertificates(t *testing.T) {
 
 func TestRemoteFailures(t *testing.T) {
 	t.Parallel()
-	s, bystander, d := start(t, java()), start(t, role("bystander")), startDaemon(t)
+	s := start(t, java())
+	bystander := start(t, role("bystander"))
+	d := startDaemon(t)
 	d.fails(s, "gojstack 4999999@HOST", `^4999999@127.0.0.1:\d+: No such process$`)
 	d.fails(bystander, "gojstack PID@HOST", `not a HotSpot or govmd`)
 	bystander.undisturbed()
@@ -293,8 +314,10 @@ func TestTheExamplesGiveEnoughRights(t *testing.T) {
 	needNamespaces(t)
 	need.Program(t, "setpriv", "util-linux")
 	t.Parallel()
-	unit, daemonSet := string(must.Get(os.ReadFile(examples+"gojstatd.service"))), string(must.Get(os.ReadFile(examples+"daemonset.yaml")))
-	capabilities := strings.Fields(strings.ReplaceAll(regexp.MustCompile(`CapabilityBoundingSet=(.*)`).FindStringSubmatch(unit)[1], "CAP_", ""))
+	unit := string(must.Get(os.ReadFile(examples + "gojstatd.service")))
+	daemonSet := string(must.Get(os.ReadFile(examples + "daemonset.yaml")))
+	bounding := regexp.MustCompile(`CapabilityBoundingSet=(.*)`).FindStringSubmatch(unit)[1]
+	capabilities := strings.Fields(strings.ReplaceAll(bounding, "CAP_", ""))
 	if !strings.Contains(daemonSet, "add: ["+strings.Join(capabilities, ", ")+"]") {
 		t.Errorf("the DaemonSet does not add %v", capabilities)
 	}
@@ -313,8 +336,11 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	need.Program(t, "systemd-analyze", "systemd")
 	t.Parallel()
 	unit := t.TempDir() + "/gojstatd.service"
-	must.Succeed(os.WriteFile(unit, bytes.ReplaceAll(must.Get(os.ReadFile(examples+"gojstatd.service")), []byte("ExecStart="), []byte("ExecStart="+kit+"/")), 0o644))
-	if output, err := exec.Command("systemd-analyze", "verify", unit).CombinedOutput(); err != nil || bytes.Contains(output, []byte("gojstatd")) {
+	example := must.Get(os.ReadFile(examples + "gojstatd.service"))
+	text := bytes.ReplaceAll(example, []byte("ExecStart="), []byte("ExecStart="+kit+"/"))
+	must.Succeed(os.WriteFile(unit, text, 0o644))
+	output, err := exec.Command("systemd-analyze", "verify", unit).CombinedOutput()
+	if err != nil || bytes.Contains(output, []byte("gojstatd")) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

@@ -16,5 +16,7 @@ import (
 
 // All describes every tool, for the manual and for gojtools. A tool's own binary links only its own package.
 func All() []*command.Tool {
-	return []*command.Tool{jps.Tool(), jstat.Tool(), jmap.Tool(), jinfo.Tool(), jstack.Tool(), jcmd.Tool(), jtop.Tool(), jstatd.Tool()}
+	return []*command.Tool{
+		jps.Tool(), jstat.Tool(), jmap.Tool(), jinfo.Tool(), jstack.Tool(), jcmd.Tool(), jtop.Tool(), jstatd.Tool(),
+	}
 }

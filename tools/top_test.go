@@ -15,7 +15,8 @@ func TestTopPrintsOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm launcher) {
 		s := start(t, vm())
 		s.prints("gojtop -once -d 0.1", `^ *PID (Subject|demo.Fake) .* \d+\.\d +\d+\.\d MB`)
-		s.prints("gojtop -once -d 0.1 PID", `^full +\d+ +0\.0 (?s:.*)^1 deadlock found\nTHREAD .*\n((left|right) +deadlocked .*\n){2}`)
+		s.prints("gojtop -once -d 0.1 PID",
+			`^full +\d+ +0\.0 (?s:.*)^1 deadlock found\nTHREAD .*\n((left|right) +deadlocked .*\n){2}`)
 		s.undisturbed()
 	})
 }
@@ -58,7 +59,8 @@ func TestTopInATerminal(t *testing.T) {
 	const thread = `\\x1b\]2;owned\\a\[red\]漢字`
 	shows(`^ *PID ` + regexp.QuoteMeta(oddShown) + ` +HotSpot \d+ +Serial`)
 	shows(`MAIN.*\n *PID .*\n\n`, "/", s.pid+" a", "Enter") // no other JVM can be opened now
-	shows(`^eden +\d(?s:.*)^full +1 (?s:.*)^Last cause: System.gc\(\)(?s:.*)^`+thread+` +\w+ +\d+\.\d .* Odd\.lambda`, "Enter")
+	shows(`^eden +\d(?s:.*)^full +1 (?s:.*)^Last cause: System.gc\(\)(?s:.*)^`+thread+` +\w+ +\d+\.\d .* Odd\.lambda`,
+		"Enter")
 	shows(`^`+thread+` (?s:.*)^  at Odd\.lambda\$main\$0\(Odd.java:\d+\)`, "/", "owned", "Enter", "Enter")
 	if title := tmux("display-message", "-p", "#{pane_title}"); strings.Contains(title, "owned") {
 		t.Errorf("the thread's name set the title to %q", title)

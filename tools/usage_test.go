@@ -89,7 +89,8 @@ func TestBashCompletion(t *testing.T) {
 		"gojcmd 4999999 GC.hea": `\AGC.heap_dump GC.heap_info$`,
 	} {
 		name := strings.Fields(line)[0]
-		bash := exec.Command("bash", "-c", `source <($1 -completion bash); COMP_LINE=$2 COMP_POINT=${#2}; _$1; echo "${COMPREPLY[*]}"`, "bash", name, line)
+		const script = `source <($1 -completion bash); COMP_LINE=$2 COMP_POINT=${#2}; _$1; echo "${COMPREPLY[*]}"`
+		bash := exec.Command("bash", "-c", script, "bash", name, line)
 		bash.Env = append(os.Environ(), "PATH="+kit+":"+os.Getenv("PATH"))
 		s.matches(s.finish(bash, 0).stdout, want)
 	}

@@ -111,14 +111,18 @@ func (g *Gate) GRPC() []grpc.ServerOption {
 	}
 	return []grpc.ServerOption{
 		grpc.MaxRecvMsgSize(MaxRequest), grpc.MaxHeaderListSize(MaxRequest),
-		grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, serve grpc.UnaryHandler) (response any, _ error) {
+		grpc.UnaryInterceptor(func(
+			ctx context.Context, request any, _ *grpc.UnaryServerInfo, serve grpc.UnaryHandler,
+		) (response any, _ error) {
 			err := call(func() (err error) {
 				response, err = serve(ctx, request)
 				return err
 			})
 			return response, err
 		}),
-		grpc.StreamInterceptor(func(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, serve grpc.StreamHandler) error {
+		grpc.StreamInterceptor(func(
+			service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, serve grpc.StreamHandler,
+		) error {
 			return call(func() error { return serve(service, stream) })
 		}),
 	}

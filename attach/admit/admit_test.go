@@ -32,7 +32,8 @@ func TestTheRateAllowsASecondsCallsAtOnce(t *testing.T) {
 
 func TestAListenerClosesWhatIsPastTheLimit(t *testing.T) {
 	refusals := make(chan error, 1)
-	l := New(Limits{Server: "it", Connections: 1}).Listener(must.Get(net.Listen("tcp", "127.0.0.1:0")), func(err error) { refusals <- err })
+	listener := must.Get(net.Listen("tcp", "127.0.0.1:0"))
+	l := New(Limits{Server: "it", Connections: 1}).Listener(listener, func(err error) { refusals <- err })
 	defer l.Close()
 	dial := func() net.Conn {
 		conn := must.Get(net.Dial("tcp", l.Addr().String()))

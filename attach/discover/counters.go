@@ -46,14 +46,17 @@ func (s source) readSettled(patience time.Duration) (*pb.Counters, error) {
 	for {
 		sample, err := s.read()
 		waited := time.Since(began)
-		if !(errors.Is(err, perfdata.ErrNotReady) && waited < patience || errors.Is(err, perfdata.ErrDamaged) && waited < 20*time.Millisecond) {
+		starting := errors.Is(err, perfdata.ErrNotReady) && waited < patience
+		changing := errors.Is(err, perfdata.ErrDamaged) && waited < 20*time.Millisecond
+		if !starting && !changing {
 			return sample, err
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
 }
 
-// Counters takes one sample, without waiting for a VM that is starting. It needs nothing of the process, which may be stopped.
+// Counters takes one sample, without waiting for a VM that is starting.
+// It needs nothing of the process, which may be stopped.
 func (p *Process) Counters() (*pb.Counters, error) {
 	s, err := p.openCounters()
 	if err != nil {
@@ -91,12 +94,14 @@ func (p *Process) openCounters() (source, error) {
 	}
 	memory, err := p.openProc("mem", unix.O_RDONLY)
 	if err != nil {
-		return source{}, fmt.Errorf("%w: %s was removed from %s, and reading the VM's memory takes root", ErrNoCounters, m.file, endpoint.Tmp)
+		return source{}, fmt.Errorf("%w: %s was removed from %s, and reading the VM's memory takes root",
+			ErrNoCounters, m.file, endpoint.Tmp)
 	}
 	return source{memory, m.start}, nil
 }
 
-// guessCounters serves a process that hides its map, as one with file capabilities does. A stale file is older than the process.
+// guessCounters serves a process that hides its map, as one with file capabilities does.
+// A stale file is older than the process.
 func (p *Process) guessCounters() (source, error) {
 	names, _ := filepath.Glob(path.Join(endpoint.Tmp, perfdata.FolderPrefix+"*", strconv.Itoa(p.OwnPID)))
 	for _, name := range names {
@@ -111,7 +116,8 @@ func (p *Process) guessCounters() (source, error) {
 		}
 		_ = file.Close()
 	}
-	return source{}, fmt.Errorf("%w: %s cannot be read, and there is no hsperfdata file", ErrNoCounters, p.ProcPath("maps"))
+	return source{}, fmt.Errorf("%w: %s cannot be read, and there is no hsperfdata file",
+		ErrNoCounters, p.ProcPath("maps"))
 }
 
 // searchMemory looks for the anonymous page of PerfDisableSharedMem. The kernel may have merged it with
@@ -122,11 +128,14 @@ func (p *Process) searchMemory() (source, error) {
 	}
 	memory, err := p.openProc("mem", unix.O_RDONLY)
 	if err != nil {
-		return source{}, fmt.Errorf("%w: the VM has no hsperfdata file, as with -XX:+PerfDisableSharedMem, and reading its memory takes root", ErrNoCounters)
+		const reason = "%w: the VM has no hsperfdata file, as with -XX:+PerfDisableSharedMem, " +
+			"and reading its memory takes root"
+		return source{}, fmt.Errorf(reason, ErrNoCounters)
 	}
 	page, budget := int64(os.Getpagesize()), 1<<16
 	magic := make([]byte, len(perfdata.Magic))
-	for _, m := range slices.SortedFunc(slices.Values(p.mappings), func(a, b mapping) int { return cmp.Compare(a.size, b.size) }) {
+	bySize := func(a, b mapping) int { return cmp.Compare(a.size, b.size) }
+	for _, m := range slices.SortedFunc(slices.Values(p.mappings), bySize) {
 		for s := (source{memory, m.start}); m.file == "" && s.offset < m.start+m.size && budget > 0; s.offset += page {
 			budget--
 			if _, err := memory.ReadAt(magic, s.offset); err != nil || string(magic) != perfdata.Magic {
@@ -138,7 +147,8 @@ func (p *Process) searchMemory() (source, error) {
 		}
 	}
 	_ = memory.Close()
-	return source{}, fmt.Errorf("%w: the VM has no hsperfdata file; see -XX:+PerfDisableSharedMem and -XX:-UsePerfData", ErrNoCounters)
+	return source{}, fmt.Errorf("%w: the VM has no hsperfdata file; see -XX:+PerfDisableSharedMem and -XX:-UsePerfData",
+		ErrNoCounters)
 }
 
 // Sampler receives samples, and returns false when it has had enough.
@@ -164,7 +174,8 @@ func (p *Process) WatchCounters(ctx context.Context, interval time.Duration, rec
 	alive := func() bool { return isAlive(stat) }
 	return watch(ctx, interval, alive, receive, func() (*pb.Counters, error) {
 		var file unix.Stat_t
-		if p.Kind == Govmd && unix.Fstat(int(s.file.Fd()), &file) == nil && file.Nlink == 0 { // govmd moves to a new file
+		// govmd moves to a new file if its own is removed.
+		if p.Kind == Govmd && unix.Fstat(int(s.file.Fd()), &file) == nil && file.Nlink == 0 {
 			if moved, err := p.reopenCounters(); err == nil {
 				_ = s.file.Close()
 				s = moved
@@ -205,7 +216,9 @@ func WatchFile(ctx context.Context, name string, interval time.Duration, receive
 	})
 }
 
-func watch(ctx context.Context, interval time.Duration, alive func() bool, receive Sampler, read func() (*pb.Counters, error)) error {
+func watch(
+	ctx context.Context, interval time.Duration, alive func() bool, receive Sampler, read func() (*pb.Counters, error),
+) error {
 	const lookEvery = 500 * time.Millisecond
 	for next, first := time.Now(), true; ; first = false {
 		sample, err := read()
@@ -215,7 +228,8 @@ func watch(ctx context.Context, interval time.Duration, alive func() bool, recei
 		if err != nil || !receive(sample) {
 			return err
 		}
-		if next = next.Add(interval); time.Until(next) < 0 {
+		next = next.Add(interval)
+		if time.Until(next) < 0 {
 			next = time.Now()
 		}
 		for waiting := true; waiting; waiting = time.Until(next) > 0 {

@@ -143,10 +143,12 @@ func List() ([]*Process, error) {
 	}
 	var found []*Process
 	for _, name := range names {
-		// Each thread is a link to the task folder. One stat thus rules out most processes: no JVM has fewer than three.
+		// Each thread is a link to the task folder.
+		// One stat thus rules out most processes: no JVM has fewer than three.
 		var tasks unix.Stat_t
 		pid, err := strconv.Atoi(name)
-		if err != nil || pid == os.Getpid() || unix.Fstatat(int(proc.Fd()), name+"/task", &tasks, 0) != nil || tasks.Nlink < 2+3 {
+		if err != nil || pid == os.Getpid() ||
+			unix.Fstatat(int(proc.Fd()), name+"/task", &tasks, 0) != nil || tasks.Nlink < 2+3 {
 			continue
 		}
 		if p, err := inspect(pid); err == nil && p.Kind != NotJVM && p.CheckOwner() == nil {
@@ -192,7 +194,8 @@ func (p *Process) HasOption(words ...string) bool {
 	environment, _ := p.readProc("environ")
 	given := strings.Split(line, "\x00")
 	for variable := range strings.SplitSeq(environment, "\x00") {
-		if name, value, _ := strings.Cut(variable, "="); name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS" {
+		name, value, _ := strings.Cut(variable, "=")
+		if name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS" {
 			given = append(given, strings.Fields(value)...)
 		}
 	}

@@ -59,7 +59,8 @@ func (p *Process) ContainerID() string {
 	return ""
 }
 
-// statName is the first thread's stat file. The process's own sums over all threads, which takes long if there are thousands.
+// statName is the first thread's stat file.
+// The process's own sums over all threads, which takes long if there are thousands.
 func (p *Process) statName() string { return "task/" + strconv.Itoa(p.PID) + "/stat" }
 
 // OutOfDescriptors reports whether the process is known to have as many files open as it may.

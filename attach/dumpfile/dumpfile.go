@@ -105,7 +105,8 @@ func (d *Draft) Write(produce Producer) (size int64, err error) {
 		return 0, fmt.Errorf("%s is incomplete and was removed: %s", d.path, Reason(err))
 	}
 	if !named {
-		err = unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), d.folder, d.Name, unix.AT_SYMLINK_FOLLOW)
+		source := fmt.Sprint("/proc/self/fd/", file.Fd())
+		err = unix.Linkat(unix.AT_FDCWD, source, d.folder, d.Name, unix.AT_SYMLINK_FOLLOW)
 		if err != nil {
 			return 0, &CreateError{d.path, err}
 		}
@@ -131,7 +132,8 @@ type Draft struct {
 
 // NewDraft picks a name for a dump that is to become path. Folder is path's folder and must stay open.
 func NewDraft(folder *os.File, path string, overwrite bool) (*Draft, error) {
-	d := &Draft{Name: ".dump-" + rand.Text()[:12] + ".partial", folder: int(folder.Fd()), path: path, overwrite: overwrite}
+	name := ".dump-" + rand.Text()[:12] + ".partial"
+	d := &Draft{Name: name, folder: int(folder.Fd()), path: path, overwrite: overwrite}
 	var stat unix.Stat_t
 	err := unix.Fstatat(d.folder, filepath.Base(path), &stat, unix.AT_SYMLINK_NOFOLLOW)
 	if err == nil && (!overwrite || stat.Mode&unix.S_IFMT != unix.S_IFREG) {
@@ -146,7 +148,8 @@ func NewDraft(folder *os.File, path string, overwrite bool) (*Draft, error) {
 // create prefers a file without a name, of which even kill -9 leaves nothing.
 func (d *Draft) create() (file *os.File, named bool, err error) {
 	fd, err := unix.Openat(d.folder, ".", unix.O_WRONLY|unix.O_TMPFILE|unix.O_CLOEXEC, 0o600)
-	if named = err != nil; named {
+	named = err != nil
+	if named {
 		fd, err = unix.Openat(d.folder, d.Name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
 	}
 	if err != nil {

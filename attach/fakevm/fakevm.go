@@ -47,7 +47,10 @@ func New() (*VM, error) {
 		flags: []*pb.Flag{
 			{Name: "MaxHeapSize", Type: "size_t", Value: "67108864", Origin: pb.Flag_COMMAND_LINE},
 			{Name: "HeapDumpPath", Type: "ccstr", Origin: pb.Flag_DEFAULT, Manageable: true},
-			{Name: "HeapDumpOnOutOfMemoryError", Type: "bool", Value: "false", Origin: pb.Flag_DEFAULT, Manageable: true},
+			{
+				Name: "HeapDumpOnOutOfMemoryError", Type: "bool", Value: "false", Origin: pb.Flag_DEFAULT,
+				Manageable: true,
+			},
 			{Name: "MinHeapFreeRatio", Type: "uintx", Value: "40", Origin: pb.Flag_DEFAULT, Manageable: true},
 		},
 	}, nil
@@ -55,13 +58,16 @@ func New() (*VM, error) {
 
 func (v *VM) Info() *pb.VMInfo {
 	return &pb.VMInfo{
-		Name: "Fake VM", Version: "1.0", Mode: "interpreted mode", JavaVersion: "17.0.1", StartTimeMs: v.started.UnixMilli(),
+		Name: "Fake VM", Version: "1.0", Mode: "interpreted mode",
+		JavaVersion: "17.0.1", StartTimeMs: v.started.UnixMilli(),
 		VmArguments: []string{"-Xmx64m"}, JavaCommand: "demo.Fake one two", ClassPath: ".",
 	}
 }
 
 func (v *VM) Properties() (*pb.Properties, error) {
-	return &pb.Properties{Entries: []*pb.Properties_Entry{{Key: "java.vm.version", Value: "1.0"}, {Key: "odd key", Value: "a:b\né"}}}, nil
+	return &pb.Properties{Entries: []*pb.Properties_Entry{
+		{Key: "java.vm.version", Value: "1.0"}, {Key: "odd key", Value: "a:b\né"},
+	}}, nil
 }
 
 func (v *VM) Flags() (copies []*pb.Flag) {
@@ -90,12 +96,14 @@ func (v *VM) SetFlag(name, value string) error {
 // Threads has two threads in a deadlock, and one whose name is not UTF-8.
 func (v *VM) Threads(bool) (*pb.ThreadDump, error) {
 	blocked := func(name string, id int64, wanted, held uint64) *pb.Thread {
-		return &pb.Thread{Name: name, Id: id, Priority: 5, State: pb.Thread_BLOCKED, AllocatedBytes: new(uint64(200 << 10)), Frames: []*pb.Frame{{
-			ClassName: "demo.Fake", Method: "run", File: "Fake.java", Line: 7, Locks: []*pb.Lock{
-				{Kind: pb.Lock_WAITING_TO_LOCK, Object: &pb.Object{Address: wanted, ClassName: "demo.Fork"}},
-				{Kind: pb.Lock_LOCKED, Object: &pb.Object{Address: held, ClassName: "demo.Fork"}},
-			},
-		}}}
+		allocated := new(uint64(200 << 10))
+		return &pb.Thread{Name: name, Id: id, Priority: 5, State: pb.Thread_BLOCKED,
+			AllocatedBytes: allocated, Frames: []*pb.Frame{{
+				ClassName: "demo.Fake", Method: "run", File: "Fake.java", Line: 7, Locks: []*pb.Lock{
+					{Kind: pb.Lock_WAITING_TO_LOCK, Object: &pb.Object{Address: wanted, ClassName: "demo.Fork"}},
+					{Kind: pb.Lock_LOCKED, Object: &pb.Object{Address: held, ClassName: "demo.Fork"}},
+				},
+			}}}
 	}
 	lone := &pb.Thread{Name: "lone \xed\xa0\x80", Id: 1, State: pb.Thread_RUNNABLE}
 	return &pb.ThreadDump{
@@ -135,16 +143,20 @@ func (v *VM) DumpHeap(w io.Writer, _ bool) error {
 func (v *VM) Heap() (*pb.HeapSummary, error) {
 	const mb = 1 << 20
 	area := func(name string, address, used, capacity uint64, spaces ...*pb.HeapSummary_Area) *pb.HeapSummary_Area {
-		return &pb.HeapSummary_Area{Name: name, Address: address * mb, Used: used * mb, Capacity: capacity * mb, Max: 32 * mb, Spaces: spaces}
+		return &pb.HeapSummary_Area{
+			Name: name, Address: address * mb, Used: used * mb, Capacity: capacity * mb, Max: 32 * mb, Spaces: spaces,
+		}
 	}
-	return &pb.HeapSummary{Collector: pb.HeapSummary_SERIAL, Metaspace: area("", 0, 1, 2), Generations: []*pb.HeapSummary_Area{
+	metaspace := area("", 0, 1, 2)
+	return &pb.HeapSummary{Collector: pb.HeapSummary_SERIAL, Metaspace: metaspace, Generations: []*pb.HeapSummary_Area{
 		area("def new generation", 64, 2, 9, area("eden", 64, 2, 8), area("from", 72, 0, 1), area("to", 73, 0, 1)),
 		area("tenured generation", 96, 5, 20, area("the", 96, 5, 20)),
 	}}, nil
 }
 
 func (v *VM) ClassLoaders() (*pb.ClassLoaders, error) {
-	return &pb.ClassLoaders{Loaders: []*pb.ClassLoaders_Loader{{Classes: 400, CommittedBytes: 8192, UsedBytes: 5000}}}, nil
+	boot := &pb.ClassLoaders_Loader{Classes: 400, CommittedBytes: 8192, UsedBytes: 5000}
+	return &pb.ClassLoaders{Loaders: []*pb.ClassLoaders_Loader{boot}}, nil
 }
 
 func (v *VM) Finalizers() (*pb.Histogram, error) { return &pb.Histogram{}, nil }

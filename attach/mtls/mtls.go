@@ -32,7 +32,8 @@ func Client() (*tls.Config, error) {
 	}
 	config, err := load(folder)
 	if err != nil {
-		return nil, fmt.Errorf("gojstatd needs mutual TLS: %w; set %s to a folder with ca.crt, tls.crt and tls.key", err, FolderVariable)
+		return nil, fmt.Errorf("gojstatd needs mutual TLS: %w; set %s to a folder with ca.crt, tls.crt and tls.key",
+			err, FolderVariable)
 	}
 	config.ServerName = os.Getenv(NameVariable)
 	return config, nil

@@ -138,7 +138,9 @@ func TestStaleFilesGoAndLockedOnesStay(t *testing.T) {
 		t.Cleanup(func() { _ = file.Close() })
 		return file
 	}
-	stale, locked, twin := plant("4999998", false), plant("4999999", true), plant(strconv.Itoa(os.Getpid()), true)
+	stale := plant("4999998", false)
+	locked := plant("4999999", true)
+	twin := plant(strconv.Itoa(os.Getpid()), true)
 	f := must.Get(New())
 	if _, err := f.Publish(tmp); err == nil || !strings.Contains(err.Error(), "same pid") {
 		t.Errorf("with the own pid's file locked: %v", err)

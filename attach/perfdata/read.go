@@ -78,7 +78,8 @@ func parseHeader(data []byte) (order binary.ByteOrder, used int, err error) {
 	if data[headerOrder] == 1 {
 		order = binary.LittleEndian
 	}
-	if used = int(order.Uint32(data[headerUsed:])); used < headerSize || used > maxSize {
+	used = int(order.Uint32(data[headerUsed:]))
+	if used < headerSize || used > maxSize {
 		return nil, 0, fmt.Errorf("%w: it claims to hold %d bytes", ErrDamaged, used)
 	}
 	return order, used, nil
@@ -109,7 +110,10 @@ func parse(data []byte, size int64) (*pb.Counters, error) {
 	}
 	add := func(name string, units pb.Counter_Units, variability pb.Counter_Variability, value int64) {
 		sample.Counters = append(sample.Counters,
-			&pb.Counter{Name: "sun.perfdata." + name, Units: units, Variability: variability, Value: &pb.Counter_Number{Number: value}})
+			&pb.Counter{
+				Name: "sun.perfdata." + name, Units: units, Variability: variability,
+				Value: &pb.Counter_Number{Number: value},
+			})
 	}
 	add("majorVersion", pb.Counter_NONE, pb.Counter_CONSTANT, majorVersion)
 	add("minorVersion", pb.Counter_NONE, pb.Counter_CONSTANT, int64(data[headerMinor]))
@@ -129,7 +133,9 @@ func parseEntry(data []byte, order binary.ByteOrder) (counter *pb.Counter, lengt
 	}
 	field := func(offset int) int { return int(order.Uint32(data[offset:])) }
 	length = field(entryLength)
-	name, vector, value := field(entryName), field(entryVector), field(entryData)
+	name := field(entryName)
+	vector := field(entryVector)
+	value := field(entryData)
 	if length > len(data) || length%8 != 0 || name < entrySize || name >= value || value > length ||
 		bytes.IndexByte(data[name:value], 0) <= 0 {
 		return nil, length

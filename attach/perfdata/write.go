@@ -62,9 +62,11 @@ func (f *File) Sample() (*pb.Counters, error) {
 	return parse(data, fileSize)
 }
 
-// Add appends an entry and returns the room for its value. If the file is full, the header records
+// Add appends an entry and returns the bytes for its value. If the file is full, the header records
 // the overflow and the counter lives on unseen.
-func (f *File) Add(name string, units pb.Counter_Units, variability pb.Counter_Variability, vector int, initial []byte) []byte {
+func (f *File) Add(
+	name string, units pb.Counter_Units, variability pb.Counter_Variability, vector int, initial []byte,
+) []byte {
 	align := func(n int) int { return (n + 7) &^ 7 }
 	kind, size := byte(typeLong), 8
 	if vector > 0 {
@@ -87,7 +89,9 @@ func (f *File) Add(name string, units pb.Counter_Units, variability pb.Counter_V
 	binary.NativeEndian.PutUint32(entry[entryName:], entrySize)
 	binary.NativeEndian.PutUint32(entry[entryVector:], uint32(vector))
 	binary.NativeEndian.PutUint32(entry[entryData:], uint32(value))
-	entry[entryType], entry[entryUnits], entry[entryVariability] = kind, byte(units), byte(variability)
+	entry[entryType] = kind
+	entry[entryUnits] = byte(units)
+	entry[entryVariability] = byte(variability)
 	if strings.HasPrefix(name, "java.") || strings.HasPrefix(name, "com.sun.") {
 		entry[entryFlags] = 1
 	}
@@ -135,8 +139,8 @@ func (c Long) Get() int64 { return c.value.Load() }
 
 // String is a text counter. Set does not allocate.
 type String struct {
-	file *File
-	room []byte
+	file  *File
+	field []byte
 }
 
 // String adds a text counter that holds up to capacity bytes and starts empty.
@@ -153,6 +157,6 @@ func (f *File) ConstantString(name, value string) {
 // Set replaces the text, cut to the counter's capacity.
 func (c String) Set(value string) {
 	c.file.lock.Lock()
-	clear(c.room[copy(c.room[:len(c.room)-1], value):])
+	clear(c.field[copy(c.field[:len(c.field)-1], value):])
 	c.file.lock.Unlock()
 }

@@ -21,8 +21,9 @@ func Heap(heap *pb.HeapSummary, flags []*pb.Flag, vmVersion string) []byte {
 		b.WriteString("using thread-local object allocation.\n")
 	}
 	fmt.Fprintf(&b, "%s\n\nHeap Configuration:\n", collectorTitle(heap.Collector, values["ParallelGCThreads"]))
-	for name := range strings.FieldsSeq(`MinHeapFreeRatio MaxHeapFreeRatio MaxHeapSize NewSize MaxNewSize OldSize NewRatio
-		SurvivorRatio MetaspaceSize CompressedClassSpaceSize MaxMetaspaceSize G1HeapRegionSize`) {
+	for name := range strings.FieldsSeq(`
+			MinHeapFreeRatio MaxHeapFreeRatio MaxHeapSize NewSize MaxNewSize OldSize NewRatio SurvivorRatio
+			MetaspaceSize CompressedClassSpaceSize MaxMetaspaceSize G1HeapRegionSize`) {
 		value, exists := values[name]
 		if size, err := strconv.ParseUint(value, 10, 64); err == nil && strings.HasSuffix(name, "Size") {
 			value = megabytes(size)

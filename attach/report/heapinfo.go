@@ -20,7 +20,8 @@ func heapInfo(heap *pb.HeapSummary, jdk8 bool) []byte {
 		writeRegions(&b, heap, jdk8)
 	case pb.HeapSummary_Z:
 		whole := wholeHeap(heap)
-		fmt.Fprintf(&b, " ZHeap           used %dM, capacity %dM, max capacity %dM\n", whole.Used>>20, whole.Capacity>>20, whole.Max>>20)
+		fmt.Fprintf(&b, " ZHeap           used %dM, capacity %dM, max capacity %dM\n",
+			whole.Used>>20, whole.Capacity>>20, whole.Max>>20)
 	default:
 		for _, generation := range heap.Generations {
 			writeGeneration(&b, generation, heap.Collector == pb.HeapSummary_PARALLEL)
@@ -40,7 +41,8 @@ func writeGeneration(b *bytes.Buffer, g *pb.HeapSummary_Area, parallel bool) {
 	for _, space := range g.Spaces {
 		end = max(end, space.Address+space.Capacity)
 	}
-	fmt.Fprintf(b, head+" total %dK, used %dK [0x%016x, 0x%016x, 0x%016x)\n", g.Name, g.Capacity>>10, g.Used>>10, g.Address, end, g.Address+g.Max)
+	fmt.Fprintf(b, head+" total %dK, used %dK [0x%016x, 0x%016x, 0x%016x)\n",
+		g.Name, g.Capacity>>10, g.Used>>10, g.Address, end, g.Address+g.Max)
 	for _, s := range g.Spaces {
 		name := s.Name
 		if name == "to" {
@@ -64,12 +66,14 @@ func writeRegions(b *bytes.Buffer, heap *pb.HeapSummary, jdk8 bool) {
 			}
 		}
 	}
-	fmt.Fprintf(b, " garbage-first heap   total %dK, used %dK [0x%016x, ", whole.Capacity>>10, whole.Used>>10, whole.Address)
+	fmt.Fprintf(b, " garbage-first heap   total %dK, used %dK [0x%016x, ",
+		whole.Capacity>>10, whole.Used>>10, whole.Address)
 	if jdk8 {
 		fmt.Fprintf(b, "0x%016x, ", whole.Address+whole.Capacity)
 	}
 	fmt.Fprintf(b, "0x%016x)\n", whole.Address+whole.Max)
-	fmt.Fprintf(b, "  region size %dK, %d young (%dK), %d survivors (%dK)\n", size>>10, young, young*size>>10, survivors, survivors*size>>10)
+	fmt.Fprintf(b, "  region size %dK, %d young (%dK), %d survivors (%dK)\n",
+		size>>10, young, young*size>>10, survivors, survivors*size>>10)
 }
 
 // wholeHeap adds up generations that share one reservation.

@@ -37,7 +37,8 @@ func (l heapLine) addresses() (all []uint64) {
 func ParseHeapInfo(text string) (*pb.HeapSummary, error) {
 	heap := &pb.HeapSummary{}
 	for line := range Lines(text) {
-		if words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" ,[]()", r) }); len(words) > 2 {
+		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" ,[]()", r) })
+		if len(words) > 2 {
 			readHeapLine(heap, words)
 		}
 	}
@@ -56,10 +57,15 @@ func readHeapLine(heap *pb.HeapSummary, l heapLine) {
 		heap.ClassSpace = metadata
 	case l[0] == "ZHeap":
 		heap.Collector = pb.HeapSummary_Z
-		heap.Generations = append(heap.Generations, &pb.HeapSummary_Area{Name: l[0], Used: l.after("used"), Capacity: l.after("capacity"), Max: l.beside("max", 2)})
+		heap.Generations = append(heap.Generations, &pb.HeapSummary_Area{
+			Name: l[0], Used: l.after("used"), Capacity: l.after("capacity"), Max: l.beside("max", 2),
+		})
 	case l[1] == "max":
 		heap.Collector = pb.HeapSummary_SHENANDOAH
-		heap.Generations = append(heap.Generations, &pb.HeapSummary_Area{Name: "Shenandoah Heap", Used: l.beside("used", -1), Capacity: l.beside("committed", -1), Max: l.beside("max", -1)})
+		heap.Generations = append(heap.Generations, &pb.HeapSummary_Area{
+			Name: "Shenandoah Heap", Used: l.beside("used", -1), Capacity: l.beside("committed", -1),
+			Max: l.beside("max", -1),
+		})
 	case slices.Contains(l, "total") && slices.Contains(l, "used"):
 		readGeneration(heap, l)
 	case l[0] == "region" && last >= 0:

@@ -43,7 +43,8 @@ func Histogram(histogram *pb.Histogram) []byte {
 	return b.Bytes()
 }
 
-// ParseHistogram reads what jmap -histo prints. It skips lines that are not rows, and checks the rows against the total.
+// ParseHistogram reads what jmap -histo prints.
+// It skips lines that are not rows, and checks the rows against the total.
 func ParseHistogram(text string) (*pb.Histogram, error) {
 	histogram, complete := ScanHistogram(Lines(text))
 	if !complete {
@@ -68,7 +69,8 @@ func ScanHistogram(lines iter.Seq[string]) (histogram *pb.Histogram, complete bo
 			return histogram, size == sum
 		case strings.HasSuffix(rank, ":") && strings.Trim(rank, "0123456789") == ":":
 			row := &pb.Histogram_Row{ClassName: strings.TrimLeft(name, " "), Instances: instances, Bytes: size}
-			if class, module, ok := CutLast(row.ClassName, " ("); ok && strings.HasSuffix(module, ")") && module != ")" {
+			class, module, ok := CutLast(row.ClassName, " (")
+			if ok && strings.HasSuffix(module, ")") && module != ")" {
 				row.ClassName, row.Module = class, strings.TrimSuffix(module, ")")
 			}
 			histogram.Rows = append(histogram.Rows, row)
@@ -87,7 +89,8 @@ func ParseFinalizers(text string) (*pb.Histogram, error) {
 	for line := range Lines(text) {
 		count, name := cutWord(line)
 		if instances, err := strconv.ParseUint(count, 10, 64); err == nil {
-			waiting.Rows = append(waiting.Rows, &pb.Histogram_Row{ClassName: strings.TrimSpace(name), Instances: instances})
+			row := &pb.Histogram_Row{ClassName: strings.TrimSpace(name), Instances: instances}
+			waiting.Rows = append(waiting.Rows, row)
 		}
 	}
 	return waiting, nil

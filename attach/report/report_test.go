@@ -34,7 +34,12 @@ func module(t *rapid.T) string {
 
 func TestHistogramsReadBack(t *testing.T) {
 	row := rapid.Custom(func(t *rapid.T) *pb.Histogram_Row {
-		return &pb.Histogram_Row{ClassName: className(t), Module: module(t), Instances: rapid.Uint64Max(1<<50).Draw(t, "n"), Bytes: rapid.Uint64Max(1<<55).Draw(t, "bytes")}
+		return &pb.Histogram_Row{
+			ClassName: className(t),
+			Module:    module(t),
+			Instances: rapid.Uint64Max(1<<50).Draw(t, "n"),
+			Bytes:     rapid.Uint64Max(1<<55).Draw(t, "bytes"),
+		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		histogram := &pb.Histogram{Rows: rapid.SliceOf(row).Draw(t, "rows")}
@@ -63,8 +68,10 @@ func TestPropertiesReadBack(t *testing.T) {
 func TestFlagsReadBack(t *testing.T) {
 	flag := rapid.Custom(func(t *rapid.T) *pb.Flag {
 		return &pb.Flag{
-			Name: rapid.StringMatching(`[A-Z]\w{0,50}`).Draw(t, "name"), Type: "ccstr", Manageable: rapid.Bool().Draw(t, "manageable"),
-			Value: rapid.StringMatching(`([!-~]([ -~]{0,40}[!-~])?)?`).Draw(t, "value"), Origin: pb.Flag_Origin(rapid.IntRange(1, 7).Draw(t, "origin")),
+			Name: rapid.StringMatching(`[A-Z]\w{0,50}`).Draw(t, "name"),
+			Type: "ccstr", Manageable: rapid.Bool().Draw(t, "manageable"),
+			Value:  rapid.StringMatching(`([!-~]([ -~]{0,40}[!-~])?)?`).Draw(t, "value"),
+			Origin: pb.Flag_Origin(rapid.IntRange(1, 7).Draw(t, "origin")),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -86,11 +93,20 @@ func TestDeadlocks(t *testing.T) {
 		threads []*pb.Thread
 		want    []int64
 	}{
-		"a victim is not in the cycle": {[]*pb.Thread{thread(1, enter, 10, 0), thread(2, enter, 11, 0, 10), thread(3, enter, 10, 0, 11)}, []int64{2, 3}},
-		"monitor and synchronizer":     {[]*pb.Thread{thread(1, enter, 10, 0), thread(2, park, 11, 1, 10)}, []int64{1, 2}},
-		"wait releases the monitor":    {[]*pb.Thread{thread(1, enter, 10, 0, 11), thread(2, wait, 10, 0, 10)}, nil},
-		"a notified thread needs it":   {[]*pb.Thread{thread(1, enter, 11, 0, 10), thread(2, pb.Lock_WAITING_TO_RELOCK, 10, 0, 10, 11)}, []int64{1, 2}},
-		"parking needs no monitor":     {[]*pb.Thread{thread(1, park, 10, 0, 10)}, nil},
+		"a victim is not in the cycle": {
+			[]*pb.Thread{thread(1, enter, 10, 0), thread(2, enter, 11, 0, 10), thread(3, enter, 10, 0, 11)},
+			[]int64{2, 3},
+		},
+		"monitor and synchronizer": {
+			[]*pb.Thread{thread(1, enter, 10, 0), thread(2, park, 11, 1, 10)},
+			[]int64{1, 2},
+		},
+		"wait releases the monitor": {[]*pb.Thread{thread(1, enter, 10, 0, 11), thread(2, wait, 10, 0, 10)}, nil},
+		"a notified thread needs it": {
+			[]*pb.Thread{thread(1, enter, 11, 0, 10), thread(2, pb.Lock_WAITING_TO_RELOCK, 10, 0, 10, 11)},
+			[]int64{1, 2},
+		},
+		"parking needs no monitor": {[]*pb.Thread{thread(1, park, 10, 0, 10)}, nil},
 	} {
 		var got []int64
 		for _, deadlock := range FindDeadlocks(test.threads) {
@@ -110,12 +126,16 @@ func FuzzParsers(f *testing.F) {
 	histogram, _ := vm.Histogram(true)
 	heap, _ := vm.Heap()
 	properties, _ := vm.Properties()
-	for _, seed := range [][]byte{Histogram(histogram), HeapInfo(heap), Properties(properties), FlagTable(vm.Flags()), []byte("-XX:+A")} {
+	for _, seed := range [][]byte{
+		Histogram(histogram), HeapInfo(heap), Properties(properties), FlagTable(vm.Flags()), []byte("-XX:+A"),
+	} {
 		f.Add(string(seed))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		rendersIfParsed(t, text, ParseHistogram, Histogram)
-		rendersIfParsed(t, text, ParseHeapInfo, func(heap *pb.HeapSummary) []byte { return append(HeapInfo(heap), Heap(heap, nil, "")...) })
+		rendersIfParsed(t, text, ParseHeapInfo, func(heap *pb.HeapSummary) []byte {
+			return append(HeapInfo(heap), Heap(heap, nil, "")...)
+		})
 		rendersIfParsed(t, text, ParseProperties, Properties)
 		rendersIfParsed(t, text, ParseClassLoaders, ClassLoaders)
 		rendersIfParsed(t, text, ParseFlagTable, FlagTable)

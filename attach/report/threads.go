@@ -79,7 +79,8 @@ func likelySize(dump *pb.ThreadDump) (size int) {
 
 // writeThreadList has the list's own address as 0, for the model has none.
 func writeThreadList(b *bytes.Buffer, threads []*pb.Thread) {
-	threads = slices.DeleteFunc(slices.Clone(threads), func(t *pb.Thread) bool { return t.State == pb.Thread_STATE_UNSPECIFIED })
+	isVMThread := func(t *pb.Thread) bool { return t.State == pb.Thread_STATE_UNSPECIFIED }
+	threads = slices.DeleteFunc(slices.Clone(threads), isVMThread)
 	fmt.Fprintf(b, "Threads class SMR info:\n_java_thread_list=0x%016x, length=%d, elements={\n", 0, len(threads))
 	for i, thread := range threads {
 		if i > 0 {
@@ -103,7 +104,8 @@ func writeThreadHead(b *bytes.Buffer, t *pb.Thread, decimal bool) {
 	isJava := t.State != pb.Thread_STATE_UNSPECIFIED
 	fmt.Fprintf(b, "\"%s\" ", t.Name) // HotSpot does not escape the name
 	if isJava {
-		if fmt.Fprintf(b, "#%d ", t.Id); decimal {
+		fmt.Fprintf(b, "#%d ", t.Id)
+		if decimal {
 			fmt.Fprintf(b, "[%d] ", t.NativeId)
 		}
 		if t.Daemon {

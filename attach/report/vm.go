@@ -38,7 +38,9 @@ func ClassLoaders(loaders *pb.ClassLoaders) []byte {
 	for _, l := range loaders.Loaders {
 		b = fmt.Appendf(b, "0x%016x  0x%016x  0x%016x  %6d  %8d  %8d  %s\n", l.Address, l.ParentAddress, l.DataAddress,
 			l.Classes, l.CommittedBytes, l.UsedBytes, cmp.Or(l.ClassName, "<boot class loader>"))
-		classes, committed, used = classes+l.Classes, committed+l.CommittedBytes, used+l.UsedBytes
+		classes += l.Classes
+		committed += l.CommittedBytes
+		used += l.UsedBytes
 	}
 	b = fmt.Appendf(b, "Total = %-50d  %6d  %8d  %8d  \n", len(loaders.Loaders), classes, committed, used)
 	return append(b, "ChunkSz: Total size of all allocated metaspace chunks\n"+
@@ -50,7 +52,9 @@ func ParseClassLoaders(text string) (*pb.ClassLoaders, error) {
 	loaders := &pb.ClassLoaders{}
 	for line := range Lines(text) {
 		l := &pb.ClassLoaders_Loader{}
-		if _, err := fmt.Sscan(line, &l.Address, &l.ParentAddress, &l.DataAddress, &l.Classes, &l.CommittedBytes, &l.UsedBytes, &l.ClassName); err == nil {
+		_, err := fmt.Sscan(line, &l.Address, &l.ParentAddress, &l.DataAddress, &l.Classes,
+			&l.CommittedBytes, &l.UsedBytes, &l.ClassName)
+		if err == nil {
 			if l.Address == 0 {
 				l.ClassName = ""
 			}

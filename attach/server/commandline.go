@@ -60,7 +60,8 @@ func (s *service) execute(request string) (out []byte, err error) {
 		if out != nil {
 			more = append(out, more...)
 		}
-		if out = more; err != nil {
+		out = more
+		if err != nil {
 			return out, err
 		}
 	}
@@ -109,7 +110,9 @@ func unknownCommand(name string) error {
 
 func (c command) bind(args arguments, word string) error {
 	key, value, hasValue := strings.Cut(word, "=")
-	i := slices.IndexFunc(c.Parameters, func(p dcmd.Parameter) bool { return p.Name == key && (p.IsOption() || hasValue) })
+	i := slices.IndexFunc(c.Parameters, func(p dcmd.Parameter) bool {
+		return p.Name == key && (p.IsOption() || hasValue)
+	})
 	if i < 0 {
 		value = word
 		i = slices.IndexFunc(c.Parameters, func(p dcmd.Parameter) bool {
@@ -126,11 +129,13 @@ func (c command) bind(args arguments, word string) error {
 		if !hasValue {
 			value = "true"
 		} else if !strings.EqualFold(value, "true") && !strings.EqualFold(value, "false") {
-			return fmt.Errorf("Boolean parsing error in command argument '%s'. Could not parse boolean: %s.", key, value)
+			return fmt.Errorf("Boolean parsing error in command argument '%s'. Could not parse boolean: %s.",
+				key, value)
 		}
 	case dcmd.Integer:
 		if _, err := strconv.Atoi(value); err != nil {
-			return fmt.Errorf("Integer parsing error in command argument '%s'. Could not parse integer: %s.", key, value)
+			return fmt.Errorf("Integer parsing error in command argument '%s'. Could not parse integer: %s.",
+				key, value)
 		}
 	}
 	args[p.Name] = value
@@ -180,5 +185,6 @@ func (c command) describe() []byte {
 		syntax = " [options]" + syntax
 		options = "\nOptions: (options must be specified using the <key> or <key>=<value> syntax)\n" + options
 	}
-	return fmt.Appendf(nil, "%s\n%s\n\nImpact: %s\n\nSyntax : %s%s\n%s%s", c.Name, c.Summary, c.Impact, c.Name, syntax, positional, options)
+	return fmt.Appendf(nil, "%s\n%s\n\nImpact: %s\n\nSyntax : %s%s\n%s%s",
+		c.Name, c.Summary, c.Impact, c.Name, syntax, positional, options)
 }

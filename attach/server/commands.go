@@ -14,7 +14,9 @@ import (
 // commands is the table of jcmd commands, in the order in which help lists them.
 func commands() []command {
 	const wholeHeap = "High: Depends on Java heap size and content."
-	all := dcmd.Parameter{Name: "-all", Type: dcmd.Boolean, Help: "Include unreachable objects, and run no collection first"}
+	all := dcmd.Parameter{
+		Name: "-all", Type: dcmd.Boolean, Help: "Include unreachable objects, and run no collection first",
+	}
 	parallel := dcmd.Parameter{Name: "-parallel", Type: dcmd.Integer, Help: "Accepted for HotSpot's sake and ignored"}
 	row := func(name, summary, impact string, parameters []dcmd.Parameter, run runner) command {
 		return command{dcmd.Command{Name: name, Summary: summary, Impact: impact, Parameters: parameters}, run}
@@ -37,24 +39,32 @@ func commands() []command {
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.Collect() }),
 		row("GC.run_finalization", "Call java.lang.System.runFinalization().", "Medium: Depends on Java content.", nil,
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RunFinalization() }),
-		row("ManagementAgent.start", "Start the JMX agent for remote clients.", "Low", agentOptions(), agentCommand("start")),
-		row("ManagementAgent.start_local", "Start the JMX agent for clients on this machine.", "Low", nil, agentCommand("start_local")),
-		row("ManagementAgent.status", "Print the JMX agent's addresses and settings.", "Low", nil, agentCommand("status")),
+		row("ManagementAgent.start", "Start the JMX agent for remote clients.",
+			"Low", agentOptions(), agentCommand("start")),
+		row("ManagementAgent.start_local", "Start the JMX agent for clients on this machine.",
+			"Low", nil, agentCommand("start_local")),
+		row("ManagementAgent.status", "Print the JMX agent's addresses and settings.",
+			"Low", nil, agentCommand("status")),
 		row("ManagementAgent.stop", "Stop the JMX agent for remote clients.", "Low", nil, agentCommand("stop")),
 		row("PerfCounter.print", "Print all performance counters.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Counters)(s.counters.Sample()) }),
-		row("Thread.dump_to_file", "Write every thread, virtual ones too, to a file. Needs JDK 21 or later.", "Medium: Depends on the number of threads.", []dcmd.Parameter{
-			{Name: "filepath", Type: dcmd.Text, Help: "The file, relative to the VM's working folder", Required: true},
-			{Name: "-format", Type: dcmd.Text, Help: "plain, the default, or json"},
-			{Name: "-overwrite", Type: dcmd.Boolean, Help: "Replace an existing file"},
-		}, func(s *service, a arguments) ([]byte, error) {
-			reply, err := s.vm.DumpThreadsToFile(a["filepath"], a["-format"] == "json", a.on("-overwrite"))
-			return []byte(reply), err
-		}),
-		row("Thread.print", "Print every thread with its stack, and any deadlocks.", "Medium: Depends on the number of threads.", []dcmd.Parameter{
-			{Name: "-l", Type: dcmd.Boolean, Help: "List the java.util.concurrent locks that each thread holds"},
-			{Name: "-e", Type: dcmd.Boolean, Help: "Add what each thread has allocated and defined"},
-		}, func(s *service, a arguments) ([]byte, error) { return s.threadText(a.on("-l"), a.on("-e")) }),
+		row("Thread.dump_to_file", "Write every thread, virtual ones too, to a file. Needs JDK 21 or later.",
+			"Medium: Depends on the number of threads.", []dcmd.Parameter{
+				{
+					Name: "filepath", Type: dcmd.Text, Required: true,
+					Help: "The file, relative to the VM's working folder",
+				},
+				{Name: "-format", Type: dcmd.Text, Help: "plain, the default, or json"},
+				{Name: "-overwrite", Type: dcmd.Boolean, Help: "Replace an existing file"},
+			}, func(s *service, a arguments) ([]byte, error) {
+				reply, err := s.vm.DumpThreadsToFile(a["filepath"], a["-format"] == "json", a.on("-overwrite"))
+				return []byte(reply), err
+			}),
+		row("Thread.print", "Print every thread with its stack, and any deadlocks.",
+			"Medium: Depends on the number of threads.", []dcmd.Parameter{
+				{Name: "-l", Type: dcmd.Boolean, Help: "List the java.util.concurrent locks that each thread holds"},
+				{Name: "-e", Type: dcmd.Boolean, Help: "Add what each thread has allocated and defined"},
+			}, func(s *service, a arguments) ([]byte, error) { return s.threadText(a.on("-l"), a.on("-e")) }),
 		row("VM.classloader_stats", "Print the classes and metaspace of each class loader.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) {
 				return rendered(report.ClassLoaders)(s.vm.ClassLoaders())
@@ -62,7 +72,8 @@ func commands() []command {
 		row("VM.command_line", "Print the command line that started the VM.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) { return report.CommandLine(s.vm.Info()), nil }),
 		row("VM.flags", "Print the flags that do not have their default value.", "Low",
-			[]dcmd.Parameter{{Name: "-all", Type: dcmd.Boolean, Help: "Print every flag, with its type and origin"}}, flagsCommand),
+			[]dcmd.Parameter{{Name: "-all", Type: dcmd.Boolean, Help: "Print every flag, with its type and origin"}},
+			flagsCommand),
 		row("VM.set_flag", "Set a manageable flag.", "Low", []dcmd.Parameter{
 			{Name: "flag name", Type: dcmd.Text, Help: "The flag to set", Required: true},
 			{Name: "string value", Type: dcmd.Text, Help: "Its new value"},

@@ -30,7 +30,9 @@ func (d *diagnostics) GetInfo(context.Context, *rpc.GetInfoRequest) (*pb.VMInfo,
 	return d.vm.Info(), nil
 }
 
-func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rpc.Diagnostics_WatchCountersServer) error {
+func (d *diagnostics) WatchCounters(
+	request *rpc.WatchCountersRequest, stream rpc.Diagnostics_WatchCountersServer,
+) error {
 	ticker := time.NewTicker(time.Duration(max(request.IntervalMs, 1)) * time.Millisecond)
 	defer ticker.Stop()
 	for sent := uint64(1); ; sent++ {
@@ -38,7 +40,8 @@ func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rp
 		if err != nil {
 			return err
 		}
-		if err := stream.Send(Requested(sample, request)); err != nil || sent == request.Count || request.IntervalMs == 0 {
+		err = stream.Send(Requested(sample, request))
+		if err != nil || sent == request.Count || request.IntervalMs == 0 {
 			return err
 		}
 		select {
@@ -53,7 +56,9 @@ func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rp
 func Requested(sample *pb.Counters, request *rpc.WatchCountersRequest) *pb.Counters {
 	if len(request.Prefixes) > 0 {
 		sample.Counters = slices.DeleteFunc(sample.Counters, func(counter *pb.Counter) bool {
-			return !slices.ContainsFunc(request.Prefixes, func(prefix string) bool { return strings.HasPrefix(counter.Name, prefix) })
+			return !slices.ContainsFunc(request.Prefixes, func(prefix string) bool {
+				return strings.HasPrefix(counter.Name, prefix)
+			})
 		})
 	}
 	return sample

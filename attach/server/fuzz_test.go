@@ -30,8 +30,10 @@ func (*exchange) SetWriteDeadline(time.Time) error { return nil }
 
 func FuzzAttachRequests(f *testing.F) {
 	for _, request := range []string{
-		"1|threaddump|-e -l|||", "1|datadump||||", "1|inspectheap|-all|||", "1|dumpheap||-live|1|", "1|properties||||", "1|agentProperties||||",
-		"1|printflag|MaxHeapSize|||", "1|setflag|MinHeapFreeRatio|7||", "1|load|x|||", "2|9|getversion|", "1|jcmd|help Thread.print\nVM.uptime -date|||",
+		"1|threaddump|-e -l|||", "1|datadump||||", "1|inspectheap|-all|||",
+		"1|dumpheap||-live|1|", "1|properties||||", "1|agentProperties||||",
+		"1|printflag|MaxHeapSize|||", "1|setflag|MinHeapFreeRatio|7||", "1|load|x|||",
+		"2|9|getversion|", "1|jcmd|help Thread.print\nVM.uptime -date|||",
 	} {
 		f.Add(strings.ReplaceAll(request, "|", "\x00"))
 	}
@@ -46,7 +48,8 @@ func FuzzAttachRequests(f *testing.F) {
 		// A request may name a file to write, which must stay in this folder.
 		t.Chdir(folder)
 		conn := &exchange{request: strings.NewReader(strings.ReplaceAll(request, "/", "_"))}
-		if s.serveAttach(conn); !status.Match(conn.answer.Bytes()) {
+		s.serveAttach(conn)
+		if !status.Match(conn.answer.Bytes()) {
 			t.Errorf("the answer is %q", &conn.answer)
 		}
 	})

@@ -28,18 +28,20 @@ const (
 func (s *service) serveAttach(conn net.Conn) {
 	defer conn.Close()
 	_ = conn.SetReadDeadline(time.Now().Add(clientPatience))
-	room := &io.LimitedReader{R: conn, N: admit.MaxRequest}
-	request := bufio.NewReader(room)
+	limited := &io.LimitedReader{R: conn, N: admit.MaxRequest}
+	request := bufio.NewReader(limited)
 	var words [5]string // the version, the operation and three arguments
 	for i := range words {
 		word, err := request.ReadString(0)
-		if err != nil && room.N == 0 {
-			refuseAttach(conn, fmt.Errorf("the request is longer than %d bytes, which is the VM's limit", admit.MaxRequest))
+		if err != nil && limited.N == 0 {
+			refuseAttach(conn,
+				fmt.Errorf("the request is longer than %d bytes, which is the VM's limit", admit.MaxRequest))
 		}
 		if err != nil {
 			return
 		}
-		if words[i] = word[:len(word)-1]; words[0] != "1" {
+		words[i] = word[:len(word)-1]
+		if words[0] != "1" {
 			fmt.Fprintf(conn, "%d\n", badVersion)
 			return
 		}

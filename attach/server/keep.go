@@ -24,7 +24,8 @@ func (s *Server) keepFiles() {
 			return
 		case <-time.After(pause):
 		}
-		if pause = retry; s.awaitChange() {
+		pause = retry
+		if s.awaitChange() {
 			pause = settle
 		}
 	}

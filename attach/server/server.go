@@ -58,14 +58,25 @@ func Start(vm VM, counters *perfdata.File, options Options) *Server {
 	options.Stdout = cmp.Or[io.Writer](options.Stdout, os.Stdout)
 	options.Stderr = cmp.Or[io.Writer](options.Stderr, os.Stderr)
 	gate := admit.New(admit.Limits{Server: "the VM", Connections: 256, Calls: 128, PerSecond: 2000})
-	s := &Server{service: service{vm: vm, counters: counters, gate: gate}, options: options, quit: make(chan os.Signal, 1), done: make(chan struct{})}
+	s := &Server{
+		service: service{vm: vm, counters: counters, gate: gate},
+		options: options,
+		quit:    make(chan os.Signal, 1),
+		done:    make(chan struct{}),
+	}
 	attachable := "0"
 	if !options.DisableAttachMechanism {
 		attachable = "1"
 		s.grpc.service = &s.service
 		s.sockets = []*socket{
-			{path: filepath.Join(options.Tmp, endpoint.GRPCSocket(os.Geteuid(), os.Getpid())), private: true, gate: gate, serve: s.grpc.serve},
-			{path: filepath.Join(options.Tmp, endpoint.AttachSocket(os.Getpid())), gate: gate, serve: s.service.serveAttach, refuse: refuseAttach},
+			{
+				path: filepath.Join(options.Tmp, endpoint.GRPCSocket(os.Geteuid(), os.Getpid())), private: true,
+				gate: gate, serve: s.grpc.serve,
+			},
+			{
+				path: filepath.Join(options.Tmp, endpoint.AttachSocket(os.Getpid())), gate: gate,
+				serve: s.service.serveAttach, refuse: refuseAttach,
+			},
 		}
 	}
 	counters.ConstantString("sun.rt.jvmCapabilities", attachable+strings.Repeat("0", 63))

@@ -45,7 +45,8 @@ type rig struct {
 }
 
 func start(t *testing.T, dumpSize int) *rig {
-	r := &rig{vm: must.Get(fakevm.New()), tmp: must.Get(os.MkdirTemp("", "s"))} //nolint:usetesting // a socket's path must be short
+	folder := must.Get(os.MkdirTemp("", "s")) //nolint:usetesting // a socket's path must be short
+	r := &rig{vm: must.Get(fakevm.New()), tmp: folder}
 	r.vm.DumpSize = dumpSize
 	r.Server = Start(r.vm, r.vm.Counters, Options{Tmp: r.tmp, ReduceSignalUsage: true})
 	eventually(t, "three files", func() bool { return len(r.files()) == 3 })
@@ -111,7 +112,10 @@ func TestAttachProtocol(t *testing.T) {
 		{"1|properties||||", `\nodd\\ key=a\\:b\\n\\u00E9\n`},
 		{"1|load|x|||", `^-1\n`},
 		{"1|dumpheap|" + dump + "|-live|10|", `^-1\nInvalid compression level`},
-		{`1|jcmd|GC.heap_dump -all "` + dump + `"|||`, `^0\nDumping heap to .*a b ...\nHeap dump file created \[4096 bytes in \d+\.\d{3} secs\]\n$`},
+		{
+			`1|jcmd|GC.heap_dump -all "` + dump + `"|||`,
+			`^0\nDumping heap to .*a b ...\nHeap dump file created \[4096 bytes in \d+\.\d{3} secs\]\n$`,
+		},
 		{"1|dumpheap|" + dump + "|-live||", `^0\n.*\nUnable to create .*: File exists\n$`},
 		{`1|jcmd|GC.heap_dump -overwrite -gz=1 filename='` + dump + `'|||`, `created \[\d\d bytes`},
 		{"1|jcmd|GC.heap_dump|||", `^-1\njava.lang.IllegalArgumentException: The argument 'filename' is mandatory`},
@@ -120,7 +124,10 @@ func TestAttachProtocol(t *testing.T) {
 		{"1|jcmd|Thread.print -l=maybe|||", `^-1\n.*Boolean parsing error`},
 		{"1|jcmd|No.such|||", `^-1\njava.lang.IllegalArgumentException: Unknown diagnostic command\n$`},
 		{"1|jcmd|VM.set_flag MaxHeapSize 1|||", `^0\nonly 'writeable' flags can be set\n$`},
-		{"1|jcmd|ManagementAgent.start jmxremote.ssl=false jmxremote.port='9'|||", `^0\nstart com.sun.management.jmxremote.port=9,com.sun.management.jmxremote.ssl=false\n$`},
+		{
+			"1|jcmd|ManagementAgent.start jmxremote.ssl=false jmxremote.port='9'|||",
+			`^0\nstart com.sun.management.jmxremote.port=9,com.sun.management.jmxremote.ssl=false\n$`,
+		},
 		{"1|jcmd|VM.version\nVM.uptime|||", `^0\nFake VM version 1.0\nJDK 17.0.1\n\d+\.\d{3} s\n$`},
 	} {
 		if got := r.attach(test[0]); !regexp.MustCompile(test[1]).MatchString(got) {
@@ -132,7 +139,8 @@ func TestAttachProtocol(t *testing.T) {
 func TestEveryCommandRunsAndIsInHelpAndTheManual(t *testing.T) {
 	r, manual := start(t, 0), string(must.Get(os.ReadFile("../../docs/gojcmd.md")))
 	for _, c := range commands() {
-		if help := r.attach("1|jcmd|help " + c.Name + "|||"); !strings.Contains(help, "Syntax : "+c.Name) || !strings.Contains(manual, "| `"+c.Name) {
+		help := r.attach("1|jcmd|help " + c.Name + "|||")
+		if !strings.Contains(help, "Syntax : "+c.Name) || !strings.Contains(manual, "| `"+c.Name) {
 			t.Errorf("%s is missing from the manual or from %q", c.Name, help)
 		}
 		if answer := r.attach("1|jcmd|" + c.Name + "|||"); answer[0] != '0' && !c.Parameters[0].Required {
@@ -146,8 +154,14 @@ func TestStatusCodes(t *testing.T) {
 	for _, test := range []struct {
 		name, value string
 		want        codes.Code
-	}{{"X", "1", codes.NotFound}, {"MaxHeapSize", "1", codes.FailedPrecondition}, {"MinHeapFreeRatio", "101", codes.InvalidArgument}, {"MinHeapFreeRatio", "9", codes.OK}} {
-		if _, err := r.SetFlag(t.Context(), &rpc.SetFlagRequest{Name: test.name, Value: test.value}); status.Code(err) != test.want {
+	}{
+		{"X", "1", codes.NotFound},
+		{"MaxHeapSize", "1", codes.FailedPrecondition},
+		{"MinHeapFreeRatio", "101", codes.InvalidArgument},
+		{"MinHeapFreeRatio", "9", codes.OK},
+	} {
+		_, err := r.SetFlag(t.Context(), &rpc.SetFlagRequest{Name: test.name, Value: test.value})
+		if status.Code(err) != test.want {
 			t.Errorf("%v: %v", test, err)
 		}
 	}
@@ -162,14 +176,16 @@ func TestThreadsComeWithDeadlocksAndValidNames(t *testing.T) {
 
 func TestReflection(t *testing.T) {
 	stream := must.Get(reflection.NewServerReflectionClient(start(t, 0).conn).ServerReflectionInfo(t.Context()))
-	_ = stream.Send(&reflection.ServerReflectionRequest{MessageRequest: &reflection.ServerReflectionRequest_ListServices{}})
+	list := &reflection.ServerReflectionRequest_ListServices{}
+	_ = stream.Send(&reflection.ServerReflectionRequest{MessageRequest: list})
 	if answer := must.Get(stream.Recv()).String(); !strings.Contains(answer, "govm.v1.Diagnostics") {
 		t.Error(answer)
 	}
 }
 
 func TestCountersStream(t *testing.T) {
-	stream := must.Get(start(t, 0).WatchCounters(t.Context(), &rpc.WatchCountersRequest{IntervalMs: 1, Count: 3, Prefixes: []string{"sun.os."}}))
+	request := &rpc.WatchCountersRequest{IntervalMs: 1, Count: 3, Prefixes: []string{"sun.os."}}
+	stream := must.Get(start(t, 0).WatchCounters(t.Context(), request))
 	for range 3 {
 		if sample := must.Get(stream.Recv()); len(sample.Counters) != 1 || sample.Counters[0].GetNumber() != 1e9 {
 			t.Errorf("got %v", sample)
@@ -187,14 +203,16 @@ func TestAStalledClientNeitherStopsTheVMNorFillsMemory(t *testing.T) {
 	eventually(t, "the VM resumes", func() bool { return r.vm.Dumps.Load() == 1 })
 	var memory runtime.MemStats
 	runtime.GC()
-	if runtime.ReadMemStats(&memory); memory.HeapAlloc > size/4 {
+	runtime.ReadMemStats(&memory)
+	if memory.HeapAlloc > size/4 {
 		t.Errorf("%d MB are in memory", memory.HeapAlloc>>20)
 	}
 	want, write := io.Pipe()
 	go func() { write.CloseWithError(fakevm.WriteDump(write, size)) }()
 	for piece, err := stream.Recv(); !errors.Is(err, io.EOF); piece, err = stream.Recv() {
 		expected := make([]byte, len(must.Get(piece, err).Data))
-		if must.Get(io.ReadFull(want, expected)); !bytes.Equal(piece.Data, expected) {
+		must.Get(io.ReadFull(want, expected))
+		if !bytes.Equal(piece.Data, expected) {
 			t.Fatalf("wrong data before byte %d", piece.Size)
 		}
 	}
@@ -220,10 +238,13 @@ func TestDumpToFileCompresses(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "dump.gz")
 	var said, want bytes.Buffer
 	produce := func(w io.Writer) error { return fakevm.WriteDump(w, 1<<20) }
-	if err := errors.Join(DumpToFile(&said, path, 1, produce), produce(&want)); err != nil || !strings.Contains(said.String(), "file created") {
+	err := errors.Join(DumpToFile(&said, path, 1, produce), produce(&want))
+	if err != nil || !strings.Contains(said.String(), "file created") {
 		t.Fatal(err, said.String())
 	}
-	if got := must.Get(io.ReadAll(must.Get(gzip.NewReader(bytes.NewReader(must.Get(os.ReadFile(path))))))); !bytes.Equal(got, want.Bytes()) {
+	packed := must.Get(os.ReadFile(path))
+	got := must.Get(io.ReadAll(must.Get(gzip.NewReader(bytes.NewReader(packed)))))
+	if !bytes.Equal(got, want.Bytes()) {
 		t.Error("the dump differs")
 	}
 }

@@ -70,7 +70,9 @@ func (s *service) recycle(answer []byte) {
 
 // dataDump is the text that SIGQUIT prints.
 func (s *service) dataDump() ([]byte, error) {
-	text, err := s.threadText(s.flag("PrintConcurrentLocks").GetValue() == "true", s.flag("PrintExtendedThreadInfo").GetValue() == "true")
+	locks := s.flag("PrintConcurrentLocks").GetValue() == "true"
+	extended := s.flag("PrintExtendedThreadInfo").GetValue() == "true"
+	text, err := s.threadText(locks, extended)
 	if err != nil {
 		return nil, err
 	}

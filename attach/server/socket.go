@@ -72,7 +72,8 @@ func (s *socket) listen() error {
 	if err == nil {
 		listener, err = net.FileListener(file)
 	}
-	if s.listener, _ = listener.(*net.UnixListener); err != nil {
+	s.listener, _ = listener.(*net.UnixListener)
+	if err != nil {
 		_ = os.Remove(s.path)
 	}
 	return err

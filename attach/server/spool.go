@@ -58,8 +58,10 @@ func spooled(ctx context.Context, produce dumpfile.Producer, consume func(io.Rea
 	s := &spool{file: file, meter: newMeter(ctx), done: make(chan struct{})}
 	go func() {
 		defer close(s.done)
-		if s.err = s.meter.measure(produce)(file); s.err != nil && ctx.Err() == nil {
-			s.err = fmt.Errorf("the dump has to pass through the VM's %s: %s", filepath.Dir(file.Name()), dumpfile.Reason(s.err))
+		s.err = s.meter.measure(produce)(file)
+		if s.err != nil && ctx.Err() == nil {
+			s.err = fmt.Errorf("the dump has to pass through the VM's %s: %s",
+				filepath.Dir(file.Name()), dumpfile.Reason(s.err))
 		}
 	}()
 	err = consume(s)

@@ -26,7 +26,8 @@ type VM interface {
 	// SetFlag changes a flag and records the origin ATTACH. The server has checked that the flag is
 	// manageable and that the value fits its type; a bool is "true" or "false". The VM checks the range.
 	SetFlag(name, value string) error
-	// Threads lists all threads and deadlocks at one safepoint. With synchronizers it also fills in Thread.Synchronizers.
+	// Threads lists all threads and deadlocks at one safepoint.
+	// With synchronizers it also fills in Thread.Synchronizers.
 	// The server adds the time and the VM's name. Threads may share a Frame.
 	Threads(synchronizers bool) (*pb.ThreadDump, error)
 	// DumpThreadsToFile has the library write all threads, virtual ones too, and returns what it says of that.

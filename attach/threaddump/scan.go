@@ -161,8 +161,9 @@ func (s *scanner) withoutStamp(line string) string {
 }
 
 func startsLikeDump(text string) bool {
-	return hasAnyPrefix(strings.TrimLeft(text, " \t"), "at ", "- ", "-- ", "^-- ", `"`, "java.lang.Thread.State", "Locked ownable",
-		"JNI global ref", "waiting to lock ", "waiting for ownable ", "which is held by ")
+	return hasAnyPrefix(strings.TrimLeft(text, " \t"), "at ", "- ", "-- ", "^-- ", `"`,
+		"java.lang.Thread.State", "Locked ownable", "JNI global ref",
+		"waiting to lock ", "waiting for ownable ", "which is held by ")
 }
 
 func (s *scanner) learnStamp(stamp string) { s.stampWords = len(strings.Fields(stamp)) }

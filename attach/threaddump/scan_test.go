@@ -95,7 +95,8 @@ func TestADeadlockShowsWithoutStacks(t *testing.T) {
 
 func TestNoNameHidesADeadlock(t *testing.T) {
 	part := rapid.SampledFrom([]string{
-		"a", " ", `"b"`, "\nc", "\n\nd", "y tid=0x1", "z #7", "\n at e(f)", `{"value":[{`, "Full thread dump ", "é", ":",
+		"a", " ", `"b"`, "\nc", "\n\nd", "y tid=0x1", "z #7",
+		"\n at e(f)", `{"value":[{`, "Full thread dump ", "é", ":",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		name := "x" + strings.Join(rapid.SliceOfN(part, 0, 4).Draw(t, "name"), "")
@@ -178,7 +179,8 @@ func TestDumpsReadBack(t *testing.T) {
 		for id := range rapid.Int64Range(0, 6).Draw(t, "threads") {
 			frames := rapid.SliceOfN(frame, 0, 3).Draw(t, "frames")
 			if len(frames) > 0 && rapid.Bool().Draw(t, "waits") {
-				wait := &pb.Lock{Kind: pb.Lock_Kind(rapid.IntRange(2, 5).Draw(t, "kind")), Object: object.Draw(t, "lock")}
+				kind := pb.Lock_Kind(rapid.IntRange(2, 5).Draw(t, "kind"))
+				wait := &pb.Lock{Kind: kind, Object: object.Draw(t, "lock")}
 				frames[0].Locks = slices.Insert(frames[0].Locks, 0, wait)
 			}
 			dump.Threads = append(dump.Threads, &pb.Thread{

@@ -34,7 +34,7 @@ func (s *scanner) readVerdict(line, text string) bool {
 	switch {
 	case strings.Contains(line, "Found one Java-level deadlock"), strings.Contains(line, "Deadlock Detection:"):
 		s.startVerdict(line)
-	case strings.Contains(line, "waiting to lock ") && strings.Contains(line, "onitor") && !strings.Contains(line, "- "),
+	case strings.Contains(line, "waiting to lock monitor "), strings.Contains(line, "waiting to lock Monitor@"),
 		strings.Contains(line, "waiting for ownable synchronizer "):
 		return s.readReportedWait(line)
 	case len(v.entries) == 0:

@@ -34,11 +34,14 @@ func compareCollectors(w *vmtest.Workspace, o options) error {
 	if err != nil {
 		return err
 	}
-	programs = slices.DeleteFunc(programs, func(p vmtest.Program) bool { return !strings.Contains("gc/"+p.Name, o.only) })
+	programs = slices.DeleteFunc(programs, func(p vmtest.Program) bool {
+		return !strings.Contains("gc/"+p.Name, o.only)
+	})
 	if len(programs) == 0 {
 		return noProgram(o)
 	}
-	fmt.Println("| Program | govmd / HotSpot | Time, s | Longest pause, ms | Total pause, ms | Memory, MB |\n|---|---|--:|--:|--:|--:|")
+	fmt.Println("| Program | govmd / HotSpot | Time, s | Longest pause, ms | Total pause, ms | Memory, MB |")
+	fmt.Println("|---|---|--:|--:|--:|--:|")
 	for _, p := range programs {
 		results, err := measure(w, p, o, setups...)
 		if err != nil {
@@ -48,8 +51,10 @@ func compareCollectors(w *vmtest.Workspace, o options) error {
 			ours, theirs := results[places[i][0]], results[places[i][1]]
 			ourLongest, ourTotal := pauses(ours.Stderr)
 			theirLongest, theirTotal := pauses(theirs.Stderr)
-			fmt.Printf("| %s | %s / %s | %.2f / %.2f | %.2f / %.2f | %.2f / %.2f | %d / %d |\n", p.Name, pair.name, pair.theirs,
-				ours.Wall.Seconds(), theirs.Wall.Seconds(), ourLongest, theirLongest, ourTotal, theirTotal, ours.Memory>>20, theirs.Memory>>20)
+			fmt.Printf("| %s | %s / %s | %.2f / %.2f | %.2f / %.2f | %.2f / %.2f | %d / %d |\n",
+				p.Name, pair.name, pair.theirs,
+				ours.Wall.Seconds(), theirs.Wall.Seconds(), ourLongest, theirLongest, ourTotal,
+				theirTotal, ours.Memory>>20, theirs.Memory>>20)
 		}
 	}
 	return nil
@@ -57,7 +62,8 @@ func compareCollectors(w *vmtest.Workspace, o options) error {
 
 // pauses returns the longest pause of a unified log and the sum of all, in milliseconds.
 func pauses(log string) (longest, total float64) {
-	for _, match := range regexp.MustCompile(`(?m)GC\(\d+\) (?:\w: )?Pause .* (\d+\.\d+ms)$`).FindAllStringSubmatch(log, -1) {
+	pause := regexp.MustCompile(`(?m)GC\(\d+\) (?:\w: )?Pause .* (\d+\.\d+ms)$`)
+	for _, match := range pause.FindAllStringSubmatch(log, -1) {
 		pause, _ := time.ParseDuration(match[1]) // the pattern admits only durations
 		milliseconds := float64(pause) / float64(time.Millisecond)
 		longest, total = max(longest, milliseconds), total+milliseconds

@@ -30,9 +30,12 @@ func main() {
 	var o options
 	flag.StringVar(&o.flags, "flags", "-Xint", "options for both VMs")
 	flag.StringVar(&o.only, "only", "", "run only the programs whose folder/name contains this")
-	flag.IntVar(&o.runs, "runs", 0, "runs on each VM; the one with the median time counts (default 3, and 1 with -collectors)")
-	flag.Float64Var(&o.scale, "scale", 0, "multiplies each program's size, its first whole-number argument (default 1, and 5 with -collectors)")
-	flag.BoolVar(&o.collectors, "collectors", false, "run the gc folder under each collector, and print a Markdown table")
+	flag.IntVar(&o.runs, "runs", 0,
+		"runs on each VM; the one with the median time counts (default 3, and 1 with -collectors)")
+	flag.Float64Var(&o.scale, "scale", 0,
+		"multiplies each program's size, its first whole-number argument (default 1, and 5 with -collectors)")
+	flag.BoolVar(&o.collectors, "collectors", false,
+		"run the gc folder under each collector, and print a Markdown table")
 	flag.Parse()
 	if o.collectors { // smaller programs hardly collect, and there are ten VMs to run
 		o.runs, o.scale = cmp.Or(o.runs, 1), cmp.Or(o.scale, 5)
@@ -70,10 +73,14 @@ func run(o options) error {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 			ours, theirs := results[0], results[1]
-			timeRatio, memoryRatio := float64(ours.Wall)/float64(theirs.Wall), float64(ours.Memory)/float64(theirs.Memory)
+			timeRatio := float64(ours.Wall) / float64(theirs.Wall)
+			memoryRatio := float64(ours.Memory) / float64(theirs.Memory)
 			fmt.Printf("%-28s %7.3f s %7.3f s %6.2f %6d MB %6d MB %6.2f\n",
-				name, ours.Wall.Seconds(), theirs.Wall.Seconds(), timeRatio, ours.Memory>>20, theirs.Memory>>20, memoryRatio)
-			count, logTime, logMemory = count+1, logTime+math.Log(timeRatio), logMemory+math.Log(memoryRatio)
+				name, ours.Wall.Seconds(), theirs.Wall.Seconds(), timeRatio,
+				ours.Memory>>20, theirs.Memory>>20, memoryRatio)
+			count++
+			logTime += math.Log(timeRatio)
+			logMemory += math.Log(memoryRatio)
 		}
 	}
 	if count == 0 {
@@ -105,7 +112,8 @@ func measure(w *vmtest.Workspace, p vmtest.Program, o options, setups ...setup) 
 			if result.Status != 0 {
 				return nil, fmt.Errorf("%s %s exited with status %d\n%s", s.vm, s.flags, result.Status, result.Stderr)
 			}
-			if results[i] = append(results[i], result); result.Stdout != results[0][0].Stdout {
+			results[i] = append(results[i], result)
+			if result.Stdout != results[0][0].Stdout {
 				return nil, fmt.Errorf("%v and %v print different results", setups[0], s)
 			}
 		}

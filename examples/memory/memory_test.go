@@ -41,7 +41,8 @@ func runOn(t *testing.T, vm, command, flags string) string {
 // story reduces the output after "start" to the program's steps, the kinds of collection and the new thresholds.
 func story(output string) []string {
 	_, output, _ = strings.Cut(output, "start\n")
-	return regexp.MustCompile(`(?m)^.*: eden .*|DefNew|ParNew|promotion failed|Tenured|new threshold \d+`).FindAllString(output, -1)
+	telling := regexp.MustCompile(`(?m)^.*: eden .*|DefNew|ParNew|promotion failed|Tenured|new threshold \d+`)
+	return telling.FindAllString(output, -1)
 }
 
 func TestAllocationRules(t *testing.T) {
@@ -52,9 +53,12 @@ func TestAllocationRules(t *testing.T) {
 			want           []string
 		}{
 			{"EdenFirst", "", []string{
-				"two of 12 MB: eden 24 MB, survivor 0 MB, old 0 MB", young, "one more of 10 MB: eden 10 MB, survivor 0 MB, old 24 MB",
+				"two of 12 MB: eden 24 MB, survivor 0 MB, old 0 MB", young,
+				"one more of 10 MB: eden 10 MB, survivor 0 MB, old 24 MB",
 			}},
-			{"LargeObjects", "", []string{"4 MB: eden 4 MB, survivor 0 MB, old 0 MB", "6 MB: eden 4 MB, survivor 0 MB, old 6 MB"}},
+			{"LargeObjects", "", []string{
+				"4 MB: eden 4 MB, survivor 0 MB, old 0 MB", "6 MB: eden 4 MB, survivor 0 MB, old 6 MB",
+			}},
 			{"Ageing", ages, []string{
 				young, "new threshold 2", "collected: eden 0 MB, survivor 1 MB, old 0 MB",
 				young, "new threshold 2", "collected: eden 0 MB, survivor 1 MB, old 0 MB",
@@ -64,12 +68,16 @@ func TestAllocationRules(t *testing.T) {
 				young, "new threshold 1", "collected: eden 0 MB, survivor 3 MB, old 0 MB",
 				young, "new threshold 15", "collected: eden 0 MB, survivor 0 MB, old 3 MB",
 			}},
-			{"Guarantee", "", []string{"before: eden 0 MB, survivor 0 MB, old 48 MB", young, "after: eden 0 MB, survivor 0 MB, old 48 MB"}},
+			{"Guarantee", "", []string{
+				"before: eden 0 MB, survivor 0 MB, old 48 MB", young, "after: eden 0 MB, survivor 0 MB, old 48 MB",
+			}},
 			{"Guarantee live", "", []string{
-				"before: eden 20 MB, survivor 0 MB, old 48 MB", young, "promotion failed", "Tenured", "after: eden 0 MB, survivor 0 MB, old 20 MB",
+				"before: eden 20 MB, survivor 0 MB, old 48 MB", young, "promotion failed",
+				"Tenured", "after: eden 0 MB, survivor 0 MB, old 20 MB",
 			}},
 			{"Guarantee", "-XX:-HandlePromotionFailure", []string{
-				"before: eden 0 MB, survivor 0 MB, old 48 MB", young, "Tenured", "after: eden 0 MB, survivor 0 MB, old 0 MB",
+				"before: eden 0 MB, survivor 0 MB, old 48 MB", young,
+				"Tenured", "after: eden 0 MB, survivor 0 MB, old 0 MB",
 			}},
 		} {
 			t.Run(collector+"/"+c.command+c.flags, func(t *testing.T) {
@@ -91,7 +99,8 @@ func TestEachOutOfMemoryError(t *testing.T) {
 		{"heap", "ConcMarkSweep", "", "Full GC (Allocation Failure)", "Java heap space"},
 		{"heap", "G1", "", "Full GC (Allocation Failure)", "Java heap space"},
 		{"heap", "Z", "", "Allocation Stall (main)", "Java heap space"},
-		{"overhead", "Parallel", "-XX:GCTimeLimit=10 -XX:GCHeapFreeLimit=20", "Full GC (Ergonomics)", "GC overhead limit exceeded"},
+		{"overhead", "Parallel", "-XX:GCTimeLimit=10 -XX:GCHeapFreeLimit=20",
+			"Full GC (Ergonomics)", "GC overhead limit exceeded"},
 		{"array", "Serial", "", "", "Requested array size exceeds VM limit"},
 		{"metaspace", "Serial", "", "Full GC (Metadata GC Threshold)", "Metaspace"},
 		{"direct", "Serial", "", "Full GC (System.gc())", "Cannot reserve 1048576 bytes of direct buffer memory"},
@@ -99,7 +108,8 @@ func TestEachOutOfMemoryError(t *testing.T) {
 		t.Run(c.kind+"/"+c.collector, func(t *testing.T) {
 			t.Parallel()
 			output := run(t, "OutOfMemory "+c.kind, "-XX:+Use"+c.collector+"GC "+c.flags)
-			if log, _, thrown := strings.Cut(output, "java.lang.OutOfMemoryError: "+c.message); !thrown || !strings.Contains(log, c.logged) {
+			log, _, thrown := strings.Cut(output, "java.lang.OutOfMemoryError: "+c.message)
+			if !thrown || !strings.Contains(log, c.logged) {
 				t.Errorf("want %q and then %q in:\n%s", c.logged, c.message, output)
 			}
 		})
@@ -113,7 +123,8 @@ func TestOutOfThreads(t *testing.T) {
 	if err := os.WriteFile(limited, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if output := runOn(t, limited, "OutOfMemory threads", "-XX:+UseSerialGC"); !strings.Contains(output, "OutOfMemoryError: unable to create native thread") {
+	output := runOn(t, limited, "OutOfMemory threads", "-XX:+UseSerialGC")
+	if !strings.Contains(output, "OutOfMemoryError: unable to create native thread") {
 		t.Error(output)
 	}
 }

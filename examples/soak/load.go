@@ -30,7 +30,11 @@ func (l *load) run(ctx context.Context, site string, id, rate int, end time.Time
 	cookies, _ := cookiejar.New(nil) // it never fails
 	browser := &http.Client{Jar: cookies, Timeout: hang, Transport: &http.Transport{}}
 	defer browser.CloseIdleConnections()
-	c := customer{Rand: rand.New(rand.NewPCG(uint64(id), 0)), first: id * accountsEach, balances: slices.Repeat([]int{1000}, accountsEach)}
+	c := customer{
+		Rand:     rand.New(rand.NewPCG(uint64(id), 0)),
+		first:    id * accountsEach,
+		balances: slices.Repeat([]int{1000}, accountsEach),
+	}
 	for now := range time.Tick(time.Second * clients / time.Duration(rate)) {
 		if now.After(end) {
 			break
@@ -83,11 +87,13 @@ func (c *customer) next() (path, answer string) {
 		return fmt.Sprint("/plugin?n=", n), strconv.Itoa(n * (n + 1) / 2)
 	case dice < 7:
 		return fmt.Sprintf("/richest?from=%d&to=%d", c.first, c.first+accountsEach-1),
-			fmt.Sprintf("owner%d %d %d", c.first+slices.Index(c.balances, slices.Max(c.balances)), slices.Max(c.balances), 1000*accountsEach)
+			fmt.Sprintf("owner%d %d %d",
+				c.first+slices.Index(c.balances, slices.Max(c.balances)), slices.Max(c.balances), 1000*accountsEach)
 	case dice < 50:
 		c.visits++
 		text, rows := fmt.Sprint("café ☕ ", c.Int()), c.IntN(300)
-		return fmt.Sprintf("/page?rows=%d&text=%s", rows, url.QueryEscape(text)), strings.Repeat(fmt.Sprintf("<li>%s, visit %d</li>\n", text, c.visits), rows)
+		item := fmt.Sprintf("<li>%s, visit %d</li>\n", text, c.visits)
+		return fmt.Sprintf("/page?rows=%d&text=%s", rows, url.QueryEscape(text)), strings.Repeat(item, rows)
 	}
 	from, amount := c.IntN(accountsEach), c.IntN(700)
 	to := (from + 1 + c.IntN(accountsEach-1)) % accountsEach

@@ -38,7 +38,8 @@ func main() {
 	collectors := flag.String("collectors", "Serial,ParNew,Parallel,ConcMarkSweep,G1,Z", "their names in -XX:+Use...GC")
 	flag.IntVar(&s.rate, "rate", 600, "requests a second")
 	flag.StringVar(&s.flags, "flags", "", "more options for govmd")
-	flag.StringVar(&s.classPath, "jars", debian+"h2.jar:"+debian+"tomcat10-embed-core.jar:"+debian+"tomcat10-annotations-api.jar",
+	flag.StringVar(&s.classPath, "jars",
+		debian+"h2.jar:"+debian+"tomcat10-embed-core.jar:"+debian+"tomcat10-annotations-api.jar",
 		"H2 and Tomcat; by default Debian's libh2-java, libtomcat10-embed-java and libtomcat10-java")
 	flag.Parse()
 	log.SetFlags(0)
@@ -46,7 +47,8 @@ func main() {
 	s.each = *total / time.Duration(len(names))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := s.run(ctx, names)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		log.Fatal("soak: ", err)
 	}
 }
@@ -55,8 +57,10 @@ func (s *soak) run(ctx context.Context, collectors []string) error {
 	if err := s.prepare(); err != nil {
 		return err
 	}
-	fmt.Printf("JDK %s, %v for each collector. Each level is the median in the middle third, then in the last.\n\n", s.JDK.Version, s.each)
-	fmt.Println("| Collector | Requests | Slowest | Tool runs | Memory, MB | Mappings | Descriptors | Threads |\n|---|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Printf("JDK %s, %v for each collector. Each level is the median in the middle third, then in the last.\n\n",
+		s.JDK.Version, s.each)
+	fmt.Println("| Collector | Requests | Slowest | Tool runs | Memory, MB | Mappings | Descriptors | Threads |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|")
 	var failures error
 	for _, collector := range collectors {
 		if err := s.round(ctx, collector); err != nil {
@@ -104,8 +108,10 @@ func (s *soak) round(ctx context.Context, collector string) error {
 		return err
 	}
 	// A heap that is all touched from the start takes no part in any growth.
-	options := strings.Fields("-XX:+Use" + collector + "GC -Xms96m -Xmx96m -XX:+AlwaysPreTouch -Xlog:gc*:file=gc.log " + s.flags)
-	vm, err := s.start(ctx, folder, "govmd", `^(\d+)\n`, append(options, "-cp", s.path("classes")+":"+s.classPath, "Shop", strconv.Itoa(clients*accountsEach))...)
+	options := strings.Fields("-XX:+Use" + collector + "GC -Xms96m -Xmx96m -XX:+AlwaysPreTouch " +
+		"-Xlog:gc*:file=gc.log " + s.flags)
+	options = append(options, "-cp", s.path("classes")+":"+s.classPath, "Shop", strconv.Itoa(clients*accountsEach))
+	vm, err := s.start(ctx, folder, "govmd", `^(\d+)\n`, options...)
 	if err != nil {
 		return err
 	}
@@ -128,7 +134,8 @@ func (s *soak) round(ctx context.Context, collector string) error {
 	if err := group.Wait(); err != nil {
 		return errors.Join(err, vm.complaints())
 	}
-	fmt.Printf("| %s | %d | %v | %d | %s |\n", collector, load.requests, load.slowest.Round(time.Millisecond), tools.runs, vm.levels)
+	fmt.Printf("| %s | %d | %v | %d | %s |\n",
+		collector, load.requests, load.slowest.Round(time.Millisecond), tools.runs, vm.levels)
 	samples := os.WriteFile(filepath.Join(folder, "levels.txt"), fmt.Appendln(nil, [4][]int(vm.levels)), 0o644)
 	return errors.Join(samples, vm.levels.judge("govmd"), relay.levels.judge("gojstatd"), vm.finish())
 }

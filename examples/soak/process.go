@@ -35,7 +35,10 @@ func (s *soak) start(ctx context.Context, folder, name, ready string, args ...st
 		return nil, err
 	}
 	defer log.Close()
-	p.Dir, p.Env, p.Stdout, p.Stderr = folder, s.Env, log, log
+	p.Dir = folder
+	p.Env = s.Env
+	p.Stdout = log
+	p.Stderr = log
 	if p.input, err = p.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -64,7 +67,8 @@ func (p *process) kill() {
 
 // complaints looks in the VM's log, which should have only the port and thread dumps.
 func (p *process) complaints() error {
-	if found := regexp.MustCompile(`(?m)^(SEVERE|Exception|panic|fatal|#|.*warning:).*(\n.*){0,10}`).FindString(p.output()); found != "" {
+	complaint := regexp.MustCompile(`(?m)^(SEVERE|Exception|panic|fatal|#|.*warning:).*(\n.*){0,10}`)
+	if found := complaint.FindString(p.output()); found != "" {
 		return fmt.Errorf("the VM printed:\n%s", found)
 	}
 	return nil

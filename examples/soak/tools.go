@@ -79,7 +79,8 @@ type tools struct {
 
 func newTools(s *soak, folder string, vm, relay *process) *tools {
 	pid := strconv.Itoa(vm.Process.Pid)
-	return &tools{soak: s, folder: folder, vm: vm, relay: relay, names: strings.NewReplacer("PID", pid, "REMOTE", pid+"@"+relay.announced[0])}
+	names := strings.NewReplacer("PID", pid, "REMOTE", pid+"@"+relay.announced[0])
+	return &tools{soak: s, folder: folder, vm: vm, relay: relay, names: names}
 }
 
 // run leaves time between the tools, in which the collector's own policy acts.
@@ -87,10 +88,13 @@ func (t *tools) run(ctx context.Context, end time.Time) error {
 	const pause = 200 * time.Millisecond
 	for cycle := 0; ; cycle++ {
 		for _, c := range append(ownChecks(), jdkChecks()[cycle%len(jdkChecks())]) {
-			if time.Sleep(pause); time.Now().After(end) {
+			time.Sleep(pause)
+			if time.Now().After(end) {
 				return nil
 			}
-			if err := cmp.Or(t.vm.levels.sample(t.vm.Process.Pid), t.relay.levels.sample(t.relay.Process.Pid), t.check(ctx, c)); err != nil {
+			err := cmp.Or(t.vm.levels.sample(t.vm.Process.Pid),
+				t.relay.levels.sample(t.relay.Process.Pid), t.check(ctx, c))
+			if err != nil {
 				return err
 			}
 		}
@@ -112,7 +116,8 @@ func (t *tools) check(ctx context.Context, c check) error {
 	cmd := exec.CommandContext(ctx, program, words[1:]...)
 	cmd.Dir, cmd.Env = t.folder, t.Env
 	output, err := cmd.CombinedOutput()
-	if t.runs++; err == nil && !regexp.MustCompile(t.names.Replace(c.want)).Match(output) {
+	t.runs++
+	if err == nil && !regexp.MustCompile(t.names.Replace(c.want)).Match(output) {
 		err = fmt.Errorf("nothing matches %s", c.want)
 	}
 	if err != nil {
@@ -123,7 +128,8 @@ func (t *tools) check(ctx context.Context, c check) error {
 
 func (t *tools) scrape(ctx context.Context) error {
 	metrics, err := get(ctx, &http.Client{Timeout: hang}, "http://"+t.relay.announced[1]+"/metrics")
-	if want := t.names.Replace(`jvm_threads_live{main="Shop",pid="PID"}`); err == nil && !strings.Contains(metrics, want) {
+	want := t.names.Replace(`jvm_threads_live{main="Shop",pid="PID"}`)
+	if err == nil && !strings.Contains(metrics, want) {
 		return fmt.Errorf("the metrics lack %s", want)
 	}
 	return err

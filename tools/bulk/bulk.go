@@ -16,7 +16,8 @@ func Make[T any](length int) []T {
 	array := make([]T, length)
 	if length >= large {
 		b := unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), uintptr(length)*unsafe.Sizeof(array[0]))
-		_ = unix.Madvise(b[-uintptr(unsafe.Pointer(&b[0]))%uintptr(unix.Getpagesize()):], unix.MADV_HUGEPAGE) // only a hint
+		toPageStart := -uintptr(unsafe.Pointer(&b[0])) % uintptr(unix.Getpagesize())
+		_ = unix.Madvise(b[toPageStart:], unix.MADV_HUGEPAGE) // only a hint
 	}
 	return array
 }

@@ -132,10 +132,15 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 	cli.HelpFlag = nil // it would take the -h of jstat for itself
 	app := &cli.App{
 		Name: t.Name, Flags: t.flags(), HideHelp: true, HideVersion: true, Writer: stdout, ErrWriter: stderr,
-		UseShortOptionHandling: !slices.ContainsFunc(t.Options, func(o Option) bool { return len(o.Name) > 1 && o.Value == "" }),
-		ExitErrHandler:         func(*cli.Context, error) {},
+		UseShortOptionHandling: !slices.ContainsFunc(t.Options, func(o Option) bool {
+			return len(o.Name) > 1 && o.Value == ""
+		}),
+		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {
-			return usageError(strings.NewReplacer("flag provided but not defined:", "unknown option", "flag needs an argument:", "a value must follow").Replace(err.Error()))
+			plainWords := strings.NewReplacer(
+				"flag provided but not defined:", "unknown option", "flag needs an argument:", "a value must follow",
+			)
+			return usageError(plainWords.Replace(err.Error()))
 		},
 		Action: func(c *cli.Context) error {
 			call := &Call{c, stdout, stderr, t}
@@ -168,7 +173,9 @@ func (t *Tool) Execute(ctx context.Context, args []string, stdout, stderr io.Wri
 const helpFlag = "?"
 
 func (t *Tool) flags() []cli.Flag {
-	flags := []cli.Flag{&cli.BoolFlag{Name: helpFlag}, &cli.BoolFlag{Name: "version"}, &cli.StringFlag{Name: "completion"}}
+	flags := []cli.Flag{
+		&cli.BoolFlag{Name: helpFlag}, &cli.BoolFlag{Name: "version"}, &cli.StringFlag{Name: "completion"},
+	}
 	for _, option := range t.Options {
 		if option.Value == "" {
 			flags = append(flags, &cli.BoolFlag{Name: option.Name})

@@ -30,7 +30,8 @@ func (t *Tool) propose(before []string, typed string) (proposals []string) {
 	case strings.HasPrefix(typed, "-"):
 		proposals = []string{"-help", "-version", "-completion"}
 		for _, option := range t.Options {
-			if proposals = append(proposals, option.Choices...); option.Choices == nil {
+			proposals = append(proposals, option.Choices...)
+			if option.Choices == nil {
 				proposals = append(proposals, "-"+option.Name)
 			}
 		}

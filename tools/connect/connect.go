@@ -128,7 +128,9 @@ func visit(ctx context.Context, call *command.Call, pid int, host string, job Jo
 	defer jvm.Close()
 	ctx, patience := attach.WithPatience(ctx, jvm.Process, job.Timeout)
 	defer patience.End()
-	jvm.Stdout, jvm.PID, jvm.Patience = patience.Output(call.Stdout), pid, patience
+	jvm.Stdout = patience.Output(call.Stdout)
+	jvm.PID = pid
+	jvm.Patience = patience
 	return job.Run(ctx, jvm)
 }
 

@@ -36,11 +36,13 @@ func IsPID(word string) bool {
 
 // ParseHost checks HOST:PORT, and gives "" for the JDK's ways to say this machine.
 func ParseHost(word string) (string, error) {
-	if word = strings.TrimPrefix(word, "//"); word == "" || word == "localhost" {
+	word = strings.TrimPrefix(word, "//")
+	if word == "" || word == "localhost" {
 		return "", nil
 	}
 	name, port, _ := net.SplitHostPort(word)
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || name == "" || strings.ContainsAny(name, "/@ ") {
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 || name == "" || strings.ContainsAny(name, "/@ ") {
 		return "", command.Usagef("%q is not the HOST:PORT of a gojstatd; jstatd's RMI protocol is not spoken", word)
 	}
 	return word, nil
@@ -85,7 +87,11 @@ func JVMs(ctx context.Context, word string, commandLines bool) (jvms []discover.
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}
 	for _, l := range listed {
-		jvm := discover.JVM{Process: &discover.Process{PID: int(l.Pid), Host: address}, Sample: l.Counters, Counters: perfdata.NewIndex(l.Counters)}
+		jvm := discover.JVM{
+			Process:  &discover.Process{PID: int(l.Pid), Host: address},
+			Sample:   l.Counters,
+			Counters: perfdata.NewIndex(l.Counters),
+		}
 		if l.Error != "" {
 			jvm.Err = errors.New(l.Error)
 		}

@@ -6,7 +6,10 @@ import (
 
 // Timeout is the option that changes a tool's deadline.
 func Timeout(usual string) command.Option {
-	return command.Option{Name: "timeout", Value: " TIME", Help: "Give up if the VM is silent this long, such as 90s or 5m (default: " + usual + ")"}
+	return command.Option{
+		Name: "timeout", Value: " TIME",
+		Help: "Give up if the VM is silent this long, such as 90s or 5m (default: " + usual + ")",
+	}
 }
 
 // Debugger returns an option of JDK 8 that needed its debugger, for RefuseDebugger to explain.

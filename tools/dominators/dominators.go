@@ -77,7 +77,9 @@ func (s *solver) step(pass, done int) {
 
 func (s *solver) search() {
 	count := s.Nodes()
-	s.number, s.node, s.vertices = bulk.Make[uint32](count), bulk.Make[uint32](count)[:1], bulk.Make[vertex](count)[:1]
+	s.number = bulk.Make[uint32](count)
+	s.node = bulk.Make[uint32](count)[:1]
+	s.vertices = bulk.Make[vertex](count)[:1]
 	for v := uint32(Top); ; {
 		edges, taken := s.Successors(s.node[v]), s.vertices[v].lowest
 		for int(taken) < len(edges) && s.number[edges[taken]] != 0 {
@@ -98,14 +100,16 @@ func (s *solver) search() {
 	}
 }
 
-// invert settles the edges from ancestors, which are candidates for the semidominator as they are, and lists the others.
+// invert settles the edges from ancestors, which are candidates for the semidominator as they are, and
+// lists the others.
 func (s *solver) invert() {
 	s.ends = bulk.Make[uint32](s.Nodes() + 1)
 	for _, root := range s.Roots {
 		s.vertices[s.number[root]].semi = Top
 	}
 	for node, from := range s.number {
-		if s.step(1, node); from == 0 {
+		s.step(1, node)
+		if from == 0 {
 			continue
 		}
 		for _, target := range s.Successors(uint32(node)) {
@@ -123,7 +127,8 @@ func (s *solver) invert() {
 	}
 	s.later = bulk.Make[uint32](int(sum))
 	for node, from := range s.number {
-		if s.step(2, node); from == 0 {
+		s.step(2, node)
+		if from == 0 {
 			continue
 		}
 		for _, target := range s.Successors(uint32(node)) {
@@ -144,7 +149,8 @@ func (s *solver) solve() []uint32 {
 		s.step(3, len(vertices)-int(w))
 		for v := result[w]; v != 0; {
 			next := result[v]
-			if result[v] = s.eval(v, w); vertices[result[v]].semi == w {
+			result[v] = s.eval(v, w)
+			if vertices[result[v]].semi == w {
 				result[v] = w
 			}
 			v = next
@@ -159,7 +165,9 @@ func (s *solver) solve() []uint32 {
 			}
 			semi = min(semi, vertices[s.eval(v, w)].semi)
 		}
-		vertices[w].semi, result[w], result[semi] = semi, result[semi], w
+		vertices[w].semi = semi
+		result[w] = result[semi]
+		result[semi] = w
 	}
 	result[Top] = Top
 	for w := range vertices {

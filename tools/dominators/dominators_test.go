@@ -36,7 +36,8 @@ func TestAgreesWithTheDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
 			count, degree := rapid.IntRange(1, 60).Draw(t, "nodes"), rapid.IntRange(1, 4).Draw(t, "degree")
-			successors := rapid.SliceOfN(rapid.SliceOfN(rapid.Uint32Range(1, uint32(count)), 0, degree), count+1, count+1).Draw(t, "edges")
+			ofOneNode := rapid.SliceOfN(rapid.Uint32Range(1, uint32(count)), 0, degree)
+			successors := rapid.SliceOfN(ofOneNode, count+1, count+1).Draw(t, "edges")
 			if rapid.Bool().Draw(t, "deep") {
 				for node := range count {
 					successors[node] = slices.Insert(successors[node], 0, uint32(node+1))

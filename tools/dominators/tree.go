@@ -24,7 +24,8 @@ func NewTree(g *Graph, size func(node uint32) uint64, progress func(done float64
 		t.Retained[node] += size(node)
 		t.Retained[dominator[node]] += t.Retained[node]
 	}
-	for node := uint32(g.Nodes() - 1); node != Top; node-- { // children in the order of their numbers are near in memory
+	// Children in the order of their numbers are near in memory.
+	for node := uint32(g.Nodes() - 1); node != Top; node-- {
 		if above := dominator[node]; above != Unreachable {
 			t.sibling[node], t.child[above] = t.child[above], node
 		}
@@ -40,7 +41,8 @@ func (t *Tree) Children(node uint32) iter.Seq[uint32] {
 	}
 }
 
-// Walk visits top and what it dominates, depth first. If enter refuses a node, it is not left and its children are skipped.
+// Walk visits top and what it dominates, depth first.
+// If enter refuses a node, it is not left and its children are skipped.
 func (t *Tree) Walk(top uint32, enter func(node uint32) bool, leave func(node uint32)) {
 	for node := top; ; node = t.sibling[node] {
 		entered := enter(node)

@@ -17,23 +17,27 @@ const megabyte = 1 << 20
 // diagnose puts a cause before its effects: a leak also fills the heap, and a full heap also promotes early.
 func (r *Report) diagnose() []finding.Finding {
 	findings := []finding.Finding{}
-	leak, crowded := r.leak(), r.crowdedHeap()
-	var promotion, overworked *finding.Finding
+	leak, nearlyFull := r.leak(), r.nearlyFullHeap()
+	var promotion, allocationPressure *finding.Finding
 	if leak != nil {
-		crowded = nil
-	} else if crowded == nil {
-		if promotion = r.earlyPromotion(); promotion == nil {
-			overworked = r.overworked()
+		nearlyFull = nil
+	} else if nearlyFull == nil {
+		promotion = r.earlyPromotion()
+		if promotion == nil {
+			allocationPressure = r.allocationPressure()
 		}
 	}
-	all := []*finding.Finding{r.unreadLog(), r.metaspaceGrowth(), leak, crowded, promotion, r.explicit(), overworked}
+	all := []*finding.Finding{
+		r.unreadLog(), r.metaspaceGrowth(), leak, nearlyFull, promotion, r.explicit(), allocationPressure,
+	}
 	for _, f := range all {
 		if f != nil {
 			findings = append(findings, *f)
 		}
 	}
 	if len(findings) == 0 && r.PausedPercent != nil && *r.PausedPercent >= 10 {
-		r.history.Note("Pauses took much of the time, though the heap has room: the young generation is small, or the machine lacks processors.")
+		r.history.Note("Pauses took much of the time, though the heap has room: " +
+			"the young generation is small, or the machine lacks processors.")
 	}
 	return findings
 }
@@ -84,8 +88,9 @@ func (r *Report) leak() *finding.Finding {
 		return nil
 	}
 	// At the heap's limit a leak levels off, and the collector struggles on.
-	full := r.countIf(r.isCrowded) > 0
-	if top := slices.IndexFunc(rise, func(p point) bool { return p.Y >= 0.95*rise.last() }); full && rise[:top+1].span() >= rise.span()/3 {
+	full := r.countIf(r.leftHeapFull) > 0
+	top := slices.IndexFunc(rise, func(p point) bool { return p.Y >= 0.95*rise.last() })
+	if full && rise[:top+1].span() >= rise.span()/3 {
 		rise = rise[:top+1]
 	}
 	rise = rise.climb(func(start float64) float64 {
@@ -108,38 +113,42 @@ func (r *Report) leak() *finding.Finding {
 	return f
 }
 
-// isCrowded tells whether a collection of the whole heap left little room, with the heap as large as it ever was.
-func (r *Report) isCrowded(e gclog.Event) bool {
+// leftHeapFull tells whether a collection of the whole heap left little room, with the heap as large as it ever was.
+func (r *Report) leftHeapFull(e gclog.Event) bool {
 	if !collectsOld(e) || !e.Heap.Known || e.Heap.Capacity == 0 || e.Heap.Capacity < r.capacity/10*9 {
 		return false
 	}
 	if e.Kind == gclog.Cycle { // which has not freed its garbage yet
-		i, found := slices.BinarySearchFunc(r.live, e.Time, func(p point, time float64) int { return cmp.Compare(p.X, time) })
+		byTime := func(p point, time float64) int { return cmp.Compare(p.X, time) }
+		i, found := slices.BinarySearchFunc(r.live, e.Time, byTime)
 		return found && r.live[i].Y >= 0.75*float64(e.Heap.Capacity)
 	}
 	fixedOld := e.Old.Capacity > 0 && r.history.Collector != "G1"
 	return e.Heap.After >= e.Heap.Capacity/100*70 || fixedOld && e.Old.After >= e.Old.Capacity/10*9
 }
 
-func (r *Report) crowdedHeap() *finding.Finding {
-	crowded := r.countIf(func(e gclog.Event) bool { return r.isCrowded(e) && !requested(e) })
-	if crowded < 3 || len(r.live) == 0 {
+func (r *Report) nearlyFullHeap() *finding.Finding {
+	nearlyFull := r.countIf(func(e gclog.Event) bool { return r.leftHeapFull(e) && !requested(e) })
+	if nearlyFull < 3 || len(r.live) == 0 {
 		return nil
 	}
 	f := r.smallHeap(max(3*r.live.last(), 1.5*float64(r.capacity)))
-	f.Evidence = slices.Insert(f.Evidence, 0, fmt.Sprintf("%d collections of the whole heap left little room: %s of %s is alive", crowded, output.Bytes(r.live.last()), output.Bytes(r.capacity)))
+	evidence := fmt.Sprintf("%d collections of the whole heap left little room: %s of %s is alive",
+		nearlyFull, output.Bytes(r.live.last()), output.Bytes(r.capacity))
+	f.Evidence = slices.Insert(f.Evidence, 0, evidence)
 	return f
 }
 
-// overworked is a heap that has room for the live set, but not for the pace of allocation.
-func (r *Report) overworked() *finding.Finding {
+// allocationPressure is a heap that has room for the live set, but not for the pace of allocation.
+func (r *Report) allocationPressure() *finding.Finding {
 	stopped := 0.0
 	for _, e := range r.history.Events {
 		if requested(e) || strings.HasPrefix(e.Cause, "Metadata") {
 			continue
 		}
 		// Young pauses weigh less, because a machine that lacks processors stretches them too.
-		if stopped += e.Pause; e.Kind == gclog.Full {
+		stopped += e.Pause
+		if e.Kind == gclog.Full {
 			stopped += 4 * e.Pause
 		}
 	}
@@ -184,19 +193,26 @@ func (r *Report) earlyPromotion() *finding.Finding {
 			young = append(young, point{Y: float64(max(e.Young.Before, e.Heap.Before-e.Heap.After))})
 			survivors = append(survivors, point{Y: float64(e.Young.After + max(e.Old.After-e.Old.Before, 0))})
 			if e.MaxThreshold != nil {
-				threshold, maxThreshold = append(threshold, point{Y: float64(e.Threshold)}), append(maxThreshold, point{Y: float64(*e.MaxThreshold)})
+				threshold = append(threshold, point{Y: float64(e.Threshold)})
+				maxThreshold = append(maxThreshold, point{Y: float64(*e.MaxThreshold)})
 			}
 		}
 	}
 	died := r.diedOld()
 	aged := len(threshold) > 0 && threshold.median() > 2 && threshold.median() == maxThreshold.median()
-	if len(r.live) > 0 && died < promoted/4 || len(r.live) == 0 && (aged || promoted < 0.1*allocated || r.promoted.span() < 2) {
+	if len(r.live) > 0 && died < promoted/4 ||
+		len(r.live) == 0 && (aged || promoted < 0.1*allocated || r.promoted.span() < 2) {
 		return nil
 	}
-	f := &finding.Finding{Kind: "early_promotion", Title: "Early promotion: short-lived objects reach the old generation"}
-	f.Note("%.0f%% of what was allocated was promoted: %s in %d young collections", min(100*promoted/allocated, 100), output.Bytes(promoted), len(r.promoted))
+	f := &finding.Finding{
+		Kind:  "early_promotion",
+		Title: "Early promotion: short-lived objects reach the old generation",
+	}
+	f.Note("%.0f%% of what was allocated was promoted: %s in %d young collections",
+		min(100*promoted/allocated, 100), output.Bytes(promoted), len(r.promoted))
 	if len(r.live) > 0 {
-		f.Note("%s of that was soon dead, as %d collections of the whole heap showed", output.Bytes(min(died, promoted)), r.FullCollections+r.ConcurrentCycles)
+		f.Note("%s of that was soon dead, as %d collections of the whole heap showed",
+			output.Bytes(min(died, promoted)), r.FullCollections+r.ConcurrentCycles)
 	} else {
 		f.Note("No collection has shown yet whether it dies there; if it does not, it is a leak or data being loaded")
 	}
@@ -248,7 +264,8 @@ func (r *Report) explicit() *finding.Finding {
 			continue
 		}
 		// With ExplicitGCInvokesConcurrent, G1 gives the cause to the young pause that starts the cycle.
-		if stopped += e.Pause; collectsOld(e) || e.Kind == gclog.Young && r.history.Collector == "G1" {
+		stopped += e.Pause
+		if collectsOld(e) || e.Kind == gclog.Young && r.history.Collector == "G1" {
 			count++
 		}
 	}
@@ -256,10 +273,12 @@ func (r *Report) explicit() *finding.Finding {
 	if count < 3 || !anyFull && (r.Seconds == nil || r.perSecond(float64(count)) < 1.0/60) {
 		return nil
 	}
-	f := &finding.Finding{Kind: "explicit_gc", Title: "Explicit collections: something calls System.gc()", Try: []string{
+	f := &finding.Finding{Kind: "explicit_gc", Title: "Explicit collections: something calls System.gc()"}
+	f.Try = []string{
 		"remove the call, or -XX:+DisableExplicitGC if nothing relies on it to free direct buffers",
-	}}
-	if f.Note("It caused %d of the %d collections", count, r.YoungCollections+r.ConcurrentCycles+r.FullCollections); anyFull {
+	}
+	f.Note("It caused %d of the %d collections", count, r.YoungCollections+r.ConcurrentCycles+r.FullCollections)
+	if anyFull {
 		f.Note("They stopped the program for %s", timeText(stopped))
 	}
 	if anyFull && (r.history.Collector == "G1" || r.history.Collector == "CMS") {
@@ -272,7 +291,8 @@ func (r *Report) metaspaceGrowth() *finding.Finding {
 	var triggers series
 	for _, e := range r.history.Events {
 		// Parallel logs a young and a full collection for one trigger, and G1 only a young one.
-		if strings.HasPrefix(e.Cause, "Metadata") && (collectsOld(e) || r.history.Collector == "G1" && e.Kind == gclog.Young) {
+		if strings.HasPrefix(e.Cause, "Metadata") &&
+			(collectsOld(e) || r.history.Collector == "G1" && e.Kind == gclog.Young) {
 			triggers = append(triggers, point{X: e.Time})
 		}
 	}
@@ -288,11 +308,13 @@ func (r *Report) metaspaceGrowth() *finding.Finding {
 	}}
 	if rise != nil {
 		f.Note("Metaspace grew %s", r.over(rise))
-		f.Try = append(f.Try, "-XX:MaxMetaspaceSize="+flagSize(max(4*r.metaspace.last(), 64*megabyte))+", so that it fails before the machine does")
+		limit := flagSize(max(4*r.metaspace.last(), 64*megabyte))
+		f.Try = append(f.Try, "-XX:MaxMetaspaceSize="+limit+", so that it fails before the machine does")
 	}
 	if len(triggers) > 0 {
 		f.Note("It caused %d collections", len(triggers))
-		f.Try = append(f.Try, "-XX:MetaspaceSize="+flagSize(max(2*r.metaspace.last(), 128*megabyte))+", to put those off")
+		size := flagSize(max(2*r.metaspace.last(), 128*megabyte))
+		f.Try = append(f.Try, "-XX:MetaspaceSize="+size+", to put those off")
 	}
 	f.Note("A program that is still starting looks the same")
 	return f

@@ -68,7 +68,8 @@ func (s series) climb(least func(start float64) float64) series {
 	return nil
 }
 
-// climbs tells whether a series rose by some bytes, and kept rising throughout: warming up levels off, and noise falls back.
+// climbs tells whether a series rose by some bytes, and kept rising throughout: warming up levels off,
+// and noise falls back.
 func (s series) climbs(least float64) bool {
 	if len(s) < 3 || s.span() < 2 {
 		return false
@@ -95,7 +96,8 @@ func (r *Report) measureLive() {
 		}
 		var young series
 		for _, earlier := range events[since:i] {
-			if earlier.Kind == gclog.Young && earlier.Heap.Known && (len(r.live) == 0 || earlier.Time > r.live[len(r.live)-1].X) {
+			isNew := len(r.live) == 0 || earlier.Time > r.live[len(r.live)-1].X
+			if earlier.Kind == gclog.Young && earlier.Heap.Known && isNew {
 				young = append(young, point{X: earlier.Time, Y: float64(earlier.Heap.After)})
 			}
 		}
@@ -113,7 +115,8 @@ func (r *Report) measureLive() {
 	}
 	if len(r.live) == 0 {
 		if len(events) > 0 {
-			r.history.Note("The old generation was not collected, so the live set is unknown and a leak cannot show. A few gojcmd PID GC.run, some time apart, would tell.")
+			r.history.Note("The old generation was not collected, so the live set is unknown and a leak cannot show. " +
+				"A few gojcmd PID GC.run, some time apart, would tell.")
 		}
 		return
 	}
@@ -133,7 +136,8 @@ func (r *Report) liveAt(events []gclog.Event) (bytes float64, known bool) {
 	next := 1 + slices.IndexFunc(events[1:], collectsOld)
 	if next == 0 {
 		const sweepTakes = 10 // pauses
-		if next = len(events); next < sweepTakes && !r.history.Concurrent() {
+		next = len(events)
+		if next < sweepTakes && !r.history.Concurrent() {
 			return 0, false
 		}
 	}

@@ -99,17 +99,22 @@ func (r *Report) measurePauses() {
 			pauses, total = append(pauses, e.Pause), total+e.Pause
 		}
 	}
-	if r.Pauses = len(pauses); r.Pauses == 0 && len(r.history.Events) > 0 {
+	r.Pauses = len(pauses)
+	if r.Pauses == 0 && len(r.history.Events) > 0 {
 		r.history.Note("The pauses do not show; a log written with -Xlog:gc* has them.")
 		return
 	}
-	if r.PauseTotal = new(output.Round(1000*total, 3)); r.Seconds != nil {
+	r.PauseTotal = new(output.Round(1000*total, 3))
+	if r.Seconds != nil {
 		r.PausedPercent = new(output.Round(min(100*r.perSecond(total), 100), 2))
 	}
 	if r.Pauses > 0 {
 		slices.Sort(pauses)
 		rank := func(percent int) *float64 { return new(output.Round(1000*pauses[(r.Pauses*percent+99)/100-1], 3)) }
-		r.PauseP50, r.PauseP90, r.PauseP99, r.PauseMax = rank(50), rank(90), rank(99), rank(100)
+		r.PauseP50 = rank(50)
+		r.PauseP90 = rank(90)
+		r.PauseP99 = rank(99)
+		r.PauseMax = rank(100)
 	}
 }
 
@@ -123,7 +128,8 @@ func (r *Report) measureFlow() {
 			continue
 		}
 		if e.Time > h.Start { // else it is the first of a log that begins in mid-run
-			if allocated += float64(allocatedBetween(last, e) + e.Allocated); !h.NoAllocation {
+			allocated += float64(allocatedBetween(last, e) + e.Allocated)
+			if !h.NoAllocation {
 				r.allocated = append(r.allocated, point{X: e.Time, Y: allocated})
 			}
 			if e.Kind == gclog.Young && !h.Concurrent() {
@@ -140,7 +146,8 @@ func (r *Report) measureFlow() {
 		return new(math.Round(r.perSecond(total.last())))
 	}
 	r.AllocationRate, r.PromotionRate = rate(r.allocated), rate(r.promoted)
-	if h.Collector == "Z" && !h.NoAllocation && !slices.ContainsFunc(h.Events, func(e gclog.Event) bool { return e.Heap.Capacity > 0 }) {
+	hasCapacity := func(e gclog.Event) bool { return e.Heap.Capacity > 0 }
+	if h.Collector == "Z" && !h.NoAllocation && !slices.ContainsFunc(h.Events, hasCapacity) {
 		h.Note("The allocation rate leaves out what was allocated during the cycles; -Xlog:gc* has that.")
 	}
 }
@@ -163,7 +170,8 @@ func (r *Report) promotedBy(last, e gclog.Event) int64 {
 	}
 	r.history.Note("Promotion is estimated from the heap's growth; -Xlog:gc* or -XX:+PrintGCDetails gives it exactly.")
 	// Survivors come and go, and cancel out. A deep fall is the old generation's being collected.
-	if grown := e.Heap.After - last.Heap.After; (last.Kind == gclog.Young || last.Kind == gclog.Mixed) && last.Heap.Known && grown > -last.Heap.After/4 {
+	grown := e.Heap.After - last.Heap.After
+	if (last.Kind == gclog.Young || last.Kind == gclog.Mixed) && last.Heap.Known && grown > -last.Heap.After/4 {
 		return grown
 	}
 	return 0

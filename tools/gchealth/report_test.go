@@ -29,21 +29,37 @@ func steady(megabytes int) func(int) int { return func(int) int { return megabyt
 func (w workload) history(seconds int) *gclog.History {
 	h := &gclog.History{Collector: "Serial", End: float64(seconds)}
 	change := func(before, after, capacity int) gclog.Change {
-		return gclog.Change{Before: int64(before) << 20, After: int64(after) << 20, Capacity: int64(capacity) << 20, Known: true}
+		return gclog.Change{
+			Before: int64(before) << 20, After: int64(after) << 20, Capacity: int64(capacity) << 20, Known: true,
+		}
 	}
 	if w.metaspace == nil {
 		w.metaspace = steady(20)
 	}
-	for second, old, live := 1, 0, 0; second <= seconds; second++ {
+	old, live := 0, 0
+	for second := 1; second <= seconds; second++ {
 		now := min(w.live(second), 198)
-		e, after := gclog.Event{Time: float64(second), Kind: gclog.Young, Cause: "Allocation Failure", Pause: 0.01, Paused: true}, old+max(now-live, 0)+w.dying
-		if w.explicit && second%20 == 0 {
-			e.Kind, e.Cause, e.Pause, after = gclog.Full, "System.gc()", 0.1, now
-		} else if after > 198 {
-			e.Kind, e.Pause, after = gclog.Full, 0.1, now
+		e := gclog.Event{
+			Time: float64(second), Kind: gclog.Young, Cause: "Allocation Failure", Pause: 0.01, Paused: true,
 		}
-		e.Heap, e.Young, e.Old, e.Metaspace = change(old+100, after, 300), change(100, 0, 100), change(old, after, 200), change(0, w.metaspace(second), 0)
-		h.Events, old, live = append(h.Events, e), after, now
+		after := old + max(now-live, 0) + w.dying
+		if w.explicit && second%20 == 0 {
+			e.Kind = gclog.Full
+			e.Cause = "System.gc()"
+			e.Pause = 0.1
+			after = now
+		} else if after > 198 {
+			e.Kind = gclog.Full
+			e.Pause = 0.1
+			after = now
+		}
+		e.Heap = change(old+100, after, 300)
+		e.Young = change(100, 0, 100)
+		e.Old = change(old, after, 200)
+		e.Metaspace = change(0, w.metaspace(second), 0)
+		h.Events = append(h.Events, e)
+		old = after
+		live = now
 	}
 	return h
 }
@@ -66,7 +82,9 @@ func TestEachFaultIsNamedAlone(t *testing.T) {
 		"early promotion":        {workload{live: steady(20), dying: 30}, "early_promotion"},
 		"small heap":             {workload{live: steady(190), dying: 3}, "small_heap"},
 		"explicit":               {workload{live: steady(20), explicit: true}, "explicit_gc"},
-		"metaspace":              {workload{live: steady(20), metaspace: func(s int) int { return 20 + s/10 }}, "metaspace_growth"},
+		"metaspace": {
+			workload{live: steady(20), metaspace: func(s int) int { return 20 + s/10 }}, "metaspace_growth",
+		},
 	} {
 		if got := kinds(Examine("", test.history(1000))); !slices.Equal(got, []string{test.want}) {
 			t.Errorf("%s: %v", name, got)
@@ -81,8 +99,9 @@ func TestAHealthyProgramGetsNoFinding(t *testing.T) {
 		level, warmUp := rapid.IntRange(5, 100).Draw(t, "level"), rapid.IntRange(1, seconds/5).Draw(t, "warm-up")
 		waver := rapid.SliceOfN(rapid.IntRange(0, level/15), 7, 7).Draw(t, "waver")
 		w := workload{
-			live:  func(s int) int { return level*min(s, warmUp)/warmUp + waver[s/10%7] },
-			dying: rapid.IntRange(0, 3).Draw(t, "dying"), metaspace: func(s int) int { return 5 + 80*min(s, warmUp)/warmUp },
+			live:      func(s int) int { return level*min(s, warmUp)/warmUp + waver[s/10%7] },
+			dying:     rapid.IntRange(0, 3).Draw(t, "dying"),
+			metaspace: func(s int) int { return 5 + 80*min(s, warmUp)/warmUp },
 		}
 		if r := Examine("", w.history(seconds)); len(r.Findings) > 0 {
 			t.Fatal(r.Findings)
@@ -92,13 +111,17 @@ func TestAHealthyProgramGetsNoFinding(t *testing.T) {
 
 func TestFigures(t *testing.T) {
 	var b strings.Builder
-	if err := Examine("gc.log", workload{live: steady(10), dying: 10}.history(100)).Write(output.New(&b, output.JSON)); err != nil {
+	err := Examine("gc.log", workload{live: steady(10), dying: 10}.history(100)).Write(output.New(&b, output.JSON))
+	if err != nil {
 		t.Fatal(err)
 	}
 	// 95 young collections promote 10 MB each, and the first also the live set.
-	want := fmt.Sprintf(`{"source":"gc.log","collector":"Serial","seconds":100,"young_collections":95,"concurrent_cycles":0,"full_collections":5,`+
-		`"allocated_bytes_per_second":%d,"promoted_bytes_per_second":10066330,"pauses":100,"pause_p50_ms":10,"pause_p90_ms":10,"pause_p99_ms":100,`+
-		`"pause_max_ms":100,"pause_total_ms":1450,"paused_percent":1.45,"heap_capacity_bytes":%d,"live_first_bytes":%d,"live_last_bytes":%[3]d,`+
+	want := fmt.Sprintf(`{"source":"gc.log","collector":"Serial","seconds":100,"young_collections":95,`+
+		`"concurrent_cycles":0,"full_collections":5,`+
+		`"allocated_bytes_per_second":%d,"promoted_bytes_per_second":10066330,"pauses":100,`+
+		`"pause_p50_ms":10,"pause_p90_ms":10,"pause_p99_ms":100,`+
+		`"pause_max_ms":100,"pause_total_ms":1450,"paused_percent":1.45,"heap_capacity_bytes":%d,`+
+		`"live_first_bytes":%d,"live_last_bytes":%[3]d,`+
 		`"live_bytes_per_second":0,"notes":[],"findings":[{"kind":"early_promotion"`, 100<<20, 300<<20, 10<<20)
 	if !strings.HasPrefix(b.String(), want) {
 		t.Errorf("got  %s\nwant %s", &b, want)
@@ -112,7 +135,8 @@ func TestThePageInChromium(t *testing.T) {
 		t.Fatal(len(p.Bytes()), err)
 	}
 	dom := pagetest.DOM(t, path)
-	if strings.Count(dom, "<svg") != 4 || strings.Contains(dom, "<img") || !strings.Contains(dom, "&lt;img") || !strings.Contains(dom, "<h3>Early promotion") {
+	if strings.Count(dom, "<svg") != 4 || strings.Contains(dom, "<img") || !strings.Contains(dom, "&lt;img") ||
+		!strings.Contains(dom, "<h3>Early promotion") {
 		t.Errorf("%.9000s", dom)
 	}
 }
@@ -129,16 +153,19 @@ func TestALogThatWasHardlyReadIsNotHealthy(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := Examine("log", h).Findings
-	if len(findings) != 1 || findings[0].Kind != "unread_log" || !strings.HasPrefix(findings[0].Evidence[0], "5 of the 6") {
+	if len(findings) != 1 || findings[0].Kind != "unread_log" ||
+		!strings.HasPrefix(findings[0].Evidence[0], "5 of the 6") {
 		t.Errorf("%+v", findings)
 	}
 }
 
 func FuzzReport(f *testing.F) {
 	line := "[%d.000s] GC(%[1]d) Pause %s (Allocation Failure) 60M->%dM(63M) 1.000ms\n"
-	f.Add(fmt.Sprintf(line, 0, "Young", 3) + fmt.Sprintf(line, 1, "Remark", 9) + fmt.Sprintf(line, 3, "Full", 30) + fmt.Sprintf(line, 9, "Full", 59))
+	f.Add(fmt.Sprintf(line, 0, "Young", 3) + fmt.Sprintf(line, 1, "Remark", 9) +
+		fmt.Sprintf(line, 3, "Full", 30) + fmt.Sprintf(line, 9, "Full", 59))
 	f.Add(strings.Repeat("[Full GC (System.gc())  671K->255K(39936K), 0.0028942 secs]\n", 4))
-	f.Add(strings.Repeat("1.000: [GC (Metadata GC Threshold) [DefNew: 6307K->0K(9216K), 0.005 secs] 6563K->6400K(39936K), 0.005 secs]\n", 9))
+	f.Add(strings.Repeat("1.000: [GC (Metadata GC Threshold) [DefNew: 6307K->0K(9216K), 0.005 secs] "+
+		"6563K->6400K(39936K), 0.005 secs]\n", 9))
 	f.Fuzz(func(t *testing.T, log string) {
 		h, err := gclog.Read(input.Single(input.New("log", io.NopCloser(strings.NewReader(log)))))
 		if err != nil {

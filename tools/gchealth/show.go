@@ -40,7 +40,8 @@ func percentText(percent float64) string { return fmt.Sprintf("%.2f%%", percent)
 func (r *Report) facts() []page.Fact {
 	pauses, live := "unknown", "unknown"
 	if r.Pauses > 0 {
-		pauses = fmt.Sprintf("median %s, 90%% %s, 99%% %s, longest %s", pauseText(*r.PauseP50), pauseText(*r.PauseP90), pauseText(*r.PauseP99), pauseText(*r.PauseMax))
+		pauses = fmt.Sprintf("median %s, 90%% %s, 99%% %s, longest %s",
+			pauseText(*r.PauseP50), pauseText(*r.PauseP90), pauseText(*r.PauseP99), pauseText(*r.PauseMax))
 	} else if r.PauseTotal != nil {
 		pauses = "none"
 	}
@@ -48,7 +49,8 @@ func (r *Report) facts() []page.Fact {
 		live = output.Bytes(*r.LiveLastBytes)
 	}
 	if r.LiveTrend != nil {
-		live = fmt.Sprintf("%s at first, %s at last, trend %s", output.Bytes(*r.LiveFirstBytes), live, rateText(*r.LiveTrend))
+		live = fmt.Sprintf("%s at first, %s at last, trend %s",
+			output.Bytes(*r.LiveFirstBytes), live, rateText(*r.LiveTrend))
 	}
 	return []page.Fact{
 		{Label: "Collector", Value: cmp.Or(r.history.Collector, "unknown")},
@@ -57,7 +59,8 @@ func (r *Report) facts() []page.Fact {
 		{Label: "Allocation", Value: known(r.AllocationRate, rateText)},
 		{Label: "Promotion", Value: known(r.PromotionRate, rateText)},
 		{Label: "Time in pauses", Value: known(r.PausedPercent, percentText)},
-		{Label: "Collections", Value: fmt.Sprintf("%d young, %d concurrent, %d full", r.YoungCollections, r.ConcurrentCycles, r.FullCollections)},
+		{Label: "Collections", Value: fmt.Sprintf("%d young, %d concurrent, %d full",
+			r.YoungCollections, r.ConcurrentCycles, r.FullCollections)},
 		{Label: "Pauses", Value: pauses},
 		{Label: "Live set", Value: live},
 	}
@@ -72,7 +75,8 @@ func (r *Report) Write(w *output.Writer) error {
 		for _, f := range r.Findings {
 			kinds = append(kinds, f.Kind)
 		}
-		figures.Columns, figures.Rows[0] = append(figures.Columns, "findings", "notes"), append(figures.Rows[0], kinds, r.Notes)
+		figures.Columns = append(figures.Columns, "findings", "notes")
+		figures.Rows[0] = append(figures.Rows[0], kinds, r.Notes)
 		return w.Write(r, figures)
 	case output.Tabular:
 		notes := output.Table{Columns: []string{"notes"}}
@@ -128,11 +132,13 @@ func (r *Report) Page() *page.Page {
 	dots := func(name string, points series) page.Series {
 		return page.Series{Name: name, Points: points, Dots: true}
 	}
-	r.chart(p, "Heap", "MB", megabyte, page.Series{Name: "used", Points: used}, dots("live set", r.live), page.Series{Name: "capacity", Points: capacity})
+	r.chart(p, "Heap", "MB", megabyte, page.Series{Name: "used", Points: used}, dots("live set", r.live),
+		page.Series{Name: "capacity", Points: capacity})
 	r.chart(p, "Pauses", "ms", 0.001, dots("young", pauses[gclog.Young]), dots("full", pauses[gclog.Full]),
 		dots("of a concurrent cycle", pauses[gclog.Cycle]), dots("mixed", pauses[gclog.Mixed]))
 	if r.Seconds != nil {
-		r.chart(p, "Rates", "MB/s", megabyte, page.Series{Name: "allocation", Points: r.rates(r.allocated)}, page.Series{Name: "promotion", Points: r.rates(r.promoted)})
+		r.chart(p, "Rates", "MB/s", megabyte, page.Series{Name: "allocation", Points: r.rates(r.allocated)},
+			page.Series{Name: "promotion", Points: r.rates(r.promoted)})
 	}
 	r.chart(p, "Metaspace", "MB", megabyte, page.Series{Name: "used", Points: r.metaspace})
 	return p

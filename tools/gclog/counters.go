@@ -34,7 +34,8 @@ func (w *Watcher) Add(sample *pb.Counters, seconds float64) {
 		for which := concurrentCollector; which >= youngCollector; which-- {
 			w.recognise(now["sun.gc.collector."+strconv.Itoa(which)+".name"].GetText())
 		}
-		if w.NoAllocation = w.Concurrent(); w.NoAllocation {
+		w.NoAllocation = w.Concurrent()
+		if w.NoAllocation {
 			w.Note("The counters of %s tell little: a log written with -Xlog:gc* tells more.", w.Collector)
 		}
 	}
@@ -82,7 +83,8 @@ func (w *Watcher) compare(now perfdata.Index, seconds float64) {
 		Old:   change("sun.gc.generation.1.space.0."), Metaspace: change("sun.gc.metaspace."),
 	}
 	oldShrank := whole.Old.After < whole.Old.Before
-	if w.Collector == "G1" && !countsCycles(now) && oldShrank && !w.recently(Cycle) && collector(now, fullCollector, "time") == collector(w.last, fullCollector, "time") {
+	noFull := collector(now, fullCollector, "time") == collector(w.last, fullCollector, "time")
+	if w.Collector == "G1" && !countsCycles(now) && oldShrank && !w.recently(Cycle) && noFull {
 		w.Events = append(w.Events, Event{Time: seconds, Kind: Cycle})
 	}
 	cause, first := now["sun.gc.lastCause"].GetText(), len(w.Events)
@@ -98,25 +100,33 @@ func (w *Watcher) compare(now perfdata.Index, seconds float64) {
 	}
 	e := &added[len(added)-1]
 	// Eden was full for each collection that an allocation caused, whatever the last sample saw.
-	if room := w.last[eden+"capacity"].GetNumber(); !w.Concurrent() && containsAny(cause, "Allocation Failure", "Evacuation Pause", "Ergonomics") {
+	edenSize := w.last[eden+"capacity"].GetNumber()
+	if !w.Concurrent() && containsAny(cause, "Allocation Failure", "Evacuation Pause", "Ergonomics") {
 		fills := max(collector(now, youngCollector, "invocations")-collector(w.last, youngCollector, "invocations"), 1)
 		if e.Kind == Young || e.Kind == Full {
-			whole.Young.Before += max(room-w.last[eden+"used"].GetNumber(), 0)
-			e.Allocated = (fills - 1) * room
+			whole.Young.Before += max(edenSize-w.last[eden+"used"].GetNumber(), 0)
+			e.Allocated = (fills - 1) * edenSize
 		}
 	}
 	if e.Kind == Young || e.Kind == Full { // what Eden holds now is new
 		whole.Young.After -= now[eden+"used"].GetNumber()
 	}
-	e.Heap = Change{whole.Young.Before + whole.Old.Before, whole.Young.After + whole.Old.After, whole.Young.Capacity + whole.Old.Capacity, true}
-	if e.Metaspace = whole.Metaspace; !w.Concurrent() {
+	e.Heap = Change{
+		whole.Young.Before + whole.Old.Before,
+		whole.Young.After + whole.Old.After,
+		whole.Young.Capacity + whole.Old.Capacity,
+		true,
+	}
+	e.Metaspace = whole.Metaspace
+	if !w.Concurrent() {
 		e.Young, e.Old = whole.Young, whole.Old
 	}
 	if w.Collector == "G1" {
 		e.Old.Capacity = 0 // it is whatever the young generation leaves
 	}
 	if most := now["sun.gc.policy.maxTenuringThreshold"]; most != nil && e.Kind == Young && !w.Concurrent() {
-		e.Threshold, e.MaxThreshold = int(now["sun.gc.policy.tenuringThreshold"].GetNumber()), new(int(most.GetNumber()))
+		e.Threshold = int(now["sun.gc.policy.tenuringThreshold"].GetNumber())
+		e.MaxThreshold = new(int(most.GetNumber()))
 	}
 }
 
@@ -144,8 +154,10 @@ func (w *Watcher) addPauses(which int, now perfdata.Index, e Event, oldShrank bo
 			e.Kind = stepOf(before+i+1, 2, Cycle)
 		case which == youngCollector:
 			e.Kind = Young
-		case w.Collector == "CMS" && !countsCycles(now) && (strings.HasPrefix(e.Cause, "CMS ") || !oldShrank && e.Cause != "System.gc()"):
-			if e.Kind = Phase; e.Cause == "CMS Final Remark" {
+		case w.Collector == "CMS" && !countsCycles(now) &&
+			(strings.HasPrefix(e.Cause, "CMS ") || !oldShrank && e.Cause != "System.gc()"):
+			e.Kind = Phase
+			if e.Cause == "CMS Final Remark" {
 				e.Kind = Cycle
 			}
 		default:

@@ -148,7 +148,8 @@ func collectorOf(text string) string {
 		return "G1"
 	case containsAny(text, "CMS", "Concurrent Mark Sweep", "ConcMarkSweep", "Pause Initial Mark"):
 		return "CMS"
-	case containsAny(text, "PSYoungGen", "PSScavenge", "Using Parallel", "Parallel young", "+UseParallel", "(Ergonomics)"):
+	case containsAny(text, "PSYoungGen", "PSScavenge", "Using Parallel",
+		"Parallel young", "+UseParallel", "(Ergonomics)"):
 		return "Parallel"
 	case containsAny(text, "DefNew", "Using Serial", "Serial young", "+UseSerialGC"):
 		return "Serial"

@@ -9,7 +9,8 @@ import (
 //
 // An event there is a nest of brackets, which may span many lines. Between its own lines lie the output of other
 // options (heaps, histograms, free lists) and the program's, with brackets that need not match. So only the lines
-// that continuesEvent knows are scanned. What a concurrent thread writes into them is a balanced group, and does no harm.
+// that continuesEvent knows are scanned.
+// What a concurrent thread writes into them is a balanced group, and does no harm.
 type legacy struct {
 	*parser
 	// unified classifies Shenandoah's events, which have the same words in both kinds of log.
@@ -93,7 +94,8 @@ func opensEvent(text string) bool {
 	if rest, ok := strings.CutPrefix(text, "[GC"); ok {
 		rest = strings.TrimLeft(rest, " ")
 		known := rest == "" || isDigit(rest[0]) ||
-			hasAnyPrefix(rest, "(", "[", "{", "#", "--", "pause", "remark", "cleanup", "Before GC", "Desired", "Adaptive", "TLAB")
+			hasAnyPrefix(rest, "(", "[", "{", "#", "--", "pause", "remark", "cleanup",
+				"Before GC", "Desired", "Adaptive", "TLAB")
 		if !known {
 			return false
 		}
@@ -115,7 +117,8 @@ func hasDuration(text string) bool { return containsAny(text, "secs]", " sec]", 
 
 func (l *legacy) continuesEvent(line string) bool {
 	return hasDuration(line) || l.changeIn(line).Capacity > 0 || containsAny(line,
-		"[ParNew", "[ASParNew", "[DefNew", "[CMS", "[ASCMS", "[Tenured", "[Class Histogram", "[Heap Dump", "[YG occupancy",
+		"[ParNew", "[ASParNew", "[DefNew", "[CMS", "[ASCMS",
+		"[Tenured", "[Class Histogram", "[Heap Dump", "[YG occupancy",
 		"[Rescan", "[weak refs", "(promotion failed", "(concurrent mode", "(to-space", "(mixed)")
 }
 
@@ -224,7 +227,8 @@ func (l *legacy) closeArea(text string) {
 	switch {
 	case strings.HasPrefix(text, "1 ") && strings.Contains(text, "CMS-initial-mark"):
 		e.initialMark = true
-	case strings.HasPrefix(text, "YG occupancy") || strings.HasPrefix(text, "1 ") && strings.Contains(text, "CMS-remark"):
+	case strings.HasPrefix(text, "YG occupancy") ||
+		strings.HasPrefix(text, "1 ") && strings.Contains(text, "CMS-remark"):
 		e.remark = true
 	case strings.HasPrefix(text, "CMS-concurrent-"):
 		l.recognise(text)
@@ -250,7 +254,8 @@ func (l *legacy) closeEvent(e openEvent, text string) {
 		return
 	}
 	e.Heap, e.Cause = l.changeIn(text), legacyCause(text)
-	e.Failed = e.Failed || strings.Contains(text, "to-space") || strings.Contains(text, "--") && !strings.Contains(text, "---")
+	hasDashes := strings.Contains(text, "--") && !strings.Contains(text, "---")
+	e.Failed = e.Failed || hasDashes || strings.Contains(text, "to-space")
 	e.Kind = l.kindOf(&e, text)
 	if e.Kind == Cycle || e.oldCollected && !strings.HasPrefix(text, "Full") {
 		e.Young = Change{} // its figures are those of an attempt
@@ -292,7 +297,8 @@ func (l *legacy) kindOf(e *openEvent, text string) Kind {
 	}
 	e.remark = e.remark || e.Cause == "CMS Final Remark"
 	e.initialMark = e.initialMark || e.Cause == "CMS Initial Mark"
-	if !e.remark && !e.initialMark && l.occupancy.MatchString(text) { // without details and causes, only their order tells
+	// Without details and causes, only their order tells.
+	if !e.remark && !e.initialMark && l.occupancy.MatchString(text) {
 		e.remark, e.initialMark = l.markStarted, !l.markStarted
 	}
 	switch {

@@ -181,7 +181,8 @@ func (s *segment) history() *History {
 		s.Start = s.first()
 	}
 	if s.Untimed {
-		s.Note("The log has no time stamps, and so gives no rates: add -XX:+PrintGCTimeStamps, or the uptime decorator.")
+		s.Note("The log has no time stamps, and so gives no rates: " +
+			"add -XX:+PrintGCTimeStamps, or the uptime decorator.")
 	}
 	if s.Unread > 0 {
 		s.Note("Entries that look like collections but could not be read, and are left out: %d.", s.Unread)

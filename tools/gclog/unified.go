@@ -61,7 +61,8 @@ func (u *unified) read(line string) bool {
 
 func looksLikeSummary(text string) bool {
 	return strings.Contains(text, "->") &&
-		containsAny(text, "Pause Young", "Pause Full", "Pause Mixed", "Pause Remark", "Pause Degenerated", "Collection (")
+		containsAny(text, "Pause Young", "Pause Full", "Pause Mixed",
+			"Pause Remark", "Pause Degenerated", "Collection (")
 }
 
 // readAside reads the lines that have no number of a collection.

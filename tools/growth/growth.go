@@ -45,14 +45,17 @@ type Report struct {
 
 // Compare joins the rows by class name. A hidden class's number and address differ from run to run, and are dropped.
 func Compare(before, after Side) *Report {
-	r := &Report{Old: before.Source, New: after.Source, Incomplete: before.Caveat+after.Caveat != "", Classes: []Change{}}
+	r := &Report{
+		Old: before.Source, New: after.Source, Incomplete: before.Caveat+after.Caveat != "", Classes: []Change{},
+	}
 	hidden := regexp.MustCompile(`(\$\d+)?/(0x[0-9a-f]+|\d+)`)
 	sums := map[string]Change{}
 	for i, side := range []Side{before, after} {
 		for _, row := range side.Histogram.Rows {
 			name := hidden.ReplaceAllString(row.ClassName, "")
 			c := sums[name]
-			if c.Class = name; i == 0 {
+			c.Class = name
+			if i == 0 {
 				c.add(Change{OldBytes: int64(row.Bytes), OldInstances: int64(row.Instances)})
 			} else {
 				c.add(Change{NewBytes: int64(row.Bytes), NewInstances: int64(row.Instances)})
@@ -64,11 +67,14 @@ func Compare(before, after Side) *Report {
 		if before.Partial && c.OldInstances == 0 || after.Partial && c.NewInstances == 0 {
 			continue
 		}
-		if r.Total.add(c); c.Bytes != 0 || c.Instances != 0 {
+		r.Total.add(c)
+		if c.Bytes != 0 || c.Instances != 0 {
 			r.Classes = append(r.Classes, c)
 		}
 	}
-	slices.SortFunc(r.Classes, func(a, b Change) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), strings.Compare(a.Class, b.Class)) })
+	slices.SortFunc(r.Classes, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), strings.Compare(a.Class, b.Class))
+	})
 	return r
 }
 
@@ -84,11 +90,13 @@ func (r *Report) Write(w *output.Writer) error {
 		return w.Write(r, output.TableOf("", r.Classes))
 	}
 	var b bytes.Buffer
-	fmt.Fprintf(&b, "%14s %13s %14s %13s  %s\n", "bytes +/-", "instances +/-", "bytes now", "instances now", "class name")
+	fmt.Fprintf(&b, "%14s %13s %14s %13s  %s\n", "bytes +/-", "instances +/-",
+		"bytes now", "instances now", "class name")
 	total := r.Total
 	total.Class = "Total"
 	for _, c := range append(slices.Clip(r.Classes), total) {
-		fmt.Fprintf(&b, "%+14d %+13d %14d %13d  %s\n", c.Bytes, c.Instances, c.NewBytes, c.NewInstances, output.Text(c.Class))
+		fmt.Fprintf(&b, "%+14d %+13d %14d %13d  %s\n",
+			c.Bytes, c.Instances, c.NewBytes, c.NewInstances, output.Text(c.Class))
 	}
 	return w.Print(&b)
 }

@@ -56,7 +56,9 @@ func (c *Class) Is(name string) bool {
 
 func (c *Class) lineage() iter.Seq[*Class] {
 	return func(yield func(*Class) bool) {
-		for ancestor, depth := c, 0; ancestor != nil && depth < maxDepth && yield(ancestor); ancestor, depth = ancestor.super, depth+1 {
+		ancestor := c
+		for depth := 0; ancestor != nil && depth < maxDepth && yield(ancestor); depth++ {
+			ancestor = ancestor.super
 		}
 	}
 }
@@ -95,7 +97,9 @@ func (d *Dump) className(textID uint64) string {
 func (d *Dump) link() {
 	names, boot := map[uint64]string{}, map[string]*Class{}
 	for _, c := range d.Classes {
-		c.Name, c.super, c.LoaderID = d.className(d.classNames[c.ID]), d.byID[c.Statics[0].Value], c.Statics[1].Value
+		c.Name = d.className(d.classNames[c.ID])
+		c.super = d.byID[c.Statics[0].Value]
+		c.LoaderID = c.Statics[1].Value
 		for _, fields := range [][]Field{c.Statics, c.fields} {
 			for i := range fields {
 				if f := &fields[i]; f.Name == "" {

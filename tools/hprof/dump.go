@@ -1,4 +1,5 @@
-// Package hprof reads heap dumps: first their classes and roots, then the graph of objects, and single objects on demand.
+// Package hprof reads heap dumps: first their classes and roots, then the graph of objects, and single
+// objects on demand.
 //
 // The objects, classes included, are the graph's nodes, numbered from 1 in the order of the file.
 package hprof
@@ -83,7 +84,8 @@ func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, err
 		if d.Objects%markEvery == 0 {
 			d.marks = append(d.marks, before)
 		}
-		if d.Objects++; d.Objects > maxObjects {
+		d.Objects++
+		if d.Objects > maxObjects {
 			return nil, fmt.Errorf("the dump has more than %d objects", maxObjects)
 		}
 		if len(ids) == cap(ids) {
@@ -94,7 +96,9 @@ func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, err
 		d.addressBits |= e.id
 		if e.tag == entryClass && d.byID[e.id] == nil { // HotSpot 8 writes some classes twice
 			c := d.newClass("")
-			c.ID, c.Node, d.byID[e.id] = e.id, uint32(d.Objects), c
+			c.ID = e.id
+			c.Node = uint32(d.Objects)
+			d.byID[e.id] = c
 			s.class(e.data, c)
 		}
 		if e.tag != entryPrimitiveArray {
@@ -115,12 +119,14 @@ func (d *Dump) Err() error { return d.err }
 func (d *Dump) header() (end int64, _ error) {
 	d.peek = d.window(peekWindow)
 	version, _, _ := bytes.Cut(d.peek.at(0, 32), []byte{0})
-	if end = int64(len(version)) + 1 + 4 + 8; !bytes.HasPrefix(version, []byte(Magic)) {
+	end = int64(len(version)) + 1 + 4 + 8
+	if !bytes.HasPrefix(version, []byte(Magic)) {
 		return 0, errors.New("not an HPROF heap dump")
 	} else if end > d.Size {
 		return 0, fmt.Errorf("the dump has no objects: it is cut off after %d bytes", d.Size)
 	}
-	if d.idSize = int64(d.peek.u4(end - 12)); d.idSize != 4 && d.idSize != 8 {
+	d.idSize = int64(d.peek.u4(end - 12))
+	if d.idSize != 4 && d.idSize != 8 {
 		return 0, fmt.Errorf("the dump's header is damaged: an address cannot have %d bytes", d.idSize)
 	}
 	d.peek.idSize, d.Time = d.idSize, time.UnixMilli(int64(d.peek.u4(end-8))<<32|int64(d.peek.u4(end-4)))
@@ -160,7 +166,8 @@ func (d *Dump) each(progress func(done float64), visit func(w *window, node uint
 		if !s.next(e) {
 			return cmp.Or(d.err, errChanged)
 		}
-		if visit(s.window, uint32(node), e); node%progressEvery == 0 {
+		visit(s.window, uint32(node), e)
+		if node%progressEvery == 0 {
 			progress(float64(node) / float64(d.Objects))
 		}
 	}

@@ -40,7 +40,8 @@ func (d *Dump) Graph(progress func(done float64)) (*Graph, error) {
 	bulk.Release(nodes)
 	x := newIndex(ids)
 	g := &Graph{
-		Dump: d, ClassIndex: bulk.Make[uint32](nodes), words: bulk.Make[uint32](nodes), encodings: bulk.Make[encoding](nodes), Mirrored: map[uint32]*Class{},
+		Dump: d, ClassIndex: bulk.Make[uint32](nodes), words: bulk.Make[uint32](nodes),
+		encodings: bulk.Make[encoding](nodes), Mirrored: map[uint32]*Class{},
 		Graph: dominators.Graph{First: bulk.Make[uint32](nodes + 1), Edges: bulk.Make[uint32](int(d.slots))[:0]},
 	}
 	g.ClassIndex[dominators.Top] = d.unknown.Index
@@ -48,7 +49,8 @@ func (d *Dump) Graph(progress func(done float64)) (*Graph, error) {
 		c.Loader, g.Mirrored[c.Node] = x.node(c.LoaderID), c
 	}
 	for i := range d.Roots {
-		if d.Roots[i].Node = x.node(d.Roots[i].id); d.Roots[i].Node != 0 {
+		d.Roots[i].Node = x.node(d.Roots[i].id)
+		if d.Roots[i].Node != 0 {
 			g.Graph.Roots = append(g.Graph.Roots, d.Roots[i].Node)
 		}
 	}
@@ -79,7 +81,8 @@ func (g *Graph) addEdges(x *index, w *window, node uint32, e *entry, c *Class) {
 			}
 			if id := w.id(e.data + offset); id != 0 {
 				target := x.near(node, id)
-				if add(target); offset == shape.value {
+				add(target)
+				if offset == shape.value {
 					g.encodings[target] = shape.encoding(w, e)
 				}
 			}

@@ -20,7 +20,9 @@ type index struct {
 
 // newIndex takes the ids by node, from node 1 on.
 func newIndex(ids []uint64) *index {
-	x := &index{ids: ids, least: slices.Min(ids[1:]), most: slices.Max(ids[1:]), sorted: bulk.Make[uint32](len(ids) - 1)}
+	x := &index{
+		ids: ids, least: slices.Min(ids[1:]), most: slices.Max(ids[1:]), sorted: bulk.Make[uint32](len(ids) - 1),
+	}
 	x.shift = bits.Len64((x.most - x.least) / uint64(len(ids)))
 	x.starts = bulk.Make[uint32](int(x.rangeOf(x.most)) + 2)
 	for _, id := range ids[1:] {
@@ -36,7 +38,9 @@ func newIndex(ids []uint64) *index {
 	}
 	for r, end := range x.starts[1:] {
 		if nodes := x.sorted[x.starts[r]:end]; len(nodes) > 1 {
-			slices.SortFunc(nodes, func(a, b uint32) int { return cmp.Or(cmp.Compare(ids[a], ids[b]), cmp.Compare(a, b)) })
+			slices.SortFunc(nodes, func(a, b uint32) int {
+				return cmp.Or(cmp.Compare(ids[a], ids[b]), cmp.Compare(a, b))
+			})
 		}
 	}
 	return x

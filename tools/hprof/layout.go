@@ -32,7 +32,11 @@ func layoutOf(idSize int64, boot map[string]*Class) layout {
 	constant := func(name string, usual int64) int64 {
 		return cmp.Or(static("jdk.internal.misc.Unsafe", name), static("sun.misc.Unsafe", name), usual)
 	}
-	l := layout{arrayHeader: constant("ARRAY_BYTE_BASE_OFFSET", 8+idSize), reference: constant("ARRAY_OBJECT_INDEX_SCALE", 4), order: binary.LittleEndian}
+	l := layout{
+		arrayHeader: constant("ARRAY_BYTE_BASE_OFFSET", 8+idSize),
+		reference:   constant("ARRAY_OBJECT_INDEX_SCALE", 4),
+		order:       binary.LittleEndian,
+	}
 	l.header = min(max(l.arrayHeader-4, 8), 16)
 	if static("java.lang.StringUTF16", "HI_BYTE_SHIFT") != 0 {
 		l.order = binary.BigEndian

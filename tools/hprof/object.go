@@ -35,7 +35,8 @@ func (g *Graph) Follow(node uint32, name string) uint32 {
 	return 0
 }
 
-// Edge names the way from one node to the next: a field, "[3]", or "<class>". A field comes with the class that declares it.
+// Edge names the way from one node to the next: a field, "[3]", or "<class>".
+// A field comes with the class that declares it.
 func (g *Graph) Edge(from, to uint32) (name string, owner *Class) {
 	id, e := g.ID(to), g.entry(from)
 	switch e.tag {

@@ -96,16 +96,23 @@ func (s *scanner) next(e *entry) bool {
 		}
 		id := s.idSize
 		head := s.at(s.offset, 9+2*id)
-		e.tag, e.id, e.data = head[0], s.decodeID(head[1:]), s.offset+1+id
+		e.tag = head[0]
+		e.id = s.decodeID(head[1:])
+		e.data = s.offset + 1 + id
 		rest, isObject := head[5+id:], true
 		switch e.tag {
 		case entryInstance:
-			e.classID, e.data, e.length = s.decodeID(rest), e.data+8+id, int64(binary.BigEndian.Uint32(rest[id:]))
+			e.classID = s.decodeID(rest)
+			e.data += 8 + id
+			e.length = int64(binary.BigEndian.Uint32(rest[id:]))
 		case entryReferenceArray:
-			e.classID, e.data, e.length = s.decodeID(rest[4:]), e.data+8+id, int64(binary.BigEndian.Uint32(rest))*id
+			e.classID = s.decodeID(rest[4:])
+			e.data += 8 + id
+			e.length = int64(binary.BigEndian.Uint32(rest)) * id
 		case entryPrimitiveArray:
 			e.element, e.data = Type(rest[4]), e.data+9
-			if e.length = int64(binary.BigEndian.Uint32(rest)) * e.element.size(0); e.element.size(0) == 0 {
+			e.length = int64(binary.BigEndian.Uint32(rest)) * e.element.size(0)
+			if e.element.size(0) == 0 {
 				e.length = -1
 			}
 		case entryClass:
@@ -121,14 +128,17 @@ func (s *scanner) next(e *entry) bool {
 		case !isObject && s.root != nil:
 			s.root(RootKind(e.tag), s.offset+1)
 		}
-		if s.offset = e.data + e.length; isObject {
+		s.offset = e.data + e.length
+		if isObject {
 			return true
 		}
 	}
 }
 
 func (s *scanner) nextRecord() bool {
-	tag, length, body := s.u1(s.offset), int64(s.u4(s.offset+5)), s.offset+recordHeader
+	tag := s.u1(s.offset)
+	length := int64(s.u4(s.offset + 5))
+	body := s.offset + recordHeader
 	switch {
 	case body > s.dump.Size:
 		return s.truncated()
@@ -167,7 +177,8 @@ func (s *scanner) class(offset int64, c *Class) int64 {
 		count := s.u2(offset)
 		for offset += 2; count > 0; count-- {
 			f := Field{nameID: s.id(offset), Type: Type(s.u1(offset + nameSize))}
-			if offset += nameSize + 1; offset > s.dump.Size {
+			offset += nameSize + 1
+			if offset > s.dump.Size {
 				return offset
 			} else if f.Type.size(id) == 0 {
 				return -1

@@ -33,7 +33,9 @@ func (g *Graph) Text(node uint32, limit int64) string {
 	if node == 0 {
 		return ""
 	}
-	e, width, order := g.entry(node), int64(2), g.layout.order
+	e := g.entry(node)
+	width := int64(2)
+	order := g.layout.order
 	switch {
 	case e.tag != entryPrimitiveArray:
 		return ""

@@ -49,7 +49,10 @@ func (w *window) move(offset int64) {
 // chunks yields a range of any length in pieces that split no value.
 func (w *window) chunks(offset, length int64) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for end := offset + length; offset < end && yield(w.at(offset, min(end-offset, peekWindow))); offset += peekWindow {
+		for end := offset + length; offset < end; offset += peekWindow {
+			if !yield(w.at(offset, min(end-offset, peekWindow))) {
+				return
+			}
 		}
 	}
 }

@@ -37,7 +37,8 @@ func TestLinesAsPeopleKeepThem(t *testing.T) {
 		"long line": "a\n" + strings.Repeat("x", 3*maxLine) + "\né",
 	} {
 		text := textOf(data)
-		if got, err := slices.Collect(text.Lines()), text.Close(); !slices.Equal(got, []string{"a", "é"}) || err != nil || text.Cut {
+		got, err := slices.Collect(text.Lines()), text.Close()
+		if !slices.Equal(got, []string{"a", "é"}) || err != nil || text.Cut {
 			t.Errorf("%s: %.20q, %v", name, got, err)
 		}
 	}

@@ -58,7 +58,8 @@ func binaryKind(head []byte) string {
 		}
 	}
 	head = bytes.TrimLeft(head, "\x00")
-	if head = head[:min(len(head), 512)]; bytes.Contains(head, []byte{0}) && !utf8.Valid(head) {
+	head = head[:min(len(head), 512)]
+	if bytes.Contains(head, []byte{0}) && !utf8.Valid(head) {
 		return "binary data"
 	}
 	return ""

@@ -16,7 +16,8 @@ import (
 	"govm/tools/view"
 )
 
-// executeForScripts gives the answer's fields for the commands that govmd and HotSpot share, and its lines for all others.
+// executeForScripts gives the answer's fields for the commands that govmd and HotSpot share, and its
+// lines for all others.
 func executeForScripts(ctx context.Context, w *output.Writer, jvm connect.JVM, line string) error {
 	if line == printCounters {
 		sample, err := countersOf(ctx, jvm)
@@ -71,10 +72,13 @@ func partOf(ctx context.Context, jvm connect.JVM, name, arguments, text string) 
 		return loaders(text), nil
 	case "VM.version":
 		vm, version, jdk := view.ParseVersion(text)
-		return view.Object("version", output.Record{{Name: "vm_name", Value: vm}, {Name: "vm_version", Value: version}, {Name: "jdk", Value: jdk}}), nil
+		return view.Object("version", output.Record{
+			{Name: "vm_name", Value: vm}, {Name: "vm_version", Value: version}, {Name: "jdk", Value: jdk},
+		}), nil
 	case "VM.uptime":
 		digits := strings.TrimSuffix(strings.TrimSpace(text), " s")
-		seconds, err := strconv.ParseFloat(strings.Replace(digits[strings.LastIndexByte(digits, ' ')+1:], ",", ".", 1), 64)
+		lastWord := digits[strings.LastIndexByte(digits, ' ')+1:]
+		seconds, err := strconv.ParseFloat(strings.Replace(lastWord, ",", ".", 1), 64)
 		field := output.Field{Name: "uptime_seconds", Value: seconds}
 		return view.Part{Field: field, Table: output.Record{field}.Table()}, err
 	}
@@ -101,12 +105,18 @@ func loaders(text string) view.Part {
 	for line := range strings.Lines(text) {
 		var l loader
 		var data, plus string
-		if _, err := fmt.Sscan(line, &l.Address, &l.Parent, &data, &l.Classes, &l.Committed, &l.Used); err == nil && strings.HasPrefix(line, "0x") {
+		_, err := fmt.Sscan(line, &l.Address, &l.Parent, &data, &l.Classes, &l.Committed, &l.Used)
+		if err == nil && strings.HasPrefix(line, "0x") {
 			l.Loader = strings.Join(strings.Fields(line)[6:], " ")
 			rows = append(rows, l)
-		} else if _, err := fmt.Sscan(line, &l.Classes, &l.Committed, &l.Used, &plus); err == nil && plus == "+" && rows != nil {
+			continue
+		}
+		_, err = fmt.Sscan(line, &l.Classes, &l.Committed, &l.Used, &plus)
+		if err == nil && plus == "+" && rows != nil {
 			last := &rows[len(rows)-1]
-			last.Classes, last.Committed, last.Used = last.Classes+l.Classes, last.Committed+l.Committed, last.Used+l.Used
+			last.Classes += l.Classes
+			last.Committed += l.Committed
+			last.Used += l.Used
 		}
 	}
 	return view.List("loaders", rows)

@@ -44,9 +44,11 @@ func Tool() *command.Tool {
 		},
 		HelpOnStdout: true,
 		Next: func() []string {
-			return strings.Fields(printCounters + ` -f help Thread.print GC.class_histogram GC.finalizer_info GC.heap_dump GC.heap_info GC.run
-				GC.run_finalization ManagementAgent.start ManagementAgent.start_local ManagementAgent.status ManagementAgent.stop
-				Thread.dump_to_file VM.classloader_stats VM.command_line VM.flags VM.set_flag VM.system_properties VM.uptime VM.version`)
+			return strings.Fields(printCounters + `
+				-f help Thread.print GC.class_histogram GC.finalizer_info GC.heap_dump GC.heap_info GC.run
+				GC.run_finalization ManagementAgent.start ManagementAgent.start_local ManagementAgent.status
+				ManagementAgent.stop Thread.dump_to_file VM.classloader_stats VM.command_line VM.flags VM.set_flag
+				VM.system_properties VM.uptime VM.version`)
 		},
 		Run: run,
 	}
@@ -63,7 +65,8 @@ func run(call *command.Call) error {
 	if err != nil {
 		return err
 	}
-	job := connect.Job{Timeout: 10 * time.Minute, Heading: "%d:\n", Run: func(ctx context.Context, jvm connect.JVM) (refused error) {
+	job := connect.Job{Timeout: 10 * time.Minute, Heading: "%d:\n"}
+	job.Run = func(ctx context.Context, jvm connect.JVM) (refused error) {
 		for _, line := range commands {
 			// As in the JDK, a command that only reports a failure does not end a file of them.
 			if err := execute(ctx, call, w, jvm, line); errors.Is(err, attach.Refusal("")) {
@@ -73,7 +76,7 @@ func run(call *command.Call) error {
 			}
 		}
 		return refused
-	}}
+	}
 	return connect.Each(call, call.Args().First(), job)
 }
 
@@ -116,7 +119,8 @@ func commandsOf(args []string) (commands []string, err error) {
 		return nil, fmt.Errorf("%s is not a file of commands: UTF-8 text of under 1 MB", args[1])
 	}
 	for line := range strings.Lines(strings.TrimPrefix(string(script), "\ufeff")) {
-		if line = strings.TrimSpace(line); line == "stop" {
+		line = strings.TrimSpace(line)
+		if line == "stop" {
 			break
 		} else if line != "" && line[0] != '#' {
 			commands = append(commands, line)

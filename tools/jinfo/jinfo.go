@@ -53,7 +53,7 @@ func run(call *command.Call) error {
 		"sysprops": {properties},
 		"flag":     {oneFlag(call.String("flag"))},
 	}[option]
-	return connect.Only(call, connect.Job{Timeout: 10 * time.Second, Run: func(ctx context.Context, jvm connect.JVM) error {
+	show := func(ctx context.Context, jvm connect.JVM) error {
 		var out bytes.Buffer
 		if w.Format != output.Plain {
 			if option == "flag" {
@@ -72,7 +72,8 @@ func run(call *command.Call) error {
 			}
 		}
 		return call.Print(out.Bytes())
-	}})
+	}
+	return connect.Only(call, connect.Job{Timeout: 10 * time.Second, Run: show})
 }
 
 type part func(context.Context, connect.JVM, *bytes.Buffer) error

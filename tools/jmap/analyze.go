@@ -50,10 +50,12 @@ func analyze(call *command.Call, w *output.Writer) error {
 		}
 	}
 	report, err := leaks.Analyze(dump, meter.bar)
-	if meter.clear(); err != nil {
+	meter.clear()
+	if err != nil {
 		return fmt.Errorf("%s: %w", word, err)
 	}
-	if report.Source = word; report.Incomplete != nil && (w.Format == output.CSV || w.Format == output.Tabular) {
+	report.Source = word
+	if report.Incomplete != nil && (w.Format == output.CSV || w.Format == output.Tabular) {
 		call.Warn("%s", report.Caveat())
 	}
 	if pagePath != "" {

@@ -24,7 +24,8 @@ func diff(call *command.Call, w *output.Writer) error {
 		if err != nil {
 			return err
 		}
-		if sides[i] = side; side.Caveat != "" {
+		sides[i] = side
+		if side.Caveat != "" {
 			call.Warn("%s %s", word, side.Caveat)
 		}
 	}
@@ -34,10 +35,11 @@ func diff(call *command.Call, w *output.Writer) error {
 func readSide(call *command.Call, word string) (side growth.Side, err error) {
 	side.Source = word
 	if connect.IsPID(word) {
-		err := connect.Each(call, word, connect.Job{Timeout: 5 * time.Minute, Run: func(ctx context.Context, jvm connect.JVM) (err error) {
+		take := func(ctx context.Context, jvm connect.JVM) (err error) {
 			side.Histogram, err = jvm.Histogram(ctx, attach.HistogramOptions{Live: true})
 			return err
-		}})
+		}
+		err := connect.Each(call, word, connect.Job{Timeout: 5 * time.Minute, Run: take})
 		return side, err
 	}
 	s, err := openSource(word)
@@ -53,7 +55,8 @@ func readSide(call *command.Call, word string) (side growth.Side, err error) {
 		} else if len(histogram.Rows) == 0 {
 			return side, text.NotA("histogram or heap dump")
 		}
-		if side.Histogram, side.Partial = histogram, !complete; side.Partial {
+		side.Histogram, side.Partial = histogram, !complete
+		if side.Partial {
 			side.Caveat = "is only a part of a histogram: the classes that it lacks are left out"
 		}
 		return side, nil

@@ -94,7 +94,7 @@ func checkRoom(call *command.Call, jvm connect.JVM, r request, options attach.Du
 		return nil
 	}
 	free := fs.Bavail * uint64(fs.Bsize)
-	if err := attach.CheckRoom(jvm.Process, free, options); err != nil {
+	if err := attach.CheckFreeSpace(jvm.Process, free, options); err != nil {
 		return fmt.Errorf("no room for %s: %w", r.file, err)
 	}
 	if used := attach.HeapInUse(jvm.Process); free < used {

@@ -11,7 +11,9 @@ import (
 )
 
 // formatAnswer prints the answer to a diagnostic command for scripts.
-func formatAnswer(ctx context.Context, w *output.Writer, jvm connect.JVM, line string, read func(text string) (view.Part, error)) error {
+func formatAnswer(
+	ctx context.Context, w *output.Writer, jvm connect.JVM, line string, read func(text string) (view.Part, error),
+) error {
 	text, err := jvm.Answer(ctx, line)
 	if err != nil {
 		return err
@@ -41,7 +43,10 @@ func classLoaders(text string) (view.Part, error) {
 	loaders, err := report.ParseClassLoaders(text)
 	var rows []row
 	for _, l := range loaders.GetLoaders() {
-		rows = append(rows, row{output.Optional(l.ClassName), address(l.Address), address(l.ParentAddress), l.Classes, l.CommittedBytes, l.UsedBytes})
+		rows = append(rows, row{
+			output.Optional(l.ClassName), address(l.Address), address(l.ParentAddress), l.Classes, l.CommittedBytes,
+			l.UsedBytes,
+		})
 	}
 	return view.List("loaders", rows), err
 }

@@ -20,20 +20,23 @@ import (
 func Tool() *command.Tool {
 	const live = "\nlive        run a full collection first\nall         include garbage (the default)"
 	return &command.Tool{
-		Name:     "gojmap",
-		Purpose:  "examine a Java VM's heap",
-		Summary:  "Shows what is on the heap of a Java VM, and what leaks.",
-		Synopsis: []string{"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID", "-analyze [-o FILE] PID | DUMP", "-diff OLD NEW"},
+		Name:    "gojmap",
+		Purpose: "examine a Java VM's heap",
+		Summary: "Shows what is on the heap of a Java VM, and what leaks.",
+		Synopsis: []string{
+			"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID",
+			"-analyze [-o FILE] PID | DUMP", "-diff OLD NEW",
+		},
 		Anywhere: []string{"o", "format", "timeout"},
 		Options: []command.Option{
 			{
 				Name: "histo", Value: "[:LIST]", Choices: []string{"-histo", "-histo:live", "-histo:file="},
-				Help: "Count the objects by class. LIST has, parted by commas:" + live +
+				Help: "Count the objects by class. LIST has, separated by commas:" + live +
 					"\nfile=FILE   write the histogram there\nparallel=N  count with N threads, if the VM can",
 			},
 			{
 				Name: "dump", Value: ":LIST", Choices: []string{"-dump:file=", "-dump:live,file=", "-dump:local,file="},
-				Help: "Write the heap in the HPROF format. LIST has, parted by commas:" + live +
+				Help: "Write the heap in the HPROF format. LIST has, separated by commas:" + live +
 					"\nfile=FILE   a new file, which the VM writes; - is standard output" +
 					"\nlocal       write FILE here instead, outside the VM's container" +
 					"\ngz=1..9     compress with gzip; 1 is fastest\nformat=b    the only format",
@@ -97,7 +100,9 @@ func run(call *command.Call) error {
 		if r, err = parseRequest(call.String(option), "format", "gz", "local"); err == nil && r.file == "" {
 			err = command.Usagef("-dump needs file=FILE")
 		}
-		job = connect.Job{Timeout: time.Hour, Run: func(ctx context.Context, jvm connect.JVM) error { return dump(ctx, call, jvm, r) }}
+		job = connect.Job{Timeout: time.Hour, Run: func(ctx context.Context, jvm connect.JVM) error {
+			return dump(ctx, call, jvm, r)
+		}}
 	case "heap":
 		job.Run = func(ctx context.Context, jvm connect.JVM) error { return summary(ctx, call, w, jvm) }
 	case "clstats":
@@ -129,7 +134,8 @@ func histogram(ctx context.Context, call *command.Call, w *output.Writer, jvm co
 		return produce(jvm.Stdout, w)
 	}
 	save := func(file io.Writer) error { return produce(file, output.New(file, w.Format)) }
-	if _, err := dumpfile.Write(r.file, true, save); err != nil || w.Format != output.Plain { // as with the JDK, it replaces an older one
+	// As with the JDK, it replaces an older one.
+	if _, err := dumpfile.Write(r.file, true, save); err != nil || w.Format != output.Plain {
 		return err
 	}
 	return call.Print([]byte(report.HistogramSaved(r.file)))

@@ -36,7 +36,8 @@ func openSource(name string) (s *source, err error) {
 	const buffer = 256 << 10
 	s.content = bufio.NewReaderSize(s.file, buffer)
 	magic, err := s.content.Peek(2)
-	if s.zipped = string(magic) == "\x1f\x8b"; s.zipped {
+	s.zipped = string(magic) == "\x1f\x8b"
+	if s.zipped {
 		var unzipped io.Reader
 		unzipped, err = gzip.NewReader(s.content)
 		s.content = bufio.NewReaderSize(unzipped, buffer)

@@ -26,7 +26,9 @@ func Write(w *output.Writer, jvms []discover.JVM, commandLines bool) error {
 		} else if jvm.Err != nil {
 			row.Error = new(jvm.Err.Error())
 		} else if name, arguments := jvm.Main(); commandLines {
-			row = listed{jvm.PID, &name, &arguments, new(jvm.Text("java.rt.vmArgs")), new(jvm.Text("java.rt.vmFlags")), nil}
+			row = listed{
+				jvm.PID, &name, &arguments, new(jvm.Text("java.rt.vmArgs")), new(jvm.Text("java.rt.vmFlags")), nil,
+			}
 		} else {
 			row.Main = &name
 		}

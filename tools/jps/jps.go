@@ -29,8 +29,11 @@ func ToolWith(list Lister) *command.Tool {
 			{Name: "V", Help: "Add the options from a flags file"},
 			output.Option(),
 		},
-		Examples: []command.Example{{Line: "-l", Does: "Pids and main classes"}, {Line: "-mv", Does: "With all arguments and options"}},
-		Run:      func(call *command.Call) error { return run(call, list) },
+		Examples: []command.Example{
+			{Line: "-l", Does: "Pids and main classes"},
+			{Line: "-mv", Does: "With all arguments and options"},
+		},
+		Run: func(call *command.Call) error { return run(call, list) },
 	}
 }
 
@@ -74,7 +77,9 @@ func describe(call *command.Call, jvm discover.JVM) string {
 		name = shortName(name)
 	}
 	line := " " + name
-	for _, part := range [...]struct{ option, text string }{{"m", arguments}, {"v", jvm.Text("java.rt.vmArgs")}, {"V", jvm.Text("java.rt.vmFlags")}} {
+	for _, part := range [...]struct{ option, text string }{
+		{"m", arguments}, {"v", jvm.Text("java.rt.vmArgs")}, {"V", jvm.Text("java.rt.vmFlags")},
+	} {
 		if call.Bool(part.option) && part.text != "" {
 			line += " " + part.text
 		}

@@ -25,7 +25,8 @@ func Tool() *command.Tool {
 	return &command.Tool{
 		Name:    "gojstack",
 		Purpose: "examine a Java VM's threads",
-		Summary: "Prints the stack and locks of every thread of a Java VM, and any deadlocks, or says what is hot or stuck.",
+		Summary: "Prints the stack and locks of every thread of a Java VM, and any deadlocks, " +
+			"or says what is hot or stuck.",
 		Synopsis: []string{
 			"[-l] [-e] PID", "-top [-interval TIME] [-nN] PID", "-group | -check PID | FILE",
 			"-profile TIME [-interval TIME] [-wall] [-nN] [-o FILE] PID",
@@ -39,7 +40,10 @@ func Tool() *command.Tool {
 			{Name: "profile", Value: " TIME", Help: "Sample the stacks for this long, and print the hottest methods"},
 			{Name: "o", Value: " FILE", Help: "Save the profile: a flame graph if FILE ends in .html, else for pprof"},
 			{Name: "wall", Help: "Weigh the profile by elapsed time, not CPU time, so that waits show"},
-			{Name: "interval", Value: " TIME", Help: "How long -top watches (default: 1s), or how often -profile samples (20ms)"},
+			{
+				Name: "interval", Value: " TIME",
+				Help: "How long -top watches (default: 1s), or how often -profile samples (20ms)",
+			},
 			{Name: "n", Value: "N", Help: "Print at most N threads or methods (default: 10)"},
 			output.Option(), connect.Timeout("10s"), connect.Debugger("F"), connect.Debugger("m"),
 		},
@@ -62,7 +66,9 @@ func run(call *command.Call) error {
 	if err != nil {
 		return err
 	}
-	for option, modes := range map[string][]string{"o": {"profile"}, "wall": {"profile"}, "interval": {"top", "profile"}, "n": {"top", "profile"}} {
+	for option, modes := range map[string][]string{
+		"o": {"profile"}, "wall": {"profile"}, "interval": {"top", "profile"}, "n": {"top", "profile"},
+	} {
 		if call.IsSet(option) && !slices.Contains(modes, mode) {
 			return command.Usagef("-%s needs -%s", option, strings.Join(modes, " or -"))
 		}
@@ -165,7 +171,8 @@ func profile(call *command.Call, w *output.Writer, most int) error {
 		if err != nil {
 			return err
 		}
-		if p.Wall = call.Bool("wall"); p.Ended != nil {
+		p.Wall = call.Bool("wall")
+		if p.Ended != nil {
 			call.Warn("the profile ends early: %v", p.Ended)
 		}
 		if path != "" {

@@ -50,7 +50,9 @@ func count(title string, width int, names ...string) column {
 }
 
 func size(title string, width int, names ...string) column {
-	return column{title: title, width: width, decimals: 1, number: func(c perfdata.Index) float64 { return sum(names...)(c) / 1024 }}
+	return column{title: title, width: width, decimals: 1, number: func(c perfdata.Index) float64 {
+		return sum(names...)(c) / 1024
+	}}
 }
 
 func seconds(title string, width, decimals int, ticks formula) column {
@@ -83,7 +85,8 @@ func timestamp() column {
 func gcColumns() map[string]column {
 	const young, old, policy = "sun.gc.generation.0", "sun.gc.generation.1", "sun.gc.policy."
 	all := []column{
-		count("TT", 2, policy+"tenuringThreshold"), count("MTT", 2, policy+"maxTenuringThreshold"), size("DSS", 11, policy+"desiredSurvivorSize"),
+		count("TT", 2, policy+"tenuringThreshold"), count("MTT", 2, policy+"maxTenuringThreshold"),
+		size("DSS", 11, policy+"desiredSurvivorSize"),
 		{title: "LGCC", width: 20, text: "sun.gc.lastCause"},
 		{title: "GCC", width: 20, text: "sun.gc.cause"},
 		seconds("GCT", 9, 3, func(c perfdata.Index) (ticks float64) {
@@ -97,11 +100,14 @@ func gcColumns() map[string]column {
 		title, name string
 		width       int
 	}{
-		{"NG", young, 12}, {"E", young + ".space.0", 12}, {"S0", young + ".space.1", 11}, {"S1", young + ".space.2", 11},
-		{"OG", old, 12}, {"O", old + ".space.0", 12}, {"M", "sun.gc.metaspace", 10}, {"CCS", "sun.gc.compressedclassspace", 9},
+		{"NG", young, 12}, {"E", young + ".space.0", 12},
+		{"S0", young + ".space.1", 11}, {"S1", young + ".space.2", 11},
+		{"OG", old, 12}, {"O", old + ".space.0", 12},
+		{"M", "sun.gc.metaspace", 10}, {"CCS", "sun.gc.compressedclassspace", 9},
 	} {
 		all = append(all, percentage(area.title, area.name),
-			size(area.title+"C", area.width, area.name+".capacity"), size(area.title+"U", area.width, area.name+".used"))
+			size(area.title+"C", area.width, area.name+".capacity"),
+			size(area.title+"U", area.width, area.name+".used"))
 		for suffix, counter := range map[string]string{"MN": ".minCapacity", "MX": ".maxCapacity"} {
 			title := strings.Replace(area.title+"C"+suffix, "CCSC", "CCS", 1)
 			all = append(all, size(title, area.width, area.name+counter))
@@ -109,7 +115,8 @@ func gcColumns() map[string]column {
 	}
 	for i, title := range []string{"YGC", "FGC", "CGC"} {
 		collector := "sun.gc.collector." + strconv.Itoa(i)
-		all = append(all, count(title, []int{6, 5, 5}[i], collector+".invocations"), seconds(title+"T", 9, 3, sum(collector+".time")))
+		all = append(all,
+			count(title, []int{6, 5, 5}[i], collector+".invocations"), seconds(title+"T", 9, 3, sum(collector+".time")))
 	}
 	byTitle := make(map[string]column, len(all))
 	for _, c := range all {

@@ -17,7 +17,8 @@ func namesOf(columns []column) []string {
 	}
 	names, subject := make([]string, len(columns)), ""
 	for i, c := range columns {
-		if names[i] = subject + c.title; uses[c.title] == 1 {
+		names[i] = subject + c.title
+		if uses[c.title] == 1 {
 			names[i], subject = c.title, c.title
 		}
 	}

@@ -22,19 +22,27 @@ func Tool() *command.Tool {
 		Purpose: "print a Java VM's counters and its collector's health",
 		Summary: "Prints the counters of a Java VM, which may even be stopped. VMID is a pid or file:///PATH.\n" +
 			"INTERVAL is in ms, or ends in ms or s. Without COUNT the rows go on until the VM ends.",
-		Synopsis: []string{"-OPTION [-t] [-hN] VMID [INTERVAL [COUNT]]", "-report [-o FILE] GCLOG | PID [TIME]", "-options"},
+		Synopsis: []string{
+			"-OPTION [-t] [-hN] VMID [INTERVAL [COUNT]]", "-report [-o FILE] GCLOG | PID [TIME]", "-options",
+		},
 		Options: append(options, []command.Option{
 			{Name: "t", Help: "Put the VM's uptime in the first column"},
 			{Name: "h", Value: "N", Help: "Repeat the header every N rows"},
 			{Name: "options", Help: "List the usual options that choose columns"},
 			{Name: "snap", Help: "Print each counter as name=value"},
 			{Name: "list", Help: "Print the names of the counters"},
-			{Name: "name", Value: " REGEX", Help: "Choose counters by the start of their name; alone, print them as columns"},
+			{
+				Name: "name", Value: " REGEX",
+				Help: "Choose counters by the start of their name; alone, print them as columns",
+			},
 			{Name: "unsupported", Help: "With those three, include the sun.* counters"},
 			{Name: "v", Help: "With -snap, add units and variability"},
 			{Name: "a", Help: "Sort counters in ascending order (the default)"},
 			{Name: "d", Help: "Sort counters in descending order"},
-			{Name: "report", Help: "Say whether the collector is healthy, from a GC log or by watching for TIME (default: 10s)"},
+			{
+				Name: "report",
+				Help: "Say whether the collector is healthy, from a GC log or by watching for TIME (default: 10s)",
+			},
 			{Name: "o", Value: " FILE", Help: "With -report, also write a page with charts"},
 			output.Option(),
 		}...),

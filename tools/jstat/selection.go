@@ -42,7 +42,8 @@ func (s selection) snapshot(sample *pb.Counters) (_, body string) {
 			if counter.Supported {
 				support = " Supported\n"
 			}
-			line = strings.TrimSuffix(line, "\n") + capitalized(counter.Units.String()) + capitalized(counter.Variability.String()) + support
+			units, variability := capitalized(counter.Units.String()), capitalized(counter.Variability.String())
+			line = strings.TrimSuffix(line, "\n") + units + variability + support
 		}
 		body += line
 	}

@@ -46,10 +46,22 @@ func Tool() *command.Tool {
 			"ADDRESS is HOST:PORT, or a port on loopback.",
 		Synopsis: []string{"[-tls FOLDER [-listen ADDRESS] [-allow LIST]] [-metrics ADDRESS|off] [-metrics-tls]"},
 		Options: []command.Option{
-			{Name: "tls", Value: " FOLDER", Help: "Serve gRPC with the tls.crt and tls.key there, to the clients that its ca.crt signed"},
-			{Name: "listen", Value: " ADDRESS", Help: "Where to serve gRPC (default: " + loopback + ":" + grpcPort + ")"},
-			{Name: "allow", Value: " LIST", Help: "What clients may do besides reading. LIST has, parted by commas:" + rightsHelp()},
-			{Name: "metrics", Value: " ADDRESS", Help: "Where to serve /metrics, or off (default: " + loopback + ":" + metricsPort + ")"},
+			{
+				Name: "tls", Value: " FOLDER",
+				Help: "Serve gRPC with the tls.crt and tls.key there, to the clients that its ca.crt signed",
+			},
+			{
+				Name: "listen", Value: " ADDRESS",
+				Help: "Where to serve gRPC (default: " + loopback + ":" + grpcPort + ")",
+			},
+			{
+				Name: "allow", Value: " LIST",
+				Help: "What clients may do besides reading. LIST has, separated by commas:" + rightsHelp(),
+			},
+			{
+				Name: "metrics", Value: " ADDRESS",
+				Help: "Where to serve /metrics, or off (default: " + loopback + ":" + metricsPort + ")",
+			},
 			{Name: "metrics-tls", Help: "Ask for mutual TLS there too"},
 		},
 		Examples: []command.Example{
@@ -116,12 +128,14 @@ func run(call *command.Call) error {
 			return err
 		}
 		limits := admit.New(admit.Limits{Server: "gojstatd", Connections: 256, Calls: 8, PerSecond: 100})
-		if listener = limits.Listener(listener, refused); call.Bool("metrics-tls") {
+		listener = limits.Listener(listener, refused)
+		if call.Bool("metrics-tls") {
 			listener = tls.NewListener(listener, certificates)
 		}
 		errorLog := slog.NewLogLogger(log.Handler(), slog.LevelWarn)
 		s := &http.Server{
-			Handler: metricsHandler(attach.Local{}, limits, errorLog), ErrorLog: errorLog, MaxHeaderBytes: admit.MaxRequest,
+			Handler:  metricsHandler(attach.Local{}, limits, errorLog),
+			ErrorLog: errorLog, MaxHeaderBytes: admit.MaxRequest,
 			ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
 		}
 		defer s.Close()

@@ -29,7 +29,9 @@ func metricsHandler(host attach.Host, limits *admit.Gate, errorLog *log.Logger) 
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		}
 	})
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "gojstatd: the metrics are at /metrics") })
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintln(w, "gojstatd: the metrics are at /metrics")
+	})
 	return mux
 }
 
@@ -85,7 +87,8 @@ func oneIf(condition bool) float64 {
 }
 
 func (e exporter) process(jvm *rpc.JVM, v *vitals.Vitals) {
-	e.send("jvm_info", "Always 1; the labels describe the JVM.", 1, "vm", v.VMName, "version", v.JavaVersion, "gc", v.Family(), "container_id", jvm.ContainerId)
+	e.send("jvm_info", "Always 1; the labels describe the JVM.", 1,
+		"vm", v.VMName, "version", v.JavaVersion, "gc", v.Family(), "container_id", jvm.ContainerId)
 	e.send("jvm_counters_readable", "1 if the JVM's counters could be read.", oneIf(jvm.Error == ""))
 	e.send("jvm_stopped", "1 if a signal or a debugger holds the process.", oneIf(jvm.Stopped))
 	e.send("jvm_cpu_seconds_total", "User and system time of the process.", time.Duration(jvm.CpuNs).Seconds())
@@ -107,14 +110,17 @@ func (e exporter) memory(v *vitals.Vitals) {
 	}{{"heap", v.Spaces}, {"nonheap", v.NonHeap}} {
 		for _, s := range area.spaces {
 			e.send("jvm_space_used_bytes", "What a space holds.", float64(s.Used), "area", area.name, "space", s.Name)
-			e.send("jvm_space_committed_bytes", "A space's present size.", float64(s.Committed), "area", area.name, "space", s.Name)
-			e.send("jvm_space_max_bytes", "What is reserved for a space.", float64(s.Max), "area", area.name, "space", s.Name)
+			e.send("jvm_space_committed_bytes", "A space's present size.",
+				float64(s.Committed), "area", area.name, "space", s.Name)
+			e.send("jvm_space_max_bytes", "What is reserved for a space.",
+				float64(s.Max), "area", area.name, "space", s.Name)
 		}
 	}
 	for _, c := range v.Collectors {
 		e.send("jvm_gc_pauses_total", "Pauses of the collector.", float64(c.Count), "kind", c.Kind)
 		e.send("jvm_gc_pause_seconds_total", "Time in those pauses.", c.Time.Seconds(), "kind", c.Kind)
-		e.send("jvm_gc_last_pause_seconds", "Length of the latest pause; 0 during one.", c.Last.Seconds(), "kind", c.Kind)
+		e.send("jvm_gc_last_pause_seconds", "Length of the latest pause; 0 during one.",
+			c.Last.Seconds(), "kind", c.Kind)
 	}
 }
 

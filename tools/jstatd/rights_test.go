@@ -8,11 +8,19 @@ import (
 
 func TestWhatCommandsNeed(t *testing.T) {
 	for needed, lines := range map[right][]string{
-		reading:    {"help GC.run", "Thread.print ", "Thread.print -l=true  -e", "GC.class_histogram -all=true", "VM.flags -all", "VM.native_memory summary"},
-		collecting: {"GC.run", "GC.class_histogram", "GC.class_histogram -all=false", "GC.class_histogram -all -all=false"},
+		reading: {
+			"help GC.run", "Thread.print ", "Thread.print -l=true  -e", "GC.class_histogram -all=true",
+			"VM.flags -all", "VM.native_memory summary",
+		},
+		collecting: {
+			"GC.run", "GC.class_histogram", "GC.class_histogram -all=false", "GC.class_histogram -all -all=false",
+		},
 		properties: {"VM.system_properties", "VM.command_line", "VM.info", "PerfCounter.print"},
 		flags:      {"VM.set_flag HeapDumpPath /tmp"},
-		everything: {"", "help\nGC.run", "VM.version\rGC.run", "GC.heap_dump x", "JVMTI.agent_load x", "VM.native_memory baseline", "Thread.print -file=x", "JFR.start"},
+		everything: {
+			"", "help\nGC.run", "VM.version\rGC.run", "GC.heap_dump x", "JVMTI.agent_load x",
+			"VM.native_memory baseline", "Thread.print -file=x", "JFR.start",
+		},
 	} {
 		for _, line := range lines {
 			if got := rightFor(line); got != needed {
@@ -30,7 +38,8 @@ func FuzzRightFor(f *testing.F) {
 			return
 		}
 		words := strings.Fields(line)
-		if strings.ContainsAny(line, "\n\r\x00") || words[0] != "help" && slices.ContainsFunc(words, func(w string) bool { return strings.ContainsAny(w, `/"'`) }) {
+		hasPath := slices.ContainsFunc(words, func(w string) bool { return strings.ContainsAny(w, `/"'`) })
+		if strings.ContainsAny(line, "\n\r\x00") || words[0] != "help" && hasPath {
 			t.Errorf("%q passes as harmless", line)
 		}
 	})

@@ -100,10 +100,13 @@ func (d *diagnostics) watch(ctx context.Context, interval time.Duration, receive
 	return jvm.WatchCounters(ctx, interval, func(sample *pb.Counters) bool { return receive(d.censor(sample)) })
 }
 
-func (d *diagnostics) WatchCounters(request *rpc.WatchCountersRequest, stream rpc.Diagnostics_WatchCountersServer) error {
+func (d *diagnostics) WatchCounters(
+	request *rpc.WatchCountersRequest, stream rpc.Diagnostics_WatchCountersServer,
+) error {
 	var sent uint64
 	var sendErr error
-	err := d.watch(stream.Context(), time.Duration(request.IntervalMs)*time.Millisecond, func(sample *pb.Counters) bool {
+	interval := time.Duration(request.IntervalMs) * time.Millisecond
+	err := d.watch(stream.Context(), interval, func(sample *pb.Counters) bool {
 		sent++
 		sendErr = stream.Send(server.Requested(sample, request))
 		return sendErr == nil && sent != request.Count && request.IntervalMs > 0
@@ -119,16 +122,19 @@ func (d *diagnostics) GetInfo(ctx context.Context, _ *rpc.GetInfoRequest) (*pb.V
 	})
 	property := func(name string) string { return counters["java.property.java."+name].GetText() }
 	return &pb.VMInfo{
-		Name: property("vm.name"), Version: property("vm.version"), Mode: property("vm.info"), JavaVersion: property("version"),
-		StartTimeMs: counters["sun.rt.createVmBeginTime"].GetNumber(), VmArguments: strings.Fields(counters["java.rt.vmArgs"].GetText()),
+		Name: property("vm.name"), Version: property("vm.version"),
+		Mode: property("vm.info"), JavaVersion: property("version"),
+		StartTimeMs: counters["sun.rt.createVmBeginTime"].GetNumber(),
+		VmArguments: strings.Fields(counters["java.rt.vmArgs"].GetText()),
 		JavaCommand: counters["sun.rt.javaCommand"].GetText(), ClassPath: property("class.path"),
 	}, err
 }
 
 func (d *diagnostics) GetHistogram(ctx context.Context, request *rpc.GetHistogramRequest) (*pb.Histogram, error) {
-	return ask(ctx, d, rightIf(request.Live, collecting), "a histogram after a collection", func(vm attach.Target, ctx context.Context) (*pb.Histogram, error) {
-		return vm.Histogram(ctx, attach.HistogramOptions{Live: request.Live})
-	})
+	return ask(ctx, d, rightIf(request.Live, collecting), "a histogram after a collection",
+		func(vm attach.Target, ctx context.Context) (*pb.Histogram, error) {
+			return vm.Histogram(ctx, attach.HistogramOptions{Live: request.Live})
+		})
 }
 
 func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnostics_DumpHeapServer) error {
@@ -137,17 +143,21 @@ func (d *diagnostics) DumpHeap(request *rpc.DumpHeapRequest, stream rpc.Diagnost
 		return status.Error(codes.InvalidArgument, err.Error())
 	}
 	if request.Path == "" {
-		_, err := ask(stream.Context(), d, dumps, "heap dumps", func(vm attach.Target, ctx context.Context) (struct{}, error) {
-			return struct{}{}, dumpfile.Buffer(server.DumpWriter(stream), func(w io.Writer) error { return vm.StreamHeap(ctx, w, options) })
-		})
+		_, err := ask(stream.Context(), d, dumps, "heap dumps",
+			func(vm attach.Target, ctx context.Context) (struct{}, error) {
+				return struct{}{}, dumpfile.Buffer(server.DumpWriter(stream), func(w io.Writer) error {
+					return vm.StreamHeap(ctx, w, options)
+				})
+			})
 		return err
 	}
 	if request.Path[0] != '/' {
 		return status.Error(codes.InvalidArgument, "the dump's path must be absolute")
 	}
-	size, err := ask(stream.Context(), d, everything, "a dump into "+request.Path, func(vm attach.Target, ctx context.Context) (int64, error) {
-		return vm.DumpHeap(ctx, request.Path, options)
-	})
+	size, err := ask(stream.Context(), d, everything, "a dump into "+request.Path,
+		func(vm attach.Target, ctx context.Context) (int64, error) {
+			return vm.DumpHeap(ctx, request.Path, options)
+		})
 	if err != nil {
 		return err
 	}
@@ -179,12 +189,13 @@ func (d *diagnostics) GetFlags(ctx context.Context, request *rpc.GetFlagsRequest
 }
 
 func (d *diagnostics) SetFlag(ctx context.Context, request *rpc.SetFlagRequest) (*pb.Flag, error) {
-	return ask(ctx, d, flags, "setting "+request.Name+"="+request.Value, func(vm attach.Target, ctx context.Context) (*pb.Flag, error) {
-		if err := vm.SetFlag(ctx, request.Name, request.Value); err != nil {
-			return nil, err
-		}
-		return d.flag(ctx, vm, request.Name)
-	})
+	return ask(ctx, d, flags, "setting "+request.Name+"="+request.Value,
+		func(vm attach.Target, ctx context.Context) (*pb.Flag, error) {
+			if err := vm.SetFlag(ctx, request.Name, request.Value); err != nil {
+				return nil, err
+			}
+			return d.flag(ctx, vm, request.Name)
+		})
 }
 
 func (d *diagnostics) GetProperties(ctx context.Context, _ *rpc.GetPropertiesRequest) (*pb.Properties, error) {
@@ -210,18 +221,21 @@ func (d *diagnostics) Execute(request *rpc.ExecuteRequest, stream rpc.Diagnostic
 	var output bytes.Buffer
 	words := strings.Fields(request.Command)
 	name := strings.Join(words[:min(len(words), 1)], "") // the arguments may hold a password, which is not for the log
-	failed, err := ask(stream.Context(), d, rightFor(request.Command), "the command "+name, func(vm attach.Target, ctx context.Context) (bool, error) {
-		if name == "VM.flags" && !d.allowed.has(properties) {
-			return false, d.printFlags(ctx, vm, words[1:], &output)
-		}
-		if request.Command == "Thread.print -e" || request.Command == "Thread.print -l -e" { // HotSpot 8 would refuse -e
-			return false, vm.PrintThreads(ctx, &output, attach.ThreadOptions{Synchronizers: slices.Contains(words, "-l"), Extended: true})
-		}
-		if err := vm.Execute(ctx, request.Command, &output); !errors.Is(err, attach.Refusal("")) {
-			return false, err
-		}
-		return true, nil
-	})
+	failed, err := ask(stream.Context(), d, rightFor(request.Command), "the command "+name,
+		func(vm attach.Target, ctx context.Context) (bool, error) {
+			if name == "VM.flags" && !d.allowed.has(properties) {
+				return false, d.printFlags(ctx, vm, words[1:], &output)
+			}
+			// HotSpot 8 would refuse -e.
+			if request.Command == "Thread.print -e" || request.Command == "Thread.print -l -e" {
+				options := attach.ThreadOptions{Synchronizers: slices.Contains(words, "-l"), Extended: true}
+				return false, vm.PrintThreads(ctx, &output, options)
+			}
+			if err := vm.Execute(ctx, request.Command, &output); !errors.Is(err, attach.Refusal("")) {
+				return false, err
+			}
+			return true, nil
+		})
 	if err != nil {
 		return err
 	}

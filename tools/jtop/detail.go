@@ -22,7 +22,8 @@ func (m *model) detailView(width, height int) []line {
 		return []line{warning.sayf("%s has ended.", m.opened)}
 	}
 	lines := []line{
-		slices.Concat(strong.sayf("%s ", j.address), j.title(), faint.sayf("  %s %s  %s", j.VMName, j.JavaVersion, j.Family())),
+		slices.Concat(strong.sayf("%s ", j.address), j.title(),
+			faint.sayf("  %s %s  %s", j.VMName, j.JavaVersion, j.Family())),
 		j.summary(), nil,
 	}
 	switch {
@@ -44,7 +45,8 @@ func (j *jvm) summary() (l line) {
 	loaded, known := j.ClassesLoaded()
 	unloaded, _ := j.ClassesUnloaded()
 	for _, part := range [...]struct{ name, value string }{
-		{"Up", j.uptime()}, {"CPU", percent(j.cpu) + "%"}, {"GC", percent(j.paused) + "%"}, {"RSS", output.Bytes(j.ResidentBytes)},
+		{"Up", j.uptime()}, {"CPU", percent(j.cpu) + "%"},
+		{"GC", percent(j.paused) + "%"}, {"RSS", output.Bytes(j.ResidentBytes)},
 		{"Threads", count(j.Count("java.threads.live"))}, {"Classes", count(loaded-unloaded, known)},
 	} {
 		l = slices.Concat(l, heading.say(part.name), normal.sayf(" %s  ", strings.Replace(part.value, "-%", "-", 1)))
@@ -76,7 +78,8 @@ func (j *jvm) spaces(width int) []line {
 func (j *jvm) history(width int) []line {
 	values := j.heapHistory[max(len(j.heapHistory)-max(width, 1), 0):]
 	top := max(slices.Max(values), j.Heap.Committed)
-	title := append(heading.say("HEAP USED"), faint.sayf("  a column for each update, from 0 to %s", output.Bytes(top))...)
+	scale := faint.sayf("  a column for each update, from 0 to %s", output.Bytes(top))
+	title := append(heading.say("HEAP USED"), scale...)
 	return append([]line{title}, chart(values, top, 4)...)
 }
 
@@ -101,7 +104,9 @@ func (j *jvm) collections(width int) []line {
 			return strconv.FormatFloat(j.pauseRates[i], 'f', 1, 64)
 		}),
 		number("TOTAL", 8, 0, func(i int) string { return took(j.Collectors[i].Time) }),
-		number("MEAN", 8, 1, func(i int) string { return took(j.Collectors[i].Time / time.Duration(max(j.Collectors[i].Count, 1))) }),
+		number("MEAN", 8, 1, func(i int) string {
+			return took(j.Collectors[i].Time / time.Duration(max(j.Collectors[i].Count, 1)))
+		}),
 		number("LAST", 8, 0, func(i int) string { return took(j.Collectors[i].Last) }),
 	}, rows, width)
 	if j.Cause != "" {

@@ -25,10 +25,12 @@ import (
 // Tool is gojtop.
 func Tool() *command.Tool {
 	return &command.Tool{
-		Name:     "gojtop",
-		Purpose:  "show Java VMs live",
-		Summary:  "Shows all Java VMs live and, for one, its spaces, collections and threads.",
-		Synopsis: []string{"[-d TIME] [-once] [HOST:PORT | localhost]...", "[-d TIME] [-once] [-nothreads] PID[@HOST:PORT]"},
+		Name:    "gojtop",
+		Purpose: "show Java VMs live",
+		Summary: "Shows all Java VMs live and, for one, its spaces, collections and threads.",
+		Synopsis: []string{
+			"[-d TIME] [-once] [HOST:PORT | localhost]...", "[-d TIME] [-once] [-nothreads] PID[@HOST:PORT]",
+		},
 		Options: []command.Option{
 			{Name: "d", Value: " TIME", Help: "The time between updates, such as 2 or 500ms (default: 1s)"},
 			{Name: "once", Help: "Print one view as plain text, with the rates over TIME"},
@@ -83,7 +85,8 @@ func parse(call *command.Call) (*model, error) {
 	if _, err := strconv.ParseFloat(delay, 64); err == nil {
 		delay += "s"
 	}
-	if m.interval, _ = time.ParseDuration(delay); m.interval < 100*time.Millisecond {
+	m.interval, _ = time.ParseDuration(delay)
+	if m.interval < 100*time.Millisecond {
 		return nil, command.Usagef("-d takes a time of 100ms or more, not %q", call.String("d"))
 	}
 	words := call.Args().Slice()

@@ -74,7 +74,10 @@ func (m *model) enter() {
 		_, m.threads.showStack = m.threads.cursor.chosen()
 		m.threads.stackTop = 0
 	} else if chosen, ok := m.list.chosen(); ok {
-		m.opened, m.threads, m.filter, m.list.moved = chosen, threads{}, "", true
+		m.opened = chosen
+		m.threads = threads{}
+		m.filter = ""
+		m.list.moved = true
 	}
 }
 

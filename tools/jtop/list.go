@@ -39,12 +39,14 @@ func (m *model) listView(width, height int) []line {
 		}
 	}
 	by := orders()[m.order]
-	lines := append([]line{append(strong.say("gojtop"),
-		normal.sayf("  %s  %s on %s, by %s", time.Now().Format(time.TimeOnly), several(len(jvms), "JVM"), strings.Join(names, " "), by.name)...)}, notes...)
+	summary := normal.sayf("  %s  %s on %s, by %s",
+		time.Now().Format(time.TimeOnly), several(len(jvms), "JVM"), strings.Join(names, " "), by.name)
+	lines := append([]line{append(strong.say("gojtop"), summary...)}, notes...)
 	jvms = slices.DeleteFunc(jvms, func(j *jvm) bool { return !m.passes(j.address.String() + " " + j.Main) })
 	slices.SortStableFunc(jvms, func(a, b *jvm) int { return cmp.Compare(by.value(b), by.value(a)) })
 	lines = append(lines, nil)
-	return append(lines, scrolled(m, &m.list, func(j *jvm) address { return j.address }, jvmColumns(jvms), jvms, width, height-len(lines))...)
+	key := func(j *jvm) address { return j.address }
+	return append(lines, scrolled(m, &m.list, key, jvmColumns(jvms), jvms, width, height-len(lines))...)
 }
 
 func several(n int, thing string) string {
@@ -69,7 +71,9 @@ func jvmColumns(jvms []*jvm) []column[*jvm] {
 	}
 	return []column[*jvm]{
 		number("PID", pidWidth, 0, func(j *jvm) string { return j.address.String() }),
-		{title: "MAIN", width: 14, grows: mainWidth - 14, cell: func(j *jvm, width int) line { return j.titleIn(width) }},
+		{title: "MAIN", width: 14, grows: mainWidth - 14, cell: func(j *jvm, width int) line {
+			return j.titleIn(width)
+		}},
 		words("VM", 10, 4, (*jvm).kind),
 		words("GC", 10, 7, func(j *jvm) string { return cmp.Or(j.Family(), "-") }),
 		number("CPU%", 6, 0, func(j *jvm) string { return percent(j.cpu) }),
@@ -80,7 +84,9 @@ func jvmColumns(jvms []*jvm) []column[*jvm] {
 			return bar(share, width, toneOf(share, 0.8, 0.95, good))
 		}},
 		number("MAX", 9, 1, size(func(j *jvm) int64 { return j.Heap.Max })),
-		{title: "GC%", width: 5, right: true, cell: func(j *jvm, _ int) line { return toneOf(j.paused, 0.1, 0.3, normal).say(percent(j.paused)) }},
+		{title: "GC%", width: 5, right: true, cell: func(j *jvm, _ int) line {
+			return toneOf(j.paused, 0.1, 0.3, normal).say(percent(j.paused))
+		}},
 		number("YOUNG", 7, 8, func(j *jvm) string { return j.pauses("young") }),
 		number("FULL", 5, 5, func(j *jvm) string { return j.pauses("full") }),
 		number("THR", 5, 2, func(j *jvm) string { return count(j.Count("java.threads.live")) }),

@@ -68,9 +68,14 @@ func (h *host) update(listed []*rpc.JVM, err error, now time.Time) {
 	for _, j := range h.jvms {
 		before[j.pid] = j
 	}
-	h.answers, h.err, h.jvms = h.answers+1, err, nil
+	h.answers++
+	h.err = err
+	h.jvms = nil
 	for _, l := range listed {
-		j := &jvm{address: address{int(l.Pid), h.name}, JVM: l, Vitals: vitals.Of(l.Counters), seen: now, cpu: unknown, paused: unknown}
+		j := &jvm{
+			address: address{int(l.Pid), h.name}, JVM: l, Vitals: vitals.Of(l.Counters), seen: now, cpu: unknown,
+			paused: unknown,
+		}
 		if old := before[j.pid]; old != nil && old.Started.Equal(j.Started) { // else the pid was used again
 			j.continueFrom(old)
 		}
@@ -160,5 +165,8 @@ func (ts *threads) update(dump *pb.ThreadDump, err error, now time.Time) {
 		return int(max(t.cpu, 0)*1000 + 0.5)
 	}
 	slices.SortStableFunc(ts.all, func(a, b *thread) int { return rank(b) - rank(a) })
-	ts.dumps, ts.err, ts.taken, ts.deadlocks = ts.dumps+1, err, now, len(dump.GetDeadlocks())
+	ts.dumps++
+	ts.err = err
+	ts.taken = now
+	ts.deadlocks = len(dump.GetDeadlocks())
 }

@@ -82,7 +82,8 @@ func (p *pollers) follow(m *model) {
 		return
 	}
 	p.stopDumps()
-	if p.dumped = wanted; wanted == (address{}) {
+	p.dumped = wanted
+	if wanted == (address{}) {
 		return
 	}
 	ctx, cancel := context.WithCancel(p.ctx)

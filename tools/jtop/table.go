@@ -10,7 +10,7 @@ type column[Row any] struct {
 	// width is the least, for a column that grows.
 	width int
 	right bool
-	// grows is the most that the column takes of the room that those before it leave.
+	// grows is the most that the column takes of the width that those before it leave.
 	grows int
 	// spare ranks the columns that a narrow terminal loses: the highest goes first, and 0 never.
 	spare int
@@ -20,14 +20,14 @@ type column[Row any] struct {
 // table has the heading and then a line for each row.
 func table[Row any](columns []column[Row], rows []Row, width int) []line {
 	const gap = " "
-	room := func() int {
+	spareWidth := func() int {
 		left := width + len(gap)
 		for _, c := range columns {
 			left -= c.width + len(gap)
 		}
 		return left
 	}
-	for room() < 0 {
+	for spareWidth() < 0 {
 		worst := slices.MaxFunc(columns, func(a, b column[Row]) int { return a.spare - b.spare }).spare
 		if worst == 0 {
 			break
@@ -35,7 +35,7 @@ func table[Row any](columns []column[Row], rows []Row, width int) []line {
 		columns = slices.DeleteFunc(columns, func(c column[Row]) bool { return c.spare == worst })
 	}
 	for i, c := range columns {
-		columns[i].width += max(min(c.grows, room()), 0)
+		columns[i].width += max(min(c.grows, spareWidth()), 0)
 	}
 	layOut := func(cell func(column[Row]) line) (l line) {
 		for _, c := range columns {
@@ -56,7 +56,8 @@ func table[Row any](columns []column[Row], rows []Row, width int) []line {
 
 // number is a column of plain text on the right.
 func number[Row any](title string, width, spare int, text func(Row) string) column[Row] {
-	return column[Row]{title: title, width: width, right: true, spare: spare, cell: func(row Row, _ int) line { return normal.say(text(row)) }}
+	cell := func(row Row, _ int) line { return normal.say(text(row)) }
+	return column[Row]{title: title, width: width, right: true, spare: spare, cell: cell}
 }
 
 // words is a column of plain text on the left.
@@ -67,7 +68,9 @@ func words[Row any](title string, width, spare int, text func(Row) string) colum
 }
 
 // scrolled is a table that shows only the rows around a cursor, in at most height lines.
-func scrolled[Row any, Key comparable](m *model, c *cursor[Key], key func(Row) Key, columns []column[Row], rows []Row, width, height int) []line {
+func scrolled[Row any, Key comparable](
+	m *model, c *cursor[Key], key func(Row) Key, columns []column[Row], rows []Row, width, height int,
+) []line {
 	keys := make([]Key, len(rows))
 	for i, row := range rows {
 		keys[i] = key(row)

@@ -28,7 +28,8 @@ func (t tone) style() tcell.Style {
 	s := tcell.StyleDefault
 	return [...]tcell.Style{
 		normal: s, faint: s.Dim(true), strong: s.Bold(true),
-		good: s.Foreground(tcell.ColorGreen), warning: s.Foreground(tcell.ColorOlive), bad: s.Foreground(tcell.ColorMaroon).Bold(true),
+		good: s.Foreground(tcell.ColorGreen), warning: s.Foreground(tcell.ColorOlive),
+		bad:     s.Foreground(tcell.ColorMaroon).Bold(true),
 		heading: s.Foreground(tcell.ColorTeal).Bold(true), chosen: s.Reverse(true),
 	}[t]
 }
@@ -78,11 +79,11 @@ func (l line) fit(width int) (fitted line) {
 	} else if width <= 0 {
 		return nil
 	}
-	room := width - 1
+	columnsLeft := width - 1
 	for _, s := range l {
-		for clusters := uniseg.NewGraphemes(s.text); clusters.Next(); room -= clusters.Width() {
-			if end, _ := clusters.Positions(); clusters.Width() > room {
-				return append(fitted, span{s.text[:end] + "…" + strings.Repeat(" ", room), s.tone})
+		for clusters := uniseg.NewGraphemes(s.text); clusters.Next(); columnsLeft -= clusters.Width() {
+			if end, _ := clusters.Positions(); clusters.Width() > columnsLeft {
+				return append(fitted, span{s.text[:end] + "…" + strings.Repeat(" ", columnsLeft), s.tone})
 			}
 		}
 		fitted = append(fitted, s)

@@ -30,7 +30,9 @@ func (m *model) threadTable(width, height int) (lines []line) {
 		longest = max(longest, normal.say(t.Name).width())
 	}
 	return append(lines, scrolled(m, &ts.cursor, (*thread).key, []column[*thread]{
-		{title: "THREAD", width: 18, grows: min(longest, width/3) - 18, cell: func(t *thread, _ int) line { return normal.say(t.Name) }},
+		{title: "THREAD", width: 18, grows: min(longest, width/3) - 18, cell: func(t *thread, _ int) line {
+			return normal.say(t.Name)
+		}},
 		{title: "STATE", width: 10, cell: func(t *thread, _ int) line { return t.state() }},
 		number("CPU%", 5, 0, func(t *thread) string { return percent(t.cpu) }),
 		number("TIME", 8, 2, func(t *thread) string {
@@ -39,7 +41,9 @@ func (m *model) threadTable(width, height int) (lines []line) {
 			}
 			return short(time.Duration(t.GetCpuNs()))
 		}),
-		{title: "IN", width: 20, grows: width, spare: 1, cell: func(t *thread, width int) line { return t.place(width) }},
+		{title: "IN", width: 20, grows: width, spare: 1, cell: func(t *thread, width int) line {
+			return t.place(width)
+		}},
 	}, rows, width, height-len(lines))...)
 }
 
@@ -89,13 +93,15 @@ func (ts *threads) stack(height int) []line {
 	t := ts.all[i]
 	var frames []line
 	for text := range strings.Lines(string(report.Frames(t.Thread))) {
-		if text = strings.TrimSpace(text); strings.HasPrefix(text, "- ") {
+		text = strings.TrimSpace(text)
+		if strings.HasPrefix(text, "- ") {
 			frames = append(frames, warning.say("  "+text))
 		} else {
 			frames = append(frames, normal.say("  "+text))
 		}
 	}
 	ts.stackTop = max(min(ts.stackTop, len(frames)-height+1), 0)
-	title := slices.Concat(strong.say(t.Name+"  "), t.state(), normal.sayf("  CPU%% %s  nid %d", percent(t.cpu), t.NativeId))
+	figures := normal.sayf("  CPU%% %s  nid %d", percent(t.cpu), t.NativeId)
+	title := slices.Concat(strong.say(t.Name+"  "), t.state(), figures)
 	return append([]line{title}, frames[min(ts.stackTop, len(frames)):]...)
 }

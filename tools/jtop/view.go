@@ -10,7 +10,8 @@ func (m *model) view(width, height int) (lines []line) {
 	if m.opened == (address{}) {
 		lines, keys = m.listView(width, height-1), "↑↓ choose  Enter open  s sort  / filter  q quit"
 	} else {
-		lines, keys = m.detailView(width, height-1), "↑↓ choose  Enter stack  t threads on/off  / filter  Esc back  q quit"
+		lines = m.detailView(width, height-1)
+		keys = "↑↓ choose  Enter stack  t threads on/off  / filter  Esc back  q quit"
 	}
 	if m.plain {
 		return lines

@@ -43,7 +43,9 @@ func TestRates(t *testing.T) {
 func TestTheCursorStaysWithItsThread(t *testing.T) {
 	m, now := &model{wantThreads: true}, time.Now()
 	dump := func(second, a, b int64) {
-		m.threads.update(&pb.ThreadDump{Threads: []*pb.Thread{{Name: "a", Id: 1, CpuNs: new(a * 1e8)}, {Name: "b", Id: 2, CpuNs: new(b * 1e8)}}},
+		m.threads.update(&pb.ThreadDump{Threads: []*pb.Thread{
+			{Name: "a", Id: 1, CpuNs: new(a * 1e8)}, {Name: "b", Id: 2, CpuNs: new(b * 1e8)},
+		}},
 			nil, now.Add(time.Duration(second)*time.Second))
 		m.threadTable(80, 10)
 	}
@@ -57,10 +59,17 @@ func TestTheCursorStaysWithItsThread(t *testing.T) {
 
 // Whatever the names, counters, keys and size, the view fills the screen exactly and has no control character.
 func TestTheViewFitsAndStaysText(t *testing.T) {
-	name := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"\x1b[2J", "a\nb\r", "\u009b1m", "漢字漢字漢字漢字漢字漢字漢字", "\xff", "\u202eabc"}))
-	numbers := rapid.MapOf(rapid.SampledFrom(strings.Fields(`sun.os.hrt.frequency sun.gc.collector.0.invocations sun.gc.collector.0.time
-		sun.gc.generation.0.space.0.capacity sun.gc.generation.1.space.0.used sun.gc.generation.1.space.0.capacity sun.gc.generation.1.maxCapacity`)), rapid.Int64())
-	keys := []tcell.Key{tcell.KeyEnter, tcell.KeyEnter, tcell.KeyRune, tcell.KeyDown, tcell.KeyUp, tcell.KeyEnd, tcell.KeyEscape, tcell.KeyBackspace}
+	name := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+		"\x1b[2J", "a\nb\r", "\u009b1m", "漢字漢字漢字漢字漢字漢字漢字", "\xff", "\u202eabc",
+	}))
+	numbers := rapid.MapOf(rapid.SampledFrom(strings.Fields(`
+			sun.os.hrt.frequency sun.gc.collector.0.invocations sun.gc.collector.0.time
+			sun.gc.generation.0.space.0.capacity sun.gc.generation.1.space.0.used
+			sun.gc.generation.1.space.0.capacity sun.gc.generation.1.maxCapacity`)), rapid.Int64())
+	keys := []tcell.Key{
+		tcell.KeyEnter, tcell.KeyEnter, tcell.KeyRune, tcell.KeyDown, tcell.KeyUp, tcell.KeyEnd, tcell.KeyEscape,
+		tcell.KeyBackspace,
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		m, now := &model{wantThreads: true, hosts: []*host{{}}}, time.Now()
 		width, height := rapid.IntRange(1, 200).Draw(t, "width"), rapid.IntRange(1, 60).Draw(t, "height")
@@ -71,22 +80,26 @@ func TestTheViewFitsAndStaysText(t *testing.T) {
 					jvms = append(jvms, listed(int32(i+1), main, 0, numbers.Draw(t, "counters")))
 				}
 				now = now.Add(time.Second)
-				m.hosts[0].update(jvms, rapid.SampledFrom([]error{nil, nil, errors.New("lost\x1b[2J")}).Draw(t, "error"), now)
+				failure := rapid.SampledFrom([]error{nil, nil, errors.New("lost\x1b[2J")}).Draw(t, "error")
+				m.hosts[0].update(jvms, failure, now)
 			},
 			"dump": func(t *rapid.T) {
 				dump := &pb.ThreadDump{}
 				for i, n := range rapid.SliceOfN(name, 0, 5).Draw(t, "threads") {
-					dump.Threads = append(dump.Threads, &pb.Thread{Id: int64(i), Name: n, Frames: []*pb.Frame{{ClassName: n, Method: n, File: n}}})
+					frames := []*pb.Frame{{ClassName: n, Method: n, File: n}}
+					dump.Threads = append(dump.Threads, &pb.Thread{Id: int64(i), Name: n, Frames: frames})
 				}
 				m.threads.update(dump, nil, now)
 			},
 			"press": func(t *rapid.T) {
-				m.press(tcell.NewEventKey(rapid.SampledFrom(keys).Draw(t, "key"), rapid.RuneFrom([]rune("/st漢")).Draw(t, "letter"), 0), height)
+				key := rapid.SampledFrom(keys).Draw(t, "key")
+				m.press(tcell.NewEventKey(key, rapid.RuneFrom([]rune("/st漢")).Draw(t, "letter"), 0), height)
 			},
 			"": func(t *rapid.T) {
 				lines := m.view(width, height)
 				for _, l := range lines {
-					if len(lines) != height || l.width() != width || strings.ContainsFunc(l.String(), unicode.IsControl) {
+					if len(lines) != height || l.width() != width ||
+						strings.ContainsFunc(l.String(), unicode.IsControl) {
 						t.Fatalf("of %d lines, %q takes %d cells", len(lines), l, l.width())
 					}
 				}

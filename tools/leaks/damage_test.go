@@ -45,8 +45,10 @@ func class(id, super, loader int, tables ...any) []byte {
 // static field, and a linked list in a local variable.
 func leakyDump() []byte {
 	names := []string{
-		1: "java/lang/Thread", "java/lang/String", "java/lang/ClassLoader", "java/net/URLClassLoader", "Path", "Plugin", "Main", "Node",
-		"java/lang/ThreadLocal$ThreadLocalMap$Entry", "[Ljava/lang/Object;", "name", "value", "ucp", "closed", "next", "listeners",
+		1: "java/lang/Thread", "java/lang/String", "java/lang/ClassLoader",
+		"java/net/URLClassLoader", "Path", "Plugin", "Main", "Node",
+		"java/lang/ThreadLocal$ThreadLocalMap$Entry", "[Ljava/lang/Object;",
+		"name", "value", "ucp", "closed", "next", "listeners",
 	}
 	instance := func(id, class int, fields ...any) []byte {
 		return pack(byte(0x21), id, 0, class, len(pack(fields...)), pack(fields...))
@@ -55,8 +57,10 @@ func leakyDump() []byte {
 		return pack(instance(id, 2, id+1), byte(0x23), id+1, 0, 60, byte(8), bytes.Repeat([]byte("x"), 60))
 	}
 	heap := pack(
-		class(1, 0, 0, none, two, 11, ref, 12, ref), class(2, 0, 0, none, one, 12, ref), class(3, 0, 0, none, none), class(4, 3, 0, none, one, 13, ref),
-		class(5, 0, 0, none, one, 14, byte(4)), class(6, 0, 40, none, none), class(7, 0, 0, one, 16, ref, 42, none), class(8, 0, 0, none, one, 15, ref),
+		class(1, 0, 0, none, two, 11, ref, 12, ref), class(2, 0, 0, none, one, 12, ref),
+		class(3, 0, 0, none, none), class(4, 3, 0, none, one, 13, ref),
+		class(5, 0, 0, none, one, 14, byte(4)), class(6, 0, 40, none, none),
+		class(7, 0, 0, one, 16, ref, 42, none), class(8, 0, 0, none, one, 15, ref),
 		class(9, 0, 0, none, one, 12, ref), class(10, 0, 0, none, none),
 		instance(20, 1, 30, 21), instance(21, 9, 22), byte(0x22), 22, 0, 2, 10, 32, 34, text(30), text(32), text(34),
 		instance(40, 4, 41), instance(41, 5, true), instance(42, 6),
@@ -65,18 +69,22 @@ func leakyDump() []byte {
 	for node := 50; node < 66; node++ {
 		heap = pack(heap, instance(node, 8, node+1))
 	}
-	return pack(preamble(names), record(4, pack(1, 15, 0, 7, 7, 3)), record(5, pack(1, 1, 1, 1)), record(0x1C, heap), record(0x2C, nil))
+	return pack(preamble(names), record(4, pack(1, 15, 0, 7, 7, 3)),
+		record(5, pack(1, 1, 1, 1)), record(0x1C, heap), record(0x2C, nil))
 }
 
-// tinyDump has 4-byte ids, one unsegmented heap record, and classes after their instances, as other VMs than HotSpot write.
+// tinyDump has 4-byte ids, one unsegmented heap record, and classes after their instances, as other VMs
+// than HotSpot write.
 // A static field holds an array of a Finalizer, whose object is waiting, and of a weak reference.
 func tinyDump() []byte {
-	dump := preamble([]string{1: "java/lang/ref/Reference", "java/lang/ref/FinalReference", "Main", "[Ljava/lang/Object;", "referent", "next", "ALL"})
+	dump := preamble([]string{1: "java/lang/ref/Reference", "java/lang/ref/FinalReference",
+		"Main", "[Ljava/lang/Object;", "referent", "next", "ALL"})
 	return pack(dump, record(0x0C, pack(
 		byte(0x22), 10, 0, 2, 4, 11, 12,
 		byte(0x21), 11, 0, 2, 8, 13, 11, byte(0x21), 12, 0, 1, 8, 14, 12,
 		byte(0x23), 13, 0, 2, byte(11), 0, 0, 0, 0, byte(0x23), 14, 0, 1, byte(10), 0,
-		class(1, 0, 0, none, two, 5, ref, 6, ref), class(2, 1, 0, none, none), class(3, 0, 0, one, 7, ref, 10, none), class(4, 0, 0, none, none),
+		class(1, 0, 0, none, two, 5, ref, 6, ref), class(2, 1, 0, none, none),
+		class(3, 0, 0, one, 7, ref, 10, none), class(4, 0, 0, none, none),
 		byte(5), 3,
 	)))
 }
@@ -97,7 +105,8 @@ func TestOnlyAWaitingFinalizerHoldsItsReferent(t *testing.T) {
 	for _, c := range r.Classes {
 		sizes[c.Class] = c.Shallow
 	}
-	if r.Incomplete != nil || r.UnreachableObjects != 1 || sizes["long[]"] != 32 || sizes["int[]"] != 0 || sizes["java.lang.Object[]"] != 24 {
+	if r.Incomplete != nil || r.UnreachableObjects != 1 || sizes["long[]"] != 32 ||
+		sizes["int[]"] != 0 || sizes["java.lang.Object[]"] != 24 {
 		t.Errorf("%+v", r)
 	}
 }

@@ -41,7 +41,8 @@ func (a *analysis) duplicates(progress func(done float64)) (worst []Duplicate, w
 			continue
 		}
 		place := len(top) // ties go by the place in the file, since the hashes differ from run to run
-		for place > 0 && (waste(top[place-1]) < waste(t) || waste(top[place-1]) == waste(t) && top[place-1].array > t.array) {
+		for place > 0 &&
+			(waste(top[place-1]) < waste(t) || waste(top[place-1]) == waste(t) && top[place-1].array > t.array) {
 			place--
 		}
 		top, wasted = slices.Insert(top, place, t)[:min(len(top)+1, mostDuplicates)], wasted+waste(t)

@@ -29,14 +29,22 @@ func TestGzippedPipedAndTruncatedDumps(t *testing.T) {
 		piped.Stdin = strings.NewReader(plain)
 		text, _ := run(t, 0, piped)
 		fromPipe := decode[Report](text)
-		if fromPipe.Source = ""; want.Incomplete != nil || !reflect.DeepEqual(analyze(t, zipped), want) || !reflect.DeepEqual(fromPipe, want) {
+		fromPipe.Source = ""
+		if want.Incomplete != nil || !reflect.DeepEqual(analyze(t, zipped), want) ||
+			!reflect.DeepEqual(fromPipe, want) {
 			t.Error("the reports of one dump differ")
 		}
 		packed := must.Get(os.ReadFile(zipped))
-		for _, cut := range []string{plain[:len(plain)*3/4], string(packed[:len(packed)*9/10]), plain[:len(plain)*3/4] + strings.Repeat("\x00", 9999)} {
-			matches(t, gojmap(t, "-analyze", save(t, cut)), `^The dump is incomplete: it is (cut off|damaged)(?s:.*)^1\. .* Planted\$(Link|Session) `)
+		for _, cut := range []string{
+			plain[:len(plain)*3/4],
+			string(packed[:len(packed)*9/10]),
+			plain[:len(plain)*3/4] + strings.Repeat("\x00", 9999),
+		} {
+			matches(t, gojmap(t, "-analyze", save(t, cut)),
+				`^The dump is incomplete: it is (cut off|damaged)(?s:.*)^1\. .* Planted\$(Link|Session) `)
 		}
-		if r := analyze(t, save(t, plain[:len(plain)-9])); r.Incomplete == nil || r.Findings[0].Holder != "Planted.chain" {
+		r := analyze(t, save(t, plain[:len(plain)-9]))
+		if r.Incomplete == nil || r.Findings[0].Holder != "Planted.chain" {
 			t.Errorf("without its end: %+v", r.Findings)
 		}
 	})
@@ -76,7 +84,8 @@ func TestAnInterruptedAnalysisShowsProgressAndLeavesNothing(t *testing.T) {
 	}
 	defer screen.Close()
 	must.Succeed(unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
-	terminal := must.Get(os.OpenFile(fmt.Sprint("/dev/pts/", must.Get(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))), os.O_RDWR|unix.O_NOCTTY, 0))
+	number := must.Get(unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN))
+	terminal := must.Get(os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0))
 	defer terminal.Close()
 	dump := must.Get(os.ReadFile(dumpOf(t, plant(t, java, ""), "")))
 	for _, interrupt := range []bool{true, false} {
@@ -85,7 +94,8 @@ func TestAnInterruptedAnalysisShowsProgressAndLeavesNothing(t *testing.T) {
 		in := must.Get(tool.StdinPipe())
 		must.Succeed(tool.Start())
 		must.Get(in.Write(dump)) // larger than a pipe, so the copy has begun
-		if !slices.ContainsFunc(must.Get(filepath.Glob(fmt.Sprint("/proc/", tool.Process.Pid, "/fd/*"))), func(fd string) bool {
+		descriptors := must.Get(filepath.Glob(fmt.Sprint("/proc/", tool.Process.Pid, "/fd/*")))
+		if !slices.ContainsFunc(descriptors, func(fd string) bool {
 			target, _ := os.Readlink(fd)
 			return strings.HasPrefix(target, folder) && must.Get(os.Stat(fd)).Mode() == 0o600
 		}) {
@@ -116,7 +126,9 @@ func TestDiff(t *testing.T) {
 		compare := func(a, b string) growth.Report {
 			return decode[growth.Report](gojmap(t, "-diff", "-format=json", a, b))
 		}
-		want := growth.Change{Class: "Planted$Session", Bytes: 480000, Instances: 20000, NewBytes: 480000, NewInstances: 20000}
+		want := growth.Change{
+			Class: "Planted$Session", Bytes: 480000, Instances: 20000, NewBytes: 480000, NewInstances: 20000,
+		}
 		for _, pair := range [][2]string{{older, newer}, {older, leaking}, {dumpOf(t, idle, ""), newer}} {
 			if got := compare(pair[0], pair[1]).Classes; got[0].Class != "[B" || !slices.Contains(got[:4], want) {
 				t.Errorf("%v: %+v", pair, got[:4])
@@ -134,7 +146,8 @@ func TestDiff(t *testing.T) {
 				t.Errorf("%.40q: %+v", kept, r.Classes)
 			}
 		}
-		stdout, stderr := run(t, 0, command("-diff", older, save(t, strings.Join(strings.Split(histogram, "\n")[:10], "\n"))))
+		tenLines := strings.Join(strings.Split(histogram, "\n")[:10], "\n")
+		stdout, stderr := run(t, 0, command("-diff", older, save(t, tenLines)))
 		matches(t, stderr+stdout, `only a part of a histogram.*\n.*class name\n +\+0 +\+0 .* Total\n\z`)
 		_, stderr = run(t, 1, command("-diff", older, save(t, "Full thread dump")))
 		matches(t, stderr, "is not a histogram or heap dump: it looks like a thread dump")

@@ -34,7 +34,8 @@ func (a *analysis) holder(path []uint32, leaked func(node uint32) bool) holder {
 	return own
 }
 
-// isLibraryPart tells whether an object's fields are none of the programmer's, as those of a StringBuilder or a thread pool.
+// isLibraryPart tells whether an object's fields are none of the programmer's, as those of a
+// StringBuilder or a thread pool.
 func (a *analysis) isLibraryPart(node uint32) bool {
 	return a.role(node) == container || a.role(node) != thread && !a.isClass(node) && a.Class(node).LoaderID == 0
 }
@@ -53,7 +54,10 @@ func (a *analysis) field(from, to uint32) holder {
 
 // threadLocal takes a path that ends at an entry of a thread's map, and names the static field that has its key.
 func (a *analysis) threadLocal(path []uint32) holder {
-	h := holder{kind: kindThreadLocal, name: "java.lang.ThreadLocal", phrase: "a ThreadLocal that was collected without remove()"}
+	h := holder{
+		kind: kindThreadLocal, name: "java.lang.ThreadLocal",
+		phrase: "a ThreadLocal that was collected without remove()",
+	}
 	if key := a.Value(path[len(path)-1], "referent"); key != 0 {
 		h.phrase = "a ThreadLocal that is in no static field"
 		for _, c := range a.Classes {

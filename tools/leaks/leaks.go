@@ -1,7 +1,7 @@
 // Package leaks finds what keeps the memory in a heap dump alive.
 //
 // It builds the dominator tree, looks in it for the places where memory piles up, and names for each the
-// field that holds the pile, by the shortest path from a root.
+// field that holds the accumulation, by the shortest path from a root.
 package leaks
 
 import (
@@ -130,7 +130,8 @@ func (a *analysis) outline(rows []Dominator, node uint32, depth int) []Dominator
 		if node != dominators.Top && a.referrer[child] == node {
 			row.Via = a.via(child)
 		}
-		if rows = append(rows, row); depth < mostDepth && (a.ClassIndex[child] != a.ClassIndex[node] || a.isClass(child)) {
+		rows = append(rows, row)
+		if depth < mostDepth && (a.ClassIndex[child] != a.ClassIndex[node] || a.isClass(child)) {
 			rows = a.outline(rows, child, depth+1)
 		}
 	}

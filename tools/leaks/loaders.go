@@ -45,14 +45,17 @@ func (a *analysis) families() (families []*family) {
 	stems, definers := map[*hprof.Class]string{}, map[string]map[uint32]bool{}
 	for _, c := range a.Classes {
 		if c.Loader == 0 || a.builtIn(c) || !a.reachable(c.Loader) || c.IsHidden() || c.IsArray() ||
-			strings.Contains(c.Name, "$Proxy") || strings.HasSuffix(a.Class(c.Loader).Name, ".reflect.DelegatingClassLoader") {
+			strings.Contains(c.Name, "$Proxy") ||
+			strings.HasSuffix(a.Class(c.Loader).Name, ".reflect.DelegatingClassLoader") {
 			continue
 		}
 		stem := a.Class(c.Loader).Name + " " + numbers().ReplaceAllString(c.Name, "#")
 		if definers[stem] == nil {
 			definers[stem] = map[uint32]bool{}
 		}
-		defined, stems[c], definers[stem][c.Loader] = append(defined, c), stem, true
+		defined = append(defined, c)
+		stems[c] = stem
+		definers[stem][c.Loader] = true
 	}
 	slices.SortStableFunc(defined, func(x, y *hprof.Class) int {
 		return cmp.Or(len(definers[stems[y]])-len(definers[stems[x]]), strings.Compare(stems[x], stems[y]))
@@ -128,7 +131,7 @@ func (l *leaked) familyOf(node uint32) uint32 {
 	return l.ofClass[l.ClassIndex[node]]
 }
 
-// explain tells whether a pile is only leaked loaders, or no more than one's usual content.
+// explain tells whether an accumulation is only leaked loaders, or no more than one's usual content.
 func (l *leaked) explain(top uint32, skip func(uint32) bool, size uint64) bool {
 	if len(l.families) == 0 {
 		return false
@@ -153,7 +156,8 @@ func (l *leaked) suspects() (suspects []Suspect) {
 			Holder: h.name, Retained: f.size, Percent: l.percent(f.size), Class: l.Class(f.loaders[0]).Name,
 			Instances: uint64(len(f.loaders)), Path: l.steps(path), Contents: []Share{},
 		}
-		s.Kind, s.Try = kindLoader, []string{"drop the last reference on this path from outside the loader when its code is unloaded"}
+		s.Kind = kindLoader
+		s.Try = []string{"drop the last reference on this path from outside the loader when its code is unloaded"}
 		s.Title = fmt.Sprintf("%s in %s leaked class loader%s %s (%.0f%% of the heap), held by %s",
 			output.Bytes(f.size), grouped(s.Instances), "s"[:min(s.Instances-1, 1)], s.Class, s.Percent, h.phrase)
 		if f.closed {

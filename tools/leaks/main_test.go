@@ -22,7 +22,8 @@ import (
 var built, java string
 
 func TestMain(m *testing.M) {
-	if flag.Parse(); flag.Lookup("test.run").Value.String() == "^$" { // only fuzzing, which needs no binaries
+	flag.Parse()
+	if flag.Lookup("test.run").Value.String() == "^$" { // only fuzzing, which needs no binaries
 		m.Run()
 		return
 	}
@@ -34,7 +35,10 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(built)
 	const linkerFlags = "-ldflags=-s -w " + testbuild.StrictCompiler
 	for _, words := range [][]string{
-		{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", linkerFlags, "-o", built, "govm/cmd/gojmap", "govm/cmd/govmd"},
+		{
+			"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", linkerFlags, "-o", built, "govm/cmd/gojmap",
+			"govm/cmd/govmd",
+		},
 		{home + "/bin/javac", "-d", built, "testdata/Planted.java"},
 	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
@@ -51,9 +55,13 @@ func onBoth(t *testing.T, test func(t *testing.T, vm string)) {
 
 // plant starts a VM with leaks, and returns its pid.
 func plant(t *testing.T, vm, leaks string, options ...string) string {
-	cmd := exec.CommandContext(t.Context(), vm, append(append(options, "-Xmx128m", "-cp", built, "Planted"), strings.Fields(leaks)...)...)
+	args := append(append(options, "-Xmx128m", "-cp", built, "Planted"), strings.Fields(leaks)...)
+	cmd := exec.CommandContext(t.Context(), vm, args...)
 	in, out := must.Get(cmd.StdinPipe()), must.Get(cmd.StdoutPipe())
-	cmd.Stderr, cmd.Dir, cmd.Cancel, cmd.WaitDelay = os.Stderr, t.TempDir(), in.Close, 5e9
+	cmd.Stderr = os.Stderr
+	cmd.Dir = t.TempDir()
+	cmd.Cancel = in.Close
+	cmd.WaitDelay = 5e9
 	must.Succeed(cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 	if line, err := bufio.NewReader(out).ReadString('\n'); line != "ready\n" {

@@ -32,8 +32,10 @@ func TestSizesAreThoseOfTheVM(t *testing.T) {
 		compared := 0
 		for _, theirs := range must.Get(report.ParseHistogram(want)).Rows {
 			for _, ours := range got.Rows {
-				if ours.ClassName == theirs.ClassName && (strings.HasPrefix(ours.ClassName, "Planted") || ours.ClassName == "[Ljava.util.HashMap$Node;") {
-					if compared++; ours.Instances != theirs.Instances || ours.Bytes != theirs.Bytes {
+				if ours.ClassName == theirs.ClassName &&
+					(strings.HasPrefix(ours.ClassName, "Planted") || ours.ClassName == "[Ljava.util.HashMap$Node;") {
+					compared++
+					if ours.Instances != theirs.Instances || ours.Bytes != theirs.Bytes {
 						t.Errorf("%v: got %v, want %v", vm, ours, theirs)
 					}
 				}
@@ -49,12 +51,14 @@ func TestAgreesWithVisualVM(t *testing.T) {
 	library := need.VisualVMHeapLibrary(t)
 	onBoth(t, func(t *testing.T, vm string) {
 		name := dumpOf(t, plant(t, vm, "shared tree chain threadlocal", "-Dcount=300"), "")
-		theirs, _ := run(t, 0, exec.Command(java, "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/Dominators.java", name))
+		cmd := exec.Command(java, "-XX:TieredStopAtLevel=1", "-cp", library, "testdata/Dominators.java", name)
+		theirs, _ := run(t, 0, cmd)
 		g := must.Get(read(t, name).Graph(quiet))
 		tree := dominators.NewTree(&g.Graph, g.Shallow, quiet)
 		nodes, counts := map[uint64]uint32{}, map[uint64]uint64{}
 		for node := uint32(1); int(node) < g.Nodes(); node++ {
-			if nodes[g.ID(node)] = node; g.Mirrored[node] == nil {
+			nodes[g.ID(node)] = node
+			if g.Mirrored[node] == nil {
 				counts[g.Class(node).ID]++
 			}
 		}
@@ -78,13 +82,15 @@ func TestAgreesWithVisualVM(t *testing.T) {
 				t.Errorf("the dominator of a %s is not %#x", g.Class(node).Name, want)
 			}
 		}
-		if t.Logf("%d agree, and %d more once weak references and garbage count", compared, weak); compared < 10_000 || weak > compared/20 {
+		t.Logf("%d agree, and %d more once weak references and garbage count", compared, weak)
+		if compared < 10_000 || weak > compared/20 {
 			t.Error("too few agree")
 		}
 	})
 }
 
-// withFalseOwners adds soft and weak references, and garbage. The library counts those as owners, though they keep nothing alive.
+// withFalseOwners adds soft and weak references, and garbage.
+// The library counts those as owners, though they keep nothing alive.
 // It also overlooks that a class holds its protection domain.
 func withFalseOwners(g *hprof.Graph, strong *dominators.Tree, nodes map[uint64]uint32) *dominators.Graph {
 	wider := &dominators.Graph{Roots: g.Graph.Roots, First: []uint32{0, 0}}

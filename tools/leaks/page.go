@@ -18,13 +18,15 @@ func (r *Report) Page() *page.Page {
 		p.Finding("Incomplete dump", []string{r.Caveat()}, nil)
 	}
 	p.Facts(
-		page.Fact{Label: "Live heap", Value: output.Bytes(r.Bytes)}, page.Fact{Label: "Live objects", Value: grouped(r.Objects)},
+		page.Fact{Label: "Live heap", Value: output.Bytes(r.Bytes)},
+		page.Fact{Label: "Live objects", Value: grouped(r.Objects)},
 		page.Fact{Label: "Leak suspects", Value: strconv.Itoa(len(r.Findings))},
 		page.Fact{Label: "Duplicate strings", Value: output.Bytes(r.DuplicateBytes)},
 		page.Fact{Label: "Garbage, soft or weak", Value: output.Bytes(r.UnreachableBytes)},
 	)
 	bar := func(label string, size uint64) page.Bar {
-		return page.Bar{Label: output.Text(label), Value: float64(size), Shown: fmt.Sprintf("%s, %.0f%%", output.Bytes(size), percent(size, r.Bytes))}
+		shown := fmt.Sprintf("%s, %.0f%%", output.Bytes(size), percent(size, r.Bytes))
+		return page.Bar{Label: output.Text(label), Value: float64(size), Shown: shown}
 	}
 	chart := func(title string, bars []page.Bar) {
 		if len(bars) > 0 {
@@ -36,11 +38,13 @@ func (r *Report) Page() *page.Page {
 		suspects = append(suspects, bar(fmt.Sprintf("%d. %s", i+1, s.Holder), s.Retained))
 	}
 	p.Heading("Leak suspects")
-	if chart("Share of the live heap", suspects); suspects == nil {
+	chart("Share of the live heap", suspects)
+	if suspects == nil {
 		p.Healthy(finding.None)
 	}
 	for i, s := range r.Findings {
-		p.Finding(fmt.Sprintf("%d. %s", i+1, output.Text(s.Title)), slices.Concat(s.evidence(), []string{"Try: " + s.Try[0] + ".", pathHeading}), s.pathLines())
+		evidence := slices.Concat(s.evidence(), []string{"Try: " + s.Try[0] + ".", pathHeading})
+		p.Finding(fmt.Sprintf("%d. %s", i+1, output.Text(s.Title)), evidence, s.pathLines())
 	}
 	p.Heading("Where the memory is")
 	for _, d := range r.Dominators {
@@ -55,7 +59,8 @@ func (r *Report) Page() *page.Page {
 	for _, c := range r.Classes {
 		table.Rows = append(table.Rows, []output.Cell{c.Class, c.Instances, c.Shallow, c.Retained})
 	}
-	if p.Table(table); len(r.Duplicates) > 0 {
+	p.Table(table)
+	if len(r.Duplicates) > 0 {
 		table = output.Table{Title: "Duplicate strings", Columns: []string{"text", "copies", "wasted bytes"}}
 		for _, d := range r.Duplicates {
 			table.Rows = append(table.Rows, []output.Cell{strconv.Quote(d.Text), d.Copies, d.Wasted})

@@ -122,8 +122,10 @@ func (a *analysis) steps(path []uint32) (steps []Step) {
 	var kept []int
 	for i, node := range path {
 		class := a.ClassIndex[node]
-		if i < 2 || i == len(path)-1 || a.isClass(node) || slices.ContainsFunc(path[i-2:i+2], func(n uint32) bool { return a.ClassIndex[n] != class }) {
-			if kept = append(kept, i); len(kept) > 2*ends {
+		isOtherClass := func(n uint32) bool { return a.ClassIndex[n] != class }
+		if i < 2 || i == len(path)-1 || a.isClass(node) || slices.ContainsFunc(path[i-2:i+2], isOtherClass) {
+			kept = append(kept, i)
+			if len(kept) > 2*ends {
 				kept = slices.Delete(kept, ends, ends+1)
 			}
 		}
@@ -161,7 +163,8 @@ func (a *analysis) rootName(node uint32) string {
 	}
 	var best *hprof.Root
 	for i, root := range a.Dump.Roots {
-		if root.Node == node && (best == nil || root.Kind == hprof.Thread || best.Kind.OnStack() && !root.Kind.OnStack()) {
+		if root.Node == node &&
+			(best == nil || root.Kind == hprof.Thread || best.Kind.OnStack() && !root.Kind.OnStack()) {
 			best = &a.Dump.Roots[i]
 		}
 	}

@@ -13,11 +13,27 @@ import (
 
 func TestTheFirstFindingNamesTheCause(t *testing.T) {
 	cases := []struct{ leak, want, path string }{
-		{"map", "static_field Planted.SESSIONS: 20000 Planted$Session", `^system class static SESSIONS \.table \[\d+\] \.value$`},
-		{"threadlocal", "thread_local Planted.HISTORY: 20000 Planted$Session", `^thread ".*worker.*\.threadLocals \.table \[\d+\] \.value \.elementData \[\d+\]$`},
+		{
+			"map",
+			"static_field Planted.SESSIONS: 20000 Planted$Session",
+			`^system class static SESSIONS \.table \[\d+\] \.value$`,
+		},
+		{
+			"threadlocal",
+			"thread_local Planted.HISTORY: 20000 Planted$Session",
+			`^thread ".*worker.*\.threadLocals \.table \[\d+\] \.value \.elementData \[\d+\]$`,
+		},
 		{"listeners", "field Planted$Bus.listeners: 1000 Planted$Window", `static BUS \.listeners \.array \[\d+\]$`},
-		{"loaders", "class_loader Planted.HOOKS: 30 Planted$PluginLoader", `static HOOKS \.elementData \[\d+\] <class> <class loader>$`},
-		{"local", "root local variable in Planted.main(Planted.java:", `^local variable .* of thread "main" \.elementData`},
+		{
+			"loaders",
+			"class_loader Planted.HOOKS: 30 Planted$PluginLoader",
+			`static HOOKS \.elementData \[\d+\] <class> <class loader>$`,
+		},
+		{
+			"local",
+			"root local variable in Planted.main(Planted.java:",
+			`^local variable .* of thread "main" \.elementData`,
+		},
 		// The rest differ only in the graph's shape, so one VM will do.
 		{"closed", "class_loader Planted.HOOKS: 1 java.net.URLClassLoader", `<class loader>$`},
 		{"threadlocals", "thread_local Planted.HISTORY: 20000 Planted$Session", `\.threadLocals`},
@@ -40,7 +56,8 @@ func TestTheFirstFindingNamesTheCause(t *testing.T) {
 					t.Fatalf("want one finding: %+v", found)
 				}
 				s := found[0]
-				if got := fmt.Sprintf("%s %s: %d %s", s.Kind, s.Holder, s.Instances, s.Class); !strings.HasPrefix(got, c.want) {
+				got := fmt.Sprintf("%s %s: %d %s", s.Kind, s.Holder, s.Instances, s.Class)
+				if !strings.HasPrefix(got, c.want) {
 					t.Errorf("got %s, want %s", got, c.want)
 				}
 				var path []string
@@ -73,7 +90,8 @@ func TestAHealthyProgramHasNoFinding(t *testing.T) {
 
 func TestSeveralLeaksAndHostileNames(t *testing.T) {
 	t.Parallel()
-	dump, page := dumpOf(t, plant(t, java, "map threadlocal listeners loaders texts", "-Dtable=10"), ""), t.TempDir()+"/report.html"
+	dump := dumpOf(t, plant(t, java, "map threadlocal listeners loaders texts", "-Dtable=10"), "")
+	page := t.TempDir() + "/report.html"
 	r := analyze(t, dump)
 	var kinds []string
 	for _, s := range r.Findings {
@@ -83,8 +101,11 @@ func TestSeveralLeaksAndHostileNames(t *testing.T) {
 		t.Errorf("got %v, want %v", kinds, want)
 	}
 	matches(t, fmt.Sprint(r.Duplicates[:2]), `^\[\{en_GB.UTF-8 4000[01] \d+\} \{<i>привет\n 300[01] \d+\}\]$`)
-	for _, text := range []string{gojmap(t, "-analyze", dump, "-o", page), gojmap(t, "-analyze", "-format", "table", dump)} {
-		if matches(t, text, `<b>worker\\x1b\[2J`); strings.Contains(text, "\x1b") {
+	for _, text := range []string{
+		gojmap(t, "-analyze", dump, "-o", page), gojmap(t, "-analyze", "-format", "table", dump),
+	} {
+		matches(t, text, `<b>worker\\x1b\[2J`)
+		if strings.Contains(text, "\x1b") {
 			t.Error("an escape sequence reaches the terminal")
 		}
 	}
@@ -92,7 +113,8 @@ func TestSeveralLeaksAndHostileNames(t *testing.T) {
 		t.Errorf("the page has mode %v", mode)
 	}
 	dom := pagetest.DOM(t, page)
-	matches(t, dom, `<h3>1\. .* held by the static field Planted.SESSIONS</h3>(?s:.*)&lt;b&gt;worker(?s:.*)class="bars"(?s:.*)&lt;i&gt;привет`)
+	matches(t, dom, `<h3>1\. .* held by the static field Planted.SESSIONS</h3>(?s:.*)`+
+		`&lt;b&gt;worker(?s:.*)class="bars"(?s:.*)&lt;i&gt;привет`)
 	if strings.Contains(dom, "<b>worker") {
 		t.Error("a thread's name became markup")
 	}

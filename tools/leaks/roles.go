@@ -19,9 +19,11 @@ const (
 )
 
 var (
-	libraries = pattern(`^(java\.util|com\.google\.common|com\.github\.benmanes\.caffeine|scala\.collection|kotlin\.collections|` +
+	libraries = pattern(`^(java\.util|com\.google\.common|com\.github\.benmanes\.caffeine|` +
+		`scala\.collection|kotlin\.collections|` +
 		`it\.unimi\.dsi|gnu\.trove|org\.eclipse\.collections|org\.apache\.commons\.collections\d?)\.`)
-	collections = pattern(`Map|List($|[^e])|Set|Queue|Deque|Vector|Stack|Hashtable|Properties|Collections\$|Cache|AtomicReference|colon`)
+	collections = pattern(`Map|List($|[^e])|Set|Queue|Deque|Vector|Stack|Hashtable|Properties|` +
+		`Collections\$|Cache|AtomicReference|colon`)
 )
 
 // pattern compiles an expression at its first use.
@@ -52,5 +54,6 @@ func (a *analysis) isClass(node uint32) bool { return a.ClassIndex[node] == a.Mi
 // builtIn tells whether a class's loader lives as long as the VM.
 func (a *analysis) builtIn(c *hprof.Class) bool {
 	name := a.Class(c.Loader).Name
-	return c.LoaderID == 0 || strings.HasPrefix(name, "jdk.internal.loader.ClassLoaders$") || strings.HasPrefix(name, "sun.misc.Launcher$")
+	return c.LoaderID == 0 ||
+		strings.HasPrefix(name, "jdk.internal.loader.ClassLoaders$") || strings.HasPrefix(name, "sun.misc.Launcher$")
 }

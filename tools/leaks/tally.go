@@ -22,9 +22,13 @@ func (a *analysis) tally(top uint32, skip func(node uint32) bool, keys int, keyO
 		size := a.Shallow(node)
 		if key := keyOf(node); key != noKey && node != dominators.Top {
 			s := &shares[key]
-			s.key, s.Instances, s.Shallow = key, s.Instances+1, s.Shallow+size
-			if open[key]++; open[key] == 1 {
-				if s.Retained -= seen; s.largest == 0 || a.Retained[node] > a.Retained[s.largest] {
+			s.key = key
+			s.Instances++
+			s.Shallow += size
+			open[key]++
+			if open[key] == 1 {
+				s.Retained -= seen
+				if s.largest == 0 || a.Retained[node] > a.Retained[s.largest] {
 					s.largest = node
 				}
 			}
@@ -33,7 +37,8 @@ func (a *analysis) tally(top uint32, skip func(node uint32) bool, keys int, keyO
 		return true
 	}, func(node uint32) {
 		if key := keyOf(node); key != noKey && node != dominators.Top {
-			if open[key]--; open[key] == 0 {
+			open[key]--
+			if open[key] == 0 {
 				shares[key].Retained += seen
 			}
 		}

@@ -48,7 +48,8 @@ func (r *Report) Write(w *output.Writer) error {
 		findings = output.TableOf("Findings", rows)
 	}
 	return w.Write(r, slices.Concat([]output.Table{findings}, contents, []output.Table{
-		output.TableOf("Dominator tree", r.Dominators), output.TableOf("Classes", r.Classes), output.TableOf("Duplicate strings", r.Duplicates),
+		output.TableOf("Dominator tree", r.Dominators), output.TableOf("Classes", r.Classes),
+		output.TableOf("Duplicate strings", r.Duplicates),
 	})...)
 }
 
@@ -57,7 +58,8 @@ func (r *Report) Caveat() string {
 	if r.Incomplete == nil {
 		return ""
 	}
-	return "The dump is incomplete: " + *r.Incomplete + ". Sizes are too low, and objects whose owner is missing count as roots."
+	return "The dump is incomplete: " + *r.Incomplete +
+		". Sizes are too low, and objects whose owner is missing count as roots."
 }
 
 func (r *Report) subtitle() string {
@@ -86,7 +88,8 @@ func (s *Suspect) evidence() []string {
 	var parts []string
 	for _, share := range s.Contents {
 		if share.Shallow >= s.Retained/50 {
-			parts = append(parts, fmt.Sprintf("%s %s (%s)", grouped(share.Instances), share.Class, output.Bytes(share.Shallow)))
+			part := fmt.Sprintf("%s %s (%s)", grouped(share.Instances), share.Class, output.Bytes(share.Shallow))
+			parts = append(parts, part)
 		}
 	}
 	if parts == nil {
@@ -130,7 +133,8 @@ func (r *Report) text() *bytes.Buffer {
 		line("%10s %10s %12s  %s", output.Bytes(c.Shallow), output.Bytes(c.Retained), grouped(c.Instances), c.Class)
 	}
 	if len(r.Duplicates) > 0 {
-		fmt.Fprintf(b, "\nDuplicate strings waste %s\n%10s %10s  %s\n", output.Bytes(r.DuplicateBytes), "wasted", "copies", "text")
+		fmt.Fprintf(b, "\nDuplicate strings waste %s\n%10s %10s  %s\n",
+			output.Bytes(r.DuplicateBytes), "wasted", "copies", "text")
 	}
 	for _, d := range r.Duplicates {
 		line("%10s %10s  %q", output.Bytes(d.Wasted), grouped(d.Copies), d.Text)

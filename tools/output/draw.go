@@ -19,7 +19,8 @@ func newTable(out io.Writer, table Table, options ...tablewriter.Option) *tablew
 		}
 	}
 	return tablewriter.NewTable(out, append(options,
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithHeaderAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
 		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}))...)
 }
@@ -61,7 +62,8 @@ func (s *stream) add(sample Table) error {
 			widths[i] = max(s.widths[i], max(len(sample.Columns[i]), len(cell)+spare)+padding)
 		}
 		s.widths = widths
-		s.table = newTable(s.out, sample, tablewriter.WithStreaming(tw.StreamConfig{Enable: true}), tablewriter.WithColumnWidths(widths))
+		s.table = newTable(s.out, sample,
+			tablewriter.WithStreaming(tw.StreamConfig{Enable: true}), tablewriter.WithColumnWidths(widths))
 		if err := s.table.Start(); err != nil {
 			return err
 		}

@@ -24,7 +24,10 @@ const (
 
 // Option is -format.
 func Option() command.Option {
-	return command.Option{Name: "format", Value: " FORMAT", Help: "Print json, csv or table", Choices: []string{"-format=json", "-format=csv", "-format=table"}}
+	return command.Option{
+		Name: "format", Value: " FORMAT", Help: "Print json, csv or table",
+		Choices: []string{"-format=json", "-format=csv", "-format=table"},
+	}
 }
 
 // Writer writes the reports of one run of a tool.

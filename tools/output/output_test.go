@@ -17,8 +17,9 @@ type row struct {
 func TestNamesStayText(t *testing.T) {
 	rows := []row{{"=1+1\x1b[2J", new(int64(-12)), []string{"a<b", "c"}, 1}, {"-3", nil, []string{}, 2}}
 	for format, want := range map[Format]string{
-		JSON: `[{"name":"=1+1\u001b[2J","bytes":-12,"stack":["a<b","c"],"detail":1},{"name":"-3","bytes":null,"stack":[],"detail":2}]` + "\n",
-		CSV:  "name,bytes,stack\n'=1+1\x1b[2J,-12,\"a<b\nc\"\n-3,,\n",
+		JSON: `[{"name":"=1+1\u001b[2J","bytes":-12,"stack":["a<b","c"],"detail":1},` +
+			`{"name":"-3","bytes":null,"stack":[],"detail":2}]` + "\n",
+		CSV: "name,bytes,stack\n'=1+1\x1b[2J,-12,\"a<b\nc\"\n-3,,\n",
 		Tabular: `Rows
 ┌─────────────┬───────┬───────┐
 │ name        │ bytes │ stack │

@@ -28,7 +28,8 @@ func TableOf[Row any](title string, rows []Row) Table {
 		}
 		table.Columns = append(table.Columns, name)
 		for i := range rows {
-			table.Rows[i] = append(table.Rows[i], reflect.ValueOf(&rows[i]).Elem().FieldByIndex(field.Index).Interface())
+			cell := reflect.ValueOf(&rows[i]).Elem().FieldByIndex(field.Index).Interface()
+			table.Rows[i] = append(table.Rows[i], cell)
 		}
 	}
 	return table

@@ -50,10 +50,14 @@ const left, right, top, bottom = 60.0, 935.0, 24.0, 232.0
 
 // Chart adds a chart, unless it has no point. Its size does not grow with the number of points.
 func (p *Page) Chart(chart Chart) {
-	first, last, highest := math.Inf(1), math.Inf(-1), 0.0
+	first := math.Inf(1)
+	last := math.Inf(-1)
+	highest := 0.0
 	for _, series := range chart.Series {
 		for _, point := range series.Points {
-			first, last, highest = min(first, point.X), max(last, point.X), max(highest, point.Y)
+			first = min(first, point.X)
+			last = max(last, point.X)
+			highest = max(highest, point.Y)
 		}
 	}
 	if first > last {
@@ -72,16 +76,22 @@ func (p *Page) Chart(chart Chart) {
 	p.Markup(`</figcaption><svg viewBox="0 0 960 270" role="img" aria-label="%s">`, chart.Title)
 	for i := range y.steps + 1 {
 		at := bottom - (bottom-top)*float64(i)/float64(y.steps)
-		p.Markup(`<path class="grid" d="M%g %.1fH%g"/><text x="%g" y="%.1f" text-anchor="end">%s</text>`, left, at, right, left-8, at+4, y.label(i))
+		p.Markup(`<path class="grid" d="M%g %.1fH%g"/><text x="%g" y="%.1f" text-anchor="end">%s</text>`,
+			left, at, right, left-8, at+4, y.label(i))
 	}
 	for i := range x.steps + 1 {
-		p.Markup(`<text x="%.1f" y="%g" text-anchor="middle">%s</text>`, left+(right-left)*float64(i)/float64(x.steps), bottom+18, x.label(i))
+		p.Markup(`<text x="%.1f" y="%g" text-anchor="middle">%s</text>`,
+			left+(right-left)*float64(i)/float64(x.steps), bottom+18, x.label(i))
 	}
-	p.Markup(`<text x="%g" y="12" text-anchor="end">%s</text><text x="%g" y="268" text-anchor="end">%s</text>`, left-8, chart.YUnit, right, chart.XUnit)
+	p.Markup(`<text x="%g" y="12" text-anchor="end">%s</text><text x="%g" y="268" text-anchor="end">%s</text>`,
+		left-8, chart.YUnit, right, chart.XUnit)
 	for i, series := range chart.Series {
 		pixels := make([]Point, len(series.Points))
 		for j, point := range series.Points {
-			pixels[j] = Point{math.Round(left + (right-left)*x.share(point.X)), math.Round(bottom - (bottom-top)*y.share(point.Y))}
+			pixels[j] = Point{
+				math.Round(left + (right-left)*x.share(point.X)),
+				math.Round(bottom - (bottom-top)*y.share(point.Y)),
+			}
 		}
 		p.plot(extremes(pixels), series.Dots || len(pixels) == 1, i%colours)
 	}
@@ -113,7 +123,8 @@ func extremes(pixels []Point) (kept []Point) {
 				high = end
 			}
 		}
-		if kept = append(kept, pixels[min(low, high)]); low != high {
+		kept = append(kept, pixels[min(low, high)])
+		if low != high {
 			kept = append(kept, pixels[max(low, high)])
 		}
 	}

@@ -102,7 +102,8 @@ func (p *Page) Bytes() []byte {
 	digest := sha256.Sum256([]byte(p.script))
 	return fmt.Appendf(nil, `<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
 <title>%s</title><style>%s</style></head>
 <body><main>%s</main><script>%s</script></body></html>
 `, base64.StdEncoding.EncodeToString(digest[:]), html.EscapeString(p.title), style, p.body.Bytes(), p.script)

@@ -43,10 +43,16 @@ func (p *Profile) callTree() *call {
 func (p *Profile) FlameGraph() *page.Page {
 	methods, all := p.methods(25)
 	pg := page.New("Flame graph", fmt.Sprintf("pid %d, %s", p.PID, p.vm))
-	pg.Facts(page.Fact{Label: "Watched for", Value: fmt.Sprintf("%.1f s", p.elapsed.Seconds())}, page.Fact{Label: "Samples", Value: strconv.Itoa(p.dumps)},
-		page.Fact{Label: map[bool]string{false: "CPU time", true: "Elapsed time of all threads"}[p.Wall], Value: fmt.Sprintf("%.2f s", all.Seconds())})
-	pg.Text("A box is as wide as the time in that method and what it calls, below it. Click a box to zoom. Stacks are seen only at safepoints, which can move time to a neighbour.")
-	pg.Markup(`<p><input id="search" type="search" placeholder="Find a method" aria-label="Find a method"> <output id="matched"></output></p><div id="flame">`)
+	pg.Facts(page.Fact{Label: "Watched for", Value: fmt.Sprintf("%.1f s", p.elapsed.Seconds())},
+		page.Fact{Label: "Samples", Value: strconv.Itoa(p.dumps)},
+		page.Fact{
+			Label: map[bool]string{false: "CPU time", true: "Elapsed time of all threads"}[p.Wall],
+			Value: fmt.Sprintf("%.2f s", all.Seconds()),
+		})
+	pg.Text("A box is as wide as the time in that method and what it calls, below it. Click a box to zoom. " +
+		"Stacks are seen only at safepoints, which can move time to a neighbour.")
+	pg.Markup(`<p><input id="search" type="search" placeholder="Find a method" aria-label="Find a method">` +
+		` <output id="matched"></output></p><div id="flame">`)
 	// The boxes are siblings, because browsers flatten a deep nest of elements.
 	rows := 0
 	var draw func(name string, node *call, offset time.Duration, depth int)
@@ -58,7 +64,8 @@ func (p *Profile) FlameGraph() *page.Page {
 		rows = max(rows, depth+1)
 		share := float64(node.weight) / float64(all)
 		pg.Markup("\n"+`<button class="%s" style="--x:%.6f;--w:%.6f;--row:%d" title="%s: %.1f%%, %.0f ms">%s</button>`,
-			colourOf(name), float64(offset)/float64(all), share, depth, output.Text(name), 100*share, node.weight.Seconds()*1000, output.Text(lessPackage(name)))
+			colourOf(name), float64(offset)/float64(all), share, depth, output.Text(name), 100*share,
+			node.weight.Seconds()*1000, output.Text(lessPackage(name)))
 		for _, method := range slices.Sorted(maps.Keys(node.callees)) {
 			draw(method, node.callees[method], offset, depth+1)
 			offset += node.callees[method].weight

@@ -47,7 +47,9 @@ func Take(ctx context.Context, jvm connect.JVM) (*Snapshot, error) {
 
 // lacksOwners tells whether the next dump needs -l, for which a VM may walk its whole heap.
 func lacksOwners(dump *pb.ThreadDump) bool {
-	return slices.ContainsFunc(queuesOf(dump), func(q *queue) bool { return q.owner == nil && q.waiting[0].State != pb.Thread_BLOCKED })
+	return slices.ContainsFunc(queuesOf(dump), func(q *queue) bool {
+		return q.owner == nil && q.waiting[0].State != pb.Thread_BLOCKED
+	})
 }
 
 // Deadlocked tells whether any threads wait for each other.
@@ -128,7 +130,8 @@ func (s *Snapshot) WriteGroups(w *output.Writer) error {
 			*Snapshot
 			Locks  []Lock  `json:"locks"`
 			Groups []Group `json:"groups"`
-		}{s, locks, groups}, output.TableOf("Stacks", groups).With("pid", s.PID), output.TableOf("Locks", locks), output.TableOf("Findings", s.Findings))
+		}{s, locks, groups}, output.TableOf("Stacks", groups).With("pid", s.PID),
+			output.TableOf("Locks", locks), output.TableOf("Findings", s.Findings))
 	}
 	b := s.text()
 	if len(locks) > 0 {

@@ -74,11 +74,15 @@ func deadlocks(dump *pb.ThreadDump, queues []*queue) ([]finding.Finding, map[*pb
 		}
 	}
 	for _, deadlock := range dump.Deadlocks {
-		f := finding.Finding{Kind: "deadlock", Try: []string{"take these locks in one order everywhere; only a restart frees the threads"}}
+		f := finding.Finding{
+			Kind: "deadlock",
+			Try:  []string{"take these locks in one order everywhere; only a restart frees the threads"},
+		}
 		var all []*pb.Thread
 		for _, id := range deadlock.ThreadIds {
 			if wait, ok := waits[id]; ok {
-				f.Note("%s waits for %s, held by %s, %s", quoted(wait.Thread.Name), lockName(wait.Lock), quoted(wait.Owner.GetName()), whereabouts(wait.Thread))
+				f.Note("%s waits for %s, held by %s, %s", quoted(wait.Thread.Name), lockName(wait.Lock),
+					quoted(wait.Owner.GetName()), whereabouts(wait.Thread))
 				all, stuck[wait.Thread] = append(all, wait.Thread), true
 			}
 		}
@@ -90,7 +94,8 @@ func deadlocks(dump *pb.ThreadDump, queues []*queue) ([]finding.Finding, map[*pb
 				}
 			}
 		}
-		if f.Title = "Deadlock of " + some(namesOf(all[:cycle])); len(all) > cycle {
+		f.Title = "Deadlock of " + some(namesOf(all[:cycle]))
+		if len(all) > cycle {
 			f.Note("Stuck behind them: %s", some(namesOf(all[cycle:])))
 		}
 		findings = append(findings, f)
@@ -102,7 +107,8 @@ func deadlocks(dump *pb.ThreadDump, queues []*queue) ([]finding.Finding, map[*pb
 func (q *queue) isConvoy() bool {
 	const shortest = 3
 	holder := innermost(q.owner)
-	return len(q.waiting) >= shortest && !(holder.GetNative() && strings.Contains(strings.ToLower(holder.Method), "accept"))
+	accepts := holder.GetNative() && strings.Contains(strings.ToLower(holder.Method), "accept")
+	return len(q.waiting) >= shortest && !accepts
 }
 
 func (q *queue) convoy() finding.Finding {
@@ -113,7 +119,8 @@ func (q *queue) convoy() finding.Finding {
 	if q.owner != nil {
 		f.Note("%s holds it, %s", quoted(q.owner.Name), whereabouts(q.owner))
 	} else {
-		f.Note("The dump shows no owner: the lock is changing hands or held by readers, or the dump was taken without -l")
+		f.Note("The dump shows no owner: the lock is changing hands or held by readers, " +
+			"or the dump was taken without -l")
 	}
 	if site := siteOf(q.waiting[0]); site != nil {
 		f.Note("Waiting in %s: %s", report.Frame(site), some(namesOf(q.waiting)))

@@ -22,7 +22,19 @@ func (m message) part(field protowire.Number, data []byte) message {
 // Pprof returns the profile in pprof's format.
 func (p *Profile) Pprof() []byte {
 	// The fields of Profile in profile.proto.
-	const sampleType, sample, mapping, location, function, stringTable, timeNanos, durationNanos, periodType, period, defaultType = 1, 2, 3, 4, 5, 6, 9, 10, 11, 12, 14
+	const (
+		sampleType    = 1
+		sample        = 2
+		mapping       = 3
+		location      = 4
+		function      = 5
+		stringTable   = 6
+		timeNanos     = 9
+		durationNanos = 10
+		periodType    = 11
+		period        = 12
+		defaultType   = 14
+	)
 	var out, texts message
 	textIndex := map[string]int64{}
 	text := func(s string) int64 {
@@ -33,8 +45,11 @@ func (p *Profile) Pprof() []byte {
 	}
 	pair := func(first, second string) message { return message{}.number(1, text(first)).number(2, text(second)) }
 	text("")
-	out = out.part(sampleType, pair("samples", "count")).part(sampleType, pair("wall", "nanoseconds")).part(sampleType, pair("cpu", "nanoseconds"))
-	out = out.part(mapping, message{}.number(1, 1).number(5, text("java")).number(7, 1).number(8, 1).number(9, 1)) // id, file; has functions, files, lines
+	out = out.part(sampleType, pair("samples", "count"))
+	out = out.part(sampleType, pair("wall", "nanoseconds"))
+	out = out.part(sampleType, pair("cpu", "nanoseconds"))
+	// The mapping: id, file; has functions, files, lines.
+	out = out.part(mapping, message{}.number(1, 1).number(5, text("java")).number(7, 1).number(8, 1).number(9, 1))
 	for _, t := range p.tallies {
 		var m message
 		for _, index := range t.stack {
@@ -48,13 +63,15 @@ func (p *Profile) Pprof() []byte {
 		whole := place{method: at.method, file: at.file}
 		if functions[whole] == 0 {
 			functions[whole] = int64(len(functions) + 1)
-			out = out.part(function, message{}.number(1, functions[whole]).number(2, text(at.method)).number(4, text(at.file)))
+			entry := message{}.number(1, functions[whole]).number(2, text(at.method)).number(4, text(at.file))
+			out = out.part(function, entry)
 		}
 		line := message{}.number(1, functions[whole]).number(2, int64(max(at.line, 0)))
 		out = out.part(location, message{}.number(1, int64(index+1)).number(2, 1).part(4, line)) // id, mapping, line
 	}
 	out = out.number(timeNanos, p.began.UnixNano()).number(durationNanos, int64(p.elapsed))
-	out = out.part(periodType, pair("wall", "nanoseconds")).number(period, int64(p.interval)).number(defaultType, text(p.measure()))
+	out = out.part(periodType, pair("wall", "nanoseconds"))
+	out = out.number(period, int64(p.interval)).number(defaultType, text(p.measure()))
 	var b bytes.Buffer
 	zip := gzip.NewWriter(&b)
 	_, _ = zip.Write(append(out, texts...)) // into memory

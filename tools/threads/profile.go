@@ -58,7 +58,10 @@ type debt struct {
 }
 
 func newProfile(pid int, interval time.Duration) *Profile {
-	return &Profile{PID: pid, began: time.Now(), interval: interval, placeIndex: map[place]int{}, tallyIndex: map[[3]string]*tally{}, owed: map[int64]*debt{}}
+	return &Profile{
+		PID: pid, began: time.Now(), interval: interval, placeIndex: map[place]int{},
+		tallyIndex: map[[3]string]*tally{}, owed: map[int64]*debt{},
+	}
 }
 
 // Sample profiles a VM. If the VM or the context ends first, it returns what it has.
@@ -71,12 +74,14 @@ func Sample(ctx context.Context, jvm connect.JVM, length, interval time.Duration
 	for took := time.Duration(0); p.Ended == nil && p.elapsed < length; {
 		// The VM runs undisturbed for at least half of the time, and the jitter keeps a periodic program out of step.
 		pause := max(interval/2+rand.N(interval)-took, took)
-		if p.Ended = jvm.Patience.Pause(ctx, min(pause, length-p.elapsed)); p.Ended != nil {
+		p.Ended = jvm.Patience.Pause(ctx, min(pause, length-p.elapsed))
+		if p.Ended != nil {
 			break
 		}
 		asked := time.Now()
 		var next step
-		if next, p.Ended = s.next(ctx, attach.ThreadOptions{}); p.Ended == nil {
+		next, p.Ended = s.next(ctx, attach.ThreadOptions{})
+		if p.Ended == nil {
 			p.add(next)
 		}
 		took = time.Since(asked)
@@ -90,7 +95,9 @@ func Sample(ctx context.Context, jvm connect.JVM, length, interval time.Duration
 
 // add gives a thread's CPU time to the next stack on which it is seen running.
 func (p *Profile) add(s step) {
-	p.vm, p.dumps, p.elapsed = s.dump.Vm, p.dumps+1, p.elapsed+s.elapsed
+	p.vm = s.dump.Vm
+	p.dumps++
+	p.elapsed += s.elapsed
 	for _, t := range s.dump.Threads {
 		used := s.used[t]
 		if len(t.Frames) == 0 {
@@ -104,7 +111,9 @@ func (p *Profile) add(s step) {
 			stack[i] = p.place(place{methodOf(frame), frame.File, frame.Line})
 		}
 		owed := cmp.Or(p.owed[t.NativeId], &debt{})
-		owed.thread, owed.cpu, p.owed[t.NativeId] = t.Name, owed.cpu+used.cpu, owed
+		owed.thread = t.Name
+		owed.cpu += used.cpu
+		p.owed[t.NativeId] = owed
 		here := p.tally(t.Name, *cmp.Or(stateOf(t), new("")), stack)
 		here.samples, here.wall = here.samples+1, here.wall+s.elapsed
 		// Java calls a thread runnable while it waits in a system call.
@@ -130,7 +139,9 @@ func (p *Profile) standIn(reason, thread string) []int {
 func (p *Profile) place(at place) int {
 	index, known := p.placeIndex[at]
 	if !known {
-		index, p.placeIndex[at], p.places = len(p.places), len(p.places), append(p.places, at)
+		index = len(p.places)
+		p.placeIndex[at] = len(p.places)
+		p.places = append(p.places, at)
 	}
 	return index
 }
@@ -172,7 +183,9 @@ type Method struct {
 
 // methods returns those with the most time of their own, and the time of all.
 func (p *Profile) methods(most int) (methods []Method, all time.Duration) {
-	self, total, counted := map[string]time.Duration{}, map[string]time.Duration{}, map[string]*tally{}
+	self := map[string]time.Duration{}
+	total := map[string]time.Duration{}
+	counted := map[string]*tally{}
 	for _, t := range p.tallies {
 		all += p.weight(t)
 		self[p.places[t.stack[0]].method] += p.weight(t)
@@ -185,10 +198,13 @@ func (p *Profile) methods(most int) (methods []Method, all time.Duration) {
 	percent := func(part time.Duration) float64 { return output.Round(100*float64(part)/float64(all), 1) }
 	for method, own := range self {
 		if own > 0 {
-			methods = append(methods, Method{percent(own), percent(total[method]), *milliseconds(new(int64(own))), method})
+			selfMs := *milliseconds(new(int64(own)))
+			methods = append(methods, Method{percent(own), percent(total[method]), selfMs, method})
 		}
 	}
-	slices.SortFunc(methods, func(a, b Method) int { return cmp.Or(cmp.Compare(b.SelfMs, a.SelfMs), cmp.Compare(a.Method, b.Method)) })
+	slices.SortFunc(methods, func(a, b Method) int {
+		return cmp.Or(cmp.Compare(b.SelfMs, a.SelfMs), cmp.Compare(a.Method, b.Method))
+	})
 	return output.List(methods[:min(most, len(methods))]), all
 }
 
@@ -203,10 +219,12 @@ func (p *Profile) Write(w *output.Writer, most int) error {
 			Measure string   `json:"measure"`
 			TotalMs *float64 `json:"total_ms"`
 			Methods []Method `json:"methods"`
-		}{p.PID, output.Round(p.elapsed.Seconds(), 3), p.dumps, p.measure(), milliseconds(new(int64(all))), methods}, output.TableOf("", methods).With("pid", p.PID))
+		}{p.PID, output.Round(p.elapsed.Seconds(), 3), p.dumps, p.measure(), milliseconds(new(int64(all))), methods},
+			output.TableOf("", methods).With("pid", p.PID))
 	}
 	var b bytes.Buffer
-	fmt.Fprintf(&b, "%d samples in %.1f s cover %.2f s of %s time.\n\n  self   total  method\n", p.dumps, p.elapsed.Seconds(), all.Seconds(), p.measure())
+	fmt.Fprintf(&b, "%d samples in %.1f s cover %.2f s of %s time.\n\n  self   total  method\n",
+		p.dumps, p.elapsed.Seconds(), all.Seconds(), p.measure())
 	for _, m := range methods {
 		fmt.Fprintf(&b, "%5.1f%%  %5.1f%%  %s\n", m.SelfPercent, m.TotalPercent, output.Text(m.Method))
 	}

@@ -43,7 +43,8 @@ func newSampler(jvm connect.JVM) *sampler {
 	return &sampler{jvm: jvm, tasks: map[int64]string{}, known: map[string]bool{}}
 }
 
-var errNoCPUTimes = errors.New("the VM gives no CPU times, and the kernel's are not at hand: run the tool on the VM's host")
+var errNoCPUTimes = errors.New("the VM gives no CPU times, and the kernel's are not at hand: " +
+	"run the tool on the VM's host")
 
 // next takes a dump. The first step's use counts from the threads' start.
 func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step, error) {
@@ -60,7 +61,8 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 		before := s.total[t.NativeId]
 		after, ok := s.usageOf(t, before)
 		if _, twice := total[t.NativeId]; ok && !twice {
-			total[t.NativeId], result.used[t] = after, usage{max(after.cpu-before.cpu, 0), max(after.queued-before.queued, 0)}
+			total[t.NativeId] = after
+			result.used[t] = usage{max(after.cpu-before.cpu, 0), max(after.queued-before.queued, 0)}
 		}
 	}
 	if len(total) == 0 {

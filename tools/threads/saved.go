@@ -29,7 +29,8 @@ func Read(source *input.Source) (*Snapshot, error) {
 	}
 	if !slices.ContainsFunc(saved.Dump.GetThreads(), func(t *pb.Thread) bool { return len(t.Frames) > 0 }) {
 		if saved.Dump.GetVm() != "" {
-			return nil, fmt.Errorf("%s has a thread dump, but no Java thread with a stack in a known layout", source.Name)
+			return nil,
+				fmt.Errorf("%s has a thread dump, but no Java thread with a stack in a known layout", source.Name)
 		}
 		return nil, source.NotA("thread dump")
 	}

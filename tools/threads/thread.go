@@ -46,14 +46,16 @@ func WriteDump(w *output.Writer, pid int, dump *pb.ThreadDump) error {
 	}
 	for _, t := range dump.Threads {
 		thread := Thread{
-			Name: t.Name, NativeID: t.NativeId, Daemon: t.Daemon, State: stateOf(t), CPUMs: milliseconds(t.CpuNs), ElapsedMs: milliseconds(t.ElapsedNs),
+			Name: t.Name, NativeID: t.NativeId, Daemon: t.Daemon, State: stateOf(t),
+			CPUMs: milliseconds(t.CpuNs), ElapsedMs: milliseconds(t.ElapsedNs),
 			AllocatedBytes: t.AllocatedBytes, DefinedClasses: t.DefinedClasses, Holds: []string{}, Stack: stackOf(t),
 		}
 		if t.Id > 0 {
 			thread.ID = &t.Id
 		}
 		if wait, ok := waits[t]; ok {
-			if thread.WaitsFor = new(lockName(wait.Lock)); wait.Owner != nil {
+			thread.WaitsFor = new(lockName(wait.Lock))
+			if wait.Owner != nil {
 				thread.BlockedBy = &wait.Owner.Id
 			}
 		}

@@ -22,13 +22,16 @@ import (
 func thread(id int64, name string, state pb.Thread_State, methods ...string) *pb.Thread {
 	t := &pb.Thread{Id: id, NativeId: 100 + id, Name: name, State: state, CpuNs: new(id * 1e6)}
 	for _, method := range methods {
-		t.Frames = append(t.Frames, &pb.Frame{ClassName: "App", Method: method, File: "App.java", Line: 7, Native: strings.HasSuffix(method, "0")})
+		t.Frames = append(t.Frames, &pb.Frame{
+			ClassName: "App", Method: method, File: "App.java", Line: 7, Native: strings.HasSuffix(method, "0"),
+		})
 	}
 	return t
 }
 
 func with(t *pb.Thread, kind pb.Lock_Kind, address uint64) *pb.Thread {
-	t.Frames[0].Locks = append(t.Frames[0].Locks, &pb.Lock{Kind: kind, Object: &pb.Object{Address: address, ClassName: "Gate"}})
+	lock := &pb.Lock{Kind: kind, Object: &pb.Object{Address: address, ClassName: "Gate"}}
+	t.Frames[0].Locks = append(t.Frames[0].Locks, lock)
 	return t
 }
 
@@ -39,8 +42,10 @@ func blocked(id int64, name string, address uint64) *pb.Thread {
 // stuck has a deadlock with a victim, and a convoy.
 func stuck(holderIn string) *pb.ThreadDump {
 	dump := &pb.ThreadDump{Vm: "VM", Threads: []*pb.Thread{
-		with(blocked(1, "a", 1), pb.Lock_LOCKED, 2), with(blocked(2, "b\a", 2), pb.Lock_LOCKED, 1), blocked(3, "victim", 1),
-		with(thread(4, "holder", pb.Thread_RUNNABLE, holderIn), pb.Lock_LOCKED, 3), blocked(5, "x", 3), blocked(6, "y", 3), blocked(7, "z", 3),
+		with(blocked(1, "a", 1), pb.Lock_LOCKED, 2),
+		with(blocked(2, "b\a", 2), pb.Lock_LOCKED, 1), blocked(3, "victim", 1),
+		with(thread(4, "holder", pb.Thread_RUNNABLE, holderIn), pb.Lock_LOCKED, 3),
+		blocked(5, "x", 3), blocked(6, "y", 3), blocked(7, "z", 3),
 	}}
 	dump.Deadlocks = report.FindDeadlocks(dump.Threads)
 	return dump
@@ -83,7 +88,8 @@ Who blocks whom:
 func TestDumpsAsPeopleKeepThem(t *testing.T) {
 	clean := string(report.AppendThreads(nil, stuck("read0"), true))
 	rapid.Check(t, func(t *rapid.T) {
-		stamp, end := rapid.SampledFrom([]string{"", "  ", "2027-01-01T02:10:27Z web "}).Draw(t, "stamp"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end")
+		stamp := rapid.SampledFrom([]string{"", "  ", "2027-01-01T02:10:27Z web "}).Draw(t, "stamp")
+		end := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end")
 		text, lines := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "BOM"), strings.Split(clean, "\n")
 		if stamp == "" && rapid.Bool().Draw(t, "cut") {
 			lines = append([]string{lines[1][9:]}, lines[2:]...)
@@ -110,7 +116,8 @@ func TestTheLastCompleteDumpCounts(t *testing.T) {
 	cut, _, _ := strings.Cut(whole, `"victim"`)
 	for text, want := range map[string]string{
 		whole + whole + cut: "This is dump 2 of the file's 3.\n" + stuckGrouped,
-		cut:                 "The dump is truncated after 2 threads: a fault among the others cannot show.\n1. Deadlock",
+		cut: "The dump is truncated after 2 threads: a fault among the others cannot show." +
+			"\n1. Deadlock",
 	} {
 		if got, err := grouped(text, output.Plain); !strings.HasPrefix(got, want) {
 			t.Errorf("%v\n%s", err, got)
@@ -139,7 +146,9 @@ func stepOf(used map[*pb.Thread]int, order ...*pb.Thread) step {
 func TestOnlyAThreadThatStaysPutSpins(t *testing.T) {
 	var steps []step
 	for _, method := range []string{"parse", "render", "parse", "parse", "parse"} {
-		busy, spinner, reader := thread(1, "busy", pb.Thread_RUNNABLE, method, "run"), thread(2, "spinner", pb.Thread_RUNNABLE, "poll"), thread(3, "reader", pb.Thread_RUNNABLE, "read0")
+		busy := thread(1, "busy", pb.Thread_RUNNABLE, method, "run")
+		spinner := thread(2, "spinner", pb.Thread_RUNNABLE, "poll")
+		reader := thread(3, "reader", pb.Thread_RUNNABLE, "read0")
 		steps = append(steps, stepOf(map[*pb.Thread]int{busy: 100, spinner: 90, reader: 5}, reader, spinner, busy))
 	}
 	top := rank(1, steps, 2)
@@ -152,7 +161,10 @@ func TestOnlyAThreadThatStaysPutSpins(t *testing.T) {
 // sampled has 60 ms in work, used partly while no one looked, 30 in a collector, and 10 by a thread that seems to wait.
 func sampled() *Profile {
 	p := newProfile(1, 100*time.Millisecond)
-	for _, worker := range []*pb.Thread{thread(1, "w", pb.Thread_SLEEPING, "rest", "run"), thread(1, "w", pb.Thread_RUNNABLE, "<b>work", "<b>work", "run")} {
+	for _, worker := range []*pb.Thread{
+		thread(1, "w", pb.Thread_SLEEPING, "rest", "run"),
+		thread(1, "w", pb.Thread_RUNNABLE, "<b>work", "<b>work", "run"),
+	} {
 		collector, reader := thread(0, "GC", pb.Thread_STATE_UNSPECIFIED), thread(2, "r", pb.Thread_RUNNABLE, "read0")
 		p.add(stepOf(map[*pb.Thread]int{worker: 30, collector: 15, reader: 5}, worker, collector, reader))
 	}
@@ -162,7 +174,8 @@ func sampled() *Profile {
 
 func TestPprofReadsTheProfile(t *testing.T) {
 	parsed, err := profile.Parse(bytes.NewReader(sampled().Pprof()))
-	if err != nil || parsed.DefaultSampleType != "cpu" || parsed.DurationNanos != 2e8 || parsed.SampleType[2].Type != "cpu" {
+	if err != nil || parsed.DefaultSampleType != "cpu" || parsed.DurationNanos != 2e8 ||
+		parsed.SampleType[2].Type != "cpu" {
 		t.Fatal(parsed, err)
 	}
 	got := map[string][]int64{}
@@ -170,7 +183,8 @@ func TestPprofReadsTheProfile(t *testing.T) {
 		got[sample.Label["thread"][0]+" "+sample.Location[0].Line[0].Function.Name] = sample.Value
 	}
 	if diff := cmp.Diff(map[string][]int64{
-		"w App.rest": {1, 1e8, 0}, "w App.<b>work": {1, 1e8, 6e7}, "GC [VM: GC]": {0, 0, 3e7}, "r App.read0": {2, 2e8, 0}, "r [between samples: r]": {0, 0, 1e7},
+		"w App.rest": {1, 1e8, 0}, "w App.<b>work": {1, 1e8, 6e7}, "GC [VM: GC]": {0, 0, 3e7},
+		"r App.read0": {2, 2e8, 0}, "r [between samples: r]": {0, 0, 1e7},
 	}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -181,12 +195,15 @@ func TestTheFlameGraphInChromium(t *testing.T) {
 	// As a user would: search, then click on a match.
 	p.Script(flameScript + `search.value = "work"; search.oninput();
 		const match = flame.querySelector(".match"); match.click();
-		document.title = [match.offsetWidth === flame.offsetWidth, ...boxes.filter((box) => !box.element.hidden).map((box) => box.element.textContent)].join(" ");`)
+		document.title = [match.offsetWidth === flame.offsetWidth,
+			...boxes.filter((box) => !box.element.hidden).map((box) => box.element.textContent)].join(" ");`)
 	if err := p.WriteFile(path); err != nil {
 		t.Fatal(err)
 	}
 	dom := pagetest.DOM(t, path)
-	for _, want := range []string{">60.0% matches</output>", "<title>true [all] App.run App.&lt;b&gt;work App.&lt;b&gt;work</title>"} {
+	for _, want := range []string{
+		">60.0% matches</output>", "<title>true [all] App.run App.&lt;b&gt;work App.&lt;b&gt;work</title>",
+	} {
 		if !strings.Contains(dom, want) {
 			t.Errorf("no %s in\n%s", want, dom)
 		}
@@ -194,11 +211,13 @@ func TestTheFlameGraphInChromium(t *testing.T) {
 }
 
 func TestAHugeDumpIsRefused(t *testing.T) {
-	parts, frames := []io.Reader{strings.NewReader("\"main\" #1 tid=0x1\n")}, strings.Repeat("at a()\n", threaddump.MaxLines/100)
+	parts := []io.Reader{strings.NewReader("\"main\" #1 tid=0x1\n")}
+	frames := strings.Repeat("at a()\n", threaddump.MaxLines/100)
 	for range 1000 {
 		parts = append(parts, strings.NewReader(frames))
 	}
-	if _, err := Read(input.Single(input.New("dump", io.NopCloser(io.MultiReader(parts...))))); err == nil || !strings.Contains(err.Error(), "more than 10000000 threads") {
+	_, err := Read(input.Single(input.New("dump", io.NopCloser(io.MultiReader(parts...)))))
+	if err == nil || !strings.Contains(err.Error(), "more than 10000000 threads") {
 		t.Errorf("got %v", err)
 	}
 	if unread := parts[110].(*strings.Reader); unread.Len() != len(frames) {

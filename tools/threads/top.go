@@ -52,10 +52,13 @@ func Rank(ctx context.Context, jvm connect.JVM, interval time.Duration, most int
 	}
 	var steps []step
 	for began := time.Now(); len(steps) < looks; steps = append(steps, last) {
-		if err = jvm.Patience.Pause(ctx, time.Until(began.Add(interval/looks*time.Duration(len(steps)+1)))); err != nil {
+		due := began.Add(interval / looks * time.Duration(len(steps)+1))
+		if err = jvm.Patience.Pause(ctx, time.Until(due)); err != nil {
 			return nil, err
 		}
-		if last, err = s.next(ctx, attach.ThreadOptions{Extended: true, Synchronizers: len(steps) == looks-1 && lacksOwners(last.dump)}); err != nil {
+		needsOwners := len(steps) == looks-1 && lacksOwners(last.dump)
+		options := attach.ThreadOptions{Extended: true, Synchronizers: needsOwners}
+		if last, err = s.next(ctx, options); err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +78,10 @@ func rank(pid int, steps []step, most int) *Top {
 				h = &history{}
 				byID[t.NativeId], histories = h, append(histories, h)
 			}
-			h.cpu, h.queued, h.seen, total = h.cpu+s.used[t].cpu, h.queued+s.used[t].queued, append(h.seen, t), total+s.used[t].cpu
+			h.cpu += s.used[t].cpu
+			h.queued += s.used[t].queued
+			h.seen = append(h.seen, t)
+			total += s.used[t].cpu
 		}
 	}
 	slices.SortStableFunc(histories, func(a, b *history) int { return cmp.Compare(b.cpu, a.cpu) })
@@ -85,7 +91,9 @@ func rank(pid int, steps []step, most int) *Top {
 	for i, h := range histories {
 		t := h.seen[len(h.seen)-1]
 		if i < most && percent(h.cpu) > 0 {
-			top.Threads = append(top.Threads, Ranked{percent(h.cpu), *milliseconds(new(int64(h.cpu))), t.Name, t.NativeId, stateOf(t), stackOf(t)})
+			top.Threads = append(top.Threads, Ranked{
+				percent(h.cpu), *milliseconds(new(int64(h.cpu))), t.Name, t.NativeId, stateOf(t), stackOf(t),
+			})
 		}
 		if len(h.seen) == len(steps) && h.spins(elapsed) {
 			spinning = append(spinning, h.finding(percent(h.cpu)))
@@ -106,10 +114,12 @@ func (h *history) spins(elapsed time.Duration) bool {
 func (h *history) finding(percent float64) finding.Finding {
 	first, last := h.seen[0], h.seen[len(h.seen)-1]
 	f := finding.Finding{
-		Kind: "spinning", Title: fmt.Sprintf("Spinning thread: %s stays in %s", quoted(last.Name), methodOf(siteOf(last))),
-		Try: []string{"unless that is a long computation, end the loop or make it block"},
+		Kind:  "spinning",
+		Title: fmt.Sprintf("Spinning thread: %s stays in %s", quoted(last.Name), methodOf(siteOf(last))),
+		Try:   []string{"unless that is a long computation, end the loop or make it block"},
 	}
-	f.Note("It used %.0f%% of a processor, and ran in that method at all %d looks, last %s", percent, len(h.seen), whereabouts(last))
+	f.Note("It used %.0f%% of a processor, and ran in that method at all %d looks, last %s",
+		percent, len(h.seen), whereabouts(last))
 	if h.queued > h.cpu/4 {
 		f.Note("For most of the other time it queued for a processor")
 	}
@@ -122,13 +132,15 @@ func (h *history) finding(percent float64) finding.Finding {
 // Write prints the findings, then the threads.
 func (top *Top) Write(w *output.Writer) error {
 	if w.Format != output.Plain {
-		return w.Write(top, output.TableOf("Threads", top.Threads).With("pid", top.PID), output.TableOf("Findings", top.Findings))
+		threads := output.TableOf("Threads", top.Threads).With("pid", top.PID)
+		return w.Write(top, threads, output.TableOf("Findings", top.Findings))
 	}
 	var b bytes.Buffer
 	finding.Print(&b, top.Findings)
 	fmt.Fprintf(&b, "\nIn %.1f s the threads used %.1f%% of a processor.\n", top.Seconds, top.CPUPercent)
 	for _, t := range top.Threads {
-		fmt.Fprintf(&b, "\n%5.1f%% %s tid %d %s\n", t.CPUPercent, output.Text(quoted(t.Name)), t.NativeID, *cmp.Or(t.State, new("(the VM's own)")))
+		state := *cmp.Or(t.State, new("(the VM's own)"))
+		fmt.Fprintf(&b, "\n%5.1f%% %s tid %d %s\n", t.CPUPercent, output.Text(quoted(t.Name)), t.NativeID, state)
 		printStack(&b, t.Stack)
 	}
 	return w.Print(&b)

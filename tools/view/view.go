@@ -21,7 +21,8 @@ func Write(w *output.Writer, pid int, parts ...Part) error {
 	document, tables := output.Record{{Name: "pid", Value: pid}}, []output.Table{}
 	merged := output.Table{Columns: []string{"pid", "section", "name", "value"}}
 	for _, part := range parts {
-		if document = append(document, part.Field); len(parts) > 1 {
+		document = append(document, part.Field)
+		if len(parts) > 1 {
 			part.Table.Title = part.Name
 			for _, row := range part.Table.Rows {
 				merged.Rows = append(merged.Rows, []output.Cell{pid, part.Name, row[0], row[1]})
@@ -85,7 +86,8 @@ func Flags(flags []*pb.Flag, all bool) Part {
 		row := flag{Name: f.Name, Value: f.Value, Type: output.Optional(f.Type), Manageable: f.Manageable}
 		if number := strings.Replace(f.Value, ",", ".", 1); f.Type == "bool" {
 			row.Value = f.Value == "true"
-		} else if !strings.HasPrefix(f.Type, "ccstr") && strings.Trim(number, "-.0123456789") == "" && json.Valid([]byte(number)) {
+		} else if !strings.HasPrefix(f.Type, "ccstr") &&
+			strings.Trim(number, "-.0123456789") == "" && json.Valid([]byte(number)) {
 			row.Value = json.Number(number)
 		}
 		if f.Origin != pb.Flag_ORIGIN_UNSPECIFIED {
@@ -103,13 +105,15 @@ func CommandLine(text string) Part {
 		for _, next := range [...]string{"jvm_args", "java_command", "java_class_path", "Launcher Type"} {
 			rest, _, _ = strings.Cut(rest, "\n"+next)
 		}
-		if rest = strings.TrimSpace(rest); rest == "<unknown>" || rest == "<not set>" {
+		rest = strings.TrimSpace(rest)
+		if rest == "<unknown>" || rest == "<not set>" {
 			return nil
 		}
 		return output.Optional(rest)
 	}
 	return Object("command_line", output.Record{
-		{Name: "vm_options", Value: after("jvm_args")}, {Name: "command", Value: after("java_command")}, {Name: "class_path", Value: after("java_class_path (initial)")},
+		{Name: "vm_options", Value: after("jvm_args")}, {Name: "command", Value: after("java_command")},
+		{Name: "class_path", Value: after("java_class_path (initial)")},
 	})
 }
 

@@ -59,7 +59,8 @@ func Of(sample *pb.Counters) *Vitals {
 			total, _ := v.Time(prefix + ".time")
 			entry, _ := v.Time(prefix + ".lastEntryTime")
 			exit, _ := v.Time(prefix + ".lastExitTime")
-			v.Collectors = append(v.Collectors, Collector{kind, v.text(prefix + ".name"), count, total, max(exit-entry, 0)})
+			collector := Collector{kind, v.text(prefix + ".name"), count, total, max(exit-entry, 0)}
+			v.Collectors = append(v.Collectors, collector)
 		}
 	}
 	v.family = v.findFamily()
@@ -129,7 +130,8 @@ func (v *Vitals) findFamily() string {
 		names += " " + c.Name
 	}
 	for _, family := range [...]struct{ mark, name string }{
-		{"GarbageFirst", "G1"}, {"ParScav", "Parallel"}, {"CMS", "CMS"}, {"ParNew", "ParNew"}, {"MSC", "Serial"}, {"Shenandoah", "Shenandoah"}, {" Z", "Z"},
+		{"GarbageFirst", "G1"}, {"ParScav", "Parallel"}, {"CMS", "CMS"},
+		{"ParNew", "ParNew"}, {"MSC", "Serial"}, {"Shenandoah", "Shenandoah"}, {" Z", "Z"},
 	} {
 		if strings.Contains(names, family.mark) {
 			return family.name
@@ -166,11 +168,14 @@ func (v *Vitals) readSpaces() {
 		v.Spaces[0].Name = "young"
 	}
 	v.Spaces = v.appendSpace(v.Spaces, last, old+".space.0")
-	v.NonHeap = v.appendSpace(v.appendSpace(nil, "metaspace", "sun.gc.metaspace"), "class_space", "sun.gc.compressedclassspace")
-	v.NonHeap = slices.DeleteFunc(v.NonHeap, func(s Space) bool { return s.Committed == 0 }) // HotSpot first measures them at a collection
+	v.NonHeap = v.appendSpace(nil, "metaspace", "sun.gc.metaspace")
+	v.NonHeap = v.appendSpace(v.NonHeap, "class_space", "sun.gc.compressedclassspace")
+	// HotSpot first measures them at a collection.
+	v.NonHeap = slices.DeleteFunc(v.NonHeap, func(s Space) bool { return s.Committed == 0 })
 
 	v.Heap = Space{Name: "heap", Max: v.capacity(old + ".maxCapacity")}
-	if family := v.Family(); family != "G1" && family != "Z" && family != "Shenandoah" { // there each generation may take it all
+	// There each generation may take it all.
+	if family := v.Family(); family != "G1" && family != "Z" && family != "Shenandoah" {
 		v.Heap.Max += v.capacity(young + ".maxCapacity")
 	}
 	for _, s := range v.Spaces {

@@ -20,7 +20,8 @@ func DOM(t *testing.T, address string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, browser, "--headless", "--disable-gpu", "--disable-background-networking",
-		"--disable-component-update", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
+		"--disable-component-update", "--no-first-run",
+		"--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
 		"--user-data-dir="+t.TempDir(), "--dump-dom", "file://"+address)
 	if os.Geteuid() == 0 { // Chromium refuses root otherwise
 		cmd.Args = append(cmd.Args, "--no-sandbox")

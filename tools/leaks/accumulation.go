@@ -17,38 +17,41 @@ const maxPeriod = 4
 
 func (a *analysis) threshold() uint64 { return max(a.total()/leastShare, a.least) }
 
-// pile is a node under which memory accumulates: it retains more than the threshold, not counting the piles below it.
-type pile struct {
+// accumulation is a node under which memory accumulates: it retains more than the threshold, not counting
+// the accumulations below it.
+type accumulation struct {
 	node uint32
 	size uint64
 	// links are the classes that repeat below the node, as in a list or a tree.
 	links []uint32
-	// height is how far the climb is above the node. Once it has passed a class or a thread, the pile is sealed.
+	// height is how far the climb is above the node.
+	// Once it has passed a class or a thread, the accumulation is sealed.
 	height int
 	sealed bool
 }
 
-// piles finds those under a node, from the bottom up. It recurses only where two heavy subtrees meet.
-func (a *analysis) piles(top uint32) (found []pile) {
+// accumulations finds those under a node, from the bottom up. It recurses only where two heavy subtrees meet.
+func (a *analysis) accumulations(top uint32) (found []accumulation) {
 	bottom, heavy := top, a.heavyChildren(nil, top, a.threshold())
 	for len(heavy) == 1 {
 		bottom = heavy[0]
 		heavy = a.heavyChildren(heavy[:0], bottom, a.threshold())
 	}
 	for _, child := range heavy {
-		found = append(found, a.piles(child)...)
+		found = append(found, a.accumulations(child)...)
 	}
 	for node := bottom; ; node = a.Dominator[node] {
-		if found = a.climb(node, found); node == top {
+		found = a.climb(node, found)
+		if node == top {
 			return found
 		}
 	}
 }
 
-// climb takes the piles one level up. The node takes over those that are only a part of it: the rest of its list,
-// or its several large elements.
-func (a *analysis) climb(node uint32, below []pile) []pile {
-	own, class := pile{node: node, size: a.Retained[node]}, a.ClassIndex[node]
+// climb takes the accumulations one level up. The node takes over those that are only a part of it:
+// the rest of its list, or its several large elements.
+func (a *analysis) climb(node uint32, below []accumulation) []accumulation {
+	own, class := accumulation{node: node, size: a.Retained[node]}, a.ClassIndex[node]
 	var alike []uint32
 	if a.role(node) == container && len(below) > 1 {
 		for _, p := range below {
@@ -92,7 +95,8 @@ func (a *analysis) links(node uint32) (links []uint32) {
 	var met []uint32
 	for range 3 * maxPeriod {
 		class := a.ClassIndex[node]
-		if met = append(met, class); count(met, class) == 3 && !a.Class(node).IsArray() && !a.isClass(node) {
+		met = append(met, class)
+		if count(met, class) == 3 && !a.Class(node).IsArray() && !a.isClass(node) {
 			links = append(links, class)
 		}
 		var largest uint32
@@ -101,7 +105,8 @@ func (a *analysis) links(node uint32) (links []uint32) {
 				largest = child
 			}
 		}
-		if node = largest; node == 0 {
+		node = largest
+		if node == 0 {
 			break
 		}
 	}

@@ -17,11 +17,12 @@ func HeapInUse(process *discover.Process) (used uint64) {
 	return used
 }
 
-// CheckRoom refuses a dump that cannot fit in the free space. Only that of all objects, without
+// CheckFreeSpace refuses a dump that cannot fit in the free space. Only that of all objects, without
 // compression, is sure to be as large as the heap.
-func CheckRoom(process *discover.Process, free uint64, options DumpOptions) error {
+func CheckFreeSpace(process *discover.Process, free uint64, options DumpOptions) error {
 	if used := HeapInUse(process); free < used && !options.Live && options.GzipLevel == 0 {
-		return fmt.Errorf("the heap holds %d MB and only %d MB are free; try live, gz=1 or another place", used>>20, free>>20)
+		return fmt.Errorf("the heap holds %d MB and only %d MB are free; try live, gz=1 or another place",
+			used>>20, free>>20)
 	}
 	return nil
 }
