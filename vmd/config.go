@@ -3,6 +3,7 @@ package vmd
 import (
 	"govm/runtime/env"
 	"govm/runtime/native"
+	"govm/runtime/native/intrinsics"
 	"govm/vmd/flags"
 	"govm/vmd/limits"
 )
@@ -20,7 +21,7 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 		Preview: l.Preview, NoFinalization: l.NoFinalization,
 		VerifyRemote: f.BytecodeVerificationRemote, VerifyLocal: f.BytecodeVerificationLocal,
 		DisableExplicitGC: f.DisableExplicitGC, ShowCodeDetails: f.ShowCodeDetailsInExceptionMessages,
-		MaxTraceDepth: f.MaxJavaStackTraceDepth, UseStandIns: f.UseStandIns,
+		MaxTraceDepth:    f.MaxJavaStackTraceDepth,
 		ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
 		Assertions: l.Assertions, Processors: d.processors(groups), Output: console.output,
 		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames,
@@ -33,6 +34,9 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 				return limits.Memory(groups) < limits.Memory(machine) || limits.CPUs(groups) < limits.CPUs(machine)
 			},
 		},
+	}
+	if f.UseStandIns {
+		config.Intrinsics = intrinsics.Body
 	}
 	if f.AddressLimit != 0 {
 		config.Hooks.AddressesLeft = func() uintptr {

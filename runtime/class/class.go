@@ -39,7 +39,7 @@ type Class struct {
 	Hidden bool
 	// Published is false for a class that lost a race to be defined, or whose definition failed late.
 	Published bool
-	// Privileged classes have their VM annotations honoured, and may be stood in for by natives.
+	// Privileged classes have their VM annotations honoured.
 	Privileged bool
 	// Unchecked classes, which reflection generates, are neither verified nor checked for access.
 	Unchecked bool

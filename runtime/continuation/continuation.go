@@ -8,7 +8,6 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/env"
 	"govm/runtime/loader"
-	"govm/runtime/meta"
 	"govm/runtime/stack"
 	"govm/runtime/thread"
 )
@@ -44,7 +43,6 @@ var prepared atomic.Pointer[continuations]
 
 func prepareContinuations(t *env.Thread) *continuations {
 	entry := t.TopFrame().Method()
-	entry.Record().Traits |= meta.Hidden
 	k := &continuations{
 		entry: entry.Meta, first: t.MethodOf(entry.Class, "enter", "(L"+stack.ContinuationClass+";Z)V"),
 		chunk: t.Class(chunkClass), words: t.ArrayOf(t.VM.Primitive('J')), references: t.ArrayOf(t.VM.Known.Object),

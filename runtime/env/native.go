@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"govm/runtime/code"
-	"govm/runtime/jit/front"
+	"govm/runtime/intrinsic"
 )
 
 // Native is a method written in Go. It runs on the calling thread, which is running: it wraps anything that may
@@ -21,13 +21,21 @@ type Methods map[Signature]Binding
 // Signature is a method's name and descriptor.
 type Signature struct{ Name, Descriptor string }
 
+// Intrinsic is the Go body of a method that has bytecode. If it reports that it has not run the call, it has changed
+// nothing, and the bytecode runs after all.
+type Intrinsic func(t *Thread, a Args) (result Value, ran bool)
+
+// Binding is how Go implements a method.
 type Binding struct {
-	Run      Native
-	Shortcut code.Instr
-	// StandsIn is set if the native replaces a method that has bytecode.
-	StandsIn   bool
-	Locks      bool
-	Short      Short
+	Run Native
+	// Op is the interpreter's operation, unless the method's row in package intrinsic has one.
+	Op code.Op
+	// Locks is set if the native is synchronized.
+	Locks bool
+
+	// Body takes the place of Run in a method that has bytecode. ShortCalls counts the calls that Short describes.
+	Body       Intrinsic
+	Short      intrinsic.Short
 	ShortCalls int32
 }
 
@@ -39,22 +47,14 @@ func signatureOf(method string) Signature {
 // Add adds a native, given its name followed by its descriptor. It is used only if the JDK declares the method
 // native.
 func (m Methods) Add(method string, run Native) {
-	m[signatureOf(method)] = Binding{Run: run, Shortcut: code.Instr{Op: code.Native}}
+	m[signatureOf(method)] = Binding{Run: run, Op: code.Native}
 }
 
 // Empty adds natives that have nothing to do on this VM, such as registerNatives and initIDs.
 func (m Methods) Empty(methods ...string) {
 	for _, method := range methods {
-		m.Shortcut(method, code.ReturnNothing, 0)
+		m[signatureOf(method)] = Binding{Op: code.ReturnNothing}
 	}
-}
-
-// Shortcut lets the interpreter run the common case of a native. If the operation has no other case, the native
-// need not have been added.
-func (m Methods) Shortcut(method string, op code.Op, traits uint8) {
-	b := m[signatureOf(method)]
-	b.Shortcut = code.Instr{Op: op, N: traits}
-	m[signatureOf(method)] = b
 }
 
 // Alias makes a native serve under another name or descriptor too.
@@ -62,22 +62,3 @@ func (m Methods) Alias(method, known string) { m[signatureOf(method)] = m[signat
 
 // Constant returns a native that always gives the same answer.
 func Constant(v Value) Native { return func(*Thread, Args) Value { return v } }
-
-// StandIn adds a native that replaces a Java method, for speed. It may call Thread.Decline.
-func (m Methods) StandIn(method string, run Native) {
-	m[signatureOf(method)] = Binding{Run: run, Shortcut: code.Instr{Op: code.Native}, StandsIn: true}
-}
-
-// Short says which calls of a stand-in are quicker in its compiled bytecode than by way of Go.
-type Short = front.Short
-
-// StandInUnless is StandIn for a loop that compiled callers inline for the short calls.
-func (m Methods) StandInUnless(method string, short Short, run Native) {
-	m[signatureOf(method)] = Binding{Run: run, Shortcut: code.Instr{Op: code.Native}, StandsIn: true, Short: short}
-}
-
-// Decline makes a stand-in's Java method run after all. The stand-in returns its result, and has changed nothing.
-func (t *Thread) Decline() Value {
-	t.Declined = true
-	return Void
-}

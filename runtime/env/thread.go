@@ -41,7 +41,6 @@ type Thread struct {
 	// AsyncException is an exception that another thread has thrown at this one.
 	AsyncException heap.Ref
 	Suspended      atomic.Bool
-	Declined       bool
 	// jumped is set by a native that has left another frame on top, to run from the PC.
 	Jumped, Pushed  bool
 	MustDeoptimize  bool

@@ -10,6 +10,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classpath"
 	"govm/runtime/event"
+	"govm/runtime/intrinsic"
 	"govm/runtime/jit"
 	"govm/runtime/meta"
 	"govm/runtime/stack"
@@ -50,8 +51,6 @@ type Config struct {
 	ContainerSupport bool
 	// NoFinalization keeps finalize methods from ever running.
 	NoFinalization bool
-	// UseStandIns lets Go replace methods that have bytecode.
-	UseStandIns bool
 	// ReduceSignalUsage keeps the library from handling the signals that end a process.
 	ReduceSignalUsage bool
 
@@ -59,7 +58,9 @@ type Config struct {
 
 	NewCollector func(gc.Host) (gc.Collector, error)
 	Natives      Natives
-	Hooks        Hooks
+	// Intrinsics finds the Go bodies of methods that have bytecode. If it is nil, their bytecode runs.
+	Intrinsics func(intrinsic.ID) Intrinsic
+	Hooks      Hooks
 	// Events is where the VM publishes what happens. It must not be nil.
 	Events *event.Stream
 }

@@ -26,23 +26,6 @@ func push(t *env.Thread, callee *class.Method, extra env.Arg) {
 	poll(t, false)
 }
 
-// handleIntrinsic returns the body of invokeBasic or one of the linkTo methods, which jump to their target in
-// the frame that they were given.
-func handleIntrinsic(m *class.Method) (code.Instr, bool) {
-	member := code.SlotOf(m.Args() - 1)
-	switch m.Name {
-	case "invokeBasic":
-		return code.Instr{Op: code.InvokeBasic}, true
-	case "linkToStatic":
-		return code.Instr{Op: code.LinkToDirect, C: member}, true
-	case "linkToSpecial":
-		return code.Instr{Op: code.LinkToDirect, C: member, N: 1}, true
-	case "linkToVirtual", "linkToInterface":
-		return code.Instr{Op: code.LinkToVirtual, C: member, N: 1}, true
-	}
-	return code.Instr{}, false
-}
-
 func jumpThroughHandle(t *env.Thread, instr *code.Instr) {
 	first := t.Operand(code.SlotOf(0)).Ref()
 	var target *class.Method

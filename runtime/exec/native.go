@@ -9,9 +9,9 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/env"
 	"govm/runtime/interp"
+	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
 	"govm/runtime/loader"
-	"govm/runtime/meta"
 )
 
 const maxBoundNatives = 4096
@@ -28,29 +28,42 @@ type nativeTable struct {
 
 // bindNative returns the entry for a method that Go implements, or 0.
 func bindNative(t *env.Thread, m *class.Method) heap.Meta {
-	vm := t.VM
-	if m.IsSpecialized() {
+	vm, row := t.VM, intrinsic.Of(m)
+	if m.IsSpecialized() { // which jumps to its target in the frame that it was given
 		findHandlePath(t)
-		instr, ok := handleIntrinsic(m)
-		if m.Record().Traits = meta.Hidden | meta.Plumbing; !ok {
+		if row.Op == 0 {
 			return 0
 		}
-		return loader.NewStub(t, instr)
+		return loader.NewStub(t, row.Instr(m))
 	}
-	list := vm.Natives[m.Class.Name]
-	if list == nil || !m.Class.Loader.Builtin || m.Class.Module().Name == "" {
+	b, found := natives.find(vm, m, row)
+	if !found {
 		return 0
 	}
 	var entry heap.Meta
 	loader.WithMetaspace(t, func() (err error) {
-		entry, err = bind(vm, m, list)
+		entry, err = bind(vm, m, row, b)
 		return err
 	})
 	return entry
 }
 
-// find looks a method up among those that list gives. The caller holds the lock.
-func (table *nativeTable) find(m *class.Method, list func(env.Methods)) (b env.Binding, found bool) {
+// find returns how Go implements m, whose row is given.
+func (table *nativeTable) find(vm *env.VM, m *class.Method, row *intrinsic.Row) (b env.Binding, found bool) {
+	switch {
+	case row.With(intrinsic.Body) && vm.Intrinsics != nil:
+		return env.Binding{Op: code.Native, Body: vm.Intrinsics(row.ID), Short: row.Short}, true
+	case !m.Flags.Has(classfile.Native):
+		return b, false
+	case row.IsWhole():
+		return b, true
+	}
+	list := vm.Natives[m.Class.Name]
+	if list == nil || !m.Class.Loader.Builtin || m.Class.Module().Name == "" {
+		return b, false
+	}
+	table.mu.Lock()
+	defer table.mu.Unlock()
 	if table.methods == nil {
 		table.methods = make(map[string]env.Methods)
 	}
@@ -67,19 +80,32 @@ func (table *nativeTable) find(m *class.Method, list func(env.Methods)) (b env.B
 // rebind finds the function for the top frame's native, which was bound in the start-up snapshot.
 func rebind(t *env.Thread, b *env.Binding) {
 	m, table := t.TopFrame().Method(), &natives
+	found, _ := table.find(t.VM, m, intrinsic.Of(m))
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	found, _ := table.find(m, t.VM.Natives[m.Class.Name])
+	b.Short = found.Short
 	heap.KeepOrder() // other threads read it without the lock
-	b.Short, b.Run = found.Short, found.Run
+	b.Run, b.Body = found.Run, found.Body
+}
+
+// callIntrinsic runs the top frame's Go body, or else starts its bytecode.
+func callIntrinsic(t *env.Thread, b *env.Binding) {
+	isProfiling := b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls
+	if !isProfiling || !isProfilingCall(t, b) {
+		if result, ran := b.Body(t, env.ArgsOf(t.FP)); ran {
+			t.ReturnFromFrame(result)
+			return
+		}
+	}
+	t.PC = translate(t, t.TopFrame().Method()).Start
 }
 
 func callNative(t *env.Thread, b *env.Binding) {
-	if b.Run == nil {
+	if b.Run == nil && b.Body == nil {
 		rebind(t, b)
 	}
-	if b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls && isProfilingCall(t, b) {
-		t.PC = translate(t, t.TopFrame().Method()).Start
+	if b.Body != nil {
+		callIntrinsic(t, b)
 		return
 	}
 	if b.Locks {
@@ -88,11 +114,6 @@ func callNative(t *env.Thread, b *env.Binding) {
 	result := b.Run(t, env.ArgsOf(t.FP))
 	if b.Locks {
 		unlockFrame(t)
-	}
-	if t.Declined {
-		t.Declined = false
-		t.PC = translate(t, t.TopFrame().Method()).Start
-		return
 	}
 	if t.Jumped {
 		t.Jumped = false
@@ -109,11 +130,13 @@ func callNative(t *env.Thread, b *env.Binding) {
 func findHandlePath(t *env.Thread) {
 	offset := func(className, name string) uintptr { return env.MustField(t.Class(className), name).Offset }
 	layout := &interp.Layout
-	layout.Form, layout.Entry = offset(loader.HandleForm.Class, loader.HandleForm.Name), offset(loader.FormEntry.Class, loader.FormEntry.Name)
-	layout.Resolved, layout.VMTarget = offset(loader.MemberResolved.Class, loader.MemberResolved.Name), offset(loader.ResolvedMethod.Class, loader.ResolvedMethod.Name)
+	layout.Form = offset(loader.HandleForm.Class, loader.HandleForm.Name)
+	layout.Entry = offset(loader.FormEntry.Class, loader.FormEntry.Name)
+	resolved := offset(loader.MemberResolved.Class, loader.MemberResolved.Name)
+	layout.Resolved, layout.VMTarget = resolved, offset(loader.ResolvedMethod.Class, loader.ResolvedMethod.Name)
 }
 
-// Once a stand-in has had so many short calls, the next few run its bytecode, to link it and give it a profile.
+// Once an intrinsic has had so many short calls, the next few run its bytecode, to link it and give it a profile.
 const (
 	shortCallsBeforeProfiling, profilingCalls = 200, 64
 	longestProfilingCall                      = 24
@@ -122,11 +145,11 @@ const (
 // isProfilingCall counts the top frame's call if it is short. Threads may lose each other's counts.
 func isProfilingCall(t *env.Thread, b *env.Binding) bool {
 	args := env.ArgsOf(t.FP)
-	size := args.Int(b.Short.Size)
-	if b.Short.IsArray && args.Ref(b.Short.Size) != 0 {
-		size = int32(args.Ref(b.Short.Size).Length())
+	size := args.Int(int(b.Short.Size))
+	if b.Short.IsArray && args.Ref(int(b.Short.Size)) != 0 {
+		size = int32(args.Ref(int(b.Short.Size)).Length())
 	} else if b.Short.From != 0 {
-		size -= args.Int(b.Short.From)
+		size -= args.Int(int(b.Short.From))
 	}
 	if uint32(size) > longestProfilingCall || !t.VM.Compiler.Enabled {
 		return false
@@ -135,7 +158,7 @@ func isProfilingCall(t *env.Thread, b *env.Binding) bool {
 	return b.ShortCalls > shortCallsBeforeProfiling
 }
 
-func (c compiling) StandIn(m *class.Method) (short env.Short, standsIn bool) {
+func (c compiling) RunsInGo(m *class.Method) (short intrinsic.Short, inGo bool) {
 	entry := code.InstrAt(m.Record().Entry)
 	if entry.Op != code.Native {
 		return short, false
@@ -146,22 +169,23 @@ func (c compiling) StandIn(m *class.Method) (short env.Short, standsIn bool) {
 	return short, true
 }
 
-// bind gives m a place in the table and returns its entry, or 0 if list has nothing for it.
-func bind(vm *env.VM, m *class.Method, list func(env.Methods)) (heap.Meta, error) {
+// bind gives m a place in the table and returns its entry.
+func bind(vm *env.VM, m *class.Method, row *intrinsic.Row, b env.Binding) (heap.Meta, error) {
 	table := &natives
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	b, found := table.find(m, list)
-	if !found || !m.Flags.Has(classfile.Native) && (!b.StandsIn || !vm.UseStandIns) {
-		return 0, nil
+	instr := code.Instr{Op: b.Op}
+	if row.Op != 0 {
+		instr = row.Instr(m)
 	}
-	b.Locks, b.Shortcut.X = m.Flags.Has(classfile.Synchronized), uint32(table.count)
-	entry, err := loader.TryNewStub(vm, b.Shortcut)
+	instr.X = uint32(table.count)
+	b.Locks = m.Flags.Has(classfile.Synchronized)
+	entry, err := loader.TryNewStub(vm, instr)
 	if err != nil {
 		return 0, err
 	}
 	table.bound[table.count] = b
 	table.count++
-	m.Record().Code = vm.Compiler.Stub(abi.StubFor(m))
+	m.Record().Code = vm.Compiler.Stub(abi.StubFor(row))
 	return entry, nil
 }

@@ -18,6 +18,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/event"
+	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/front"
 	"govm/runtime/jit/lower"
@@ -182,9 +183,9 @@ func (c *Compiler) Address(b *Blob) uintptr { return c.cache.start() + uintptr(b
 
 func chosen(choice func(*class.Method) bool, m *class.Method) bool { return choice != nil && choice(m) }
 
-// mayCompile leaves out the method whose arguments the access controller reads from its frame.
+// mayCompile leaves out the methods whose arguments are read from their frames.
 func (c *Compiler) mayCompile(m *class.Method) bool {
-	return m.Name != "executePrivileged" && !chosen(c.Excluded, m)
+	return !intrinsic.Of(m).With(intrinsic.PlainFrame) && !chosen(c.Excluded, m)
 }
 
 // panics is set by the linker in the tests' builds, where a panic in the compiler is fatal.

@@ -10,6 +10,7 @@ import (
 	"govm/runtime/classfile"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/env"
+	"govm/runtime/intrinsic"
 	"govm/runtime/native/management"
 )
 
@@ -71,6 +72,7 @@ func TestEveryNativeIsAccountedFor(t *testing.T) {
 				continue
 			}
 			_, found := methods[env.Signature{Name: m.Name, Descriptor: m.Descriptor}]
+			found = found || intrinsic.Find(file.Name, m.Name, m.Descriptor).IsWhole()
 			switch name := file.Name + "." + m.Name; {
 			case found && unreachable[name] != "":
 				t.Errorf("%s is implemented, and also listed as unreachable", name)

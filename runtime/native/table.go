@@ -12,7 +12,6 @@ import (
 	"govm/runtime/native/process"
 	"govm/runtime/native/reflection"
 	"govm/runtime/native/socket"
-	"govm/runtime/native/standin"
 	"govm/runtime/native/strictmath"
 	"govm/runtime/native/timezone"
 	"govm/runtime/native/zip"
@@ -33,7 +32,6 @@ func Table(beans *management.Beans) env.Natives {
 	zip.Register(table)
 	desktop.Register(table)
 	beans.Register(table)
-	standin.Register(table)
 	followReleases(table)
 	return table
 }

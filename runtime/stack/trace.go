@@ -2,6 +2,7 @@ package stack
 
 import (
 	"govm/runtime/class"
+	"govm/runtime/intrinsic"
 	"govm/runtime/meta"
 )
 
@@ -27,7 +28,8 @@ func (t *Stack) Trace(limit int, constructing *class.Class) Trace {
 		}
 		if constructing != nil {
 			m := l.Method()
-			if inFill = inFill && m.Name == "fillInStackTrace"; (inFill || m.IsConstructor()) && constructing.Is(m.Class) {
+			inFill = inFill && intrinsic.FillsInTrace(m)
+			if (inFill || m.IsConstructor()) && constructing.Is(m.Class) {
 				continue
 			}
 			constructing = nil

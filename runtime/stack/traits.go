@@ -2,17 +2,20 @@ package stack
 
 import (
 	"govm/runtime/class"
+	"govm/runtime/intrinsic"
 	"govm/runtime/meta"
 )
 
-// TraitsOf finds what stack walks need to know of m.
-func TraitsOf(m *class.Method) (traits meta.Traits) {
-	c := m.Class
-	annotated := func(descriptor string) bool { return c.Privileged && c.File.HasAnnotation(m.Attributes, descriptor) }
-	if c.Hidden || m.Name == "doYield" && c.Name == ContinuationClass || annotated("Ljdk/internal/vm/annotation/Hidden;") {
+// TraitsOf finds what stack walks need to know of m: from its row, its annotations and its class.
+func TraitsOf(m *class.Method) meta.Traits {
+	c, traits := m.Class, intrinsic.Of(m).Traits
+	annotated := func(descriptor string) bool {
+		return c.Privileged && c.File.HasAnnotation(m.Attributes, descriptor)
+	}
+	if c.Hidden || annotated("Ljdk/internal/vm/annotation/Hidden;") {
 		traits |= meta.Hidden
 	}
-	if annotated("Ljava/lang/invoke/LambdaForm$Compiled;") || c.Name == "java/lang/reflect/Method" && m.Name == "invoke" {
+	if annotated("Ljava/lang/invoke/LambdaForm$Compiled;") {
 		traits |= meta.Plumbing
 	}
 	for s := c; s != nil && (c.Unchecked || c.Loader.IsBoot()); s = s.Super {

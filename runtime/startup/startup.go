@@ -115,7 +115,7 @@ func shapingOption(c *env.Config) string {
 		return "--finalization=disabled"
 	case c.VerifyLocal:
 		return "-Xverify:all"
-	case !c.UseStandIns:
+	case c.Intrinsics == nil:
 		return "-XX:-UseStandIns"
 	case len(c.BootAppend) > 0 || len(c.PatchModules) > 0:
 		return "adding classes to the library"

@@ -1,10 +1,8 @@
 package abi
 
 import (
-	"strings"
-
 	"govm/gc/heap"
-	"govm/runtime/class"
+	"govm/runtime/intrinsic"
 )
 
 // Stub is a routine at the start of the code cache. Its place is known before it is written.
@@ -65,61 +63,37 @@ const (
 	StubCount
 )
 
-// StubFor returns the code that compiled callers run for a native.
-func StubFor(m *class.Method) Stub {
-	className, name := m.Class.Name, m.Name
-	if className == "java/lang/StringLatin1" || className == "java/lang/StringCoding" {
-		name += m.Descriptor
-	}
-	switch className[strings.LastIndexByte(className, '/')+1:] + "." + name {
-	case "Object.hashCode", "System.identityHashCode":
-		return StubIdentityHash
-	case "Thread.currentThread":
-		return StubCurrentThread
-	case "Thread.currentCarrierThread":
-		return StubCarrier
-	case "Thread.setCurrentThread":
-		return StubSetCurrentThread
-	case "Thread.scopedValueCache":
-		return StubScopedValues
-	case "Thread.setScopedValueCache":
-		return StubSetScopedValues
-	case "Continuation.pin":
-		return StubPin
-	case "Continuation.unpin":
-		return StubUnpin
-	case "System.arraycopy":
-		return StubArrayCopy
-	case "StringLatin1.equals([B[B)Z":
-		return StubBytesEqual
-	case "StringLatin1.hashCode([B)I":
-		return StubHashBytes
-	case "StringLatin1.compareTo([B[BII)I":
-		return StubCompareBytes
-	case "StringLatin1.indexOfChar([BIII)I":
-		return StubIndexOfByte
-	case "StringCoding.hasNegatives([BII)Z":
-		return StubHasNegatives
-	case "StringCoding.countPositives([BII)I":
-		return StubCountPositives
-	case "Object.clone":
-		return StubClone
-	case "Array.newArray":
-		return StubNewArray
-	case "Class.isInstance":
-		return StubIsInstance
-	case "Class.isAssignableFrom":
-		return StubIsAssignableFrom
-	case "Class.isInterface":
-		return StubIsInterface
-	case "Class.isArray":
-		return StubIsArray
-	case "Class.isPrimitive":
-		return StubIsPrimitive
-	case "Reflection.getClassAccessFlags":
-		return StubAccessFlags
-	case "Class.getModifiers":
-		return StubModifiers
+var intrinsicStubs = [intrinsic.Count]Stub{
+	intrinsic.IdentityHash:      StubIdentityHash,
+	intrinsic.ArrayCopy:         StubArrayCopy,
+	intrinsic.Latin1Equals:      StubBytesEqual,
+	intrinsic.Latin1Hash:        StubHashBytes,
+	intrinsic.Latin1Compare:     StubCompareBytes,
+	intrinsic.Latin1IndexOfChar: StubIndexOfByte,
+	intrinsic.HasNegatives:      StubHasNegatives,
+	intrinsic.CountPositives:    StubCountPositives,
+	intrinsic.Clone:             StubClone,
+	intrinsic.NewArray:          StubNewArray,
+	intrinsic.IsInstance:        StubIsInstance,
+	intrinsic.IsAssignableFrom:  StubIsAssignableFrom,
+	intrinsic.IsInterface:       StubIsInterface,
+	intrinsic.IsArray:           StubIsArray,
+	intrinsic.IsPrimitive:       StubIsPrimitive,
+	intrinsic.AccessFlags:       StubAccessFlags,
+	intrinsic.Modifiers:         StubModifiers,
+	intrinsic.CurrentThread:     StubCurrentThread,
+	intrinsic.CurrentCarrier:    StubCarrier,
+	intrinsic.SetCurrentThread:  StubSetCurrentThread,
+	intrinsic.ScopedValues:      StubScopedValues,
+	intrinsic.SetScopedValues:   StubSetScopedValues,
+	intrinsic.Pin:               StubPin,
+	intrinsic.Unpin:             StubUnpin,
+}
+
+// StubFor returns the code that compiled callers run for a method that Go implements.
+func StubFor(row *intrinsic.Row) Stub {
+	if row.With(intrinsic.Stub) {
+		return intrinsicStubs[row.ID]
 	}
 	return StubInterpret
 }

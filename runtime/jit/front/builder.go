@@ -9,6 +9,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/intrinsic"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/thread"
 )
@@ -24,8 +25,8 @@ type Runtime interface {
 	MemberTarget(member heap.Ref) *class.Method
 	// Primitive returns the primitive type with the given descriptor.
 	Primitive(descriptor byte) *class.Class
-	// StandIn reports whether Go runs a method in place of its bytecode, and which calls may inline that anyway.
-	StandIn(m *class.Method) (Short, bool)
+	// RunsInGo reports whether Go runs a method in place of its bytecode, and which calls may inline that anyway.
+	RunsInGo(m *class.Method) (intrinsic.Short, bool)
 	// Poll is a safepoint.
 	Poll()
 }

@@ -161,14 +161,14 @@ func (b *builder) invoke(m *class.Method, args []*ssa.Value) *ssa.Value {
 		return nil
 	}
 	b.mention(m.Class)
-	if result, ok := b.intrinsic(m, args); ok {
+	if result, ok := buildIntrinsic(b, m, args); ok {
 		return result
 	}
 	depth, ok := b.shouldInline(m)
 	if !ok {
 		return b.callOut(b.int(int64(m.Meta)), m, args)
 	}
-	if short, standsIn := b.runtime.StandIn(m); standsIn {
+	if short, inGo := b.runtime.RunsInGo(m); inGo {
 		return b.inlineIfShort(m, short, depth, args)
 	}
 	return b.inline(m, depth, args)
@@ -222,16 +222,13 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 			recursion++
 		}
 	}
-	annotated := func(name string) bool {
-		return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/vm/annotation/"+name+";")
-	}
-	size := b.analysis(m).reached
+	size := b.analysis(m).reached // 0 if it cannot be compiled
 	switch {
-	case size == 0 || nesting > maxForced || annotated("DontInline"): // a size of 0 means that it cannot be compiled
+	case size == 0 || nesting > maxForced || isAnnotated(m, "Ljdk/internal/vm/annotation/DontInline;"):
 		return 0, false
 	case changesThread(m) && !b.mayChangeThread():
 		return 0, false
-	case annotated("ForceInline"):
+	case isAnnotated(m, "Ljdk/internal/vm/annotation/ForceInline;"):
 		return b.depth, true
 	case recursion > maxRecursion || b.depth >= maxDepth || m.IsConstructor() && isThrowable(m.Class):
 		return 0, false
@@ -241,6 +238,23 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 		return b.depth + 1, size <= coldSize && b.Size() < budget/2 && b.block.Frequency > hotFrequency/10
 	}
 	return b.depth + 1, size <= hotSize && b.Size() < budget && (size <= coldSize || b.CodeSize(m) < maxCalleeCode)
+}
+
+func changesThread(m *class.Method) bool {
+	return isAnnotated(m, "Ljdk/internal/vm/annotation/ChangesCurrentThread;")
+}
+
+func isAnnotated(m *class.Method, descriptor string) bool {
+	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, descriptor)
+}
+
+// mayChangeThread reports whether the code mounts or unmounts a virtual thread. In any other, the current thread
+// is a constant.
+func (s *scope) mayChangeThread() bool {
+	for s.parent != nil {
+		s = s.parent
+	}
+	return changesThread(s.method)
 }
 
 func isThrowable(c *class.Class) bool {

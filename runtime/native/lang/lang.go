@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"govm/gc/heap"
-	"govm/runtime/code"
 	"govm/runtime/env"
 )
 
@@ -20,8 +19,6 @@ func Register(table env.Natives) {
 		})
 	}
 	table["java/lang/StringUTF16"] = func(m env.Methods) { m.Add("isBigEndian()Z", env.Constant(env.Bool(false))) }
-	table["java/lang/Float"] = func(m env.Methods) { sameBits(m, "floatToRawIntBits(F)I", "intBitsToFloat(I)F") }
-	table["java/lang/Double"] = func(m env.Methods) { sameBits(m, "doubleToRawLongBits(D)J", "longBitsToDouble(J)D") }
 	table["java/lang/System"] = system
 	table["java/lang/Runtime"] = runtimeNatives
 	table["java/lang/Shutdown"] = shutdown
@@ -51,12 +48,6 @@ func Register(table env.Natives) {
 	table["jdk/internal/vm/Continuation"] = continuationNatives
 	table["java/lang/VirtualThread"] = virtualThread
 	table[snapshotClass] = threadSnapshot
-}
-
-func sameBits(m env.Methods, methods ...string) {
-	for _, method := range methods {
-		m.Shortcut(method, code.ReturnArgument, 0)
-	}
 }
 
 // internalName returns a binary name, which may be null, with slashes.

@@ -3,7 +3,6 @@ package lang
 import (
 	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/code"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
 	"govm/runtime/javathread"
@@ -11,7 +10,6 @@ import (
 )
 
 func object(m env.Methods) {
-	m.Shortcut("getClass()Ljava/lang/Class;", code.GetClass, 0)
 	identityHash(m, "hashCode()I")
 	m.Add("clone()Ljava/lang/Object;", func(t *env.Thread, a env.Args) env.Value {
 		if !t.IsInstance(a.Handle(0), "java/lang/Cloneable") || a.Ref(0).Shape().Kind >= heap.SoftReference {
@@ -46,5 +44,4 @@ func identityHash(m env.Methods, method string) {
 		}
 		return env.Int(t.IdentityHash(a.Ref(0)))
 	})
-	m.Shortcut(method, code.IdentityHash, 0)
 }

@@ -6,6 +6,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/env"
+	"govm/runtime/intrinsic"
 	"govm/runtime/loader"
 )
 
@@ -53,7 +54,7 @@ func stackContext(t *env.Thread, _ env.Args) env.Value {
 	for f := range t.Frames() {
 		m := f.Method()
 		mirror := m.Class.Mirror()
-		privileged = m.Name == "executePrivileged" && m.Class.Name == "java/security/AccessController"
+		privileged = intrinsic.Of(m).ID == intrinsic.ExecutePrivileged
 		if privileged {
 			limit, mirror = t.Handle(env.ArgsOf(f.FP).Ref(contextArg)), env.ArgsOf(f.FP).Ref(callerArg)
 		}

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
-	"govm/runtime/code"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
 	"govm/runtime/javathread"
@@ -20,7 +19,6 @@ import (
 func threadNatives(m env.Methods) {
 	// Linux ignores the priorities of ordinary threads, and the interrupt event is Windows's.
 	m.Empty("registerNatives()V", "setPriority0(I)V", "clearInterruptEvent()V")
-	m.Shortcut("currentThread()Ljava/lang/Thread;", code.CurrentThread, 0)
 	m.Add("yield()V", yield)
 	m.Add("sleep(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, deadlineAfter(t, a.Long(0))) })
 	m.Add("sleep0(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, thread.After(a.Long(0))) })

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
-	"govm/runtime/code"
 	"govm/runtime/env"
 )
 
@@ -37,11 +36,11 @@ func Guarded(run env.Native) env.Native {
 }
 
 // accessors adds the plain and the volatile getter and setter for one primitive type.
-func accessors[T int8 | int16 | uint16 | int32 | int64](m env.Methods, name, descriptor string, get, put code.Op) {
+func accessors[T int8 | int16 | uint16 | int32 | int64](m env.Methods, name, descriptor string) {
 	for _, volatile := range [...]bool{false, true} {
-		suffix, traits := "", uint8(0)
+		suffix := ""
 		if volatile {
-			suffix, traits = "Volatile", code.Volatile
+			suffix = "Volatile"
 		}
 		getter := "get" + name + suffix + "(Ljava/lang/Object;J)" + descriptor
 		setter := "put" + name + suffix + "(Ljava/lang/Object;J" + descriptor + ")V"
@@ -65,34 +64,32 @@ func accessors[T int8 | int16 | uint16 | int32 | int64](m env.Methods, name, des
 			}
 			return env.Void
 		}))
-		m.Shortcut(getter, get, traits)
-		m.Shortcut(setter, put, traits)
 	}
 }
 
 func unsafeAccess(m env.Methods) {
-	accessors[int8](m, "Boolean", "Z", code.Native, code.Native)
-	accessors[int8](m, "Byte", "B", code.UnsafeGet8, code.UnsafePut8)
-	accessors[int16](m, "Short", "S", code.Native, code.Native)
-	accessors[uint16](m, "Char", "C", code.Native, code.Native)
-	accessors[int32](m, "Int", "I", code.UnsafeGet32, code.UnsafePut32)
-	accessors[int32](m, "Float", "F", code.UnsafeGet32, code.UnsafePut32)
-	accessors[int64](m, "Long", "J", code.UnsafeGet64, code.UnsafePut64)
-	accessors[int64](m, "Double", "D", code.UnsafeGet64, code.UnsafePut64)
-	exchangers(m, "Int", "I", code.UnsafeSwap32, func(_ *env.Thread, a env.Args) (env.Value, bool) {
+	accessors[int8](m, "Boolean", "Z")
+	accessors[int8](m, "Byte", "B")
+	accessors[int16](m, "Short", "S")
+	accessors[uint16](m, "Char", "C")
+	accessors[int32](m, "Int", "I")
+	accessors[int32](m, "Float", "F")
+	accessors[int64](m, "Long", "J")
+	accessors[int64](m, "Double", "D")
+	exchangers(m, "Int", "I", func(_ *env.Thread, a env.Args) (env.Value, bool) {
 		found := exchange((*int32)(Address(a, 1)), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32)
 		return env.Int(found), found == a.Int(3)
 	})
-	exchangers(m, "Long", "J", code.UnsafeSwap64, func(_ *env.Thread, a env.Args) (env.Value, bool) {
+	exchangers(m, "Long", "J", func(_ *env.Thread, a env.Args) (env.Value, bool) {
 		found := exchange((*int64)(Address(a, 1)), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64)
 		return env.Long(found), found == a.Long(3)
 	})
 	const object = "Ljava/lang/Object;"
-	exchangers(m, "Reference", object, code.UnsafeSwapRef, func(t *env.Thread, a env.Args) (env.Value, bool) {
+	exchangers(m, "Reference", object, func(t *env.Thread, a env.Args) (env.Value, bool) {
 		found := t.CompareAndExchange(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3), a.Ref(4))
 		return env.Ref(found), found == a.Ref(3)
 	})
-	for suffix, traits := range map[string]uint8{"": 0, "Volatile": code.Volatile} {
+	for _, suffix := range [...]string{"", "Volatile"} {
 		getter, setter := "getReference"+suffix+"("+object+"J)"+object, "putReference"+suffix+"("+object+"J"+object+")V"
 		m.Add(getter, func(t *env.Thread, a env.Args) env.Value {
 			return t.Read(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), 'L')
@@ -101,15 +98,6 @@ func unsafeAccess(m env.Methods) {
 			t.Swap(t.NonNull(a.Ref(1)), uintptr(a.Long(2)), a.Ref(3))
 			return env.Void
 		})
-		m.Shortcut(getter, code.UnsafeGetRef, 0)
-		m.Shortcut(setter, code.UnsafePutRef, traits)
-	}
-	m.Shortcut("fullFence()V", code.FullFence, 0)
-	for _, partial := range [...]string{"loadFence()V", "storeFence()V"} {
-		m.Empty(partial)
-		if heap.WeakOrder {
-			m.Alias(partial, "fullFence()V")
-		}
 	}
 }
 
@@ -126,7 +114,7 @@ func exchange[T int32 | int64](place *T, expected, value T, load func(*T) T, swa
 type exchanger func(*env.Thread, env.Args) (found env.Value, swapped bool)
 
 // exchangers adds compareAndExchange and compareAndSet for one type.
-func exchangers(m env.Methods, name, descriptor string, shortcut code.Op, run exchanger) {
+func exchangers(m env.Methods, name, descriptor string, run exchanger) {
 	parameters := "(Ljava/lang/Object;J" + descriptor + descriptor + ")"
 	m.Add("compareAndExchange"+name+parameters+descriptor, Guarded(func(t *env.Thread, a env.Args) env.Value {
 		found, _ := run(t, a)
@@ -136,5 +124,4 @@ func exchangers(m env.Methods, name, descriptor string, shortcut code.Op, run ex
 		_, swapped := run(t, a)
 		return env.Bool(swapped)
 	}))
-	m.Shortcut("compareAndSet"+name+parameters+"Z", shortcut, 0)
 }

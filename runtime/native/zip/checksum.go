@@ -3,7 +3,6 @@ package zip
 import (
 	"hash/crc32"
 
-	"govm/gc/heap"
 	"govm/runtime/env"
 	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
@@ -44,20 +43,6 @@ func addChecksum(m env.Methods, suffix string, update checksum) {
 	})
 	m.Add("updateByteBuffer"+suffix+"(IJII)I", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
 		data := sys.Memory(a.Long(1)+int64(a.Int(2)), int(a.Int(3)))
-		return env.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return data }))
-	}))
-}
-
-// crcCastagnoli replaces Java loops, which take an end rather than a length and keep the sum inverted.
-func crcCastagnoli(m env.Methods) {
-	table := crc32.MakeTable(crc32.Castagnoli)
-	update := checksum(func(sum uint32, p []byte) uint32 { return ^crc32.Update(^sum, table, p) })
-	m.StandIn("updateBytes(I[BII)I", func(t *env.Thread, a env.Args) env.Value {
-		view := func() []byte { return heap.Elements[byte](a.Ref(1))[a.Int(2):a.Int(3)] }
-		return env.Int(update.inPieces(t, uint32(a.Int(0)), view))
-	})
-	m.StandIn("updateDirectByteBuffer(IJII)I", misc.Guarded(func(t *env.Thread, a env.Args) env.Value {
-		data := sys.Memory(a.Long(1), int(a.Int(3)))[a.Int(2):]
 		return env.Int(update.inPieces(t, uint32(a.Int(0)), func() []byte { return data }))
 	}))
 }

@@ -15,7 +15,6 @@ func Register(table env.Natives) {
 	table["java/util/zip/Inflater"] = inflater
 	table["java/util/zip/Deflater"] = deflater
 	table["java/util/zip/CRC32"] = crc
-	table["java/util/zip/CRC32C"] = crcCastagnoli
 	table["java/util/zip/Adler32"] = adler
 }
 

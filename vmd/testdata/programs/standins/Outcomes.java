@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 /** Folds the results of many seeded cases into one line for each kind of case. */
 class Outcomes {
     static final Random RANDOM = new Random(7);
-    /** Longer than the piece after which a stand-in polls. */
+    /** Longer than the piece after which an intrinsic polls. */
     static final int LONG = (1 << 17) + 777;
     private static final Map<String, Long> SUMS = new TreeMap<>();
 

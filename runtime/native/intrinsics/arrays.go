@@ -1,4 +1,4 @@
-package standin
+package intrinsics
 
 import (
 	"bytes"
@@ -11,40 +11,26 @@ import (
 	"govm/runtime/native/misc"
 )
 
-func arrays(m env.Methods) {
-	addFills[uint8](m, "Z", "B")
-	addFills[uint16](m, "C", "S")
-	addFills[uint32](m, "I", "F")
-	addFills[uint64](m, "J", "D")
-	m.StandInUnless("hashCode([B)I", shortArray(0), hashArray[int8])
-	m.StandInUnless("hashCode([C)I", shortArray(0), hashArray[uint16])
-	m.StandInUnless("hashCode([I)I", shortArray(0), hashArray[int32])
-}
-
 type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-func addFills[T unsigned](m env.Methods, kinds ...string) {
-	const longFill = 4096 // the compiler vectorises the loop
-	for _, kind := range kinds {
-		m.StandInUnless("fill(["+kind+kind+")V", env.Short{IsArray: true, Below: longFill}, func(t *env.Thread, a env.Args) env.Value {
-			return fillSpan(t, whole[T](a, 0), T(a.Value(1)))
-		})
-		m.StandInUnless("fill(["+kind+"II"+kind+")V", env.Short{From: 1, Size: 2, Below: longFill}, func(t *env.Thread, a env.Args) env.Value {
-			return fillSpan(t, whole[T](a, 0).part(a.Int(1), a.Int(2)-a.Int(1)), T(a.Value(3)))
-		})
-	}
+func fillArray[T unsigned](t *env.Thread, a env.Args) (env.Value, bool) {
+	return fillSpan(t, whole[T](a, 0), T(a.Value(1)))
 }
 
-func fillSpan[T unsigned](t *env.Thread, s span[T], value T) env.Value {
+func fillRange[T unsigned](t *env.Thread, a env.Args) (env.Value, bool) {
+	return fillSpan(t, whole[T](a, 0).part(a.Int(1), a.Int(2)-a.Int(1)), T(a.Value(3)))
+}
+
+func fillSpan[T unsigned](t *env.Thread, s span[T], value T) (env.Value, bool) {
 	if s.invalid() {
-		return t.Decline()
+		return declined()
 	}
 	for from, to := range pieces(t, s.length) {
 		fill(s.view(from, to), value)
 	}
-	return env.Void
+	return env.Void, true
 }
 
 // fill stores whole words, so that no other thread sees part of an element.
@@ -59,34 +45,36 @@ func fill[T unsigned](s []T, value T) {
 	}
 }
 
-func hashArray[T int8 | uint16 | int32](t *env.Thread, a env.Args) env.Value {
+func hashArray[T int8 | uint16 | int32](t *env.Thread, a env.Args) (env.Value, bool) {
 	return polynomialHash(t, whole[T](a, 0), 1)
 }
 
-func polynomialHash[T int8 | uint8 | uint16 | int32](t *env.Thread, s span[T], hash int32) env.Value {
+func polynomialHash[T int8 | uint8 | uint16 | int32](t *env.Thread, s span[T], hash int32) (env.Value, bool) {
 	if s.invalid() {
-		return t.Decline()
+		return declined()
 	}
 	for from, to := range pieces(t, s.length) {
 		rest := s.view(from, to)
 		for ; len(rest) >= 4; rest = rest[4:] {
-			hash = hash*(31*31*31*31) + (int32(rest[0])*(31*31*31) + int32(rest[1])*(31*31) + int32(rest[2])*31 + int32(rest[3]))
+			four := int32(rest[0])*(31*31*31) + int32(rest[1])*(31*31) + int32(rest[2])*31 + int32(rest[3])
+			hash = hash*(31*31*31*31) + four
 		}
 		for _, element := range rest {
 			hash = hash*31 + int32(element)
 		}
 	}
-	return env.Int(hash)
+	return env.Int(hash), true
 }
 
-func arraysSupport(m env.Methods) {
+// mismatchAnywhere returns vectorizedMismatch, guarded against faults when a range is outside the heap.
+func mismatchAnywhere() env.Intrinsic {
 	offHeap := misc.Guarded(vectorizedMismatch)
-	m.StandInUnless("vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I", shortCount(4), func(t *env.Thread, a env.Args) env.Value {
+	return func(t *env.Thread, a env.Args) (env.Value, bool) {
 		if a.Ref(0) == 0 || a.Ref(2) == 0 {
-			return offHeap(t, a)
+			return offHeap(t, a), true
 		}
-		return vectorizedMismatch(t, a)
-	})
+		return vectorizedMismatch(t, a), true
+	}
 }
 
 // vectorizedMismatch returns the first index that differs, or the complement of the count that it left unchecked: none.
@@ -103,7 +91,8 @@ func vectorizedMismatch(t *env.Thread, a env.Args) env.Value {
 // mismatch returns the first index at which two slices of one length differ, or -1.
 func mismatch[T heap.Primitive](first, second []T) int {
 	const stride = 256
-	x, y, at := bytesOf(first), bytesOf(second), 0
+	x, y := bytesOf(first), bytesOf(second)
+	at := 0
 	for at+stride <= len(x) && bytes.Equal(x[at:at+stride], y[at:at+stride]) {
 		at += stride
 	}

@@ -1,4 +1,4 @@
-package standin
+package intrinsics
 
 import (
 	"math/big"
@@ -31,23 +31,21 @@ func (p *pool[T]) get() *T {
 
 func (p *pool[T]) put(value *T) { p.idle.Put(value) }
 
-func bigInteger(m env.Methods) {
-	m.StandIn("implMultiplyToLen([II[II[I)[I", func(t *env.Thread, a env.Args) env.Value {
-		return multiply(t, whole[uint32](a, 0).part(0, a.Int(1)), whole[uint32](a, 2).part(0, a.Int(3)), a.Handle(4))
-	})
-	m.StandIn("implSquareToLen([II[II)[I", func(t *env.Thread, a env.Args) env.Value {
-		x := whole[uint32](a, 0).part(0, a.Int(1))
-		return multiply(t, x, x, a.Handle(2))
-	})
-	m.StandIn("oddModPow(Ljava/math/BigInteger;Ljava/math/BigInteger;)Ljava/math/BigInteger;", oddModPow)
+func multiplyToLen(t *env.Thread, a env.Args) (env.Value, bool) {
+	return multiply(t, whole[uint32](a, 0).part(0, a.Int(1)), whole[uint32](a, 2).part(0, a.Int(3)), a.Handle(4))
+}
+
+func squareToLen(t *env.Thread, a env.Args) (env.Value, bool) {
+	x := whole[uint32](a, 0).part(0, a.Int(1))
+	return multiply(t, x, x, a.Handle(2))
 }
 
 // multiply puts the product at the start of the array, or of a new one if that is too short.
-func multiply(t *env.Thread, x, y span[uint32], product env.Handle) env.Value {
+func multiply(t *env.Thread, x, y span[uint32], product env.Handle) (env.Value, bool) {
 	const mostWork = 1 << 24 // a few milliseconds
 	length := x.length + y.length
 	if x.length <= 0 || y.length <= 0 || x.length*y.length > mostWork {
-		return t.Decline()
+		return declined()
 	}
 	if product.IsNull() || product.Ref().Length() < length {
 		product = t.NewPrimitiveArray('I', length)
@@ -60,23 +58,23 @@ func multiply(t *env.Thread, x, y span[uint32], product env.Handle) env.Value {
 	}
 	writeMagnitude(heap.Elements[uint32](product.Ref())[:length], s.result.Mul(first, second))
 	idleSums.put(s)
-	return product.Value()
+	return product.Value(), true
 }
 
 // oddModPow replaces the whole Montgomery exponentiation. It works on copies, so the thread is safe meanwhile.
-func oddModPow(t *env.Thread, a env.Args) env.Value {
+func oddModPow(t *env.Thread, a env.Args) (env.Value, bool) {
 	s := idleSums.get()
 	defer idleSums.put(s)
 	for i, number := range [...]*big.Int{&s.x, &s.y, &s.modulus} {
 		readMagnitude(number, heap.Elements[uint32](magnitude.Get(t, a.Ref(i))))
 	}
 	if s.x.Sign() == 0 || s.y.BitLen() <= 1 {
-		return t.Decline()
+		return declined()
 	}
 	t.Blocked(func() { s.result.Exp(&s.x, &s.y, &s.modulus) })
 	digits := t.NewPrimitiveArray('I', 2*len(s.result.Bits()))
 	writeMagnitude(heap.Elements[uint32](digits.Ref()), &s.result)
-	return t.New(bigIntegerClass, "(I[I)V", env.Int(1), digits).Value()
+	return t.New(bigIntegerClass, "(I[I)V", env.Int(1), digits).Value(), true
 }
 
 // readMagnitude sets n from 32-bit digits, the most significant first.

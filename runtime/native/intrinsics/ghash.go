@@ -1,4 +1,4 @@
-package standin
+package intrinsics
 
 import (
 	"crypto/aes"
@@ -9,18 +9,16 @@ import (
 )
 
 // galoisHash is written here because Go's library offers GHASH only inside a whole GCM.
-func galoisHash(m env.Methods) {
-	m.StandIn("processBlocks([BII[J[J)V", func(t *env.Thread, a env.Args) env.Value {
-		data := whole[byte](a, 0).part(a.Int(1), a.Int(2)*aes.BlockSize)
-		state, key := whole[uint64](a, 3).part(0, 2), whole[uint64](a, 4).part(0, 2)
-		if data.invalid() || state.invalid() || key.invalid() {
-			return t.Decline()
-		}
-		for from, to := range pieces(t, data.length) {
-			hashBlocks((*[2]uint64)(state.all()), [2]uint64(key.all()), data.view(from, to))
-		}
-		return env.Void
-	})
+func galoisHash(t *env.Thread, a env.Args) (env.Value, bool) {
+	data := whole[byte](a, 0).part(a.Int(1), a.Int(2)*aes.BlockSize)
+	state, key := whole[uint64](a, 3).part(0, 2), whole[uint64](a, 4).part(0, 2)
+	if data.invalid() || state.invalid() || key.invalid() {
+		return declined()
+	}
+	for from, to := range pieces(t, data.length) {
+		hashBlocks((*[2]uint64)(state.all()), [2]uint64(key.all()), data.view(from, to))
+	}
+	return env.Void, true
 }
 
 // hashBlocks works in GCM's field, whose bits run backwards: the top bit is the constant term.
@@ -33,7 +31,8 @@ func hashBlocks(state *[2]uint64, key [2]uint64, data []byte) {
 		p1, p0 := carrylessProduct(low, key[1])
 		middleHigh, middleLow := carrylessProduct(high^low, key[0]^key[1])
 		p2, p1 = p2^middleHigh^p3^p1, p1^middleLow^p2^p0
-		p3, p2, p1, p0 = p3<<1|p2>>63, p2<<1|p1>>63, p1<<1|p0>>63, p0<<1
+		p3, p2 = p3<<1|p2>>63, p2<<1|p1>>63
+		p1, p0 = p1<<1|p0>>63, p0<<1
 		// Fold the low words in, by x^128 = x^7 + x^2 + x + 1.
 		p1 ^= p0<<63 ^ p0<<62 ^ p0<<57
 		low = p2 ^ p0 ^ p0>>1 ^ p0>>2 ^ p0>>7 ^ p1<<63 ^ p1<<62 ^ p1<<57
@@ -46,8 +45,10 @@ func hashBlocks(state *[2]uint64, key [2]uint64, data []byte) {
 // of up to 15 terms stay in the gaps, so x's lowest four bits go by themselves.
 func carrylessProduct(x, y uint64) (high, low uint64) {
 	const fourth = 0x1111_1111_1111_1111
-	x0, x1, x2, x3 := x&(fourth-1), x&((fourth-1)<<1), x&((fourth-1)<<2), x&((fourth-1)<<3)
-	y0, y1, y2, y3 := y&fourth, y&(fourth<<1), y&(fourth<<2), y&(fourth<<3)
+	x0, x1 := x&(fourth-1), x&((fourth-1)<<1)
+	x2, x3 := x&((fourth-1)<<2), x&((fourth-1)<<3)
+	y0, y1 := y&fourth, y&(fourth<<1)
+	y2, y3 := y&(fourth<<2), y&(fourth<<3)
 	add := func(mask, a, b, c, d, e, f, g, h uint64) {
 		h0, l0 := bits.Mul64(a, b)
 		h1, l1 := bits.Mul64(c, d)

@@ -1,4 +1,4 @@
-package standin
+package intrinsics
 
 import (
 	"encoding/binary"
@@ -8,24 +8,13 @@ import (
 	"govm/runtime/env"
 )
 
-func stringCoding(m env.Methods) {
-	m.StandIn("hasNegatives([BII)Z", scanSigns(func(positives, length int) env.Value { return env.Bool(positives < length) }))
-	m.StandIn("countPositives([BII)I", scanSigns(func(positives, _ int) env.Value { return env.Int(positives) }))
-	m.StandInUnless("implEncodeISOArray([BI[BII)I", shortCount(4), encodeUpTo(unicode.MaxLatin1))
-	m.StandInUnless("implEncodeAsciiArray([CI[BII)I", shortCount(4), encodeUpTo(unicode.MaxASCII))
-}
-
-func latin1Encoder(m env.Methods) {
-	m.StandInUnless("implEncodeISOArray([CI[BII)I", shortCount(4), encodeUpTo(unicode.MaxLatin1))
-}
-
-// scanSigns returns a stand-in that answers from how many bytes come before the first negative one.
-func scanSigns(answer func(positives, length int) env.Value) env.Native {
+// scanSigns returns a body that answers from how many bytes come before the first negative one.
+func scanSigns(answer func(positives, length int) env.Value) env.Intrinsic {
 	const signBits = 0x8080_8080_8080_8080
-	return func(t *env.Thread, a env.Args) env.Value {
+	return func(t *env.Thread, a env.Args) (env.Value, bool) {
 		s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
 		if s.invalid() {
-			return t.Decline()
+			return declined()
 		}
 		for from, to := range pieces(t, s.length) {
 			rest := s.view(from, to)
@@ -34,11 +23,11 @@ func scanSigns(answer func(positives, length int) env.Value) env.Native {
 			}
 			for i, b := range rest {
 				if int8(b) < 0 {
-					return answer(to-len(rest)+i, s.length)
+					return answer(to-len(rest)+i, s.length), true
 				}
 			}
 		}
-		return answer(s.length, s.length)
+		return answer(s.length, s.length), true
 	}
 }
 
@@ -48,31 +37,31 @@ func transfer[From, To char](a env.Args) (source span[From], target span[To], ok
 	return source, target, !source.invalid() && !target.invalid()
 }
 
-func inflate(t *env.Thread, a env.Args) env.Value {
+func inflate(t *env.Thread, a env.Args) (env.Value, bool) {
 	source, target, ok := transfer[uint8, uint16](a)
 	if !ok {
-		return t.Decline()
+		return declined()
 	}
 	for from, to := range pieces(t, source.length) {
 		widen(target.view(from, to), source.view(from, to))
 	}
-	return env.Void
+	return env.Void, true
 }
 
 // compress leaves a text that does not fit to the library, whose answer for it differs between releases.
-func compress(t *env.Thread, a env.Args) env.Value {
+func compress(t *env.Thread, a env.Args) (env.Value, bool) {
 	if count := encode(t, a, unicode.MaxLatin1); count >= 0 && count == int(a.Int(4)) {
-		return env.Int(count)
+		return env.Int(count), true
 	}
-	return t.Decline()
+	return declined()
 }
 
-func encodeUpTo(limit uint16) env.Native {
-	return func(t *env.Thread, a env.Args) env.Value {
+func encodeUpTo(limit uint16) env.Intrinsic {
+	return func(t *env.Thread, a env.Args) (env.Value, bool) {
 		if count := encode(t, a, limit); count >= 0 {
-			return env.Int(count)
+			return env.Int(count), true
 		}
-		return t.Decline()
+		return declined()
 	}
 }
 
@@ -90,14 +79,14 @@ func encode(t *env.Thread, a env.Args, limit uint16) int {
 	return source.length
 }
 
-func copyChars(t *env.Thread, target, source span[uint16]) env.Value {
+func copyChars(t *env.Thread, target, source span[uint16]) (env.Value, bool) {
 	if target.invalid() || source.invalid() {
-		return t.Decline()
+		return declined()
 	}
 	for from, to := range pieces(t, source.length) {
 		copy(target.view(from, to), source.view(from, to))
 	}
-	return env.Void
+	return env.Void, true
 }
 
 // Masks for moving four code units at a time within a word.

@@ -1,4 +1,4 @@
-package standin
+package intrinsics
 
 import (
 	"crypto/fips140"
@@ -56,34 +56,39 @@ var digests = [...]digest{
 	{state: env.RefField{Class: provider + "SHA3", Name: "state"}, make: newSponge, absorb: absorbInSponge},
 }
 
-func registerDigests(table env.Natives) {
-	for i := range digests {
-		table[digests[i].state.Class] = func(m env.Methods) {
-			m.StandIn("implCompress0([BI)V", func(t *env.Thread, a env.Args) env.Value { return digests[i].compress(t, a, a.Int(2)) })
-		}
-	}
-	table[blockSize.Class] = func(m env.Methods) { m.StandIn("implCompressMultiBlock0([BII)I", compressBlocks) }
+// compressBlock returns the body of implCompress0 in one of the library's classes.
+func compressBlock(simpleName string) env.Intrinsic {
+	d := digestOf(provider + simpleName)
+	return func(t *env.Thread, a env.Args) (env.Value, bool) { return d.compress(t, a, a.Int(2)) }
 }
 
-func compressBlocks(t *env.Thread, a env.Args) env.Value {
+// digestOf returns the digest that the named class implements, or nil.
+func digestOf(className string) *digest {
+	for i := range digests {
+		if digests[i].state.Class == className {
+			return &digests[i]
+		}
+	}
+	return nil
+}
+
+func compressBlocks(t *env.Thread, a env.Args) (env.Value, bool) {
 	family := class.Of(a.Ref(0))
 	for family.Super.Name != blockSize.Class {
 		family = family.Super
 	}
-	for i := range digests {
-		if digests[i].state.Class == family.Name {
-			return digests[i].compress(t, a, a.Int(3))
-		}
+	if d := digestOf(family.Name); d != nil {
+		return d.compress(t, a, a.Int(3))
 	}
-	return t.Decline()
+	return declined()
 }
 
 // compress absorbs the blocks that start from the offset in argument 2 up to last, and returns where they end.
-func (d *digest) compress(t *env.Thread, a env.Args, last int32) env.Value {
+func (d *digest) compress(t *env.Thread, a env.Args, last int32) (env.Value, bool) {
 	size, first := *blockSize.At(a.Ref(0)), a.Int(2)
 	input := whole[byte](a, 1).part(first, ((last-first)/size+1)*size)
 	if input.invalid() || last < first || fips140.Enforced() { // under which Go refuses MD5 and SHA-1
-		return t.Decline()
+		return declined()
 	}
 	e := d.idle.get()
 	if e.hash == nil {
@@ -94,7 +99,7 @@ func (d *digest) compress(t *env.Thread, a env.Args, last int32) env.Value {
 		d.absorb(e, d.state.Get(t, a.Ref(0)), input.view(from-from%int(size), to-to%int(size)), int(size))
 	}
 	d.idle.put(e)
-	return env.Int(input.offset + input.length)
+	return env.Int(input.offset + input.length), true
 }
 
 // insist is for calls that no input can make fail. A wrong digest would be worse than a crash.

@@ -1,4 +1,4 @@
-package standin
+package intrinsics
 
 import (
 	"crypto/aes"
@@ -52,7 +52,8 @@ func (s *cipherState) cipherOf(t *env.Thread, crypt heap.Ref) cipher.Block {
 		return nil
 	}
 	entry := &s.keys[s.oldest]
-	entry.key, entry.expanded, s.oldest = append(entry.key[:0], key...), expanded, (s.oldest+1)%len(s.keys)
+	entry.key, entry.expanded = append(entry.key[:0], key...), expanded
+	s.oldest = (s.oldest + 1) % len(s.keys)
 	return expanded
 }
 
@@ -68,22 +69,20 @@ func sameKey(known, key []byte) bool {
 	return differing == 0
 }
 
-func aesBlocks(m env.Methods) {
-	for name, crypt := range map[string]func(cipher.Block, []byte, []byte){
-		"implEncryptBlock": cipher.Block.Encrypt, "implDecryptBlock": cipher.Block.Decrypt,
-	} {
-		m.StandIn(name+"([BI[BI)V", func(t *env.Thread, a env.Args) env.Value {
-			s := idleCipherStates.get()
-			defer idleCipherStates.put(s)
-			in, out := whole[byte](a, 1).part(a.Int(2), aes.BlockSize), whole[byte](a, 3).part(a.Int(4), aes.BlockSize)
-			c := s.cipherOf(t, a.Ref(0))
-			if c == nil || in.invalid() || out.invalid() {
-				return t.Decline()
-			}
-			*(*block)(s.scratch[:]) = block(in.all()) // Go refuses ranges that overlap in part
-			crypt(c, out.all(), s.scratch[:])
-			return env.Void
-		})
+// cryptBlock returns the body that runs crypt on one block.
+func cryptBlock(crypt func(c cipher.Block, out, in []byte)) env.Intrinsic {
+	return func(t *env.Thread, a env.Args) (env.Value, bool) {
+		s := idleCipherStates.get()
+		defer idleCipherStates.put(s)
+		in := whole[byte](a, 1).part(a.Int(2), aes.BlockSize)
+		out := whole[byte](a, 3).part(a.Int(4), aes.BlockSize)
+		c := s.cipherOf(t, a.Ref(0))
+		if c == nil || in.invalid() || out.invalid() {
+			return declined()
+		}
+		*(*block)(s.scratch[:]) = block(in.all()) // Go refuses ranges that overlap in part
+		crypt(c, out.all(), s.scratch[:])
+		return env.Void, true
 	}
 }
 
@@ -93,31 +92,32 @@ type mode struct {
 	crypt func(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)
 }
 
-// run stands in for a method (input, offset, length, output, offset).
-func (m mode) run(t *env.Thread, a env.Args) env.Value {
+// run is the body of a method (input, offset, length, output, offset).
+func (m mode) run(t *env.Thread, a env.Args) (env.Value, bool) {
 	s := idleCipherStates.get()
 	defer idleCipherStates.put(s)
 	in, out := whole[byte](a, 1).part(a.Int(2), a.Int(3)), whole[byte](a, 4).part(a.Int(5), a.Int(3))
 	c := s.cipherOf(t, embeddedCipher.Get(t, a.Ref(0)))
 	overwritesInput := a.Ref(1) == a.Ref(4) && in.offset < out.offset && out.offset < in.offset+in.length
 	if c == nil || in.invalid() || out.invalid() || in.length%m.unit != 0 || overwritesInput {
-		return t.Decline()
+		return declined()
 	}
 	for from, to := range pieces(t, in.length) {
 		m.crypt(t, a.Ref(0), c, out.view(from, to), in.view(from, to), s.scratch[:])
 	}
-	return env.Int(in.length)
+	return env.Int(in.length), true
 }
 
-func counterMode(m env.Methods) { m.StandIn("implCrypt([BII[BI)I", mode{1, cryptWithCounter}.run) }
-
 func cryptWithCounter(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
-	count, last, used := heap.Elements[byte](counter.Get(t, self)), heap.Elements[byte](keyStream.Get(t, self)), keyStreamUsed.At(self)
+	count := heap.Elements[byte](counter.Get(t, self))
+	last := heap.Elements[byte](keyStream.Get(t, self))
+	used := keyStreamUsed.At(self)
 	stream := scratch[:copy(scratch, last[min(*used, aes.BlockSize):])]
 	for {
 		done := subtle.XORBytes(stream, stream, in)
 		copy(out, stream[:done])
-		if in, out = in[done:], out[done:]; len(in) == 0 {
+		in, out = in[done:], out[done:]
+		if len(in) == 0 {
 			*used = int32(aes.BlockSize - (len(stream) - done))
 			return
 		}
@@ -144,11 +144,6 @@ func writeCounts(blocks, count []byte) {
 		high += carry
 	}
 	put(count)
-}
-
-func chainingMode(m env.Methods) {
-	m.StandIn("implEncrypt([BII[BI)I", mode{aes.BlockSize, encryptChained}.run)
-	m.StandIn("implDecrypt([BII[BI)I", mode{aes.BlockSize, decryptChained}.run)
 }
 
 func encryptChained(t *env.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
