@@ -12,12 +12,13 @@ type analysis struct {
 	code.Snapshot
 	method *class.Method
 	// starts lists the instructions, as opposed to the words that follow some of them.
-	starts   []int
+	starts []int
+	// isLeader marks the instructions that begin a basic block.
 	isLeader []bool
 	// entered says which handlers are compiled.
 	entered []bool
 	live    []uint64 // a set of slots before each instruction
-	stride  int
+	stride  int      // the words in each set
 	types   *code.Types
 	// reached counts the instructions that the profile shows to have run.
 	reached int
@@ -26,33 +27,46 @@ type analysis struct {
 
 func analyse(m *class.Method, prune bool) *analysis {
 	a := &analysis{Snapshot: m.Body.Load().Snapshot(), method: m}
-	a.isLeader, a.stride = make([]bool, len(a.Instrs)+1), (a.Slots+63)/64
-	seen, work := make([]bool, len(a.Instrs)), []int{0}
+	a.stride = (a.Slots + 63) / 64
 	for i := range a.Handlers {
-		h := &a.Handlers[i]
-		work, a.entered, a.isLeader[a.Index(h.Target)] = append(work, a.Index(h.Target)), append(a.entered, h.Entered || !prune), true
+		a.entered = append(a.entered, a.Handlers[i].Entered || !prune)
 	}
-	for len(work) > 0 {
-		index := work[len(work)-1]
-		if work = work[:len(work)-1]; seen[index] {
-			continue
-		}
-		seen[index], a.starts = true, append(a.starts, index)
-		targets := a.Targets(index)
-		next, fallsThrough := a.Next(index)
-		for _, target := range targets {
-			a.isLeader[target] = true
-		}
-		if work = append(work, targets...); fallsThrough {
-			work, a.isLeader[next] = append(work, next), a.isLeader[next] || len(targets) > 0
-		}
-	}
-	slices.Sort(a.starts)
+	a.findInstrs()
 	a.nodes = a.flow(0, prune)
 	for _, n := range a.nodes {
 		a.reached += n.size
 	}
 	return a
+}
+
+// findInstrs fills starts and isLeader, by following every edge whether it has run or not.
+func (a *analysis) findInstrs() {
+	a.isLeader = make([]bool, len(a.Instrs)+1)
+	seen, work := make([]bool, len(a.Instrs)), []int{0}
+	for i := range a.Handlers {
+		start := a.Index(a.Handlers[i].Target)
+		a.isLeader[start] = true
+		work = append(work, start)
+	}
+	for len(work) > 0 {
+		index := work[len(work)-1]
+		work = work[:len(work)-1]
+		if seen[index] {
+			continue
+		}
+		seen[index] = true
+		a.starts = append(a.starts, index)
+		targets := a.Targets(index)
+		for _, target := range targets {
+			a.isLeader[target] = true
+		}
+		work = append(work, targets...)
+		if next, fallsThrough := a.Next(index); fallsThrough {
+			a.isLeader[next] = a.isLeader[next] || len(targets) > 0
+			work = append(work, next)
+		}
+	}
+	slices.Sort(a.starts)
 }
 
 // kind returns the type of a live slot before an instruction.
@@ -122,7 +136,7 @@ func (a *analysis) findLiveness() {
 			for _, slot := range reads {
 				live.add(slot)
 			}
-			if instr := &a.Instrs[index]; instr.Op == code.StepIfLtLength { // for null it goes back to the loop's own test
+			if a.Instrs[index].Op == code.StepIfLtLength { // for null it goes back to the loop's own test
 				live.addAll(a.liveBefore(a.Targets(index)[0] - 1))
 			}
 			if !slices.Equal(live, a.liveBefore(index)) {

@@ -8,42 +8,76 @@ import (
 	"govm/runtime/jit/ssa"
 )
 
+// comparison is what a conditional branch tests. The register code compares references as it does ints.
+type comparison struct {
+	operands ssa.Type
+	cond     ssa.Cond
+	// withLength is set if the right operand is the length of the array in B.
+	withLength bool
+}
+
+var comparisons = [...]comparison{
+	code.IfEq:   {ssa.Int, ssa.Eq, false},
+	code.IfNe:   {ssa.Int, ssa.Ne, false},
+	code.IfLt:   {ssa.Int, ssa.Lt, false},
+	code.IfGe:   {ssa.Int, ssa.Ge, false},
+	code.IfEqK:  {ssa.Int, ssa.Eq, false},
+	code.IfNeK:  {ssa.Int, ssa.Ne, false},
+	code.IfLtK:  {ssa.Int, ssa.Lt, false},
+	code.IfGeK:  {ssa.Int, ssa.Ge, false},
+	code.LIfEq:  {ssa.Long, ssa.Eq, false},
+	code.LIfNe:  {ssa.Long, ssa.Ne, false},
+	code.LIfLt:  {ssa.Long, ssa.Lt, false},
+	code.LIfGe:  {ssa.Long, ssa.Ge, false},
+	code.LIfEqK: {ssa.Long, ssa.Eq, false},
+	code.LIfNeK: {ssa.Long, ssa.Ne, false},
+	code.LIfLtK: {ssa.Long, ssa.Lt, false},
+	code.LIfGeK: {ssa.Long, ssa.Ge, false},
+
+	code.DIfLt:    {ssa.Double, ssa.FloatLt, false},
+	code.DIfNotLt: {ssa.Double, ssa.NotFloatLt, false},
+	code.DIfLe:    {ssa.Double, ssa.FloatLe, false},
+	code.DIfNotLe: {ssa.Double, ssa.NotFloatLe, false},
+
+	code.IfLtLength:     {ssa.Int, ssa.Lt, true},
+	code.IfGeLength:     {ssa.Int, ssa.Ge, true},
+	code.StepIfLt:       {ssa.Int, ssa.Lt, false},
+	code.StepIfLtK:      {ssa.Int, ssa.Lt, false},
+	code.StepIfGeK:      {ssa.Int, ssa.Ge, false},
+	code.StepIfLtLength: {ssa.Int, ssa.Lt, true},
+}
+
 // condition returns the test of a conditional branch, and the new value of A if the branch steps.
 func (b *builder) condition(instr *code.Instr) (test, stepped *ssa.Value) {
-	op := instr.Op
-	if op >= code.DIfLt && op <= code.DIfNotLe {
-		c := [...]ssa.Cond{ssa.FloatLt, ssa.NotFloatLt, ssa.FloatLe, ssa.NotFloatLe}[op-code.DIfLt]
-		return b.test(ssa.If, b.get(instr.A, d), c, b.get(instr.B, d)), nil
+	how := comparisons[instr.Op]
+	t := how.operands
+	if t == ssa.Double {
+		return b.test(ssa.If, b.get(instr.A, t), how.cond, b.get(instr.B, t)), nil
 	}
-	t, c := i, [...]ssa.Cond{ssa.Eq, ssa.Ne, ssa.Lt, ssa.Ge}[(op-code.IfEq)%4]
-	switch {
-	case op >= code.LIfEq && op <= code.LIfGeK:
-		t = l
-	case op == code.IfGeLength || op == code.StepIfGeK:
-		c = ssa.Ge
-	case op >= code.IfLtLength:
-		c = ssa.Lt
-	case b.slots[instr.A.Index()].Type == ssa.Ref || instr.B != 0 && b.slots[instr.B.Index()].Type == ssa.Ref:
+	holdsRef := func(slot code.Slot) bool { return b.slots[slot.Index()].Type == ssa.Ref }
+	mayBeRefs := t == ssa.Int && !how.withLength && !instr.Op.Steps()
+	if mayBeRefs && (holdsRef(instr.A) || instr.B != 0 && holdsRef(instr.B)) {
 		t = ssa.Ref
 	}
 	var right *ssa.Value
 	switch {
-	case op == code.IfLtLength || op == code.IfGeLength || op == code.StepIfLtLength:
+	case how.withLength:
 		right = b.length(b.object(instr.B))
 	case instr.B == 0:
 		right = b.Const(t, int64(int32(instr.Y)))
 	}
 	left := b.get(instr.A, t)
-	if op.Steps() {
-		stepped = b.op(ssa.Add, i, left, b.int(int64(int8(instr.N))))
+	if instr.Op.Steps() {
+		stepped = b.op(ssa.Add, ssa.Int, left, b.int(int64(int8(instr.N))))
 		left = stepped
 	}
 	if right == nil {
-		if right = b.get(instr.B, t); instr.B == instr.A {
+		right = b.get(instr.B, t)
+		if instr.B == instr.A {
 			right = left
 		}
 	}
-	return b.test(ssa.If, left, c, right), stepped
+	return b.test(ssa.If, left, how.cond, right), stepped
 }
 
 // likelihood estimates how often a branch is taken.
@@ -82,7 +116,8 @@ func (b *builder) branch(instr *code.Instr) {
 		b.jump(to)
 	}
 	// A loop's test stays a branch even if the loop has never ended, so that its counter is recognised.
-	endsLoop := b.node.loop != nil && (int32(instr.X) <= 0 || b.node.loop == b.node) && instr.Op >= code.IfLt
+	mayCount := instr.Op != code.IfEq && instr.Op != code.IfNe
+	endsLoop := mayCount && b.node.loop != nil && (int32(instr.X) <= 0 || b.node.loop == b.node)
 	switch holds, known := ssa.Decide(b.Simplify(test)); {
 	case known && holds:
 		goTo(taken)
@@ -117,11 +152,13 @@ func (b *builder) fork(test *ssa.Value, likelihood float64) (yes, no *ssa.Block)
 	return yes, no
 }
 
-func (b *builder) choose(instr *code.Instr) {
-	targets, key := b.Targets(b.index), b.get(instr.B, i)
+// multiway builds a switch. Its first target is the default.
+func (b *builder) multiway(instr *code.Instr) {
+	targets, key := b.Targets(b.index), b.get(instr.B, ssa.Int)
 	keys := make([]int32, len(targets)-1)
 	for n := range keys {
-		if keys[n] = int32(instr.Y) + int32(n); instr.Op == code.LookupSwitch {
+		keys[n] = int32(instr.Y) + int32(n)
+		if instr.Op == code.LookupSwitch {
 			keys[n] = *instr.Case(uintptr(2*n + 1))
 		}
 	}
@@ -133,7 +170,8 @@ func (b *builder) choose(instr *code.Instr) {
 	successors := make(map[int]int)
 	for n, target := range targets {
 		if _, linked := successors[target]; !linked {
-			successors[target], b.block = len(from.Succs), b.NewBlock(from.Frequency*max(0.1, 1/float64(len(targets))))
+			successors[target] = len(from.Succs)
+			b.block = b.NewBlock(from.Frequency * max(0.1, 1/float64(len(targets))))
 			from.Link(b.block)
 			b.jump(b.node.succ(target))
 		}

@@ -1,5 +1,3 @@
-// Package front builds the compiler's graph from the interpreter's register code and its profile. It inlines as it
-// goes, folds what the heap shows to be constant, and leaves to the interpreter whatever has never run.
 package front
 
 import (
@@ -115,7 +113,8 @@ type arrival struct {
 
 // Build builds the graph for a request.
 func Build(request Request, runtime Runtime) (*Graph, error) {
-	b := &builder{Graph: Graph{Func: ssa.NewFunc()}, Request: request, runtime: runtime, analyses: make(map[*class.Method]*analysis)}
+	b := &builder{Graph: Graph{Func: ssa.NewFunc()}, Request: request, runtime: runtime}
+	b.analyses = make(map[*class.Method]*analysis)
 	if body := request.Method.Body.Load(); body.Length() > MaxInstrs || body.Slots > maxSlots {
 		return nil, ErrTooLarge
 	}
@@ -185,7 +184,8 @@ func (b *builder) mention(c *class.Class) *class.Class {
 // run builds a method's body from the given instruction.
 func (b *builder) run(s *scope, start int) {
 	nodes := s.nodes
-	if s.nodes = nil; nodes == nil || start != 0 { // building uses them up
+	s.nodes = nil // building uses them up
+	if nodes == nil || start != 0 {
 		nodes = s.flow(start, b.Prune)
 	}
 	if nodes == nil {
@@ -201,13 +201,15 @@ func (b *builder) run(s *scope, start int) {
 			continue
 		}
 		s.node, s.index = n, n.start
-		if b.join(n); n.loop == n {
+		b.join(n)
+		if n.loop == n {
 			b.openLoop(n)
 		}
 		for b.block != nil && b.err == nil {
 			s.state = nil
 			b.step(&s.Instrs[s.index])
-			if s.index, _ = s.Next(s.index); b.block != nil && s.isLeader[s.index] {
+			s.index, _ = s.Next(s.index)
+			if b.block != nil && s.isLeader[s.index] {
 				b.jump(n.succ(s.index))
 			}
 		}
@@ -250,7 +252,8 @@ func (b *builder) end(op ssa.Op, args ...*ssa.Value) *ssa.Value {
 // differs between them has, or Void if it is dead.
 func (b *builder) merge(arrivals []arrival, kind func(slot int) ssa.Type) []*ssa.Value {
 	slots := arrivals[0].slots
-	if b.locks = arrivals[0].locks; len(arrivals) == 1 {
+	b.locks = arrivals[0].locks
+	if len(arrivals) == 1 {
 		b.block = arrivals[0].from
 		return slots
 	}
@@ -270,7 +273,8 @@ func (b *builder) merge(arrivals []arrival, kind func(slot int) ssa.Type) []*ssa
 			phi.Args = append(phi.Args, b.as(a.slots[i], t))
 		}
 		if t == ssa.Ref {
-			if slots[i] = ssa.Shared(phi.Args...); slots[i] != nil { // they differ only in what was checked on the way
+			slots[i] = ssa.Shared(phi.Args...)
+			if slots[i] != nil { // they differ only in what was checked on the way
 				continue
 			}
 			phi.Known = ssa.Meet(phi.Args)
@@ -301,9 +305,13 @@ const loopRounds = 10
 func (b *builder) openLoop(n *node) {
 	n.header, n.locks = b.NewHeader(loopRounds*b.block.Frequency), b.locks
 	for i := range b.slots {
-		if slot := code.SlotOf(i); n.assigned.has(slot) && b.liveBefore(n.start).has(slot) && b.kind(n.start, slot) != ssa.Void {
-			t := b.kind(n.start, slot)
-			b.slots[i], n.phiSlots = n.header.AddPhi(b.New(ssa.Phi, t, b.get(slot, t))), append(n.phiSlots, slot)
+		slot := code.SlotOf(i)
+		if !n.assigned.has(slot) || !b.liveBefore(n.start).has(slot) {
+			continue
+		}
+		if t := b.kind(n.start, slot); t != ssa.Void {
+			b.slots[i] = n.header.AddPhi(b.New(ssa.Phi, t, b.get(slot, t)))
+			n.phiSlots = append(n.phiSlots, slot)
 		}
 	}
 	b.end(ssa.Goto).Block.Link(n.header)
@@ -320,7 +328,10 @@ func (b *builder) capture(pc heap.Meta, live slotSet) *ssa.State {
 			slots, values = append(slots, slot), append(values, v)
 		}
 	}
-	return b.Track(&ssa.State{Caller: b.caller, Method: b.method, PC: pc, Slots: slices.Clone(slots), Values: b.List(values), Locks: b.locks})
+	return b.Track(&ssa.State{
+		Caller: b.caller, Method: b.method, PC: pc,
+		Slots: slices.Clone(slots), Values: b.List(values), Locks: b.locks,
+	})
 }
 
 // before returns the state from which the interpreter would run the instruction in hand.

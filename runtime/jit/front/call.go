@@ -30,7 +30,8 @@ func (b *builder) call(instr *code.Instr) {
 		}
 	}
 	if instr.Op != code.CallStatic && instr.Op != code.CallLinked {
-		if args[0] = b.nonNull(args[0]); b.block == nil {
+		args[0] = b.nonNull(args[0])
+		if b.block == nil {
 			return
 		}
 	}
@@ -52,7 +53,7 @@ func (b *builder) call(instr *code.Instr) {
 	default:
 		result = b.invoke(class.MethodAt(callee), args)
 	}
-	if b.block != nil && b.Result(b.index) != none {
+	if b.block != nil && b.Result(b.index) != ssa.Void {
 		b.set(instr.Link().Result, result)
 	}
 }
@@ -60,7 +61,8 @@ func (b *builder) call(instr *code.Instr) {
 func (b *builder) requireNoFinalizer(object *ssa.Value) {
 	finalizable := b.int(0)
 	if !object.Exact {
-		finalizable = b.op(ssa.And, i, b.withAux(ssa.LoadMeta, i, int64(finalizableOffset), b.op(ssa.ClassOf, i, object)), b.int(1))
+		word := b.withAux(ssa.LoadMeta, ssa.Int, int64(finalizableOffset), b.op(ssa.ClassOf, ssa.Int, object))
+		finalizable = b.op(ssa.And, ssa.Int, word, b.int(1))
 	} else if object.Class.Record.Finalizable {
 		finalizable = b.int(1)
 	}
@@ -68,7 +70,9 @@ func (b *builder) requireNoFinalizer(object *ssa.Value) {
 }
 
 // dispatch makes a virtual or interface call of m through the class named, as directly as what is known allows.
-func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Meta, seen code.Receivers, args []*ssa.Value) *ssa.Value {
+func (b *builder) dispatch(
+	named *class.Class, m *class.Method, selector heap.Meta, seen code.Receivers, args []*ssa.Value,
+) *ssa.Value {
 	receiver := args[0]
 	targetFor := func(c *class.Class) *class.Method {
 		if c == nil || !c.Is(named) || receiver.Class != nil && !c.Is(receiver.Class) {
@@ -88,7 +92,7 @@ func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Me
 			b.Assumptions = append(b.Assumptions, assumption)
 		}
 		// Every instance is of the target's class, which may be below the bound.
-		args[0] = b.under(b.op(ssa.Anchor, none), receiver, ssa.Declared(target.Class))
+		args[0] = b.under(b.op(ssa.Anchor, ssa.Void), receiver, ssa.Declared(target.Class))
 		return b.invoke(target, args)
 	}
 	var classes []*class.Class
@@ -108,25 +112,28 @@ func (b *builder) dispatch(named *class.Class, m *class.Method, selector heap.Me
 		lookUp, aux = ssa.LoadVirtual, int64(dispatch)
 	}
 	b.mention(named)
-	target := b.withAux(lookUp, i, aux, b.op(ssa.ClassOf, i, receiver))
+	target := b.withAux(lookUp, ssa.Int, aux, b.op(ssa.ClassOf, ssa.Int, receiver))
 	b.guard(b.test(ssa.Guard, target, ssa.Ne, b.int(0)), abi.Expected) // the interpreter fills the table
 	return b.callOut(target, m, args)
 }
 
 // speculate makes a call on the one or two classes that it has seen.
-func (b *builder) speculate(classes []*class.Class, targetFor func(*class.Class) *class.Method, args []*ssa.Value) *ssa.Value {
+func (b *builder) speculate(
+	classes []*class.Class, targetFor func(*class.Class) *class.Method, args []*ssa.Value,
+) *ssa.Value {
 	isExactly := func(op ssa.Op, c *class.Class) *ssa.Value {
-		return b.test(op, b.op(ssa.ClassOf, i, args[0]), ssa.Eq, b.int(int64(c.Meta)))
+		return b.test(op, b.op(ssa.ClassOf, ssa.Int, args[0]), ssa.Eq, b.int(int64(c.Meta)))
 	}
 	on := func(c *class.Class, proof *ssa.Value) *ssa.Value {
-		return b.invoke(targetFor(c), append([]*ssa.Value{b.under(proof, args[0], ssa.Known{Class: c, Exact: true})}, args[1:]...))
+		receiver := b.under(proof, args[0], ssa.Known{Class: c, Exact: true})
+		return b.invoke(targetFor(c), append([]*ssa.Value{receiver}, args[1:]...))
 	}
 	last := classes[len(classes)-1]
 	if len(classes) == 1 {
 		return on(last, b.guard(isExactly(ssa.Guard, last), abi.Unreached))
 	}
 	return b.either(isExactly(ssa.If, classes[0]), 0.5,
-		func() *ssa.Value { return on(classes[0], b.op(ssa.Anchor, none)) },
+		func() *ssa.Value { return on(classes[0], b.op(ssa.Anchor, ssa.Void)) },
 		func() *ssa.Value { return on(last, b.guard(isExactly(ssa.Guard, last), abi.Unreached)) })
 }
 
@@ -186,80 +193,14 @@ func (b *builder) inline(m *class.Method, depth int, args []*ssa.Value) *ssa.Val
 // callOut makes a real call to the method whose record is target. It has the result type of like.
 func (b *builder) callOut(target *ssa.Value, like *class.Method, args []*ssa.Value) *ssa.Value {
 	call := b.New(ssa.Call, b.Result(b.index), append([]*ssa.Value{target}, args...)...)
-	if call.State = b.duringCall(); call.Type == ssa.Ref {
+	call.State = b.duringCall()
+	if call.Type == ssa.Ref {
 		call.Known = b.declared(like.Class, classfile.Result(like.Descriptor))
 	}
-	if b.add(call); b.block != nil && b.catches() {
+	b.add(call)
+	if b.block != nil && b.catches() {
 		call.Catches = true
 		b.checkRaised()
 	}
 	return call
-}
-
-// The limits on inlining, in instructions that have run and in values of the graph.
-const (
-	trivialSize   = 8
-	coldSize      = 16
-	hotSize       = 120
-	hotFrequency  = 0.05
-	maxDepth      = 12
-	maxForced     = 64
-	maxRecursion  = 1
-	budget        = 1800
-	hardBudget    = 12000
-	maxCalleeCode = 2500 // bytes of machine code
-)
-
-// shouldInline decides whether to inline m at the call in hand, and gives the depth that it would have.
-func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
-	body := m.Body.Load()
-	if body == nil || body.Length() > 8*hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
-		return 0, false
-	}
-	recursion, nesting := 0, 0
-	for s := b.scope; s != nil; s = s.parent {
-		if nesting++; s.method == m {
-			recursion++
-		}
-	}
-	size := b.analysis(m).reached // 0 if it cannot be compiled
-	switch {
-	case size == 0 || nesting > maxForced || isAnnotated(m, "Ljdk/internal/vm/annotation/DontInline;"):
-		return 0, false
-	case changesThread(m) && !b.mayChangeThread():
-		return 0, false
-	case isAnnotated(m, "Ljdk/internal/vm/annotation/ForceInline;"):
-		return b.depth, true
-	case recursion > maxRecursion || b.depth >= maxDepth || m.IsConstructor() && isThrowable(m.Class):
-		return 0, false
-	case size <= trivialSize:
-		return b.depth + 1, true
-	case b.block.Frequency < hotFrequency:
-		return b.depth + 1, size <= coldSize && b.Size() < budget/2 && b.block.Frequency > hotFrequency/10
-	}
-	return b.depth + 1, size <= hotSize && b.Size() < budget && (size <= coldSize || b.CodeSize(m) < maxCalleeCode)
-}
-
-func changesThread(m *class.Method) bool {
-	return isAnnotated(m, "Ljdk/internal/vm/annotation/ChangesCurrentThread;")
-}
-
-func isAnnotated(m *class.Method, descriptor string) bool {
-	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, descriptor)
-}
-
-// mayChangeThread reports whether the code mounts or unmounts a virtual thread. In any other, the current thread
-// is a constant.
-func (s *scope) mayChangeThread() bool {
-	for s.parent != nil {
-		s = s.parent
-	}
-	return changesThread(s.method)
-}
-
-func isThrowable(c *class.Class) bool {
-	for c.Super != nil && c.Super.Super != nil {
-		c = c.Super
-	}
-	return c.Name == "java/lang/Throwable"
 }

@@ -34,7 +34,8 @@ func (b *builder) raise(exception *ssa.Value) {
 	defer func() { b.scope = start }()
 	for ; b.block != nil; b.scope = b.parent {
 		locks := b.locks
-		if b.tryHandlers(exception); b.block != nil && (!b.parent.catches() || len(locks) > b.method.OwnLocks()) {
+		b.tryHandlers(exception)
+		if b.block != nil && (!b.parent.catches() || len(locks) > b.method.OwnLocks()) {
 			b.throw(exception)
 		}
 		for b.block != nil && len(b.locks) > 0 {
@@ -46,7 +47,8 @@ func (b *builder) raise(exception *ssa.Value) {
 
 // throw leaves the search for a handler to the runtime, from the instruction in hand on.
 func (b *builder) throw(exception *ssa.Value) {
-	if throw := b.end(ssa.Throw, exception); b.IsCall(b.index) {
+	throw := b.end(ssa.Throw, exception)
+	if b.IsCall(b.index) {
 		throw.State = b.duringCall()
 	} else {
 		throw.State = b.before()
@@ -76,7 +78,7 @@ func (b *builder) tryHandlers(exception *ssa.Value) {
 		}
 		if slots := b.slots; b.entered[n] {
 			b.slots = slices.Clone(slots)
-			b.set(b.ExceptionSlot(), b.under(b.op(ssa.Anchor, none), exception, ssa.Known{}))
+			b.set(b.ExceptionSlot(), b.under(b.op(ssa.Anchor, ssa.Void), exception, ssa.Known{}))
 			b.jump(b.node.succ(b.Index(h.Target)))
 			b.slots = slots
 		} else {
@@ -92,6 +94,6 @@ func (b *builder) checkRaised() {
 	exception := b.op(ssa.Caught, ssa.Ref)
 	raised, returned := b.fork(b.test(ssa.If, exception, ssa.Ne, b.null()), likelihood)
 	b.block = raised
-	b.raise(b.under(b.op(ssa.ClearCaught, none), exception, ssa.Known{NonNull: true}))
+	b.raise(b.under(b.op(ssa.ClearCaught, ssa.Void), exception, ssa.Known{NonNull: true}))
 	b.block = returned
 }

@@ -56,7 +56,8 @@ func (a *analysis) flow(start int, prune bool) []*node {
 		nodes[p] = n
 		for _, target := range slices.Backward(a.scan(n, prune, nil)) {
 			succ := visit(p.to(target))
-			if n.succs, succ.preds = append(n.succs, succ), append(succ.preds, n); succ.open {
+			n.succs, succ.preds = append(n.succs, succ), append(succ.preds, n)
+			if succ.open {
 				succ.latches = append(succ.latches, n)
 			}
 		}
@@ -79,7 +80,8 @@ func (a *analysis) scan(n *node, prune bool, assigned slotSet) []int {
 	var caught []int
 	for index, size := n.start, 1; ; size++ {
 		instr := &a.Instrs[index]
-		if n.size = size; assigned != nil {
+		n.size = size
+		if assigned != nil {
 			_, writes := a.Operands(index, buffer[0][:0], buffer[1][:0])
 			for _, slot := range writes {
 				assigned.add(slot)
@@ -118,11 +120,13 @@ func (a *analysis) scan(n *node, prune bool, assigned slotSet) []int {
 // markLoop marks the nodes of a loop, outer loops having been marked before, and reports whether the header is
 // the only way in.
 func (a *analysis) markLoop(header, entry *node, work []*node, prune bool) bool {
-	header.outer, header.loop, header.assigned = header.loop, header, make(slotSet, a.stride)
+	header.outer, header.loop = header.loop, header
+	header.assigned = make(slotSet, a.stride)
 	a.scan(header, prune, header.assigned)
 	for len(work) > 0 {
 		n := work[len(work)-1]
-		if work = work[:len(work)-1]; n.loop == header {
+		work = work[:len(work)-1]
+		if n.loop == header {
 			continue
 		}
 		if n == entry {

@@ -27,8 +27,10 @@ func typeOf(kind byte) ssa.Type { return code.KindOf(string(kind)) }
 // access returns a Load, or with a value a Store, not yet added.
 func (b *builder) access(how ssa.Access, base, index *ssa.Value, offset uintptr, value ...*ssa.Value) *ssa.Value {
 	v := b.New(ssa.Load, typeOf(how.Kind), append([]*ssa.Value{base, index}, value...)...)
-	if v.Access, v.Aux = how, int64(offset); len(value) > 0 {
-		v.Op, v.Type, v.Args[2] = ssa.Store, ssa.Void, b.as(value[0], v.Type)
+	v.Access, v.Aux = how, int64(offset)
+	if len(value) > 0 {
+		v.Args[2] = b.as(value[0], v.Type)
+		v.Op, v.Type = ssa.Store, ssa.Void
 	}
 	return v
 }
@@ -37,28 +39,47 @@ func (b *builder) length(array *ssa.Value) *ssa.Value {
 	if constant := constantOf(array); constant != 0 && class.Of(constant).Element != nil {
 		return b.int(int64(constant.Length()))
 	}
-	return b.op(ssa.Length, i, array)
+	return b.op(ssa.Length, ssa.Int, array)
 }
 
 func (b *builder) inBounds(index, length *ssa.Value) *ssa.Value {
 	return b.under(b.guard(b.test(ssa.Guard, index, ssa.Below, length), abi.Expected), index, ssa.Known{})
 }
 
-func (b *builder) element(instr *code.Instr) {
+// elementKind returns the ssa.Access kind of an array load or store.
+func elementKind(op classfile.Op) byte {
+	switch op {
+	case classfile.Iaload, classfile.Iastore:
+		return 'I'
+	case classfile.Laload, classfile.Lastore:
+		return 'J'
+	case classfile.Faload, classfile.Fastore:
+		return 'F'
+	case classfile.Daload, classfile.Dastore:
+		return 'D'
+	case classfile.Aaload, classfile.Aastore:
+		return 'L'
+	case classfile.Baload, classfile.Bastore:
+		return 'B'
+	case classfile.Caload, classfile.Castore:
+		return 'C'
+	default:
+		return 'S'
+	}
+}
+
+// element builds an array load or store.
+func (b *builder) element(instr *code.Instr, isStore bool) {
 	array := b.object(instr.B)
 	length := b.length(array)
-	if instr.Op == code.ArrayLength {
-		b.set(instr.A, length)
-		return
-	}
 	bytes, bci := b.bytecode(b.index)
-	kind := "IJFDLBCS"[(classfile.Op(bytes[bci])-classfile.Iaload)%(classfile.Iastore-classfile.Iaload)]
+	kind := elementKind(classfile.Op(bytes[bci]))
 	how := ssa.Access{Kind: kind, Scale: uint8(class.SizeOf(string(kind))), Space: ssa.Element}
-	index := b.inBounds(b.get(instr.C, i), length)
+	index := b.inBounds(b.get(instr.C, ssa.Int), length)
 	if b.block == nil {
 		return
 	}
-	if instr.Op < code.Store8 {
+	if !isStore {
 		b.set(instr.A, b.loadElement(how, array, index))
 		return
 	}
@@ -67,7 +88,7 @@ func (b *builder) element(instr *code.Instr) {
 	case kind == 'L':
 		b.guard(b.test(ssa.Guard, array, ssa.Storable, value), abi.Expected)
 	case kind == 'B' && !value.IsConst(0) && !value.IsConst(1): // boolean[] keeps one bit
-		value = b.op(ssa.And, i, value, b.elementMask(array))
+		value = b.op(ssa.And, ssa.Int, value, b.elementMask(array))
 	}
 	b.add(b.access(how, array, index, heap.ArrayBase, value))
 }
@@ -76,12 +97,13 @@ func (b *builder) elementMask(array *ssa.Value) *ssa.Value {
 	if array.Exact {
 		return b.int(int64(int8(array.Class.Record.ElementMask)))
 	}
-	return b.withAux(ssa.LoadMeta, i, int64(elementMaskOffset), b.op(ssa.ClassOf, i, array))
+	return b.withAux(ssa.LoadMeta, ssa.Int, int64(elementMaskOffset), b.op(ssa.ClassOf, ssa.Int, array))
 }
 
 func (b *builder) loadElement(how ssa.Access, array, index *ssa.Value) *ssa.Value {
 	if stable := array.Base().Stable; stable > 0 && index.Op == ssa.Const {
-		if v := b.fold(constantOf(array), heap.ArrayBase+uintptr(index.Aux)*uintptr(how.Scale), how.Kind, stable-1); !v.IsConst(0) {
+		offset := heap.ArrayBase + uintptr(index.Aux)*uintptr(how.Scale)
+		if v := b.fold(constantOf(array), offset, how.Kind, stable-1); !v.IsConst(0) {
 			return v
 		}
 	}
@@ -105,7 +127,8 @@ func (b *builder) fold(object heap.Ref, offset uintptr, kind byte, stable uint8)
 	return v
 }
 
-func (b *builder) field(instr *code.Instr) {
+// field builds a load or store of an instance or static field.
+func (b *builder) field(instr *code.Instr, isStore bool) {
 	field := b.entry().Field
 	var object *ssa.Value
 	if field.IsStatic() {
@@ -113,7 +136,7 @@ func (b *builder) field(instr *code.Instr) {
 	} else {
 		object = b.object(instr.B)
 	}
-	if op := instr.Op; op < code.Put8 || op >= code.GetStaticI8 && op < code.PutStatic8 || op == code.GetReferent {
+	if !isStore {
 		b.set(instr.A, b.getField(field, object))
 		return
 	}
@@ -121,15 +144,17 @@ func (b *builder) field(instr *code.Instr) {
 	if field.Descriptor == "Z" {
 		value = b.narrow(value, 'Z')
 	}
-	if b.add(b.access(accessTo(field), object, b.int(0), field.Offset, value)); field.Flags.Has(classfile.Volatile) {
-		b.op(ssa.Fence, none)
+	b.add(b.access(accessTo(field), object, b.int(0), field.Offset, value))
+	if field.Flags.Has(classfile.Volatile) {
+		b.op(ssa.Fence, ssa.Void)
 	}
 }
 
 func accessTo(field *class.Field) ssa.Access {
 	how := ssa.Access{Kind: accessKind(field.Descriptor), Scale: 1}
 	// A referent changes at any safepoint, and a concurrent collector must see it read.
-	if isReferent := field.Name == "referent" && field.Class.Name == "java/lang/ref/Reference"; isReferent || field.Flags.Has(classfile.Volatile) {
+	isReferent := field.Name == "referent" && field.Class.Name == "java/lang/ref/Reference"
+	if isReferent || field.Flags.Has(classfile.Volatile) {
 		how.Space, how.Referent = ssa.Volatile, isReferent
 	}
 	return how
@@ -138,7 +163,8 @@ func accessTo(field *class.Field) ssa.Access {
 func (b *builder) getField(field *class.Field, object *ssa.Value) *ssa.Value {
 	how := accessTo(field)
 	if constant := constantOf(object); constant != 0 && b.block != nil {
-		isStable := field.Class.Privileged && field.Class.File.HasAnnotation(field.Attributes, "Ljdk/internal/vm/annotation/Stable;")
+		isStable := field.Class.Privileged &&
+			field.Class.File.HasAnnotation(field.Attributes, "Ljdk/internal/vm/annotation/Stable;")
 		var dimensions uint8
 		if isStable {
 			dimensions = uint8(len(field.Descriptor) - len(strings.TrimLeft(field.Descriptor, "[")))
@@ -158,12 +184,20 @@ func (b *builder) getField(field *class.Field, object *ssa.Value) *ssa.Value {
 func neverChanges(field *class.Field) bool {
 	c := field.Class
 	switch {
-	case !field.Flags.Has(classfile.Final), c.Name == "java/lang/System", c.Name == "java/lang/invoke/CallSite", field.Name == "form":
+	case !field.Flags.Has(classfile.Final):
+		return false
+	case c.Name == "java/lang/System", c.Name == "java/lang/invoke/CallSite", field.Name == "form":
 		return false
 	case field.IsTrustedFinal():
 		return !field.IsStatic() || !c.ReassignsStaticFinals()
+	case !c.Loader.IsBoot():
+		return false
+	case c.Name == "java/lang/String":
+		return true
+	case strings.HasPrefix(c.Name, "java/lang/invoke/"), strings.HasPrefix(c.Name, "sun/invoke/"):
+		return true
+	case strings.HasPrefix(c.Name, "java/util/concurrent/atomic/") && strings.Contains(c.Name, "FieldUpdater"):
+		return true
 	}
-	return c.Loader.IsBoot() && (c.Name == "java/lang/String" || strings.HasPrefix(c.Name, "java/lang/invoke/") || strings.HasPrefix(c.Name, "sun/invoke/") ||
-		strings.HasPrefix(c.Name, "java/util/concurrent/atomic/") && strings.Contains(c.Name, "FieldUpdater") ||
-		c.Super != nil && c.Super.Name == "java/lang/Number" && field.Name == "value")
+	return c.Super != nil && c.Super.Name == "java/lang/Number" && field.Name == "value"
 }

@@ -14,35 +14,51 @@ import (
 
 // step builds one instruction.
 func (b *builder) step(instr *code.Instr) {
-	switch op := instr.Op; {
-	case op == code.Resolve:
+	const load, store = false, true
+	switch instr.Op {
+	case code.Resolve:
 		b.unlinked(instr)
-	case op == code.Move || op == code.Move2:
-		if b.set(instr.A, b.slots[instr.B.Index()]); op == code.Move2 {
-			b.set(instr.C, b.slots[code.Slot(instr.X).Index()])
-		}
-	case op == code.Const:
+	case code.Move:
+		b.set(instr.A, b.slots[instr.B.Index()])
+	case code.Move2:
+		b.set(instr.A, b.slots[instr.B.Index()])
+		b.set(instr.C, b.slots[code.Slot(instr.X).Index()])
+	case code.Const:
 		b.set(instr.A, b.Const(ssa.Long, int64(instr.Wide())))
-	case op < code.Goto:
-		b.set(instr.A, b.arithmetic(instr))
-	case op == code.Goto:
+	case code.Goto:
 		b.jump(b.node.succ(b.Targets(b.index)[0]))
-	case op.IsConditional():
-		b.branch(instr)
-	case op <= code.LookupSwitch:
-		b.choose(instr)
-	case op <= code.StoreRef:
-		b.element(instr)
-	case op <= code.GetReferent:
-		b.field(instr)
-	case op <= code.Throw:
+	case code.TableSwitch, code.LookupSwitch:
+		b.multiway(instr)
+	case code.ArrayLength:
+		b.set(instr.A, b.length(b.object(instr.B)))
+	case code.LoadI8, code.LoadU16, code.LoadI16, code.Load32, code.Load64, code.LoadColoured:
+		b.element(instr, load)
+	case code.Store8, code.Store16, code.Store32, code.Store64, code.StoreRef:
+		b.element(instr, store)
+	case code.GetI8, code.GetU16, code.GetI16, code.Get32, code.Get64,
+		code.GetColoured, code.GetReferent, code.GetStaticI8, code.GetStaticU16, code.GetStaticI16,
+		code.GetStatic32, code.GetStatic64, code.GetStaticColoured:
+		b.field(instr, load)
+	case code.Put8, code.Put16, code.Put32, code.Put64, code.PutRef,
+		code.PutStatic8, code.PutStatic16, code.PutStatic32, code.PutStatic64, code.PutStaticRef:
+		b.field(instr, store)
+	case code.LoadMirror, code.LoadConstant, code.New, code.NewArray, code.MultiArray, code.InstanceOf, code.CheckCast:
 		b.objectInstr(instr)
-	case op <= code.CheckLocks:
+	case code.Throw:
+		b.raise(b.object(instr.B))
+	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
 		b.monitor(instr)
-	case op < code.Return:
+	case code.CallStatic, code.CallDirect, code.CallChecked, code.CallVirtual, code.CallInterface,
+		code.CallLinked, code.CallEmpty, code.CallObjectInit, code.CallGet32:
 		b.call(instr)
-	default:
+	case code.Return, code.ReturnK, code.ReturnVoid, code.ReturnNarrow, code.ReturnGet32:
 		b.exit(instr)
+	default:
+		if instr.Op.IsConditional() {
+			b.branch(instr)
+		} else {
+			b.set(instr.A, b.arithmetic(instr))
+		}
 	}
 }
 
@@ -79,11 +95,8 @@ func (b *builder) objectInstr(instr *code.Instr) {
 		result = b.allocate(ssa.MultiArray, entry.Class, lengths...)
 	case code.InstanceOf:
 		result = b.add(b.typeTest(ssa.SetIf, b.get(instr.B, ssa.Ref), ssa.Instance, b.entry().Class))
-	case code.CheckCast:
+	default: // CheckCast
 		result = b.cast(b.get(instr.B, ssa.Ref), b.entry().Class)
-	default:
-		b.raise(b.object(instr.B))
-		return
 	}
 	b.set(instr.A, result)
 }
@@ -131,15 +144,18 @@ func (b *builder) monitor(instr *code.Instr) {
 func (b *builder) unlock() {
 	top := len(b.locks) - 1
 	unlock := b.op(ssa.Unlock, ssa.Void)
-	unlock.Lock, unlock.Elided, b.locks = b.locks[top], b.locks[top].Elided, b.locks[:top:top]
+	unlock.Lock, unlock.Elided = b.locks[top], b.locks[top].Elided
+	b.locks = b.locks[:top:top]
 }
 
 func (b *builder) lock(object *ssa.Value) {
 	lock := b.addWithState(b.New(ssa.Lock, ssa.Void, object))
+	isOnObject := func(held *ssa.Value) bool { return len(held.Args) > 0 && held.Args[0].Base() == object.Base() }
 	for s := b.before(); s != nil; s = s.Caller { // entering a monitor again changes nothing
-		lock.Elided = lock.Elided || slices.ContainsFunc(s.Locks, func(held *ssa.Value) bool { return len(held.Args) > 0 && held.Args[0].Base() == object.Base() })
+		lock.Elided = lock.Elided || slices.ContainsFunc(s.Locks, isOnObject)
 	}
-	if b.locks = append(slices.Clip(b.locks), lock); lock.Elided {
+	b.locks = append(slices.Clip(b.locks), lock)
+	if lock.Elided {
 		lock.State = nil
 	}
 }

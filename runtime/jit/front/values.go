@@ -64,7 +64,8 @@ func (b *builder) narrow(v *ssa.Value, kind byte) *ssa.Value {
 // test returns a value of the given operation that has a condition, not yet added.
 func (b *builder) test(op ssa.Op, x *ssa.Value, c ssa.Cond, y *ssa.Value) *ssa.Value {
 	v := b.New(op, ssa.Void, x, y)
-	if v.Cond = c; op == ssa.SetIf {
+	v.Cond = c
+	if op == ssa.SetIf {
 		v.Type = ssa.Int
 	}
 	return v
@@ -103,7 +104,8 @@ func (b *builder) under(guard, x *ssa.Value, known ssa.Known) *ssa.Value {
 	}
 	pi := b.New(ssa.Pi, x.Type, x, guard)
 	pi.Known = x.Refine(known)
-	if b.add(pi); x.Type == ssa.Ref {
+	b.add(pi)
+	if x.Type == ssa.Ref {
 		for i, v := range b.slots {
 			if v == x {
 				b.slots[i] = pi
@@ -136,7 +138,8 @@ func (b *builder) root(object heap.Ref) *ssa.Value {
 
 // constantOf returns the object that v is sure to be, or null. It goes stale at the next poll.
 func constantOf(v *ssa.Value) heap.Ref {
-	if v = v.Base(); v.Op != ssa.Root {
+	v = v.Base()
+	if v.Op != ssa.Root {
 		return 0
 	}
 	return *v.Root

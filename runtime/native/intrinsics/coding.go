@@ -18,7 +18,7 @@ func scanSigns(answer func(positives, length int) env.Value) env.Intrinsic {
 		}
 		for from, to := range pieces(t, s.length) {
 			rest := s.view(from, to)
-			for len(rest) >= 16 && (binary.LittleEndian.Uint64(rest)|binary.LittleEndian.Uint64(rest[8:]))&signBits == 0 {
+			for len(rest) >= 16 && (word(rest)|word(rest[8:]))&signBits == 0 {
 				rest = rest[16:]
 			}
 			for i, b := range rest {
@@ -30,6 +30,8 @@ func scanSigns(answer func(positives, length int) env.Value) env.Intrinsic {
 		return answer(s.length, s.length), true
 	}
 }
+
+func word(bytes []byte) uint64 { return binary.LittleEndian.Uint64(bytes) }
 
 // transfer reads the arguments (source, offset, target, offset, length), and reports whether they fit each other.
 func transfer[From, To char](a env.Args) (source span[From], target span[To], ok bool) {

@@ -41,7 +41,8 @@ func (s span[T]) invalid() bool { return s.length < 0 }
 
 // view goes stale at a safepoint.
 func (s span[T]) view(from, to int) []T {
-	return unsafe.Slice(heap.At[T](s.array.Ref(), heap.ArrayBase+uintptr(s.offset+from)*unsafe.Sizeof(*new(T))), to-from)
+	start := heap.ArrayBase + uintptr(s.offset+from)*unsafe.Sizeof(*new(T))
+	return unsafe.Slice(heap.At[T](s.array.Ref(), start), to-from)
 }
 
 func (s span[T]) all() []T { return s.view(0, s.length) }

@@ -110,7 +110,8 @@ func log(x float64) wide {
 	third := orderedSum(second.head, halfSquare.head)
 	square := r * r
 	series := square * r * (1./3 - r/4 + square*(1./5-r*(1./6)+square*(1./7-r/8+square*(1./9))))
-	tails := k*ln2Tail + entry.log.tail + ratio.tail*(1-r+square) + halfSquare.tail + first.tail + second.tail + third.tail
+	tails := k*ln2Tail + entry.log.tail + ratio.tail*(1-r+square) + halfSquare.tail +
+		first.tail + second.tail + third.tail
 	return orderedSum(third.head, tails+series)
 }
 

@@ -52,7 +52,8 @@ func reduce(x float64) (index int, rest wide) {
 }
 
 func sineAt(index int, rest wide) wide {
-	sine, cosine, r := &sines[index&(len(sines)-1)], &sines[(index+quarter)&(len(sines)-1)], rest.head
+	sine, cosine := &sines[index&(len(sines)-1)], &sines[(index+quarter)&(len(sines)-1)]
+	r := rest.head
 	square := r * r
 	cosineExcess := square * (-1./2 + square*(1./24) + square*square*(-1./720+square*(1./40320)))
 	sineExcess := square * r * (-1./6 + square*(1./120-square*(1./5040)))
