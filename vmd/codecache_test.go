@@ -50,7 +50,7 @@ func TestCodeIsFreedOnceNoFrozenStackIsInIt(t *testing.T) {
 	}
 }
 
-func TestVirtualThreadsRunRightInACrowdedCache(t *testing.T) {
+func TestVirtualThreadsRunRightInAFullCache(t *testing.T) {
 	s := loadVirtual(t, "Crowded")
 	const flags = smallCache + " -XX:CompileThreshold=500 "
 	sum := `^` + s.find(s.run("-Xint").Stdout, `^sum .*`)[0] + `$`

@@ -97,7 +97,7 @@ func (u *user) awaitBuilder(done func() bool) {
 	}
 }
 
-func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
+func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 	u := newUser(t)
 	const secret = "s3cret"
 	u.env = []string{
@@ -146,7 +146,7 @@ func TestARunFromTheSnapshotIsLikeAColdOne(t *testing.T) {
 	}
 }
 
-func TestABadModuleOptionFailsAsInAColdRun(t *testing.T) {
+func TestABadModuleOptionFailsAsWithoutTheSnapshot(t *testing.T) {
 	u := newUser(t)
 	u.dump()
 	without, _ := u.try("-Xshare:off", "--add-opens=java.base=ALL-UNNAMED", "Process")

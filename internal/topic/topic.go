@@ -18,7 +18,7 @@ type Topic[Event any] struct {
 	mu sync.Mutex
 }
 
-// HasSubscribers costs one test. Ask it first if an event takes work to make.
+// HasSubscribers is inlined, and Publish is not. Ask it first on a hot path, or if an event takes work to make.
 func (t *Topic[Event]) HasSubscribers() bool { return t.subscribers.Load() != nil }
 
 // Publish calls the subscribers on the caller's goroutine, in the order in which they subscribed.
