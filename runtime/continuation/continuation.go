@@ -53,8 +53,8 @@ func prepareContinuations(t *env.Thread) *continuations {
 	return prepared.Load()
 }
 
-// EnterContinuation is Continuation.enterSpecial.
-func EnterContinuation(t *env.Thread) env.Value {
+// Enter is Continuation.enterSpecial. It starts the continuation, or goes on where that has yielded.
+func Enter(t *env.Thread, _ env.Args) env.Outcome {
 	k := prepared.Load()
 	if k == nil {
 		k = prepareContinuations(t)
@@ -63,9 +63,9 @@ func EnterContinuation(t *env.Thread) env.Value {
 	*entry.Slot(stack.EntryHeld) = uint64(t.Held)
 	if t.Operand(stack.EntryResumes).Bool() {
 		if waiter := thaw(t); waiter != 0 {
-			remount(t, k, waiter)
+			return remount(t, k, waiter)
 		}
-		return env.Int(NotPinned)
+		return t.ReturnFromFrame(env.Int(NotPinned)) // from the thawed doYield
 	}
 	const distance = stack.EntrySlots + code.HeaderSlots
 	frame := entry - distance*8
@@ -73,19 +73,18 @@ func EnterContinuation(t *env.Thread) env.Value {
 	*frame.Header() = thread.Header{Link: link, Method: k.first.Meta}
 	*frame.Slot(code.SlotOf(0)), *frame.Slot(code.SlotOf(1)) = *entry.Slot(stack.EntryContinuation), 0
 	t.FP, t.PC = frame, k.first.Record().Entry
-	t.Jumped, t.Pushed = true, true
-	return env.Void
+	return env.Pushed
 }
 
-// Yield is Continuation.doYield.
-func Yield(t *env.Thread) env.Value {
+// Yield is Continuation.doYield. It returns from the entry, or else to its caller with the reason for pinning.
+func Yield(t *env.Thread, _ env.Args) env.Outcome {
 	k := prepared.Load()
 	s, pinning := survey(t, k)
 	if pinning == NotPinned {
 		allocateChunks(t, k, s)
 		freeze(t, s, 0)
 	}
-	return env.Int(pinning)
+	return t.ReturnFromFrame(env.Int(pinning))
 }
 
 // PinningOf is Continuation.isPinned0, for the innermost continuation.

@@ -168,33 +168,35 @@ func LockAtOnce(t *env.Thread, object heap.Ref, f thread.Frame) bool {
 	return true
 }
 
-// LockOrUnmount serves an instruction that locks. If it returns false, the thread is to run that again, now or
-// when it is next mounted.
-func LockOrUnmount(t *env.Thread, object heap.Ref) bool {
+// LockOrUnmount serves an instruction that locks. The frame has the monitor if it Stayed. Otherwise it runs the
+// instruction again: at once, or when its thread is next mounted.
+func LockOrUnmount(t *env.Thread, object heap.Ref) env.Outcome {
 	if LockAtOnce(t, object, t.FP) {
-		return true
+		return env.Stayed
 	}
 	held := t.Handle(object)
 	s := prepareUnmount(t)
 	if s == nil {
 		t.Lock(held.Ref())
-		return true
+		return env.Stayed
 	}
-	if w := newWaiter(t, held.Ref()); t.Enqueue(&w.Waiter) {
-		unmount(t, s, w, prepared.Load().unmounting.blocking)
-		t.ReturnFromFrame(env.Void)
+	w := newWaiter(t, held.Ref())
+	if !t.Enqueue(&w.Waiter) {
+		return env.Jumped
 	}
-	return false
+	unmount(t, s, w, prepared.Load().unmounting.blocking)
+	return t.ReturnFromFrame(env.Void)
 }
 
-// WaitUnmounted begins Object.wait without a carrier, if it can. The native then returns at once, from the entry.
-func WaitUnmounted(t *env.Thread, object env.Handle, millis int64) bool {
+// WaitUnmounted begins Object.wait without a carrier, and returns from the entry. If the frame Stayed, the thread
+// has to wait on its carrier.
+func WaitUnmounted(t *env.Thread, object env.Handle, millis int64) env.Outcome {
 	if !mayUnmount(t) || !t.Holds(object.Ref()) || t.Interrupted() {
-		return false
+		return env.Stayed
 	}
 	s := prepareUnmount(t)
 	if s == nil {
-		return false
+		return env.Stayed
 	}
 	w, states := newWaiter(t, object.Ref()), prepared.Load().unmounting
 	w.inWait = true
@@ -205,11 +207,11 @@ func WaitUnmounted(t *env.Thread, object env.Handle, millis int64) bool {
 		unmount(t, s, w, states.timedWaiting)
 	}
 	t.BeginWait(&w.Waiter)
-	return true
+	return t.ReturnFromFrame(env.Void)
 }
 
 // remount goes on with a thread that has just been thawed, given its header's waiter.
-func remount(t *env.Thread, k *continuations, waiter uint32) {
+func remount(t *env.Thread, k *continuations, waiter uint32) env.Outcome {
 	v := &waiters
 	v.mu.Lock()
 	w := v.all.Items[waiter-1]
@@ -217,8 +219,7 @@ func remount(t *env.Thread, k *continuations, waiter uint32) {
 	v.mu.Unlock()
 	wasWaiting := t.Withdraw(&w.Waiter)
 	if !w.inWait {
-		t.Jumped = true
-		return
+		return env.Jumped // to the instruction that locks
 	}
 	notified := w.notified || !wasWaiting && *virtualNotified.At(w.virtual)
 	for object := t.Handle(w.Awaited); !t.SpinFor(object.Ref()); {
@@ -231,10 +232,11 @@ func remount(t *env.Thread, k *continuations, waiter uint32) {
 		w.inWait, w.notified = true, notified
 		if t.Enqueue(&w.Waiter) {
 			unmount(t, s, w, k.unmounting.blocking)
-			return
+			return t.ReturnFromFrame(env.Void) // from the entry
 		}
 	}
 	if !notified {
 		javathread.CheckInterrupt(t, "")
 	}
+	return t.ReturnFromFrame(env.Void) // from Object.wait
 }

@@ -63,8 +63,12 @@ func (t *Thread) MethodOf(c *class.Class, name, descriptor string) *class.Method
 }
 
 // ReturnFromFrame drops the top frame, and gives its caller the result.
-func (t *Thread) ReturnFromFrame(result Value) {
+func (t *Thread) ReturnFromFrame(result Value) Outcome {
 	link := t.FP.Header().Link
 	t.FP, t.PC = t.FP.Caller(), link.Next
 	*t.FP.Slot(link.Result) = uint64(result)
+	if link.Next == t.VM.Resume {
+		return ReturnedToCompiled
+	}
+	return Returned
 }

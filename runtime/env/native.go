@@ -28,6 +28,8 @@ type Intrinsic func(t *Thread, a Args) (result Value, ran bool)
 // Binding is how Go implements a method.
 type Binding struct {
 	Run Native
+	// Switch takes the place of Run in a native that switches frames.
+	Switch SwitchingNative
 	// Op is the interpreter's operation, unless the method's row in package intrinsic has one.
 	Op code.Op
 	// Locks is set if the native is synchronized.

@@ -39,10 +39,8 @@ type Thread struct {
 	// Defining lists the classes whose supertypes the thread is loading.
 	Defining []PendingClass
 	// AsyncException is an exception that another thread has thrown at this one.
-	AsyncException heap.Ref
-	Suspended      atomic.Bool
-	// jumped is set by a native that has left another frame on top, to run from the PC.
-	Jumped, Pushed  bool
+	AsyncException  heap.Ref
+	Suspended       atomic.Bool
 	MustDeoptimize  bool
 	CheckingPackage bool
 	Initializing    bool

@@ -33,7 +33,7 @@ var background compilerThread
 const eagerSamples = 8
 
 // sample tells the compiler where the interpreter is: at the start of a method, or of a loop's round.
-func sample(t *env.Thread, atLoop bool) {
+func sample(t *env.Thread, atLoop bool) env.Outcome {
 	compiler := t.VM.Compiler
 	// An overdraft is carried over, or the samples could fall into step with a loop and miss one of its calls for good.
 	t.Budget = max(0, compiler.Budget()+min(0, t.Budget+1))
@@ -43,11 +43,11 @@ func sample(t *env.Thread, atLoop bool) {
 			t.Budget = 0
 		}
 		if !atLoop {
-			return
+			return env.Stayed
 		}
 	}
 	if !compiler.IsHot(meta.MethodAt(t.TopFrame().MethodMeta())) || t.TopFrame().Body() == nil {
-		return
+		return env.Stayed
 	}
 	m := t.TopFrame().Method()
 	var loop heap.Meta
@@ -65,14 +65,16 @@ func sample(t *env.Thread, atLoop bool) {
 		}
 		if !atLoop {
 			t.PC = m.Record().Entry
+			return env.Jumped
 		}
 	case replacement != nil && !t.Overflows(t.FP):
-		replaceOnStack(t, replacement, locks)
+		return replaceOnStack(t, replacement, locks)
 	}
+	return env.Stayed
 }
 
 // replaceOnStack goes on with the top frame in compiled code.
-func replaceOnStack(t *env.Thread, b *jit.Blob, locks int) {
+func replaceOnStack(t *env.Thread, b *jit.Blob, locks int) env.Outcome {
 	for i, slot := range b.Entry {
 		t.Args[i] = *t.FP.Slot(slot)
 	}
@@ -84,7 +86,7 @@ func replaceOnStack(t *env.Thread, b *jit.Blob, locks int) {
 	}
 	t.Target = t.VM.Compiler.Address(b)
 	t.EagerSamples, t.Budget = 0, t.VM.Compiler.Budget()
-	runCompiled(t, abi.StubEnter)
+	return runCompiled(t, abi.StubEnter)
 }
 
 func wakeCompiler(vm *env.VM) {

@@ -11,62 +11,68 @@ import (
 )
 
 // enterCompiled calls the machine code of the top frame's method.
-func enterCompiled(t *env.Thread) {
+func enterCompiled(t *env.Thread) env.Outcome {
 	record := meta.MethodAt(t.FP.Header().Method)
 	if t.Overflows(t.FP - 8) { // the code would refuse, and the interpreter knows about the reserve
 		t.PC = t.TopFrame().Method().Body.Load().Start
-		return
+		return env.Jumped
 	}
 	for i := abi.RegisterParams; i < int(record.Args); i++ {
 		t.Args[i] = *t.FP.Slot(code.SlotOf(i))
 	}
 	t.Target = record.Code
-	runCompiled(t, abi.StubEnter)
+	return runCompiled(t, abi.StubEnter)
 }
 
 // resumeCompiled returns from an interpreted method to its compiled caller.
-func resumeCompiled(t *env.Thread) {
+func resumeCompiled(t *env.Thread) env.Outcome {
 	t.Result = *t.FP.Slot(code.SlotOf(0))
 	if t.IsBarrier(t.FP, t.VM.InCompiled) { // here, since there may be no machine code at all
-		returnToFrozen(t, env.Value(t.Result))
-		return
+		return returnToFrozen(t, env.Value(t.Result))
 	}
-	runCompiled(t, abi.StubContinue)
+	return runCompiled(t, abi.StubContinue)
 }
 
 // runCompiled runs compiled code, and serves it, until the interpreter has to go on.
-func runCompiled(t *env.Thread, stub abi.Stub) {
+func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 	compiler, scope := t.VM.Compiler, t.Scope()
+	var outcome env.Outcome
 	returned := true
 	compiler.Enter(&t.Thread, stub, func() uintptr {
 		t.Release(scope)
 		t.PC = t.VM.InCompiled
 		switch t.Reason {
 		case abi.ExitCalling:
-			if callFromCompiled(t) {
+			outcome = callFromCompiled(t)
+			if outcome == env.ReturnedToCompiled {
+				t.Result = *t.FP.Slot(code.SlotOf(0))
 				return compiler.Stub(abi.StubReturn)
 			}
 		case abi.ExitSlow:
-			if serve(t, compiler.FrameAt(t.FP)) {
+			outcome = serve(t, compiler.FrameAt(t.FP))
+			if outcome == env.Stayed {
 				return compiler.Stub(abi.StubRestore)
 			}
 		case abi.ExitInvalidated:
 			deoptimizeAfterCall(t, compiler.FrameAt(t.FP))
+			outcome = env.Jumped
 		case abi.ExitThawing:
-			returnToFrozen(t, env.Value(t.Result))
+			outcome = returnToFrozen(t, env.Value(t.Result))
 		default: // the access is tried again, by a native that turns the fault into an error
 			deoptimize(t, compiler.FrameAt(t.FP))
+			outcome = env.Jumped
 		}
 		returned = false
 		return 0
 	})
 	if returned {
-		t.ReturnFromFrame(env.Value(t.Result))
+		return t.ReturnFromFrame(env.Value(t.Result))
 	}
+	return outcome
 }
 
-// callFromCompiled starts a method that has no machine code, and reports whether it has returned already.
-func callFromCompiled(t *env.Thread) (returned bool) {
+// callFromCompiled starts a method that has no machine code. A native runs to its end here.
+func callFromCompiled(t *env.Thread) env.Outcome {
 	record := meta.MethodAt(t.FP.Header().Method)
 	if own, isCompiled := t.VM.Compiler.Behind(t.FP.Caller()); !isCompiled { // the code that Go entered has declined
 		for i := range abi.RegisterParams {
@@ -86,34 +92,27 @@ func callFromCompiled(t *env.Thread) (returned bool) {
 		// Such a call costs several of the interpreter's own, so it counts for more.
 		t.Budget -= 4
 		if t.Budget < 0 || uintptr(t.FP) < t.Limit.Load() {
-			poll(t, false)
+			return poll(t, false)
 		}
-		return false
+		return env.Stayed
 	}
-	callNative(t, &natives.bound[entry.X])
-	if t.PC != t.VM.Resume {
-		return false
-	}
-	t.Result = *t.FP.Slot(code.SlotOf(0))
-	return true
+	return callNative(t, &natives.bound[entry.X])
 }
 
-// serve does what the top frame could not, and reports whether its code goes on.
-func serve(t *env.Thread, f jit.Frame) bool {
+// serve does what the top frame could not. Its machine code goes on if it Stayed.
+func serve(t *env.Thread, f jit.Frame) env.Outcome {
 	arg := func(i int) env.Value { return env.Value(f.Read(f.Args[i])) }
 	switch f.Op {
 	case abi.OpTrap:
 		t.VM.Compiler.Trapped(f, f.Reason)
 		deoptimize(t, f)
-		return false
+		return env.Jumped
 	case abi.OpThrow:
-		t.Pending = arg(0).Ref()
-		return false
+		return raise(t, arg(0).Ref())
 	case abi.OpPoll:
 		t.Poll()
-		javathread.ServeRequests(t)
-		if t.Pending != 0 {
-			return false
+		if javathread.ServeRequests(t) == env.Threw {
+			return env.Threw
 		}
 	case abi.OpNew:
 		t.Result = uint64(t.AllocateRaw(f.Subject, f.Subject.InstanceSize, 0))
@@ -126,9 +125,9 @@ func serve(t *env.Thread, f jit.Frame) bool {
 		}
 		t.Result = uint64(t.NewMultiArray(f.Subject, lengths).Ref())
 	case abi.OpLock:
-		if !continuation.LockAtOnce(t, arg(0).Ref(), t.Top()) { // a virtual thread leaves its carrier from the interpreter
-			deoptimize(t, f)
-			return false
+		if !continuation.LockAtOnce(t, arg(0).Ref(), t.Top()) {
+			deoptimize(t, f) // a virtual thread leaves its carrier from the interpreter
+			return env.Jumped
 		}
 		if f.IsInvalid() || t.MustDeoptimize {
 			t.Exit(arg(0).Ref())
@@ -143,11 +142,12 @@ func serve(t *env.Thread, f jit.Frame) bool {
 	if f.Scope != nil && (f.IsInvalid() || t.MustDeoptimize) {
 		t.MustDeoptimize = false
 		deoptimize(t, f)
-		return false
+		return env.Jumped
 	}
-	return true
+	return env.Stayed
 }
 
+// throughBarrier makes an access with the collector's barriers.
 func throughBarrier(t *env.Thread, f jit.Frame, arg func(int) env.Value) env.Value {
 	object, offset := arg(0).Ref(), f.Address.At(uint64(arg(1)))
 	switch f.Op {
@@ -163,8 +163,8 @@ func throughBarrier(t *env.Thread, f jit.Frame, arg func(int) env.Value) env.Val
 	}
 }
 
-// DeoptimizeTopFrame makes t, which a pause has stopped, leave its top frame's code, so that it reads again whatever that has
-// hoisted out of a loop.
+// DeoptimizeTopFrame makes t, which a pause has stopped, leave its top frame's code, so that it reads again whatever
+// that has hoisted out of a loop.
 func DeoptimizeTopFrame(t *env.Thread) {
 	t.MustDeoptimize = t.MustDeoptimize || t.PC == t.VM.InCompiled
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"fmt"
 
+	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/env"
 	"govm/runtime/interp"
@@ -16,68 +17,83 @@ type Engine struct{}
 // Execute runs until control comes back to the upcall's entry frame, and reports whether an exception brought it.
 func (Engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
 	scope := t.Scope()
-	for !interpret(t, scope) {
+	for interpret(t, scope) == env.Threw {
 		caught := unwind(t, entry)
-		if t.Release(scope); !caught {
+		t.Release(scope)
+		if !caught {
 			return true
 		}
 	}
 	return false
 }
 
-// interpret is the interpreter's outer loop. It returns false with an exception pending.
-func interpret(t *env.Thread, scope env.Scope) (finished bool) {
-	returned := false
+// interpret is the interpreter's outer loop. It ends when the upcall's method has Returned, or something Threw.
+func interpret(t *env.Thread, scope env.Scope) (outcome env.Outcome) {
+	panicking := true
 	defer func() {
-		if !returned {
+		if panicking {
 			env.CatchThrown(recover())
+			outcome = env.Threw
 		}
 	}()
-	for t.Pending == 0 {
+	for outcome != env.Threw {
 		exit := interp.Run(&t.Thread)
 		switch instr := code.InstrAt(t.PC); {
 		case exit == interp.PollEntry || exit == interp.PollLoop:
-			poll(t, exit == interp.PollLoop)
+			outcome = poll(t, exit == interp.PollLoop)
 		case exit != interp.Slow:
-			t.Pending = newFault(t, exit, instr).Ref()
+			outcome = raise(t, newFault(t, exit, instr).Ref())
 		case instr.Op == code.Compiled:
-			enterCompiled(t)
+			outcome = enterCompiled(t)
 		case instr.Op == code.Resume:
-			resumeCompiled(t)
+			outcome = resumeCompiled(t)
 		case instr.Op == code.Leave:
-			returned = true
-			return true
+			panicking = false
+			return env.Returned
 		case instr.Op == code.Native || instr.Op >= code.ReturnArgument:
-			callNative(t, &natives.bound[instr.X])
+			outcome = callNative(t, &natives.bound[instr.X])
 		default:
-			slowPath(t, instr)
+			outcome = slowPath(t, instr)
+		}
+		if outcome == env.Pushed {
+			outcome = poll(t, false)
 		}
 		t.Release(scope)
 	}
-	returned = true
-	return false
+	panicking = false
+	return env.Threw
+}
+
+// raise throws without the cost of a panic.
+func raise(t *env.Thread, exception heap.Ref) env.Outcome {
+	t.Pending = exception
+	return env.Threw
 }
 
 // poll serves whatever stopped the interpreter at the start of a method, or at a loop.
-func poll(t *env.Thread, atLoop bool) {
+func poll(t *env.Thread, atLoop bool) env.Outcome {
 	if !atLoop && t.Overflows(t.FP) && !t.MayUseReserve(t.FP) {
 		t.PopFrame()
-		t.Pending = t.NewStackOverflow().Ref()
-		return
+		return raise(t, t.NewStackOverflow().Ref())
 	}
 	if uintptr(t.FP) < t.Limit.Load() {
 		t.Poll()
-		javathread.ServeRequests(t)
+		if javathread.ServeRequests(t) == env.Threw {
+			return env.Threw
+		}
 	}
-	if t.Budget < 0 && t.Pending == 0 {
-		sample(t, atLoop)
+	if t.Budget < 0 {
+		return sample(t, atLoop)
 	}
+	return env.Stayed
 }
 
+// newFault makes the exception for a check that failed in the interpreter.
 func newFault(t *env.Thread, exit interp.Exit, instr *code.Instr) env.Handle {
 	switch exit {
 	case interp.OutOfBounds:
-		message := fmt.Sprintf("Index %d out of bounds for length %d", t.Operand(instr.C).Int(), t.Operand(instr.B).Ref().Length())
+		index, length := t.Operand(instr.C).Int(), t.Operand(instr.B).Ref().Length()
+		message := fmt.Sprintf("Index %d out of bounds for length %d", index, length)
 		return t.NewException("java/lang/ArrayIndexOutOfBoundsException", message)
 	case interp.DivideByZero:
 		return t.NewException("java/lang/ArithmeticException", "/ by zero")

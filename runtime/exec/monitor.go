@@ -33,16 +33,17 @@ func frameHolds(t *env.Thread, object heap.Ref) bool {
 	return false
 }
 
-func lockSlowly(t *env.Thread, instr *code.Instr) {
+// lockSlowly serves the instructions that lock and unlock.
+func lockSlowly(t *env.Thread, instr *code.Instr) env.Outcome {
 	balanced := true
 	switch instr.Op {
 	case code.Lock:
-		if !continuation.LockOrUnmount(t, t.Operand(instr.B).Ref()) {
-			return
+		if outcome := continuation.LockOrUnmount(t, t.Operand(instr.B).Ref()); outcome != env.Stayed {
+			return outcome
 		}
 	case code.LockMethod:
-		if !continuation.LockOrUnmount(t, methodMonitor(t)) {
-			return
+		if outcome := continuation.LockOrUnmount(t, methodMonitor(t)); outcome != env.Stayed {
+			return outcome
 		}
 	case code.Unlock:
 		object := t.NonNull(t.Operand(instr.B).Ref())
@@ -56,4 +57,5 @@ func lockSlowly(t *env.Thread, instr *code.Instr) {
 		t.Throw(env.IllegalMonitorState, "")
 	}
 	t.PC += code.InstrSize
+	return env.Stayed
 }

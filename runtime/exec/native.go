@@ -86,27 +86,31 @@ func rebind(t *env.Thread, b *env.Binding) {
 	b.Short = found.Short
 	heap.KeepOrder() // other threads read it without the lock
 	b.Run, b.Body = found.Run, found.Body
+	b.Switch = found.Switch
 }
 
 // callIntrinsic runs the top frame's Go body, or else starts its bytecode.
-func callIntrinsic(t *env.Thread, b *env.Binding) {
+func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
 	isProfiling := b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls
 	if !isProfiling || !isProfilingCall(t, b) {
 		if result, ran := b.Body(t, env.ArgsOf(t.FP)); ran {
-			t.ReturnFromFrame(result)
-			return
+			return t.ReturnFromFrame(result)
 		}
 	}
 	t.PC = translate(t, t.TopFrame().Method()).Start
+	return env.Jumped
 }
 
-func callNative(t *env.Thread, b *env.Binding) {
-	if b.Run == nil && b.Body == nil {
+// callNative runs the Go code of the top frame's method.
+func callNative(t *env.Thread, b *env.Binding) env.Outcome {
+	if b.Run == nil && b.Body == nil && b.Switch == nil {
 		rebind(t, b)
 	}
-	if b.Body != nil {
-		callIntrinsic(t, b)
-		return
+	switch {
+	case b.Body != nil:
+		return callIntrinsic(t, b)
+	case b.Switch != nil:
+		return b.Switch(t, env.ArgsOf(t.FP))
 	}
 	if b.Locks {
 		t.Lock(methodMonitor(t))
@@ -115,15 +119,7 @@ func callNative(t *env.Thread, b *env.Binding) {
 	if b.Locks {
 		unlockFrame(t)
 	}
-	if t.Jumped {
-		t.Jumped = false
-		if t.Pushed {
-			t.Pushed = false
-			poll(t, false)
-		}
-		return
-	}
-	t.ReturnFromFrame(result)
+	return t.ReturnFromFrame(result)
 }
 
 // findHandlePath tells the interpreter how to get from a method handle to its method.

@@ -10,22 +10,22 @@ import (
 	"govm/runtime/meta"
 )
 
-// linkInstruction resolves what the instruction names and rewrites it. An instruction that needs a class which this thread is
-// still initialising is run here instead, since other threads must go on stopping at it.
-func linkInstruction(t *env.Thread, instr *code.Instr) {
+// linkInstruction resolves what the instruction names and rewrites it. An instruction that needs a class which this
+// thread is still initialising is run here instead, since other threads must go on stopping at it.
+func linkInstruction(t *env.Thread, instr *code.Instr) env.Outcome {
 	m, bytes, bci := bytecode(t)
 	if hook := t.VM.Hooks.Linking; hook != nil {
 		hook(m, bci)
 	}
-	linkBytecode(t, instr, m, bytes, bci)
+	return linkBytecode(t, instr, m, bytes, bci)
 }
 
-func linkBytecode(t *env.Thread, instr *code.Instr, m *class.Method, bytes []byte, bci int) {
+func linkBytecode(t *env.Thread, instr *code.Instr, m *class.Method, bytes []byte, bci int) env.Outcome {
 	op := cf.Op(bytes[bci])
 	if op == cf.Newarray {
 		const firstType = 4
 		rewriteNewArray(instr, t.ArrayOf(t.VM.Primitive("ZCFDBSIJ"[bytes[bci+1]-firstType])))
-		return
+		return env.Stayed
 	}
 	switch index := cf.ConstantIndex(bytes, bci); op {
 	case cf.Ldc, cf.LdcW, cf.Ldc2W:
@@ -39,7 +39,8 @@ func linkBytecode(t *env.Thread, instr *code.Instr, m *class.Method, bytes []byt
 	case cf.New:
 		c := loader.ResolveClass(t, m.Class, index)
 		t.CheckInstantiable(c, "java/lang/InstantiationError")
-		if t.Initialize(c); c.IsInitialized() {
+		t.Initialize(c)
+		if c.IsInitialized() {
 			instr.Rewrite(code.New, 0, uint32(c.InstanceSize), uint32(c.Meta))
 		} else {
 			finish(t, instr, t.Allocate(c))
@@ -47,15 +48,17 @@ func linkBytecode(t *env.Thread, instr *code.Instr, m *class.Method, bytes []byt
 	case cf.Anewarray:
 		rewriteNewArray(instr, t.ArrayOf(loader.ResolveClass(t, m.Class, index)))
 	case cf.Checkcast, cf.Instanceof:
-		if known := m.Class.Resolved(index).Load(); (known == nil || known.Class == nil) && t.Operand(instr.B).Ref() == 0 {
+		known := m.Class.Resolved(index).Load()
+		if (known == nil || known.Class == nil) && t.Operand(instr.B).Ref() == 0 {
 			finish(t, instr, env.Null) // null passes without loading the class
-			return
+			return env.Stayed
 		}
 		c := loader.ResolveClass(t, m.Class, index).Record
 		instr.Rewrite(code.CheckCast-code.Op(op-cf.Checkcast), uint8(c.Depth), uint32(c.Key), 0)
 	default:
-		linkCall(t, instr, op, m.Class, index)
+		return linkCall(t, instr, op, m.Class, index)
 	}
+	return env.Stayed
 }
 
 func rewriteNewArray(instr *code.Instr, c *class.Class) {
@@ -131,7 +134,7 @@ func linkField(t *env.Thread, instr *code.Instr, op cf.Op, f *class.Field) {
 	}
 }
 
-func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, caller *class.Class, index uint16) {
+func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, caller *class.Class, index uint16) env.Outcome {
 	entry := loader.ResolveMethod(t, caller, index, op)
 	r, m := loader.Reference(t, caller, index), entry.Method
 	if entry.Class == nil {
@@ -139,15 +142,16 @@ func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, caller *class.Class, i
 			t.Check(r.MissingMethod())
 		}
 		linkToInvoker(t, instr, entry)
-		return
+		return env.Stayed
 	}
 	t.Check(r.CheckCall(op, m))
 	switch dispatch := m.Record().Dispatch; {
 	case op == cf.Invokestatic:
-		if t.Initialize(m.Class); m.Class.IsInitialized() {
+		t.Initialize(m.Class)
+		if m.Class.IsInitialized() {
 			instr.Rewrite(code.CallStatic, instr.N, uint32(m.Meta), 0)
 		} else {
-			push(t, m, nil)
+			return push(t, m, nil)
 		}
 	case op == cf.Invokespecial && caller.IsInterface() && !m.IsConstructor():
 		instr.Rewrite(code.CallChecked, instr.N, uint32(loader.SelectSpecial(t, r, m).Meta), uint32(caller.Record.Key))
@@ -160,6 +164,7 @@ func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, caller *class.Class, i
 	default:
 		instr.Rewrite(code.CallVirtual, instr.N, uint32(m.Meta), dispatch)
 	}
+	return env.Stayed
 }
 
 func selector(t *env.Thread, named *class.Class, m *class.Method) (selector heap.Meta) {

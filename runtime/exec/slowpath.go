@@ -36,16 +36,18 @@ func namedClass(t *env.Thread) *class.Class {
 
 // slowPath completes the instruction, or removes what kept the interpreter from it. Another thread may have linked
 // the instruction since the interpreter gave up on it, so nothing that the interpreter checks can be assumed.
-func slowPath(t *env.Thread, instr *code.Instr) {
+func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 	switch instr.Operation() {
 	case code.Resolve:
-		linkInstruction(t, instr)
+		return linkInstruction(t, instr)
 	case code.Untranslated:
-		prepareFirstCall(t, t.TopFrame().Method())
+		return prepareFirstCall(t, t.TopFrame().Method())
 	case code.Throw:
-		if t.Pending = t.Operand(instr.B).Ref(); t.Pending == 0 {
-			t.Pending = newFault(t, interp.NullPointer, instr).Ref()
+		exception := t.Operand(instr.B).Ref()
+		if exception == 0 {
+			exception = newFault(t, interp.NullPointer, instr).Ref()
 		}
+		return raise(t, exception)
 	case code.FRem:
 		finish(t, instr, remainder(code.Float, t.Operand(instr.B), t.Operand(instr.C)))
 	case code.DRem:
@@ -63,7 +65,8 @@ func slowPath(t *env.Thread, instr *code.Instr) {
 	case code.CheckCast:
 		if object, c := t.Operand(instr.B).Ref(), namedClass(t); object != 0 && !env.InstanceOf(object, c) {
 			from := class.Of(object)
-			t.Throwf("java/lang/ClassCastException", "class %s cannot be cast to class %s (%s)", from, c, class.Whereabouts(from, c))
+			t.Throwf("java/lang/ClassCastException",
+				"class %s cannot be cast to class %s (%s)", from, c, class.Whereabouts(from, c))
 		}
 	case code.LoadConstant:
 		finish(t, instr, env.Ref(loader.Constant(t, class.At(heap.Meta(instr.Y)), int(instr.X))))
@@ -72,13 +75,15 @@ func slowPath(t *env.Thread, instr *code.Instr) {
 	case code.GetColoured, code.GetReferent, code.PutRef, code.GetStaticColoured, code.PutStaticRef:
 		accessReference(t, instr)
 	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
-		lockSlowly(t, instr)
+		return lockSlowly(t, instr)
 	case code.CallChecked, code.CallVirtual, code.CallInterface, code.CallLinked, code.CallObjectInit:
-		callSlowly(t, instr)
+		return callSlowly(t, instr)
 	case code.InvokeBasic, code.LinkToDirect, code.LinkToVirtual:
 		jumpThroughHandle(t, instr)
+		return env.Jumped
 	default: // newly linked, and the interpreter can run it
 	}
+	return env.Stayed
 }
 
 func accessElement(t *env.Thread, instr *code.Instr) {
@@ -105,17 +110,22 @@ func accessReference(t *env.Thread, instr *code.Instr) {
 	}
 	if instr.Op != code.PutRef && instr.Op != code.PutStaticRef {
 		*t.FP.Slot(instr.A) = uint64(t.Read(object, uintptr(instr.X), 'L'))
-	} else if t.Store(object, uintptr(instr.X), t.Operand(instr.A).Ref()); instr.N&code.Volatile != 0 {
-		t.Fence.Full()
+	} else {
+		t.Store(object, uintptr(instr.X), t.Operand(instr.A).Ref())
+		if instr.N&code.Volatile != 0 {
+			t.Fence.Full()
+		}
 	}
 	t.PC += code.InstrSize
 }
 
-func callSlowly(t *env.Thread, instr *code.Instr) {
+// callSlowly makes a call, or fills in the table that the interpreter missed, so that it can try again.
+func callSlowly(t *env.Thread, instr *code.Instr) env.Outcome {
 	callee := heap.Meta(instr.X)
 	switch instr.Op {
 	case code.CallLinked:
-		push(t, class.MethodAt(callee), env.Ref(loader.Constant(t, t.TopFrame().Method().Class, int(instr.Y))))
+		appendix := loader.Constant(t, t.TopFrame().Method().Class, int(instr.Y))
+		return push(t, class.MethodAt(callee), env.Ref(appendix))
 	case code.CallObjectInit:
 		t.RegisterFinalizer(t.Handle(t.Operand(instr.A).Ref()))
 		t.PC += code.CallSize
@@ -130,22 +140,26 @@ func callSlowly(t *env.Thread, instr *code.Instr) {
 			route = class.ByInvokevirtual
 		}
 		entry := loader.ResolveMethod(t, m.Class, classfile.ConstantIndex(bytes, bci), op)
-		loader.DispatchThrough(t, route, entry.Class, callee, class.Of(t.NonNull(t.Operand(instr.A).Ref())), entry.Method)
+		receiver := class.Of(t.NonNull(t.Operand(instr.A).Ref()))
+		loader.DispatchThrough(t, route, entry.Class, callee, receiver, entry.Method)
 	}
+	return env.Stayed
 }
 
 // prepareFirstCall gives a method its code, on its first call.
-func prepareFirstCall(t *env.Thread, m *class.Method) {
+func prepareFirstCall(t *env.Thread, m *class.Method) env.Outcome {
 	record := m.Record()
 	entry := entryOf(t, m)
 	if hook := t.VM.Hooks.Calling; hook != nil && hook(t, m, env.ArgsOf(t.FP)) {
 		t.PC = entry
-		return
+		return env.Jumped
 	}
 	install(t, m, entry)
-	if t.PC = record.Entry; t.VM.Compiler.Eager {
-		sample(t, false)
+	t.PC = record.Entry
+	if t.VM.Compiler.Eager {
+		return sample(t, false)
 	}
+	return env.Jumped
 }
 
 // entryOf binds or translates a method that has no entry of its own yet.

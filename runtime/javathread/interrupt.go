@@ -9,8 +9,7 @@ import (
 func CheckInterrupt(t *env.Thread, message string) {
 	if t.Interrupted() {
 		*env.ThreadInterrupted.At(t.Object) = false
-		ServeRequests(t)
-		if t.Pending != 0 {
+		if ServeRequests(t) == env.Threw {
 			panic(env.Thrown{})
 		}
 		t.Throw("java/lang/InterruptedException", message)
@@ -49,11 +48,13 @@ func Suspend(t *env.Thread, suspended bool) {
 func IsSuspended(t *env.Thread) bool { return t.Suspended.Load() }
 
 // ServeRequests does what Suspend and Stop ask.
-func ServeRequests(t *env.Thread) {
+func ServeRequests(t *env.Thread) env.Outcome {
 	if t.Suspended.Load() {
 		t.Await(thread.Forever, func() bool { return !t.Suspended.Load() })
 	}
 	if t.AsyncException != 0 {
 		t.Pending, t.AsyncException = t.AsyncException, 0
+		return env.Threw
 	}
+	return env.Stayed
 }

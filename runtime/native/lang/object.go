@@ -25,15 +25,16 @@ func object(m env.Methods) {
 		javathread.ObjectNotify(t, a.Ref(0), true)
 		return env.Void
 	})
-	m.Add("wait(J)V", func(t *env.Thread, a env.Args) env.Value {
+	m.AddSwitching("wait(J)V", func(t *env.Thread, a env.Args) env.Outcome {
 		deadline := int64(thread.Forever)
 		if millis := a.Long(1); millis != 0 {
 			deadline = deadlineAfter(t, millis)
 		}
-		if !continuation.WaitUnmounted(t, a.Handle(0), a.Long(1)) {
-			javathread.ObjectWait(t, a.Ref(0), deadline)
+		if outcome := continuation.WaitUnmounted(t, a.Handle(0), a.Long(1)); outcome != env.Stayed {
+			return outcome
 		}
-		return env.Void
+		javathread.ObjectWait(t, a.Ref(0), deadline)
+		return t.ReturnFromFrame(env.Void)
 	})
 }
 

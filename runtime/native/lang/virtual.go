@@ -27,10 +27,8 @@ func carrierNatives(m env.Methods) {
 
 func continuationNatives(m env.Methods) {
 	m.Empty("registerNatives()V")
-	m.Add("enterSpecial(Ljdk/internal/vm/Continuation;ZZ)V", func(t *env.Thread, _ env.Args) env.Value {
-		return continuation.EnterContinuation(t)
-	})
-	m.Add("doYield()I", func(t *env.Thread, _ env.Args) env.Value { return continuation.Yield(t) })
+	m.AddSwitching("enterSpecial(Ljdk/internal/vm/Continuation;ZZ)V", continuation.Enter)
+	m.AddSwitching("doYield()I", continuation.Yield)
 	m.Add("isPinned0(Ljdk/internal/vm/ContinuationScope;)I", func(t *env.Thread, _ env.Args) env.Value {
 		return env.Int(continuation.PinningOf(t))
 	})
