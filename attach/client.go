@@ -80,6 +80,11 @@ type failure struct {
 
 func (f *failure) Error() string { return f.message }
 
+// Is makes a call that the VM lacks match errors.ErrUnsupported.
+func (f *failure) Is(target error) bool {
+	return f.code == codes.Unimplemented && target == errors.ErrUnsupported
+}
+
 // GRPCStatus lets gojstatd pass the VM's own status on.
 func (f *failure) GRPCStatus() *status.Status { return status.New(f.code, f.message) }
 
@@ -176,4 +181,12 @@ func (c *client) Execute(ctx context.Context, command string, w io.Writer) error
 		return Refusal("")
 	}
 	return err
+}
+
+func (c *client) Profile(ctx context.Context, request *pb.ProfileRequest, receive func(*pb.ProfileBatch) error) error {
+	return drain(ctx, c, rpc.DiagnosticsClient.Profile, request, receive)
+}
+
+func (c *client) TraceMethod(ctx context.Context, request *pb.TraceRequest, receive func(*pb.Trace) error) error {
+	return drain(ctx, c, rpc.DiagnosticsClient.TraceMethod, request, receive)
 }

@@ -235,6 +235,16 @@ func (h *hotspot) Execute(ctx context.Context, command string, w io.Writer) erro
 	}, "jcmd", command)
 }
 
+// Profile is unsupported: HotSpot's samples are to be had only from a recording.
+func (h *hotspot) Profile(context.Context, *pb.ProfileRequest, func(*pb.ProfileBatch) error) error {
+	return errors.ErrUnsupported
+}
+
+// TraceMethod is unsupported, as Profile is.
+func (h *hotspot) TraceMethod(context.Context, *pb.TraceRequest, func(*pb.Trace) error) error {
+	return errors.ErrUnsupported
+}
+
 // reportsFailure knows the failures that HotSpot answers with the status of a success.
 func reportsFailure(command, output string) bool {
 	name, _, _ := strings.Cut(strings.TrimSpace(command), " ")

@@ -38,6 +38,10 @@ type Target interface {
 	// Execute runs a jcmd command and copies its output to w.
 	// If that output tells of a failure, the error is a Refusal.
 	Execute(ctx context.Context, command string, w io.Writer) error
+	// Profile has the VM's own sampler take a profile. It gives errors.ErrUnsupported if there is none for the event.
+	Profile(ctx context.Context, request *pb.ProfileRequest, receive func(*pb.ProfileBatch) error) error
+	// TraceMethod has the VM's own tracer watch a method. It gives errors.ErrUnsupported if there is none.
+	TraceMethod(ctx context.Context, request *pb.TraceRequest, receive func(*pb.Trace) error) error
 	Close() error
 }
 

@@ -2,4 +2,4 @@
 // model) and govmv1/rpc (the service). The generators are pinned in tools.mod.
 package proto
 
-//go:generate go run -modfile=tools.mod generate.go govm/v1/model.proto govm/v1/service.proto
+//go:generate go run -modfile=tools.mod generate.go govm/v1/model.proto govm/v1/profile.proto govm/v1/service.proto

@@ -3,6 +3,8 @@
 package server
 
 import (
+	"context"
+	"errors"
 	"io"
 
 	pb "govm/proto/govmv1"
@@ -47,4 +49,15 @@ type VM interface {
 	Collect() error
 	// RunFinalization calls System.runFinalization.
 	RunFinalization() error
+	// Profile samples for the request's duration, or until ctx ends or send fails. The server has checked that the
+	// event is a known one, the duration positive and the interval not negative. Send may block for as long as the
+	// client likes, so no Java thread may wait for it; it is done with the batch when it returns.
+	// An error that wraps errors.ErrUnsupported says that the VM cannot sample the event.
+	Profile(ctx context.Context, request *pb.ProfileRequest, send func(*pb.ProfileBatch) error) error
+	// TraceMethod watches a method under the same rules, and leaves no cost behind. The server has checked that
+	// class and method are named. Its error may also wrap ErrNoMethod.
+	TraceMethod(ctx context.Context, request *pb.TraceRequest, send func(*pb.Trace) error) error
 }
+
+// ErrNoMethod says that a class is loaded and has no method of the name to trace.
+var ErrNoMethod = errors.New("no such method")

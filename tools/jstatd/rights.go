@@ -37,7 +37,7 @@ type rightHelp struct {
 func knownRights() []rightHelp {
 	return []rightHelp{
 		{properties, "read system properties and command lines"},
-		{dumps, "fetch heap dumps, with every secret in them"},
+		{dumps, "fetch heap dumps, recordings and traces, with every secret in them"},
 		{collecting, "force collections, as -histo:live does"},
 		{flags, "set manageable flags"},
 		{everything, "run any command, also those that write files or load agents"},

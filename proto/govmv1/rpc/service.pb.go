@@ -24,6 +24,51 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type RecordResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The next piece of the file.
+	Data          []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecordResponse) Reset() {
+	*x = RecordResponse{}
+	mi := &file_govm_v1_service_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecordResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecordResponse) ProtoMessage() {}
+
+func (x *RecordResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_govm_v1_service_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecordResponse.ProtoReflect.Descriptor instead.
+func (*RecordResponse) Descriptor() ([]byte, []int) {
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *RecordResponse) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
 type ListJVMsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Fail with PERMISSION_DENIED rather than leave the command lines out of the counters.
@@ -34,7 +79,7 @@ type ListJVMsRequest struct {
 
 func (x *ListJVMsRequest) Reset() {
 	*x = ListJVMsRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[0]
+	mi := &file_govm_v1_service_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -46,7 +91,7 @@ func (x *ListJVMsRequest) String() string {
 func (*ListJVMsRequest) ProtoMessage() {}
 
 func (x *ListJVMsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[0]
+	mi := &file_govm_v1_service_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -59,7 +104,7 @@ func (x *ListJVMsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJVMsRequest.ProtoReflect.Descriptor instead.
 func (*ListJVMsRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{0}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *ListJVMsRequest) GetCommandLines() bool {
@@ -79,7 +124,7 @@ type ListJVMsResponse struct {
 
 func (x *ListJVMsResponse) Reset() {
 	*x = ListJVMsResponse{}
-	mi := &file_govm_v1_service_proto_msgTypes[1]
+	mi := &file_govm_v1_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -91,7 +136,7 @@ func (x *ListJVMsResponse) String() string {
 func (*ListJVMsResponse) ProtoMessage() {}
 
 func (x *ListJVMsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[1]
+	mi := &file_govm_v1_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -104,7 +149,7 @@ func (x *ListJVMsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJVMsResponse.ProtoReflect.Descriptor instead.
 func (*ListJVMsResponse) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{1}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ListJVMsResponse) GetJvms() []*JVM {
@@ -133,7 +178,7 @@ type JVM struct {
 
 func (x *JVM) Reset() {
 	*x = JVM{}
-	mi := &file_govm_v1_service_proto_msgTypes[2]
+	mi := &file_govm_v1_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -145,7 +190,7 @@ func (x *JVM) String() string {
 func (*JVM) ProtoMessage() {}
 
 func (x *JVM) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[2]
+	mi := &file_govm_v1_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -158,7 +203,7 @@ func (x *JVM) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JVM.ProtoReflect.Descriptor instead.
 func (*JVM) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{2}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *JVM) GetPid() int32 {
@@ -218,7 +263,7 @@ type GetInfoRequest struct {
 
 func (x *GetInfoRequest) Reset() {
 	*x = GetInfoRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[3]
+	mi := &file_govm_v1_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -230,7 +275,7 @@ func (x *GetInfoRequest) String() string {
 func (*GetInfoRequest) ProtoMessage() {}
 
 func (x *GetInfoRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[3]
+	mi := &file_govm_v1_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -243,7 +288,7 @@ func (x *GetInfoRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetInfoRequest.ProtoReflect.Descriptor instead.
 func (*GetInfoRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{3}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{4}
 }
 
 type WatchCountersRequest struct {
@@ -260,7 +305,7 @@ type WatchCountersRequest struct {
 
 func (x *WatchCountersRequest) Reset() {
 	*x = WatchCountersRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[4]
+	mi := &file_govm_v1_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -272,7 +317,7 @@ func (x *WatchCountersRequest) String() string {
 func (*WatchCountersRequest) ProtoMessage() {}
 
 func (x *WatchCountersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[4]
+	mi := &file_govm_v1_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -285,7 +330,7 @@ func (x *WatchCountersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchCountersRequest.ProtoReflect.Descriptor instead.
 func (*WatchCountersRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{4}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *WatchCountersRequest) GetIntervalMs() uint32 {
@@ -319,7 +364,7 @@ type GetHistogramRequest struct {
 
 func (x *GetHistogramRequest) Reset() {
 	*x = GetHistogramRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[5]
+	mi := &file_govm_v1_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -331,7 +376,7 @@ func (x *GetHistogramRequest) String() string {
 func (*GetHistogramRequest) ProtoMessage() {}
 
 func (x *GetHistogramRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[5]
+	mi := &file_govm_v1_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -344,7 +389,7 @@ func (x *GetHistogramRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHistogramRequest.ProtoReflect.Descriptor instead.
 func (*GetHistogramRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{5}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetHistogramRequest) GetLive() bool {
@@ -368,7 +413,7 @@ type DumpHeapRequest struct {
 
 func (x *DumpHeapRequest) Reset() {
 	*x = DumpHeapRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[6]
+	mi := &file_govm_v1_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -380,7 +425,7 @@ func (x *DumpHeapRequest) String() string {
 func (*DumpHeapRequest) ProtoMessage() {}
 
 func (x *DumpHeapRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[6]
+	mi := &file_govm_v1_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -393,7 +438,7 @@ func (x *DumpHeapRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DumpHeapRequest.ProtoReflect.Descriptor instead.
 func (*DumpHeapRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{6}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *DumpHeapRequest) GetLive() bool {
@@ -429,7 +474,7 @@ type DumpHeapResponse struct {
 
 func (x *DumpHeapResponse) Reset() {
 	*x = DumpHeapResponse{}
-	mi := &file_govm_v1_service_proto_msgTypes[7]
+	mi := &file_govm_v1_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -441,7 +486,7 @@ func (x *DumpHeapResponse) String() string {
 func (*DumpHeapResponse) ProtoMessage() {}
 
 func (x *DumpHeapResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[7]
+	mi := &file_govm_v1_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -454,7 +499,7 @@ func (x *DumpHeapResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DumpHeapResponse.ProtoReflect.Descriptor instead.
 func (*DumpHeapResponse) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{7}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *DumpHeapResponse) GetData() []byte {
@@ -483,7 +528,7 @@ type GetThreadsRequest struct {
 
 func (x *GetThreadsRequest) Reset() {
 	*x = GetThreadsRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[8]
+	mi := &file_govm_v1_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -495,7 +540,7 @@ func (x *GetThreadsRequest) String() string {
 func (*GetThreadsRequest) ProtoMessage() {}
 
 func (x *GetThreadsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[8]
+	mi := &file_govm_v1_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -508,7 +553,7 @@ func (x *GetThreadsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetThreadsRequest.ProtoReflect.Descriptor instead.
 func (*GetThreadsRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{8}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetThreadsRequest) GetSynchronizers() bool {
@@ -535,7 +580,7 @@ type GetFlagsRequest struct {
 
 func (x *GetFlagsRequest) Reset() {
 	*x = GetFlagsRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[9]
+	mi := &file_govm_v1_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -547,7 +592,7 @@ func (x *GetFlagsRequest) String() string {
 func (*GetFlagsRequest) ProtoMessage() {}
 
 func (x *GetFlagsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[9]
+	mi := &file_govm_v1_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -560,7 +605,7 @@ func (x *GetFlagsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFlagsRequest.ProtoReflect.Descriptor instead.
 func (*GetFlagsRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{9}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetFlagsRequest) GetNames() []string {
@@ -581,7 +626,7 @@ type SetFlagRequest struct {
 
 func (x *SetFlagRequest) Reset() {
 	*x = SetFlagRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[10]
+	mi := &file_govm_v1_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -593,7 +638,7 @@ func (x *SetFlagRequest) String() string {
 func (*SetFlagRequest) ProtoMessage() {}
 
 func (x *SetFlagRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[10]
+	mi := &file_govm_v1_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -606,7 +651,7 @@ func (x *SetFlagRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetFlagRequest.ProtoReflect.Descriptor instead.
 func (*SetFlagRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{10}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SetFlagRequest) GetName() string {
@@ -631,7 +676,7 @@ type GetPropertiesRequest struct {
 
 func (x *GetPropertiesRequest) Reset() {
 	*x = GetPropertiesRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[11]
+	mi := &file_govm_v1_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -643,7 +688,7 @@ func (x *GetPropertiesRequest) String() string {
 func (*GetPropertiesRequest) ProtoMessage() {}
 
 func (x *GetPropertiesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[11]
+	mi := &file_govm_v1_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -656,7 +701,7 @@ func (x *GetPropertiesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPropertiesRequest.ProtoReflect.Descriptor instead.
 func (*GetPropertiesRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{11}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{12}
 }
 
 type GetHeapSummaryRequest struct {
@@ -667,7 +712,7 @@ type GetHeapSummaryRequest struct {
 
 func (x *GetHeapSummaryRequest) Reset() {
 	*x = GetHeapSummaryRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[12]
+	mi := &file_govm_v1_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -679,7 +724,7 @@ func (x *GetHeapSummaryRequest) String() string {
 func (*GetHeapSummaryRequest) ProtoMessage() {}
 
 func (x *GetHeapSummaryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[12]
+	mi := &file_govm_v1_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -692,7 +737,7 @@ func (x *GetHeapSummaryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHeapSummaryRequest.ProtoReflect.Descriptor instead.
 func (*GetHeapSummaryRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{12}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{13}
 }
 
 type GetClassLoadersRequest struct {
@@ -703,7 +748,7 @@ type GetClassLoadersRequest struct {
 
 func (x *GetClassLoadersRequest) Reset() {
 	*x = GetClassLoadersRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[13]
+	mi := &file_govm_v1_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -715,7 +760,7 @@ func (x *GetClassLoadersRequest) String() string {
 func (*GetClassLoadersRequest) ProtoMessage() {}
 
 func (x *GetClassLoadersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[13]
+	mi := &file_govm_v1_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -728,7 +773,7 @@ func (x *GetClassLoadersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetClassLoadersRequest.ProtoReflect.Descriptor instead.
 func (*GetClassLoadersRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{13}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{14}
 }
 
 type ExecuteRequest struct {
@@ -741,7 +786,7 @@ type ExecuteRequest struct {
 
 func (x *ExecuteRequest) Reset() {
 	*x = ExecuteRequest{}
-	mi := &file_govm_v1_service_proto_msgTypes[14]
+	mi := &file_govm_v1_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -753,7 +798,7 @@ func (x *ExecuteRequest) String() string {
 func (*ExecuteRequest) ProtoMessage() {}
 
 func (x *ExecuteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[14]
+	mi := &file_govm_v1_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -766,7 +811,7 @@ func (x *ExecuteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExecuteRequest.ProtoReflect.Descriptor instead.
 func (*ExecuteRequest) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{14}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ExecuteRequest) GetCommand() string {
@@ -788,7 +833,7 @@ type ExecuteResponse struct {
 
 func (x *ExecuteResponse) Reset() {
 	*x = ExecuteResponse{}
-	mi := &file_govm_v1_service_proto_msgTypes[15]
+	mi := &file_govm_v1_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -800,7 +845,7 @@ func (x *ExecuteResponse) String() string {
 func (*ExecuteResponse) ProtoMessage() {}
 
 func (x *ExecuteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_govm_v1_service_proto_msgTypes[15]
+	mi := &file_govm_v1_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -813,7 +858,7 @@ func (x *ExecuteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExecuteResponse.ProtoReflect.Descriptor instead.
 func (*ExecuteResponse) Descriptor() ([]byte, []int) {
-	return file_govm_v1_service_proto_rawDescGZIP(), []int{15}
+	return file_govm_v1_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ExecuteResponse) GetOutput() string {
@@ -834,7 +879,9 @@ var File_govm_v1_service_proto protoreflect.FileDescriptor
 
 const file_govm_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15govm/v1/service.proto\x12\agovm.v1\x1a\x13govm/v1/model.proto\"6\n" +
+	"\x15govm/v1/service.proto\x12\agovm.v1\x1a\x13govm/v1/model.proto\x1a\x15govm/v1/profile.proto\"$\n" +
+	"\x0eRecordResponse\x12\x12\n" +
+	"\x04data\x18\x01 \x01(\fR\x04data\"6\n" +
 	"\x0fListJVMsRequest\x12#\n" +
 	"\rcommand_lines\x18\x01 \x01(\bR\fcommandLines\"4\n" +
 	"\x10ListJVMsResponse\x12 \n" +
@@ -878,7 +925,7 @@ const file_govm_v1_service_proto_rawDesc = "" +
 	"\acommand\x18\x01 \x01(\tR\acommand\"A\n" +
 	"\x0fExecuteResponse\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x16\n" +
-	"\x06failed\x18\x02 \x01(\bR\x06failed2\xcc\x05\n" +
+	"\x06failed\x18\x02 \x01(\bR\x06failed2\xc1\x06\n" +
 	"\vDiagnostics\x123\n" +
 	"\aGetInfo\x12\x17.govm.v1.GetInfoRequest\x1a\x0f.govm.v1.VMInfo\x12C\n" +
 	"\rWatchCounters\x12\x1d.govm.v1.WatchCountersRequest\x1a\x11.govm.v1.Counters0\x01\x12@\n" +
@@ -891,9 +938,12 @@ const file_govm_v1_service_proto_rawDesc = "" +
 	"\rGetProperties\x12\x1d.govm.v1.GetPropertiesRequest\x1a\x13.govm.v1.Properties\x12F\n" +
 	"\x0eGetHeapSummary\x12\x1e.govm.v1.GetHeapSummaryRequest\x1a\x14.govm.v1.HeapSummary\x12I\n" +
 	"\x0fGetClassLoaders\x12\x1f.govm.v1.GetClassLoadersRequest\x1a\x15.govm.v1.ClassLoaders\x12>\n" +
-	"\aExecute\x12\x17.govm.v1.ExecuteRequest\x1a\x18.govm.v1.ExecuteResponse0\x012G\n" +
+	"\aExecute\x12\x17.govm.v1.ExecuteRequest\x1a\x18.govm.v1.ExecuteResponse0\x01\x12;\n" +
+	"\aProfile\x12\x17.govm.v1.ProfileRequest\x1a\x15.govm.v1.ProfileBatch0\x01\x126\n" +
+	"\vTraceMethod\x12\x15.govm.v1.TraceRequest\x1a\x0e.govm.v1.Trace0\x012\x85\x01\n" +
 	"\x04Host\x12?\n" +
-	"\bListJVMs\x12\x18.govm.v1.ListJVMsRequest\x1a\x19.govm.v1.ListJVMsResponseB\x17Z\x15govm/proto/govmv1/rpcb\x06proto3"
+	"\bListJVMs\x12\x18.govm.v1.ListJVMsRequest\x1a\x19.govm.v1.ListJVMsResponse\x12<\n" +
+	"\x06Record\x12\x17.govm.v1.ProfileRequest\x1a\x17.govm.v1.RecordResponse0\x01B\x17Z\x15govm/proto/govmv1/rpcb\x06proto3"
 
 var (
 	file_govm_v1_service_proto_rawDescOnce sync.Once
@@ -907,63 +957,74 @@ func file_govm_v1_service_proto_rawDescGZIP() []byte {
 	return file_govm_v1_service_proto_rawDescData
 }
 
-var file_govm_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_govm_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_govm_v1_service_proto_goTypes = []any{
-	(*ListJVMsRequest)(nil),        // 0: govm.v1.ListJVMsRequest
-	(*ListJVMsResponse)(nil),       // 1: govm.v1.ListJVMsResponse
-	(*JVM)(nil),                    // 2: govm.v1.JVM
-	(*GetInfoRequest)(nil),         // 3: govm.v1.GetInfoRequest
-	(*WatchCountersRequest)(nil),   // 4: govm.v1.WatchCountersRequest
-	(*GetHistogramRequest)(nil),    // 5: govm.v1.GetHistogramRequest
-	(*DumpHeapRequest)(nil),        // 6: govm.v1.DumpHeapRequest
-	(*DumpHeapResponse)(nil),       // 7: govm.v1.DumpHeapResponse
-	(*GetThreadsRequest)(nil),      // 8: govm.v1.GetThreadsRequest
-	(*GetFlagsRequest)(nil),        // 9: govm.v1.GetFlagsRequest
-	(*SetFlagRequest)(nil),         // 10: govm.v1.SetFlagRequest
-	(*GetPropertiesRequest)(nil),   // 11: govm.v1.GetPropertiesRequest
-	(*GetHeapSummaryRequest)(nil),  // 12: govm.v1.GetHeapSummaryRequest
-	(*GetClassLoadersRequest)(nil), // 13: govm.v1.GetClassLoadersRequest
-	(*ExecuteRequest)(nil),         // 14: govm.v1.ExecuteRequest
-	(*ExecuteResponse)(nil),        // 15: govm.v1.ExecuteResponse
-	(*govmv1.Counters)(nil),        // 16: govm.v1.Counters
-	(*govmv1.VMInfo)(nil),          // 17: govm.v1.VMInfo
-	(*govmv1.Histogram)(nil),       // 18: govm.v1.Histogram
-	(*govmv1.ThreadDump)(nil),      // 19: govm.v1.ThreadDump
-	(*govmv1.Flags)(nil),           // 20: govm.v1.Flags
-	(*govmv1.Flag)(nil),            // 21: govm.v1.Flag
-	(*govmv1.Properties)(nil),      // 22: govm.v1.Properties
-	(*govmv1.HeapSummary)(nil),     // 23: govm.v1.HeapSummary
-	(*govmv1.ClassLoaders)(nil),    // 24: govm.v1.ClassLoaders
+	(*RecordResponse)(nil),         // 0: govm.v1.RecordResponse
+	(*ListJVMsRequest)(nil),        // 1: govm.v1.ListJVMsRequest
+	(*ListJVMsResponse)(nil),       // 2: govm.v1.ListJVMsResponse
+	(*JVM)(nil),                    // 3: govm.v1.JVM
+	(*GetInfoRequest)(nil),         // 4: govm.v1.GetInfoRequest
+	(*WatchCountersRequest)(nil),   // 5: govm.v1.WatchCountersRequest
+	(*GetHistogramRequest)(nil),    // 6: govm.v1.GetHistogramRequest
+	(*DumpHeapRequest)(nil),        // 7: govm.v1.DumpHeapRequest
+	(*DumpHeapResponse)(nil),       // 8: govm.v1.DumpHeapResponse
+	(*GetThreadsRequest)(nil),      // 9: govm.v1.GetThreadsRequest
+	(*GetFlagsRequest)(nil),        // 10: govm.v1.GetFlagsRequest
+	(*SetFlagRequest)(nil),         // 11: govm.v1.SetFlagRequest
+	(*GetPropertiesRequest)(nil),   // 12: govm.v1.GetPropertiesRequest
+	(*GetHeapSummaryRequest)(nil),  // 13: govm.v1.GetHeapSummaryRequest
+	(*GetClassLoadersRequest)(nil), // 14: govm.v1.GetClassLoadersRequest
+	(*ExecuteRequest)(nil),         // 15: govm.v1.ExecuteRequest
+	(*ExecuteResponse)(nil),        // 16: govm.v1.ExecuteResponse
+	(*govmv1.Counters)(nil),        // 17: govm.v1.Counters
+	(*govmv1.ProfileRequest)(nil),  // 18: govm.v1.ProfileRequest
+	(*govmv1.TraceRequest)(nil),    // 19: govm.v1.TraceRequest
+	(*govmv1.VMInfo)(nil),          // 20: govm.v1.VMInfo
+	(*govmv1.Histogram)(nil),       // 21: govm.v1.Histogram
+	(*govmv1.ThreadDump)(nil),      // 22: govm.v1.ThreadDump
+	(*govmv1.Flags)(nil),           // 23: govm.v1.Flags
+	(*govmv1.Flag)(nil),            // 24: govm.v1.Flag
+	(*govmv1.Properties)(nil),      // 25: govm.v1.Properties
+	(*govmv1.HeapSummary)(nil),     // 26: govm.v1.HeapSummary
+	(*govmv1.ClassLoaders)(nil),    // 27: govm.v1.ClassLoaders
+	(*govmv1.ProfileBatch)(nil),    // 28: govm.v1.ProfileBatch
+	(*govmv1.Trace)(nil),           // 29: govm.v1.Trace
 }
 var file_govm_v1_service_proto_depIdxs = []int32{
-	2,  // 0: govm.v1.ListJVMsResponse.jvms:type_name -> govm.v1.JVM
-	16, // 1: govm.v1.JVM.counters:type_name -> govm.v1.Counters
-	3,  // 2: govm.v1.Diagnostics.GetInfo:input_type -> govm.v1.GetInfoRequest
-	4,  // 3: govm.v1.Diagnostics.WatchCounters:input_type -> govm.v1.WatchCountersRequest
-	5,  // 4: govm.v1.Diagnostics.GetHistogram:input_type -> govm.v1.GetHistogramRequest
-	6,  // 5: govm.v1.Diagnostics.DumpHeap:input_type -> govm.v1.DumpHeapRequest
-	8,  // 6: govm.v1.Diagnostics.GetThreads:input_type -> govm.v1.GetThreadsRequest
-	9,  // 7: govm.v1.Diagnostics.GetFlags:input_type -> govm.v1.GetFlagsRequest
-	10, // 8: govm.v1.Diagnostics.SetFlag:input_type -> govm.v1.SetFlagRequest
-	11, // 9: govm.v1.Diagnostics.GetProperties:input_type -> govm.v1.GetPropertiesRequest
-	12, // 10: govm.v1.Diagnostics.GetHeapSummary:input_type -> govm.v1.GetHeapSummaryRequest
-	13, // 11: govm.v1.Diagnostics.GetClassLoaders:input_type -> govm.v1.GetClassLoadersRequest
-	14, // 12: govm.v1.Diagnostics.Execute:input_type -> govm.v1.ExecuteRequest
-	0,  // 13: govm.v1.Host.ListJVMs:input_type -> govm.v1.ListJVMsRequest
-	17, // 14: govm.v1.Diagnostics.GetInfo:output_type -> govm.v1.VMInfo
-	16, // 15: govm.v1.Diagnostics.WatchCounters:output_type -> govm.v1.Counters
-	18, // 16: govm.v1.Diagnostics.GetHistogram:output_type -> govm.v1.Histogram
-	7,  // 17: govm.v1.Diagnostics.DumpHeap:output_type -> govm.v1.DumpHeapResponse
-	19, // 18: govm.v1.Diagnostics.GetThreads:output_type -> govm.v1.ThreadDump
-	20, // 19: govm.v1.Diagnostics.GetFlags:output_type -> govm.v1.Flags
-	21, // 20: govm.v1.Diagnostics.SetFlag:output_type -> govm.v1.Flag
-	22, // 21: govm.v1.Diagnostics.GetProperties:output_type -> govm.v1.Properties
-	23, // 22: govm.v1.Diagnostics.GetHeapSummary:output_type -> govm.v1.HeapSummary
-	24, // 23: govm.v1.Diagnostics.GetClassLoaders:output_type -> govm.v1.ClassLoaders
-	15, // 24: govm.v1.Diagnostics.Execute:output_type -> govm.v1.ExecuteResponse
-	1,  // 25: govm.v1.Host.ListJVMs:output_type -> govm.v1.ListJVMsResponse
-	14, // [14:26] is the sub-list for method output_type
-	2,  // [2:14] is the sub-list for method input_type
+	3,  // 0: govm.v1.ListJVMsResponse.jvms:type_name -> govm.v1.JVM
+	17, // 1: govm.v1.JVM.counters:type_name -> govm.v1.Counters
+	4,  // 2: govm.v1.Diagnostics.GetInfo:input_type -> govm.v1.GetInfoRequest
+	5,  // 3: govm.v1.Diagnostics.WatchCounters:input_type -> govm.v1.WatchCountersRequest
+	6,  // 4: govm.v1.Diagnostics.GetHistogram:input_type -> govm.v1.GetHistogramRequest
+	7,  // 5: govm.v1.Diagnostics.DumpHeap:input_type -> govm.v1.DumpHeapRequest
+	9,  // 6: govm.v1.Diagnostics.GetThreads:input_type -> govm.v1.GetThreadsRequest
+	10, // 7: govm.v1.Diagnostics.GetFlags:input_type -> govm.v1.GetFlagsRequest
+	11, // 8: govm.v1.Diagnostics.SetFlag:input_type -> govm.v1.SetFlagRequest
+	12, // 9: govm.v1.Diagnostics.GetProperties:input_type -> govm.v1.GetPropertiesRequest
+	13, // 10: govm.v1.Diagnostics.GetHeapSummary:input_type -> govm.v1.GetHeapSummaryRequest
+	14, // 11: govm.v1.Diagnostics.GetClassLoaders:input_type -> govm.v1.GetClassLoadersRequest
+	15, // 12: govm.v1.Diagnostics.Execute:input_type -> govm.v1.ExecuteRequest
+	18, // 13: govm.v1.Diagnostics.Profile:input_type -> govm.v1.ProfileRequest
+	19, // 14: govm.v1.Diagnostics.TraceMethod:input_type -> govm.v1.TraceRequest
+	1,  // 15: govm.v1.Host.ListJVMs:input_type -> govm.v1.ListJVMsRequest
+	18, // 16: govm.v1.Host.Record:input_type -> govm.v1.ProfileRequest
+	20, // 17: govm.v1.Diagnostics.GetInfo:output_type -> govm.v1.VMInfo
+	17, // 18: govm.v1.Diagnostics.WatchCounters:output_type -> govm.v1.Counters
+	21, // 19: govm.v1.Diagnostics.GetHistogram:output_type -> govm.v1.Histogram
+	8,  // 20: govm.v1.Diagnostics.DumpHeap:output_type -> govm.v1.DumpHeapResponse
+	22, // 21: govm.v1.Diagnostics.GetThreads:output_type -> govm.v1.ThreadDump
+	23, // 22: govm.v1.Diagnostics.GetFlags:output_type -> govm.v1.Flags
+	24, // 23: govm.v1.Diagnostics.SetFlag:output_type -> govm.v1.Flag
+	25, // 24: govm.v1.Diagnostics.GetProperties:output_type -> govm.v1.Properties
+	26, // 25: govm.v1.Diagnostics.GetHeapSummary:output_type -> govm.v1.HeapSummary
+	27, // 26: govm.v1.Diagnostics.GetClassLoaders:output_type -> govm.v1.ClassLoaders
+	16, // 27: govm.v1.Diagnostics.Execute:output_type -> govm.v1.ExecuteResponse
+	28, // 28: govm.v1.Diagnostics.Profile:output_type -> govm.v1.ProfileBatch
+	29, // 29: govm.v1.Diagnostics.TraceMethod:output_type -> govm.v1.Trace
+	2,  // 30: govm.v1.Host.ListJVMs:output_type -> govm.v1.ListJVMsResponse
+	0,  // 31: govm.v1.Host.Record:output_type -> govm.v1.RecordResponse
+	17, // [17:32] is the sub-list for method output_type
+	2,  // [2:17] is the sub-list for method input_type
 	2,  // [2:2] is the sub-list for extension type_name
 	2,  // [2:2] is the sub-list for extension extendee
 	0,  // [0:2] is the sub-list for field type_name
@@ -980,7 +1041,7 @@ func file_govm_v1_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_govm_v1_service_proto_rawDesc), len(file_govm_v1_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   2,
 		},

@@ -33,6 +33,8 @@ const (
 	Diagnostics_GetHeapSummary_FullMethodName  = "/govm.v1.Diagnostics/GetHeapSummary"
 	Diagnostics_GetClassLoaders_FullMethodName = "/govm.v1.Diagnostics/GetClassLoaders"
 	Diagnostics_Execute_FullMethodName         = "/govm.v1.Diagnostics/Execute"
+	Diagnostics_Profile_FullMethodName         = "/govm.v1.Diagnostics/Profile"
+	Diagnostics_TraceMethod_FullMethodName     = "/govm.v1.Diagnostics/TraceMethod"
 )
 
 // DiagnosticsClient is the client API for Diagnostics service.
@@ -57,6 +59,11 @@ type DiagnosticsClient interface {
 	GetClassLoaders(ctx context.Context, in *GetClassLoadersRequest, opts ...grpc.CallOption) (*govmv1.ClassLoaders, error)
 	// Runs a jcmd command. INVALID_ARGUMENT for an unknown command or bad arguments.
 	Execute(ctx context.Context, in *ExecuteRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExecuteResponse], error)
+	// Samples the program for a time. UNIMPLEMENTED if the VM cannot sample that event.
+	Profile(ctx context.Context, in *govmv1.ProfileRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[govmv1.ProfileBatch], error)
+	// Watches the calls of a method for a time. NOT_FOUND if the class is loaded and has no such method,
+	// UNIMPLEMENTED if the VM cannot trace.
+	TraceMethod(ctx context.Context, in *govmv1.TraceRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[govmv1.Trace], error)
 }
 
 type diagnosticsClient struct {
@@ -204,6 +211,44 @@ func (c *diagnosticsClient) Execute(ctx context.Context, in *ExecuteRequest, opt
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Diagnostics_ExecuteClient = grpc.ServerStreamingClient[ExecuteResponse]
 
+func (c *diagnosticsClient) Profile(ctx context.Context, in *govmv1.ProfileRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[govmv1.ProfileBatch], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Diagnostics_ServiceDesc.Streams[3], Diagnostics_Profile_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[govmv1.ProfileRequest, govmv1.ProfileBatch]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Diagnostics_ProfileClient = grpc.ServerStreamingClient[govmv1.ProfileBatch]
+
+func (c *diagnosticsClient) TraceMethod(ctx context.Context, in *govmv1.TraceRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[govmv1.Trace], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Diagnostics_ServiceDesc.Streams[4], Diagnostics_TraceMethod_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[govmv1.TraceRequest, govmv1.Trace]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Diagnostics_TraceMethodClient = grpc.ServerStreamingClient[govmv1.Trace]
+
 // DiagnosticsServer is the server API for Diagnostics service.
 // All implementations must embed UnimplementedDiagnosticsServer
 // for forward compatibility.
@@ -226,6 +271,11 @@ type DiagnosticsServer interface {
 	GetClassLoaders(context.Context, *GetClassLoadersRequest) (*govmv1.ClassLoaders, error)
 	// Runs a jcmd command. INVALID_ARGUMENT for an unknown command or bad arguments.
 	Execute(*ExecuteRequest, grpc.ServerStreamingServer[ExecuteResponse]) error
+	// Samples the program for a time. UNIMPLEMENTED if the VM cannot sample that event.
+	Profile(*govmv1.ProfileRequest, grpc.ServerStreamingServer[govmv1.ProfileBatch]) error
+	// Watches the calls of a method for a time. NOT_FOUND if the class is loaded and has no such method,
+	// UNIMPLEMENTED if the VM cannot trace.
+	TraceMethod(*govmv1.TraceRequest, grpc.ServerStreamingServer[govmv1.Trace]) error
 	mustEmbedUnimplementedDiagnosticsServer()
 }
 
@@ -268,6 +318,12 @@ func (UnimplementedDiagnosticsServer) GetClassLoaders(context.Context, *GetClass
 }
 func (UnimplementedDiagnosticsServer) Execute(*ExecuteRequest, grpc.ServerStreamingServer[ExecuteResponse]) error {
 	return status.Error(codes.Unimplemented, "method Execute not implemented")
+}
+func (UnimplementedDiagnosticsServer) Profile(*govmv1.ProfileRequest, grpc.ServerStreamingServer[govmv1.ProfileBatch]) error {
+	return status.Error(codes.Unimplemented, "method Profile not implemented")
+}
+func (UnimplementedDiagnosticsServer) TraceMethod(*govmv1.TraceRequest, grpc.ServerStreamingServer[govmv1.Trace]) error {
+	return status.Error(codes.Unimplemented, "method TraceMethod not implemented")
 }
 func (UnimplementedDiagnosticsServer) mustEmbedUnimplementedDiagnosticsServer() {}
 func (UnimplementedDiagnosticsServer) testEmbeddedByValue()                     {}
@@ -467,6 +523,28 @@ func _Diagnostics_Execute_Handler(srv interface{}, stream grpc.ServerStream) err
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Diagnostics_ExecuteServer = grpc.ServerStreamingServer[ExecuteResponse]
 
+func _Diagnostics_Profile_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(govmv1.ProfileRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(DiagnosticsServer).Profile(m, &grpc.GenericServerStream[govmv1.ProfileRequest, govmv1.ProfileBatch]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Diagnostics_ProfileServer = grpc.ServerStreamingServer[govmv1.ProfileBatch]
+
+func _Diagnostics_TraceMethod_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(govmv1.TraceRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(DiagnosticsServer).TraceMethod(m, &grpc.GenericServerStream[govmv1.TraceRequest, govmv1.Trace]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Diagnostics_TraceMethodServer = grpc.ServerStreamingServer[govmv1.Trace]
+
 // Diagnostics_ServiceDesc is the grpc.ServiceDesc for Diagnostics service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -523,12 +601,23 @@ var Diagnostics_ServiceDesc = grpc.ServiceDesc{
 			Handler:       _Diagnostics_Execute_Handler,
 			ServerStreams: true,
 		},
+		{
+			StreamName:    "Profile",
+			Handler:       _Diagnostics_Profile_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "TraceMethod",
+			Handler:       _Diagnostics_TraceMethod_Handler,
+			ServerStreams: true,
+		},
 	},
 	Metadata: "govm/v1/service.proto",
 }
 
 const (
 	Host_ListJVMs_FullMethodName = "/govm.v1.Host/ListJVMs"
+	Host_Record_FullMethodName   = "/govm.v1.Host/Record"
 )
 
 // HostClient is the client API for Host service.
@@ -539,6 +628,8 @@ const (
 type HostClient interface {
 	// Attaches to nothing.
 	ListJVMs(ctx context.Context, in *ListJVMsRequest, opts ...grpc.CallOption) (*ListJVMsResponse, error)
+	// Has the Flight Recorder of the VM that "govm-pid" names record a profile, and then streams the file.
+	Record(ctx context.Context, in *govmv1.ProfileRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RecordResponse], error)
 }
 
 type hostClient struct {
@@ -559,6 +650,25 @@ func (c *hostClient) ListJVMs(ctx context.Context, in *ListJVMsRequest, opts ...
 	return out, nil
 }
 
+func (c *hostClient) Record(ctx context.Context, in *govmv1.ProfileRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RecordResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Host_ServiceDesc.Streams[0], Host_Record_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[govmv1.ProfileRequest, RecordResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Host_RecordClient = grpc.ServerStreamingClient[RecordResponse]
+
 // HostServer is the server API for Host service.
 // All implementations must embed UnimplementedHostServer
 // for forward compatibility.
@@ -567,6 +677,8 @@ func (c *hostClient) ListJVMs(ctx context.Context, in *ListJVMsRequest, opts ...
 type HostServer interface {
 	// Attaches to nothing.
 	ListJVMs(context.Context, *ListJVMsRequest) (*ListJVMsResponse, error)
+	// Has the Flight Recorder of the VM that "govm-pid" names record a profile, and then streams the file.
+	Record(*govmv1.ProfileRequest, grpc.ServerStreamingServer[RecordResponse]) error
 	mustEmbedUnimplementedHostServer()
 }
 
@@ -579,6 +691,9 @@ type UnimplementedHostServer struct{}
 
 func (UnimplementedHostServer) ListJVMs(context.Context, *ListJVMsRequest) (*ListJVMsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListJVMs not implemented")
+}
+func (UnimplementedHostServer) Record(*govmv1.ProfileRequest, grpc.ServerStreamingServer[RecordResponse]) error {
+	return status.Error(codes.Unimplemented, "method Record not implemented")
 }
 func (UnimplementedHostServer) mustEmbedUnimplementedHostServer() {}
 func (UnimplementedHostServer) testEmbeddedByValue()              {}
@@ -619,6 +734,17 @@ func _Host_ListJVMs_Handler(srv interface{}, ctx context.Context, dec func(inter
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Host_Record_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(govmv1.ProfileRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(HostServer).Record(m, &grpc.GenericServerStream[govmv1.ProfileRequest, RecordResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Host_RecordServer = grpc.ServerStreamingServer[RecordResponse]
+
 // Host_ServiceDesc is the grpc.ServiceDesc for Host service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -631,6 +757,12 @@ var Host_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _Host_ListJVMs_Handler,
 		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "Record",
+			Handler:       _Host_Record_Handler,
+			ServerStreams: true,
+		},
+	},
 	Metadata: "govm/v1/service.proto",
 }
