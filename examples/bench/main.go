@@ -1,6 +1,6 @@
 // Command bench times the Java programs in the folders beside it on govmd and on java, as whole processes in
 // alternation, and prints govmd's time and memory as ratios of java's. With -collectors it compares the collectors
-// instead. `make bench` runs it.
+// instead, and with -tools the tools. `make bench` runs it.
 package main
 
 import (
@@ -24,6 +24,7 @@ type options struct {
 	runs        int
 	scale       float64
 	collectors  bool
+	tools       bool
 }
 
 func main() {
@@ -31,12 +32,16 @@ func main() {
 	flag.StringVar(&o.flags, "flags", "-Xint", "options for both VMs")
 	flag.StringVar(&o.only, "only", "", "run only the programs whose folder/name contains this")
 	flag.IntVar(&o.runs, "runs", 0,
-		"runs on each VM; the one with the median time counts (default 3, and 1 with -collectors)")
+		"runs on each VM; the one with the median time counts (default 3; 1 with -collectors, 21 with -tools)")
 	flag.Float64Var(&o.scale, "scale", 0,
 		"multiplies each program's size, its first whole-number argument (default 1, and 5 with -collectors)")
 	flag.BoolVar(&o.collectors, "collectors", false,
 		"run the gc folder under each collector, and print a Markdown table")
+	flag.BoolVar(&o.tools, "tools", false, "time each tool beside the JDK's, and print a Markdown table")
 	flag.Parse()
+	if o.tools {
+		o.runs = cmp.Or(o.runs, 21)
+	}
 	if o.collectors { // smaller programs hardly collect, and there are ten VMs to run
 		o.runs, o.scale = cmp.Or(o.runs, 1), cmp.Or(o.scale, 5)
 	}
@@ -52,13 +57,16 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
+	if o.tools {
+		return compareTools(w, o)
+	}
 	fmt.Printf("govmd against java %s, both with %q\n\n", w.JDK.Version, o.flags)
 	if o.collectors {
 		return compareCollectors(w, o)
 	}
 	fmt.Printf("%-28s %9s %9s %6s %9s %9s %6s\n", "program", "govmd", "java", "ratio", "govmd", "java", "ratio")
 	var count, logTime, logMemory float64
-	for _, folder := range []string{"startup", "cpu/core", "cpu", "gc", "virtual"} {
+	for _, folder := range []string{"startup", "cpu/core", "cpu", "mixed", "gc", "virtual"} {
 		programs, err := w.Load(path.Join("examples/bench", folder))
 		if err != nil {
 			return err

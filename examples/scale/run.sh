@@ -1,5 +1,5 @@
 #!/bin/bash
-# Prints the processor time and peak memory of each job at its usual size and at ten times that, for docs/limits.md.
+# Prints the processor time and peak memory of each job at its usual size and at ten times that.
 # The arguments choose among: threads classes loaders jars heap jvms. It needs GNU time and curl, and 8 GB of memory.
 set -eu
 here=$(dirname "$(realpath "$0")")
