@@ -28,10 +28,12 @@ const (
 	PinnedByMonitor Pinning = 4
 )
 
-// continuations is what the VM needs at hand to run them. It is made for the first.
-type continuations struct {
-	entry                    heap.Meta
-	first                    *class.Method
+// linkage is the methods, classes and stubs that continuations need. It is made when the first one runs.
+type linkage struct {
+	// entry is the record of enterSpecial, and first the method with which every continuation starts.
+	entry heap.Meta
+	first *class.Method
+	// These are the classes of a chunk and of its two arrays.
 	chunk, words, references *class.Class
 	// exit is the instruction to which a continuation's first frame returns.
 	exit heap.Meta
@@ -39,49 +41,53 @@ type continuations struct {
 	unmounting *unmounting
 }
 
-var prepared atomic.Pointer[continuations]
+var prepared atomic.Pointer[linkage]
 
-func prepareContinuations(t *env.Thread) *continuations {
+func prepare(t *env.Thread) *linkage {
 	entry := t.TopFrame().Method()
-	k := &continuations{
-		entry: entry.Meta, first: t.MethodOf(entry.Class, "enter", "(L"+stack.ContinuationClass+";Z)V"),
-		chunk: t.Class(chunkClass), words: t.ArrayOf(t.VM.Primitive('J')), references: t.ArrayOf(t.VM.Known.Object),
-		exit: loader.NewStub(t, code.Instr{}, code.Instr{Op: code.ReturnNothing}) + code.InstrSize, unmounting: newUnmounting(t),
+	linked := &linkage{
+		entry:      entry.Meta,
+		first:      t.MethodOf(entry.Class, "enter", "(L"+stack.ContinuationClass+";Z)V"),
+		chunk:      t.Class(chunkClass),
+		words:      t.ArrayOf(t.VM.Primitive('J')),
+		references: t.ArrayOf(t.VM.Known.Object),
+		exit:       loader.NewStub(t, code.Instr{}, code.Instr{Op: code.ReturnNothing}) + code.InstrSize,
+		unmounting: newUnmounting(t),
 	}
-	prepared.CompareAndSwap(nil, k)
+	prepared.CompareAndSwap(nil, linked)
 	t.Code.ContinuationEntry.Store(uint32(entry.Meta))
 	return prepared.Load()
 }
 
 // Enter is Continuation.enterSpecial. It starts the continuation, or goes on where that has yielded.
 func Enter(t *env.Thread, _ env.Args) env.Outcome {
-	k := prepared.Load()
-	if k == nil {
-		k = prepareContinuations(t)
+	linked := prepared.Load()
+	if linked == nil {
+		linked = prepare(t)
 	}
 	entry := t.FP
 	*entry.Slot(stack.EntryHeld) = uint64(t.Held)
 	if t.Operand(stack.EntryResumes).Bool() {
 		if waiter := thaw(t); waiter != 0 {
-			return remount(t, k, waiter)
+			return remount(t, linked, waiter)
 		}
 		return t.ReturnFromFrame(env.Int(NotPinned)) // from the thawed doYield
 	}
 	const distance = stack.EntrySlots + code.HeaderSlots
 	frame := entry - distance*8
-	link := code.Link{Next: k.exit, Result: stack.EntryResult, Distance: distance}
-	*frame.Header() = thread.Header{Link: link, Method: k.first.Meta}
+	link := code.Link{Next: linked.exit, Result: stack.EntryResult, Distance: distance}
+	*frame.Header() = thread.Header{Link: link, Method: linked.first.Meta}
 	*frame.Slot(code.SlotOf(0)), *frame.Slot(code.SlotOf(1)) = *entry.Slot(stack.EntryContinuation), 0
-	t.FP, t.PC = frame, k.first.Record().Entry
+	t.FP, t.PC = frame, linked.first.Record().Entry
 	return env.Pushed
 }
 
 // Yield is Continuation.doYield. It returns from the entry, or else to its caller with the reason for pinning.
 func Yield(t *env.Thread, _ env.Args) env.Outcome {
-	k := prepared.Load()
-	s, pinning := survey(t, k)
+	linked := prepared.Load()
+	s, pinning := survey(t, linked)
 	if pinning == NotPinned {
-		allocateChunks(t, k, s)
+		allocateChunks(t, linked, s)
 		freeze(t, s, 0)
 	}
 	return t.ReturnFromFrame(env.Int(pinning))
@@ -89,10 +95,10 @@ func Yield(t *env.Thread, _ env.Args) env.Outcome {
 
 // PinningOf is Continuation.isPinned0, for the innermost continuation.
 func PinningOf(t *env.Thread) Pinning {
-	k := prepared.Load()
+	linked := prepared.Load()
 	for f := range t.ThawedFrames() {
-		if k != nil && f.MethodMeta() == k.entry {
-			_, pinning := survey(t, k)
+		if linked != nil && f.MethodMeta() == linked.entry {
+			_, pinning := survey(t, linked)
 			return pinning
 		}
 	}

@@ -26,28 +26,31 @@ type HeldMonitor struct {
 }
 
 // DescribeThread describes a java.lang.Thread, and reports whether it is alive.
-func DescribeThread(t *env.Thread, subject env.Handle) (p ThreadState, alive bool) {
+func DescribeThread(t *env.Thread, subject env.Handle) (state ThreadState, alive bool) {
 	t.VM.StopTheWorld(t, func() {
 		object := subject.Ref()
 		if class.Of(object).Name == virtualClass {
-			alive = describeVirtual(t, &p, object)
+			alive = describeVirtual(t, &state, object)
 		} else if other := javathread.ThreadFor(object); other != nil {
 			_, carries := other.VirtualEntry()
-			if p.Status, alive = other.Status(), true; !carries {
-				p.Awaited = t.Handle(other.Awaited)
+			state.Status, alive = other.Status(), true
+			if !carries {
+				state.Awaited = t.Handle(other.Awaited)
 			}
-			describeStack(t, &p, other, carries)
+			describeStack(t, &state, other, carries)
 		}
 	})
-	return p, alive
+	return state, alive
 }
 
-func describeVirtual(t *env.Thread, p *ThreadState, object heap.Ref) (alive bool) {
+func describeVirtual(t *env.Thread, state *ThreadState, object heap.Ref) (alive bool) {
 	continuation := virtualContinuation.Get(t, object)
 	for _, carrier := range javathread.Threads(t.VM) {
-		if entry, found := carrier.VirtualEntry(); found && *entry.FP.Ref(stack.EntryContinuation) == continuation && entry.FP != carrier.FP {
-			p.Status, p.Carrier, p.Awaited = carrier.Status(), t.Handle(carrier.Object), t.Handle(carrier.Awaited)
-			describeStack(t, p, carrier, false)
+		entry, found := carrier.VirtualEntry()
+		if found && *entry.FP.Ref(stack.EntryContinuation) == continuation && entry.FP != carrier.FP {
+			state.Status = carrier.Status()
+			state.Carrier, state.Awaited = t.Handle(carrier.Object), t.Handle(carrier.Awaited)
+			describeStack(t, state, carrier, false)
 			return true
 		}
 	}
@@ -55,9 +58,9 @@ func describeVirtual(t *env.Thread, p *ThreadState, object heap.Ref) (alive bool
 	if waiter != 0 {
 		view.Awaited = waiters.all.Items[waiter-1].Awaited
 	}
-	p.Status, p.Awaited = unmountedStatus(t, object), t.Handle(view.Awaited)
-	describeStack(t, p, view, false)
-	return p.Status != env.Terminated
+	state.Status, state.Awaited = unmountedStatus(t, object), t.Handle(view.Awaited)
+	describeStack(t, state, view, false)
+	return state.Status != env.Terminated
 }
 
 // unmountedStatus gives Terminated for a thread that has not started too.
@@ -67,8 +70,10 @@ func unmountedStatus(t *env.Thread, virtual heap.Ref) env.Status {
 		name   string
 		status env.Status
 	}{
-		{"PARKED", env.Parked}, {"TIMED_PARKED", env.ParkedTimed}, {"BLOCKED", env.Blocked}, {"BLOCKING", env.Blocked}, {"WAIT", env.InObjectWait},
-		{"TIMED_WAIT", env.InTimedObjectWait}, {"NEW", env.Terminated}, {"TERMINATED", env.Terminated},
+		{"PARKED", env.Parked}, {"TIMED_PARKED", env.ParkedTimed},
+		{"BLOCKED", env.Blocked}, {"BLOCKING", env.Blocked},
+		{"WAIT", env.InObjectWait}, {"TIMED_WAIT", env.InTimedObjectWait},
+		{"NEW", env.Terminated}, {"TERMINATED", env.Terminated},
 	} {
 		if class.Of(virtual).FieldNamed(known.name) != nil && state == virtualStateNamed(t, known.name) {
 			return known.status
@@ -78,24 +83,25 @@ func unmountedStatus(t *env.Thread, virtual heap.Ref) env.Status {
 }
 
 // describeStack takes the frames of a carrier, or else those above any virtual thread's entry.
-func describeStack(t *env.Thread, p *ThreadState, other *env.Thread, ofCarrier bool) {
+func describeStack(t *env.Thread, state *ThreadState, other *env.Thread, ofCarrier bool) {
 	held, wanted := other.Held, !ofCarrier
 	for f := range other.Frames() {
 		if other.IsVirtualEntry(&f) {
 			wanted = !wanted
 		}
 		monitors := other.MonitorsOf(f, held)
-		if held -= other.LocksOf(f, held); !wanted {
+		held -= other.LocksOf(f, held)
+		if !wanted {
 			continue
 		}
 		for _, lock := range monitors {
 			if lock.Object == 0 || lock.Object != other.Awaited {
-				p.Monitors = append(p.Monitors, HeldMonitor{t.Handle(lock.Object), len(p.Locations)})
+				state.Monitors = append(state.Monitors, HeldMonitor{t.Handle(lock.Object), len(state.Locations)})
 			}
 		}
 		if !f.Is(meta.Hidden) {
-			p.Locations = append(p.Locations, f.Location())
+			state.Locations = append(state.Locations, f.Location())
 		}
 	}
-	t.Keep(p.Locations)
+	t.Keep(state.Locations)
 }

@@ -30,12 +30,12 @@ type stackSurvey struct {
 	// references are the addresses of the words that hold one.
 	references []thread.Frame
 	kept       []env.Handle
-	// blobs is the compiled code met so far in the segment in hand.
+	// blobs is the compiled code met so far in the segment being surveyed.
 	blobs         []*jit.Blob
 	missingTokens []missingToken
 	// outdated is set when frames thaw.
 	outdated bool
-	// values is room for the Object[]'s elements, and shapes remembers the interpreter frames of the latest yields.
+	// values is a buffer for the Object[]'s elements, and shapes remembers the interpreter frames of the latest yields.
 	values []heap.Ref
 	shapes *[256]frameShape
 }
@@ -51,7 +51,7 @@ type segment struct {
 	chunk            env.Handle
 }
 
-func (part *segment) size() int { return int(part.end-part.low) / 8 }
+func (seg *segment) size() int { return int(seg.end-seg.low) / 8 }
 
 type indexRange struct{ from, to int }
 
@@ -63,36 +63,13 @@ type missingToken struct {
 	index int
 }
 
-// frameShape is a frame of at most 64 slots at a place in a class that is never unloaded.
-type frameShape struct {
-	at          stack.Location
-	slots       int
-	isReference uint64
-}
-
-// shapeOf returns nil for a frame that has no frameShape.
-func (s *stackSurvey) shapeOf(fp thread.Frame, pc heap.Meta) *frameShape {
-	at := stack.LocationAt(fp, pc)
-	shape := &s.shapes[at.Hash()>>24]
-	if shape.at == at {
-		return shape
-	}
-	f := stack.Frame{FP: fp, PC: pc}
-	if at.ClassRecord().Unloadable || f.Slots() > 64 {
-		return nil
-	}
-	*shape = frameShape{at: at, slots: f.Slots()}
-	f.VisitSlots(func(slot *heap.Ref) { shape.isReference |= 1 << ((fp-thread.Frame(unsafe.Pointer(slot)))/8 - 1) })
-	return shape
-}
-
 // survey finds what a freeze has to save. The top frame is not a compiled one.
-func survey(t *env.Thread, k *continuations) (*stackSurvey, Pinning) {
+func survey(t *env.Thread, linked *linkage) (*stackSurvey, Pinning) {
 	if t.Pins > 0 {
 		return nil, PinnedByLibrary
 	}
 	s := beginSurvey(t)
-	// Each round has a frame in hand. The frames before it take the words up to end. The next cut is at cutFrom
+	// Each round takes one frame. The frames before it take the words up to end. The next cut is at cutFrom
 	// or beyond.
 	fp, pc := t.FP, t.PC
 	end := s.segments[0].low
@@ -100,12 +77,12 @@ func survey(t *env.Thread, k *continuations) (*stackSurvey, Pinning) {
 	for {
 		switch {
 		case t.IsBarrier(fp, pc):
-			return s, endSurvey(t, k, stack.EntryBehind(fp), fp)
+			return s, endSurvey(t, linked, stack.EntryBehind(fp), fp)
 		case pc == t.VM.InCompiled:
 		case fp.Header().Method == 0:
 			return nil, PinnedByUpcall
-		case fp.Header().Method == k.entry:
-			return s, endSurvey(t, k, fp, stack.FramesEnd(fp))
+		case fp.Header().Method == linked.entry:
+			return s, endSurvey(t, linked, fp, stack.FramesEnd(fp))
 		}
 		if end >= cutFrom {
 			s.endSegment(end)
@@ -115,17 +92,12 @@ func survey(t *env.Thread, k *continuations) (*stackSurvey, Pinning) {
 		if pc == t.VM.InCompiled {
 			f := t.VM.Compiler.FrameAt(fp)
 			surveyCompiled(t, f)
-			var isCompiled bool
-			fp, isCompiled = t.VM.Compiler.Caller(f)
-			if isCompiled {
-				end = fp
-				continue
-			}
+			fp, pc, end = t.CallerOfCompiled(&f)
 		} else {
 			surveyInterpreted(t, fp, pc)
+			end = fp + code.HeaderSlots*8
+			fp, pc = stack.CallerOf(fp)
 		}
-		end = fp + code.HeaderSlots*8
-		fp, pc = fp.Caller(), fp.Header().Next-code.InstrSize
 	}
 }
 
@@ -148,7 +120,7 @@ func beginSurvey(t *env.Thread) *stackSurvey {
 }
 
 // endSurvey is called when the frames have been found to end at the given word.
-func endSurvey(t *env.Thread, k *continuations, entry, end thread.Frame) Pinning {
+func endSurvey(t *env.Thread, linked *linkage, entry, end thread.Frame) Pinning {
 	s := surveyOf(t)
 	first := &s.segments[0]
 	if end-first.low <= 2*segmentWords*8 {
@@ -156,7 +128,7 @@ func endSurvey(t *env.Thread, k *continuations, entry, end thread.Frame) Pinning
 	}
 	s.endSegment(end)
 	s.entry, first.locks = entry, t.Held-int(*entry.Slot(stack.EntryHeld))
-	if first.locks > 0 && (k.unmounting == nil || !env.Value(*entry.Slot(stack.EntryIsVirtual)).Bool()) {
+	if first.locks > 0 && (linked.unmounting == nil || !env.Value(*entry.Slot(stack.EntryIsVirtual)).Bool()) {
 		return PinnedByMonitor
 	}
 	return NotPinned
@@ -164,19 +136,19 @@ func endSurvey(t *env.Thread, k *continuations, entry, end thread.Frame) Pinning
 
 func (s *stackSurvey) beginSegment(low, top thread.Frame, pc heap.Meta) {
 	s.segments = append(s.segments, segment{})
-	part := s.inHand()
-	part.low, part.top = low, top
-	part.pc = pc
-	part.references.from, part.kept.from = len(s.references), len(s.kept)
+	seg := s.current()
+	seg.low, seg.top = low, top
+	seg.pc = pc
+	seg.references.from, seg.kept.from = len(s.references), len(s.kept)
 	s.blobs = s.blobs[:0]
 }
 
-func (s *stackSurvey) inHand() *segment { return &s.segments[len(s.segments)-1] }
+func (s *stackSurvey) current() *segment { return &s.segments[len(s.segments)-1] }
 
 func (s *stackSurvey) endSegment(end thread.Frame) {
-	part := s.inHand()
-	part.end = end
-	part.references.to, part.kept.to = len(s.references), len(s.kept)
+	seg := s.current()
+	seg.end = end
+	seg.references.to, seg.kept.to = len(s.references), len(s.kept)
 }
 
 func (s *stackSurvey) noteReference(slot *heap.Ref) {
@@ -185,11 +157,11 @@ func (s *stackSurvey) noteReference(slot *heap.Ref) {
 	}
 }
 
-// keepFrozen has the chunk of the segment in hand keep an object alive.
+// keepFrozen has the chunk of the segment being surveyed keep an object alive.
 func keepFrozen(t *env.Thread, object heap.Ref) {
 	s := surveyOf(t)
 	isObject := func(h env.Handle) bool { return h.Ref() == object }
-	if object != 0 && !slices.ContainsFunc(s.kept[s.inHand().kept.from:], isObject) {
+	if object != 0 && !slices.ContainsFunc(s.kept[s.current().kept.from:], isObject) {
 		t.KeepAlive(object)
 		s.kept = append(s.kept, t.Handle(object))
 	}
@@ -226,23 +198,4 @@ func surveyCompiled(t *env.Thread, f jit.Frame) {
 	}
 	t.KeepAlive(token)
 	s.kept = append(s.kept, t.Handle(token))
-}
-
-// carrier is what a thread keeps once it has run a continuation.
-type carrier struct {
-	t      *env.Thread
-	survey stackSurvey
-}
-
-func (c *carrier) ThawAt(barrier thread.Frame) (fp thread.Frame, pc heap.Meta) {
-	return thawAt(c.t, barrier)
-}
-
-func surveyOf(t *env.Thread) *stackSurvey {
-	c, ok := t.Thawer.(*carrier)
-	if !ok {
-		c = &carrier{t: t}
-		t.Thawer = c
-	}
-	return &c.survey
 }

@@ -61,7 +61,8 @@ func DispatchAhead(t *env.Thread) {
 	for m, body := range bodiesOf(classes) {
 		for bci, instr := range body.Instrs {
 			op := cf.Op(body.Bytecode.Bytes[bci])
-			if op != cf.Invokevirtual && op != cf.Invokeinterface || instr.Op != code.CallVirtual && instr.Op != code.CallInterface {
+			isVirtual := op == cf.Invokevirtual || op == cf.Invokeinterface
+			if !isVirtual || instr.Op != code.CallVirtual && instr.Op != code.CallInterface {
 				continue
 			}
 			entry := loader.ResolveMethod(t, m.Class, cf.ConstantIndex(body.Bytecode.Bytes, bci), op)
@@ -109,7 +110,8 @@ func Uninitialize(c *class.Class, caller *class.Method) {
 	body := caller.Body.Load()
 	for bci, instr := range body.Instrs {
 		bytes := body.Bytecode.Bytes
-		if cf.Op(bytes[bci]) == cf.Invokestatic && instr.Op == code.CallStatic && caller.Class.Resolved(cf.ConstantIndex(bytes, bci)).Load().Class == c {
+		isStaticCall := cf.Op(bytes[bci]) == cf.Invokestatic && instr.Op == code.CallStatic
+		if isStaticCall && caller.Class.Resolved(cf.ConstantIndex(bytes, bci)).Load().Class == c {
 			instr.Rewrite(code.Resolve, instr.N, 0, 0)
 		}
 	}

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"slices"
 	"unsafe"
 
 	"govm/gc/heap"
@@ -19,7 +18,13 @@ import (
 // for any collection. From there on it reaches no safepoint: it reads all values, writes the frames over the
 // compiled one, the outermost first, and gives each its locks. A slot that the site does not list is dead, and is
 // cleared, since the interpreter's reference map may still have it.
+//
+// Invariants:
+//   - A site's values begin with those of the innermost method. Each method has its slots, then its elided locks.
+//   - The compiled frame's locks are the top of the lock stack, the outermost method's first.
+//   - The outermost new frame returns to where the compiled one would have.
 
+// deoptimize throws, with the frame dropped, if the heap cannot take the removed objects.
 func deoptimize(t *env.Thread, f jit.Frame) {
 	objects := materialize(t, f)
 	read := func(l abi.Location) uint64 {
@@ -87,7 +92,7 @@ func rebuild(t *env.Thread, scope *abi.Scope, values []uint64, locks []thread.Lo
 	return locks
 }
 
-// materialize allocates the site's objects. Without room for them the frame cannot go on, and is dropped.
+// materialize allocates the site's objects. If the heap is full the frame cannot go on, and is dropped.
 func materialize(t *env.Thread, f jit.Frame) (objects []env.Handle) {
 	if f.Details == nil || len(f.Objects) == 0 {
 		return nil
@@ -111,20 +116,6 @@ func materialize(t *env.Thread, f jit.Frame) (objects []env.Handle) {
 	return objects
 }
 
-// popCompiled drops the top frame, a compiled one, and its locks.
-func popCompiled(t *env.Thread, f jit.Frame) {
-	for range heldBy(f.Scope) {
-		t.Exit(t.Locks[t.Held-1].Object)
-	}
-	var isCompiled bool
-	t.FP, isCompiled = t.VM.Compiler.Caller(f)
-	if isCompiled {
-		t.ThawTop()
-	} else {
-		t.PopFrame()
-	}
-}
-
 // deoptimizeAfterCall is deoptimize for a frame whose call has returned the thread's Result.
 func deoptimizeAfterCall(t *env.Thread, f jit.Frame) {
 	var result env.Arg = env.Value(t.Result)
@@ -134,22 +125,4 @@ func deoptimizeAfterCall(t *env.Thread, f jit.Frame) {
 	deoptimize(t, f)
 	link := f.Scope.Method.Body.Load().CallAt(t.PC).Link()
 	*t.FP.Slot(link.Result), t.PC = uint64(result.Value()), link.Next
-}
-
-// mayCatch reports whether any method in a compiled frame has a handler for the pending exception, going by the
-// classes that are resolved, or would leave with a monitor held, which changes the exception.
-func mayCatch(t *env.Thread, f jit.Frame) bool {
-	for scope := f.Scope; scope != nil; scope = scope.Caller {
-		body := scope.Method.Body.Load()
-		if len(scope.Elided) > scope.Method.OwnLocks() || slices.ContainsFunc(body.Handlers, func(h code.Handler) bool {
-			if !body.Covers(&h, scope.PC) {
-				return false
-			}
-			entry := scope.Method.Class.Resolved(h.CatchType).Load()
-			return entry == nil || entry.Class == nil || env.InstanceOf(t.Pending, entry.Class)
-		}) {
-			return true
-		}
-	}
-	return false
 }

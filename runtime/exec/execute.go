@@ -11,11 +11,11 @@ import (
 	"govm/runtime/thread"
 )
 
-// Engine runs the calls that Go makes.
-type Engine struct{}
+// engine runs the calls that Go makes.
+type engine struct{}
 
 // Execute runs until control comes back to the upcall's entry frame, and reports whether an exception brought it.
-func (Engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
+func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
 	scope := t.Scope()
 	for interpret(t, scope) == env.Threw {
 		caught := unwind(t, entry)

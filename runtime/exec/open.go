@@ -25,7 +25,7 @@ func Open(vm *env.VM) error {
 		return err
 	}
 	stub := func(index heap.Meta) heap.Meta { return first + index*code.InstrSize }
-	vm.Engine = Engine{}
+	vm.Engine = engine{}
 	vm.Leave = stub(leave)
 	vm.InCompiled = stub(inCompiled)
 	vm.Resume = stub(resume)

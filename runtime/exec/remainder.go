@@ -7,6 +7,7 @@ import (
 	"govm/runtime/env"
 )
 
+// remainder is frem or drem.
 func remainder(kind code.Kind, x, y env.Value) env.Value {
 	if kind == code.Float {
 		return env.Float(float32(modulo(float64(x.Float()), float64(y.Float()))))

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/env"
@@ -9,6 +11,16 @@ import (
 	"govm/runtime/loader"
 	"govm/runtime/thread"
 )
+
+// Unwinding drops frames from the top until one has a handler for the pending exception, or the upcall's entry is
+// reached. An interpreter frame's handlers are searched here. A compiled frame takes the exception itself if its site
+// has compiled handlers, is dropped if none of its methods can want it, and is otherwise deoptimised and searched
+// again.
+//
+// Invariants:
+//   - The exception is in the thread's Pending, which is a root. It moves to a handle while Java code runs.
+//   - Nothing here throws: an exception that arises on the way takes the place of the pending one.
+//   - A frame gives up its monitors before it is dropped, and a frozen caller is thawed as it comes to the top.
 
 // unwind looks for a handler for the pending exception, and reports whether there is one above the entry frame.
 func unwind(t *env.Thread, entry thread.Frame) bool {
@@ -24,7 +36,8 @@ func unwind(t *env.Thread, entry thread.Frame) bool {
 		for i := 0; body != nil && i < len(body.Handlers); i++ {
 			h := &body.Handlers[i]
 			if body.Covers(h, t.PC) && catches(t, frame.Method().Class, h.CatchType) {
-				*t.FP.Slot(body.ExceptionSlot()), t.PC, t.Pending = uint64(t.Pending), h.Target, 0
+				*t.FP.Slot(body.ExceptionSlot()) = uint64(t.Pending)
+				t.PC, t.Pending = h.Target, 0
 				if !h.Entered {
 					h.Entered = true
 				}
@@ -77,4 +90,36 @@ func catches(t *env.Thread, c *class.Class, catchType uint16) bool {
 		entry, t.Pending = c.Resolved(catchType).Load(), exception.Ref()
 	}
 	return env.InstanceOf(t.Pending, entry.Class)
+}
+
+// mayCatch reports whether any method in a compiled frame has a handler for the pending exception, going by the
+// classes that are resolved, or would leave with a monitor held, which changes the exception.
+func mayCatch(t *env.Thread, f jit.Frame) bool {
+	for scope := f.Scope; scope != nil; scope = scope.Caller {
+		body := scope.Method.Body.Load()
+		if len(scope.Elided) > scope.Method.OwnLocks() || slices.ContainsFunc(body.Handlers, func(h code.Handler) bool {
+			if !body.Covers(&h, scope.PC) {
+				return false
+			}
+			entry := scope.Method.Class.Resolved(h.CatchType).Load()
+			return entry == nil || entry.Class == nil || env.InstanceOf(t.Pending, entry.Class)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// popCompiled drops the top frame, a compiled one, and its locks.
+func popCompiled(t *env.Thread, f jit.Frame) {
+	for range heldBy(f.Scope) {
+		t.Exit(t.Locks[t.Held-1].Object)
+	}
+	var isCompiled bool
+	t.FP, isCompiled = t.VM.Compiler.Caller(f)
+	if isCompiled {
+		t.ThawTop()
+	} else {
+		t.PopFrame()
+	}
 }

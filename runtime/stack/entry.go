@@ -18,7 +18,7 @@ const (
 	EntryContinuation code.Slot = -1 - iota
 	EntryResumes
 	EntryIsVirtual
-	// entryHeld is how many monitors the carrier held, and entryResult takes what the continuation returns.
+	// EntryHeld is how many monitors the carrier held, and EntryResult takes what the continuation returns.
 	EntryHeld
 	EntryResult
 	EntrySlots = iota
@@ -51,10 +51,12 @@ func (t *Stack) VirtualEntry() (Frame, bool) {
 // BarrierEntry is the slot of a barrier that has the entry.
 const BarrierEntry code.Slot = 1
 
+// IsBarrier reports whether a step has arrived at a return barrier.
 func (t *Stack) IsBarrier(fp thread.Frame, pc heap.Meta) bool {
 	return pc == t.Code.InCompiled && uintptr(*fp.Slot(0)) == t.Code.Compiler.Stub(abi.StubThaw)
 }
 
+// EntryBehind returns the entry of the continuation whose frozen frames a barrier stands for.
 func EntryBehind(barrier thread.Frame) thread.Frame { return thread.Frame(*barrier.Slot(BarrierEntry)) }
 
 // ThawTop is for a thread that has dropped a frame. It thaws the caller, if that is frozen.

@@ -10,6 +10,7 @@ import (
 // IsCompiled reports whether the frame runs machine code.
 func (f Frame) IsCompiled() bool { return f.Scope != nil }
 
+// ReadSlot returns a slot as the interpreter would have it, or 0 for a dead value or an object never allocated.
 func (f Frame) ReadSlot(slot code.Slot) uint64 {
 	if f.Scope == nil {
 		return *f.FP.Slot(slot)

@@ -5,11 +5,12 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
 
 // Location returns where the frame stands.
-func (f Frame) Location() Location { return f.LocationInPlace() }
+func (f Frame) Location() Location { return f.locationInPlace() }
 
 // Location is a place in a method. It is good for as long as the method's class is loaded.
 type Location struct{ method, pc heap.Meta }
@@ -54,3 +55,6 @@ func LocationAt(fp thread.Frame, pc heap.Meta) Location { return Location{fp.Hea
 
 // Hash is for tables of locations.
 func (l Location) Hash() uint32 { return uint32(l.method^l.pc) * 0x9E3779B1 }
+
+// ClassRecord returns the record of the method's class.
+func (l Location) ClassRecord() *meta.Class { return meta.ClassAt(meta.MethodAt(l.method).Class) }

@@ -19,7 +19,7 @@ func (t *Stack) Trace(limit int, constructing *class.Class) Trace {
 	trace := Trace{Locations: t.Traced[:0]}
 	inFill := true
 	for f, top := t.TopFrame(), t.Top(); f.FP != top; t.stepOut(&f) { // not Frames, whose calls would double the cost
-		l := f.LocationInPlace()
+		l := f.locationInPlace()
 		if l.method == 0 {
 			continue
 		}
@@ -36,7 +36,10 @@ func (t *Stack) Trace(limit int, constructing *class.Class) Trace {
 		}
 		if meta.MethodAt(l.method).Traits&meta.Hidden != 0 && !t.Code.ShowHidden {
 			trace.HiddenTop = trace.HiddenTop || len(trace.Locations) == 0
-		} else if trace.Locations = append(trace.Locations, l); len(trace.Locations) == limit {
+			continue
+		}
+		trace.Locations = append(trace.Locations, l)
+		if len(trace.Locations) == limit {
 			break
 		}
 	}
@@ -44,13 +47,13 @@ func (t *Stack) Trace(limit int, constructing *class.Class) Trace {
 	return trace
 }
 
-func (l Location) ClassRecord() *meta.Class { return meta.ClassAt(meta.MethodAt(l.method).Class) }
-
+// UnloadableClasses yields the classes that have to be kept alive for the trace to stay good, some more than once.
 func (trace Trace) UnloadableClasses(yield func(*meta.Class) bool) {
 	var previous *meta.Class
 	for _, l := range trace.Locations {
 		if c := l.ClassRecord(); c.Unloadable && c != previous {
-			if previous = c; !yield(c) {
+			previous = c
+			if !yield(c) {
 				return
 			}
 		}

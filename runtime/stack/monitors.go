@@ -26,8 +26,8 @@ type Entered struct {
 	Class  *class.Class
 }
 
-// MonitorsOf lists the objects of those entries in the order taken, and among them the monitors that compiled code
-// has entered without an entry.
+// MonitorsOf lists the entries that LocksOf counts, in the order taken, and among them the monitors that compiled
+// code has entered without an entry.
 func (t *Stack) MonitorsOf(f Frame, end int) (objects []Entered) {
 	for _, lock := range t.Locks[end-t.LocksOf(f, end) : end] {
 		objects = append(objects, Entered{Object: lock.Object})
@@ -40,7 +40,8 @@ func (t *Stack) MonitorsOf(f Frame, end int) (objects []Entered) {
 	for _, isElided := range f.Scope.Elided {
 		if isElided {
 			where := values[0]
-			if values = values[1:]; where.Kind() == abi.InObjects {
+			values = values[1:]
+			if where.Kind() == abi.InObjects {
 				objects = slices.Insert(objects, at, Entered{Class: f.Compiled.Objects[where.Index()].Class})
 			} else {
 				objects = slices.Insert(objects, at, Entered{Object: heap.Ref(f.Compiled.Read(where))})

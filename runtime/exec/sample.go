@@ -1,0 +1,71 @@
+package exec
+
+import (
+	"govm/gc/heap"
+	"govm/runtime/code"
+	"govm/runtime/env"
+	"govm/runtime/jit"
+	"govm/runtime/jit/abi"
+	"govm/runtime/meta"
+)
+
+// eagerSamples is how many polls in a row are sampled after a frame has left compiled code, so that a loop which
+// has code is soon back in it.
+const eagerSamples = 8
+
+// sample tells the compiler where the interpreter is: at the start of a method, or of a loop's round.
+func sample(t *env.Thread, atLoop bool) env.Outcome {
+	compiler := t.VM.Compiler
+	// An overdraft is carried over, or the samples could fall into step with a loop and miss one of its calls for good.
+	t.Budget = max(0, compiler.Budget()+min(0, t.Budget+1))
+	if t.EagerSamples > 0 {
+		t.EagerSamples--
+		if t.EagerSamples > 0 {
+			t.Budget = 0
+		}
+		if !atLoop {
+			return env.Stayed
+		}
+	}
+	if !compiler.IsHot(meta.MethodAt(t.TopFrame().MethodMeta())) || t.TopFrame().Body() == nil {
+		return env.Stayed
+	}
+	m := t.TopFrame().Method()
+	var loop heap.Meta
+	locks := 0
+	if atLoop {
+		loop, locks = t.PC, t.LocksOf(t.TopFrame(), t.Held)
+	}
+	queued, replacement := compiler.Sample(m, loop, locks)
+	switch {
+	case queued && compiler.Background:
+		wakeCompiler(t.VM)
+	case queued:
+		for task := compiler.Take(); task != nil; task = compiler.Take() {
+			compile(t, task)
+		}
+		if !atLoop {
+			t.PC = m.Record().Entry
+			return env.Jumped
+		}
+	case replacement != nil && !t.Overflows(t.FP):
+		return replaceOnStack(t, replacement, locks)
+	}
+	return env.Stayed
+}
+
+// replaceOnStack goes on with the top frame in compiled code.
+func replaceOnStack(t *env.Thread, b *jit.Blob, locks int) env.Outcome {
+	for i, slot := range b.Entry {
+		t.Args[i] = *t.FP.Slot(slot)
+	}
+	for i, arg := range t.Args[:abi.RegisterParams] {
+		*t.FP.Slot(code.SlotOf(i)) = arg
+	}
+	for i := t.Held - locks; i < t.Held; i++ {
+		t.Locks[i] = t.Locks[i].At(0)
+	}
+	t.Target = t.VM.Compiler.Address(b)
+	t.EagerSamples, t.Budget = 0, t.VM.Compiler.Budget()
+	return runCompiled(t, abi.StubEnter)
+}
