@@ -13,18 +13,23 @@ func (m *Method) IsCallerSensitive() bool {
 	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/reflect/CallerSensitive;")
 }
 
-// IsEmpty reports whether m does nothing but return.
+// IsEmpty reports whether m does nothing but return. A method whose body has been replaced never counts.
 func (m *Method) IsEmpty() bool {
 	body, ok := m.Class.File.Code(m.Member)
-	return ok && classfile.Op(body.Bytes[0]) == classfile.Return && !m.Flags.Has(classfile.Synchronized)
+	return ok && classfile.Op(body.Bytes[0]) == classfile.Return && m.allowsShortcut()
+}
+
+func (m *Method) allowsShortcut() bool {
+	return !m.Flags.Has(classfile.Synchronized) && m.Version() == 0
 }
 
 // Getter returns the field of its own class that m does nothing but return, or nil.
 func (m *Method) Getter() *Field {
 	file := m.Class.File
 	body, _ := file.Code(m.Member)
-	if b := body.Bytes; len(b) != 5 || classfile.Op(b[0]) != classfile.Aload0 || classfile.Op(b[1]) != classfile.Getfield ||
-		m.Flags.Has(classfile.Synchronized) || file.Pool.Tag(classfile.U2(b, 2)) != classfile.TagFieldref {
+	b := body.Bytes
+	if len(b) != 5 || classfile.Op(b[0]) != classfile.Aload0 || classfile.Op(b[1]) != classfile.Getfield ||
+		!m.allowsShortcut() || file.Pool.Tag(classfile.U2(b, 2)) != classfile.TagFieldref {
 		return nil
 	}
 	owner, name, descriptor := file.Pool.Member(classfile.U2(body.Bytes, 2))

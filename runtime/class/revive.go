@@ -220,20 +220,6 @@ func (c *Class) savedSubclasses() []uint32 {
 	return c.saved.subclasses.In(snapshot.block)
 }
 
-// BodySlot holds a method's Body.
-type BodySlot struct {
-	atomic.Pointer[code.Body]
-	saved *savedBody
-}
-
-// Load returns the body, or nil if the method has not been translated.
-func (s *BodySlot) Load() *code.Body {
-	if body := s.Pointer.Load(); body != nil || s.saved == nil {
-		return body
-	}
-	return s.revive()
-}
-
 func (s *BodySlot) revive() *code.Body {
 	m := MethodAt(s.saved.method)
 	s.CompareAndSwap(nil, s.saved.Revive(snapshot.block, m.Class.File, m.Member))

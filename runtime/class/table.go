@@ -74,6 +74,18 @@ func MethodAt(at heap.Meta) *Method {
 	return c.intrinsics[int(record.Index)-len(c.Methods)]
 }
 
+// All returns the live classes, and revives those of the start-up snapshot. The world is stopped.
+func All() (classes []*Class) {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	for id := uint32(1); id <= table.last; id++ {
+		if c := withID(id); c != nil && c.Published && c.Mirror() != 0 {
+			classes = append(classes, c)
+		}
+	}
+	return classes
+}
+
 // ByKey returns the loaded class, not an array, that has the key, or nil. A key that has outlived its class may give
 // another one.
 func ByKey(key meta.Key) *Class {

@@ -14,6 +14,9 @@ type Body struct {
 	// Bytecode is what was translated.
 	Bytecode classfile.Code
 	Handlers []Handler
+	// Previous is the body that this one replaced, in which frames may still run, and Version counts the replacements.
+	Previous *Body
+	Version  uint32
 
 	file   *classfile.File
 	method *classfile.Member
@@ -26,6 +29,9 @@ type Body struct {
 
 	maps referenceMaps
 }
+
+// File returns the class file that has the bytecode, its constant pool and its line numbers.
+func (b *Body) File() *classfile.File { return b.file }
 
 // position is a bytecode index plus the code's length times the number of a subroutine context.
 type position int32

@@ -69,12 +69,12 @@ func heldBy(scope *abi.Scope) (count int) {
 func rebuild(t *env.Thread, scope *abi.Scope, values []uint64, locks []thread.Lock) []thread.Lock {
 	if caller := scope.Caller; caller != nil {
 		locks = rebuild(t, caller, values[stack.ValuesOf(scope):], locks)
-		link := *caller.Method.Body.Load().CallAt(caller.PC).Link()
+		link := *caller.Method.BodyAt(caller.PC).CallAt(caller.PC).Link()
 		t.FP -= thread.Frame(link.Distance) * 8
 		t.FP.Header().Link = link
 	}
 	t.FP.Header().Method, t.PC = scope.Method.Meta, scope.PC
-	slots := scope.Method.Body.Load().Slots
+	slots := scope.Method.BodyAt(scope.PC).Slots
 	clear(unsafe.Slice(t.FP.Slot(code.SlotOf(slots-1)), slots))
 	for i, slot := range scope.Slots {
 		*t.FP.Slot(slot) = values[i]
@@ -123,6 +123,6 @@ func deoptimizeAfterCall(t *env.Thread, f jit.Frame) {
 		result = t.Handle(heap.Ref(t.Result))
 	}
 	deoptimize(t, f)
-	link := f.Scope.Method.Body.Load().CallAt(t.PC).Link()
+	link := f.Scope.Method.BodyAt(t.PC).CallAt(t.PC).Link()
 	*t.FP.Slot(link.Result), t.PC = uint64(result.Value()), link.Next
 }

@@ -21,7 +21,7 @@ func finish(t *env.Thread, instr *code.Instr, result env.Arg) {
 // bytecode returns the method in hand, and the bytecode that its instruction stands for.
 func bytecode(t *env.Thread) (m *class.Method, bytes []byte, bci int) {
 	m = t.TopFrame().Method()
-	body := m.Body.Load()
+	body := m.BodyAt(t.PC)
 	return m, body.Bytecode.Bytes, body.BCI(t.PC)
 }
 

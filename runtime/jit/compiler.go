@@ -3,7 +3,7 @@
 // The interpreter samples where it is; a method or a loop that has had enough samples is queued. Package front
 // builds its graph, package opt optimises it, and package lower writes its code. The code takes for granted what
 // the profile and the loaded classes show. A guess that turns out wrong ends new calls of the code, and the method
-// warms up again. A class that breaks an assumption, or is unloaded, also ends the calls in progress.
+// warms up again. A broken dependency (package deps) also ends the calls in progress.
 package jit
 
 import (
@@ -17,6 +17,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/deps"
 	"govm/runtime/event"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
@@ -62,11 +63,10 @@ type Blob struct {
 	roots []heap.Ref
 	// firstSites has, for each granule of the code, the first site that is past its start.
 	firstSites []int32
-	// classes are the unloadable classes that the code names.
-	classes     []*class.Class
-	assumptions []front.Assumption
-	// patience is how many more wrong guesses the code survives.
-	patience         int
+	// Dependencies are what the code assumes.
+	Dependencies deps.Set
+	// trapsLeft is how many more wrong guesses the code survives.
+	trapsLeft        int
 	retired, invalid bool
 	// dormant code gets no calls until a sample wakes it.
 	dormant bool
@@ -89,10 +89,11 @@ type Compiler struct {
 	hot      uint8
 
 	// mu guards what follows. Only running threads and pauses take it, and they reach no safepoint with it.
-	mu         sync.Mutex
-	units      map[*class.Method]*unit
-	queue      []*Task
-	blobs      []*Blob
+	mu    sync.Mutex
+	units map[*class.Method]*unit
+	queue []*Task
+	blobs []*Blob
+	// dependents has, for each class, the code that a new subclass may prove wrong.
 	dependents map[*class.Class][]*Blob
 	lastID     int
 	broken     error
@@ -173,7 +174,7 @@ func (c *Compiler) report(b *Blob, e event.Compilation) {
 	}
 	e.LoopBCI = -1
 	if b.loop.pc != 0 {
-		e.LoopBCI = b.Method.Body.Load().BCI(b.loop.pc)
+		e.LoopBCI = b.Method.BodyAt(b.loop.pc).BCI(b.loop.pc)
 	}
 	c.Events.Compilation.Publish(e)
 }
@@ -203,6 +204,9 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		}
 		err = fmt.Errorf("internal error: %v", fault)
 	}()
+	if isInOldBody(task.Method, task.loop.pc) {
+		return nil, nil, errOutdated
+	}
 	graph, err = front.Build(front.Request{
 		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
 		Interval: c.interval, CodeSize: c.codeSize,
@@ -215,7 +219,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	options := opt.Options{
 		EscapeAnalysis: c.EscapeAnalysis,
 		Vectors:        target.Vectors,
-		Caution:        func(header *ssa.State) int { return task.caution[header.PC] },
+		Caution:        func(header *ssa.State) int { return task.hoistFailures[header.PC] },
 		Check:          c.Verify,
 	}
 	if chosen(c.Dumped, task.Method) {
@@ -255,18 +259,16 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 	if c.broken != nil {
 		return c.broken
 	}
-	for _, a := range graph.Assumptions {
-		if a.Receiver.OnlyTarget(a.Method) != a.Target {
-			return errOutdated
-		}
+	if !graph.Dependencies.Holds() {
+		return errOutdated
 	}
 	b.extent, err = c.cache.allocate(assembly.Size())
 	if err != nil {
-		b.unit.homeless = assembly.Size()
+		b.unit.unplacedSize = assembly.Size()
 		return err
 	}
 	b.Code, b.Entry = assembly.Place(b.offset), graph.Entry
-	b.classes, b.assumptions = graph.Classes, graph.Assumptions
+	b.Dependencies = graph.Dependencies
 	copy(c.cache.write[b.offset:], b.Bytes)
 	table := unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)
 	b.roots = unsafe.Slice((*heap.Ref)(table), len(b.Roots))
@@ -275,8 +277,8 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 	}
 	b.Bytes, b.Roots = nil, nil
 	c.blobs = append(c.blobs, b)
-	for _, a := range b.assumptions {
-		c.dependents[a.Receiver] = append(c.dependents[a.Receiver], b)
+	for _, d := range b.Dependencies.OnlyTargets() {
+		c.dependents[d.Class] = append(c.dependents[d.Class], b)
 	}
 	b.indexSites()
 	c.cache.own(b.extent, b)

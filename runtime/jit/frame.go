@@ -109,7 +109,7 @@ func (f Frame) Needs(keep func(heap.Ref)) {
 	if owner := f.Blob.Method.Class; owner.Record.Unloadable {
 		keep(owner.Mirror())
 	}
-	for _, c := range f.classes {
+	for _, c := range f.Dependencies.Unloadable() {
 		keep(c.Mirror())
 	}
 }

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"unsafe"
@@ -8,10 +9,12 @@ import (
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/deps"
 	"govm/runtime/jit/abi"
 )
 
-// Code that a new or a dead class proves wrong is invalidated: it is retired, and the room after each of its calls is
+// Code with a dependency that no longer holds is invalidated: it is retired, and the padding after each of its calls is
 // patched to lead to deoptimisation. So no stack need be searched, and frozen frames are covered too.
 //
 // Invariant: invalid code stays in the cache for as long as a frame may return to it (sweep.go).
@@ -26,15 +29,50 @@ func (c *Compiler) Admit(newcomer *class.Class) (wrong []*Blob) {
 	defer c.mu.Unlock()
 	newcomer.JoinHierarchy()
 	for super := newcomer.Super; super != nil; super = super.Super {
+		isBroken := func(d deps.Dependency) bool { return d.Class == super && d.IsBrokenBy(newcomer) }
 		for _, b := range c.dependents[super] {
-			for _, a := range b.assumptions {
-				if a.Receiver == super && !b.invalid && !newcomer.Runs(a.Method, a.Target) {
-					wrong = append(wrong, b)
-				}
+			if !b.invalid && slices.ContainsFunc(b.Dependencies.OnlyTargets(), isBroken) {
+				wrong = append(wrong, b)
 			}
 		}
 	}
 	return wrong
+}
+
+// Dependents returns the valid code that has a matching dependency. All code depends on its own method's body.
+func (c *Compiler) Dependents(matches func(deps.Dependency) bool) (blobs []*Blob) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, b := range c.blobs {
+		if !b.invalid && b.Dependencies.Has(matches) {
+			blobs = append(blobs, b)
+		}
+	}
+	return blobs
+}
+
+// ErrObjectInit refuses a new body for Object's constructor, whose calls also register finalizers.
+var ErrObjectInit = errors.New("the body of Object's constructor cannot be replaced")
+
+// ReplaceBody makes new calls of m run body, and invalidates the code that assumed the old one. Frames that are running
+// finish in the old one. The constants that body names are resolved in the pool of m's class. The world is stopped.
+func (c *Compiler) ReplaceBody(m *class.Method, body *code.Body) error {
+	if m.Class.Super == nil && m.IsConstructor() {
+		return ErrObjectInit
+	}
+	deps.UnlinkShortcuts(m)
+	m.SetBody(body)
+	c.Invalidate(c.Dependents(func(d deps.Dependency) bool { return d.IsOnBodyOf(m) }))
+
+	// What was learnt of the old body says nothing of the new one.
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if u := c.units[m]; u != nil {
+		u.failed = !c.mayCompile(m)
+		u.retirements = 0
+		u.coolDown()
+	}
+	return nil
 }
 
 // Invalidate ends the calls of the code that are in progress too, as each gets back to it. The world is stopped.
@@ -81,7 +119,10 @@ func (c *Compiler) Unlink(dead []*class.Class) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, b := range c.blobs {
-		if !b.invalid && (slices.Contains(b.roots, 0) || len(dead) > 0 && slices.ContainsFunc(b.classes, isDead)) {
+		if b.invalid {
+			continue
+		}
+		if slices.Contains(b.roots, 0) || len(dead) > 0 && slices.ContainsFunc(b.Dependencies.Unloadable(), isDead) {
 			c.invalidate(b)
 		}
 	}

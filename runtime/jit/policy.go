@@ -18,7 +18,7 @@ import (
 //
 // Invariant: an entry's blob is never retired, and all other blobs are.
 
-var errOutdated = errors.New("a class was loaded meanwhile")
+var errOutdated = errors.New("a class was loaded or changed meanwhile")
 
 // unit is what the compiler remembers of a method that has been hot.
 type unit struct {
@@ -28,11 +28,11 @@ type unit struct {
 	loops map[loopKey]*entry
 	// samples is how many samples have found the method since it was hot; it orders the queue.
 	samples int
-	// caution counts the failures of guards hoisted from each loop, in this method or one inlined into it.
-	caution map[heap.Meta]int
-	failed  bool
-	// homeless is the size of code that found no room in the cache.
-	homeless int
+	// hoistFailures counts the failures of guards hoisted from each loop, in this method or one inlined into it.
+	hoistFailures map[heap.Meta]int
+	failed        bool
+	// unplacedSize is the size of code that found no room in the cache.
+	unplacedSize int
 	// evictions counts the times that its code made way, and postponed how often it has yet to turn hot to get more.
 	evictions, postponed int
 }
@@ -63,19 +63,19 @@ func (u *unit) entryAt(loop loopKey) *entry {
 
 // Task is a method, or one of its loops, to compile.
 type Task struct {
-	Method  *class.Method
-	unit    *unit
-	loop    loopKey
-	prune   bool
-	caution map[heap.Meta]int
+	Method        *class.Method
+	unit          *unit
+	loop          loopKey
+	prune         bool
+	hoistFailures map[heap.Meta]int
 }
 
 const (
 	// A prime, so that samples do not keep step with a loop.
 	shortestInterval = 61
 	// trustedRetirements is how often a method's code may be given up before the profile stops pruning it, and
-	// patientRetirements how often before a wrong guess no longer ends it at once.
-	trustedRetirements, patientRetirements = 12, 4
+	// strictRetirements how often before a wrong guess no longer ends it at once.
+	trustedRetirements, strictRetirements = 12, 4
 )
 
 func (c *Compiler) setThreshold() {
@@ -106,6 +106,9 @@ func (c *Compiler) IsHot(record *meta.Method) bool {
 // Sample takes a sample in a hot method: at its start, or at a loop with so many monitors held. It reports whether it
 // has queued a task, and returns the code, if any, that can take over at the loop.
 func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bool, replacement *Blob) {
+	if isInOldBody(m, loop) {
+		return false, nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	u := c.units[m]
@@ -141,6 +144,11 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 	return queued, replacement
 }
 
+// isInOldBody reports whether a loop is in a body that has been replaced. Only current bodies are compiled.
+func isInOldBody(m *class.Method, loop heap.Meta) bool {
+	return loop != 0 && !m.Body.Load().Contains(loop)
+}
+
 // sampleLoop counts a sample in a loop that has no code, and reports whether it has queued a task.
 func (c *Compiler) sampleLoop(u *unit, key loopKey) bool {
 	if u.loops == nil {
@@ -165,7 +173,7 @@ func (c *Compiler) sampleLoop(u *unit, key loopKey) bool {
 
 // mustWait reports whether the method was evicted too lately, or whether compiling it again would be in vain.
 func (c *Compiler) mustWait(u *unit) bool {
-	size := u.homeless
+	size := u.unplacedSize
 	return u.postponed > 0 || size > 0 && !c.cache.hasRoom(size) && !c.needsSweep(size) && !c.needsCollection(size)
 }
 
@@ -190,7 +198,7 @@ func (c *Compiler) Take() *Task {
 	task := slices.MaxFunc(c.queue, func(a, b *Task) int { return a.unit.samples - b.unit.samples })
 	c.queue = slices.DeleteFunc(c.queue, func(queued *Task) bool { return queued == task })
 	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements
-	task.caution = maps.Clone(task.unit.caution)
+	task.hoistFailures = maps.Clone(task.unit.hoistFailures)
 	return task
 }
 
@@ -200,8 +208,8 @@ func (u *unit) settle(b *Blob, err error) {
 	e.queued, e.rounds = false, 0
 	switch {
 	case err == nil:
-		e.blob, u.homeless = b, 0
-		b.patience = 1 << (2 * min(12, max(0, e.retirements-patientRetirements)))
+		e.blob, u.unplacedSize = b, 0
+		b.trapsLeft = 1 << (2 * min(12, max(0, e.retirements-strictRetirements)))
 	case errors.Is(err, ErrCacheFull):
 		u.coolDown()
 	case !errors.Is(err, errOutdated):
@@ -219,14 +227,14 @@ func (c *Compiler) Trapped(f Frame, reason abi.Reason) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if reason == abi.Hoisted && !f.retired {
-		if f.unit.caution == nil {
-			f.unit.caution = make(map[heap.Meta]int)
+		if f.unit.hoistFailures == nil {
+			f.unit.hoistFailures = make(map[heap.Meta]int)
 		}
-		f.unit.caution[f.Scope.PC]++
-		f.patience = 0
+		f.unit.hoistFailures[f.Scope.PC]++
+		f.trapsLeft = 0
 	}
-	f.patience--
-	if f.patience <= 0 {
+	f.trapsLeft--
+	if f.trapsLeft <= 0 {
 		c.giveUp(f.Blob)
 	}
 }

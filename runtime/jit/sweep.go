@@ -128,8 +128,8 @@ func (c *Compiler) free(unwanted func(*Blob) bool) {
 			return false
 		}
 		b.invalid = true // a thread may be on its way to invalidate it
-		for _, a := range b.assumptions {
-			receivers[a.Receiver] = true
+		for _, d := range b.Dependencies.OnlyTargets() {
+			receivers[d.Class] = true
 		}
 		c.setHeld(b, false)
 		c.cache.release(b.extent)

@@ -18,12 +18,7 @@ type Location struct{ method, pc heap.Meta }
 // Method returns the location's method.
 func (l Location) Method() *class.Method { return class.MethodAt(l.method) }
 
-func (l Location) body() *code.Body {
-	if body := l.Method().Body.Load(); body != nil && body.Contains(l.pc) {
-		return body
-	}
-	return nil
-}
+func (l Location) body() *code.Body { return l.Method().BodyAt(l.pc) }
 
 // BCI returns the location's bytecode index.
 func (l Location) BCI() int {
@@ -36,7 +31,7 @@ func (l Location) BCI() int {
 // Line returns the location's source line, or -1. It allocates nothing.
 func (l Location) Line() int {
 	if body := l.body(); body != nil {
-		return l.Method().Class.File.Line(&body.Bytecode, body.BCI(l.pc))
+		return body.File().Line(&body.Bytecode, body.BCI(l.pc))
 	}
 	return -1
 }

@@ -7,6 +7,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/thread"
@@ -49,17 +50,10 @@ type Graph struct {
 	*ssa.Func
 	// Entry lists the slots that are the parameters of an on-stack replacement.
 	Entry []code.Slot
-	// Classes are the unloadable classes that the code names.
-	Classes     []*class.Class
-	Assumptions []Assumption
+	// Dependencies are what the code assumes about classes and methods.
+	Dependencies deps.Set
 	// Pins are method-handle forms that must stay loaded for as long as the class that uses them.
 	Pins []Pin
-}
-
-// Assumption says that a call of Method on any Receiver runs Target.
-type Assumption struct {
-	Receiver       *class.Class
-	Method, Target *class.Method
 }
 
 // Pin ties one class's life to another's.
@@ -174,11 +168,17 @@ func (b *builder) analysis(m *class.Method) *analysis {
 
 // mention keeps a class loaded during compilation, and ties the code to it.
 func (b *builder) mention(c *class.Class) *class.Class {
-	if c != nil && c.Record.Unloadable && !slices.Contains(b.Classes, c) {
+	if c != nil && c.Record.Unloadable && b.Dependencies.Add(deps.Loaded(c)) {
 		b.runtime.Keep(c.Mirror())
-		b.Classes = append(b.Classes, c)
 	}
 	return c
+}
+
+// omitInitCheck notes that the code uses c without a check for its initialisation.
+func (b *builder) omitInitCheck(c *class.Class) {
+	if c.IsInitialized() { // or else the library has linked a call from within c's initialiser
+		b.Dependencies.Add(deps.Initialized(c))
+	}
 }
 
 // run builds a method's body from the given instruction.
@@ -195,6 +195,7 @@ func (b *builder) run(s *scope, start int) {
 	b.scope = s
 	defer func() { b.scope = s.parent }()
 	b.mention(s.method.Class)
+	b.Dependencies.Add(deps.Body(s.method, s.Version))
 	b.jump(nodes[0])
 	for _, n := range nodes {
 		if len(n.arrivals) == 0 || b.err != nil {

@@ -8,6 +8,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/deps"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
@@ -37,11 +38,12 @@ func (b *builder) call(instr *code.Instr) {
 	}
 	var result *ssa.Value
 	switch callee := heap.Meta(instr.X); instr.Op {
-	case code.CallEmpty:
-	case code.CallObjectInit:
-		b.requireNoFinalizer(args[0])
-	case code.CallGet32:
-		result = b.getField(class.MethodAt(callee).Getter(), args[0])
+	case code.CallEmpty, code.CallObjectInit, code.CallGet32:
+		result = b.shortcut(instr.Op, class.MethodAt(callee), args)
+	case code.CallStatic:
+		m := class.MethodAt(callee)
+		b.omitInitCheck(m.Class)
+		result = b.invoke(m, args)
 	case code.CallChecked:
 		args[0] = b.cast(args[0], b.method.Class)
 		if b.block != nil {
@@ -88,9 +90,7 @@ func (b *builder) dispatch(
 		bound = receiver.Class
 	}
 	if target := bound.OnlyTarget(m); target != nil {
-		if assumption := (Assumption{b.mention(bound), m, target}); !slices.Contains(b.Assumptions, assumption) {
-			b.Assumptions = append(b.Assumptions, assumption)
-		}
+		b.Dependencies.Add(deps.OnlyTarget(b.mention(bound), m, target))
 		// Every instance is of the target's class, which may be below the bound.
 		args[0] = b.under(b.op(ssa.Anchor, ssa.Void), receiver, ssa.Declared(target.Class))
 		return b.invoke(target, args)
@@ -160,6 +160,21 @@ func (b *builder) mergeResults(arrivals []arrival) *ssa.Value {
 	locks := b.locks
 	defer func() { b.locks = locks }()
 	return b.merge(arrivals, func(int) ssa.Type { return b.Result(b.index) })[0]
+}
+
+// shortcut does the work of a trivial method in place, as the interpreter does.
+func (b *builder) shortcut(op code.Op, m *class.Method, args []*ssa.Value) *ssa.Value {
+	if m.Version() != 0 { // replaced since the caller's instructions were copied
+		return b.invoke(m, args)
+	}
+	b.Dependencies.Add(deps.Body(m, 0))
+	if op == code.CallGet32 {
+		return b.getField(m.Getter(), args[0])
+	}
+	if op == code.CallObjectInit {
+		b.requireNoFinalizer(args[0])
+	}
+	return nil
 }
 
 // invoke calls exactly m.

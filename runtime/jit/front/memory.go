@@ -7,6 +7,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/deps"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
@@ -132,6 +133,7 @@ func (b *builder) field(instr *code.Instr, isStore bool) {
 	field := b.entry().Field
 	var object *ssa.Value
 	if field.IsStatic() {
+		b.omitInitCheck(field.Class)
 		object = b.root(b.mention(field.Class).Mirror())
 	} else {
 		object = b.object(instr.B)
@@ -171,6 +173,7 @@ func (b *builder) getField(field *class.Field, object *ssa.Value) *ssa.Value {
 		}
 		if isFinal := neverChanges(field); isFinal || isStable {
 			if v := b.fold(constant, field.Offset, how.Kind, dimensions); isFinal || !v.IsConst(0) {
+				b.Dependencies.Add(deps.Constant(field))
 				return v
 			}
 		}

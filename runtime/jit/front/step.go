@@ -114,6 +114,9 @@ func (b *builder) cast(x *ssa.Value, c *class.Class) *ssa.Value {
 func (b *builder) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
 	v := b.New(op, ssa.Ref, args...)
 	v.Subject, v.Known = b.mention(c), ssa.Known{Class: c, Exact: true, NonNull: true}
+	if op == ssa.New {
+		b.omitInitCheck(c)
+	}
 	return b.addWithState(v)
 }
 

@@ -31,7 +31,7 @@ func (v *Value) Describe() string {
 		text += " elided"
 	}
 	if s := v.State; s != nil && s.Method != nil {
-		text += fmt.Sprintf("  @ %s.%s:%d", s.Method.Class, s.Method.Name, s.Method.Body.Load().BCI(s.PC))
+		text += fmt.Sprintf("  @ %s.%s:%d", s.Method.Class, s.Method.Name, s.Method.BodyAt(s.PC).BCI(s.PC))
 	}
 	return text
 }
