@@ -1,5 +1,5 @@
 // Package class models loaded classes: their members, layout, loaders and modules, and the rules of lookup,
-// selection and access. It runs no Java code and allocates no Java object; package vm does that.
+// selection and access. It runs no Java code and allocates no Java object; package loader does that.
 //
 // Names and descriptors are kept as class files have them, in modified UTF-8 and with slashes.
 package class

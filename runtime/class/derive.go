@@ -39,9 +39,9 @@ const maxSupertypes = 4096
 
 // inheritInterfaces fills c.allInterfaces, and reports whether c stays within maxSupertypes.
 func (c *Class) inheritInterfaces() bool {
-	room := maxSupertypes
+	limit := maxSupertypes
 	if c.Super != nil {
-		c.allInterfaces, room = slices.Clip(c.Super.allInterfaces), room-c.Super.superclasses
+		c.allInterfaces, limit = slices.Clip(c.Super.allInterfaces), limit-c.Super.superclasses
 	}
 	for _, direct := range c.Interfaces {
 		known := c.allInterfaces
@@ -50,17 +50,18 @@ func (c *Class) inheritInterfaces() bool {
 				c.allInterfaces = append(c.allInterfaces, i)
 			}
 		}
-		if len(c.allInterfaces) > room {
+		if len(c.allInterfaces) > limit {
 			break
 		}
 	}
-	return len(c.allInterfaces) <= room
+	return len(c.allInterfaces) <= limit
 }
 
 // GoSize estimates the metadata that the class keeps on Go's heap, apart from its bytes.
 func (c *Class) GoSize() uintptr {
 	const member, poolEntry = unsafe.Sizeof(classfile.Member{}), 12
-	size := unsafe.Sizeof(*c) + uintptr(len(c.Methods))*(unsafe.Sizeof(Method{})+member) + uintptr(len(c.Fields))*(unsafe.Sizeof(Field{})+member)
+	size := unsafe.Sizeof(*c) + uintptr(len(c.Methods))*(unsafe.Sizeof(Method{})+member)
+	size += uintptr(len(c.Fields)) * (unsafe.Sizeof(Field{}) + member)
 	if c.File != nil {
 		size += unsafe.Sizeof(*c.File) + uintptr(c.File.Pool.Len())*poolEntry
 	}
@@ -80,13 +81,14 @@ func NewArray(element, object *Class, interfaces []*Class) *Class {
 // NewPrimitive returns a primitive type, without a record. It belongs to the package of the given class.
 func NewPrimitive(descriptor byte, object *Class) *Class {
 	return &Class{
-		Name: PrimitiveName(descriptor), Flags: classfile.Public | classfile.Final | classfile.Abstract, Primitive: descriptor,
-		Loader: object.Loader, Package: object.Package, Arena: object.Arena,
+		Name: PrimitiveName(descriptor), Flags: classfile.Public | classfile.Final | classfile.Abstract,
+		Primitive: descriptor,
+		Loader:    object.Loader, Package: object.Package, Arena: object.Arena,
 	}
 }
 
 // Install writes c's records to its arena, with the given first entries for its methods, and charges the arena for
-// bytes more of metadata. If the arena has no room, it may be called again.
+// bytes more of metadata. If the arena has no limit, it may be called again.
 func (c *Class) Install(first meta.Entries, unloadable bool, bytes uintptr) error {
 	id := register(c)
 	err := c.install(id, first, unloadable, bytes)
@@ -106,7 +108,8 @@ func (c *Class) install(id uint32, first meta.Entries, unloadable bool, bytes ui
 	if err != nil {
 		return err
 	}
-	if c.virtualEnd = meta.VirtualTable; c.Super != nil && !c.IsInterface() {
+	c.virtualEnd = meta.VirtualTable
+	if c.Super != nil && !c.IsInterface() {
 		c.virtualEnd = c.Super.virtualEnd
 	}
 	for i := range c.Methods {
@@ -122,7 +125,10 @@ func (c *Class) install(id uint32, first meta.Entries, unloadable bool, bytes ui
 		return err
 	}
 	c.Record = meta.ClassAt(c.Meta)
-	c.Record.ID, c.Record.Key, c.Record.Depth, c.Record.Unloadable = id, key, depth, unloadable
+	c.Record.ID = id
+	c.Record.Key = key
+	c.Record.Depth = depth
+	c.Record.Unloadable = unloadable
 	copy(c.Record.Display[:], c.supertypes[:shown])
 	for i := range records {
 		records[i].Class = c.Meta
@@ -172,7 +178,8 @@ func (c *Class) listSupertypes(key meta.Key) uint32 {
 
 func (c *Class) dispatchOf(m *Method) uint32 {
 	switch {
-	case m.Flags.Has(classfile.Static|classfile.Private|classfile.Final) || m.Name[0] == '<' || c.Flags.Has(classfile.Final):
+	case m.Flags.Has(classfile.Static|classfile.Private|classfile.Final) || m.Name[0] == '<' ||
+		c.Flags.Has(classfile.Final):
 		return meta.Direct
 	case c.IsInterface():
 		return meta.ByInterface
@@ -184,12 +191,16 @@ func (c *Class) dispatchOf(m *Method) uint32 {
 // describeShape tells the collectors what c's instances look like.
 func (c *Class) describeShape() error {
 	r := c.Record
-	if r.Flags = uint16(c.Flags &^ classfile.Module); c.File == nil {
+	r.Flags = uint16(c.Flags &^ classfile.Module)
+	if c.File == nil {
 		r.Sort = meta.IsPrimitive
 		r.Initializer.Store(meta.Initialized)
 		c.Linked.Store(true)
 		if e := c.Element; e != nil {
-			r.Kind, r.Element, r.ElementMask, r.Sort = heap.RefArray, e.Meta, 0xFF, meta.IsArray
+			r.Kind = heap.RefArray
+			r.Element = e.Meta
+			r.ElementMask = 0xFF
+			r.Sort = meta.IsArray
 			r.ElementShift = uint8(bits.TrailingZeros(uint(SizeOf(c.Name[1:]))))
 			if e.Primitive != 0 {
 				r.Kind = heap.PrimitiveArray
@@ -203,7 +214,10 @@ func (c *Class) describeShape() error {
 	var far []uint32
 	if c.Super != nil {
 		super := c.Super.Record
-		r.Kind, r.RefMap, r.Finalizable, far = super.Kind, super.RefMap, super.Finalizable, slices.Clip(super.FarOffsets())
+		r.Kind = super.Kind
+		r.RefMap = super.RefMap
+		r.Finalizable = super.Finalizable
+		far = slices.Clip(super.FarOffsets())
 	}
 	r.Size = uint32(c.InstanceSize)
 	isReference := false

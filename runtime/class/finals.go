@@ -21,7 +21,8 @@ func (c *Class) findReassignment() bool {
 		m := &c.File.Methods[i]
 		code, _ := c.File.Code(m)
 		for bci, length := 0, 1; m.Name != "<clinit>" && bci < len(code.Bytes) && length > 0; bci += length {
-			if length = classfile.Length(code.Bytes, bci); length > 0 && classfile.OpAt(code.Bytes, bci) == classfile.Putstatic {
+			length = classfile.Length(code.Bytes, bci)
+			if length > 0 && classfile.OpAt(code.Bytes, bci) == classfile.Putstatic {
 				_, name, descriptor := c.File.Pool.Member(classfile.U2(code.Bytes, bci+1))
 				if f := c.FindField(name, descriptor); f != nil && f.Class == c && f.Flags.Has(classfile.Final) {
 					return true

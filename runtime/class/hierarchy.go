@@ -23,11 +23,12 @@ func (c *Class) JoinHierarchy() {
 func LeaveHierarchy(dead []*Class) {
 	hierarchy.Lock()
 	defer hierarchy.Unlock()
+	isDead := func(c *Class) bool { return c.Mirror() == 0 }
 	swept := make(map[*Class]bool)
 	for _, c := range dead {
 		if c.Super != nil && !swept[c.Super] {
 			swept[c.Super] = true
-			c.Super.subclasses = slices.DeleteFunc(c.Super.subclasses, func(sub *Class) bool { return sub.Mirror() == 0 })
+			c.Super.subclasses = slices.DeleteFunc(c.Super.subclasses, isDead)
 		}
 	}
 }
@@ -54,7 +55,8 @@ func (c *Class) OnlyTarget(m *Method) (target *Method) {
 		for _, id := range sub.savedSubclasses() {
 			all = append(all, withID(id))
 		}
-		if all = append(all, sub.subclasses...); sub.Flags.Has(classfile.Abstract) {
+		all = append(all, sub.subclasses...)
+		if sub.Flags.Has(classfile.Abstract) {
 			continue
 		}
 		selected := sub.Target(m)

@@ -50,7 +50,9 @@ func (l *layout) place(size uintptr) uintptr {
 		l.end += from.size
 	}
 	offset := heap.AlignUp(from.start, size)
-	for _, rest := range [...]gap{{from.start, offset - from.start}, {offset + size, from.start + from.size - offset - size}} {
+	before := gap{from.start, offset - from.start}
+	after := gap{offset + size, from.start + from.size - offset - size}
+	for _, rest := range [...]gap{before, after} {
 		if rest.size > 0 {
 			l.gaps = append(l.gaps, rest)
 		}
@@ -63,7 +65,8 @@ func (l *layout) placeAll(fields []Field, chosen func(*Field) bool, sizes ...uin
 	for _, size := range sizes {
 		for i := range fields {
 			f := &fields[i]
-			if isRef := code.IsReference(f.Descriptor); isRef == (size == 0) && (isRef || SizeOf(f.Descriptor) == size) && chosen(f) {
+			isRef := code.IsReference(f.Descriptor)
+			if isRef == (size == 0) && (isRef || SizeOf(f.Descriptor) == size) && chosen(f) {
 				f.Offset = l.place(SizeOf(f.Descriptor))
 				count++
 			}
@@ -106,7 +109,9 @@ func (c *Class) layOut() {
 	var injected []classfile.Member
 	if c.Loader.IsBoot() {
 		injected = slices.DeleteFunc(injectedFields(c.Name), func(f classfile.Member) bool {
-			return slices.ContainsFunc(c.File.Fields, func(declared classfile.Member) bool { return declared.Name == f.Name })
+			return slices.ContainsFunc(c.File.Fields, func(declared classfile.Member) bool {
+				return declared.Name == f.Name
+			})
 		})
 	}
 	c.Fields = make([]Field, 0, len(injected)+len(c.File.Fields))
@@ -129,7 +134,8 @@ func (c *Class) layOut() {
 		return c.Privileged && !f.Injected && c.File.HasAnnotation(f.Attributes, contended)
 	}
 	c.layout.placeAll(c.Fields, func(f *Field) bool { return !f.IsStatic() && !apart(f) }, 8, 4, 2, 1, 0)
-	if unplaced := func(f *Field) bool { return !f.IsStatic() && f.Offset == 0 }; slices.ContainsFunc(c.Fields, func(f Field) bool { return unplaced(&f) }) {
+	unplaced := func(f *Field) bool { return !f.IsStatic() && f.Offset == 0 }
+	if slices.ContainsFunc(c.Fields, func(f Field) bool { return unplaced(&f) }) {
 		c.layout.pad()
 		c.layout.placeAll(c.Fields, unplaced, 8, 4, 2, 1, 0)
 		padded = true

@@ -36,7 +36,10 @@ var names struct {
 
 // NewLoader returns a loader without classes.
 func NewLoader(id int32, label string, arena *meta.Arena) *Loader {
-	l := &Loader{ID: id, Label: label, Arena: arena, classes: make(map[string]*Class), packages: make(map[string]*Package)}
+	l := &Loader{
+		ID: id, Label: label, Arena: arena,
+		classes: make(map[string]*Class), packages: make(map[string]*Package),
+	}
 	l.Unnamed = &Module{Loader: l}
 	return l
 }
@@ -93,12 +96,14 @@ func ForgetDead(modules []*Module) {
 	defer names.Unlock()
 	for name, rules := range names.constraints {
 		rules = slices.DeleteFunc(rules, func(rule *constraint) bool {
-			if rule.loaders = slices.DeleteFunc(rule.loaders, (*Loader).IsDead); rule.class != nil && rule.class.Loader.IsDead() {
+			rule.loaders = slices.DeleteFunc(rule.loaders, (*Loader).IsDead)
+			if rule.class != nil && rule.class.Loader.IsDead() {
 				rule.class = nil
 			}
 			return len(rule.loaders) < 2
 		})
-		if names.constraints[name] = rules; len(rules) == 0 {
+		names.constraints[name] = rules
+		if len(rules) == 0 {
 			delete(names.constraints, name)
 		}
 	}

@@ -36,7 +36,8 @@ const Primitives = "ZBCSIJFDV"
 
 // MethodName returns a method as HotSpot's messages show it: "void a.B.run(int, long)". The owner may be empty.
 func MethodName(owner, name, descriptor string) string {
-	if name = classfile.Text(name); owner != "" {
+	name = classfile.Text(name)
+	if owner != "" {
 		name = Dotted(owner) + "." + name
 	}
 	return classfile.JavaMethod(name, classfile.Text(descriptor))

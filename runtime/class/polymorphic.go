@@ -16,7 +16,8 @@ func (c *Class) Polymorphic(name string) *Method {
 	}
 	const flags = classfile.Native | classfile.Varargs
 	for i := range c.Methods {
-		if m := &c.Methods[i]; m.Name == name && m.Flags&flags == flags && strings.HasPrefix(m.Descriptor, "([Ljava/lang/Object;)") {
+		m := &c.Methods[i]
+		if m.Name == name && m.Flags&flags == flags && strings.HasPrefix(m.Descriptor, "([Ljava/lang/Object;)") {
 			return m
 		}
 	}
@@ -56,8 +57,10 @@ func (m *Method) Specialize(descriptor string, first meta.Entries) (*Method, err
 	if err != nil {
 		return nil, err
 	}
-	record[0] = meta.Method{Entry: first.Entry, Code: first.Code, Class: c.Meta, Index: uint16(len(c.Methods) + len(c.intrinsics))}
-	special := &Method{Member: &classfile.Member{Flags: m.Flags &^ classfile.Varargs, Name: m.Name, Descriptor: erased}, Class: c, Meta: at}
+	index := uint16(len(c.Methods) + len(c.intrinsics))
+	record[0] = meta.Method{Entry: first.Entry, Code: first.Code, Class: c.Meta, Index: index}
+	member := &classfile.Member{Flags: m.Flags &^ classfile.Varargs, Name: m.Name, Descriptor: erased}
+	special := &Method{Member: member, Class: c, Meta: at}
 	c.intrinsics = append(c.intrinsics, special)
 	return special, nil
 }

@@ -29,7 +29,9 @@ var snapshot struct {
 // Restore takes over the saved classes, before any other is loaded. It returns the loaders and modules, for which
 // it uses the given boot loader and java.base.
 func (s *Saved) Restore(from flat.Block, image []byte, javaBase *Module, newArena func() *meta.Arena) World {
-	snapshot.block, snapshot.image, snapshot.boot = from, image, javaBase.Loader
+	snapshot.block = from
+	snapshot.image = image
+	snapshot.boot = javaBase.Loader
 	snapshot.classes, snapshot.byName = s.classes.In(from), s.byName.In(from)
 	table.last = uint32(len(snapshot.classes) - 1)
 	for page := range table.last>>pageBits + 1 {
@@ -43,7 +45,10 @@ func (s *Saved) Restore(from flat.Block, image []byte, javaBase *Module, newAren
 		}
 		l := w.Loaders[id]
 		l.Arena.Permanent = true
-		l.Object, l.Builtin, l.Privileged, l.packages = saved.object, true, saved.privileged, make(map[string]*Package, saved.packages)
+		l.Object = saved.object
+		l.Builtin = true
+		l.Privileged = saved.privileged
+		l.packages = make(map[string]*Package, saved.packages)
 		w.Modules[saved.unnamed] = l.Unnamed
 	}
 	modules := s.modules.In(from)
@@ -54,8 +59,14 @@ func (s *Saved) Restore(from flat.Block, image []byte, javaBase *Module, newAren
 		} else if m == nil {
 			m = &Module{Name: name, Loader: w.Loaders[saved.loader]}
 		}
-		m.Version, m.Location, m.Object, m.Hash = saved.version.In(from), saved.location.In(from), saved.object, saved.hash
-		m.Open, m.readsUnnamed, m.savedEdges, w.Modules[i] = saved.open, saved.readsUnnamed, saved.edges.In(from), m
+		m.Version = saved.version.In(from)
+		m.Location = saved.location.In(from)
+		m.Object = saved.object
+		m.Hash = saved.hash
+		m.Open = saved.open
+		m.readsUnnamed = saved.readsUnnamed
+		m.savedEdges = saved.edges.In(from)
+		w.Modules[i] = m
 		m.savedPlace = uint32(i) + 1
 	}
 	restorePackages(s.packages.In(from), w.Modules)
@@ -66,8 +77,12 @@ func restorePackages(packages []savedPackage, modules []*Module) {
 	snapshot.packages = make([]Package, len(packages))
 	for i := range packages {
 		saved, p := &packages[i], &snapshot.packages[i]
-		p.Name, p.toAll, p.toUnnamed, p.savedPlace = saved.name.In(snapshot.block), saved.toAll, saved.toUnnamed, uint32(i)+1
-		if p.Module.Store(modules[saved.module]); saved.hasSource {
+		p.Name = saved.name.In(snapshot.block)
+		p.toAll = saved.toAll
+		p.toUnnamed = saved.toUnnamed
+		p.savedPlace = uint32(i) + 1
+		p.Module.Store(modules[saved.module])
+		if saved.hasSource {
 			p.Source.Store(new(saved.source.In(snapshot.block)))
 		}
 		modules[saved.module].Loader.packages[p.Name] = p
@@ -78,7 +93,8 @@ func restorePackages(packages []savedPackage, modules []*Module) {
 func (m *Module) hasSavedEdge(e edge) bool {
 	saved := savedEdge{to: e.to.savedPlace - 1}
 	if e.exported != nil {
-		if saved.exported = e.exported.savedPlace; saved.exported == 0 {
+		saved.exported = e.exported.savedPlace
+		if saved.exported == 0 {
 			return false
 		}
 	}
@@ -150,14 +166,21 @@ func reviveLocked(id uint32) *Class {
 		c = NewPrimitive(saved.primitive, &Class{Loader: snapshot.boot, Package: pkg, Arena: snapshot.boot.Arena})
 	default:
 		c = &Class{
-			Name: saved.name.In(from), Source: saved.source.In(from), Super: reviveLocked(saved.super), Interfaces: interfaces,
-			Loader: snapshot.boot, Package: pkg, Arena: snapshot.boot.Arena, Hidden: saved.hidden, Privileged: saved.privileged,
+			Name: saved.name.In(from), Source: saved.source.In(from),
+			Super: reviveLocked(saved.super), Interfaces: interfaces,
+			Loader: snapshot.boot, Package: pkg, Arena: snapshot.boot.Arena,
+			Hidden: saved.hidden, Privileged: saved.privileged,
 		}
 		c.reviveMembers(saved)
 		c.NestHost.Store(reviveLocked(saved.nestHost))
 	}
-	c.Meta, c.Record, c.Published, c.saved = saved.record, meta.ClassAt(saved.record), saved.published, saved
-	c.Size, c.Constants, c.virtualEnd = uintptr(saved.size), int(saved.constants), saved.virtualEnd
+	c.Meta = saved.record
+	c.Record = meta.ClassAt(saved.record)
+	c.Published = saved.published
+	c.saved = saved
+	c.Size = uintptr(saved.size)
+	c.Constants = int(saved.constants)
+	c.virtualEnd = saved.virtualEnd
 	c.Array.saved = saved.array
 	c.Linked.Store(saved.linked)
 	c.listSupertypes(c.Record.Key)
@@ -172,7 +195,8 @@ func (c *Class) reviveMembers(saved *savedClass) {
 		data = snapshot.image[saved.imageOffset:][:saved.imageLength]
 	}
 	var err error
-	if c.File, err = classfile.Parse(data, classfile.Options{Trusted: true}); err == nil {
+	c.File, err = classfile.Parse(data, classfile.Options{Trusted: true})
+	if err == nil {
 		err = c.Derive()
 	}
 	if err != nil {
@@ -197,7 +221,9 @@ func (c *Class) reviveMembers(saved *savedClass) {
 // reviveEntry fills an empty slot of c's constant pool, if the snapshot has its entry.
 func (c *Class) reviveEntry(index uint16, slot *atomic.Pointer[Entry]) {
 	entries := c.saved.entries.In(snapshot.block)
-	i, found := slices.BinarySearchFunc(entries, index, func(e savedEntry, index uint16) int { return int(e.index) - int(index) })
+	i, found := slices.BinarySearchFunc(entries, index, func(e savedEntry, index uint16) int {
+		return int(e.index) - int(index)
+	})
 	if !found {
 		return
 	}

@@ -113,7 +113,9 @@ func (w World) Save(to *flat.Block, moved func(heap.Ref) heap.Ref) (saved Saved,
 		if !l.Builtin || !slices.Contains(w.Modules, l.Unnamed) || !l.IsBoot() && len(l.classes) > 0 {
 			return saved, fmt.Errorf("the loader %s is in use", l)
 		}
-		loaders = append(loaders, savedLoader{s.text(l.Label), moved(l.Object), s.module(l.Unnamed), uint32(len(l.packages)), l.Privileged})
+		loaders = append(loaders, savedLoader{
+			s.text(l.Label), moved(l.Object), s.module(l.Unnamed), uint32(len(l.packages)), l.Privileged,
+		})
 		for _, name := range slices.Sorted(maps.Keys(l.packages)) {
 			s.packages[l.packages[name]] = uint32(len(packages))
 			packages = append(packages, s.pkg(l.packages[name]))
@@ -122,7 +124,8 @@ func (w World) Save(to *flat.Block, moved func(heap.Ref) heap.Ref) (saved Saved,
 	modules := make([]savedModule, len(w.Modules))
 	for i, m := range w.Modules {
 		modules[i] = savedModule{
-			s.text(m.Name), s.text(m.Version), s.text(m.Location), m.Loader.ID, m.Hash, moved(m.Object), s.edges(m), m.Open, m.readsUnnamed,
+			s.text(m.Name), s.text(m.Version), s.text(m.Location), m.Loader.ID, m.Hash, moved(m.Object),
+			s.edges(m), m.Open, m.readsUnnamed,
 		}
 	}
 	classes, byName := make([]savedClass, table.last+1), flat.NewIndex(int(table.last))
@@ -131,7 +134,8 @@ func (w World) Save(to *flat.Block, moved func(heap.Ref) heap.Ref) (saved Saved,
 		if c == nil || !c.Loader.IsBoot() || !c.Published || c.Failure.Load() != nil {
 			return saved, fmt.Errorf("the class %v cannot be saved", c)
 		}
-		if classes[id] = s.class(c); c.Loader.classes[c.Name] == c {
+		classes[id] = s.class(c)
+		if c.Loader.classes[c.Name] == c {
 			byName.Add([]byte(c.Name), id)
 		}
 		if c.File != nil {
@@ -141,7 +145,10 @@ func (w World) Save(to *flat.Block, moved func(heap.Ref) heap.Ref) (saved Saved,
 	for id := uint32(1); id <= table.last; id++ {
 		classes[id].subclasses = s.ids(tableSlot(id).Load().subclasses)
 	}
-	return Saved{flat.Put(to, classes), flat.Put(to, byName), flat.Put(to, loaders), flat.Put(to, modules), flat.Put(to, packages)}, nil
+	return Saved{
+		flat.Put(to, classes), flat.Put(to, byName), flat.Put(to, loaders),
+		flat.Put(to, modules), flat.Put(to, packages),
+	}, nil
 }
 
 func (s *saver) text(text string) flat.Text {
@@ -154,7 +161,9 @@ func (s *saver) text(text string) flat.Text {
 func (s *saver) module(m *Module) uint32 { return uint32(slices.Index(s.Modules, m)) }
 
 func (s *saver) pkg(p *Package) savedPackage {
-	saved := savedPackage{name: s.text(p.Name), module: s.module(p.Module.Load()), toAll: p.toAll, toUnnamed: p.toUnnamed}
+	saved := savedPackage{
+		name: s.text(p.Name), module: s.module(p.Module.Load()), toAll: p.toAll, toUnnamed: p.toUnnamed,
+	}
 	if source := p.Source.Load(); source != nil {
 		saved.source, saved.hasSource = s.text(*source), true
 	}
@@ -193,7 +202,8 @@ func (s *saver) class(c *Class) savedClass {
 		name: s.text(c.Name), source: s.text(c.Source), record: c.Meta, methodCount: uint32(len(c.Methods)),
 		super: idOf(c.Super), element: idOf(c.Element), array: idOf(c.Array.Load()), interfaces: s.ids(c.Interfaces),
 		pkg: s.packages[c.Package], size: uint32(c.Size), constants: uint32(c.Constants), virtualEnd: c.virtualEnd,
-		primitive: c.Primitive, hidden: c.Hidden, published: c.Published, privileged: c.Privileged, linked: c.Linked.Load(),
+		primitive: c.Primitive, hidden: c.Hidden, published: c.Published, privileged: c.Privileged,
+		linked: c.Linked.Load(),
 	}
 	if c.File == nil {
 		return saved
@@ -202,7 +212,8 @@ func (s *saver) class(c *Class) savedClass {
 		saved.nestHost = idOf(host)
 	}
 	data := c.File.Pool.File()
-	if offset := uintptr(unsafe.Pointer(&data[0])) - uintptr(unsafe.Pointer(&s.Image[0])); offset < uintptr(len(s.Image)) {
+	offset := uintptr(unsafe.Pointer(&data[0])) - uintptr(unsafe.Pointer(&s.Image[0]))
+	if offset < uintptr(len(s.Image)) {
 		saved.imageOffset, saved.imageLength = uint32(offset), uint32(len(data))
 	} else {
 		saved.ownBytes = flat.Put(s.to, data)
@@ -222,7 +233,9 @@ func (s *saver) class(c *Class) savedClass {
 	for _, m := range c.intrinsics {
 		intrinsics = append(intrinsics, savedIntrinsic{s.text(m.Name), s.text(m.Descriptor), m.Flags, m.Meta})
 	}
-	saved.bodies, saved.selectors, saved.intrinsics = flat.Put(s.to, bodies), flat.Put(s.to, selectors), flat.Put(s.to, intrinsics)
+	saved.bodies = flat.Put(s.to, bodies)
+	saved.selectors = flat.Put(s.to, selectors)
+	saved.intrinsics = flat.Put(s.to, intrinsics)
 	saved.entries = flat.Put(s.to, savedEntries(c))
 	return saved
 }

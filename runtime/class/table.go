@@ -39,7 +39,10 @@ func register(c *Class) uint32 {
 	id := table.last + 1
 	if n := len(table.free); n > 0 {
 		id, table.free = table.free[n-1], table.free[:n-1]
-	} else if table.last = id; table.pages[id>>pageBits] == nil {
+	} else {
+		table.last = id
+	}
+	if table.pages[id>>pageBits] == nil {
 		table.pages[id>>pageBits] = new(tablePage)
 	}
 	tableSlot(id).Store(c)

@@ -83,11 +83,15 @@ func (t *translator) arithmetic(op cf.Op) {
 		instr.Op, constant = f.withConstant, rightConstant(op, t.pop(right).value)
 		instr.B = t.popSlot(left)
 	case f.withConstant != 0 && f.commutes && t.stack[top-right-left].isConstant():
-		instr.Op, instr.B, constant = f.withConstant, t.popSlot(right), t.pop(left).value
+		instr.Op = f.withConstant
+		instr.B = t.popSlot(right)
+		constant = t.pop(left).value
 	default:
 		instr.C, instr.B = t.popSlot(right), t.popSlot(left)
 	}
-	instr.X, instr.Y, instr.A = uint32(constant), uint32(constant>>32), t.result(int(f.result))
+	instr.X = uint32(constant)
+	instr.Y = uint32(constant >> 32)
+	instr.A = t.result(int(f.result))
 	if instr.Op == IDivK || instr.Op == IRemK {
 		instr.Y, instr.N = reciprocal(instr.X)
 	}

@@ -54,7 +54,8 @@ func (t *translator) compare(c condition, left, right int, target position) {
 	limit := int64(0)
 	isConstant := right == 0 || t.stack[len(t.stack)-right].isConstant()
 	if isConstant && right > 0 {
-		if limit = int64(t.stack[len(t.stack)-right].value); right == 1 {
+		limit = int64(t.stack[len(t.stack)-right].value)
+		if right == 1 {
 			limit = int64(int32(limit))
 		}
 	}
@@ -71,7 +72,8 @@ func (t *translator) compare(c condition, left, right int, target position) {
 	} else {
 		instr.B, instr.A = t.popSlot(right), t.popSlot(left)
 		if c >= greater {
-			c, instr.A, instr.B = c-2, instr.B, instr.A
+			instr.A, instr.B = instr.B, instr.A
+			c -= 2
 		}
 		instr.Op = first + Op(c)
 	}
@@ -93,7 +95,8 @@ func (t *translator) compareAndBranch(op cf.Op) bool {
 	}
 	instr := Instr{B: t.popSlot(2), A: t.popSlot(2)}
 	if op == cf.Dcmpl { // the same as dcmpg with the operands and the condition mirrored
-		instr.A, instr.B, c = instr.B, instr.A, c^6
+		instr.A, instr.B = instr.B, instr.A
+		c ^= 6
 	}
 	instr.Op = [...]Op{less: DIfLt, greaterOrEqual: DIfNotLt, greater: DIfNotLe, lessOrEqual: DIfLe}[c]
 	t.branchIf(instr, target)
@@ -104,7 +107,9 @@ func (t *translator) branchIf(instr Instr, target position) {
 	t.settle(len(t.stack))
 	if last := len(t.instrs) - 1; last >= t.blockStart && (instr.Op == IfLt || instr.Op == IfGe) {
 		// The length is only in a slot that is dead after the branch, so it need not be stored.
-		if length := t.instrs[last]; length.Op == ArrayLength && length.A == instr.B && instr.A != instr.B && instr.B <= t.ownSlot(len(t.stack)) {
+		length := t.instrs[last]
+		if length.Op == ArrayLength && length.A == instr.B && instr.A != instr.B &&
+			instr.B <= t.ownSlot(len(t.stack)) {
 			t.instrs[last] = Instr{Op: IfLtLength + instr.Op - IfLt, A: instr.A, B: length.B}
 			t.link(last, inInstr, target)
 			return
@@ -123,8 +128,11 @@ func (t *translator) link(instr, word int, target position) {
 func (t *translator) jump(target position) {
 	if head := t.label(target); head.placed && int(head.instr) < len(t.instrs) {
 		if test := t.instrs[head.instr]; test.Op >= IfEq && test.Op <= IfGeLength {
-			// A test that was itself repeated has no entry here. One that stays in the loop would become a second way in.
-			if i, found := slices.BinarySearchFunc(t.branches, int(head.instr), func(b branch, instr int) int { return b.instr - instr }); found && t.branches[i].target > t.at {
+			// A test that was itself repeated has no entry here.
+			// One that stays in the loop would become a second way in.
+			byInstr := func(b branch, instr int) int { return b.instr - instr }
+			i, found := slices.BinarySearchFunc(t.branches, int(head.instr), byInstr)
+			if found && t.branches[i].target > t.at {
 				t.repeatTest(int(head.instr), t.branches[i].target)
 				return
 			}
@@ -172,7 +180,9 @@ func (t *translator) choose(op cf.Op, bci int) {
 	instr, stride := Instr{Op: LookupSwitch, B: t.popSlot(1), X: uint32(cases.Len())}, 2
 	if op == cf.Tableswitch {
 		low, _ := cases.Case(0)
-		instr.Op, instr.Y, stride = TableSwitch, uint32(low), 1
+		instr.Op = TableSwitch
+		instr.Y = uint32(low)
+		stride = 1
 	}
 	t.settle(len(t.stack))
 	owner := len(t.instrs)

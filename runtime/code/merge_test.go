@@ -15,7 +15,8 @@ func TestALocalStaysARootUntilItIsMovedToAMerge(t *testing.T) {
 	moves := 0
 	for pc := body.Start; body.Contains(pc); pc += code.InstrSize {
 		if instr := code.InstrAt(pc); instr.Op == code.Move && instr.B == code.SlotOf(1) {
-			if moves++; body.References(pc)[0]&2 == 0 {
+			moves++
+			if body.References(pc)[0]&2 == 0 {
 				t.Errorf("local 1 is no root at the move for bytecode %d", body.BCI(pc))
 			}
 		}

@@ -50,7 +50,8 @@ func (t *plainTypes) merge(at position, kinds []Kind) {
 				met[i] = 0
 			}
 		}
-		if kinds = met; slices.Equal(met, known) {
+		kinds = met
+		if slices.Equal(met, known) {
 			return
 		}
 	}

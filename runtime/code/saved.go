@@ -30,7 +30,8 @@ func (b *Body) Save(to *flat.Block) SavedBody {
 func (s *SavedBody) Revive(from flat.Block, file *classfile.File, method *classfile.Member) *Body {
 	bytecode, _ := file.Code(method)
 	return &Body{
-		Start: s.start, Slots: int(s.slots), Bytecode: bytecode, Handlers: slices.Clone(s.handlers.In(from)), file: file, method: method,
+		Start: s.start, Slots: int(s.slots), Bytecode: bytecode, Handlers: slices.Clone(s.handlers.In(from)),
+		file: file, method: method,
 		sites: s.sites.In(from), locals: s.locals.In(from), stackBase: int(s.stackBase), jumps: s.jumps.In(from),
 	}
 }

@@ -85,7 +85,8 @@ func (s Snapshot) Operands(index int, reads, writes []Slot) (_, _ []Slot) {
 		}
 		writes = append(writes, instr.Link().Result)
 	case op == Move2:
-		if reads = append(reads, instr.B); Slot(instr.X) != instr.A {
+		reads = append(reads, instr.B)
+		if Slot(instr.X) != instr.A {
 			reads = append(reads, Slot(instr.X))
 		}
 		writes = append(writes, instr.A, instr.C)
@@ -99,7 +100,8 @@ func (s Snapshot) Operands(index int, reads, writes []Slot) (_, _ []Slot) {
 	case op.IsConditional():
 		reads = append(reads, instr.A, instr.B)
 	case op == LockMethod && instr.Y != 0:
-	case op >= Store8 && op <= StoreRef, op != Move && op != Const && (bytecode == cf.Putfield || bytecode == cf.Putstatic):
+	case op >= Store8 && op <= StoreRef,
+		op != Move && op != Const && (bytecode == cf.Putfield || bytecode == cf.Putstatic):
 		reads = append(reads, instr.A, instr.B, instr.C)
 	default:
 		reads, writes = append(reads, instr.B, instr.C), append(writes, instr.A)

@@ -57,7 +57,9 @@ func (t *translator) move(to Slot, from operand) {
 	case from.isConstant():
 		t.emit(Instr{Op: Const, A: to, X: uint32(from.value), Y: uint32(from.value >> 32)})
 	case last >= t.blockStart && t.instrs[last].Op == Move:
-		t.instrs[last].Op, t.instrs[last].C, t.instrs[last].X = Move2, to, uint32(from.slot)
+		t.instrs[last].Op = Move2
+		t.instrs[last].C = to
+		t.instrs[last].X = uint32(from.slot)
 	default:
 		t.emit(Instr{Op: Move, A: to, B: from.slot})
 	}

@@ -99,13 +99,17 @@ func (t *translator) element(op cf.Op) {
 	var instr Instr
 	if op >= cf.Iastore {
 		instr.Op = [...]Op{Store32, Store64, Store32, Store64, StoreRef, Store8, Store16, Store16}[op-cf.Iastore]
-		instr.A, instr.C, instr.B = t.popSlot(width), t.popSlot(1), t.popSlot(1)
+		instr.A = t.popSlot(width)
+		instr.C = t.popSlot(1)
+		instr.B = t.popSlot(1)
 	} else {
 		instr.Op = [...]Op{Load32, Load64, Load32, Load64, Load32, LoadI8, LoadU16, LoadI16}[op-cf.Iaload]
 		if op == cf.Aaload && heap.Phase.ChecksLoads() {
 			instr.Op = LoadColoured
 		}
-		instr.C, instr.B, instr.A = t.popSlot(1), t.popSlot(1), t.result(width)
+		instr.C = t.popSlot(1)
+		instr.B = t.popSlot(1)
+		instr.A = t.result(width)
 	}
 	t.emit(instr)
 }
@@ -221,8 +225,10 @@ func (t *translator) exit(op cf.Op) {
 				value.value = uint64(int32(value.value)<<shift>>shift) & uint64(mask)
 			}
 			instr = Instr{Op: ReturnK, X: uint32(value.value), Y: uint32(value.value >> 32)}
-		} else if instr = (Instr{Op: Return, B: value.slot}); shift != 0 || mask != math.MaxUint32 {
-			instr.Op, instr.N, instr.X = ReturnNarrow, shift, mask
+		} else if shift != 0 || mask != math.MaxUint32 {
+			instr = Instr{Op: ReturnNarrow, N: shift, B: value.slot, X: mask}
+		} else {
+			instr = Instr{Op: Return, B: value.slot}
 		}
 	}
 	if t.method.Flags.Has(cf.Synchronized) {

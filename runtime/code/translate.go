@@ -12,6 +12,13 @@ import (
 	"govm/runtime/meta"
 )
 
+// Translation has three steps. A survey marks the branch targets and gives slots to the locals. Then each reachable run
+// of straight-line bytecode is translated against a model of the operand stack, in which a load or a constant is only
+// noted, and becomes an operand of the instruction that uses it. Last, the instructions are copied to the arena, with
+// the distances of the branches and the links of the calls filled in.
+//
+// Invariant: each instruction has a site, which gives its bytecode and the stack entries that are not in their slots.
+
 // The errors for a method that passes the translator's limits.
 var (
 	ErrFrameTooLarge = errors.New("its locals and operand stack take more than 32,000 slots")
@@ -76,7 +83,8 @@ func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, 
 	bytecode, _ := file.Code(method)
 	t, _ := translators.Get().(*translator)
 	*t = translator{
-		Body: &Body{Bytecode: bytecode, file: file, method: method}, class: class, bytes: bytecode.Bytes, pool: &file.Pool,
+		Body:  &Body{Bytecode: bytecode, file: file, method: method},
+		class: class, bytes: bytecode.Bytes, pool: &file.Pool,
 		instrs: t.instrs[:0], sites: t.sites[:0], stack: t.stack[:0], isTarget: t.isTarget[:0], labels: t.labels[:0],
 		pending: t.pending[:0], branches: t.branches[:0], calls: t.calls[:0], linked: t.linked[:0],
 	}
@@ -85,14 +93,19 @@ func Translate(file *classfile.File, method *classfile.Member, class heap.Meta, 
 	if err == nil {
 		err = t.install(arena)
 	}
-	t.Body, t.bytes, t.pool, t.copied = nil, nil, nil, nil
+	t.Body = nil
+	t.bytes = nil
+	t.pool = nil
+	t.copied = nil
 	translators.Put(t)
 	return body, err
 }
 
 func (t *translator) translate() (err error) {
-	if t.contexts = 1; t.survey() {
-		if t.contexts, err = t.traceSubroutines(); err != nil {
+	t.contexts = 1
+	if t.survey() {
+		t.contexts, err = t.traceSubroutines()
+		if err != nil {
 			return err
 		}
 	}
@@ -113,7 +126,8 @@ func (t *translator) translate() (err error) {
 		}
 	}
 	// Two spare slots: one for the results that nobody wants, and one for the last argument of a CallLinked.
-	if t.Slots = t.stackBase + t.maxDepth + 2; t.Slots > MaxSlots {
+	t.Slots = t.stackBase + t.maxDepth + 2
+	if t.Slots > MaxSlots {
 		return ErrFrameTooLarge
 	}
 	return nil
@@ -206,7 +220,8 @@ func (t *translator) run(start position) {
 		if t.isTarget[t.next-t.origin] {
 			// A branch to the block polls at its first instruction. If that is one of the moves below, its source may
 			// be a local that holds no reference on another path to the target, so it needs the block's own map.
-			if t.begin(); int(t.label(block).instr) == len(t.instrs) {
+			t.begin()
+			if int(t.label(block).instr) == len(t.instrs) {
 				t.at, t.folded = block, 0
 			}
 			block = t.next
@@ -302,7 +317,8 @@ func (t *translator) install(arena *meta.Arena) error {
 			}
 			if l != nil && l.placed {
 				t.Handlers = append(t.Handlers, Handler{
-					origin + position(h.Start), origin + position(h.End), start + heap.Meta(l.instr)*InstrSize, h.CatchType, false,
+					origin + position(h.Start), origin + position(h.End),
+					start + heap.Meta(l.instr)*InstrSize, h.CatchType, false,
 				})
 			}
 		}

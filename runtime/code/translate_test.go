@@ -36,7 +36,8 @@ func translateIn(c *classtest.Class, arena *meta.Arena, descriptor string, bytec
 func starts(s code.Snapshot) (indexes []int) {
 	for work := []int{0}; len(work) > 0; {
 		index := work[len(work)-1]
-		if work = work[:len(work)-1]; !slices.Contains(indexes, index) {
+		work = work[:len(work)-1]
+		if !slices.Contains(indexes, index) {
 			indexes, work = append(indexes, index), append(work, s.Targets(index)...)
 			if next, fallsThrough := s.Next(index); fallsThrough {
 				work = append(work, next)
@@ -54,19 +55,29 @@ func TestBytecodesAreFused(t *testing.T) {
 		bytecode   []any
 		want       []code.Op
 	}{
-		"loads and a store":  {"(II)I", []any{cf.Iload, 0, cf.Iload, 1, cf.Isub, cf.Istore, 0, cf.Iload, 0, cf.Ireturn}, []code.Op{code.ISub, code.Return}},
-		"a constant operand": {"(I)I", []any{cf.Iload, 0, cf.Bipush, 9, cf.Isub, cf.Ireturn}, []code.Op{code.IAddK, code.Return}},
-		"a constant result":  {"()I", []any{cf.Bipush, 9, cf.Ireturn}, []code.Op{code.ReturnK}},
-		"a division by zero": {"(I)I", []any{cf.Iload, 0, cf.Bipush, 0, cf.Idiv, cf.Ireturn}, []code.Op{code.Const, code.IDiv, code.Return}},
+		"loads and a store": {
+			"(II)I", []any{cf.Iload, 0, cf.Iload, 1, cf.Isub, cf.Istore, 0, cf.Iload, 0, cf.Ireturn},
+			[]code.Op{code.ISub, code.Return},
+		},
+		"a constant operand": {
+			"(I)I", []any{cf.Iload, 0, cf.Bipush, 9, cf.Isub, cf.Ireturn}, []code.Op{code.IAddK, code.Return},
+		},
+		"a constant result": {"()I", []any{cf.Bipush, 9, cf.Ireturn}, []code.Op{code.ReturnK}},
+		"a division by zero": {
+			"(I)I", []any{cf.Iload, 0, cf.Bipush, 0, cf.Idiv, cf.Ireturn},
+			[]code.Op{code.Const, code.IDiv, code.Return},
+		},
 		"a local that changes under its load": {
 			"(I)I", []any{cf.Iload, 0, cf.Iinc, 0, 1, cf.Ireturn}, []code.Op{code.Move, code.IAddK, code.Return},
 		},
 		"a return from two subroutines at once": {
-			"(I)I", []any{cf.Jsr, uint16(5), cf.Iload0, cf.Ireturn, cf.Nop, cf.Astore1, cf.Jsr, uint16(5), cf.Iconst2, cf.Ireturn, cf.Pop, cf.Ret, 1},
+			"(I)I", []any{cf.Jsr, uint16(5), cf.Iload0, cf.Ireturn, cf.Nop,
+				cf.Astore1, cf.Jsr, uint16(5), cf.Iconst2, cf.Ireturn, cf.Pop, cf.Ret, 1},
 			[]code.Op{code.Const, code.Goto, code.Move, code.Const, code.Goto, code.Goto, code.Return},
 		},
 		"a comparison and its branch": {
-			"(JJ)I", []any{cf.Lload, 0, cf.Lload, 2, cf.Lcmp, cf.Iflt, uint16(6), cf.Bipush, 1, cf.Ireturn, cf.Bipush, 2, cf.Ireturn},
+			"(JJ)I", []any{cf.Lload, 0, cf.Lload, 2, cf.Lcmp, cf.Iflt, uint16(6),
+				cf.Bipush, 1, cf.Ireturn, cf.Bipush, 2, cf.Ireturn},
 			[]code.Op{code.LIfLt, code.ReturnK, code.ReturnK},
 		},
 	} {
@@ -85,9 +96,11 @@ func TestBytecodesAreFused(t *testing.T) {
 }
 
 func TestASlotIsARootOnlyWhileItHoldsAReference(t *testing.T) {
-	body := translate(newArena(t), "(Ljava/lang/Object;I)I", cf.Iload, 1, cf.Ineg, cf.Istore, 0, cf.Iload, 0, cf.Ineg, cf.Ireturn)
+	body := translate(newArena(t), "(Ljava/lang/Object;I)I", cf.Iload, 1, cf.Ineg, cf.Istore, 0,
+		cf.Iload, 0, cf.Ineg, cf.Ireturn)
 	for index, want := range []code.Kind{code.Reference, code.Int} {
-		if kind, isRoot := body.Types().Before(index)[0], body.References(body.PC(index))[0]&1 != 0; kind != want || isRoot != (want == code.Reference) {
+		kind, isRoot := body.Types().Before(index)[0], body.References(body.PC(index))[0]&1 != 0
+		if kind != want || isRoot != (want == code.Reference) {
 			t.Errorf("before instruction %d local 0 is a %c, and a root: %v", index, kind, isRoot)
 		}
 	}
@@ -105,7 +118,8 @@ func TestTheLibraryTranslatesConsistently(t *testing.T) {
 				if err == nil {
 					err = check(body)
 				}
-				if checked++; err != nil {
+				checked++
+				if err != nil {
 					t.Fatalf("%s%s: %v", m.Name, m.Descriptor, err)
 				}
 			}
@@ -125,7 +139,8 @@ func check(body *code.Body) error {
 	}
 	for _, index := range starts(s) {
 		reads, writes := s.Operands(index, nil, nil)
-		if slices.ContainsFunc(append(reads, writes...), func(slot code.Slot) bool { return slot.Index() < 0 || slot.Index() >= body.Slots }) {
+		isOutside := func(slot code.Slot) bool { return slot.Index() < 0 || slot.Index() >= body.Slots }
+		if slices.ContainsFunc(append(reads, writes...), isOutside) {
 			return errors.New("an operand is outside the frame")
 		}
 		kinds, roots := types.Before(index), body.References(body.PC(index))

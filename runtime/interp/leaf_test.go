@@ -22,7 +22,8 @@ func TestRunIsALeafThatSpillsNothing(t *testing.T) {
 		t.Fatal("the listing has no Run")
 	}
 	for line := range strings.Lines(string(run)) {
-		if strings.Contains(line, "\tCALL\t") && !strings.Contains(line, "runtime.panicBounds") || strings.Contains(line, "(SP)") {
+		if strings.Contains(line, "\tCALL\t") && !strings.Contains(line, "runtime.panicBounds") ||
+			strings.Contains(line, "(SP)") {
 			t.Errorf("Run calls or spills:%s", line)
 		}
 	}

@@ -372,7 +372,8 @@ next:
 		}
 		goto passed
 	case code.IfLtLength:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		if v.intA() < int32(length(m, object)) {
@@ -380,7 +381,8 @@ next:
 		}
 		goto passed
 	case code.IfGeLength:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		if v.intA() >= int32(length(m, object)) {
@@ -411,7 +413,8 @@ next:
 	case code.StepIfLtLength:
 		i := v.intA() + int32(int8(v.N))
 		v.setInt(i)
-		if object = v.refB(); object == 0 { // the loop's own test, just before its body, throws
+		object = v.refB()
+		if object == 0 { // the loop's own test, just before its body, throws
 			v.Instr = v.jump(int32(v.X) - code.InstrSize)
 			goto next
 		}
@@ -427,21 +430,26 @@ next:
 		distance = *v.Case(index)
 		goto jump
 	case code.LookupSwitch:
-		key, low, high, found := v.intB(), uintptr(0), uintptr(v.X), uintptr(0)
+		key := v.intB()
+		low, high := uintptr(0), uintptr(v.X)
+		found := uintptr(0)
 		for low < high {
 			middle := (low + high) / 2
 			if candidate := *v.Case(2*middle + 1); candidate < key {
 				low = middle + 1
-			} else if high = middle; candidate == key {
+			} else if candidate == key {
 				found = 2*middle + 2
 				break
+			} else {
+				high = middle
 			}
 		}
 		distance = *v.Case(found)
 		goto jump
 
 	case code.ArrayLength:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(length(m, object)))
@@ -521,7 +529,8 @@ next:
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
-		if object = v.refA(); object != 0 {
+		object = v.refA()
+		if object != 0 {
 			if wanted := class(m, uint32(classOf(m, array).Element)); !classOf(m, object).Is(wanted.Key, wanted.Depth) {
 				goto leave
 			}
@@ -530,71 +539,82 @@ next:
 		goto storeRef
 
 	case code.GetI8:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*int8)(v.field(m, object))))
 		goto loaded
 	case code.GetU16:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint16)(v.field(m, object))))
 		goto loaded
 	case code.GetI16:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*int16)(v.field(m, object))))
 		goto loaded
 	case code.Get32:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint32)(v.field(m, object))))
 		goto loaded
 	case code.Get64:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.set(*(*uint64)(v.field(m, object)))
 		goto loaded
 	case code.GetColoured:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		place = v.field(m, object)
 		goto loadColoured
 	case code.Put8:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.release(t)
 		*(*uint8)(v.field(m, object)) = uint8(v.uintA()) & code.ByteMask(v.N)
 		goto stored
 	case code.Put16:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.release(t)
 		*(*uint16)(v.field(m, object)) = uint16(v.uintA())
 		goto stored
 	case code.Put32:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.release(t)
 		*(*uint32)(v.field(m, object)) = v.uintA()
 		goto stored
 	case code.Put64:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.release(t)
 		*(*uint64)(v.field(m, object)) = v.bitsA()
 		goto stored
 	case code.PutRef:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		place, object = v.field(m, object), v.refA()
@@ -641,7 +661,8 @@ next:
 		v.set(uint64(class(m, v.Y).Mirror))
 		goto next
 	case code.LoadConstant:
-		if object = follow(m, follow(m, class(m, v.Y).Mirror, Layout.Constants), heap.ElementOffset(int(v.X))); object == 0 {
+		object = follow(m, follow(m, class(m, v.Y).Mirror, Layout.Constants), heap.ElementOffset(int(v.X)))
+		if object == 0 {
 			goto leave
 		}
 		v.set(uint64(object))
@@ -671,7 +692,8 @@ next:
 		v.set(ofBool(object != 0 && classOf(m, object).Is(meta.Key(v.X), uint32(v.N))))
 		goto next
 	case code.CheckCast:
-		if object = v.refB(); object != 0 && !classOf(m, object).Is(meta.Key(v.X), uint32(v.N)) {
+		object = v.refB()
+		if object != 0 && !classOf(m, object).Is(meta.Key(v.X), uint32(v.N)) {
 			goto leave
 		}
 		v.set(uint64(object))
@@ -680,8 +702,11 @@ next:
 	case code.Lock, code.LockMethod:
 		if v.Y != 0 {
 			object = class(m, v.Y).Mirror
-		} else if object = v.refB(); object == 0 {
-			goto nullPointer
+		} else {
+			object = v.refB()
+			if object == 0 {
+				goto nullPointer
+			}
 		}
 		held := t.Held
 		if uint(held) >= uint(len(t.Locks)) {
@@ -731,7 +756,8 @@ next:
 		callee = heap.Meta(v.X)
 		goto call
 	case code.CallChecked:
-		if object = v.refA(); object == 0 {
+		object = v.refA()
+		if object == 0 {
 			goto nullPointer
 		}
 		if !classOf(m, object).Is(meta.Key(v.Y), meta.DisplaySize) {
@@ -740,26 +766,31 @@ next:
 		callee = heap.Meta(v.X)
 		goto call
 	case code.CallVirtual:
-		if object = v.refA(); object == 0 {
+		object = v.refA()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.Receivers().Note(classOf(m, object).Key)
-		if callee = *classOf(m, object).Virtual(v.Y); callee == 0 {
+		callee = *classOf(m, object).Virtual(v.Y)
+		if callee == 0 {
 			goto leave
 		}
 		goto call
 	case code.CallInterface:
-		if object = v.refA(); object == 0 {
+		object = v.refA()
+		if object == 0 {
 			goto nullPointer
 		}
 		v.Receivers().Note(classOf(m, object).Key)
-		if callee = classOf(m, object).Interface(m, heap.Meta(v.X)); callee == 0 {
+		callee = classOf(m, object).Interface(m, heap.Meta(v.X))
+		if callee == 0 {
 			goto leave
 		}
 		goto call
 	case code.CallLinked:
 		mirror := class(m, uint32(method(m, v.fp.Header().Method).Class)).Mirror
-		if object = follow(m, follow(m, mirror, Layout.Constants), heap.ElementOffset(int(v.Y))); object == 0 {
+		object = follow(m, follow(m, mirror, Layout.Constants), heap.ElementOffset(int(v.Y)))
+		if object == 0 {
 			goto leave
 		}
 		// The translator named the frame's last slot as one more argument, in case it is needed for this.
@@ -779,7 +810,8 @@ next:
 		v.Instr = v.Add(code.CallSize - code.InstrSize)
 		goto next
 	case code.CallGet32:
-		if object = v.refA(); object == 0 {
+		object = v.refA()
+		if object == 0 {
 			goto nullPointer
 		}
 		*word(v.fp, v.Link().Result) = uint64(*(*uint32)(m.Field(object, uintptr(v.Y))))
@@ -797,7 +829,8 @@ next:
 		value = uint64(uint32(v.intB()<<(v.N&31)>>(v.N&31)) & v.X)
 		goto result
 	case code.ReturnGet32:
-		if object = v.refB(); object == 0 {
+		object = v.refB()
+		if object == 0 {
 			goto nullPointer
 		}
 		value = uint64(*(*uint32)(v.field(m, object)))
@@ -811,7 +844,8 @@ next:
 		callee = *(*heap.Meta)(m.Field(object, Layout.VMTarget))
 		goto replace
 	case code.LinkToDirect, code.LinkToVirtual:
-		if object = follow(m, v.refC(), Layout.Resolved); object == 0 || v.N != 0 && ref(v.fp, arg0) == 0 {
+		object = follow(m, v.refC(), Layout.Resolved)
+		if object == 0 || v.N != 0 && ref(v.fp, arg0) == 0 {
 			goto leave
 		}
 		callee = *(*heap.Meta)(m.Field(object, Layout.VMTarget))
@@ -838,10 +872,12 @@ next:
 		value = uint64(classOf(m, ref(v.fp, arg0)).Mirror)
 		goto result
 	case code.IdentityHash:
-		if object = ref(v.fp, arg0); object == 0 {
+		object = ref(v.fp, arg0)
+		if object == 0 {
 			goto leave
 		}
-		if value = *mark(m, object) & heap.HashMask >> heap.HashShift; value == 0 {
+		value = *mark(m, object) & heap.HashMask >> heap.HashShift
+		if value == 0 {
 			goto leave
 		}
 		goto result
@@ -903,7 +939,8 @@ next:
 		*(*uint64)(unsafeAddress(m, v.fp)) = *word(v.fp, arg3)
 		goto storedUnsafe
 	case code.UnsafePutRef:
-		if place = unsafeAddress(m, v.fp); ref(v.fp, arg1) == 0 || heap.StoreIsSlow((*uint32)(place)) {
+		place = unsafeAddress(m, v.fp)
+		if ref(v.fp, arg1) == 0 || heap.StoreIsSlow((*uint32)(place)) {
 			goto leave
 		}
 		heap.Publish((*uint32)(place), heap.Encode(ref(v.fp, arg3)))
@@ -919,7 +956,8 @@ next:
 		if ref(v.fp, arg1) == 0 {
 			goto leave
 		}
-		value = ofBool(atomic.CompareAndSwapUint64((*uint64)(unsafeAddress(m, v.fp)), *word(v.fp, arg3), *word(v.fp, arg4)))
+		target := (*uint64)(unsafeAddress(m, v.fp))
+		value = ofBool(atomic.CompareAndSwapUint64(target, *word(v.fp, arg3), *word(v.fp, arg4)))
 		goto result
 	case code.UnsafeSwapRef:
 		place = unsafeAddress(m, v.fp)
@@ -948,10 +986,12 @@ taken:
 	v.Taken().Note(&t.Budget)
 	distance = int32(v.X)
 jump:
-	if v.Instr = v.jump(distance); distance > 0 {
+	v.Instr = v.jump(distance)
+	if distance > 0 {
 		goto next
 	}
-	if t.Budget--; t.Budget >= 0 && uintptr(v.fp) >= t.Limit.Load() {
+	t.Budget--
+	if t.Budget >= 0 && uintptr(v.fp) >= t.Limit.Load() {
 		goto next
 	}
 	exit, v.Instr = PollLoop, v.Add(code.InstrSize)
@@ -991,14 +1031,16 @@ call:
 		*word(frame, arg1) = v.bitsB()
 		*word(frame, arg2) = v.bitsC()
 		for i := uintptr(3); i < uintptr(v.N); i++ {
-			*word(frame, arg0-code.Slot(i)) = *word(v.fp, *(*code.Slot)(unsafe.Add(unsafe.Pointer(v.Instr), code.MoreArgs-6+2*i)))
+			from := (*code.Slot)(unsafe.Add(unsafe.Pointer(v.Instr), code.MoreArgs-6+2*i))
+			*word(frame, arg0-code.Slot(i)) = *word(v.fp, *from)
 		}
 		v.fp = frame
 	}
 replace:
 	v.fp.Header().Method = callee
 	v.Instr = before(m, method(m, callee).Entry)
-	if t.Budget--; t.Budget >= 0 && uintptr(v.fp) >= t.Limit.Load() {
+	t.Budget--
+	if t.Budget >= 0 && uintptr(v.fp) >= t.Limit.Load() {
 		goto next
 	}
 	exit, v.Instr = PollEntry, v.Add(code.InstrSize)
@@ -1025,7 +1067,8 @@ result:
 	goto next
 
 badElement:
-	if exit = OutOfBounds; v.refB() != 0 {
+	exit = OutOfBounds
+	if v.refB() != 0 {
 		goto leave
 	}
 nullPointer:

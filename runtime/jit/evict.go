@@ -21,7 +21,7 @@ import (
 
 const (
 	// A probation lasts samplesPerBlob for each blob, and at least shortestProbation. It doubles, up to maxDoublings
-	// times, for as long as probations leave the cache crowded.
+	// times, for as long as probations leave the cache nearly full.
 	samplesPerBlob    = 32
 	shortestProbation = 4096
 	maxDoublings      = 3
@@ -35,16 +35,16 @@ type eviction struct {
 	doublings           int
 }
 
-// isCrowded reports whether the cache is short of room for code of the given size.
-func (c *Compiler) isCrowded(size int) bool {
+// isNearlyFull reports whether the cache is short of room for code of the given size.
+func (c *Compiler) isNearlyFull(size int) bool {
 	return c.cache.used+size > len(c.cache.run)/4*3 || !c.cache.hasRoom(size)
 }
 
 func (c *Compiler) needsEviction(size int) bool {
-	return c.Evict && len(c.blobs) > 0 && c.clock >= c.probationEnd && c.isCrowded(size)
+	return c.Evict && len(c.blobs) > 0 && c.clock >= c.probationEnd && c.isNearlyFull(size)
 }
 
-// evict ends a probation, and begins the next if the cache is still crowded.
+// evict ends a probation, and begins the next if the cache is still nearly full.
 func (c *Compiler) evict(running map[*Blob]bool, size int) {
 	excess := c.cache.used - c.heldSize + size - len(c.cache.run)/2
 	for _, b := range c.blobs {
@@ -60,7 +60,7 @@ func (c *Compiler) evict(running map[*Blob]bool, size int) {
 		}
 		c.freeRetired(running)
 	}
-	if c.isCrowded(size) {
+	if c.isNearlyFull(size) {
 		c.beginProbation()
 	} else {
 		c.doublings = 0
