@@ -16,6 +16,9 @@ import (
 // It is one long function because any call in it would make Go spill its state. Go stops inlining into a function
 // of 5,000 syntax nodes, so the cases must stay terse; a test checks the outcome. The shared endings after the
 // switch take their inputs in the variables declared at the top, and a jump lands one instruction early.
+//
+// A line that only assigns the result of an inlined call costs a NOP, which marks that call for tracebacks. So the hot
+// cases load a reference as *v.fp.Ref(slot), where the load is the line's own instruction.
 func Run(t *thread.Thread) (exit Exit) {
 	m := heap.Base()
 	v := cursor{(*code.Instr)(m.Meta(t.PC - code.InstrSize)), t.FP}
@@ -372,7 +375,7 @@ next:
 		}
 		goto passed
 	case code.IfLtLength:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -381,7 +384,7 @@ next:
 		}
 		goto passed
 	case code.IfGeLength:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -413,7 +416,7 @@ next:
 	case code.StepIfLtLength:
 		i := v.intA() + int32(int8(v.N))
 		v.setInt(i)
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 { // the loop's own test, just before its body, throws
 			v.Instr = v.jump(int32(v.X) - code.InstrSize)
 			goto next
@@ -448,7 +451,7 @@ next:
 		goto jump
 
 	case code.ArrayLength:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -529,7 +532,7 @@ next:
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
-		object = v.refA()
+		object = *v.fp.Ref(v.A)
 		if object != 0 {
 			if wanted := class(m, uint32(classOf(m, array).Element)); !classOf(m, object).Is(wanted.Key, wanted.Depth) {
 				goto leave
@@ -539,49 +542,49 @@ next:
 		goto storeRef
 
 	case code.GetI8:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*int8)(v.field(m, object))))
 		goto loaded
 	case code.GetU16:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint16)(v.field(m, object))))
 		goto loaded
 	case code.GetI16:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*int16)(v.field(m, object))))
 		goto loaded
 	case code.Get32:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		v.set(uint64(*(*uint32)(v.field(m, object))))
 		goto loaded
 	case code.Get64:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		v.set(*(*uint64)(v.field(m, object)))
 		goto loaded
 	case code.GetColoured:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		place = v.field(m, object)
 		goto loadColoured
 	case code.Put8:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -589,7 +592,7 @@ next:
 		*(*uint8)(v.field(m, object)) = uint8(v.uintA()) & code.ByteMask(v.N)
 		goto stored
 	case code.Put16:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -597,7 +600,7 @@ next:
 		*(*uint16)(v.field(m, object)) = uint16(v.uintA())
 		goto stored
 	case code.Put32:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -605,7 +608,7 @@ next:
 		*(*uint32)(v.field(m, object)) = v.uintA()
 		goto stored
 	case code.Put64:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -613,7 +616,7 @@ next:
 		*(*uint64)(v.field(m, object)) = v.bitsA()
 		goto stored
 	case code.PutRef:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -688,11 +691,11 @@ next:
 		v.set(uint64(at.Ref()))
 		goto next
 	case code.InstanceOf:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		v.set(ofBool(object != 0 && classOf(m, object).Is(meta.Key(v.X), uint32(v.N))))
 		goto next
 	case code.CheckCast:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object != 0 && !classOf(m, object).Is(meta.Key(v.X), uint32(v.N)) {
 			goto leave
 		}
@@ -703,7 +706,7 @@ next:
 		if v.Y != 0 {
 			object = class(m, v.Y).Mirror
 		} else {
-			object = v.refB()
+			object = *v.fp.Ref(v.B)
 			if object == 0 {
 				goto nullPointer
 			}
@@ -756,7 +759,7 @@ next:
 		callee = heap.Meta(v.X)
 		goto call
 	case code.CallChecked:
-		object = v.refA()
+		object = *v.fp.Ref(v.A)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -766,7 +769,7 @@ next:
 		callee = heap.Meta(v.X)
 		goto call
 	case code.CallVirtual:
-		object = v.refA()
+		object = *v.fp.Ref(v.A)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -777,7 +780,7 @@ next:
 		}
 		goto call
 	case code.CallInterface:
-		object = v.refA()
+		object = *v.fp.Ref(v.A)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -810,7 +813,7 @@ next:
 		v.Instr = v.Add(code.CallSize - code.InstrSize)
 		goto next
 	case code.CallGet32:
-		object = v.refA()
+		object = *v.fp.Ref(v.A)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -829,7 +832,7 @@ next:
 		value = uint64(uint32(v.intB()<<(v.N&31)>>(v.N&31)) & v.X)
 		goto result
 	case code.ReturnGet32:
-		object = v.refB()
+		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
@@ -872,7 +875,7 @@ next:
 		value = uint64(classOf(m, ref(v.fp, arg0)).Mirror)
 		goto result
 	case code.IdentityHash:
-		object = ref(v.fp, arg0)
+		object = *v.fp.Ref(arg0)
 		if object == 0 {
 			goto leave
 		}
