@@ -96,7 +96,7 @@ func catches(t *env.Thread, c *class.Class, catchType uint16) bool {
 // classes that are resolved, or would leave with a monitor held, which changes the exception.
 func mayCatch(t *env.Thread, f jit.Frame) bool {
 	for scope := f.Scope; scope != nil; scope = scope.Caller {
-		body := scope.Method.Body.Load()
+		body := scope.Method.BodyAt(scope.PC)
 		if len(scope.Elided) > scope.Method.OwnLocks() || slices.ContainsFunc(body.Handlers, func(h code.Handler) bool {
 			if !body.Covers(&h, scope.PC) {
 				return false
