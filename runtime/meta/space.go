@@ -19,8 +19,8 @@ const (
 
 // The two ways to run out of room. Their texts are those of HotSpot's OutOfMemoryError.
 var (
-	ErrLimit = errors.New("Metaspace")              //nolint:staticcheck // see above
-	ErrFull  = errors.New("Compressed class space") //nolint:staticcheck // see above
+	ErrLimit = errors.New("Metaspace")
+	ErrFull  = errors.New("Compressed class space")
 )
 
 // Space hands out chunks of the metadata area and keeps its accounts.
