@@ -118,7 +118,7 @@ linters:
           files: ["${base-path}/runtime/jit/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, &stack { pkg: govm/runtime/stack }]
         runtime-base:
-          files: ["${base-path}/runtime/{class*,code,deps,event,flat,interp,intrinsic,meta,slots,thread,verify}/**", "!$test"]
+          files: ["${base-path}/runtime/{cc,class*,code,deps,event,flat,interp,intrinsic,meta,slots,thread,verify}/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, *stack, &jit { pkg: govm/runtime/jit }]
         vmd:
           files: ["${base-path}/vmd/**", "!$test"]

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"govm/gc"
+	"govm/runtime/cc"
 	"govm/runtime/stack"
 	"govm/vmd/crash"
 )
@@ -36,6 +37,8 @@ func (d *daemon) catchCrashes(start time.Time) {
 		options.Descriptor = syscall.Stderr
 	}
 	crash.Catch(options)
+	cc.CatchFaults()
+	cc.WaitForThreads(time.Minute)
 }
 
 func (d *daemon) reportVM(r *crash.Report, start time.Time) {

@@ -29,6 +29,11 @@ var hook byte
 //go:linkname cgoInit _cgo_init
 var cgoInit = &hook
 
+// first is set in a program that links runtime/cc. It may bring in libc and enter Go anew, in place of returning.
+//
+//go:linkname first govm_prestart_first
+var first func(argv uintptr)
+
 var (
 	// environment is the address of the kernel's vector, which has so many entries.
 	environment uintptr
@@ -39,6 +44,9 @@ var (
 
 // start is called from assembly, with the kernel's vector of arguments.
 func start(argv uintptr) { //nolint:unused // see above
+	if first != nil {
+		first(argv)
+	}
 	const word = unsafe.Sizeof(argv)
 	argc := *(*uintptr)(unsafe.Pointer(argv - word))
 	environment = argv + (argc+1)*word

@@ -2,8 +2,8 @@ package env
 
 import (
 	"fmt"
-	"os"
 
+	"govm/runtime/cc"
 	"govm/runtime/event"
 )
 
@@ -12,12 +12,12 @@ func (t *Thread) Halt(status int) {
 	t.EnterSafe()
 	t.VM.halting.Lock()
 	t.VM.Events.Halting.Publish(event.Halt{Status: status})
-	os.Exit(status)
+	cc.Exit(status)
 }
 
 // FailToStart reports, as HotSpot does, why the library could not boot.
 func (vm *VM) FailToStart(reason string) {
 	fmt.Fprintf(vm.Output, "Error occurred during initialization of VM\n%s\n", reason)
 	vm.Events.Halting.Publish(event.Halt{Status: 1})
-	os.Exit(1)
+	cc.Exit(1)
 }

@@ -54,7 +54,9 @@ func Start(t *env.Thread, object env.Handle) {
 	threads.exits.beforeStart(threads.liveCount())
 	if reserveThread(t, stackSize) {
 		if child, err := NewThread(t.VM, t, object, daemon, stackSize); err == nil {
-			go run(child)
+			if !StartOnLargeStack(t.VM, stackSize, func() { run(child) }) {
+				go run(child)
+			}
 			return
 		}
 		t.VM.Tasks.Started()

@@ -8,8 +8,9 @@ import (
 func reserveThread(t *env.Thread, stackSize uintptr) (reserved bool) {
 	const unaskedThreads = 6 // which the spare addresses cover
 	live := int(threads.liveCount())
+	size := stackSize + cStackSize()
 	t.Blocked(func() {
-		reserved = (live < unaskedThreads || t.VM.MayMap(stackSize)) && t.VM.Tasks.ReserveThread(live)
+		reserved = (live < unaskedThreads || t.VM.MayMap(size)) && t.VM.Tasks.ReserveThread(live)
 	})
 	return reserved
 }

@@ -13,13 +13,18 @@ import (
 
 	"govm/internal/prestart"
 	"govm/internal/sigaction"
+	"govm/runtime/cc"
 )
+
+// threadCancel is the signal behind pthread_cancel.
+const threadCancel = 32
 
 // Start sets the actions with which a program begins.
 func Start() {
 	for s := unix.Signal(1); s <= sigaction.LastSignal; s++ {
 		switch {
 		case IsReservedByGo(s), s == unix.SIGKILL, s == unix.SIGSTOP:
+		case s == threadCancel && cc.Available():
 		case StartsDiscarded(s):
 			Discard(s)
 		case s == unix.SIGTRAP:

@@ -16,6 +16,13 @@ import (
 // Run boots the library, runs main on the main thread, waits for the other threads, runs the shutdown hooks and
 // exits the process.
 func Run(vm *env.VM, main func(t *env.Thread) int) {
+	if javathread.StartOnLargeStack(vm, vm.StackSize, func() { runMainThread(vm, main) }) {
+		select {}
+	}
+	runMainThread(vm, main)
+}
+
+func runMainThread(vm *env.VM, main func(t *env.Thread) int) {
 	runtime.LockOSThread()
 	t, err := javathread.NewThread(vm, nil, env.Handle{}, false, vm.StackSize)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package crash turns a failure of govmd itself into a report in a file, and an exit status of its own.
+// Package crash turns a failure of govmd itself, or of C code, into a report in a file and an exit status of its own.
 //
 // Every such failure ends in Go's runtime: a panic on any goroutine, a fatal error, a fault. The runtime stops the
 // other goroutines, prints the cause and then the stacks, and raises SIGABRT. This package stands in for the function
@@ -23,6 +23,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/sigaction"
+	"govm/runtime/cc"
 )
 
 // Status is the exit status after a crash: EX_SOFTWARE of sysexits.h.
@@ -99,6 +100,8 @@ func divert(text string) bool {
 	case state.begun:
 	case text == "goroutine " || text == "\nruntime stack:\n":
 		begin()
+	case cc.Crashed() != nil:
+		return true // the runtime tells only of the signal that passed the fault on
 	default:
 		remember(text)
 		return false
@@ -131,8 +134,13 @@ func begin() {
 	}
 	r := &state.report
 	r.open(state.Path, state.Descriptor)
-	r.Print("\n", strings.TrimSpace(unsafe.String(&state.printed[0], state.length)), "\n")
-	r.Thread = unix.Gettid()
+	if fault := cc.Crashed(); fault != nil {
+		r.Thread = fault.Thread
+		r.printFault(fault)
+	} else {
+		r.Thread = unix.Gettid()
+		r.Print("\n", strings.TrimSpace(unsafe.String(&state.printed[0], state.length)), "\n")
+	}
 	for _, section := range state.Sections {
 		r.Print("\n--- ", section.Title, "\n")
 		r.writeApart(section.Write)

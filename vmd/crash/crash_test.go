@@ -19,6 +19,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/must"
+	"govm/runtime/cc"
+	"govm/runtime/cc/cctest"
 )
 
 func recurse(n int) int {
@@ -56,6 +58,12 @@ func failures() map[string]func() {
 
 func TestMain(m *testing.M) {
 	fail := failures()[os.Getenv("FAILURE")]
+	if library := os.Getenv("FAULTING_LIBRARY"); library != "" {
+		fail = func() {
+			cc.CatchFaults()
+			cc.Call(must.Get(cc.Open(library, cc.Now)).Lookup(os.Getenv("FAILURE")))
+		}
+	}
 	if fail == nil {
 		os.Exit(m.Run())
 	}
@@ -150,5 +158,22 @@ func TestTheReportFindsAPlace(t *testing.T) {
 func TestACoreDumpTakesASignal(t *testing.T) {
 	if _, stderr, ended := die(t, "panic", "CORE=1"); ended.Sys().(syscall.WaitStatus).Signal() != unix.SIGABRT {
 		t.Errorf("%v, with:\n%s", ended, stderr)
+	}
+}
+
+func TestAFaultInCIsNotBlamedOnTheVM(t *testing.T) {
+	library := cctest.Compile(t, "../../runtime/cc/testdata/sample.c")
+	place := regexp.MustCompile(`# SIGSEGV at .* address 0x18, .*\n# C  \[.*/libsample.so\+0x\w+\]  hidden\+0x`)
+	for _, function := range []string{"faults", "faults_on_thread"} {
+		child := exec.Command(must.Get(os.Executable()))
+		child.Dir, child.Env = t.TempDir(), append(os.Environ(), "FAULTING_LIBRARY="+library, "FAILURE="+function)
+		output, err := child.CombinedOutput()
+		if child.ProcessState.ExitCode() != Status || !place.Match(output) || bytes.Contains(output, []byte("itself")) {
+			t.Fatalf("%s: %v\n%s", function, err, output)
+		}
+		report := must.Get(os.ReadFile(filepath.Join(child.Dir, fmt.Sprintf("hs_err_pid%d.log", child.Process.Pid))))
+		if !place.Match(report) {
+			t.Errorf("%s: the report is\n%s", function, report)
+		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"govm/runtime/cc"
 )
 
 const stderr = 2
@@ -46,12 +48,39 @@ func (r *Report) Number(n int) string {
 	return unsafe.String(&r.digits[0], len(strconv.AppendInt(r.digits[:0], int64(n), 10)))
 }
 
+// printFault says where C has crashed.
+func (r *Report) printFault(fault *cc.Fault) {
+	r.Print("# ", unix.SignalName(fault.Signal), " at pc=0x", r.hex(fault.PC))
+	r.Print(", address 0x", r.hex(fault.Address))
+	r.Print(", thread ", r.Number(fault.Thread), "\n")
+	path, offset := fault.Library()
+	if path == "" {
+		r.Print("# The code is in no library\n")
+		return
+	}
+	r.Print("# C  [", path, "+0x", r.hex(offset), "]")
+	if name, offset := fault.Function(); name != "" {
+		r.Print("  ", name, "+0x", r.hex(offset))
+	}
+	r.Print("\n")
+}
+
+func (r *Report) hex(n uintptr) string {
+	return unsafe.String(&r.digits[0], len(strconv.AppendUint(r.digits[:0], uint64(n), 16)))
+}
+
 // open chooses the file, names it on standard error, and gives it its first line.
 func (r *Report) open(path string, descriptor int) {
 	r.fd = stderr
 	_, _, _ = syscall.RawSyscall6(unix.SYS_CLOSE, 0, 0, 0, 0, 0, 0) // the process may have run out of descriptors
 	pid := r.Number(unix.Getpid())
-	r.Print("#\n# govmd itself has failed, in process ", pid, ".\n")
+	if fault := cc.Crashed(); fault != nil {
+		r.Print("#\n# Native code has crashed, outside the VM, in process ", pid, ".\n")
+		state.console.fd = stderr
+		state.console.printFault(fault)
+	} else {
+		r.Print("#\n# govmd itself has failed, in process ", pid, ".\n")
+	}
 	if descriptor != 0 {
 		r.fd = uintptr(descriptor)
 		return

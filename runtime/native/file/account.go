@@ -2,55 +2,45 @@ package file
 
 import (
 	"os"
-	"os/user"
-	"strconv"
 
 	"golang.org/x/sys/unix"
 
 	"govm/gc/heap"
 	"govm/internal/account"
+	"govm/runtime/cc/nss"
 	"govm/runtime/env"
 	"govm/runtime/native/sys"
 )
 
-// addAccountCalls adds the look-ups of users and groups, which see /etc/passwd and /etc/group only.
+// addAccountCalls adds the look-ups of users and groups.
 func addAccountCalls(m env.Methods) {
-	id := func(a env.Args) string { return strconv.FormatUint(uint64(uint32(a.Int(0))), 10) }
 	m.Add("getpwuid(I)[B", text(func(a env.Args) (string, error) {
-		if found, ok := account.ByID(uint32(a.Int(0))); ok {
+		if found, ok := nss.UserByID(uint32(a.Int(0))); ok {
 			return found.Name, nil
 		}
 		return "", unix.ENOENT
 	}))
 	m.Add("getgrgid(I)[B", text(func(a env.Args) (string, error) {
-		if found, err := user.LookupGroupId(id(a)); err == nil {
-			return found.Name, nil
+		if name, ok := nss.GroupName(uint32(a.Int(0))); ok {
+			return name, nil
 		}
 		return "", unix.ENOENT
 	}))
-	m.Add("getpwnam0(J)I", accountID(func(name string) string {
-		if found, ok := account.ByName(name); ok {
-			return strconv.Itoa(int(found.ID))
-		}
-		return ""
-	}))
-	m.Add("getgrnam0(J)I", accountID(func(name string) string {
-		if found, err := user.LookupGroup(name); err == nil {
-			return found.Gid
-		}
-		return ""
-	}))
+	m.Add("getpwnam0(J)I", accountID(nss.UserID))
+	m.Add("getgrnam0(J)I", accountID(nss.GroupID))
 }
 
 // accountID returns a native that answers with the number that lookUp finds for a name, or -1.
-func accountID(lookUp func(name string) string) env.Native {
+func accountID(lookUp func(name string) (uint32, bool)) env.Native {
 	return func(t *env.Thread, a env.Args) env.Value {
 		name := sys.CString(a.Long(0))
-		id, err := sys.Once(t, func() (int, error) { return strconv.Atoi(lookUp(name)) })
-		if err != nil {
+		var id uint32
+		var found bool
+		t.Blocked(func() { id, found = lookUp(name) })
+		if !found {
 			return env.Int(-1)
 		}
-		return env.Int(id)
+		return env.Int(int32(id))
 	}
 }
 
@@ -74,7 +64,7 @@ func unixSystem(m env.Methods) {
 		}
 		*systemUID.At(a.Ref(0)), *systemGID.At(a.Ref(0)) = int64(os.Getuid()), int64(os.Getgid())
 		var own account.User
-		t.Blocked(func() { own, _ = account.ByID(uint32(os.Getuid())) })
+		t.Blocked(func() { own, _ = nss.UserByID(uint32(os.Getuid())) })
 		if own.Name != "" {
 			systemUser.Assign(t, a.Handle(0), t.NewPlatformString(own.Name))
 		}

@@ -1,33 +1,66 @@
 package misc
 
 import (
+	"sync/atomic"
 	"time"
 
 	"govm/gc/heap"
+	"govm/runtime/cc"
 	"govm/runtime/env"
 	"govm/runtime/exec"
 	"govm/runtime/javathread"
 	"govm/runtime/native/malloc"
 )
 
-// native is the process's malloc.
-var native malloc.Allocator
+// slowSize is the size of a block whose copying or unmapping would hold up a collection.
+const slowSize = 1 << 20
+
+var (
+	// withoutLibc is the malloc of a process that has no other.
+	withoutLibc malloc.Allocator
+	// unasked counts the bytes taken from libc since the room for them was last checked.
+	unasked atomic.Uintptr
+)
 
 // reallocate is C's realloc. It returns 0, which the library turns into OutOfMemoryError, if memory has run out.
 func reallocate(t *env.Thread, old uintptr, size int64) uintptr {
-	const slowSize = 1 << 20
+	if cc.Available() {
+		return reallocateInLibc(t, old, uintptr(size))
+	}
 	if old != 0 && malloc.Size(old) > slowSize {
 		t.EnterSafe()
 		defer t.LeaveSafe()
 	}
 	switch {
 	case old == 0:
-		return native.Allocate(uintptr(size), t.VM.MayMap)
+		return withoutLibc.Allocate(uintptr(size), t.VM.MayMap)
 	case size == 0:
-		native.Free(old)
+		withoutLibc.Free(old)
 		return 0
 	}
-	return native.Reallocate(old, uintptr(size), t.VM.MayMap)
+	return withoutLibc.Reallocate(old, uintptr(size), t.VM.MayMap)
+}
+
+// reallocateInLibc lets C free the program's blocks, and the reverse.
+func reallocateInLibc(t *env.Thread, old, size uintptr) uintptr {
+	if size != 0 && unasked.Add(size) > slowSize {
+		if !t.VM.MayMap(size) {
+			return 0
+		}
+		unasked.Store(0)
+	}
+	if old == 0 {
+		return cc.Malloc(size)
+	}
+	if cc.BlockSize(old) > slowSize {
+		t.EnterSafe()
+		defer t.LeaveSafe()
+	}
+	if size == 0 {
+		cc.Free(old)
+		return 0
+	}
+	return cc.Realloc(old, size)
 }
 
 func unsafeMemory(m env.Methods) {

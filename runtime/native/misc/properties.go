@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/account"
+	"govm/runtime/cc/nss"
 	"govm/runtime/env"
 )
 
@@ -71,7 +72,7 @@ func platformValues(t *env.Thread) map[string]string {
 
 // userAndHome answers "?" for what is not known. From JDK 19 on, $HOME replaces a missing home or one like "/".
 func userAndHome(feature int) (name, home string) {
-	user, found := account.ByID(uint32(os.Getuid()))
+	user, found := nss.OwnUser()
 	if !found {
 		user = account.User{Name: "?", Home: "?"}
 	}

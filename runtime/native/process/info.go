@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"govm/internal/account"
+	"govm/runtime/cc/nss"
 	"govm/runtime/env"
 )
 
@@ -53,7 +53,7 @@ func info(m env.Methods) {
 func ownerOf(pid int64) string {
 	var stat unix.Stat_t
 	if unix.Stat(procPath(pid, ""), &stat) == nil {
-		if owner, found := account.ByID(stat.Uid); found {
+		if owner, found := nss.UserByID(stat.Uid); found {
 			return owner.Name
 		}
 	}

@@ -2,18 +2,18 @@ package socket
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"govm/runtime/cc/nss"
 	"govm/runtime/env"
 	"govm/runtime/native/sys"
 )
@@ -58,7 +58,7 @@ func isReachable(t *env.Thread, p probe, millis int32) env.Value {
 	return env.Bool(reached)
 }
 
-// addNames adds the look-ups, by Go's resolver: /etc/hosts and DNS, in the order that nsswitch.conf gives.
+// addNames adds the look-ups of hosts.
 func addNames(m env.Methods, family string) {
 	m.Add("getLocalHostName()"+stringType, func(t *env.Thread, _ env.Args) env.Value {
 		name, _ := os.Hostname()
@@ -74,23 +74,19 @@ func addNames(m env.Methods, family string) {
 	})
 	m.Add("getHostByAddr([B)"+stringType, func(t *env.Thread, a env.Args) env.Value {
 		ip := ipOf(a.Ref(1))
-		names, _ := sys.Once(t, func() ([]string, error) { return net.LookupAddr(ip.String()) })
-		if len(names) == 0 {
+		name, _ := sys.Once(t, func() (string, error) { return nss.HostName(ip), nil })
+		if name == "" {
 			t.Throw(unknownHost, "")
 		}
-		return t.NewString(strings.TrimSuffix(names[0], ".")).Value()
+		return t.NewString(name).Value()
 	})
 }
 
 func lookUp(t *env.Thread, name env.Handle, family string, direction int) env.Value {
 	host := t.PlatformString(name.Ref())
-	found, err := sys.Once(t, func() ([]netip.Addr, error) {
-		return net.DefaultResolver.LookupNetIP(context.Background(), family, host)
-	})
-	if failure, ok := errors.AsType[*net.DNSError](err); ok && !failure.IsNotFound {
-		t.Throw(unknownHost, host+": Temporary failure in name resolution")
-	} else if err != nil {
-		t.Throw(unknownHost, host+": Name or service not known")
+	found, err := sys.Once(t, func() ([]netip.Addr, error) { return nss.Addresses(family, host) })
+	if err != nil {
+		t.Throw(unknownHost, host+": "+err.Error())
 	}
 	found = ordered(found, direction)
 	address := func(i int) env.Arg { return zoned(found[i]).inet(t, name) }
@@ -109,6 +105,9 @@ func ordered(found []netip.Addr, direction int) (addresses []netip.Addr) {
 }
 
 func zoned(ip netip.Addr) endpoint {
+	if index, err := strconv.ParseUint(ip.Zone(), 10, 32); err == nil {
+		return endpoint{ip: ip, scope: uint32(index)}
+	}
 	if ip.Zone() != "" {
 		if link, err := net.InterfaceByName(ip.Zone()); err == nil {
 			return endpoint{ip: ip, scope: uint32(link.Index)}
