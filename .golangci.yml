@@ -19,6 +19,7 @@ linters:
     - gochecknoinits
     - gocritic
     - intrange
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -37,6 +38,9 @@ linters:
     govet:
       # The Java heap and stacks are mapped memory, which Go's collector neither sees nor moves.
       disable: [unsafeptr]
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -88,7 +88,8 @@ func (g *gate) admit(ctx context.Context, needed right, what string) error {
 	}
 	if !g.allowed.has(needed) {
 		log.Warn("refused", "needs", needed)
-		return status.Errorf(codes.PermissionDenied, "this gojstatd does not allow %s: that takes -allow %s", what, needed)
+		return status.Errorf(codes.PermissionDenied, "this gojstatd does not allow %s: that takes -allow %s",
+			what, needed)
 	}
 	log.Info("allowed")
 	return nil
@@ -98,7 +99,8 @@ func (g *gate) admit(ctx context.Context, needed right, what string) error {
 // a harmless command, might write a file.
 func rightFor(line string) right {
 	words := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' })
-	if len(words) == 0 || strings.ContainsFunc(line, func(r rune) bool { return r < ' ' || r > '~' }) { // a line break starts another command
+	isUnprintable := func(r rune) bool { return r < ' ' || r > '~' } // a line break starts another command
+	if len(words) == 0 || strings.ContainsFunc(line, isUnprintable) {
 		return everything
 	}
 	name, options := words[0], words[1:]
@@ -123,7 +125,8 @@ func rightFor(line string) right {
 		return given(reading, "basic", "show-loaders")
 	case "VM.native_memory":
 		return given(reading, "summary", "detail", "scale=KB", "scale=MB", "scale=GB")
-	case "VM.version", "VM.classloader_stats", "VM.classloaders", "GC.heap_info", "GC.finalizer_info", "Compiler.codecache", "Compiler.queue":
+	case "VM.version", "VM.classloader_stats", "VM.classloaders", "GC.heap_info", "GC.finalizer_info",
+		"Compiler.codecache", "Compiler.queue":
 		return given(reading)
 	case "GC.class_histogram":
 		if len(options) == 1 && (options[0] == "-all" || options[0] == "-all=true") {
