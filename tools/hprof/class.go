@@ -46,7 +46,7 @@ type Field struct {
 
 // Is tells whether the class has the name, or a superclass has.
 func (c *Class) Is(name string) bool {
-	for ancestor := range c.lineage() {
+	for ancestor := range c.Lineage() {
 		if ancestor.Name == name {
 			return true
 		}
@@ -54,7 +54,8 @@ func (c *Class) Is(name string) bool {
 	return false
 }
 
-func (c *Class) lineage() iter.Seq[*Class] {
+// Lineage yields the class and its superclasses.
+func (c *Class) Lineage() iter.Seq[*Class] {
 	return func(yield func(*Class) bool) {
 		ancestor := c
 		for depth := 0; ancestor != nil && depth < maxDepth && yield(ancestor); depth++ {
@@ -160,7 +161,7 @@ type slot struct {
 func (d *Dump) slotsOf(c *Class, length int64) iter.Seq[slot] {
 	return func(yield func(slot) bool) {
 		var offset int64
-		for owner := range c.lineage() {
+		for owner := range c.Lineage() {
 			for _, f := range owner.fields {
 				end := offset + f.Type.size(d.idSize)
 				if end > length || !yield(slot{f, owner, offset}) {

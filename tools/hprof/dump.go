@@ -21,7 +21,7 @@ const (
 	// maxObjects keeps a node's number in 32 bits.
 	maxObjects = 4_000_000_000
 	// markEvery is the number of objects between two remembered positions.
-	markEvery     = 256
+	markEvery     = 32
 	progressEvery = 1 << 16
 )
 
@@ -43,8 +43,9 @@ type Dump struct {
 	err    error
 	idSize int64
 	layout layout
-	peek   *window
-	marks  []position
+	// peek reads single objects, and elements the arrays that lead to them.
+	peek, elements *window
+	marks          []position
 	// ids has the id of each node, in pieces, until the graph is built.
 	ids [][]uint64
 	// addressBits has the bits that are set in any id.
@@ -52,8 +53,12 @@ type Dump struct {
 	// slots is at least the number of edges.
 	slots int64
 
-	byID       map[uint64]*Class
-	recent     [1024]*Class
+	byID    map[uint64]*Class
+	recent  [1024]*Class
+	entries [64]struct {
+		node  uint32
+		entry *entry
+	}
 	primitives [len(letters)]*Class
 	unknown    *Class
 	texts      map[uint64]span
@@ -118,6 +123,7 @@ func (d *Dump) Err() error { return d.err }
 
 func (d *Dump) header() (end int64, _ error) {
 	d.peek = d.window(peekWindow)
+	d.peek.ahead = peekAhead
 	version, _, _ := bytes.Cut(d.peek.at(0, 32), []byte{0})
 	end = int64(len(version)) + 1 + 4 + 8
 	if !bytes.HasPrefix(version, []byte(Magic)) {
@@ -130,6 +136,8 @@ func (d *Dump) header() (end int64, _ error) {
 		return 0, fmt.Errorf("the dump's header is damaged: an address cannot have %d bytes", d.idSize)
 	}
 	d.peek.idSize, d.Time = d.idSize, time.UnixMilli(int64(d.peek.u4(end-8))<<32|int64(d.peek.u4(end-4)))
+	d.elements = d.window(peekWindow)
+	d.elements.ahead = peekAhead
 	return end, nil
 }
 
@@ -176,6 +184,17 @@ func (d *Dump) each(progress func(done float64), visit func(w *window, node uint
 
 // entry finds a node in the file.
 func (d *Dump) entry(node uint32) *entry {
+	if node == 0 {
+		return new(entry)
+	}
+	recent := &d.entries[node%uint32(len(d.entries))]
+	if recent.node != node {
+		recent.node, recent.entry = node, d.scanTo(node)
+	}
+	return recent.entry
+}
+
+func (d *Dump) scanTo(node uint32) *entry {
 	s := &scanner{window: d.peek, position: d.marks[(node-1)/markEvery]}
 	e := new(entry)
 	for range (node-1)%markEvery + 1 {

@@ -2,7 +2,9 @@ package hprof
 
 import (
 	"fmt"
+	"iter"
 	"math"
+	"slices"
 
 	"govm/tools/bulk"
 	"govm/tools/dominators"
@@ -18,6 +20,7 @@ type Graph struct {
 	// Mirrored has the class that a node is, if it is one.
 	Mirrored map[uint32]*Class
 
+	index *index
 	words []uint32
 	// encodings marks the arrays that hold a String's characters.
 	encodings []encoding
@@ -40,7 +43,7 @@ func (d *Dump) Graph(progress func(done float64)) (*Graph, error) {
 	bulk.Release(nodes)
 	x := newIndex(ids)
 	g := &Graph{
-		Dump: d, ClassIndex: bulk.Make[uint32](nodes), words: bulk.Make[uint32](nodes),
+		Dump: d, index: x, ClassIndex: bulk.Make[uint32](nodes), words: bulk.Make[uint32](nodes),
 		encodings: bulk.Make[encoding](nodes), Mirrored: map[uint32]*Class{},
 		Graph: dominators.Graph{First: bulk.Make[uint32](nodes + 1), Edges: bulk.Make[uint32](int(d.slots))[:0]},
 	}
@@ -110,5 +113,47 @@ func (g *Graph) addEdges(x *index, w *window, node uint32, e *entry, c *Class) {
 	}
 	if !c.rooted && e.tag != entryPrimitiveArray {
 		add(c.Node)
+	}
+}
+
+// ClassesNamed marks, by their index, the classes that have a name, and their subclasses. It is nil if there are none.
+func (d *Dump) ClassesNamed(name string) []bool {
+	marked := make([]bool, len(d.Classes))
+	for i, c := range d.Classes {
+		marked[i] = c.Is(name) || c.IsArray() && SourceName(c.Name) == name
+	}
+	if !slices.Contains(marked, true) {
+		return nil
+	}
+	return marked
+}
+
+// Instances yields the objects of the marked classes, garbage included.
+func (g *Graph) Instances(marked []bool) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for node := uint32(1); marked != nil && int(node) < g.Nodes(); node++ {
+			if marked[g.ClassIndex[node]] && !yield(node) {
+				return
+			}
+		}
+	}
+}
+
+// Referrers yields each strong reference to one of the targets, from garbage too. It looks at all edges.
+func (g *Graph) Referrers(targets ...uint32) iter.Seq2[uint32, uint32] {
+	return func(yield func(from, to uint32) bool) {
+		if len(targets) == 0 {
+			return
+		}
+		least, most := slices.Min(targets), slices.Max(targets)
+		for i, to := range g.Edges {
+			if to-least > most-least || !slices.Contains(targets, to) {
+				continue
+			}
+			after, _ := slices.BinarySearch(g.First, uint32(i)+1)
+			if !yield(uint32(after-1), to) {
+				return
+			}
+		}
 	}
 }

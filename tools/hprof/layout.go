@@ -86,14 +86,39 @@ func (d *Dump) sizeOf(e *entry, c *Class) uint64 {
 // Histogram counts all objects by class, garbage included.
 func (d *Dump) Histogram(progress func(done float64)) (*pb.Histogram, error) {
 	d.ids = nil
-	rows, histogram := make([]*pb.Histogram_Row, len(d.Classes)), &pb.Histogram{}
-	return histogram, d.each(progress, func(_ *window, _ uint32, e *entry) {
+	t := d.newTally()
+	return t.histogram, d.each(progress, func(_ *window, _ uint32, e *entry) {
 		c := d.classOf(e)
-		if rows[c.Index] == nil {
-			rows[c.Index] = &pb.Histogram_Row{ClassName: c.Name}
-			histogram.Rows = append(histogram.Rows, rows[c.Index])
-		}
-		rows[c.Index].Instances++
-		rows[c.Index].Bytes += d.sizeOf(e, c)
+		t.add(c, d.sizeOf(e, c))
 	})
+}
+
+// Count is the histogram of the objects that pass a test.
+func (g *Graph) Count(counts func(node uint32) bool) *pb.Histogram {
+	t := g.newTally()
+	for node := uint32(1); int(node) < g.Nodes(); node++ {
+		if counts(node) {
+			t.add(g.Class(node), g.Shallow(node))
+		}
+	}
+	return t.histogram
+}
+
+type tally struct {
+	histogram *pb.Histogram
+	// rows is by class.
+	rows []*pb.Histogram_Row
+}
+
+func (d *Dump) newTally() tally {
+	return tally{&pb.Histogram{}, make([]*pb.Histogram_Row, len(d.Classes))}
+}
+
+func (t tally) add(c *Class, size uint64) {
+	if t.rows[c.Index] == nil {
+		t.rows[c.Index] = &pb.Histogram_Row{ClassName: c.Name}
+		t.histogram.Rows = append(t.histogram.Rows, t.rows[c.Index])
+	}
+	t.rows[c.Index].Instances++
+	t.rows[c.Index].Bytes += size
 }

@@ -69,8 +69,48 @@ func (d *Dump) Place(root Root) (thread uint32, frame string) {
 	return 0, ""
 }
 
+// Stack is a thread's stack, from the top.
+type Stack struct {
+	Thread uint32
+	Frames []Frame
+	// Others are the nodes that the thread holds outside any frame.
+	Others []uint32
+}
+
+// Frame is a call, as in a stack trace, and the nodes in its variables. A dump has no names for those.
+type Frame struct {
+	Method string
+	Locals []uint32
+}
+
+const traceHeader = 12
+
+// Stacks returns the stack of each thread.
+func (g *Graph) Stacks() (stacks []*Stack) {
+	bySerial := map[uint32]*Stack{}
+	for _, root := range g.Dump.Roots {
+		if root.Kind == Thread && root.Node != 0 {
+			stack, trace := &Stack{Thread: root.Node}, g.traces[root.detail]
+			for depth := range (trace.length - traceHeader) / g.idSize {
+				stack.Frames = append(stack.Frames, Frame{Method: g.frame(trace, depth)})
+			}
+			stacks, bySerial[root.thread] = append(stacks, stack), stack
+		}
+	}
+	for _, root := range g.Dump.Roots {
+		stack := bySerial[root.thread]
+		switch {
+		case stack == nil || root.Node == 0 || root.Kind != LocalVariable && root.Kind != LocalHandle:
+		case int64(root.detail) < int64(len(stack.Frames)):
+			stack.Frames[root.detail].Locals = append(stack.Frames[root.detail].Locals, root.Node)
+		default:
+			stack.Others = append(stack.Others, root.Node)
+		}
+	}
+	return stacks
+}
+
 func (d *Dump) frame(trace span, depth int64) string {
-	const traceHeader = 12
 	w, id := d.peek, d.idSize
 	if traceHeader+(depth+1)*id > trace.length {
 		return ""

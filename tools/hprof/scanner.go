@@ -29,11 +29,15 @@ const (
 // Type is that of a field or of an array's elements.
 type Type byte
 
-// The types that the analysis tells apart.
+// The types. Those between Byte and Long are short and int.
 const (
 	Reference Type = 2
+	Boolean   Type = 4
 	Char      Type = 5
+	Float     Type = 6
+	Double    Type = 7
 	Byte      Type = 8
+	Long      Type = 11
 )
 
 // letters has the descriptor of each primitive type.

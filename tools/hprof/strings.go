@@ -3,6 +3,7 @@ package hprof
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"unicode/utf16"
 )
 
@@ -25,13 +26,16 @@ func (s *shape) encoding(w *window, e *entry) encoding {
 // IsText tells whether a node is the array of a String.
 func (g *Graph) IsText(node uint32) bool { return g.encodings[node] != notText && node != 0 }
 
-// Text returns up to limit characters of a String or of its array, with an ellipsis if there are more.
+// Text returns up to limit characters of a String, of its array or of a StringBuilder,
+// with an ellipsis if there are more.
 func (g *Graph) Text(node uint32, limit int64) string {
-	if g.Class(node).Name == "java.lang.String" {
+	isWide, length := g.encodings[node] == wide, int64(math.MaxInt32)
+	if !g.Class(node).IsArray() {
+		isWide = g.Value(node, "coder") != 0
+		if count, found := g.Field(node, "count"); found {
+			length = int64(count.Value)
+		}
 		node = g.Follow(node, "value")
-	}
-	if node == 0 {
-		return ""
 	}
 	e := g.entry(node)
 	width := int64(2)
@@ -41,18 +45,21 @@ func (g *Graph) Text(node uint32, limit int64) string {
 		return ""
 	case e.element == Char:
 		order = binary.BigEndian
-	case g.encodings[node] != wide:
+	case !isWide:
 		width = 1
 	}
+	length = min(length, e.length/width)
 	var units []uint16
-	for b := g.peek.at(e.data, min(e.length/width, limit)*width); len(b) > 0; b = b[width:] {
-		if width == 1 {
-			units = append(units, uint16(b[0]))
-		} else {
-			units = append(units, order.Uint16(b))
+	for b := range g.peek.chunks(e.data, min(length, limit)*width) {
+		for ; len(b) > 0; b = b[width:] {
+			if width == 1 {
+				units = append(units, uint16(b[0]))
+			} else {
+				units = append(units, order.Uint16(b))
+			}
 		}
 	}
-	if e.length/width > limit {
+	if length > limit {
 		units = append(units, '…')
 	}
 	return string(utf16.Decode(units))

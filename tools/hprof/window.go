@@ -13,29 +13,32 @@ type window struct {
 	start  int64
 	buffer []byte
 	idSize int64
+	// ahead is how much is read at least.
+	ahead int64
 }
 
 // The sizes of a window: for a pass over the file, and for a few objects. Each holds the longest name.
 const (
 	passWindow = 256 << 10
 	peekWindow = 64 << 10
+	peekAhead  = 4 << 10
 )
 
 func (d *Dump) window(size int64) *window {
 	const longestHead = 32 // is read even at the file's end
-	return &window{dump: d, buffer: make([]byte, 0, min(size, d.Size+longestHead)), idSize: d.idSize}
+	return &window{dump: d, buffer: make([]byte, 0, min(size, d.Size+longestHead)), idSize: d.idSize, ahead: size}
 }
 
 // at returns bytes that stay valid until the next call.
 func (w *window) at(offset, length int64) []byte {
 	if offset < w.start || offset+length > w.start+int64(len(w.buffer)) {
-		w.move(offset)
+		w.move(offset, length)
 	}
 	return w.buffer[offset-w.start:][:length]
 }
 
-func (w *window) move(offset int64) {
-	w.start, w.buffer = offset, w.buffer[:cap(w.buffer)]
+func (w *window) move(offset, length int64) {
+	w.start, w.buffer = offset, w.buffer[:min(max(length, w.ahead), int64(cap(w.buffer)))]
 	n, err := w.dump.file.ReadAt(w.buffer, offset)
 	clear(w.buffer[n:])
 	if err == io.EOF && offset+int64(n) < w.dump.Size {

@@ -7,54 +7,33 @@ import (
 	"runtime"
 	"time"
 
-	"govm/attach"
+	pb "govm/proto/govmv1"
 	"govm/tools/command"
 	"govm/tools/connect"
-	"govm/tools/hprof"
+	"govm/tools/dumps"
 	"govm/tools/leaks"
 	"govm/tools/output"
 )
 
 func analyze(call *command.Call, w *output.Writer) error {
-	if call.NArg() != 1 {
-		return command.Usagef("give one pid or heap dump")
+	if call.NArg() != 1 && call.NArg() != 2 {
+		return command.Usagef("give a pid or a heap dump, and before it an earlier dump or histogram if there is one")
 	}
-	word, pagePath := call.Args().First(), call.String("o")
+	pagePath := call.String("o")
 	if err := checkPage(pagePath); err != nil {
 		return err
 	}
-	meter := newProgress(call.Stderr)
-	defer meter.clear()
-	var dump *hprof.Dump
-	if connect.IsPID(word) {
-		file, err := temporaryFile()
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if dump, err = takeDump(call, file, meter); err != nil {
-			return err
-		}
-		word = "pid " + word
-	} else {
-		s, err := openSource(word)
-		if err != nil {
-			return err
-		}
-		defer s.close()
-		if !s.isDump() {
-			return s.text().NotA("heap dump")
-		}
-		if dump, err = s.dump(meter); err != nil {
+	var evidence leaks.Evidence
+	if call.NArg() == 2 {
+		var err error
+		if evidence, err = earlierEvidence(call, call.Args().First()); err != nil {
 			return err
 		}
 	}
-	report, err := leaks.Analyze(dump, meter.bar)
-	meter.clear()
+	report, err := analyzeSource(call, call.Args().Get(call.NArg()-1), evidence)
 	if err != nil {
-		return fmt.Errorf("%s: %w", word, err)
+		return err
 	}
-	report.Source = word
 	if report.Incomplete != nil && (w.Format == output.CSV || w.Format == output.Tabular) {
 		call.Warn("%s", report.Caveat())
 	}
@@ -68,25 +47,79 @@ func analyze(call *command.Call, w *output.Writer) error {
 
 // checkPage fails before the work is done, and keeps a slip of the arguments from costing a dump.
 func checkPage(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if s, err := openSource(path); err == nil {
-			defer s.close()
-			if s.isDump() {
-				return fmt.Errorf("-o would replace the heap dump %s", path)
-			}
-		}
+	if isDumpFile(path) {
+		return fmt.Errorf("-o would replace the heap dump %s", path)
 	}
 	return output.CheckWritable(path)
 }
 
-func takeDump(call *command.Call, file *os.File, meter *progress) (*hprof.Dump, error) {
-	err := connect.Only(call, connect.Job{Timeout: time.Hour, Run: func(ctx context.Context, jvm connect.JVM) error {
-		defer meter.clear()
-		return streamDump(ctx, jvm, file, attach.DumpOptions{Live: true, Progress: meter.show})
-	}})
+func analyzeSource(call *command.Call, word string, evidence leaks.Evidence) (*leaks.Report, error) {
+	meter := newProgress(call.Stderr)
+	defer meter.clear()
+	s, err := openDump(call, word, meter)
 	if err != nil {
 		return nil, err
 	}
-	runtime.SetDefaultGOMAXPROCS()
-	return readDump(file, meter)
+	defer s.Close()
+	heap, err := s.Heap(meter.bar)
+	if err != nil {
+		return nil, err
+	}
+	if evidence.Histograms != nil {
+		evidence.Histograms = append(evidence.Histograms, heap.LiveHistogram())
+	}
+	report, err := leaks.Analyze(heap, evidence, meter.bar)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name(), err)
+	}
+	report.Source = s.Name()
+	return report, nil
+}
+
+// earlierEvidence reads a histogram, or analyses a dump.
+func earlierEvidence(call *command.Call, word string) (evidence leaks.Evidence, err error) {
+	if connect.IsPID(word) || word == "-" || isDumpFile(word) {
+		evidence.Earlier, err = analyzeSource(call, word, leaks.Evidence{Baseline: true})
+		return evidence, err
+	}
+	side, err := readSide(call, word)
+	if err == nil && side.Partial {
+		err = fmt.Errorf("%s is only a part of a histogram, so it cannot show what grew", word)
+	}
+	return leaks.Evidence{Histograms: []*pb.Histogram{side.Histogram}}, err
+}
+
+// isDumpFile takes nothing from a pipe.
+func isDumpFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	s, err := dumps.Open(path)
+	if err != nil {
+		return false
+	}
+	defer s.Close()
+	return s.IsDump()
+}
+
+// openDump opens a file, or dumps a pid.
+func openDump(call *command.Call, word string, meter *progress) (s *dumps.Source, err error) {
+	if connect.IsPID(word) {
+		take := func(ctx context.Context, jvm connect.JVM) (err error) {
+			defer meter.clear()
+			s, err = dumps.Take(ctx, jvm, meter.show)
+			return err
+		}
+		err = connect.Each(call, word, connect.Job{Timeout: time.Hour, Run: take})
+		runtime.SetDefaultGOMAXPROCS()
+		return s, err
+	}
+	if s, err = dumps.Open(word); err != nil {
+		return nil, err
+	}
+	if _, err := s.Plain(meter.show); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
 }

@@ -9,8 +9,9 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/dumps"
 	"govm/tools/growth"
-	"govm/tools/leaks"
+	"govm/tools/objects"
 	"govm/tools/output"
 )
 
@@ -42,13 +43,13 @@ func readSide(call *command.Call, word string) (side growth.Side, err error) {
 		err := connect.Each(call, word, connect.Job{Timeout: 5 * time.Minute, Run: take})
 		return side, err
 	}
-	s, err := openSource(word)
+	s, err := dumps.Open(word)
 	if err != nil {
 		return side, err
 	}
-	defer s.close()
-	if !s.isDump() {
-		text := s.text()
+	defer s.Close()
+	if !s.IsDump() {
+		text := s.Text()
 		histogram, complete := report.ScanHistogram(text.Lines())
 		if err := text.Close(); err != nil {
 			return side, err
@@ -63,13 +64,16 @@ func readSide(call *command.Call, word string) (side growth.Side, err error) {
 	}
 	meter := newProgress(call.Stderr)
 	defer meter.clear()
-	dump, err := s.dump(meter)
+	if _, err := s.Plain(meter.show); err != nil {
+		return side, err
+	}
+	dump, err := s.Dump(meter.bar)
 	if err != nil {
 		return side, err
 	}
 	if dump.Flaw != "" {
 		side.Caveat = fmt.Sprintf("is incomplete, so its counts are too low: %s", dump.Flaw)
 	}
-	side.Histogram, err = dump.Histogram(leaks.Progress(meter.bar).Part("counting", leaks.ReadShare, 1))
+	side.Histogram, err = dump.Histogram(objects.Progress(meter.bar).Part("counting", objects.ReadShare, 1))
 	return side, err
 }

@@ -17,6 +17,7 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/dumps"
 	"govm/tools/output"
 )
 
@@ -32,7 +33,7 @@ func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) e
 		if output.IsTerminal(call.Stdout) {
 			return errors.New("a dump is binary: send standard output to a file or a pipe")
 		}
-		return streamDump(ctx, jvm, jvm.Stdout, options)
+		return dumps.Stream(ctx, jvm, jvm.Stdout, options)
 	}
 
 	if err := checkRoom(call, jvm, r, options); err != nil {
@@ -54,14 +55,6 @@ func dump(ctx context.Context, call *command.Call, jvm connect.JVM, r request) e
 		return err
 	}
 	return call.Print([]byte(report.DumpFinished(size, time.Since(meter.began))))
-}
-
-func streamDump(ctx context.Context, jvm connect.JVM, w io.Writer, options attach.DumpOptions) error {
-	err := jvm.StreamHeap(ctx, w, options)
-	if refusal, ok := errors.AsType[attach.Refusal](err); ok { // it must not end up in the dump or the report
-		return errors.New(string(refusal))
-	}
-	return err
 }
 
 func store(ctx context.Context, jvm connect.JVM, r request, options attach.DumpOptions) (int64, error) {

@@ -25,7 +25,7 @@ func Tool() *command.Tool {
 		Summary: "Shows what is on the heap of a Java VM, and what leaks.",
 		Synopsis: []string{
 			"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID",
-			"-analyze [-o FILE] PID | DUMP", "-diff OLD NEW",
+			"-analyze [-o FILE] [EARLIER] PID | DUMP", "-diff OLD NEW",
 		},
 		Anywhere: []string{"o", "format", "timeout"},
 		Options: []command.Option{
@@ -44,7 +44,8 @@ func Tool() *command.Tool {
 			{Name: "heap", Help: "Print the collector, its settings, and the use of each space"},
 			{Name: "clstats", Help: "Print the classes and metaspace of each class loader"},
 			{Name: "finalizerinfo", Help: "Count the objects that wait for finalization"},
-			{Name: "analyze", Help: "Name the leak suspects in a VM's live objects, or in an HPROF file"},
+			{Name: "analyze", Help: "Name the leak suspects in a VM's live objects, or in an HPROF file." +
+				"\nEARLIER, a dump or a live histogram of the same process, shows what grows"},
 			{Name: "o", Value: " FILE", Help: "Also save the analysis as an HTML page"},
 			{Name: "diff", Help: "Show which classes grew; OLD and NEW are histograms, dumps or a pid"},
 			output.Option(), connect.Timeout("1h for a dump, else 5m"), connect.Debugger("F"),

@@ -6,16 +6,23 @@ import (
 	"govm/tools/dominators"
 )
 
-// A suspect retains at least this part of the heap, and this many bytes, which is more than any part of an idle VM.
+// A holding retains at least this part of the heap, and this many bytes, which is more than any part of an idle VM.
+// Where growth can be seen, a smaller part will do.
 const (
-	leastShare = 10
-	leastBytes = 1 << 20
+	leastShare        = 10
+	leastWatchedShare = 50
+	leastBytes        = 1 << 20
 )
 
 // maxPeriod is the most objects that lie between two links of a list.
 const maxPeriod = 4
 
-func (a *analysis) threshold() uint64 { return max(a.total()/leastShare, a.least) }
+func (a *analysis) threshold() uint64 {
+	if a.evidence.showsTrends() {
+		return max(a.Total()/leastWatchedShare, a.least/2)
+	}
+	return max(a.Total()/leastShare, a.least)
+}
 
 // accumulation is a node under which memory accumulates: it retains more than the threshold, not counting
 // the accumulations below it.
@@ -73,7 +80,7 @@ func (a *analysis) climb(node uint32, below []accumulation) []accumulation {
 		}
 		kept = append(kept, own)
 	}
-	if a.isClass(node) || a.role(node) == thread {
+	if a.IsClass(node) || a.role(node) == thread {
 		for i := range kept {
 			kept[i].sealed = true
 		}
@@ -96,7 +103,7 @@ func (a *analysis) links(node uint32) (links []uint32) {
 	for range 3 * maxPeriod {
 		class := a.ClassIndex[node]
 		met = append(met, class)
-		if count(met, class) == 3 && !a.Class(node).IsArray() && !a.isClass(node) {
+		if count(met, class) == 3 && !a.Class(node).IsArray() && !a.IsClass(node) {
 			links = append(links, class)
 		}
 		var largest uint32

@@ -11,6 +11,7 @@ import (
 
 	"govm/internal/must"
 	"govm/tools/hprof"
+	"govm/tools/objects"
 	"govm/tools/output"
 )
 
@@ -94,7 +95,7 @@ func analyzeBytes(data []byte) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := must.Get(analyzeFrom(dump, func(string, float64) {}, 120))
+	r := must.Get(analyzeFrom(must.Get(objects.Load(dump, nil)), Evidence{}, nil, 120))
 	r.Page().Bytes()
 	return r, r.Write(output.New(io.Discard, output.Plain))
 }
@@ -130,7 +131,8 @@ func TestDamageNeverPanics(t *testing.T) {
 
 func FuzzDumps(f *testing.F) {
 	var kinds []string
-	for _, suspect := range must.Get(analyzeBytes(leakyDump())).Findings {
+	seed := must.Get(analyzeBytes(leakyDump()))
+	for _, suspect := range slices.Concat(seed.Findings, seed.Large) {
 		kinds = append(kinds, suspect.Kind)
 	}
 	for _, kind := range []string{kindThreadLocal, kindLoader, kindRoot} {

@@ -17,7 +17,7 @@ func (a *analysis) duplicates(progress func(done float64)) (worst []Duplicate, w
 	var arrays, stringSize uint64
 	class := slices.IndexFunc(a.Classes, func(c *hprof.Class) bool { return c.Name == "java.lang.String" })
 	for node := range uint32(a.Nodes()) {
-		if a.IsText(node) && a.reachable(node) {
+		if a.IsText(node) && a.Reachable(node) {
 			arrays++
 		} else if int(a.ClassIndex[node]) == class {
 			stringSize = a.Shallow(node)
@@ -25,7 +25,7 @@ func (a *analysis) duplicates(progress func(done float64)) (worst []Duplicate, w
 	}
 	table := bulk.Make[text](int(arrays + arrays/4 + 1)) // a map would take three times as much
 	err := a.HashTexts(progress, func(array uint32, hash uint64) {
-		if !a.reachable(array) {
+		if !a.Reachable(array) {
 			return
 		}
 		slot, _ := bits.Mul64(hash, uint64(len(table)))

@@ -11,21 +11,24 @@ import (
 	"govm/tools/output"
 )
 
-// Loaders of the same classes count as leaked from these numbers on. A server may well have a few that it knows of.
+// Loaders of the same classes are listed from the first two numbers on, and count as leaked without growth from the
+// next two. A server may well have a few that it knows of.
 const (
-	leastPinned = 2
-	leastCopies = 5
+	leastPinned      = 2
+	leastCopies      = 5
+	leastStalePinned = 3
+	leastStaleCopies = 20
 	// mostFamilies bounds the report.
 	mostFamilies = 10
 )
 
 // family is a set of class loaders that define the same class.
 type family struct {
-	loaders []uint32
-	sample  *hprof.Class
-	closed  bool
-	classes int
-	size    uint64
+	loaders        []uint32
+	sample         *hprof.Class
+	closed, pinned bool
+	classes        int
+	size           uint64
 }
 
 // leaked is the families of leaked loaders, with the way to tell which one an object belongs to.
@@ -44,7 +47,7 @@ func (a *analysis) families() (families []*family) {
 	var defined []*hprof.Class
 	stems, definers := map[*hprof.Class]string{}, map[string]map[uint32]bool{}
 	for _, c := range a.Classes {
-		if c.Loader == 0 || a.builtIn(c) || !a.reachable(c.Loader) || c.IsHidden() || c.IsArray() ||
+		if c.Loader == 0 || a.BuiltIn(c) || !a.Reachable(c.Loader) || c.IsHidden() || c.IsArray() ||
 			strings.Contains(c.Name, "$Proxy") ||
 			strings.HasSuffix(a.Class(c.Loader).Name, ".reflect.DelegatingClassLoader") {
 			continue
@@ -80,7 +83,7 @@ func (a *analysis) isClosed(loader uint32) bool {
 
 // isPinned tells whether the way to a loader leads through one of its classes, rather than to the loader itself.
 func (a *analysis) isPinned(loader uint32) bool {
-	c := a.Mirrored[a.referrer[loader]]
+	c := a.Mirrored[a.Previous[loader]]
 	return c != nil && c.Loader == loader
 }
 
@@ -93,7 +96,7 @@ func (a *analysis) leakedLoaders() *leaked {
 		if closed := those(f, a.isClosed); len(closed) > 0 {
 			f.loaders, f.closed = closed, true
 		} else if pinned := those(f, a.isPinned); len(pinned) >= leastPinned {
-			f.loaders = pinned
+			f.loaders, f.pinned = pinned, true
 		} else if len(f.loaders) < leastCopies {
 			continue
 		}
@@ -125,7 +128,7 @@ func (l *leaked) familyOf(node uint32) uint32 {
 		if key, found := l.ofLoader[node]; found {
 			return key
 		}
-	} else if l.isClass(node) && l.Mirrored[node] != nil {
+	} else if l.IsClass(node) && l.Mirrored[node] != nil {
 		return l.ofClass[l.Mirrored[node].Index]
 	}
 	return l.ofClass[l.ClassIndex[node]]
@@ -150,22 +153,34 @@ func (l *leaked) explain(top uint32, skip func(uint32) bool, size uint64) bool {
 
 func (l *leaked) suspects() (suspects []Suspect) {
 	for key, f := range l.families {
-		path := l.path(f.loaders[len(f.loaders)/2]) // neither the oldest nor the newest, which may be in use
+		path := l.Path(f.loaders[len(f.loaders)/2]) // neither the oldest nor the newest, which may be in use
 		h := l.holder(path, func(node uint32) bool { return l.familyOf(node) == uint32(key) })
+		h = l.placed(h, path)
 		s := Suspect{
 			Holder: h.name, Retained: f.size, Percent: l.percent(f.size), Class: l.Class(f.loaders[0]).Name,
-			Instances: uint64(len(f.loaders)), Path: l.steps(path), Contents: []Share{},
+			Instances: uint64(len(f.loaders)), Path: l.Steps(path), Contents: []Share{},
 		}
 		s.Kind = kindLoader
 		s.Try = []string{"drop the last reference on this path from outside the loader when its code is unloaded"}
 		s.Title = fmt.Sprintf("%s in %s leaked class loader%s %s (%.0f%% of the heap), held by %s",
-			output.Bytes(f.size), grouped(s.Instances), "s"[:min(s.Instances-1, 1)], s.Class, s.Percent, h.phrase)
+			output.Bytes(f.size), output.Grouped(s.Instances), "s"[:min(s.Instances-1, 1)], s.Class, s.Percent, h.phrase)
 		if f.closed {
 			s.Note("Closed, but still reachable. One of the classes is %s.", f.sample.Name)
 		} else {
 			s.Note("Each defines its own %s.", f.sample.Name)
 		}
-		s.Note("Classes that cannot be unloaded: %s. Their metaspace is not in the dump.", grouped(uint64(f.classes)))
+		s.Note("Classes that cannot be unloaded: %s. Their metaspace is not in the dump.", output.Grouped(uint64(f.classes)))
+		t := l.trendOf(&s, false)
+		s.noteTrend(t)
+		switch {
+		case t.grows:
+			s.Verdict = Grows
+		case f.closed || f.pinned && len(f.loaders) >= leastStalePinned || len(f.loaders) >= leastStaleCopies:
+			s.Verdict = Stale
+		default:
+			s.Verdict = Modest
+			s.Title = strings.Replace(s.Title, " leaked", "", 1)
+		}
 		suspects = append(suspects, s)
 	}
 	return suspects

@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 			"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", linkerFlags, "-o", built, "govm/cmd/gojmap",
 			"govm/cmd/govmd",
 		},
-		{home + "/bin/javac", "-d", built, "testdata/Planted.java"},
+		{home + "/bin/javac", "-d", built, "testdata/Planted.java", "testdata/Holders.java"},
 	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v: %v\n%s", words, err, output))
@@ -55,7 +55,13 @@ func onBoth(t *testing.T, test func(t *testing.T, vm string)) {
 
 // plant starts a VM with leaks, and returns its pid.
 func plant(t *testing.T, vm, leaks string, options ...string) string {
-	args := append(append(options, "-Xmx128m", "-cp", built, "Planted"), strings.Fields(leaks)...)
+	pid, _ := start(t, vm, "Planted "+leaks, options...)
+	return pid
+}
+
+// start runs a program until it is ready. next sends it a line, and waits until it is ready again.
+func start(t *testing.T, vm, program string, options ...string) (pid string, next func()) {
+	args := append(append(options, "-Xmx128m", "-cp", built), strings.Fields(program)...)
 	cmd := exec.CommandContext(t.Context(), vm, args...)
 	in, out := must.Get(cmd.StdinPipe()), must.Get(cmd.StdoutPipe())
 	cmd.Stderr = os.Stderr
@@ -64,10 +70,17 @@ func plant(t *testing.T, vm, leaks string, options ...string) string {
 	cmd.WaitDelay = 5e9
 	must.Succeed(cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
-	if line, err := bufio.NewReader(out).ReadString('\n'); line != "ready\n" {
-		t.Fatalf("the VM printed %q (%v)", line, err)
+	lines := bufio.NewReader(out)
+	await := func() {
+		if line, err := lines.ReadString('\n'); line != "ready\n" {
+			t.Fatalf("the VM printed %q (%v)", line, err)
+		}
 	}
-	return strconv.Itoa(cmd.Process.Pid)
+	await()
+	return strconv.Itoa(cmd.Process.Pid), func() {
+		must.Get(fmt.Fprintln(in))
+		await()
+	}
 }
 
 func dumpOf(t *testing.T, pid, options string) string {

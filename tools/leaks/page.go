@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"govm/tools/finding"
+	"govm/tools/objects"
 	"govm/tools/output"
 	"govm/tools/page"
 )
@@ -19,7 +20,7 @@ func (r *Report) Page() *page.Page {
 	}
 	p.Facts(
 		page.Fact{Label: "Live heap", Value: output.Bytes(r.Bytes)},
-		page.Fact{Label: "Live objects", Value: grouped(r.Objects)},
+		page.Fact{Label: "Live objects", Value: output.Grouped(r.Objects)},
 		page.Fact{Label: "Leak suspects", Value: strconv.Itoa(len(r.Findings))},
 		page.Fact{Label: "Duplicate strings", Value: output.Bytes(r.DuplicateBytes)},
 		page.Fact{Label: "Garbage, soft or weak", Value: output.Bytes(r.UnreachableBytes)},
@@ -43,8 +44,11 @@ func (r *Report) Page() *page.Page {
 		p.Healthy(finding.None)
 	}
 	for i, s := range r.Findings {
-		evidence := slices.Concat(s.evidence(), []string{"Try: " + s.Try[0] + ".", pathHeading})
-		p.Finding(fmt.Sprintf("%d. %s", i+1, output.Text(s.Title)), evidence, s.pathLines())
+		evidence := slices.Concat(s.Evidence, []string{"Try: " + s.Try[0] + ".", pathHeading})
+		p.Finding(fmt.Sprintf("%d. %s", i+1, output.Text(s.Title)), evidence, objects.PathLines(s.Path))
+	}
+	if len(r.Large) > 0 {
+		p.Table(briefly(largeHeading, r.Large))
 	}
 	p.Heading("Where the memory is")
 	for _, d := range r.Dominators {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"govm/tools/finding"
+	"govm/tools/objects"
 )
 
 // Report is the result of an analysis. Its JSON names are documented.
@@ -20,10 +21,15 @@ type Report struct {
 	// DuplicateBytes is what all surplus copies of strings take.
 	DuplicateBytes uint64 `json:"duplicate_bytes"`
 
+	// Findings are the likely leaks, the likeliest first. Large are the other holdings.
 	Findings   []Suspect   `json:"findings"`
+	Large      []Suspect   `json:"large"`
 	Dominators []Dominator `json:"dominators"`
 	Classes    []Share     `json:"classes"`
 	Duplicates []Duplicate `json:"duplicate_strings"`
+
+	// unlisted is the size below which a holding is not in the report.
+	unlisted uint64
 }
 
 // The kinds of suspects.
@@ -33,9 +39,11 @@ const (
 	kindThreadLocal = "thread_local"
 	kindRoot        = "root"
 	kindLoader      = "class_loader"
+	kindDirect      = "direct_buffers"
+	kindZlib        = "zlib_streams"
 )
 
-// Suspect is a likely leak.
+// Suspect is a holding: the memory that one field or root keeps.
 type Suspect struct {
 	finding.Finding
 	// Holder is the field or root that keeps the objects alive.
@@ -46,33 +54,24 @@ type Suspect struct {
 	Class     string `json:"class"`
 	Instances uint64 `json:"instances"`
 	// Path leads from a root to one of those instances.
-	Path     []Step  `json:"path" table:"-"`
-	Contents []Share `json:"contents" table:"-"`
+	Path     []objects.Step `json:"path" table:"-"`
+	Contents []Share        `json:"contents" table:"-"`
+	Samples  []Sample       `json:"samples" table:"-"`
+	Verdict  Verdict        `json:"verdict"`
+	// Growth is nil if the evidence does not show it.
+	Growth *int64 `json:"growth_bytes"`
+	// Native is the memory outside the heap.
+	Native uint64 `json:"native_bytes"`
 }
 
-// Object is one object.
-type Object struct {
-	// Class is "class NAME" if the object is a class.
-	Class    string `json:"class"`
-	Address  string `json:"address"`
-	Retained uint64 `json:"retained_bytes"`
-}
-
-// Step is an object on a path.
-type Step struct {
-	// Via is the reference that leads to the object, or for the first the kind of root.
-	Via string `json:"via"`
-	Object
-	// Skipped is the number of objects left out before this one.
-	Skipped int `json:"skipped"`
-}
+func (s *Suspect) size() uint64 { return s.Retained + s.Native }
 
 // Dominator is a row of the dominator tree, in depth-first order.
 type Dominator struct {
 	Depth int `json:"depth"`
 	// Via is empty unless the row above in the tree refers to the object directly.
 	Via string `json:"via"`
-	Object
+	objects.Object
 }
 
 // Share is what the instances of a class take.
@@ -83,8 +82,8 @@ type Share struct {
 	// Retained counts what several of the instances retain only once.
 	Retained uint64 `json:"retained_bytes"`
 
-	// key is what the objects were counted by, and largest is the one that retains most.
-	key, largest uint32
+	// key is what the objects were counted by.
+	key uint32
 }
 
 // Duplicate is a text that several Strings have their own copy of.

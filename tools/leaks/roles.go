@@ -23,7 +23,7 @@ var (
 		`scala\.collection|kotlin\.collections|` +
 		`it\.unimi\.dsi|gnu\.trove|org\.eclipse\.collections|org\.apache\.commons\.collections\d?)\.`)
 	collections = pattern(`Map|List($|[^e])|Set|Queue|Deque|Vector|Stack|Hashtable|Properties|` +
-		`Collections\$|Cache|AtomicReference|colon`)
+		`Collections\$|Cache|AtomicReference|colon|\.cache\.`)
 )
 
 // pattern compiles an expression at its first use.
@@ -36,7 +36,7 @@ func rolesOf(classes []*hprof.Class) []role {
 	for i, c := range classes {
 		switch {
 		case c.IsArray() && len(c.Name) > len("[B"), strings.HasPrefix(c.Name, "java.lang.ThreadLocal$ThreadLocalMap"),
-			c.Name == "java.lang.ref.Finalizer", libraries().MatchString(c.Name) && collections().MatchString(c.Name):
+			c.Name == "java.lang.ref.Finalizer", isCollection(c):
 			roles[i] = container
 		case c.Is("java.lang.Thread"):
 			roles[i] = thread
@@ -49,11 +49,13 @@ func rolesOf(classes []*hprof.Class) []role {
 
 func (a *analysis) role(node uint32) role { return a.roles[a.ClassIndex[node]] }
 
-func (a *analysis) isClass(node uint32) bool { return a.ClassIndex[node] == a.Mirror.Index }
-
-// builtIn tells whether a class's loader lives as long as the VM.
-func (a *analysis) builtIn(c *hprof.Class) bool {
-	name := a.Class(c.Loader).Name
-	return c.LoaderID == 0 ||
-		strings.HasPrefix(name, "jdk.internal.loader.ClassLoaders$") || strings.HasPrefix(name, "sun.misc.Launcher$")
+// isCollection also takes a program's subclass of one, such as an LRU map.
+func isCollection(c *hprof.Class) bool {
+	for ancestor := range c.Lineage() {
+		name := ancestor.Name
+		if libraries().MatchString(name) && collections().MatchString(name) && !strings.Contains(name, ".locks.") {
+			return true
+		}
+	}
+	return false
 }

@@ -9,9 +9,31 @@ import (
 	"govm/tools/output"
 )
 
-func (a *analysis) suspects() []Suspect {
+// suspects returns the findings, the likeliest first, and the other holdings, the largest first.
+func (a *analysis) suspects() (findings, others []Suspect) {
 	loaders := a.leakedLoaders()
-	var holdings []*holding
+	all := loaders.suspects()
+	for _, h := range a.holdings(loaders) {
+		all = append(all, a.suspect(h))
+	}
+	a.weighUnbounded(all)
+	all = append(all, a.nativeSuspects()...)
+	for _, s := range largest(all, math.MaxInt, func(s Suspect) uint64 { return s.size() }) {
+		s.noteDoubt()
+		s.noteContents()
+		s.Evidence, s.Samples = output.List(s.Evidence), output.List(s.Samples)
+		if s.Verdict.rank() >= 0 {
+			findings = append(findings, s)
+		} else {
+			others = append(others, s)
+		}
+	}
+	// A loader that is stale is not likelier to be the trouble than a larger holding.
+	weight := func(s Suspect) uint64 { return uint64(max(s.Verdict.rank(), Stale.rank())) }
+	return largest(findings, math.MaxInt, weight), output.List(others)
+}
+
+func (a *analysis) holdings(loaders *leaked) (holdings []*holding) {
 	accumulations := a.accumulations(dominators.Top)
 	for _, p := range accumulations {
 		otherAccumulation := func(node uint32) bool {
@@ -20,7 +42,9 @@ func (a *analysis) suspects() []Suspect {
 		}
 		add := func(size uint64, skip func(uint32) bool, spread bool) {
 			if !loaders.explain(p.node, skip, size) {
-				holdings = a.addHolding(holdings, a.byClass(p.node, skip), size, spread)
+				holdings = a.addHolding(holdings, &holding{
+					a.typicalSite(p.node, skip, size), size, a.byClass(p.node, skip), spread,
+				})
 			}
 		}
 		groups := a.childrenByClass(p.node, otherAccumulation)
@@ -37,11 +61,7 @@ func (a *analysis) suspects() []Suspect {
 			}
 		}
 	}
-	suspects := loaders.suspects()
-	for _, h := range holdings {
-		suspects = append(suspects, a.suspect(h))
-	}
-	return largest(suspects, math.MaxInt, func(s Suspect) uint64 { return s.Retained })
+	return holdings
 }
 
 func (a *analysis) childrenByClass(node uint32, skip func(uint32) bool) []Share {
@@ -60,12 +80,17 @@ func (a *analysis) childrenByClass(node uint32, skip func(uint32) bool) []Share 
 
 // isCrossing tells whether a node dominates unrelated things only because all ways to them pass through it.
 func (a *analysis) isCrossing(node uint32, groups []Share) bool {
-	return node == dominators.Top || a.isClass(node) || a.role(node) == loader ||
+	return node == dominators.Top || a.IsClass(node) || a.role(node) == loader ||
 		len(groups) > 0 && groups[0].key == a.Mirror.Index
 }
 
-// element picks the class that piles up: the one that retains most, but for collections' parts.
-func (a *analysis) element(contents []Share, size uint64) Share {
+// element picks the class that piles up: that of the entries, or else the one that retains most, but for
+// collections' parts.
+func (a *analysis) element(h *holding) Share {
+	contents, size := h.contents, h.size
+	if s := h.share(a.ClassIndex[h.entry()]); s != nil && h.store != 0 {
+		return *s
+	}
 	best := largest(slices.Clone(contents), 1, func(s Share) uint64 { return s.Shallow })[0]
 	most := size / 5
 	for _, s := range contents {
@@ -77,29 +102,30 @@ func (a *analysis) element(contents []Share, size uint64) Share {
 	return best
 }
 
-// holding is what one holder keeps of one class.
+// holding is what one holder keeps.
 // It may be several accumulations, such as a ThreadLocal's values in several threads.
 type holding struct {
-	holder
-	path     []uint32
-	element  uint32
+	site
 	size     uint64
 	contents []Share
 	// spread says that no single object retains it all.
 	spread bool
 }
 
-func (a *analysis) addHolding(holdings []*holding, contents []Share, size uint64, spread bool) []*holding {
-	element := a.element(contents, size)
-	path := a.path(element.largest)
-	holder := a.holder(path, func(node uint32) bool { return a.ClassIndex[node] == element.key })
-	i := slices.IndexFunc(holdings, func(h *holding) bool { return h.name == holder.name && h.element == element.key })
+func (a *analysis) addHolding(holdings []*holding, added *holding) []*holding {
+	if added.path == nil {
+		return holdings
+	}
+	i := slices.IndexFunc(holdings, func(h *holding) bool { return h.name == added.name })
 	if i < 0 {
-		return append(holdings, &holding{holder, path, element.key, size, contents, spread})
+		return append(holdings, added)
 	}
 	h := holdings[i]
-	h.size, h.spread = h.size+size, true
-	for _, more := range contents {
+	if added.size > h.size {
+		h.site = added.site
+	}
+	h.size, h.spread = h.size+added.size, true
+	for _, more := range added.contents {
 		if s := h.share(more.key); s == nil {
 			h.contents = append(h.contents, more)
 		} else {
@@ -120,19 +146,20 @@ func (h *holding) share(class uint32) *Share {
 }
 
 func (a *analysis) suspect(h *holding) Suspect {
-	element := *h.share(h.element)
+	element, holder := a.element(h), a.placed(h.holder, h.path)
 	s := Suspect{
-		Holder: h.name, Retained: h.size, Percent: a.percent(h.size),
+		Holder: holder.name, Retained: h.size, Percent: a.percent(h.size),
 		Class: element.Class, Instances: element.Instances,
-		Path: a.steps(h.path), Contents: largest(h.contents, mostContents, func(s Share) uint64 { return s.Shallow }),
+		Path: a.Steps(h.path), Contents: largest(h.contents, mostContents, func(s Share) uint64 { return s.Shallow }),
 	}
-	s.Kind = h.kind
-	s.Evidence = []string{}
-	s.Try = []string{h.advice()}
+	s.Kind = holder.kind
+	s.Try = []string{holder.advice()}
 	s.Title = fmt.Sprintf("%s in %s %s (%.0f%% of the heap), held by %s",
-		output.Bytes(h.size), grouped(s.Instances), s.Class, s.Percent, h.phrase)
+		output.Bytes(h.size), output.Grouped(s.Instances), s.Class, s.Percent, holder.phrase)
 	if h.spread {
 		s.Note("No single object keeps all this alive: it has several owners, and the path shows one.")
 	}
+	a.sample(&s, &h.site)
+	a.judge(&s, &h.site)
 	return s
 }

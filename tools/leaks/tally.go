@@ -28,9 +28,6 @@ func (a *analysis) tally(top uint32, skip func(node uint32) bool, keys int, keyO
 			open[key]++
 			if open[key] == 1 {
 				s.Retained -= seen
-				if s.largest == 0 || a.Retained[node] > a.Retained[s.largest] {
-					s.largest = node
-				}
 			}
 		}
 		seen += size

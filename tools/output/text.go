@@ -95,3 +95,12 @@ func Round(n float64, decimals int) float64 {
 	scale := math.Pow10(decimals)
 	return math.Round(n*scale)/scale + 0 // + 0 turns -0 into 0
 }
+
+// Grouped writes 1234567 as 1,234,567.
+func Grouped(n uint64) string {
+	digits := strconv.FormatUint(n, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}

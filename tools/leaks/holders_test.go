@@ -1,0 +1,74 @@
+package leaks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func verdicts(suspects []Suspect) (lines []string) {
+	for _, s := range suspects {
+		lines = append(lines, fmt.Sprintf("%s %s %s", s.Verdict, s.Kind, s.Holder))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func TestALeakIsWhatGrowsWithoutABound(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		holders  string
+		findings []string
+	}{
+		{"cache endless users recent bounded", []string{
+			"grows static_field Holders.CACHE", "grows static_field Holders.ENDLESS",
+			"grows static_field Holders.USERS",
+		}},
+		{"history set trail pool timer window table", []string{
+			"grows field Holders$Service.pool", "grows field Holders$User.history", "grows static_field Holders.SEEN",
+			"grows static_field Holders.TIMER", "grows thread_local Holders$Service.trail",
+		}},
+		{"direct deflaters inflaters", []string{
+			"grows direct_buffers Holders.BUFFERS", "grows zlib_streams Holders.DEFLATERS",
+			"grows zlib_streams Holders.INFLATERS",
+		}},
+	} {
+		pid, fill := start(t, java, "Holders "+c.holders)
+		earlier := dumpOf(t, pid, "")
+		fill()
+		r := decode[Report](gojmap(t, "-analyze", earlier, pid, "-format=json"))
+		if got := verdicts(r.Findings); !slices.Equal(got, c.findings) {
+			t.Errorf("%s: got %q, and dismissed %q", c.holders, got, verdicts(r.Large))
+		}
+	}
+}
+
+func TestHistogramsShowWhichHoldingGrows(t *testing.T) {
+	onBoth(t, func(t *testing.T, vm string) {
+		pid, fill := start(t, vm, "Holders cache")
+		histogram := save(t, gojmap(t, "-histo:live", pid))
+		matches(t, gojmap(t, "-analyze", histogram, pid), `Holders.CACHE\n(?s:.*)was not seen to grow`)
+		fill()
+		matches(t, gojmap(t, "-analyze", histogram, pid),
+			`^1\. .* 12,000 Holders\$Order .* Holders.CACHE, and growing\n(?s:.*)`+
+				`Sample: "/item\?id=\d+" = Holders\$Order\{id="order-\d+", body=byte\[1000\]\}`)
+	})
+}
+
+func TestOneDumpClaimsNoMoreThanItShows(t *testing.T) {
+	t.Parallel()
+	for holders, want := range map[string]string{
+		"endless":      "unbounded static_field Holders.ENDLESS | ",
+		"direct ended": "unbounded direct_buffers Holders.BUFFERS | modest static_field Holders.ENDED",
+		"recent bounded window table set": " | bounded static_field Holders.BOUNDED, fixed static_field Holders.TABLE, " +
+			"modest static_field Holders.SEEN, steady static_field Holders.RECENT, steady static_field Holders.WINDOW",
+	} {
+		pid, _ := start(t, java, "Holders "+holders)
+		r := analyze(t, pid)
+		got := strings.Join(verdicts(r.Findings), ", ") + " | " + strings.Join(verdicts(r.Large), ", ")
+		if got != want {
+			t.Errorf("%s: got %s", holders, got)
+		}
+	}
+}

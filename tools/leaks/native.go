@@ -1,0 +1,117 @@
+package leaks
+
+import (
+	"fmt"
+	"math"
+
+	"govm/tools/output"
+)
+
+// resource is a class whose instances own memory outside the heap.
+type resource struct {
+	kind, class, memory, advice string
+	// size is 0 for an instance that has given its memory back, or owns none.
+	size func(a *analysis, node uint32) uint64
+	// suspectFrom is how many of them one holder has before that is a finding without growth.
+	suspectFrom uint64
+}
+
+// Holders of native memory are listed from the first size, and are suspects without growth from the second.
+const (
+	leastNative        = 4 << 20
+	leastSuspectNative = 16 << 20
+)
+
+func resources() []resource {
+	const end = "call end() on each when it is done, or close the stream that owns it"
+	zlib := func(size uint64) func(*analysis, uint32) uint64 {
+		return func(a *analysis, node uint32) uint64 {
+			return size * min(a.Value(a.Follow(node, "zsRef"), "address"), 1)
+		}
+	}
+	direct := func(a *analysis, node uint32) uint64 {
+		if a.Value(a.Follow(node, "cleaner"), "thunk")|a.Value(a.Follow(node, "cleaner"), "action") == 0 ||
+			a.Value(node, "fd") != 0 {
+			return 0 // a view of another buffer, or a mapped file
+		}
+		return a.Value(node, "capacity")
+	}
+	return []resource{
+		{
+			kindDirect, "java.nio.DirectByteBuffer", "direct memory",
+			"let go of each buffer when it is done, or reuse a bounded pool of them", direct, 64,
+		},
+		{kindZlib, "java.util.zip.Deflater", "zlib memory (an estimate)", end, zlib(256 << 10), 200},
+		{kindZlib, "java.util.zip.Inflater", "zlib memory (an estimate)", end, zlib(40 << 10), 400},
+	}
+}
+
+// nativeHolding is the instances of a resource that one holder has.
+type nativeHolding struct {
+	site
+	instances, native, retained uint64
+}
+
+func (a *analysis) nativeSuspects() (suspects []Suspect) {
+	for _, r := range resources() {
+		holdings, exact := a.nativeHoldings(r)
+		for _, h := range holdings {
+			if h.native >= leastNative {
+				suspects = append(suspects, a.nativeSuspect(r, h, exact))
+			}
+		}
+	}
+	return suspects
+}
+
+// nativeHoldings groups the instances by holder. Of very many, or with very long paths, it takes every so many.
+func (a *analysis) nativeHoldings(r resource) (holdings []*nativeHolding, exact bool) {
+	const mostPaths, mostSteps = 5000, 20_000_000
+	var owners []uint32
+	var total uint64
+	for node := range a.Instances(a.ClassesNamed(r.class)) {
+		if size := r.size(a, node); size > 0 && a.Reachable(node) {
+			owners = append(owners, node)
+			total += size
+		}
+	}
+	if total < leastNative {
+		return nil, true
+	}
+	paths := min(mostPaths, mostSteps/len(a.Path(owners[len(owners)/2]))+1)
+	stride := (len(owners) + paths - 1) / paths
+	byHolder := map[string]*nativeHolding{}
+	for i := 0; i < len(owners); i += stride {
+		s := a.siteOf(owners[i])
+		if byHolder[s.name] == nil {
+			byHolder[s.name] = &nativeHolding{site: s}
+			holdings = append(holdings, byHolder[s.name])
+		}
+		h, weight := byHolder[s.name], uint64(min(stride, len(owners)-i))
+		h.instances += weight
+		h.native += weight * r.size(a, owners[i])
+		h.retained += weight * a.Retained[owners[i]]
+	}
+	return largest(holdings, math.MaxInt, func(h *nativeHolding) uint64 { return h.native }), stride == 1
+}
+
+func (a *analysis) nativeSuspect(r resource, h *nativeHolding, exact bool) Suspect {
+	holder := a.placed(h.holder, h.path)
+	s := Suspect{
+		Holder: holder.name, Retained: h.retained, Percent: a.percent(h.retained), Native: h.native,
+		Class: r.class, Instances: h.instances, Path: a.Steps(h.path), Contents: []Share{},
+	}
+	s.Kind = r.kind
+	s.Try = []string{r.advice}
+	s.Title = fmt.Sprintf("%s of %s in %s %s, held by %s",
+		output.Bytes(h.native), r.memory, output.Grouped(h.instances), r.class, holder.phrase)
+	if !exact {
+		s.Note("The figures are from a sample of the instances.")
+	}
+	a.sample(&s, &h.site)
+	a.judge(&s, &h.site)
+	if s.Verdict == Unbounded && (h.instances < r.suspectFrom || h.native < leastSuspectNative) {
+		s.Verdict = Modest
+	}
+	return s
+}

@@ -1,0 +1,149 @@
+package leaks
+
+import (
+	"slices"
+
+	pb "govm/proto/govmv1"
+)
+
+// Evidence is what is known of a heap besides its dump. All of it is optional.
+type Evidence struct {
+	// Histograms are of the live objects, oldest first, and the last is from about the time of the dump.
+	// It takes two to show growth. With more, only what grew from each to the next counts as growing.
+	Histograms []*pb.Histogram
+	// Earlier is the report on an earlier dump of the same process.
+	Earlier *Report
+	// Baseline says that the report will be the Earlier of another, so that it must list smaller holdings too.
+	Baseline bool
+	// MaxHeap is the limit of the heap in bytes.
+	MaxHeap uint64
+}
+
+func (e Evidence) showsTrends() bool { return len(e.Histograms) > 1 || e.Earlier != nil || e.Baseline }
+
+// trend is how a holding changed.
+type trend struct {
+	known, grows bool
+	// turnsOver says that the entries are not those of the earlier dump.
+	turnsOver bool
+	bytes     int64
+}
+
+// A holding grows if it gains one part in so many, and enough bytes to be more than the JDK's own coming and going.
+// One whose entries are also removed, such as a queue, swings more.
+const (
+	leastGain         = 200
+	leastSwingingGain = 20
+	leastGainedBytes  = 32 << 10
+)
+
+// classCounts are the rows of a histogram by class name.
+type classCounts map[string]struct{ instances, bytes int64 }
+
+func countsOf(histograms []*pb.Histogram) (series []classCounts) {
+	for _, histogram := range histograms {
+		counts := classCounts{}
+		for _, row := range histogram.GetRows() {
+			sum := counts[row.ClassName]
+			sum.instances += int64(row.Instances)
+			sum.bytes += int64(row.Bytes)
+			counts[row.ClassName] = sum
+		}
+		series = append(series, counts)
+	}
+	return series
+}
+
+// trendOf compares a holding with itself in an earlier dump. Failing that, it takes the histograms' changes in
+// the classes of which the holding has most.
+func (a *analysis) trendOf(s *Suspect, swings bool) trend {
+	var t trend
+	sizes := a.sizesOverTime(s)
+	if earlier := a.evidence.Earlier; earlier != nil {
+		before, found := earlier.find(s)
+		if !found { // it was too small to be listed
+			before.Retained = min(s.size(), earlier.unlisted)
+		}
+		sizes = []int64{int64(before.size()), int64(s.size())}
+		t.turnsOver = len(before.Samples) > 0 &&
+			!slices.ContainsFunc(s.Samples, func(e Sample) bool { return slices.Contains(before.Samples, e) })
+	}
+	if len(sizes) < 2 {
+		return t
+	}
+	t.known = true
+	t.bytes = sizes[len(sizes)-1] - sizes[0]
+	part := int64(leastGain)
+	if swings {
+		part = leastSwingingGain
+	}
+	t.grows = t.bytes >= max(int64(s.size())/part, leastGainedBytes)
+	for i := 1; i < len(sizes); i++ {
+		t.grows = t.grows && sizes[i] > sizes[i-1]
+	}
+	return t
+}
+
+// sizesOverTime has a size for each histogram, of which only the differences mean something.
+// It is empty if the holding's classes are mostly others'.
+func (a *analysis) sizesOverTime(s *Suspect) (sizes []int64) {
+	if len(a.series) < 2 {
+		return nil
+	}
+	last := a.series[len(a.series)-1]
+	add := func(size func(classCounts) int64) {
+		if sizes == nil {
+			sizes = make([]int64, len(a.series))
+		}
+		for i, counts := range a.series {
+			sizes[i] += size(counts)
+		}
+	}
+	if s.Kind == kindLoader || s.Native > 0 { // a histogram has only their number
+		if 2*int64(s.Instances) >= last[s.Class].instances {
+			each := int64(s.size() / max(s.Instances, 1))
+			if s.Kind == kindLoader {
+				each = max(each, leastGainedBytes/2) // for its metaspace
+			}
+			add(func(counts classCounts) int64 { return counts[s.Class].instances * each })
+		}
+		return sizes
+	}
+	// A class of the entries' own, such as a map's nodes, tells the growth where the bytes are in a common one.
+	var marker *Share
+	var covered uint64
+	for i, share := range s.Contents {
+		name := a.Classes[share.key].Name
+		if last[name].instances == 0 || 2*int64(share.Shallow) < last[name].bytes {
+			continue
+		}
+		add(func(counts classCounts) int64 { return counts[name].bytes })
+		covered += share.Shallow
+		if marker == nil && share.Instances >= s.Instances/2 {
+			marker = &s.Contents[i]
+		}
+	}
+	if marker != nil && 2*covered < s.Retained {
+		sizes = nil
+		name, each := a.Classes[marker.key].Name, int64(s.Retained/marker.Instances)
+		add(func(counts classCounts) int64 { return counts[name].instances * each })
+	}
+	return sizes
+}
+
+// find returns what a report says of the same holding.
+func (r *Report) find(s *Suspect) (Suspect, bool) {
+	for _, other := range slices.Concat(r.Findings, r.Large) {
+		if other.Kind == s.Kind && (other.Class == s.Class || s.Native == 0) && sameHolder(other.Holder, s.Holder) {
+			return other, true
+		}
+	}
+	return Suspect{}, false
+}
+
+var lineNumbers = pattern(`:\d+\)`)
+
+// sameHolder overlooks the line that a local variable's method has got to.
+func sameHolder(a, b string) bool {
+	return lineNumbers().ReplaceAllString(a, ")") == lineNumbers().ReplaceAllString(b, ")")
+}
