@@ -100,6 +100,9 @@ linters:
         runtime-gchost:
           files: ["${base-path}/runtime/gchost/**", "!$test"]
           deny: [*startup, *vm, *native, &inspect { pkg: govm/runtime/inspect }]
+        runtime-redefine:
+          files: ["${base-path}/runtime/redefine/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect]
         runtime-exec:
           files: ["${base-path}/runtime/exec/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect, &gchost { pkg: govm/runtime/gchost }]

@@ -34,6 +34,15 @@ func (m *Method) BodyAt(pc heap.Meta) *code.Body {
 	return body
 }
 
+// BodyOfVersion returns the body that has the given Version, or nil if there is none, or it has been freed.
+func (m *Method) BodyOfVersion(version uint32) *code.Body {
+	body := m.Body.Load()
+	for body != nil && body.Version != version {
+		body = body.Previous
+	}
+	return body
+}
+
 // Version counts how often m's body has been replaced.
 func (m *Method) Version() uint32 {
 	if body := m.Body.Pointer.Load(); body != nil { // one that is still in the snapshot is a first one
@@ -43,7 +52,7 @@ func (m *Method) Version() uint32 {
 }
 
 // SetBody makes body the current one, and leaves the code that depends on the old one to its caller,
-// jit.Compiler.ReplaceBody. The world is stopped.
+// jit.Compiler.ReplaceBodies. The world is stopped.
 func (m *Method) SetBody(body *code.Body) {
 	old := m.Body.Load()
 	body.Previous, body.Version = old, m.Version()+1

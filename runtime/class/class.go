@@ -19,7 +19,7 @@ import (
 type Class struct {
 	// Name is "java/lang/String", "[I" or "int". A hidden class's has a suffix that makes it unique.
 	Name string
-	// File is nil for arrays and primitives.
+	// File is nil for arrays and primitives. A redefinition replaces it, and the members' parts of it, in a pause.
 	File       *classfile.File
 	Flags      classfile.Flags
 	Super      *Class
@@ -62,8 +62,9 @@ type Class struct {
 	Mu sync.Mutex
 	// Constants counts the references in the mirror's array of constants.
 	Constants int
-	// Sites holds the linked invokedynamic instructions.
-	Sites map[Site]*Entry
+	// FirstPool goes with the file that the class was defined from. History is nil until it is redefined.
+	FirstPool Pool
+	History   *History
 	// Failure is why the class could not be linked or initialised.
 	Failure atomic.Pointer[Failure]
 
@@ -73,7 +74,6 @@ type Class struct {
 	superclasses int
 	layout       layout
 	virtualEnd   uint32
-	resolved     atomic.Pointer[[]atomic.Pointer[Entry]]
 	methodIndex  atomic.Pointer[map[signature]*Method]
 	selectors    map[heap.Meta]heap.Meta
 	intrinsics   []*Method
@@ -95,6 +95,8 @@ type Method struct {
 	*classfile.Member
 	Class *Class
 	Meta  heap.Meta
+	// Rewritten is set once a redefinition has changed what the method does.
+	Rewritten bool
 	// Body is set before the record's entry points into it.
 	Body BodySlot
 }
@@ -138,18 +140,6 @@ const (
 
 func errorf(class, format string, args ...any) error {
 	return &Error{Class: "java/lang/" + class, Message: fmt.Sprintf(format, args...)}
-}
-
-// Resolved returns the cache slot of a constant-pool entry.
-func (c *Class) Resolved(index uint16) *atomic.Pointer[Entry] {
-	if c.resolved.Load() == nil {
-		c.resolved.CompareAndSwap(nil, new(make([]atomic.Pointer[Entry], c.File.Pool.Len())))
-	}
-	slot := &(*c.resolved.Load())[index]
-	if c.saved != nil && slot.Load() == nil {
-		c.reviveEntry(index, slot)
-	}
-	return slot
 }
 
 // Mirror returns the class's java.lang.Class.

@@ -16,6 +16,7 @@ import (
 // its supertypes and lays it out. The class has no record until Install.
 func (c *Class) Derive() error {
 	c.Flags = c.File.Flags
+	c.FirstPool.Class, c.FirstPool.File = c, c.File
 	if c.Super != nil {
 		c.Unchecked = c.Super.Unchecked
 	}

@@ -98,6 +98,8 @@ func injectedFields(name string) []classfile.Member {
 		return []classfile.Member{field("<method>", "I"), field("vmholder", object)}
 	case "jdk/internal/vm/StackChunk":
 		return []classfile.Member{field("<frames>", object), field("<references>", object)}
+	case "java/lang/StackFrameInfo":
+		return []classfile.Member{field("<version>", "I")}
 	case "java/lang/invoke/MemberName":
 		return []classfile.Member{field("<offset>", "I")}
 	}

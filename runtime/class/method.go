@@ -8,6 +8,9 @@ import (
 // IsConstructor reports whether m is an instance initialiser.
 func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
 
+// IsObjectInit reports whether m is Object's constructor, whose calls also register finalizers.
+func (m *Method) IsObjectInit() bool { return m.Class.Super == nil && m.IsConstructor() }
+
 // IsCallerSensitive reports whether m asks who called it.
 func (m *Method) IsCallerSensitive() bool {
 	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/reflect/CallerSensitive;")

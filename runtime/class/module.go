@@ -18,6 +18,8 @@ type Module struct {
 	Object heap.Ref
 	// Hash is an unnamed module's identity hash, for messages.
 	Hash int32
+	// Transformed is set once the module reads the classes of agents.
+	Transformed atomic.Bool
 
 	readsUnnamed bool
 	edges        map[edge]struct{}

@@ -47,10 +47,10 @@ func (m *Method) String() string { return MethodName(m.Class.Name, m.Name, m.Des
 
 func (f *Field) String() string { return f.Class.String() + "." + classfile.Text(f.Name) }
 
-// ConstantName names a class, method type, method handle or dynamic constant in c's constant pool.
-func (c *Class) ConstantName(index uint16) string {
+// ConstantName names a class, method type, method handle or dynamic constant.
+func (p *Pool) ConstantName(index uint16) string {
 	var name string
-	switch pool := &c.File.Pool; pool.Tag(index) {
+	switch pool := &p.File.Pool; pool.Tag(index) {
 	case classfile.TagMethodHandle:
 		_, member := pool.MethodHandle(index)
 		_, name, _ = pool.Member(member)

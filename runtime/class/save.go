@@ -243,7 +243,7 @@ func (s *saver) class(c *Class) savedClass {
 // savedEntries leaves out failures and primitive dynamic constants, which resolve again to the same end.
 func savedEntries(c *Class) (entries []savedEntry) {
 	for index := range uint16(c.File.Pool.Len()) {
-		e := c.Resolved(index).Load()
+		e := c.FirstPool.Resolved(index).Load()
 		if e == nil || e.Failure != nil || e.Bits != 0 {
 			continue
 		}

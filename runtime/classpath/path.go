@@ -19,7 +19,10 @@ var errTooLarge = errors.New("it unpacks to more than 256 MB")
 
 // Path is a search path of jars and folders, each opened when a search first reaches it.
 // It is safe for concurrent use. Entries that do not exist are skipped.
-type Path struct{ entries []entry }
+type Path struct {
+	mu      sync.Mutex
+	entries []entry
+}
 
 type entry struct {
 	source string
@@ -33,10 +36,23 @@ type finder func(name string) ([]byte, error)
 func NewPath(entries []string) *Path {
 	p := &Path{}
 	for _, source := range entries {
-		open := sync.OnceValues(func() (finder, error) { return openEntry(source) })
-		p.entries = append(p.entries, entry{source, open})
+		p.Append(source)
 	}
 	return p
+}
+
+// Append adds a jar or a folder at the end.
+func (p *Path) Append(source string) {
+	open := sync.OnceValues(func() (finder, error) { return openEntry(source) })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.entries = append(p.entries, entry{source, open})
+}
+
+func (p *Path) current() []entry {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.entries
 }
 
 // Find returns the first resource with a name such as "java/lang/Object.class", and the entry that
@@ -47,7 +63,7 @@ func (p *Path) Find(name string) (data []byte, source string, err error) {
 		return nil, "", nil
 	}
 	var unopened error
-	for _, e := range p.entries {
+	for _, e := range p.current() {
 		find, err := e.open()
 		if err != nil {
 			unopened = errors.Join(unopened, fmt.Errorf("open %s: %w", e.source, err))

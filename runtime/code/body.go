@@ -17,6 +17,10 @@ type Body struct {
 	// Previous is the body that this one replaced, in which frames may still run, and Version counts the replacements.
 	Previous *Body
 	Version  uint32
+	// Epoch is the one in which the body was made.
+	Epoch uint32
+	// Obsolete is set once the method does something else than this body.
+	Obsolete bool
 
 	file   *classfile.File
 	method *classfile.Member
@@ -32,6 +36,19 @@ type Body struct {
 
 // File returns the class file that has the bytecode, its constant pool and its line numbers.
 func (b *Body) File() *classfile.File { return b.file }
+
+// Member returns the method in File.
+func (b *Body) Member() *classfile.Member { return b.method }
+
+// epoch changes only in a pause.
+var epoch uint32
+
+// Epoch counts the times that bodies of live classes were freed. An address that was noted in one epoch does not mean
+// a body that was made there in a later one.
+func Epoch() uint32 { return epoch }
+
+// NextEpoch is called when such bodies are about to be freed. The world is stopped.
+func NextEpoch() { epoch++ }
 
 // position is a bytecode index plus the code's length times the number of a subroutine context.
 type position int32

@@ -308,6 +308,7 @@ func (t *translator) install(arena *meta.Arena) error {
 	copy(instrs, t.instrs)
 	arena.Charge(uintptr(cap(t.locals))*unsafe.Sizeof(Slot(0)), 0)
 	t.Start, t.Body.sites = start, slices.Clone(t.sites)
+	t.Epoch = epoch
 	for context := range t.contexts {
 		origin := position(context * len(t.bytes))
 		for _, h := range t.Bytecode.Handlers {

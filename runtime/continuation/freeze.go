@@ -33,7 +33,7 @@ func allocateChunks(t *env.Thread, linked *linkage, s *stackSurvey) {
 // allocateFor is one attempt. A stack walk at one of its safepoints may thaw frames, which outdates the survey.
 func allocateFor(t *env.Thread, linked *linkage, s *stackSurvey) {
 	for _, missing := range s.missingTokens {
-		token := missing.blob.AdoptToken(t.Allocate(t.VM.Known.Object).Ref())
+		token := missing.token.Adopt(t.Allocate(t.VM.Known.Object).Ref())
 		t.KeepAlive(token)
 		s.kept[missing.index] = t.Handle(token)
 	}

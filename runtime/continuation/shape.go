@@ -8,7 +8,7 @@ import (
 	"govm/runtime/thread"
 )
 
-// frameShape is a frame of at most 64 slots at a place in a class that is never unloaded.
+// frameShape is a frame of at most 64 slots at a place in code that is never freed.
 type frameShape struct {
 	at          stack.Location
 	slots       int
@@ -23,7 +23,7 @@ func (s *stackSurvey) shapeOf(fp thread.Frame, pc heap.Meta) *frameShape {
 		return shape
 	}
 	f := stack.Frame{FP: fp, PC: pc}
-	if at.ClassRecord().Unloadable || f.Slots() > 64 {
+	if at.ClassRecord().Unloadable || f.Slots() > 64 || at.LaterPool() != nil {
 		return nil
 	}
 	*shape = frameShape{at: at, slots: f.Slots()}

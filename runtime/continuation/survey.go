@@ -30,8 +30,8 @@ type stackSurvey struct {
 	// references are the addresses of the words that hold one.
 	references []thread.Frame
 	kept       []env.Handle
-	// blobs is the compiled code met so far in the segment being surveyed.
-	blobs         []*jit.Blob
+	// tokens are those of the code met so far in the segment being surveyed.
+	tokens        []*meta.Token
 	missingTokens []missingToken
 	// outdated is set when frames thaw.
 	outdated bool
@@ -57,9 +57,9 @@ type indexRange struct{ from, to int }
 
 func (r indexRange) length() int { return r.to - r.from }
 
-// missingToken is code that has no token yet, and the place for that among the kept objects.
+// missingToken is a token that has no object yet, and the place for that among the kept objects.
 type missingToken struct {
-	blob  *jit.Blob
+	token *meta.Token
 	index int
 }
 
@@ -140,7 +140,7 @@ func (s *stackSurvey) beginSegment(low, top thread.Frame, pc heap.Meta) {
 	seg.low, seg.top = low, top
 	seg.pc = pc
 	seg.references.from, seg.kept.from = len(s.references), len(s.kept)
-	s.blobs = s.blobs[:0]
+	s.tokens = s.tokens[:0]
 }
 
 func (s *stackSurvey) current() *segment { return &s.segments[len(s.segments)-1] }
@@ -179,23 +179,31 @@ func surveyInterpreted(t *env.Thread, fp thread.Frame, pc heap.Meta) {
 	if c := meta.ClassAt(meta.MethodAt(fp.Header().Method).Class); c.Unloadable {
 		keepFrozen(t, c.Mirror)
 	}
+	if later := stack.LocationAt(fp, pc).LaterPool(); later != nil && !slices.Contains(s.tokens, &later.Token) {
+		keepToken(t, &later.Token)
+	}
 }
 
 func surveyCompiled(t *env.Thread, f jit.Frame) {
 	s := surveyOf(t)
 	f.VisitSlots(s.noteReference)
-	isKnown := slices.Contains(s.blobs, f.Blob)
+	isKnown := slices.Contains(s.tokens, &f.Token)
 	if !isKnown || f.IsInvalid() {
 		f.Needs(func(object heap.Ref) { keepFrozen(t, object) })
 	}
-	if isKnown {
-		return
+	if !isKnown {
+		keepToken(t, &f.Token)
 	}
-	s.blobs = append(s.blobs, f.Blob)
-	token := f.Token()
-	if token == 0 {
-		s.missingTokens = append(s.missingTokens, missingToken{f.Blob, len(s.kept)})
+}
+
+// keepToken has the chunk of the segment being surveyed hold a token that it does not hold yet.
+func keepToken(t *env.Thread, token *meta.Token) {
+	s := surveyOf(t)
+	s.tokens = append(s.tokens, token)
+	object := token.Object()
+	if object == 0 {
+		s.missingTokens = append(s.missingTokens, missingToken{token, len(s.kept)})
 	}
-	t.KeepAlive(token)
-	s.kept = append(s.kept, t.Handle(token))
+	t.KeepAlive(object)
+	s.kept = append(s.kept, t.Handle(object))
 }

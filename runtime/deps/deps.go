@@ -62,7 +62,7 @@ func Body(m *class.Method, version uint32) Dependency {
 	return Dependency{Kind: KindBody, Class: m.Class, Method: m, Version: version}
 }
 
-// Holds reports whether the assumption is true now. A constant's always is: only fields that do not change are folded.
+// Holds reports whether the assumption is true now.
 func (d Dependency) Holds() bool {
 	switch d.Kind {
 	case KindLoaded:
@@ -73,8 +73,8 @@ func (d Dependency) Holds() bool {
 		return d.Class.IsInitialized()
 	case KindBody:
 		return d.Method.Version() == d.Version
-	default:
-		return true
+	default: // only fields that do not change are folded, but a redefinition can bring an assignment
+		return !d.Field.IsStatic() || !d.Class.ReassignsStaticFinals()
 	}
 }
 

@@ -46,14 +46,25 @@ func yieldShortcuts(m *class.Method, yield func(Shortcut) bool) bool {
 	return true
 }
 
-// UnlinkShortcuts turns the shortcuts to m into real calls. It comes before m's body is replaced. Those to Object's
-// constructor stay, since they also register finalizers. The world is stopped.
-func UnlinkShortcuts(m *class.Method) {
-	if m.IsStatic() || !m.IsEmpty() && m.Getter() == nil {
-		return // there can be none, which spares the search
+// MayHaveShortcuts reports whether calls of m can be linked as shortcuts.
+func MayHaveShortcuts(m *class.Method) bool {
+	return !m.IsStatic() && (m.IsEmpty() || m.Getter() != nil)
+}
+
+// UnlinkShortcuts turns the shortcuts to the methods into real calls. It comes before their bodies are replaced. Those
+// to Object's constructor stay until it is rewritten, since they also register finalizers. The world is stopped.
+func UnlinkShortcuts(methods ...*class.Method) {
+	callees := make(map[heap.Meta]bool)
+	for _, m := range methods {
+		if MayHaveShortcuts(m) && (m.Rewritten || !m.IsObjectInit()) {
+			callees[m.Meta] = true
+		}
+	}
+	if len(callees) == 0 {
+		return // which spares the search
 	}
 	for s := range Shortcuts {
-		if heap.Meta(s.Instr.X) == m.Meta && s.Instr.Op != code.CallObjectInit {
+		if callees[heap.Meta(s.Instr.X)] {
 			s.Instr.Rewrite(code.CallDirect, s.Instr.N, s.Instr.X, 0)
 		}
 	}

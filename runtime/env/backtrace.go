@@ -6,15 +6,22 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/code"
 	"govm/runtime/stack"
 )
 
-// A backtrace is a long[] of Locations, after one element that is not 0 if the top frame was hidden. If it names
+// A backtrace is a long[] of Locations, after one element that is a backtraceHeader. If it names
 // classes that can be unloaded, it is an Object[] of that array and then their mirrors.
 var (
 	throwableBacktrace = RefField{Class: Throwable, Name: "backtrace"}
 	throwableDepth     = Field[int32]{Class: Throwable, Name: "depth"}
 )
+
+type backtraceHeader struct {
+	// epoch is the code.Epoch in which the locations were noted.
+	epoch     uint32
+	hiddenTop bool
+}
 
 // FillInStackTrace is Throwable.fillInStackTrace.
 func (t *Thread) FillInStackTrace(exception Handle) {
@@ -42,17 +49,18 @@ func newBacktrace(t *Thread, depth, mirrors int) Handle {
 	return backtrace
 }
 
-func backtraceWords(t *Thread, backtrace heap.Ref) (hiddenTop *uint64, locations []stack.Location) {
+func backtraceWords(t *Thread, backtrace heap.Ref) (header *backtraceHeader, locations []stack.Location) {
 	if backtrace.Shape().Kind == heap.RefArray {
 		backtrace = t.Element(backtrace, 0)
 	}
 	words := heap.Elements[uint64](backtrace)
-	return &words[0], unsafe.Slice((*stack.Location)(unsafe.Pointer(&words[0])), len(words))[1:]
+	first := unsafe.Pointer(&words[0])
+	return (*backtraceHeader)(first), unsafe.Slice((*stack.Location)(first), len(words))[1:]
 }
 
 func setBacktrace(t *Thread, exception, backtrace heap.Ref, trace stack.Trace) {
-	hiddenTop, locations := backtraceWords(t, backtrace)
-	*hiddenTop = uint64(Bool(trace.HiddenTop))
+	header, locations := backtraceWords(t, backtrace)
+	*header = backtraceHeader{code.Epoch(), trace.HiddenTop}
 	*throwableDepth.At(exception) = int32(copy(locations, trace.Locations))
 	index := 1
 	for c := range trace.UnloadableClasses {
@@ -72,8 +80,14 @@ func (t *Thread) ReadBacktrace(backtrace heap.Ref, depth int) stack.Trace {
 	if backtrace == 0 {
 		return stack.Trace{}
 	}
-	hiddenTop, locations := backtraceWords(t, backtrace)
-	return stack.Trace{Locations: slices.Clone(locations[:min(len(locations), depth)]), HiddenTop: *hiddenTop != 0}
+	header, locations := backtraceWords(t, backtrace)
+	locations = slices.Clone(locations[:min(len(locations), depth)])
+	if header.epoch != code.Epoch() {
+		for i, l := range locations {
+			locations[i] = l.Since(header.epoch)
+		}
+	}
+	return stack.Trace{Locations: locations, HiddenTop: header.hiddenTop}
 }
 
 // Keep keeps the classes of another thread's locations loaded for as long as t's current handles last.

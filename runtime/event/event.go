@@ -33,6 +33,13 @@ type Stream struct {
 	// ClassLoaded comes from the thread that defined a class, and at boot for each class of the start-up snapshot.
 	// Arrays and primitive types have none. It must not reach a safepoint.
 	ClassLoaded topic.Topic[Class]
+	// ClassDefined comes from the thread that defined a class, once others can find it. ClassPrepared comes once from
+	// a thread that linked a class, before any of its code runs. Neither comes for arrays, primitive types and what the
+	// start-up snapshot has done. They may reach a safepoint.
+	ClassDefined, ClassPrepared topic.Topic[ThreadClass]
+	// ClassRedefined comes for each class whose methods have got new code, in the pause in which they did. It must not
+	// reach a safepoint.
+	ClassRedefined topic.Topic[*class.Class]
 	// ClassUnloaded comes from the collector, when the class's mirror is already dead. It must not reach a safepoint,
 	// nor keep the class.
 	ClassUnloaded topic.Topic[Class]
@@ -70,6 +77,12 @@ type Class struct {
 	Class *class.Class
 	// Source is where it came from, as -verbose:class prints it.
 	Source string
+}
+
+// ThreadClass is a class, and the thread that has just done something to it.
+type ThreadClass struct {
+	Thread *thread.Thread
+	Class  *class.Class
 }
 
 // Compilation is something that happened to a method's machine code.

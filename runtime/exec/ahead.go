@@ -20,29 +20,31 @@ func Prepare(t *env.Thread, m *class.Method) {
 func LinkAhead(t *env.Thread, m *class.Method, bci int) {
 	defer t.Release(t.Scope())
 	body := translate(t, m)
+	b := bytecodeAt(m, body, bci)
 	for at, instr := range body.Instrs {
-		if bytes := body.Bytecode.Bytes; at == bci && instr.Op == code.Resolve && resolveAhead(t, m.Class, bytes, bci) {
-			linkBytecode(t, instr, m, bytes, bci)
+		if at == bci && instr.Op == code.Resolve && resolveAhead(t, b) {
+			linkBytecode(t, instr, b)
 		}
 	}
 }
 
-// resolveAhead resolves what a bytecode of c names, and reports whether linking it would initialise nothing.
-func resolveAhead(t *env.Thread, c *class.Class, bytes []byte, bci int) bool {
-	switch op := cf.Op(bytes[bci]); op {
+// resolveAhead resolves what a bytecode names, and reports whether linking it would initialise nothing.
+func resolveAhead(t *env.Thread, b bytecode) bool {
+	c, pool := b.pool.Class, b.pool
+	switch op := b.op(); op {
 	case cf.Newarray, cf.Anewarray, cf.Ldc, cf.LdcW, cf.Ldc2W, cf.Getfield, cf.Putfield:
 		return true
 	case cf.Invokevirtual, cf.Invokespecial, cf.Invokeinterface:
-		owner, name, _ := c.File.Pool.Member(cf.ConstantIndex(bytes, bci))
-		return c.IsInitialized() || loader.ResolveClass(t, c, owner).Polymorphic(name) == nil
+		owner, name, _ := pool.File.Pool.Member(b.constantIndex())
+		return c.IsInitialized() || loader.ResolveClass(t, pool, owner).Polymorphic(name) == nil
 	case cf.Invokedynamic:
 		return c.IsInitialized()
 	case cf.Getstatic, cf.Putstatic:
-		return loader.ResolveField(t, c, cf.ConstantIndex(bytes, bci)).Class.IsInitialized()
+		return loader.ResolveField(t, pool, b.constantIndex()).Class.IsInitialized()
 	case cf.Invokestatic:
-		return loader.ResolveMethod(t, c, cf.ConstantIndex(bytes, bci), op).Method.Class.IsInitialized()
+		return loader.ResolveMethod(t, pool, b.constantIndex(), op).Method.Class.IsInitialized()
 	case cf.New, cf.Checkcast, cf.Instanceof:
-		return loader.ResolveClass(t, c, cf.ConstantIndex(bytes, bci)).IsInitialized() || op != cf.New
+		return loader.ResolveClass(t, pool, b.constantIndex()).IsInitialized() || op != cf.New
 	default:
 		return false
 	}
@@ -65,7 +67,7 @@ func DispatchAhead(t *env.Thread) {
 			if !isVirtual || instr.Op != code.CallVirtual && instr.Op != code.CallInterface {
 				continue
 			}
-			entry := loader.ResolveMethod(t, m.Class, cf.ConstantIndex(body.Bytecode.Bytes, bci), op)
+			entry := loader.ResolveMethod(t, m.Class.Pool(), cf.ConstantIndex(body.Bytecode.Bytes, bci), op)
 			c := call{entry.Class, entry.Method, 0}
 			if instr.Op == code.CallInterface {
 				c.selector = heap.Meta(instr.X)
@@ -111,7 +113,7 @@ func Uninitialize(c *class.Class, caller *class.Method) {
 	for bci, instr := range body.Instrs {
 		bytes := body.Bytecode.Bytes
 		isStaticCall := cf.Op(bytes[bci]) == cf.Invokestatic && instr.Op == code.CallStatic
-		if isStaticCall && caller.Class.Resolved(cf.ConstantIndex(bytes, bci)).Load().Class == c {
+		if isStaticCall && caller.Class.Pool().Resolved(cf.ConstantIndex(bytes, bci)).Load().Class == c {
 			instr.Rewrite(code.Resolve, instr.N, 0, 0)
 		}
 	}

@@ -42,7 +42,7 @@ func (c compiling) Pin(user, used *class.Class) {
 			return
 		}
 	}
-	c.Try(func() { loader.AddConstant(c.Thread, user, env.Mirror{Class: used}) })
+	c.Try(func() { loader.AddConstant(c.Thread, user.Pool(), env.Mirror{Class: used}) })
 }
 
 // Sweep frees dead code, in a pause.

@@ -49,7 +49,7 @@ func install(t *env.Thread, m *class.Method, entry heap.Meta) {
 
 // translate returns m's code in the register form, which it makes if need be.
 func translate(t *env.Thread, m *class.Method) *code.Body {
-	if m.Body.Load() == nil {
+	if m.Body.Load() == nil || m.Flags.Has(classfile.Native) { // a redefinition can make a method native
 		switch {
 		case m.Flags.Has(classfile.Native):
 			t.Throw("java/lang/UnsatisfiedLinkError", "'"+m.String()+"'")
@@ -57,7 +57,7 @@ func translate(t *env.Thread, m *class.Method) *code.Body {
 			t.Throw("java/lang/AbstractMethodError", "Method "+m.String()+" is abstract")
 		}
 		loader.WithMetaspace(t, func() error {
-			body, err := code.Translate(m.Class.File, m.Member, m.Class.Meta, m.Class.Arena)
+			body, err := code.Translate(m.Class.File, m.Member, m.Class.Meta, m.Class.Pool().Arena())
 			switch {
 			case errors.Is(err, code.ErrFrameTooLarge) || errors.Is(err, code.ErrTooManyCopies):
 				t.Throwf("java/lang/InternalError", "cannot run '%s': %v", m, err)

@@ -53,6 +53,8 @@ func (table *nativeTable) find(vm *env.VM, m *class.Method, row *intrinsic.Row) 
 	switch {
 	case row.With(intrinsic.Body) && vm.Intrinsics != nil:
 		return env.Binding{Op: code.Native, Body: vm.Intrinsics(row.ID), Short: row.Short}, true
+	case m.Rewritten && m.IsObjectInit():
+		return env.Binding{Op: code.Native, Body: registerFinalizer}, true
 	case !m.Flags.Has(classfile.Native):
 		return b, false
 	case row.IsWhole():
@@ -74,7 +76,18 @@ func (table *nativeTable) find(vm *env.VM, m *class.Method, row *intrinsic.Row) 
 		table.methods[m.Class.Name] = methods
 	}
 	b, found = methods[env.Signature{Name: m.Name, Descriptor: m.Descriptor}]
+	if wrapper := loader.NativeWrapper(m); !found && wrapper != nil {
+		b, found = methods[env.Signature{Name: wrapper.Name, Descriptor: m.Descriptor}]
+	}
 	return b, found
+}
+
+// registerFinalizer does the work of a CallObjectInit, before the bytecode that an agent has given that constructor.
+func registerFinalizer(t *env.Thread, a env.Args) (result env.Value, ran bool) {
+	if class.Of(a.Ref(0)).Record.Finalizable {
+		t.RegisterFinalizer(a.Handle(0))
+	}
+	return env.Void, false
 }
 
 // rebind finds the function for the top frame's native, which was bound in the start-up snapshot.

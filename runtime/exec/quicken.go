@@ -13,31 +13,31 @@ import (
 // linkInstruction resolves what the instruction names and rewrites it. An instruction that needs a class which this
 // thread is still initialising is run here instead, since other threads must go on stopping at it.
 func linkInstruction(t *env.Thread, instr *code.Instr) env.Outcome {
-	m, bytes, bci := bytecode(t)
+	b := bytecodeInHand(t)
 	if hook := t.VM.Hooks.Linking; hook != nil {
-		hook(m, bci)
+		hook(b.Method, b.BCI)
 	}
-	return linkBytecode(t, instr, m, bytes, bci)
+	return linkBytecode(t, instr, b)
 }
 
-func linkBytecode(t *env.Thread, instr *code.Instr, m *class.Method, bytes []byte, bci int) env.Outcome {
-	op := cf.Op(bytes[bci])
+func linkBytecode(t *env.Thread, instr *code.Instr, b bytecode) env.Outcome {
+	op, pool := b.op(), b.pool
 	if op == cf.Newarray {
 		const firstType = 4
-		rewriteNewArray(instr, t.ArrayOf(t.VM.Primitive("ZCFDBSIJ"[bytes[bci+1]-firstType])))
+		rewriteNewArray(instr, t.ArrayOf(t.VM.Primitive("ZCFDBSIJ"[b.bytes[b.BCI+1]-firstType])))
 		return env.Stayed
 	}
-	switch index := cf.ConstantIndex(bytes, bci); op {
+	switch index := b.constantIndex(); op {
 	case cf.Ldc, cf.LdcW, cf.Ldc2W:
-		linkConstant(t, instr, m.Class, index)
+		linkConstant(t, instr, pool, index)
 	case cf.Getstatic, cf.Putstatic, cf.Getfield, cf.Putfield:
-		f := loader.ResolveField(t, m.Class, index)
-		t.Check(loader.Reference(t, m.Class, index).CheckFieldUse(op, m, f))
+		f := loader.ResolveField(t, pool, index)
+		t.Check(loader.Reference(t, pool, index).CheckFieldUse(op, b.Method, f))
 		linkField(t, instr, op, f)
 	case cf.Invokedynamic:
-		linkToInvoker(t, instr, loader.ResolveCallSite(t, class.Site{Method: m, BCI: bci}, index))
+		linkToInvoker(t, instr, loader.ResolveCallSite(t, pool, b.Site, index))
 	case cf.New:
-		c := loader.ResolveClass(t, m.Class, index)
+		c := loader.ResolveClass(t, pool, index)
 		t.CheckInstantiable(c, "java/lang/InstantiationError")
 		t.Initialize(c)
 		if c.IsInitialized() {
@@ -46,17 +46,17 @@ func linkBytecode(t *env.Thread, instr *code.Instr, m *class.Method, bytes []byt
 			finish(t, instr, t.Allocate(c))
 		}
 	case cf.Anewarray:
-		rewriteNewArray(instr, t.ArrayOf(loader.ResolveClass(t, m.Class, index)))
+		rewriteNewArray(instr, t.ArrayOf(loader.ResolveClass(t, pool, index)))
 	case cf.Checkcast, cf.Instanceof:
-		known := m.Class.Resolved(index).Load()
+		known := pool.Resolved(index).Load()
 		if (known == nil || known.Class == nil) && t.Operand(instr.B).Ref() == 0 {
 			finish(t, instr, env.Null) // null passes without loading the class
 			return env.Stayed
 		}
-		c := loader.ResolveClass(t, m.Class, index).Record
+		c := loader.ResolveClass(t, pool, index).Record
 		instr.Rewrite(code.CheckCast-code.Op(op-cf.Checkcast), uint8(c.Depth), uint32(c.Key), 0)
 	default:
-		return linkCall(t, instr, op, m.Class, index)
+		return linkCall(t, instr, op, pool, index)
 	}
 	return env.Stayed
 }
@@ -65,12 +65,12 @@ func rewriteNewArray(instr *code.Instr, c *class.Class) {
 	instr.Rewrite(code.NewArray, c.Record.ElementShift, 0, uint32(c.Meta))
 }
 
-func linkConstant(t *env.Thread, instr *code.Instr, c *class.Class, index uint16) {
-	switch entry := loader.ResolveConstant(t, c, index); {
+func linkConstant(t *env.Thread, instr *code.Instr, pool *class.Pool, index uint16) {
+	switch entry := loader.ResolveConstant(t, pool, index); {
 	case entry.Class != nil:
 		instr.Rewrite(code.LoadMirror, 0, 0, uint32(entry.Class.Meta))
 	case entry.Constant != 0:
-		instr.Rewrite(code.LoadConstant, 0, uint32(entry.Constant-1), uint32(c.Meta))
+		instr.Rewrite(code.LoadConstant, 0, uint32(entry.Constant-1), uint32(pool.Class.Meta))
 	default:
 		instr.Rewrite(code.Const, 0, uint32(entry.Bits), uint32(entry.Bits>>32))
 	}
@@ -134,9 +134,10 @@ func linkField(t *env.Thread, instr *code.Instr, op cf.Op, f *class.Field) {
 	}
 }
 
-func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, caller *class.Class, index uint16) env.Outcome {
-	entry := loader.ResolveMethod(t, caller, index, op)
-	r, m := loader.Reference(t, caller, index), entry.Method
+func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, pool *class.Pool, index uint16) env.Outcome {
+	caller := pool.Class
+	entry := loader.ResolveMethod(t, pool, index, op)
+	r, m := loader.Reference(t, pool, index), entry.Method
 	if entry.Class == nil {
 		if op == cf.Invokestatic { // the methods that the library links have a receiver
 			t.Check(r.MissingMethod())
@@ -179,7 +180,7 @@ func rewriteDirectCall(instr *code.Instr, m *class.Method) {
 	op, offset := code.CallDirect, uintptr(0)
 	if instr.N == 1 && !m.Flags.Has(cf.Native) {
 		switch f := m.Getter(); {
-		case m.Class.Super == nil && m.IsConstructor():
+		case m.IsObjectInit() && !m.Rewritten:
 			op = code.CallObjectInit
 		case m.IsEmpty():
 			op = code.CallEmpty

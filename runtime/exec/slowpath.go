@@ -18,17 +18,32 @@ func finish(t *env.Thread, instr *code.Instr, result env.Arg) {
 	t.PC += code.InstrSize
 }
 
-// bytecode returns the method in hand, and the bytecode that its instruction stands for.
-func bytecode(t *env.Thread) (m *class.Method, bytes []byte, bci int) {
-	m = t.TopFrame().Method()
-	body := m.BodyAt(t.PC)
-	return m, body.Bytecode.Bytes, body.BCI(t.PC)
+// bytecode is an instruction of a class file, with the constant pool that it goes with.
+type bytecode struct {
+	class.Site
+	pool  *class.Pool
+	bytes []byte
 }
+
+func bytecodeAt(m *class.Method, body *code.Body, bci int) bytecode {
+	return bytecode{class.Site{Method: m, BCI: bci}, m.Class.PoolOf(body.File()), body.Bytecode.Bytes}
+}
+
+// bytecodeInHand returns the bytecode that the top frame's instruction stands for.
+func bytecodeInHand(t *env.Thread) bytecode {
+	m := t.TopFrame().Method()
+	body := m.BodyAt(t.PC)
+	return bytecodeAt(m, body, body.BCI(t.PC))
+}
+
+func (b bytecode) op() classfile.Op { return classfile.Op(b.bytes[b.BCI]) }
+
+func (b bytecode) constantIndex() uint16 { return classfile.ConstantIndex(b.bytes, b.BCI) }
 
 // namedClass resolves the class that the bytecode in hand names.
 func namedClass(t *env.Thread) *class.Class {
-	m, bytes, bci := bytecode(t)
-	return loader.ResolveClass(t, m.Class, classfile.ConstantIndex(bytes, bci))
+	b := bytecodeInHand(t)
+	return loader.ResolveClass(t, b.pool, b.constantIndex())
 }
 
 // slowPath completes the instruction, or removes what kept the interpreter from it. Another thread may have linked
@@ -131,12 +146,12 @@ func callSlowly(t *env.Thread, instr *code.Instr) env.Outcome {
 	case code.CallVirtual:
 		loader.Dispatch(t, class.Of(t.NonNull(t.Operand(instr.A).Ref())), class.MethodAt(callee))
 	default:
-		m, bytes, bci := bytecode(t)
-		op, route := classfile.Op(bytes[bci]), class.ByInvokeinterface
+		b := bytecodeInHand(t)
+		op, route := b.op(), class.ByInvokeinterface
 		if op == classfile.Invokevirtual {
 			route = class.ByInvokevirtual
 		}
-		entry := loader.ResolveMethod(t, m.Class, classfile.ConstantIndex(bytes, bci), op)
+		entry := loader.ResolveMethod(t, b.pool, b.constantIndex(), op)
 		receiver := class.Of(t.NonNull(t.Operand(instr.A).Ref()))
 		loader.DispatchThrough(t, route, entry.Class, callee, receiver, entry.Method)
 	}

@@ -35,7 +35,7 @@ func unwind(t *env.Thread, entry thread.Frame) bool {
 		body := frame.Body()
 		for i := 0; body != nil && i < len(body.Handlers); i++ {
 			h := &body.Handlers[i]
-			if body.Covers(h, t.PC) && catches(t, frame.Method().Class, h.CatchType) {
+			if body.Covers(h, t.PC) && catches(t, frame.Method().Class.PoolOf(body.File()), h.CatchType) {
 				*t.FP.Slot(body.ExceptionSlot()) = uint64(t.Pending)
 				t.PC, t.Pending = h.Target, 0
 				if !h.Entered {
@@ -75,19 +75,19 @@ func unwindCompiled(t *env.Thread, f jit.Frame) (caught bool) {
 
 // catches reports whether a handler's type covers the pending exception. If the type cannot be resolved,
 // that error takes the exception's place, and the search goes on.
-func catches(t *env.Thread, c *class.Class, catchType uint16) bool {
+func catches(t *env.Thread, pool *class.Pool, catchType uint16) bool {
 	if catchType == 0 {
 		return true
 	}
-	entry := c.Resolved(catchType).Load()
+	entry := pool.Resolved(catchType).Load()
 	if entry == nil || entry.Class == nil {
 		exception := t.Handle(t.Pending)
 		t.Pending = 0
-		if failure := t.Try(func() { loader.ResolveClass(t, c, catchType) }); !failure.IsNull() {
+		if failure := t.Try(func() { loader.ResolveClass(t, pool, catchType) }); !failure.IsNull() {
 			t.Pending = failure.Ref()
 			return false
 		}
-		entry, t.Pending = c.Resolved(catchType).Load(), exception.Ref()
+		entry, t.Pending = pool.Resolved(catchType).Load(), exception.Ref()
 	}
 	return env.InstanceOf(t.Pending, entry.Class)
 }
@@ -101,7 +101,7 @@ func mayCatch(t *env.Thread, f jit.Frame) bool {
 			if !body.Covers(&h, scope.PC) {
 				return false
 			}
-			entry := scope.Method.Class.Resolved(h.CatchType).Load()
+			entry := scope.Method.Class.PoolOf(body.File()).Resolved(h.CatchType).Load()
 			return entry == nil || entry.Class == nil || env.InstanceOf(t.Pending, entry.Class)
 		}) {
 			return true

@@ -92,21 +92,22 @@ func (d *dumper) declare(c *class.Class) {
 func (d *dumper) trace(t *env.Thread, serial int, failed bool) {
 	var frames record
 	if failed { // analysers know the thread by this frame
-		frames = frames.u8(d.frame(d.vm.Boot.Find("java/lang/OutOfMemoryError").FindMethod("<init>", "()V"), 0))
+		m := d.vm.Boot.Find("java/lang/OutOfMemoryError").FindMethod("<init>", "()V")
+		frames = frames.u8(d.frame(m, stack.EntrySource(m)))
 	}
 	for f := range t.Frames() {
 		l := f.Location()
 		if d.frames[l] == 0 {
-			d.frames[l] = d.frame(l.Method(), l.BCI())
+			d.frames[l] = d.frame(l.Method(), l.Source())
 		}
 		frames = frames.u8(d.frames[l])
 	}
 	d.put(tagTrace, append(record{}.u4(emptyTrace+serial).u4(serial).u4(len(frames)/idSize), frames...))
 }
 
-func (d *dumper) frame(m *class.Method, bci int) uint64 {
+func (d *dumper) frame(m *class.Method, at stack.Source) uint64 {
 	const nativeLine = -3
-	line, source := stack.Line(m, bci), m.Class.File.SourceFile()
+	line, source := at.Line, at.File
 	if m.Flags.Has(classfile.Native) {
 		line = nativeLine
 	}

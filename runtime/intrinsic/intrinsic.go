@@ -14,6 +14,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/meta"
 )
@@ -77,8 +78,19 @@ func Of(m *class.Method) *Row {
 		return &ordinary
 	case m.IsSpecialized():
 		return Find(m.Class.Name, m.Name, "")
+	case m.Rewritten && !m.Flags.Has(classfile.Native):
+		return ofRewritten(m)
 	}
 	return Find(m.Class.Name, m.Name, m.Descriptor)
+}
+
+// ofRewritten leaves out the parts that stand for what m's bytecode did before an agent changed it.
+func ofRewritten(m *class.Method) *Row {
+	if m.IsObjectInit() { // every call has to pass its entry, which registers finalizers
+		return &Row{Has: PlainFrame}
+	}
+	row := Find(m.Class.Name, m.Name, m.Descriptor)
+	return &Row{Has: row.Has & PlainFrame, Traits: row.Traits}
 }
 
 // Find is Of for a method of the boot loader that is given by its names.

@@ -9,13 +9,14 @@ package jit
 import (
 	"fmt"
 	"io"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/deps"
 	"govm/runtime/event"
@@ -70,8 +71,8 @@ type Blob struct {
 	retired, invalid bool
 	// dormant code gets no calls until a sample wakes it.
 	dormant bool
-	// token is a weak reference to the object that frozen frames hold. Retired code is held while it has one.
-	token atomic.Uint32
+	// Token is held by frozen frames. Retired code is held while it has an object.
+	Token meta.Token
 	held  bool
 }
 
@@ -93,6 +94,9 @@ type Compiler struct {
 	units map[*class.Method]*unit
 	queue []*Task
 	blobs []*Blob
+	// active has the tasks that are being compiled, oldest first, and begun counts all that have been taken.
+	active []*Task
+	begun  int
 	// dependents has, for each class, the code that a new subclass may prove wrong.
 	dependents map[*class.Class][]*Blob
 	lastID     int
@@ -153,6 +157,7 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.active = slices.DeleteFunc(c.active, func(other *Task) bool { return other == task })
 	c.lastID++
 	c.clock += int(c.hot)
 	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop}
@@ -204,7 +209,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		}
 		err = fmt.Errorf("internal error: %v", fault)
 	}()
-	if isInOldBody(task.Method, task.loop.pc) {
+	if isInOldBody(task.Method, task.loop.pc) || task.Method.Flags.Has(classfile.Native) {
 		return nil, nil, errOutdated
 	}
 	graph, err = front.Build(front.Request{

@@ -55,7 +55,7 @@ func (c *Compiler) evict(running map[*Blob]bool, size int) {
 	}
 	c.freeRetired(running)
 	if c.isFragmented(size) {
-		for _, b := range c.cheapestGap(size, func(b *Blob) bool { return running[b] || b.Token() != 0 }) {
+		for _, b := range c.cheapestGap(size, func(b *Blob) bool { return running[b] || b.Token.Object() != 0 }) {
 			c.evictBlob(b)
 		}
 		c.freeRetired(running)

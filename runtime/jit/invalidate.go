@@ -1,15 +1,11 @@
 package jit
 
 import (
-	"errors"
 	"maps"
 	"slices"
-	"unsafe"
 
 	"govm/gc"
-	"govm/gc/heap"
 	"govm/runtime/class"
-	"govm/runtime/code"
 	"govm/runtime/deps"
 	"govm/runtime/jit/abi"
 )
@@ -51,30 +47,6 @@ func (c *Compiler) Dependents(matches func(deps.Dependency) bool) (blobs []*Blob
 	return blobs
 }
 
-// ErrObjectInit refuses a new body for Object's constructor, whose calls also register finalizers.
-var ErrObjectInit = errors.New("the body of Object's constructor cannot be replaced")
-
-// ReplaceBody makes new calls of m run body, and invalidates the code that assumed the old one. Frames that are running
-// finish in the old one. The constants that body names are resolved in the pool of m's class. The world is stopped.
-func (c *Compiler) ReplaceBody(m *class.Method, body *code.Body) error {
-	if m.Class.Super == nil && m.IsConstructor() {
-		return ErrObjectInit
-	}
-	deps.UnlinkShortcuts(m)
-	m.SetBody(body)
-	c.Invalidate(c.Dependents(func(d deps.Dependency) bool { return d.IsOnBodyOf(m) }))
-
-	// What was learnt of the old body says nothing of the new one.
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if u := c.units[m]; u != nil {
-		u.failed = !c.mayCompile(m)
-		u.retirements = 0
-		u.coolDown()
-	}
-	return nil
-}
-
 // Invalidate ends the calls of the code that are in progress too, as each gets back to it. The world is stopped.
 func (c *Compiler) Invalidate(blobs []*Blob) {
 	c.mu.Lock()
@@ -105,9 +77,7 @@ func (c *Compiler) VisitWeakRoots(visit gc.RootVisitor) {
 		for i := range b.roots {
 			visit(&b.roots[i])
 		}
-		if b.Token() != 0 {
-			visit((*heap.Ref)(unsafe.Pointer(&b.token)))
-		}
+		b.Token.Visit(visit)
 	}
 }
 

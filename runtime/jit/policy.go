@@ -66,6 +66,7 @@ type Task struct {
 	Method        *class.Method
 	unit          *unit
 	loop          loopKey
+	serial        int
 	prune         bool
 	hoistFailures map[heap.Meta]int
 }
@@ -197,6 +198,9 @@ func (c *Compiler) Take() *Task {
 	}
 	task := slices.MaxFunc(c.queue, func(a, b *Task) int { return a.unit.samples - b.unit.samples })
 	c.queue = slices.DeleteFunc(c.queue, func(queued *Task) bool { return queued == task })
+	task.serial = c.begun
+	c.begun++
+	c.active = append(c.active, task)
 	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements
 	task.hoistFailures = maps.Clone(task.unit.hoistFailures)
 	return task

@@ -3,7 +3,6 @@ package jit
 import (
 	"slices"
 
-	"govm/gc/heap"
 	"govm/runtime/class"
 )
 
@@ -24,16 +23,6 @@ type sweeping struct {
 	// nextCollection is the time by the compiler's clock before which it asks for no collection. The delay doubles for
 	// as long as collections release little.
 	nextCollection, collectionDelay int
-}
-
-// Token returns the object that a frozen frame of the code has to keep alive, or null if there is none yet. It is the
-// value of a weak root.
-func (b *Blob) Token() heap.Ref { return heap.Ref(b.token.Load()) }
-
-// AdoptToken makes a new object the code's token, unless another thread was first, and returns the token.
-func (b *Blob) AdoptToken(object heap.Ref) heap.Ref {
-	b.token.CompareAndSwap(0, uint32(object))
-	return b.Token()
 }
 
 // makeRoom sweeps, evicts and collects as far as those are due, for code of the given size.
@@ -81,7 +70,7 @@ func (c *Compiler) ReleaseHeld() bool {
 	}
 	before := c.heldSize
 	for _, b := range c.blobs {
-		if b.held && b.Token() == 0 {
+		if b.held && b.Token.Object() == 0 {
 			c.setHeld(b, false)
 			c.retiredSize += b.size
 		}
@@ -115,7 +104,7 @@ func (c *Compiler) Sweep(running map[*Blob]bool, size int) {
 
 func (c *Compiler) freeRetired(running map[*Blob]bool) {
 	for _, b := range c.blobs {
-		c.setHeld(b, b.retired && b.Token() != 0)
+		c.setHeld(b, b.retired && b.Token.Object() != 0)
 	}
 	c.free(func(b *Blob) bool { return b.retired && !b.held && !running[b] })
 	c.retiredSize = 0

@@ -7,40 +7,39 @@ import (
 )
 
 // linkInvoker makes an upcall that returns an invoker and leaves its appendix in a last, array argument.
-func linkInvoker(t *env.Thread, c *class.Class, name, parameters string, args ...env.Arg) *class.Entry {
+func linkInvoker(t *env.Thread, p *class.Pool, name, parameters string, args ...env.Arg) *class.Entry {
 	appendix := t.NewArray(t.ArrayOf(t.VM.Known.Object), 1)
 	invoker := callLinker(t, name, "("+parameters+"["+anyObject+")"+memberName, append(args, appendix)...)
-	AddConstant(t, c, invoker) // which keeps its class loaded
-	entry := entryFor(t, c, t.Handle(t.Element(appendix.Ref(), 0)))
+	AddConstant(t, p, invoker) // which keeps its class loaded
+	entry := entryFor(t, p, t.Handle(t.Element(appendix.Ref(), 0)))
 	entry.Method = MemberTarget(t, invoker.Ref())
 	return entry
 }
 
-func linkPolymorphic(t *env.Thread, c, named *class.Class, name, descriptor string) *class.Entry {
-	caller, owner := env.Mirror{Class: c}, env.Mirror{Class: named}
-	return linkInvoker(t, c, "linkMethod", "Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"+anyObject,
-		caller, env.Int(classfile.RefInvokeVirtual), owner, t.Intern(name), methodType(t, c, descriptor))
+func linkPolymorphic(t *env.Thread, p *class.Pool, named *class.Class, name, descriptor string) *class.Entry {
+	caller, owner := env.Mirror{Class: p.Class}, env.Mirror{Class: named}
+	return linkInvoker(t, p, "linkMethod", "Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;"+anyObject,
+		caller, env.Int(classfile.RefInvokeVirtual), owner, t.Intern(name), methodType(t, p, descriptor))
 }
 
 // ResolveCallSite links an invokedynamic. Each instruction has a result of its own.
-func ResolveCallSite(t *env.Thread, site class.Site, index uint16) *class.Entry {
-	c := site.Method.Class
+func ResolveCallSite(t *env.Thread, p *class.Pool, site class.Site, index uint16) *class.Entry {
 	publish := func(entry *class.Entry) *class.Entry {
-		c.Mu.Lock()
-		defer c.Mu.Unlock()
-		if c.Sites == nil {
-			c.Sites = make(map[class.Site]*class.Entry)
+		p.Class.Mu.Lock()
+		defer p.Class.Mu.Unlock()
+		if p.Sites == nil {
+			p.Sites = make(map[class.Site]*class.Entry)
 		}
-		if c.Sites[site] == nil {
-			c.Sites[site] = entry
+		if p.Sites[site] == nil {
+			p.Sites[site] = entry
 		}
-		return c.Sites[site]
+		return p.Sites[site]
 	}
 	if entry := publish(nil); entry != nil {
-		return succeeded(t, c, entry)
+		return succeeded(t, p, entry)
 	}
-	return remembering(t, c, publish, func() *class.Entry {
-		parameters, args := linkerArguments(t, "linkCallSite", "["+anyObject+")"+memberName, c, index)
-		return linkInvoker(t, c, "linkCallSite", parameters, args...)
+	return remembering(t, p, publish, func() *class.Entry {
+		parameters, args := linkerArguments(t, "linkCallSite", "["+anyObject+")"+memberName, p, index)
+		return linkInvoker(t, p, "linkCallSite", parameters, args...)
 	})
 }

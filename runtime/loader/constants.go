@@ -14,10 +14,10 @@ func Constant(t *env.Thread, c *class.Class, index int) heap.Ref {
 	return t.Element(mirrorConstants.Get(t, c.Mirror()), index)
 }
 
-// AddConstant returns one more than the index of a new constant of c, or 0 for null.
-func AddConstant(t *env.Thread, c *class.Class, value env.Arg) int {
+// AddConstant returns one more than the index of a new constant of p's class, or 0 for null. It lasts as long as p.
+func AddConstant(t *env.Thread, p *class.Pool, value env.Arg) int {
 	for spare := (env.Handle{}); value.Value() != env.Null; {
-		index, needed := tryAddConstant(t, c, value, spare.Ref())
+		index, needed := tryAddConstant(t, p, value, spare.Ref())
 		if needed == 0 {
 			return index + 1
 		}
@@ -27,11 +27,17 @@ func AddConstant(t *env.Thread, c *class.Class, value env.Arg) int {
 }
 
 // tryAddConstant adds a constant if there is room in the array or in spare, and else says how much is needed.
-func tryAddConstant(t *env.Thread, c *class.Class, value env.Arg, spare heap.Ref) (index, needed int) {
+func tryAddConstant(t *env.Thread, p *class.Pool, value env.Arg, spare heap.Ref) (index, needed int) {
+	c := p.Class
 	c.Mu.Lock()
 	defer c.Mu.Unlock()
 	array := mirrorConstants.Get(t, c.Mirror())
-	if array == 0 || array.Length() == c.Constants {
+	index = c.Constants
+	if h := c.History; h != nil && len(h.FreeConstants) > 0 {
+		last := len(h.FreeConstants) - 1
+		index, h.FreeConstants = h.FreeConstants[last], h.FreeConstants[:last]
+	}
+	if array == 0 || array.Length() == index {
 		if spare == 0 || spare.Length() <= c.Constants {
 			return 0, max(4, 2*c.Constants)
 		}
@@ -39,7 +45,10 @@ func tryAddConstant(t *env.Thread, c *class.Class, value env.Arg, spare heap.Ref
 		mirrorConstants.Set(t, c.Mirror(), spare)
 		array = spare
 	}
-	t.Store(array, heap.ElementOffset(c.Constants), value.Value().Ref())
-	c.Constants++
-	return c.Constants - 1, 0
+	t.Store(array, heap.ElementOffset(index), value.Value().Ref())
+	c.Constants = max(c.Constants, index+1)
+	if p.Later != nil {
+		p.Constants = append(p.Constants, index)
+	}
+	return index, 0
 }

@@ -7,9 +7,12 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
+
+const classCircularity = "java/lang/ClassCircularityError"
 
 // Definition is a request to define a class.
 type Definition struct {
@@ -31,11 +34,18 @@ type Definition struct {
 	fromLibrary bool
 	// shared is set if another thread's definition of the same name will do.
 	shared bool
+	// transformed is set if an agent has replaced Bytes, and untransformed are those that it was given.
+	transformed   bool
+	untransformed []byte
 }
 
 // Define parses, derives and publishes a class (JVMS 5.3.5).
 func Define(t *env.Thread, d Definition) *class.Class {
 	vm, l := t.VM, d.Loader
+	var original []byte
+	if transformers.list.Load() != nil && !d.Hidden {
+		original = transformDefinition(t, &d)
+	}
 	c := &class.Class{File: parse(t, &d), Loader: l, Source: d.Source, Hidden: d.Hidden, Arena: l.Arena}
 	c.Privileged = l.Privileged || d.Privileged
 	c.Name = c.File.Name
@@ -49,6 +59,10 @@ func Define(t *env.Thread, d Definition) *class.Class {
 	}
 	c.Package = l.Package(class.PackageOf(c.Name), module)
 	t.Check(c.Derive())
+	c.FirstPool.Original = original
+	if d.transformed && l.IsBoot() {
+		noteRewritten(c, d.untransformed)
+	}
 	if !d.Hidden && !d.shared && l.Find(c.Name) != nil {
 		t.Check(c.DuplicateError())
 	}
@@ -56,6 +70,9 @@ func Define(t *env.Thread, d Definition) *class.Class {
 	ownBytes := uintptr(len(d.Bytes))
 	if vm.InImage(d.Bytes) {
 		ownBytes = 0
+	}
+	if original != nil && !vm.InImage(original) {
+		ownBytes += uintptr(len(original))
 	}
 	reserveMetaspace(t, c.GoSize()+ownBytes)
 	mirror := newMirror(t, c)
@@ -76,8 +93,11 @@ func Define(t *env.Thread, d Definition) *class.Class {
 		mirrorData.Assign(t, mirror, d.Data)
 	}
 	if d.NestHost != nil {
-		AddConstant(t, c, env.Mirror{Class: d.NestHost})
+		AddConstant(t, &c.FirstPool, env.Mirror{Class: d.NestHost})
 		c.NestHost.Store(d.NestHost)
+	}
+	if d.transformed {
+		ReadUnnamedModules(t, c.Module())
 	}
 	joinHierarchy(t, c)
 	return register(t, c, &d)
@@ -88,7 +108,7 @@ func parse(t *env.Thread, d *Definition) *classfile.File {
 	start := thread.Now()
 	file, err := classfile.Parse(d.Bytes, classfile.Options{
 		Name: d.Name, MaxMajor: vm.MaxClassVersion(), Preview: vm.Preview,
-		Trusted: (d.fromLibrary || d.Privileged && d.Loader.IsBoot()) && !vm.VerifyLocal,
+		Trusted: (d.fromLibrary || d.Privileged && d.Loader.IsBoot()) && !vm.VerifyLocal && !d.transformed,
 	})
 	registry.loadNanos.Add(thread.Now() - start)
 	t.Check(err)
@@ -110,7 +130,7 @@ func loadSupertypes(t *env.Thread, c *class.Class) {
 	}
 	load := func(name string) *class.Class {
 		if slices.Contains(t.Defining, env.PendingClass{Loader: c.Loader, Name: name}) && c.Loader.Find(name) == nil {
-			t.Throw("java/lang/ClassCircularityError", classfile.Text(name))
+			t.Throw(classCircularity, classfile.Text(name))
 		}
 		return RequireClass(t, c.Loader, name)
 	}
@@ -150,6 +170,7 @@ func register(t *env.Thread, c *class.Class, d *Definition) *class.Class {
 	}
 	publish(t.VM, c)
 	t.DefinedClasses++
+	t.VM.Events.ClassDefined.Publish(event.ThreadClass{Thread: &t.Thread, Class: c})
 	return c
 }
 

@@ -14,6 +14,9 @@ import (
 // erroneous is a class record's Initializer after its initialiser has failed.
 const erroneous = meta.Initialized - 1
 
+// IsErroneous reports whether c's initialiser has failed.
+func IsErroneous(c *class.Class) bool { return c.Record.Initializer.Load() == erroneous }
+
 // initializerEnded is signalled whenever a class's initialiser ends.
 var initializerEnded sync.Cond
 
@@ -24,7 +27,7 @@ func (Service) Initialize(t *env.Thread, c *class.Class) {
 		case meta.Initialized, t.ID:
 			return
 		case erroneous:
-			throwFailure(t, c, c.Failure.Load())
+			throwFailure(t, &c.FirstPool, c.Failure.Load())
 		case 0:
 			Link(t, c)
 			if state.CompareAndSwap(0, t.ID) {
@@ -126,7 +129,7 @@ func recordInitFailure(t *env.Thread, c *class.Class, exception env.Handle) {
 		cause := t.NewException("java/lang/ExceptionInInitializerError", message)
 		trace := t.Call(t.MethodOf(t.Class(env.Throwable), "getStackTrace", getTrace), exception)
 		t.CallVirtual(cause, "setStackTrace", setTrace, t.Handle(trace.Ref()))
-		failure.Cause = AddConstant(t, c, cause)
+		failure.Cause = AddConstant(t, &c.FirstPool, cause)
 	})
 	c.Failure.Store(failure)
 }

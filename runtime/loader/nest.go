@@ -12,7 +12,7 @@ func NestHost(t *env.Thread, c *class.Class) *class.Class {
 	case !c.ClaimsNest():
 		c.NestHost.Store(c)
 	default:
-		exception := t.Try(func() { c.JoinNest(ResolveClass(t, c, c.File.NestHost())) })
+		exception := t.Try(func() { c.JoinNest(ResolveClass(t, c.Pool(), c.File.NestHost())) })
 		if t.IsInstance(exception, "java/lang/VirtualMachineError") {
 			t.Rethrow(exception)
 		}

@@ -17,8 +17,10 @@ import (
 type classRegistry struct {
 	mu                    sync.Mutex
 	permanent, unloadable []*class.Class
-	loaders               slots.Table[class.Loader]
-	modules               slots.Table[class.Module]
+	// redefined has those of both lists that have a History.
+	redefined []*class.Class
+	loaders   slots.Table[class.Loader]
+	modules   slots.Table[class.Module]
 	// deadClasses and deadArenas wait for the collector to be done with the objects that name them.
 	deadClasses []*class.Class
 	deadArenas  []*meta.Arena
@@ -95,6 +97,7 @@ func Unlink(vm *env.VM) {
 		}
 		return true
 	})
+	r.forgetDeadPools()
 	vm.Compiler.Unlink(r.deadClasses[known:])
 	anyDead := false
 	for i, l := range r.loaders.Items {

@@ -33,8 +33,13 @@ func VisitUnloadableMirrors(visit gc.RootVisitor) {
 	}
 }
 
-// VisitWeakRoots visits the objects of loaders and modules, in a pause.
+// VisitWeakRoots visits the objects of loaders and modules, and the tokens of pools, in a pause.
 func VisitWeakRoots(visit gc.RootVisitor) {
+	for _, c := range registry.redefined {
+		for _, p := range c.History.Pools {
+			p.Token.Visit(visit)
+		}
+	}
 	for _, l := range registry.loaders.Items {
 		if l != nil {
 			visit(&l.Object)

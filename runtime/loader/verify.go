@@ -4,6 +4,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/thread"
 	"govm/runtime/verify"
 )
@@ -19,13 +20,23 @@ func Link(t *env.Thread, c *class.Class) {
 	for _, i := range c.Interfaces {
 		Link(t, i)
 	}
-	if vm := t.VM; !c.Unchecked && (c.Loader.IsBoot() && vm.VerifyLocal || !c.Loader.IsBoot() && vm.VerifyRemote) {
-		start := thread.Now()
-		t.Check(verify.Class(c.File, hierarchy{t, c}))
-		registry.verifyNanos.Add(thread.Now() - start)
+	if needsVerifying(t.VM, c) {
+		verifyFile(t, c, c.File)
 	}
 	t.Check(c.ConstrainOverrides())
-	c.Linked.Store(true)
+	if !c.Linked.Swap(true) {
+		t.VM.Events.ClassPrepared.Publish(event.ThreadClass{Thread: &t.Thread, Class: c})
+	}
+}
+
+func needsVerifying(vm *env.VM, c *class.Class) bool {
+	return !c.Unchecked && (c.Loader.IsBoot() && vm.VerifyLocal || !c.Loader.IsBoot() && vm.VerifyRemote)
+}
+
+func verifyFile(t *env.Thread, c *class.Class, file *classfile.File) {
+	start := thread.Now()
+	t.Check(verify.Class(file, hierarchy{t, c}))
+	registry.verifyNanos.Add(thread.Now() - start)
 }
 
 // hierarchy answers the verifier's questions as the class being verified sees them.

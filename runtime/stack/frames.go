@@ -47,7 +47,7 @@ func (f Frame) HasElidedMonitors() bool {
 }
 
 // Body returns the code that the frame is running, or nil if the frame holds only arguments.
-func (f Frame) Body() *code.Body { return f.Location().body() }
+func (f Frame) Body() *code.Body { return f.Location().Body() }
 
 // Slots returns the size of an interpreter frame.
 func (f Frame) Slots() int {

@@ -119,6 +119,16 @@ func shapingOption(c *env.Config) string {
 		return "-XX:-UseStandIns"
 	case len(c.BootAppend) > 0 || len(c.PatchModules) > 0:
 		return "adding classes to the library"
+	case slices.ContainsFunc(c.Arguments, startsAgent):
+		return "starting an agent"
 	}
 	return ""
+}
+
+// startsAgent reports whether an option starts an agent that may want to see, and reshape, the library's classes as
+// they load. The snapshot has loaded many that a boot does not. The debugger's agent asks which are there.
+func startsAgent(option string) bool {
+	name, agent, _ := strings.Cut(option, ":")
+	library, _, _ := strings.Cut(agent, "=")
+	return name == "-javaagent" || name == "-agentpath" || name == "-agentlib" && library != "jdwp"
 }

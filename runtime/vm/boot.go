@@ -10,7 +10,6 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/javathread"
 	"govm/runtime/loader"
-	"govm/runtime/stack"
 )
 
 // Run boots the library, runs main on the main thread, waits for the other threads, runs the shutdown hooks and
@@ -106,7 +105,7 @@ func describeWithTrace(t *env.Thread, exception env.Handle) string {
 	text := t.DescribeException(exception).Error()
 	for _, l := range t.Backtrace(exception.Ref()).Locations {
 		m := l.Method()
-		text += fmt.Sprintf("\n\tat %s.%s(%s:%d)", m.Class, m.Name, m.Class.File.SourceFile(), stack.Line(m, l.BCI()))
+		text += fmt.Sprintf("\n\tat %s.%s(%s:%d)", m.Class, m.Name, l.Source().File, l.Source().Line)
 	}
 	if cause := env.ThrowableCause.Get(t, exception.Ref()); cause != 0 && cause != exception.Ref() {
 		text += "\nCaused by: " + describeWithTrace(t, t.Handle(cause))

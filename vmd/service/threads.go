@@ -100,10 +100,10 @@ func (f *frames) of(t *inspect.Thread) (stack []*pb.Frame, hasMonitors bool) {
 func (f *frames) at(l stack.Location) *pb.Frame {
 	frame := f.known[l]
 	if frame == nil {
-		m := l.Method()
+		m, source := l.Method(), l.Source()
 		frame = &pb.Frame{
 			ClassName: m.Class.String(), Method: classfile.Text(m.Name), Module: moduleOf(m.Class),
-			File: classfile.Text(m.Class.File.SourceFile()), Line: int32(stack.Line(m, l.BCI())),
+			File: classfile.Text(source.File), Line: int32(source.Line),
 			Native: m.Flags.Has(classfile.Native),
 		}
 		f.known[l] = frame

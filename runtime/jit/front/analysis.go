@@ -20,6 +20,7 @@ type analysis struct {
 	live    []uint64 // a set of slots before each instruction
 	stride  int      // the words in each set
 	types   *code.Types
+	pool    *class.Pool
 	// reached counts the instructions that the profile shows to have run.
 	reached int
 	nodes   []*node
@@ -27,6 +28,7 @@ type analysis struct {
 
 func analyse(m *class.Method, prune bool) *analysis {
 	a := &analysis{Snapshot: m.Body.Load().Snapshot(), method: m}
+	a.pool = m.Class.PoolOf(a.File())
 	a.stride = (a.Slots + 63) / 64
 	for i := range a.Handlers {
 		a.entered = append(a.entered, a.Handlers[i].Entered || !prune)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"govm/runtime/class"
+	"govm/runtime/classfile"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/ssa"
 )
@@ -25,7 +26,10 @@ const (
 // shouldInline decides whether to inline m at the call in hand, and gives the depth that it would have.
 func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 	body := m.Body.Load()
-	if body == nil || body.Length() > 8*hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
+	if body == nil || m.Flags.Has(classfile.Native) {
+		return 0, false
+	}
+	if body.Length() > 8*hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
 		return 0, false
 	}
 	recursion, nesting := 0, 0

@@ -5,6 +5,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
@@ -80,6 +81,7 @@ func buildIntrinsic(b *builder, m *class.Method, args []*ssa.Value) (result *ssa
 			args[n] = b.as(args[n], code.KindOf(descriptor))
 		}
 	}
+	b.Dependencies.Add(deps.Body(m, m.Version())) // an agent may rewrite it
 	result = builderOf(row.ID)(&intrinsicCall{b, row, m, args})
 	return result, result != nil || b.block == nil
 }

@@ -183,5 +183,5 @@ func (a *analysis) isTypeTest(index int) bool {
 
 // entry returns the constant-pool entry that the instruction in hand names, or nil if it is not resolved.
 func (b *builder) entry() *class.Entry {
-	return b.method.Class.Resolved(classfile.ConstantIndex(b.bytecode(b.index))).Load()
+	return b.pool.Resolved(classfile.ConstantIndex(b.bytecode(b.index))).Load()
 }

@@ -2,7 +2,6 @@ package lang
 
 import (
 	"govm/runtime/class"
-	"govm/runtime/classfile"
 	"govm/runtime/env"
 	"govm/runtime/loader"
 	"govm/runtime/nullmessage"
@@ -36,10 +35,11 @@ func nullPointerException(m env.Methods) {
 			return env.Null
 		}
 		top := trace.Locations[0]
-		if top.Method().Flags.Has(classfile.Native) {
+		body := top.Body()
+		if body == nil {
 			return env.Null
 		}
-		return t.NewSymbol(nullmessage.For(top.Method().Class.File, top.Method().Member, top.BCI())).Value()
+		return t.NewSymbol(nullmessage.For(body.File(), body.Member(), top.BCI())).Value()
 	})
 }
 
@@ -52,7 +52,7 @@ func stackTraceElement(m env.Methods) {
 		return fillElements(t, a.Handle(0), t.ReadBacktrace(a.Ref(1), int(a.Int(2))).Locations)
 	})
 	m.Add("initStackTraceElement("+element+"Ljava/lang/StackFrameInfo;)V", func(t *env.Thread, a env.Args) env.Value {
-		fillElement(t, a.Handle(0), frameMethod(t, a.Ref(1)), int(*frameBCI.At(a.Ref(1))))
+		fillElement(t, a.Handle(0), frameMethod(t, a.Ref(1)), frameSource(t, a.Ref(1)))
 		return env.Void
 	})
 }
@@ -63,7 +63,7 @@ func fillElements(t *env.Thread, elements env.Handle, locations []stack.Location
 	}
 	scope := t.Scope()
 	for i, l := range locations {
-		fillElement(t, t.Handle(t.Element(elements.Ref(), i)), l.Method(), l.BCI())
+		fillElement(t, t.Handle(t.Element(elements.Ref(), i)), l.Method(), l.Source())
 		t.Release(scope)
 	}
 	return env.Void
@@ -73,12 +73,12 @@ func fillElements(t *env.Thread, elements env.Handle, locations []stack.Location
 func NewStackTrace(t *env.Thread, locations []stack.Location) env.Handle {
 	return t.NewObjects(elementClass, len(locations), func(i int) env.Arg {
 		element := t.Allocate(t.Class(elementClass))
-		fillElement(t, element, locations[i].Method(), locations[i].BCI())
+		fillElement(t, element, locations[i].Method(), locations[i].Source())
 		return element
 	})
 }
 
-func fillElement(t *env.Thread, element env.Handle, m *class.Method, bci int) {
+func fillElement(t *env.Thread, element env.Handle, m *class.Method, source stack.Source) {
 	assign := func(field *env.RefField, symbol string) {
 		if symbol != "" {
 			field.Assign(t, element, t.Intern(symbol))
@@ -88,10 +88,10 @@ func fillElement(t *env.Thread, element env.Handle, m *class.Method, bci int) {
 	elementClassObject.Assign(t, element, env.Mirror{Class: c})
 	elementClassName.Assign(t, element, loader.NameOf(t, c))
 	assign(&elementMethod, m.Name)
-	assign(&elementFile, c.File.SourceFile())
+	assign(&elementFile, source.File)
 	assign(&elementModule, c.Module().Name)
 	assign(&elementModuleVersion, c.Module().Version)
-	*elementLine.At(element.Ref()) = int32(stack.Line(m, bci))
+	*elementLine.At(element.Ref()) = int32(source.Line)
 	if !c.Loader.IsBoot() {
 		elementLoader.Set(t, element.Ref(), loader.LoaderName.Get(t, c.Loader.Object))
 	}

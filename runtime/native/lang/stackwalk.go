@@ -28,6 +28,8 @@ const frameClass, classFrameClass = "java/lang/StackFrameInfo", "java/lang/Class
 var (
 	frameMember = env.RefField{Class: frameClass, Name: "memberName"}
 	frameBCI    = env.Field[int32]{Class: frameClass, Name: "bci"}
+	// frameVersion is one more than the version of the frame's body, or 0 if it stood in none.
+	frameVersion = env.Field[uint32]{Class: frameClass, Name: "<version>"}
 	// A library that has ClassFrameInfo uses these, and no MemberName.
 	frameSubject = env.RefField{Class: classFrameClass, Name: "classOrMemberName"}
 	frameFlags   = env.Field[int32]{Class: classFrameClass, Name: "flags"}
@@ -42,6 +44,17 @@ func frameMethod(t *env.Thread, info heap.Ref) *class.Method {
 		return loader.ResolvedTarget(frameSubject.Get(t, info))
 	}
 	return loader.MemberTarget(t, frameMember.Get(t, info))
+}
+
+func frameSource(t *env.Thread, info heap.Ref) stack.Source {
+	m, version := frameMethod(t, info), *frameVersion.At(info)
+	if version == 0 {
+		return stack.EntrySource(m)
+	}
+	if body := m.BodyOfVersion(version - 1); body != nil {
+		return stack.SourceIn(body, int(*frameBCI.At(info)))
+	}
+	return stack.UnknownSource()
 }
 
 func stackFrameInfo(m env.Methods) {
@@ -166,6 +179,10 @@ func (b batch) describe(t *env.Thread, info env.Handle, l stack.Location) {
 	m := l.Method()
 	if b.mode&classesOnly == 0 {
 		*frameBCI.At(info.Ref()) = int32(l.BCI())
+		*frameVersion.At(info.Ref()) = 0
+		if body := l.Body(); body != nil {
+			*frameVersion.At(info.Ref()) = body.Version + 1
+		}
 	}
 	if !hasClassFrames(t) {
 		invoke.DescribeMethod(t, t.Handle(frameMember.Get(t, info.Ref())), m)

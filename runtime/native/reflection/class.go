@@ -97,7 +97,7 @@ func classBasics(m env.Methods) {
 		"getRawTypeAnnotations()[B": typeAnnotations,
 	} {
 		onFile(m, method, func(t *env.Thread, c *class.Class) env.Value {
-			return attributeBytes(t, c, c.File.Attributes, attribute).Value()
+			return attributeBytes(t, c.Pool(), c.File.Attributes, attribute).Value()
 		})
 	}
 	onFile(m, "getConstantPool()Ljdk/internal/reflect/ConstantPool;", newConstantPool)

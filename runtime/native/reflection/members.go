@@ -58,10 +58,10 @@ func (b builder) set(name string, value env.Arg) {
 }
 
 // describe sets what fields, methods, constructors and record components have in common.
-func (b builder) describe(c *class.Class, member *classfile.Member) {
-	b.set("clazz", env.Mirror{Class: c})
-	b.set("signature", b.t.NewSymbol(c.File.Signature(member.Attributes)))
-	b.set("annotations", attributeBytes(b.t, c, member.Attributes, annotations))
+func (b builder) describe(pool *class.Pool, member *classfile.Member) {
+	b.set("clazz", env.Mirror{Class: pool.Class})
+	b.set("signature", b.t.NewSymbol(pool.File.Signature(member.Attributes)))
+	b.set("annotations", attributeBytes(b.t, pool, member.Attributes, annotations))
 }
 
 func classMembers(m env.Methods) {
@@ -85,7 +85,7 @@ func newField(t *env.Thread, c *class.Class, slot int) env.Handle {
 	const recognized = 0x50DF
 	f := &c.DeclaredFields()[slot]
 	b := build(t, fieldClass)
-	b.describe(c, f.Member)
+	b.describe(c.Pool(), f.Member)
 	b.set("slot", env.Int(slot))
 	b.set("name", t.Intern(f.Name))
 	b.set("type", env.Mirror{Class: loader.TypeOf(t, c.Loader, f.Descriptor)})
@@ -113,6 +113,7 @@ func declaredExecutables(className string) env.Native {
 func newExecutable(t *env.Thread, m *class.Method) env.Handle {
 	const recognized = 0x1DFF
 	c := m.Class
+	pool, member := c.Pool(), m.Member // the class may be redefined meanwhile
 	// The types load in HotSpot's order, which decides the error if several are missing.
 	var parameters, exceptions []*class.Class
 	for parameter := range classfile.Params(m.Descriptor) {
@@ -125,35 +126,36 @@ func newExecutable(t *env.Thread, m *class.Method) env.Handle {
 		b = build(t, methodClass)
 		b.set("name", t.Intern(m.Name))
 		b.set("returnType", env.Mirror{Class: loader.TypeOf(t, c.Loader, classfile.Result(m.Descriptor))})
-		b.set("annotationDefault", attributeBytes(t, c, m.Attributes, "AnnotationDefault"))
+		b.set("annotationDefault", attributeBytes(t, pool, member.Attributes, "AnnotationDefault"))
 	}
-	for _, entry := range c.File.ClassList(m.Attributes, "Exceptions") {
-		exceptions = append(exceptions, loader.ResolveClass(t, c, entry))
+	for _, entry := range pool.File.ClassList(member.Attributes, "Exceptions") {
+		exceptions = append(exceptions, loader.ResolveClass(t, pool, entry))
 	}
-	b.describe(c, m.Member)
+	b.describe(pool, member)
 	b.set("slot", env.Int(m.Record().Index))
 	b.set("modifiers", env.Int(m.Flags&recognized))
 	b.set("parameterTypes", mirrors(t, parameters))
 	b.set("exceptionTypes", mirrors(t, exceptions))
-	b.set("parameterAnnotations", attributeBytes(t, c, m.Attributes, "RuntimeVisibleParameterAnnotations"))
+	b.set("parameterAnnotations", attributeBytes(t, pool, member.Attributes, "RuntimeVisibleParameterAnnotations"))
 	return b.Handle
 }
 
 func recordComponents(t *env.Thread, c *class.Class) env.Value {
 	const componentClass = "java/lang/reflect/RecordComponent"
-	components, isRecord := c.File.RecordComponents()
+	pool := c.Pool()
+	components, isRecord := pool.File.RecordComponents()
 	if !isRecord {
 		return env.Null
 	}
 	return t.NewObjects(componentClass, len(components), func(i int) env.Arg {
 		component, b := &components[i], build(t, componentClass)
-		b.describe(c, component)
+		b.describe(pool, component)
 		b.set("name", t.Intern(component.Name))
-		if signature := c.File.Signature(component.Attributes); signature != "" { // only a component's is interned
+		if signature := pool.File.Signature(component.Attributes); signature != "" { // only a component's is interned
 			b.set("signature", t.Intern(signature))
 		}
 		b.set("type", env.Mirror{Class: loader.TypeOf(t, c.Loader, component.Descriptor)})
-		b.set("typeAnnotations", attributeBytes(t, c, component.Attributes, typeAnnotations))
+		b.set("typeAnnotations", attributeBytes(t, pool, component.Attributes, typeAnnotations))
 		if accessor := c.Method(component.Name, "()"+component.Descriptor); accessor != nil {
 			b.set("accessor", newExecutable(t, accessor))
 		}
@@ -164,7 +166,7 @@ func recordComponents(t *env.Thread, c *class.Class) env.Value {
 func executable(m env.Methods) {
 	m.Add("getTypeAnnotationBytes0()[B", func(t *env.Thread, a env.Args) env.Value {
 		method := MethodFor(t, a.Ref(0))
-		return attributeBytes(t, method.Class, method.Attributes, typeAnnotations).Value()
+		return attributeBytes(t, method.Class.Pool(), method.Attributes, typeAnnotations).Value()
 	})
 	m.Add("getParameters0()[Ljava/lang/reflect/Parameter;", func(t *env.Thread, a env.Args) env.Value {
 		const parameterClass = "java/lang/reflect/Parameter"

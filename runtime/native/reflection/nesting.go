@@ -9,10 +9,11 @@ import (
 // checkAgreement throws unless outer lists inner as its member.
 func checkAgreement(t *env.Thread, outer, inner *class.Class) {
 	if outer.File != nil {
-		pool := &outer.File.Pool
+		version := outer.Pool()
+		pool := &version.File.Pool
 		for _, entry := range outer.File.InnerClasses() {
 			if pool.Text(entry.Inner) == inner.Name && entry.Outer != 0 && pool.Text(entry.Outer) == outer.Name &&
-				loader.ResolveClass(t, outer, entry.Inner) == inner {
+				loader.ResolveClass(t, version, entry.Inner) == inner {
 				return
 			}
 		}
@@ -26,7 +27,7 @@ func classNesting(m env.Methods) {
 		if entry.Outer == 0 {
 			return env.Null
 		}
-		outer := loader.ResolveClass(t, c, entry.Outer)
+		outer := loader.ResolveClass(t, c.Pool(), entry.Outer)
 		checkAgreement(t, outer, c)
 		return mirror(outer)
 	})
@@ -41,9 +42,10 @@ func classNesting(m env.Methods) {
 	onClass(m, "getDeclaredClasses0()[Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value {
 		var members []*class.Class
 		if c.File != nil {
-			for _, entry := range c.File.InnerClasses() {
-				if entry.Outer != 0 && c.File.Pool.Text(entry.Outer) == c.Name {
-					members = append(members, loader.ResolveClass(t, c, entry.Inner))
+			pool := c.Pool()
+			for _, entry := range pool.File.InnerClasses() {
+				if entry.Outer != 0 && pool.File.Pool.Text(entry.Outer) == c.Name {
+					members = append(members, loader.ResolveClass(t, pool, entry.Inner))
 				}
 			}
 		}
@@ -55,7 +57,7 @@ func classNesting(m env.Methods) {
 	onClass(m, "getNestMembers0()[Ljava/lang/Class;", func(t *env.Thread, c *class.Class) env.Value {
 		host := loader.NestHost(t, c)
 		nest := []*class.Class{host}
-		for _, member := range loadable(t, host, host.NestMembers()) {
+		for _, member := range loadable(t, host.Pool(), host.NestMembers()) {
 			if loader.NestHost(t, member) == host {
 				nest = append(nest, member)
 			}
@@ -67,14 +69,14 @@ func classNesting(m env.Methods) {
 		if permitted == nil {
 			return env.Null
 		}
-		return mirrors(t, loadable(t, c, permitted)).Value()
+		return mirrors(t, loadable(t, c.Pool(), permitted)).Value()
 	})
 }
 
 // loadable resolves class entries, and leaves out those that fail.
-func loadable(t *env.Thread, c *class.Class, entries []uint16) (classes []*class.Class) {
+func loadable(t *env.Thread, pool *class.Pool, entries []uint16) (classes []*class.Class) {
 	for _, entry := range entries {
-		exception := t.Try(func() { classes = append(classes, loader.ResolveClass(t, c, entry)) })
+		exception := t.Try(func() { classes = append(classes, loader.ResolveClass(t, pool, entry)) })
 		if t.IsInstance(exception, "java/lang/VirtualMachineError") {
 			t.Rethrow(exception)
 		}
@@ -83,13 +85,14 @@ func loadable(t *env.Thread, c *class.Class, entries []uint16) (classes []*class
 }
 
 func enclosingMethod(t *env.Thread, c *class.Class) env.Value {
-	owner, method := c.File.EnclosingMethod()
+	pool := c.Pool()
+	owner, method := pool.File.EnclosingMethod()
 	if owner == 0 {
 		return env.Null
 	}
-	parts := []env.Handle{t.Handle(loader.ResolveClass(t, c, owner).Mirror()), {}, {}}
+	parts := []env.Handle{t.Handle(loader.ResolveClass(t, pool, owner).Mirror()), {}, {}}
 	if method != 0 {
-		name, descriptor := c.File.Pool.NameAndType(method)
+		name, descriptor := pool.File.Pool.NameAndType(method)
 		parts[1], parts[2] = t.Intern(name), t.Intern(descriptor)
 	}
 	return t.NewArrayOf("java/lang/Object", parts...).Value()

@@ -22,7 +22,7 @@ func Register(table env.Natives) {
 	table["java/lang/reflect/Field"] = func(m env.Methods) {
 		m.Add("getTypeAnnotationBytes0()[B", func(t *env.Thread, a env.Args) env.Value {
 			f := FieldFor(t, a.Ref(0))
-			return attributeBytes(t, f.Class, f.Attributes, typeAnnotations).Value()
+			return attributeBytes(t, f.Class.Pool(), f.Attributes, typeAnnotations).Value()
 		})
 	}
 	table["jdk/internal/reflect/ConstantPool"] = constantPool
@@ -75,10 +75,16 @@ const (
 	typeAnnotations = "RuntimeVisibleTypeAnnotations"
 )
 
-func attributeBytes(t *env.Thread, c *class.Class, table classfile.Attributes, name string) env.Handle {
-	data := c.File.Attribute(table, name)
+// attributeBytes returns annotations from a table of the pool's file, with the indexes of libraryPool.
+func attributeBytes(t *env.Thread, pool *class.Pool, table classfile.Attributes, name string) env.Handle {
+	data := pool.File.Attribute(table, name)
 	if data == nil {
 		return env.Handle{}
+	}
+	if pool.Later != nil {
+		var err error
+		data, err = renumber(pool, name, data)
+		t.Check(err)
 	}
 	return t.NewBytes(data)
 }
