@@ -24,7 +24,7 @@ func (d *daemon) config(groups limits.Cgroups) env.Config {
 		MaxTraceDepth:    f.MaxJavaStackTraceDepth,
 		ContainerSupport: f.UseContainerSupport, ReduceSignalUsage: f.ReduceSignalUsage,
 		Assertions: l.Assertions, Processors: d.processors(groups), Output: console.output,
-		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames,
+		NoTraces: !f.StackTraceInThrowable, ShowHiddenFrames: f.ShowHiddenFrames, CheckJNI: f.CheckJNICalls,
 
 		NewCollector: d.newCollector, Natives: native.Table(d.beans), Events: &d.events,
 		Hooks: env.Hooks{

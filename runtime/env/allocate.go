@@ -127,3 +127,13 @@ func (t *Thread) CheckInstantiable(c *class.Class, errorClass string) {
 func InstanceOf(object heap.Ref, c *class.Class) bool {
 	return meta.ClassAt(object.Class()).Is(c.Record.Key, c.Record.Depth)
 }
+
+// NewDirectBuffer returns a ByteBuffer over memory that it does not own.
+func NewDirectBuffer(t *Thread, address uintptr, capacity int) Handle {
+	const buffer = "java/nio/DirectByteBuffer"
+	descriptor := "(JJ)V"
+	if t.Class(buffer).Method("<init>", descriptor) == nil {
+		descriptor = "(JI)V"
+	}
+	return t.New(buffer, descriptor, Long(address), Long(capacity))
+}

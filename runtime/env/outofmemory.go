@@ -67,3 +67,11 @@ func throwOutOfMemory(t *Thread, message string) {
 	t.ReportOutOfMemory(message)
 	t.Throw(OutOfMemoryError, message)
 }
+
+// RefuseInCritical throws OutOfMemoryError if t, which is about to wait for a collection, is in a critical section.
+// The collection would wait for t in turn.
+func RefuseInCritical(t *Thread) {
+	if t != nil && t.Criticals > 0 {
+		throwHeapExhausted(t, gc.ErrHeapSpace)
+	}
+}

@@ -31,6 +31,8 @@ type Thread struct {
 	Walks []*stack.Walk
 	// AtExit holds what natives want done when the thread ends, on the thread.
 	AtExit []func()
+	// C is nil until the thread calls C.
+	C CState
 
 	// Holder is the object that has the status of the java.lang.Thread.
 	Holder  heap.Ref
@@ -144,6 +146,9 @@ func (t *Thread) VisitOwnRoots(visit gc.RootVisitor) {
 	visit(&t.Pending)
 	visit(&t.AsyncException)
 	t.handles.visit(visit)
+	if t.C != nil {
+		t.C.VisitRoots(visit)
+	}
 }
 
 // VisitRoots visits all of t's roots, in a pause.

@@ -1,6 +1,7 @@
 package env
 
 import (
+	"govm/gc"
 	"govm/runtime/class"
 	"govm/runtime/thread"
 )
@@ -18,6 +19,22 @@ type Engine interface {
 	// Execute runs the top frame until control comes back to entry, and reports whether an exception brought it.
 	Execute(t *Thread, entry thread.Frame) (threw bool)
 }
+
+// JNI is package jni, as the packages below it call up to it.
+type JNI interface {
+	// Bind returns the number under which Call runs a native that is in C, for the top frame.
+	Bind(m *class.Method) uint32
+	Call(t *Thread, number uint32) Value
+
+	// The rest need a stopped world. Forget is told of a class that is unloaded.
+	VisitGlobals(visit gc.RootVisitor)
+	VisitWeakGlobals(visit gc.RootVisitor)
+	WeakGlobals() int
+	Forget(c *class.Class)
+}
+
+// CState is what package jni keeps for a thread that has called C.
+type CState interface{ VisitRoots(visit gc.RootVisitor) }
 
 // Class returns a class of the boot loader, by its internal name, without initialising it.
 func (t *Thread) Class(name string) *class.Class { return t.VM.Loader.BootClass(t, name) }

@@ -53,6 +53,8 @@ type Config struct {
 	NoFinalization bool
 	// ReduceSignalUsage keeps the library from handling the signals that end a process.
 	ReduceSignalUsage bool
+	// CheckJNI has the calls that C makes checked.
+	CheckJNI bool
 
 	Compilation jit.Options
 
@@ -102,6 +104,7 @@ type VM struct {
 	stack.Code
 	Loader    Loader
 	Engine    Engine
+	JNI       JNI
 	Collector gc.Collector
 	Image     *classpath.Image
 	Boot      *class.Loader
@@ -141,7 +144,9 @@ func (vm *VM) StopTheWorld(self *Thread, operation func()) {
 }
 
 // HoldThreads keeps the program from running between the pauses that f asks for. The caller is not a running thread.
-func (vm *VM) HoldThreads(f func()) { vm.World.Hold(f) }
+func (vm *VM) HoldThreads(f func()) {
+	vm.World.WithoutCriticals(nil, func() { vm.World.Hold(f) }) // a held thread could not end its section
+}
 
 // spareAddresses let Go's heap grow by an arena, and its tables and the collector's work lists a little.
 const spareAddresses = 96 << 20

@@ -96,7 +96,7 @@ func callFromCompiled(t *env.Thread) env.Outcome {
 		}
 		return env.Stayed
 	}
-	return callNative(t, &natives.bound[entry.X])
+	return callNative(t, entry.X)
 }
 
 // serve does what the top frame could not. Its machine code goes on if it Stayed.

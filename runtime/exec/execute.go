@@ -51,7 +51,7 @@ func interpret(t *env.Thread, scope env.Scope) (outcome env.Outcome) {
 			panicking = false
 			return env.Returned
 		case instr.Op == code.Native || instr.Op >= code.ReturnArgument:
-			outcome = callNative(t, &natives.bound[instr.X])
+			outcome = callNative(t, instr.X)
 		default:
 			outcome = slowPath(t, instr)
 		}

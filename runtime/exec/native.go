@@ -26,7 +26,7 @@ type nativeTable struct {
 	count int
 }
 
-// bindNative returns the entry for a method that Go implements, or 0.
+// bindNative returns the entry for a method that Go or C implements, or 0.
 func bindNative(t *env.Thread, m *class.Method) heap.Meta {
 	vm, row := t.VM, intrinsic.Of(m)
 	if m.IsSpecialized() { // which jumps to its target in the frame that it was given
@@ -38,7 +38,7 @@ func bindNative(t *env.Thread, m *class.Method) heap.Meta {
 	}
 	b, found := natives.find(vm, m, row)
 	if !found {
-		return 0
+		return bindC(t, m)
 	}
 	var entry heap.Meta
 	loader.WithMetaspace(t, func() (err error) {
@@ -115,7 +115,11 @@ func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
 }
 
 // callNative runs the Go code of the top frame's method.
-func callNative(t *env.Thread, b *env.Binding) env.Outcome {
+func callNative(t *env.Thread, number uint32) env.Outcome {
+	if number >= firstInC {
+		return callC(t, number-firstInC)
+	}
+	b := &natives.bound[number]
 	if b.Run == nil && b.Body == nil && b.Switch == nil {
 		rebind(t, b)
 	}
@@ -171,6 +175,9 @@ func (c compiling) RunsInGo(m *class.Method) (short intrinsic.Short, inGo bool) 
 	entry := code.InstrAt(m.Record().Entry)
 	if entry.Op != code.Native {
 		return short, false
+	}
+	if entry.X >= firstInC {
+		return short, true
 	}
 	if b := &natives.bound[entry.X]; b.ShortCalls >= shortCallsBeforeProfiling+profilingCalls {
 		short = b.Short

@@ -20,7 +20,13 @@ func New(vm *env.VM) gc.Host { return host{vm} }
 type host struct{ *env.VM }
 
 func (h host) StopTheWorld(m *heap.Mutator, operation func()) {
-	h.VM.StopTheWorld(env.ThreadOf(m), func() {
+	t := env.ThreadOf(m)
+	env.RefuseInCritical(t)
+	h.World.WithoutCriticals(t.Base(), func() { h.pause(t, operation) })
+}
+
+func (h host) pause(t *env.Thread, operation func()) {
+	h.VM.StopTheWorld(t, func() {
 		operation()
 		if clock := h.Known.SoftClock; clock != nil {
 			*heap.At[int64](clock.Class.Mirror(), clock.Offset) = thread.Now() / int64(time.Millisecond)
@@ -35,6 +41,7 @@ func (h host) Blocked(m *heap.Mutator, wait func()) {
 	if m == nil {
 		wait()
 	} else {
+		env.RefuseInCritical(env.ThreadOf(m))
 		env.ThreadOf(m).Blocked(wait)
 	}
 }
@@ -77,6 +84,7 @@ func (h host) Roots(visit gc.RootVisitor) {
 // VisitGlobals visits the strong roots that belong to no thread and no class, in a pause.
 func VisitGlobals(vm *env.VM, visit gc.RootVisitor) {
 	vm.VisitGlobalHandles(visit)
+	vm.JNI.VisitGlobals(visit)
 	visit(&vm.References.Head)
 	continuation.VisitWaiters(visit)
 }
@@ -87,6 +95,7 @@ func (h host) ClassRoots(visit gc.RootVisitor) {
 
 func (h host) WeakRoots(visit gc.RootVisitor) {
 	h.Strings.Visit(visit)
+	h.JNI.VisitWeakGlobals(visit)
 	h.Compiler.VisitWeakRoots(visit)
 	loader.VisitWeakRoots(visit)
 }

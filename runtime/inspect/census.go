@@ -96,6 +96,9 @@ func (w *World) Globals() (count uint64) {
 	return count
 }
 
+// WeakGlobals counts the weak global references of JNI.
+func (w *World) WeakGlobals() uint64 { return uint64(w.vm.JNI.WeakGlobals()) }
+
 func notNull(visit func(heap.Ref)) func(*heap.Ref) {
 	return func(slot *heap.Ref) {
 		if *slot != 0 {

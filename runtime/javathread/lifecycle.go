@@ -146,7 +146,12 @@ func CreateJavaThread(t *env.Thread, group env.Handle, name string) {
 		Adopt(t, object.Ref(), holder)
 	}
 	adopt(newHolder(t, object).Ref())
-	t.Call(t.MethodOf(c, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"), object, group, t.NewString(name))
+	if name == "" {
+		t.Call(t.MethodOf(c, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"), object, group, env.Null)
+	} else {
+		constructor := t.MethodOf(c, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+		t.Call(constructor, object, group, t.NewString(name))
+	}
 	adopt(t.HolderOf(object.Ref()))
 }
 
@@ -155,24 +160,41 @@ func CreateJavaThread(t *env.Thread, group env.Handle, name string) {
 func Attached(vm *env.VM, name string, f func(t *env.Thread)) (err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	t, err := NewThread(vm, nil, env.Handle{}, true, vm.StackSize)
+	t, err := Attach(vm, name, true, func(*env.Thread) env.Handle { return vm.Known.SystemGroup })
 	if err != nil {
 		return err
+	}
+	if exception := t.Try(func() { f(t) }); !exception.IsNull() {
+		err = t.DescribeException(exception)
+	}
+	Detach(t)
+	return err
+}
+
+// Attach makes the calling goroutine, which is locked to its thread, a running Java thread. Without a name it gets a
+// number. The function group runs on the new thread.
+func Attach(vm *env.VM, name string, daemon bool, group func(t *env.Thread) env.Handle) (*env.Thread, error) {
+	t, err := NewThread(vm, nil, env.Handle{}, daemon, vm.StackSize)
+	if err != nil {
+		return nil, err
 	}
 	t.TID.Store(int32(unix.Gettid()))
 	t.LeaveSafe()
 	exception := t.Try(func() {
-		CreateJavaThread(t, vm.Known.SystemGroup, name)
-		joinGroup(t, vm.Known.SystemGroup)
+		parent := group(t)
+		CreateJavaThread(t, parent, name)
+		joinGroup(t, parent)
 		vm.Events.ThreadStarted.Publish(t.Base())
-		f(t)
 	})
 	if !exception.IsNull() {
-		err = t.DescribeException(exception)
+		defer end(t)
+		return nil, t.DescribeException(exception)
 	}
-	end(t)
-	return err
+	return t, nil
 }
+
+// Detach undoes Attach. The thread is running, and has no frames.
+func Detach(t *env.Thread) { end(t) }
 
 // awaitOthers waits until t is the last thread that is not a daemon.
 func awaitOthers(t *env.Thread) {

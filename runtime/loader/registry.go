@@ -87,6 +87,7 @@ func Unlink(vm *env.VM) {
 			return false
 		}
 		r.deadClasses = append(r.deadClasses, c)
+		vm.JNI.Forget(c)
 		if c.Hidden && c.Arena != c.Loader.Arena {
 			r.deadArenas = append(r.deadArenas, c.Arena)
 		}

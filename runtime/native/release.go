@@ -63,8 +63,6 @@ func followReleases(table env.Natives) {
 		"fchmod", "fchown", "fstat", "futimens", "futimes", "read", "readdir", "write")
 	wrapped(table, ch+"NativeThread", "current", "signal")
 	rename(table, "java/lang/Thread", "sleepNanos0", "sleep0(J)V")
-	rename(table, "jdk/internal/loader/NativeLibraries",
-		"unload(Ljava/lang/String;ZJ)V", "unload(Ljava/lang/String;ZZJ)V")
 	rename(table, "jdk/internal/misc/ScopedMemoryAccess", "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z",
 		"closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;"+
 			"Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z")

@@ -3,6 +3,7 @@ package native
 
 import (
 	"govm/runtime/env"
+	"govm/runtime/jni"
 	"govm/runtime/native/desktop"
 	"govm/runtime/native/file"
 	"govm/runtime/native/invoke"
@@ -24,6 +25,7 @@ func Table(beans *management.Beans) env.Natives {
 	reflection.Register(table)
 	invoke.Register(table)
 	misc.Register(table)
+	jni.Register(table)
 	file.Register(table)
 	process.Register(table)
 	socket.Register(table)

@@ -28,8 +28,9 @@ type World struct {
 	index    map[*Thread]int
 	stopping atomic.Uint32
 	// holds counts the calls of Hold in progress.
-	holds    int
-	monitors monitorTable
+	holds     int
+	monitors  monitorTable
+	criticals criticals
 	// visit is the operation of the Handshake in progress.
 	visit func(*Thread)
 

@@ -8,6 +8,7 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/exec"
 	"govm/runtime/gchost"
+	"govm/runtime/jni"
 	"govm/runtime/loader"
 )
 
@@ -23,6 +24,7 @@ func New(config env.Config) (*env.VM, error) {
 	if vm.Collector, err = config.NewCollector(gchost.New(vm)); err != nil {
 		return nil, err
 	}
+	jni.Install(vm)
 	loader.Open(vm)
 	if err = exec.Open(vm); err != nil {
 		return nil, err

@@ -236,6 +236,7 @@ func (v *Values) table() []section {
 				"Verify classes that the boot loader did not load (`-Xverify`)."),
 			boolean("BytecodeVerificationLocal", &v.BytecodeVerificationLocal,
 				"Verify the boot loader's classes (`-Xverify:all`)."),
+			boolean("CheckJNICalls", &v.CheckJNICalls, "Name a misuse of JNI by C code (`-Xcheck:jni`)."),
 			boolean("ShowCodeDetailsInExceptionMessages", &v.ShowCodeDetailsInExceptionMessages,
 				"A NullPointerException says what was null."),
 			signed("MaxJavaStackTraceDepth", &v.MaxJavaStackTraceDepth,

@@ -30,6 +30,7 @@ type Values struct {
 	DisableExplicitGC                                    bool
 
 	BytecodeVerificationLocal, BytecodeVerificationRemote bool
+	CheckJNICalls                                         bool
 	ShowCodeDetailsInExceptionMessages, UseStandIns       bool
 	StackTraceInThrowable, ShowHiddenFrames, MaxFDLimit   bool
 	MaxJavaStackTraceDepth                                int

@@ -183,8 +183,8 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 		} else {
 			return errUnrecognized(option)
 		}
-	case "-splash", "-Xcheck":
-		l.warn(option, "ignored, as govmd loads no native libraries")
+	case "-splash":
+		l.warn(option, "ignored, as govmd shows no splash screen")
 	default:
 		if strings.HasPrefix(option, "-Xrun") {
 			return errNoAgents(option)

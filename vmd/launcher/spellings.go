@@ -68,6 +68,8 @@ func flagsFor(option string) []string {
 		return []string{"+DumpSharedSpaces"}
 	case "-Xnoclassgc":
 		return []string{"-ClassUnloading"}
+	case "-Xcheck:jni":
+		return []string{"+CheckJNICalls"}
 	case "-Xrs":
 		return []string{"+ReduceSignalUsage"}
 	case "-verbose:gc":

@@ -32,7 +32,7 @@ func (s *Service) Threads(synchronizers bool) (*pb.ThreadDump, error) {
 			}
 			dump.Deadlocks = append(dump.Deadlocks, deadlock)
 		}
-		dump.GlobalRefs = w.Globals()
+		dump.GlobalRefs, dump.WeakGlobalRefs = w.Globals(), w.WeakGlobals()
 	})
 	return dump, nil
 }

@@ -23,10 +23,6 @@ func Register(table env.Natives) {
 	table["jdk/internal/vm/vector/VectorSupport"] = vectorSupport
 	table["jdk/internal/misc/Signal"] = signalNatives
 	table["jdk/internal/util/SystemProps$Raw"] = properties
-	table["jdk/internal/loader/NativeLibraries"] = nativeLibraries
-	table["jdk/internal/loader/NativeLibrary"] = func(m env.Methods) {
-		m.Add("findEntry0(JLjava/lang/String;)J", noSymbol)
-	}
 	table["jdk/internal/loader/RawNativeLibraries"] = func(m env.Methods) {
 		const library = "Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;"
 		m.Add("load0("+library+"Ljava/lang/String;)Z", env.Constant(env.Bool(false)))
@@ -96,13 +92,7 @@ func vectorSupport(m env.Methods) {
 
 // NewDirectBuffer returns a ByteBuffer over memory that never moves and is never freed.
 func NewDirectBuffer(t *env.Thread, memory []byte) env.Value {
-	const buffer = "java/nio/DirectByteBuffer"
-	descriptor := "(JJ)V"
-	if t.Class(buffer).Method("<init>", descriptor) == nil {
-		descriptor = "(JI)V"
-	}
-	address := uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
-	return t.New(buffer, descriptor, env.Long(address), env.Long(len(memory))).Value()
+	return env.NewDirectBuffer(t, uintptr(unsafe.Pointer(unsafe.SliceData(memory))), len(memory)).Value()
 }
 
 func imageBuffer(t *env.Thread, a env.Args) env.Value {

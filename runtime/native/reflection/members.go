@@ -74,14 +74,15 @@ func classMembers(m env.Methods) {
 				slots = append(slots, i)
 			}
 		}
-		return t.NewObjects(fieldClass, len(slots), func(i int) env.Arg { return newField(t, c, slots[i]) }).Value()
+		return t.NewObjects(fieldClass, len(slots), func(i int) env.Arg { return NewField(t, c, slots[i]) }).Value()
 	})
 	m.Add("getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;", declaredExecutables(methodClass))
 	m.Add("getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;", declaredExecutables(constructorClass))
 	onFile(m, "getRecordComponents0()[Ljava/lang/reflect/RecordComponent;", recordComponents)
 }
 
-func newField(t *env.Thread, c *class.Class, slot int) env.Handle {
+// NewField returns a java.lang.reflect.Field for the field at that place among those that c declares.
+func NewField(t *env.Thread, c *class.Class, slot int) env.Handle {
 	const recognized = 0x50DF
 	f := &c.DeclaredFields()[slot]
 	b := build(t, fieldClass)
@@ -106,11 +107,12 @@ func declaredExecutables(className string) env.Native {
 				chosen = append(chosen, m)
 			}
 		}
-		return t.NewObjects(className, len(chosen), func(i int) env.Arg { return newExecutable(t, chosen[i]) }).Value()
+		return t.NewObjects(className, len(chosen), func(i int) env.Arg { return NewExecutable(t, chosen[i]) }).Value()
 	}
 }
 
-func newExecutable(t *env.Thread, m *class.Method) env.Handle {
+// NewExecutable returns a Method or a Constructor.
+func NewExecutable(t *env.Thread, m *class.Method) env.Handle {
 	const recognized = 0x1DFF
 	c := m.Class
 	pool, member := c.Pool(), m.Member // the class may be redefined meanwhile
@@ -157,7 +159,7 @@ func recordComponents(t *env.Thread, c *class.Class) env.Value {
 		b.set("type", env.Mirror{Class: loader.TypeOf(t, c.Loader, component.Descriptor)})
 		b.set("typeAnnotations", attributeBytes(t, pool, component.Attributes, typeAnnotations))
 		if accessor := c.Method(component.Name, "()"+component.Descriptor); accessor != nil {
-			b.set("accessor", newExecutable(t, accessor))
+			b.set("accessor", NewExecutable(t, accessor))
 		}
 		return b.Handle
 	}).Value()

@@ -123,13 +123,13 @@ func constantPool(m env.Methods) {
 		if method == nil {
 			t.Throw("java/lang/RuntimeException", "Unable to look up method in target class")
 		}
-		return newExecutable(t, method).Value()
+		return NewExecutable(t, method).Value()
 	}, members[1:]...)
 	resolving("getFieldAt", "Ljava/lang/reflect/Field;", func(t *env.Thread, c *class.Class, i uint16) env.Value {
 		owner, name, descriptor := libraryPool(c).Member(i)
 		named := loader.ResolveClass(t, &c.FirstPool, owner)
 		f, err := class.Reference{Named: named, Name: name, Descriptor: descriptor}.Field()
 		t.Check(err)
-		return newField(t, f.Class, slices.Index(f.Class.DeclaredFields(), *f)).Value()
+		return NewField(t, f.Class, slices.Index(f.Class.DeclaredFields(), *f)).Value()
 	}, cf.TagFieldref)
 }

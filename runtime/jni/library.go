@@ -1,0 +1,210 @@
+package jni
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"govm/runtime/cc"
+	"govm/runtime/cc/libjvm"
+	"govm/runtime/cc/machine"
+	"govm/runtime/env"
+)
+
+const (
+	librariesClass = "jdk/internal/loader/NativeLibraries"
+	libraryClass   = librariesClass + "$NativeLibraryImpl"
+	// builtinHandle stands for any library whose natives are in Go.
+	builtinHandle = 1
+)
+
+var (
+	libraryHandle  = env.Field[int64]{Class: libraryClass, Name: "handle"}
+	libraryVersion = env.Field[int32]{Class: libraryClass, Name: "jniVersion"}
+)
+
+// builtinLibraries are the JDK's libraries whose natives are in Go.
+var builtinLibraries = [...]string{
+	"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi", "awt",
+	"attach", "jaas",
+}
+
+// Register adds the natives by which the class library loads libraries. It keeps track of their class loaders itself.
+func Register(table env.Natives) {
+	table[librariesClass] = func(m env.Methods) {
+		const library = "L" + libraryClass + ";"
+		m.Add("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", findBuiltin)
+		m.Add("load("+library+"Ljava/lang/String;ZZZ)Z", func(t *env.Thread, a env.Args) env.Value {
+			return env.Bool(load(t, a, a.Bool(3), a.Bool(4)))
+		})
+		m.Add("load("+library+"Ljava/lang/String;ZZ)Z", func(t *env.Thread, a env.Args) env.Value {
+			if t.VM.Feature == 17 { // its early updates
+				return env.Bool(load(t, a, a.Bool(3), true))
+			}
+			return env.Bool(load(t, a, true, a.Bool(3)))
+		})
+		m.Add("unload(Ljava/lang/String;ZZJ)V", func(t *env.Thread, a env.Args) env.Value {
+			return unload(t, cc.Library(a.Long(3)), a.Bool(2))
+		})
+		m.Add("unload(Ljava/lang/String;ZJ)V", func(t *env.Thread, a env.Args) env.Value {
+			return unload(t, cc.Library(a.Long(2)), true)
+		})
+		m.Add("findEntry0("+library+"Ljava/lang/String;)J", func(t *env.Thread, a env.Args) env.Value {
+			return env.Long(lookUp(t, cc.Library(*libraryHandle.At(a.Ref(0))), t.String(a.Ref(1))))
+		})
+	}
+	table["jdk/internal/loader/NativeLibrary"] = func(m env.Methods) {
+		m.Add("findEntry0(JLjava/lang/String;)J", func(t *env.Thread, a env.Args) env.Value {
+			return env.Long(lookUp(t, cc.Library(a.Long(0)), t.String(a.Ref(1))))
+		})
+	}
+}
+
+func findBuiltin(t *env.Thread, a env.Args) env.Value {
+	name := strings.TrimSuffix(strings.TrimPrefix(t.String(a.Ref(0)), "lib"), ".so")
+	if !slices.Contains(builtinLibraries[:], name) {
+		return env.Null
+	}
+	return t.NewString(name).Value()
+}
+
+// lookUp waits in a safe region, since a library's constructor may hold the dynamic loader's lock for long.
+func lookUp(t *env.Thread, library cc.Library, name string) (address uintptr) {
+	if library != builtinHandle {
+		t.Blocked(func() { address = library.Lookup(name) })
+	}
+	return address
+}
+
+func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
+	if a.Bool(2) {
+		*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = builtinHandle, version8
+		return true
+	}
+	path := t.PlatformString(a.Ref(1))
+	if path == t.VM.JavaHome+"/lib/libinstrument.so" { // the launcher swallows the error
+		fmt.Fprintln(os.Stderr, "Error: govmd does not support agents, such as a jar's Launcher-Agent-Class")
+		t.Throw(unsatisfiedLink, path+": govmd does not support agents")
+	}
+	if cc.Available() {
+		Of(t) // for a constructor that calls GetEnv
+	}
+	var library cc.Library
+	var err error
+	t.Blocked(func() { library, err = Open(path) })
+	if err != nil {
+		if mustLoad {
+			t.Throw(unsatisfiedLink, path+": "+err.Error()+possibleCause(path))
+		}
+		return false
+	}
+	defer func() {
+		if !loaded {
+			closeLibrary(t, library)
+		}
+	}()
+	version := version1
+	if onLoad := lookUp(t, library, "JNI_OnLoad"); isJNI && onLoad != 0 {
+		version = int(int32(callWithVM(t, onLoad)))
+	}
+	if !isSupported(version) {
+		t.Throwf(unsatisfiedLink, "unsupported JNI version 0x%X required by %s", uint32(version), path)
+	}
+	*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = int64(library), int32(version)
+	return true
+}
+
+func callWithVM(t *env.Thread, function uintptr) uintptr {
+	return Of(t).CallC(function, func() []uintptr { return []uintptr{JavaVM(), 0} })
+}
+
+func unload(t *env.Thread, library cc.Library, isJNI bool) env.Value {
+	if library == builtinHandle {
+		return env.Void
+	}
+	defer closeLibrary(t, library)
+	if onUnload := lookUp(t, library, "JNI_OnUnload"); isJNI && onUnload != 0 {
+		callWithVM(t, onUnload)
+	}
+	return env.Void
+}
+
+func closeLibrary(t *env.Thread, library cc.Library) {
+	t.Blocked(func() { _ = library.Close() }) // Java has no way to hear of a failure
+}
+
+var stub struct {
+	once    sync.Once
+	exports map[string]cc.Handler
+	err     error
+}
+
+// Export adds a function to libjvm.so. Call it while the VM is set up, before any Open.
+func Export(name string, handler cc.Handler) {
+	if stub.exports == nil {
+		stub.exports = map[string]cc.Handler{}
+	}
+	stub.exports[name] = handler
+}
+
+// Open loads a library, and libjvm.so before the first. A Java thread calls it in a safe region.
+func Open(path string) (cc.Library, error) {
+	stub.once.Do(func() {
+		functions := invocationExports()
+		maps.Copy(functions, stub.exports)
+		importers, _ := filepath.Glob(filepath.Join(theVM.JavaHome, "lib", "*.so")) // an odd path only finds none
+		_, stub.err = libjvm.Load(functions, importers...)
+	})
+	if stub.err != nil {
+		return 0, stub.err
+	}
+	return cc.Open(path, cc.Lazy)
+}
+
+// possibleCause explains that a library is for another machine, since the loader says only that there is no such file.
+func possibleCause(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	const machineOffset = 18
+	var header [machineOffset + 2]byte
+	if _, err := io.ReadFull(file, header[:]); err != nil || string(header[:len(elf.ELFMAG)]) != elf.ELFMAG {
+		return ""
+	}
+	var order binary.ByteOrder = binary.LittleEndian
+	if elf.Data(header[elf.EI_DATA]) == elf.ELFDATA2MSB {
+		order = binary.BigEndian
+	}
+	var cause string
+	own := machineName(machine.ELF)
+	switch target := elf.Machine(order.Uint16(header[machineOffset:])); {
+	case target != machine.ELF && machineName(target) != "":
+		cause = fmt.Sprintf("can't load %s .so on a %s platform", machineName(target), own)
+	case target != machine.ELF:
+		cause = fmt.Sprintf("can't load this .so (machine code=0x%x) on a %s platform", uint16(target), own)
+	case order == binary.BigEndian:
+		cause = "endianness mismatch"
+	case elf.Class(header[elf.EI_CLASS]) == elf.ELFCLASS32:
+		cause = "architecture word width mismatch, can't load 32-bit .so on a 64-bit platform"
+	default:
+		return ""
+	}
+	return " (Possible cause: " + cause + ")"
+}
+
+func machineName(m elf.Machine) string {
+	return map[elf.Machine]string{
+		elf.EM_386: "IA 32", elf.EM_X86_64: "AMD 64", elf.EM_ARM: "ARM", elf.EM_AARCH64: "AARCH64",
+		elf.EM_PPC: "Power PC 32", elf.EM_PPC64: "Power PC 64", elf.EM_S390: "IBM System/390", elf.EM_RISCV: "RISC-V",
+		elf.EM_LOONGARCH: "LoongArch",
+	}[m]
+}

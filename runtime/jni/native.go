@@ -1,0 +1,239 @@
+package jni
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"govm/runtime/cc"
+	"govm/runtime/class"
+	"govm/runtime/classfile"
+	"govm/runtime/env"
+	"govm/runtime/loader"
+)
+
+const unsatisfiedLink = "java/lang/UnsatisfiedLinkError"
+
+// function is the C function of a native.
+type function struct {
+	address uintptr
+	// brief is set if it can neither block nor call back.
+	brief bool
+}
+
+func (m *method) bind(address uintptr) *function {
+	var f *function
+	if address != 0 {
+		f = &function{address, cc.IsBrief(address)}
+	}
+	m.native.Store(f)
+	return f
+}
+
+// Call runs the top frame's native, which has the given number.
+func (Service) Call(t *env.Thread, id uint32) env.Value {
+	entry := methodIDs.get(uintptr(id))
+	m, f := entry.target.Load(), entry.native.Load()
+	if f == nil {
+		f = entry.bind(link(t, m))
+	}
+	e := Of(t)
+	e.passArguments(entry, m)
+	if f.brief {
+		e.frame.CallBrief(f.address)
+		return e.result(entry.result)
+	}
+	outer := e.begin()
+	t.EnterSafe()
+	e.frame.Call(f.address)
+	t.LeaveSafe()
+	result := env.Void
+	if e.pending == 0 { // or else it may be anything
+		if t.VM.CheckJNI && entry.result == 'L' {
+			e.checkReference(Object(e.frame.IntResult[0]))
+		}
+		result = e.result(entry.result)
+	}
+	e.end(outer)
+	return result
+}
+
+func (e *Env) passArguments(entry *method, m *class.Method) {
+	frame, args := &e.frame, env.ArgsOf(e.Thread.FP)
+	frame.Prepare(&entry.signature)
+	frame.Int[0] = uint64(e.Pointer())
+	first := 0
+	if m.IsStatic() {
+		frame.Int[1] = uint64(objectAt(&m.Class.Record.Mirror, argumentKind))
+	} else {
+		frame.Int[1] = uint64(objectAt(args.Handle(0).Slot, argumentKind))
+		first = 1
+	}
+	for i, place := range entry.signature.Places[2:] {
+		bits := uint64(args.Value(first + i))
+		switch entry.parameters[i] {
+		case 'J', 'D':
+		case 'L':
+			bits = 0
+			if root := args.Handle(first + i); !root.IsNull() {
+				bits = uint64(objectAt(root.Slot, argumentKind))
+			}
+		default:
+			bits = uint64(int32(bits))
+		}
+		frame.Set(place, bits)
+	}
+}
+
+func (e *Env) result(letter byte) env.Value {
+	if kindOf(letter) == cc.Floating {
+		return e.value(letter, e.frame.FloatResult[0])
+	}
+	return e.value(letter, e.frame.IntResult[0])
+}
+
+// value converts what C has passed, of which only the low bits count.
+func (e *Env) value(letter byte, bits uint64) env.Value {
+	switch letter {
+	case 'Z':
+		return env.Bool(uint8(bits) != 0)
+	case 'B':
+		return env.Int(int8(bits))
+	case 'C':
+		return env.Int(uint16(bits))
+	case 'S':
+		return env.Int(int16(bits))
+	case 'I', 'F':
+		return env.Int(int32(bits))
+	case 'L':
+		return env.Ref(e.Ref(Object(bits)))
+	}
+	return env.Value(bits)
+}
+
+// bits converts a value for C.
+func (e *Env) bits(letter byte, v env.Value) uint64 {
+	if letter == 'L' {
+		return uint64(e.Local(v.Ref()))
+	}
+	return uint64(v)
+}
+
+var agents struct {
+	sync.Mutex
+	libraries []cc.Library
+}
+
+// AddAgent has natives looked for in an agent's library, after those of their class loader.
+func AddAgent(library cc.Library) {
+	agents.Lock()
+	defer agents.Unlock()
+	agents.libraries = append(agents.libraries, library)
+}
+
+// link finds a native's function by its name, or throws UnsatisfiedLinkError.
+func link(t *env.Thread, m *class.Method) uintptr {
+	if t.VM.ModulesUp.Load() {
+		for _, name := range symbolsOf(m.Class.Name, m.Name, m.Descriptor) {
+			if address := findSymbol(t, m, name); address != 0 {
+				return address
+			}
+		}
+	}
+	t.Throw(unsatisfiedLink, "'"+m.String()+"'")
+	return 0
+}
+
+func findSymbol(t *env.Thread, m *class.Method, name string) uintptr {
+	descriptor := "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"
+	args := []env.Arg{t.Handle(m.Class.Loader.Object), t.NewString(name)}
+	if t.Class(loader.LoaderClass).Method("findNative", descriptor) == nil { // since 24 it checks for native access
+		descriptor = "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J"
+		args = []env.Arg{args[0], env.Mirror{Class: m.Class}, args[1], t.NewSymbol(m.Name)}
+	}
+	address := uintptr(t.CallStatic(loader.LoaderClass, "findNative", descriptor, args...))
+	agents.Lock()
+	libraries := agents.libraries
+	agents.Unlock()
+	for i := 0; address == 0 && i < len(libraries); i++ {
+		address = lookUp(t, libraries[i], name)
+	}
+	return address
+}
+
+// symbolsOf returns the names that a native's function may have: the short one, then that with the parameters.
+func symbolsOf(className, name, descriptor string) []string {
+	owner, ownerIsValid := mangle(className)
+	member, memberIsValid := mangle(name)
+	if !ownerIsValid || !memberIsValid {
+		return nil
+	}
+	short := "Java_" + owner + "_" + member
+	parameters, ok := mangle(descriptor[1 : len(descriptor)-len(classfile.Result(descriptor))-1])
+	if !ok {
+		return []string{short}
+	}
+	return []string{short, short + "__" + parameters}
+}
+
+// mangle escapes a name. It fails if a part begins with a digit that would read as an escape.
+func mangle(name string) (symbol string, ok bool) {
+	var out strings.Builder
+	previous := uint16('/')
+	for _, c := range classfile.DecodeUTF16(name) {
+		switch {
+		case previous == '/' && c >= '0' && c <= '3':
+			return "", false
+		case c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z':
+			out.WriteByte(byte(c))
+		case c == '/':
+			out.WriteByte('_')
+		case c == '_':
+			out.WriteString("_1")
+		case c == ';':
+			out.WriteString("_2")
+		case c == '[':
+			out.WriteString("_3")
+		default:
+			fmt.Fprintf(&out, "_0%04x", c)
+		}
+		previous = c
+	}
+	return out.String(), true
+}
+
+// nativeMethod is JNINativeMethod.
+type nativeMethod struct{ name, descriptor, function uintptr }
+
+func registerNatives(e *Env, a arguments) uint64 {
+	c := e.Class(a.object(1))
+	for _, given := range view[nativeMethod](a.Pointer(2), max(0, a.int(3))) {
+		name, descriptor := cc.GoString(given.name), cc.GoString(given.descriptor)
+		m := c.FindMethod(name, descriptor)
+		switch {
+		case m == nil:
+			e.Thread.Throwf(noSuchMethod, "Method '%s' name or signature does not match", describe(c, name, descriptor))
+		case !m.Flags.Has(classfile.Native):
+			e.Thread.Throwf(noSuchMethod, "Method '%s' is not declared as native", describe(c, name, descriptor))
+		}
+		methodIDs.get(uintptr(IDOfMethod(m))).bind(given.function)
+	}
+	return ok
+}
+
+// describe names a method whose descriptor may be malformed.
+func describe(c *class.Class, name, descriptor string) string {
+	const typePattern = `\[*([ZBCSIJFD]|L[^;()]+;)`
+	if !regexp.MustCompile(`^\((` + typePattern + `)*\)(V|` + typePattern + `)$`).MatchString(descriptor) {
+		return c.String() + "." + name + descriptor
+	}
+	return class.MethodName(c.Name, name, descriptor)
+}
+
+func unregisterNatives(e *Env, a arguments) uint64 {
+	for _, entry := range methodIDs.of(e.Class(a.object(1))) {
+		entry.bind(0)
+	}
+	return ok
+}
