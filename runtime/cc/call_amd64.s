@@ -103,7 +103,7 @@ TEXT govm_cc_enter(SB), NOSPLIT|NOFRAME, $0
 	LEAQ  8(SP), AX
 	ADJSP $SIZE
 	MOVQ  AX, (IN+Incoming_Stack)(SP)
-	MOVQ  R11, (IN+Incoming_handler)(SP)
+	MOVQ  R11, (IN+Incoming_callee)(SP)
 	MOVQ  DI, (IN+Incoming_Int+0)(SP)
 	MOVQ  SI, (IN+Incoming_Int+8)(SP)
 	MOVQ  DX, (IN+Incoming_Int+16)(SP)
@@ -136,6 +136,15 @@ TEXT govm_cc_enter(SB), NOSPLIT|NOFRAME, $0
 	JMP   leave
 
 callback:
+	CMPQ  callee_shortcut(R11), $0
+	JEQ   handler
+	MOVQ  BX, 0(SP)
+	CALL  ·tryShortcut(SB)
+	CMPB  8(SP), $0
+	JNE   leave
+	LEAQ  IN(SP), BX
+
+handler:
 	MOVQ  ·dispatcher(SB), AX
 	MOVQ  (AX), AX
 	MOVQ  AX, 0(SP)

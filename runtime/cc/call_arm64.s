@@ -114,7 +114,7 @@ TEXT govm_cc_enter(SB), NOSPLIT|NOFRAME, $0
 	FSTPQ (F6, F7), Incoming_vectors+96(R19)
 	MOVD  R11, Incoming_Stack(R19)
 	MOVD  R8, Incoming_Indirect(R19)
-	MOVD  R10, Incoming_handler(R19)
+	MOVD  R10, Incoming_callee(R19)
 	MOVD  ZR, Incoming_Results+Results_IntResult(R19)
 	MOVD  ZR, Incoming_Results+Results_FloatResult(R19)
 
@@ -125,6 +125,16 @@ TEXT govm_cc_enter(SB), NOSPLIT|NOFRAME, $0
 	JMP  leave
 
 callback:
+	MOVD  Incoming_callee(R19), R0
+	MOVD  callee_shortcut(R0), R0
+	CBZ   R0, handler
+	MOVD  R19, 8(RSP)
+	CALL  ·tryShortcut(SB)
+	MOVBU 16(RSP), R0
+	CBNZ  R0, leave
+	ADD   $IN, RSP, R19
+
+handler:
 	MOVD ·dispatcher(SB), R0
 	MOVD (R0), R0
 	STP  (R0, R19), 8(RSP)

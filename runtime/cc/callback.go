@@ -22,7 +22,7 @@ type Incoming struct {
 	// Indirect is arm64's x8.
 	Indirect uint64
 	Results
-	handler *atomic.Pointer[Handler]
+	callee *callee
 }
 
 // Pointer returns an integer register as an address.
@@ -60,17 +60,26 @@ const (
 	thunksInBlock = blockSize / machine.ThunkSize
 )
 
-type handlers [thunksInBlock]atomic.Pointer[Handler]
+// Shortcut is a bare function that may answer a call in a Handler's place, and reports whether it has.
+type Shortcut func(in *Incoming) (answered bool)
+
+// callee is what a thunk leads to.
+type callee struct {
+	atomic.Pointer[Handler]
+	shortcut Shortcut
+}
+
+type handlers [thunksInBlock]callee
 
 var thunks struct {
 	sync.Mutex
 	// handlerOf has the thunks that were ever handed out.
-	handlerOf map[uintptr]*atomic.Pointer[Handler]
+	handlerOf map[uintptr]*callee
 	// freed is a queue, so that a stale pointer is not soon taken for another callback.
 	freed []uintptr
 	// The newest block has the code from next on, and these handlers, left.
 	next uintptr
-	left []atomic.Pointer[Handler]
+	left []callee
 }
 
 // NewCallback returns a C function that runs handler. It fails only for want of memory, and needs no libc.
@@ -96,6 +105,16 @@ func NewCallback(handler Handler) (uintptr, error) {
 	return thunk, nil
 }
 
+// AddShortcut gives a callback a shortcut, before C first calls it. Such a callback is never freed.
+func AddShortcut(function uintptr, shortcut Shortcut) {
+	thunks.Lock()
+	defer thunks.Unlock()
+	thunks.handlerOf[function].shortcut = shortcut
+}
+
+//go:nosplit
+func tryShortcut(in *Incoming) bool { return in.callee.shortcut(in) } //nolint:unused // the assembly calls it
+
 // FreeCallback gives back what NewCallback returned. Calls in progress go on.
 func FreeCallback(function uintptr) {
 	thunks.Lock()
@@ -119,7 +138,7 @@ func addBlock() error {
 		return err
 	}
 	if thunks.handlerOf == nil {
-		thunks.handlerOf = map[uintptr]*atomic.Pointer[Handler]{}
+		thunks.handlerOf = map[uintptr]*callee{}
 	}
 	thunks.next, thunks.left = uintptr(unsafe.Pointer(&code[0])), block[:]
 	return nil
@@ -132,7 +151,7 @@ var callbackEntry byte
 var dispatcher = dispatch //nolint:unused // see above
 
 func dispatch(in *Incoming) { //nolint:unused // see dispatcher
-	handler := in.handler.Load()
+	handler := in.callee.Load()
 	if handler == nil {
 		Abort("C code has called a callback that was freed")
 	}

@@ -141,6 +141,8 @@ func getArrayCritical(e *Env, a arguments) uint64 {
 }
 
 // releaseArrayCritical ends the section in any mode, as on HotSpot.
+//
+//go:nosplit
 func releaseArrayCritical(e *Env, _ arguments) uint64 {
 	if e.Thread.Criticals > 0 {
 		e.Thread.LeaveCritical()

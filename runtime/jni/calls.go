@@ -61,6 +61,7 @@ func (e *Env) callJava(a arguments, d dispatch, f form, letter byte) uint64 {
 	if entry == nil {
 		t.Throw(noSuchMethod, "")
 	}
+	e.checkStack(addressOf(a.Incoming))
 	m := entry.target.Load()
 	var receiver env.Handle
 	switch {
@@ -89,6 +90,15 @@ func (e *Env) callJava(a arguments, d dispatch, f form, letter byte) uint64 {
 		return 0
 	}
 	return e.bits(letter, result)
+}
+
+// checkStack throws StackOverflowError before a recursion through C has used up C's stack, given a place on that.
+func (e *Env) checkStack(here uintptr) {
+	const usable = cc.StackSize * 3 / 4
+	e.stackTop = max(e.stackTop, here)
+	if e.stackTop-here > usable && !e.attached { // the stack of a thread that C started may have any size
+		e.Thread.Rethrow(e.Thread.NewStackOverflow())
+	}
 }
 
 // readArguments converts the arguments that start at first, and leaves room for a receiver before them.

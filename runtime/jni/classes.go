@@ -95,7 +95,8 @@ func isVirtualThread(e *Env, a arguments) uint64 {
 
 func getMethodID(isStatic bool) body {
 	return func(e *Env, a arguments) uint64 {
-		c, name, descriptor := e.Class(a.object(1)), a.text(2), a.text(3)
+		c := e.Class(a.object(1))
+		name, descriptor := a.text(2), a.text(3)
 		if a.Int[2] == 0 {
 			name = "<init>"
 		}
@@ -114,7 +115,8 @@ func getMethodID(isStatic bool) body {
 
 func getFieldID(isStatic bool) body {
 	return func(e *Env, a arguments) uint64 {
-		c, name, descriptor := e.Class(a.object(1)), a.text(2), a.text(3)
+		c := e.Class(a.object(1))
+		name, descriptor := a.text(2), a.text(3)
 		e.Thread.Initialize(c)
 		for owner := c; owner != nil; owner = owner.Super { // a field of the other kind hides none
 			if f := owner.FindField(name, descriptor); f != nil && f.IsStatic() == isStatic {

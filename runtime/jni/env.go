@@ -22,6 +22,8 @@ type Env struct {
 	// arguments point to values, so that a call of Java allocates nothing.
 	values    []env.Value
 	arguments []env.Arg
+	// stackTop is the highest place on C's stack from which Java has been called.
+	stackTop uintptr
 	// attached is set for a thread that C started, and endings counts the times that its key's destructor has run.
 	attached bool
 	endings  int

@@ -9,7 +9,8 @@ import (
 	"govm/runtime/classfile"
 )
 
-// MethodID is a jmethodID, and FieldID a jfieldID. They count from 1, and no number is used twice.
+// MethodID is a jmethodID, and FieldID a jfieldID. They count from 1, and no number is used twice. The high half of
+// an instance field's id is its offset.
 type (
 	MethodID uintptr
 	FieldID  uintptr
@@ -137,11 +138,17 @@ func (id MethodID) Method() *class.Method {
 
 // IDOfField returns a field's id.
 func IDOfField(f *class.Field) FieldID {
-	return FieldID(fieldIDs.idOf(f.Class, f.Member, func() *class.Field { return f }))
+	id := fieldIDs.idOf(f.Class, f.Member, func() *class.Field { return f })
+	if !f.IsStatic() {
+		id |= f.Offset << 32
+	}
+	return FieldID(id)
 }
 
+func (id FieldID) instanceOffset() uintptr { return uintptr(id >> 32) }
+
 // Field returns nil unless id is that of a loaded class's field.
-func (id FieldID) Field() *class.Field { return fieldIDs.get(uintptr(id)) }
+func (id FieldID) Field() *class.Field { return fieldIDs.get(uintptr(uint32(id))) }
 
 // Redefine leads the ids of a class's methods to the methods that it has now. Natives stay bound.
 func Redefine(c *class.Class) {

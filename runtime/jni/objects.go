@@ -31,6 +31,7 @@ func popLocalFrame(e *Env, a arguments) uint64 {
 
 func newLocalRef(e *Env, a arguments) uint64 { return uint64(e.Local(e.Ref(a.object(1)))) }
 
+//go:nosplit
 func deleteLocalRef(_ *Env, a arguments) uint64 {
 	if o := a.object(1); o != 0 && o.kind() == localKind {
 		*o.slot() = 0
@@ -54,6 +55,7 @@ func deleteWeakGlobalRef(_ *Env, a arguments) uint64 {
 	return 0
 }
 
+//go:nosplit
 func isSameObject(_ *Env, a arguments) uint64 { return truth(a.object(1).peek() == a.object(2).peek()) }
 
 func getObjectRefType(e *Env, a arguments) uint64 {

@@ -69,7 +69,7 @@ func DeleteGlobal(o Object) { globals.remove(o, globalKind) }
 const slotsInBlock = 64
 
 // localTable is a thread's local references: a stack of frames, in blocks that never move. Deleting a reference only
-// clears its slot, so deleting one twice or too late does no harm. Cleared slots are collected once the blocks are full.
+// clears its slot, so deleting one twice or too late does no harm. Cleared slots are reused once the blocks are full.
 type localTable struct {
 	blocks []*[slotsInBlock]heap.Ref
 	// The present frame has the slots from base up to top.

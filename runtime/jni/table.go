@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"govm/runtime/cc"
+	"govm/runtime/class"
 )
 
 // The results of the functions that return a status.
@@ -73,6 +74,8 @@ func typeName(letter byte) string {
 	names := [...]string{"Object", "Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double", "Void"}
 	return names[slices.Index([]byte(valueTypes+"V"), letter)]
 }
+
+func sizeOf(letter byte) uintptr { return class.SizeOf(string(letter)) }
 
 // family returns a row for each type.
 func family(prefix, types, suffix, parameters string, bodyFor func(letter byte) body, traits traits) (rows []row) {
@@ -187,7 +190,16 @@ func laterRows() []row {
 
 func forAll(run body) func(byte) body { return func(byte) body { return run } }
 
-// handler returns what C calls.
+// function returns what C calls.
+func (r *row) function() uintptr {
+	if theVM.CheckJNI {
+		return must(cc.NewCallback(r.checkedHandler()))
+	}
+	function := must(cc.NewCallback(r.handler()))
+	cc.AddShortcut(function, r.shortcut())
+	return function
+}
+
 func (r *row) handler() cc.Handler {
 	run := r.run
 	if r.traits&heapless != 0 {
@@ -220,11 +232,7 @@ var built struct {
 func tables() *functionTables {
 	built.once.Do(func() {
 		for i, r := range rows() {
-			if theVM.CheckJNI {
-				built.env[reservedSlots+i] = must(cc.NewCallback(r.checkedHandler()))
-			} else {
-				built.env[reservedSlots+i] = must(cc.NewCallback(r.handler()))
-			}
+			built.env[reservedSlots+i] = r.function()
 		}
 		for i, handler := range invocationFunctions() {
 			built.vm[reservedInvocationSlots+i] = must(cc.NewCallback(handler))

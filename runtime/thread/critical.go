@@ -17,17 +17,29 @@ type criticals struct {
 
 // EnterCritical begins a critical section, which may be inside another. It may reach a safepoint before it does.
 func (t *Thread) EnterCritical() {
-	if t.Criticals == 0 {
-		c := &t.world.criticals
-		for c.inside.Add(1); c.excluders.Load() != 0; c.inside.Add(1) {
+	for !t.TryEnterCritical() {
+		t.Blocked(func() { awaitZero(&t.world.criticals.excluders) })
+	}
+}
+
+// TryEnterCritical is EnterCritical that gives up rather than wait. It and LeaveCritical may run on C's stack.
+//
+//go:nosplit
+func (t *Thread) TryEnterCritical() bool {
+	if c := &t.world.criticals; t.Criticals == 0 {
+		c.inside.Add(1)
+		if c.excluders.Load() != 0 {
 			c.leave()
-			t.Blocked(func() { awaitZero(&c.excluders) })
+			return false
 		}
 	}
 	t.Criticals++
+	return true
 }
 
 // LeaveCritical ends a critical section. The thread may be safe.
+//
+//go:nosplit
 func (t *Thread) LeaveCritical() {
 	t.Criticals--
 	if t.Criticals == 0 {
@@ -35,6 +47,7 @@ func (t *Thread) LeaveCritical() {
 	}
 }
 
+//go:nosplit
 func (c *criticals) leave() {
 	if c.inside.Add(math.MaxUint32) == 0 && c.excluders.Load() != 0 {
 		futexWake(&c.inside, math.MaxInt32)

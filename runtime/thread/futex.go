@@ -23,6 +23,7 @@ func futexWait(word *atomic.Uint32, value uint32, nanos int64) {
 		uintptr(unsafe.Pointer(timeout)), 0, 0)
 }
 
+//go:nosplit
 func futexWake(word *atomic.Uint32, count uintptr) {
 	_, _, _ = unix.RawSyscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWakePrivate, count)
 }

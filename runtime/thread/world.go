@@ -155,6 +155,8 @@ func (t *Thread) Poll() {
 func (t *Thread) IsSafe() bool { return t.state.Load() == safe }
 
 // EnterSafe begins a safe region, in which pauses go ahead without t.
+//
+//go:nosplit
 func (t *Thread) EnterSafe() {
 	t.state.Store(safe)
 	if t.world.stopping.Load() != 0 {
@@ -171,6 +173,18 @@ func (t *Thread) LeaveSafe() {
 		t.state.Store(running)
 	}
 	t.runHandshake()
+}
+
+// TryLeaveSafe is LeaveSafe that gives up rather than wait. It and EnterSafe may run on C's stack.
+//
+//go:nosplit
+func (t *Thread) TryLeaveSafe() bool {
+	t.state.Store(running)
+	if t.world.stopping.Load() != 0 || t.handshake.due.Load() {
+		t.EnterSafe()
+		return false
+	}
+	return true
 }
 
 // Blocked runs wait in a safe region.

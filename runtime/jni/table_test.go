@@ -1,0 +1,28 @@
+package jni
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"govm/vmd/vmtest"
+)
+
+func TestTheTableFollowsTheHeader(t *testing.T) {
+	header, err := os.ReadFile(filepath.Join(vmtest.Open(t).JDK.Home, "include", "jni.h"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := regexp.MustCompile(`(?s)struct JNINativeInterface_ \{.*?\n\};`).Find(header)
+	declared := regexp.MustCompile(`JNICALL \* ?(\w+)`).FindAllSubmatch(table, -1)
+	own := rows()
+	if len(declared) < 230 || len(declared) > len(own) || reservedSlots+len(own) != len(built.env) {
+		t.Fatalf("the header has %d functions, and the table %d", len(declared), len(own))
+	}
+	for i, match := range declared {
+		if own[i].name != string(match[1]) {
+			t.Errorf("function %d is %s, want %s", i, own[i].name, match[1])
+		}
+	}
+}
