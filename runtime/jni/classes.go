@@ -48,7 +48,10 @@ func callersLoader(t *env.Thread) *class.Loader {
 		if m.Class.Name != librariesClass {
 			return m.Class.Loader
 		}
-		return env.ClassFor(t.CallStatic(librariesClass, "getFromClass", "()Ljava/lang/Class;").Ref()).Loader
+		if c := env.ClassFor(t.CallStatic(librariesClass, "getFromClass", "()Ljava/lang/Class;").Ref()); c != nil {
+			return c.Loader
+		}
+		break
 	}
 	system := t.GetField(env.MustField(t.Class(loader.LoaderClass), "scl"), 0)
 	return loader.LoaderFor(t, system.Ref())

@@ -92,17 +92,17 @@ type callState struct {
 }
 
 // begin opens the frame of local references for a call of C.
-func (e *Env) begin() callState {
-	outer := callState{top: e.locals.top, base: e.locals.push(), firstPushed: e.firstPushed}
+func (e *Env) begin(outer *callState) {
+	outer.top, outer.firstPushed = e.locals.top, e.firstPushed
+	outer.base = e.locals.push()
 	if e.pending != 0 {
 		outer.pending, e.pending = e.Thread.Handle(e.pending), 0
 	}
 	e.firstPushed = len(e.pushed)
-	return outer
 }
 
 // end undoes begin, and throws the exception that C has left pending.
-func (e *Env) end(outer callState) {
+func (e *Env) end(outer *callState) {
 	e.locals.pop(outer.top, outer.base)
 	e.pushed = e.pushed[:e.firstPushed]
 	e.firstPushed = outer.firstPushed
@@ -119,8 +119,9 @@ func (e *Env) end(outer callState) {
 // CallC calls a C function of integers and pointers in a frame of local references of its own, and throws the
 // exception that it leaves pending. The thread is running, also in arguments, which may make local references.
 func (e *Env) CallC(function uintptr, arguments func() []uintptr) (result uintptr) {
-	outer := e.begin()
-	defer e.end(outer)
+	var outer callState
+	e.begin(&outer)
+	defer e.end(&outer)
 	words := arguments()
 	e.Thread.Blocked(func() { result = cc.Call(function, words...) })
 	return result
@@ -135,23 +136,23 @@ var theVM *env.VM
 // Install makes the VM call C through this package. It costs nothing until a native does.
 func Install(vm *env.VM) {
 	theVM = vm
-	vm.JNI = Service{}
+	vm.JNI = new(Service)
 }
 
 // Bind returns the number under which Call runs a native.
-func (Service) Bind(m *class.Method) uint32 { return uint32(IDOfMethod(m)) }
+func (*Service) Bind(m *class.Method) uint32 { return uint32(IDOfMethod(m)) }
 
 // VisitGlobals visits the global references, in a pause.
-func (Service) VisitGlobals(visit gc.RootVisitor) { globals.visit(visit) }
+func (*Service) VisitGlobals(visit gc.RootVisitor) { globals.visit(visit) }
 
 // VisitWeakGlobals visits the weak references, in a pause.
-func (Service) VisitWeakGlobals(visit gc.RootVisitor) { weaks.visit(visit) }
+func (*Service) VisitWeakGlobals(visit gc.RootVisitor) { weaks.visit(visit) }
 
 // WeakGlobals counts the weak references, cleared ones too, in a pause.
-func (Service) WeakGlobals() int { return weaks.count() }
+func (*Service) WeakGlobals() int { return weaks.count() }
 
 // Forget drops the ids of an unloaded class's members.
-func (Service) Forget(c *class.Class) {
+func (*Service) Forget(c *class.Class) {
 	methodIDs.forget(c)
 	fieldIDs.forget(c)
 }

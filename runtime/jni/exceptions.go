@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"govm/runtime/cc"
+	"govm/runtime/classfile"
 	"govm/runtime/env"
 	"govm/runtime/stack"
 )
@@ -17,11 +18,15 @@ func throw(e *Env, a arguments) uint64 {
 func throwNew(e *Env, a arguments) uint64 {
 	t, c := e.Thread, e.Class(a.object(1))
 	exception := e.allocate(c)
-	if a.Int[2] == 0 {
-		t.Call(t.MethodOf(c, "<init>", "()V"), exception)
-	} else {
-		t.Call(t.MethodOf(c, "<init>", "(Ljava/lang/String;)V"), exception, e.stringAt(a.Pointer(2)))
+	descriptor, args := "()V", []env.Arg{exception}
+	if a.Int[2] != 0 {
+		descriptor, args = "(Ljava/lang/String;)V", append(args, e.stringAt(a.Pointer(2)))
 	}
+	constructor := c.Method("<init>", descriptor)
+	if constructor == nil {
+		t.Throwf(noSuchMethod, "%s: method '%s' not found", c, classfile.JavaMethod("<init>", descriptor))
+	}
+	t.Call(constructor, args...)
 	e.pending = exception.Ref()
 	return ok
 }

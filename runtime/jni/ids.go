@@ -22,6 +22,8 @@ type method struct {
 	// parameters and result are the first letters of descriptors, with L for arrays too.
 	parameters string
 	result     byte
+	// staticOwner is the class of a static method, as its native gets it.
+	staticOwner Object
 	// signature places a native's arguments, from the JNIEnv on.
 	signature cc.Signature
 	native    atomic.Pointer[function]
@@ -103,6 +105,9 @@ func IDOfMethod(m *class.Method) MethodID {
 func newMethod(m *class.Method) *method {
 	entry := &method{result: letterOf(classfile.Result(m.Descriptor))}
 	entry.target.Store(m)
+	if m.IsStatic() {
+		entry.staticOwner = objectAt(&m.Class.Record.Mirror, argumentKind)
+	}
 	kinds := []cc.Kind{cc.Integer, cc.Integer}
 	for parameter := range classfile.Params(m.Descriptor) {
 		entry.parameters += string(letterOf(parameter))

@@ -115,7 +115,7 @@ func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
 		version = int(int32(callWithVM(t, onLoad)))
 	}
 	if !isSupported(version) {
-		t.Throwf(unsatisfiedLink, "unsupported JNI version 0x%X required by %s", uint32(version), path)
+		t.Throwf(unsatisfiedLink, "unsupported JNI version 0x%08X required by %s", uint32(version), path)
 	}
 	*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = int64(library), int32(version)
 	return true
@@ -204,7 +204,7 @@ func possibleCause(path string) string {
 func machineName(m elf.Machine) string {
 	return map[elf.Machine]string{
 		elf.EM_386: "IA 32", elf.EM_X86_64: "AMD 64", elf.EM_ARM: "ARM", elf.EM_AARCH64: "AARCH64",
-		elf.EM_PPC: "Power PC 32", elf.EM_PPC64: "Power PC 64", elf.EM_S390: "IBM System/390", elf.EM_RISCV: "RISC-V",
-		elf.EM_LOONGARCH: "LoongArch",
+		elf.EM_PPC: "Power PC 32", elf.EM_PPC64: "Power PC 64 LE", elf.EM_S390: "IBM System/390",
+		elf.EM_RISCV: "RISC-V", elf.EM_LOONGARCH: "LoongArch",
 	}[m]
 }

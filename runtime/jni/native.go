@@ -32,19 +32,28 @@ func (m *method) bind(address uintptr) *function {
 }
 
 // Call runs the top frame's native, which has the given number.
-func (Service) Call(t *env.Thread, id uint32) env.Value {
+func (*Service) Call(t *env.Thread, id uint32) env.Value {
 	entry := methodIDs.get(uintptr(id))
-	m, f := entry.target.Load(), entry.native.Load()
+	f := entry.native.Load()
 	if f == nil {
-		f = entry.bind(link(t, m))
+		f = entry.bind(link(t, entry.target.Load()))
 	}
 	e := Of(t)
-	e.passArguments(entry, m)
+	e.passArguments(entry)
 	if f.brief {
 		e.frame.CallBrief(f.address)
+		if entry.result == 'V' {
+			return env.Void
+		}
 		return e.result(entry.result)
 	}
-	outer := e.begin()
+	return e.callInSafeRegion(entry, f)
+}
+
+func (e *Env) callInSafeRegion(entry *method, f *function) env.Value {
+	t := e.Thread
+	var outer callState
+	e.begin(&outer)
 	t.EnterSafe()
 	e.frame.Call(f.address)
 	t.LeaveSafe()
@@ -55,18 +64,17 @@ func (Service) Call(t *env.Thread, id uint32) env.Value {
 		}
 		result = e.result(entry.result)
 	}
-	e.end(outer)
+	e.end(&outer)
 	return result
 }
 
-func (e *Env) passArguments(entry *method, m *class.Method) {
+func (e *Env) passArguments(entry *method) {
 	frame, args := &e.frame, env.ArgsOf(e.Thread.FP)
 	frame.Prepare(&entry.signature)
 	frame.Int[0] = uint64(e.Pointer())
 	first := 0
-	if m.IsStatic() {
-		frame.Int[1] = uint64(objectAt(&m.Class.Record.Mirror, argumentKind))
-	} else {
+	frame.Int[1] = uint64(entry.staticOwner)
+	if entry.staticOwner == 0 {
 		frame.Int[1] = uint64(objectAt(args.Handle(0).Slot, argumentKind))
 		first = 1
 	}
@@ -211,24 +219,26 @@ func registerNatives(e *Env, a arguments) uint64 {
 	for _, given := range view[nativeMethod](a.Pointer(2), max(0, a.int(3))) {
 		name, descriptor := cc.GoString(given.name), cc.GoString(given.descriptor)
 		m := c.FindMethod(name, descriptor)
-		switch {
-		case m == nil:
-			e.Thread.Throwf(noSuchMethod, "Method '%s' name or signature does not match", describe(c, name, descriptor))
-		case !m.Flags.Has(classfile.Native):
-			e.Thread.Throwf(noSuchMethod, "Method '%s' is not declared as native", describe(c, name, descriptor))
+		if m == nil {
+			e.Thread.Throw(noSuchMethod, describeMissing(c, name, descriptor))
+		}
+		if !m.Flags.Has(classfile.Native) {
+			e.Thread.Throwf(noSuchMethod, "Method '%s' is not declared as native", m)
 		}
 		methodIDs.get(uintptr(IDOfMethod(m))).bind(given.function)
 	}
 	return ok
 }
 
-// describe names a method whose descriptor may be malformed.
-func describe(c *class.Class, name, descriptor string) string {
+func describeMissing(c *class.Class, name, descriptor string) string {
 	const typePattern = `\[*([ZBCSIJFD]|L[^;()]+;)`
-	if !regexp.MustCompile(`^\((` + typePattern + `)*\)(V|` + typePattern + `)$`).MatchString(descriptor) {
-		return c.String() + "." + name + descriptor
+	isDescriptor := regexp.MustCompile(`^\((` + typePattern + `)*\)(V|` + typePattern + `)$`).MatchString(descriptor)
+	for i := range c.Methods {
+		if c.Methods[i].Name == name && isDescriptor {
+			return "Method '" + class.MethodName(c.Name, name, descriptor) + "' name or signature does not match"
+		}
 	}
-	return class.MethodName(c.Name, name, descriptor)
+	return "Method " + c.String() + "." + classfile.Text(name+descriptor) + " not found"
 }
 
 func unregisterNatives(e *Env, a arguments) uint64 {

@@ -15,6 +15,9 @@ func (t *Stack) TopFrameSlots() int {
 	if t.PC == t.Code.InCompiled {
 		return abi.SavedSlots
 	}
+	if method := t.FP.Header().Method; method != 0 && code.InstrAt(t.PC).Op == code.Native { // spares a lookup
+		return int(meta.MethodAt(method).Args)
+	}
 	return t.TopFrame().Slots()
 }
 

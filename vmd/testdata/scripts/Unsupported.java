@@ -15,8 +15,6 @@ public class Unsupported {
             VirtualMachine.attach(args[0]).loadAgent("agent.jar");
             return;
         }
-        step("loadLibrary", () -> { System.loadLibrary("own"); return "loaded"; });
-        step("load", () -> { System.load(new File("libown.so").getAbsolutePath()); return "loaded"; });
         step("available", FlightRecorder::isAvailable);
         step("event", () -> { Ping ping = new Ping(); ping.commit(); return ping.isEnabled(); });
         step("recorder", FlightRecorder::getFlightRecorder);
