@@ -6,11 +6,15 @@ import (
 	"regexp"
 	"testing"
 
-	"govm/vmd/vmtest"
+	"govm/vmd/launcher"
 )
 
 func TestTheTableFollowsTheHeader(t *testing.T) {
-	header, err := os.ReadFile(filepath.Join(vmtest.Open(t).JDK.Home, "include", "jni.h"))
+	jdk, err := launcher.FindJDK(os.Getenv)
+	if err != nil {
+		t.Fatal(err)
+	}
+	header, err := os.ReadFile(filepath.Join(jdk.Home, "include", "jni.h"))
 	if err != nil {
 		t.Fatal(err)
 	}
