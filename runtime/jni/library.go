@@ -5,15 +5,11 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"govm/runtime/cc"
-	"govm/runtime/cc/libjvm"
 	"govm/runtime/cc/machine"
 	"govm/runtime/env"
 )
@@ -32,7 +28,7 @@ var (
 
 // builtinLibraries are the JDK's libraries whose natives are in Go.
 var builtinLibraries = [...]string{
-	"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi", "awt",
+	"net", "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext", "management_agent", "rmi",
 	"attach", "jaas",
 }
 
@@ -110,6 +106,7 @@ func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
 			closeLibrary(t, library)
 		}
 	}()
+	setUpHelpers(t)
 	version := version1
 	if onLoad := lookUp(t, library, "JNI_OnLoad"); isJNI && onLoad != 0 {
 		version = int(int32(callWithVM(t, onLoad)))
@@ -138,34 +135,6 @@ func unload(t *env.Thread, library cc.Library, isJNI bool) env.Value {
 
 func closeLibrary(t *env.Thread, library cc.Library) {
 	t.Blocked(func() { _ = library.Close() }) // Java has no way to hear of a failure
-}
-
-var stub struct {
-	once    sync.Once
-	exports map[string]cc.Handler
-	err     error
-}
-
-// Export adds a function to libjvm.so. Call it while the VM is set up, before any Open.
-func Export(name string, handler cc.Handler) {
-	if stub.exports == nil {
-		stub.exports = map[string]cc.Handler{}
-	}
-	stub.exports[name] = handler
-}
-
-// Open loads a library, and libjvm.so before the first. A Java thread calls it in a safe region.
-func Open(path string) (cc.Library, error) {
-	stub.once.Do(func() {
-		functions := invocationExports()
-		maps.Copy(functions, stub.exports)
-		importers, _ := filepath.Glob(filepath.Join(theVM.JavaHome, "lib", "*.so")) // an odd path only finds none
-		_, stub.err = libjvm.Load(functions, importers...)
-	})
-	if stub.err != nil {
-		return 0, stub.err
-	}
-	return cc.Open(path, cc.Lazy)
 }
 
 // possibleCause explains that a library is for another machine, since the loader says only that there is no such file.

@@ -4,7 +4,6 @@ package native
 import (
 	"govm/runtime/env"
 	"govm/runtime/jni"
-	"govm/runtime/native/desktop"
 	"govm/runtime/native/file"
 	"govm/runtime/native/invoke"
 	"govm/runtime/native/lang"
@@ -32,7 +31,6 @@ func Table(beans *management.Beans) env.Natives {
 	strictmath.Register(table)
 	timezone.Register(table)
 	zip.Register(table)
-	desktop.Register(table)
 	beans.Register(table)
 	followReleases(table)
 	return table
