@@ -129,6 +129,7 @@ func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 		{options: "-XX:AutoBoxCacheMax=2000", bypasses: true},
 		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=java.sql,absent " +
 			"--add-reads=java.xml=java.sql"},
+		{options: "--enable-native-access=ALL-UNNAMED,absent --enable-native-access=java.sql"},
 		{options: "--limit-modules=java.base", bypasses: true},
 		{options: "-esa", bypasses: true},
 		{options: "-ea:java.util...", bypasses: true},
