@@ -21,6 +21,10 @@ public class Process {
         System.out.println(Object.class.getModule().isOpen("java.lang", Process.class.getModule()));
         Module sql = ModuleLayer.boot().findModule("java.sql").orElse(Object.class.getModule());
         System.out.println(Object.class.getModule().isExported("sun.nio.ch", sql) + " " + ModuleLayer.boot().findModule("java.xml").map(xml -> xml.canRead(sql)));
+        if (Runtime.version().feature() >= 22) {
+            var hasNativeAccess = Module.class.getMethod("isNativeAccessEnabled");
+            System.out.println(hasNativeAccess.invoke(sql) + " " + hasNativeAccess.invoke(Process.class.getModule()));
+        }
         System.out.println(Process.class.getClassLoader() == Thread.currentThread().getContextClassLoader());
         System.out.println(Thread.getAllStackTraces().keySet().stream()
             .map(t -> t.getId() + t.getName() + t.getPriority() + t.getThreadGroup().getName()).sorted().toList());
