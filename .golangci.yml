@@ -103,30 +103,33 @@ linters:
         runtime-redefine:
           files: ["${base-path}/runtime/redefine/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect]
+        runtime-sampler:
+          files: ["${base-path}/runtime/sampler/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, &gchost { pkg: govm/runtime/gchost }]
         runtime-exec:
           files: ["${base-path}/runtime/exec/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, &gchost { pkg: govm/runtime/gchost }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, &sampler { pkg: govm/runtime/sampler }]
         runtime-continuation:
           files: ["${base-path}/runtime/continuation/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, &exec { pkg: govm/runtime/exec }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, &exec { pkg: govm/runtime/exec }]
         runtime-javathread:
           files: ["${base-path}/runtime/javathread/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, &continuation { pkg: govm/runtime/continuation }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, &continuation { pkg: govm/runtime/continuation }]
         runtime-loader:
           files: ["${base-path}/runtime/loader/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, &javathread { pkg: govm/runtime/javathread }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, *continuation, &javathread { pkg: govm/runtime/javathread }]
         runtime-env:
           files: ["${base-path}/runtime/env/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, &loader { pkg: govm/runtime/loader }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, *continuation, *javathread, &loader { pkg: govm/runtime/loader }]
         runtime-stack:
           files: ["${base-path}/runtime/stack/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, &env { pkg: govm/runtime/env }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, *continuation, *javathread, *loader, &env { pkg: govm/runtime/env }]
         runtime-jit:
           files: ["${base-path}/runtime/jit/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, &stack { pkg: govm/runtime/stack }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, *continuation, *javathread, *loader, *env, &stack { pkg: govm/runtime/stack }]
         runtime-base:
           files: ["${base-path}/runtime/{cc,class*,code,deps,event,flat,interp,intrinsic,meta,slots,thread,verify}/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *exec, *continuation, *javathread, *loader, *env, *stack, &jit { pkg: govm/runtime/jit }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, *continuation, *javathread, *loader, *env, *stack, &jit { pkg: govm/runtime/jit }]
         vmd:
           files: ["${base-path}/vmd/**", "!$test"]
           deny: [*tools]

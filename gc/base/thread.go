@@ -47,7 +47,7 @@ func ThreadOf(m *heap.Mutator) *Thread { return m.Local.(*Thread) }
 func (t *Thread) Allocated(m *heap.Mutator) uint64 {
 	taken := t.taken.Load()
 	// Another thread may see the two bounds of different buffers.
-	if unused := uint64(m.End - m.Top); unused <= min(maxBuffer, taken) {
+	if unused := uint64(m.Unused()); unused <= min(maxBuffer, taken) {
 		return taken - unused
 	}
 	return taken
@@ -59,6 +59,7 @@ func (t *Thread) Count(size uintptr) { t.taken.Add(uint64(size)) }
 // Retire gives back the rest of the thread's buffer.
 func (t *Thread) Retire() {
 	if m := t.Mutator; m.End != 0 {
+		m.Restore()
 		t.source.Give(heap.Span{Start: m.Top, End: m.End + heap.MinObjectSize})
 		t.taken.Add(-uint64(m.End - m.Top))
 		m.Top, m.End = 0, 0

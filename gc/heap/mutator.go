@@ -6,7 +6,26 @@ type Mutator struct {
 	Top, End Addr
 	// Local is the collector's per-thread state.
 	Local MutatorState
+	// withheld is how much of the buffer lies past End.
+	withheld Addr
 }
+
+// Withhold makes TryAllocate fail after room more bytes at the latest, until Restore.
+func (m *Mutator) Withhold(room uintptr) {
+	if left := m.End - m.Top; left > Addr(room) {
+		m.withheld += left - Addr(room)
+		m.End = m.Top + Addr(room)
+	}
+}
+
+// Restore undoes Withhold. A thread calls it before it asks its collector for memory.
+func (m *Mutator) Restore() {
+	m.End += m.withheld
+	m.withheld = 0
+}
+
+// Unused returns how much is left of the buffer, withheld or not.
+func (m *Mutator) Unused() uintptr { return uintptr(m.End + m.withheld - m.Top) }
 
 // MutatorState is a collector's own record of one thread.
 type MutatorState interface {

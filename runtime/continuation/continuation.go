@@ -71,6 +71,9 @@ func Enter(t *env.Thread, _ env.Args) env.Outcome {
 		if waiter := thaw(t); waiter != 0 {
 			return remount(t, linked, waiter)
 		}
+		if parks.inUse.Load() {
+			endPark(t)
+		}
 		return t.ReturnFromFrame(env.Int(NotPinned)) // from the thawed doYield
 	}
 	const distance = stack.EntrySlots + code.HeaderSlots
@@ -88,6 +91,9 @@ func Yield(t *env.Thread, _ env.Args) env.Outcome {
 	s, pinning := survey(t, linked)
 	if pinning == NotPinned {
 		allocateChunks(t, linked, s)
+		if t.VM.Events.Parked.HasSubscribers() {
+			beginPark(t)
+		}
 		freeze(t, s, 0)
 	}
 	return t.ReturnFromFrame(env.Int(pinning))

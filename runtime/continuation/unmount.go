@@ -73,6 +73,7 @@ func LockOrUnmount(t *env.Thread, object heap.Ref) env.Outcome {
 	if !t.Enqueue(&w.Waiter) {
 		return env.Jumped
 	}
+	w.contention.Begin(t, w.Awaited)
 	unmount(t, s, w, prepared.Load().unmounting.blocking)
 	return t.ReturnFromFrame(env.Void)
 }
@@ -107,6 +108,7 @@ func remount(t *env.Thread, linked *linkage, waiter uint32) env.Outcome {
 	waiters.mu.Unlock()
 	wasWaiting := t.Withdraw(&w.Waiter)
 	if !w.inWait {
+		w.contention.End(t, w.Awaited)
 		return env.Jumped // to the instruction that locks
 	}
 	notified := w.notified || !wasWaiting && *virtualNotified.At(w.virtual)

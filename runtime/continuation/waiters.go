@@ -17,6 +17,7 @@ type virtualWaiter struct {
 	virtual heap.Ref
 	// inWait is set in Object.wait, and notified once it is known that a notification ended that.
 	inWait, notified bool
+	contention       env.Contention
 }
 
 // virtualWaiters are the virtual threads that wait for monitors without a carrier.
@@ -69,7 +70,10 @@ func unblock(t *env.Thread, virtual heap.Ref) {
 func newWaiter(t *env.Thread, object heap.Ref) *virtualWaiter {
 	w, states := &virtualWaiter{virtual: t.Current}, prepared.Load().unmounting
 	w.Awaited = object
-	w.OnChosen = func(by *thread.Thread) { unblock(env.ThreadOf(&by.Mutator), w.virtual) }
+	w.OnChosen = func(by *thread.Thread) {
+		w.contention.Released(by)
+		unblock(env.ThreadOf(&by.Mutator), w.virtual)
+	}
 	w.OnNotify = func() {
 		*virtualNotified.At(w.virtual) = true
 		if state := stateOf(w.virtual); !state.CompareAndSwap(states.wait, states.blocked) {

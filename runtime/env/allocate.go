@@ -16,6 +16,10 @@ const maxArrayLength = math.MaxInt32 - 2
 
 // AllocateRaw returns a zeroed object of the given size. It does not initialise c, and makes no handle.
 func (t *Thread) AllocateRaw(c *class.Class, size uintptr, length int) heap.Ref {
+	if at := t.TryAllocate(size); at != 0 {
+		return heap.Format(at, c.Meta, length)
+	}
+	t.Restore()
 	at := t.TryAllocate(size)
 	if at == 0 {
 		var err error
@@ -23,7 +27,11 @@ func (t *Thread) AllocateRaw(c *class.Class, size uintptr, length int) heap.Ref 
 			throwHeapExhausted(t, err)
 		}
 	}
-	return heap.Format(at, c.Meta, length)
+	object := heap.Format(at, c.Meta, length)
+	if interval := t.VM.AllocationInterval.Load(); interval != 0 {
+		sampleAllocation(t, object, c, size, interval)
+	}
+	return object
 }
 
 // Allocate initialises c and returns an instance on which no constructor has run.

@@ -2,6 +2,7 @@ package env
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/thread"
 )
 
 // Lock enters an object's monitor on behalf of the top frame.
@@ -14,7 +15,17 @@ func (t *Thread) Synchronized(object Handle, f func()) {
 	f()
 }
 
-func (t *Thread) blockOnMonitor(wait func()) { t.Idle(Blocked, wait) }
+func (t *Thread) blockOnMonitor(wait func()) {
+	t.contention.Begin(t, t.Awaited)
+	t.Idle(Blocked, wait)
+	t.contention.End(t, t.Awaited)
+}
+
+// chosenBy is called by the thread that has given up the monitor which t waits for.
+func (t *Thread) chosenBy(owner *thread.Thread) {
+	t.contention.Released(owner)
+	t.Wake()
+}
 
 // notified is called by the thread that moves t from a wait set to the queue for the lock.
 func (t *Thread) notified() {

@@ -51,6 +51,8 @@ type Thread struct {
 	// EagerSamples is how many more polls are sampled whatever the budget.
 	EagerSamples int
 	WhileBlocked func(wait func())
+	contention   Contention
+	nextSample   allocationPoint
 }
 
 // PendingClass names a class that is being defined.
@@ -64,6 +66,7 @@ func NewThread(vm *VM) *Thread {
 	t := &Thread{VM: vm}
 	t.Code = &vm.Code
 	t.WhileBlocked, t.OnNotify = t.blockOnMonitor, t.notified
+	t.OnChosen = t.chosenBy
 	return t
 }
 

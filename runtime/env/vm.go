@@ -111,6 +111,8 @@ type VM struct {
 	JavaBase  *class.Module
 	// TimeContention makes threads time their waits.
 	TimeContention atomic.Bool
+	// AllocationInterval is the mean number of bytes between sampled objects, or 0. Package sampler sets it.
+	AllocationInterval atomic.Int64
 	// Tasks is the room for threads and child processes.
 	Tasks quota.Quota
 
@@ -131,13 +133,10 @@ type VM struct {
 
 // StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.
 func (vm *VM) StopTheWorld(self *Thread, operation func()) {
-	if !vm.Events.Safepoint.HasSubscribers() {
-		vm.World.Stop(self.Base(), operation)
-		return
-	}
 	asked := time.Now()
 	vm.World.Stop(self.Base(), func() {
 		stopped := time.Now()
+		vm.Events.SafepointBegun.Publish(struct{}{})
 		operation()
 		vm.Events.Safepoint.Publish(event.Safepoint{Reaching: stopped.Sub(asked), Stopped: time.Since(stopped)})
 	})

@@ -29,6 +29,8 @@ type Stream struct {
 	OutOfMemory topic.Topic[OutOfMemory]
 	// Safepoint comes from whoever stopped the world, before the world resumes. It must not reach a safepoint.
 	Safepoint topic.Topic[Safepoint]
+	// SafepointBegun comes likewise, when the threads have stopped and before anything is done.
+	SafepointBegun topic.Topic[struct{}]
 
 	// ClassLoaded comes from the thread that defined a class, and at boot for each class of the start-up snapshot.
 	// Arrays and primitive types have none. It must not reach a safepoint.
@@ -48,6 +50,23 @@ type Stream struct {
 	// java.lang.Thread. They may reach a safepoint. A thread that fails to attach may end without having started, and
 	// threads that are alive at exit never end.
 	ThreadStarted, ThreadEnded topic.Topic[*thread.Thread]
+
+	// CPUSampled and WallSampled come while sampler.Start has asked for them, a little after the moment of the sample
+	// and from any goroutine, perhaps in a pause. Calls do not overlap. They must neither touch Java objects, nor wait,
+	// nor start or stop sampling.
+	CPUSampled, WallSampled topic.Topic[Sample]
+	// AllocationSampled comes from the thread that allocates, while sampler.Start has asked for it. It must not reach
+	// a safepoint. Here and for the waits, sampler.StackOf gives the stack.
+	AllocationSampled topic.Topic[Allocation]
+	// MonitorContended comes from a thread that has spun in vain for a monitor, and MonitorEntered when its wait is
+	// over. A virtual thread that gives up its carrier has a pair for each time. They must not reach a safepoint.
+	MonitorContended, MonitorEntered topic.Topic[Wait]
+	// MonitorWaiting and MonitorWaited come from a thread before and after it spends Object.wait on its carrier, while
+	// it holds the monitor. They must not reach a safepoint.
+	MonitorWaiting, MonitorWaited topic.Topic[Wait]
+	// Parked comes from a thread at the end of a park; from a virtual thread only if it had a blocker or kept its
+	// carrier. It must not reach a safepoint.
+	Parked topic.Topic[Wait]
 
 	// Compilation comes from the thread that installs or retires code. Calls do not overlap, and must neither reach a
 	// safepoint nor call the compiler.

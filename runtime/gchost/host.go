@@ -11,6 +11,7 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/exec"
 	"govm/runtime/loader"
+	"govm/runtime/sampler"
 	"govm/runtime/thread"
 )
 
@@ -98,6 +99,7 @@ func (h host) WeakRoots(visit gc.RootVisitor) {
 	h.JNI.VisitWeakGlobals(visit)
 	h.Compiler.VisitWeakRoots(visit)
 	loader.VisitWeakRoots(visit)
+	sampler.VisitWeakRoots(visit)
 }
 
 func (h host) SoftClock() int64 {

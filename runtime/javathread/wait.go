@@ -3,6 +3,7 @@ package javathread
 import (
 	"govm/gc/heap"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/thread"
 )
 
@@ -19,8 +20,18 @@ func ObjectWait(t *env.Thread, object heap.Ref, deadline int64) {
 	if deadline != thread.Forever {
 		status = env.InTimedObjectWait
 	}
+	events, held := t.VM.Events, t.Handle(object)
+	wait := event.Wait{Thread: t.Base(), Object: object, Deadline: deadline}
+	if events.MonitorWaiting.HasSubscribers() || events.MonitorWaited.HasSubscribers() {
+		wait.Since = thread.Now()
+		events.MonitorWaiting.Publish(wait)
+	}
 	if !t.Interrupted() {
 		t.Idle(status, func() { notified = t.Wait(object, deadline, t.Interrupted, t.WhileBlocked) })
+	}
+	if wait.Since != 0 {
+		wait.Object, wait.TimedOut = held.Ref(), !notified && !t.Interrupted()
+		events.MonitorWaited.Publish(wait)
 	}
 	if !notified {
 		CheckInterrupt(t, "")

@@ -52,3 +52,23 @@ func (t *Thread) runHandshake() {
 		t.handshake.due.Store(false)
 	}
 }
+
+// Survey calls ifSafe for each thread that is safe, while its frames stand still, and ifRunning for the others. It
+// waits for no thread. Neither may reach a safepoint, and the caller is not a running thread.
+func (w *World) Survey(ifSafe, ifRunning func(*Thread)) {
+	w.Exclusive(nil, func() {
+		for _, t := range w.threads {
+			t.handshake.running.Lock()
+			t.handshake.due.Store(true)
+			isSafe := t.IsSafe()
+			if isSafe {
+				ifSafe(t)
+			}
+			t.handshake.due.Store(false)
+			t.handshake.running.Unlock()
+			if !isSafe {
+				ifRunning(t)
+			}
+		}
+	})
+}

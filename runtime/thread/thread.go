@@ -91,7 +91,9 @@ func (t *Thread) Init(stackSize uintptr) (err error) {
 	t.floor = Frame(unsafe.Pointer(&t.stack[slackSize]))
 	t.top = t.floor + Frame(stackSize) - code.HeaderSlots*8
 	t.FP, t.Args = t.top, (*[MaxArgs]uint64)(unsafe.Pointer(&t.stack[0]))
-	t.OnChosen = func(*Thread) { t.Wake() }
+	if t.OnChosen == nil {
+		t.OnChosen = func(*Thread) { t.Wake() }
+	}
 	t.Limit.Store(uintptr(t.floor))
 	return nil
 }
@@ -109,6 +111,9 @@ func (t *Thread) Free() error { return unix.Munmap(t.stack) }
 
 // Top is the frame pointer of a thread that has no frames.
 func (t *Thread) Top() Frame { return t.top }
+
+// Floor is the lowest frame pointer that does not overflow.
+func (t *Thread) Floor() Frame { return t.floor }
 
 // Depth names a frame by its distance from the top, which survives moving the stack.
 func (t *Thread) Depth(f Frame) uint32 { return uint32(t.top - f) }

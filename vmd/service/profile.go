@@ -2,12 +2,12 @@ package service
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	pb "govm/proto/govmv1"
+	"govm/vmd/profile"
 )
 
-func (s *Service) Profile(context.Context, *pb.ProfileRequest, func(*pb.ProfileBatch) error) error {
-	return fmt.Errorf("this govmd has no sampler: %w", errors.ErrUnsupported)
+func (s *Service) Profile(ctx context.Context, request *pb.ProfileRequest, send func(*pb.ProfileBatch) error) error {
+	<-s.booted
+	return profile.Take(ctx, s.vm, request, send)
 }

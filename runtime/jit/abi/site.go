@@ -90,6 +90,9 @@ type Code struct {
 	// Sites are in the order of their offsets. After each OpCall's there is room for a call to StubInvalid.
 	Sites     []Site
 	Constants []uint64
+	// Marks are in the order of their offsets, and name the Sources.
+	Marks   []Mark
+	Sources []Source
 	// Roots are the objects for the table of four-byte slots at RootsOffset.
 	Roots       []*heap.Ref
 	RootsOffset int

@@ -9,6 +9,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/thread"
 )
@@ -193,7 +194,10 @@ func (b *builder) run(s *scope, start int) {
 		return
 	}
 	b.scope = s
-	defer func() { b.scope = s.parent }()
+	call := b.Origin
+	defer func() { b.scope, b.Origin = s.parent, call }()
+	b.Sources = append(b.Sources, abi.Source{Method: s.method, Start: s.PC(0), Call: call})
+	b.Origin = abi.Origin{Source: uint16(len(b.Sources)), Index: uint16(start)}
 	b.mention(s.method.Class)
 	b.Dependencies.Add(deps.Body(s.method, s.Version))
 	b.jump(nodes[0])
@@ -202,12 +206,14 @@ func (b *builder) run(s *scope, start int) {
 			continue
 		}
 		s.node, s.index = n, n.start
+		b.Origin.Index = uint16(s.index)
 		b.join(n)
 		if n.loop == n {
 			b.openLoop(n)
 		}
 		for b.block != nil && b.err == nil {
 			s.state = nil
+			b.Origin.Index = uint16(s.index)
 			b.step(&s.Instrs[s.index])
 			s.index, _ = s.Next(s.index)
 			if b.block != nil && s.isLeader[s.index] {

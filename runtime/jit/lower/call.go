@@ -32,11 +32,14 @@ func (f *function) mustPoll() Test {
 func (f *function) prologue(entry *ssa.Block, method heap.Meta) {
 	if method != 0 {
 		f.JumpIf(f.mustPoll(), f.OutOfLine(func() {
+			f.mark(f.Size(), abi.Origin{})
 			f.Move(Int32, R(f.Result), Const(int64(method)))
 			f.Jump(f.StubLabel(abi.StubInterpret))
+			f.mark(f.Size(), ownOrigin)
 		}))
 	}
 	f.adjustStack(ssa.Sub)
+	f.mark(f.Size(), ownOrigin)
 	steps := f.Plans[entry.ID].Steps
 	for i := range steps {
 		if steps[i].Op == ssa.Param {
@@ -59,7 +62,9 @@ func (f *function) receiveParam(param regalloc.Placed) {
 func (f *function) epilogue(result regalloc.Placed) {
 	f.load(f.Result, result)
 	f.adjustStack(ssa.Add)
+	f.mark(f.Size(), abi.Origin{})
 	f.Return()
+	f.mark(f.Size(), ownOrigin)
 }
 
 func (f *function) adjustStack(op ssa.Op) {
@@ -92,6 +97,7 @@ func (f *function) call(s *regalloc.Step) {
 
 // callRuntime has Go do a step. If that comes back, its answer is in Result.
 func (f *function) callRuntime(s *regalloc.Step) {
+	f.markStep(s.Value)
 	f.Call(f.StubLabel(abi.StubSlow))
 	f.addSite(s, f.Size())
 }

@@ -94,6 +94,7 @@ func (a *Assembly) Place(offset int) abi.Code {
 	code := a.code
 	code.Bytes = a.assembler.Link(offset)
 	code.Sites = slices.Clone(code.Sites) // without the spare capacity
+	code.Marks = slices.Clone(code.Marks)
 	return code
 }
 
@@ -107,6 +108,8 @@ func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
 	}
 	defer f.Release()
 	f.code.FrameSize = frameSize(graph, f.Slots)
+	f.code.Sources = graph.Sources
+	f.code.Marks = make([]abi.Mark, 0, graph.Size()/2)
 	f.labels = make([]Label, graph.BlockCount())
 	for _, b := range graph.Blocks {
 		f.labels[b.ID] = f.NewLabel()
@@ -152,11 +155,13 @@ func (f *function) block(b *ssa.Block) {
 		f.AlignLoop()
 	}
 	f.Bind(f.labels[b.ID])
+	f.markBlock(b)
 	for _, phi := range b.Phis {
 		f.spill(plan.Start.Place(phi))
 	}
 	for i := range plan.Steps {
 		s := &plan.Steps[i]
+		f.markStep(s.Value)
 		for _, reload := range s.Reloads {
 			f.load(reload.Reg, regalloc.Placed{Value: reload.Value, Reg: None})
 		}

@@ -72,7 +72,7 @@ func (v *vectorizer) insert(sums []*ssa.Value) {
 		}
 	}
 	vector := v.New(ssa.Vector, ssa.Int, v.args...)
-	vector.Kernel = &v.kernel
+	vector.Kernel, vector.Origin = &v.kernel, v.phi.Origin
 	v.phi.Args[0] = vector
 	v.before.Insert(vector)
 	for _, phi := range sums {

@@ -1,11 +1,16 @@
 package ssa
 
+import "govm/runtime/jit/abi"
+
 // Func is a function being compiled.
 type Func struct {
 	// Blocks begins with the entry. After Order, every block comes after its dominator and loops are contiguous.
 	Blocks []*Block
 	// Loops has inner loops before outer ones.
-	Loops          []*Loop
+	Loops []*Loop
+	// Sources are the methods that the graph was built from, and Origin is given to each new value.
+	Sources        []abi.Source
+	Origin         abi.Origin
 	values, blocks int
 	constants      map[constant]*Value
 	states         []*State
@@ -56,6 +61,7 @@ func (f *Func) New(op Op, t Type, args ...*Value) *Value {
 	v := f.valueSlab.One()
 	v.ID = f.values
 	v.Op, v.Type = op, t
+	v.Origin = f.Origin
 	v.Args = f.List(args)
 	f.values++
 	return v

@@ -37,7 +37,9 @@ type Value struct {
 	Op   Op
 	Type Type
 	Cond Cond
-	Args []*Value
+	// Origin is zero for most values that a pass has made.
+	Origin abi.Origin
+	Args   []*Value
 	// Aux is a constant's bits (an Int's sign-extended), an offset, or a method record.
 	Aux    int64
 	Access Access

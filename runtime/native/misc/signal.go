@@ -62,7 +62,7 @@ func (d *dispatcher) handle(machine *env.VM, s unix.Signal, action int64) int64 
 		previous = firstAction(s)
 	}
 	switch s {
-	case unix.SIGQUIT, unix.SIGKILL, unix.SIGSTOP, unix.SIGPROF: // Go's handler never passes SIGPROF on
+	case unix.SIGQUIT, unix.SIGKILL, unix.SIGSTOP, unix.SIGPROF: // SIGPROF is the sampler's
 		return refused
 	case unix.SIGHUP, unix.SIGINT, unix.SIGTERM:
 		if machine.ReduceSignalUsage {

@@ -112,6 +112,9 @@ func park(t *env.Thread, a env.Args) env.Value {
 	if nanos != 0 {
 		status, deadline = env.ParkedTimed, thread.After(nanos)
 	}
+	if t.VM.Events.Parked.HasSubscribers() {
+		defer env.EndPark(t, env.BeginPark(t, deadline))
+	}
 	t.Idle(status, func() { t.Await(deadline, func() bool { return t.Permit.Swap(false) || t.Interrupted() }) })
 	return env.Void
 }
