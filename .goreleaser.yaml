@@ -21,6 +21,7 @@ builds:
   - { <<: *program, id: gojinfo, binary: bin/gojinfo, main: ./cmd/gojinfo }
   - { <<: *program, id: gojstack, binary: bin/gojstack, main: ./cmd/gojstack }
   - { <<: *program, id: gojcmd, binary: bin/gojcmd, main: ./cmd/gojcmd }
+  - { <<: *program, id: gojdoctor, binary: bin/gojdoctor, main: ./cmd/gojdoctor }
   - { <<: *program, id: gojtop, binary: bin/gojtop, main: ./cmd/gojtop }
   - { <<: *program, id: gojstatd, binary: bin/gojstatd, main: ./cmd/gojstatd }
   - { <<: *program, id: gojtools, binary: bin/gojtools, main: ./tools/gojtools }
@@ -28,7 +29,7 @@ builds:
 # An archive unpacks to bin/ and share/, as `make install` lays them out.
 archives:
   - id: all
-    ids: &separate [govmd, gojps, gojstat, gojmap, gojinfo, gojstack, gojcmd, gojtop, gojstatd]
+    ids: &separate [govmd, gojps, gojstat, gojmap, gojinfo, gojstack, gojcmd, gojdoctor, gojtop, gojstatd]
     name_template: "govm_{{ .Version }}_linux_{{ .Arch }}"
     wrap_in_directory: true
     builds_info: &root { owner: root, group: root }

@@ -4,6 +4,7 @@ package tools
 
 import (
 	"govm/tools/command"
+	"govm/tools/doctor"
 	"govm/tools/jcmd"
 	"govm/tools/jinfo"
 	"govm/tools/jmap"
@@ -18,5 +19,6 @@ import (
 func All() []*command.Tool {
 	return []*command.Tool{
 		jps.Tool(), jstat.Tool(), jmap.Tool(), jinfo.Tool(), jstack.Tool(), jcmd.Tool(), jtop.Tool(), jstatd.Tool(),
+		doctor.Tool(),
 	}
 }

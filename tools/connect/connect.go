@@ -69,7 +69,7 @@ func Each(call *command.Call, word string, job Job) (err error) {
 	if err != nil {
 		return err
 	}
-	pids, err := match(call.Context.Context, word, host)
+	pids, err := Match(call.Context.Context, word, host)
 	if err != nil {
 		return err
 	}
@@ -134,7 +134,8 @@ func visit(ctx context.Context, call *command.Call, pid int, host string, job Jo
 	return job.Run(ctx, jvm)
 }
 
-func match(ctx context.Context, word, host string) (pids []int, _ error) {
+// Match lists the JVMs that a word names: a pid, part of a main class, or 0 for all.
+func Match(ctx context.Context, word, host string) (pids []int, _ error) {
 	pid, err := strconv.Atoi(word)
 	switch {
 	case word == "" || pid < 0 || errors.Is(err, strconv.ErrRange):

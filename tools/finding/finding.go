@@ -1,4 +1,4 @@
-// Package finding is a fault that an analysis of threads or collections names.
+// Package finding is a fault that an analysis names.
 package finding
 
 import (
@@ -16,6 +16,28 @@ type Finding struct {
 	Title    string   `json:"title"`
 	Evidence []string `json:"evidence"`
 	Try      []string `json:"try"`
+	// Confidence is left out of tables, whose columns scripts count on.
+	Confidence Confidence `json:"confidence,omitempty" table:"-"`
+}
+
+// Confidence is how far the evidence bears a finding out.
+type Confidence string
+
+const (
+	// Certain is for what the evidence proves, such as a cycle of locks.
+	Certain Confidence = "certain"
+	// Likely is for what a healthy program seldom shows.
+	Likely Confidence = "likely"
+	// Possible is for what a healthy program may show too. The evidence says which.
+	Possible Confidence = "possible"
+)
+
+// Heading is the title, with the confidence if there is one.
+func (f *Finding) Heading() string {
+	if f.Confidence == "" {
+		return f.Title
+	}
+	return fmt.Sprintf("%s [%s]", f.Title, f.Confidence)
 }
 
 // Note adds a line of evidence.
@@ -35,7 +57,7 @@ func Print(w io.Writer, findings []Finding) {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		fmt.Fprintf(w, "%d. %s\n", i+1, output.Text(f.Title))
+		fmt.Fprintf(w, "%d. %s\n", i+1, output.Text(f.Heading()))
 		for _, line := range f.Evidence {
 			fmt.Fprintf(w, "   %s\n", output.Text(line))
 		}
@@ -55,6 +77,6 @@ func Show(p *page.Page, findings []Finding) {
 		for _, line := range f.Try {
 			advice = append(advice, "Try: "+line)
 		}
-		p.Finding(f.Title, f.Evidence, advice)
+		p.Finding(output.Text(f.Heading()), f.Evidence, advice)
 	}
 }

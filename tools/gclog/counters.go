@@ -3,10 +3,14 @@ package gclog
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"govm/attach/perfdata"
 	pb "govm/proto/govmv1"
 )
+
+// SampleEvery gives most collections a sample to themselves.
+const SampleEvery = 5 * time.Millisecond
 
 // Watcher builds a history from frequent samples of a VM's counters.
 type Watcher struct {

@@ -51,7 +51,6 @@ func readLog(call *command.Call) (*gclog.History, error) {
 
 // watchCollections ends early, with what it has, on Ctrl-C or when the VM ends.
 func watchCollections(call *command.Call) (*gclog.History, error) {
-	const interval = 5 * time.Millisecond // most collections then have a sample to themselves
 	length, err := command.ParseTime(cmp.Or(call.Args().Get(1), "10s"))
 	if err != nil {
 		return nil, err
@@ -60,7 +59,7 @@ func watchCollections(call *command.Call) (*gclog.History, error) {
 	defer stop()
 	var watcher gclog.Watcher
 	var began time.Time
-	err = watch(ctx, call.Args().First(), interval, func(sample *pb.Counters) bool {
+	err = watch(ctx, call.Args().First(), gclog.SampleEvery, func(sample *pb.Counters) bool {
 		if began.IsZero() {
 			began = time.Now()
 		}

@@ -66,7 +66,7 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 		}
 	}
 	if len(total) == 0 {
-		return step{}, errNoCPUTimes
+		return result, errNoCPUTimes
 	}
 	s.total, s.at = total, now
 	return result, nil
