@@ -69,6 +69,9 @@ func (p *Patience) Pause(ctx context.Context, pause time.Duration) error {
 	}
 }
 
+// Extend gives the process that much longer than the timeout, from now, for work that was asked to take time.
+func (p *Patience) Extend(length time.Duration) { p.timer.Reset(max(p.timeout+length, length)) }
+
 // Output wraps the writer that an answer goes to, so that a slow reader, such as a pager, is not held
 // against the process.
 func (p *Patience) Output(w io.Writer) io.Writer { return unhurried{p, w} }

@@ -17,6 +17,7 @@ import (
 	"govm/attach/discover"
 	"govm/attach/mtls"
 	"govm/attach/report"
+	pb "govm/proto/govmv1"
 	"govm/proto/govmv1/rpc"
 )
 
@@ -62,6 +63,28 @@ func lostHost(detail string) error {
 type remote struct {
 	client
 	io.Closer
+}
+
+// RemoteRecorder is a Target whose recordings gojstatd makes.
+type RemoteRecorder interface {
+	// Record delivers a profile as a file of Flight Recorder.
+	Record(ctx context.Context, request *pb.ProfileRequest, w io.Writer) error
+}
+
+func (r *remote) Record(ctx context.Context, request *pb.ProfileRequest, w io.Writer) error {
+	conn, err := r.connect(ctx)
+	if err != nil {
+		return err
+	}
+	record := func(
+		_ rpc.DiagnosticsClient, ctx context.Context, request *pb.ProfileRequest, options ...grpc.CallOption,
+	) (grpc.ServerStreamingClient[rpc.RecordResponse], error) {
+		return rpc.NewHostClient(conn).Record(ctx, request, options...)
+	}
+	return drain(ctx, &r.client, record, request, func(piece *rpc.RecordResponse) error {
+		_, err := w.Write(piece.Data)
+		return err
+	})
 }
 
 // OpenRemote returns the target for a process of the gojstatd at HOST:PORT, without connecting.

@@ -68,7 +68,7 @@ func TestASpinningThreadIsNamedFirst(t *testing.T) {
 		s.matches(s.firstFinding("gojstack -top --format json PID", 0),
 			`^spinning .*"poller" stays in Patient.awaitReady$`)
 		s.prints("gojstack -profile 500ms -n1 -o flame.html PID", `%  Patient.awaitReady$`)
-		s.matches(string(must.Get(os.ReadFile(s.Dir+"/flame.html"))), `>Patient.awaitReady</button>`)
+		s.matches(string(must.Get(os.ReadFile(s.Dir+"/flame.html"))), `>Patient.awaitReady</td>`)
 		s.fails("gojstack -profile 1h -o missing/cpu.pprof PID", "no such file")
 	})
 }

@@ -102,7 +102,7 @@ func buildAndRun(m *testing.M) int {
 	for _, words := range [][]string{
 		slices.Concat(build, []string{kit}, must.Get(filepath.Glob("../cmd/goj*"))),
 		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),
-		{javaHome + "/bin/javac", "-d", kit, "testdata/Subject.java"},
+		{javaHome + "/bin/javac", "-d", kit, "testdata/Subject.java", "testdata/Busy.java"},
 		{javaHome + "/bin/javac", "-d", kit + "/patient", "testdata/Patient.java"},
 	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {

@@ -17,6 +17,9 @@ import (
 // MaxRequest is the size of the largest request, in bytes.
 const MaxRequest = 64 << 10
 
+// MaxSlowest is the most calls that a trace keeps.
+const MaxSlowest = 1000
+
 // Limits are those of one server.
 type Limits struct {
 	// Server is its name in refusals.

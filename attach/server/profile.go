@@ -6,12 +6,10 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"govm/attach/admit"
 	pb "govm/proto/govmv1"
 	"govm/proto/govmv1/rpc"
 )
-
-// MaxSlowest is the most calls that a trace keeps.
-const MaxSlowest = 1000
 
 func (d *diagnostics) Profile(request *pb.ProfileRequest, stream rpc.Diagnostics_ProfileServer) error {
 	if err := CheckProfile(request); err != nil {
@@ -50,8 +48,8 @@ func CheckTrace(request *pb.TraceRequest) error {
 		return status.Error(codes.InvalidArgument, "a class and a method must be named")
 	case request.DurationNs <= 0:
 		return status.Error(codes.InvalidArgument, "the duration must be positive")
-	case request.Slowest > MaxSlowest:
-		return status.Errorf(codes.InvalidArgument, "a trace keeps at most %d calls", MaxSlowest)
+	case request.Slowest > admit.MaxSlowest:
+		return status.Errorf(codes.InvalidArgument, "a trace keeps at most %d calls", admit.MaxSlowest)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"unique"
 
 	"govm/tools/input"
+	"govm/tools/jfr"
 )
 
 // parser holds what both kinds of log share. It cuts the files into segments, which Read then joins into runs.
@@ -26,8 +27,17 @@ type parser struct {
 }
 
 // Read parses GC logs of either kind, and skips all other lines. It joins rotated files, and of several runs it
-// keeps the last.
-func Read(source *input.Source) (*History, error) { return readUpTo(maxEvents, source) }
+// keeps the last. It also reads a file of Flight Recorder.
+func Read(source *input.Source) (history *History, err error) {
+	if !source.StartsWith(jfr.Magic) {
+		return readUpTo(maxEvents, source)
+	}
+	err = source.Each(func(text *input.Text) error {
+		history, err = readRecording(text)
+		return err
+	})
+	return history, err
+}
 
 const (
 	// maxEvents keeps a history within a few gigabytes.

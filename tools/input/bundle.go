@@ -61,6 +61,11 @@ func Open(name string) (_ *Source, err error) {
 // Each hands over the texts, the oldest first, and stops at an error. read must close each.
 func (s *Source) Each(read func(*Text) error) error { return s.each(read) }
 
+// StartsWith tells a single file of a binary format by its first bytes, once it is unzipped.
+func (s *Source) StartsWith(magic string) bool {
+	return !s.IsBundle() && strings.HasPrefix(string(s.single.head), magic)
+}
+
 // IsBundle tells whether there may be several texts.
 func (s *Source) IsBundle() bool { return s.single == nil }
 

@@ -130,6 +130,14 @@ func (t *Text) readLine() ([]byte, error) {
 	}
 }
 
+// Read gives the bytes of a file of a binary format, in place of Lines.
+func (t *Text) Read(buffer []byte) (int, error) {
+	if t.reader == nil {
+		return 0, t.err
+	}
+	return t.reader.Read(buffer)
+}
+
 // Close returns any error that ended the lines.
 func (t *Text) Close() error {
 	_ = t.file.Close() // only read

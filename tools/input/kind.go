@@ -46,7 +46,8 @@ func LooksLike(head []byte) string {
 
 func binaryKind(head []byte) string {
 	for _, s := range [...]sign{
-		{"JAVA PROFILE", "a heap dump (try gojmap -analyze)"}, {"FLR\x00", "a flight recording"},
+		{"JAVA PROFILE", "a heap dump (try gojmap -analyze)"},
+		{"FLR\x00", "a flight recording (try gojstack -profile)"},
 		{"\xca\xfe\xc0\xc0", "a counter file (try gojstat file:///PATH)"}, {"\xca\xfe\xba\xbe", "a class file"},
 		{"\x00\x12portable heap dump", "a portable heap dump (.phd) of OpenJ9"},
 		{zipMagic, "a zip or jar archive"}, {"\x7fELF", "a program or core file"},

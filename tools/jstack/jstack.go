@@ -4,9 +4,6 @@ package jstack
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +26,9 @@ func Tool() *command.Tool {
 			"or says what is hot or stuck.",
 		Synopsis: []string{
 			"[-l] [-e] PID", "-top [-interval TIME] [-nN] PID", "-group | -check PID | FILE",
-			"-profile TIME [-interval TIME] [-wall] [-nN] [-o FILE] PID",
+			"-profile TIME [-event EVENT] [-interval TIME] [-diff FILE] [-nN] [-o FILE] PID",
+			"-profile FILE [-event EVENT] [-diff FILE] [-nN] [-o FILE]",
+			"-trace CLASS::METHOD [-nN] [-o FILE] TIME PID",
 		},
 		Options: []command.Option{
 			{Name: "l", Help: "List the java.util.concurrent locks that each thread holds"},
@@ -37,14 +36,26 @@ func Tool() *command.Tool {
 			{Name: "top", Help: "Rank the threads by their CPU time, with their stacks"},
 			{Name: "group", Help: "Merge equal stacks, and show who blocks whom"},
 			{Name: "check", Help: "Name deadlocks and lock convoys; exit with 2 on a deadlock"},
-			{Name: "profile", Value: " TIME", Help: "Sample the stacks for this long, and print the hottest methods"},
-			{Name: "o", Value: " FILE", Help: "Save the profile: a flame graph if FILE ends in .html, else for pprof"},
-			{Name: "wall", Help: "Weigh the profile by elapsed time, not CPU time, so that waits show"},
+			{
+				Name: "profile", Value: " TIME",
+				Help: "Sample the stacks for this long, or read a .jfr file, and print the hottest methods",
+			},
+			{
+				Name: "event", Value: " EVENT", Help: "What to profile: cpu (the default), wall, alloc, lock or live",
+				Choices: []string{"-event=cpu", "-event=wall", "-event=alloc", "-event=lock", "-event=live"},
+			},
+			{Name: "wall", Help: "The same as -event wall: elapsed time, so that waits show"},
+			{Name: "diff", Value: " FILE", Help: "Show the changes since the profile in a .jfr or .collapsed file"},
+			{Name: "trace", Value: " METHOD", Help: "Time the calls of a method, and show the slowest"},
+			{
+				Name: "o", Value: " FILE",
+				Help: "Save the trace, or the profile as .html, .svg, .pprof, .pb.gz, .collapsed or .jfr",
+			},
 			{
 				Name: "interval", Value: " TIME",
-				Help: "How long -top watches (default: 1s), or how often -profile samples (20ms)",
+				Help: "How long -top watches (default: 1s), or how often -profile samples",
 			},
-			{Name: "n", Value: "N", Help: "Print at most N threads or methods (default: 10)"},
+			{Name: "n", Value: "N", Help: "Print at most N threads, methods or calls (default: 10)"},
 			output.Option(), connect.Timeout("10s"), connect.Debugger("F"), connect.Debugger("m"),
 		},
 		Examples: []command.Example{
@@ -53,6 +64,9 @@ func Tool() *command.Tool {
 			{Line: "-top 4711", Does: "Which threads use the processors"},
 			{Line: "-group catalina.out", Does: "The last dump in a log, each stack once"},
 			{Line: "-profile 10s -o flame.html 4711", Does: "A flame graph"},
+			{Line: "-profile 10s -event alloc 4711", Does: "Who allocates"},
+			{Line: "-profile new.jfr -diff old.jfr", Does: "What has changed between two recordings"},
+			{Line: "-trace shop.Cart::total 10s 4711", Does: "The calls of one method"},
 		},
 		Run: run,
 	}
@@ -62,12 +76,13 @@ func run(call *command.Call) error {
 	if err := connect.RefuseDebugger(call, "F", "m"); err != nil {
 		return err
 	}
-	mode, err := call.OneOf("top", "group", "check", "profile")
+	mode, err := call.OneOf("top", "group", "check", "profile", "trace")
 	if err != nil {
 		return err
 	}
 	for option, modes := range map[string][]string{
-		"o": {"profile"}, "wall": {"profile"}, "interval": {"top", "profile"}, "n": {"top", "profile"},
+		"o": {"profile", "trace"}, "wall": {"profile"}, "event": {"profile"}, "diff": {"profile"},
+		"interval": {"top", "profile"}, "n": {"top", "profile", "trace"},
 	} {
 		if call.IsSet(option) && !slices.Contains(modes, mode) {
 			return command.Usagef("-%s needs -%s", option, strings.Join(modes, " or -"))
@@ -85,7 +100,9 @@ func run(call *command.Call) error {
 	case "top":
 		return top(call, w, most)
 	case "profile":
-		return profile(call, w, most)
+		return runProfile(call, w, most)
+	case "trace":
+		return runTrace(call, w, most)
 	case "group", "check":
 		return examine(call, w)
 	}
@@ -102,8 +119,10 @@ func run(call *command.Call) error {
 	})
 }
 
+const timeout = 10 * time.Second
+
 func each(call *command.Call, run func(context.Context, connect.JVM) error) error {
-	return connect.Only(call, connect.Job{Timeout: 10 * time.Second, Run: run})
+	return connect.Only(call, connect.Job{Timeout: timeout, Run: run})
 }
 
 func top(call *command.Call, w *output.Writer, most int) error {
@@ -148,40 +167,4 @@ func examine(call *command.Call, w *output.Writer) error {
 		err = write(threads.Read(source))
 	}
 	return cmp.Or(verdict, err)
-}
-
-func profile(call *command.Call, w *output.Writer, most int) error {
-	length, err := call.Time("profile", 0)
-	if err != nil {
-		return err
-	}
-	interval, err := call.Time("interval", 20*time.Millisecond)
-	if err != nil {
-		return err
-	}
-	path, saved := call.String("o"), 0
-	if err := output.CheckWritable(path); err != nil {
-		return err
-	}
-	return each(call, func(ctx context.Context, jvm connect.JVM) error {
-		if saved != 0 {
-			return fmt.Errorf("%s already holds the profile of %d: give one pid", path, saved)
-		}
-		p, err := threads.Sample(ctx, jvm, length, interval)
-		if err != nil {
-			return err
-		}
-		p.Wall = call.Bool("wall")
-		if p.Ended != nil {
-			call.Warn("the profile ends early: %v", p.Ended)
-		}
-		if path != "" {
-			encode := p.Pprof
-			if extension := strings.ToLower(filepath.Ext(path)); extension == ".html" || extension == ".htm" {
-				encode = p.FlameGraph().Bytes
-			}
-			err, saved = os.WriteFile(path, encode(), 0o666), jvm.PID
-		}
-		return cmp.Or(err, p.Write(w, most))
-	})
 }

@@ -41,7 +41,7 @@ func Tool() *command.Tool {
 			{Name: "d", Help: "Sort counters in descending order"},
 			{
 				Name: "report",
-				Help: "Say whether the collector is healthy, from a GC log or by watching for TIME (default: 10s)",
+				Help: "Say whether the collector is healthy, from a GC log, a .jfr file, or watching for TIME (10s)",
 			},
 			{Name: "o", Value: " FILE", Help: "With -report, also write a page with charts"},
 			output.Option(),

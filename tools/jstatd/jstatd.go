@@ -62,7 +62,7 @@ func Tool() *command.Tool {
 				Name: "metrics", Value: " ADDRESS",
 				Help: "Where to serve /metrics, or off (default: " + loopback + ":" + metricsPort + ")",
 			},
-			{Name: "metrics-tls", Help: "Ask for mutual TLS there too"},
+			{Name: "metrics-tls", Help: "Ask for mutual TLS there too, and serve profiles at /debug/pprof"},
 		},
 		Examples: []command.Example{
 			{Line: "-metrics 9100", Does: "Only metrics, on loopback"},
@@ -134,7 +134,7 @@ func run(call *command.Call) error {
 		}
 		errorLog := slog.NewLogLogger(log.Handler(), slog.LevelWarn)
 		s := &http.Server{
-			Handler:  metricsHandler(attach.Local{}, limits, errorLog),
+			Handler:  withProfiles(metricsHandler(attach.Local{}, limits, errorLog)),
 			ErrorLog: errorLog, MaxHeaderBytes: admit.MaxRequest,
 			ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
 		}

@@ -69,19 +69,34 @@ func open(ctx context.Context) (connect.JVM, error) {
 // ask puts one request to the VM, if the client may. The client's own deadline comes with the context.
 func ask[Answer any](ctx context.Context, d *diagnostics, needed right, what string,
 	request func(attach.Target, context.Context) (Answer, error),
-) (answer Answer, _ error) {
-	if err := d.admit(ctx, needed, what); err != nil {
-		return answer, err
+) (answer Answer, err error) {
+	err = d.visit(ctx, needed, what, func(ctx context.Context, jvm connect.JVM) error {
+		answer, err = request(jvm.Target, ctx)
+		return err
+	})
+	return answer, err
+}
+
+// visit works on the VM that a call names, if the client may.
+func (g *gate) visit(
+	ctx context.Context, needed right, what string, work func(context.Context, connect.JVM) error,
+) error {
+	if err := g.admit(ctx, needed, what); err != nil {
+		return err
 	}
 	jvm, err := open(ctx)
 	if err != nil {
-		return answer, err
+		return err
 	}
+	return refusedAs(codes.Aborted, withPatience(ctx, jvm, work))
+}
+
+// withPatience works on a VM until the context ends or the VM gets stopped, and closes it.
+func withPatience(ctx context.Context, jvm connect.JVM, work func(context.Context, connect.JVM) error) error {
 	defer jvm.Close()
-	ctx, patience := attach.WithPatience(ctx, jvm.Process, 24*time.Hour) // it notices a VM that gets stopped
-	defer patience.End()
-	answer, err = request(jvm.Target, ctx)
-	return answer, refusedAs(codes.Aborted, err)
+	ctx, jvm.Patience = attach.WithPatience(ctx, jvm.Process, 24*time.Hour)
+	defer jvm.Patience.End()
+	return work(ctx, jvm)
 }
 
 func refusedAs(code codes.Code, err error) error {

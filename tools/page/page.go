@@ -39,8 +39,8 @@ func (p *Page) Markup(format string, args ...any) {
 	fmt.Fprintf(&p.body, format, args...)
 }
 
-// Script sets the one script that the page may run. It is the program's own, and holds no data.
-func (p *Page) Script(source string) { p.script = source }
+// Script adds to the one script that the page may run. It is the program's own, and holds no data.
+func (p *Page) Script(source string) { p.script += source }
 
 // Heading starts a section.
 func (p *Page) Heading(text string) { p.Markup("\n<h2>%s</h2>", text) }

@@ -1,14 +1,12 @@
 package threads
 
 import (
-	"bytes"
 	"io"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/pprof/profile"
 	"pgregory.net/rapid"
 
 	"govm/attach/report"
@@ -16,7 +14,7 @@ import (
 	pb "govm/proto/govmv1"
 	"govm/tools/input"
 	"govm/tools/output"
-	"govm/tools/page/pagetest"
+	"govm/tools/profile"
 )
 
 func thread(id int64, name string, state pb.Thread_State, methods ...string) *pb.Thread {
@@ -158,54 +156,28 @@ func TestOnlyAThreadThatStaysPutSpins(t *testing.T) {
 	}
 }
 
-// sampled has 60 ms in work, used partly while no one looked, 30 in a collector, and 10 by a thread that seems to wait.
-func sampled() *Profile {
-	p := newProfile(1, 100*time.Millisecond)
-	for _, worker := range []*pb.Thread{
-		thread(1, "w", pb.Thread_SLEEPING, "rest", "run"),
-		thread(1, "w", pb.Thread_RUNNABLE, "<b>work", "<b>work", "run"),
+// The dumps have 60 ms in work, used partly while no one looked, 30 in a collector, and 10 by a thread that seems
+// to wait.
+func TestThreadDumpsAreWeighed(t *testing.T) {
+	for event, want := range map[profile.Event]map[string]int64{
+		profile.CPU:  {"App.work": 6e7, "[VM: GC]": 3e7, "[between samples: r]": 1e7},
+		profile.Wall: {"App.rest": 1e8, "App.work": 1e8, "App.read0": 2e8},
 	} {
-		collector, reader := thread(0, "GC", pb.Thread_STATE_UNSPECIFIED), thread(2, "r", pb.Thread_RUNNABLE, "read0")
-		p.add(stepOf(map[*pb.Thread]int{worker: 30, collector: 15, reader: 5}, worker, collector, reader))
-	}
-	p.settle()
-	return p
-}
-
-func TestPprofReadsTheProfile(t *testing.T) {
-	parsed, err := profile.Parse(bytes.NewReader(sampled().Pprof()))
-	if err != nil || parsed.DefaultSampleType != "cpu" || parsed.DurationNanos != 2e8 ||
-		parsed.SampleType[2].Type != "cpu" {
-		t.Fatal(parsed, err)
-	}
-	got := map[string][]int64{}
-	for _, sample := range parsed.Sample {
-		got[sample.Label["thread"][0]+" "+sample.Location[0].Line[0].Function.Name] = sample.Value
-	}
-	if diff := cmp.Diff(map[string][]int64{
-		"w App.rest": {1, 1e8, 0}, "w App.<b>work": {1, 1e8, 6e7}, "GC [VM: GC]": {0, 0, 3e7},
-		"r App.read0": {2, 2e8, 0}, "r [between samples: r]": {0, 0, 1e7},
-	}, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestTheFlameGraphInChromium(t *testing.T) {
-	p, path := sampled().FlameGraph(), t.TempDir()+"/flame.html"
-	// As a user would: search, then click on a match.
-	p.Script(flameScript + `search.value = "work"; search.oninput();
-		const match = flame.querySelector(".match"); match.click();
-		document.title = [match.offsetWidth === flame.offsetWidth,
-			...boxes.filter((box) => !box.element.hidden).map((box) => box.element.textContent)].join(" ");`)
-	if err := p.WriteFile(path); err != nil {
-		t.Fatal(err)
-	}
-	dom := pagetest.DOM(t, path)
-	for _, want := range []string{
-		">60.0% matches</output>", "<title>true [all] App.run App.&lt;b&gt;work App.&lt;b&gt;work</title>",
-	} {
-		if !strings.Contains(dom, want) {
-			t.Errorf("no %s in\n%s", want, dom)
+		p := newProfiler(event, 100*time.Millisecond)
+		for _, worker := range []*pb.Thread{
+			thread(1, "w", pb.Thread_SLEEPING, "rest", "run"), thread(1, "w", pb.Thread_RUNNABLE, "work", "run"),
+		} {
+			collector := thread(0, "GC", pb.Thread_STATE_UNSPECIFIED)
+			reader := thread(2, "r", pb.Thread_RUNNABLE, "read0")
+			p.add(stepOf(map[*pb.Thread]int{worker: 30, collector: 15, reader: 5}, worker, collector, reader))
+		}
+		p.settle()
+		got := map[string]int64{}
+		for _, method := range p.Methods(10) {
+			got[method.Name] = method.Weight
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(event, diff)
 		}
 	}
 }

@@ -1,0 +1,256 @@
+package attach
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"govm/attach/discover"
+	"govm/attach/endpoint"
+)
+
+// Settings has the events that a recording enables, by their names, each with its further settings.
+type Settings map[string]map[string]string
+
+// document is the settings as a .jfc file.
+func (s Settings) document() []byte {
+	text := []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<configuration version="2.0">`)
+	for event, settings := range s {
+		text = fmt.Appendf(text, "\n"+`<event name="%s"><setting name="enabled">true</setting>`, event)
+		for name, value := range settings {
+			text = fmt.Appendf(text, `<setting name="%s">%s</setting>`, name, html.EscapeString(value))
+		}
+		text = append(text, "</event>"...)
+	}
+	return append(text, "\n</configuration>\n"...)
+}
+
+// Recording is one that a tool wants of Flight Recorder.
+type Recording struct {
+	Settings Settings
+	Length   time.Duration
+	// Read gets the file, also of a recording that ended early, and the time by which all its settings held.
+	Read func(file io.Reader, started time.Time) error
+}
+
+// Unsupported says why a VM cannot do something. It matches errors.ErrUnsupported.
+type Unsupported string
+
+func (u Unsupported) Error() string { return string(u) }
+
+// Is makes it match errors.ErrUnsupported.
+func (Unsupported) Is(target error) bool { return target == errors.ErrUnsupported }
+
+// RecorderAllowance is how much longer than the timeout a VM may take to start or end a recording. The first start
+// loads the recorder, which takes seconds of processor time from a VM that may have none to spare.
+const RecorderAllowance = 30 * time.Second
+
+const (
+	// recordingPrefix starts the name of a recording and of its folder in the VM's /tmp. Its due time follows.
+	recordingPrefix = "gojstack-"
+	settingsFile    = "settings.jfc"
+	recordingFile   = "recording.jfr"
+	// shortestRecording is the least duration that the recorder takes.
+	shortestRecording = time.Second
+	// spareSpace must stay free, because HotSpot crashes if it cannot write a recording.
+	spareSpace = 64 << 20
+)
+
+// recorder drives one recording on a VM of this machine.
+type recorder struct {
+	vm       Target
+	process  *discover.Process
+	patience *Patience
+	name     string
+	// tmp is the VM's /tmp, which stays open to us if the VM ends.
+	tmp *os.Root
+}
+
+// Record has a VM of this machine make a recording. The VM itself ends it in time, whatever becomes of the tool.
+// It has a name and a private folder of its own, so that no other recording is touched.
+// If it ends early, Read is still called, and the error says why.
+func Record(ctx context.Context, vm Target, process *discover.Process, patience *Patience, wanted Recording) error {
+	due := time.Now().Add(wanted.Length).Unix()
+	r := &recorder{vm: vm, process: process, patience: patience}
+	r.name = fmt.Sprint(recordingPrefix, due, "-", rand.Text()[:10])
+	if err := r.prepare(wanted.Settings); err != nil {
+		return Unsupported("a recording needs the VM's /tmp: " + err.Error())
+	}
+	defer r.tmp.Close()
+	defer r.remove(r.name)
+
+	// Once the VM has the request it will start, so an interruption must wait for the answer to be able to stop it.
+	unhurried, cancel := afterGrace(ctx)
+	defer cancel()
+	if err := r.start(unhurried, wanted.Length); err != nil {
+		return err
+	}
+	started := time.Now()
+	early := r.wait(ctx, wanted.Length)
+	if early != nil || wanted.Length < shortestRecording {
+		_, _ = r.ask(unhurried, "JFR.stop name="+r.name) // a VM that has ended has written the file on its way out
+	}
+	early = cmp.Or(early, r.awaitEnd(unhurried))
+	file, err := r.open()
+	if err != nil {
+		return cmp.Or(early, fmt.Errorf("the VM wrote no recording: %w", err))
+	}
+	defer file.Close()
+	return cmp.Or(wanted.Read(file, started), early)
+}
+
+// afterGrace returns a context that ends a little after its parent, before a tool that was interrupted gives up.
+func afterGrace(parent context.Context) (context.Context, func()) {
+	const grace = 1500 * time.Millisecond
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(parent))
+	stop := context.AfterFunc(parent, func() { time.AfterFunc(grace, func() { cancel(context.Cause(parent)) }) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+func (r *recorder) prepare(settings Settings) error {
+	folder, err := r.process.OpenFolder(endpoint.Tmp)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if r.tmp, err = os.OpenRoot(fmt.Sprint("/proc/self/fd/", folder.Fd())); err != nil {
+		return err
+	}
+	r.removeAbandoned()
+	err = cmp.Or(r.checkSpace(), r.process.AsOwner(func() error {
+		if err := r.tmp.Mkdir(r.name, 0o700); err != nil {
+			return err
+		}
+		return errors.Join(r.tmp.WriteFile(path.Join(r.name, settingsFile), settings.document(), 0o600),
+			r.tmp.WriteFile(path.Join(r.name, recordingFile), nil, 0o600))
+	}))
+	if err != nil {
+		r.remove(r.name)
+		_ = r.tmp.Close()
+	}
+	return err
+}
+
+// remove takes only the two files that a recording's folder has.
+func (r *recorder) remove(folder string) {
+	_ = r.process.AsOwner(func() error {
+		return errors.Join(r.tmp.Remove(path.Join(folder, settingsFile)),
+			r.tmp.Remove(path.Join(folder, recordingFile)), r.tmp.Remove(folder))
+	})
+}
+
+// removeAbandoned cleans up after tools that were killed.
+func (r *recorder) removeAbandoned() {
+	entries, _ := fs.ReadDir(r.tmp.FS(), ".")
+	for _, entry := range entries {
+		rest, isOurs := strings.CutPrefix(entry.Name(), recordingPrefix)
+		digits, random, _ := strings.Cut(rest, "-")
+		due, err := strconv.ParseInt(digits, 10, 64)
+		if isOurs && len(random) == 10 && entry.IsDir() && err == nil && time.Since(time.Unix(due, 0)) > time.Hour {
+			r.remove(entry.Name())
+		}
+	}
+}
+
+func (r *recorder) checkSpace() error {
+	folder, err := r.tmp.Open(".")
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	var disk unix.Statfs_t
+	if unix.Fstatfs(int(folder.Fd()), &disk) == nil && disk.Blocks > 0 && disk.Bavail*uint64(disk.Bsize) < spareSpace {
+		return fmt.Errorf("%s has less than %d MB free", endpoint.Tmp, spareSpace>>20)
+	}
+	return nil
+}
+
+// ask returns a command's answer. The commands of the recorder tell of failure only in their text.
+func (r *recorder) ask(ctx context.Context, command string) (string, error) {
+	var answer strings.Builder
+	r.patience.Extend(RecorderAllowance)
+	err := r.vm.Execute(ctx, command, &answer)
+	if errors.Is(err, Refusal("")) {
+		err = nil
+	}
+	return answer.String(), err
+}
+
+func (r *recorder) start(ctx context.Context, length time.Duration) error {
+	folder := path.Join(endpoint.Tmp, r.name)
+	answer, err := r.ask(ctx, fmt.Sprintf("JFR.start name=%s settings=%s duration=%dms filename=%s dumponexit=true",
+		r.name, path.Join(folder, settingsFile), max(length, shortestRecording).Milliseconds(),
+		path.Join(folder, recordingFile)))
+	switch {
+	case strings.Contains(answer, "Started recording"):
+		return nil
+	case err != nil && !strings.Contains(err.Error(), "Exception"): // the VM was not reached
+		return err
+	case err != nil:
+		answer = err.Error()
+	}
+	reason, _, _ := strings.Cut(strings.TrimSpace(answer), "\n")
+	return Unsupported("Flight Recorder does not start: " + strings.TrimSuffix(reason, "."))
+}
+
+// wait returns why the recording must end before its time, if it must.
+func (r *recorder) wait(ctx context.Context, length time.Duration) error {
+	const lookEvery = 200 * time.Millisecond
+	for end := time.Now().Add(length); time.Now().Before(end); {
+		if err := r.patience.Pause(ctx, min(lookEvery, time.Until(end))); err != nil {
+			return err
+		}
+		if _, err := discover.Status(r.process.PID); err != nil {
+			return errors.New("the VM has ended")
+		}
+		if err := r.checkSpace(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// awaitEnd waits until the VM has forgotten the recording, which it does once the file is written.
+func (r *recorder) awaitEnd(ctx context.Context) error {
+	err := poll(ctx, time.Minute, func() error {
+		answer, err := r.ask(ctx, "JFR.check")
+		if err == nil && strings.Contains(answer, r.name) {
+			return errNotYet
+		}
+		return err
+	})
+	if errors.Is(err, errNotYet) {
+		return errors.New("the VM has not finished the recording a minute after its end")
+	}
+	return err
+}
+
+func (r *recorder) open() (file *os.File, err error) {
+	err = r.process.AsOwner(func() error {
+		file, err = r.tmp.OpenFile(path.Join(r.name, recordingFile), os.O_RDONLY|unix.O_NONBLOCK, 0)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		_ = file.Close()
+		return nil, errors.New("its file is empty")
+	}
+	return file, nil
+}
