@@ -28,39 +28,71 @@ type HeldMonitor struct {
 // DescribeThread describes a java.lang.Thread, and reports whether it is alive.
 func DescribeThread(t *env.Thread, subject env.Handle) (state ThreadState, alive bool) {
 	t.VM.StopTheWorld(t, func() {
-		object := subject.Ref()
-		if class.Of(object).Name == virtualClass {
-			alive = describeVirtual(t, &state, object)
-		} else if other := javathread.ThreadFor(object); other != nil {
-			_, carries := other.VirtualEntry()
-			state.Status, alive = other.Status(), true
-			if !carries {
-				state.Awaited = t.Handle(other.Awaited)
-			}
-			describeStack(t, &state, other, carries)
+		var found Whereabouts
+		found, alive = Locate(t, subject.Ref())
+		state.Status = found.Status
+		if found.Stack == nil {
+			return
 		}
+		if IsVirtual(subject.Ref()) && !found.IsCopy {
+			state.Carrier = t.Handle(found.Stack.Object)
+		}
+		if !found.IsCarrier {
+			state.Awaited = t.Handle(found.Stack.Awaited)
+		}
+		describeStack(t, &state, found.Stack, found.IsCarrier)
 	})
 	return state, alive
 }
 
-func describeVirtual(t *env.Thread, state *ThreadState, object heap.Ref) (alive bool) {
+// Whereabouts says where the frames of a thread, platform or virtual, are.
+type Whereabouts struct {
+	// Stack has the frames. Those of a carrier lie below its virtual thread's entry, and any other's above.
+	Stack  *env.Thread
+	Status env.Status
+	// IsCarrier is set for a platform thread that carries a virtual one. IsCopy is set for a virtual thread that is not
+	// mounted, whose Stack is only for reading.
+	IsCarrier, IsCopy bool
+}
+
+// IsVirtual reports whether a java.lang.Thread runs in a continuation.
+func IsVirtual(object heap.Ref) bool { return class.Of(object).Name == virtualClass }
+
+// IsAlive reports whether a virtual thread has started and not ended.
+func IsAlive(t *env.Thread, virtual heap.Ref) bool {
+	return unmountedStatus(t, virtual) != env.Terminated
+}
+
+// Locate finds a java.lang.Thread, and reports whether it is alive. The world is stopped, or it is t's current thread.
+func Locate(t *env.Thread, object heap.Ref) (found Whereabouts, alive bool) {
+	if IsVirtual(object) {
+		found = locateVirtual(t, object)
+		return found, found.Status != env.Terminated
+	}
+	other := javathread.ThreadFor(object)
+	if other == nil {
+		return found, false
+	}
+	_, carries := other.VirtualEntry()
+	return Whereabouts{Stack: other, Status: other.Status(), IsCarrier: carries}, true
+}
+
+func locateVirtual(t *env.Thread, object heap.Ref) Whereabouts {
+	if object == t.Current {
+		return Whereabouts{Stack: t, Status: t.Status()}
+	}
 	continuation := virtualContinuation.Get(t, object)
 	for _, carrier := range javathread.Threads(t.VM) {
 		entry, found := carrier.VirtualEntry()
 		if found && *entry.FP.Ref(stack.EntryContinuation) == continuation && entry.FP != carrier.FP {
-			state.Status = carrier.Status()
-			state.Carrier, state.Awaited = t.Handle(carrier.Object), t.Handle(carrier.Awaited)
-			describeStack(t, state, carrier, false)
-			return true
+			return Whereabouts{Stack: carrier, Status: carrier.Status()}
 		}
 	}
 	view, waiter := viewStack(t, continuation)
 	if waiter != 0 {
 		view.Awaited = waiters.all.Items[waiter-1].Awaited
 	}
-	state.Status, state.Awaited = unmountedStatus(t, object), t.Handle(view.Awaited)
-	describeStack(t, state, view, false)
-	return state.Status != env.Terminated
+	return Whereabouts{Stack: view, Status: unmountedStatus(t, object), IsCopy: true}
 }
 
 // unmountedStatus gives Terminated for a thread that has not started too.

@@ -1,0 +1,171 @@
+package jvmti
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"govm/runtime/cc"
+)
+
+// Phases is a set of the VM's phases.
+type Phases uint32
+
+// The phases, in their order.
+const (
+	OnLoad Phases = 1 << iota
+	Primordial
+	Start
+	Live
+	Dead
+	AnyPhase = OnLoad | Primordial | Start | Live | Dead
+)
+
+var phase atomic.Uint32
+
+// CurrentPhase may be called from any goroutine. It returns 0 while no agent has been loaded.
+func CurrentPhase() Phases { return Phases(phase.Load()) }
+
+// SetPhase begins a phase.
+func SetPhase(next Phases) { phase.Store(uint32(next)) }
+
+// Environment is a jvmtiEnv.
+type Environment struct {
+	functions uintptr // first, as C expects
+	// Number counts the environments in the order of their creation.
+	Number int
+	// Version is the one that the agent has asked for.
+	Version      int32
+	capabilities atomic.Uint64
+	storage      atomic.Uintptr
+	listening
+}
+
+// environments has the live ones. Its lock also guards their capabilities, and changes of what they listen to.
+var environments struct {
+	mu   sync.Mutex
+	live atomic.Pointer[[]*Environment]
+	// made keeps the disposed ones too, so that no other gets an address that C may still use.
+	made []*Environment
+}
+
+// Environments returns the live environments, oldest first. Any goroutine may call it.
+func Environments() []*Environment {
+	if live := environments.live.Load(); live != nil {
+		return *live
+	}
+	return nil
+}
+
+// Pointer returns the jvmtiEnv pointer.
+func (e *Environment) Pointer() uintptr { return uintptr(unsafe.Pointer(e)) }
+
+func environmentAt(pointer uintptr) *Environment {
+	for _, e := range Environments() {
+		if e.Pointer() == pointer {
+			return e
+		}
+	}
+	return nil
+}
+
+const (
+	interfaceMask  = 0x70000000
+	jvmtiInterface = 0x30000000
+)
+
+// getEnv answers JNI's GetEnv.
+func getEnv(version int32) (pointer uintptr, status int32, isOwn bool) {
+	const detached, wrongVersion = -2, -3
+	if version&interfaceMask != jvmtiInterface {
+		return 0, 0, false
+	}
+	if !isSupported(int(version>>16&0xFFF), int(version>>8&0xFF)) {
+		return 0, wrongVersion, true
+	}
+	if CurrentPhase()&(OnLoad|Live) == 0 {
+		return 0, detached, true
+	}
+	environments.mu.Lock()
+	defer environments.mu.Unlock()
+	e := &Environment{functions: uintptr(unsafe.Pointer(&table.pointers)), Number: len(environments.made), Version: version}
+	environments.made = append(environments.made, e)
+	live := append(slices.Clone(Environments()), e)
+	environments.live.Store(&live)
+	return e.Pointer(), 0, true
+}
+
+func isSupported(major, minor int) bool {
+	switch major {
+	case 1:
+		return minor <= 2
+	case 9, 11:
+		return minor == 0
+	}
+	return major >= 13 && major <= table.VM.Feature
+}
+
+// Local is a family's state for each environment. Declare one as a package variable.
+type Local[T any] struct{ values sync.Map }
+
+// Of returns e's value, which starts as the zero value. Any goroutine may call it.
+func (l *Local[T]) Of(e *Environment) *T {
+	value, ok := l.values.Load(e)
+	if !ok {
+		value, _ = l.values.LoadOrStore(e, new(T))
+	}
+	return value.(*T)
+}
+
+// Drop forgets e's value.
+func (l *Local[T]) Drop(e *Environment) { l.values.Delete(e) }
+
+func registerEnvironment(t *Table) {
+	anywhere := func(index int, name string, run func(*Call)) Function {
+		return Function{Index: index, Name: name, Phases: AnyPhase, Heapless: true, Run: run}
+	}
+	t.Add(
+		anywhere(46, "Allocate", allocate),
+		anywhere(47, "Deallocate", func(c *Call) { cc.Free(c.Pointer(1)) }),
+		anywhere(88, "GetVersionNumber", func(c *Call) { *Out[int32](c, 1) = jvmtiInterface | int32(t.VM.Feature)<<16 }),
+		anywhere(128, "GetErrorName", getErrorName),
+		anywhere(129, "GetJLocationFormat", getJLocationFormat),
+		anywhere(133, "GetPhase", getPhase),
+		anywhere(147, "GetEnvironmentLocalStorage", func(c *Call) { *Out[uintptr](c, 1) = c.Env.storage.Load() }),
+		anywhere(148, "SetEnvironmentLocalStorage", func(c *Call) { c.Env.storage.Store(c.Pointer(1)) }),
+		Function{Index: 127, Name: "DisposeEnvironment", Phases: AnyPhase, Run: disposeEnvironment},
+	)
+}
+
+func allocate(c *Call) {
+	result := Out[uintptr](c, 2)
+	Require(c.Long(1) >= 0, ErrIllegalArgument)
+	*result = c.allocate(uintptr(c.Long(1)))
+}
+
+func getErrorName(c *Call) {
+	name := Error(c.Int(1)).name()
+	Require(name != "", ErrIllegalArgument)
+	c.SetText(2, "JVMTI_ERROR_"+name)
+}
+
+func getJLocationFormat(c *Call) {
+	const bytecodeIndex = 1
+	*Out[int32](c, 1) = bytecodeIndex
+}
+
+func getPhase(c *Call) {
+	*Out[int32](c, 1) = map[Phases]int32{OnLoad: 1, Primordial: 2, Start: 6, Live: 4, Dead: 8}[CurrentPhase()]
+}
+
+func disposeEnvironment(c *Call) {
+	c.changeListening(func() {
+		live := slices.DeleteFunc(slices.Clone(Environments()), func(e *Environment) bool { return e == c.Env })
+		environments.live.Store(&live)
+	})
+	for _, dispose := range table.onDispose {
+		dispose(c)
+	}
+	c.changeCapabilities(func(Capabilities) Capabilities { return 0 })
+}

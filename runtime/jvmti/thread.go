@@ -1,0 +1,96 @@
+package jvmti
+
+import (
+	"govm/gc/heap"
+	"govm/runtime/continuation"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
+	"govm/runtime/jni"
+	"govm/runtime/stack"
+)
+
+// ThreadKey names a java.lang.Thread, platform or virtual, for good. It is the thread's id.
+type ThreadKey int64
+
+// KeyOf returns the key of a java.lang.Thread, or 0 for null.
+func KeyOf(object heap.Ref) ThreadKey {
+	if object == 0 {
+		return 0
+	}
+	return ThreadKey(*env.ThreadNumber.At(object))
+}
+
+// ThreadObject returns a jthread, for which NULL stands for the current thread. It need not be alive.
+func (c *Call) ThreadObject(i int) env.Handle {
+	if c.Pointer(i) == 0 {
+		return c.Thread.Handle(c.Thread.Current)
+	}
+	return c.ThreadOf(jni.Object(c.Pointer(i)))
+}
+
+// ThreadOf is ThreadObject for a jthread that must not be NULL.
+func (c *Call) ThreadOf(o jni.Object) env.Handle {
+	object := c.JNI.Handle(o)
+	Require(c.Thread.IsInstance(object, env.ThreadClass), ErrInvalidThread)
+	return object
+}
+
+// LiveThread is ThreadObject for a thread that must be alive.
+func (c *Call) LiveThread(i int) env.Handle {
+	object := c.ThreadObject(i)
+	if continuation.IsVirtual(object.Ref()) {
+		Require(continuation.IsAlive(c.Thread, object.Ref()), ErrThreadNotAlive)
+	} else {
+		Require(javathread.ThreadFor(object.Ref()) != nil, ErrThreadNotAlive)
+	}
+	return object
+}
+
+// Stack is a thread's stack, while it stands still.
+type Stack struct{ continuation.Whereabouts }
+
+// WithStack runs f with the stack of a java.lang.Thread, which must be alive. Unless that is the caller's own, the world
+// is stopped meanwhile. So f must not reach a safepoint, but it may fail.
+func (c *Call) WithStack(object env.Handle, f func(s Stack)) {
+	run := func() {
+		s, alive := c.StackOf(object.Ref())
+		Require(alive, ErrThreadNotAlive)
+		f(s)
+	}
+	if object.Ref() == c.Thread.Current {
+		run()
+	} else {
+		c.Pause(run)
+	}
+}
+
+// StackOf is WithStack for a caller that has stopped the world.
+func (c *Call) StackOf(object heap.Ref) (s Stack, alive bool) {
+	s.Whereabouts, alive = continuation.Locate(c.Thread, object)
+	return s, alive
+}
+
+// Frames yields the frames from the top, as JVMTI counts them. Those that traces hide are among them.
+func (s Stack) Frames(yield func(stack.Frame) bool) {
+	wanted := !s.IsCarrier
+	for f := range s.Stack.Frames() {
+		if s.Stack.IsVirtualEntry(&f) {
+			wanted = !wanted
+		} else if wanted && !yield(f) {
+			return
+		}
+	}
+}
+
+// Frame returns the frame at a depth.
+func (s Stack) Frame(depth int) stack.Frame {
+	Require(depth >= 0, ErrIllegalArgument)
+	for f := range s.Frames {
+		if depth == 0 {
+			return f
+		}
+		depth--
+	}
+	Fail(ErrNoMoreFrames)
+	return stack.Frame{}
+}
