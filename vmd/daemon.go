@@ -19,6 +19,7 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/event"
 	"govm/runtime/javathread"
+	"govm/runtime/jvmti/agent"
 	"govm/runtime/loader"
 	"govm/runtime/native/management"
 	"govm/runtime/startup"
@@ -42,6 +43,7 @@ type daemon struct {
 	log      *gclog.Log
 	counters *counters.Counters
 	vm       *env.VM
+	agents   *agent.Loader
 	service  *service.Service
 	server   *server.Server
 	beans    *management.Beans
@@ -76,10 +78,14 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 	if config.Compilation, err = d.compilation(start); err != nil {
 		return nil, err
 	}
-	if err = d.chooseBoot(&config); err != nil {
+	if err = d.prepareRecording(&config); err != nil {
 		return nil, err
 	}
 	if d.vm, err = vm.New(config); err != nil {
+		return nil, err
+	}
+	d.loadAgents()
+	if err = d.useSnapshot(); err != nil {
 		return nil, err
 	}
 	if d.vm.Compiler.Enabled {
@@ -91,7 +97,7 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 
 // serve starts the attach server, which makes its files while the library boots.
 func (d *daemon) serve(start time.Time) {
-	d.service = service.New(d.vm, d.flags, func() *pb.VMInfo {
+	d.service = service.New(d.vm, d.agents, d.flags, func() *pb.VMInfo {
 		return &pb.VMInfo{
 			Name: d.property("java.vm.name"), Version: d.property("java.vm.version"), Mode: d.property("java.vm.info"),
 			JavaVersion: d.jdk.Version, StartTimeMs: start.UnixMilli(), VmArguments: slices.Clone(d.launch.VMOptions),

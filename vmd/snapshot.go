@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/runtime/env"
+	"govm/runtime/jvmti/agent"
 	"govm/runtime/startup"
 	"govm/runtime/vm"
 	"govm/vmd/launcher"
@@ -24,22 +25,45 @@ var errBuilt = errors.New("the snapshot is up to date")
 
 func collectorOption(launch *launcher.Launch) string { return "-XX:+" + launch.Flags.Describe().Flag }
 
-// chooseBoot sets how the VM boots: with the snapshot, without it, or to build it.
-func (d *daemon) chooseBoot(config *env.Config) (err error) {
-	f := d.flags
-	switch {
+// dumpOptions are those with which govmd builds the snapshot for a launch. It loads no agent then.
+func dumpOptions(launch *launcher.Launch) []string {
+	options := []string{"-Xshare:dump", collectorOption(launch)}
+	if watchesClasses(launch) {
+		options = append(options, "-agentlib:instrument")
+	}
+	return options
+}
+
+func (d *daemon) snapshot() *startup.Snapshot {
+	return startup.Locate(d.jdk.Home, collectorOption(d.launch), watchesClasses(d.launch))
+}
+
+// prepareRecording sets up a VM that is to write a start-up profile, or to build the snapshot.
+func (d *daemon) prepareRecording(config *env.Config) (err error) {
+	switch f := d.flags; {
 	case f.StartupProfileFile != "":
 		d.writeProfile, err = startup.Record(config, f.StartupProfileFile)
-		return err
 	case !startup.Supports(d.jdk.Feature) && (f.DumpSharedSpaces || f.RequireSharedSpaces):
-		return fmt.Errorf("there is no start-up snapshot for JDK %d", d.jdk.Feature)
-	case !startup.Supports(d.jdk.Feature) || !f.UseSharedSpaces:
+		err = fmt.Errorf("there is no start-up snapshot for JDK %d", d.jdk.Feature)
+	case f.DumpSharedSpaces && f.UseSharedSpaces:
+		err = d.build(d.snapshot(), config)
+	}
+	return err
+}
+
+// useSnapshot has the VM start from the snapshot if it can. That depends on what the agents have asked for.
+func (d *daemon) useSnapshot() (err error) {
+	f, config := d.flags, &d.vm.Config
+	if f.StartupProfileFile != "" || f.DumpSharedSpaces || !f.UseSharedSpaces || !startup.Supports(d.jdk.Feature) {
 		return nil
 	}
-	snapshot := startup.Locate(d.jdk.Home, collectorOption(d.launch))
-	if f.DumpSharedSpaces {
-		return d.build(snapshot, config)
+	if agent.WatchesBoot() {
+		if f.RequireSharedSpaces {
+			warn("-Xshare:on", "ignored: an agent watches the library boot")
+		}
+		return nil
 	}
+	snapshot := d.snapshot()
 	if err = snapshot.Use(config); err != nil && !errors.Is(err, startup.ErrIncompatibleOptions) {
 		if !f.RequireSharedSpaces {
 			d.missing = snapshot
@@ -63,7 +87,7 @@ func (d *daemon) chooseBoot(config *env.Config) (err error) {
 // builder returns the command that builds this VM's snapshot. It learns only where the JDK and the cache are.
 func (d *daemon) builder() *exec.Cmd {
 	cache, _ := os.UserCacheDir() // without one, the builder says so
-	command := exec.Command("/proc/self/exe", "-Xshare:dump", collectorOption(d.launch))
+	command := exec.Command("/proc/self/exe", dumpOptions(d.launch)...)
 	command.Args[0] = "govmd"
 	command.Dir = "/"
 	command.Env = []string{"JAVA_HOME=" + d.jdk.Home, "XDG_CACHE_HOME=" + cache}
@@ -88,9 +112,9 @@ func (d *daemon) buildLater() {
 	_ = command.Start() // the next run tries again
 }
 
-// dump is -Xshare:dump. Of the user's options, only the collector counts.
+// dump is -Xshare:dump. Of the user's options, only the collector and the kind of agents count.
 func dump(launch *launcher.Launch, jdk launcher.JDK, start time.Time) error {
-	options := append(startup.BuilderOptions(), "-Xshare:dump", collectorOption(launch))
+	options := append(startup.BuilderOptions(), dumpOptions(launch)...)
 	launch, err := launcher.Parse(options, func(string) string { return "" })
 	if err == nil {
 		err = launch.Flags.Resolve(limits.Cgroups{})

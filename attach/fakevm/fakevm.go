@@ -174,6 +174,16 @@ func (v *VM) DumpThreadsToFile(path string, _, _ bool) (string, error) {
 
 func (v *VM) AgentProperties() (*pb.Properties, error) { return &pb.Properties{}, nil }
 
+// LoadAgent has the length of the options for its return code, and knows no library by its path.
+func (v *VM) LoadAgent(library string, isPath bool, options string) (int, error) {
+	if isPath {
+		return 0, errors.New(library + " was not loaded")
+	}
+	return len(options), nil
+}
+
+func (v *VM) RequestDataDump() error { return nil }
+
 func (v *VM) Agent(action, settings string) (string, error) {
 	return action + " " + settings + "\n", nil
 }

@@ -99,11 +99,8 @@ func parseCommand(line string) (command, arguments, error) {
 
 // unknownCommand says why, if the command belongs to a feature that govmd lacks.
 func unknownCommand(name string) error {
-	switch {
-	case strings.HasPrefix(name, "JFR."):
+	if strings.HasPrefix(name, "JFR.") {
 		return fmt.Errorf("%w: govmd does not support Flight Recorder", errUnknownCommand)
-	case strings.HasPrefix(name, "JVMTI."), name == "VM.start_java_debugging":
-		return fmt.Errorf("%w: govmd does not support agents", errUnknownCommand)
 	}
 	return errUnknownCommand
 }

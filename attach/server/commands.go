@@ -39,6 +39,12 @@ func commands() []command {
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.Collect() }),
 		row("GC.run_finalization", "Call java.lang.System.runFinalization().", "Medium: Depends on Java content.", nil,
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RunFinalization() }),
+		row("JVMTI.agent_load", "Load an agent: a Java one from a jar, or a library.", "Low", []dcmd.Parameter{
+			{Name: "library path", Type: dcmd.Text, Help: "The absolute path of the jar or library", Required: true},
+			{Name: "agent option", Type: dcmd.Text, Help: "The options for the agent"},
+		}, agentLoadCommand),
+		row("JVMTI.data_dump", "Ask the agents to dump their data.", "High", nil,
+			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RequestDataDump() }),
 		row("ManagementAgent.start", "Start the JMX agent for remote clients.",
 			"Low", agentOptions(), agentCommand("start")),
 		row("ManagementAgent.start_local", "Start the JMX agent for clients on this machine.",

@@ -86,7 +86,7 @@ func (s *service) operate(operation string, args [3]string) ([]byte, error) {
 	case "setflag":
 		return nil, s.setFlag(args[0], args[1])
 	case "load":
-		return nil, errors.New("govmd cannot load agents")
+		return s.loadAgent(args[0], args[1] == "true", args[2])
 	}
 	return nil, fmt.Errorf("Operation %s not recognized!", operation)
 }

@@ -7,9 +7,10 @@ import (
 	"govm/internal/dcmd"
 )
 
-// forToolsOnly keeps from JMX clients the commands that write files or open ports.
+// forToolsOnly keeps from JMX clients the commands that write files, open ports or load code.
 func (c command) forToolsOnly() bool {
-	return c.Name == "GC.heap_dump" || c.Name == "Thread.dump_to_file" || strings.HasPrefix(c.Name, "ManagementAgent.")
+	return c.Name == "GC.heap_dump" || c.Name == "Thread.dump_to_file" || c.Name == "JVMTI.agent_load" ||
+		strings.HasPrefix(c.Name, "ManagementAgent.")
 }
 
 // ProgramCommands lists the commands that the VM's own program may run, through the DiagnosticCommand bean.

@@ -80,6 +80,9 @@ func (s *service) dataDump() ([]byte, error) {
 	if err != nil {
 		return text, err
 	}
+	if err := s.vm.RequestDataDump(); err != nil {
+		return text, err
+	}
 	text = fmt.Appendf(text, "Heap\n%s\n", report.HeapInfo(heap))
 	if s.flag("PrintClassHistogram").GetValue() != "true" {
 		return text, nil

@@ -23,6 +23,10 @@ type VM interface {
 	// Agent passes start, start_local, status or stop to the JDK's JMX agent. The settings of start are NAME=VALUE,
 	// with commas between.
 	Agent(action, settings string) (output string, err error)
+	// LoadAgent runs the Agent_OnAttach of a library, which is given by its path or by a name such as "instrument".
+	LoadAgent(library string, isPath bool, options string) (returnCode int, err error)
+	// RequestDataDump tells the agents that wait for it to dump their data.
+	RequestDataDump() error
 	// Flags returns all flags, in any order. It needs no safepoint.
 	Flags() []*pb.Flag
 	// SetFlag changes a flag and records the origin ATTACH. The server has checked that the flag is

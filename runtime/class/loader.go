@@ -56,6 +56,13 @@ func (l *Loader) Find(name string) *Class {
 	return l.given(name)
 }
 
+// Initiated lists the classes that l has defined or initiated, apart from those that it has from the snapshot.
+func (l *Loader) Initiated() []*Class {
+	names.RLock()
+	defer names.RUnlock()
+	return slices.Collect(maps.Values(l.classes))
+}
+
 func (l *Loader) given(name string) *Class {
 	c := l.classes[name]
 	if c == nil && l.IsBoot() {

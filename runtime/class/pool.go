@@ -1,6 +1,7 @@
 package class
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"govm/runtime/classfile"
@@ -50,7 +51,7 @@ func (c *Class) Pool() *Pool { return c.PoolOf(c.File) }
 // PoolOf returns the pool of a file that c has, or that one of its bodies has.
 func (c *Class) PoolOf(file *classfile.File) *Pool {
 	if c.History != nil {
-		for _, p := range c.History.Pools {
+		for _, p := range slices.Backward(c.History.Pools) {
 			if p.File == file {
 				return p
 			}

@@ -139,6 +139,27 @@ type LocalVariable struct {
 	Name, Descriptor    string
 }
 
+// LineNumbers yields the rows of a method's LineNumberTable: where each line's code starts, and its number.
+func (f *File) LineNumbers(c *Code) iter.Seq2[int, int] {
+	return func(yield func(start, line int) bool) {
+		for row := range f.rows(c.Attributes, "LineNumberTable", 4) {
+			if !yield(int(U2(row, 0)), int(U2(row, 2))) {
+				return
+			}
+		}
+	}
+}
+
+// GenericType returns the signature that the LocalVariableTypeTable has for a variable, or "".
+func (f *File) GenericType(c *Code, v LocalVariable) string {
+	for row := range f.rows(c.Attributes, "LocalVariableTypeTable", 10) {
+		if int(U2(row, 0)) == v.Start && int(U2(row, 2)) == v.Length && int(U2(row, 8)) == v.Slot {
+			return f.Pool.Utf8(U2(row, 6))
+		}
+	}
+	return ""
+}
+
 // LocalVariables yields the debug information on a method's variables.
 func (f *File) LocalVariables(c *Code) iter.Seq[LocalVariable] {
 	return func(yield func(LocalVariable) bool) {

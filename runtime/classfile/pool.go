@@ -68,6 +68,20 @@ type Pool struct {
 // File returns the whole class file.
 func (p *Pool) File() []byte { return p.data }
 
+// Entries returns the pool as it stands in the file, without its count.
+func (p *Pool) Entries() []byte {
+	const start = 10
+	last := uint16(p.Len() - 1)
+	if p.Tag(last) == 0 { // the second half of a long or a double
+		last--
+	}
+	end := int(p.offsets[last]) + p.Tag(last).Size()
+	if p.Tag(last) == TagUtf8 {
+		end += len(p.Utf8(last))
+	}
+	return p.data[start:end]
+}
+
 // Len is one more than the highest index.
 func (p *Pool) Len() int { return len(p.offsets) }
 

@@ -80,6 +80,12 @@ func (p *Path) Find(name string) (data []byte, source string, err error) {
 	return nil, "", unopened
 }
 
+// IsJar reports whether a file can be opened as a jar.
+func IsJar(path string) bool {
+	jar, err := zip.OpenReader(path)
+	return err == nil && jar.Close() == nil
+}
+
 func openEntry(source string) (finder, error) {
 	if info, err := os.Stat(source); err == nil && !info.IsDir() {
 		return openJar(source)

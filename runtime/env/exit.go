@@ -7,6 +7,13 @@ import (
 	"govm/runtime/event"
 )
 
+// Shutdown exits the process as the program has asked, which agents hear of first.
+func (t *Thread) Shutdown(status int) {
+	t.Blocked(t.VM.exiting.Lock)
+	t.VM.Events.Exiting.Publish(t.Base())
+	t.Halt(status)
+}
+
 // Halt exits the process.
 func (t *Thread) Halt(status int) {
 	t.EnterSafe()

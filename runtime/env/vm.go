@@ -2,6 +2,7 @@ package env
 
 import (
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -70,6 +71,25 @@ type Config struct {
 // Property is a system property.
 type Property struct{ Key, Value string }
 
+// Property returns one of the Properties.
+func (c *Config) Property(key string) (value string, given bool) {
+	for _, p := range c.Properties {
+		if p.Key == key {
+			return p.Value, true
+		}
+	}
+	return "", false
+}
+
+// SetProperty changes or adds one of the Properties, before the VM boots.
+func (c *Config) SetProperty(key, value string) {
+	if i := slices.IndexFunc(c.Properties, func(p Property) bool { return p.Key == key }); i >= 0 {
+		c.Properties[i].Value = value
+	} else {
+		c.Properties = append(c.Properties, Property{key, value})
+	}
+}
+
 // Assertions are the -ea and -da options: the defaults, and the directives in the order given.
 type Assertions struct {
 	User, System      bool
@@ -128,7 +148,8 @@ type VM struct {
 	ModulesUp atomic.Bool
 	globalsMu sync.Mutex
 	globals   handleStack
-	halting   sync.Mutex
+	// exiting and halting are taken for good by the thread that ends the process.
+	exiting, halting sync.Mutex
 }
 
 // StopTheWorld runs operation while every thread but the caller self, which may be nil, is at a safepoint.

@@ -20,13 +20,21 @@ type Stream struct {
 	// GC has the collector's topics, with their rules.
 	GC gc.Events
 
+	// Booting comes from the main thread at the end of each step of the boot. The last follows Started. It may reach a
+	// safepoint.
+	Booting topic.Topic[Boot]
 	// Started comes once from the main thread, when the library has booted and before main. It may reach a safepoint.
 	Started topic.Topic[struct{}]
+	// Exiting comes once from the thread that ends the process for the program, after the shutdown hooks. It may reach
+	// a safepoint.
+	Exiting topic.Topic[*thread.Thread]
 	// Halting comes once, just before the process exits. Other threads still run. It must not touch Java objects.
 	Halting topic.Topic[Halt]
 	// OutOfMemory comes from a thread that is about to throw an OutOfMemoryError for the heap or the metaspace.
 	// It may reach a safepoint.
 	OutOfMemory topic.Topic[OutOfMemory]
+	// ThreadRefused is OutOfMemory for a thread that cannot be started.
+	ThreadRefused topic.Topic[OutOfMemory]
 	// Safepoint comes from whoever stopped the world, before the world resumes. It must not reach a safepoint.
 	Safepoint topic.Topic[Safepoint]
 	// SafepointBegun comes likewise, when the threads have stopped and before anything is done.
@@ -74,6 +82,23 @@ type Stream struct {
 	// CompilerDisabled gives the reason why nothing will be compiled. It has the rules of Compilation.
 	CompilerDisabled topic.Topic[error]
 }
+
+// Boot is a step of the boot that has ended.
+type Boot struct {
+	Thread *thread.Thread
+	Step   BootStep
+}
+
+// BootStep names a step of the boot.
+type BootStep uint8
+
+// The steps.
+const (
+	// CoreUp is the end of System.initPhase1. A start from the snapshot has none.
+	CoreUp BootStep = iota
+	ModulesUp
+	SystemUp
+)
 
 // Halt is the end of the process.
 type Halt struct{ Status int }

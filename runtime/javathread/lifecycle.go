@@ -11,6 +11,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/thread"
 )
 
@@ -62,6 +63,7 @@ func Start(t *env.Thread, object env.Handle) {
 		t.VM.Tasks.Started()
 	}
 	const message = "unable to create native thread: possibly out of memory or process/resource limits reached"
+	t.VM.Events.ThreadRefused.Publish(event.OutOfMemory{Thread: t.Base(), Message: message})
 	t.Throw(env.OutOfMemoryError, message)
 }
 

@@ -85,10 +85,6 @@ func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
 		return true
 	}
 	path := t.PlatformString(a.Ref(1))
-	if path == t.VM.JavaHome+"/lib/libinstrument.so" { // the launcher swallows the error
-		fmt.Fprintln(os.Stderr, "Error: govmd does not support agents, such as a jar's Launcher-Agent-Class")
-		t.Throw(unsatisfiedLink, path+": govmd does not support agents")
-	}
 	if cc.Available() {
 		Of(t) // for a constructor that calls GetEnv
 	}

@@ -143,7 +143,11 @@ func AddAgent(library cc.Library) {
 // link finds a native's function by its name, or throws UnsatisfiedLinkError.
 func link(t *env.Thread, m *class.Method) uintptr {
 	if t.VM.ModulesUp.Load() {
-		for _, name := range symbolsOf(m.Class.Name, m.Name, m.Descriptor) {
+		names := symbolsOf(m.Class.Name, m.Name, m.Descriptor)
+		if wrapper := loader.NativeWrapper(m); wrapper != nil {
+			names = append(names, symbolsOf(wrapper.Class.Name, wrapper.Name, m.Descriptor)...)
+		}
+		for _, name := range names {
 			if address := findSymbol(t, m, name); address != 0 {
 				return address
 			}
@@ -222,10 +226,11 @@ func registerNatives(e *Env, a arguments) uint64 {
 		if m == nil {
 			e.Thread.Throw(noSuchMethod, describeMissing(c, name, descriptor))
 		}
-		if !m.Flags.Has(classfile.Native) {
+		native := loader.WrappedNative(m)
+		if native == nil {
 			e.Thread.Throwf(noSuchMethod, "Method '%s' is not declared as native", m)
 		}
-		methodIDs.get(uintptr(IDOfMethod(m))).bind(given.function)
+		methodIDs.get(uintptr(IDOfMethod(native))).bind(given.function)
 	}
 	return ok
 }

@@ -243,6 +243,18 @@ func tables() *functionTables {
 	return &built.functionTables
 }
 
+// Functions returns the table that each JNIEnv points to, as long as it is in the JDK's release. Agents may change it.
+func Functions() []uintptr {
+	all := tables().env[:]
+	switch {
+	case theVM.Feature < 21:
+		return all[:len(all)-2]
+	case theVM.Feature < 24:
+		return all[:len(all)-1]
+	}
+	return all
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		cc.Abort("cannot set up JNI: " + err.Error())

@@ -68,14 +68,6 @@ func (c *Call) ClassOf(o jni.Object) *class.Class {
 	return env.ClassFor(mirror.Ref())
 }
 
-// Method returns a jmethodID's method, whose class stays loaded until the call ends.
-func (c *Call) Method(i int) *class.Method {
-	m := jni.MethodID(c.Pointer(i)).Method()
-	Require(m != nil, ErrInvalidMethodID)
-	c.Keep(m.Class)
-	return m
-}
-
 // Keep keeps a class loaded until the call ends, and returns its mirror.
 func (c *Call) Keep(k *class.Class) env.Handle {
 	c.Thread.KeepAlive(k.Mirror())
@@ -158,6 +150,12 @@ func (c *Call) NewText(text string) uintptr { return NewArray(c, append([]byte(t
 
 // SetText writes a NewText where an argument points.
 func (c *Call) SetText(i int, text string) { *Out[uintptr](c, i) = c.NewText(text) }
+
+// SetBool writes a jboolean where an argument points.
+func (c *Call) SetBool(i int, value bool) { *Out[bool](c, i) = value }
+
+// SetInt writes a jint where an argument points.
+func (c *Call) SetInt(i, value int) { *Out[int32](c, i) = int32(value) }
 
 // SetOptionalText is SetText for an argument that may be NULL. An empty text gives NULL.
 func (c *Call) SetOptionalText(i int, text string) {

@@ -88,7 +88,9 @@ func (e *Environment) potential() Capabilities {
 func registerCapabilities(t *Table) {
 	t.Add(
 		Function{Index: 89, Name: "GetCapabilities", Phases: AnyPhase, Heapless: true, Run: getCapabilities},
-		Function{Index: 140, Name: "GetPotentialCapabilities", Phases: OnLoad | Live, Heapless: true, Run: getPotential},
+		Function{
+			Index: 140, Name: "GetPotentialCapabilities", Phases: OnLoad | Live, Heapless: true, Run: getPotential,
+		},
 		Function{Index: 142, Name: "AddCapabilities", Phases: OnLoad | Live, Run: addCapabilities},
 		Function{Index: 143, Name: "RelinquishCapabilities", Phases: OnLoad | Live, Run: relinquishCapabilities},
 	)

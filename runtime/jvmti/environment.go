@@ -9,27 +9,6 @@ import (
 	"govm/runtime/cc"
 )
 
-// Phases is a set of the VM's phases.
-type Phases uint32
-
-// The phases, in their order.
-const (
-	OnLoad Phases = 1 << iota
-	Primordial
-	Start
-	Live
-	Dead
-	AnyPhase = OnLoad | Primordial | Start | Live | Dead
-)
-
-var phase atomic.Uint32
-
-// CurrentPhase may be called from any goroutine. It returns 0 while no agent has been loaded.
-func CurrentPhase() Phases { return Phases(phase.Load()) }
-
-// SetPhase begins a phase.
-func SetPhase(next Phases) { phase.Store(uint32(next)) }
-
 // Environment is a jvmtiEnv.
 type Environment struct {
 	functions uintptr // first, as C expects
@@ -39,6 +18,8 @@ type Environment struct {
 	Version      int32
 	capabilities atomic.Uint64
 	storage      atomic.Uintptr
+	// threadStorage maps a ThreadKey to a uintptr.
+	threadStorage sync.Map
 	listening
 }
 
@@ -61,6 +42,9 @@ func Environments() []*Environment {
 // Pointer returns the jvmtiEnv pointer.
 func (e *Environment) Pointer() uintptr { return uintptr(unsafe.Pointer(e)) }
 
+// IsDisposed reports whether the agent has given e up.
+func (e *Environment) IsDisposed() bool { return environmentAt(e.Pointer()) == nil }
+
 func environmentAt(pointer uintptr) *Environment {
 	for _, e := range Environments() {
 		if e.Pointer() == pointer {
@@ -75,25 +59,26 @@ const (
 	jvmtiInterface = 0x30000000
 )
 
-// getEnv answers JNI's GetEnv.
-func getEnv(version int32) (pointer uintptr, status int32, isOwn bool) {
+// IsVersion reports whether a version that C gives to GetEnv is one of JVMTI.
+func IsVersion(version int32) bool { return version&interfaceMask == jvmtiInterface }
+
+// NewEnvironment answers GetEnv for such a version.
+func NewEnvironment(version int32) (pointer uintptr, status int32) {
 	const detached, wrongVersion = -2, -3
-	if version&interfaceMask != jvmtiInterface {
-		return 0, 0, false
-	}
 	if !isSupported(int(version>>16&0xFFF), int(version>>8&0xFF)) {
-		return 0, wrongVersion, true
+		return 0, wrongVersion
 	}
 	if CurrentPhase()&(OnLoad|Live) == 0 {
-		return 0, detached, true
+		return 0, detached
 	}
 	environments.mu.Lock()
 	defer environments.mu.Unlock()
-	e := &Environment{functions: uintptr(unsafe.Pointer(&table.pointers)), Number: len(environments.made), Version: version}
+	e := &Environment{Number: len(environments.made), Version: version}
+	e.functions = uintptr(unsafe.Pointer(&table.pointers))
 	environments.made = append(environments.made, e)
 	live := append(slices.Clone(Environments()), e)
 	environments.live.Store(&live)
-	return e.Pointer(), 0, true
+	return e.Pointer(), 0
 }
 
 func isSupported(major, minor int) bool {
@@ -128,7 +113,7 @@ func registerEnvironment(t *Table) {
 	t.Add(
 		anywhere(46, "Allocate", allocate),
 		anywhere(47, "Deallocate", func(c *Call) { cc.Free(c.Pointer(1)) }),
-		anywhere(88, "GetVersionNumber", func(c *Call) { *Out[int32](c, 1) = jvmtiInterface | int32(t.VM.Feature)<<16 }),
+		anywhere(88, "GetVersionNumber", func(c *Call) { c.SetInt(1, jvmtiInterface|t.VM.Feature<<16) }),
 		anywhere(128, "GetErrorName", getErrorName),
 		anywhere(129, "GetJLocationFormat", getJLocationFormat),
 		anywhere(133, "GetPhase", getPhase),
@@ -156,7 +141,8 @@ func getJLocationFormat(c *Call) {
 }
 
 func getPhase(c *Call) {
-	*Out[int32](c, 1) = map[Phases]int32{OnLoad: 1, Primordial: 2, Start: 6, Live: 4, Dead: 8}[CurrentPhase()]
+	numbers := map[Phases]int{OnLoad: 1, Primordial: 2, Start: 6, Live: 4, Dead: 8}
+	c.SetInt(1, numbers[c.Env.Phase()])
 }
 
 func disposeEnvironment(c *Call) {

@@ -58,7 +58,7 @@ func (e *Environment) ListensAnywhere(event Event) bool {
 
 // Listens reports whether e would now get the event from the thread, or for the key 0 from any.
 func (e *Environment) Listens(event Event, key ThreadKey) bool {
-	if !e.ListensAnywhere(event) || event.rule().phases&CurrentPhase() == 0 {
+	if !e.ListensAnywhere(event) || event.rule().phases&e.Phase() == 0 {
 		return false
 	}
 	return (eventSet(e.everywhere.Load())|e.ofThread(key))&event.bit() != 0
@@ -107,6 +107,9 @@ func (e *Environment) Send(t *env.Thread, event Event, arguments Arguments) {
 			words := []uintptr{e.Pointer(), j.Pointer()}
 			if event.rule().traits&threadless == 0 {
 				words = append(words, uintptr(j.Local(t.Current)))
+			}
+			if e.Phase() == Primordial { // in which there is neither JNI nor a thread
+				clear(words[1:])
 			}
 			if arguments != nil {
 				words = append(words, arguments(j)...)
@@ -200,9 +203,10 @@ func (l *listening) sumUp() {
 	l.anywhere.Store(uint64(union))
 }
 
-// ForgetThread drops what was enabled for a thread that has ended.
+// ForgetThread drops what was enabled and stored for a thread that has ended.
 func ForgetThread(t *env.Thread, key ThreadKey) {
 	for _, e := range Environments() {
+		e.threadStorage.Delete(key)
 		if e.ofThread(key) != 0 {
 			c := &Call{Env: e, JNI: jni.Of(t), Thread: t}
 			c.changeListening(func() {
@@ -216,7 +220,7 @@ func ForgetThread(t *env.Thread, key ThreadKey) {
 // heard returns the events to which e listens on some thread.
 func (e *Environment) heard() (set eventSet) {
 	for event := firstEvent; event < eventCount; event++ {
-		if e.ListensAnywhere(event) && environmentAt(e.Pointer()) != nil {
+		if e.ListensAnywhere(event) && !e.IsDisposed() {
 			set |= event.bit()
 		}
 	}

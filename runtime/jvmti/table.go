@@ -15,8 +15,8 @@ type Function struct {
 	Since  int
 	Needs  Capabilities
 	Phases Phases
-	// Heapless functions touch no Java object. They run on any thread, also in a pause, and do not leave C's safe region.
-	// Any other runs on a running Java thread, except in the OnLoad phase, when there is none.
+	// Heapless functions touch no Java object. They run on any thread, also in a pause, and do not leave C's safe
+	// region. Any other runs on a running Java thread, except in the OnLoad phase, when there is none.
 	Heapless bool
 	Run      func(c *Call)
 }
@@ -40,21 +40,20 @@ type Table struct {
 // table is nil until Open.
 var table *Table
 
-// Open builds the table from the families, and lets GetEnv make environments. Call it once, before the first agent is
-// loaded. C must be available.
+// Open builds the table from the families. Call it once, before the first NewEnvironment. C must be available.
 func Open(vm *env.VM, phase Phases, families ...func(*Table)) {
 	table = &Table{VM: vm}
 	SetPhase(phase)
 	registerEnvironment(table)
 	registerCapabilities(table)
 	registerEvents(table)
+	registerStorage(table)
 	for _, register := range families {
 		register(table)
 	}
 	for i := range table.functions {
 		table.pointers[i] = table.functions[i].Pointer()
 	}
-	jni.AddInterface(getEnv)
 }
 
 // VM returns the process's VM.
@@ -96,8 +95,8 @@ func (f *Function) Pointer() uintptr {
 }
 
 func (f *Function) serve(in *cc.Incoming) (code Error) {
-	phase := CurrentPhase()
 	c := &Call{in: in, Env: environmentAt(in.Pointer(0)), JNI: jni.Current()}
+	phase := c.Env.Phase()
 	switch {
 	case f.Run == nil:
 		return ErrNotAvailable

@@ -49,8 +49,8 @@ func (c *Call) LiveThread(i int) env.Handle {
 // Stack is a thread's stack, while it stands still.
 type Stack struct{ continuation.Whereabouts }
 
-// WithStack runs f with the stack of a java.lang.Thread, which must be alive. Unless that is the caller's own, the world
-// is stopped meanwhile. So f must not reach a safepoint, but it may fail.
+// WithStack runs f with the stack of a java.lang.Thread, which must be alive. Unless that is the caller's own, the
+// world is stopped meanwhile. So f must not reach a safepoint, but it may fail.
 func (c *Call) WithStack(object env.Handle, f func(s Stack)) {
 	run := func() {
 		s, alive := c.StackOf(object.Ref())

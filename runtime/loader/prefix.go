@@ -31,3 +31,21 @@ func NativeWrapper(m *class.Method) *class.Method {
 	}
 	return wrapper
 }
+
+// WrappedNative returns m if it is native, and else the native method that agents have made it a wrapper of, or nil.
+func WrappedNative(m *class.Method) *class.Method {
+	var prefixes []string
+	if current := nativePrefixes.Load(); current != nil {
+		prefixes = *current
+	}
+	for _, prefix := range prefixes {
+		inner := m.Class.FindMethod(prefix+m.Name, m.Descriptor)
+		if inner != nil && !m.Flags.Has(classfile.Native) {
+			m = inner
+		}
+	}
+	if !m.Flags.Has(classfile.Native) {
+		return nil
+	}
+	return m
+}

@@ -76,6 +76,11 @@ func Loaders() []*class.Loader {
 	return slices.DeleteFunc(slices.Clone(registry.loaders.Items), func(l *class.Loader) bool { return l == nil })
 }
 
+// Modules lists the modules, named or not, that have an object, in a pause.
+func Modules() []*class.Module {
+	return slices.DeleteFunc(slices.Clone(registry.modules.Items), func(m *class.Module) bool { return m == nil })
+}
+
 // Unlink forgets the classes, loaders and modules whose objects a collection found dead.
 func Unlink(vm *env.VM) {
 	r := &registry

@@ -3,6 +3,7 @@ package redefine
 import (
 	"slices"
 
+	"govm/gc"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
@@ -23,8 +24,27 @@ import (
 // A stack trace does not keep it: see stack.Location.Since. Every redefinition sweeps all classes, so the versions that
 // are kept do not add up.
 
+// backlog counts the versions that are replaced but not freed. It changes only in a pause.
+var backlog struct {
+	versions int
+	// afterCollection is the least that there have been since the last collection that was asked for here.
+	afterCollection int
+}
+
+// collectIfBehind asks for a collection if versions pile up, and reports whether it has. Only a collection shows that
+// the frozen frames which held them are gone, and meanwhile every walk of the classes' frames gets slower.
+func collectIfBehind(t *env.Thread) bool {
+	const tolerated = 256
+	if backlog.versions < tolerated+2*backlog.afterCollection {
+		return false
+	}
+	t.VM.Collector.Collect(&t.Mutator, gc.MetadataThreshold)
+	return true
+}
+
 // sweep takes the later pools that are not needed out of their classes, and returns them. The world is stopped.
-func sweep(vm *env.VM) (unused []*class.Pool) {
+func sweep(vm *env.VM, hasCollected bool) (unused []*class.Pool) {
+	backlog.versions = 0
 	if !slices.ContainsFunc(loader.Redefined(), func(c *class.Class) bool { return len(c.History.Pools) > 1 }) {
 		return nil
 	}
@@ -40,6 +60,10 @@ func sweep(vm *env.VM) (unused []*class.Pool) {
 			unused = append(unused, p)
 			return true
 		})
+		backlog.versions += len(c.History.Pools) - 1
+	}
+	if hasCollected || backlog.versions < backlog.afterCollection {
+		backlog.afterCollection = backlog.versions
 	}
 	code.NextEpoch()
 	return unused

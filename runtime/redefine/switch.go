@@ -26,13 +26,14 @@ type change struct {
 
 // switchClasses makes the pools their classes' current ones, or else changes nothing.
 func switchClasses(t *env.Thread, pools []*class.Pool) (refusal error) {
+	hasCollected := collectIfBehind(t)
 	attempt := func() (err error) {
 		t.VM.StopTheWorld(t, func() {
 			c := change{vm: t.VM, pools: pools, bodies: make(map[*class.Method]*code.Body)}
 			err = c.plan()
 			if err == nil {
 				c.apply()
-				freePools(t, sweep(t.VM))
+				freePools(t, sweep(t.VM, hasCollected))
 			}
 		})
 		if _, isRefusal := errors.AsType[*Error](err); isRefusal {

@@ -112,7 +112,9 @@ func (b *builder) build(t *env.Thread, s *Snapshot, feature int) ([]byte, error)
 	image.OnRead = func(extent classpath.Extent) { read = append(read, extent) }
 	vm.BootModules(t)
 	b.audit.warming = true
-	warm(t, usual)
+	if !s.isBare {
+		warm(t, usual)
+	}
 	t.VM.Hooks.Calling = nil
 	prepare(t, usual)
 	if err := b.audit.verdict(); err != nil {
@@ -123,7 +125,7 @@ func (b *builder) build(t *env.Thread, s *Snapshot, feature int) ([]byte, error)
 	var tables flat.Block
 	var assumptions []assumption
 	for _, key := range slices.Sorted(maps.Keys(b.audit.read)) {
-		value, given := lookUp(t.VM.Properties, key)
+		value, given := t.VM.Property(key)
 		assumptions = append(assumptions, assumption{flat.PutText(&tables, key), flat.PutText(&tables, value), given})
 	}
 	saved, metadata, objects, err := saveState(t, &tables, b.threads)

@@ -35,7 +35,7 @@ func adjustModules(t *env.Thread) {
 				t.Call(m, layer)
 			}
 		}
-		if _, given := lookUp(t.VM.Properties, nativeAccessPrefix+"0"); given {
+		if _, given := t.VM.Property(nativeAccessPrefix + "0"); given {
 			enableNativeAccess(t, layer)
 		}
 	})

@@ -98,7 +98,7 @@ func forget(t *env.Thread) {
 	}
 
 	const lambdas = "java/lang/invoke/InnerClassLambdaMetafactory"
-	if has(t, lambdas, "counter") { // each run numbers them from 1
+	if t.VM.Boot.Find(lambdas) != nil && has(t, lambdas, "counter") { // each run numbers them from 1
 		t.CallVirtual(static(t, lambdas, "counter"), "set", "(I)V", env.Int(0))
 	}
 
@@ -129,7 +129,7 @@ func resume(t *env.Thread, f *file) {
 	t.Call(t.Class(fileDescriptor).StaticInitializer())
 	t.CallStatic(system, "initPhase1", "()V")
 	setWorkingFolder(t, static(t, staticProperty, "USER_DIR"))
-	path, _ := lookUp(t.VM.Properties, "java.class.path")
+	path, _ := t.VM.Property("java.class.path")
 	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", t.NewString(path), env.Bool(false)))
 	adjustModules(t)
 	t.CallStatic(libraryVM, "initLevel", "(I)V", env.Int(2))

@@ -20,6 +20,7 @@ type Snapshot struct {
 	key, name string
 	folder    string
 	library   library
+	isBare    bool
 	// noFolder is why the user has no cache.
 	noFolder error
 }
@@ -30,9 +31,10 @@ func Supports(feature int) bool {
 	return err == nil
 }
 
-// Locate names the snapshot for a JDK and a collector, whose barriers are part of linked code.
-func Locate(javaHome, collector string) *Snapshot {
-	s := new(Snapshot)
+// Locate names the snapshot for a JDK and a collector, whose barriers are part of linked code. A bare one has
+// only the classes that the boot itself loads, so that an agent sees the others load.
+func Locate(javaHome, collector string, isBare bool) *Snapshot {
+	s := &Snapshot{isBare: isBare}
 	cache, noCache := os.UserCacheDir()
 	if noCache == nil && !filepath.IsAbs(cache) {
 		noCache = errors.New("$HOME is not an absolute path")
@@ -41,7 +43,7 @@ func Locate(javaHome, collector string) *Snapshot {
 	library, noLibrary := findLibrary(filepath.Join(javaHome, "lib", "modules"))
 	s.folder, s.noFolder = filepath.Join(cache, "govm"), errors.Join(noCache, noProgram, noLibrary)
 	s.library = library
-	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, collector, os.Getpagesize())
+	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, collector, isBare, os.Getpagesize())
 	s.name = fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(s.key)))
 	return s
 }
@@ -82,22 +84,13 @@ func (s *Snapshot) Use(config *env.Config) error {
 	tables := f.tables()
 	for _, assumed := range f.assumptions.In(tables) {
 		key := assumed.key.In(tables)
-		if value, given := lookUp(config.Properties, key); given != assumed.given || value != assumed.value.In(tables) {
+		if value, given := config.Property(key); given != assumed.given || value != assumed.value.In(tables) {
 			defer f.close()
 			return fmt.Errorf("the property %s %w", key, ErrIncompatibleOptions)
 		}
 	}
 	config.Hooks.Boot = func(t *env.Thread) { resume(t, f) }
 	return nil
-}
-
-func lookUp(properties []env.Property, key string) (value string, given bool) {
-	for _, p := range properties {
-		if p.Key == key {
-			return p.Value, true
-		}
-	}
-	return "", false
 }
 
 // shapingOption names an option, other than a property, under which the saved boot would have gone otherwise.
@@ -119,16 +112,6 @@ func shapingOption(c *env.Config) string {
 		return "-XX:-UseStandIns"
 	case len(c.BootAppend) > 0 || len(c.PatchModules) > 0:
 		return "adding classes to the library"
-	case slices.ContainsFunc(c.Arguments, startsAgent):
-		return "starting an agent"
 	}
 	return ""
-}
-
-// startsAgent reports whether an option starts an agent that may want to see, and reshape, the library's classes as
-// they load. The snapshot has loaded many that a boot does not. The debugger's agent asks which are there.
-func startsAgent(option string) bool {
-	name, agent, _ := strings.Cut(option, ":")
-	library, _, _ := strings.Cut(agent, "=")
-	return name == "-javaagent" || name == "-agentpath" || name == "-agentlib" && library != "jdwp"
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/javathread"
 	"govm/runtime/loader"
 )
@@ -35,6 +36,7 @@ func runMainThread(vm *env.VM, main func(t *env.Thread) int) {
 	}
 	t.Release(0)
 	vm.Events.Started.Publish(struct{}{})
+	announce(t, event.SystemUp)
 	vm.Events.ThreadStarted.Publish(t.Base())
 	status := 1
 	javathread.ReportUncaught(t, t.Try(func() { status = main(t) }))
@@ -42,7 +44,11 @@ func runMainThread(vm *env.VM, main func(t *env.Thread) int) {
 
 	javathread.EndMain(t)
 	t.Try(func() { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") })
-	t.Halt(status)
+	t.Shutdown(status)
+}
+
+func announce(t *env.Thread, step event.BootStep) {
+	t.VM.Events.Booting.Publish(event.Boot{Thread: t.Base(), Step: step})
 }
 
 func initializeAll(t *env.Thread, names ...string) {
@@ -57,6 +63,7 @@ func boot(t *env.Thread) {
 	} else {
 		BootModules(t)
 	}
+	announce(t, event.ModulesUp)
 	t.RestartHashes()
 	t.CallStatic("java/lang/System", "initPhase3", "()V")
 }
@@ -92,6 +99,7 @@ func BootModules(t *env.Thread) {
 	known.StackOverflow, known.NoClassDefFound = t.Class("java/lang/StackOverflowError"), t.Class(env.NoClassDefFound)
 	env.PreallocateErrors(t)
 	prepareReflection(t)
+	announce(t, event.CoreUp)
 
 	if t.CallStatic(system, "initPhase2", "(ZZ)I", env.Bool(false), env.Bool(false)).Int() != 0 {
 		t.Halt(1) // it has printed why

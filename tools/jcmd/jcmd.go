@@ -46,9 +46,9 @@ func Tool() *command.Tool {
 		Next: func() []string {
 			return strings.Fields(printCounters + `
 				-f help Thread.print GC.class_histogram GC.finalizer_info GC.heap_dump GC.heap_info GC.run
-				GC.run_finalization ManagementAgent.start ManagementAgent.start_local ManagementAgent.status
-				ManagementAgent.stop Thread.dump_to_file VM.classloader_stats VM.command_line VM.flags VM.set_flag
-				VM.system_properties VM.uptime VM.version`)
+				GC.run_finalization JVMTI.agent_load JVMTI.data_dump ManagementAgent.start ManagementAgent.start_local
+				ManagementAgent.status ManagementAgent.stop Thread.dump_to_file VM.classloader_stats VM.command_line
+				VM.flags VM.set_flag VM.system_properties VM.uptime VM.version`)
 		},
 		Run: run,
 	}

@@ -27,6 +27,8 @@ const (
 	collecting right = "gc"
 	flags      right = "flags"
 	everything right = "all"
+	// loadingAgents is given to no client: an agent runs any code as the VM's user.
+	loadingAgents right = "agents"
 )
 
 type rightHelp struct {
@@ -40,7 +42,7 @@ func knownRights() []rightHelp {
 		{dumps, "fetch heap dumps, recordings and traces, with every secret in them"},
 		{collecting, "force collections, as -histo:live does"},
 		{flags, "set manageable flags"},
-		{everything, "run any command, also those that write files or load agents"},
+		{everything, "run any command but JVMTI.agent_load, also those that write files"},
 	}
 }
 
@@ -64,7 +66,8 @@ func parseRights(list string) (allowed rights, _ error) {
 }
 
 func (r rights) has(needed right) bool {
-	return needed == reading || slices.Contains(r, needed) || slices.Contains(r, everything)
+	isCovered := needed != loadingAgents && slices.Contains(r, everything)
+	return needed == reading || slices.Contains(r, needed) || isCovered
 }
 
 func (r rights) String() string { return strings.Trim(fmt.Sprint([]right(r)), "[]") }
@@ -88,6 +91,9 @@ func (g *gate) admit(ctx context.Context, needed right, what string) error {
 	}
 	if !g.allowed.has(needed) {
 		log.Warn("refused", "needs", needed)
+		if needed == loadingAgents {
+			return status.Error(codes.PermissionDenied, "gojstatd never loads an agent: run gojcmd on the VM's machine")
+		}
 		return status.Errorf(codes.PermissionDenied, "this gojstatd does not allow %s: that takes -allow %s",
 			what, needed)
 	}
@@ -98,6 +104,10 @@ func (g *gate) admit(ctx context.Context, needed right, what string) error {
 // rightFor knows the harmless commands with each of their options. Anything else, even an unknown option of
 // a harmless command, might write a file.
 func rightFor(line string) right {
+	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(line)
+	if strings.Contains(unquoted, "JVMTI.agent_load") && line != "help JVMTI.agent_load" { // on any line of it
+		return loadingAgents
+	}
 	words := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' })
 	isUnprintable := func(r rune) bool { return r < ' ' || r > '~' } // a line break starts another command
 	if len(words) == 0 || strings.ContainsFunc(line, isUnprintable) {

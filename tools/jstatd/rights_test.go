@@ -15,10 +15,11 @@ func TestWhatCommandsNeed(t *testing.T) {
 		collecting: {
 			"GC.run", "GC.class_histogram", "GC.class_histogram -all=false", "GC.class_histogram -all -all=false",
 		},
-		properties: {"VM.system_properties", "VM.command_line", "VM.info", "PerfCounter.print"},
-		flags:      {"VM.set_flag HeapDumpPath /tmp"},
+		properties:    {"VM.system_properties", "VM.command_line", "VM.info", "PerfCounter.print"},
+		flags:         {"VM.set_flag HeapDumpPath /tmp"},
+		loadingAgents: {"JVMTI.agent_load x", "help\nJVMTI.agent_load x", " JVMTI.agent_'load'\tx"},
 		everything: {
-			"", "help\nGC.run", "VM.version\rGC.run", "GC.heap_dump x", "JVMTI.agent_load x",
+			"", "help\nGC.run", "VM.version\rGC.run", "GC.heap_dump x",
 			"VM.native_memory baseline", "Thread.print -file=x", "JFR.start",
 		},
 	} {
@@ -27,6 +28,12 @@ func TestWhatCommandsNeed(t *testing.T) {
 				t.Errorf("%q needs %q, want %q", line, got, needed)
 			}
 		}
+	}
+}
+
+func TestNoRightLoadsAgents(t *testing.T) {
+	if _, err := parseRights(string(loadingAgents)); err == nil || (rights{everything}).has(loadingAgents) {
+		t.Error("a client can be allowed to load agents")
 	}
 }
 

@@ -316,6 +316,8 @@ func (v *Values) table() []section {
 			count("PerfDataSamplingInterval", &v.PerfDataSamplingInterval,
 				"Milliseconds between samples of Eden's use and of the clock."),
 			boolean("DisableAttachMechanism", &v.DisableAttachMechanism, "Let no tool attach."),
+			boolean("EnableDynamicAgentLoading", &v.EnableDynamicAgentLoading,
+				"Let tools load agents into the running VM."),
 			boolean("PrintFlagsFinal", &v.PrintFlagsFinal, "List every flag at start-up, with its value and origin."),
 			boolean("PrintCommandLineFlags", &v.PrintCommandLineFlags,
 				"List the flags that were given or derived, on one line."),
@@ -401,7 +403,6 @@ func ignoredFlags() []row {
 
 		off("UseBiasedLocking", noFeature), off("UseThreadPriorities", noFeature),
 		off("FlightRecorder", "govmd does not support Flight Recorder").feature(),
-		off("EnableDynamicAgentLoading", "govmd does not support agents"),
 		text("NativeMemoryTracking", new("off"), noFeature).feature(),
 	}
 	for i := range flags {

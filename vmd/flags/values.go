@@ -52,6 +52,7 @@ type Values struct {
 	ReduceSignalUsage                              bool
 
 	UsePerfData, PerfDisableSharedMem, DisableAttachMechanism bool
+	EnableDynamicAgentLoading                                 bool
 	PerfDataSamplingInterval                                  int // milliseconds
 
 	PrintFlagsFinal, PrintCommandLineFlags, IgnoreUnrecognizedVMOptions bool
@@ -113,6 +114,6 @@ func defaults() Values {
 		BytecodeVerificationRemote: true, ShowCodeDetailsInExceptionMessages: true,
 		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128, UseStandIns: true, UseSharedSpaces: true,
 		StackTraceInThrowable: true, MaxFDLimit: true, PrintWarnings: true, DisplayVMOutput: true,
-		UsePerfData: true, PerfDataSamplingInterval: 50,
+		UsePerfData: true, PerfDataSamplingInterval: 50, EnableDynamicAgentLoading: true,
 	}
 }

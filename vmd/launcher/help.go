@@ -22,6 +22,10 @@ Options:
   -esa, -dsa              the same for the JDK's classes
   --enable-preview        allow classes that use this release's preview features
   -verbose:class|gc       log class loading, or collections
+  -javaagent:JAR[=OPTIONS]
+                          load a Java agent
+  -agentlib:NAME[=OPTIONS], -agentpath:FILE[=OPTIONS]
+                          load an agent that is written in C
   @FILE                   read more arguments from FILE; --disable-@files stops that
   --list-modules          list the observable modules and exit
   -d, --describe-module M describe a module and exit

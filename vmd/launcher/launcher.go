@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"govm/runtime/env"
+	"govm/runtime/jvmti/agent"
 	"govm/vmd/flags"
 )
 
@@ -62,6 +63,7 @@ type Launch struct {
 	Assertions   env.Assertions
 	BootAppend   []string
 	PatchModules map[string][]string
+	Agents       []agent.Agent
 	Preview      bool
 	// NoFinalization is --finalization=disabled.
 	NoFinalization bool

@@ -8,6 +8,7 @@ import (
 
 	pb "govm/proto/govmv1"
 	"govm/runtime/env"
+	"govm/runtime/jvmti/agent"
 	"govm/vmd/flags"
 )
 
@@ -54,6 +55,7 @@ func (l *Launch) applyVMOptions(commandLine []string, getenv func(string) string
 		l.warn(refusal.Option, "ignored, as "+refusal.Reason)
 	}
 	l.warnOfTuning()
+	l.addInstrumentModule()
 	return nil
 }
 
@@ -174,7 +176,13 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 	case "-Xbootclasspath", "-Xbootclasspath/p":
 		return fmt.Errorf("%s is no longer a supported option; use --patch-module", name)
 	case "-javaagent", "-agentlib", "-agentpath":
-		return errNoAgents(option)
+		if !hasValue {
+			return errUnrecognized(option)
+		} else if name == "-javaagent" {
+			l.Agents = append(l.Agents, agent.Java(value))
+		} else {
+			l.addAgent(value, "=", name == "-agentpath")
+		}
 	case "-verbose":
 		if !hasValue || value == "class" {
 			l.LogOptions = append(l.LogOptions, "class+load,class+unload")
@@ -186,19 +194,13 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 	case "-splash":
 		l.warn(option, "ignored, as govmd shows no splash screen")
 	default:
-		if strings.HasPrefix(option, "-Xrun") {
-			return errNoAgents(option)
+		library, isAgent := strings.CutPrefix(option, "-Xrun")
+		if !isAgent {
+			return errUnrecognized(option)
 		}
-		return errUnrecognized(option)
+		l.addAgent(library, ":", false)
 	}
 	return nil
-}
-
-func errNoAgents(option string) error {
-	if strings.HasPrefix(option, "-agentlib:jdwp") || strings.HasPrefix(option, "-Xrunjdwp") {
-		return fmt.Errorf("%s: govmd does not support agents, so it has no debugger protocol (JDWP)", option)
-	}
-	return fmt.Errorf("%s: govmd does not support agents", option)
 }
 
 func errUnrecognized(option string) error {

@@ -1,8 +1,11 @@
 package service
 
 import (
+	"errors"
+
 	pb "govm/proto/govmv1"
 	"govm/runtime/env"
+	"govm/runtime/jvmti/agent"
 	"govm/runtime/native/management"
 )
 
@@ -25,3 +28,11 @@ func (s *Service) Agent(action, settings string) (output string, _ error) {
 func (s *Service) AgentProperties() (*pb.Properties, error) {
 	return s.properties("jdk/internal/vm/VMSupport", "getAgentProperties")
 }
+
+func (s *Service) LoadAgent(library string, isPath bool, options string) (returnCode int, err error) {
+	a := agent.Agent{Library: library, IsPath: isPath, Options: options, HasOptions: true}
+	thrown := s.inJava(func(t *env.Thread) { returnCode, err = s.agents.Attach(t, a) })
+	return returnCode, errors.Join(err, thrown)
+}
+
+func (s *Service) RequestDataDump() error { return agent.RequestDataDump(s.inJava) }

@@ -11,6 +11,7 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/inspect"
 	"govm/runtime/javathread"
+	"govm/runtime/jvmti/agent"
 	"govm/runtime/loader"
 	"govm/vmd/flags"
 	"govm/vmd/heapinfo"
@@ -19,14 +20,15 @@ import (
 // Service implements server.VM. A call that needs the class library waits until that is up.
 type Service struct {
 	vm     *env.VM
+	agents *agent.Loader
 	flags  *flags.Set
 	info   func() *pb.VMInfo
 	booted chan struct{}
 }
 
 // New returns the service of a VM that has yet to boot. Info makes a new message at each call.
-func New(machine *env.VM, set *flags.Set, info func() *pb.VMInfo) *Service {
-	return &Service{machine, set, info, make(chan struct{})}
+func New(machine *env.VM, agents *agent.Loader, set *flags.Set, info func() *pb.VMInfo) *Service {
+	return &Service{machine, agents, set, info, make(chan struct{})}
 }
 
 // Booted says that the class library is up.

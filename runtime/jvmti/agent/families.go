@@ -1,9 +1,17 @@
-// Package agent loads agents, at start and into a running VM, and leads them through the VM's phases.
 package agent
 
-import "govm/runtime/jvmti"
+import (
+	"govm/runtime/jvmti"
+	"govm/runtime/jvmti/classes"
+	"govm/runtime/jvmti/rawmonitor"
+)
 
-// Families lists the families of functions and events.
-func Families() []func(*jvmti.Table) {
-	return []func(*jvmti.Table){}
+// families lists the families of functions and events.
+func (l *Loader) families() []func(*jvmti.Table) {
+	return []func(*jvmti.Table){
+		l.registerPhases,
+		l.options.Host.Register,
+		classes.Register,
+		rawmonitor.Register,
+	}
 }

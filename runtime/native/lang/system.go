@@ -49,7 +49,7 @@ func runtimeNatives(m env.Methods) {
 func shutdown(m env.Methods) {
 	m.Empty("beforeHalt()V")
 	m.Add("halt0(I)V", func(t *env.Thread, a env.Args) env.Value {
-		t.Halt(int(a.Int(0)))
+		t.Shutdown(int(a.Int(0)))
 		return env.Void
 	})
 }

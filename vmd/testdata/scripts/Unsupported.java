@@ -1,20 +1,14 @@
-import com.sun.tools.attach.VirtualMachine;
-import java.io.File;
 import java.util.concurrent.Callable;
 import jdk.jfr.Event;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingStream;
 
-/** Tries what govmd does not support, from within and from outside. Given a pid, it loads an agent there. */
+/** Tries what govmd does not support, from within and from outside. */
 public class Unsupported {
     static class Ping extends Event {}
 
     public static void main(String[] args) throws Exception {
-        if (args.length > 0) {
-            VirtualMachine.attach(args[0]).loadAgent("agent.jar");
-            return;
-        }
         step("available", FlightRecorder::isAvailable);
         step("event", () -> { Ping ping = new Ping(); ping.commit(); return ping.isEnabled(); });
         step("recorder", FlightRecorder::getFlightRecorder);
@@ -24,8 +18,6 @@ public class Unsupported {
         String pid = String.valueOf(ProcessHandle.current().pid());
         step("gojcmd JFR.start", () -> run("gojcmd", pid, "JFR.start"));
         step("jcmd JFR.check", () -> run("jcmd", pid, "JFR.check"));
-        step("gojcmd JVMTI.agent_load", () -> run("gojcmd", pid, "JVMTI.agent_load", "agent.jar"));
-        step("attach", () -> run("java", "-cp", System.getProperty("java.class.path"), "Unsupported", pid));
     }
 
     static void step(String name, Callable<Object> step) {

@@ -1,0 +1,53 @@
+package general
+
+import (
+	"runtime"
+
+	"govm/gc"
+	"govm/runtime/cc"
+	"govm/runtime/env"
+	"govm/runtime/event"
+	"govm/runtime/jni"
+	"govm/runtime/jvmti"
+	"govm/runtime/thread"
+)
+
+func registerEvents(t *jvmti.Table) {
+	events := t.VM.Events
+	t.Watch(jvmti.ThreadStart, jvmti.Source{Subscribe: func() func() {
+		return events.ThreadStarted.Subscribe(func(base *thread.Thread) {
+			jvmti.Post(env.ThreadOf(&base.Mutator), jvmti.ThreadStart, nil)
+		})
+	}})
+	events.ThreadEnded.Subscribe(func(base *thread.Thread) {
+		ending := env.ThreadOf(&base.Mutator)
+		jvmti.Post(ending, jvmti.ThreadEnd, nil)
+		jvmti.ForgetThread(ending, jvmti.KeyOf(ending.Object))
+	})
+	t.Offer(jvmti.CanGenerateResourceExhaustionHeapEvents | jvmti.CanGenerateResourceExhaustionThreadsEvents)
+	t.Watch(jvmti.ResourceExhausted, jvmti.Source{Subscribe: func() func() {
+		return events.OutOfMemory.Subscribe(func(e event.OutOfMemory) {
+			if e.Message == gc.ErrHeapSpace.Error() || e.Message == gc.ErrOverheadLimit.Error() {
+				postExhausted(e, throwsError|heapIsFull)
+			} else {
+				postExhausted(e, throwsError)
+			}
+		})
+	}})
+	t.Watch(jvmti.ResourceExhausted, jvmti.Source{Subscribe: func() func() {
+		return events.ThreadRefused.Subscribe(func(e event.OutOfMemory) { postExhausted(e, throwsError|noMoreThreads) })
+	}})
+}
+
+// The flags of a ResourceExhausted event.
+const throwsError, heapIsFull, noMoreThreads = 1, 2, 4
+
+func postExhausted(e event.OutOfMemory, flags uintptr) {
+	var pinned runtime.Pinner
+	defer pinned.Unpin()
+	description := cc.CString(e.Message)
+	pinned.Pin(description)
+	jvmti.Post(env.ThreadOf(&e.Thread.Mutator), jvmti.ResourceExhausted, func(*jni.Env) []uintptr {
+		return []uintptr{flags, 0, uintptr(description)}
+	})
+}
