@@ -53,7 +53,7 @@ func TestBadCommandLines(t *testing.T) {
 		"gojps -x":                        "unknown option -x",
 		"gojps example.invalid":           "RMI",
 		"gojstack":                        "give one pid",
-		"gojstack PID -l":                 "give one pid",
+		"gojstack PID 7":                  "give one pid",
 		"gojstack -F PID":                 "jhsdb",
 		"gojstack -timeout soon PID":      "not a time",
 		"gojstack 99999999999999999999":   "not a pid",

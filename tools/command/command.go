@@ -31,8 +31,8 @@ type Tool struct {
 	HelpOnStdout bool
 	// Aliases replaces whole words, such as a -J option that does have a meaning.
 	Aliases map[string]string
-	// Anywhere names options that may also follow the other words.
-	Anywhere []string
+	// OptionsFirst says that all after the first other word is not the tool's, even if it looks like an option.
+	OptionsFirst bool
 	// Next, if set, proposes words to follow the pid, for completion.
 	Next func() []string
 	Run  func(*Call) error

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// normalize turns the JDK's spellings into those of urfave/cli. Most options end at the first other word.
+// normalize turns the JDK's spellings into those of urfave/cli. It moves the options to the front.
 func (t *Tool) normalize(args []string) (normal []string) {
 	args = slices.Clone(args)
 	for i, arg := range args {
@@ -15,8 +15,8 @@ func (t *Tool) normalize(args []string) (normal []string) {
 	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-J") })
 	var others []string
 	for len(args) > 0 && args[0] != "--" {
-		name, _, _ := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
-		if !strings.HasPrefix(args[0], "-") || args[0] == "-" || others != nil && !slices.Contains(t.Anywhere, name) {
+		isNumber := strings.IndexAny(args[0], "0123456789") == 1 // a negative one is for the tool to refuse
+		if !strings.HasPrefix(args[0], "-") || args[0] == "-" || others != nil && (t.OptionsFirst || isNumber) {
 			others, args = append(others, args[0]), args[1:]
 			continue
 		}

@@ -53,7 +53,7 @@ type Job struct {
 // Only runs the job on the JVMs that the tool's one argument names.
 func Only(call *command.Call, job Job) error {
 	if call.NArg() != 1 {
-		return command.Usagef("give one pid, after the options")
+		return command.Usagef("give one pid")
 	}
 	return Each(call, call.Args().First(), job)
 }

@@ -62,3 +62,11 @@ func (t *Tree) Walk(top uint32, enter func(node uint32) bool, leave func(node ui
 		}
 	}
 }
+
+// Keep saves the tree in a store, or takes it from there.
+func (t *Tree) Keep(s *bulk.Store) {
+	bulk.Keep(s, &t.Dominator)
+	bulk.Keep(s, &t.Retained)
+	bulk.Keep(s, &t.child)
+	bulk.Keep(s, &t.sibling)
+}

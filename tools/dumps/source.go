@@ -13,6 +13,7 @@ import (
 	"os"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sys/unix"
 
 	"govm/attach"
 	"govm/tools/connect"
@@ -31,6 +32,8 @@ type Source struct {
 	spool   *os.File
 	// damage is why the copy in spool ends early.
 	damage error
+	// mapping is the index in which the Heap lies, if there is one.
+	mapping []byte
 }
 
 // Open opens a file, or standard input for "-". It must stay open while its dump is used.
@@ -60,6 +63,8 @@ func Open(name string) (s *Source, err error) {
 // Close also removes the temporary copy, if there is one.
 func (s *Source) Close() {
 	_, _ = s.file.Close(), s.spool.Close() // nothing is kept of either
+	_ = unix.Munmap(s.mapping)
+	s.mapping = nil
 }
 
 // IsDump tells whether the content starts as a heap dump does.
@@ -152,15 +157,30 @@ func (s *Source) Dump(progress objects.Progress) (*hprof.Dump, error) {
 	return dump, nil
 }
 
-// Heap reads the whole dump.
-func (s *Source) Heap(progress objects.Progress) (*objects.Heap, error) {
+// Heap reads the whole dump. For a large file it leaves an index in the user's cache, or uses the one that is there.
+func (s *Source) Heap(progress objects.Progress) (heap *objects.Heap, err error) {
+	file, err := s.Plain(nil)
+	if err != nil {
+		return nil, err
+	}
+	var x *index
+	if s.file != nil && s.file != os.Stdin && s.damage == nil {
+		x = indexOf(file)
+	}
+	if x != nil {
+		if heap, s.mapping, err = x.load(); err == nil {
+			return heap, nil
+		}
+	}
 	dump, err := s.Dump(progress)
 	if err != nil {
 		return nil, err
 	}
-	heap, err := objects.Load(dump, progress)
-	if err != nil {
+	if heap, err = objects.Load(dump, progress); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.name, err)
+	}
+	if x != nil && dump.Flaw == "" {
+		_ = x.save(heap) // it is only a hint
 	}
 	return heap, nil
 }

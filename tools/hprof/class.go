@@ -64,6 +64,16 @@ func (c *Class) Lineage() iter.Seq[*Class] {
 	}
 }
 
+// FieldNames are those of an instance's fields.
+func (c *Class) FieldNames() (names []string) {
+	for ancestor := range c.Lineage() {
+		for _, f := range ancestor.fields {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
 // IsArray tells whether it is the class of an array.
 func (c *Class) IsArray() bool { return strings.HasPrefix(c.Name, "[") }
 

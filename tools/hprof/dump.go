@@ -71,12 +71,16 @@ type Dump struct {
 
 type span struct{ offset, length int64 }
 
-// Read makes the first pass over a dump. One that is cut off or damaged is read as far as it goes.
-func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, error) {
-	d := &Dump{
+func newDump(file io.ReaderAt, size int64) *Dump {
+	return &Dump{
 		file: file, Size: size, byID: map[uint64]*Class{}, texts: map[uint64]span{}, classNames: map[uint64]uint64{},
 		serialNames: map[uint32]uint64{}, frames: map[uint64]span{}, traces: map[uint32]span{},
 	}
+}
+
+// Read makes the first pass over a dump. One that is cut off or damaged is read as far as it goes.
+func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, error) {
+	d := newDump(file, size)
 	start, err := d.header()
 	if err != nil {
 		return nil, cmp.Or(d.err, err)
@@ -100,11 +104,7 @@ func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, err
 		ids = append(ids, e.id)
 		d.addressBits |= e.id
 		if e.tag == entryClass && d.byID[e.id] == nil { // HotSpot 8 writes some classes twice
-			c := d.newClass("")
-			c.ID = e.id
-			c.Node = uint32(d.Objects)
-			d.byID[e.id] = c
-			s.class(e.data, c)
+			d.noteClass(s, uint32(d.Objects), e)
 		}
 		if e.tag != entryPrimitiveArray {
 			d.slots += 1 + e.length/d.idSize
@@ -116,6 +116,13 @@ func Read(file io.ReaderAt, size int64, progress func(done float64)) (*Dump, err
 	}
 	d.link()
 	return d, d.err
+}
+
+func (d *Dump) noteClass(s *scanner, node uint32, e *entry) {
+	c := d.newClass("")
+	c.ID, c.Node = e.id, node
+	d.byID[e.id] = c
+	s.class(e.data, c)
 }
 
 // Err is the first error in reading the file.

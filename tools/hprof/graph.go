@@ -44,13 +44,11 @@ func (d *Dump) Graph(progress func(done float64)) (*Graph, error) {
 	x := newIndex(ids)
 	g := &Graph{
 		Dump: d, index: x, ClassIndex: bulk.Make[uint32](nodes), words: bulk.Make[uint32](nodes),
-		encodings: bulk.Make[encoding](nodes), Mirrored: map[uint32]*Class{},
-		Graph: dominators.Graph{First: bulk.Make[uint32](nodes + 1), Edges: bulk.Make[uint32](int(d.slots))[:0]},
+		encodings: bulk.Make[encoding](nodes),
+		Graph:     dominators.Graph{First: bulk.Make[uint32](nodes + 1), Edges: bulk.Make[uint32](int(d.slots))[:0]},
 	}
 	g.ClassIndex[dominators.Top] = d.unknown.Index
-	for _, c := range d.byID {
-		c.Loader, g.Mirrored[c.Node] = x.node(c.LoaderID), c
-	}
+	g.placeClasses()
 	for i := range d.Roots {
 		d.Roots[i].Node = x.node(d.Roots[i].id)
 		if d.Roots[i].Node != 0 {
@@ -67,6 +65,13 @@ func (d *Dump) Graph(progress func(done float64)) (*Graph, error) {
 		return nil, fmt.Errorf("the dump has more than %d references", maxObjects)
 	}
 	return g, err
+}
+
+func (g *Graph) placeClasses() {
+	g.Mirrored = map[uint32]*Class{}
+	for _, c := range g.byID {
+		c.Loader, g.Mirrored[c.Node] = g.Node(c.LoaderID), c
+	}
 }
 
 func (g *Graph) addEdges(x *index, w *window, node uint32, e *entry, c *Class) {

@@ -28,10 +28,11 @@ const printCounters = "PerfCounter.print"
 // Tool is gojcmd.
 func Tool() *command.Tool {
 	return &command.Tool{
-		Name:     "gojcmd",
-		Purpose:  "send diagnostic commands to a Java VM",
-		Summary:  "Sends diagnostic commands to a Java VM. The command help lists those that the VM knows.",
-		Synopsis: []string{"PID COMMAND [ARGUMENT...]", "PID -f FILE", "[-l [HOST:PORT]]"},
+		Name:         "gojcmd",
+		Purpose:      "send diagnostic commands to a Java VM",
+		Summary:      "Sends diagnostic commands to a Java VM. The command help lists those that the VM knows.",
+		OptionsFirst: true,
+		Synopsis:     []string{"PID COMMAND [ARGUMENT...]", "PID -f FILE", "[-l [HOST:PORT]]"},
 		Options: []command.Option{
 			{Name: "l", Help: "List the VMs that take commands"},
 			output.Option(), connect.Timeout("10m"),

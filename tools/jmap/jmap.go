@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"govm/attach"
@@ -12,6 +13,8 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/input"
+	"govm/tools/objects"
 	"govm/tools/output"
 	"govm/tools/view"
 )
@@ -24,10 +27,11 @@ func Tool() *command.Tool {
 		Purpose: "examine a Java VM's heap",
 		Summary: "Shows what is on the heap of a Java VM, and what leaks.",
 		Synopsis: []string{
-			"-histo[:LIST] PID", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID",
+			"-histo[:LIST] PID | DUMP", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID",
 			"-analyze [-o FILE] [EARLIER] PID | DUMP", "-diff OLD NEW",
+			"-object | -referrers | -paths OBJECT PID | DUMP", "-threads PID | DUMP",
+			"-query CLASS [-where EXPR] [-select EXPR | -group EXPR -sum EXPR] PID | DUMP",
 		},
-		Anywhere: []string{"o", "format", "timeout"},
 		Options: []command.Option{
 			{
 				Name: "histo", Value: "[:LIST]", Choices: []string{"-histo", "-histo:live", "-histo:file="},
@@ -48,6 +52,16 @@ func Tool() *command.Tool {
 				"\nEARLIER, a dump or a live histogram of the same process, shows what grows"},
 			{Name: "o", Value: " FILE", Help: "Also save the analysis as an HTML page"},
 			{Name: "diff", Help: "Show which classes grew; OLD and NEW are histograms, dumps or a pid"},
+			{Name: "object", Value: " OBJECT", Help: "Show the content of an address, a class or a CLASS.FIELD"},
+			{Name: "referrers", Value: " OBJECT", Help: "Show what refers to it"},
+			{Name: "paths", Value: " OBJECT", Help: "Show its paths from the GC roots"},
+			{Name: "threads", Help: "Show each thread's stack, with the objects in its variables"},
+			{Name: "query", Value: " CLASS", Help: "List the live instances of a class and its subclasses"},
+			{Name: "where", Value: " EXPR", Help: "Only those for which an expression over their fields is true"},
+			{Name: "select", Value: " EXPR", Help: "Show this of each"},
+			{Name: "group", Value: " EXPR", Help: "Count them by this"},
+			{Name: "sum", Value: " EXPR", Help: "Add this up, for each group or for all"},
+			{Name: "limit", Value: " ROWS", Help: "Show at most so many rows, or 0 for all (default: 50)"},
 			output.Option(), connect.Timeout("1h for a dump, else 5m"), connect.Debugger("F"),
 		},
 		Examples: []command.Example{
@@ -56,6 +70,8 @@ func Tool() *command.Tool {
 			{Line: "-dump:gz=1,file=- 4711 > heap.hprof.gz", Does: "A compressed dump, also out of a container"},
 			{Line: "-analyze -o report.html heap.hprof.gz", Does: "What leaks, and what holds it"},
 			{Line: "-diff monday.histo 4711", Does: "What has grown since"},
+			{Line: "-object Shop.CARTS heap.hprof", Does: "What a static field holds"},
+			{Line: "-query Cart -group user.name heap.hprof", Does: "Who has how many"},
 		},
 		Run: run,
 	}
@@ -66,9 +82,18 @@ func run(call *command.Call) error {
 	if err := connect.RefuseDebugger(call, "F"); err != nil {
 		return err
 	}
-	option, err := call.OneOf("histo", "dump", "heap", "clstats", "finalizerinfo", "analyze", "diff")
+	inside := []string{"object", "referrers", "paths", "threads", "query"}
+	option, err := call.OneOf(append(inside, "histo", "dump", "heap", "clstats", "finalizerinfo", "analyze", "diff")...)
 	if err != nil {
 		return err
+	}
+	for _, part := range []string{"where", "select", "group", "sum"} {
+		if call.IsSet(part) && option != "query" {
+			return command.Usagef("-%s needs -query", part)
+		}
+	}
+	if call.IsSet("limit") && (!slices.Contains(inside, option) || option == "threads") {
+		return command.Usagef("-limit needs -object, -referrers, -paths or -query")
 	}
 	w, err := output.For(call)
 	switch {
@@ -78,6 +103,10 @@ func run(call *command.Call) error {
 		return analyze(call, w)
 	case call.IsSet("o"):
 		return command.Usagef("-o needs -analyze")
+	case slices.Contains(inside, option):
+		return lookInside(call, w, option)
+	case option == "histo" && call.NArg() == 1 && input.IsFile(call.Args().First()):
+		return dumpHistogram(call, w)
 	case option == "diff":
 		return diff(call, w)
 	case option == "dump" && w.Format != output.Plain:
@@ -131,8 +160,40 @@ func histogram(ctx context.Context, call *command.Call, w *output.Writer, jvm co
 		}
 		return view.Write(formatted, jvm.PID, view.Histogram(counted))
 	}
+	return deliver(call, w, jvm.Stdout, r, produce)
+}
+
+func dumpHistogram(call *command.Call, w *output.Writer) error {
+	r, err := parseRequest(call.String("histo"), "parallel")
+	if err != nil {
+		return err
+	}
+	if err := output.CheckWritable(r.file, call.Args().First()); r.file != stdout && err != nil {
+		return err
+	}
+	return withHeap(call, func(heap *objects.Heap) error {
+		counted := heap.Count(func(node uint32) bool { return !r.live || heap.Reachable(node) })
+		report.SortHistogram(counted)
+		return deliver(call, w, call.Stdout, r, func(to io.Writer, formatted *output.Writer) error {
+			if w.Format == output.Plain {
+				for _, row := range counted.Rows {
+					row.ClassName = output.Text(row.ClassName)
+				}
+				_, err := to.Write(report.Histogram(counted))
+				return err
+			}
+			part := view.Histogram(counted)
+			return formatted.Write(output.Record{{Name: "pid"}, part.Field}, part.Table.With("pid", nil))
+		})
+	})
+}
+
+// deliver produces a histogram on standard output, or in the request's file.
+func deliver(
+	call *command.Call, w *output.Writer, out io.Writer, r request, produce func(io.Writer, *output.Writer) error,
+) error {
 	if r.file == "" || r.file == stdout {
-		return produce(jvm.Stdout, w)
+		return produce(out, w)
 	}
 	save := func(file io.Writer) error { return produce(file, output.New(file, w.Format)) }
 	// As with the JDK, it replaces an older one.

@@ -21,7 +21,7 @@ func health(call *command.Call, w *output.Writer) error {
 	source, path := call.Args().First(), call.String("o")
 	isLog := !connect.IsPID(source) || input.IsFile(source)
 	if call.NArg() < 1 || call.NArg() > 2 || isLog && call.NArg() > 1 {
-		return command.Usagef("after the options, give a GC log, or a pid and at most a time")
+		return command.Usagef("give a GC log, or a pid and at most a time")
 	}
 	if err := output.CheckWritable(path, source); err != nil {
 		return err

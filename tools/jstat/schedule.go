@@ -21,7 +21,7 @@ type schedule struct {
 func parseSchedule(call *command.Call) (s schedule, err error) {
 	args := call.Args()
 	if args.Len() < 1 || args.Len() > 3 {
-		return s, command.Usagef("give a VMID, and at most an interval and a count, after the options")
+		return s, command.Usagef("give a VMID, and at most an interval and a count")
 	}
 	if s.headerEvery, err = strconv.Atoi(cmp.Or(call.String("h"), "0")); err != nil {
 		return s, command.Usagef("-h takes a number of rows, not %q", call.String("h"))

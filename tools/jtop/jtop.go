@@ -97,7 +97,7 @@ func parse(call *command.Call) (*model, error) {
 		if digits, host, _ := strings.Cut(word, "@"); strings.Trim(digits, "0123456789") == "" && word != "" {
 			pid, err := strconv.Atoi(digits)
 			if err != nil || pid == 0 || len(words) > 1 {
-				return nil, command.Usagef("give one pid or any number of hosts, after the options")
+				return nil, command.Usagef("give one pid or any number of hosts")
 			}
 			m.opened.pid, word = pid, host
 		}

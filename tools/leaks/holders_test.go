@@ -52,7 +52,7 @@ func TestHistogramsShowWhichHoldingGrows(t *testing.T) {
 		fill()
 		matches(t, gojmap(t, "-analyze", histogram, pid),
 			`^1\. .* 12,000 Holders\$Order .* Holders.CACHE, and growing\n(?s:.*)`+
-				`Sample: "/item\?id=\d+" = Holders\$Order\{id="order-\d+", body=byte\[1000\]\}`)
+				`Sample: "/item\?id=\d+" = Holders\$Order\{body=byte\[1000\], id="order-\d+"\}`)
 	})
 }
 
@@ -61,8 +61,9 @@ func TestOneDumpClaimsNoMoreThanItShows(t *testing.T) {
 	for holders, want := range map[string]string{
 		"endless":      "unbounded static_field Holders.ENDLESS | ",
 		"direct ended": "unbounded direct_buffers Holders.BUFFERS | modest static_field Holders.ENDED",
-		"recent bounded window table set": " | bounded static_field Holders.BOUNDED, fixed static_field Holders.TABLE, " +
-			"modest static_field Holders.SEEN, steady static_field Holders.RECENT, steady static_field Holders.WINDOW",
+		"recent bounded window table set": " | bounded static_field Holders.BOUNDED, " +
+			"fixed static_field Holders.TABLE, modest static_field Holders.SEEN, " +
+			"steady static_field Holders.RECENT, steady static_field Holders.WINDOW",
 	} {
 		pid, _ := start(t, java, "Holders "+holders)
 		r := analyze(t, pid)

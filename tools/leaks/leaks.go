@@ -64,6 +64,7 @@ func analyzeFrom(heap *objects.Heap, evidence Evidence, progress objects.Progres
 	r.Classes = largest(a.byClass(dominators.Top, nil), mostClasses, func(s Share) uint64 { return s.Shallow })
 	r.Findings, r.Large = a.suspects()
 	r.Dominators = a.outline(make([]Dominator, 0), dominators.Top, 0)
+	r.tree = a.branches(dominators.Top, 0)
 	return r, heap.Err()
 }
 

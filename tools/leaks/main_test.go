@@ -39,12 +39,13 @@ func TestMain(m *testing.M) {
 			"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", linkerFlags, "-o", built, "govm/cmd/gojmap",
 			"govm/cmd/govmd",
 		},
-		{home + "/bin/javac", "-d", built, "testdata/Planted.java", "testdata/Holders.java"},
+		{home + "/bin/javac", "-d", built, "testdata/Planted.java", "testdata/Holders.java", "testdata/Shop.java"},
 	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v: %v\n%s", words, err, output))
 		}
 	}
+	must.Succeed(os.Setenv("XDG_CACHE_HOME", built))
 	m.Run()
 }
 

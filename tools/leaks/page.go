@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"govm/tools/finding"
 	"govm/tools/objects"
@@ -34,7 +33,7 @@ func (r *Report) Page() *page.Page {
 			p.Bars(title, float64(r.Bytes), bars)
 		}
 	}
-	var suspects, tree, classes []page.Bar
+	var suspects, classes []page.Bar
 	for i, s := range r.Findings {
 		suspects = append(suspects, bar(fmt.Sprintf("%d. %s", i+1, s.Holder), s.Retained))
 	}
@@ -51,10 +50,7 @@ func (r *Report) Page() *page.Page {
 		p.Table(briefly(largeHeading, r.Large))
 	}
 	p.Heading("Where the memory is")
-	for _, d := range r.Dominators {
-		tree = append(tree, bar(strings.Repeat("\u2003", d.Depth)+d.label(), d.Retained))
-	}
-	chart("Dominator tree: what would be freed with each object", tree)
+	r.ShowTree(p)
 	for _, c := range r.Classes[:min(len(r.Classes), 8)] {
 		classes = append(classes, bar(c.Class, c.Shallow))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"govm/tools/finding"
 	"govm/tools/objects"
+	"govm/tools/page"
 )
 
 // Report is the result of an analysis. Its JSON names are documented.
@@ -30,6 +31,7 @@ type Report struct {
 
 	// unlisted is the size below which a holding is not in the report.
 	unlisted uint64
+	tree     []page.Branch
 }
 
 // The kinds of suspects.

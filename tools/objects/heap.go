@@ -4,6 +4,7 @@ package objects
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	pb "govm/proto/govmv1"
@@ -56,6 +57,25 @@ func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
 	progress.Part("finding paths", 0.75, LoadShare)
 	h.findPaths()
 	return h, dump.Err()
+}
+
+// Save stores all that Load has computed.
+func (h *Heap) Save(s *bulk.Store) {
+	h.Graph.Save(s)
+	h.Keep(s)
+	bulk.Keep(s, &h.Previous)
+}
+
+// Restore returns the heap that was saved of the same dump.
+func Restore(dump io.ReaderAt, size int64, saved *bulk.Store) (*Heap, error) {
+	g, err := hprof.Restore(dump, size, saved)
+	if err != nil {
+		return nil, err
+	}
+	h := &Heap{Graph: g, Tree: &dominators.Tree{}}
+	h.Keep(saved)
+	bulk.Keep(saved, &h.Previous)
+	return h, saved.Err
 }
 
 // Reachable tells whether strong references lead from a root to a node.

@@ -153,14 +153,25 @@ func (h *Heap) Steps(path []uint32) (steps []Step) {
 	}
 	previous := -1
 	for _, i := range kept {
-		steps, previous = append(steps, Step{h.Via(path[i]), h.Object(path[i]), i - previous - 1}), i
+		from := uint32(dominators.Top)
+		if i > 0 {
+			from = path[i-1]
+		}
+		steps, previous = append(steps, Step{h.EdgeName(from, path[i]), h.Object(path[i]), i - previous - 1}), i
 	}
 	return steps
 }
 
 // Via names the last reference on the path to a node.
-func (h *Heap) Via(node uint32) string {
-	from := h.Previous[node]
+func (h *Heap) Via(node uint32) string { return h.EdgeName(h.Previous[node], node) }
+
+// IsRoot tells whether something outside the heap refers to a node.
+func (h *Heap) IsRoot(node uint32) bool {
+	return h.Previous[node] == dominators.Top || slices.Contains(h.Graph.Graph.Roots, node)
+}
+
+// EdgeName names the reference from one node to another, or from Top the kind of root.
+func (h *Heap) EdgeName(from, node uint32) string {
 	if from == dominators.Top {
 		return h.RootName(node)
 	}

@@ -2,6 +2,7 @@ package objects
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -132,10 +133,16 @@ func (h *Heap) describeFields(node uint32, depth int) string {
 		return ""
 	}
 	var parts []string
-	for _, field := range h.Fields(node) {
+	for _, field := range h.SortedFields(node) {
 		if len(parts) <= mostParts {
 			parts = append(parts, field.Name+"="+h.describe(field, depth+1))
 		}
 	}
 	return enclose("{", parts, "}")
+}
+
+// SortedFields are in the order of their names, since that of a dump differs from VM to VM.
+func (h *Heap) SortedFields(node uint32) []hprof.Field {
+	byName := func(a, b hprof.Field) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedStableFunc(slices.Values(h.Fields(node)), byName)
 }

@@ -104,3 +104,23 @@ func Grouped(n uint64) string {
 	}
 	return digits
 }
+
+// Words turns a JSON name such as "p99_ms" into a table's header, "P99 (ms)".
+func Words(name string) string {
+	for _, unit := range [][2]string{{"_ms", " (ms)"}, {"_seconds", " (s)"}, {"_percent", " (%)"}} {
+		if stem, found := strings.CutSuffix(name, unit[0]); found {
+			name = stem + unit[1]
+		}
+	}
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		if word == "gc" || word == "cpu" || word == "pid" || word == "id" {
+			words[i] = strings.ToUpper(word)
+		}
+	}
+	letters := []rune(strings.Join(words, " "))
+	if len(letters) > 0 {
+		letters[0] = unicode.ToUpper(letters[0])
+	}
+	return string(letters)
+}

@@ -86,7 +86,7 @@ func (p *Page) Table(table output.Table) {
 		if table.Numeric(i) {
 			classes[i] = "number"
 		}
-		p.Markup(`<th class="%s">%s</th>`, classes[i], column)
+		p.Markup(`<th class="%s">%s</th>`, classes[i], output.Words(column))
 	}
 	for _, row := range table.Rows {
 		p.Markup("\n<tr>")
