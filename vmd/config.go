@@ -1,11 +1,11 @@
 package vmd
 
 import (
+	"govm/internal/limits"
 	"govm/runtime/env"
 	"govm/runtime/native"
 	"govm/runtime/native/intrinsics"
 	"govm/vmd/flags"
-	"govm/vmd/limits"
 )
 
 // config puts the command line into the runtime's terms.

@@ -15,6 +15,7 @@ import (
 	"govm/gc"
 	"govm/gc/collectors"
 	"govm/gc/heap"
+	"govm/internal/limits"
 	pb "govm/proto/govmv1"
 	"govm/runtime/env"
 	"govm/runtime/event"
@@ -28,7 +29,6 @@ import (
 	"govm/vmd/flags"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
-	"govm/vmd/limits"
 	"govm/vmd/service"
 )
 

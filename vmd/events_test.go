@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"govm/gc"
+	"govm/internal/limits"
 	"govm/internal/must"
 	"govm/runtime/classfile/classtest"
 	"govm/runtime/env"
@@ -17,7 +18,6 @@ import (
 	"govm/runtime/thread"
 	"govm/runtime/vm"
 	"govm/vmd/launcher"
-	"govm/vmd/limits"
 )
 
 // A VM ends its process, so the test runs it in a copy of itself.

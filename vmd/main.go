@@ -12,13 +12,13 @@ import (
 
 	"govm/attach/report"
 	"govm/internal/completion"
+	"govm/internal/limits"
 	"govm/internal/version"
 	"govm/runtime/signals"
 	"govm/runtime/vm"
 	"govm/vmd/flags"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
-	"govm/vmd/limits"
 )
 
 var errUsage = errors.New("nothing to run")

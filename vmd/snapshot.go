@@ -12,12 +12,12 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/limits"
 	"govm/runtime/env"
 	"govm/runtime/jvmti/agent"
 	"govm/runtime/startup"
 	"govm/runtime/vm"
 	"govm/vmd/launcher"
-	"govm/vmd/limits"
 )
 
 // errBuilt ends -Xshare:dump when the snapshot is there already.

@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"govm/gc"
+	"govm/internal/limits"
 	pb "govm/proto/govmv1"
-	"govm/vmd/limits"
 )
 
 func resolved(settings string) (*Set, error) {

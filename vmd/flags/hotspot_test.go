@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"govm/internal/limits"
 	pb "govm/proto/govmv1"
 	"govm/runtime/classfile/classtest"
-	"govm/vmd/limits"
 )
 
 // settingsOfJava returns each flag of the JDK's java, set to the value that it has under a collector.

@@ -8,8 +8,8 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
+	"govm/internal/limits"
 	"govm/runtime/jit"
-	"govm/vmd/limits"
 )
 
 const minStackKB, maxStackKB = 136, 1 << 20

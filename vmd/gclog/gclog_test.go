@@ -14,11 +14,11 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"govm/gc"
+	"govm/internal/limits"
 	pb "govm/proto/govmv1"
 	"govm/runtime/class"
 	"govm/runtime/event"
 	"govm/vmd/flags"
-	"govm/vmd/limits"
 )
 
 var update = flag.Bool("update", false, "rewrite the logs in testdata")

@@ -18,8 +18,11 @@ type Cgroups struct {
 }
 
 // FindCgroups reads /proc of the given file system, and later the groups' folders in it.
-func FindCgroups(root fs.FS) Cgroups {
-	list, _ := fs.ReadFile(root, "proc/self/cgroup") // no cgroups, no limits
+func FindCgroups(root fs.FS) Cgroups { return CgroupsOf(root, "self") }
+
+// CgroupsOf finds those of another process, as far as the caller's mounts show them.
+func CgroupsOf(root fs.FS, pid string) Cgroups {
+	list, _ := fs.ReadFile(root, "proc/"+pid+"/cgroup") // no cgroups, no limits
 	mountInfo, _ := fs.ReadFile(root, "proc/self/mountinfo")
 	return Cgroups{root, string(list), parseMounts(string(mountInfo))}
 }
@@ -103,6 +106,26 @@ func (c Cgroups) memory(most uintptr) uintptr {
 		}
 	}
 	return most
+}
+
+// MemoryUse returns the groups' limit, and how much of it is taken by memory that the kernel cannot simply drop.
+// Both are 0 if only the machine limits the process.
+func (c Cgroups) MemoryUse() (used, limit uint64) {
+	most := Memory(c)
+	if most == Memory(Cgroups{}) {
+		return 0, 0
+	}
+	for g := range c.of("memory") {
+		file, names := "memory.limit_in_bytes", []string{"total_rss", "total_shmem"}
+		if g.version2 {
+			file, names = "memory.max", []string{"anon", "shmem"}
+		}
+		used = uint64(g.statistic("memory.stat", names[0]) + g.statistic("memory.stat", names[1]))
+		if uintptr(g.number(file, 0)) == most {
+			break
+		}
+	}
+	return used, uint64(most)
 }
 
 func (c Cgroups) cpus(most int) int {
