@@ -100,6 +100,9 @@ linters:
         runtime-gchost:
           files: ["${base-path}/runtime/gchost/**", "!$test"]
           deny: [*startup, *vm, *native, &inspect { pkg: govm/runtime/inspect }]
+        runtime-tracer:
+          files: ["${base-path}/runtime/tracer/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect]
         runtime-redefine:
           files: ["${base-path}/runtime/redefine/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect]

@@ -61,3 +61,19 @@ func (m *Method) SetBody(body *code.Body) {
 		record.Entry = body.Start
 	}
 }
+
+// SwapTwins makes the twin of the current body, with or without probes, the current one. Both keep their Version, and
+// stay side by side in the list. The world is stopped.
+func (m *Method) SwapTwins(twin *code.Body) {
+	old := m.Body.Load()
+	older := old.Previous
+	if older == twin {
+		older = twin.Previous
+	}
+	twin.Previous = old
+	m.Body.Store(twin)
+	old.Previous = older
+	if record := m.Record(); record.Entry == old.Start {
+		record.Entry = twin.Start
+	}
+}

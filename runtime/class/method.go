@@ -16,6 +16,12 @@ func (m *Method) IsCallerSensitive() bool {
 	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/reflect/CallerSensitive;")
 }
 
+// ChangesThread reports whether m mounts or unmounts a virtual thread.
+func (m *Method) ChangesThread() bool {
+	const annotation = "Ljdk/internal/vm/annotation/ChangesCurrentThread;"
+	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, annotation)
+}
+
 // IsEmpty reports whether m does nothing but return. A method whose body has been replaced never counts.
 func (m *Method) IsEmpty() bool {
 	body, ok := m.Class.File.Code(m.Member)

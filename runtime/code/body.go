@@ -21,6 +21,8 @@ type Body struct {
 	Epoch uint32
 	// Obsolete is set once the method does something else than this body.
 	Obsolete bool
+	// Probes is nil in an ordinary body.
+	Probes *Probes
 
 	file   *classfile.File
 	method *classfile.Member

@@ -187,6 +187,8 @@ const (
 	UnlockMethod
 	// CheckLocks comes before a return from a method that locks, to find locks that it left held.
 	CheckLocks
+	// Probe tells of the point Y, with the first N slots or with B. X is the distance to the next instruction.
+	Probe
 
 	// Calls have the method in X.
 	CallStatic

@@ -95,6 +95,11 @@ func (s Snapshot) Operands(index int, reads, writes []Slot) (_, _ []Slot) {
 			reads = append(reads, instr.B-i)
 		}
 		writes = append(writes, instr.A)
+	case op == Probe:
+		for i := range int(instr.N) {
+			reads = append(reads, SlotOf(i))
+		}
+		reads = append(reads, instr.B)
 	case op.Steps():
 		reads, writes = append(reads, instr.A, instr.B), append(writes, instr.A)
 	case op.IsConditional():

@@ -166,6 +166,7 @@ func (t *translator) call(op cf.Op, bci int) {
 	t.stack = t.stack[:bottom]
 	result := t.result(cf.Slots(cf.Result(descriptor)))
 
+	t.probe(Calling, 0, operand{})
 	room := count
 	if t.mayTakeAppendix(op, bci) {
 		t.linked = append(t.linked, len(t.instrs))
@@ -178,6 +179,9 @@ func (t *translator) call(op cf.Op, bci int) {
 		*instr.Arg(i) = slot
 	}
 	*instr.Link() = Link{Next: heap.Meta(len(t.instrs) * InstrSize), Result: result}
+	if t.Probes != nil {
+		t.probeResumption()
+	}
 }
 
 // mayTakeAppendix reports whether the call can become a CallLinked, which has one more argument.
@@ -216,11 +220,12 @@ func (t *translator) object(op cf.Op, bci int) {
 }
 
 func (t *translator) exit(op cf.Op) {
-	instr := Instr{Op: ReturnVoid}
+	instr, returned := Instr{Op: ReturnVoid}, operand{}
 	if result := cf.Result(t.method.Descriptor); op != cf.Return {
 		width := cf.Slots(result)
 		shift, mask := narrowing(result[0])
-		if value := t.stack[len(t.stack)-width]; value.isConstant() {
+		returned = t.stack[len(t.stack)-width]
+		if value := returned; value.isConstant() {
 			if op == cf.Ireturn {
 				value.value = uint64(int32(value.value)<<shift>>shift) & uint64(mask)
 			}
@@ -237,6 +242,7 @@ func (t *translator) exit(op cf.Op) {
 	if t.locks {
 		t.emit(Instr{Op: CheckLocks})
 	}
+	t.probe(Returning, 0, returned)
 	t.emit(instr)
 }
 

@@ -110,6 +110,9 @@ func (t *translator) translate() (err error) {
 		}
 	}
 	t.labels = append(t.labels, make([]label, len(t.bytes))...)
+	if t.Probes != nil {
+		t.probeEntry()
+	}
 	if t.method.Flags.Has(classfile.Synchronized) {
 		lock := Instr{Op: LockMethod, B: SlotOf(0)}
 		if t.method.Flags.Has(classfile.Static) {
@@ -241,6 +244,9 @@ func (t *translator) run(start position) {
 }
 
 func (t *translator) place(at position) {
+	if t.Probes != nil {
+		t.probeHandler(at)
+	}
 	*t.label(at) = label{depth: int32(len(t.stack)), instr: int32(len(t.instrs)), known: true, placed: true}
 	t.blockStart = len(t.instrs)
 }
@@ -309,6 +315,9 @@ func (t *translator) install(arena *meta.Arena) error {
 	arena.Charge(uintptr(cap(t.locals))*unsafe.Sizeof(Slot(0)), 0)
 	t.Start, t.Body.sites = start, slices.Clone(t.sites)
 	t.Epoch = epoch
+	if t.Probes != nil { // each handler begins with the probe before its label
+		start -= InstrSize
+	}
 	for context := range t.contexts {
 		origin := position(context * len(t.bytes))
 		for _, h := range t.Bytecode.Handlers {

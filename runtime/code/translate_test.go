@@ -116,7 +116,7 @@ func TestTheLibraryTranslatesConsistently(t *testing.T) {
 			if m := &file.Methods[i]; !m.Flags.Has(cf.Abstract | cf.Native) {
 				body, err := code.Translate(file, m, 0, arena)
 				if err == nil {
-					err = check(body)
+					err = errors.Join(check(body), checkTwin(body, arena))
 				}
 				checked++
 				if err != nil {
@@ -151,4 +151,25 @@ func check(body *code.Body) error {
 		}
 	}
 	return nil
+}
+
+// checkTwin checks that a frame can move from any instruction of the probed twin to the same one of the body.
+func checkTwin(body *code.Body, arena *meta.Arena) error {
+	probed, err := body.WithProbes(0, arena)
+	if err != nil {
+		return err
+	}
+	s := probed.Snapshot()
+	for _, index := range starts(s) {
+		instr, pc := s.Instrs[index], probed.TwinPC(s.PC(index))
+		twin := *code.InstrAt(pc)
+		twin.X = instr.X // a branch goes further
+		if instr.Op != code.Probe && (instr != twin || probed.BCI(s.PC(index)) != body.BCI(pc)) {
+			return fmt.Errorf("instruction %d of the twin is %v, not %v", index, instr, twin)
+		}
+	}
+	if probed.Slots != body.Slots {
+		return errors.New("the twin has another frame")
+	}
+	return check(probed)
 }

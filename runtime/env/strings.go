@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	stringValue = RefField{Class: "java/lang/String", Name: "value"}
+	StringValue = RefField{Class: "java/lang/String", Name: "value"}
 	stringCoder = Field[uint8]{Class: "java/lang/String", Name: "coder"}
 )
 
@@ -61,7 +61,7 @@ func (c Content) isASCII() bool {
 
 // Content views a String. The view goes stale with s.
 func (t *Thread) Content(s heap.Ref) Content {
-	return Content{heap.Elements[byte](stringValue.Get(t, s)), *stringCoder.At(s) != 0}
+	return Content{heap.Elements[byte](StringValue.Get(t, s)), *stringCoder.At(s) != 0}
 }
 
 // String returns a String in UTF-8, and "" for null.
@@ -114,7 +114,7 @@ func (t *Thread) NewStringOfContent(content Content) Handle {
 	c := t.VM.Known.String
 	bytes := t.NewBytes(content.Bytes)
 	s := t.AllocateRaw(c, c.InstanceSize, 0)
-	stringValue.Set(t, s, bytes.Ref())
+	StringValue.Set(t, s, bytes.Ref())
 	*stringCoder.At(s) = uint8(Bool(content.Wide))
 	*bytes.Slot = s
 	return bytes

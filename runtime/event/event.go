@@ -12,6 +12,7 @@ import (
 	"govm/gc"
 	"govm/internal/topic"
 	"govm/runtime/class"
+	"govm/runtime/code"
 	"govm/runtime/thread"
 )
 
@@ -76,6 +77,10 @@ type Stream struct {
 	// carrier. It must not reach a safepoint.
 	Parked topic.Topic[Wait]
 
+	// Probe comes from a thread that passes a probe, which only the bodies of traced methods have. It must not reach a
+	// safepoint.
+	Probe topic.Topic[Probe]
+
 	// Compilation comes from the thread that installs or retires code. Calls do not overlap, and must neither reach a
 	// safepoint nor call the compiler.
 	Compilation topic.Topic[Compilation]
@@ -127,6 +132,18 @@ type Class struct {
 type ThreadClass struct {
 	Thread *thread.Thread
 	Class  *class.Class
+}
+
+// Probe is a thread at a probe. Values are as frame slots hold them.
+type Probe struct {
+	Thread *thread.Thread
+	Body   *code.Body
+	Kind   code.ProbeKind
+	// Point is the index among the body's points.
+	Point int
+	// Arguments, the receiver first, are for Entered. Value is the result for Returning, the exception for Unwinding.
+	Arguments []uint64
+	Value     uint64
 }
 
 // Compilation is something that happened to a method's machine code.

@@ -114,6 +114,12 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 		if javathread.ServeRequests(t) == env.Threw {
 			return env.Threw
 		}
+	case abi.OpProbe:
+		if passCompiledProbe(t, f) {
+			return env.Stayed
+		}
+		deoptimize(t, f)
+		return env.Jumped
 	case abi.OpNew:
 		t.Result = uint64(t.AllocateRaw(f.Subject, f.Subject.InstanceSize, 0))
 	case abi.OpNewArray:

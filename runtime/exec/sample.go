@@ -30,6 +30,9 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 	if !compiler.IsHot(meta.MethodAt(t.TopFrame().MethodMeta())) || t.TopFrame().Body() == nil {
 		return env.Stayed
 	}
+	if body := t.TopFrame().Body(); atLoop && body.IsIdle() { // only its twin is compiled now
+		t.PC = body.TwinPC(t.PC)
+	}
 	m := t.TopFrame().Method()
 	var loop heap.Meta
 	locks := 0

@@ -60,6 +60,8 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 			exception = newFault(t, interp.NullPointer, instr).Ref()
 		}
 		return raise(t, exception)
+	case code.Probe:
+		passProbe(t, instr)
 	case code.FRem:
 		finish(t, instr, remainder(code.Float, t.Operand(instr.B), t.Operand(instr.C)))
 	case code.DRem:

@@ -48,6 +48,7 @@ func unwind(t *env.Thread, entry thread.Frame) bool {
 			t.Pending = 0
 			t.Pending = t.Try(func() { t.Throw(env.IllegalMonitorState, "") }).Ref()
 		}
+		publishUnwinding(t, body, t.PC)
 		t.PopFrame()
 	}
 	return false
@@ -112,6 +113,9 @@ func mayCatch(t *env.Thread, f jit.Frame) bool {
 
 // popCompiled drops the top frame, a compiled one, and its locks.
 func popCompiled(t *env.Thread, f jit.Frame) {
+	if t.VM.Events.Probe.HasSubscribers() {
+		publishCompiledUnwinding(t, f.Scope)
+	}
 	for range heldBy(f.Scope) {
 		t.Exit(t.Locks[t.Held-1].Object)
 	}

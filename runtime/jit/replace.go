@@ -33,8 +33,28 @@ func (c *Compiler) ReplaceBodies(bodies map[*class.Method]*code.Body) {
 	c.Invalidate(c.Dependents(func(d deps.Dependency) bool {
 		return d.Kind == deps.KindBody && bodies[d.Method] != nil
 	}))
+	c.startOver(bodies)
+}
 
-	// What was learnt of an old body says nothing of the new one.
+// SwapTwins makes new calls of m run the twin of its body, which does the same. So m's own code goes on with the calls
+// that are in progress. Other code that assumed the body is invalidated, with no blame. The world is stopped.
+func (c *Compiler) SwapTwins(m *class.Method, twin *code.Body) {
+	deps.UnlinkShortcuts(m)
+	m.SwapTwins(twin)
+	dependents := c.Dependents(func(d deps.Dependency) bool { return d.IsOnBodyOf(m) })
+	c.mu.Lock()
+	for _, b := range dependents {
+		c.retire(b)
+		if b.Method != m {
+			c.invalidate(b)
+		}
+	}
+	c.mu.Unlock()
+	c.startOver(map[*class.Method]*code.Body{m: twin})
+}
+
+// startOver forgets what was learnt of the methods' old bodies, which says nothing of the new ones.
+func (c *Compiler) startOver(bodies map[*class.Method]*code.Body) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.queue = slices.DeleteFunc(c.queue, func(task *Task) bool {

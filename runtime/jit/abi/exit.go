@@ -32,6 +32,7 @@ const (
 	OpLock          // the object
 	OpUnlock        // none
 	OpRemainder     // the dividend and the divisor, of the site's Type
+	OpProbe         // what the instruction reads
 	// An access gets here when a barrier stops it, or when it faults. Its Args begin with the object and the index.
 	OpLoad
 	OpPeek     // a load of a referent that does not keep it alive

@@ -5,6 +5,7 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/ssa"
 )
@@ -29,6 +30,10 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 	if body == nil || m.Flags.Has(classfile.Native) {
 		return 0, false
 	}
+	if body.Probes != nil { // when the probes go, the caller is compiled again, and may inline it
+		b.Dependencies.Add(deps.Body(m, body.Version))
+		return 0, false
+	}
 	if body.Length() > 8*hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
 		return 0, false
 	}
@@ -43,7 +48,7 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 	switch {
 	case size == 0 || nesting > maxForced || isAnnotated(m, "Ljdk/internal/vm/annotation/DontInline;"):
 		return 0, false
-	case changesThread(m) && !b.mayChangeThread():
+	case m.ChangesThread() && !b.mayChangeThread():
 		return 0, false
 	case isAnnotated(m, "Ljdk/internal/vm/annotation/ForceInline;"):
 		return b.depth, true
@@ -57,10 +62,6 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 	return b.depth + 1, size <= hotSize && b.Size() < budget && (size <= coldSize || b.CodeSize(m) < maxCalleeCode)
 }
 
-func changesThread(m *class.Method) bool {
-	return isAnnotated(m, "Ljdk/internal/vm/annotation/ChangesCurrentThread;")
-}
-
 func isAnnotated(m *class.Method, descriptor string) bool {
 	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, descriptor)
 }
@@ -71,7 +72,7 @@ func (s *scope) mayChangeThread() bool {
 	for s.parent != nil {
 		s = s.parent
 	}
-	return changesThread(s.method)
+	return s.method.ChangesThread()
 }
 
 func isThrowable(c *class.Class) bool {

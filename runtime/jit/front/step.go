@@ -44,6 +44,8 @@ func (b *builder) step(instr *code.Instr) {
 		b.field(instr, store)
 	case code.LoadMirror, code.LoadConstant, code.New, code.NewArray, code.MultiArray, code.InstanceOf, code.CheckCast:
 		b.objectInstr(instr)
+	case code.Probe:
+		b.probe(instr)
 	case code.Throw:
 		b.raise(b.object(instr.B))
 	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
@@ -161,6 +163,14 @@ func (b *builder) lock(object *ssa.Value) {
 	if lock.Elided {
 		lock.State = nil
 	}
+}
+
+func (b *builder) probe(instr *code.Instr) {
+	var values []*ssa.Value
+	if instr.B != 0 {
+		values = append(values, b.get(instr.B, code.KindOf(classfile.Result(b.method.Descriptor))))
+	}
+	b.addWithState(b.New(ssa.Probe, ssa.Void, append(values, b.slots[:instr.N]...)...))
 }
 
 func (b *builder) exit(instr *code.Instr) {

@@ -230,7 +230,7 @@ func (f *function) step(s *regalloc.Step) {
 		f.dispatch(s.Block, s.In[0].Reg, s.Block.Keys, s.Block.Targets)
 	case ssa.Return:
 		f.epilogue(s.In[0])
-	case ssa.Trap, ssa.Throw:
+	case ssa.Trap, ssa.Throw, ssa.Probe:
 		f.callRuntime(s)
 	default:
 		panic("no lowering for " + s.Op.String())

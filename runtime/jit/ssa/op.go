@@ -68,6 +68,8 @@ const (
 	Poll
 	KeepAlive
 	SpinWait
+	// Probe passes its arguments to the runtime, for the Probe instruction of its State.
+	Probe
 	Caught // the exception with which the call before it ended, or null
 	ClearCaught
 	Vector    // see Kernel
@@ -200,6 +202,7 @@ var ops = [opCount]struct {
 	Poll:        {"Poll", Effect | Safepoint, abi.OpPoll},
 	KeepAlive:   {"KeepAlive", Effect | ArgsAnywhere, abi.OpNone},
 	SpinWait:    {"SpinWait", Effect | Clobbers, abi.OpNone},
+	Probe:       {"Probe", Effect | Clobbers | Safepoint | ArgsAnywhere, abi.OpProbe},
 	Caught:      {"Caught", Effect, abi.OpNone},
 	ClearCaught: {"ClearCaught", Effect, abi.OpNone},
 	Vector:      {"Vector", Effect, abi.OpNone},
