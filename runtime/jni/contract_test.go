@@ -41,7 +41,9 @@ func TestCGetsWhatJavaGivesIt(t *testing.T) {
 	t.Parallel()
 	w := vmtest.Open(t)
 	p, compile := contract(t, w)
-	p.Args = append(p.Args, compile("plugin.c", "-DVERSION=0x10008"), compile("plugin.c", "-DVERSION=0x630000"))
+	// It needs one of the JDK's libraries, and has no run path that leads there.
+	plugin := compile("plugin.c", "-DVERSION=0x10008", "-Wl,--no-as-needed", "-L"+w.JDK.Home+"/lib", "-lverify")
+	p.Args = append(p.Args, plugin, compile("plugin.c", "-DVERSION=0x630000"))
 	want := run(t, w, p, w.JDKTool("java"))
 	if want.Status != 0 {
 		t.Fatalf("java failed: %s%s", want.Stdout, want.Stderr)

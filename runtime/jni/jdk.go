@@ -6,6 +6,7 @@ package jni
 // So both are loaded for those alone, and are set up as Java's calls would have left them.
 
 import (
+	"debug/elf"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -41,7 +42,28 @@ func Open(path string) (cc.Library, error) {
 	if base.err != nil {
 		return 0, base.err
 	}
-	return cc.Open(path, cc.Lazy)
+	library, err := cc.Open(path, cc.Lazy)
+	if err != nil && openNeededFromJDK(path) {
+		return cc.Open(path, cc.Lazy)
+	}
+	return library, err
+}
+
+// openNeededFromJDK loads those of a library's dependencies that are the JDK's, such as libjawt.so, and reports whether
+// there were any. On java the launcher's run path leads the loader to them, after the library's own.
+func openNeededFromJDK(path string) (opened bool) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	needed, _ := file.ImportedLibraries()
+	for _, name := range needed {
+		if _, err := cc.Open(filepath.Join(theVM.JavaHome, "lib", name), cc.Lazy); err == nil {
+			opened = true
+		}
+	}
+	return opened
 }
 
 func openBase() {
@@ -51,14 +73,15 @@ func openBase() {
 		return uint64(cc.Library(a.Pointer(0)).Lookup(cc.GoString(a.Pointer(1))))
 	})
 	maps.Copy(functions, base.exports)
-	importers, _ := filepath.Glob(jdkLibrary("*")) // an odd path only finds none
+	importers, _ := filepath.Glob(JDKLibrary("*")) // an odd path only finds none
 	_, base.err = libjvm.Load(functions, importers...)
 	if base.err == nil {
-		base.libjava, _ = cc.Open(jdkLibrary("java"), cc.Lazy) // a library that needs it will say what is wrong
+		base.libjava, _ = cc.Open(JDKLibrary("java"), cc.Lazy) // a library that needs it will say what is wrong
 	}
 }
 
-func jdkLibrary(name string) string { return filepath.Join(theVM.JavaHome, "lib", "lib"+name+".so") }
+// JDKLibrary returns the path of one of the JDK's libraries, such as "awt".
+func JDKLibrary(name string) string { return filepath.Join(theVM.JavaHome, "lib", "lib"+name+".so") }
 
 // setUpHelpers makes the helpers ready for a library that has just been opened.
 func setUpHelpers(t *env.Thread) {
@@ -88,7 +111,7 @@ func setEncoding(t *env.Thread) {
 // setUpNet lets libnet find out whether there is IPv6, if a library such as libsctp has brought it in.
 func setUpNet(t *env.Thread) {
 	var libnet cc.Library
-	t.Blocked(func() { libnet, _ = cc.Open(jdkLibrary("net"), cc.Lazy|cc.NoLoad) })
+	t.Blocked(func() { libnet, _ = cc.Open(JDKLibrary("net"), cc.Lazy|cc.NoLoad) })
 	if libnet == 0 {
 		return
 	}
