@@ -4,6 +4,7 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/vm"
 	"govm/vmd/launcher"
+	"govm/vmd/splash"
 )
 
 const launcherHelper = "sun/launcher/LauncherHelper"
@@ -27,6 +28,11 @@ func (d *daemon) main(t *env.Thread) int {
 	}
 	switch l.Action {
 	case launcher.RunMain:
+		if l.Splash != "" {
+			splash.ShowFile(t, l.Splash)
+		} else if l.Mode == launcher.Jar {
+			splash.ShowFromJar(t, l.Main)
+		}
 		return vm.RunMain(t, vm.LaunchMode(l.Mode), l.Main, l.Args)
 	case launcher.DryRun:
 		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",

@@ -37,6 +37,7 @@ Options:
   -version, --version     print the version and exit; --version adds govmd's build
   -showversion, --show-version
                           print the version and go on
+  -splash:IMAGE           show an image until the program opens a window
   -help, --help           print this text
   -X, --help-extra        list the memory, logging and module options
 

@@ -54,6 +54,8 @@ type Launch struct {
 	Mode Mode
 	Main string
 	Args []string
+	// Splash is the image file of -splash.
+	Splash string
 
 	// VMOptions are the options as RuntimeMXBean.getInputArguments reports them.
 	VMOptions []string

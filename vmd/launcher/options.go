@@ -192,7 +192,7 @@ func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 			return errUnrecognized(option)
 		}
 	case "-splash":
-		l.warn(option, "ignored, as govmd shows no splash screen")
+		l.Splash = value
 	default:
 		library, isAgent := strings.CutPrefix(option, "-Xrun")
 		if !isAgent {

@@ -7,7 +7,7 @@ import (
 )
 
 // toolMain returns the main class of one of the JDK's commands, or "" unless govmd can run it. The others, such as
-// jconsole, jdb, jhsdb and jpackage, need C libraries or HotSpot itself.
+// jdb, jhsdb and jpackage, need C libraries or HotSpot itself.
 func toolMain(name string) string {
 	return map[string]string{
 		"jar":         "jdk.jartool/sun.tools.jar.Main",
@@ -16,6 +16,7 @@ func toolMain(name string) string {
 		"javadoc":     "jdk.javadoc/jdk.javadoc.internal.tool.Main",
 		"javap":       "jdk.jdeps/com.sun.tools.javap.Main",
 		"jcmd":        "jdk.jcmd/sun.tools.jcmd.JCmd",
+		"jconsole":    "jdk.jconsole/sun.tools.jconsole.JConsole",
 		"jdeprscan":   "jdk.jdeps/com.sun.tools.jdeprscan.Main",
 		"jdeps":       "jdk.jdeps/com.sun.tools.jdeps.Main",
 		"jimage":      "jdk.jlink/jdk.tools.jimage.Main",
@@ -55,6 +56,9 @@ func AsCalled(program string, args []string, getenv func(string) string) ([]stri
 	switch name {
 	case "javac", "javadoc", "jlink", "jrunscript": // their plug-ins may use any module
 		options = append(options, "--add-modules=ALL-DEFAULT")
+	case "jconsole": // it shows its own output in a window, and may watch itself
+		options = append(options, "--add-modules=ALL-DEFAULT", "--add-opens=java.base/java.io=jdk.jconsole",
+			"-Djconsole.showOutputViewer", "-Djdk.attach.allowAttachSelf=true")
 	case "jshell": // it would reach the terminal through C, and drive a second VM through the debugger protocol
 		options = append(options, "-Dorg.jline.terminal.provider=exec")
 		choosesExecution := func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "execution") }
