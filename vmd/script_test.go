@@ -16,19 +16,26 @@ import (
 // TestScripts drives the real binaries. The PATH has them and the JDK's; $CLASSES holds testdata/scripts/*.java.
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	runScripts(t, "testdata/scripts")
+}
+
+// runScripts runs a folder's scripts, with more variables in the form NAME=VALUE.
+func runScripts(t *testing.T, dir string, variables ...string) {
+	t.Helper()
 	w := vmtest.Open(t)
 	programs, err := w.Load("testdata/scripts")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/scripts",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", w.Bin+":"+w.JDKTool("")+":"+env.Getenv("PATH"))
 			env.Setenv("JAVA_HOME", w.JDK.Home)
 			env.Setenv("RELEASE", strconv.Itoa(w.JDK.Feature))
 			env.Setenv("CLASSES", programs[0].Classes)
 			env.Setenv("LC_ALL", "C.UTF-8")
+			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
 		// [jdk21] holds on that release and on later ones.

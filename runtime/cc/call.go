@@ -99,6 +99,15 @@ const (
 	firstStack       = firstFloat + FloatRegisters
 )
 
+// IntPlace is the place of an integer register, by its index in a Frame.
+func IntPlace(register int) Place { return Place(register) }
+
+// FloatPlace is the place of a vector register.
+func FloatPlace(register int) Place { return firstFloat + Place(register) }
+
+// StackPlace is the place of a word on the stack.
+func StackPlace(word int) Place { return firstStack + Place(word) }
+
 // Signature has the place of each argument of a function.
 type Signature struct {
 	Places     []Place
@@ -120,6 +129,12 @@ func Classify(arguments ...Kind) Signature {
 		}
 	}
 	return s
+}
+
+// Add adds an argument whose place the caller has chosen.
+func (s *Signature) Add(place Place) {
+	s.Places = append(s.Places, place)
+	s.stackWords = max(s.stackWords, int(place)-int(firstStack)+1)
 }
 
 // Prepare makes room for a signature's arguments.
@@ -164,3 +179,7 @@ var (
 
 // IsBrief reports whether a function's machine code shows it fit for CallBrief. Ask once, as it takes microseconds.
 func IsBrief(function uintptr) bool { return machine.IsBrief(function) }
+
+// BriefCode returns the memory that has all the code of a brief function, if that is one short run. Else it returns
+// nil. While those bytes stay the same, the function stays brief.
+func BriefCode(function uintptr) []byte { return machine.BriefCode(function) }

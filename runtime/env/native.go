@@ -52,6 +52,11 @@ func (m Methods) Add(method string, run Native) {
 	m[signatureOf(method)] = Binding{Run: run, Op: code.Native}
 }
 
+// AddPolymorphic adds the native that serves every specialised form of a signature-polymorphic method.
+func (m Methods) AddPolymorphic(name string, run Native) {
+	m[Signature{Name: name}] = Binding{Run: run, Op: code.Native}
+}
+
 // Empty adds natives that have nothing to do on this VM, such as registerNatives and initIDs.
 func (m Methods) Empty(methods ...string) {
 	for _, method := range methods {

@@ -31,7 +31,7 @@ func jumpThroughHandle(t *env.Thread, instr *code.Instr) {
 	first := t.Operand(code.SlotOf(0)).Ref()
 	var target *class.Method
 	if instr.Op == code.InvokeBasic {
-		target = loader.MemberTarget(t, loader.FormEntry.Get(t, loader.HandleForm.Get(t, t.NonNull(first))))
+		target = loader.HandleTarget(t, t.NonNull(first))
 	} else {
 		target = loader.MemberTarget(t, t.Operand(instr.C).Ref())
 		if hasReceiver := instr.N != 0; hasReceiver {

@@ -27,7 +27,7 @@ func (c compiling) Primitive(descriptor byte) *class.Class { return c.VM.Primiti
 
 // HandleTarget returns the method that a method handle's form runs.
 func (c compiling) HandleTarget(handle heap.Ref) *class.Method {
-	return loader.MemberTarget(c.Thread, loader.FormEntry.Get(c.Thread, loader.HandleForm.Get(c.Thread, handle)))
+	return loader.HandleTarget(c.Thread, handle)
 }
 
 // MemberTarget returns the method that a MemberName stands for.

@@ -24,16 +24,15 @@ type nativeTable struct {
 	// bound never moves, so that calls can read it without the lock.
 	bound [maxBoundNatives]env.Binding
 	count int
+	// polymorphic is the place that all forms of linkToNative share, or 0.
+	polymorphic int
 }
 
 // bindNative returns the entry for a method that Go or C implements, or 0.
 func bindNative(t *env.Thread, m *class.Method) heap.Meta {
 	vm, row := t.VM, intrinsic.Of(m)
-	if m.IsSpecialized() { // which jumps to its target in the frame that it was given
+	if m.IsSpecialized() && row.Op != 0 { // which jumps to its target in the frame that it was given
 		findHandlePath(t)
-		if row.Op == 0 {
-			return 0
-		}
 		return loader.NewStub(t, row.Instr(m))
 	}
 	b, found := natives.find(vm, m, row)
@@ -75,7 +74,11 @@ func (table *nativeTable) find(vm *env.VM, m *class.Method, row *intrinsic.Row) 
 		list(methods)
 		table.methods[m.Class.Name] = methods
 	}
-	b, found = methods[env.Signature{Name: m.Name, Descriptor: m.Descriptor}]
+	signature := env.Signature{Name: m.Name, Descriptor: m.Descriptor}
+	if m.IsSpecialized() { // one native serves all forms of linkToNative
+		signature.Descriptor = ""
+	}
+	b, found = methods[signature]
 	if wrapper := loader.NativeWrapper(m); !found && wrapper != nil {
 		b, found = methods[env.Signature{Name: wrapper.Name, Descriptor: m.Descriptor}]
 	}
@@ -195,10 +198,17 @@ func bind(vm *env.VM, m *class.Method, row *intrinsic.Row, b env.Binding) (heap.
 		instr = row.Instr(m)
 	}
 	instr.X = uint32(table.count)
+	if m.IsSpecialized() && table.polymorphic != 0 {
+		instr.X = uint32(table.polymorphic)
+		return loader.TryNewStub(vm, instr)
+	}
 	b.Locks = m.Flags.Has(classfile.Synchronized)
 	entry, err := loader.TryNewStub(vm, instr)
 	if err != nil {
 		return 0, err
+	}
+	if m.IsSpecialized() {
+		table.polymorphic = table.count
 	}
 	table.bound[table.count] = b
 	table.count++

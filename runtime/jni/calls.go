@@ -103,13 +103,7 @@ func (e *Env) checkStack(here uintptr) {
 
 // readArguments converts the arguments that start at first, and leaves room for a receiver before them.
 func (e *Env) readArguments(a arguments, first int, f form, parameters string) []env.Arg {
-	if len(e.values) <= len(parameters) {
-		e.values = make([]env.Value, len(parameters)+1)
-		e.arguments = make([]env.Arg, len(e.values))
-		for i := range e.values {
-			e.arguments[i] = &e.values[i]
-		}
-	}
+	values, args := e.Arguments(1 + len(parameters))
 	var list cc.VaList
 	if f == variadic {
 		list = a.Variadic(first)
@@ -129,9 +123,21 @@ func (e *Env) readArguments(a arguments, first int, f form, parameters string) [
 		if parameters[i] == 'L' && e.Thread.VM.CheckJNI {
 			e.checkReference(Object(bits))
 		}
-		e.values[1+i] = e.value(parameters[i], bits)
+		values[1+i] = e.value(parameters[i], bits)
 	}
-	return e.arguments[:1+len(parameters)]
+	return args
+}
+
+// Arguments returns room for the arguments of the thread's next call of Java: values to fill in, and args to pass.
+func (e *Env) Arguments(count int) (values []env.Value, args []env.Arg) {
+	if len(e.values) < count {
+		e.values = make([]env.Value, count)
+		e.arguments = make([]env.Arg, len(e.values))
+		for i := range e.values {
+			e.arguments[i] = &e.values[i]
+		}
+	}
+	return e.values[:count], e.arguments[:count]
 }
 
 func (e *Env) allocate(c *class.Class) env.Handle {

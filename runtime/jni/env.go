@@ -127,6 +127,19 @@ func (e *Env) CallC(function uintptr, arguments func() []uintptr) (result uintpt
 	return result
 }
 
+// Frame returns the frame of the thread's calls of C.
+func (e *Env) Frame() *cc.Frame { return &e.frame }
+
+// CallFrame is CallC with the arguments and the results in Frame.
+func (e *Env) CallFrame(function uintptr) {
+	var outer callState
+	e.begin(&outer)
+	e.Thread.EnterSafe()
+	e.frame.Call(function)
+	e.Thread.LeaveSafe()
+	e.end(&outer)
+}
+
 // Service is this package as the packages below it call it.
 type Service struct{}
 

@@ -85,12 +85,7 @@ func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
 		return true
 	}
 	path := t.PlatformString(a.Ref(1))
-	if cc.Available() {
-		Of(t) // for a constructor that calls GetEnv
-	}
-	var library cc.Library
-	var err error
-	t.Blocked(func() { library, err = Open(path) })
+	library, err := OpenFor(t, path)
 	if err != nil {
 		if mustLoad {
 			t.Throw(unsatisfiedLink, path+": "+err.Error()+possibleCause(path))
@@ -99,7 +94,7 @@ func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
 	}
 	defer func() {
 		if !loaded {
-			closeLibrary(t, library)
+			Close(t, library)
 		}
 	}()
 	setUpHelpers(t)
@@ -122,14 +117,25 @@ func unload(t *env.Thread, library cc.Library, isJNI bool) env.Value {
 	if library == builtinHandle {
 		return env.Void
 	}
-	defer closeLibrary(t, library)
+	defer Close(t, library)
 	if onUnload := lookUp(t, library, "JNI_OnUnload"); isJNI && onUnload != 0 {
 		callWithVM(t, onUnload)
 	}
 	return env.Void
 }
 
-func closeLibrary(t *env.Thread, library cc.Library) {
+// OpenFor is Open for the running thread t.
+func OpenFor(t *env.Thread, path string) (library cc.Library, err error) {
+	if cc.Available() {
+		Of(t) // for a constructor that calls GetEnv
+	}
+	t.Blocked(func() { library, err = Open(path) })
+	return library, err
+}
+
+// Close undoes OpenFor.
+func Close(t *env.Thread, library cc.Library) {
+	Of(t)                                     // for a destructor that calls back
 	t.Blocked(func() { _ = library.Close() }) // Java has no way to hear of a failure
 }
 

@@ -16,6 +16,11 @@ var (
 	resolvedHolder = env.RefField{Class: "java/lang/invoke/ResolvedMethodName", Name: "vmholder"}
 )
 
+// HandleTarget returns the method that a method handle's invokeBasic runs.
+func HandleTarget(t *env.Thread, handle heap.Ref) *class.Method {
+	return MemberTarget(t, FormEntry.Get(t, HandleForm.Get(t, handle)))
+}
+
 // MemberTarget returns the method of a resolved MemberName, or nil.
 func MemberTarget(t *env.Thread, member heap.Ref) *class.Method {
 	resolved := MemberResolved.Get(t, member)

@@ -26,15 +26,10 @@ var unreachable = map[string]string{
 		"package-private methods of MemberName.Factory call it",
 	"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments": "the VM always " +
 		"passes bootstrap arguments by value",
-	"jdk/internal/invoke/NativeEntryPoint": "jdk.incubator.foreign's linker, " +
-		"its only caller, fails first: govmd calls no C code",
+	"jdk/internal/invoke/NativeEntryPoint": "its initialiser refuses jdk.incubator.foreign's linker",
 
-	"jdk/internal/foreign/abi/NativeEntryPoint":      "ForeignLinkerSupport says that there is no linker",
-	"jdk/internal/foreign/abi/UpcallLinker":          "as for NativeEntryPoint",
-	"jdk/internal/foreign/abi/UpcallStubs":           "as for NativeEntryPoint",
-	"jdk/internal/foreign/abi/fallback/LibFallback":  "its library is not among the built-in ones",
-	"jdk/internal/loader/RawNativeLibraries.unload0": "no such library is ever loaded",
-	"jdk/internal/misc/CDS.needsClassInitBarrier0":   "it is called only while an archive is being dumped",
+	"jdk/internal/foreign/abi/fallback/LibFallback": "it serves only processors that have no CallArranger",
+	"jdk/internal/misc/CDS.needsClassInitBarrier0":  "it is called only while an archive is being dumped",
 	"java/lang/Thread.findScopedValueBindings": "it recovers bindings that the VM has cleared, " +
 		"and this one clears none",
 

@@ -3,6 +3,7 @@ package native
 
 import (
 	"govm/runtime/env"
+	"govm/runtime/foreign"
 	"govm/runtime/jni"
 	"govm/runtime/native/file"
 	"govm/runtime/native/invoke"
@@ -25,6 +26,7 @@ func Table(beans *management.Beans) env.Natives {
 	invoke.Register(table)
 	misc.Register(table)
 	jni.Register(table)
+	foreign.Register(table)
 	file.Register(table)
 	process.Register(table)
 	socket.Register(table)

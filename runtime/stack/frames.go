@@ -51,6 +51,10 @@ func (f Frame) Body() *code.Body { return f.Location().Body() }
 
 // Slots returns the size of an interpreter frame.
 func (f Frame) Slots() int {
+	record := meta.MethodAt(f.MethodMeta())
+	if f.PC == record.Entry && code.InstrAt(f.PC).Op == code.Native { // the quick answer for C's calls of Java
+		return int(record.Args)
+	}
 	if body := f.Body(); body != nil {
 		return body.Slots
 	}

@@ -23,13 +23,6 @@ func Register(table env.Natives) {
 	table["jdk/internal/vm/vector/VectorSupport"] = vectorSupport
 	table["jdk/internal/misc/Signal"] = signalNatives
 	table["jdk/internal/util/SystemProps$Raw"] = properties
-	table["jdk/internal/loader/RawNativeLibraries"] = func(m env.Methods) {
-		const library = "Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;"
-		m.Add("load0("+library+"Ljava/lang/String;)Z", env.Constant(env.Bool(false)))
-	}
-	table["jdk/internal/vm/ForeignLinkerSupport"] = func(m env.Methods) {
-		m.Add("isSupported0()Z", env.Constant(env.Bool(false)))
-	}
 	table["jdk/internal/misc/PreviewFeatures"] = func(m env.Methods) {
 		m.Add("isPreviewEnabled()Z", func(t *env.Thread, _ env.Args) env.Value { return env.Bool(t.VM.Preview) })
 	}
