@@ -12,8 +12,8 @@ const (
 	globalData  = uint32(elf.R_X86_64_GLOB_DAT)
 	glibcLoader = "/lib64/ld-linux-x86-64.so.2"
 	muslLoader  = "/lib/ld-musl-x86_64.so.1"
-	// contextPC is the offset of the program counter in a ucontext_t.
-	contextPC = 168
+	// The offsets of the stack pointer and the program counter in a ucontext_t.
+	contextSP, contextPC = 160, 168
 )
 
 // VaList is C's va_list. A float arrives in it as a double, and a narrow integer as an int.

@@ -15,8 +15,8 @@ const (
 	globalData  = uint32(elf.R_AARCH64_GLOB_DAT)
 	glibcLoader = "/lib/ld-linux-aarch64.so.1"
 	muslLoader  = "/lib/ld-musl-aarch64.so.1"
-	// contextPC is the offset of the program counter in a ucontext_t.
-	contextPC = 440
+	// The offsets of the stack pointer and the program counter in a ucontext_t.
+	contextSP, contextPC = 432, 440
 )
 
 // VaList is C's va_list. A float arrives in it as a double, and a narrow integer as an int.

@@ -99,6 +99,9 @@ const (
 	firstStack       = firstFloat + FloatRegisters
 )
 
+// RegisterPlaces is how many places are registers.
+const RegisterPlaces = IntRegisters + FloatRegisters
+
 // IntPlace is the place of an integer register, by its index in a Frame.
 func IntPlace(register int) Place { return Place(register) }
 

@@ -100,9 +100,10 @@ func onSignal(in *Incoming) { //nolint:unused // an ENTRY
 	signal := unix.Signal(int32(in.Int[0]))
 	info := at[signalInfo](in.Pointer(1))
 	pc := *at[uintptr](in.Pointer(2) + contextPC)
+	sp := *at[uintptr](in.Pointer(2) + contextSP)
 	isOwn := info.code > 0 || info.code == sentToThread // and not sent by kill
 	switch {
-	case signal == unix.SIGURG || !isOwn || !isInC(pc):
+	case signal == unix.SIGURG || !isOwn || !isInC(pc, sp):
 		callHere(faults.goAction.Handler, in.Pointer(0), in.Pointer(1), in.Pointer(2), 0)
 	case signal == unix.SIGABRT || idOf(unix.SYS_GETPID) != faults.process: // C's abort, or a child that C has forked
 		dieOf(signal)
@@ -111,10 +112,15 @@ func onSignal(in *Incoming) { //nolint:unused // an ENTRY
 	}
 }
 
+// isInC also looks at the stack, since compiled code goes to the system stack without changing the goroutine.
+//
 //go:nosplit
-func isInC(pc uintptr) bool {
+func isInC(pc, sp uintptr) bool {
+	if pc >= addressOf(&textStart) && pc < addressOf(&textEnd) {
+		return false
+	}
 	g := currentG()
-	return (g == nil || g == g.thread.g0) && (pc < addressOf(&textStart) || pc >= addressOf(&textEnd))
+	return g == nil || g == g.thread.g0 || sp >= g.thread.g0.stackLow && sp < g.thread.g0.stackHigh
 }
 
 //go:nosplit

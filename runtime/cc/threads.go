@@ -14,7 +14,12 @@ type goroutine struct {
 	stackLow, stackHigh uintptr
 	_                   [4]uintptr
 	thread              *struct{ g0 *goroutine }
+	savedSP             uintptr
 }
+
+// SystemSP returns the place where Go keeps the top of the unused part of this thread's system stack. Machine code may
+// call a brief function there. The goroutine must be locked to its thread.
+func SystemSP() *uintptr { return &currentG().thread.g0.savedSP }
 
 // currentG is nil on a thread that Go does not know.
 func currentG() *goroutine

@@ -3,6 +3,7 @@ package env
 import (
 	"govm/gc"
 	"govm/runtime/class"
+	"govm/runtime/jit/abi"
 	"govm/runtime/thread"
 )
 
@@ -22,8 +23,9 @@ type Engine interface {
 
 // JNI is package jni, as the packages below it call up to it.
 type JNI interface {
-	// Bind returns the number under which Call runs a native that is in C, for the top frame.
-	Bind(m *class.Method) uint32
+	// Bind returns the number under which Call runs a native that is in C, for the top frame. It also says how
+	// compiled code may call it, or gives nil.
+	Bind(m *class.Method) (uint32, *abi.BriefCall)
 	Call(t *Thread, number uint32) Value
 
 	// The rest need a stopped world. Forget is told of a class that is unloaded.

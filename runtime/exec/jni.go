@@ -1,11 +1,15 @@
 package exec
 
 import (
+	"sync/atomic"
+	"unsafe"
+
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/env"
+	"govm/runtime/jit/abi"
 	"govm/runtime/loader"
 	"govm/runtime/meta"
 )
@@ -20,14 +24,43 @@ func bindC(t *env.Thread, m *class.Method) (entry heap.Meta) {
 	if !m.Flags.Has(classfile.Native) {
 		return 0
 	}
-	instr := code.Instr{Op: code.Native, X: firstInC + 2*t.VM.JNI.Bind(m) + uint32(m.OwnLocks())}
+	number, call := t.VM.JNI.Bind(m)
+	instr := code.Instr{Op: code.Native, X: firstInC + 2*number + uint32(m.OwnLocks())}
 	loader.WithMetaspace(t, func() error {
-		at, body, err := meta.NewSlice[code.Instr](m.Class.Arena, 1)
-		copy(body, []code.Instr{instr})
+		at, body, err := meta.NewSlice[abi.JNIEntry](m.Class.Arena, 1)
+		copy(body, []abi.JNIEntry{{Instr: instr, Call: uintptr(unsafe.Pointer(call))}})
 		entry = at
 		return err
 	})
+	if call != nil {
+		installStub(t, m, entry, abi.StubCallJNI)
+	}
 	return entry
+}
+
+// bindDowncall returns the entry for a form of linkToNative. All forms share one place in the table of natives.
+func bindDowncall(t *env.Thread, m *class.Method, b env.Binding) heap.Meta {
+	address := env.MustField(t.Class("jdk/internal/foreign/abi/NativeEntryPoint"), "downcallStubAddress")
+	entry := loader.NewStub(t, code.Instr{Op: code.Native, X: natives.placeOfDowncalls(b), Y: uint32(address.Offset)})
+	installStub(t, m, entry, abi.StubDowncall)
+	return entry
+}
+
+func (table *nativeTable) placeOfDowncalls(b env.Binding) uint32 {
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	if table.downcalls == 0 {
+		table.downcalls = table.count
+		table.bound[table.count] = b
+		table.count++
+	}
+	return uint32(table.downcalls)
+}
+
+// installStub gives compiled callers a stub that reads the method's entry.
+func installStub(t *env.Thread, m *class.Method, entry heap.Meta, stub abi.Stub) {
+	install(t, m, entry)
+	atomic.StoreUintptr(&m.Record().Code, t.VM.Compiler.Stub(stub))
 }
 
 func callC(t *env.Thread, number uint32) env.Outcome {

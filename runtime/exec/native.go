@@ -24,8 +24,8 @@ type nativeTable struct {
 	// bound never moves, so that calls can read it without the lock.
 	bound [maxBoundNatives]env.Binding
 	count int
-	// polymorphic is the place that all forms of linkToNative share, or 0.
-	polymorphic int
+	// downcalls is the place that all forms of linkToNative share, or 0.
+	downcalls int
 }
 
 // bindNative returns the entry for a method that Go or C implements, or 0.
@@ -38,6 +38,9 @@ func bindNative(t *env.Thread, m *class.Method) heap.Meta {
 	b, found := natives.find(vm, m, row)
 	if !found {
 		return bindC(t, m)
+	}
+	if m.IsSpecialized() {
+		return bindDowncall(t, m, b)
 	}
 	var entry heap.Meta
 	loader.WithMetaspace(t, func() (err error) {
@@ -198,17 +201,10 @@ func bind(vm *env.VM, m *class.Method, row *intrinsic.Row, b env.Binding) (heap.
 		instr = row.Instr(m)
 	}
 	instr.X = uint32(table.count)
-	if m.IsSpecialized() && table.polymorphic != 0 {
-		instr.X = uint32(table.polymorphic)
-		return loader.TryNewStub(vm, instr)
-	}
 	b.Locks = m.Flags.Has(classfile.Synchronized)
 	entry, err := loader.TryNewStub(vm, instr)
 	if err != nil {
 		return 0, err
-	}
-	if m.IsSpecialized() {
-		table.polymorphic = table.count
 	}
 	table.bound[table.count] = b
 	table.count++

@@ -3,51 +3,57 @@ package foreign
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"govm/runtime/cc"
+	"govm/runtime/jit/abi"
 )
 
-// verdict says whether a function returns at once. One downcall serves every function of its signature, so the
-// verdict is looked up at each call.
-type verdict struct {
-	function uintptr
-	// code is the words that have a brief function's machine code, and empty for any other. Each call compares them
-	// with the copy, since a program may load another library at the same address, or write machine code of its own.
-	code, copied []uint64
-}
-
-const recentVerdicts = 512
-
+// verdicts say which functions return at once. One downcall serves every function of its signature, so the verdict is
+// looked up at each call.
 var verdicts struct {
-	// recent is a cache of all, by a hash of the address.
-	recent [recentVerdicts]atomic.Pointer[verdict]
-	all    sync.Map // from uintptr to *verdict
+	recent abi.Verdicts
+	all    sync.Map // from uintptr to *abi.Verdict
 }
 
 // isBrief reports whether a function may be called with cc.Frame.CallBrief.
 func isBrief(function uintptr) bool {
-	const alignment = 16
-	slot := &verdicts.recent[function/alignment%recentVerdicts]
-	v := slot.Load()
-	if v == nil || v.function != function {
+	place := verdicts.recent.Place(function)
+	v := place.Load()
+	if v == nil || v.Function != function {
 		v = verdictOn(function)
-		slot.Store(v)
+		place.Store(v)
 	}
-	return len(v.code) > 0 && slices.Equal(v.code, v.copied)
+	return len(v.Code) > 0 && slices.Equal(v.Code, v.Copy)
 }
 
-func verdictOn(function uintptr) *verdict {
+// verdictOn keeps its answers for good, since compiled code reads them unknown to Go's collector.
+func verdictOn(function uintptr) *abi.Verdict {
 	if known, ok := verdicts.all.Load(function); ok {
-		return known.(*verdict)
+		return known.(*abi.Verdict)
 	}
-	v := &verdict{function: function}
+	v := &abi.Verdict{Function: function}
 	if size := uintptr(len(cc.BriefCode(function))); size > 0 {
 		before := function % wordSize // aligned words stay inside the page
-		v.code = unsafe.Slice(at[uint64](function-before), (before+size+wordSize-1)/wordSize)
-		v.copied = slices.Clone(v.code)
+		v.Code = unsafe.Slice(at[uint64](function-before), (before+size+wordSize-1)/wordSize)
+		v.Copy = slices.Clone(v.Code)
 	}
-	verdicts.all.Store(function, v)
-	return v
+	known, _ := verdicts.all.LoadOrStore(function, v)
+	return known.(*abi.Verdict)
+}
+
+// allowBriefCalls lets compiled code make the call itself, if all that it takes is to load registers.
+func (d *downcall) allowBriefCalls() {
+	if d.special[capturedState] != nil || d.special[returnBuffer] != nil || d.special[indirectResult] != nil {
+		return
+	}
+	for _, p := range d.parameters {
+		if p.carrier == objectCarrier || !d.brief.Pass(p.index, p.place) {
+			return
+		}
+	}
+	if len(d.results) == 1 && d.results[0].isVector {
+		d.brief.Result = abi.ResultFloating
+	}
+	d.brief.Verdicts = &verdicts.recent
 }

@@ -7,7 +7,8 @@
 //
 // A downcall is MethodHandle.linkToNative, whose last argument leads to the locations. The thread is in a safe region
 // while C runs, except in two cases. A critical function may get addresses in the Java heap, so pauses wait for it. A
-// function whose machine code shows that it returns at once is not worth the change of state (brief.go).
+// function whose machine code shows that it returns at once is not worth the change of state, and compiled code calls
+// it without leaving to Go (brief.go).
 //
 // An upcall is a callback of package cc that calls a method handle. It nests on the Java stack like any call from Go,
 // which also pins a virtual thread. Package jni attaches the threads that C has started.

@@ -2,31 +2,28 @@ package foreign
 
 import (
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/cc"
+	"govm/runtime/code"
 	"govm/runtime/env"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jni"
 	"govm/runtime/meta"
 )
 
 const entryPointClass = abiPackage + "NativeEntryPoint"
 
-// downcallOffset is where a NativeEntryPoint has the address of its downcall. An env.Field would cost each call more.
-var downcallOffset atomic.Uintptr
-
 // downcall is how to call the C functions of one signature.
 type downcall struct {
+	brief abi.BriefCall // first, as compiled code expects
 	// signature has only the parameters that are passed.
 	signature
 	convention cc.Signature
 	// special has the other parameters, by their areas. An entry is nil if the signature has none.
 	special    [areaCount]*parameter
 	isCritical bool
-	// isShort is set if the function's address is followed by no more than cc.CallBrief takes.
-	isShort bool
 }
 
 // downcalls keeps from Go's collector what only Java points to.
@@ -34,7 +31,6 @@ var downcalls sync.Map // from uintptr to *downcall
 
 // makeDowncall is NativeEntryPoint.makeDowncallStub. The mask of states says nothing new: Linux has only errno.
 func makeDowncall(t *env.Thread, a env.Args) env.Value {
-	downcallOffset.Store(env.MustField(t.Class(entryPointClass), "downcallStubAddress").Offset)
 	whole := readSignature(t, a.Ref(0), a.Ref(2), a.Ref(3))
 	d := &downcall{signature: signature{results: whole.results, result: whole.result}, isCritical: !a.Bool(6)}
 	for _, p := range whole.parameters {
@@ -45,21 +41,10 @@ func makeDowncall(t *env.Thread, a env.Args) env.Value {
 			d.special[p.area] = &p
 		}
 	}
-	d.isShort = isShort(whole)
+	d.allowBriefCalls()
 	address := uintptr(unsafe.Pointer(d))
 	downcalls.Store(address, d)
 	return env.Long(address)
-}
-
-// isShort reports whether a signature has only the target, at most two integers, and no result but an integer.
-func isShort(s signature) bool {
-	const most = 2
-	for i, p := range s.parameters[1:] {
-		if i >= most || p.location != (location{passed, cc.IntPlace(i)}) || p.carrier == objectCarrier {
-			return false
-		}
-	}
-	return len(s.results) == 0 || len(s.results) == 1 && !s.results[0].isVector
 }
 
 // freeDowncall is NativeEntryPoint.freeDowncallStub0.
@@ -71,13 +56,8 @@ func freeDowncall(_ *env.Thread, a env.Args) env.Value {
 // linkToNative makes a downcall. Its last argument is the NativeEntryPoint.
 func linkToNative(t *env.Thread, a env.Args) env.Value {
 	last := int(meta.MethodAt(t.FP.Header().Method).Args) - 1
-	d := at[downcall](uintptr(*heap.At[uint64](a.Ref(last), downcallOffset.Load())))
-	if function := uintptr(a.Long(0)); d.isShort && isBrief(function) {
-		// A frame would cost more than such a function does. It ignores the slots that are no arguments of its own.
-		result := cc.CallBrief(function, uintptr(a.Long(1)), uintptr(a.Long(2)))
-		return d.result.toJava(uint64(result))
-	}
-	return d.call(t, a)
+	offset := uintptr(code.InstrAt(t.PC).Y) // an env.Field would cost each call more
+	return at[downcall](uintptr(*heap.At[uint64](a.Ref(last), offset))).call(t, a)
 }
 
 func (d *downcall) call(t *env.Thread, a env.Args) env.Value {

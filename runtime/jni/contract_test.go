@@ -50,7 +50,7 @@ func TestCGetsWhatJavaGivesIt(t *testing.T) {
 	}
 	for _, flag := range []string{
 		"-XX:+UseSerialGC", "-XX:+UseParallelGC", "-XX:+UseParNewGC", "-XX:+UseConcMarkSweepGC", "-XX:+UseG1GC",
-		"-XX:+UseZGC", "-Xint", "-XX:GCStressInterval=50", "-Xcheck:jni",
+		"-XX:+UseZGC", "-Xint", "-Xbatch", "-XX:GCStressInterval=50", "-Xcheck:jni",
 	} {
 		t.Run(flag, func(t *testing.T) { // in turn, as the program writes a file
 			got := run(t, w, p, w.Command("govmd"), flag)

@@ -6,6 +6,7 @@ import (
 	"govm/runtime/cc"
 	"govm/runtime/class"
 	"govm/runtime/env"
+	"govm/runtime/jit/abi"
 )
 
 // Env is a thread's JNIEnv. Only that thread uses it.
@@ -42,6 +43,7 @@ func Of(t *env.Thread) *Env {
 func newEnv(t *env.Thread) *Env {
 	e := &Env{functions: addressOf(&tables().env), Thread: t}
 	t.C = e
+	t.JNIEnv, t.SystemSP = e.Pointer(), cc.SystemSP()
 	tables().current.Set(e.Pointer())
 	t.AtExit = append(t.AtExit, func() {
 		t.ExitUnframedAll()
@@ -152,8 +154,11 @@ func Install(vm *env.VM) {
 	vm.JNI = new(Service)
 }
 
-// Bind returns the number under which Call runs a native.
-func (*Service) Bind(m *class.Method) uint32 { return uint32(IDOfMethod(m)) }
+// Bind returns the number under which Call runs a native, and how compiled code may call it.
+func (*Service) Bind(m *class.Method) (uint32, *abi.BriefCall) {
+	id := IDOfMethod(m)
+	return uint32(id), methodIDs.get(uintptr(id)).briefCall
+}
 
 // VisitGlobals visits the global references, in a pause.
 func (*Service) VisitGlobals(visit gc.RootVisitor) { globals.visit(visit) }

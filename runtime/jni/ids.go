@@ -7,6 +7,7 @@ import (
 	"govm/runtime/cc"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/jit/abi"
 )
 
 // MethodID is a jmethodID, and FieldID a jfieldID. They count from 1, and no number is used twice. The high half of
@@ -27,6 +28,8 @@ type method struct {
 	// signature places a native's arguments, from the JNIEnv on.
 	signature cc.Signature
 	native    atomic.Pointer[function]
+	// briefCall is nil unless compiled code can pass a native its arguments.
+	briefCall *abi.BriefCall
 }
 
 // idTable numbers members. Looking a number up takes no lock.
@@ -115,6 +118,7 @@ func newMethod(m *class.Method) *method {
 	}
 	if m.Flags.Has(classfile.Native) {
 		entry.signature = cc.Classify(kinds...)
+		entry.briefCall = entry.describeBriefCall()
 	}
 	return entry
 }

@@ -15,22 +15,6 @@ import (
 
 const unsatisfiedLink = "java/lang/UnsatisfiedLinkError"
 
-// function is the C function of a native.
-type function struct {
-	address uintptr
-	// brief is set if it can neither block nor call back.
-	brief bool
-}
-
-func (m *method) bind(address uintptr) *function {
-	var f *function
-	if address != 0 {
-		f = &function{address, cc.IsBrief(address)}
-	}
-	m.native.Store(f)
-	return f
-}
-
 // Call runs the top frame's native, which has the given number.
 func (*Service) Call(t *env.Thread, id uint32) env.Value {
 	entry := methodIDs.get(uintptr(id))

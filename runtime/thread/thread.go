@@ -68,6 +68,9 @@ type Machine struct {
 	Caught heap.Ref
 	// Args holds the arguments that do not fit in registers, from a call until the callee's first instructions.
 	Args *[MaxArgs]uint64
+	// JNIEnv and SystemSP, which is what cc.SystemSP returns, are set once the thread has called C.
+	JNIEnv   uintptr
+	SystemSP *uintptr
 }
 
 // MaxArgs is more than the arguments of any method.

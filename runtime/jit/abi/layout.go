@@ -20,6 +20,7 @@ const (
 	ThreadEnd          = int(unsafe.Offsetof(someThread.End))
 	ThreadLimit        = int(unsafe.Offsetof(someThread.Limit))
 	ThreadFP           = int(unsafe.Offsetof(someThread.FP))
+	ThreadPC           = int(unsafe.Offsetof(someThread.PC))
 	ThreadCurrent      = int(unsafe.Offsetof(someThread.Current))
 	ThreadObject       = int(unsafe.Offsetof(someThread.Object))
 	ThreadScopedValues = int(unsafe.Offsetof(someThread.ScopedValues))
@@ -34,6 +35,8 @@ const (
 	ThreadTarget       = int(unsafe.Offsetof(someThread.Target))
 	ThreadReason       = int(unsafe.Offsetof(someThread.Reason))
 	ThreadCaught       = int(unsafe.Offsetof(someThread.Caught))
+	ThreadJNIEnv       = int(unsafe.Offsetof(someThread.JNIEnv))
+	ThreadSystemSP     = int(unsafe.Offsetof(someThread.SystemSP))
 	ThreadArgs         = int(unsafe.Offsetof(someThread.Args))
 )
 
@@ -56,6 +59,8 @@ const (
 	ClassSort           = int(unsafe.Offsetof(someClass.Sort))
 	ClassInterfaceTable = int(meta.InterfaceTableOffset)
 	ClassInterfaceMask  = ClassInterfaceTable + 4
+	MethodEntry         = int(unsafe.Offsetof(meta.Method{}.Entry))
+	MethodArgs          = int(unsafe.Offsetof(meta.Method{}.Args))
 	MethodCode          = int(unsafe.Offsetof(meta.Method{}.Code))
 	HeaderMethod        = int(unsafe.Offsetof(thread.Header{}.Method))
 )

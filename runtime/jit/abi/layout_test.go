@@ -30,6 +30,8 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 		},
 		4: {
 			"Object":      unsafe.Sizeof(someThread.Object),
+			"PC":          unsafe.Sizeof(someThread.PC),
+			"Entry":       unsafe.Sizeof(meta.Method{}.Entry),
 			"Reason":      unsafe.Sizeof(someThread.Reason),
 			"Caught":      unsafe.Sizeof(someThread.Caught),
 			"Key":         unsafe.Sizeof(c.Key),
@@ -42,6 +44,7 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 			"GoodColour":  unsafe.Sizeof(heap.Phase.GoodColour),
 		},
 		1: {
+			"Args":         unsafe.Sizeof(meta.Method{}.Args),
 			"Kind":         unsafe.Sizeof(c.Kind),
 			"ElementShift": unsafe.Sizeof(c.ElementShift),
 			"Marking":      unsafe.Sizeof(heap.Phase.Marking),

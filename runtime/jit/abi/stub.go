@@ -44,6 +44,8 @@ const (
 	StubIsPrimitive
 	StubAccessFlags
 	StubModifiers
+	StubCallJNI
+	StubDowncall
 	StubCurrentThread
 	StubCarrier
 	StubSetCurrentThread
@@ -56,6 +58,8 @@ const (
 	StubLock
 	StubUnlock
 	StubCopyChecked
+	// StubCallC calls the thread's Target as the BriefCall in Temp says, and returns from the method that is in Result.
+	StubCallC
 	// StubMove copies the fifth parameter's count of bytes from the address in the first to that in the third. They may
 	// overlap, and no other thread sees part of an element. Of the general registers it keeps all that values may
 	// have, other than the parameters'.

@@ -43,6 +43,8 @@ func (a *assembler) Stub(s abi.Stub, environment abi.Environment) (entryReturn i
 		w.onPreempt()
 	case abi.StubOnFault:
 		w.onFault()
+	case abi.StubCallC:
+		w.callC()
 	case abi.StubMove:
 		w.move()
 	default:
@@ -76,12 +78,16 @@ func (w *stubWriter) toGo(exit int64) {
 
 func slotAt(index int) Operand { return At(SP, 8*int(code.SlotOf(index))) }
 
-// interpret makes a frame's header by pushing the method and the link.
-func (w *stubWriter) interpret() {
+// pushHeader makes a frame's header of the method in AX and the link.
+func (w *stubWriter) pushHeader(temp Reg) {
 	link := abi.ResumeLink(w.Resume)
 	w.Push(AX)
-	w.Constant(DX, *(*int64)(unsafe.Pointer(&link)))
-	w.Push(DX)
+	w.Constant(temp, *(*int64)(unsafe.Pointer(&link)))
+	w.Push(temp)
+}
+
+func (w *stubWriter) interpret() {
+	w.pushHeader(DX)
 	for i, r := range params {
 		w.Op(Store, Quad, r, slotAt(i))
 	}

@@ -95,6 +95,11 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 	case abi.StubModifiers:
 		w.classFlags(abi.ClassModifiers)
 
+	case abi.StubCallJNI:
+		w.callJNI()
+	case abi.StubDowncall:
+		w.downcall()
+
 	case abi.StubCurrentThread:
 		w.getFromThread(abi.ThreadCurrent)
 	case abi.StubCarrier:

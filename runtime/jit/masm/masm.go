@@ -47,7 +47,8 @@ type Assembler interface {
 	// leaves any sum in the thread's Result. It may change Result, Temp and all floating-point registers.
 	Vector(kernel *ssa.Kernel, out Reg, args []Operand)
 	// Stub writes one of the stubs that are nothing but machine: those from abi.StubInterpret to abi.StubOnFault,
-	// abi.StubSlow and abi.StubMove. For abi.StubEnter it returns the offset to which entered methods return.
+	// abi.StubSlow, abi.StubCallC and abi.StubMove. For abi.StubEnter it returns the offset to which entered methods
+	// return.
 	Stub(s abi.Stub, environment abi.Environment) (entryReturn int)
 }
 

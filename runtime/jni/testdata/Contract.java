@@ -56,6 +56,10 @@ public class Contract {
     static native void run(Runnable task);
     static synchronized native void runLocked(Runnable task);
     static native void runAttached(Runnable task);
+    static native double mix(int i, float f, long j, double d, Object o, float g, byte b);
+    native float half(float f, Object o);
+    static native int peek(long address);
+    static native void crashOnThread();
     static native void misuse(int how);
 
     public static class Plugin {
@@ -83,10 +87,16 @@ public class Contract {
         attempt(Contract::empty);
         System.load(args[0]);
         if (args.length == 2) {
-            misuse(Integer.parseInt(args[1]));
+            switch (args[1]) {
+                case "compiled" -> { for (int i = 50_000; i >= 0; i--) peekAt(i == 0 ? 8 : 0); }
+                case "attached" -> runAttached(() -> peekAt(8));
+                case "alone" -> crashOnThread();
+                default -> misuse(Integer.parseInt(args[1]));
+            }
             return;
         }
         linking();
+        hot();
         classes();
         for (String text : List.of("plain", "a\0\u00ff", "\u20ac\ud83d\ude00")) show(() -> strings(text).chars().boxed().toList());
         show(() -> buffers(ByteBuffer.allocate(1)));
@@ -109,6 +119,30 @@ public class Contract {
         show(Contract::registered);
         bind(false);
         show(Contract::registered);
+    }
+
+    static int peekAt(long address) { return peek(address); }
+
+    static double briefly(Contract object, int i) {
+        Object maybe = i % 3 == 0 ? null : object;
+        return mix(-i, i / 4f, (long) i << 20, i / 8.0, maybe, 1, (byte) i) + object.half(i, maybe) + (narrow(i) ? 1 : 0);
+    }
+
+    static int registeredOften() {
+        int sum = 0;
+        for (int i = 0; i < 30_000; i++) sum += registered();
+        return sum;
+    }
+
+    static void hot() {
+        Contract object = new Contract();
+        double sum = 0;
+        for (int i = 0; i < 30_000; i++) sum += briefly(object, i);
+        System.out.println(sum);
+        for (boolean on : new boolean[] {true, true, false}) {
+            bind(on);
+            show(Contract::registeredOften);
+        }
     }
 
     static void classes() {

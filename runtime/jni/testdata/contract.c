@@ -254,6 +254,21 @@ NATIVE(void, runAttached, jobject task) {
     JNI(DeleteGlobalRef, task);
 }
 
+// These are brief: compiled code calls them without leaving to Go.
+NATIVE(jdouble, mix, jint i, jfloat f, jlong j, jdouble d, jobject o, jfloat g, jbyte b) {
+    return (env != NULL) + 2 * (self != NULL) + 4 * (o != NULL) + 8.0 * i + 16 * f + 32.0 * j + 64 * d + g + b;
+}
+NATIVE(jfloat, half, jfloat f, jobject o) { return self != NULL && o == NULL ? f / 2 : 0; }
+NATIVE(jint, peek, jlong address) { return address ? *(jint *) address : 0; }
+
+static void *crashAlone(void *unused) { return (void *) strlen((char *) 8); }
+
+NATIVE(void, crashOnThread) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, crashAlone, NULL);
+    pthread_join(thread, NULL);
+}
+
 NATIVE(void, misuse, jint how) {
     jintArray array = JNI(NewIntArray, 1);
     jint *elements;

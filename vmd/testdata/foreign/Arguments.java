@@ -7,6 +7,8 @@ import java.util.*;
 
 /** Each way in which an argument or a result travels, down and up. */
 public class Arguments {
+    static final MethodHandle SCALE = C.function("scale",
+        FunctionDescriptor.of(JAVA_DOUBLE, JAVA_INT, JAVA_FLOAT, JAVA_LONG, JAVA_DOUBLE, JAVA_INT, JAVA_INT, JAVA_DOUBLE));
     static final MethodHandle INCREMENT = C.function("increment", C.UNARY);
     static final Arena ARENA = Arena.ofAuto();
     static final Random RANDOM = new Random(1);
@@ -101,6 +103,8 @@ public class Arguments {
         MemorySegment back = C.callback(ARENA, x -> String.valueOf(x).length());
         int sum = 0;
         for (int i = 0; i < 30_000; i++) sum = (int) INCREMENT.invokeExact(sum) + C.call(back, i);
-        System.out.println("hot " + sum);
+        double scaled = 0;
+        for (int i = 0; i < 30_000; i++) scaled += (double) SCALE.invokeExact(-i, i / 2f, (long) i << 20, i / 4.0, 3, i, 0.5);
+        System.out.println("hot " + sum + " " + scaled);
     }
 }

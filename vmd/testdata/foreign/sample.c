@@ -8,6 +8,7 @@
 
 void empty(void) {}
 int increment(int x) { return x + 1; }
+double scale(int a, float b, long c, double d, int e, int f, double g) { return a + 2 * b + 4 * c + 8 * d + e - f * g; }
 int8_t narrow(int8_t b, int16_t s, uint16_t c, _Bool z) { return b + s + c + z; }
 
 // More arguments of each kind than there are registers.
