@@ -8,27 +8,30 @@ import (
 	"govm/runtime/env"
 )
 
-// scanSigns returns a body that answers from how many bytes come before the first negative one.
-func scanSigns(answer func(positives, length int) env.Value) env.Intrinsic {
+func hasNegatives(t *env.Thread, a env.Args) (env.Value, bool) {
+	positives, ok := countPositives(t, a)
+	return env.Bool(positives.Int() < a.Int(2)), ok
+}
+
+// countPositives returns how many bytes come before the first negative one.
+func countPositives(t *env.Thread, a env.Args) (env.Value, bool) {
 	const signBits = 0x8080_8080_8080_8080
-	return func(t *env.Thread, a env.Args) (env.Value, bool) {
-		s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
-		if s.invalid() {
-			return declined()
-		}
-		for from, to := range pieces(t, s.length) {
-			rest := s.view(from, to)
-			for len(rest) >= 16 && (word(rest)|word(rest[8:]))&signBits == 0 {
-				rest = rest[16:]
-			}
-			for i, b := range rest {
-				if int8(b) < 0 {
-					return answer(to-len(rest)+i, s.length), true
-				}
-			}
-		}
-		return answer(s.length, s.length), true
+	s := whole[byte](a, 0).part(a.Int(1), a.Int(2))
+	if s.invalid() {
+		return declined()
 	}
+	for from, to := range pieces(t, s.length) {
+		rest := s.view(from, to)
+		for len(rest) >= 16 && (word(rest)|word(rest[8:]))&signBits == 0 {
+			rest = rest[16:]
+		}
+		for i, b := range rest {
+			if int8(b) < 0 {
+				return env.Int(to - len(rest) + i), true
+			}
+		}
+	}
+	return env.Int(s.length), true
 }
 
 func word(bytes []byte) uint64 { return binary.LittleEndian.Uint64(bytes) }

@@ -113,9 +113,9 @@ func Body(id intrinsic.ID) env.Intrinsic {
 	case intrinsic.ToBytes:
 		return toBytes
 	case intrinsic.HasNegatives:
-		return scanSigns(func(positives, length int) env.Value { return env.Bool(positives < length) })
+		return hasNegatives
 	case intrinsic.CountPositives:
-		return scanSigns(func(positives, _ int) env.Value { return env.Int(positives) })
+		return countPositives
 	case intrinsic.EncodeLatin1:
 		return encodeUpTo(unicode.MaxLatin1)
 	case intrinsic.EncodeASCII:
@@ -146,7 +146,7 @@ func Body(id intrinsic.ID) env.Intrinsic {
 	case intrinsic.DigestBlocks:
 		return compressBlocks
 	case intrinsic.CRC32CArray:
-		return castagnoliOfArray()
+		return castagnoliOfArray
 	case intrinsic.CRC32CMemory:
 		return castagnoliOfMemory()
 	default:
