@@ -194,7 +194,9 @@ func (d *daemon) halt(event.Halt) {
 	if d.log.LogsExit() {
 		d.log.Exit(d.vm.Collector.Usage(), loader.Metaspace())
 	}
-	_ = d.server.Close() // the next VM removes a file that stays behind
+	if d.server != nil { // an agent can fail before it starts
+		_ = d.server.Close() // the next VM removes a file that stays behind
+	}
 	if d.writeProfile != nil {
 		if err := d.writeProfile(); err != nil {
 			warn("StartupProfileFile", err.Error())

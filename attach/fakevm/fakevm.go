@@ -182,6 +182,8 @@ func (v *VM) LoadAgent(library string, isPath bool, options string) (int, error)
 	return len(options), nil
 }
 
+func (v *VM) StartDebugging() (string, error) { return "Debugging has been started.\n", nil }
+
 func (v *VM) RequestDataDump() error { return nil }
 
 func (v *VM) Agent(action, settings string) (string, error) {

@@ -84,6 +84,8 @@ func commands() []command {
 			{Name: "flag name", Type: dcmd.Text, Help: "The flag to set", Required: true},
 			{Name: "string value", Type: dcmd.Text, Help: "Its new value"},
 		}, setFlagCommand),
+		row("VM.start_java_debugging", "Start a debugger's agent that has the option onjcmd=y.", "High", nil,
+			startDebuggingCommand),
 		row("VM.system_properties", "Print the system properties.", "Low", nil,
 			func(s *service, _ arguments) ([]byte, error) { return rendered(report.Properties)(s.properties()) }),
 		row("VM.uptime", "Print how long the VM has run.", "Low",

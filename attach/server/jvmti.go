@@ -36,3 +36,11 @@ func agentLoadCommand(s *service, a arguments) (text []byte, err error) {
 	}
 	return text, err
 }
+
+func startDebuggingCommand(s *service, _ arguments) ([]byte, error) {
+	output, err := s.vm.StartDebugging()
+	if err != nil {
+		return fmt.Appendln(nil, err), errReported
+	}
+	return []byte(output), nil
+}

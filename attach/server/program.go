@@ -9,8 +9,11 @@ import (
 
 // forToolsOnly keeps from JMX clients the commands that write files, open ports or load code.
 func (c command) forToolsOnly() bool {
-	return c.Name == "GC.heap_dump" || c.Name == "Thread.dump_to_file" || c.Name == "JVMTI.agent_load" ||
-		strings.HasPrefix(c.Name, "ManagementAgent.")
+	switch c.Name {
+	case "GC.heap_dump", "Thread.dump_to_file", "JVMTI.agent_load", "VM.start_java_debugging":
+		return true
+	}
+	return strings.HasPrefix(c.Name, "ManagementAgent.")
 }
 
 // ProgramCommands lists the commands that the VM's own program may run, through the DiagnosticCommand bean.

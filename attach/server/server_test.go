@@ -110,6 +110,7 @@ func TestAttachProtocol(t *testing.T) {
 		{"1|threaddump|-e -l|||", `(?s)allocated=200K .*- None.*Found 1 deadlock`},
 		{"1|inspectheap|-all|||", `(?s)   1: +10 +4000  \[B \(java.base@17.0.1\)\n   2: +5 .*Total +15 +4080\n$`},
 		{"1|properties||||", `\nodd\\ key=a\\:b\\n\\u00E9\n`},
+		{"1|jcmd|VM.start_java_debugging|||", `^0\nDebugging has been started`},
 		{"1|load|x|true||", `^-1\nx was not loaded\n$`},
 		{"1|load|instrument|false|a.jar|", `^0\nreturn code: 5\n$`},
 		{"1|jcmd|JVMTI.agent_load a.jar b=c|||", `^0\nreturn code: 9\n$`},

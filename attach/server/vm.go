@@ -25,6 +25,8 @@ type VM interface {
 	Agent(action, settings string) (output string, err error)
 	// LoadAgent runs the Agent_OnAttach of a library, which is given by its path or by a name such as "instrument".
 	LoadAgent(library string, isPath bool, options string) (returnCode int, err error)
+	// StartDebugging starts a debugger's agent that waits for this, and says where it listens.
+	StartDebugging() (output string, err error)
 	// RequestDataDump tells the agents that wait for it to dump their data.
 	RequestDataDump() error
 	// Flags returns all flags, in any order. It needs no safepoint.

@@ -18,7 +18,8 @@ type Module struct {
 	Object heap.Ref
 	// Hash is an unnamed module's identity hash, for messages.
 	Hash int32
-	// Transformed is set once the module reads the classes of agents.
+	// Transformed is set once an agent has changed one of the module's classes. From then on it reads the unnamed
+	// modules of the boot and application loaders.
 	Transformed atomic.Bool
 
 	readsUnnamed bool
@@ -129,6 +130,10 @@ func (p *Package) ExportToAll(onlyUnnamed bool) {
 // Reads reports whether m reads other.
 func (m *Module) Reads(other *Module) bool {
 	if m == other || m.Name == "" || other.Name == "java.base" {
+		return true
+	}
+	isForAgents := other.Name == "" && (other.Loader.IsBoot() || other.Loader.Builtin && !other.Loader.Privileged)
+	if isForAgents && m.Transformed.Load() {
 		return true
 	}
 	names.RLock()

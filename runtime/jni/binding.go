@@ -3,7 +3,10 @@ package jni
 import (
 	"sync"
 
+	"govm/internal/topic"
 	"govm/runtime/cc"
+	"govm/runtime/class"
+	"govm/runtime/env"
 	"govm/runtime/jit/abi"
 )
 
@@ -18,7 +21,12 @@ type function struct {
 var binding sync.Mutex
 
 // bind gives a native its function, or takes that away for the address 0.
-func (m *method) bind(address uintptr) *function {
+func (m *method) bind(t *env.Thread, address uintptr) *function {
+	if address != 0 && Bindings.HasSubscribers() {
+		proposed := &Binding{t, m.target.Load(), address}
+		Bindings.Publish(proposed)
+		address = proposed.Address
+	}
 	var f *function
 	var brief uintptr
 	if address != 0 {
@@ -70,3 +78,13 @@ func (m *method) describeBriefCall() *abi.BriefCall {
 	}
 	return call
 }
+
+// Binding is a native that is about to be bound to a C function. Those who hear of it may choose another.
+type Binding struct {
+	Thread  *env.Thread
+	Method  *class.Method
+	Address uintptr
+}
+
+// Bindings comes from the thread that links or registers the native. It may reach a safepoint.
+var Bindings topic.Topic[*Binding]

@@ -20,7 +20,7 @@ func (*Service) Call(t *env.Thread, id uint32) env.Value {
 	entry := methodIDs.get(uintptr(id))
 	f := entry.native.Load()
 	if f == nil {
-		f = entry.bind(link(t, entry.target.Load()))
+		f = entry.bind(t, link(t, entry.target.Load()))
 	}
 	e := Of(t)
 	e.passArguments(entry)
@@ -214,7 +214,7 @@ func registerNatives(e *Env, a arguments) uint64 {
 		if native == nil {
 			e.Thread.Throwf(noSuchMethod, "Method '%s' is not declared as native", m)
 		}
-		methodIDs.get(uintptr(IDOfMethod(native))).bind(given.function)
+		methodIDs.get(uintptr(IDOfMethod(native))).bind(e.Thread, given.function)
 	}
 	return ok
 }
@@ -232,7 +232,7 @@ func describeMissing(c *class.Class, name, descriptor string) string {
 
 func unregisterNatives(e *Env, a arguments) uint64 {
 	for _, entry := range methodIDs.of(e.Class(a.object(1))) {
-		entry.bind(0)
+		entry.bind(e.Thread, 0)
 	}
 	return ok
 }

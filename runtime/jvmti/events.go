@@ -108,9 +108,6 @@ func (e *Environment) Send(t *env.Thread, event Event, arguments Arguments) {
 			if event.rule().traits&threadless == 0 {
 				words = append(words, uintptr(j.Local(t.Current)))
 			}
-			if e.Phase() == Primordial { // in which there is neither JNI nor a thread
-				clear(words[1:])
-			}
 			if arguments != nil {
 				words = append(words, arguments(j)...)
 			}

@@ -30,6 +30,7 @@ func (Service) Initialize(t *env.Thread, c *class.Class) {
 			throwFailure(t, &c.FirstPool, c.Failure.Load())
 		case 0:
 			Link(t, c)
+			awaitAnnouncement(t, c)
 			if state.CompareAndSwap(0, t.ID) {
 				runInitializer(t, c)
 			}

@@ -137,16 +137,15 @@ func noteRewritten(c *class.Class, untransformed []byte) {
 // ReadUnnamedModules lets a module read the unnamed modules of the boot and application loaders, where agents have
 // the classes that their changes call. It throws nothing.
 func ReadUnnamedModules(t *env.Thread, m *class.Module) {
-	// The mark comes first, since the call may load and transform more classes of the module.
+	// The mark comes first, since the call may load, transform and run more classes of the module.
 	if m.Name == "" || !t.VM.ModulesUp.Load() || m.Transformed.Swap(true) {
 		return
 	}
 	defer t.Release(t.Scope())
 	module := t.Handle(m.Object)
-	failure := t.Try(func() {
+	t.Try(func() {
 		t.CallStatic("jdk/internal/module/Modules", "transformedByAgent", "(Ljava/lang/Module;)V", module)
 	})
-	m.Transformed.Store(failure.IsNull())
 }
 
 // AppendBootClassPath adds a jar or a folder to the end of the boot loader's search path.

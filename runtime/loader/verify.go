@@ -4,7 +4,6 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/env"
-	"govm/runtime/event"
 	"govm/runtime/thread"
 	"govm/runtime/verify"
 )
@@ -24,9 +23,7 @@ func Link(t *env.Thread, c *class.Class) {
 		verifyFile(t, c, c.File)
 	}
 	t.Check(c.ConstrainOverrides())
-	if !c.Linked.Swap(true) {
-		t.VM.Events.ClassPrepared.Publish(event.ThreadClass{Thread: &t.Thread, Class: c})
-	}
+	markLinked(t, c)
 }
 
 func needsVerifying(vm *env.VM, c *class.Class) bool {

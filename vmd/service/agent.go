@@ -2,6 +2,7 @@ package service
 
 import (
 	"errors"
+	"fmt"
 
 	pb "govm/proto/govmv1"
 	"govm/runtime/env"
@@ -36,3 +37,14 @@ func (s *Service) LoadAgent(library string, isPath bool, options string) (return
 }
 
 func (s *Service) RequestDataDump() error { return agent.RequestDataDump(s.inJava) }
+
+func (s *Service) StartDebugging() (output string, err error) {
+	var at agent.Listening
+	thrown := s.inJava(func(t *env.Thread) { at, err = s.agents.StartDebugging(t) })
+	state := "is already active"
+	if at.IsNew {
+		state = "has been started"
+	}
+	output = fmt.Sprintf("Debugging %s.\nTransport : %s\nAddress : %s\n", state, at.Transport, at.Address)
+	return output, errors.Join(err, thrown)
+}

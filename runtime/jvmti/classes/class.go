@@ -99,7 +99,10 @@ func getConstantPool(c *jvmti.Call) {
 func getClassModifiers(c *jvmti.Call) {
 	k := c.Class(1)
 	modifiers := k.Modifiers()
-	if k.File != nil {
+	switch {
+	case k.Primitive == 0 && jvmti.VM().Feature >= 25:
+		modifiers |= classfile.Super
+	case k.File != nil:
 		modifiers |= k.File.Flags & classfile.Super
 	}
 	c.SetInt(2, int(modifiers))

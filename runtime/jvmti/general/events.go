@@ -2,6 +2,7 @@ package general
 
 import (
 	"runtime"
+	"unsafe"
 
 	"govm/gc"
 	"govm/runtime/cc"
@@ -24,6 +25,8 @@ func registerEvents(t *jvmti.Table) {
 		jvmti.Post(ending, jvmti.ThreadEnd, nil)
 		jvmti.ForgetThread(ending, jvmti.KeyOf(ending.Object))
 	})
+	t.Offer(jvmti.CanGenerateNativeMethodBindEvents)
+	t.Watch(jvmti.NativeMethodBind, jvmti.Source{Subscribe: func() func() { return jni.Bindings.Subscribe(postBind) }})
 	t.Offer(jvmti.CanGenerateResourceExhaustionHeapEvents | jvmti.CanGenerateResourceExhaustionThreadsEvents)
 	t.Watch(jvmti.ResourceExhausted, jvmti.Source{Subscribe: func() func() {
 		return events.OutOfMemory.Subscribe(func(e event.OutOfMemory) {
@@ -37,6 +40,15 @@ func registerEvents(t *jvmti.Table) {
 	t.Watch(jvmti.ResourceExhausted, jvmti.Source{Subscribe: func() func() {
 		return events.ThreadRefused.Subscribe(func(e event.OutOfMemory) { postExhausted(e, throwsError|noMoreThreads) })
 	}})
+}
+
+func postBind(b *jni.Binding) {
+	var pinned runtime.Pinner
+	defer pinned.Unpin()
+	pinned.Pin(b)
+	jvmti.Post(b.Thread, jvmti.NativeMethodBind, func(*jni.Env) []uintptr {
+		return []uintptr{uintptr(jni.IDOfMethod(b.Method)), b.Address, uintptr(unsafe.Pointer(&b.Address))}
+	})
 }
 
 // The flags of a ResourceExhausted event.
