@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"govm/attach/perfdata"
+	"govm/attach/resident"
 	pb "govm/proto/govmv1"
 )
 
@@ -152,6 +153,10 @@ func (v *VM) Heap() (*pb.HeapSummary, error) {
 		area("def new generation", 64, 2, 9, area("eden", 64, 2, 8), area("from", 72, 0, 1), area("to", 73, 0, 1)),
 		area("tenured generation", 96, 5, 20, area("the", 96, 5, 20)),
 	}}, nil
+}
+
+func (v *VM) Resident() (resident.Usage, error) {
+	return resident.Usage{resident.Heap: {Reserved: 64 << 20, Resident: 8 << 20}}, nil
 }
 
 func (v *VM) ClassLoaders() (*pb.ClassLoaders, error) {

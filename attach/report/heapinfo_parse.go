@@ -66,6 +66,8 @@ func readHeapLine(heap *pb.HeapSummary, l heapLine) {
 			Name: "Shenandoah Heap", Used: l.beside("used", -1), Capacity: l.beside("committed", -1),
 			Max: l.beside("max", -1),
 		})
+	case l[0] == "-" && heap.Collector == pb.HeapSummary_SHENANDOAH && len(l.addresses()) == 2: // its reserved region
+		heap.Generations[last].Address = l.addresses()[0]
 	case slices.Contains(l, "total") && slices.Contains(l, "used"):
 		readGeneration(heap, l)
 	case l[0] == "region" && last >= 0:

@@ -80,6 +80,10 @@ func commands() []command {
 		row("VM.flags", "Print the flags that do not have their default value.", "Low",
 			[]dcmd.Parameter{{Name: "-all", Type: dcmd.Boolean, Help: "Print every flag, with its type and origin"}},
 			flagsCommand),
+		row("VM.native_memory", "Print what the process's memory is used for.", "Medium", []dcmd.Parameter{
+			{Name: "mode", Type: dcmd.Text, Help: "summary, the default, baseline or summary.diff"},
+			{Name: "scale", Type: dcmd.Text, Help: "KB, the default, MB or GB"},
+		}, nativeMemoryCommand),
 		row("VM.set_flag", "Set a manageable flag.", "Low", []dcmd.Parameter{
 			{Name: "flag name", Type: dcmd.Text, Help: "The flag to set", Required: true},
 			{Name: "string value", Type: dcmd.Text, Help: "Its new value"},

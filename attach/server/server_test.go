@@ -132,6 +132,8 @@ func TestAttachProtocol(t *testing.T) {
 			"1|jcmd|ManagementAgent.start jmxremote.ssl=false jmxremote.port='9'|||",
 			`^0\nstart com.sun.management.jmxremote.port=9,com.sun.management.jmxremote.ssl=false\n$`,
 		},
+		{"1|jcmd|VM.native_memory summary scale=MB|||", `Java Heap \(reserved=64MB, committed=8MB\)\n$`},
+		{"1|jcmd|VM.native_memory summary.diff|||", `^0\nNo baseline for comparison\n$`},
 		{"1|jcmd|VM.version\nVM.uptime|||", `^0\nFake VM version 1.0\nJDK 17.0.1\n\d+\.\d{3} s\n$`},
 	} {
 		if got := r.attach(test[0]); !regexp.MustCompile(test[1]).MatchString(got) {

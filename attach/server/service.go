@@ -13,6 +13,7 @@ import (
 	"govm/attach/admit"
 	"govm/attach/perfdata"
 	"govm/attach/report"
+	"govm/attach/resident"
 	pb "govm/proto/govmv1"
 )
 
@@ -23,6 +24,8 @@ type service struct {
 	gate     *admit.Gate
 	// spare is the last large answer, until Go collects it. A sync.Pool would miss: it has a slot for each processor.
 	spare atomic.Pointer[weak.Pointer[[]byte]]
+	// baseline is that of VM.native_memory.
+	baseline atomic.Pointer[resident.Usage]
 }
 
 // The kinds of refusal to set a flag, in HotSpot's words.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 
+	"govm/attach/resident"
 	pb "govm/proto/govmv1"
 )
 
@@ -47,6 +48,8 @@ type VM interface {
 	DumpHeap(w io.Writer, live bool) error
 	// Heap describes the generations and metaspace.
 	Heap() (*pb.HeapSummary, error)
+	// Resident splits the process's memory by its use. It needs no safepoint.
+	Resident() (resident.Usage, error)
 	// ClassLoaders lists the live class loaders.
 	ClassLoaders() (*pb.ClassLoaders, error)
 	// Finalizers counts the instances of each class that wait for finalization.

@@ -61,7 +61,7 @@ func Base() Memory { return memory }
 // Reserve maps the address space for a collected heap of size bytes. Pages cost nothing until they are touched.
 func Reserve(size uintptr) error {
 	end := AlignUp(Start+Addr(size), HugePageSize)
-	tables := uintptr(end)/tableShare + fixedTables
+	tables := TablesSize(end)
 	if err := reserve(uintptr(end) + tables); err != nil {
 		return fmt.Errorf("could not reserve enough space for %dKB object heap: %w", size>>10, err)
 	}
@@ -72,6 +72,9 @@ func Reserve(size uintptr) error {
 	*(*Shape)(FillerClass.Pointer()) = Shape{Kind: PrimitiveArray, ElementShift: 3}
 	return unix.Mprotect(Addr(0).Bytes(uintptr(ImmortalStart)), unix.PROT_NONE)
 }
+
+// TablesSize is that of the side tables, which follow the heap's end.
+func TablesSize(end Addr) uintptr { return uintptr(end)/tableShare + fixedTables }
 
 // reserve sets the base, with size bytes above it.
 func reserve(size uintptr) error {

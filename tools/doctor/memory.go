@@ -2,19 +2,29 @@ package doctor
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"govm/attach"
+	"govm/attach/resident"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
 	"govm/tools/dumps"
+	"govm/tools/finding"
+	"govm/tools/footprint"
 	"govm/tools/leaks"
+	"govm/tools/objects"
+	"govm/tools/vitals"
 )
 
-// memoryEvidence is what is known of the heap's content.
+// memoryEvidence is what is known of the process's memory and of the heap's content.
 type memoryEvidence struct {
-	// Histograms are of the live objects, oldest first.
+	// Looks and Histograms have the oldest first. The histograms are of the live objects.
+	Looks      []footprint.Look
 	Histograms []*pb.Histogram
+	// Uncollected counts the garbage too, at the end of the watch.
+	Uncollected *pb.Histogram
 	// Dumps have the oldest first. They stay open until the evidence is closed.
 	Dumps []*dumps.Source
 }
@@ -34,13 +44,43 @@ const heapPatience = time.Hour
 // lookAtMemory is called before the watch, in its middle, and after it but before any profile, whose recorder would
 // add to the heap.
 func (w *watch) lookAtMemory(ctx context.Context, now moment) {
-	if !w.heap {
-		return
+	var look footprint.Look
+	if err := look.ReadDescriptors(w.jvm.Process); err != nil { // before a collection closes the forgotten ones
+		w.note("No descriptors: %v.", err)
 	}
-	w.ask(ctx, request{what: "class histograms", stops: true, patience: heapPatience, run: w.takeHistogram})
-	if now == lastLook {
+	if now == lastLook && (w.heap || w.wantsCensus()) {
+		w.ask(ctx, request{what: "class histograms", stops: true, patience: heapPatience, run: w.takeCensus})
+	}
+	if w.heap {
+		w.ask(ctx, request{what: "class histograms", stops: true, patience: heapPatience, run: w.takeHistogram})
+	}
+	w.ask(ctx, request{what: "split of the resident memory", run: look.ReadMemory})
+	w.Memory.Looks = append(w.Memory.Looks, look)
+	if w.heap && now == lastLook {
 		w.ask(ctx, request{what: "heap dump", stops: true, patience: heapPatience, run: w.takeHeapDump})
 	}
+}
+
+// wantsCensus allows a walk of the heap without -heap, if the heap is in danger and the walk is short.
+func (w *watch) wantsCensus() bool {
+	const largestWalked = 512 << 20
+	_, isSuspect := w.heapRise()
+	return isSuspect && w.Last.Heap.Used <= largestWalked
+}
+
+// heapRise suspects a steep rise, unless the old generation has been collected: then it may well be a sawtooth.
+func (e *Evidence) heapRise() (rise *footprint.Rise, isSuspect bool) {
+	if e.Collections == nil || e.Last == nil {
+		return nil, false
+	}
+	rise = footprint.RiseOf(e.Collections, e.Last.Heap.Max)
+	collectsOld := func(c vitals.Collector) bool { return c.Kind != "young" && c.Count > 0 }
+	return rise, rise != nil && rise.IsSteep() && !slices.ContainsFunc(e.Last.Collectors, collectsOld)
+}
+
+func (w *watch) takeCensus(ctx context.Context, jvm connect.JVM) (err error) {
+	w.Memory.Uncollected, err = jvm.Histogram(ctx, attach.HistogramOptions{})
+	return err
 }
 
 func (w *watch) takeHistogram(ctx context.Context, jvm connect.JVM) error {
@@ -61,11 +101,24 @@ func (w *watch) takeHeapDump(ctx context.Context, jvm connect.JVM) error {
 
 // examineMemory adds the findings on memory, and what was checked.
 func (r *Report) examineMemory() {
+	heap := r.analyzeHeap()
+	r.examineDescriptors(heap)
+	if r.heap == nil {
+		r.examineRise()
+	} else {
+		r.checked("Heap: what holds it and what grows; class loaders, direct buffers and zlib streams")
+		r.Findings = append(r.Findings, r.heap.Plain()...)
+	}
+	r.examineResident()
+}
+
+// analyzeHeap is nil without a dump that can be read.
+func (r *Report) analyzeHeap() *objects.Heap {
 	memory := r.evidence.Memory
 	if len(memory.Dumps) == 0 {
-		return
+		return nil
 	}
-	known := leaks.Evidence{Histograms: memory.Histograms}
+	known := leaks.Evidence{Histograms: memory.Histograms, Uncollected: memory.Uncollected}
 	if r.evidence.Last != nil {
 		known.MaxHeap = uint64(r.evidence.Last.Heap.Max)
 	}
@@ -74,11 +127,60 @@ func (r *Report) examineMemory() {
 		r.heap, err = leaks.Analyze(heap, known, nil)
 	}
 	if err != nil {
+		r.heap = nil
 		r.evidence.note("The heap dump was not analysed: %v.", err)
+		return nil
+	}
+	return heap
+}
+
+func (r *Report) examineDescriptors(heap *objects.Heap) {
+	looks := r.evidence.Memory.Looks
+	if len(looks) == 0 || looks[len(looks)-1].Descriptors == nil {
 		return
 	}
-	r.checked("Heap: what holds it, and what grows")
-	for _, suspect := range r.heap.Findings {
-		r.Findings = append(r.Findings, suspect.Finding)
+	var holderOf func([]int) string
+	if heap != nil {
+		holderOf = func(numbers []int) string { return leaks.DescriptorHolder(heap, numbers) }
 	}
+	last := looks[len(looks)-1]
+	r.checked("Descriptors: %d of %d are open", len(last.Descriptors), last.DescriptorLimit)
+	r.Findings = append(r.Findings, footprint.DescriptorFindings(looks, holderOf)...)
+}
+
+// examineRise says what can be said of the heap without a dump.
+func (r *Report) examineRise() {
+	e := r.evidence
+	isLeak := func(f finding.Finding) bool { return f.Kind == "leak" }
+	switch rise, isSuspect := e.heapRise(); {
+	case slices.ContainsFunc(r.Findings, isLeak) || e.PID == 0 || len(e.Memory.Histograms) > 0:
+	case isSuspect:
+		r.Findings = append(r.Findings, rise.Finding(e.Memory.Uncollected))
+	case rise != nil:
+		e.note("%s Only a full collection tells a leak from garbage: run gojdoctor -heap.", rise)
+	default:
+		e.note("A slow leak in the heap, or one of class loaders, shows only with -heap.")
+	}
+}
+
+func (r *Report) examineResident() {
+	looks := slices.DeleteFunc(slices.Clone(r.evidence.Memory.Looks), func(l footprint.Look) bool {
+		return l.Memory == nil
+	})
+	if len(looks) == 0 {
+		return
+	}
+	last := looks[len(looks)-1]
+	var owned *footprint.Owned
+	if r.heap != nil {
+		owned = &footprint.Owned{Size: r.heap.DirectBytes + r.heap.ZlibBytes, Growth: r.heap.NativeGrowth()}
+		if _, isApart := last.Memory[resident.Direct]; !isApart { // HotSpot tells it only through the dump
+			direct := resident.Size{Reserved: r.heap.DirectBytes, Resident: r.heap.DirectBytes}
+			last.Memory = maps.Clone(last.Memory)
+			last.Memory.Claim(resident.Direct, direct)
+		}
+	}
+	r.Memory = last.Report()
+	r.checked("Resident memory: %s", last.Summary())
+	r.Findings = append(r.Findings, footprint.MemoryFindings(looks, owned)...)
 }

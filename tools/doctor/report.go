@@ -8,6 +8,7 @@ import (
 
 	"govm/tools/command"
 	"govm/tools/finding"
+	"govm/tools/footprint"
 	"govm/tools/gchealth"
 	"govm/tools/leaks"
 	"govm/tools/output"
@@ -25,6 +26,8 @@ type Report struct {
 	Notes     []string          `json:"notes"`
 	StoppedMs float64           `json:"stopped_ms"`
 	Stops     []Stop            `json:"stops"`
+	// Memory is the split of the resident memory.
+	Memory *footprint.Report `json:"memory"`
 
 	evidence *Evidence
 	// collector and heap are nil without their evidence.

@@ -2,6 +2,7 @@
 package jmap
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"runtime/debug"
@@ -13,6 +14,7 @@ import (
 	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
+	"govm/tools/footprint"
 	"govm/tools/input"
 	"govm/tools/objects"
 	"govm/tools/output"
@@ -27,7 +29,7 @@ func Tool() *command.Tool {
 		Purpose: "examine a Java VM's heap",
 		Summary: "Shows what is on the heap of a Java VM, and what leaks.",
 		Synopsis: []string{
-			"-histo[:LIST] PID | DUMP", "-dump:LIST PID", "-heap | -clstats | -finalizerinfo PID",
+			"-histo[:LIST] PID | DUMP", "-dump:LIST PID", "-heap | -resident | -clstats | -finalizerinfo PID",
 			"-analyze [-o FILE] [EARLIER] PID | DUMP", "-diff OLD NEW",
 			"-object | -referrers | -paths OBJECT PID | DUMP", "-threads PID | DUMP",
 			"-query CLASS [-where EXPR] [-select EXPR | -group EXPR -sum EXPR] PID | DUMP",
@@ -46,6 +48,7 @@ func Tool() *command.Tool {
 					"\ngz=1..9     compress with gzip; 1 is fastest\nformat=b    the only format",
 			},
 			{Name: "heap", Help: "Print the collector, its settings, and the use of each space"},
+			{Name: "resident", Help: "Split the process's resident memory by its use, and check its descriptors"},
 			{Name: "clstats", Help: "Print the classes and metaspace of each class loader"},
 			{Name: "finalizerinfo", Help: "Count the objects that wait for finalization"},
 			{Name: "analyze", Help: "Name the leak suspects in a VM's live objects, or in an HPROF file." +
@@ -83,7 +86,8 @@ func run(call *command.Call) error {
 		return err
 	}
 	inside := []string{"object", "referrers", "paths", "threads", "query"}
-	option, err := call.OneOf(append(inside, "histo", "dump", "heap", "clstats", "finalizerinfo", "analyze", "diff")...)
+	others := []string{"histo", "dump", "heap", "resident", "clstats", "finalizerinfo", "analyze", "diff"}
+	option, err := call.OneOf(slices.Concat(others, inside)...)
 	if err != nil {
 		return err
 	}
@@ -135,17 +139,27 @@ func run(call *command.Call) error {
 		}}
 	case "heap":
 		job.Run = func(ctx context.Context, jvm connect.JVM) error { return summary(ctx, call, w, jvm) }
+	case "resident":
+		job.Run = func(ctx context.Context, jvm connect.JVM) error { return residentMemory(ctx, w, jvm) }
 	case "clstats":
 		execute("VM.classloader_stats", classLoaders)
 	case "finalizerinfo":
 		execute("GC.finalizer_info", finalizers)
 	default:
-		err = command.Usagef("say what to show: -histo, -dump, -heap, -clstats, -finalizerinfo, -analyze or -diff")
+		err = command.Usagef("say what to show: -histo, -dump, -heap, -analyze or another option that -help lists")
 	}
 	if err != nil {
 		return err
 	}
 	return connect.Only(call, job)
+}
+
+func residentMemory(ctx context.Context, w *output.Writer, jvm connect.JVM) error {
+	var look footprint.Look
+	if err := cmp.Or(look.ReadDescriptors(jvm.Process), look.ReadMemory(ctx, jvm)); err != nil {
+		return err
+	}
+	return look.Write(w, jvm.PID)
 }
 
 func histogram(ctx context.Context, call *command.Call, w *output.Writer, jvm connect.JVM, r request) error {

@@ -14,12 +14,13 @@ type bound struct {
 	name string
 	// used is in the unit of limit, which for some caches is a weight.
 	limit, used int64
-	// certain says that a library enforces it. Otherwise only its name and its value suggest so.
+	// certain says that a library or an LRU map enforces it. Otherwise only its name and its value suggest so.
 	certain bool
 }
 
 var (
 	boundNames = pattern(`(?i)max|limit|cap|bound|size|entries|keep`)
+	queues     = pattern(`Queue|Deque|LinkedList`)
 	// fixedSizes are the collections that cannot grow.
 	fixedSizes = pattern(`Immutable|Arrays\$ArrayList|Unmodifiable|AtomicReferenceArray`)
 )
@@ -48,6 +49,7 @@ func (a *analysis) boundOf(s *site) (bound, bool) {
 			}
 		}
 	}
+	best.certain = a.isOwnLRU(s.store)
 	return best, best.name != ""
 }
 
@@ -113,8 +115,8 @@ func (a *analysis) canGrow(s *site) bool {
 	if s.kind == kindThreadLocal && a.Class(s.store).Name == "java.lang.ThreadLocal$ThreadLocalMap" {
 		return true // by a value for each thread
 	}
-	if slices.ContainsFunc(s.parts(), func(n uint32) bool { return a.Class(n).Is("java.lang.AbstractStringBuilder") }) ||
-		strings.HasSuffix(s.phrase, "ByteArrayOutputStream.buf") {
+	isBuilder := func(n uint32) bool { return a.Class(n).Is("java.lang.AbstractStringBuilder") }
+	if slices.ContainsFunc(s.parts(), isBuilder) || strings.HasSuffix(s.phrase, "ByteArrayOutputStream.buf") {
 		return true
 	}
 	if a.Class(s.store).IsArray() { // one with room to spare is that of a program's own list or map
@@ -137,8 +139,30 @@ func (a *analysis) removes(s *site) bool {
 		return false
 	}
 	changes, _ := a.Number(c.Store, "modCount")
-	if class.LoaderID != 0 && class.Is("java.util.LinkedHashMap") { // the usual way to write an LRU cache
+	if a.isOwnLRU(s.store) {
 		return changes > s.entries
 	}
 	return changes > 2*s.entries
+}
+
+// isOwnLRU knows the usual way to write an LRU cache, a subclass of LinkedHashMap.
+func (a *analysis) isOwnLRU(store uint32) bool {
+	c, ok := a.Collection(store)
+	return ok && a.Class(c.Store).LoaderID != 0 && a.Class(c.Store).Is("java.util.LinkedHashMap")
+}
+
+// isQueue tells whether a site's length may swing widely in a healthy program.
+func (a *analysis) isQueue(s *site) bool { return queues().MatchString(a.Class(s.store).Name) }
+
+// wasLarger goes by a collection's array, which never shrinks: a batch that is filled and flushed has room to spare.
+func (a *analysis) wasLarger(s *site) bool {
+	c, ok := a.Collection(s.store)
+	if !ok {
+		return false
+	}
+	// A list's array grows by half when it is full, and a map's doubles when it is three quarters full.
+	const listSlack, mapSlack = 1.55, 2.75
+	capacity := func(field string) float64 { return float64(a.Array(a.Follow(c.Store, field)).Length) }
+	entries := float64(s.entries)
+	return capacity("elementData") > listSlack*entries || capacity("table") > mapSlack*entries
 }

@@ -30,6 +30,8 @@ type analysis struct {
 	roles []role
 	// sizes remembers those of collections.
 	sizes map[uint32]int64
+	// native is the memory outside the heap that live objects own, by kind.
+	native map[string]uint64
 	// least is the size of the smallest holding.
 	least       uint64
 	outOfMemory bool
@@ -43,7 +45,7 @@ func Analyze(heap *objects.Heap, evidence Evidence, progress objects.Progress) (
 func analyzeFrom(heap *objects.Heap, evidence Evidence, progress objects.Progress, least uint64) (*Report, error) {
 	a := &analysis{
 		Heap: heap, evidence: evidence, series: countsOf(evidence.Histograms),
-		roles: rolesOf(heap.Classes), sizes: map[uint32]int64{}, least: least,
+		roles: rolesOf(heap.Classes), sizes: map[uint32]int64{}, native: map[string]uint64{}, least: least,
 	}
 	a.outOfMemory = a.dumpedAtOutOfMemory()
 	r := &Report{Time: heap.Time.UTC(), Incomplete: output.Optional(heap.Flaw), unlisted: a.threshold()}
@@ -63,6 +65,7 @@ func analyzeFrom(heap *objects.Heap, evidence Evidence, progress objects.Progres
 	}
 	r.Classes = largest(a.byClass(dominators.Top, nil), mostClasses, func(s Share) uint64 { return s.Shallow })
 	r.Findings, r.Large = a.suspects()
+	r.DirectBytes, r.ZlibBytes = a.native[kindDirect], a.native[kindZlib]
 	r.Dominators = a.outline(make([]Dominator, 0), dominators.Top, 0)
 	r.tree = a.branches(dominators.Top, 0)
 	return r, heap.Err()

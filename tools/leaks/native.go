@@ -3,6 +3,7 @@ package leaks
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"govm/tools/output"
 )
@@ -75,6 +76,7 @@ func (a *analysis) nativeHoldings(r resource) (holdings []*nativeHolding, exact 
 			total += size
 		}
 	}
+	a.native[r.kind] += total
 	if total < leastNative {
 		return nil, true
 	}
@@ -114,4 +116,14 @@ func (a *analysis) nativeSuspect(r resource, h *nativeHolding, exact bool) Suspe
 		s.Verdict = Modest
 	}
 	return s
+}
+
+// NativeGrowth is how much the holdings of native memory were seen to grow.
+func (r *Report) NativeGrowth() (size uint64) {
+	for _, s := range slices.Concat(r.Findings, r.Large) {
+		if s.Native > 0 && s.Growth != nil {
+			size += uint64(max(*s.Growth, 0))
+		}
+	}
+	return size
 }

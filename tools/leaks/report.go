@@ -21,6 +21,9 @@ type Report struct {
 	UnreachableBytes   uint64 `json:"unreachable_bytes"`
 	// DuplicateBytes is what all surplus copies of strings take.
 	DuplicateBytes uint64 `json:"duplicate_bytes"`
+	// DirectBytes and ZlibBytes are outside the heap. The second is an estimate.
+	DirectBytes uint64 `json:"direct_bytes"`
+	ZlibBytes   uint64 `json:"zlib_bytes"`
 
 	// Findings are the likely leaks, the likeliest first. Large are the other holdings.
 	Findings   []Suspect   `json:"findings"`

@@ -19,6 +19,7 @@ func (a *analysis) suspects() (findings, others []Suspect) {
 	a.weighUnbounded(all)
 	all = append(all, a.nativeSuspects()...)
 	for _, s := range largest(all, math.MaxInt, func(s Suspect) uint64 { return s.size() }) {
+		s.Confidence = a.confidenceOf(&s)
 		s.noteDoubt()
 		s.noteContents()
 		s.Evidence, s.Samples = output.List(s.Evidence), output.List(s.Samples)

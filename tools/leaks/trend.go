@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pb "govm/proto/govmv1"
+	"govm/tools/growth"
 )
 
 // Evidence is what is known of a heap besides its dump. All of it is optional.
@@ -11,6 +12,8 @@ type Evidence struct {
 	// Histograms are of the live objects, oldest first, and the last is from about the time of the dump.
 	// It takes two to show growth. With more, only what grew from each to the next counts as growing.
 	Histograms []*pb.Histogram
+	// Uncollected is a histogram with the garbage, from just before the last of the Histograms.
+	Uncollected *pb.Histogram
 	// Earlier is the report on an earlier dump of the same process.
 	Earlier *Report
 	// Baseline says that the report will be the Earlier of another, so that it must list smaller holdings too.
@@ -24,7 +27,7 @@ func (e Evidence) showsTrends() bool { return len(e.Histograms) > 1 || e.Earlier
 // trend is how a holding changed.
 type trend struct {
 	known, grows bool
-	// turnsOver says that the entries are not those of the earlier dump.
+	// turnsOver says that the entries are not those of the earlier dump, or that their like are among the garbage.
 	turnsOver bool
 	bytes     int64
 }
@@ -57,7 +60,7 @@ func countsOf(histograms []*pb.Histogram) (series []classCounts) {
 // trendOf compares a holding with itself in an earlier dump. Failing that, it takes the histograms' changes in
 // the classes of which the holding has most.
 func (a *analysis) trendOf(s *Suspect, swings bool) trend {
-	var t trend
+	t := trend{turnsOver: a.shedsGarbage(s)}
 	sizes := a.sizesOverTime(s)
 	if earlier := a.evidence.Earlier; earlier != nil {
 		before, found := earlier.find(s)
@@ -81,7 +84,25 @@ func (a *analysis) trendOf(s *Suspect, swings bool) trend {
 	for i := 1; i < len(sizes); i++ {
 		t.grows = t.grows && sizes[i] > sizes[i-1]
 	}
+	if t.turnsOver && len(sizes) > 2 { // it may rise twice by chance, but seldom at an even pace
+		t.grows = t.grows && growth.Steady(sizes) > 0
+	}
 	return t
+}
+
+// shedsGarbage tells whether objects of the class that piles up also die, as those of a queue or a cache do.
+func (a *analysis) shedsGarbage(s *Suspect) bool {
+	const leastDead, leastDeadShare = 20, 500
+	if a.evidence.Uncollected == nil || len(a.series) == 0 {
+		return false
+	}
+	name := s.Class
+	if i := slices.IndexFunc(s.Contents, func(share Share) bool { return share.Class == s.Class }); i >= 0 {
+		name = a.Classes[s.Contents[i].key].Name // which differs for an array
+	}
+	all, live := countsOf([]*pb.Histogram{a.evidence.Uncollected})[0][name], a.series[len(a.series)-1][name]
+	return all.instances-live.instances >= max(leastDead, int64(s.Instances)/leastDeadShare) &&
+		all.bytes-live.bytes >= live.bytes/leastDeadShare
 }
 
 // sizesOverTime has a size for each histogram, of which only the differences mean something.

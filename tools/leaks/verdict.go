@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"govm/tools/finding"
 	"govm/tools/output"
 )
 
@@ -42,7 +43,8 @@ const leastUnbounded = 6
 func (a *analysis) judge(s *Suspect, at *site) {
 	limit, hasBound := a.boundOf(at)
 	removes := a.removes(at)
-	t := a.trendOf(s, removes)
+	t := a.trendOf(s, removes || a.isQueue(at) && a.shedsGarbage(s))
+	t.grows = t.grows && !(removes && a.wasLarger(at))
 	s.noteTrend(t)
 	switch {
 	case a.outOfMemory && s.Native == 0 && s.Retained >= a.Total()/leastShare:
@@ -62,7 +64,7 @@ func (a *analysis) judge(s *Suspect, at *site) {
 	default:
 		s.Verdict = Unbounded
 	}
-	if hasBound && limit.certain && s.Verdict != Bounded {
+	if hasBound && limit.certain && s.Verdict.rank() >= 0 {
 		s.Note("Its bound is too high to protect the heap: %s.", limit)
 	}
 }
@@ -91,6 +93,17 @@ func (a *analysis) weighUnbounded(holdings []Suspect) {
 			holdings[i].Verdict = Modest
 		}
 	}
+}
+
+// confidenceOf doubts what is only large, unless it leaves the heap little room.
+func (a *analysis) confidenceOf(s *Suspect) finding.Confidence {
+	switch {
+	case s.Verdict.rank() < 0:
+		return ""
+	case s.Verdict == Unbounded && (a.evidence.MaxHeap == 0 || s.size() < a.evidence.MaxHeap/2):
+		return finding.Possible
+	}
+	return finding.Likely
 }
 
 // noteDoubt says what a finding without growth does not show.

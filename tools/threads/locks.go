@@ -60,7 +60,7 @@ func lockFindings(dumps ...*pb.ThreadDump) []finding.Finding {
 			findings = append(findings, q.convoy())
 		}
 	}
-	return findings
+	return append(findings, leakFindings(dumps...)...)
 }
 
 // deadlocks also returns the threads that can never go on.

@@ -403,7 +403,7 @@ func ignoredFlags() []row {
 
 		off("UseBiasedLocking", noFeature), off("UseThreadPriorities", noFeature),
 		off("FlightRecorder", "govmd does not support Flight Recorder").feature(),
-		text("NativeMemoryTracking", new("off"), noFeature).feature(),
+		text("NativeMemoryTracking", new("off"), "VM.native_memory needs no flag").feature(),
 	}
 	for i := range flags {
 		flags[i].fixed = true

@@ -1,3 +1,4 @@
+import java.io.*;
 import java.nio.ByteBuffer;
 import java.util.*;
 import java.util.concurrent.*;
@@ -21,6 +22,15 @@ public class Holders {
         final ExecutorService pool = Executors.newSingleThreadExecutor();
         final Map<String, User> users = new ConcurrentHashMap<>();
         final ThreadLocal<List<Order>> trail = ThreadLocal.withInitial(ArrayList::new);
+        final List<InputStream> files = new ArrayList<>();
+
+        void open() {
+            try {
+                files.add(new FileInputStream("/dev/null"));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     static class Lru extends LinkedHashMap<Integer, Order> {
@@ -60,6 +70,7 @@ public class Holders {
             case "deflaters": return i -> { if (i % 40 == 0) DEFLATERS.put(i, new Deflater()); };
             case "inflaters": return i -> { if (i % 15 == 0) INFLATERS.add(new Inflater()); };
             case "ended": return i -> { ENDED.add(new Inflater()); ENDED.get(i).end(); };
+            case "files": return i -> { if (i % 50 == 0) service.open(); };
             case "window":
                 return i -> {
                     for (int turn = 0; turn < 2; turn++) WINDOW.add(new Order(i));
