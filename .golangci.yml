@@ -103,6 +103,9 @@ linters:
         runtime-tracer:
           files: ["${base-path}/runtime/tracer/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect]
+        runtime-jvmti:
+          files: ["${base-path}/runtime/jvmti/**", "!$test"]
+          deny: [*startup, *vm, *native]
         runtime-redefine:
           files: ["${base-path}/runtime/redefine/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect]

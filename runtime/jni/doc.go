@@ -25,6 +25,6 @@
 //   - [Of] and [Current] give a thread's Env, and [Env.Pointer] its JNIEnv. [JavaVM] and [AddInterface] serve agents.
 //   - [Env.CallC] calls C. [Env.Enter] comes back from it.
 //   - [Env.Ref], [Env.Class], [Env.Local] and [NewGlobal] convert references.
-//   - [IDOfMethod] and [IDOfField] give ids, which lead back to their members. [Redefine] keeps them valid.
+//   - [IDOfMethod] and [IDOfField] give ids, which lead back to their members. A redefinition leaves them valid.
 //   - [Open] loads a library, and [Export] adds a function to the libjvm.so that libraries link with.
 package jni

@@ -158,13 +158,3 @@ func (id FieldID) instanceOffset() uintptr { return uintptr(id >> 32) }
 
 // Field returns nil unless id is that of a loaded class's field.
 func (id FieldID) Field() *class.Field { return fieldIDs.get(uintptr(uint32(id))) }
-
-// Redefine leads the ids of a class's methods to the methods that it has now. Natives stay bound.
-func Redefine(c *class.Class) {
-	for _, entry := range methodIDs.of(c) {
-		old := entry.target.Load()
-		if m := c.Method(old.Name, old.Descriptor); m != nil {
-			entry.target.Store(m)
-		}
-	}
-}

@@ -31,7 +31,11 @@ func open(t *testing.T) bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return bench{t, w, programs[0]}
+	p := programs[0]
+	if isFull() { // for -Xcomp, and the many rounds
+		p.Timeout *= 10
+	}
+	return bench{t, w, p}
 }
 
 func isFull() bool { return os.Getenv("GOVM_FULL") != "" }
@@ -131,14 +135,13 @@ func TestACAgentGetsWhatJavaGivesIt(t *testing.T) {
 // HotSpot keeps its own Math.sqrt, and its old versions for longer.
 func TestChangesReachTheLibraryAndHotCodeWithLevelMemory(t *testing.T) {
 	b := open(t)
-	rounds := "-Drounds=300"
-	if isFull() {
-		rounds = "-Drounds=10000"
-		b.program.Timeout *= 10
-	}
 	want := vmtest.Result{Stdout: "== Library\n500000\n500000\n-1500000\n500000\n== Churning\nlevel\n"}
-	for _, mode := range modes() {
+	for i, mode := range modes() {
 		b.Log(mode)
+		rounds := "-Drounds=300"
+		if isFull() && i < 2 { // the others are slow ways to run
+			rounds = "-Drounds=10000"
+		}
 		b.expect(want, b.govmd("Agents Library Churning", append(mode, "-javaagent:"+b.jar(agentManifest), rounds)...))
 	}
 }
@@ -182,12 +185,21 @@ func TestABadAgentEndsTheStartAsOnJava(t *testing.T) {
 	}
 }
 
+func TestGojcmdLoadsAnAgent(t *testing.T) {
+	b := open(t)
+	got := b.govmd("Commanding", "-Dgojcmd="+b.Command("gojcmd"), "-Dagent="+b.jar(agentManifest))
+	b.expect(vmtest.Result{Stdout: "agentmain a=b true\n0 return code: 0\n"}, got)
+}
+
 func TestAJarLaunchesItsOwnAgentWhereNoToolMayLoadOne(t *testing.T) {
 	b := open(t)
 	jar := b.jar(agentManifest)
-	flags := []string{"-XX:-EnableDynamicAgentLoading", "-Djdk.attach.allowAttachSelf", "-Dagent=" + jar}
-	got := b.govmd("Agents Attaching", flags...)
-	if strings.Count(got.Stdout, "Dynamic agent loading is not enabled") != 2 {
+	flags := []string{
+		"-XX:-EnableDynamicAgentLoading", "-Djdk.attach.allowAttachSelf", "-Dgojcmd=" + b.Command("gojcmd"),
+		"-Dagent=" + jar,
+	}
+	got := b.govmd("Agents Attaching Commanding", flags...)
+	if strings.Count(got.Stdout, "Dynamic agent loading is not enabled") != 3 {
 		t.Errorf("the agents are not refused:\n%s%s", got.Stdout, got.Stderr)
 	}
 	got = b.govmd("Agents", append(flags, "-jar", jar)...)
