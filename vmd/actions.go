@@ -12,6 +12,7 @@ const launcherHelper = "sun/launcher/LauncherHelper"
 // main does, on the main thread of the booted VM, what the command line asks for, and returns the exit status.
 func (d *daemon) main(t *env.Thread) int {
 	l, f := d.launch, d.flags
+	d.startRecordings(t)
 	d.startAgent(t)
 	if l.ShowSettings != "" {
 		t.CallStatic(launcherHelper, "showSettings", "(ZLjava/lang/String;JJJ)V",

@@ -29,6 +29,7 @@ import (
 	"govm/vmd/flags"
 	"govm/vmd/gclog"
 	"govm/vmd/launcher"
+	"govm/vmd/recorder"
 	"govm/vmd/service"
 )
 
@@ -47,6 +48,7 @@ type daemon struct {
 	service  *service.Service
 	server   *server.Server
 	beans    *management.Beans
+	recorder *recorder.Recorder
 	activity activity
 
 	firstOutOfMemory sync.Once
@@ -73,8 +75,10 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 		return nil, err
 	}
 	d.beans = management.New(managed{d}, start)
+	d.recorder = d.newRecorder()
 	d.subscribe()
 	config := d.config(groups)
+	d.recorder.Register(config.Natives)
 	if config.Compilation, err = d.compilation(start); err != nil {
 		return nil, err
 	}
@@ -104,6 +108,7 @@ func (d *daemon) serve(start time.Time) {
 			JavaCommand: d.launch.Command(), ClassPath: d.property("java.class.path"),
 		}
 	})
+	d.service.Flights = d.recorder
 	d.server = server.Start(d.service, d.counters.File, server.Options{
 		PerfDisableSharedMem:   d.flags.PerfDisableSharedMem || !d.flags.UsePerfData,
 		DisableAttachMechanism: d.flags.DisableAttachMechanism,

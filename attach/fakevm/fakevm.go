@@ -194,3 +194,7 @@ func (v *VM) RequestDataDump() error { return nil }
 func (v *VM) Agent(action, settings string) (string, error) {
 	return action + " " + settings + "\n", nil
 }
+
+func (v *VM) Recorder(action, options string) (string, error) {
+	return action + " " + options + "\n", nil
+}

@@ -77,7 +77,9 @@ func parseCommand(line string) (command, arguments, error) {
 	c, found := findCommand(words[0])
 	switch {
 	case !found:
-		return c, nil, unknownCommand(words[0])
+		return c, nil, errUnknownCommand
+	case strings.HasPrefix(c.Name, recorderPrefix):
+		return c, arguments{recorderOptions: afterCommand(line)}, nil
 	case !closed:
 		return c, nil, errors.New("Format error in diagnostic command arguments")
 	case len(words) > 1 && c.Parameters == nil:
@@ -95,14 +97,6 @@ func parseCommand(line string) (command, arguments, error) {
 		}
 	}
 	return c, args, nil
-}
-
-// unknownCommand says why, if the command belongs to a feature that govmd lacks.
-func unknownCommand(name string) error {
-	if strings.HasPrefix(name, "JFR.") {
-		return fmt.Errorf("%w: govmd does not support Flight Recorder", errUnknownCommand)
-	}
-	return errUnknownCommand
 }
 
 func (c command) bind(args arguments, word string) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"govm/attach/dumpfile"
@@ -45,6 +46,12 @@ func commands() []command {
 		}, agentLoadCommand),
 		row("JVMTI.data_dump", "Ask the agents to dump their data.", "High", nil,
 			func(s *service, _ arguments) ([]byte, error) { return nil, s.vm.RequestDataDump() }),
+		recorderRow("check", "List the flight recordings.", "Low"),
+		recorderRow("configure", "Print or set Flight Recorder's options.", "Low"),
+		recorderRow("dump", "Write what a flight recording holds to a file.", "Low"),
+		recorderRow("start", "Start a flight recording.", "Medium: Depends on the recording's settings."),
+		recorderRow("stop", "Stop a flight recording.", "Low"),
+		recorderRow("view", "Print a table of recorded events. Needs JDK 21 or later.", "Medium"),
 		row("ManagementAgent.start", "Start the JMX agent for remote clients.",
 			"Low", agentOptions(), agentCommand("start")),
 		row("ManagementAgent.start_local", "Start the JMX agent for clients on this machine.",
@@ -143,9 +150,14 @@ func uptimeCommand(s *service, a arguments) (out []byte, _ error) {
 	return fmt.Appendf(out, "%.3f s\n", now.Sub(time.UnixMilli(s.vm.Info().StartTimeMs)).Seconds()), nil
 }
 
-func helpCommand(_ *service, a arguments) (out []byte, _ error) {
+func helpCommand(s *service, a arguments) (out []byte, _ error) {
 	if name, given := a["command name"]; given {
-		if c, found := findCommand(name); found {
+		c, found := findCommand(name)
+		if action, isRecorder := strings.CutPrefix(name, recorderPrefix); found && isRecorder {
+			options, err := s.recorderText("help", action)
+			return fmt.Appendf(c.describe(), "\n%s", options), err
+		}
+		if found {
 			return c.describe(), nil
 		}
 		return fmt.Appendf(nil, "Help unavailable : '%s' : No such command\n", name), errReported

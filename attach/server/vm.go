@@ -30,6 +30,9 @@ type VM interface {
 	StartDebugging() (output string, err error)
 	// RequestDataDump tells the agents that wait for it to dump their data.
 	RequestDataDump() error
+	// Recorder runs the command JFR.ACTION with its options as they were typed. The action help describes the one
+	// that its options name.
+	Recorder(action, options string) (output string, err error)
 	// Flags returns all flags, in any order. It needs no safepoint.
 	Flags() []*pb.Flag
 	// SetFlag changes a flag and records the origin ATTACH. The server has checked that the flag is

@@ -6,7 +6,6 @@ import (
 
 	"govm/runtime/env"
 	"govm/runtime/event"
-	"govm/runtime/thread"
 )
 
 // parks are those of the virtual threads that have yielded with a blocker while parks had subscribers.
@@ -22,7 +21,7 @@ func beginPark(t *env.Thread) {
 	if t.Current == t.Object || env.ThreadParkBlocker.Get(t, t.Current) == 0 {
 		return
 	}
-	wait := env.BeginPark(t, thread.Forever) // the library keeps any deadline to itself
+	wait := env.BeginPark(t) // the library keeps any deadline to itself
 	parks.mu.Lock()
 	defer parks.mu.Unlock()
 	if parks.byThread == nil {

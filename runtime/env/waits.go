@@ -65,8 +65,8 @@ const ownableClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 var exclusiveOwner = RefField{Class: ownableClass, Name: "exclusiveOwnerThread"}
 
 // BeginPark describes a park that the current thread is about to begin, for EndPark.
-func BeginPark(t *Thread, deadline int64) event.Wait {
-	wait := event.Wait{Since: thread.Now(), Deadline: deadline}
+func BeginPark(t *Thread) event.Wait {
+	wait := event.Wait{Since: thread.Now()}
 	blocker := ThreadParkBlocker.Get(t, t.Current)
 	if blocker == 0 {
 		return wait

@@ -55,6 +55,8 @@ type Stream struct {
 	// nor keep the class.
 	ClassUnloaded topic.Topic[Class]
 
+	// ThreadStarting comes from the parent in Thread.start, before the child runs. It must not reach a safepoint.
+	ThreadStarting topic.Topic[ThreadStart]
 	// ThreadStarted and ThreadEnded come from a platform thread itself, before and after its work, while it has its
 	// java.lang.Thread. They may reach a safepoint. A thread that fails to attach may end without having started, and
 	// threads that are alive at exit never end.
@@ -76,6 +78,9 @@ type Stream struct {
 	// Parked comes from a thread at the end of a park; from a virtual thread only if it had a blocker or kept its
 	// carrier. It must not reach a safepoint.
 	Parked topic.Topic[Wait]
+	// Slept comes from a thread at the end of Thread.sleep, unless it gave up its carrier. It must not reach a
+	// safepoint.
+	Slept topic.Topic[Wait]
 
 	// Probe comes from a thread that passes a probe, which only the bodies of traced methods have. It must not reach a
 	// safepoint.
@@ -132,7 +137,12 @@ type Class struct {
 type ThreadClass struct {
 	Thread *thread.Thread
 	Class  *class.Class
+	// Since is when a definition began, by thread.Now, or 0.
+	Since int64
 }
+
+// ThreadStart is a thread that another is starting.
+type ThreadStart struct{ Parent, Child *thread.Thread }
 
 // Probe is a thread at a probe. Values are as frame slots hold them.
 type Probe struct {

@@ -104,14 +104,17 @@ func (a Allocation) Thin(interval int64) int64 {
 	return int64(float64(a.Size) / wanted)
 }
 
-// Wait is a thread's wait to enter a monitor, in Object.wait, or in a park.
+// Wait is a thread's wait to enter a monitor, in Object.wait, in a sleep or in a park.
 type Wait struct {
 	// Thread is the one that waits, or its carrier.
 	Thread *thread.Thread
 	// Object is the monitor or the park's blocker, which may be null. It goes stale at a safepoint.
 	Object heap.Ref
-	// Since is when the wait began, and Deadline when it is to end at the latest, as thread.Await takes it.
-	Since, Deadline int64
+	// Since is when the wait began, by thread.Now.
+	Since int64
+	// Timeout is the longest that it was to last, and Until when it was to end instead. Either may be zero.
+	Timeout time.Duration
+	Until   time.Time
 	// Owner is who gave the monitor up, or who held the blocker when the park began. It is nil if that is unknown.
 	Owner *Identity
 	// TimedOut is set when Object.wait has ended by its deadline.

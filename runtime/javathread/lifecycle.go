@@ -55,6 +55,7 @@ func Start(t *env.Thread, object env.Handle) {
 	threads.exits.beforeStart(threads.liveCount())
 	if reserveThread(t, stackSize) {
 		if child, err := NewThread(t.VM, t, object, daemon, stackSize); err == nil {
+			t.VM.Events.ThreadStarting.Publish(event.ThreadStart{Parent: t.Base(), Child: child.Base()})
 			if !StartOnLargeStack(t.VM, stackSize, func() { run(child) }) {
 				go run(child)
 			}

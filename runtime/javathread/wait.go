@@ -1,6 +1,8 @@
 package javathread
 
 import (
+	"time"
+
 	"govm/gc/heap"
 	"govm/runtime/env"
 	"govm/runtime/event"
@@ -13,15 +15,16 @@ func checkOwner(t *env.Thread, object heap.Ref) {
 	}
 }
 
-// ObjectWait is Object.wait, with a deadline as Await takes it.
-func ObjectWait(t *env.Thread, object heap.Ref, deadline int64) {
+// ObjectWait is Object.wait, with a timeout of 0 for none.
+func ObjectWait(t *env.Thread, object heap.Ref, timeout time.Duration) {
 	checkOwner(t, object)
 	status, notified := env.InObjectWait, false
-	if deadline != thread.Forever {
-		status = env.InTimedObjectWait
+	deadline := int64(thread.Forever)
+	if timeout != 0 {
+		status, deadline = env.InTimedObjectWait, thread.After(int64(timeout))
 	}
 	events, held := t.VM.Events, t.Handle(object)
-	wait := event.Wait{Thread: t.Base(), Object: object, Deadline: deadline}
+	wait := event.Wait{Thread: t.Base(), Object: object, Timeout: timeout}
 	if events.MonitorWaiting.HasSubscribers() || events.MonitorWaited.HasSubscribers() {
 		wait.Since = thread.Now()
 		events.MonitorWaiting.Publish(wait)

@@ -37,11 +37,16 @@ type Definition struct {
 	// transformed is set if an agent has replaced Bytes, and untransformed are those that it was given.
 	transformed   bool
 	untransformed []byte
+	// since is when the definition began, if anybody wants to know.
+	since int64
 }
 
 // Define parses, derives and publishes a class (JVMS 5.3.5).
 func Define(t *env.Thread, d Definition) *class.Class {
 	vm, l := t.VM, d.Loader
+	if vm.Events.ClassDefined.HasSubscribers() {
+		d.since = thread.Now()
+	}
 	var original []byte
 	if transformers.list.Load() != nil && !d.Hidden {
 		original = transformDefinition(t, &d)
@@ -53,6 +58,10 @@ func Define(t *env.Thread, d Definition) *class.Class {
 		c.Name = d.Name
 	}
 	loadSupertypes(t, c)
+	if adapted := adaptForRecorder(vm, c, c.File); adapted != nil {
+		d.Bytes = adapted
+		c.File = parse(t, &d)
+	}
 	module := l.Unnamed
 	if l.IsBoot() && !vm.ModulesUp.Load() {
 		module = vm.JavaBase
@@ -170,7 +179,7 @@ func register(t *env.Thread, c *class.Class, d *Definition) *class.Class {
 	}
 	publish(t.VM, c)
 	t.DefinedClasses++
-	t.VM.Events.ClassDefined.Publish(event.ThreadClass{Thread: &t.Thread, Class: c})
+	t.VM.Events.ClassDefined.Publish(event.ThreadClass{Thread: &t.Thread, Class: c, Since: d.since})
 	return c
 }
 

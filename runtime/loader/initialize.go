@@ -59,6 +59,7 @@ func runInitializer(t *env.Thread, c *class.Class) {
 	exception := t.Try(func() {
 		setConstantValues(t, c)
 		initializeSupertypes(t, c)
+		registerEvent(t, c)
 		if m := c.StaticInitializer(); m != nil {
 			t.Call(m)
 		}

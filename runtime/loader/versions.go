@@ -14,6 +14,9 @@ import (
 // ParseVersion reads a new class file for c, and loads the supertypes that it names, as a definition would.
 func ParseVersion(t *env.Thread, c *class.Class, bytes []byte) *classfile.File {
 	file := parse(t, &Definition{Loader: c.Loader, Name: c.Name, Bytes: bytes})
+	if adapted := adaptForRecorder(t.VM, c, file); adapted != nil {
+		file = parse(t, &Definition{Loader: c.Loader, Name: c.Name, Bytes: adapted})
+	}
 	for _, name := range append(slices.Clone(file.Interfaces), file.Super) {
 		if name == c.Name {
 			t.Throw(classCircularity, classfile.Text(name))

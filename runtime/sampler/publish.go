@@ -41,7 +41,7 @@ func newPublisher(vm *env.VM) publisher {
 	var now unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // every kernel has it
 	return publisher{
-		events: vm.Events, walker: walker{vm: vm}, clockOffset: thread.Now() - now.Nano(),
+		events: vm.Events, walker: walker{vm: vm, limit: maxFrames}, clockOffset: thread.Now() - now.Nano(),
 		symbols: &symbolCache{known: make(map[uintptr][]event.Frame)}, endedIDs: make(map[int32]int64),
 	}
 }

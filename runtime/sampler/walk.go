@@ -34,6 +34,7 @@ type walker struct {
 	// carries is set if the thread has a virtual thread for its Current, and isVirtual if the frames are its.
 	carries, isVirtual bool
 	frames             []event.Frame
+	limit              int
 	// votes counts how often each register has held the interpreter's frame, or its instruction.
 	votes struct{ fp, pc [generalRegisters]int }
 	// stubs are the methods of the stubs that were met.
@@ -42,7 +43,12 @@ type walker struct {
 
 // StackOf returns the calling thread's stack, for the subscriber of an event. It may use the buffer's room.
 func StackOf(t *env.Thread, buffer []event.Frame) event.Stack {
-	w := walker{vm: t.VM, frames: buffer}
+	return TopOf(t, buffer, maxFrames)
+}
+
+// TopOf is StackOf for one who needs only so many frames. It may return a few more.
+func TopOf(t *env.Thread, buffer []event.Frame, limit int) event.Stack {
+	w := walker{vm: t.VM, frames: buffer, limit: limit}
 	return w.walkStanding(t)
 }
 
@@ -107,7 +113,7 @@ func (w *walker) add(kind event.FrameKind, m *class.Method, pc heap.Meta) {
 func (w *walker) walkFrom(fp thread.Frame, pc heap.Meta) (isWhole bool) {
 	compiler := w.vm.Compiler
 	for uintptr(fp) != w.top {
-		if !w.has(fp, code.HeaderSlots) || len(w.frames) >= maxFrames {
+		if !w.has(fp, code.HeaderSlots) || len(w.frames) >= w.limit {
 			return false
 		}
 		word := uintptr(*fp.Slot(0))

@@ -47,7 +47,8 @@ func Tool() *command.Tool {
 		Next: func() []string {
 			return strings.Fields(printCounters + `
 				-f help Thread.print GC.class_histogram GC.finalizer_info GC.heap_dump GC.heap_info GC.run
-				GC.run_finalization JVMTI.agent_load JVMTI.data_dump ManagementAgent.start ManagementAgent.start_local
+				GC.run_finalization JFR.check JFR.configure JFR.dump JFR.start JFR.stop JFR.view
+				JVMTI.agent_load JVMTI.data_dump ManagementAgent.start ManagementAgent.start_local
 				ManagementAgent.status ManagementAgent.stop Thread.dump_to_file VM.classloader_stats VM.command_line
 				VM.flags VM.set_flag VM.start_java_debugging VM.system_properties VM.uptime VM.version
 				VM.native_memory`)

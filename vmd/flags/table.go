@@ -241,6 +241,7 @@ func (v *Values) table() []section {
 				"A NullPointerException says what was null."),
 			signed("MaxJavaStackTraceDepth", &v.MaxJavaStackTraceDepth,
 				"Most frames in an exception's trace; 0 or less is all."),
+			boolean("FlightRecorder", &v.FlightRecorder, "Allow flight recordings."),
 			boolean("StackTraceInThrowable", &v.StackTraceInThrowable, "Record a stack trace in each exception."),
 			boolean("ShowHiddenFrames", &v.ShowHiddenFrames,
 				"Traces include the frames of lambdas and method handles."),
@@ -402,7 +403,6 @@ func ignoredFlags() []row {
 		off("PrintAdaptiveSizePolicy", noSuchLog), off("PrintPromotionFailure", noSuchLog), off("PrintTLAB", noSuchLog),
 
 		off("UseBiasedLocking", noFeature), off("UseThreadPriorities", noFeature),
-		off("FlightRecorder", "govmd does not support Flight Recorder").feature(),
 		text("NativeMemoryTracking", new("off"), "VM.native_memory needs no flag").feature(),
 	}
 	for i := range flags {

@@ -33,6 +33,7 @@ type Values struct {
 	CheckJNICalls                                         bool
 	ShowCodeDetailsInExceptionMessages, UseStandIns       bool
 	StackTraceInThrowable, ShowHiddenFrames, MaxFDLimit   bool
+	FlightRecorder                                        bool
 	MaxJavaStackTraceDepth                                int
 	AutoBoxCacheMax                                       int
 
@@ -113,6 +114,7 @@ func defaults() Values {
 		ThreadStackSize: defaultStackKB, MetaspaceSize: 21 << 20, MaxMetaspaceSize: Unlimited,
 		BytecodeVerificationRemote: true, ShowCodeDetailsInExceptionMessages: true,
 		MaxJavaStackTraceDepth: 1024, AutoBoxCacheMax: 128, UseStandIns: true, UseSharedSpaces: true,
+		FlightRecorder:        true,
 		StackTraceInThrowable: true, MaxFDLimit: true, PrintWarnings: true, DisplayVMOutput: true,
 		UsePerfData: true, PerfDataSamplingInterval: 50, EnableDynamicAgentLoading: true,
 	}

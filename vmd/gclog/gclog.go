@@ -44,7 +44,7 @@ func Open(o Options) (*Log, error) {
 	if f.PrintGC && f.Collector == gc.Z {
 		o.Xlog = append([]string{unifiedInstead(&f.Logging)}, o.Xlog...)
 	}
-	for _, option := range o.Xlog {
+	for _, option := range append([]string{recorderDefaults}, o.Xlog...) {
 		if err := l.unified.configure(option, &o); err != nil {
 			return nil, fmt.Errorf("Invalid -Xlog option '-Xlog:%s': %w", option, err)
 		}

@@ -49,6 +49,11 @@ const (
 	tagsRef
 	tagsClassLoad
 	tagsClassUnload
+	tagsRecorder
+	tagsRecorderStartup
+	tagsRecorderEvent
+	tagsRecorderSystem
+	tagsRecorderSystemEvent
 )
 
 var tagSetNames = [...]string{
@@ -56,6 +61,8 @@ var tagSetNames = [...]string{
 	tagsHeap: "gc,heap", tagsHeapExit: "gc,heap,exit", tagsMetaspace: "gc,metaspace", tagsCPU: "gc,cpu",
 	tagsMarking: "gc,marking", tagsPromotion: "gc,promotion", tagsAge: "gc,age", tagsRef: "gc,ref",
 	tagsClassLoad: "class,load", tagsClassUnload: "class,unload",
+	tagsRecorder: "jfr", tagsRecorderStartup: "jfr,startup", tagsRecorderEvent: "jfr,event",
+	tagsRecorderSystem: "jfr,system", tagsRecorderSystemEvent: "jfr,system,event",
 }
 
 // message is what decorators know of a line.

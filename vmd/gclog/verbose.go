@@ -44,8 +44,8 @@ func (out *output) show(tags tagSet, on bool) {
 
 // isOn reports whether any output shows anything.
 func (u *unified) isOn() bool {
-	for tags := range tagSetNames {
-		if u.enabled(tagSet(tags), errorLevel) {
+	for tags := range tagsRecorder {
+		if u.enabled(tags, errorLevel) {
 			return true
 		}
 	}

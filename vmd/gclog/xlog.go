@@ -17,6 +17,7 @@ const XlogHelp = `-Xlog[:WHAT[:WHERE[:DECORATORS[:OPTIONS]]]]    -Xlog:disable
 WHAT        a list of TAG[+TAG...][*][=LEVEL], or all; * also takes messages with more tags
             messages: gc gc+init gc+start gc+task gc+phases gc+heap gc+heap+exit gc+metaspace gc+cpu
                       gc+marking gc+promotion gc+age (debug, trace) gc+ref (debug) class+load class+unload
+                      jfr jfr+startup jfr+event jfr+system jfr+system+event
             levels: off trace debug info warning error
 WHERE       stdout, stderr or file=PATH, in which %p is the pid and %t the time of start-up
 DECORATORS  none, or a list of time utctime uptime timemillis uptimemillis timenanos uptimenanos

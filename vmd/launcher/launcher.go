@@ -69,6 +69,9 @@ type Launch struct {
 	Preview      bool
 	// NoFinalization is --finalization=disabled.
 	NoFinalization bool
+	// Recordings has the value of each -XX:StartFlightRecording, and RecorderOptions that of -XX:FlightRecorderOptions.
+	Recordings      []string
+	RecorderOptions string
 
 	// Notices are lines for standard error about options picked up from the environment.
 	Notices []string

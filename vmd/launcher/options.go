@@ -126,18 +126,29 @@ func splitSettings(text string) (options []string, _ error) {
 	return options, nil
 }
 
+// cutRecorderFlag returns what follows a flag and its = or colon.
+func cutRecorderFlag(option, flag string) (value string, found bool) {
+	rest, found := strings.CutPrefix(option, flag)
+	if !found || rest == "" {
+		return "", found
+	}
+	return rest[1:], rest[0] == '=' || rest[0] == ':'
+}
+
 func (l *Launch) applyVMOption(option string, origin pb.Flag_Origin) error {
 	switch option {
 	case "-XX:+TraceClassLoading":
 		option = "-Xlog:class+load"
 	case "-XX:+TraceClassUnloading":
 		option = "-Xlog:class+unload"
-	case "-XX:StartFlightRecording=", "-XX:FlightRecorderOptions=": // the defaults, as PrintFlagsFinal shows them
-		l.warn(option, "ignored, as govmd does not support Flight Recorder")
+	}
+	if recording, found := cutRecorderFlag(option, "-XX:StartFlightRecording"); found {
+		l.Recordings = append(l.Recordings, recording)
 		return nil
 	}
-	if strings.HasPrefix(option, "-XX:StartFlightRecording") || strings.HasPrefix(option, "-XX:FlightRecorderOptions") {
-		return fmt.Errorf("%w: govmd does not support Flight Recorder", errUnrecognized(option))
+	if options, found := cutRecorderFlag(option, "-XX:FlightRecorderOptions"); found {
+		l.RecorderOptions = options
+		return nil
 	}
 	if settings := flagsFor(option); settings != nil {
 		for _, setting := range settings {

@@ -19,6 +19,7 @@ func toolMain(name string) string {
 		"jconsole":    "jdk.jconsole/sun.tools.jconsole.JConsole",
 		"jdeprscan":   "jdk.jdeps/com.sun.tools.jdeprscan.Main",
 		"jdeps":       "jdk.jdeps/com.sun.tools.jdeps.Main",
+		"jfr":         "jdk.jfr/jdk.jfr.internal.tool.Main",
 		"jimage":      "jdk.jlink/jdk.tools.jimage.Main",
 		"jinfo":       "jdk.jcmd/sun.tools.jinfo.JInfo",
 		"jlink":       "jdk.jlink/jdk.tools.jlink.internal.Main",

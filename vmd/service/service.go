@@ -15,10 +15,14 @@ import (
 	"govm/runtime/loader"
 	"govm/vmd/flags"
 	"govm/vmd/heapinfo"
+	"govm/vmd/recorder"
 )
 
 // Service implements server.VM. A call that needs the class library waits until that is up.
 type Service struct {
+	// Flights is set before the service is used.
+	Flights *recorder.Recorder
+
 	vm     *env.VM
 	agents *agent.Loader
 	flags  *flags.Set
@@ -28,7 +32,7 @@ type Service struct {
 
 // New returns the service of a VM that has yet to boot. Info makes a new message at each call.
 func New(machine *env.VM, agents *agent.Loader, set *flags.Set, info func() *pb.VMInfo) *Service {
-	return &Service{machine, agents, set, info, make(chan struct{})}
+	return &Service{vm: machine, agents: agents, flags: set, info: info, booted: make(chan struct{})}
 }
 
 // Booted says that the class library is up.
@@ -48,9 +52,12 @@ func (s *Service) pauseOnHeap(live bool, cause gc.Cause, look func(*inspect.Worl
 	}
 }
 
+// inJava takes a thread of its own, since the caller's may be a Java thread that has called a bean.
 func (s *Service) inJava(f func(t *env.Thread)) error {
 	<-s.booted
-	return javathread.Attached(s.vm, "Attach Listener", f)
+	done := make(chan error)
+	go func() { done <- javathread.Attached(s.vm, "Attach Listener", f) }()
+	return <-done
 }
 
 func (s *Service) Info() *pb.VMInfo { return s.info() }

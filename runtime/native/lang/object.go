@@ -6,7 +6,6 @@ import (
 	"govm/runtime/continuation"
 	"govm/runtime/env"
 	"govm/runtime/javathread"
-	"govm/runtime/thread"
 )
 
 func object(m env.Methods) {
@@ -26,14 +25,11 @@ func object(m env.Methods) {
 		return env.Void
 	})
 	m.AddSwitching("wait(J)V", func(t *env.Thread, a env.Args) env.Outcome {
-		deadline := int64(thread.Forever)
-		if millis := a.Long(1); millis != 0 {
-			deadline = deadlineAfter(t, millis)
-		}
+		timeout := timeoutOf(t, a.Long(1))
 		if outcome := continuation.WaitUnmounted(t, a.Handle(0), a.Long(1)); outcome != env.Stayed {
 			return outcome
 		}
-		javathread.ObjectWait(t, a.Ref(0), deadline)
+		javathread.ObjectWait(t, a.Ref(0), timeout)
 		return t.ReturnFromFrame(env.Void)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/javathread"
 	"govm/runtime/loader"
 	"govm/runtime/stack"
@@ -20,8 +21,8 @@ func threadNatives(m env.Methods) {
 	// Linux ignores the priorities of ordinary threads, and the interrupt event is Windows's.
 	m.Empty("registerNatives()V", "setPriority0(I)V", "clearInterruptEvent()V")
 	m.Add("yield()V", yield)
-	m.Add("sleep(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, deadlineAfter(t, a.Long(0))) })
-	m.Add("sleep0(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, thread.After(a.Long(0))) })
+	m.Add("sleep(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, timeoutOf(t, a.Long(0))) })
+	m.Add("sleep0(J)V", func(t *env.Thread, a env.Args) env.Value { return sleep(t, a, time.Duration(a.Long(0))) })
 	m.Add("start0()V", func(t *env.Thread, a env.Args) env.Value {
 		javathread.Start(t, a.Handle(0))
 		return env.Void
@@ -75,17 +76,21 @@ func yield(t *env.Thread, _ env.Args) env.Value {
 	return env.Void
 }
 
-func deadlineAfter(t *env.Thread, millis int64) int64 {
+func timeoutOf(t *env.Thread, millis int64) time.Duration {
 	if millis < 0 {
 		t.Throw(illegalArgument, "timeout value is negative")
 	}
-	return thread.After(min(millis, math.MaxInt64/int64(time.Millisecond)) * int64(time.Millisecond))
+	return time.Duration(min(millis, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
 }
 
-func sleep(t *env.Thread, a env.Args, deadline int64) env.Value {
-	if a.Long(0) == 0 {
+func sleep(t *env.Thread, a env.Args, timeout time.Duration) env.Value {
+	if slept := &t.VM.Events.Slept; slept.HasSubscribers() {
+		defer slept.Publish(event.Wait{Thread: t.Base(), Since: thread.Now(), Timeout: timeout})
+	}
+	if timeout == 0 {
 		yield(t, a)
 	} else {
+		deadline := thread.After(int64(timeout))
 		t.Idle(env.Sleeping, func() { t.Await(deadline, t.Interrupted) })
 	}
 	javathread.CheckInterrupt(t, "sleep interrupted")

@@ -43,7 +43,7 @@ func continuationNatives(m env.Methods) {
 }
 
 func virtualThread(m env.Methods) {
-	// There is no debugger and no flight recorder to tell.
+	// There is no debugger to tell, and no event for a pinned thread.
 	m.Empty("registerNatives()V", "notifyJvmtiStart()V", "notifyJvmtiEnd()V",
 		"notifyJvmtiMount(Z)V", "notifyJvmtiUnmount(Z)V",
 		"notifyJvmtiHideFrames(Z)V", "notifyJvmtiDisableSuspend(Z)V", "postPinnedEvent(Ljava/lang/String;)V")

@@ -114,6 +114,12 @@ func (s *system) load(name string, now processorTime) float64 {
 	return min(1, max(0, float64(now.busy-previous.busy)/float64(now.total-previous.total)))
 }
 
+// MachineTime returns how long all processors have been busy, and have existed. Both are 0 if the kernel does not tell.
+func MachineTime() (busy, total time.Duration) {
+	all := processorTimes()["cpu"]
+	return all.busy, all.total
+}
+
 func processorTimes() map[string]processorTime {
 	stat, _ := os.ReadFile("/proc/stat") // without it, every figure is reported as unknown
 	return parseProcessorTimes(string(stat))

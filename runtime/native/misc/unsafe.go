@@ -113,7 +113,13 @@ func park(t *env.Thread, a env.Args) env.Value {
 		status, deadline = env.ParkedTimed, thread.After(nanos)
 	}
 	if t.VM.Events.Parked.HasSubscribers() {
-		defer env.EndPark(t, env.BeginPark(t, deadline))
+		wait := env.BeginPark(t)
+		if absolute {
+			wait.Until = time.UnixMilli(a.Long(2))
+		} else {
+			wait.Timeout = time.Duration(nanos)
+		}
+		defer env.EndPark(t, wait)
 	}
 	t.Idle(status, func() { t.Await(deadline, func() bool { return t.Permit.Swap(false) || t.Interrupted() }) })
 	return env.Void
