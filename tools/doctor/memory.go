@@ -56,9 +56,31 @@ func (w *watch) lookAtMemory(ctx context.Context, now moment) {
 	}
 	w.ask(ctx, request{what: "split of the resident memory", run: look.ReadMemory})
 	w.Memory.Looks = append(w.Memory.Looks, look)
-	if w.heap && now == lastLook {
+	if w.heap && (now == lastLook || now == firstLook && w.hasSmallHeap()) {
 		w.ask(ctx, request{what: "heap dump", stops: true, patience: heapPatience, run: w.takeHeapDump})
 	}
+}
+
+// glanceAtHeap comes between the looks, at uneven distances, so that a batch that is filled and flushed in time with
+// them does not seem to grow.
+func (w *watch) glanceAtHeap(ctx context.Context) {
+	if w.hasSmallHeap() {
+		w.ask(ctx, request{what: "class histograms", stops: true, patience: heapPatience, run: w.takeHistogram})
+	}
+}
+
+// hasSmallHeap allows more collections, and a second dump. That shows each holder's own growth, where histograms show
+// only that of classes.
+func (w *watch) hasSmallHeap() bool {
+	const mostBytes, mostObjects = 128 << 20, 2_000_000
+	if len(w.Memory.Histograms) == 0 {
+		return false
+	}
+	var bytes, objects uint64
+	for _, row := range w.Memory.Histograms[0].Rows {
+		bytes, objects = bytes+row.Bytes, objects+row.Instances
+	}
+	return bytes <= mostBytes && objects <= mostObjects
 }
 
 // wantsCensus allows a walk of the heap without -heap, if the heap is in danger and the walk is short.
@@ -122,6 +144,9 @@ func (r *Report) analyzeHeap() *objects.Heap {
 	if r.evidence.Last != nil {
 		known.MaxHeap = uint64(r.evidence.Last.Heap.Max)
 	}
+	if len(memory.Dumps) > 1 {
+		known.Earlier = r.analyzeEarlier(memory.Dumps[0])
+	}
 	heap, err := memory.Dumps[len(memory.Dumps)-1].Heap(nil)
 	if err == nil {
 		r.heap, err = leaks.Analyze(heap, known, nil)
@@ -132,6 +157,18 @@ func (r *Report) analyzeHeap() *objects.Heap {
 		return nil
 	}
 	return heap
+}
+
+func (r *Report) analyzeEarlier(dump *dumps.Source) (earlier *leaks.Report) {
+	heap, err := dump.Heap(nil)
+	if err == nil {
+		earlier, err = leaks.Analyze(heap, leaks.Evidence{Baseline: true}, nil)
+	}
+	if err != nil || earlier.Incomplete != nil { // all that it lacks would seem to be growth
+		r.evidence.note("The earlier heap dump, %s, could not be read in full, and was left out.", dump.Name())
+		return nil
+	}
+	return earlier
 }
 
 func (r *Report) examineDescriptors(heap *objects.Heap) {

@@ -155,6 +155,8 @@ func (w *watch) watchThreads(ctx context.Context) {
 		})
 		if look == looks/2 {
 			w.lookAtMemory(ctx, middleLook)
+		} else if look == looks/5 || look == looks-looks/5 {
+			w.glanceAtHeap(ctx)
 		}
 	}
 	w.Partial = !canLook

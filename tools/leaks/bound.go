@@ -111,9 +111,10 @@ func (b bound) protects(size, maxHeap uint64) bool {
 func (b bound) String() string { return b.name + " is " + output.Grouped(uint64(b.limit)) }
 
 // canGrow tells whether a site is more than an array, or a fixed collection, or a single object.
-func (a *analysis) canGrow(s *site) bool {
+func (a *analysis) canGrow(s *site, size uint64) bool {
 	if s.kind == kindThreadLocal && a.Class(s.store).Name == "java.lang.ThreadLocal$ThreadLocalMap" {
-		return true // by a value for each thread
+		const mostScratch = 32 << 20 // a plain array for each thread is usually a buffer that is meant to stay
+		return !a.Class(s.entry()).IsArray() || size > mostScratch
 	}
 	isBuilder := func(n uint32) bool { return a.Class(n).Is("java.lang.AbstractStringBuilder") }
 	if slices.ContainsFunc(s.parts(), isBuilder) || strings.HasSuffix(s.phrase, "ByteArrayOutputStream.buf") {

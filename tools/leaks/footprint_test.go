@@ -16,7 +16,7 @@ func TestResidentMemoryAndDescriptors(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm string) {
 		pid, _ := start(t, vm, "Holders cache direct files")
 		report := gojmap(t, "-resident", pid, "-format=json")
-		matches(t, report, `180 descriptors are open for the one file /dev/null`)
+		matches(t, report, `18[01] descriptors are open for the one file /dev/null`) // standard error may be one
 		sizes := map[string]uint64{}
 		for _, share := range decode[footprint.Report](report).Parts {
 			if share.Resident != nil {
@@ -39,11 +39,13 @@ func TestResidentMemoryAndDescriptors(t *testing.T) {
 		matches(t, DescriptorHolder(heap, numbers), `^the field Holders\$Service.files`)
 
 		live := heap.LiveHistogram()
+		later := proto.CloneOf(live) // another holder has gained arrays
+		later.Rows = append(later.Rows, &pb.Histogram_Row{ClassName: "[B", Instances: 1000, Bytes: 1 << 20})
 		for dead, want := range map[uint64]Verdict{0: Unbounded, 500: Steady} {
-			all := proto.CloneOf(live)
+			all := proto.CloneOf(later)
 			garbage := &pb.Histogram_Row{ClassName: "Holders$Order", Instances: dead, Bytes: 24 * dead}
 			all.Rows = append(all.Rows, garbage)
-			r := must.Get(Analyze(heap, Evidence{Histograms: []*pb.Histogram{live, live}, Uncollected: all}, nil))
+			r := must.Get(Analyze(heap, Evidence{Histograms: []*pb.Histogram{live, later}, Uncollected: all}, nil))
 			cache, _ := r.find(&Suspect{Finding: finding.Finding{Kind: kindStatic}, Holder: "Holders.CACHE"})
 			if cache.Verdict != want || r.DirectBytes < direct {
 				t.Errorf("%d dead entries: %q; %d direct bytes", dead, cache.Verdict, r.DirectBytes)

@@ -48,10 +48,10 @@ func TestHistogramsShowWhichHoldingGrows(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm string) {
 		pid, fill := start(t, vm, "Holders cache")
 		histogram := save(t, gojmap(t, "-histo:live", pid))
-		matches(t, gojmap(t, "-analyze", histogram, pid), `Holders.CACHE\n(?s:.*)was not seen to grow`)
+		matches(t, gojmap(t, "-analyze", histogram, pid), `Holders.CACHE \[possible\]\n(?s:.*)was not seen to grow`)
 		fill()
 		matches(t, gojmap(t, "-analyze", histogram, pid),
-			`^1\. .* 12,000 Holders\$Order .* Holders.CACHE, and growing\n(?s:.*)`+
+			`^1\. .* 12,000 Holders\$Order .* Holders.CACHE, and growing \[likely\]\n(?s:.*)`+
 				`Sample: "/item\?id=\d+" = Holders\$Order\{body=byte\[1000\], id="order-\d+"\}`)
 	})
 }

@@ -46,9 +46,14 @@ var numbers = pattern(`[0-9a-f]*[0-9][0-9a-f]*`)
 func (a *analysis) families() (families []*family) {
 	var defined []*hprof.Class
 	stems, definers := map[*hprof.Class]string{}, map[string]map[uint32]bool{}
+	isProxy := func(c *hprof.Class) bool { return strings.Contains(c.Name, "$Proxy") }
+	hasCode := map[uint32]bool{} // unrelated loaders all have proxies, so those count only where there is nothing else
+	for _, c := range a.Classes {
+		hasCode[c.Loader] = hasCode[c.Loader] || !isProxy(c)
+	}
 	for _, c := range a.Classes {
 		if c.Loader == 0 || a.BuiltIn(c) || !a.Reachable(c.Loader) || c.IsHidden() || c.IsArray() ||
-			strings.Contains(c.Name, "$Proxy") ||
+			isProxy(c) && hasCode[c.Loader] ||
 			strings.HasSuffix(a.Class(c.Loader).Name, ".reflect.DelegatingClassLoader") {
 			continue
 		}
@@ -163,13 +168,15 @@ func (l *leaked) suspects() (suspects []Suspect) {
 		s.Kind = kindLoader
 		s.Try = []string{"drop the last reference on this path from outside the loader when its code is unloaded"}
 		s.Title = fmt.Sprintf("%s in %s leaked class loader%s %s (%.0f%% of the heap), held by %s",
-			output.Bytes(f.size), output.Grouped(s.Instances), "s"[:min(s.Instances-1, 1)], s.Class, s.Percent, h.phrase)
+			output.Bytes(f.size), output.Grouped(s.Instances), "s"[:min(s.Instances-1, 1)], s.Class, s.Percent,
+			h.phrase)
 		if f.closed {
 			s.Note("Closed, but still reachable. One of the classes is %s.", f.sample.Name)
 		} else {
 			s.Note("Each defines its own %s.", f.sample.Name)
 		}
-		s.Note("Classes that cannot be unloaded: %s. Their metaspace is not in the dump.", output.Grouped(uint64(f.classes)))
+		s.Note("Classes that cannot be unloaded: %s. Their metaspace is not in the dump.",
+			output.Grouped(uint64(f.classes)))
 		t := l.trendOf(&s, false)
 		s.noteTrend(t)
 		switch {

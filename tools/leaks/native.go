@@ -13,15 +13,19 @@ type resource struct {
 	kind, class, memory, advice string
 	// size is 0 for an instance that has given its memory back, or owns none.
 	size func(a *analysis, node uint32) uint64
-	// suspectFrom is how many of them one holder has before that is a finding without growth.
-	suspectFrom uint64
+	// isSuspect tells whether what one holder has is a finding without growth.
+	isSuspect func(instances, size uint64) bool
 }
 
-// Holders of native memory are listed from the first size, and are suspects without growth from the second.
-const (
-	leastNative        = 4 << 20
-	leastSuspectNative = 16 << 20
-)
+// leastNative is the size from which a holder of native memory is listed.
+const leastNative = 4 << 20
+
+// from suspects so many small instances, or fewer that are very large.
+func from(many uint64) func(instances, size uint64) bool {
+	return func(instances, size uint64) bool {
+		return instances >= many && size >= 16<<20 || instances >= 16 && size >= 128<<20
+	}
+}
 
 func resources() []resource {
 	const end = "call end() on each when it is done, or close the stream that owns it"
@@ -30,26 +34,35 @@ func resources() []resource {
 			return size * min(a.Value(a.Follow(node, "zsRef"), "address"), 1)
 		}
 	}
-	direct := func(a *analysis, node uint32) uint64 {
-		if a.Value(a.Follow(node, "cleaner"), "thunk")|a.Value(a.Follow(node, "cleaner"), "action") == 0 ||
-			a.Value(node, "fd") != 0 {
-			return 0 // a view of another buffer, or a mapped file
+	buffer := func(isMapped bool) func(*analysis, uint32) uint64 {
+		return func(a *analysis, node uint32) uint64 {
+			cleaner := a.Follow(node, "cleaner") // which a view of another buffer lacks
+			if a.Value(cleaner, "thunk")|a.Value(cleaner, "action") == 0 || (a.Value(node, "fd") != 0) != isMapped {
+				return 0
+			}
+			return a.Value(node, "capacity")
 		}
-		return a.Value(node, "capacity")
 	}
+	never := func(_, _ uint64) bool { return false } // a store may well map all its files
 	return []resource{
 		{
 			kindDirect, "java.nio.DirectByteBuffer", "direct memory",
-			"let go of each buffer when it is done, or reuse a bounded pool of them", direct, 64,
+			"let go of each buffer when it is done, or reuse a bounded pool of them", buffer(false), from(64),
 		},
-		{kindZlib, "java.util.zip.Deflater", "zlib memory (an estimate)", end, zlib(256 << 10), 200},
-		{kindZlib, "java.util.zip.Inflater", "zlib memory (an estimate)", end, zlib(40 << 10), 400},
+		{
+			kindMapped, "java.nio.DirectByteBuffer", "mapped files",
+			"let go of each buffer when it is done: only then is its file unmapped", buffer(true), never,
+		},
+		{kindZlib, "java.util.zip.Deflater", "zlib memory (an estimate)", end, zlib(256 << 10), from(100)},
+		{kindZlib, "java.util.zip.Inflater", "zlib memory (an estimate)", end, zlib(40 << 10), from(400)},
 	}
 }
 
 // nativeHolding is the instances of a resource that one holder has.
 type nativeHolding struct {
 	site
+	// class is that of the first instance, which may be a subclass of the resource's.
+	class                       string
 	instances, native, retained uint64
 }
 
@@ -86,7 +99,7 @@ func (a *analysis) nativeHoldings(r resource) (holdings []*nativeHolding, exact 
 	for i := 0; i < len(owners); i += stride {
 		s := a.siteOf(owners[i])
 		if byHolder[s.name] == nil {
-			byHolder[s.name] = &nativeHolding{site: s}
+			byHolder[s.name] = &nativeHolding{site: s, class: a.Class(owners[i]).Name}
 			holdings = append(holdings, byHolder[s.name])
 		}
 		h, weight := byHolder[s.name], uint64(min(stride, len(owners)-i))
@@ -101,27 +114,27 @@ func (a *analysis) nativeSuspect(r resource, h *nativeHolding, exact bool) Suspe
 	holder := a.placed(h.holder, h.path)
 	s := Suspect{
 		Holder: holder.name, Retained: h.retained, Percent: a.percent(h.retained), Native: h.native,
-		Class: r.class, Instances: h.instances, Path: a.Steps(h.path), Contents: []Share{},
+		Class: h.class, Instances: h.instances, Path: a.Steps(h.path), Contents: []Share{},
 	}
 	s.Kind = r.kind
 	s.Try = []string{r.advice}
 	s.Title = fmt.Sprintf("%s of %s in %s %s, held by %s",
-		output.Bytes(h.native), r.memory, output.Grouped(h.instances), r.class, holder.phrase)
+		output.Bytes(h.native), r.memory, output.Grouped(h.instances), h.class, holder.phrase)
 	if !exact {
 		s.Note("The figures are from a sample of the instances.")
 	}
 	a.sample(&s, &h.site)
 	a.judge(&s, &h.site)
-	if s.Verdict == Unbounded && (h.instances < r.suspectFrom || h.native < leastSuspectNative) {
+	if s.Verdict == Unbounded && !r.isSuspect(h.instances, h.native) {
 		s.Verdict = Modest
 	}
 	return s
 }
 
-// NativeGrowth is how much the holdings of native memory were seen to grow.
+// NativeGrowth is how much the holdings of direct buffers and zlib streams were seen to grow.
 func (r *Report) NativeGrowth() (size uint64) {
 	for _, s := range slices.Concat(r.Findings, r.Large) {
-		if s.Native > 0 && s.Growth != nil {
+		if s.Native > 0 && s.Kind != kindMapped && s.Growth != nil {
 			size += uint64(max(*s.Growth, 0))
 		}
 	}

@@ -45,6 +45,7 @@ const (
 	kindRoot        = "root"
 	kindLoader      = "class_loader"
 	kindDirect      = "direct_buffers"
+	kindMapped      = "mapped_buffers"
 	kindZlib        = "zlib_streams"
 )
 

@@ -1,6 +1,7 @@
 package leaks
 
 import (
+	"cmp"
 	"slices"
 
 	pb "govm/proto/govmv1"
@@ -10,7 +11,7 @@ import (
 // Evidence is what is known of a heap besides its dump. All of it is optional.
 type Evidence struct {
 	// Histograms are of the live objects, oldest first, and the last is from about the time of the dump.
-	// It takes two to show growth. With more, only what grew from each to the next counts as growing.
+	// It takes two to show growth. With more, only what kept growing counts.
 	Histograms []*pb.Histogram
 	// Uncollected is a histogram with the garbage, from just before the last of the Histograms.
 	Uncollected *pb.Histogram
@@ -38,6 +39,8 @@ const (
 	leastGain         = 200
 	leastSwingingGain = 20
 	leastGainedBytes  = 32 << 10
+	// manyEntries are so many that a class with as many instances is a part of each.
+	manyEntries = 100
 )
 
 // classCounts are the rows of a histogram by class name.
@@ -57,37 +60,47 @@ func countsOf(histograms []*pb.Histogram) (series []classCounts) {
 	return series
 }
 
-// trendOf compares a holding with itself in an earlier dump. Failing that, it takes the histograms' changes in
-// the classes of which the holding has most.
+// trendOf measures a holding against itself in an earlier dump, or else by the histograms' changes in the classes of
+// which it has most. Only the histograms can show that it grew all the time.
 func (a *analysis) trendOf(s *Suspect, swings bool) trend {
 	t := trend{turnsOver: a.shedsGarbage(s)}
 	sizes := a.sizesOverTime(s)
-	if earlier := a.evidence.Earlier; earlier != nil {
+	if len(sizes) > 0 {
+		t.known, t.bytes = true, sizes[len(sizes)-1]-sizes[0]
+	}
+	// A dump lacks the loaders' metaspace, for which the histograms' sizes allow.
+	if earlier := a.evidence.Earlier; earlier != nil && !(t.known && s.Kind == kindLoader) {
 		before, found := earlier.find(s)
 		if !found { // it was too small to be listed
 			before.Retained = min(s.size(), earlier.unlisted)
 		}
-		sizes = []int64{int64(before.size()), int64(s.size())}
-		t.turnsOver = len(before.Samples) > 0 &&
+		t.known, t.bytes = true, int64(s.size())-int64(before.size())
+		t.turnsOver = t.turnsOver || len(before.Samples) > 1 &&
 			!slices.ContainsFunc(s.Samples, func(e Sample) bool { return slices.Contains(before.Samples, e) })
 	}
-	if len(sizes) < 2 {
-		return t
-	}
-	t.known = true
-	t.bytes = sizes[len(sizes)-1] - sizes[0]
 	part := int64(leastGain)
 	if swings {
 		part = leastSwingingGain
 	}
 	t.grows = t.bytes >= max(int64(s.size())/part, leastGainedBytes)
-	for i := 1; i < len(sizes); i++ {
-		t.grows = t.grows && sizes[i] > sizes[i-1]
-	}
-	if t.turnsOver && len(sizes) > 2 { // it may rise twice by chance, but seldom at an even pace
+	if t.turnsOver && len(sizes) > 2 { // it may keep rising by chance, but seldom at an even pace
 		t.grows = t.grows && growth.Steady(sizes) > 0
+	} else if len(sizes) > 2 {
+		t.grows = t.grows && keepsRising(sizes)
 	}
 	return t
+}
+
+// keepsRising holds for a series that gains in each half, and never loses more than the JDK's own coming and going.
+func keepsRising(sizes []int64) bool {
+	for i := 1; i < len(sizes); i++ {
+		if sizes[i] < sizes[i-1]-leastGainedBytes {
+			return false
+		}
+	}
+	middle, last := sizes[len(sizes)/2], sizes[len(sizes)-1]
+	leastHalf := max((last-sizes[0])/50, 1)
+	return middle-sizes[0] >= leastHalf && last-middle >= leastHalf
 }
 
 // shedsGarbage tells whether objects of the class that piles up also die, as those of a queue or a cache do.
@@ -133,6 +146,7 @@ func (a *analysis) sizesOverTime(s *Suspect) (sizes []int64) {
 	// A class of the entries' own, such as a map's nodes, tells the growth where the bytes are in a common one.
 	var marker *Share
 	var covered uint64
+	var perEntry []int64
 	for i, share := range s.Contents {
 		name := a.Classes[share.key].Name
 		if last[name].instances == 0 || 2*int64(share.Shallow) < last[name].bytes {
@@ -140,11 +154,17 @@ func (a *analysis) sizesOverTime(s *Suspect) (sizes []int64) {
 		}
 		add(func(counts classCounts) int64 { return counts[name].bytes })
 		covered += share.Shallow
-		if marker == nil && share.Instances >= s.Instances/2 {
-			marker = &s.Contents[i]
+		if share.Instances >= s.Instances/2 {
+			marker = cmp.Or(marker, &s.Contents[i])
+			perEntry = append(perEntry, last[name].instances-a.series[0][name].instances)
 		}
 	}
-	if marker != nil && 2*covered < s.Retained {
+	switch {
+	case marker == nil && 2*covered < s.Retained:
+		return nil
+	case s.Instances >= manyEntries && slices.Contains(perEntry, 0) && slices.Max(perEntry) > 0:
+		return make([]int64, len(a.series)) // its entries are as many as before, so the new objects are another's
+	case 2*covered < s.Retained:
 		sizes = nil
 		name, each := a.Classes[marker.key].Name, int64(s.Retained/marker.Instances)
 		add(func(counts classCounts) int64 { return counts[name].instances * each })

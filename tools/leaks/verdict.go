@@ -58,7 +58,7 @@ func (a *analysis) judge(s *Suspect, at *site) {
 	case removes || t.turnsOver:
 		s.Verdict = Steady
 		s.Note("Entries are removed from it too.")
-	case !a.canGrow(at) && a.Flaw == "": // an incomplete dump may lack the collection
+	case !a.canGrow(at, s.size()) && a.Flaw == "": // an incomplete dump may lack the collection
 		s.Verdict = Fixed
 		s.Note("It is no collection that can grow.")
 	default:
@@ -113,7 +113,7 @@ func (s *Suspect) noteDoubt() {
 	case s.Growth == nil:
 		s.Note("It has no sign of a bound. Whether it grows is not known, so it may be meant to be this large.")
 	default:
-		s.Note("It has no sign of a bound, but was not seen to grow, so it may be meant to be this large.")
+		s.Note("It has no sign of a bound, but was not seen to grow all the time, so it may be meant to be this large.")
 	}
 }
 
