@@ -115,9 +115,12 @@ linters:
         runtime-exec:
           files: ["${base-path}/runtime/exec/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect, *gchost, &sampler { pkg: govm/runtime/sampler }]
+        runtime-debug:
+          files: ["${base-path}/runtime/debug/**", "!$test"]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, &exec { pkg: govm/runtime/exec }]
         runtime-continuation:
           files: ["${base-path}/runtime/continuation/**", "!$test"]
-          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, &exec { pkg: govm/runtime/exec }]
+          deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, { pkg: govm/runtime/debug }]
         runtime-javathread:
           files: ["${base-path}/runtime/javathread/**", "!$test"]
           deny: [*startup, *vm, *native, *inspect, *gchost, *sampler, *exec, &continuation { pkg: govm/runtime/continuation }]

@@ -29,9 +29,17 @@ func (s *BodySlot) Load() *code.Body {
 func (m *Method) BodyAt(pc heap.Meta) *code.Body {
 	body := m.Body.Load()
 	for body != nil && !body.Contains(pc) {
+		if plain := body.Plain(); plain != nil && plain.Contains(pc) {
+			return plain.Body
+		}
 		body = body.Previous
 	}
 	return body
+}
+
+// PlainOf returns the plain twin of one of m's bodies, which it makes if need be. Its error is the arena's.
+func (m *Method) PlainOf(body *code.Body) (*code.Plain, error) {
+	return body.MakePlain(m.Class.Meta, m.Class.PoolOf(body.File()).Arena())
 }
 
 // BodyOfVersion returns the body that has the given Version, or nil if there is none, or it has been freed.

@@ -97,6 +97,8 @@ type Method struct {
 	Meta  heap.Meta
 	// Rewritten is set once a redefinition has changed what the method does.
 	Rewritten bool
+	// Diverted is set while a debugger needs every call to run the plain body. It changes only in a pause.
+	Diverted bool
 	// Body is set before the record's entry points into it.
 	Body BodySlot
 }

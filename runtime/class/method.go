@@ -29,7 +29,7 @@ func (m *Method) IsEmpty() bool {
 }
 
 func (m *Method) allowsShortcut() bool {
-	return !m.Flags.Has(classfile.Synchronized) && m.Version() == 0
+	return !m.Flags.Has(classfile.Synchronized) && m.Version() == 0 && !m.Diverted
 }
 
 // Getter returns the field of its own class that m does nothing but return, or nil.

@@ -3,6 +3,7 @@ package code
 import (
 	"govm/gc/heap"
 	"govm/runtime/classfile"
+	"sync/atomic"
 )
 
 // Body is a translated method.
@@ -34,6 +35,9 @@ type Body struct {
 	jumps []jump
 
 	maps referenceMaps
+
+	plain   atomic.Pointer[Plain]
+	isPlain bool
 }
 
 // File returns the class file that has the bytecode, its constant pool and its line numbers.
@@ -41,6 +45,14 @@ func (b *Body) File() *classfile.File { return b.file }
 
 // Member returns the method in File.
 func (b *Body) Member() *classfile.Member { return b.method }
+
+// MarkObsolete sets Obsolete, also in b's twin. The world is stopped.
+func (b *Body) MarkObsolete() {
+	b.Obsolete = true
+	if p := b.Plain(); p != nil {
+		p.Obsolete = true
+	}
+}
 
 // epoch changes only in a pause.
 var epoch uint32

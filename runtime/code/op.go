@@ -187,6 +187,10 @@ const (
 	UnlockMethod
 	// CheckLocks comes before a return from a method that locks, to find locks that it left held.
 	CheckLocks
+
+	// Gate begins each bytecode of a plain body, and has its Stops in N. Diverted sends a frame to that body.
+	Gate
+	Diverted
 	// Probe tells of the point Y, with the first N slots or with B. X is the distance to the next instruction.
 	Probe
 

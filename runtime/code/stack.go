@@ -103,6 +103,7 @@ func (t *translator) result(width int) Slot {
 	if width > 0 && op != classfile.Nop {
 		if a, ok := localAccess(t.bytes, bci); ok && a.isStore() {
 			slot := t.overwrite(a.index)
+			t.maxDepth = max(t.maxDepth, len(t.stack)+2) // as in a plain twin, which pushes a long, or an int twice
 			t.next = t.origin + position(bci+a.length)
 			if kept {
 				t.push(operand{slot: slot}, 1)

@@ -11,6 +11,11 @@ import (
 func (t *translator) step() bool {
 	t.begin()
 	bci := int(t.at - t.origin)
+	if t.isPlain {
+		t.gate(cf.Op(t.bytes[bci]))
+	} else if t.finder != nil {
+		t.finder.beforeBytecode(t)
+	}
 	if a, ok := localAccess(t.bytes, bci); ok {
 		t.next += position(a.length)
 		return t.local(a, bci)

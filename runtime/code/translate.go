@@ -58,6 +58,9 @@ type translator struct {
 	// seen is the operand stack before the bytecode at the position watched.
 	watched position
 	seen    []operand
+	// gates is for a plain body, and finder for the fused one that gets it.
+	gates  map[position]int
+	finder *resumptionFinder
 }
 
 type label struct {
@@ -119,6 +122,9 @@ func (t *translator) translate() (err error) {
 			lock.Y = uint32(t.class)
 		}
 		t.emit(lock)
+	}
+	if t.isPlain {
+		t.beginPlain()
 	}
 	t.reach(0, 0)
 	for len(t.pending) > 0 {

@@ -44,15 +44,25 @@ func (b *Body) Words(pc heap.Meta) (locals, stack []Word) {
 	return locals, stack
 }
 
+// Local returns where a frame that stands at pc has a local variable, and its kind, or 0 if it has no value.
+func (b *Body) Local(pc heap.Meta, index int) (Slot, Kind) {
+	slot := b.slotOfLocal(index)
+	if slot == 0 {
+		return 0, 0
+	}
+	return slot, (&Types{Body: b, overlapping: true}).solve().Before(b.Index(pc))[slot.Index()]
+}
+
+// Locals counts the slots that hold local variables. They are the frame's first.
+func (b *Body) Locals() int { return b.stackBase }
+
 // foldedOperands translates the method again to see what a site's folded entries stand for.
 func (b *Body) foldedOperands(s site) []operand {
 	if s.folded == 0 {
 		return nil
 	}
-	t := translator{
-		Body:  &Body{Bytecode: b.Bytecode, file: b.file, method: b.method},
-		bytes: b.Bytecode.Bytes, pool: &b.file.Pool, watched: s.at,
-	}
+	t := b.retranslator()
+	t.watched, t.isPlain = s.at, b.isPlain
 	_ = t.translate() // it has succeeded before
 	return t.seen
 }

@@ -55,6 +55,23 @@ type Whereabouts struct {
 	IsCarrier, IsCopy bool
 }
 
+// Frames yields the thread's frames from the top. Those that traces hide are among them.
+func (w Whereabouts) Frames(yield func(stack.Frame) bool) {
+	wanted := !w.IsCarrier
+	for f := range w.Stack.Frames() {
+		if w.Stack.IsVirtualEntry(&f) {
+			wanted = !wanted
+		} else if wanted && !yield(f) {
+			return
+		}
+	}
+}
+
+// HasStarted reports whether a virtual thread has ever been started.
+func HasStarted(t *env.Thread, virtual heap.Ref) bool {
+	return stateOf(virtual).Load() != virtualStateNamed(t, "NEW")
+}
+
 // IsVirtual reports whether a java.lang.Thread runs in a continuation.
 func IsVirtual(object heap.Ref) bool { return class.Of(object).Name == virtualClass }
 

@@ -42,6 +42,7 @@ func unmount(t *env.Thread, s *stackSurvey, w *virtualWaiter, state int32) {
 	waiters.mu.Unlock()
 	stateOf(w.virtual).Store(state)
 	freeze(t, s, uint32(place)+1)
+	t.SetInTransition(true)
 }
 
 // LockAtOnce takes a monitor for the frame f, unless the thread should rather give up its carrier than wait.
@@ -107,6 +108,7 @@ func remount(t *env.Thread, linked *linkage, waiter uint32) env.Outcome {
 	waiters.all.Remove(int(waiter - 1))
 	waiters.mu.Unlock()
 	wasWaiting := t.Withdraw(&w.Waiter)
+	t.SetInTransition(false)
 	if !w.inWait {
 		w.contention.End(t, w.Awaited)
 		return env.Jumped // to the instruction that locks
@@ -128,5 +130,5 @@ func remount(t *env.Thread, linked *linkage, waiter uint32) env.Outcome {
 	if !notified {
 		javathread.CheckInterrupt(t, "")
 	}
-	return t.ReturnFromFrame(env.Void) // from Object.wait
+	return t.ReturnFromNative(env.Void) // from Object.wait
 }

@@ -72,7 +72,7 @@ func (d Dependency) Holds() bool {
 	case KindInitialized:
 		return d.Class.IsInitialized()
 	case KindBody:
-		return d.Method.Version() == d.Version
+		return d.Method.Version() == d.Version && !d.Method.Diverted
 	default: // only fields that do not change are folded, but a redefinition can bring an assignment
 		return !d.Field.IsStatic() || !d.Class.ReassignsStaticFinals()
 	}

@@ -16,6 +16,8 @@ type Thread struct {
 	stack.Stack // first, so that a Mutator leads back here
 	VM          *VM
 	Daemon      bool
+	// IsAgent is set for a thread that runs an agent's function. The program does not see it.
+	IsAgent bool
 	// TID is the kernel's id for the thread, and Born when it started, by thread.Now.
 	TID  atomic.Int32
 	Born int64
@@ -42,7 +44,7 @@ type Thread struct {
 	Defining []PendingClass
 	// AsyncException is an exception that another thread has thrown at this one.
 	AsyncException  heap.Ref
-	Suspended       atomic.Bool
+	Debug           Debugging
 	MustDeoptimize  bool
 	CheckingPackage bool
 	Initializing    bool
@@ -148,6 +150,7 @@ func (t *Thread) VisitOwnRoots(visit gc.RootVisitor) {
 	visit(&t.Awaited)
 	visit(&t.Pending)
 	visit(&t.AsyncException)
+	visit(&t.Debug.Reported)
 	t.handles.visit(visit)
 	if t.C != nil {
 		t.C.VisitRoots(visit)

@@ -19,6 +19,8 @@ type Loader interface {
 type Engine interface {
 	// Execute runs the top frame until control comes back to entry, and reports whether an exception brought it.
 	Execute(t *Thread, entry thread.Frame) (threw bool)
+	// ReturnObserved is ReturnFromNative for a thread that has a debugger's attention.
+	ReturnObserved(t *Thread, result Value) Outcome
 }
 
 // JNI is package jni, as the packages below it call up to it.

@@ -108,6 +108,10 @@ type Hooks struct {
 	// instruction that is about to be linked.
 	Calling func(t *Thread, m *class.Method, a Args) (again bool)
 	Linking func(m *class.Method, bci int)
+	// InTransition keeps a debugger away from a thread that is switching. It is set only in a pause.
+	InTransition func(t *Thread, begins bool)
+	// WeakRoots visits more of those, in a pause. It is set by a running thread.
+	WeakRoots func(visit gc.RootVisitor)
 	// Boot takes the place of Thread.BootModules.
 	Boot func(t *Thread)
 	// ThreadsLeft returns how many more threads the system would let the process start, and AddressesLeft how many

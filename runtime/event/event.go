@@ -86,6 +86,10 @@ type Stream struct {
 	// safepoint.
 	Probe topic.Topic[Probe]
 
+	// VirtualThreadStarted and VirtualThreadEnded come from a virtual thread itself, as its carrier's Current, once the
+	// compiler observes front.Mounts. They may reach a safepoint.
+	VirtualThreadStarted, VirtualThreadEnded topic.Topic[*thread.Thread]
+
 	// Compilation comes from the thread that installs or retires code. Calls do not overlap, and must neither reach a
 	// safepoint nor call the compiler.
 	Compilation topic.Topic[Compilation]

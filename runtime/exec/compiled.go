@@ -13,7 +13,8 @@ import (
 // enterCompiled calls the machine code of the top frame's method.
 func enterCompiled(t *env.Thread) env.Outcome {
 	record := meta.MethodAt(t.FP.Header().Method)
-	if t.Overflows(t.FP - 8) { // the code would refuse, and the interpreter knows about the reserve
+	// The code would refuse a frame so deep, and the interpreter knows about the reserve.
+	if t.Overflows(t.FP-8) || t.Debug.Interprets {
 		t.PC = t.TopFrame().Method().Body.Load().Start
 		return env.Jumped
 	}
@@ -29,6 +30,11 @@ func resumeCompiled(t *env.Thread) env.Outcome {
 	t.Result = *t.FP.Slot(code.SlotOf(0))
 	if t.IsBarrier(t.FP, t.VM.InCompiled) { // here, since there may be no machine code at all
 		return returnToFrozen(t, env.Value(t.Result))
+	}
+	if t.Debug.Interprets && t.Caught == 0 {
+		t.PC = t.VM.InCompiled
+		deoptimizeAfterCall(t, t.VM.Compiler.FrameAt(t.FP))
+		return env.Jumped
 	}
 	return runCompiled(t, abi.StubContinue)
 }
@@ -135,7 +141,7 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 			deoptimize(t, f) // a virtual thread leaves its carrier from the interpreter
 			return env.Jumped
 		}
-		if f.IsInvalid() || t.MustDeoptimize {
+		if mustLeave(t, f) {
 			t.Exit(arg(0).Ref())
 		}
 	case abi.OpUnlock:
@@ -145,12 +151,17 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 	default:
 		t.Result = uint64(throughBarrier(t, f, arg))
 	}
-	if f.Scope != nil && (f.IsInvalid() || t.MustDeoptimize) {
+	if f.Scope != nil && mustLeave(t, f) {
 		t.MustDeoptimize = false
 		deoptimize(t, f)
 		return env.Jumped
 	}
 	return env.Stayed
+}
+
+// mustLeave reports whether the top frame may not go on in its code.
+func mustLeave(t *env.Thread, f jit.Frame) bool {
+	return f.IsInvalid() || t.MustDeoptimize || t.Debug.Interprets
 }
 
 // throughBarrier makes an access with the collector's barriers.

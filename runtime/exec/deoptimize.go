@@ -5,6 +5,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/code"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/jit"
 	"govm/runtime/jit/abi"
@@ -27,21 +28,15 @@ import (
 // deoptimize throws, with the frame dropped, if the heap cannot take the removed objects.
 func deoptimize(t *env.Thread, f jit.Frame) {
 	objects := materialize(t, f)
-	read := func(l abi.Location) uint64 {
-		if l.Kind() == abi.InObjects {
-			return uint64(objects[l.Index()].Ref())
-		}
-		return f.Read(l)
-	}
-	for i, object := range objects {
-		for _, field := range f.Objects[i].Fields {
-			t.Write(object.Ref(), field.Offset, field.Kind, env.Value(read(field.Value)))
-		}
+	if made := debug.Deoptimizing(t); made != nil {
+		objects = made
+	} else {
+		objects.Fill(t, f)
 	}
 	var valueBuffer [64]uint64
 	values := valueBuffer[:0]
 	for _, l := range f.Values {
-		values = append(values, read(l))
+		values = append(values, objects.Read(f, l))
 	}
 	var lockBuffer [8]thread.Lock
 	locks := append(lockBuffer[:0], t.Locks[t.Held-heldBy(f.Scope):t.Held]...)
@@ -93,21 +88,13 @@ func rebuild(t *env.Thread, scope *abi.Scope, values []uint64, locks []thread.Lo
 }
 
 // materialize allocates the site's objects. If the heap is full the frame cannot go on, and is dropped.
-func materialize(t *env.Thread, f jit.Frame) (objects []env.Handle) {
+func materialize(t *env.Thread, f jit.Frame) (objects env.RemovedObjects) {
 	if f.Details == nil || len(f.Objects) == 0 {
 		return nil
 	}
 	pending := t.Handle(t.Pending)
 	t.Pending = 0
-	exception := t.Try(func() {
-		for _, object := range f.Objects {
-			size := object.Class.InstanceSize
-			if object.Class.Element != nil {
-				size = heap.ArraySize(object.Length, object.Class.Record.ElementShift)
-			}
-			objects = append(objects, t.Handle(t.AllocateRaw(object.Class, size, object.Length)))
-		}
-	})
+	exception := t.Try(func() { objects = env.AllocateRemoved(t, f.Objects) })
 	if !exception.IsNull() {
 		popCompiled(t, f)
 		t.Rethrow(exception)
@@ -123,6 +110,9 @@ func deoptimizeAfterCall(t *env.Thread, f jit.Frame) {
 		result = t.Handle(heap.Ref(t.Result))
 	}
 	deoptimize(t, f)
+	if t.Debug.Interprets {
+		settle(t)
+	}
 	link := f.Scope.Method.BodyAt(t.PC).CallAt(t.PC).Link()
 	*t.FP.Slot(link.Result), t.PC = uint64(result.Value()), link.Next
 }

@@ -5,6 +5,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/code"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/interp"
 	"govm/runtime/javathread"
@@ -17,8 +18,8 @@ type engine struct{}
 // Execute runs until control comes back to the upcall's entry frame, and reports whether an exception brought it.
 func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
 	scope := t.Scope()
-	for interpret(t, scope) == env.Threw {
-		caught := unwind(t, entry)
+	for isEntering := true; interpret(t, scope, isEntering) == env.Threw; isEntering = false {
+		caught := debug.Events.Thrown.HasSubscribers() && reportThrow(t) || unwind(t, entry)
 		t.Release(scope)
 		if !caught {
 			return true
@@ -28,7 +29,7 @@ func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
 }
 
 // interpret is the interpreter's outer loop. It ends when the upcall's method has Returned, or something Threw.
-func interpret(t *env.Thread, scope env.Scope) (outcome env.Outcome) {
+func interpret(t *env.Thread, scope env.Scope, isEntering bool) (outcome env.Outcome) {
 	panicking := true
 	defer func() {
 		if panicking {
@@ -37,6 +38,13 @@ func interpret(t *env.Thread, scope env.Scope) (outcome env.Outcome) {
 		}
 	}()
 	for outcome != env.Threw {
+		if t.Debug.Attention {
+			outcome = attend(t, isEntering)
+			if outcome == env.Threw {
+				break
+			}
+		}
+		isEntering = false
 		exit := interp.Run(&t.Thread)
 		switch instr := code.InstrAt(t.PC); {
 		case exit == interp.PollEntry || exit == interp.PollLoop:
@@ -55,7 +63,7 @@ func interpret(t *env.Thread, scope env.Scope) (outcome env.Outcome) {
 		default:
 			outcome = slowPath(t, instr)
 		}
-		if outcome == env.Pushed {
+		for outcome == env.Pushed {
 			outcome = poll(t, false)
 		}
 		t.Release(scope)
@@ -81,6 +89,9 @@ func poll(t *env.Thread, atLoop bool) env.Outcome {
 		if javathread.ServeRequests(t) == env.Threw {
 			return env.Threw
 		}
+	}
+	if t.Debug.Tracing != 0 && !atLoop {
+		return enterTraced(t)
 	}
 	if t.Budget < 0 {
 		return sample(t, atLoop)

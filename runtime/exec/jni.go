@@ -72,5 +72,5 @@ func callC(t *env.Thread, number uint32) env.Outcome {
 	if locks {
 		unlockFrame(t)
 	}
-	return t.ReturnFromFrame(result)
+	return t.ReturnFromNative(result)
 }

@@ -113,7 +113,7 @@ func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
 	isProfiling := b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls
 	if !isProfiling || !isProfilingCall(t, b) {
 		if result, ran := b.Body(t, env.ArgsOf(t.FP)); ran {
-			return t.ReturnFromFrame(result)
+			return t.ReturnFromNative(result)
 		}
 	}
 	t.PC = translate(t, t.TopFrame().Method()).Start
@@ -142,7 +142,7 @@ func callNative(t *env.Thread, number uint32) env.Outcome {
 	if b.Locks {
 		unlockFrame(t)
 	}
-	return t.ReturnFromFrame(result)
+	return t.ReturnFromNative(result)
 }
 
 // findHandlePath tells the interpreter how to get from a method handle to its method.

@@ -17,6 +17,9 @@ func linkInstruction(t *env.Thread, instr *code.Instr) env.Outcome {
 	if hook := t.VM.Hooks.Linking; hook != nil {
 		hook(b.Method, b.BCI)
 	}
+	if t.Debug.Tracing&env.TraceSteps != 0 && b.op() >= cf.Getstatic && b.op() <= cf.Invokedynamic {
+		defer hideSteps(t)()
+	}
 	return linkBytecode(t, instr, b)
 }
 
@@ -56,7 +59,7 @@ func linkBytecode(t *env.Thread, instr *code.Instr, b bytecode) env.Outcome {
 		c := loader.ResolveClass(t, pool, index).Record
 		instr.Rewrite(code.CheckCast-code.Op(op-cf.Checkcast), uint8(c.Depth), uint32(c.Key), 0)
 	default:
-		return linkCall(t, instr, op, pool, index)
+		return linkCall(t, instr, b)
 	}
 	return env.Stayed
 }
@@ -134,8 +137,9 @@ func linkField(t *env.Thread, instr *code.Instr, op cf.Op, f *class.Field) {
 	}
 }
 
-func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, pool *class.Pool, index uint16) env.Outcome {
-	caller := pool.Class
+func linkCall(t *env.Thread, instr *code.Instr, b bytecode) env.Outcome {
+	op, index := b.op(), b.constantIndex()
+	pool, caller := b.pool, b.pool.Class
 	entry := loader.ResolveMethod(t, pool, index, op)
 	r, m := loader.Reference(t, pool, index), entry.Method
 	if entry.Class == nil {
@@ -156,12 +160,15 @@ func linkCall(t *env.Thread, instr *code.Instr, op cf.Op, pool *class.Pool, inde
 		}
 	case op == cf.Invokespecial && caller.IsInterface() && !m.IsConstructor():
 		instr.Rewrite(code.CallChecked, instr.N, uint32(loader.SelectSpecial(t, r, m).Meta), uint32(caller.Record.Key))
+	case b.isPlain && m.IsObjectInit() && !m.Rewritten: // stays unlinked, since no instruction does both
+		t.RegisterFinalizer(t.Handle(t.Operand(instr.A).Ref()))
+		return push(t, m, nil)
 	case op == cf.Invokespecial:
-		rewriteDirectCall(instr, loader.SelectSpecial(t, r, m))
+		rewriteDirectCall(instr, loader.SelectSpecial(t, r, m), b)
 	case op == cf.Invokeinterface || dispatch == meta.ByInterface:
 		instr.Rewrite(code.CallInterface, instr.N, uint32(selector(t, entry.Class, m)), 0)
 	case dispatch == meta.Direct:
-		rewriteDirectCall(instr, m)
+		rewriteDirectCall(instr, m, b)
 	default:
 		instr.Rewrite(code.CallVirtual, instr.N, uint32(m.Meta), dispatch)
 	}
@@ -176,9 +183,9 @@ func selector(t *env.Thread, named *class.Class, m *class.Method) (selector heap
 	return selector
 }
 
-func rewriteDirectCall(instr *code.Instr, m *class.Method) {
+func rewriteDirectCall(instr *code.Instr, m *class.Method, b bytecode) {
 	op, offset := code.CallDirect, uintptr(0)
-	if instr.N == 1 && !m.Flags.Has(cf.Native) {
+	if instr.N == 1 && !b.isPlain && !m.Flags.Has(cf.Native) {
 		switch f := m.Getter(); {
 		case m.IsObjectInit() && !m.Rewritten:
 			op = code.CallObjectInit

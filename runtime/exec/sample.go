@@ -27,7 +27,7 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 			return env.Stayed
 		}
 	}
-	if !compiler.IsHot(meta.MethodAt(t.TopFrame().MethodMeta())) || t.TopFrame().Body() == nil {
+	if t.Debug.Interprets || !compiler.IsHot(meta.MethodAt(t.TopFrame().MethodMeta())) || t.TopFrame().Body() == nil {
 		return env.Stayed
 	}
 	if body := t.TopFrame().Body(); atLoop && body.IsIdle() { // only its twin is compiled now

@@ -23,10 +23,12 @@ type bytecode struct {
 	class.Site
 	pool  *class.Pool
 	bytes []byte
+	// isPlain is set in a plain body, whose calls all get frames.
+	isPlain bool
 }
 
 func bytecodeAt(m *class.Method, body *code.Body, bci int) bytecode {
-	return bytecode{class.Site{Method: m, BCI: bci}, m.Class.PoolOf(body.File()), body.Bytecode.Bytes}
+	return bytecode{class.Site{Method: m, BCI: bci}, m.Class.PoolOf(body.File()), body.Bytecode.Bytes, body.IsPlain()}
 }
 
 // bytecodeInHand returns the bytecode that the top frame's instruction stands for.
@@ -94,6 +96,11 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 		return callSlowly(t, instr)
 	case code.InvokeBasic, code.LinkToDirect, code.LinkToVirtual:
 		jumpThroughHandle(t, instr)
+		return env.Pushed
+	case code.Gate:
+		return serveGate(t, instr)
+	case code.Diverted:
+		makeTopPlain(t)
 		return env.Jumped
 	default: // newly linked, and the interpreter can run it
 	}

@@ -5,6 +5,7 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/jit"
 	"govm/runtime/jit/abi"
@@ -41,8 +42,14 @@ func unwind(t *env.Thread, entry thread.Frame) bool {
 				if !h.Entered {
 					h.Entered = true
 				}
+				if debug.Events.Caught.HasSubscribers() {
+					reportCatch(t, body)
+				}
 				return true
 			}
+		}
+		if t.Debug.Attention {
+			reportExit(t, nil)
 		}
 		if held := unlockFrame(t); held > 0 && body != nil && held > frame.Method().OwnLocks() { // as on HotSpot
 			t.Pending = 0
@@ -51,6 +58,9 @@ func unwind(t *env.Thread, entry thread.Frame) bool {
 		publishUnwinding(t, body, t.PC)
 		t.PopFrame()
 	}
+	if debug.Events.Thrown.HasSubscribers() {
+		t.Debug.Reported = t.Pending
+	}
 	return false
 }
 
@@ -58,6 +68,7 @@ func unwind(t *env.Thread, entry thread.Frame) bool {
 // interpreter frames if a handler that is not compiled may want it.
 func unwindCompiled(t *env.Thread, f jit.Frame) (caught bool) {
 	switch {
+	case t.Debug.Attention && debug.FollowsTopFrame(t):
 	case f.Catches && !f.IsInvalid():
 		*t.FP.Slot(code.SlotOf(0)), t.PC = 0, t.VM.Resume
 		t.Caught, t.Pending = t.Pending, 0
@@ -65,6 +76,7 @@ func unwindCompiled(t *env.Thread, f jit.Frame) (caught bool) {
 	case !mayCatch(t, f):
 		popCompiled(t, f)
 		return false
+	case debug.ReportsExceptions(): // so no handler is compiled
 	case f.Op == abi.OpCall || f.Op == abi.OpThrow:
 		t.VM.Compiler.Trapped(f, abi.Unreached)
 	}

@@ -8,6 +8,7 @@ import (
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/runtime/continuation"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/exec"
 	"govm/runtime/loader"
@@ -88,6 +89,7 @@ func VisitGlobals(vm *env.VM, visit gc.RootVisitor) {
 	vm.JNI.VisitGlobals(visit)
 	visit(&vm.References.Head)
 	continuation.VisitWaiters(visit)
+	debug.VisitRoots(visit)
 }
 
 func (h host) ClassRoots(visit gc.RootVisitor) {
@@ -97,6 +99,9 @@ func (h host) ClassRoots(visit gc.RootVisitor) {
 func (h host) WeakRoots(visit gc.RootVisitor) {
 	h.Strings.Visit(visit)
 	h.JNI.VisitWeakGlobals(visit)
+	if more := h.Hooks.WeakRoots; more != nil {
+		more(visit)
+	}
 	h.Compiler.VisitWeakRoots(visit)
 	loader.VisitWeakRoots(visit)
 	sampler.VisitWeakRoots(visit)

@@ -749,6 +749,11 @@ next:
 		}
 		goto next
 
+	case code.Gate:
+		if v.N&uint8(t.Stops) != 0 {
+			goto leave
+		}
+		goto next
 	case code.CallStatic:
 		callee = heap.Meta(v.X)
 		goto call

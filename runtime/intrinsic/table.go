@@ -48,6 +48,7 @@ const (
 	SetScopedValues
 	SpinWait
 	Nothing
+	TellAgents
 	Pin
 	Unpin
 
@@ -228,12 +229,12 @@ var table = [...]classRows{
 		{ID: Nothing, Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Since: 21, Has: Builder},
 	}},
 	{"java/lang/VirtualThread", []Row{
-		{ID: Nothing, Method: "notifyJvmtiStart()V", Since: 21, Has: Builder},
-		{ID: Nothing, Method: "notifyJvmtiEnd()V", Since: 21, Has: Builder},
-		{ID: Nothing, Method: "notifyJvmtiMount(Z)V", Since: 21, Has: Builder},
-		{ID: Nothing, Method: "notifyJvmtiUnmount(Z)V", Since: 21, Has: Builder},
-		{ID: Nothing, Method: "notifyJvmtiHideFrames(Z)V", Since: 21, Until: 21, Has: Builder},
-		{ID: Nothing, Method: "notifyJvmtiDisableSuspend(Z)V", Since: 25, Has: Builder},
+		{ID: TellAgents, Method: "notifyJvmtiStart()V", Since: 21, Has: Builder},
+		{ID: TellAgents, Method: "notifyJvmtiEnd()V", Since: 21, Has: Builder},
+		{ID: TellAgents, Method: "notifyJvmtiMount(Z)V", Since: 21, Has: Builder},
+		{ID: TellAgents, Method: "notifyJvmtiUnmount(Z)V", Since: 21, Has: Builder},
+		{ID: TellAgents, Method: "notifyJvmtiHideFrames(Z)V", Since: 21, Until: 21, Has: Builder},
+		{ID: TellAgents, Method: "notifyJvmtiDisableSuspend(Z)V", Since: 25, Has: Builder},
 	}},
 	{"jdk/internal/vm/Continuation", []Row{
 		{ID: Pin, Method: "pin()V", Since: 21, Has: Stub},

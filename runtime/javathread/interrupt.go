@@ -2,7 +2,6 @@ package javathread
 
 import (
 	"govm/runtime/env"
-	"govm/runtime/thread"
 )
 
 // CheckInterrupt clears a pending interrupt and throws InterruptedException for it.
@@ -49,9 +48,7 @@ func IsSuspended(t *env.Thread) bool { return t.Suspended.Load() }
 
 // ServeRequests does what Suspend and Stop ask.
 func ServeRequests(t *env.Thread) env.Outcome {
-	if t.Suspended.Load() {
-		t.Await(thread.Forever, func() bool { return !t.Suspended.Load() })
-	}
+	t.AwaitResumption()
 	if t.AsyncException != 0 {
 		t.Pending, t.AsyncException = t.AsyncException, 0
 		return env.Threw

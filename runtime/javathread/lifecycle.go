@@ -45,7 +45,10 @@ func Adopt(t *env.Thread, object, holder heap.Ref) {
 }
 
 // Start is Thread.start0.
-func Start(t *env.Thread, object env.Handle) {
+func Start(t *env.Thread, object env.Handle) { StartAgent(t, object, nil) }
+
+// StartAgent is Start for a thread that runs an agent's function in place of its own method, unless that is nil.
+func StartAgent(t *env.Thread, object env.Handle, function func(*env.Thread)) {
 	holder := t.HolderOf(object.Ref())
 	stackSize, daemon := uintptr(max(0, *env.ThreadStackSize.At(holder))), *env.ThreadDaemon.At(holder)
 	if stackSize == 0 {
@@ -56,8 +59,9 @@ func Start(t *env.Thread, object env.Handle) {
 	if reserveThread(t, stackSize) {
 		if child, err := NewThread(t.VM, t, object, daemon, stackSize); err == nil {
 			t.VM.Events.ThreadStarting.Publish(event.ThreadStart{Parent: t.Base(), Child: child.Base()})
-			if !StartOnLargeStack(t.VM, stackSize, func() { run(child) }) {
-				go run(child)
+			child.IsAgent = function != nil
+			if !StartOnLargeStack(t.VM, stackSize, func() { run(child, function) }) {
+				go run(child, function)
 			}
 			return
 		}
@@ -68,15 +72,17 @@ func Start(t *env.Thread, object env.Handle) {
 	t.Throw(env.OutOfMemoryError, message)
 }
 
-func run(t *env.Thread) {
+func run(t *env.Thread, function func(*env.Thread)) {
 	runtime.LockOSThread() // and never unlocked, so that the system's thread ends with this one
 	t.VM.Tasks.Started()
 	t.TID.Store(int32(unix.Gettid()))
 	t.LeaveSafe()
 	SetNativeName(t, t.Name())
 	t.VM.Events.ThreadStarted.Publish(t.Base())
-	self := t.Handle(t.Object)
-	ReportUncaught(t, t.Try(func() { t.CallVirtual(self, "run", "()V") }))
+	if function == nil {
+		function = func(t *env.Thread) { t.CallVirtual(t.Handle(t.Object), "run", "()V") }
+	}
+	ReportUncaught(t, t.Try(func() { function(t) }))
 	end(t)
 	threads.exits.beforeExit(t.Born, threads.liveCount())
 	t.VM.Tasks.Ended()

@@ -43,6 +43,8 @@ type Options struct {
 	Evict bool
 	// Verify checks the graph after every pass, and makes a panic in the compiler fatal.
 	Verify bool
+	// Observed is what a debugger needs to see. It changes only in a pause.
+	Observed front.Observations
 	// Excluded, NotInlined and Dumped choose methods. Any may be nil.
 	Excluded, NotInlined, Dumped func(*class.Method) bool
 	// Dump gets the graphs of the Dumped methods.
@@ -66,6 +68,7 @@ type Blob struct {
 	firstSites []int32
 	// Dependencies are what the code assumes.
 	Dependencies deps.Set
+	hidden       front.Observations
 	// trapsLeft is how many more wrong guesses the code survives.
 	trapsLeft        int
 	retired, invalid bool
@@ -209,13 +212,15 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		}
 		err = fmt.Errorf("internal error: %v", fault)
 	}()
-	if isInOldBody(task.Method, task.loop.pc) || task.Method.Flags.Has(classfile.Native) {
+	if isInOldBody(task.Method, task.loop.pc) || task.Method.Flags.Has(classfile.Native) || task.Method.Diverted {
 		return nil, nil, errOutdated
 	}
 	graph, err = front.Build(front.Request{
 		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
-		Interval: c.interval, CodeSize: c.codeSize,
-		MayInline: func(m *class.Method) bool { return c.Inline && c.mayCompile(m) && !chosen(c.NotInlined, m) },
+		Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
+		MayInline: func(m *class.Method) bool {
+			return c.Inline && c.mayCompile(m) && !m.Diverted && !chosen(c.NotInlined, m)
+		},
 	}, runtime)
 	if err != nil {
 		return nil, nil, err
@@ -264,7 +269,7 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 	if c.broken != nil {
 		return c.broken
 	}
-	if !graph.Dependencies.Holds() {
+	if !graph.Dependencies.Holds() || graph.Hidden&c.Observed != 0 {
 		return errOutdated
 	}
 	b.extent, err = c.cache.allocate(assembly.Size())
@@ -273,7 +278,7 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 		return err
 	}
 	b.Code, b.Entry = assembly.Place(b.offset), graph.Entry
-	b.Dependencies = graph.Dependencies
+	b.Dependencies, b.hidden = graph.Dependencies, graph.Hidden
 	copy(c.cache.write[b.offset:], b.Bytes)
 	table := unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)
 	b.roots = unsafe.Slice((*heap.Ref)(table), len(b.Roots))

@@ -107,7 +107,7 @@ func (c *Compiler) IsHot(record *meta.Method) bool {
 // Sample takes a sample in a hot method: at its start, or at a loop with so many monitors held. It reports whether it
 // has queued a task, and returns the code, if any, that can take over at the loop.
 func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bool, replacement *Blob) {
-	if isInOldBody(m, loop) {
+	if isInOldBody(m, loop) || m.Diverted {
 		return false, nil
 	}
 	c.mu.Lock()

@@ -72,6 +72,7 @@ func (e *Env) VisitRoots(visit gc.RootVisitor) {
 func (e *Env) Enter(f func()) (returned bool) {
 	t := e.Thread
 	t.LeaveSafe()
+	t.AwaitResumption()
 	scope := t.Scope()
 	defer func() {
 		if !returned {

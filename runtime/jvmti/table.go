@@ -21,6 +21,11 @@ type Function struct {
 	Run      func(c *Call)
 }
 
+// InLivePhase returns the row of a function that is for the live phase alone.
+func InLivePhase(index int, name string, needs Capabilities, run func(*Call)) Function {
+	return Function{Index: index, Name: name, Needs: needs, Phases: Live, Run: run}
+}
+
 // functionCount is the length of the latest release's table.
 const functionCount = 156
 

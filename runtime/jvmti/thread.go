@@ -2,6 +2,7 @@ package jvmti
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/classfile"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
 	"govm/runtime/javathread"
@@ -52,16 +53,22 @@ type Stack struct{ continuation.Whereabouts }
 // WithStack runs f with the stack of a java.lang.Thread, which must be alive. Unless that is the caller's own, the
 // world is stopped meanwhile. So f must not reach a safepoint, but it may fail.
 func (c *Call) WithStack(object env.Handle, f func(s Stack)) {
-	run := func() {
-		s, alive := c.StackOf(object.Ref())
-		Require(alive, ErrThreadNotAlive)
-		f(s)
-	}
 	if object.Ref() == c.Thread.Current {
-		run()
+		f(c.liveStack(object))
 	} else {
-		c.Pause(run)
+		c.WithStoppedStack(object, f)
 	}
+}
+
+// WithStoppedStack is WithStack that always stops the world.
+func (c *Call) WithStoppedStack(object env.Handle, f func(s Stack)) {
+	c.Pause(func() { f(c.liveStack(object)) })
+}
+
+func (c *Call) liveStack(object env.Handle) Stack {
+	s, alive := c.StackOf(object.Ref())
+	Require(alive, ErrThreadNotAlive)
+	return s
 }
 
 // StackOf is WithStack for a caller that has stopped the world.
@@ -70,16 +77,28 @@ func (c *Call) StackOf(object heap.Ref) (s Stack, alive bool) {
 	return s, alive
 }
 
-// Frames yields the frames from the top, as JVMTI counts them. Those that traces hide are among them.
-func (s Stack) Frames(yield func(stack.Frame) bool) {
-	wanted := !s.IsCarrier
-	for f := range s.Stack.Frames() {
-		if s.Stack.IsVirtualEntry(&f) {
-			wanted = !wanted
-		} else if wanted && !yield(f) {
-			return
-		}
+// Count counts the frames.
+func (s Stack) Count() (count int) {
+	for range s.Frames {
+		count++
 	}
+	return count
+}
+
+// Location is jvmtiFrameInfo.
+type Location struct {
+	Method jni.MethodID
+	// BCI is -1 in a native method.
+	BCI int64
+}
+
+// LocationOf returns where a frame stands.
+func LocationOf(f stack.Frame) Location {
+	m, body := f.Method(), f.Body()
+	if body == nil && m.Flags.Has(classfile.Native) {
+		return Location{IDOfBody(m, nil), -1}
+	}
+	return Location{IDOfBody(m, body), int64(f.Location().BCI())}
 }
 
 // Frame returns the frame at a depth.

@@ -88,7 +88,7 @@ func (c *change) apply() {
 	var rebound []*class.Method
 	for _, m := range c.rewritten {
 		for body := m.Body.Load(); body != nil; body = body.Previous {
-			body.Obsolete = true
+			body.MarkObsolete()
 		}
 		if m.Flags.Has(classfile.Native) || m.IsObjectInit() && !m.Rewritten || intrinsic.Of(m).With(intrinsic.Body) {
 			rebound = append(rebound, m)

@@ -5,6 +5,7 @@ import (
 
 	"govm/runtime/code"
 	"govm/runtime/jit/abi"
+	"govm/runtime/thread"
 )
 
 // IsCompiled reports whether the frame runs machine code.
@@ -15,11 +16,35 @@ func (f Frame) ReadSlot(slot code.Slot) uint64 {
 	if f.Scope == nil {
 		return *f.FP.Slot(slot)
 	}
-	i := slices.Index(f.Scope.Slots, slot)
-	if i < 0 || f.values()[i].Kind() == abi.InObjects {
+	where, isLive := f.LocationOf(slot)
+	if !isLive || where.Kind() == abi.InObjects {
 		return 0
 	}
-	return f.Compiled.Read(f.values()[i])
+	return f.Compiled.Read(where)
+}
+
+// LocationOf returns where a compiled frame has one of the interpreter's slots.
+func (f Frame) LocationOf(slot code.Slot) (where abi.Location, isLive bool) {
+	i := slices.Index(f.Scope.Slots, slot)
+	if i < 0 {
+		return 0, false
+	}
+	return f.values()[i], true
+}
+
+// InterpreterFP returns the frame pointer that one of t's frames has in the interpreter, or will have there.
+func (t *Stack) InterpreterFP(f Frame) thread.Frame {
+	if f.Scope == nil {
+		return f.FP
+	}
+	fp, isCompiled := t.Code.Compiler.Caller(f.Compiled)
+	if isCompiled {
+		fp -= code.HeaderSlots * 8
+	}
+	for s := f.Scope.Caller; s != nil; s = s.Caller {
+		fp -= thread.Frame(s.Method.BodyAt(s.PC).CallAt(s.PC).Link().Distance) * 8
+	}
+	return fp
 }
 
 // values returns a compiled frame's values, from those of f's own method on.

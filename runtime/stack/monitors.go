@@ -21,9 +21,11 @@ func (t *Stack) LocksOf(f Frame, end int) (count int) {
 
 // Entered is a monitor that a frame has entered.
 type Entered struct {
-	// Object is null if escape analysis has kept it from being allocated. Only then is Class set.
+	// Object is null if escape analysis has kept it from being allocated. Only then is Class set,
+	// with the object's Index among those of the site.
 	Object heap.Ref
 	Class  *class.Class
+	Index  int
 }
 
 // MonitorsOf lists the entries that LocksOf counts, in the order taken, and among them the monitors that compiled
@@ -42,7 +44,8 @@ func (t *Stack) MonitorsOf(f Frame, end int) (objects []Entered) {
 			where := values[0]
 			values = values[1:]
 			if where.Kind() == abi.InObjects {
-				objects = slices.Insert(objects, at, Entered{Class: f.Compiled.Objects[where.Index()].Class})
+				removed := Entered{Class: f.Compiled.Objects[where.Index()].Class, Index: where.Index()}
+				objects = slices.Insert(objects, at, removed)
 			} else {
 				objects = slices.Insert(objects, at, Entered{Object: heap.Ref(f.Compiled.Read(where))})
 			}

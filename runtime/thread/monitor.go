@@ -44,6 +44,10 @@ func (t *Thread) acquire(blocked func(wait func())) {
 	if !t.SpinFor(t.Awaited) {
 		blocked(t.queueForLock)
 	}
+	if t.Suspended.Load() {
+		t.release(t.Awaited)
+		blocked(t.queueForLock)
+	}
 }
 
 // Relock takes back the monitor that a wait gave up, whose entries are still in the lock stack.
@@ -54,10 +58,17 @@ func (t *Thread) Relock(object heap.Ref, blocked func(wait func())) {
 }
 
 func (t *Thread) queueForLock() {
-	for !tryLock(t.Awaited) {
-		if t.Enqueue(&t.Waiter) {
-			t.Await(Forever, t.chosen.Load)
+	for {
+		t.AwaitResumption()
+		for !tryLock(t.Awaited) {
+			if t.Enqueue(&t.Waiter) {
+				t.Await(Forever, t.chosen.Load)
+			}
 		}
+		if !t.Suspended.Load() {
+			return
+		}
+		t.release(t.Awaited) // which passes the turn on
 	}
 }
 

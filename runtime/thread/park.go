@@ -41,6 +41,13 @@ func (t *Thread) Await(deadline int64, ready func() bool) bool {
 	}
 }
 
+// AwaitResumption waits for as long as t is Suspended.
+func (t *Thread) AwaitResumption() {
+	if t.Suspended.Load() {
+		t.Await(Forever, func() bool { return !t.Suspended.Load() })
+	}
+}
+
 func (p *parker) spin(seen uint32) bool {
 	const patience, retryEvery = 4, 16
 	p.missedSpins++

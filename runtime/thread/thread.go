@@ -21,6 +21,8 @@ type Thread struct {
 	Limit atomic.Uintptr
 	// Budget counts down the calls and loop rounds until the interpreter next tells the runtime where it is.
 	Budget int
+	// Stops are the reasons for which the thread stops in a plain body.
+	Stops code.Stops
 	// FP and PC say where the thread stands while it is outside the interpreter's loop.
 	FP Frame
 	PC heap.Meta
@@ -41,6 +43,8 @@ type Thread struct {
 	Fence heap.Fence
 
 	Machine
+	// Suspended holds the thread at its next poll, and keeps it from taking a monitor that it waits for.
+	Suspended atomic.Bool
 
 	stack      []byte
 	top, floor Frame
@@ -98,6 +102,7 @@ func (t *Thread) Init(stackSize uintptr) (err error) {
 		t.OnChosen = func(*Thread) { t.Wake() }
 	}
 	t.Limit.Store(uintptr(t.floor))
+	t.Stops = code.UsualStops
 	return nil
 }
 

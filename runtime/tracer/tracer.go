@@ -229,6 +229,9 @@ func probedBody(m *class.Method) (*code.Body, error) {
 	if kept := current.Previous; kept != nil && kept.Probes != nil && kept.Probes.Twin == current {
 		return kept, nil
 	}
+	if m.Diverted {
+		return nil, code.ErrNoTwin
+	}
 	return current.WithProbes(m.Class.Meta, arena)
 }
 

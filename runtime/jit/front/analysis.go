@@ -10,7 +10,8 @@ import (
 // analysis is what the builder knows of one method, wherever it is inlined.
 type analysis struct {
 	code.Snapshot
-	method *class.Method
+	method   *class.Method
+	observed Observations
 	// starts lists the instructions, as opposed to the words that follow some of them.
 	starts []int
 	// isLeader marks the instructions that begin a basic block.
@@ -26,12 +27,12 @@ type analysis struct {
 	nodes   []*node
 }
 
-func analyse(m *class.Method, prune bool) *analysis {
-	a := &analysis{Snapshot: m.Body.Load().Snapshot(), method: m}
+func analyse(m *class.Method, prune bool, observed Observations) *analysis {
+	a := &analysis{Snapshot: m.Body.Load().Snapshot(), method: m, observed: observed}
 	a.pool = m.Class.PoolOf(a.File())
 	a.stride = (a.Slots + 63) / 64
 	for i := range a.Handlers {
-		a.entered = append(a.entered, a.Handlers[i].Entered || !prune)
+		a.entered = append(a.entered, (a.Handlers[i].Entered || !prune) && observed&Throws == 0)
 	}
 	a.findInstrs()
 	a.nodes = a.flow(0, prune)
@@ -128,13 +129,16 @@ func (a *analysis) liveDuring(index int, into slotSet, writes []code.Slot) slotS
 
 func (a *analysis) findLiveness() {
 	a.live = make([]uint64, len(a.Instrs)*a.stride)
+	for _, index := range a.starts {
+		a.addObservedLocals(index, a.liveBefore(index))
+	}
 	var reads, writes []code.Slot
 	live := make(slotSet, a.stride)
 	for changed := true; changed; {
 		changed = false
 		for _, index := range slices.Backward(a.starts) {
 			reads, writes = a.Operands(index, reads[:0], writes[:0])
-			a.liveDuring(index, live, writes)
+			a.liveDuring(index, live, writes).addAll(a.liveBefore(index))
 			for _, slot := range reads {
 				live.add(slot)
 			}

@@ -39,6 +39,8 @@ type Request struct {
 	Locks int
 	// Prune lets the profile decide which branches are compiled.
 	Prune bool
+	// Observed is what the code must let a debugger see.
+	Observed Observations
 	// Interval is how many calls and loop rounds lie between the interpreter's samples.
 	Interval int
 	// MayInline reports whether a method may be inlined at all, and CodeSize how large its own code is, if it has any.
@@ -55,6 +57,8 @@ type Graph struct {
 	Dependencies deps.Set
 	// Pins are method-handle forms that must stay loaded for as long as the class that uses them.
 	Pins []Pin
+	// Hidden is what a debugger cannot see of the code.
+	Hidden Observations
 }
 
 // Pin ties one class's life to another's.
@@ -162,7 +166,7 @@ func (b *builder) enterLoop(s *scope, start int) {
 
 func (b *builder) analysis(m *class.Method) *analysis {
 	if b.analyses[m] == nil {
-		b.analyses[m] = analyse(m, b.Prune)
+		b.analyses[m] = analyse(m, b.Prune, b.Observed)
 	}
 	return b.analyses[m]
 }
@@ -200,6 +204,9 @@ func (b *builder) run(s *scope, start int) {
 	b.Origin = abi.Origin{Source: uint16(len(b.Sources)), Index: uint16(start)}
 	b.mention(s.method.Class)
 	b.Dependencies.Add(deps.Body(s.method, s.Version))
+	if slices.Contains(s.entered, true) {
+		b.Hidden |= Throws
+	}
 	b.jump(nodes[0])
 	for _, n := range nodes {
 		if len(n.arrivals) == 0 || b.err != nil {
@@ -352,5 +359,7 @@ func (b *builder) before() *ssa.State {
 // duringCall returns the state while the call in hand is in progress.
 func (b *builder) duringCall() *ssa.State {
 	link := b.Instrs[b.index].Link()
-	return b.capture(link.Next-code.InstrSize, b.liveDuring(b.index, make(slotSet, b.stride), []code.Slot{link.Result}))
+	live := b.liveDuring(b.index, make(slotSet, b.stride), []code.Slot{link.Result})
+	b.addObservedLocals(b.index, live)
+	return b.capture(link.Next-code.InstrSize, live)
 }

@@ -164,7 +164,10 @@ func (b *builder) mergeResults(arrivals []arrival) *ssa.Value {
 
 // shortcut does the work of a trivial method in place, as the interpreter does.
 func (b *builder) shortcut(op code.Op, m *class.Method, args []*ssa.Value) *ssa.Value {
-	if m.Version() != 0 { // replaced since the caller's instructions were copied
+	if m.Version() != 0 || m.Diverted { // changed since the caller's instructions were copied
+		if op == code.CallObjectInit && !m.Rewritten {
+			b.requireNoFinalizer(args[0])
+		}
 		return b.invoke(m, args)
 	}
 	b.Dependencies.Add(deps.Body(m, 0))

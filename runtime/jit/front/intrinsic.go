@@ -41,6 +41,8 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 		return (*intrinsicCall).currentThread
 	case intrinsic.SpinWait:
 		return oneOp(ssa.SpinWait)
+	case intrinsic.TellAgents:
+		return (*intrinsicCall).tellAgents
 	case intrinsic.Nothing:
 		return func(c *intrinsicCall) *ssa.Value { return c.int(0) }
 	case intrinsic.UTF16Char:
@@ -73,7 +75,7 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 // buildIntrinsic builds a call to a method of the library that the compiler knows, and reports whether it did.
 func buildIntrinsic(b *builder, m *class.Method, args []*ssa.Value) (result *ssa.Value, ok bool) {
 	row := intrinsic.Of(m)
-	if !row.With(intrinsic.Builder) {
+	if !row.With(intrinsic.Builder) || m.Diverted {
 		return nil, false
 	}
 	if !m.IsSpecialized() { // whose descriptor is erased

@@ -30,7 +30,7 @@ func callerOf(c *jvmti.Call) caller {
 func (c caller) isSuspended() bool { return c.java != nil && javathread.IsSuspended(c.java.Thread) }
 
 func (c caller) awaitResumption() {
-	c.java.Enter(func() { c.java.Thread.Await(thread.Forever, func() bool { return !c.isSuspended() }) })
+	c.java.Enter(c.java.Thread.AwaitResumption)
 }
 
 // prepareWait returns the caller's entry for a wait set, and how it then sleeps.

@@ -30,7 +30,7 @@ func object(m env.Methods) {
 			return outcome
 		}
 		javathread.ObjectWait(t, a.Ref(0), timeout)
-		return t.ReturnFromFrame(env.Void)
+		return t.ReturnFromNative(env.Void)
 	})
 }
 

@@ -102,7 +102,7 @@ func GetThreads(t *env.Thread, _ env.Args) env.Value {
 	var objects []env.Handle
 	t.VM.StopTheWorld(t, func() {
 		for _, other := range javathread.Threads(t.VM) {
-			if other.Status() != env.Terminated {
+			if other.Status() != env.Terminated && !other.IsAgent {
 				objects = append(objects, t.Handle(other.Object))
 			}
 		}

@@ -3,6 +3,7 @@ package lang
 import (
 	"govm/runtime/class"
 	"govm/runtime/continuation"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 )
 
@@ -43,10 +44,31 @@ func continuationNatives(m env.Methods) {
 }
 
 func virtualThread(m env.Methods) {
-	// There is no debugger to tell, and no event for a pinned thread.
-	m.Empty("registerNatives()V", "notifyJvmtiStart()V", "notifyJvmtiEnd()V",
-		"notifyJvmtiMount(Z)V", "notifyJvmtiUnmount(Z)V",
-		"notifyJvmtiHideFrames(Z)V", "notifyJvmtiDisableSuspend(Z)V", "postPinnedEvent(Ljava/lang/String;)V")
+	m.Empty("registerNatives()V", "postPinnedEvent(Ljava/lang/String;)V")
+	m.Add("notifyJvmtiStart()V", func(t *env.Thread, _ env.Args) env.Value {
+		t.SetInTransition(false)
+		t.VM.Events.VirtualThreadStarted.Publish(t.Base())
+		return env.Void
+	})
+	m.Add("notifyJvmtiEnd()V", func(t *env.Thread, _ env.Args) env.Value {
+		t.VM.Events.VirtualThreadEnded.Publish(t.Base())
+		t.AwaitResumption()
+		t.SetInTransition(true)
+		return env.Void
+	})
+	transition := func(t *env.Thread, a env.Args) env.Value {
+		t.AwaitResumption()
+		t.SetInTransition(a.Bool(1))
+		return env.Void
+	}
+	m.Add("notifyJvmtiMount(Z)V", transition)
+	m.Add("notifyJvmtiUnmount(Z)V", transition)
+	m.Add("notifyJvmtiHideFrames(Z)V", transition)
+	m.Add("notifyJvmtiDisableSuspend(Z)V", func(t *env.Thread, a env.Args) env.Value {
+		t.AwaitResumption()
+		debug.SetUnsuspendable(t, a.Bool(0))
+		return env.Void
+	})
 	m.Add("takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", func(t *env.Thread, _ env.Args) env.Value {
 		return env.Ref(continuation.TakeUnblocked(t))
 	})

@@ -1,0 +1,114 @@
+// Package tags has JVMTI's object tags, and the event that tells of a tagged object's death. The functions that walk
+// the heap use [Of].
+package tags
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"govm/gc"
+	"govm/runtime/env"
+	"govm/runtime/javathread"
+	"govm/runtime/jni"
+	"govm/runtime/jvmti"
+	"govm/runtime/thread"
+)
+
+// Register adds the family. It comes before whatever ends the live phase, so that the last deaths are still reported.
+func Register(t *jvmti.Table) {
+	const needs, started = jvmti.CanTagObjects, jvmti.Start | jvmti.Live
+	t.Offer(needs | jvmti.CanGenerateObjectFreeEvents)
+	t.Add(
+		jvmti.Function{Index: 106, Name: "GetTag", Needs: needs, Phases: started, Run: getTag},
+		jvmti.Function{Index: 107, Name: "SetTag", Needs: needs, Phases: started, Run: setTag},
+		jvmti.Function{Index: 114, Name: "GetObjectsWithTags", Needs: needs, Phases: jvmti.Live, Run: getTagged},
+	)
+	t.OnDispose(func(c *jvmti.Call) { tables.Drop(c.Env) })
+	t.VM.Events.Exiting.Subscribe(func(base *thread.Thread) { ReportFreed(env.ThreadOf(&base.Mutator)) })
+}
+
+func getTag(c *jvmti.Call) { *jvmti.Out[int64](c, 2) = Of(c.Env).Get(c.Object(1).Ref()) }
+
+func setTag(c *jvmti.Call) { Of(c.Env).Set(c.Thread, c.Object(1).Ref(), c.Long(2)) }
+
+func getTagged(c *jvmti.Call) {
+	wanted := slices.Sorted(slices.Values(jvmti.List[int64](c, 1, 2)))
+	count := jvmti.Out[int32](c, 3)
+	jvmti.Require(!slices.Contains(wanted, 0), jvmti.ErrIllegalArgument)
+	objectsOut, tagsOut := jvmti.Optional[uintptr](c, 4), jvmti.Optional[uintptr](c, 5)
+	var objects []jni.Object
+	var tags []int64
+	for object, tag := range Of(c.Env).All {
+		if _, isWanted := slices.BinarySearch(wanted, tag); !isWanted {
+			continue
+		}
+		tags = append(tags, tag)
+		if objectsOut != nil {
+			c.Thread.KeepAlive(object)
+			objects = append(objects, c.JNI.Local(object))
+		}
+	}
+	*count = int32(len(tags))
+	if objectsOut != nil {
+		*objectsOut = jvmti.NewArray(c, objects)
+	}
+	if tagsOut != nil {
+		*tagsOut = jvmti.NewArray(c, tags)
+	}
+}
+
+// reporter is the thread that reports deaths after a pause. It starts with the first.
+var reporter struct {
+	start sync.Once
+	due   chan struct{}
+}
+
+func visitWeakRoots(visit gc.RootVisitor) {
+	for _, e := range jvmti.Environments() {
+		table := Of(e)
+		table.visit(visit, e.ListensAnywhere(jvmti.ObjectFree))
+		if len(table.freed) == 0 {
+			continue
+		}
+		reporter.start.Do(func() {
+			reporter.due = make(chan struct{}, 1)
+			go reportInBackground(jvmti.VM())
+		})
+		select {
+		case reporter.due <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// reportInBackground is a thread of the VM's own, but has a JNIEnv, which the JDK's debugger asks for.
+func reportInBackground(vm *env.VM) {
+	runtime.LockOSThread()
+	t, err := javathread.NewThread(vm, nil, env.Handle{}, true, javathread.NoJava)
+	if err != nil {
+		return // with no memory for a stack, the deaths are reported at exit
+	}
+	t.TID.Store(int32(unix.Gettid()))
+	javathread.SetNativeName(t, "Service Thread")
+	for range reporter.due {
+		t.LeaveSafe()
+		ReportFreed(t)
+		t.EnterSafe()
+	}
+}
+
+// ReportFreed sends the ObjectFree events that are due, from the running thread t. It may reach a safepoint.
+func ReportFreed(t *env.Thread) {
+	for e := range jvmti.Listeners(jvmti.ObjectFree, 0) {
+		freed := Of(e).takeFreed()
+		jni.Of(t) // for the agent's GetEnv
+		t.Blocked(func() {
+			for _, tag := range freed {
+				e.SendBare(jvmti.ObjectFree, uintptr(tag))
+			}
+		})
+	}
+}
