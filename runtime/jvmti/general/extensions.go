@@ -18,7 +18,7 @@ import (
 type parameterInfo struct {
 	name           uintptr
 	kind, baseType int32
-	mayBeNull      bool
+	_              bool // whether it may be NULL
 }
 
 // The kinds and base types of parameters.
@@ -39,8 +39,9 @@ type extensionInfo struct {
 // functionInfo is a jvmtiExtensionFunctionInfo.
 type functionInfo struct {
 	extensionInfo
-	errorCount int32
-	errors     uintptr
+	// The count and the list of its own errors.
+	_ int32
+	_ uintptr
 }
 
 func describe(c *jvmti.Call, handle uintptr, name, description string, parameters ...parameterInfo) extensionInfo {

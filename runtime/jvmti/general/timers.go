@@ -12,10 +12,10 @@ import (
 
 // timerInfo is a jvmtiTimerInfo.
 type timerInfo struct {
-	maximum                         int64
-	maySkipForward, maySkipBackward bool
-	kind                            int32
-	_                               [2]int64
+	maximum int64
+	_, _    bool // whether it may skip forward, or backward
+	kind    int32
+	_       [2]int64
 }
 
 // The kinds of timer.

@@ -46,7 +46,9 @@ public class Churning {
             worker.get();
         }
         platform.shutdown();
-        System.out.println(growth < 1 << 20 ? "level" : "grew by " + growth);
+        boolean countsPages = ManagementFactory.getGarbageCollectorMXBeans().get(0).getName().startsWith("ZGC");
+        long tolerated = (1 << 20) + (countsPages ? 2 << 20 : 0);
+        System.out.println(growth < tolerated ? "level" : "grew by " + growth);
     }
 
     /** Writes a version into the class's text and its int constant. */
