@@ -14,6 +14,8 @@ const (
 	muslLoader  = "/lib/ld-musl-x86_64.so.1"
 	// The offsets of the stack pointer and the program counter in a ucontext_t.
 	contextSP, contextPC = 160, 168
+	// contextLink is 0, as no register has the return address.
+	contextLink = 0
 )
 
 // VaList is C's va_list. A float arrives in it as a double, and a narrow integer as an int.

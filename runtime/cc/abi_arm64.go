@@ -17,6 +17,8 @@ const (
 	muslLoader  = "/lib/ld-musl-aarch64.so.1"
 	// The offsets of the stack pointer and the program counter in a ucontext_t.
 	contextSP, contextPC = 432, 440
+	// contextLink is that of the register with the return address.
+	contextLink = 424
 )
 
 // VaList is C's va_list. A float arrives in it as a double, and a narrow integer as an int.

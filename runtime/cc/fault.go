@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/internal/sigaction"
-	"govm/runtime/cc/symbols"
 )
 
 // Fault is a crash in C.
@@ -20,9 +19,11 @@ type Fault struct {
 	Signal unix.Signal
 	// Thread is the kernel's id for the thread.
 	Thread int
-	// Address is the memory that could not be reached.
-	PC, Address uintptr
-	info        addressInfo
+	// Code has the instruction, and Address the memory that could not be reached.
+	Code
+	Address uintptr
+	callers [mostCallers]Code
+	found   int
 }
 
 var faults struct {
@@ -64,28 +65,6 @@ func Crashed() *Fault {
 	return &faults.first
 }
 
-// Library returns the file that the faulting code is from, and the offset in it. The path is empty if there is none.
-func (f *Fault) Library() (path string, offset uintptr) {
-	if f.info.file == 0 {
-		return "", 0
-	}
-	return stringAt(f.info.file), f.PC - f.info.base
-}
-
-// Function returns the faulting function, or "", and the offset in it. It allocates nothing, but may leave the
-// library's file mapped.
-func (f *Fault) Function() (name string, offset uintptr) {
-	if f.info.file != 0 {
-		if name, offset, ok := symbols.FunctionAt(at[byte](f.info.file), f.PC-f.info.base); ok {
-			return name, offset
-		}
-	}
-	if f.info.symbol == 0 {
-		return "", 0
-	}
-	return stringAt(f.info.symbol), f.PC - f.info.symbolAddress
-}
-
 // signalInfo is the beginning of a siginfo_t.
 type signalInfo struct {
 	_, _, code int32
@@ -108,15 +87,18 @@ func onSignal(in *Incoming) { //nolint:unused // an ENTRY
 	case signal == unix.SIGABRT || idOf(unix.SYS_GETPID) != faults.process: // C's abort, or a child that C has forked
 		dieOf(signal)
 	default:
-		report(signal, pc, info)
+		report(signal, info, in.Pointer(2))
 	}
 }
+
+//go:nosplit
+func isGo(pc uintptr) bool { return pc >= addressOf(&textStart) && pc < addressOf(&textEnd) }
 
 // isInC also looks at the stack, since compiled code goes to the system stack without changing the goroutine.
 //
 //go:nosplit
 func isInC(pc, sp uintptr) bool {
-	if pc >= addressOf(&textStart) && pc < addressOf(&textEnd) {
+	if isGo(pc) {
 		return false
 	}
 	g := currentG()
@@ -124,15 +106,16 @@ func isInC(pc, sp uintptr) bool {
 }
 
 //go:nosplit
-func report(signal unix.Signal, pc uintptr, info *signalInfo) {
+func report(signal unix.Signal, info *signalInfo, context uintptr) {
 	if faults.claimed.CompareAndSwap(false, true) {
 		f := &faults.first
-		f.Signal, f.PC = signal, pc
+		f.Signal = signal
 		f.Thread = int(idOf(unix.SYS_GETTID))
 		if info.code > 0 {
 			f.Address = info.address
 		}
-		callHere(libc.dladdr, pc, addressOf(&f.info), 0, 0)
+		f.locate(*at[uintptr](context + contextPC))
+		f.findCallers(context)
 		faults.noted.Store(true)
 		setAction(unix.SIGABRT, &faults.goAction)
 		send(faults.process, unix.SIGABRT)

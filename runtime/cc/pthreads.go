@@ -55,6 +55,8 @@ func prepareThreads() {
 	if int32(callHere(libc.keyCreate, addressOf(&threadKey), addressOf(&releaseThreadEntry), 0, 0)) == 0 {
 		hasThreadKey = 1
 	}
+	var forGood SignalStack
+	forGood.Widen()
 	// Go takes the first thread's stack for 64 KB, and a callback from further down for an overflow.
 	const largest = 1 << 30
 	g0 := currentG()

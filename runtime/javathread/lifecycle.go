@@ -192,6 +192,7 @@ func Attach(vm *env.VM, name string, daemon bool, group func(t *env.Thread) env.
 	exception := t.Try(func() {
 		parent := group(t)
 		CreateJavaThread(t, parent, name)
+		t.NativeName = t.Name()
 		joinGroup(t, parent)
 		vm.Events.ThreadStarted.Publish(t.Base())
 	})

@@ -2,7 +2,9 @@ package jni_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,9 +43,7 @@ func TestCGetsWhatJavaGivesIt(t *testing.T) {
 	t.Parallel()
 	w := vmtest.Open(t)
 	p, compile := contract(t, w)
-	// It needs one of the JDK's libraries, and has no run path that leads there.
-	plugin := compile("plugin.c", "-DVERSION=0x10008", "-Wl,--no-as-needed", "-L"+w.JDK.Home+"/lib", "-lverify")
-	p.Args = append(p.Args, plugin, compile("plugin.c", "-DVERSION=0x630000"))
+	p.Args = append(p.Args, compile("plugin.c", "-DVERSION=0x10008"), compile("plugin.c", "-DVERSION=0x630000"))
 	want := run(t, w, p, w.JDKTool("java"))
 	if want.Status != 0 {
 		t.Fatalf("java failed: %s%s", want.Stdout, want.Stderr)
@@ -83,6 +83,26 @@ func TestAMisuseIsNamed(t *testing.T) {
 		got := run(t, w, misusing, w.Command("govmd"), "-Xcheck:jni")
 		if !strings.Contains(got.Stdout, want) || (got.Status != 0) != strings.HasPrefix(want, fatal) {
 			t.Errorf("misuse %d: status %d and output %q, want %q", i, got.Status, got.Stdout, want)
+		}
+	}
+}
+
+func TestACrashInCIsReported(t *testing.T) {
+	t.Parallel()
+	w := vmtest.Open(t)
+	p, _ := contract(t, w)
+	const inPeek = `contract.*\]  Java_Contract_peek\+(?s:.*)Contract.peek\(.*\s+at Contract.peekAt\(`
+	for where, want := range map[string]string{
+		"compiled": inPeek, "attached": inPeek, "alone": `libc.*\n.*\n.*contract.*\]  crashAlone\+`,
+	} {
+		crashing := p
+		crashing.Args = slices.Concat(p.Args, []string{where})
+		file := filepath.Join(t.TempDir(), "report")
+		got := run(t, w, crashing, w.Command("govmd"), "-Xbatch", "-XX:ErrorFile="+file)
+		report, err := os.ReadFile(file)
+		isOutside := got.Status == 70 && strings.Contains(got.Stderr, "outside the VM")
+		if err != nil || !isOutside || !regexp.MustCompile(want).Match(report) {
+			t.Errorf("%s: want %s in the report: %v\n%s\n%.3000s", where, want, err, got.Stderr, report)
 		}
 	}
 }

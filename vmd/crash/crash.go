@@ -137,6 +137,7 @@ func begin() {
 	if fault := cc.Crashed(); fault != nil {
 		r.Thread = fault.Thread
 		r.printFault(fault)
+		r.printCallers(fault)
 	} else {
 		r.Thread = unix.Gettid()
 		r.Print("\n", strings.TrimSpace(unsafe.String(&state.printed[0], state.length)), "\n")
@@ -150,6 +151,9 @@ func begin() {
 		state.commands[i].run()
 	}
 	exitAfter(seconds)
+	if !state.DumpCore { // the runtime may fault on a goroutine that is in compiled code
+		exitOn(unix.SIGSEGV)
+	}
 	r.Print("\n--- Go stacks, the failing one first\n")
 }
 

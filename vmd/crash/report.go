@@ -53,13 +53,28 @@ func (r *Report) printFault(fault *cc.Fault) {
 	r.Print("# ", unix.SignalName(fault.Signal), " at pc=0x", r.hex(fault.PC))
 	r.Print(", address 0x", r.hex(fault.Address))
 	r.Print(", thread ", r.Number(fault.Thread), "\n")
-	path, offset := fault.Library()
+	r.printCode(&fault.Code)
+}
+
+// printCallers follows printFault.
+func (r *Report) printCallers(fault *cc.Fault) {
+	callers := fault.Callers()
+	if len(callers) > 0 {
+		r.Print("# Return addresses on its stack, the latest first; some may be stale:\n")
+	}
+	for i := range callers {
+		r.printCode(&callers[i])
+	}
+}
+
+func (r *Report) printCode(code *cc.Code) {
+	path, offset := code.Library()
 	if path == "" {
 		r.Print("# The code is in no library\n")
 		return
 	}
 	r.Print("# C  [", path, "+0x", r.hex(offset), "]")
-	if name, offset := fault.Function(); name != "" {
+	if name, offset := code.Function(); name != "" {
 		r.Print("  ", name, "+0x", r.hex(offset))
 	}
 	r.Print("\n")

@@ -52,3 +52,19 @@ func isOnStrings(instruction x86asm.Inst) bool {
 	opcode := byte(instruction.Opcode >> 24)
 	return opcode >= 0xa4 && opcode <= 0xa7 || opcode >= 0xaa && opcode <= 0xaf
 }
+
+// CallSite is the bytes before what may be a return address.
+type CallSite [7]byte
+
+// EndsInCall reports whether they may end in a call. It is bare, in the sense of package cc.
+//
+//go:nosplit
+func (s *CallSite) EndsInCall() bool {
+	const direct, indirect, operationBits, callOperation = 0xe8, 0xff, 0x38, 0x10
+	for i := range len(s) - 1 {
+		if s[i] == indirect && s[i+1]&operationBits == callOperation {
+			return true
+		}
+	}
+	return s[len(s)-5] == direct
+}

@@ -39,3 +39,14 @@ func follow(pc uintptr) (successors []uintptr, ok bool) {
 	isUndefined := word>>16 == 0
 	return []uintptr{pc + 4}, !isBranchOrSystem && !isMemoryCopy && !isUndefined
 }
+
+// CallSite is the bytes before what may be a return address.
+type CallSite [4]byte
+
+// EndsInCall reports whether they are a call. It is bare, in the sense of package cc.
+//
+//go:nosplit
+func (s *CallSite) EndsInCall() bool {
+	isDirect := s[3]&0xfc == 0x94                                  // bl
+	return isDirect || s[3] == 0xd6 && s[2] == 0x3f && s[1] < 0x04 // blr
+}

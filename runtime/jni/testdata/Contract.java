@@ -59,6 +59,7 @@ public class Contract {
     static native double mix(int i, float f, long j, double d, Object o, float g, byte b);
     native float half(float f, Object o);
     static native int peek(long address);
+    static native int signal();
     static native void crashOnThread();
     static native void misuse(int how);
 
@@ -97,6 +98,7 @@ public class Contract {
         }
         linking();
         hot();
+        show(Contract::signal);
         classes();
         for (String text : List.of("plain", "a\0\u00ff", "\u20ac\ud83d\ude00")) show(() -> strings(text).chars().boxed().toList());
         show(() -> buffers(ByteBuffer.allocate(1)));

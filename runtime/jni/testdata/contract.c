@@ -1,6 +1,7 @@
 // The natives of Contract.java.
 #include <jni.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -261,7 +262,24 @@ NATIVE(jdouble, mix, jint i, jfloat f, jlong j, jdouble d, jobject o, jfloat g, 
 NATIVE(jfloat, half, jfloat f, jobject o) { return self != NULL && o == NULL ? f / 2 : 0; }
 NATIVE(jint, peek, jlong address) { return address ? *(jint *) address : 0; }
 
-static void *crashAlone(void *unused) { return (void *) strlen((char *) 8); }
+static volatile int handled;
+
+static void handleWithMuchStack(int number) {
+    volatile char room[200000];
+    for (int i = sizeof room - 1; i >= 0; i -= 8) room[i] = 1;
+    handled++;
+}
+
+NATIVE(jint, signal) {
+    signal(SIGUSR1, handleWithMuchStack);
+    handled = 0;
+    raise(SIGUSR1);
+    kill(getpid(), SIGUSR1);
+    while (handled < 2) usleep(1000);
+    return handled;
+}
+
+static void *crashAlone(void *unused) { return (void *) (strlen((char *) unused + 8) + 1); }
 
 NATIVE(void, crashOnThread) {
     pthread_t thread;
