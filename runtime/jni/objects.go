@@ -22,11 +22,16 @@ func pushLocalFrame(e *Env, a arguments) uint64 {
 
 func popLocalFrame(e *Env, a arguments) uint64 {
 	result := e.Ref(a.object(1))
+	e.popFrame()
+	return uint64(e.Local(result))
+}
+
+//go:nosplit
+func (e *Env) popFrame() {
 	if last := len(e.pushed) - 1; last >= e.firstPushed {
 		e.locals.pop(e.locals.base, e.pushed[last])
 		e.pushed = e.pushed[:last]
 	}
-	return uint64(e.Local(result))
 }
 
 func newLocalRef(e *Env, a arguments) uint64 { return uint64(e.Local(e.Ref(a.object(1)))) }

@@ -81,13 +81,22 @@ type localTable struct {
 
 func (l *localTable) slot(i uint) *heap.Ref { return &l.blocks[i/slotsInBlock][i%slotsInBlock] }
 
-func (l *localTable) add(r heap.Ref) (slot *heap.Ref) {
-	if l.top == uint(len(l.blocks))*slotsInBlock && !l.hasFree() {
+func (l *localTable) add(r heap.Ref) *heap.Ref {
+	if l.isFull() {
 		l.makeRoom()
 	}
+	return l.addInRoom(r)
+}
+
+//go:nosplit
+func (l *localTable) isFull() bool { return l.top == uint(len(l.blocks))*slotsInBlock && !l.hasFree() }
+
+//go:nosplit
+func (l *localTable) addInRoom(r heap.Ref) (slot *heap.Ref) {
 	if l.hasFree() {
 		last := len(l.free) - 1
-		slot, l.free = l.free[last], l.free[:last]
+		slot = l.free[last]
+		l.free = l.free[:last]
 	} else {
 		slot = l.slot(l.top)
 		l.top++

@@ -1,10 +1,13 @@
 package jni
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/cc"
+	"govm/runtime/class"
+	"govm/runtime/meta"
 )
 
 // The commonest functions have a shortcut, which runs on C's stack unknown to Go's scheduler, at a third of the cost.
@@ -29,6 +32,20 @@ func (r *row) shortcut() cc.Shortcut {
 		return running(quickIsSame, 0)
 	case "DeleteLocalRef":
 		return running(quickDelete, 0)
+	case "NewLocalRef":
+		return running(quickNewLocal, 0)
+	case "PushLocalFrame":
+		return running(quickPush, 0)
+	case "PopLocalFrame":
+		return running(quickPop, 0)
+	case "IsInstanceOf":
+		return running(quickIsInstance, 0)
+	case "GetObjectClass":
+		return running(quickGetClass, 0)
+	case "GetObjectField":
+		return running(quickGetObjectField, 0)
+	case "GetObjectArrayElement":
+		return running(quickGetElement, 0)
 	}
 	if r.letter == 0 || r.letter == 'L' || r.letter == 'V' {
 		return nil
@@ -77,11 +94,11 @@ func quickLeaveCritical(in *cc.Incoming) bool {
 	return true
 }
 
-// strong returns null for a weak reference, whose reading may need a barrier.
+// strong returns null for a weak reference whose reading needs a barrier.
 //
 //go:nosplit
 func (o Object) strong() heap.Ref {
-	if o.kind() == weakKind {
+	if o.kind() == weakKind && heap.Phase.Marking {
 		return 0
 	}
 	return o.peek()
@@ -110,6 +127,90 @@ func quickIsSame(e *Env, a arguments, _ uintptr) (uint64, bool) { return isSameO
 
 //go:nosplit
 func quickDelete(e *Env, a arguments, _ uintptr) (uint64, bool) { return deleteLocalRef(e, a), true }
+
+// quickLocal is Env.Local.
+//
+//go:nosplit
+func (e *Env) quickLocal(r heap.Ref) (uint64, bool) {
+	if r == 0 || e.locals.isFull() {
+		return 0, r == 0
+	}
+	return uint64(objectAt(e.locals.addInRoom(r), localKind)), true
+}
+
+//go:nosplit
+func quickNewLocal(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	if object := a.object(1).strong(); object != 0 {
+		return e.quickLocal(object)
+	}
+	return 0, false
+}
+
+//go:nosplit
+func quickPush(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	depth := len(e.pushed)
+	if depth == cap(e.pushed) || uint(a.int(1)) > maxLocalCapacity {
+		return 0, false
+	}
+	e.pushed = e.pushed[:depth+1]
+	e.pushed[depth] = e.locals.push()
+	return ok, true
+}
+
+//go:nosplit
+func quickPop(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	if a.object(1) != 0 {
+		return 0, false
+	}
+	e.popFrame()
+	return 0, true
+}
+
+//go:nosplit
+func quickIsInstance(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	object, mirror := a.object(1).strong(), a.object(2).strong()
+	if object == 0 || mirror == 0 || mirror.Class() != e.Thread.VM.Known.Class.Meta {
+		return 0, false
+	}
+	record := *heap.At[heap.Meta](mirror, class.MirrorRecordOffset)
+	if record == 0 {
+		return 0, false
+	}
+	c := meta.ClassAt(record)
+	return truth(meta.ClassAt(object.Class()).Is(c.Key, c.Depth)), true
+}
+
+//go:nosplit
+func quickGetClass(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	if object := a.object(1).strong(); object != 0 {
+		return e.quickLocal(meta.ClassAt(object.Class()).Mirror)
+	}
+	return 0, false
+}
+
+// quickLoad returns a local reference for the one at an address, which may be a referent.
+//
+//go:nosplit
+func (e *Env) quickLoad(address uintptr) (uint64, bool) {
+	if address == 0 || heap.Phase.Load || heap.Phase.Marking {
+		return 0, false
+	}
+	return e.quickLocal(heap.Ref(atomic.LoadUint32(at[uint32](address))))
+}
+
+//go:nosplit
+func quickGetObjectField(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	return e.quickLoad(quickField(a))
+}
+
+//go:nosplit
+func quickGetElement(e *Env, a arguments, _ uintptr) (uint64, bool) {
+	array, index := a.object(1).strong(), a.int(2)
+	if array == 0 || index < 0 || index >= array.Length() {
+		return 0, false
+	}
+	return e.quickLoad(addressOf(heap.At[byte](array, heap.ElementOffset(index))))
+}
 
 // quickField returns the address of the instance field that the arguments name, or 0.
 //

@@ -1,4 +1,4 @@
-package jni
+package jni_test
 
 import (
 	"os"
@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"testing"
 
+	"govm/runtime/jni"
 	"govm/vmd/launcher"
 )
 
@@ -20,13 +21,13 @@ func TestTheTableFollowsTheHeader(t *testing.T) {
 	}
 	table := regexp.MustCompile(`(?s)struct JNINativeInterface_ \{.*?\n\};`).Find(header)
 	declared := regexp.MustCompile(`JNICALL \* ?(\w+)`).FindAllSubmatch(table, -1)
-	own := rows()
-	if len(declared) < 230 || len(declared) > len(own) || reservedSlots+len(own) != len(built.env) {
+	own := jni.FunctionNames()
+	if len(declared) < 230 || len(declared) > len(own) || len(own) != jni.FunctionSlots {
 		t.Fatalf("the header has %d functions, and the table %d", len(declared), len(own))
 	}
 	for i, match := range declared {
-		if own[i].name != string(match[1]) {
-			t.Errorf("function %d is %s, want %s", i, own[i].name, match[1])
+		if own[i] != string(match[1]) {
+			t.Errorf("function %d is %s, want %s", i, own[i], match[1])
 		}
 	}
 }

@@ -75,7 +75,9 @@ func NewClass(a *Arena, others []Key, end uint32) (heap.Meta, uintptr, error) {
 	return at, before + uintptr(end), nil
 }
 
-// Is reports whether c is a subtype of the class with the given key and depth.
+// Is reports whether c is a subtype of the class with the given key and depth. It may run on C's stack.
+//
+//go:nosplit
 func (c *Class) Is(key Key, depth uint32) bool {
 	if depth < DisplaySize {
 		return c.Display[depth] == key

@@ -44,8 +44,6 @@ const (
 	StubIsPrimitive
 	StubAccessFlags
 	StubModifiers
-	StubCallJNI
-	StubDowncall
 	StubCurrentThread
 	StubCarrier
 	StubSetCurrentThread
@@ -53,6 +51,9 @@ const (
 	StubSetScopedValues
 	StubPin
 	StubUnpin
+	// StubCallJNI is the code of a native in C, and StubDowncall that of linkToNative. They fall back likewise.
+	StubCallJNI
+	StubDowncall
 	// Only compiled code and other stubs call the rest.
 	StubSlow
 	StubLock
