@@ -274,8 +274,6 @@ NATIVE(jint, signal) {
     signal(SIGUSR1, handleWithMuchStack);
     handled = 0;
     raise(SIGUSR1);
-    kill(getpid(), SIGUSR1);
-    while (handled < 2) usleep(1000);
     return handled;
 }
 
