@@ -41,8 +41,15 @@ func (s Settings) document() []byte {
 type Recording struct {
 	Settings Settings
 	Length   time.Duration
-	// Read gets the file, also of a recording that ended early, and the time by which all its settings held.
-	Read func(file io.Reader, started time.Time) error
+	// Read gets the file, also of a recording that ended early.
+	Read func(file io.Reader, span Span) error
+}
+
+// Span is the part of a recording in which all its settings held.
+type Span struct {
+	Started time.Time
+	// CPU is the processor time that the whole VM used in it, or 0 if that is unknown.
+	CPU time.Duration
 }
 
 // Unsupported says why a VM cannot do something. It matches errors.ErrUnsupported.
@@ -97,8 +104,9 @@ func Record(ctx context.Context, vm Target, process *discover.Process, patience 
 	if err := r.start(unhurried, wanted.Length); err != nil {
 		return err
 	}
-	started := time.Now()
+	started, before := time.Now(), cpuTime(process.PID)
 	early := r.wait(ctx, wanted.Length)
+	span := Span{Started: started, CPU: max(cpuTime(process.PID)-before, 0)}
 	if early != nil || wanted.Length < shortestRecording {
 		_, _ = r.ask(unhurried, "JFR.stop name="+r.name) // a VM that has ended has written the file on its way out
 	}
@@ -108,7 +116,15 @@ func Record(ctx context.Context, vm Target, process *discover.Process, patience 
 		return cmp.Or(early, fmt.Errorf("the VM wrote no recording: %w", err))
 	}
 	defer file.Close()
-	return cmp.Or(wanted.Read(file, started), early)
+	return cmp.Or(wanted.Read(file, span), early)
+}
+
+// cpuTime reads the clock that clock_getcpuclockid would name. It is 0 for a process that has gone.
+func cpuTime(pid int) time.Duration {
+	const scheduledTime = 2
+	var used unix.Timespec
+	_ = unix.ClockGettime(int32(^pid<<3|scheduledTime), &used)
+	return time.Duration(used.Nano())
 }
 
 // afterGrace returns a context that ends a little after its parent, before a tool that was interrupted gives up.

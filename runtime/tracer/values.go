@@ -24,17 +24,18 @@ var enumName = env.RefField{Class: "java/lang/Enum", Name: "name"}
 
 // appendValue words a value, given the first letter of its descriptor. An object shows its fields or elements.
 func appendValue(text []byte, t *env.Thread, kind byte, value env.Value) []byte {
-	text, isWhole := appendBriefly(text, t, kind, value)
+	brief, isWhole := appendBriefly(text, t, kind, value)
 	if isWhole {
-		return text
+		return brief
 	}
-	if c := class.Of(value.Ref()); c.Element != nil {
-		return appendElements(text, t, c, value.Ref())
+	c := class.Of(value.Ref())
+	if c.Element != nil {
+		return appendElements(brief, t, c, value.Ref())
 	}
-	return appendFields(text, t, value.Ref())
+	return appendFields(append(text, c.String()...), t, value.Ref())
 }
 
-// appendBriefly gives only the class of an object that stands for no simple value, and then reports false.
+// appendBriefly reports false for an object that stands for no simple value, and gives only its class's short name.
 func appendBriefly(text []byte, t *env.Thread, kind byte, value env.Value) (_ []byte, isWhole bool) {
 	if kind != 'L' && kind != '[' {
 		return appendPrimitive(text, kind, value), true
@@ -58,9 +59,11 @@ func appendBriefly(text []byte, t *env.Thread, kind byte, value env.Value) (_ []
 	case extends(c, env.Throwable):
 		return appendThrowable(text, t, object), true
 	default:
-		return append(text, c.String()...), false
+		return append(text, withoutPackage(c.String())...), false
 	}
 }
+
+func withoutPackage(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 func isBox(c *class.Class) bool {
 	switch strings.TrimPrefix(c.Name, "java/lang/") {
@@ -133,7 +136,7 @@ func appendThrowable(text []byte, t *env.Thread, exception heap.Ref) []byte {
 // appendArrayType gives int[3][] for an int[][] of three elements.
 func appendArrayType(text []byte, c *class.Class, length int) []byte {
 	leaf, dimensions, _ := strings.Cut(classfile.JavaType(c.Name), "[")
-	text = append(append(text, leaf...), '[')
+	text = append(append(text, withoutPackage(leaf)...), '[')
 	return append(strconv.AppendInt(text, int64(length), 10), dimensions...)
 }
 

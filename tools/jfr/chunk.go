@@ -20,6 +20,9 @@ type Chunk struct {
 	// checkpoints has the places of the sound records of constants, in rising order.
 	checkpoints []int
 	damaged     bool
+	// Continues says that the VM which wrote the chunk before wrote this one too. A key that both have then means the
+	// same in both.
+	Continues bool
 }
 
 // Start is when the chunk began.
@@ -57,7 +60,7 @@ func (c *Chunk) constant(t *Type, key int64) Value {
 	if t == nil {
 		return Value{}
 	}
-	at, found := t.pool[key]
+	at, found := t.pool.Get(key)
 	if !found {
 		return Value{}
 	}
@@ -93,29 +96,25 @@ func (c *Chunk) search(wanted int64) (places []int64) {
 	}
 }
 
-// loadTypes returns the body of the metadata that it used, or nil if there is none.
-func (c *Chunk) loadTypes() []byte {
-	try := func(at int64) []byte {
+// loadTypes falls back on those of the chunk before, if this one has lost its own.
+func (c *Chunk) loadTypes(known *catalogue) {
+	try := func(at int64) bool {
 		typeID, body, next := c.record(at)
-		if next == 0 || typeID != metadataID {
-			return nil
-		}
-		c.types = readMetadata(body)
-		if c.types == nil {
-			return nil
-		}
-		return body
+		return next != 0 && typeID == metadataID && known.load(body)
 	}
-	if body := try(c.MetadataAt); body != nil {
-		return body
-	}
-	c.damaged = true
-	for _, at := range slices.Backward(c.search(metadataID)) {
-		if body := try(at); body != nil {
-			return body
+	if !try(c.MetadataAt) {
+		c.damaged = true
+		for _, at := range slices.Backward(c.search(metadataID)) {
+			if try(at) {
+				break
+			}
 		}
 	}
-	return nil
+	c.types = known.types
+	for _, t := range c.types {
+		t.pool.Clear()
+		t.handle = nil
+	}
 }
 
 // loadConstants follows the checkpoints from the last, each of which names the one before it.
@@ -154,15 +153,12 @@ func (c *Chunk) readCheckpoint(at int64) (delta int64, sound bool) {
 		if t == nil {
 			return 0, false
 		}
-		if t.pool == nil {
-			t.pool = map[int64]int{}
-		}
 		for count := d.count(); count > 0 && !d.failed; count-- {
 			key := d.long()
 			start := d.at
 			d.skip(t, 0)
 			if !d.failed {
-				t.pool[key] = start
+				t.pool.Set(key, uint32(start))
 			}
 		}
 	}

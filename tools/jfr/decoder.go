@@ -3,6 +3,7 @@ package jfr
 import (
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // decoder reads the format's primitives. Past the end of its data it yields zeros and sets failed, so that a caller
@@ -70,27 +71,28 @@ const (
 )
 
 // text reads a string that is not pooled.
-func (d *decoder) text() string {
+func (d *decoder) text() string { return strings.ToValidUTF8(string(d.appendText(nil)), "\ufffd") }
+
+// appendText leaves UTF-8 unchecked.
+func (d *decoder) appendText(text []byte) []byte {
 	switch d.byte() {
 	case nullString, emptyString:
 	case utf8String:
-		return strings.ToValidUTF8(string(d.take(d.count())), "\ufffd")
+		return append(text, d.take(d.count())...)
 	case charsString:
 		chars := make([]uint16, d.count())
 		for i := range chars {
 			chars[i] = uint16(d.long())
 		}
-		return string(utf16.Decode(chars))
+		return append(text, string(utf16.Decode(chars))...)
 	case latin1String:
-		var text strings.Builder
 		for _, b := range d.take(d.count()) {
-			text.WriteRune(rune(b))
+			text = utf8.AppendRune(text, rune(b))
 		}
-		return text.String()
 	default:
 		d.fail()
 	}
-	return ""
+	return text
 }
 
 func (d *decoder) skipText() {
@@ -140,12 +142,12 @@ func (d *decoder) skipField(f *field, depth int) {
 	if f.array {
 		count = d.count()
 	}
+	if varints := f.varints(); varints > 0 {
+		d.skipVarints(count * varints)
+		return
+	}
 	for ; count > 0 && !d.failed; count-- {
-		if f.pooled {
-			d.long()
-		} else {
-			d.skip(f.typ, depth)
-		}
+		d.skip(f.typ, depth)
 	}
 }
 

@@ -38,6 +38,12 @@ func (h *header) plausible() bool {
 	return string(h.Magic[:]) == Magic && (h.Major == 1 || h.Major == 2) && h.TicksPerSecond > 0
 }
 
+// continues knows a chunk that begins on the nanosecond when another ends, or that is a later dump of that one.
+func (h *header) continues(before header) bool {
+	return h.StartNanos == before.StartNanos+before.DurationNanos && before.DurationNanos > 0 ||
+		h.StartNanos == before.StartNanos && h.StartTicks == before.StartTicks && h.StartTicks != 0
+}
+
 // Damage is what was wrong with a recording that could be read in part.
 type Damage struct {
 	// Truncated says that it ends within a chunk, Corrupt that some of the rest makes no sense.
@@ -60,8 +66,7 @@ type reader struct {
 	Damage
 	in     *bufio.Reader
 	buffer []byte
-	// metadata is that of the chunk before, which serves if a chunk has lost its own.
-	metadata []byte
+	catalogue
 }
 
 // Read calls subscribe for each chunk, and then delivers the events that it asked for with Chunk.On.
@@ -71,8 +76,11 @@ func Read(in io.Reader, subscribe func(*Chunk)) (Damage, error) {
 	if start, _ := r.in.Peek(8); string(start) == Magic+"\x00\x00\x00\x09" {
 		return Damage{}, errors.New("the recording has the format 0.9 of Oracle's JDK 7 and 8, which is not supported")
 	}
+	var before header
 	for chunk := r.next(); chunk != nil; chunk = r.next() {
-		if r.describe(chunk) {
+		chunk.Continues, before = chunk.continues(before), chunk.header
+		chunk.loadTypes(&r.catalogue)
+		if chunk.types != nil {
 			chunk.loadConstants()
 			subscribe(chunk)
 			chunk.deliver()
@@ -82,21 +90,12 @@ func Read(in io.Reader, subscribe func(*Chunk)) (Damage, error) {
 		r.Corrupt = r.Corrupt || isWhole && chunk.damaged
 	}
 	switch {
-	case r.metadata != nil:
+	case r.types != nil:
 		return r.Damage, nil
 	case r.Truncated:
 		return r.Damage, errors.New("the recording is truncated before the description of its events")
 	}
 	return r.Damage, errors.New("the recording is damaged: it has no readable description of its events")
-}
-
-func (r *reader) describe(chunk *Chunk) bool {
-	if body := chunk.loadTypes(); body != nil {
-		r.metadata = append(r.metadata[:0], body...)
-	} else {
-		chunk.types = readMetadata(r.metadata)
-	}
-	return chunk.types != nil
 }
 
 // next returns nil at the end. It skips what is no chunk.
@@ -128,6 +127,9 @@ func (r *reader) fill(size int64) []byte {
 	const step, largest = 16 << 20, 2 << 30
 	if size <= headerSize || size > largest { // the VM ended before it had filled the header in
 		size = largest
+	}
+	if size <= 2*step && size > int64(cap(r.buffer)) { // spare room is free, and a second buffer is not
+		r.buffer = make([]byte, 0, 3*size)
 	}
 	r.buffer = r.buffer[:0]
 	for int64(len(r.buffer)) < size {

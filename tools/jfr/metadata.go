@@ -1,6 +1,10 @@
 package jfr
 
-import "strconv"
+import (
+	"bytes"
+	"slices"
+	"strconv"
+)
 
 // kind is how a type's values are stored.
 type kind uint8
@@ -38,14 +42,16 @@ func kindOf(name string) kind {
 	return structKind
 }
 
-// Type describes events or other values. It belongs to one chunk.
+// Type describes events or other values. It belongs to the chunk that is being read.
 type Type struct {
 	ID     int64
 	Name   string
 	kind   kind
 	fields []field
+	// varints is the number of varints that make up a value, or 0 if it has anything else.
+	varints int
 	// pool has the place in the chunk of each constant, by its key.
-	pool   map[int64]int
+	pool   Table[uint32]
 	handle func(Value)
 }
 
@@ -56,6 +62,14 @@ type field struct {
 	pooled, array bool
 }
 
+// varints is Type.varints for the field's value, or for one of its elements.
+func (f *field) varints() int {
+	if f.pooled {
+		return 1
+	}
+	return f.typ.varints
+}
+
 // element is a node of the metadata, which is a tree as XML is.
 type element struct {
 	name       string
@@ -63,12 +77,31 @@ type element struct {
 	children   []element
 }
 
-// readMetadata returns the types by their ids, or nil if the event is damaged.
-func readMetadata(body []byte) map[int64]*Type {
+// catalogue has the types of the last sound metadata. Most chunks repeat that of the one before.
+type catalogue struct {
+	types       map[int64]*Type
+	description []byte
+}
+
+// load takes the types of a record of metadata, unless that is damaged.
+func (c *catalogue) load(body []byte) (sound bool) {
 	d := &decoder{data: body}
 	d.long() // the time
 	d.long() // the duration
 	d.long() // the metadata's id
+	description := d.rest()
+	if c.types != nil && bytes.Equal(description, c.description) {
+		return true
+	}
+	types := readTypes(d)
+	if types != nil {
+		c.types, c.description = types, bytes.Clone(description)
+	}
+	return types != nil
+}
+
+// readTypes returns them by their ids, or nil.
+func readTypes(d *decoder) map[int64]*Type {
 	var texts []string
 	for count := d.count(); count > 0 && !d.failed; count-- {
 		texts = append(texts, d.text())
@@ -114,7 +147,11 @@ func typesOf(classes []element) map[int64]*Type {
 	types := map[int64]*Type{}
 	for _, class := range classes {
 		id, name := class.number("id"), class.attributes["name"]
-		types[id] = &Type{ID: id, Name: name, kind: kindOf(name)}
+		t := &Type{ID: id, Name: name, kind: kindOf(name)}
+		if t.kind == longKind || t.kind == intKind || t.kind == shortKind {
+			t.varints = 1
+		}
+		types[id] = t
 	}
 	for _, class := range classes {
 		t := types[class.number("id")]
@@ -132,5 +169,14 @@ func typesOf(classes []element) map[int64]*Type {
 			})
 		}
 	}
+	for _, t := range types {
+		if t.kind == structKind && !slices.ContainsFunc(t.fields, isNoVarint) {
+			t.varints = len(t.fields)
+		}
+	}
 	return types
+}
+
+func isNoVarint(f field) bool {
+	return f.array || !f.pooled && (f.typ.kind == structKind || f.typ.varints == 0)
 }

@@ -1,9 +1,6 @@
 package jfr
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // Value is an event or a part of one, decoded only when asked. It is valid while its chunk is being read.
 // The zero Value stands for null, for a field that the type lacks and for a constant that is missing.
@@ -49,20 +46,6 @@ func (v Value) Get(path ...string) Value {
 	return v
 }
 
-// Elements yields the values of a field that is an array.
-func (v Value) Elements(name string) iter.Seq[Value] {
-	return func(yield func(Value) bool) {
-		f, d := v.seek(name)
-		if f == nil || !f.array {
-			return
-		}
-		one := field{typ: f.typ, pooled: f.pooled}
-		for count := d.count(); count > 0 && !d.failed && yield(v.at(f, d)); count-- {
-			d.skipField(&one, 1)
-		}
-	}
-}
-
 // Int is the value of an integer, 1 or 0 for a boolean, and otherwise 0.
 func (v Value) Int() int64 {
 	if !v.Exists() {
@@ -74,21 +57,32 @@ func (v Value) Int() int64 {
 
 // Text is the value of a string or of a type that only wraps one, such as a symbol, and otherwise "".
 func (v Value) Text() string {
+	d := v.seekText()
+	return d.text()
+}
+
+// AppendText is Text for a key of a map: it allocates nothing, and leaves UTF-8 unchecked.
+func (v Value) AppendText(text []byte) []byte {
+	d := v.seekText()
+	return d.appendText(text)
+}
+
+// seekText returns an empty decoder if there is no string.
+func (v Value) seekText() decoder {
 	for depth := 0; v.Exists() && depth < maxDepth; depth++ {
 		d := decoder{data: v.data}
 		switch {
-		case v.typ.kind != stringKind && len(v.typ.fields) == 1:
-			v = v.Get(v.typ.fields[0].name)
+		case v.typ.kind != stringKind && len(v.typ.fields) == 1 && !v.typ.fields[0].array:
+			v = v.at(&v.typ.fields[0], d)
 		case v.typ.kind != stringKind:
-			return ""
+			return decoder{}
 		case d.byte() == pooledString:
 			v = v.chunk.constant(v.typ, d.long())
 		default:
-			d.at = 0
-			return d.text()
+			return decoder{data: v.data}
 		}
 	}
-	return ""
+	return decoder{}
 }
 
 // Columns reads several fields of a type in one pass, for values that come by the million.

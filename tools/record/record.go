@@ -102,12 +102,27 @@ func fromVM(ctx context.Context, jvm connect.JVM, request Request, kept *bytes.B
 	}
 	err := attach.Record(ctx, jvm.Target, jvm.Process, jvm.Patience, attach.Recording{
 		Settings: settings, Length: request.Length,
-		Read: func(file io.Reader, _ time.Time) error { return read(file) },
+		Read: func(file io.Reader, span attach.Span) error {
+			err := read(file)
+			if err == nil && request.Event == profile.CPU {
+				noteUnseenTime(p, span.CPU)
+			}
+			return err
+		},
 	})
 	if p != nil && request.Interval != 0 && request.Event.Unit() == profile.Bytes {
 		p.Note("The interval was ignored: Flight Recorder samples when a thread needs a new allocation buffer.")
 	}
 	return p, err
+}
+
+// noteUnseenTime warns of samples that say little about a VM that is busy.
+func noteUnseenTime(p *profile.Profile, used time.Duration) {
+	if _, seen := p.Total(); p.Unit == profile.Nanoseconds && used > p.Length/10 && seen < int64(used)/2 {
+		p.Note("The VM used %.2f s of processor time, and most of that is in no sample. "+
+			"The recorder sees no collector, compiler or native code, and drops a sample whose stack it cannot walk. "+
+			"Try -top, or -event wall.", used.Seconds())
+	}
 }
 
 // IsLocalHotSpot tells a VM whose Flight Recorder the tool has to drive itself.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -78,6 +79,18 @@ func TestAFileIsReadAsFarAsItGoes(t *testing.T) {
 		if count != test.samples || !strings.Contains(notes, test.note) || (notes == "") != (test.note == "") {
 			t.Errorf("%s: %d samples, and the notes %q", name, count, notes)
 		}
+	}
+}
+
+func TestTheChunksOfTwoRunsShareNoKeys(t *testing.T) {
+	first, second := profiletest.New(profile.CPU, 6, 4), profiletest.New(profile.CPU, 6, 4)
+	for i := range second.Frames {
+		second.Frames[i].Method += "2"
+	}
+	second.Start = second.Start.Add(time.Hour)
+	p := must.Get(Read(source(slices.Concat(first.JFR(), second.JFR())), profile.CPU))
+	if leaves := p.SharesBy(p.Leaf); len(leaves) != 4 || leaves[0].Count != 6 {
+		t.Error(leaves)
 	}
 }
 

@@ -19,9 +19,10 @@ type recording struct {
 	start, end time.Time
 	vm         string
 	// profiles has one for each family that is wanted, and seen those of the others that have events.
-	profiles [families]*profile.Profile
-	seen     [families]bool
-	periods  [families]time.Duration
+	profiles  [families]*profile.Profile
+	constants [families]*constants
+	seen      [families]bool
+	periods   [families]time.Duration
 	// asyncEvent is what async-profiler's execution samples are, if the file is its own.
 	asyncEvent string
 	flags      map[string]bool
@@ -83,7 +84,11 @@ func (r *recording) readChunk(chunk *jfr.Chunk) {
 	if chunk.End().After(r.end) {
 		r.end = chunk.End()
 	}
-	var shared [families]*constants
+	for _, c := range r.constants {
+		if c != nil && !chunk.Continues {
+			c.forgetStacks()
+		}
+	}
 	periodic := map[int64]family{}
 	for _, t := range sampleTypes() {
 		described := chunk.Type(t.name)
@@ -102,11 +107,10 @@ func (r *recording) readChunk(chunk *jfr.Chunk) {
 		}
 		if r.profiles[t.family] == nil {
 			r.profiles[t.family] = profile.New(t.event(), "")
+			r.constants[t.family] = newConstants(r.profiles[t.family])
 		}
-		if shared[t.family] == nil {
-			shared[t.family] = newConstants(chunk, r.profiles[t.family])
-		}
-		r.subscribe(chunk, t, shared[t.family])
+		r.constants[t.family].begin(chunk)
+		r.subscribe(chunk, t, r.constants[t.family])
 	}
 	chunk.On("jdk.ActiveSetting", func(event jfr.Value) {
 		name, value := event.Get("name").Text(), event.Get("value").Text()
@@ -210,10 +214,22 @@ func (r *recording) noteFirstSamples(p *profile.Profile, whole int64) {
 	}
 }
 
+// unknownPrefix starts the labels of a stack and of a method that a recording does not have.
+const unknownPrefix = "[unknown "
+
 // judge notes what the recorder cannot see.
 func (r *recording) judge(p *profile.Profile) {
 	if r.lostBytes > 0 {
 		p.Note("The recorder lost %s of events.", output.Bytes(r.lostBytes))
+	}
+	unknown := p.SharesBy(func(s profile.Sample) string {
+		if strings.HasPrefix(p.Leaf(s), unknownPrefix) {
+			return unknownPrefix
+		}
+		return ""
+	})
+	if len(unknown) > 0 && unknown[0].Percent >= 5 {
+		p.Note("The recording lacks the stack or the method for %.1f%% of the whole.", unknown[0].Percent)
 	}
 	switch {
 	case r.asyncEvent != "":
@@ -242,13 +258,12 @@ func (r *recording) judgeInlining(p *profile.Profile) {
 	})
 	const remedy = "with this collector, the recorder blames the code after a counted loop. " +
 		"Start the VM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints to tell."
-	marksInlining := slices.ContainsFunc(p.Frames, func(f profile.Frame) bool { return f.Kind == profile.Inlined })
-	switch {
-	case len(callers) > 0:
+	if len(callers) > 0 {
 		p.Note("%.1f%% is surely in %s, but not surely in the inlined methods named below: %s",
 			callers[0].Percent, callers[0].Name, remedy)
-	case !marksInlining && len(p.Samples) > 0: // as on JDK 8
-		p.Note("The time of a method that was inlined may belong elsewhere in its caller: %s", remedy)
+	} else if leaves := p.SharesBy(p.Leaf); len(leaves) > 0 { // JDK 8 marks no frame as inlined
+		p.Note("%.1f%% is in %s, or in a method that was compiled into the same code: %s",
+			leaves[0].Percent, leaves[0].Name, remedy)
 	}
 }
 
@@ -262,7 +277,8 @@ func (r *recording) judgeNatives(p *profile.Profile) {
 	}
 	count, _ := p.Total()
 	for _, method := range inNative.SharesBy(inNative.Leaf) {
-		if !mostlyWaits(method.Name) && method.Count > max(count/50, 2) {
+		mayRun := !mostlyWaits(method.Name) && !strings.HasPrefix(method.Name, unknownPrefix)
+		if mayRun && method.Count > max(count/50, 2) {
 			p.Note("Native methods are left out, since the recorder cannot tell whether they run or wait. "+
 				"%d further samples were in %s.", method.Count, method.Name)
 			return

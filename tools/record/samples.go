@@ -92,18 +92,18 @@ func (r *recording) subscribe(chunk *jfr.Chunk, t sampleType, c *constants) {
 		case t.family == oldObjects:
 			context.Class = c.class(event.Get("object", "type"))
 		case t.class != "":
-			context.Class = cached(c.classes, columns, row, classColumn, c.class)
-		case row[stateColumn] != 0:
-			context.State = cached(c.states, columns, row, stateColumn, c.state)
+			context.Class = cached(&c.classes, columns, row, classColumn, c.class)
+		default: // async-profiler has a state with the key 0
+			context.State = cached(&c.states, columns, row, stateColumn, c.state)
 		}
 		if isPark && !isLock(c.p.Names[context.Class]) {
 			return
 		}
 		if row[ownerColumn] != 0 {
-			context.Owner = cached(c.threads, columns, row, ownerColumn, c.thread)
+			context.Owner = cached(&c.threads, columns, row, ownerColumn, c.thread)
 		}
-		context.Thread = cached(c.threads, columns, row, threadColumn, c.thread)
-		context.Stack = cached(c.stacks, columns, row, stackColumn, c.stack)
+		context.Thread = cached(&c.threads, columns, row, threadColumn, c.thread)
+		context.Stack = cached(&c.stacks, columns, row, stackColumn, c.stack)
 		weight := row[weightColumn]
 		if t.ticks {
 			weight = int64(chunk.Duration(weight))

@@ -19,6 +19,8 @@ import (
 	"govm/tools/record"
 )
 
+const recorderSource = "Flight Recorder"
+
 // shortestRecorded bounds the events of a hot method. Faster calls are only counted. It is the edge of a bucket.
 const shortestRecorded = 1 << 14 * time.Nanosecond
 
@@ -44,8 +46,8 @@ func fromRecorder(ctx context.Context, jvm connect.JVM, request *pb.TraceRequest
 			},
 		},
 		Length: time.Duration(request.DurationNs),
-		Read: func(recording io.Reader, started time.Time) (err error) {
-			trace, err = readRecording(recording, started, request)
+		Read: func(recording io.Reader, span attach.Span) (err error) {
+			trace, err = readRecording(recording, span.Started, request)
 			return err
 		},
 	})
@@ -61,13 +63,15 @@ type gatherer struct {
 	request *pb.TraceRequest
 	start   time.Time
 	timings map[string]timing
-	buckets [64]uint64
+	// buckets and recorded are of the calls that have an event of their own.
+	buckets                 [64]uint64
+	recorded, recordedTotal int64
 }
 
 // readRecording counts time from when the method was instrumented, which is well after the recording began.
 func readRecording(recording io.Reader, started time.Time, request *pb.TraceRequest) (*pb.Trace, error) {
 	g := &gatherer{
-		Trace: &pb.Trace{Source: "Flight Recorder"}, request: request, start: started, timings: map[string]timing{},
+		Trace: &pb.Trace{Source: recorderSource}, request: request, start: started, timings: map[string]timing{},
 	}
 	damage, err := jfr.Read(recording, g.readChunk)
 	if err != nil {
@@ -117,6 +121,9 @@ func (g *gatherer) readChunk(chunk *jfr.Chunk) {
 			return
 		}
 		g.buckets[bits.Len64(uint64(duration))]++
+		g.recorded++
+		g.recordedTotal += int64(duration)
+		g.MinNs, g.MaxNs = min(cmp.Or(g.MinNs, int64(duration)), int64(duration)), max(g.MaxNs, int64(duration))
 		began := chunk.Start().Sub(g.start) + chunk.Offset(event.Get("startTime").Int())
 		g.keepIfSlow(&pb.Trace_Call{
 			TimeNs: max(int64(began), 0), DurationNs: int64(duration), Method: name,
@@ -139,18 +146,17 @@ func (g *gatherer) sum() {
 		if t.calls <= 0 {
 			continue
 		}
-		if g.Calls == 0 || t.least < g.MinNs {
-			g.MinNs = t.least
-		}
-		g.MaxNs = max(g.MaxNs, t.most)
+		g.MinNs, g.MaxNs = min(cmp.Or(g.MinNs, t.least), t.least), max(g.MaxNs, t.most)
 		g.Calls += uint64(t.calls)
 		g.TotalNs += t.calls * t.average
 	}
-	var recorded uint64
+	recorded := uint64(g.recorded)
+	if recorded > g.Calls { // the recorder writes its sums a little before its last events
+		g.Calls, g.TotalNs = recorded, g.recordedTotal
+	}
 	for power, calls := range g.buckets {
 		if calls > 0 {
 			g.Buckets = append(g.Buckets, &pb.Trace_Bucket{BelowNs: 1 << power, Calls: calls})
-			recorded += calls
 		}
 	}
 	if g.Calls > recorded && g.MinNs < int64(shortestRecorded) {

@@ -123,7 +123,7 @@ func writeSummary(b *bytes.Buffer, t *pb.Trace) {
 			brief(t.TotalNs), brief(t.MinNs), brief(t.TotalNs/int64(t.Calls)), brief(t.MaxNs))
 	}
 	fmt.Fprintf(b, ". Source: %s.\n", output.Text(t.Source))
-	if len(t.Methods) == 0 {
+	if len(t.Methods) == 0 && (len(t.Notes) == 0 || t.Source == recorderSource) {
 		fmt.Fprintln(b, "No loaded class has such a method. Name a class with its package, and a nested one with $.")
 	}
 	for _, note := range t.Notes {

@@ -54,7 +54,7 @@ func TestATraceShowsValuesAndCallees(t *testing.T) {
 		got = append(got, fmt.Sprint(callee.Method, " ", callee.Calls))
 	}
 	slices.Sort(got[len(got)-len(call.Callees):])
-	const order = `Watched$Order{id=%d, name="a\"b", next=Watched$Order, items=java.util.ArrayList}`
+	const order = `Watched$Order{id=%d, name="a\"b", next=Watched$Order, items=ArrayList}`
 	if diff := cmp.Diff([]string{
 		"true", "'x'", "-1099511627776", "2.0", "LARGE", "5", "int[9]{0, 0, 0, 0, 0, 0, 0, 0, ...}",
 		fmt.Sprintf(order, 7), "java.util.ArrayList{size=1}", fmt.Sprintf(order, 8), "main",
