@@ -55,3 +55,18 @@ func TestThreadsAreCounted(t *testing.T) {
 		t.Errorf("%d threads left", left)
 	}
 }
+
+func TestMemoryUseIsThatOfTheGroupWithTheLimit(t *testing.T) {
+	root := fstest.MapFS{
+		"proc/7/cgroup":                 {Data: []byte("0::/a/b\n")},
+		"sys/fs/cgroup/a/memory.max":    {Data: []byte("1048576\n")},
+		"sys/fs/cgroup/a/memory.stat":   {Data: []byte("anon 5000\nfile 900000\nshmem 20\n")},
+		"sys/fs/cgroup/a/b/memory.stat": {Data: []byte("anon 3000\n")},
+	}
+	if used, limit := CgroupsOf(root, "7").MemoryUse(); used != 5020 || limit != 1<<20 {
+		t.Errorf("got %d of %d", used, limit)
+	}
+	if used, limit := CgroupsOf(root, "8").MemoryUse(); used != 0 || limit != 0 {
+		t.Errorf("without a group, got %d of %d", used, limit)
+	}
+}

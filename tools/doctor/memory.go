@@ -123,6 +123,7 @@ func (w *watch) takeHeapDump(ctx context.Context, jvm connect.JVM) error {
 
 // examineMemory adds the findings on memory, and what was checked.
 func (r *Report) examineMemory() {
+	r.dropInducedFindings()
 	heap := r.analyzeHeap()
 	r.examineDescriptors(heap)
 	if r.heap == nil {
@@ -132,6 +133,16 @@ func (r *Report) examineMemory() {
 		r.Findings = append(r.Findings, r.heap.Plain()...)
 	}
 	r.examineResident()
+}
+
+// dropInducedFindings removes what the tool's own full collections bring about: they promote all that is alive, and
+// may shrink the young generation.
+func (r *Report) dropInducedFindings() {
+	isInduced := func(f finding.Finding) bool { return f.Kind == "early_promotion" }
+	if r.PID != nil && len(r.evidence.Memory.Histograms) > 0 && slices.ContainsFunc(r.Findings, isInduced) {
+		r.Findings = slices.DeleteFunc(r.Findings, isInduced)
+		r.evidence.note("Short-lived objects were promoted, which -heap itself can cause: judge that without it.")
+	}
 }
 
 // analyzeHeap is nil without a dump that can be read.

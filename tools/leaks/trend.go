@@ -28,7 +28,7 @@ func (e Evidence) showsTrends() bool { return len(e.Histograms) > 1 || e.Earlier
 // trend is how a holding changed.
 type trend struct {
 	known, grows bool
-	// turnsOver says that the entries are not those of the earlier dump, or that their like are among the garbage.
+	// turnsOver says that it shrank at times, or that its entries are not the earlier dump's, or that their like die.
 	turnsOver bool
 	bytes     int64
 }
@@ -67,6 +67,9 @@ func (a *analysis) trendOf(s *Suspect, swings bool) trend {
 	sizes := a.sizesOverTime(s)
 	if len(sizes) > 0 {
 		t.known, t.bytes = true, sizes[len(sizes)-1]-sizes[0]
+	}
+	for i := 1; i < len(sizes); i++ {
+		t.turnsOver = t.turnsOver || sizes[i-1]-sizes[i] > int64(s.size())/leastSwingingGain
 	}
 	// A dump lacks the loaders' metaspace, for which the histograms' sizes allow.
 	if earlier := a.evidence.Earlier; earlier != nil && !(t.known && s.Kind == kindLoader) {
