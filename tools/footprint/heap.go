@@ -27,9 +27,12 @@ func RiseOf(history *gclog.History, maxHeap int64) *Rise {
 	const leastGain = 4 * megabyte
 	var events []gclog.Event
 	for _, e := range history.Events {
-		if e.Heap.After > 0 {
-			events = append(events, e)
+		if e.Heap.After == 0 {
+			continue
+		} else if len(events) > 0 && e.Heap.After < events[len(events)-1].Heap.After/10*9 {
+			return nil // it is let go of now and then
 		}
+		events = append(events, e)
 	}
 	if len(events) < 3 {
 		return nil

@@ -65,6 +65,8 @@ func MemoryFindings(looks []Look, owned *Owned) (findings []finding.Finding) {
 		if owned == nil {
 			const useHeap = "gojdoctor -heap PID names the holders of direct buffers, Deflaters and Inflaters"
 			native.Try = []string{useHeap, "if there are none, " + native.Try[0]}
+			native.Confidence = finding.Possible
+			native.Note("Buffers and streams that are garbage keep their memory too, until a collection finds them.")
 		} else {
 			native.Note("Live direct buffers and zlib streams explain only %s.", output.Bytes(owned.Size))
 		}
