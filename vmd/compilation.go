@@ -38,8 +38,12 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 	options = jit.Options{
 		Enabled: f.Compiles(), Eager: !f.UseInterpreter, Background: f.BackgroundCompilation && f.UseInterpreter,
 		Threshold: f.CompileThreshold, CacheSize: int(f.ReservedCodeCacheSize), Inline: f.Inline,
-		EscapeAnalysis: f.DoEscapeAnalysis && f.TieredStopAtLevel >= flags.OptimizingLevel, Verify: f.VerifyCompiler,
+		EscapeAnalysis: f.DoEscapeAnalysis, Verify: f.VerifyCompiler,
 		Evict: f.UseCodeCacheFlushing, Dump: console.output,
+	}
+	if f.TieredStopAtLevel >= flags.OptimizingLevel { // ticks come by the clock, so a repeatable run does without them
+		options.Thorough = !f.TieredCompilation || !f.BackgroundCompilation && f.UseInterpreter
+		options.Promote = options.Background && !options.Thorough
 	}
 	d.events.Compilation.Subscribe(log.record)
 	d.events.CompilerDisabled.Subscribe(func(err error) {
@@ -110,9 +114,12 @@ func (l *compilationLog) record(e event.Compilation) {
 		name, mark = fmt.Sprintf("%s @ %d", name, e.LoopBCI), "%"
 	}
 	if l.flags.PrintCompilation {
+		level := 1
+		if e.Thorough {
+			level = flags.OptimizingLevel
+		}
 		fmt.Fprintf(console.output, "%7d %4d %s     %d       %s (%d bytes)%s\n",
-			time.Since(l.start).Milliseconds(), e.ID, mark,
-			min(l.flags.TieredStopAtLevel, flags.OptimizingLevel), name, size, outcome)
+			time.Since(l.start).Milliseconds(), e.ID, mark, level, name, size, outcome)
 	}
 	if l.perfMap != nil && e.Outcome == event.Compiled {
 		fmt.Fprintf(l.perfMap, "%x %x %s\n", e.Address, e.Size, strings.ReplaceAll(name, "\n", " "))

@@ -55,7 +55,7 @@ func TestMutants(t *testing.T) {
 		compiling("interpreted", "-Xint -XX:+UseSerialGC"+checked),
 		compiling("eager", "-Xcomp -XX:+UseSerialGC"+checked),
 		compiling("profiled", "-Xbatch -XX:CompileThreshold=20 -XX:+UseG1GC -Xmx32m"),
-		compiling("Z", "-Xcomp -XX:+UseZGC -Xmx32m"),
+		compiling("Z", "-Xcomp -XX:-TieredCompilation -XX:+UseZGC -Xmx32m"),
 	} {
 		t.Run(mode.Name, func(t *testing.T) {
 			got := must.Get(w.Run(t.Context(), program, w.Command("govmd"), mode.Flags...))

@@ -34,7 +34,7 @@ func TestRandomPrograms(t *testing.T) {
 	}
 	folder := t.ArtifactDir()
 	writeSources(t, folder, sources)
-	vmtest.Compare(t, folder, compiling("interpreted", "-Xint"), compiling("eager", "-Xcomp"),
+	vmtest.Compare(t, folder, compiling("interpreted", "-Xint"), compiling("eager", "-Xcomp -XX:-TieredCompilation"),
 		compiling("stress", "-Xbatch -XX:CompileThreshold=40 -XX:GCStressInterval=2000"),
 		compiling("Z", "-Xbatch -XX:CompileThreshold=300 -XX:+UseZGC -Xmx16m"),
 		compiling("background", "-XX:CompileThreshold=20 -XX:+UseG1GC -Xmx16m"))

@@ -1,9 +1,10 @@
 package code
 
 import (
+	"sync/atomic"
+
 	"govm/gc/heap"
 	"govm/runtime/classfile"
-	"sync/atomic"
 )
 
 // Body is a translated method.
@@ -38,6 +39,8 @@ type Body struct {
 
 	plain   atomic.Pointer[Plain]
 	isPlain bool
+	// faults is nil until an instruction has thrown.
+	faults atomic.Pointer[[]uint8]
 }
 
 // File returns the class file that has the bytecode, its constant pool and its line numbers.

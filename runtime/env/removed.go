@@ -24,6 +24,11 @@ func AllocateRemoved(t *Thread, described []abi.Object) (objects RemovedObjects)
 // Fill gives the objects the fields that they have in a frame at their site. It reaches no safepoint.
 func (objects RemovedObjects) Fill(t *Thread, f jit.Frame) {
 	for i, object := range objects {
+		if cached := cachedBox(t, f, &f.Objects[i]); cached != 0 {
+			*object.Slot = cached
+		}
+	}
+	for i, object := range objects {
 		for _, field := range f.Objects[i].Fields {
 			t.Write(object.Ref(), field.Offset, field.Kind, Value(objects.Read(f, field.Value)))
 		}
@@ -36,4 +41,21 @@ func (objects RemovedObjects) Read(f jit.Frame, l abi.Location) uint64 {
 		return uint64(objects[l.Index()].Ref())
 	}
 	return f.Read(l)
+}
+
+// cachedBox returns the object that valueOf would have given for a removed box, or null if that is a new one.
+func cachedBox(t *Thread, f jit.Frame, object *abi.Object) heap.Ref {
+	if !object.IsBox {
+		return 0
+	}
+	field := object.Fields[0]
+	value := int64(f.Read(field.Value))
+	if field.Kind != 'J' {
+		value = int64(int32(value))
+	}
+	cache := heap.Ref(f.Read(object.Cache))
+	if index := uint64(value - object.FirstCached); index < uint64(cache.Length()) {
+		return t.Element(cache, int(index))
+	}
+	return 0
 }

@@ -167,6 +167,8 @@ type Compilation struct {
 	Method  *class.Method
 	// LoopBCI is where an on-stack replacement is entered, and -1 for a whole method.
 	LoopBCI int
+	// Thorough is set for the second tier.
+	Thorough bool
 	// Address and Size give the machine code.
 	Address uintptr
 	Size    int

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
@@ -64,8 +65,10 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 			outcome = env.Jumped
 		case abi.ExitThawing:
 			outcome = returnToFrozen(t, env.Value(t.Result))
-		default: // the access is tried again, by a native that turns the fault into an error
-			deoptimize(t, compiler.FrameAt(t.FP))
+		default: // the interpreter tries the access again, and throws
+			f := compiler.FrameAt(t.FP)
+			compiler.Trapped(f, f.Reason)
+			deoptimize(t, f)
 			outcome = env.Jumped
 		}
 		returned = false
@@ -116,6 +119,9 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 	case abi.OpThrow:
 		return raise(t, arg(0).Ref())
 	case abi.OpPoll:
+		if tick(t) && t.VM.Compiler.Lingers(f.Blob) {
+			t.MustDeoptimize = true
+		}
 		t.Poll()
 		if javathread.ServeRequests(t) == env.Threw {
 			return env.Threw
@@ -127,9 +133,15 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 		deoptimize(t, f)
 		return env.Jumped
 	case abi.OpNew:
-		t.Result = uint64(t.AllocateRaw(f.Subject, f.Subject.InstanceSize, 0))
+		deliverNew(t, f, t.AllocateRaw(f.Subject, f.Subject.InstanceSize, 0))
 	case abi.OpNewArray:
-		t.Result = uint64(t.NewArray(f.Subject, int(arg(0).Int())).Ref())
+		deliverNew(t, f, t.NewArray(f.Subject, int(arg(0).Int())).Ref())
+	case abi.OpFault:
+		var operands [2]env.Value
+		for i := range f.Args {
+			operands[i] = arg(i)
+		}
+		t.Result = uint64(newFault(t, f.Fault, f.Subject, operands[:]...).Ref())
 	case abi.OpMultiArray:
 		lengths := make([]int32, len(f.Args))
 		for i := range lengths {
@@ -162,6 +174,15 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 // mustLeave reports whether the top frame may not go on in its code.
 func mustLeave(t *env.Thread, f jit.Frame) bool {
 	return f.IsInvalid() || t.MustDeoptimize || t.Debug.Interprets
+}
+
+// deliverNew gives compiled code the object that it asked for. If the code would write to that without barriers, and it
+// is not from the thread's buffer, the interpreter has to allocate another.
+func deliverNew(t *env.Thread, f jit.Frame, object heap.Ref) {
+	t.Result = uint64(object)
+	if f.Initializes && object.Addr()+heap.Addr(object.Size()) != t.Mutator.Top {
+		t.MustDeoptimize = true
+	}
 }
 
 // throughBarrier makes an access with the collector's barriers.

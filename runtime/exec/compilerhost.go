@@ -25,6 +25,9 @@ func (c compiling) Read(object heap.Ref, offset uintptr, kind byte) uint64 {
 // Primitive returns the class of a primitive type.
 func (c compiling) Primitive(descriptor byte) *class.Class { return c.VM.Primitive(descriptor) }
 
+// BootClass returns a class of the boot loader, if it is loaded.
+func (c compiling) BootClass(name string) *class.Class { return c.VM.Boot.Find(name) }
+
 // HandleTarget returns the method that a method handle's form runs.
 func (c compiling) HandleTarget(handle heap.Ref) *class.Method {
 	return loader.HandleTarget(c.Thread, handle)

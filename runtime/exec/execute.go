@@ -1,14 +1,13 @@
 package exec
 
 import (
-	"fmt"
-
 	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/interp"
 	"govm/runtime/javathread"
+	"govm/runtime/jit/abi"
 	"govm/runtime/thread"
 )
 
@@ -50,7 +49,7 @@ func interpret(t *env.Thread, scope env.Scope, isEntering bool) (outcome env.Out
 		case exit == interp.PollEntry || exit == interp.PollLoop:
 			outcome = poll(t, exit == interp.PollLoop)
 		case exit != interp.Slow:
-			outcome = raise(t, newFault(t, exit, instr).Ref())
+			outcome = failCheck(t, exit, instr)
 		case instr.Op == code.Compiled:
 			outcome = enterCompiled(t)
 		case instr.Op == code.Resume:
@@ -85,6 +84,9 @@ func poll(t *env.Thread, atLoop bool) env.Outcome {
 		return raise(t, t.NewStackOverflow().Ref())
 	}
 	if uintptr(t.FP) < t.Limit.Load() {
+		if !atLoop {
+			tick(t)
+		}
 		t.Poll()
 		if javathread.ServeRequests(t) == env.Threw {
 			return env.Threw
@@ -99,16 +101,15 @@ func poll(t *env.Thread, atLoop bool) env.Outcome {
 	return env.Stayed
 }
 
-// newFault makes the exception for a check that failed in the interpreter.
-func newFault(t *env.Thread, exit interp.Exit, instr *code.Instr) env.Handle {
+// failCheck throws for a check at which the interpreter has stopped.
+func failCheck(t *env.Thread, exit interp.Exit, instr *code.Instr) env.Outcome {
 	switch exit {
 	case interp.OutOfBounds:
-		index, length := t.Operand(instr.C).Int(), t.Operand(instr.B).Ref().Length()
-		message := fmt.Sprintf("Index %d out of bounds for length %d", index, length)
-		return t.NewException("java/lang/ArrayIndexOutOfBoundsException", message)
+		length := env.Value(t.Operand(instr.B).Ref().Length())
+		return raiseFault(t, abi.OutOfBounds, nil, t.Operand(instr.C), length)
 	case interp.DivideByZero:
-		return t.NewException("java/lang/ArithmeticException", "/ by zero")
+		return raiseFault(t, abi.DivideByZero, nil)
 	default:
-		return t.NewException(env.NullPointerException, "")
+		return raiseFault(t, abi.NullPointer, nil)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"govm/runtime/jit"
 	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
+	"govm/runtime/thread"
 )
 
 // eagerSamples is how many polls in a row are sampled after a frame has left compiled code, so that a loop which
@@ -55,6 +56,36 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 		return replaceOnStack(t, replacement, locks)
 	}
 	return env.Stayed
+}
+
+// tick lets the compiler count a poll toward the code on top of the stack and its caller, and reports whether it did. A
+// frame that is interpreted has only just been entered, since a call that must poll goes by way of the interpreter.
+func tick(t *env.Thread) bool {
+	compiler := t.VM.Compiler
+	if !compiler.ClaimTick() {
+		return false
+	}
+	points, last := jit.OwnPoints, thread.Frame(0)
+	for f := range t.Frames() {
+		if f.FP == last {
+			continue
+		}
+		blob := f.Compiled.Blob
+		if f.Scope == nil {
+			blob = nil
+			if last == 0 && f.MethodMeta() != 0 {
+				blob = compiler.CodeOf(f.Method())
+			}
+		}
+		if blob != nil && compiler.Tick(blob, points) {
+			wakeCompiler(t.VM)
+		}
+		if last != 0 {
+			break
+		}
+		points, last = jit.CallerPoints, f.FP
+	}
+	return true
 }
 
 // replaceOnStack goes on with the top frame in compiled code.

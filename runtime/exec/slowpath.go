@@ -8,7 +8,7 @@ import (
 	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/env"
-	"govm/runtime/interp"
+	"govm/runtime/jit/abi"
 	"govm/runtime/loader"
 )
 
@@ -59,7 +59,7 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 	case code.Throw:
 		exception := t.Operand(instr.B).Ref()
 		if exception == 0 {
-			exception = newFault(t, interp.NullPointer, instr).Ref()
+			return raiseFault(t, abi.NullPointer, nil)
 		}
 		return raise(t, exception)
 	case code.Probe:
@@ -71,6 +71,9 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 	case code.New:
 		finish(t, instr, t.Allocate(class.At(heap.Meta(instr.Y))))
 	case code.NewArray:
+		if t.Operand(instr.B).Int() < 0 {
+			return raiseFault(t, abi.NegativeSize, nil, t.Operand(instr.B))
+		}
 		finish(t, instr, t.NewArray(class.At(heap.Meta(instr.Y)), int(t.Operand(instr.B).Int())))
 	case code.MultiArray:
 		var lengths [math.MaxUint8]int32
@@ -80,14 +83,12 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 		finish(t, instr, t.NewMultiArray(namedClass(t), lengths[:instr.N]))
 	case code.CheckCast:
 		if object, c := t.Operand(instr.B).Ref(), namedClass(t); object != 0 && !env.InstanceOf(object, c) {
-			from := class.Of(object)
-			t.Throwf("java/lang/ClassCastException",
-				"class %s cannot be cast to class %s (%s)", from, c, class.Whereabouts(from, c))
+			return raiseFault(t, abi.BadCast, c, env.Ref(object))
 		}
 	case code.LoadConstant:
 		finish(t, instr, env.Ref(loader.Constant(t, class.At(heap.Meta(instr.Y)), int(instr.X))))
 	case code.LoadColoured, code.StoreRef:
-		accessElement(t, instr)
+		return accessElement(t, instr)
 	case code.GetColoured, code.GetReferent, code.PutRef, code.GetStaticColoured, code.PutStaticRef:
 		accessReference(t, instr)
 	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
@@ -107,18 +108,19 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 	return env.Stayed
 }
 
-func accessElement(t *env.Thread, instr *code.Instr) {
+func accessElement(t *env.Thread, instr *code.Instr) env.Outcome {
 	array, offset := t.Operand(instr.B).Ref(), heap.ElementOffset(int(t.Operand(instr.C).Int()))
 	if instr.Op == code.LoadColoured {
 		finish(t, instr, env.Ref(t.Load(array, offset)))
-		return
+		return env.Stayed
 	}
 	value := t.Operand(instr.A).Ref()
 	if value != 0 && !env.InstanceOf(value, class.Of(array).Element) {
-		t.Throw("java/lang/ArrayStoreException", class.Of(value).String())
+		return raiseFault(t, abi.BadElement, nil, env.Ref(value))
 	}
 	t.Store(array, offset, value)
 	t.PC += code.InstrSize
+	return env.Stayed
 }
 
 // accessReference reads or writes a field through the collector's barriers.

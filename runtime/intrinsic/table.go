@@ -28,6 +28,7 @@ const (
 	NewArray
 	RefersTo
 	ReachabilityFence
+	ValueOf
 
 	// Reflection and method handles.
 	CallerClass
@@ -437,7 +438,10 @@ var table = [...]classRows{
 		{ID: Ceil, Method: "ceil(D)D", Has: Builder},
 		{ID: Rint, Method: "rint(D)D", Has: Builder},
 	}},
+	{"java/lang/Short", []Row{{ID: ValueOf, Method: "valueOf(S)Ljava/lang/Short;", Has: Builder}}},
+	{"java/lang/Character", []Row{{ID: ValueOf, Method: "valueOf(C)Ljava/lang/Character;", Has: Builder}}},
 	{"java/lang/Integer", []Row{
+		{ID: ValueOf, Method: "valueOf(I)Ljava/lang/Integer;", Has: Builder},
 		{ID: BitCount, Method: "bitCount(I)I", Has: Builder},
 		{ID: LeadingZeros, Method: "numberOfLeadingZeros(I)I", Has: Builder},
 		{ID: TrailingZeros, Method: "numberOfTrailingZeros(I)I", Has: Builder},
@@ -446,6 +450,7 @@ var table = [...]classRows{
 		{ID: RotateRight, Method: "rotateRight(II)I", Has: Builder},
 	}},
 	{"java/lang/Long", []Row{
+		{ID: ValueOf, Method: "valueOf(J)Ljava/lang/Long;", Has: Builder},
 		{ID: BitCount, Method: "bitCount(J)I", Has: Builder},
 		{ID: LeadingZeros, Method: "numberOfLeadingZeros(J)I", Has: Builder},
 		{ID: TrailingZeros, Method: "numberOfTrailingZeros(J)I", Has: Builder},

@@ -1,9 +1,11 @@
 // Package jit compiles hot methods to machine code, and keeps that code.
 //
 // The interpreter samples where it is; a method or a loop that has had enough samples is queued. Package front
-// builds its graph, package opt optimises it, and package lower writes its code. The code takes for granted what
-// the profile and the loaded classes show. A guess that turns out wrong ends new calls of the code, and the method
-// warms up again. A broken dependency (package deps) also ends the calls in progress.
+// builds its graph, package opt optimises it, and package lower writes its code. Code that stays hot is compiled
+// once more, thoroughly (promote.go).
+//
+// The code takes for granted what the profile and the loaded classes show. A guess that turns out wrong ends new calls
+// of the code, and the method warms up again. A broken dependency (package deps) also ends the calls in progress.
 package jit
 
 import (
@@ -11,6 +13,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -39,6 +42,8 @@ type Options struct {
 	Threshold              int
 	CacheSize              int
 	Inline, EscapeAnalysis bool
+	// With Thorough all code is compiled thoroughly, and with Promote that which stays hot.
+	Thorough, Promote bool
 	// Evict lets cold code make way when the cache is short of room.
 	Evict bool
 	// Verify checks the graph after every pass, and makes a panic in the compiler fatal.
@@ -72,6 +77,10 @@ type Blob struct {
 	// trapsLeft is how many more wrong guesses the code survives.
 	trapsLeft        int
 	retired, invalid bool
+	Thorough         bool
+	// points come from ticks. Superseded code was retired for a thorough successor.
+	points     int
+	superseded bool
 	// dormant code gets no calls until a sample wakes it.
 	dormant bool
 	// Token is held by frozen frames. Retired code is held while it has an object.
@@ -91,6 +100,8 @@ type Compiler struct {
 	// interval is how many calls and loop rounds lie between samples, and hot how many samples make a method hot.
 	interval int
 	hot      uint8
+
+	lastTick atomic.Int64
 
 	// mu guards what follows. Only running threads and pauses take it, and they reach no safepoint with it.
 	mu    sync.Mutex
@@ -163,9 +174,12 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	c.active = slices.DeleteFunc(c.active, func(other *Task) bool { return other == task })
 	c.lastID++
 	c.clock += int(c.hot)
-	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop}
+	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop, Thorough: task.thorough}
 	if err == nil {
 		err = c.install(blob, graph, assembly)
+	}
+	if old := task.unit.entryAt(task.loop).blob; old != nil && err == nil {
+		c.supersede(old)
 	}
 	task.unit.settle(blob, err)
 	c.report(blob, event.Compilation{Outcome: event.Compiled, Time: time.Since(start), Err: err})
@@ -176,6 +190,7 @@ func (c *Compiler) report(b *Blob, e event.Compilation) {
 		return
 	}
 	e.ID, e.Method = b.id, b.Method
+	e.Thorough = b.Thorough
 	e.Address, e.Size = c.Address(b), b.size
 	if e.Err != nil {
 		e.Outcome = event.Failed
@@ -217,7 +232,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	}
 	graph, err = front.Build(front.Request{
 		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
-		Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
+		Thorough: task.thorough, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
 		MayInline: func(m *class.Method) bool {
 			return c.Inline && c.mayCompile(m) && !m.Diverted && !chosen(c.NotInlined, m)
 		},
@@ -227,6 +242,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	}
 	target := target()
 	options := opt.Options{
+		Thorough:       task.thorough,
 		EscapeAnalysis: c.EscapeAnalysis,
 		Vectors:        target.Vectors,
 		Caution:        func(header *ssa.State) int { return task.hoistFailures[header.PC] },
@@ -251,10 +267,8 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 }
 
 func (c *Compiler) codeSize(m *class.Method) int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if u := c.units[m]; u != nil && u.blob != nil {
-		return u.blob.size
+	if b := c.CodeOf(m); b != nil {
+		return b.size
 	}
 	return 0
 }

@@ -31,6 +31,8 @@ type unit struct {
 	// hoistFailures counts the failures of guards hoisted from each loop, in this method or one inlined into it.
 	hoistFailures map[heap.Meta]int
 	failed        bool
+	// thorough is set once its code has stayed hot, and staysQuick once a thorough compilation has failed.
+	thorough, staysQuick bool
 	// unplacedSize is the size of code that found no room in the cache.
 	unplacedSize int
 	// evictions counts the times that its code made way, and postponed how often it has yet to turn hot to get more.
@@ -63,12 +65,12 @@ func (u *unit) entryAt(loop loopKey) *entry {
 
 // Task is a method, or one of its loops, to compile.
 type Task struct {
-	Method        *class.Method
-	unit          *unit
-	loop          loopKey
-	serial        int
-	prune         bool
-	hoistFailures map[heap.Meta]int
+	Method          *class.Method
+	unit            *unit
+	loop            loopKey
+	serial          int
+	prune, thorough bool
+	hoistFailures   map[heap.Meta]int
 }
 
 const (
@@ -202,6 +204,7 @@ func (c *Compiler) Take() *Task {
 	c.begun++
 	c.active = append(c.active, task)
 	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements
+	task.thorough = (c.Thorough || task.unit.thorough) && !task.unit.staysQuick
 	task.hoistFailures = maps.Clone(task.unit.hoistFailures)
 	return task
 }
@@ -214,9 +217,12 @@ func (u *unit) settle(b *Blob, err error) {
 	case err == nil:
 		e.blob, u.unplacedSize = b, 0
 		b.trapsLeft = 1 << (2 * min(12, max(0, e.retirements-strictRetirements)))
+	case errors.Is(err, errOutdated):
+	case b.Thorough:
+		u.staysQuick, u.unplacedSize = true, 0
 	case errors.Is(err, ErrCacheFull):
 		u.coolDown()
-	case !errors.Is(err, errOutdated):
+	default:
 		u.failed = true
 	}
 }
@@ -225,7 +231,7 @@ func (u *unit) coolDown() { u.method.Record().Heat, u.samples = 0, 0 }
 
 // Trapped hears that a frame has had to leave its code.
 func (c *Compiler) Trapped(f Frame, reason abi.Reason) {
-	if reason == abi.Expected {
+	if reason == abi.Expected || reason == abi.Throws && f.Scope.Method.BodyAt(f.Scope.PC).Faults(f.Scope.PC) == 0 {
 		return
 	}
 	c.mu.Lock()

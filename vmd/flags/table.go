@@ -267,7 +267,9 @@ func (v *Values) table() []section {
 				"Off, as with `-Xbatch`, a thread waits for the code that it asks for."),
 			count("CompileThreshold", &v.CompileThreshold, "Calls and loop rounds that make a method hot."),
 			count("TieredStopAtLevel", &v.TieredStopAtLevel,
-				"0 only interprets; 1 to 3 compile without escape analysis."),
+				"0 only interprets; 1 to 3 compile quickly, and never thoroughly."),
+			boolean("TieredCompilation", &v.TieredCompilation,
+				"Compile quickly first, and thoroughly what stays hot. Off, all code is compiled thoroughly."),
 			size("ReservedCodeCacheSize", &v.ReservedCodeCacheSize, "Space for machine code."),
 			boolean("UseCodeCacheFlushing", &v.UseCodeCacheFlushing, "Evict cold code when that space runs short."),
 			boolean("Inline", &v.Inline, "Inline calls."),
@@ -365,7 +367,7 @@ func ignoredFlags() []row {
 	whole := func(name, reason string) row { return signed(name, new(0), reason) }
 	words := func(name, reason string) row { return text(name, new(""), reason) }
 	flags := []row{
-		off("TieredCompilation", oneCompiler), off("OptimizeStringConcat", oneCompiler),
+		off("OptimizeStringConcat", oneCompiler),
 		off("OmitStackTraceInFastThrow", oneCompiler),
 		off("SegmentedCodeCache", oneCompiler), off("PreserveFramePointer", oneCompiler),
 		off("DebugNonSafepoints", oneCompiler), number("CICompilerCount", oneCompiler),

@@ -74,6 +74,7 @@ type Logging struct {
 // Compilation holds the compiler's flags.
 type Compilation struct {
 	UseCompiler, UseInterpreter, BackgroundCompilation bool
+	TieredCompilation                                  bool
 	CompileThreshold, TieredStopAtLevel                int
 	ReservedCodeCacheSize                              uintptr
 	Inline, DoEscapeAnalysis, UseCodeCacheFlushing     bool
@@ -106,6 +107,7 @@ func defaults() Values {
 		Logging: Logging{NumberOfGCLogFiles: 5, GCLogFileSize: 20 << 20},
 		Compilation: Compilation{
 			UseCompiler: true, UseInterpreter: true, BackgroundCompilation: true, CompileThreshold: 10000,
+			TieredCompilation: true,
 			TieredStopAtLevel: OptimizingLevel, ReservedCodeCacheSize: 240 << 20, Inline: true, DoEscapeAnalysis: true,
 			UseCodeCacheFlushing: true,
 		},

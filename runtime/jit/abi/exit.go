@@ -32,6 +32,7 @@ const (
 	OpLock          // the object
 	OpUnlock        // none
 	OpRemainder     // the dividend and the divisor, of the site's Type
+	OpFault         // the operands of the Fault in its Details
 	OpProbe         // what the instruction reads
 	// An access gets here when a barrier stops it, or when it faults. Its Args begin with the object and the index.
 	OpLoad
@@ -46,10 +47,37 @@ type Reason uint8
 
 // The reasons.
 const (
-	// Expected: an exception, or another case that is left to the interpreter. The code stays.
+	// Expected: a rare case that is left to the interpreter. The code stays.
 	Expected Reason = iota
+	// Throws: a check has failed. The code stays unless that is common, and then its successor throws by itself.
+	Throws
 	// Unreached: the profile was wrong, and the interpreter will put it right.
 	Unreached
 	// Hoisted: a guard that was moved out of its loop failed.
 	Hoisted
 )
+
+// Fault is a check of the VM's that has failed. The comments give the operands.
+type Fault uint8
+
+// The faults.
+const (
+	NullPointer  Fault = iota // none
+	DivideByZero              // none
+	OutOfBounds               // the index and the length
+	NegativeSize              // the length
+	BadCast                   // the object, and the class as the Subject
+	BadElement                // the object
+)
+
+// Exception returns the name of the class that the fault throws.
+func (f Fault) Exception() string {
+	return [...]string{
+		NullPointer:  "java/lang/NullPointerException",
+		DivideByZero: "java/lang/ArithmeticException",
+		OutOfBounds:  "java/lang/ArrayIndexOutOfBoundsException",
+		NegativeSize: "java/lang/NegativeArraySizeException",
+		BadCast:      "java/lang/ClassCastException",
+		BadElement:   "java/lang/ArrayStoreException",
+	}[f]
+}

@@ -50,6 +50,9 @@ type Details struct {
 	Address Address
 	Subject *class.Class
 	Objects []Object
+	Fault   Fault
+	// Initializes is set in an allocation whose object is then written without barriers, and so has to be young.
+	Initializes bool
 }
 
 // Address says where in its object an access goes.
@@ -73,6 +76,10 @@ type Object struct {
 	Class  *class.Class
 	Length int
 	Fields []Field
+	// A box is taken from the array Cache if that has it. The array begins with the value FirstCached.
+	IsBox       bool
+	Cache       Location
+	FirstCached int64
 }
 
 // Field is a field of an Object that is not zero.

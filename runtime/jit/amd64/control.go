@@ -22,6 +22,7 @@ var conditions = [...]Condition{
 func (a *assembler) test(t masm.Test) Condition {
 	size, x := Size(t.Size), registerOf(t.X)
 	k, isImmediate := immediate(size, t.Y)
+	a.lastAccess = a.Size()
 	opcode := Cmp
 	if t.Kind == masm.Bits {
 		opcode = Test

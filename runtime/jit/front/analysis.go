@@ -18,10 +18,12 @@ type analysis struct {
 	isLeader []bool
 	// entered says which handlers are compiled.
 	entered []bool
-	live    []uint64 // a set of slots before each instruction
-	stride  int      // the words in each set
-	types   *code.Types
-	pool    *class.Pool
+	// faults has code.Body.Faults for the instructions for which that is not 0.
+	faults map[int]int
+	live   []uint64 // a set of slots before each instruction
+	stride int      // the words in each set
+	types  *code.Types
+	pool   *class.Pool
 	// reached counts the instructions that the profile shows to have run.
 	reached int
 	nodes   []*node
@@ -35,6 +37,14 @@ func analyse(m *class.Method, prune bool, observed Observations) *analysis {
 		a.entered = append(a.entered, (a.Handlers[i].Entered || !prune) && observed&Throws == 0)
 	}
 	a.findInstrs()
+	for _, index := range a.starts {
+		if count := a.Faults(a.PC(index)); count > 0 {
+			if a.faults == nil {
+				a.faults = make(map[int]int)
+			}
+			a.faults[index] = count
+		}
+	}
 	a.nodes = a.flow(0, prune)
 	for _, n := range a.nodes {
 		a.reached += n.size

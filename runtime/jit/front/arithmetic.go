@@ -110,7 +110,7 @@ func (b *builder) arithmetic(instr *code.Instr) *ssa.Value {
 	}
 	if (form.op == ssa.Div || form.op == ssa.Rem) && !ssa.IsFloating(form.result) {
 		divisor := v.Args[1]
-		nonZero := b.guard(b.test(ssa.Guard, divisor, ssa.Ne, b.Const(form.result, 0)), abi.Expected)
+		nonZero := b.check(b.test(ssa.Guard, divisor, ssa.Ne, b.Const(form.result, 0)), abi.DivideByZero)
 		v.Args[1] = b.under(nonZero, divisor, ssa.Known{})
 	}
 	if form.op == ssa.Compare {

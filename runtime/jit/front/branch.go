@@ -135,6 +135,9 @@ func (b *builder) branch(instr *code.Instr) {
 		if taken == nil || passed == nil {
 			b.before()
 		}
+		if b.Thorough { // for the edges that a pass may split
+			test.State = b.before()
+		}
 		yes, no := b.fork(test, b.likelihood(instr, taken, passed))
 		b.block = yes
 		goTo(taken)

@@ -25,6 +25,8 @@ type Runtime interface {
 	MemberTarget(member heap.Ref) *class.Method
 	// Primitive returns the primitive type with the given descriptor.
 	Primitive(descriptor byte) *class.Class
+	// BootClass returns a class of the boot loader, or nil if it is not loaded.
+	BootClass(name string) *class.Class
 	// RunsInGo reports whether Go runs a method in place of its bytecode, and which calls may inline that anyway.
 	RunsInGo(m *class.Method) (intrinsic.Short, bool)
 	// Poll is a safepoint.
@@ -41,6 +43,8 @@ type Request struct {
 	Prune bool
 	// Observed is what the code must let a debugger see.
 	Observed Observations
+	// Thorough is for code that has stayed hot: it inlines more, and prepares for the costlier passes.
+	Thorough bool
 	// Interval is how many calls and loop rounds lie between the interpreter's samples.
 	Interval int
 	// MayInline reports whether a method may be inlined at all, and CodeSize how large its own code is, if it has any.
@@ -108,6 +112,8 @@ type scope struct {
 type arrival struct {
 	from         *ssa.Block
 	slots, locks []*ssa.Value
+	// state is for the Goto, and may be nil.
+	state *ssa.State
 }
 
 // Build builds the graph for a request.
@@ -231,22 +237,33 @@ func (b *builder) run(s *scope, start int) {
 }
 
 // leave ends the current block with an edge that is linked later.
-func (b *builder) leave(slots []*ssa.Value) arrival {
-	a := arrival{b.block, b.List(slots), slices.Clip(b.locks)}
+func (b *builder) leave(slots []*ssa.Value, state *ssa.State) arrival {
+	a := arrival{b.block, b.List(slots), slices.Clip(b.locks), state}
 	b.block = nil
 	return a
 }
 
 func (b *builder) jump(to *node) {
+	var state *ssa.State
+	if len(to.preds) > 1 || len(to.arrivals) > 0 {
+		state = b.stateAt(to.start)
+	}
 	if to.header == nil {
-		to.arrivals = append(to.arrivals, b.leave(b.slots))
+		to.arrivals = append(to.arrivals, b.leave(b.slots, state))
 		return
 	}
 	for i, phi := range to.header.Phis {
 		phi.Args = append(phi.Args, b.get(to.phiSlots[i], phi.Type))
 	}
 	b.requireLocks(to.locks)
-	b.end(ssa.Goto).Block.Link(to.header)
+	b.goTo(to.header, state)
+}
+
+// goTo ends the current block with a Goto that has a state, or nil.
+func (b *builder) goTo(to *ssa.Block, state *ssa.State) {
+	control := b.end(ssa.Goto)
+	control.State = state
+	control.Block.Link(to)
 }
 
 func (b *builder) requireLocks(locks []*ssa.Value) {
@@ -298,7 +315,7 @@ func (b *builder) merge(arrivals []arrival, kind func(slot int) ssa.Type) []*ssa
 	for _, a := range arrivals {
 		b.requireLocks(a.locks)
 		b.block, merged.Frequency = a.from, merged.Frequency+a.from.Frequency
-		b.end(ssa.Goto).Block.Link(merged)
+		b.goTo(merged, a.state)
 	}
 	b.block = merged
 	return slots
@@ -317,6 +334,7 @@ func (b *builder) join(n *node) {
 const loopRounds = 10
 
 func (b *builder) openLoop(n *node) {
+	entryState := b.stateAt(n.start)
 	n.header, n.locks = b.NewHeader(loopRounds*b.block.Frequency), b.locks
 	for i := range b.slots {
 		slot := code.SlotOf(i)
@@ -328,7 +346,7 @@ func (b *builder) openLoop(n *node) {
 			n.phiSlots = append(n.phiSlots, slot)
 		}
 	}
-	b.end(ssa.Goto).Block.Link(n.header)
+	b.goTo(n.header, entryState)
 	b.block, b.state = n.header, nil
 	b.addWithState(b.New(ssa.Poll, ssa.Void))
 }

@@ -31,7 +31,7 @@ func (b *builder) call(instr *code.Instr) {
 		}
 	}
 	if instr.Op != code.CallStatic && instr.Op != code.CallLinked {
-		args[0] = b.nonNull(args[0])
+		args[0] = b.checkNotNull(args[0])
 		if b.block == nil {
 			return
 		}
@@ -146,7 +146,7 @@ func (b *builder) either(test *ssa.Value, likelihood float64, ifSo, ifNot func()
 	for n, way := range [...]func() *ssa.Value{ifSo, ifNot} {
 		b.block, b.slots = [...]*ssa.Block{yes, no}[n], slices.Clone(slots)
 		if result := way(); b.block != nil {
-			arrivals = append(arrivals, b.leave([]*ssa.Value{result}))
+			arrivals = append(arrivals, b.leave([]*ssa.Value{result}, b.stateAfterCall(result)))
 		}
 	}
 	b.slots = slots
@@ -189,7 +189,7 @@ func (b *builder) invoke(m *class.Method, args []*ssa.Value) *ssa.Value {
 	if result, ok := buildIntrinsic(b, m, args); ok {
 		return result
 	}
-	depth, ok := b.shouldInline(m)
+	depth, ok := b.shouldInline(m, args)
 	if !ok {
 		return b.callOut(b.int(int64(m.Meta)), m, args)
 	}
@@ -210,6 +210,7 @@ func (b *builder) inline(m *class.Method, depth int, args []*ssa.Value) *ssa.Val
 
 // callOut makes a real call to the method whose record is target. It has the result type of like.
 func (b *builder) callOut(target *ssa.Value, like *class.Method, args []*ssa.Value) *ssa.Value {
+	b.checkpoint(args...)
 	call := b.New(ssa.Call, b.Result(b.index), append([]*ssa.Value{target}, args...)...)
 	call.State = b.duringCall()
 	if call.Type == ssa.Ref {

@@ -13,7 +13,7 @@ import (
 
 // handlers returns where the compiled handlers for an instruction begin.
 func (a *analysis) handlers(index int) (starts []int) {
-	if a.IsCall(index) || a.Instrs[index].Op == code.Throw {
+	if a.IsCall(index) || a.Instrs[index].Op == code.Throw || a.faults[index] > 0 {
 		for i := range a.Handlers {
 			if h := &a.Handlers[i]; a.entered[i] && a.Covers(h, a.PC(index)) {
 				starts = append(starts, a.Index(h.Target))

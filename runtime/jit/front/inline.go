@@ -10,22 +10,37 @@ import (
 	"govm/runtime/jit/ssa"
 )
 
-// The limits on inlining, in instructions that have run and in values of the graph.
+// limits bound inlining. Sizes are in instructions that have run, and budgets in values of the graph.
+type limits struct {
+	// A callee of the small size is inlined wherever it is not cold, and one of the hot size where it is hot.
+	smallSize, hotSize  int
+	depth, recursion    int
+	budget, smallBudget int
+	// calleeCode is the size in bytes of machine code from which a callee is left to that.
+	calleeCode int
+}
+
 const (
-	trivialSize   = 8
-	coldSize      = 16
-	hotSize       = 120
-	hotFrequency  = 0.05
-	maxDepth      = 12
-	maxForced     = 64
-	maxRecursion  = 1
-	budget        = 1800
-	hardBudget    = 12000
-	maxCalleeCode = 2500 // bytes of machine code
+	trivialSize  = 8
+	hotFrequency = 0.05
+	maxForced    = 64
+	hardBudget   = 16000
 )
 
+func (b *builder) limits() limits {
+	if b.Thorough {
+		return limits{
+			smallSize: 32, hotSize: 160, depth: 18, recursion: 2, budget: 4000, smallBudget: 8000, calleeCode: 6000,
+		}
+	}
+	return limits{
+		smallSize: 16, hotSize: 120, depth: 12, recursion: 1, budget: 1800, smallBudget: 2400, calleeCode: 2500,
+	}
+}
+
 // shouldInline decides whether to inline m at the call in hand, and gives the depth that it would have.
-func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
+func (b *builder) shouldInline(m *class.Method, args []*ssa.Value) (depth int, ok bool) {
+	limit := b.limits()
 	body := m.Body.Load()
 	if body == nil || m.Flags.Has(classfile.Native) {
 		return 0, false
@@ -34,7 +49,7 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 		b.Dependencies.Add(deps.Body(m, body.Version))
 		return 0, false
 	}
-	if body.Length() > 8*hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
+	if body.Length() > 8*limit.hotSize || body.Slots > maxSlots || b.Size() > hardBudget || !b.MayInline(m) {
 		return 0, false
 	}
 	recursion, nesting := 0, 0
@@ -52,15 +67,24 @@ func (b *builder) shouldInline(m *class.Method) (depth int, ok bool) {
 		return 0, false
 	case isAnnotated(m, "Ljdk/internal/vm/annotation/ForceInline;"):
 		return b.depth, true
-	case recursion > maxRecursion || b.depth >= maxDepth || m.IsConstructor() && isThrowable(m.Class):
+	case b.depth >= limit.depth || m.IsConstructor() && isThrowable(m.Class):
+		return 0, false
+	case recursion > limit.recursion || recursion > 1 && size > limit.smallSize:
 		return 0, false
 	case size <= trivialSize:
 		return b.depth + 1, true
 	case b.block.Frequency < hotFrequency:
-		return b.depth + 1, size <= coldSize && b.Size() < budget/2 && b.block.Frequency > hotFrequency/10
+		isWarm := b.block.Frequency > hotFrequency/10
+		return b.depth + 1, isWarm && size <= limit.smallSize && b.Size() < limit.budget/2
+	case size <= limit.smallSize:
+		return b.depth + 1, b.Size() < limit.smallBudget
+	case b.Thorough && slices.ContainsFunc(args, isNewObject): // which may then not escape
+		return b.depth + 1, size <= 2*limit.hotSize && b.Size() < (limit.budget+limit.smallBudget)/2
 	}
-	return b.depth + 1, size <= hotSize && b.Size() < budget && (size <= coldSize || b.CodeSize(m) < maxCalleeCode)
+	return b.depth + 1, size <= limit.hotSize && b.Size() < limit.budget && b.CodeSize(m) < limit.calleeCode
 }
+
+func isNewObject(v *ssa.Value) bool { return v.Base().Op == ssa.New }
 
 func isAnnotated(m *class.Method, descriptor string) bool {
 	return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, descriptor)

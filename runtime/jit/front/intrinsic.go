@@ -31,6 +31,8 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 	case intrinsic.IsInstance, intrinsic.Cast, intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface,
 		intrinsic.NewArray:
 		return (*intrinsicCall).onConstantClass
+	case intrinsic.ValueOf:
+		return (*intrinsicCall).box
 	case intrinsic.RefersTo:
 		return (*intrinsicCall).refersTo
 	case intrinsic.ReachabilityFence:
@@ -166,6 +168,6 @@ func (c *intrinsicCall) currentThread() *ssa.Value {
 
 // utf16Char reads or writes a char in a byte[]. The library has checked the bounds.
 func (c *intrinsicCall) utf16Char() *ssa.Value {
-	how := ssa.Access{Kind: 'C', Scale: 2, Space: ssa.Anywhere}
+	how := ssa.Access{Kind: 'C', Scale: 2, Space: ssa.Raw, ArrayKind: 'B'}
 	return c.add(c.access(how, c.nonNull(c.args[0]), c.args[1], heap.ArrayBase, c.args[2:]...))
 }

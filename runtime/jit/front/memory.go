@@ -44,7 +44,8 @@ func (b *builder) length(array *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) inBounds(index, length *ssa.Value) *ssa.Value {
-	return b.under(b.guard(b.test(ssa.Guard, index, ssa.Below, length), abi.Expected), index, ssa.Known{})
+	proof := b.check(b.test(ssa.Guard, index, ssa.Below, length), abi.OutOfBounds, index, length)
+	return b.under(proof, index, ssa.Known{})
 }
 
 // elementKind returns the ssa.Access kind of an array load or store.
@@ -87,11 +88,23 @@ func (b *builder) element(instr *code.Instr, isStore bool) {
 	value := b.get(instr.A, typeOf(kind))
 	switch {
 	case kind == 'L':
-		b.guard(b.test(ssa.Guard, array, ssa.Storable, value), abi.Expected)
+		b.checkpoint(value)
+		b.checkStorable(array, value)
 	case kind == 'B' && !value.IsConst(0) && !value.IsConst(1): // boolean[] keeps one bit
 		value = b.op(ssa.And, ssa.Int, value, b.elementMask(array))
 	}
 	b.add(b.access(how, array, index, heap.ArrayBase, value))
+}
+
+// checkStorable gives its test the array's declared class if that would do. The array most often has just that one.
+func (b *builder) checkStorable(array, value *ssa.Value) {
+	test := b.test(ssa.Guard, array, ssa.Storable, value)
+	if declared := array.Class; declared != nil && declared.Element != nil {
+		if fits, known := ssa.Decide(b.typeTest(ssa.Guard, value, ssa.Castable, declared.Element)); known && fits {
+			test.Subject = declared
+		}
+	}
+	b.check(test, abi.BadElement, value)
 }
 
 func (b *builder) elementMask(array *ssa.Value) *ssa.Value {
@@ -146,6 +159,7 @@ func (b *builder) field(instr *code.Instr, isStore bool) {
 	if field.Descriptor == "Z" {
 		value = b.narrow(value, 'Z')
 	}
+	b.checkpoint(value)
 	b.add(b.access(accessTo(field), object, b.int(0), field.Offset, value))
 	if field.Flags.Has(classfile.Volatile) {
 		b.op(ssa.Fence, ssa.Void)
@@ -153,7 +167,7 @@ func (b *builder) field(instr *code.Instr, isStore bool) {
 }
 
 func accessTo(field *class.Field) ssa.Access {
-	how := ssa.Access{Kind: accessKind(field.Descriptor), Scale: 1}
+	how := ssa.Access{Kind: accessKind(field.Descriptor), Scale: 1, Owner: field.Class}
 	// A referent changes at any safepoint, and a concurrent collector must see it read.
 	isReferent := field.Name == "referent" && field.Class.Name == "java/lang/ref/Reference"
 	if isReferent || field.Flags.Has(classfile.Volatile) {

@@ -47,6 +47,7 @@ func (b *builder) step(instr *code.Instr) {
 	case code.Probe:
 		b.probe(instr)
 	case code.Throw:
+		b.checkpoint(b.slots[instr.B.Index()])
 		b.raise(b.object(instr.B))
 	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
 		b.monitor(instr)
@@ -83,7 +84,9 @@ func (b *builder) objectInstr(instr *code.Instr) {
 	case code.New:
 		result = b.allocate(ssa.New, class.At(heap.Meta(instr.Y)))
 	case code.NewArray:
-		result = b.newArray(class.At(heap.Meta(instr.Y)), b.get(instr.B, ssa.Int))
+		length := b.get(instr.B, ssa.Int)
+		b.check(b.test(ssa.Guard, length, ssa.Ge, b.int(0)), abi.NegativeSize, length)
+		result = b.allocate(ssa.NewArray, class.At(heap.Meta(instr.Y)), length)
 	case code.MultiArray:
 		entry := b.entry()
 		if entry == nil || entry.Class == nil {
@@ -98,7 +101,9 @@ func (b *builder) objectInstr(instr *code.Instr) {
 	case code.InstanceOf:
 		result = b.add(b.typeTest(ssa.SetIf, b.get(instr.B, ssa.Ref), ssa.Instance, b.entry().Class))
 	default: // CheckCast
-		result = b.cast(b.get(instr.B, ssa.Ref), b.entry().Class)
+		object, subject := b.get(instr.B, ssa.Ref), b.entry().Class
+		proof := b.check(b.typeTest(ssa.Guard, object, ssa.Castable, subject), abi.BadCast, object)
+		result = b.under(proof, object, ssa.Declared(subject))
 	}
 	b.set(instr.A, result)
 }
@@ -109,6 +114,7 @@ func (b *builder) constant(index uint32) *ssa.Value {
 	return b.root(heap.Ref(b.runtime.Read(constants, heap.ElementOffset(int(index)), 'L')))
 }
 
+// cast leaves an object of another class to the interpreter.
 func (b *builder) cast(x *ssa.Value, c *class.Class) *ssa.Value {
 	return b.under(b.guard(b.typeTest(ssa.Guard, x, ssa.Castable, c), abi.Expected), x, ssa.Declared(c))
 }
@@ -116,6 +122,7 @@ func (b *builder) cast(x *ssa.Value, c *class.Class) *ssa.Value {
 func (b *builder) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
 	v := b.New(op, ssa.Ref, args...)
 	v.Subject, v.Known = b.mention(c), ssa.Known{Class: c, Exact: true, NonNull: true}
+	v.Handled = b.handlesOutOfMemory()
 	if op == ssa.New {
 		b.omitInitCheck(c)
 	}
@@ -190,8 +197,13 @@ func (b *builder) exit(instr *code.Instr) {
 	case len(b.locks) > 0:
 		b.err = ErrUnbalanced
 	case b.parent == nil:
+		b.checkpoint(result)
 		b.end(ssa.Return, result)
 	default:
-		b.returns = append(b.returns, b.leave([]*ssa.Value{result}))
+		var state *ssa.State
+		if b.Thorough {
+			state = b.before()
+		}
+		b.returns = append(b.returns, b.leave([]*ssa.Value{result}, state))
 	}
 }

@@ -1,6 +1,8 @@
 package front
 
 import (
+	"strings"
+
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
@@ -36,8 +38,56 @@ func (c *intrinsicCall) addAnywhere(v *ssa.Value) *ssa.Value {
 	return c.add(v)
 }
 
+// isPlain reports whether the call orders nothing.
+func (c *intrinsicCall) isPlain() bool {
+	name := c.callee.Name
+	return !c.row.Volatile && !strings.HasSuffix(name, "Opaque") && !strings.HasSuffix(name, "Release") &&
+		!strings.HasSuffix(name, "Acquire")
+}
+
+// namedField returns the field that an access is sure to be of, or nil.
+func (c *intrinsicCall) namedField(kind byte) *class.Field {
+	offset := c.args[unsafeOffset]
+	for holder := c.args[unsafeBase].Class; holder != nil && holder.File != nil && offset.Op == ssa.Const; {
+		fields := holder.DeclaredFields()
+		for i := range fields {
+			if field := &fields[i]; !field.IsStatic() && int64(field.Offset) == offset.Aux {
+				if accessKind(field.Descriptor) != kind || accessTo(field).Referent {
+					return nil
+				}
+				return field
+			}
+		}
+		holder = holder.Super
+	}
+	return nil
+}
+
+// place adds the Load or the Store for the call.
+func (c *intrinsicCall) place() *ssa.Value {
+	how, base := c.anywhere(), c.args[unsafeBase]
+	values := c.args[unsafeValue:]
+	c.checkpoint(c.args[unsafeBase:]...)
+	if field := c.namedField(how.Kind); field != nil {
+		how = accessTo(field)
+		if !c.isPlain() {
+			how.Space = ssa.Volatile
+		}
+		return c.add(c.access(how, c.nonNull(base), c.int(0), field.Offset, values...))
+	}
+	if c.isPlain() {
+		how.Space = ssa.Raw
+		if base.Class != nil && base.Class.Element != nil && base.Class.Element.Primitive != 0 {
+			how.ArrayKind = accessKind(string(base.Class.Element.Primitive))
+		} else if base.IsConst(0) {
+			how.ArrayKind = 'B' // as good as any
+		}
+	}
+	return c.addAnywhere(c.access(how, base, c.args[unsafeOffset], 0, values...))
+}
+
 func (c *intrinsicCall) unsafeAccess() *ssa.Value {
-	v := c.addAnywhere(c.access(c.anywhere(), c.args[unsafeBase], c.args[unsafeOffset], 0, c.args[unsafeValue:]...))
+	v := c.place()
 	if c.row.ID == intrinsic.UnsafePut && c.row.Volatile {
 		c.op(ssa.Fence, ssa.Void)
 	}
@@ -49,6 +99,7 @@ func (c *intrinsicCall) unsafeAccess() *ssa.Value {
 
 // unsafeUpdate builds an atomic operation that both reads and writes.
 func (c *intrinsicCall) unsafeUpdate(op ssa.Op) *ssa.Value {
+	c.checkpoint(c.args[unsafeBase:]...)
 	v := c.New(op, c.resultType(), c.args[unsafeBase:]...)
 	v.Access = c.anywhere()
 	return c.addAnywhere(v)

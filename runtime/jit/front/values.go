@@ -115,12 +115,13 @@ func (b *builder) under(guard, x *ssa.Value, known ssa.Known) *ssa.Value {
 	return pi
 }
 
+// nonNull leaves a null to the interpreter.
 func (b *builder) nonNull(x *ssa.Value) *ssa.Value {
 	x = b.as(x, ssa.Ref)
 	return b.under(b.guard(b.test(ssa.Guard, x, ssa.Ne, b.null()), abi.Expected), x, ssa.Known{NonNull: true})
 }
 
-func (b *builder) object(slot code.Slot) *ssa.Value { return b.nonNull(b.slots[slot.Index()]) }
+func (b *builder) object(slot code.Slot) *ssa.Value { return b.checkNotNull(b.slots[slot.Index()]) }
 
 // root returns the constant for an object.
 func (b *builder) root(object heap.Ref) *ssa.Value {

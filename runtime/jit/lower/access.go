@@ -52,6 +52,7 @@ func (f *function) plainAccess(s *regalloc.Step, out Reg, place Operand) {
 		f.load(f.Result, s.In[2])
 		f.CompareAndSwap(size, place, s.In[3].Reg)
 	}
+	f.accessed()
 	if s.State != nil { // it may fault
 		f.addSite(s, f.LastAccess())
 	}

@@ -22,7 +22,8 @@ func (w *writer) barriersFor(v *ssa.Value) heap.Barriers {
 		needed.Cards = false
 		needed.Snapshot = needed.Snapshot && v.Access.Referent // reading a referent keeps it alive
 	case ssa.Store:
-		needed.Cards = needed.Cards && !v.Args[2].IsConst(0)
+		needed.Cards = needed.Cards && !v.Args[2].IsConst(0) && !v.Initializes
+		needed.Snapshot = needed.Snapshot && !v.Initializes
 	}
 	return needed
 }
@@ -70,12 +71,18 @@ func (f *function) accessReference(s *regalloc.Step) {
 
 // afterStore applies the barriers that follow a store to a place. It uses Temp.
 func (w *writer) afterStore(needed heap.Barriers, place Operand) {
-	if needed.Cards {
+	switch {
+	case !needed.Cards:
+		return
+	case place.Reg == w.Heap && place.Scale == 8: // a field, whose place is its object's reference in words
+		w.Op(ssa.Add, Int64, w.Temp, place.Index, Const(place.Value/8))
+		w.Op(ssa.Ushr, Int64, w.Temp, w.Temp, Const(heap.CardShift-3))
+	default:
 		w.Address(Int64, w.Temp, place)
 		w.Op(ssa.Sub, Int64, w.Temp, w.Temp, R(w.Heap))
 		w.toCard(w.Temp)
-		w.dirty(w.Temp)
 	}
+	w.dirty(w.Temp)
 }
 
 // toCard turns a heap.Addr into the number of its card.

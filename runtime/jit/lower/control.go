@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/regalloc"
 	"govm/runtime/jit/ssa"
@@ -21,7 +23,8 @@ func (f *function) branch(s *regalloc.Step, c ssa.Cond, target Label) {
 	if c.Kind() == ssa.TypeTest {
 		f.branchOnType(s, c, target)
 	} else {
-		f.JumpIf(f.comparison(s, c), target)
+		f.JumpIf(f.unfold(f.comparison(s, c), s), target)
+		f.accessed()
 	}
 }
 
@@ -45,6 +48,28 @@ func (f *function) choose(s *regalloc.Step) {
 	f.load(f.Result, s.In[3])
 	f.MoveIf(f.comparison(s, s.Cond), size, f.Result, f.operand(s.In[2]))
 	f.copyTo(size, s.Reg, f.Result)
+}
+
+// likelyFirst returns the blocks in the order of the code. What only the unlikely way of a branch leads to comes last,
+// so that the likely way takes no jump.
+func likelyFirst(graph *ssa.Func) []*ssa.Block {
+	const unlikelyShare = 0.3
+	isUnlikely := make([]bool, graph.BlockCount())
+	var likely, unlikely []*ssa.Block
+	for _, b := range graph.Blocks {
+		isLikelyEntry := func(pred *ssa.Block) bool {
+			isRareArm := pred.Control().Op == ssa.If && pred.Loop == b.Loop &&
+				b.Frequency < unlikelyShare*pred.Frequency
+			return !isUnlikely[pred.ID] && !isRareArm && pred.ID < b.ID
+		}
+		isUnlikely[b.ID] = len(b.Preds) > 0 && !slices.ContainsFunc(b.Preds, isLikelyEntry)
+		if isUnlikely[b.ID] {
+			unlikely = append(unlikely, b)
+		} else {
+			likely = append(likely, b)
+		}
+	}
+	return append(likely, unlikely...)
 }
 
 // onlyJumps reports whether a block would be nothing but a jump, and so is left out.

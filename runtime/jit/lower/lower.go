@@ -78,6 +78,8 @@ type function struct {
 	next *ssa.Block
 	// args is a buffer for one value's operands.
 	args []Operand
+	// nullCheck and folded are steps that a later one has yet to do (fuse.go), or nil.
+	nullCheck, folded *regalloc.Step
 }
 
 // Assembly is a function's code before it has a place.
@@ -115,7 +117,7 @@ func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
 		f.labels[b.ID] = f.NewLabel()
 	}
 	f.prologue(graph.Blocks[0], method)
-	blocks := slices.DeleteFunc(slices.Clone(graph.Blocks), f.onlyJumps)
+	blocks := slices.DeleteFunc(likelyFirst(graph), f.onlyJumps)
 	for i, b := range blocks {
 		f.next = nil
 		if i+1 < len(blocks) {
@@ -162,11 +164,11 @@ func (f *function) block(b *ssa.Block) {
 	for i := range plan.Steps {
 		s := &plan.Steps[i]
 		f.markStep(s.Value)
-		for _, reload := range s.Reloads {
-			f.load(reload.Reg, regalloc.Placed{Value: reload.Value, Reg: None})
+		f.prepare(s)
+		if !f.leaveToNext(plan.Steps[i:]) {
+			f.step(s)
+			f.spill(s.Placed)
 		}
-		f.step(s)
-		f.spill(s.Placed)
 	}
 }
 
@@ -190,10 +192,9 @@ func (f *function) step(s *regalloc.Step) {
 		f.access(s)
 	case ssa.Fence:
 		f.Fence(s.Aux)
-	case ssa.Length:
-		f.Move(Int32, out, f.field(s.In[0].Reg, heap.LengthOffset))
-	case ssa.ClassOf:
-		f.Move(Int32, out, f.field(s.In[0].Reg, heap.ClassOffset))
+	case ssa.Length, ssa.ClassOf:
+		f.Move(Int32, out, f.fieldOf(s))
+		f.accessed()
 	case ssa.LoadMeta, ssa.LoadVirtual:
 		f.Move(Int32, out, f.record(s.In[0].Reg, int(s.Aux)))
 	case ssa.FindInterface:
@@ -217,7 +218,7 @@ func (f *function) step(s *regalloc.Step) {
 		f.branch(s, s.Cond.Not(), f.OutOfLine(func() { f.callRuntime(s) }))
 	case ssa.Call:
 		f.call(s)
-	case ssa.Remainder, ssa.MultiArray:
+	case ssa.Remainder, ssa.MultiArray, ssa.Fault:
 		f.callRuntime(s)
 		f.receive(s.Placed, f.Result)
 

@@ -55,7 +55,7 @@ func expectSites(t *testing.T, code abi.Code, want ...abi.Op) {
 	}
 }
 
-const markCard = "temp = &[heap+r0*8+12]; temp = Sub temp heap; temp = Ushr temp 9; [heap+temp+cards] = 1;"
+const markCard = "temp = Add r0 1; temp = Ushr temp 6; [heap+temp+cards] = 1;"
 
 func TestAStoreGetsTheDeclaredBarriers(t *testing.T) {
 	const exit = "result = 0; return"
@@ -177,7 +177,7 @@ func TestACastLooksWhereItsClassWouldBe(t *testing.T) {
 	}{
 		{classfile.Final, 1, "if [heap+r0*8+8] != 640 goto L2;"},
 		{0, 2, fmt.Sprintf("temp = [heap+r0*8+8]; if [heap+temp+meta+%d] != 77 goto L2;", abi.ClassDisplay+8)},
-		{classfile.Interface, meta.DisplaySize, `temp = [heap+r0*8+8]; result = 77
+		{classfile.Interface, meta.DisplaySize, `temp = [heap+r0*8+8]; if [heap+temp+meta-4] == 77 goto L3; result = 77
 			L4:; temp = Sub temp 4; if [heap+temp+meta+0] == 0 goto L2; if result != [heap+temp+meta+0] goto L4;`},
 	} {
 		g := ssatest.New()
@@ -272,4 +272,20 @@ func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
 			t.Errorf("with %+v, the checked copy is:%s", barriers, stubs[abi.StubCopyChecked])
 		}
 	}
+}
+
+func TestAnAccessDoesTheNullCheckBeforeIt(t *testing.T) {
+	g := ssatest.New()
+	object := g.Param(ssa.Ref)
+	g.Guard(object, ssa.Ne, g.Null(), object)
+	code := lowered(g, cards, g.Get(ssa.Int, object, 12))
+	expect(t, code, "r0 = [heap+r0*8+12]; result = r0; return")
+	expectSites(t, code, abi.OpTrap)
+}
+
+func TestAStoreThatInitializesNeedsNoBarrier(t *testing.T) {
+	g := ssatest.New()
+	object, value := g.Param(ssa.Ref), g.Param(ssa.Ref)
+	g.Put(object, 12, value).Initializes = true
+	expect(t, lowered(g, snapshot, g.Int(0)), "[heap+r0*8+12] = r1; result = 0; return")
 }

@@ -52,8 +52,20 @@ func (f *function) load(to Reg, v regalloc.Placed) {
 // spill writes a new value from its register to its slot, if it has both. The whole slot is written, so that
 // deoptimisation can read it whatever its type.
 func (f *function) spill(v regalloc.Placed) {
-	if _, hasSlot := f.Slot(v.Value); hasSlot && v.Reg != None {
+	if _, hasSlot := f.Slot(v.Value); hasSlot && v.Reg != None && !f.SpillsLate(v.Value) {
 		f.Move(Int64, f.spillSlot(v.Value), R(v.Reg))
+	}
+}
+
+// prepare makes the stores and the reloads that come before a step.
+func (f *function) prepare(s *regalloc.Step) {
+	for _, evicted := range s.Evicted {
+		if evicted.Reg != None && f.SpillsLate(evicted.Value) {
+			f.Move(Int64, f.spillSlot(evicted.Value), R(evicted.Reg))
+		}
+	}
+	for _, reload := range s.Reloads {
+		f.load(reload.Reg, regalloc.Placed{Value: reload.Value, Reg: None})
 	}
 }
 

@@ -86,6 +86,9 @@ func (f *function) locationOfKept(s *regalloc.Step, v *ssa.Value) abi.Location {
 	v = v.Base()
 	if v.Elided {
 		index := slices.IndexFunc(s.Objects, func(o *ssa.Object) bool { return o.Allocation == v })
+		if index < 0 {
+			panic("a state names a removed object that is not described")
+		}
 		return abi.Locate(abi.InObjects, index)
 	}
 	return f.locationOf(s.Before.Place(v))
@@ -93,8 +96,12 @@ func (f *function) locationOfKept(s *regalloc.Step, v *ssa.Value) abi.Location {
 
 func (f *function) describeOperands(s *regalloc.Step) *abi.Details {
 	details := &abi.Details{
-		Address: abi.Address{Offset: s.Aux, Scale: s.Access.Scale, LongIndex: s.Access.Space == ssa.Anywhere},
-		Subject: s.Subject,
+		Address:     abi.Address{Offset: s.Aux, Scale: s.Access.Scale, LongIndex: s.Access.Space.IsUnsafe()},
+		Subject:     s.Subject,
+		Initializes: s.Initializes,
+	}
+	if s.Op == ssa.Fault {
+		details.Fault = abi.Fault(s.Aux)
 	}
 	for _, in := range s.In {
 		details.Args = append(details.Args, f.locationOf(in))
@@ -124,8 +131,13 @@ func (f *function) describeState(s *regalloc.Step) []abi.Location {
 func (f *function) describeObjects(s *regalloc.Step) (objects []abi.Object) {
 	for _, removed := range s.Objects {
 		object := abi.Object{Class: removed.Allocation.Subject}
-		if removed.Allocation.Op == ssa.NewArray {
-			object.Length = int(removed.Allocation.Args[0].Aux)
+		switch allocation := removed.Allocation; allocation.Op {
+		case ssa.NewArray:
+			object.Length = int(allocation.Args[0].Aux)
+		case ssa.Box:
+			object.IsBox, object.FirstCached = true, allocation.FirstCached()
+			object.Cache = abi.Locate(abi.InRoots, f.rootIndex(allocation.Args[1]))
+		default:
 		}
 		for _, store := range removed.Fields {
 			at := f.locationOfKept(s, store.Args[2])
@@ -144,7 +156,7 @@ func (f *function) listRefs(s *regalloc.Step) (refs []abi.Location) {
 		}
 	}
 	for _, v := range s.LiveRefs {
-		if slot, ok := f.Slot(v); ok {
+		if slot, ok := f.Slot(v); ok && f.IsInSlot(v, s) {
 			refs = append(refs, inSlot(slot))
 		}
 	}

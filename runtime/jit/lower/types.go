@@ -34,14 +34,14 @@ func (f *function) branchOnType(s *regalloc.Step, c ssa.Cond, target Label) {
 	}
 	object := s.In[c.TestedArg()].Reg
 	switch isNull := IsZero(Int32, R(object)); {
-	case s.NonNull:
+	case s.NonNull, c.Positive() == ssa.Storable && s.Subject != nil:
 	case c.Positive() == ssa.Instance:
 		f.JumpIf(isNull, o.no)
 	default:
 		f.JumpIf(isNull, o.yes)
 	}
 	if c.Positive() == ssa.Storable {
-		f.testElement(s.In[0].Reg, object, o)
+		f.testStorable(s, o)
 	} else {
 		f.testClass(object, s.Subject, o)
 	}
@@ -61,8 +61,30 @@ func (f *function) testClass(object Reg, subject *class.Class, o outcomes) {
 		f.decide(Compare(Int32, f.record(f.Temp, abi.ClassDisplay+4*depth), ssa.Eq, key), o)
 		return
 	}
+	f.JumpIf(Compare(Int32, f.record(f.Temp, -4), ssa.Eq, key), o.yes) // many classes have but one interface
 	f.Move(Int32, R(f.Result), key)
 	f.searchSupertypes(f.Temp, f.Result, o.no)
+	if o.next != o.yes {
+		f.Jump(o.yes)
+	}
+}
+
+// testStorable first looks whether the array is of the step's Subject, which is sure to take the object.
+func (f *function) testStorable(s *regalloc.Step, o outcomes) {
+	array, object := s.In[0].Reg, s.In[1].Reg
+	if s.Subject == nil {
+		f.testElement(array, object, o)
+		return
+	}
+	other := f.OutOfLine(func() {
+		fits := f.NewLabel()
+		f.JumpIf(IsZero(Int32, R(object)), o.yes)
+		f.testElement(array, object, outcomes{yes: fits, no: o.no, next: fits})
+		f.Bind(fits)
+		f.Jump(o.yes)
+	})
+	isDeclared := Compare(Int32, f.field(array, heap.ClassOffset), ssa.Eq, Const(int64(s.Subject.Meta)))
+	f.JumpIf(isDeclared.Not(), other)
 	if o.next != o.yes {
 		f.Jump(o.yes)
 	}

@@ -96,8 +96,8 @@ type Data interface {
 	CompareAndSwap(size Size, place Operand, value Reg)
 	// FetchAdd adds Result to the place, and leaves what that held in Result.
 	FetchAdd(size Size, place Operand)
-	// LastAccess returns the offset of the instruction with which the last Move, LoadSigned, CompareAndSwap or
-	// FetchAdd touched memory.
+	// LastAccess returns the offset of the instruction with which the last Move, LoadSigned, CompareAndSwap,
+	// FetchAdd or Test touched memory.
 	LastAccess() int
 	// Fence takes the strengths of an ssa.Fence.
 	Fence(strength int64)

@@ -20,7 +20,7 @@ func convertBooleans(f *function) {
 		setIf.Cond = test.Cond.Is(phi.Args[fromYes].IsConst(1))
 		setIf.Subject = test.Subject
 		phi.Args[fromYes] = setIf
-		yes.Frequency = b.Frequency
+		yes.Frequency, yes.Control().State = b.Frequency, nil
 		b.Insert(setIf)
 		b.JumpTo(yes)
 		changed = true

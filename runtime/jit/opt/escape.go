@@ -7,234 +7,365 @@ import (
 	"govm/runtime/jit/ssa"
 )
 
-// Escape analysis and scalar replacement.
+// Partial escape analysis, after Stadler, Würthinger and Mössenböck. This file decides, and scalars.go rewrites.
 //
-// An allocation escapes if it has any use but these: to be read or written at a constant place, locked, kept alive,
-// wrapped in a Pi, or named by a State. So a phi, a comparison or a store of it lets it escape. The analysis is not
-// flow-sensitive: one such use anywhere is enough.
+// An object is virtual while its fields are only values of the graph. It escapes at any use but these: to be read or
+// written at a constant place, compared, locked, kept alive, wrapped in a Pi, or named by a State. From there on it is
+// real, and so it is below any join to which one path brings it real. It is materialised, that is allocated and
+// filled, where it turns real. That takes a state to go back to: a Checkpoint, an allocation, or a Goto that has one.
 //
-// The others are marked Elided, and taken apart in one walk over the blocks in order, which carries the latest store
-// to each of their fields. A load becomes the stored value, a join gets a phi for each field, and locks are elided.
-// Removing one object frees those that only it pointed to, so the pass goes on in rounds.
+// A phi is a virtual object too if all its arguments are virtual, alike, and not needed after it. Objects that phis
+// connect form a web, which is taken apart only if that allocates less often.
 //
-// Invariants:
-//   - Every value whose State can reach a removed object, also through another's fields, lists it in Objects with its
-//     fields at that point. Deoptimisation allocates it from that list, and takes its elided locks.
-//   - A field that has no store is zero.
-//   - The Stores in a list of fields are in no block. Their first argument is the allocation itself, never a Pi.
+// To be stored in a virtual object is to escape, so such an object waits for a later round, when its holder is gone.
+//
+// Invariant: a value whose State can reach a virtual object, also through another's fields, lists it in Objects with
+// its fields at that point. Deoptimisation allocates it from that list, and takes its elided locks.
 
-// maxScalarArray is the length of the longest array that is taken apart.
-const maxScalarArray = 16
+const (
+	// maxScalarArray is the length of the longest array that is taken apart.
+	maxScalarArray = 16
+	// maxPoints limits the places at which one object is materialised.
+	maxPoints       = 6
+	maxEscapeRounds = 6
+)
 
-// replaceScalars removes the allocations that do not escape, and keeps their fields in values.
+// replaceScalars removes the allocations that do not escape, and moves others to where they do.
 func replaceScalars(f *function) {
-	const maxRounds = 4
-	for round := 0; f.options.EscapeAnalysis && round < maxRounds; round++ {
-		removed := f.findNonEscaping()
-		if len(removed) == 0 {
+	for round := 0; f.options.EscapeAnalysis && round < maxEscapeRounds; round++ {
+		e := escapeAnalysis{function: f, byID: make([]*candidate, f.Size())}
+		e.findCandidates()
+		if len(e.candidates) == 0 {
 			return
 		}
-		for _, allocation := range removed {
-			allocation.Elided = true
+		e.findUses()
+		e.dropUnfit()
+		if len(e.candidates) == 0 {
+			return
 		}
-		r := replacer{function: f, removed: removed, ends: make([]fields, f.BlockCount())}
-		r.replace()
+		e.replace()
 		f.Clean()
 		numberValues(f)
 	}
 }
 
+// dropCheckpoints removes the states that were only there for escape analysis.
+func dropCheckpoints(f *function) {
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Checkpoint })
+		if control := b.Control(); control.Op == ssa.Goto || control.Op == ssa.If {
+			control.State, control.Objects = nil, nil
+		}
+	}
+	f.Clean()
+}
+
+// candidate is an allocation or a phi that may become virtual.
+type candidate struct {
+	def *ssa.Value
+	// shape is an allocation of the same class and length.
+	shape *ssa.Value
+	// index is its place among the candidates that are left.
+	index int
+	uses  []use
+	// These say by block whether the object is needed at the start, and whether it is real at the start and the end.
+	liveIn, realIn, realOut []bool
+	// points are the values before which it is materialised.
+	points []*ssa.Value
+}
+
+// use is an argument of a value.
+type use struct {
+	by    *ssa.Value
+	index int
+}
+
+// at returns the value before which the argument is needed.
+func (u use) at() *ssa.Value {
+	if u.by.Op == ssa.Phi {
+		return u.by.Block.Preds[u.index].Control()
+	}
+	return u.by
+}
+
+type escapeAnalysis struct {
+	*function
+	candidates []*candidate
+	byID       []*candidate
+}
+
+// of returns the candidate that v is, or nil.
+func (e *escapeAnalysis) of(v *ssa.Value) *candidate {
+	if id := v.Base().ID; v.Type == ssa.Ref && id < len(e.byID) {
+		return e.byID[id]
+	}
+	return nil
+}
+
 func canTakeApart(v *ssa.Value) bool {
-	return v.Op == ssa.New && v.Subject.Record.Kind == heap.Instance && !v.Subject.Record.Finalizable ||
+	return v.Op == ssa.Box ||
+		v.Op == ssa.New && v.Subject.Record.Kind == heap.Instance && !v.Subject.Record.Finalizable ||
 		v.Op == ssa.NewArray && v.Args[0].Op == ssa.Const && uint64(v.Args[0].Aux) <= maxScalarArray
 }
 
-func (f *function) findNonEscaping() []*ssa.Value {
-	var candidates []*ssa.Value
-	f.EachValue(func(v *ssa.Value) {
-		if canTakeApart(v) && !v.Elided {
-			candidates = append(candidates, v)
-		}
-	})
-	if len(candidates) == 0 {
-		return nil
-	}
-	escapes := make([]bool, f.Size())
-	f.EachValue(func(v *ssa.Value) {
-		for i, arg := range v.Args {
-			if base := arg.Base(); base.IsAllocation() && letsEscape(v, i, base) {
-				escapes[base.ID] = true
-			}
-		}
-	})
-	return slices.DeleteFunc(candidates, func(v *ssa.Value) bool { return escapes[v.ID] })
+// areAlike reports whether v allocates what an allocation that can be taken apart does.
+func areAlike(allocation, v *ssa.Value) bool {
+	return v.Op == allocation.Op && v.Subject == allocation.Subject &&
+		(v.Op != ssa.NewArray || v.Args[0] == allocation.Args[0])
 }
 
-// letsEscape reports whether an allocation escapes by being v's index-th argument.
-func letsEscape(v *ssa.Value, index int, allocation *ssa.Value) bool {
-	switch v.Op {
-	case ssa.Pi, ssa.Lock, ssa.KeepAlive:
-		return false
-	case ssa.Load, ssa.Store:
-		return index != 0 || !isConstantPlace(v, allocation)
-	default:
-		return true
+// findCandidates takes a phi on the strength of its first argument, which comes before it.
+func (e *escapeAnalysis) findCandidates() {
+	e.EachValue(func(v *ssa.Value) {
+		switch {
+		case canTakeApart(v):
+			e.byID[v.ID] = &candidate{def: v, shape: v}
+		case v.Op == ssa.Phi && e.of(v.Args[0]) != nil:
+			e.byID[v.ID] = &candidate{def: v, shape: e.of(v.Args[0]).shape}
+		default:
+			return
+		}
+		e.byID[v.ID].liveIn = make([]bool, e.BlockCount())
+		e.candidates = append(e.candidates, e.byID[v.ID])
+	})
+}
+
+func (e *escapeAnalysis) findUses() {
+	e.EachValue(func(v *ssa.Value) {
+		for i, arg := range v.Args {
+			if c := e.of(arg); c != nil && v.Op != ssa.Pi {
+				c.uses = append(c.uses, use{v, i})
+				c.markLive(use{v, i}.at().Block)
+			}
+		}
+		e.eachNamed(v, func(c *candidate) { c.markLive(v.Block) })
+	})
+}
+
+// eachNamed visits the candidates in v's state, among its locks, and in the fields of its objects.
+func (e *escapeAnalysis) eachNamed(v *ssa.Value, visit func(*candidate)) {
+	name := func(kept *ssa.Value) {
+		if c := e.of(kept); c != nil {
+			visit(c)
+		}
 	}
+	v.EachKept(name)
+	for state := v.State; state != nil; state = state.Caller {
+		for _, lock := range state.Locks {
+			if len(lock.Args) > 0 {
+				name(lock.Args[0])
+			}
+		}
+	}
+}
+
+func (c *candidate) markLive(b *ssa.Block) {
+	if b == c.def.Block || c.liveIn[b.ID] {
+		return
+	}
+	c.liveIn[b.ID] = true
+	for _, pred := range b.Preds {
+		c.markLive(pred)
+	}
+}
+
+// dropUnfit leaves the candidates that can all be taken apart together. To drop one may make others escape.
+func (e *escapeAnalysis) dropUnfit() {
+	for e.drop(e.cannotPlan) || e.drop(e.cannotJoin) || e.drop(e.isNotWorthIt) || e.drop(e.isHeld) {
+		continue
+	}
+	for i, c := range e.candidates {
+		c.index = i
+	}
+}
+
+// drop reports whether any candidate was unfit.
+func (e *escapeAnalysis) drop(isUnfit func(*candidate) bool) bool {
+	count := len(e.candidates)
+	e.candidates = slices.DeleteFunc(e.candidates, func(c *candidate) bool {
+		if !isUnfit(c) {
+			return false
+		}
+		e.byID[c.def.ID] = nil
+		return true
+	})
+	return len(e.candidates) < count
+}
+
+// escapes reports whether a use needs the real object. A Lock does not by itself.
+func (e *escapeAnalysis) escapes(c *candidate, u use) bool {
+	isBox := c.shape.Op == ssa.Box // which may be one of the cached ones
+	switch v := u.by; {
+	case v.Op == ssa.KeepAlive, v.Op == ssa.Length, v.Op == ssa.ClassOf:
+		return false
+	case v.Op == ssa.Lock, comparesIdentity(v) && u.index < 2:
+		return isBox
+	case v.Op == ssa.Phi:
+		return e.of(v) == nil
+	case v.Op == ssa.Load, v.Op == ssa.Store && !isBox:
+		return u.index != 0 || !isConstantPlace(v, c.shape)
+	}
+	return true
+}
+
+func comparesIdentity(v *ssa.Value) bool {
+	return v.Op.Has(ssa.Conditional) && v.Cond.Kind() == ssa.Equality
 }
 
 // isConstantPlace reports whether an access is to a known field or element of the allocation.
 func isConstantPlace(access, allocation *ssa.Value) bool {
 	index := access.Args[1].Base()
 	switch {
-	case index.Op != ssa.Const || access.Access.Space == ssa.Anywhere:
+	case index.Op != ssa.Const || access.Access.Space.IsUnsafe():
 		return false
 	case access.Access.Space == ssa.Element:
 		return allocation.Op == ssa.NewArray && uint64(index.Aux) < uint64(allocation.Args[0].Aux)
 	default:
-		return allocation.Op == ssa.New
+		return allocation.Op != ssa.NewArray
 	}
 }
 
-// fields holds the latest Store to each field of the removed objects. Blocks share lists, so none is changed in place.
-type fields []*ssa.Value
-
-// find returns the index of the field that an access names, or -1.
-func (fs fields) find(access *ssa.Value) int {
-	return slices.IndexFunc(fs, func(store *ssa.Value) bool {
-		return store.Args[0] == access.Args[0].Base() && store.Offset() == access.Offset()
-	})
-}
-
-// with returns the fields after a store.
-func (fs fields) with(store *ssa.Value) fields {
-	fs = slices.Clone(fs)
-	if i := fs.find(store); i >= 0 {
-		fs[i] = store
-		return fs
+// cannotPlan finds where the object is real and where it is materialised, and reports whether that has failed.
+func (e *escapeAnalysis) cannotPlan(c *candidate) bool {
+	c.realIn, c.realOut = make([]bool, e.BlockCount()), make([]bool, e.BlockCount())
+	c.points = nil
+	if !slices.ContainsFunc(c.uses, func(u use) bool { return e.escapes(c, u) }) {
+		return false
 	}
-	return append(fs, store)
-}
-
-type replacer struct {
-	*function
-	removed []*ssa.Value
-	ends    []fields // at the end of each block
-}
-
-func (r *replacer) isRemoved(v *ssa.Value) bool { return slices.Contains(r.removed, v.Base()) }
-
-// newField returns a Store, in no block, of value to the field that an access names.
-func (r *replacer) newField(access, value *ssa.Value) *ssa.Value {
-	store := r.New(ssa.Store, ssa.Void, access.Args[0].Base(), access.Args[1].Base(), value)
-	store.Aux, store.Access = access.Aux, access.Access
-	return store
-}
-
-func (r *replacer) valueOf(fs fields, access *ssa.Value, t ssa.Type) *ssa.Value {
-	if i := fs.find(access); i >= 0 {
-		return fs[i].Args[2]
-	}
-	return r.Const(t, 0)
-}
-
-func (r *replacer) replace() {
-	var written fields
-	r.EachValue(func(v *ssa.Value) {
-		if v.Op == ssa.Store && r.isRemoved(v.Args[0]) && written.find(v) < 0 {
-			written = append(written, r.newField(v, v.Args[2]))
-		}
-	})
-	joins := make([]fields, r.BlockCount())
-	for _, b := range r.Blocks {
-		var start fields
-		if len(b.Preds) == 1 {
-			start = r.ends[b.Preds[0].ID]
-		} else {
-			start = r.addPhis(b, written)
-			joins[b.ID] = start
-		}
-		r.ends[b.ID] = r.rewrite(b, start)
-	}
-	// Only now are the ends of the loops known.
-	for _, b := range r.Blocks {
-		for _, field := range joins[b.ID] {
-			phi := field.Args[2]
-			for _, pred := range b.Preds {
-				phi.Args = append(phi.Args, r.valueOf(r.ends[pred.ID], field, phi.Type))
-			}
+	var needs []*ssa.Value
+	for _, u := range c.uses {
+		if e.escapes(c, u) || u.by.Op == ssa.Lock { // a lock is elided for its whole length or not at all
+			needs = append(needs, u.at())
+			c.markReal(u.at().Block)
 		}
 	}
-}
-
-// addPhis gives a join a phi for each field of the objects that are allocated above it. Clean drops the needless ones.
-func (r *replacer) addPhis(join *ssa.Block, written fields) (start fields) {
-	for _, field := range written {
-		if allocated := field.Args[0].Block; allocated != join && allocated.Dominates(join) {
-			phi := join.AddPhi(r.New(ssa.Phi, field.Args[2].Type))
-			start = append(start, r.newField(field, phi))
-		}
-	}
-	return start
-}
-
-// rewrite takes the uses of removed objects out of b, and returns their fields at its end.
-func (r *replacer) rewrite(b *ssa.Block, current fields) fields {
-	values := b.Values
-	b.Values = nil
-	for _, v := range values {
-		switch onRemoved := len(v.Args) > 0 && r.isRemoved(v.Args[0]); {
-		case v.Op == ssa.Load && onRemoved:
-			result := r.valueOf(current, v, v.Type)
-			if v.Type != ssa.Ref || result.Op == ssa.Const {
-				v.ReplaceWith(result)
-				continue
-			}
-			turnIntoPi(v, result) // what the load knew of its value holds only here
-		case v.Op == ssa.Store && onRemoved:
-			value := v.Args[2]
-			if value.Type == ssa.Int && v.Access.Kind != 'I' {
-				value = b.Add(r.New(ssa.Narrow, ssa.Int, value))
-				value.Access.Kind = v.Access.Kind
-			}
-			current = current.with(r.newField(v, value))
+	for _, b := range e.Blocks {
+		var need *ssa.Value
+		switch {
+		case c.realIn[b.ID]:
 			continue
-		case v.Op == ssa.KeepAlive && onRemoved:
+		case c.realOut[b.ID]:
+			need = b.Values[slices.IndexFunc(b.Values, func(v *ssa.Value) bool { return slices.Contains(needs, v) })]
+		case len(b.Succs) == 1 && c.realIn[b.Succs[0].ID]:
+			need = b.Control()
+			c.realOut[b.ID] = true
+		default:
 			continue
-		case v.Op == ssa.Lock && onRemoved, v.Op == ssa.Unlock && v.Lock.Elided:
-			v.Elided, v.State = true, nil
-		case v.Elided:
-			v.State, v.Objects = nil, nil
 		}
-		r.describeObjects(v, current)
-		b.Add(v)
+		point := checkpointFor(need, c.def)
+		if point == nil || len(c.points) == maxPoints {
+			return true
+		}
+		c.points = append(c.points, point)
 	}
-	return current
+	return false
 }
 
-// describeObjects adds to v the newly removed objects that its state can reach.
-func (r *replacer) describeObjects(v *ssa.Value, current fields) {
-	reach := func(kept *ssa.Value) {
-		kept = kept.Base()
-		isListed := func(o *ssa.Object) bool { return o.Allocation == kept }
-		if !r.isRemoved(kept) || slices.ContainsFunc(v.Objects, isListed) {
-			return
-		}
-		own := slices.DeleteFunc(slices.Clone(current), func(store *ssa.Value) bool { return store.Args[0] != kept })
-		v.Objects = append(v.Objects, &ssa.Object{Allocation: kept, Fields: own})
+func (c *candidate) markReal(b *ssa.Block) {
+	if c.realOut[b.ID] {
+		return
 	}
-	for state := v.State; state != nil; state = state.Caller {
-		for _, kept := range state.Values {
-			reach(kept)
+	c.realOut[b.ID] = true
+	for _, s := range b.Succs {
+		if c.liveIn[s.ID] {
+			c.realIn[s.ID] = true
+			c.markReal(s)
 		}
-		for _, lock := range state.Locks {
-			if lock.Elided {
-				reach(lock.Args[0])
+	}
+}
+
+// checkpointFor returns the last value up to v, in its block and after def, before which one can allocate; or nil.
+func checkpointFor(v, def *ssa.Value) *ssa.Value {
+	values := v.Block.Values
+	for i := slices.Index(values, v); i >= 0 && values[i] != def; i-- {
+		switch values[i].Op {
+		case ssa.Checkpoint, ssa.Goto, ssa.New, ssa.NewArray, ssa.Box, ssa.Lock:
+			if values[i].State != nil {
+				return values[i]
 			}
+		default:
 		}
 	}
-	for _, object := range v.Objects {
-		for _, field := range object.Fields {
-			reach(field.Args[2])
+	return nil
+}
+
+// cannotJoin reports whether c is a phi that could be told from one of its arguments.
+func (e *escapeAnalysis) cannotJoin(c *candidate) bool {
+	if c.def.Op != ssa.Phi {
+		return false
+	}
+	join := c.def.Block
+	for i, arg := range c.def.Args {
+		source := e.of(arg)
+		if source == nil || !areAlike(c.shape, source.shape) || source.realOut[join.Preds[i].ID] ||
+			source.liveIn[join.ID] {
+			return true
+		}
+		takesItToo := func(phi *ssa.Value) bool { return phi != c.def && e.of(phi.Args[i]) == source }
+		if slices.ContainsFunc(join.Phis, takesItToo) {
+			return true
 		}
 	}
+	return false
+}
+
+// isNotWorthIt weighs c's web. One that is not worth it loses its phis first.
+func (e *escapeAnalysis) isNotWorthIt(c *candidate) bool {
+	const gain = 0.8
+	web := e.web(c, nil)
+	var before, after float64
+	points, isHandled := 0, false
+	for _, member := range web {
+		if member.def.Op != ssa.Phi {
+			before += member.def.Block.Frequency
+			isHandled = isHandled || member.def.Handled
+		}
+		for _, point := range member.points {
+			after += point.Block.Frequency
+			points++
+		}
+	}
+	switch {
+	case points == 0:
+		return false
+	case c.def.Op == ssa.Phi:
+		return isHandled || after > gain*before
+	case len(web) > 1:
+		return false
+	case isHandled: // the OutOfMemoryError has to come where the program expects it
+		return true
+	}
+	// An object that is allocated where it is needed has its fields ready by then, and they need no barriers.
+	isFilled := slices.ContainsFunc(c.uses, func(u use) bool { return u.by.Op == ssa.Store && u.index == 0 })
+	return after > gain*before && !(e.options.Thorough && isFilled && !c.def.Settled && points <= 2)
+}
+
+// web appends the candidates that phis connect with c.
+func (e *escapeAnalysis) web(c *candidate, members []*candidate) []*candidate {
+	if c == nil || slices.Contains(members, c) {
+		return members
+	}
+	members = append(members, c)
+	for _, u := range c.uses {
+		if u.by.Op == ssa.Phi {
+			members = e.web(e.of(u.by), members)
+		}
+	}
+	if c.def.Op == ssa.Phi {
+		for _, arg := range c.def.Args {
+			members = e.web(e.of(arg), members)
+		}
+	}
+	return members
+}
+
+// isHeld reports whether c is stored in another candidate.
+func (e *escapeAnalysis) isHeld(c *candidate) bool {
+	return slices.ContainsFunc(c.uses, func(u use) bool {
+		if u.by.Op != ssa.Store || u.index != 2 {
+			return false
+		}
+		holder := e.of(u.by.Args[0])
+		return holder != nil && holder != c
+	})
 }

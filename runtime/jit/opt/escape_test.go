@@ -56,3 +56,65 @@ func TestAnObjectThatIsPassedOnOrStoredStays(t *testing.T) {
 	run(t, g, g.Get(ssa.Int, passed, 12), replaceScalars, strip)
 	g.Expect(t, ssa.New, 2, 0)
 }
+
+func TestAnObjectIsAllocatedOnlyOnThePathWhereItEscapes(t *testing.T) {
+	g := ssatest.New()
+	x, object := g.Param(ssa.Int), g.Allocate()
+	g.Put(object, 12, x)
+	yes, no := g.Fork(x, ssa.Lt, g.Int(5))
+	g.At = yes
+	g.Checkpoint(object)
+	call := g.Keeping(g.Call(ssa.Void, object), object)
+	g.Join(yes, no)
+	run(t, g, x, replaceScalars, dropCheckpoints, strip)
+	g.Expect(t, ssa.New, 1, 0)
+	made := g.All(ssa.New)[0]
+	if made.Block != yes || call.Args[1] != made || call.State.Values[0] != made || len(call.Objects) != 0 {
+		t.Errorf("the call is %s, with the state %v, and the allocation is in %s", call.Describe(), call.State,
+			made.Block)
+	}
+	if len(made.Objects) != 1 || made.Objects[0].Fields[0].Args[2] != x {
+		t.Errorf("the allocation's own state has the objects %v", made.Objects)
+	}
+}
+
+// countInObjects builds a loop that replaces an object by one with a greater field, and returns the last field.
+func countInObjects(g *ssatest.Graph, first, like, limit *ssa.Value) *ssa.Value {
+	var object *ssa.Value
+	g.Sum(limit, func(i *ssa.Value) *ssa.Value {
+		object = i.Block.AddPhi(g.New(ssa.Phi, ssa.Ref, first))
+		object.Args = append(object.Args, g.AllocateLike(like, g.Op(ssa.Add, ssa.Int, g.Get(ssa.Int, object, 12), i)))
+		return nil
+	})
+	return g.Get(ssa.Int, object, 12)
+}
+
+func TestAnObjectThatALoopCarriesIsRemoved(t *testing.T) {
+	g := ssatest.New()
+	limit, first := g.Param(ssa.Int), g.Allocate()
+	run(t, g, countInObjects(g, first, first, limit), replaceScalars, strip)
+	g.Expect(t, ssa.New, 0, 0)
+	g.Expect(t, ssa.Load, 0, 0)
+}
+
+func TestObjectsThatCouldBeToldFromTheirPhiStay(t *testing.T) {
+	g := ssatest.New()
+	x, first := g.Param(ssa.Int), g.Allocate()
+	either := g.Choose(x, g.Int(5), first, g.AllocateLike(first, x))
+	g.Put(either, 12, g.Int(7))
+	run(t, g, g.Get(ssa.Int, first, 12), replaceScalars, strip)
+	g.Expect(t, ssa.New, 2, 0)
+}
+
+func TestAnObjectThatOnlyItsLockNamesIsDescribed(t *testing.T) {
+	g := ssatest.New()
+	x := g.Param(ssa.Int)
+	lock := g.Keeping(g.Op(ssa.Lock, ssa.Void, g.Allocate()))
+	guard := g.Guard(x, ssa.Ne, g.Int(0))
+	guard.State.Locks = []*ssa.Value{lock}
+	g.Op(ssa.Unlock, ssa.Void).Lock = lock
+	run(t, g, x, replaceScalars, strip)
+	if len(guard.Objects) != 1 || guard.Objects[0].Allocation != lock.Args[0].Base() {
+		t.Errorf("the guard has the objects %v", guard.Objects)
+	}
+}

@@ -1,7 +1,6 @@
 package opt
 
 import (
-	"math"
 	"slices"
 
 	"govm/runtime/jit/abi"
@@ -89,10 +88,11 @@ func (h *hoister) canMove(v *ssa.Value) bool {
 	}
 	switch v.Op {
 	case ssa.Guard:
-		isNullCheck := v.Cond == ssa.Ne && v.Args[0].Type == ssa.Ref && v.Reason == abi.Expected
+		isNullCheck := v.Cond == ssa.Ne && v.Args[0].Type == ssa.Ref && v.Reason != abi.Unreached
 		return h.caution == bold && isNullCheck || h.caution <= careful && runsEveryRound(h.loop, v.Block)
 	case ssa.Load:
-		return !h.clobbers && !slices.ContainsFunc(h.stores, func(store *ssa.Value) bool { return overlaps(store, v) })
+		mayOverwrite := func(store *ssa.Value) bool { return mayAlias(store, v) }
+		return !h.clobbers && v.Access.Space != ssa.Raw && !slices.ContainsFunc(h.stores, mayOverwrite)
 	default:
 		return v.Op.Has(ssa.Pure)
 	}
@@ -115,103 +115,7 @@ func (h *hoister) describeEntry() {
 		}
 		return v
 	}
-	h.entryState = h.StateWith(h.poll.State, first)
-	for _, object := range h.poll.Objects {
-		before := &ssa.Object{Allocation: object.Allocation}
-		for _, field := range object.Fields {
-			store := *field
-			store.Args = []*ssa.Value{field.Args[0], field.Args[1], first(field.Args[2])}
-			before.Fields = append(before.Fields, &store)
-		}
-		h.entryObjects = append(h.entryObjects, before)
-	}
-}
-
-// isRangeCheck also knows the two halves in which the library writes one. Since such a test may be an ordinary
-// branch, it counts only until a guard fails.
-func (h *hoister) isRangeCheck(check *ssa.Value) bool {
-	index, limit := check.Args[0], check.Args[1]
-	if index.Type != ssa.Int || !isInvariant(h.loop, limit) {
-		return false
-	}
-	isHalf := check.Cond == ssa.Ge && limit.IsConst(0) || check.Cond == ssa.Lt && limit.Base().Op == ssa.Length
-	return check.Cond == ssa.Below || isHalf && h.caution == bold && runsEveryRound(h.loop, check.Block)
-}
-
-// linearIndex is variable + offset or variable - offset, as op says, where the offset is invariant.
-type linearIndex struct {
-	variable, offset *ssa.Value
-	op               ssa.Op
-}
-
-func (h *hoister) splitIndex(index *ssa.Value) linearIndex {
-	switch index := index.Base(); {
-	case index.Op == ssa.Add && isInvariant(h.loop, index.Args[0]):
-		return linearIndex{index.Args[1].Base(), index.Args[0], ssa.Add}
-	case (index.Op == ssa.Add || index.Op == ssa.Sub) && isInvariant(h.loop, index.Args[1]):
-		return linearIndex{index.Args[0].Base(), index.Args[1], index.Op}
-	default:
-		return linearIndex{index, h.Const(ssa.Int, 0), ssa.Add}
-	}
-}
-
-// predicate replaces the range check of counter ± invariant by checks before the loop, and reports whether it did.
-func (h *hoister) predicate(check *ssa.Value) bool {
-	if h.caution > careful || !h.isRangeCheck(check) {
-		return false
-	}
-	index := h.splitIndex(check.Args[0])
-	c, ok := counterOf(h.loop, index.variable, check.Block)
-	if !ok || !runsEveryRound(h.loop, check.Block) && (h.caution > bold || !index.offset.IsConst(0)) {
-		return false
-	}
-	check.ReplaceWith(h.add(ssa.Pi, ssa.Void, h.checkBounds(check, index, c)...))
-	return true
-}
-
-// checkBounds returns guards before the loop which show that check holds for every value of the counter. They
-// compute in longs, so that nothing overflows.
-func (h *hoister) checkBounds(check *ssa.Value, index linearIndex, c counter) (guards []*ssa.Value) {
-	long := func(k int64) *ssa.Value { return h.Const(ssa.Long, k) }
-	widen := func(v *ssa.Value) *ssa.Value { return h.add(ssa.Convert, ssa.Long, v) }
-	indexAt := func(count *ssa.Value) *ssa.Value { return h.add(index.op, ssa.Long, count, widen(index.offset)) }
-	require := func(x *ssa.Value, cond ssa.Cond, y *ssa.Value) {
-		guard := h.add(ssa.Guard, ssa.Void, x, y)
-		guard.Cond = cond
-		h.leaveFromEntry(guard)
-		guards = append(guards, guard)
-	}
-
-	direction, within := int64(1), ssa.Le
-	extreme := long(math.MaxInt32)
-	if c.step <= 0 {
-		direction, within = -1, ssa.Ge
-		extreme = long(math.MinInt32)
-	}
-	last := h.add(ssa.Add, ssa.Long, widen(c.limit), long(c.slack-direction))
-	first := widen(c.first)
-	lowest, highest := first, last
-	if c.step < 0 {
-		lowest, highest = last, first
-	}
-	length := long(math.MaxInt32 + 1)
-	if check.Cond != ssa.Ge {
-		length = widen(check.Args[1])
-	}
-	require(indexAt(lowest), ssa.Ge, long(0))
-	require(indexAt(highest), ssa.Lt, length)
-	if !c.testsFirst {
-		require(indexAt(first), ssa.Below, length)
-	}
-	// The counter must not wrap around.
-	require(h.add(ssa.Add, ssa.Long, last, long(c.step)), within, extreme)
-	require(h.add(ssa.Add, ssa.Long, first, long(c.step)), within, extreme)
-	return guards
-}
-
-// add puts a new value before the loop.
-func (h *hoister) add(op ssa.Op, t ssa.Type, args ...*ssa.Value) *ssa.Value {
-	v := h.New(op, t, args...)
-	h.before.Insert(v)
-	return v
+	entry := ssa.Value{State: h.poll.State, Objects: h.poll.Objects}
+	h.mapKept(&entry, first)
+	h.entryState, h.entryObjects = entry.State, entry.Objects
 }

@@ -27,7 +27,7 @@ func TestRangeChecksLeaveCountedLoops(t *testing.T) {
 		{"counter", ssa.Pi, "i", 0, 0},
 		{"with an offset", ssa.Add, "ni", 0, 0},
 		{"less an offset", ssa.Sub, "in", 0, 0},
-		{"from an offset", ssa.Sub, "ni", 0, 1},
+		{"from an offset", ssa.Sub, "ni", 0, 0},
 		{"squared", ssa.Mul, "ii", 0, 1},
 		{"after a failure", ssa.Pi, "i", 1, 0},
 		{"after two", ssa.Pi, "i", 2, 1},

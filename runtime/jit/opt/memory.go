@@ -12,36 +12,25 @@ type memory []*ssa.Value
 
 const maxMemory = 48
 
-// overlaps reports whether two accesses may be to the same place.
-func overlaps(a, b *ssa.Value) bool {
-	return a.Access.Space == b.Access.Space && a.Access.Kind == b.Access.Kind &&
-		(a.Access.Space == ssa.Element || a.Aux == b.Aux)
-}
-
-// isSamePlace reports whether two accesses are sure to be to the same place.
-func isSamePlace(a, b *ssa.Value) bool {
-	return overlaps(a, b) && a.Aux == b.Aux &&
-		a.Args[0].Base() == b.Args[0].Base() && a.Args[1].Base() == b.Args[1].Base()
-}
-
 // forget drops what v may overwrite.
 func (m *memory) forget(v *ssa.Value) {
+	isOverwritten := func(known *ssa.Value) bool { return mayAlias(known, v) }
 	switch {
 	case v.Clobbers():
 		*m = nil
-	case v.Op == ssa.Store:
-		*m = slices.DeleteFunc(slices.Clone(*m), func(known *ssa.Value) bool { return overlaps(known, v) })
+	case v.Op == ssa.Store && slices.ContainsFunc(*m, isOverwritten):
+		*m = slices.DeleteFunc(slices.Clone(*m), isOverwritten)
 	}
 }
 
 // access applies v, and returns its result if that is known, or else v.
 func (m *memory) access(v *ssa.Value) *ssa.Value {
 	m.forget(v)
-	if v.Op != ssa.Load && v.Op != ssa.Store || v.IsOrdered() {
+	if v.Op != ssa.Load && v.Op != ssa.Store || v.IsOrdered() || v.Access.Space == ssa.Raw {
 		return v
 	}
 	if v.Op == ssa.Load {
-		if result := m.resultOf(v); result != nil {
+		if result := m.valueAt(v); result != nil {
 			return result
 		}
 	}
@@ -50,9 +39,10 @@ func (m *memory) access(v *ssa.Value) *ssa.Value {
 	return v
 }
 
-func (m *memory) resultOf(load *ssa.Value) *ssa.Value {
+// valueAt returns what the place of an access holds, or nil.
+func (m *memory) valueAt(access *ssa.Value) *ssa.Value {
 	for _, known := range *m {
-		if !isSamePlace(known, load) {
+		if !isSamePlace(known, access) {
 			continue
 		}
 		if known.Op == ssa.Load {
@@ -60,9 +50,39 @@ func (m *memory) resultOf(load *ssa.Value) *ssa.Value {
 		}
 		// A store cuts an int to the size of its place.
 		stored := known.Args[2]
-		if stored.Type != ssa.Int || load.Access.Kind == 'I' || ssa.Fits(stored, load.Access.Kind) {
+		if stored.Type != ssa.Int || access.Access.Kind == 'I' || ssa.Fits(stored, access.Access.Kind) {
 			return stored
 		}
 	}
 	return nil
+}
+
+// atJoin returns what holds after each of the memories, which are those of b's predecessors. A field that they know
+// with different values gets a phi.
+func (f *function) atJoin(b *ssa.Block, memories []memory) (joined memory) {
+	var values []*ssa.Value
+	for _, known := range memories[0] {
+		if !slices.ContainsFunc(memories[1:], func(m memory) bool { return !slices.Contains(m, known) }) {
+			joined = append(joined, known)
+			continue
+		}
+		if known.Access.Space != ssa.Field {
+			continue
+		}
+		values = values[:0]
+		for _, m := range memories {
+			values = append(values, m.valueAt(known))
+		}
+		if slices.Contains(values, nil) {
+			continue
+		}
+		phi := b.AddPhi(f.New(ssa.Phi, values[0].Type, values...))
+		if phi.Type == ssa.Ref {
+			phi.Known = ssa.Meet(values)
+		}
+		store := f.New(ssa.Store, ssa.Void, known.Args[0].Base(), known.Args[1], phi)
+		store.Aux, store.Access = known.Aux, known.Access
+		joined = append(joined, store)
+	}
+	return joined
 }

@@ -77,6 +77,11 @@ func (n *numbering) visit(b *ssa.Block) {
 		test := b.Preds[0].Control()
 		n.learn(test, test.Cond.Is(b.Preds[0].Taken(true) == b), n.anchorOf(b))
 	}
+	for _, phi := range b.Phis {
+		if phi.Type == ssa.Ref && !(phi.Exact && phi.NonNull) {
+			phi.Known = phi.Refine(knownOfSources(phi))
+		}
+	}
 	m := n.memoryAt(b)
 	for _, v := range b.Values {
 		for i, arg := range v.Args {
@@ -96,6 +101,25 @@ func (n *numbering) visit(b *ssa.Block) {
 	}
 }
 
+// knownOfSources returns what is known of all that can flow into a phi. It sees through the phis of loops.
+func knownOfSources(phi *ssa.Value) ssa.Known {
+	const most = 16
+	var phiBuffer, sourceBuffer [most]*ssa.Value
+	phis, sources := append(phiBuffer[:0], phi), sourceBuffer[:0]
+	for i := 0; i < len(phis); i++ {
+		for _, arg := range phis[i].Args {
+			switch arg := arg.Current(); {
+			case slices.Contains(phis, arg.Base()):
+			case arg.Op == ssa.Phi && len(phis) < most && phi.Block.IsHeader():
+				phis = append(phis, arg)
+			default:
+				sources = append(sources, arg)
+			}
+		}
+	}
+	return ssa.Meet(sources)
+}
+
 // improve returns what replaces v, or v, which it may have changed.
 func (n *numbering) improve(v *ssa.Value, m *memory) *ssa.Value {
 	if simpler := n.Simplify(v); simpler != v {
@@ -107,6 +131,9 @@ func (n *numbering) improve(v *ssa.Value, m *memory) *ssa.Value {
 	case v.Op == ssa.If:
 		n.improveBranch(v)
 	case v.Op == ssa.Pi:
+		if base := v.Base(); v.Type == ssa.Ref && base.IsAllocation() && isKnownAsWell(base, v) {
+			return base
+		}
 		v.Known = v.Args[0].Known.Refine(v.Known)
 	case v.Op.Has(ssa.Pure):
 		k := keyOf(v)
@@ -152,12 +179,17 @@ func (n *numbering) improveBranch(test *ssa.Value) {
 // forward returns what replaces a load whose result is known. The load's class may rest on checks that the result
 // does not depend on, such as a cast of the array, and the accesses through it must not move above those.
 func (n *numbering) forward(load, result *ssa.Value) *ssa.Value {
-	if load.Class == nil || result.Op == ssa.Const || result.Class != nil && result.Class.Is(load.Class) {
+	if isKnownAsWell(result, load) {
 		return result
 	}
 	turnIntoPi(load, result, n.anchorOf(load.Block))
 	load.Known = result.Refine(load.Known)
 	return load
+}
+
+// isKnownAsWell reports whether a value is known to be of the class that another is.
+func isKnownAsWell(v, other *ssa.Value) bool {
+	return other.Class == nil || v.Op == ssa.Const || v.Class != nil && v.Class.Is(other.Class)
 }
 
 // turnIntoPi makes a load a Pi with the given arguments, which keeps what was known of the load.
@@ -182,10 +214,12 @@ func (n *numbering) memoryAt(b *ssa.Block) memory {
 		}
 		return m
 	}
-	for _, pred := range b.Preds[1:] {
-		m = slices.DeleteFunc(slices.Clone(m), func(known *ssa.Value) bool {
-			return !slices.Contains(n.memories[pred.ID], known)
-		})
+	if len(b.Preds) == 1 || len(m) == 0 {
+		return m
 	}
-	return m
+	memories := make([]memory, len(b.Preds))
+	for i, pred := range b.Preds {
+		memories[i] = n.memories[pred.ID]
+	}
+	return n.atJoin(b, memories)
 }

@@ -12,6 +12,8 @@ import (
 
 // Options steer the passes.
 type Options struct {
+	// Thorough adds the passes that are only worth their time for code that stays hot.
+	Thorough       bool
 	EscapeAnalysis bool
 	Vectors        ssa.VectorUnit
 	// Caution says how often guards that were hoisted from the loop with the given header have failed. It may be nil.
@@ -25,6 +27,20 @@ type Options struct {
 type function struct {
 	*ssa.Func
 	options Options
+	// lastCopies lets the values that share a state share its copy too.
+	lastCopies map[*ssa.State]*ssa.State
+}
+
+// insertInto puts a new value before b's control.
+func (f *function) insertInto(b *ssa.Block, op ssa.Op, t ssa.Type, args ...*ssa.Value) *ssa.Value {
+	v := f.New(op, t, args...)
+	if op.Has(ssa.Arithmetic) {
+		if simpler := f.Simplify(v); simpler != v {
+			return simpler
+		}
+	}
+	b.Insert(v)
+	return v
 }
 
 type pass struct {
@@ -32,24 +48,46 @@ type pass struct {
 	run  func(f *function)
 }
 
-var passes = [...]pass{
-	{"clean", func(f *function) { f.Clean() }},
-	{"booleans", convertBooleans},
-	{"thread", threadJumps},
-	{"number", numberValues},
-	{"escape", replaceScalars},
-	{"hoist", hoistInvariants},
-	{"select", convertDiamonds},
-	{"strip", strip}, // the passes after it cannot move a value, since they do not know which guards it needs
-	{"vectorize", vectorizeLoops},
-	{"unroll", unrollLoops},
-	{"layout", layOut},
+// ifThorough returns a pass that runs only for code that stays hot.
+func ifThorough(run func(f *function)) func(f *function) {
+	return func(f *function) {
+		if f.options.Thorough {
+			run(f)
+		}
+	}
+}
+
+func passes() []pass {
+	return []pass{
+		{"clean", func(f *function) { f.Clean() }},
+		{"booleans", convertBooleans},
+		{"thread", threadJumps},
+		{"number", numberValues},
+		{"constants", ifThorough(propagateConstants)},
+		{"split", ifThorough(splitJoins)},
+		{"peel", ifThorough(peelLoops)},
+		{"escape", replaceScalars},
+		{"checkpoints", ifThorough(dropCheckpoints)},
+		{"boxes", expandBoxes},
+		{"hoist", hoistInvariants},
+		{"unswitch", ifThorough(unswitchLoops)},
+		{"carry", ifThorough(carryFields)},
+		{"select", convertDiamonds},
+		{"strip", strip}, // the passes after it cannot move a value up, since they do not know which guards it needs
+		{"coarsen", coarsenLocks},
+		{"initialize", markInitializers},
+		{"sink", ifThorough(sinkValues)},
+		{"skip", skipRounds},
+		{"vectorize", vectorizeLoops},
+		{"unroll", unrollLoops},
+		{"layout", layOut},
+	}
 }
 
 // Run runs the passes. It returns an error only if a Check fails.
 func Run(graph *ssa.Func, options Options) error {
-	f := &function{graph, options}
-	for _, p := range passes {
+	f := &function{Func: graph, options: options}
+	for _, p := range passes() {
 		p.run(f)
 		if options.Trace != nil {
 			options.Trace(p.name, graph)

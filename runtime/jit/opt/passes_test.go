@@ -12,7 +12,7 @@ import (
 func run(t *testing.T, g *ssatest.Graph, result *ssa.Value, passes ...func(*function)) *ssa.Value {
 	t.Helper()
 	exit := g.Return(result)
-	f := &function{g.Func, Options{EscapeAnalysis: true}}
+	f := &function{Func: g.Func, options: Options{EscapeAnalysis: true, Thorough: true}}
 	for i, pass := range passes {
 		pass(f)
 		if err := g.Check(); err != nil {
@@ -28,7 +28,7 @@ func TestTheWholePipelineVectorisesACheckedSum(t *testing.T) {
 	g.Return(g.Sum(limit, func(i *ssa.Value) *ssa.Value { return g.CheckedElement(array, i) }))
 	traced := 0
 	options := Options{Vectors: adder(32), Check: true, Trace: func(string, *ssa.Func) { traced++ }}
-	if err := Run(g.Func, options); err != nil || traced != len(passes) {
+	if err := Run(g.Func, options); err != nil || traced != len(passes()) {
 		t.Fatalf("%d passes ran: %v", traced, err)
 	}
 	g.Expect(t, ssa.Vector, 1, 0)

@@ -9,13 +9,43 @@ import (
 // threadJumps serves the inlined method that returns true or false to an if: a predecessor that brings a constant
 // goes straight to the branch that the constant chooses, and any other gets a test of its own.
 func threadJumps(f *function) {
+	f.mergeJoins()
 	uses := f.countUses()
 	changed := false
 	for _, b := range f.Blocks {
-		if onlyTestsPhi(b) && uses[b.Phis[0].ID] == 1 && slices.ContainsFunc(b.Phis[0].Args, isDecisive) {
+		if onlyTestsPhi(b) && uses[b.Phis[0].ID] == 0 && slices.ContainsFunc(b.Phis[0].Args, isDecisive) {
 			f.bypass(b)
 			changed = true
 		}
+	}
+	if changed {
+		f.Clean()
+	}
+}
+
+// mergeJoins leads the predecessors of each join that does nothing straight to the join after it.
+func (f *function) mergeJoins() {
+	changed := false
+	for _, b := range f.Blocks {
+		if len(b.Preds) < 2 || len(b.Values) > 1 || len(b.Succs) != 1 || b.IsHeader() || b.Succs[0].IsHeader() {
+			continue
+		}
+		next := b.Succs[0]
+		from := slices.Index(next.Preds, b)
+		for i, pred := range b.Preds {
+			pred.Succs = nil
+			pred.Link(next)
+			for _, phi := range next.Phis {
+				arg := phi.Args[from]
+				if arg.Block == b {
+					arg = arg.Args[i]
+				}
+				phi.Args = append(phi.Args, arg)
+			}
+		}
+		next.DropPred(from)
+		b.Preds, b.Succs = nil, nil
+		changed = true
 	}
 	if changed {
 		f.Clean()
@@ -54,11 +84,15 @@ func (f *function) bypass(b *ssa.Block) {
 	b.Preds, b.Succs = nil, nil
 }
 
-// countUses counts for each value the values and states that use it.
+// countUses counts for each value the values and states that use it, but for the If that ends its own block.
 func (f *function) countUses() []int32 {
 	counts := make([]int32, f.Size())
-	count := func(v *ssa.Value) { counts[v.ID]++ }
 	f.EachValue(func(v *ssa.Value) {
+		count := func(used *ssa.Value) {
+			if v.Op != ssa.If || used.Block != v.Block {
+				counts[used.ID]++
+			}
+		}
 		for _, arg := range v.Args {
 			count(arg)
 		}

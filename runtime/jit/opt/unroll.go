@@ -12,7 +12,7 @@ func unrollLoops(f *function) { f.transformSimpleLoops(unroll) }
 
 func unroll(s *simpleLoop) bool {
 	// A Vector leaves only a few rounds.
-	if len(s.body) > maxUnrolledBody || s.first.Op == ssa.Vector {
+	if len(s.body) > maxUnrolledBody || s.first.Op == ssa.Vector || s.phi.Type != ssa.Int {
 		return false
 	}
 	frequency := s.before.Frequency
@@ -20,7 +20,7 @@ func unroll(s *simpleLoop) bool {
 	unrolled := s.NewBlock(s.header.Frequency)
 	join := s.NewBlock(frequency)
 	s.before.Values, s.before.Succs = s.before.Body(), nil
-	s.branchIfBelow(s.before, s.first, bound)
+	s.branchIfShort(s.before, s.first, bound)
 	s.NewEdge(s.before, unrolled, 0.9*frequency)
 	s.NewEdge(s.before, join, 0.1*frequency)
 
@@ -33,7 +33,7 @@ func unroll(s *simpleLoop) bool {
 	for range unrolledRounds {
 		u.copyRound()
 	}
-	s.branchIfBelow(unrolled, u.copies[s.phi], bound)
+	s.branchIfShort(unrolled, u.copies[s.phi], bound)
 	s.NewEdge(unrolled, unrolled, 0.9*unrolled.Frequency)
 	s.NewEdge(unrolled, join, frequency)
 
@@ -47,11 +47,14 @@ func unroll(s *simpleLoop) bool {
 	return true
 }
 
-// branchIfBelow ends b with an If that holds while a value of the counter is below a bound.
-func (s *simpleLoop) branchIfBelow(b *ssa.Block, count, bound *ssa.Value) {
+// branchIfShort ends b with an If that holds while a value of the counter has not reached a bound.
+func (s *simpleLoop) branchIfShort(b *ssa.Block, count, bound *ssa.Value) {
 	wide := b.Add(s.New(ssa.Convert, ssa.Long, count))
 	test := b.Add(s.New(ssa.If, ssa.Void, wide, bound))
 	test.Cond = ssa.Lt
+	if s.step < 0 {
+		test.Cond = ssa.Gt
+	}
 }
 
 type unroller struct {

@@ -38,7 +38,7 @@ type laneAccess struct {
 
 func vectorize(s *simpleLoop) bool {
 	sums := slices.DeleteFunc(slices.Clone(s.header.Phis), func(phi *ssa.Value) bool { return phi == s.phi })
-	if s.step != 1 || len(sums) > 1 {
+	if s.step != 1 || s.phi.Type != ssa.Int || len(sums) > 1 {
 		return false
 	}
 	v := vectorizer{

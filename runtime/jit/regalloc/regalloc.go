@@ -12,8 +12,9 @@
 // The input has no Pis and no critical edges, and every block but a loop header follows one of its predecessors.
 //
 // Invariants:
-//   - A value that is spilled anywhere is written to its slot where it is defined, so spilling costs no code and the
-//     slot is valid wherever the value is live. Constants have no slot: they are made again.
+//   - A value that is spilled anywhere is written to its slot where it is defined, and the slot is valid wherever the
+//     value is live. If it loses its register less often than that, it spills late: it is written each time, and the
+//     slot is valid only while it has no register. Constants have no slot: they are made again.
 //   - A value is in at most one register. A result may take the register of an argument that dies there.
 //   - What a State names counts as live, but needs no register.
 package regalloc
@@ -68,9 +69,13 @@ type Placed struct {
 // Step is a value with its registers.
 type Step struct {
 	Placed
-	// Reloads are made first.
+	// Evicted are the live values that lose their registers. One that the step has reloaded has None.
+	Evicted []Placed
+	// Reloads are made before the step, after any stores of the Evicted.
 	Reloads []Placed
 	In      []Placed
+	// Dying are the values that nothing after the step needs.
+	Dying []*ssa.Value
 	// Before and LiveRefs are set if the value has a State. They describe the moment after the reloads.
 	Before   *Assignment
 	LiveRefs []*ssa.Value
@@ -94,6 +99,8 @@ type Allocation struct {
 	Slots int
 	// slotOf has, by value ID, one more than the number of the spill slot, or 0, or while scanning needsSlot.
 	slotOf []int32
+	// evictions has, by value ID, how often in one call the value loses a register.
+	evictions []float32
 	*storage
 }
 
@@ -102,6 +109,18 @@ const needsSlot = -1
 // Slot returns the number of v's spill slot, if it has one.
 func (a *Allocation) Slot(v *ssa.Value) (slot int, ok bool) {
 	return int(a.slotOf[v.ID]) - 1, a.slotOf[v.ID] != 0
+}
+
+// SpillsLate reports whether a value that has a slot is written there only when it loses its register.
+func (a *Allocation) SpillsLate(v *ssa.Value) bool {
+	const worthwhile = 0.9
+	return float64(a.evictions[v.ID]) < worthwhile*v.Block.Frequency
+}
+
+// IsInSlot reports whether the slot of a live value is valid at a step that has a State.
+func (a *Allocation) IsInSlot(v *ssa.Value, s *Step) bool {
+	isEvicted := func(p Placed) bool { return p.Value == v }
+	return !a.SpillsLate(v) || s.Before.Find(v) == None || slices.ContainsFunc(s.Evicted, isEvicted)
 }
 
 // storage is memory that one allocation after another uses.
@@ -138,11 +157,13 @@ type allocator struct {
 	uses  [][]int32
 	spans []span
 	loops map[*ssa.Loop]span
-	// phiOf gives a phi that a value is an argument of.
-	phiOf []*ssa.Value
+	// phiOf gives a phi that a value is an argument of, and passedIn the register in which a call first takes it.
+	phiOf    []*ssa.Value
+	passedIn []Reg
 
 	// The state of the scan.
 	block *ssa.Block
+	step  *Step // nil at a block's start
 	now   int32 // the position of the value in hand
 	regs  Assignment
 	live  valueSet
@@ -170,16 +191,13 @@ func Allocate(f *ssa.Func, m *Machine, wantsRegister func(v *ssa.Value, index in
 	a.storage, _ = storages.Get().(*storage)
 	a.Plans = a.planSlab.Take(f.BlockCount())
 	a.slotOf = make([]int32, f.Size())
+	a.evictions = make([]float32, f.Size())
 	a.findLiveness()
 	a.findUses()
 	for _, b := range f.Blocks {
 		a.scanBlock(b)
 	}
-	for _, b := range f.Blocks {
-		if len(b.Succs) == 1 {
-			a.resolveEdge(b, b.Succs[0])
-		}
-	}
+	a.resolveEdges()
 	a.assignSlots()
 	return &a.Allocation
 }

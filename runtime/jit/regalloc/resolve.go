@@ -6,16 +6,34 @@ import (
 	"govm/runtime/jit/ssa"
 )
 
+// resolveEdges weighs the evictions on all edges before it can tell which of them need a store.
+func (a *allocator) resolveEdges() {
+	for _, b := range a.Blocks {
+		if len(b.Succs) == 1 {
+			a.resolveEdge(b, b.Succs[0])
+		}
+	}
+	isNeedless := func(m Move) bool {
+		return m.To.Value == m.From.Value && m.To.Reg == None && !a.SpillsLate(m.To.Value)
+	}
+	for _, b := range a.Blocks {
+		a.Plans[b.ID].Exit = slices.DeleteFunc(a.Plans[b.ID].Exit, isNeedless)
+	}
+}
+
 // resolveEdge finds the moves that turn the assignment at b's end into that at its successor's start.
 func (a *allocator) resolveEdge(b, succ *ssa.Block) {
 	plan, start := &a.Plans[b.ID], &a.Plans[succ.ID].Start
 	move := func(to, from *ssa.Value) {
 		target, source := start.Place(to), plan.End.Place(from)
+		if target.Reg == source.Reg && (to == from || target.Reg != None) {
+			return
+		}
 		if to == from && target.Reg == None {
 			a.spill(to)
-		} else if target.Reg != source.Reg || target.Reg == None {
-			plan.Exit = append(plan.Exit, Move{target, source})
+			a.evictions[to.ID] += float32(b.Frequency)
 		}
+		plan.Exit = append(plan.Exit, Move{target, source})
 	}
 	a.liveIn[succ.ID].each(func(id int) { move(a.byID[id], a.byID[id]) })
 	for _, phi := range succ.Phis {

@@ -9,6 +9,7 @@ import (
 
 func (a *allocator) scanBlock(b *ssa.Block) {
 	plan := &a.Plans[b.ID]
+	a.step = nil
 	a.startBlock(b)
 	plan.Start = a.regs
 	plan.Steps = a.stepSlab.Take(len(b.Values))
@@ -16,6 +17,7 @@ func (a *allocator) scanBlock(b *ssa.Block) {
 		a.now++
 		step := &plan.Steps[i]
 		step.Placed = Placed{b.Values[i], None}
+		step.Dying, a.step = dying, step
 		a.scanValue(step, dying)
 	}
 	plan.End = a.regs
@@ -103,7 +105,7 @@ func (a *allocator) clearForCall(call *ssa.Value, dying []*ssa.Value) {
 // define gives a step's result its register.
 func (a *allocator) define(step *Step, isUnused bool) {
 	v := step.Value
-	hints := append(make([]Reg, 0, Registers), a.phiHint(v))
+	hints := append(make([]Reg, 0, Registers), a.phiHint(v), a.passedIn[v.ID])
 	if v.Op == ssa.Param {
 		// All parameters arrive at once, so none may evict another.
 		if int(v.Aux) >= len(a.Params) || a.free(v.Type) == None {
@@ -193,8 +195,22 @@ func (a *allocator) spill(v *ssa.Value) { a.slotOf[v.ID] = needsSlot }
 func (a *allocator) evict(r Reg) {
 	if v := a.regs[r]; v != nil && a.live.has(v) {
 		a.spill(v)
+		a.noteEviction(Placed{v, r})
 	}
 	a.regs[r] = nil
+}
+
+// noteEviction leaves those at a block's start to resolveEdge.
+func (a *allocator) noteEviction(evicted Placed) {
+	switch {
+	case a.step == nil:
+		return
+	case slices.Contains(a.step.Reloads, evicted):
+		evicted.Reg = None
+	default:
+		a.evictions[evicted.ID] += float32(a.block.Frequency)
+	}
+	a.step.Evicted = append(a.step.Evicted, evicted)
 }
 
 func (a *allocator) evictAll(registers Set) {

@@ -21,6 +21,7 @@ const never = math.MaxInt32
 func (a *allocator) findUses() {
 	a.byID = make([]*ssa.Value, a.Size())
 	a.phiOf = make([]*ssa.Value, a.Size())
+	a.passedIn = slices.Repeat([]Reg{None}, a.Size())
 	a.uses = make([][]int32, a.Size())
 	a.spans = make([]span, a.BlockCount())
 	a.loops = make(map[*ssa.Loop]span)
@@ -34,8 +35,11 @@ func (a *allocator) findUses() {
 			position++
 			a.byID[v.ID] = v
 			s.calls = s.calls || v.Op == ssa.Call
-			for _, arg := range v.Args {
+			for i, arg := range v.Args {
 				a.uses[arg.ID] = append(a.uses[arg.ID], position)
+				if v.Op == ssa.Call && 0 < i && i <= len(a.Params) && a.passedIn[arg.ID] == None {
+					a.passedIn[arg.ID] = a.Params[i-1]
+				}
 			}
 		}
 		for _, succ := range b.Succs {

@@ -54,6 +54,12 @@ func (b *Block) Insert(values ...*Value) {
 	b.Values = slices.Insert(b.Values, len(b.Values)-1, values...)
 }
 
+// Prepend puts a value at the start of the block.
+func (b *Block) Prepend(v *Value) {
+	v.Block = b
+	b.Values = slices.Insert(b.Values, 0, v)
+}
+
 // Link adds an edge.
 func (b *Block) Link(to *Block) {
 	b.Succs = append(b.Succs, to)
@@ -78,16 +84,48 @@ func (b *Block) JumpTo(only *Block) {
 // EndWith drops what follows a trap.
 func (b *Block) EndWith(trap *Value) {
 	for _, s := range b.Succs {
-		s.dropPred(slices.Index(s.Preds, b))
+		s.DropPred(slices.Index(s.Preds, b))
 	}
 	b.Values = b.Values[:slices.Index(b.Values, trap)+1]
 	b.Succs = nil
 }
 
-// dropPred removes b's index-th predecessor, and its phis' arguments.
-func (b *Block) dropPred(index int) {
+// DropPred removes b's index-th predecessor, and its phis' arguments.
+func (b *Block) DropPred(index int) {
 	b.Preds = slices.Delete(b.Preds, index, index+1)
 	for _, phi := range b.Phis {
 		phi.Args = slices.Delete(phi.Args, index, index+1)
+	}
+}
+
+// SplitEdge puts a new block on the edge between two others, and returns it.
+func (f *Func) SplitEdge(from, to *Block) *Block {
+	edge := f.NewBlock(min(from.Frequency, to.Frequency))
+	edge.Add(f.New(Goto, Void))
+	edge.Preds, edge.Succs = append(edge.Preds, from), append(edge.Succs, to)
+	from.Succs[slices.Index(from.Succs, to)] = edge
+	to.Preds[slices.Index(to.Preds, from)] = edge
+	return edge
+}
+
+// SplitAfter moves what follows a value to a new block, which it returns. The old one is left without a control.
+func (f *Func) SplitAfter(v *Value) *Block {
+	b := v.Block
+	rest := f.NewBlock(b.Frequency)
+	at := slices.Index(b.Values, v) + 1
+	rest.takeOver(b, b.Values[at:])
+	b.Values = b.Values[:at:at]
+	return rest
+}
+
+// takeOver appends the last values of another block, and takes that one's successors.
+func (b *Block) takeOver(other *Block, values []*Value) {
+	for _, v := range values {
+		b.Add(v)
+	}
+	b.Keys, b.Targets = other.Keys, other.Targets
+	b.Succs, other.Succs = other.Succs, nil
+	for _, s := range b.Succs {
+		s.Preds[slices.Index(s.Preds, other)] = b
 	}
 }

@@ -30,7 +30,7 @@ func (c *checker) require(holds bool, v *Value, format string, args ...any) {
 func (c *checker) requireDefined(v, used *Value, in *Block, before int) {
 	at, present := c.position[used]
 	dominates := present && used.Block.Dominates(in) && (used.Block != in || at < before)
-	c.require(used.Op.IsConstant() || dominates, v, "%s does not dominate it", used)
+	c.require(used.Op.IsConstant() || used.Elided || dominates, v, "%s does not dominate it", used)
 }
 
 func (c *checker) check(v *Value) {

@@ -46,7 +46,8 @@ func onlyArg(phi *Value) (only *Value) {
 	return only
 }
 
-// RewriteUses replaces every argument by what with returns for it. States get the values behind the Pis.
+// RewriteUses replaces every argument by what with returns for it. States and objects get the values behind
+// the Pis.
 func (f *Func) RewriteUses(with func(*Value) *Value) {
 	rewrite := func(values []*Value) {
 		for i, v := range values {
@@ -61,7 +62,7 @@ func (f *Func) RewriteUses(with func(*Value) *Value) {
 			rewrite(v.Args)
 			for _, object := range v.Objects {
 				for _, field := range object.Fields {
-					rewrite(field.Args[2:])
+					field.Args[2] = field.Args[2].Base()
 				}
 			}
 		}
@@ -121,12 +122,5 @@ func (f *Func) joinBlocks() (joined bool) {
 // absorb moves b's only successor into b, which leaves that unreachable.
 func (b *Block) absorb(next *Block) {
 	b.Values = b.Body()
-	for _, v := range next.Values {
-		b.Add(v)
-	}
-	b.Keys, b.Targets = next.Keys, next.Targets
-	b.Succs, next.Succs = next.Succs, nil
-	for _, s := range b.Succs {
-		s.Preds[slices.Index(s.Preds, next)] = b
-	}
+	b.takeOver(next, next.Values)
 }

@@ -94,19 +94,19 @@ func Decide(v *Value) (result, known bool) {
 	case x.Op == Const && y.Op == Const:
 		result, known = c.Holds(x.Aux, y.Aux), true
 	case x.Type == Ref:
-		known = areDistinct(x, y)
+		known = AreDistinct(x, y)
 	case y.Op == Const:
 		result, known = decideByBounds(c, x, y.Aux)
 	}
 	return result != v.Cond.IsNegated(), known
 }
 
-// areDistinct reports whether two values that are not the same one are sure to be different references.
-func areDistinct(x, y *Value) bool {
+// AreDistinct reports whether two values that are not the same one are sure to be different references.
+func AreDistinct(x, y *Value) bool {
 	a, b := x.Base(), y.Base()
 	isUnique := func(v *Value) bool { return v.IsAllocation() || v.Op == Root }
 	return x.NonNull && b.Op == Const || y.NonNull && a.Op == Const ||
-		isUnique(a) && isUnique(b) ||
+		isUnique(a) && isUnique(b) || a.IsAllocation() && b.Op == Param || b.IsAllocation() && a.Op == Param ||
 		x.Exact && y.Exact && x.NonNull && x.Class != y.Class
 }
 

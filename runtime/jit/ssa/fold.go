@@ -20,6 +20,8 @@ func (f *Func) Simplify(v *Value) *Value {
 		return f.Const(Int, int64(x.Class.Meta))
 	case v.Op == Length && x.Base().Op == NewArray:
 		return x.Base().Args[0]
+	case v.Op == Load && x.Base().Op == Box && v.Access == x.Base().Access:
+		return x.Base().Args[0]
 	case v.Op == Convert && v.Type == Int && x.Op == Convert && x.Type == Long && x.Args[0].Type == Int:
 		return x.Args[0]
 	case v.Op == Narrow && Fits(x, v.Access.Kind):
@@ -46,8 +48,11 @@ func (f *Func) simplifyInteger(v *Value) *Value {
 		x, y = y, x
 		v.Args[0], v.Args[1] = x, y
 	}
-	if y.Op != Const || len(v.Args) == 1 {
+	if len(v.Args) == 1 {
 		return v
+	}
+	if y.Op != Const {
+		return f.cancel(v)
 	}
 	switch k := y.Aux; {
 	case isIdentity(v, k):
@@ -65,6 +70,26 @@ func (f *Func) simplifyInteger(v *Value) *Value {
 		v.Args[0] = x.Args[0]
 		v.Args[1] = f.Const(v.Type, k+x.Args[1].Aux)
 		return f.simplifyInteger(v)
+	}
+	return v
+}
+
+// cancel simplifies the sums and differences in which a term occurs twice.
+func (f *Func) cancel(v *Value) *Value {
+	x, y := v.Args[0], v.Args[1]
+	switch {
+	case (v.Op == Sub || v.Op == Xor) && x.Base() == y.Base():
+		return f.Const(v.Type, 0)
+	case (v.Op == Min || v.Op == Max || v.Op == And || v.Op == Or) && x.Base() == y.Base():
+		return x
+	case v.Op == Sub && x.Op == Add && x.Args[0].Base() == y.Base():
+		return x.Args[1]
+	case v.Op == Sub && x.Op == Add && x.Args[1].Base() == y.Base():
+		return x.Args[0]
+	case v.Op == Add && x.Op == Sub && x.Args[1].Base() == y.Base():
+		return x.Args[0]
+	case v.Op == Add && y.Op == Sub && y.Args[1].Base() == x.Base():
+		return y.Args[0]
 	}
 	return v
 }

@@ -54,6 +54,8 @@ const (
 	FindInterface // the same for the selector Aux
 	New
 	NewArray
+	Box   // valueOf: the value for the field at Aux, then the array of cached boxes and its length
+	Fault // the exception for a check that has failed, of the abi.Fault in Aux and with that one's operands
 
 	Store
 	Swap     // compare and set: place, expected, value
@@ -66,6 +68,7 @@ const (
 	MultiArray // the lengths
 	Guard      // leaves unless Cond holds
 	Poll
+	Checkpoint // does nothing, but has a state in which escape analysis can allocate
 	KeepAlive
 	SpinWait
 	// Probe passes its arguments to the runtime, for the Probe instruction of its State.
@@ -188,6 +191,8 @@ var ops = [opCount]struct {
 	FindInterface: {"FindInterface", 0, abi.OpNone},
 	New:           {"New", Safepoint, abi.OpNew},
 	NewArray:      {"NewArray", Safepoint, abi.OpNewArray},
+	Box:           {"Box", Safepoint, abi.OpNew},
+	Fault:         {"Fault", Safepoint | ArgsAnywhere, abi.OpFault},
 
 	Store:       {"Store", Effect, abi.OpStore},
 	Swap:        {"Swap", Effect | Clobbers, abi.OpSwap},
@@ -200,6 +205,7 @@ var ops = [opCount]struct {
 	MultiArray:  {"MultiArray", Effect | Safepoint | ArgsAnywhere, abi.OpMultiArray},
 	Guard:       {"Guard", Effect | Conditional | Safepoint, abi.OpTrap},
 	Poll:        {"Poll", Effect | Safepoint, abi.OpPoll},
+	Checkpoint:  {"Checkpoint", Effect, abi.OpNone},
 	KeepAlive:   {"KeepAlive", Effect | ArgsAnywhere, abi.OpNone},
 	SpinWait:    {"SpinWait", Effect | Clobbers, abi.OpNone},
 	Probe:       {"Probe", Effect | Clobbers | Safepoint | ArgsAnywhere, abi.OpProbe},

@@ -25,13 +25,16 @@ func (l *Loop) Contains(b *Block) bool {
 // Dominates reports whether every path to other leads through b. It is true of b itself.
 func (b *Block) Dominates(other *Block) bool { return b.enter <= other.enter && other.exit <= b.exit }
 
+// Dominator returns the nearest other block that dominates b, which is not the entry.
+func (b *Block) Dominator() *Block { return b.idom }
+
 // Order drops the unreachable blocks, sorts the rest, and finds their dominators and loops.
 func (f *Func) Order() {
 	f.sortBlocks()
 	for _, b := range f.Blocks {
 		for i, pred := range slices.Backward(b.Preds) {
 			if pred.enter < 0 {
-				b.dropPred(i)
+				b.DropPred(i)
 			}
 		}
 	}

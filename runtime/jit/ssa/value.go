@@ -1,6 +1,8 @@
 package ssa
 
 import (
+	"math"
+
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/code"
@@ -58,7 +60,13 @@ type Value struct {
 	Elided bool
 	// Catches is set in a Call that a Caught follows.
 	Catches bool
-	Kernel  *Kernel
+	// Handled is set in an allocation whose OutOfMemoryError has a handler.
+	Handled bool
+	// Settled is set in an allocation that escape analysis has put where its object escapes.
+	Settled bool
+	// Initializes is set in a Store that needs no barrier since its object is new, and in that object's allocation.
+	Initializes bool
+	Kernel      *Kernel
 
 	replacement *Value
 }
@@ -71,6 +79,10 @@ type Access struct {
 	Space Space
 	// Referent marks the referent of a Reference. A Peek only compares that, and does not keep it alive.
 	Referent, Peek bool
+	// ArrayKind is, for a Raw access whose base is null or an array of primitives, the Kind of the elements.
+	ArrayKind byte
+	// Owner is the class that declares a field, or nil if that is not known.
+	Owner *class.Class
 }
 
 // Space says which other accesses an access may overlap.
@@ -78,14 +90,20 @@ type Space uint8
 
 // The spaces.
 const (
-	// Field accesses overlap those with the same offset, and Element accesses those of the same kind.
+	// Field accesses overlap those of the same field, and Element accesses those of the same kind.
 	Field Space = iota
 	Element
 	// Volatile is a field that orders the accesses around it.
 	Volatile
-	// Anywhere is an access through Unsafe. With a State, its base may be null and it may fault.
+	// Raw is a plain access through Unsafe. With a State, its base may be null and it may fault. Nothing ties it to
+	// the checks that make it safe, so it stays where it is.
+	Raw
+	// Anywhere is like Raw, and orders the accesses around it.
 	Anywhere
 )
+
+// IsUnsafe reports whether the accesses in the space have any offset for an index.
+func (s Space) IsUnsafe() bool { return s == Raw || s == Anywhere }
 
 // State is an interpreter frame, within those that it was inlined into.
 type State struct {
@@ -100,7 +118,8 @@ type State struct {
 	Locks []*Value
 }
 
-// Object is an allocation that escape analysis removed, with its fields at one point.
+// Object is an allocation that escape analysis removed, with its fields at one point. The Allocation is Elided and in
+// no block.
 type Object struct {
 	Allocation *Value
 	Fields     []*Value // Stores
@@ -138,13 +157,21 @@ func (v *Value) IsOrdered() bool {
 }
 
 // HasEffect reports whether v is needed whether or not it is used.
-func (v *Value) HasEffect() bool { return v.Op.Has(Effect) || v.IsOrdered() }
+func (v *Value) HasEffect() bool { return v.Op.Has(Effect) || v.IsOrdered() || v.Access.Space == Raw }
 
 // Clobbers reports whether any place in the heap may have changed after v.
 func (v *Value) Clobbers() bool { return v.Op.Has(Clobbers) && !v.Elided || v.IsOrdered() }
 
 // Offset returns where in its object a Load or a Store with a constant index is.
 func (v *Value) Offset() uintptr { return uintptr(v.Aux + v.Args[1].Base().Aux*int64(v.Access.Scale)) }
+
+// FirstCached returns the least value for which a Box gives a cached object.
+func (v *Value) FirstCached() int64 {
+	if v.Access.Kind == 'C' {
+		return 0
+	}
+	return math.MinInt8
+}
 
 // EachKept calls visit for each value that the interpreter would need at v, other than the removed allocations.
 func (v *Value) EachKept(visit func(*Value)) {

@@ -1,3 +1,5 @@
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
@@ -40,7 +42,16 @@ final class Env {
     static final int[] INTS = {0, 1, -1, 2, 31, 32, 63, 64, 65, -2, 255, 32768, Integer.MIN_VALUE, Integer.MIN_VALUE + 1, Integer.MAX_VALUE, Integer.MAX_VALUE - 1};
     static final long[] LONGS = {0, -1, Long.MIN_VALUE, Long.MAX_VALUE, 1L << 31, 1L << 32, -(1L << 31) - 1, (1L << 53) + 1};
     static final double[] DOUBLES = {0, -0d, Double.NaN, 1 / 0d, -1 / 0d, Double.MIN_VALUE, 0x1p31, -0x1p31 - 1, 0x1p63, -0x1p63, 0.5, -0.5, 2.5, 1e30, 0x1p-140, 16777217};
+    static final VarHandle I;
     static int counter;
+
+    static {
+        try {
+            I = MethodHandles.lookup().findVarHandle(Box.class, "i", int.class);
+        } catch (ReflectiveOperationException x) {
+            throw new AssertionError(x);
+        }
+    }
 
     int lo, hi, off, divisor, stride;
     volatile int flag;

@@ -109,6 +109,17 @@ func (g *Graph) Allocate() *ssa.Value {
 	return v
 }
 
+// AllocateLike adds a New of the class of another, and gives it a field.
+func (g *Graph) AllocateLike(other, field *ssa.Value) *ssa.Value {
+	v := g.Allocate()
+	v.Subject = other.Subject
+	g.Put(v, 12, field)
+	return v
+}
+
+// Checkpoint adds one whose state has the kept values.
+func (g *Graph) Checkpoint(kept ...*ssa.Value) { g.Keeping(g.Op(ssa.Checkpoint, ssa.Void), kept...) }
+
 // Jump ends the block, and goes on in its successor.
 func (g *Graph) Jump(to *ssa.Block) {
 	g.Op(ssa.Goto, ssa.Void)
