@@ -1,7 +1,9 @@
 import com.sun.tools.attach.VirtualMachine;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import javax.management.ObjectName;
 
 /** Has probe.c print what JVMTI says. Its argument is that library, which it also loads into its own VM. */
 public class Probed {
@@ -43,6 +45,13 @@ public class Probed {
         waiter.start();
         signal();
         waiter.join();
+
+        byte[] idle = Probed.class.getResourceAsStream("ProbedIdle.class").readAllBytes();
+        new ClassLoader() {{ defineClass("ProbedIdle", idle, 0, idle.length); }};
+        System.gc();
+        awaitSignal(); // of its unloading
+        ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                "jvmtiDataDump", null, null);
 
         refusals("text");
         System.out.println(intercepted() + " " + twice(21));

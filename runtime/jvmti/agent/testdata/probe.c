@@ -61,9 +61,16 @@ static void hook(jvmtiEnv *env, JNIEnv *jni, jclass old, jobject loader, const c
 }
 
 static void bound(jvmtiEnv *env, JNIEnv *jni, jthread t, jmethodID m, void *address, void **new_address);
+JNIEXPORT void Java_Probed_signal(JNIEnv *jni, jclass self);
 
 static void exhausted(jvmtiEnv *env, JNIEnv *jni, jint flags, const void *reserved, const char *description) {
 	printf("exhausted %d: %s\n", flags, description);
+}
+
+static void dump(jvmtiEnv *env) { printf("dump\n"); }
+
+static void unloaded(jvmtiEnv *env, JNIEnv *jni, const char *name) {
+	if (!strcmp(name, "ProbedIdle")) Java_Probed_signal(jni, NULL);
 }
 
 JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
@@ -76,20 +83,27 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
 		.can_get_line_numbers = 1, .can_get_source_debug_extension = 1, .can_maintain_original_method_order = 1,
 		.can_generate_all_class_hook_events = 1, .can_set_native_method_prefix = 1, .can_get_constant_pool = 1,
 		.can_get_current_thread_cpu_time = 1, .can_generate_resource_exhaustion_heap_events = 1,
-		.can_generate_native_method_bind_events = 1,
+		.can_generate_native_method_bind_events = 1, .can_access_local_variables = 1,
 		.can_generate_early_vmstart = early, .can_generate_early_class_hook_events = early,
 	};
 	SHOW(AddCapabilities, &wanted);
 	jvmtiEventCallbacks callbacks = {
 		.VMStart = started, .VMInit = initialized, .VMDeath = dying, .ThreadStart = thread_started,
 		.ThreadEnd = thread_ended, .ClassLoad = loaded, .ClassPrepare = prepared, .ClassFileLoadHook = hook,
-		.ResourceExhausted = exhausted, .NativeMethodBind = bound,
+		.ResourceExhausted = exhausted, .NativeMethodBind = bound, .DataDumpRequest = dump,
 	};
 	TI(SetEventCallbacks, &callbacks, sizeof callbacks);
 	for (int event = JVMTI_EVENT_VM_INIT; event <= JVMTI_EVENT_VM_START; event++)
 		TI(SetEventNotificationMode, JVMTI_ENABLE, event, NULL);
 	TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_RESOURCE_EXHAUSTED, NULL);
 	TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_NATIVE_METHOD_BIND, NULL);
+	TI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_DATA_DUMP_REQUEST, NULL);
+	jint count;
+	jvmtiExtensionEventInfo *events;
+	TI(GetExtensionEvents, &count, &events);
+	for (; count-- > 0; events++)
+		if (strstr(events->id, "ClassUnload"))
+			SHOW(SetExtensionEventCallback, events->extension_event_index, (jvmtiExtensionEvent)unloaded);
 
 	char *value;
 	TI(GetSystemProperty, "probe.mood", &value);
@@ -231,6 +245,7 @@ JNIEXPORT void Java_Probed_awaitSignal(JNIEnv *jni, jclass self) {
 	waiting = 1;
 	TI(RawMonitorNotifyAll, lock);
 	while (!signalled) TI(RawMonitorWait, lock, 0);
+	signalled = 0;
 	TI(RawMonitorExit, lock);
 }
 
