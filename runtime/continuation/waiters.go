@@ -74,7 +74,7 @@ func newWaiter(t *env.Thread, object heap.Ref) *virtualWaiter {
 		w.contention.Released(by)
 		unblock(env.ThreadOf(&by.Mutator), w.virtual)
 	}
-	w.OnNotify = func() {
+	w.OnNotify = func(*thread.Thread) {
 		*virtualNotified.At(w.virtual) = true
 		if state := stateOf(w.virtual); !state.CompareAndSwap(states.wait, states.blocked) {
 			state.CompareAndSwap(states.timedWait, states.blocked)

@@ -28,7 +28,10 @@ func (t *Thread) chosenBy(owner *thread.Thread) {
 }
 
 // notified is called by the thread that moves t from a wait set to the queue for the lock.
-func (t *Thread) notified() {
+func (t *Thread) notified(by *thread.Thread) {
+	if t.VM.Events.MonitorWaited.HasSubscribers() {
+		t.Notifier.Store(new(CurrentIdentity(ThreadOf(&by.Mutator))))
+	}
 	*ThreadStatus.At(t.Holder) = Blocked
 	t.Blocks.begin(t.VM)
 }

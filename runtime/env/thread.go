@@ -7,6 +7,7 @@ import (
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/event"
 	"govm/runtime/stack"
 	"govm/runtime/thread"
 )
@@ -53,8 +54,10 @@ type Thread struct {
 	// EagerSamples is how many more polls are sampled whatever the budget.
 	EagerSamples int
 	WhileBlocked func(wait func())
-	contention   Contention
-	nextSample   allocationPoint
+	// Notifier is who has ended its Object.wait, while that has subscribers.
+	Notifier   atomic.Pointer[event.Identity]
+	contention Contention
+	nextSample allocationPoint
 }
 
 // PendingClass names a class that is being defined.

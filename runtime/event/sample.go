@@ -115,7 +115,8 @@ type Wait struct {
 	// Timeout is the longest that it was to last, and Until when it was to end instead. Either may be zero.
 	Timeout time.Duration
 	Until   time.Time
-	// Owner is who gave the monitor up, or who held the blocker when the park began. It is nil if that is unknown.
+	// Owner is who gave the monitor up, who ended Object.wait by a notification, or who held the blocker when the park
+	// began. It is nil if that is unknown.
 	Owner *Identity
 	// TimedOut is set when Object.wait has ended by its deadline.
 	TimedOut bool

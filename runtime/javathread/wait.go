@@ -27,6 +27,7 @@ func ObjectWait(t *env.Thread, object heap.Ref, timeout time.Duration) {
 	wait := event.Wait{Thread: t.Base(), Object: object, Timeout: timeout}
 	if events.MonitorWaiting.HasSubscribers() || events.MonitorWaited.HasSubscribers() {
 		wait.Since = thread.Now()
+		t.Notifier.Store(nil)
 		events.MonitorWaiting.Publish(wait)
 	}
 	if !t.Interrupted() {
@@ -34,6 +35,7 @@ func ObjectWait(t *env.Thread, object heap.Ref, timeout time.Duration) {
 	}
 	if wait.Since != 0 {
 		wait.Object, wait.TimedOut = held.Ref(), !notified && !t.Interrupted()
+		wait.Owner = t.Notifier.Load()
 		events.MonitorWaited.Publish(wait)
 	}
 	if !notified {

@@ -49,6 +49,9 @@ func Follow(object heap.Ref) *Follower {
 // Fate may be called from any goroutine.
 func (f *Follower) Fate() Fate { return Fate(f.fate.Load()) }
 
+// Place returns where a collection last saw the object, for a running thread. It is no reference.
+func (f *Follower) Place() heap.Addr { return f.object.Addr() }
+
 // Drop may be called from any goroutine.
 func (f *Follower) Drop() { f.fate.Store(uint32(dropped)) }
 

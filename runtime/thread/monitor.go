@@ -152,7 +152,7 @@ func (t *Thread) Notify(object heap.Ref, all bool) {
 			notified := q.waiting.first
 			q.waiting.remove(notified)
 			q.entering.add(notified)
-			notified.OnNotify()
+			notified.OnNotify(t)
 			atomic.OrUint64(object.Mark(), heap.MarkContended)
 		}
 	})

@@ -29,7 +29,7 @@ type Waiter struct {
 	Awaited heap.Ref
 	// OnNotify is called by the thread that moves this one from a wait set to the queue for the lock, and OnChosen by
 	// the one that takes it from that queue.
-	OnNotify       func()
+	OnNotify       func(by *Thread)
 	OnChosen       func(by *Thread)
 	previous, next *Waiter
 	list           *list

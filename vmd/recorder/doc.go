@@ -6,8 +6,8 @@
 //
 // The library learns of govmd's event types from package schema, and says which it wants (settings.go). Only those
 // are subscribed to. A subscriber encodes its event at once (samples.go, threads.go, collections.go, code.go), and the
-// library asks for the periodic ones (periodic.go). A program's events are encoded by Java code that the library puts
-// in their classes (instrument.go), and handed over one by one (writer.go).
+// library asks for the others (periodic.go, oldobjects.go). A program's events are encoded by Java code that the
+// library puts in their classes (instrument.go), and handed over one by one (writer.go).
 //
 // All go into a segment in memory (buffer.go), with the constants that they name (constants.go). Full segments are
 // written to the current chunk (disk.go). While there is none, the latest are kept for a dump.

@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -45,58 +44,6 @@ func (r *Recorder) Register(table env.Natives) {
 	table["jdk/jfr/internal/WriteablePath"] = private
 }
 
-// natives are those of a class whose instance methods became static in a later release.
-type natives env.Methods
-
-// arguments are a call's, without any receiver.
-type arguments struct {
-	all   env.Args
-	first int
-}
-
-func (a arguments) long(i int) int64         { return a.all.Long(a.first + i) }
-func (a arguments) int(i int) int            { return int(a.all.Int(a.first + i)) }
-func (a arguments) bool(i int) bool          { return a.all.Bool(a.first + i) }
-func (a arguments) double(i int) float64     { return a.all.Double(a.first + i) }
-func (a arguments) ref(i int) heap.Ref       { return a.all.Ref(a.first + i) }
-func (a arguments) handle(i int) env.Handle  { return a.all.Handle(a.first + i) }
-func (a arguments) class(i int) *class.Class { return a.all.Class(a.first + i) }
-
-// function takes a name and one descriptor, or several of them with spaces between.
-func (n natives) function(methods string, run func(t *env.Thread, a arguments) env.Value) {
-	for method := range strings.FieldsSeq(methods) {
-		env.Methods(n).Add(method, func(t *env.Thread, all env.Args) env.Value {
-			if t.TopFrame().Method().IsStatic() {
-				return run(t, arguments{all, 0})
-			}
-			return run(t, arguments{all, 1})
-		})
-	}
-}
-
-func (n natives) procedure(methods string, run func(t *env.Thread, a arguments)) {
-	n.function(methods, func(t *env.Thread, a arguments) env.Value {
-		run(t, a)
-		return env.Void
-	})
-}
-
-// textOf is empty for null.
-func textOf(t *env.Thread, s heap.Ref) string {
-	if s == 0 {
-		return ""
-	}
-	return t.String(s)
-}
-
-func textsOf(t *env.Thread, array heap.Ref) []string {
-	all := make([]string, array.Length())
-	for i := range all {
-		all[i] = textOf(t, t.Element(array, i))
-	}
-	return all
-}
-
 func factNatives(m env.Methods) {
 	m.Add("counterTime()J", func(*env.Thread, env.Args) env.Value { return env.Long(thread.Now()) })
 	m.Add("nanosNow()J", func(*env.Thread, env.Args) env.Value { return env.Long(time.Now().UnixNano()) })
@@ -112,8 +59,8 @@ func factNatives(m env.Methods) {
 	m.Add("hostTotalSwapMemory()J", misc.SystemMemory(func(info *unix.Sysinfo_t) uint64 { return info.Totalswap }))
 	// Classes are instrumented only once they are loaded, integers are always compressed, and equal filters are shared.
 	m.Empty("setForceInstrumentation(Z)V", "setCompressedIntegers(Z)V", "unregisterStackFilter(J)V")
-	// These serve event types that govmd lacks.
-	m.Empty("emitOldObjectSamples(JZZ)V", "setMiscellaneous(JJ)V")
+	// These serve settings and event types that govmd lacks.
+	m.Empty("setMiscellaneous(JJ)V")
 	m.Add("setCutoff(JJ)Z", env.Constant(env.Bool(false)))
 	m.Add("drainStaleMethodTracerIds()[J", env.Constant(env.Null))
 }
@@ -335,41 +282,15 @@ func (r *Recorder) eventNatives(n natives) {
 		}
 		return env.Bool(isWanted)
 	})
+	n.procedure("emitOldObjectSamples(JZZ)V", func(_ *env.Thread, a arguments) {
+		if timeForPaths := a.long(0); timeForPaths > 0 {
+			r.daemon.Log.Recorder("JFR", gclog.RecorderWarning, "govmd records no paths to GC roots. Use gojmap.")
+		}
+		r.emitOldObjects()
+	})
 	n.procedure("emitDataLoss(J)V", func(_ *env.Thread, a arguments) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.noteLoss(a.long(0))
-	})
-}
-
-func (r *Recorder) logError(message string) {
-	r.daemon.Log.Recorder("JFR", gclog.RecorderError, message)
-}
-
-func (r *Recorder) logNatives(n natives) {
-	const logTag = "jdk/jfr/internal/LogTag"
-	// tags has the library's names by their numbers. It is complete before anything is logged.
-	tags := make(map[int]string)
-	n.procedure("subscribeLogLevel(L"+logTag+";I)V", func(t *env.Thread, a arguments) {
-		name := t.String(t.CallVirtual(a.handle(0), "name", "()Ljava/lang/String;").Ref())
-		tags[a.int(1)] = name
-		level := env.MustField(t.Class(logTag), "tagSetLevel")
-		t.SetField(level, a.ref(0), env.Int(r.daemon.Log.RecorderLevel(name)))
-	})
-	n.procedure("log(IILjava/lang/String;)V", func(t *env.Thread, a arguments) {
-		tag, level := tags[a.int(0)], a.int(1)
-		message := textOf(t, a.ref(2))
-		t.Blocked(func() { r.daemon.Log.Recorder(tag, level, message) })
-	})
-	n.procedure("logEvent(I[Ljava/lang/String;Z)V", func(t *env.Thread, a arguments) {
-		tag, level := "JFR_EVENT", a.int(0)
-		if isSystem := a.bool(2); isSystem {
-			tag = "JFR_SYSTEM_EVENT"
-		}
-		message := strings.Join(textsOf(t, a.ref(1)), "\n")
-		t.Blocked(func() { r.daemon.Log.Recorder(tag, level, message) })
-	})
-	n.procedure("uncaughtException(Ljava/lang/Thread;Ljava/lang/Throwable;)V", func(t *env.Thread, a arguments) {
-		r.logError(t.DescribeException(a.handle(1)).Error())
 	})
 }

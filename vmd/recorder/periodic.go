@@ -79,7 +79,7 @@ func (r *Recorder) emitPeriodic(t *env.Thread, id schema.ID, at int64) {
 		config := r.daemon.Heap
 		emit(func(e *chunk.Record) {
 			e.Size(config.MinHeapSize).Size(config.MaxHeapSize).Size(config.InitialHeapSize)
-			e.Bool(isCompressed).Int(alignment).Byte(addressBits)
+			e.Bool(isCompressed).Text("Non-zero based").Int(alignment).Byte(addressBits)
 		})
 	case schema.GCHeapMemoryUsage:
 		usage := r.vm.Collector.Usage().Heap
@@ -118,7 +118,8 @@ func (r *Recorder) describeCollector(e *chunk.Record) {
 	config, names := r.daemon.Heap, namesOf(r.daemon.Heap)
 	e.Ref(r.constants.text(schema.GCName, cmp.Or(names.young, "N/A")))
 	e.Ref(r.constants.text(schema.GCName, cmp.Or(names.cycle, names.full)))
-	e.Int(config.ParallelGCThreads).Int(config.ConcGCThreads)
+	isDynamic := config.ParallelGCThreads > 1 // a small pause does not wake them all
+	e.Int(config.ParallelGCThreads).Int(config.ConcGCThreads).Bool(isDynamic)
 	e.Bool(config.ExplicitGCInvokesConcurrent).Bool(r.vm.DisableExplicitGC)
 	pauseTarget := int64(unknown)
 	if config.MaxGCPauseMillis > 0 {

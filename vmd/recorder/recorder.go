@@ -44,8 +44,9 @@ type Recorder struct {
 	buffer    buffer
 	constants constants
 	// scratch is the event that is being encoded.
-	scratch chunk.Record
-	writers writers
+	scratch    chunk.Record
+	writers    writers
+	oldObjects []oldObject
 	// excluded has the ids of the threads whose events are dropped.
 	excluded map[int64]bool
 }

@@ -83,6 +83,7 @@ func (r *Recorder) allSources() []source {
 		{[]schema.ID{schema.ExecutionSample}, func() cancels { return r.sampleCPU(schema.ExecutionSample) }},
 		{[]schema.ID{schema.CPUTimeSample}, func() cancels { return r.sampleCPU(schema.CPUTimeSample) }},
 		{[]schema.ID{schema.ObjectAllocationSample}, r.sampleAllocation},
+		{[]schema.ID{schema.OldObjectSample}, r.followObjects},
 		one(schema.JavaMonitorEnter, func() func() { return events.MonitorEntered.Subscribe(r.monitorEntered) }),
 		one(schema.JavaMonitorWait, func() func() { return events.MonitorWaited.Subscribe(r.monitorWaited) }),
 		one(schema.ThreadPark, func() func() { return events.Parked.Subscribe(r.parked) }),

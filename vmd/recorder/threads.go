@@ -104,7 +104,7 @@ func (r *Recorder) monitorWaited(w event.Wait) {
 		return
 	}
 	r.emit(schema.JavaMonitorWait, during(w), func(e *chunk.Record) {
-		e.Ref(r.constants.classOf(w.Object)).Ref(nil).Long(w.Timeout.Milliseconds())
+		e.Ref(r.constants.classOf(w.Object)).Ref(r.constants.thread(w.Owner)).Long(w.Timeout.Milliseconds())
 		e.Bool(w.TimedOut).Size(address(w.Object))
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"govm/attach/discover"
 	"govm/internal/must"
 	pb "govm/proto/govmv1"
+	"govm/runtime/cc/cctest"
 	"govm/runtime/jit"
 	"govm/vmd/vmtest"
 )
@@ -134,6 +135,14 @@ func TestProfileFindsTheSharesOfTime(t *testing.T) {
 			expectShares(t, hits, 25, map[string]float64{"Shares.leaf;": 50})
 		})
 	}
+}
+
+func TestProfileNamesCFunctions(t *testing.T) {
+	library := cctest.Compile(t, "testdata/spin.c", "-fno-omit-frame-pointer")
+	s := start(t, "govmd", "-Dlibrary="+library, "Shares", "c")
+	expectShares(t, s.profile(cpuRequest(), "worker|", 50), 20, map[string]float64{
+		"|C .inner;": 100, "NATIVE Shares.spin;JAVA Shares.lambda": 100,
+	})
 }
 
 func TestProfileFindsTheSharesOfAllocation(t *testing.T) {

@@ -91,6 +91,8 @@ func kindOf(name string) kind {
 		return kind{typeName: "long", annotation: "jdk.jfr.Timespan(NANOSECONDS)"}
 	case "millis":
 		return kind{typeName: "long", annotation: "jdk.jfr.Timespan(MILLISECONDS)"}
+	case "moment":
+		return kind{typeName: "long", annotation: "jdk.jfr.Timestamp(TICKS)"}
 	case "date":
 		return kind{typeName: "long", annotation: "jdk.jfr.Timestamp(MILLISECONDS_SINCE_EPOCH)"}
 	}

@@ -27,6 +27,7 @@ const (
 	StackTrace
 	Thread
 	ThreadGroup
+	OldObject
 	ChunkHeader
 	Symbol
 	FrameType
@@ -43,6 +44,7 @@ const (
 	ExecutionSample
 	CPUTimeSample
 	ObjectAllocationSample
+	OldObjectSample
 	JavaMonitorEnter
 	JavaMonitorWait
 	ThreadPark
@@ -152,6 +154,7 @@ var table = [Count]row{
 		fields: "osName:String osThreadId:long javaName:String javaThreadId:long group:ThreadGroup virtual:boolean",
 	},
 	ThreadGroup:     {name: "ThreadGroup", fields: "parent:ThreadGroup name:String"},
+	OldObject:       {name: "OldObject", fields: "address:address type:Class"},
 	ChunkHeader:     {name: "ChunkHeader", fields: "payload:byte[]"},
 	Symbol:          {name: "Symbol", fields: "string:String"},
 	FrameType:       {name: "FrameType", fields: "description:String"},
@@ -175,6 +178,11 @@ var table = [Count]row{
 	ObjectAllocationSample: {
 		"ObjectAllocationSample", application, hasThread | hasStack | throttled,
 		"objectClass:Class weight:bytes",
+	},
+	OldObjectSample: {
+		"OldObjectSample", profiling, hasThread | hasStack,
+		"allocationTime:moment objectSize:bytes objectAge:ticks lastKnownHeapUsage:bytes object:OldObject " +
+			"arrayElements:int",
 	},
 	JavaMonitorEnter: {
 		"JavaMonitorEnter", application, wait,
@@ -275,12 +283,13 @@ var table = [Count]row{
 	GCConfiguration: {
 		"GCConfiguration", settings, periodic,
 		"youngCollector:GCName oldCollector:GCName parallelGCThreads:uint concurrentGCThreads:uint " +
-			"isExplicitGCConcurrent:boolean isExplicitGCDisabled:boolean pauseTarget:millis gcTimeRatio:uint",
+			"usesDynamicGCThreads:boolean isExplicitGCConcurrent:boolean isExplicitGCDisabled:boolean " +
+			"pauseTarget:millis gcTimeRatio:uint",
 	},
 	GCHeapConfiguration: {
 		"GCHeapConfiguration", settings, periodic,
-		"minSize:bytes maxSize:bytes initialSize:bytes usesCompressedOops:boolean objectAlignment:bytes " +
-			"heapAddressBits:byte",
+		"minSize:bytes maxSize:bytes initialSize:bytes usesCompressedOops:boolean compressedOopsMode:String " +
+			"objectAlignment:bytes heapAddressBits:byte",
 	},
 	GCHeapMemoryUsage: {"GCHeapMemoryUsage", heap, periodic, "used:bytes committed:bytes max:bytes"},
 	BooleanFlag:       {"BooleanFlag", flag, periodic, "name:String value:boolean origin:FlagValueOrigin"},

@@ -46,6 +46,7 @@ public class Flights {
 
     static class Late {}
 
+    static final Object[] LEAK = new Object[4];
     static volatile Object sink;
     static List<RecordedEvent> events;
 
@@ -111,7 +112,7 @@ public class Flights {
         Late lock = new Late();
         Thread rival = new Thread(() -> {
             synchronized (lock) {
-                sink = lock;
+                lock.notify();
             }
         }, "rival");
         synchronized (lock) {
@@ -121,6 +122,7 @@ public class Flights {
                 Thread.sleep(2);
             }
             Thread.sleep(5);
+            lock.wait();
         }
         rival.join();
         LockSupport.parkNanos(lock, 1); // which takes any permit
@@ -138,6 +140,9 @@ public class Flights {
             recording.start();
             waitAndContend();
             churn();
+            for (int i = 0; i < LEAK.length; i++) {
+                LEAK[i] = new int[1 << 20];
+            }
             System.gc();
             sink = new IllegalStateException("planted");
             try (FileOutputStream out = new FileOutputStream("written")) {
@@ -151,6 +156,11 @@ public class Flights {
         check("JavaMonitorEnter", e -> names(e, "monitorClass", Late.class) && e.getDuration().toMillis() >= 4
             && e.getThread().getJavaName().equals("rival") && e.getThread("previousOwner").getJavaName().equals("main"));
         check("JavaMonitorWait", e -> e.getDuration("timeout").toMillis() == 3 && e.getBoolean("timedOut"));
+        check("JavaMonitorWait", e -> e.getThread("notifier") != null && names(e, "monitorClass", Late.class)
+            && e.getThread("notifier").getJavaName().equals("rival"));
+        check("OldObjectSample", e -> names(e, "object.type", int[].class) && e.getInt("arrayElements") == 1 << 20
+            && runs(e, "ofTheVM"));
+        check("GCConfiguration", e -> !e.getBoolean("isExplicitGCDisabled") && e.getInt("gcTimeRatio") > 0);
         check("ThreadPark", e -> names(e, "parkedClass", Late.class) && e.getLong("timeout") == 4_000_000);
         check("ThreadSleep", e -> e.getDuration("time").toMillis() == 5 && runs(e, "waitAndContend"));
         check("ThreadStart", e -> "rival".equals(e.getThread("thread").getJavaName()) && runs(e, "waitAndContend")
@@ -159,7 +169,7 @@ public class Flights {
         check("GarbageCollection", e -> e.getString("cause").equals("System.gc()") && e.getLong("sumOfPauses") > 0);
         check("GCHeapSummary", e -> e.getString("when").equals("After GC")
             && e.getLong("heapSpace.committedSize") > e.getLong("heapUsed") && e.getLong("heapUsed") > 0);
-        check("GCHeapConfiguration", e -> e.getLong("maxSize") == 128 << 20);
+        check("GCHeapConfiguration", e -> e.getLong("maxSize") == 128 << 20 && e.getLong("objectAlignment") == 8);
         check("ClassLoad", e -> names(e, "loadedClass", Late.class)
             && "app".equals(e.getString("definingClassLoader.name")));
         check("Compilation", e -> e.getBoolean("succeded") && e.getString("method.name").equals("churn"));

@@ -45,6 +45,8 @@ public class Shares {
         sink = sum.getValue();
     }
 
+    static native long spin(long rounds);
+
     /** The index of the part that is furthest behind its share. */
     static int behind(long[] spent) {
         int found = 0;
@@ -176,6 +178,12 @@ public class Shares {
         switch (args[0]) {
             case "compute" -> start("worker", Shares::compute);
             case "allocate" -> start("worker", Shares::allocate);
+            case "c" -> {
+                System.load(System.getProperty("library"));
+                start("worker", () -> {
+                    while (true) spin(1_000_000);
+                });
+            }
             case "churn" -> start("worker", Shares::churn);
             case "contend" -> {
                 start("holder", Shares::hold);
