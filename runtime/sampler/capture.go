@@ -49,6 +49,8 @@ type capture struct {
 	epoch     uint32
 	carries   bool
 	registers registers
+	// caller is where the thread would return to if it had only just made a call, or 0.
+	caller uintptr
 	// chain[:depth] are the return addresses of Go's or C's frames.
 	chain [machineFrames]uintptr
 	depth int
@@ -159,7 +161,7 @@ func onSignal(info *signalInfo, context *signalContext, goroutine uintptr) { //n
 	c.tid, c.registers = int32(tid), context.registers
 	now := uintptr(unsafe.Pointer(&c.time))
 	_, _, _ = syscall.RawSyscall6(unix.SYS_CLOCK_GETTIME, unix.CLOCK_MONOTONIC, now, 0, 0, 0, 0)
-	c.depth = 0
+	c.depth, c.caller = 0, 0
 	if goroutine != 0 && at[span](goroutine).contains(c.registers[stackRegister]) {
 		c.readMachineStack(at[span](goroutine).high)
 	}
@@ -173,9 +175,10 @@ func onSignal(info *signalInfo, context *signalContext, goroutine uintptr) { //n
 //go:norace
 func (c *capture) readMachineStack(end uintptr) {
 	r := &c.registers
-	// The interpreter calls nothing. So this is a call that Go's request to preempt has just forged, as often happens
-	// when both signals are due.
-	if pc, sp := r.caller(); shared.interpreter.contains(pc) && !shared.interpreter.contains(r[pcRegister]) {
+	pc, sp := r.caller()
+	c.caller = pc
+	// The interpreter calls nothing. So this is a forged call, as in skipPreemption.
+	if shared.interpreter.contains(pc) && !shared.interpreter.contains(r[pcRegister]) {
 		r[pcRegister], r[stackRegister] = pc, sp
 	}
 	low := r[stackRegister] - frameRecordBelow

@@ -43,6 +43,15 @@ func goFrames(pc uintptr) (frames []event.Frame) {
 	return frames
 }
 
+// skipPreemption moves a capture back to the instruction that was interrupted. On a busy machine a thread often gets
+// Go's request to preempt together with the sampler's signal, and then stands at the start of the call that Go forged.
+func (c *capture) skipPreemption() {
+	pc := c.registers[pcRegister]
+	if f := runtime.FuncForPC(pc); c.caller != 0 && f != nil && f.Entry() == pc && f.Name() == "runtime.asyncPreempt" {
+		c.registers[pcRegister] = c.caller
+	}
+}
+
 // appendFrames adds a capture's frames of Go or C. C without frame pointers leaves a chain that soon names no code.
 func (cache *symbolCache) appendFrames(frames []event.Frame, c *capture) []event.Frame {
 	frames = append(frames, cache.at(c.registers[pcRegister])...)

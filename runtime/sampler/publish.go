@@ -50,6 +50,7 @@ func newPublisher(vm *env.VM) publisher {
 func (p *publisher) publishCapture(c *capture, t *env.Thread, weight time.Duration) {
 	sample := event.Sample{Time: c.time.Nano() + p.clockOffset, Weight: weight}
 	p.frames = p.frames[:0]
+	c.skipPreemption()
 	if !p.walker.vm.Compiler.Contains(c.registers[pcRegister]) {
 		p.frames = p.symbols.appendFrames(p.frames, c)
 	}

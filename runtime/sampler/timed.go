@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"runtime"
 	"sync"
 	"time"
 	"unsafe"
@@ -14,7 +15,8 @@ import (
 )
 
 const (
-	drainEvery = 25 * time.Millisecond
+	// shortestDrain is the least time between two walks of the captures, once sampling is under way.
+	shortestDrain = 25 * time.Millisecond
 	// scanEvery is how soon a thread that Go or C has started gets its timer.
 	scanEvery = 200 * time.Millisecond
 	// wallRest is how many times as long as a round over all threads the next one waits, as a round holds up pauses.
@@ -170,7 +172,7 @@ func (s *timedSampler) scan() error {
 
 func (s *timedSampler) drainAndScan() {
 	lastScan := time.Now()
-	for wait := time.Millisecond; ; wait = min(wait+wait/8, drainEvery) { // the first samples are awaited
+	for wait := time.Millisecond; ; wait = min(wait+wait/4, s.drainEvery()) { // the first samples are awaited
 		select {
 		case <-s.closed:
 			return
@@ -184,6 +186,14 @@ func (s *timedSampler) drainAndScan() {
 		s.drain()
 		s.mu.Unlock()
 	}
+}
+
+// drainEvery wakes the sampler no sooner than all processors could have filled half of the captures.
+func (s *timedSampler) drainEvery() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	filling := s.timers.interval * captureCount / 2 / time.Duration(runtime.NumCPU())
+	return min(max(filling, shortestDrain), scanEvery)
 }
 
 func (s *timedSampler) drain() {
@@ -259,5 +269,5 @@ func (s *timedSampler) wallRound() (spent time.Duration) {
 			_ = unix.Tgkill(process, int(t.TID.Load()), unix.SIGPROF) // a thread of the world cannot have ended
 		}
 	})
-	return min(spent, drainEvery)
+	return min(spent, shortestDrain)
 }

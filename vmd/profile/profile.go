@@ -48,7 +48,7 @@ func Take(ctx context.Context, vm *env.VM, request *pb.ProfileRequest, send func
 	if err := send(first); err != nil {
 		return err
 	}
-	for wait := firstBatchAfter; sampling.Err() == nil; wait = min(wait+wait/8, longestBatch) {
+	for wait := firstBatchAfter; sampling.Err() == nil; wait = min(wait+wait/4, longestBatch) {
 		select {
 		case <-sampling.Done():
 		case <-time.After(wait):

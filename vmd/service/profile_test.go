@@ -220,7 +220,9 @@ func TestProfileSurvivesCollectionsAndUnloading(t *testing.T) {
 			clients.Go(func() { s.profile(request, "Guest.applyAsInt;", 200) })
 		}
 		clients.Go(func() { s.profile(cpuRequest(), "VM .govm/gc/", 10) })
-		expectShares(t, s.profile(cpuRequest(), "worker|", 100), 20, map[string]float64{"Shares.churn;": 100})
+		hits := s.profile(cpuRequest(), "worker|", 100)
+		expectShares(t, hits, 20, map[string]float64{"Shares.churn;": 100})
+		expectShares(t, hits, 5, map[string]float64{"|VM .runtime.asyncPreempt;": 0})
 		clients.Wait()
 		if status := s.end(); status != 0 {
 			t.Errorf("under %s the program ended with %d", collector, status)
