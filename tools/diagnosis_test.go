@@ -21,7 +21,7 @@ func onBothVMs(t *testing.T, fault string, test func(*subject)) {
 				needModernJDK(t)
 			}
 			cmd := exec.Command(vm, "-XX:+UseSerialGC", "-Xms32m", "-Xmx32m", "-Xmn8m", "-Xloggc:gc.log",
-				"-XX:+PrintGCDetails", "-Dodd==1+1", "-cp", kit+"/patient", "Patient", fault)
+				"-XX:+PrintGCDetails", "-Dodd==1+1", "-Dpassword=hunter22", "-cp", kit+"/patient", "Patient", fault)
 			cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+os.DevNull) // so govmd builds no snapshot
 			s := launch(t, cmd)
 			for must.Get(s.out.ReadString('\n')) != "ready\n" { // after warnings of deprecated flags
@@ -48,7 +48,7 @@ func TestStuckThreadsAreNamedFirst(t *testing.T) {
 	for fault, want := range map[string]string{
 		"convoy":      `^convoy .* \d threads queue for .*Patient\$Ledger`,
 		"lock-convoy": `^convoy .*ReentrantLock`,
-		"deadlock":    `^deadlock Deadlock of "(debit", "credit|credit", "debit)"$`,
+		"deadlock":    `^deadlock Deadlock of "(debit", "credit|credit", "debit)" in Patient.transfer$`,
 	} {
 		onBothVMs(t, fault, func(s *subject) {
 			status := map[string]int{"deadlock": 2}[fault]

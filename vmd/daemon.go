@@ -141,6 +141,8 @@ func (d *daemon) logHeader() string {
 func (d *daemon) subscribe() {
 	d.activity.subscribe(&d.events.GC)
 	d.counters.Subscribe(&d.events.GC)
+	d.events.Safepoint.Subscribe(func(s event.Safepoint) { d.counters.CountSafepoint(s.Reaching, s.Stopped) })
+	d.events.CollectionRequested.Subscribe(d.noteCollectionRequest)
 	d.beans.Subscribe(&d.events.GC)
 	d.log.Subscribe(&d.events)
 	d.events.Started.Subscribe(func(struct{}) { d.started() })

@@ -62,6 +62,9 @@ func threadsByID(threads []*pb.Thread) map[int64]*pb.Thread {
 	return byID
 }
 
+// Blocker is the object that a thread waits for or on, or nil.
+func Blocker(thread *pb.Thread) *pb.Object { return pending(thread).GetObject() }
+
 // pending returns the lock that a thread waits for or on.
 func pending(thread *pb.Thread) *pb.Lock {
 	if len(thread.GetFrames()) == 0 {

@@ -79,8 +79,8 @@ func likelySize(dump *pb.ThreadDump) (size int) {
 
 // writeThreadList has the list's own address as 0, for the model has none.
 func writeThreadList(b *bytes.Buffer, threads []*pb.Thread) {
-	isVMThread := func(t *pb.Thread) bool { return t.State == pb.Thread_STATE_UNSPECIFIED }
-	threads = slices.DeleteFunc(slices.Clone(threads), isVMThread)
+	isUnlisted := func(t *pb.Thread) bool { return t.State == pb.Thread_STATE_UNSPECIFIED || t.Virtual }
+	threads = slices.DeleteFunc(slices.Clone(threads), isUnlisted)
 	fmt.Fprintf(b, "Threads class SMR info:\n_java_thread_list=0x%016x, length=%d, elements={\n", 0, len(threads))
 	for i, thread := range threads {
 		if i > 0 {
@@ -101,6 +101,10 @@ func hasDecimalIDs(vm string) bool {
 }
 
 func writeThreadHead(b *bytes.Buffer, t *pb.Thread, decimal bool) {
+	if t.Virtual {
+		writeVirtualHead(b, t)
+		return
+	}
 	isJava := t.State != pb.Thread_STATE_UNSPECIFIED
 	fmt.Fprintf(b, "\"%s\" ", t.Name) // HotSpot does not escape the name
 	if isJava {
@@ -127,7 +131,7 @@ func writeThreadHead(b *bytes.Buffer, t *pb.Thread, decimal bool) {
 		fmt.Fprintf(b, "defined_classes=%d ", t.GetDefinedClasses())
 	}
 	doing, state := stateWords(t.State)
-	if pending(t).GetKind() == pb.Lock_WAITING_TO_RELOCK {
+	if pending(t).GetKind() == pb.Lock_WAITING_TO_RELOCK || t.AwaitedClass != nil {
 		doing, _ = stateWords(pb.Thread_WAITING)
 	}
 	format := "tid=0x%016x nid=0x%x %s  "
@@ -138,7 +142,22 @@ func writeThreadHead(b *bytes.Buffer, t *pb.Thread, decimal bool) {
 	if isJava {
 		fmt.Fprintf(b, "[0x%016x]\n   java.lang.Thread.State: %s", t.StackAddress, state)
 	}
+	if t.MountedId != 0 {
+		fmt.Fprintf(b, "\n   %s%d", Carrying, t.MountedId)
+	}
 	b.WriteByte('\n')
+}
+
+// The starts of two lines among a thread's. A virtual thread's id follows the first, and a class the second.
+const (
+	Carrying     = "Carrying virtual thread #"
+	AwaitedClass = "- waiting on the Class initialization monitor for "
+)
+
+func writeVirtualHead(b *bytes.Buffer, t *pb.Thread) {
+	doing, state := stateWords(t.State)
+	fmt.Fprintf(b, "\"%s\" #%d virtual os_prio=0 tid=0x0 %s\n", t.Name, t.Id, doing)
+	fmt.Fprintf(b, "   java.lang.Thread.State: %s\n", state)
 }
 
 const sizeUnits = "BKMG"
@@ -188,9 +207,12 @@ func Frames(thread *pb.Thread) []byte {
 }
 
 func writeFrames(b *bytes.Buffer, thread *pb.Thread) {
-	for _, frame := range thread.GetFrames() {
+	for depth, frame := range thread.GetFrames() {
 		b.WriteString("\tat ")
 		b.Write(append(appendFrame(b.AvailableBuffer(), frame), '\n'))
+		if class := thread.GetAwaitedClass(); class != "" && depth == 0 {
+			b.WriteString("\t" + AwaitedClass + class + "\n")
+		}
 		for _, lock := range frame.Locks {
 			b.Write(append(append(append(b.AvailableBuffer(), "\t- "...), lockWords(lock.Kind)...), ' '))
 			writeObject(b, lock.Object)

@@ -1,6 +1,7 @@
 package threaddump
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -109,6 +110,7 @@ func (d *dump) finish() {
 	for _, t := range d.threads {
 		d.model.Threads = append(d.model.Threads, t.Thread)
 	}
+	d.findCarriers()
 	d.findDebuggerWaits()
 	d.findOwners()
 	d.applyVerdict()
@@ -123,6 +125,18 @@ func (d *dump) assignIDs() {
 			t.Id = -int64(i + 1)
 		}
 		taken[t.Id] = true
+	}
+}
+
+func (d *dump) findCarriers() {
+	mounted := map[int64]int64{}
+	for _, t := range d.threads {
+		if t.carrier != 0 {
+			mounted[t.carrier] = t.Id
+		}
+	}
+	for _, t := range d.threads {
+		t.MountedId = cmp.Or(t.MountedId, mounted[t.Id])
 	}
 }
 

@@ -116,6 +116,7 @@ func (s *scanner) readToFileHead(line string) bool {
 	}
 	t := newThread(cmp.Or(m[3], "#"+m[2])) // virtual threads seldom have names
 	t.Id, t.State = parseID(m[2]), stateNamed(m[4])
+	t.Virtual = strings.HasPrefix(line[strings.LastIndexByte(line, '"'):], `" virtual`)
 	s.learnStamp(m[1])
 	s.startThread(t)
 	return true
@@ -192,6 +193,8 @@ func (t *thread) readAttribute(word string) {
 	switch key {
 	case "daemon", "(daemon)":
 		t.Daemon = value != "false"
+	case "virtual":
+		t.Virtual = true
 	case "prio":
 		t.Priority = int32(number)
 	case "tid":

@@ -134,6 +134,8 @@ type toFileThread struct {
 	Name                 string
 	Stack                []string
 	State                string
+	Virtual              bool
+	Carrier              json.Number
 	BlockedOn, WaitingOn string
 	ParkBlocker          struct {
 		Object string
@@ -190,6 +192,7 @@ func (info *threadInfo) thread() *thread {
 }
 
 func (entry *toFileThread) fill(t *thread, d *dump) {
+	t.Virtual, t.carrier = entry.Virtual, parseID(entry.Carrier.String())
 	for _, frame := range entry.Stack {
 		t.addFrame(frame, parseFrame, d)
 	}

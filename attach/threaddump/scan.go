@@ -36,6 +36,8 @@ func Parse(text string) (*pb.ThreadDump, error) {
 type Saved struct {
 	// Dump is the last complete one, else the last, or nil if there is none.
 	Dump *pb.ThreadDump
+	// Earlier has the few complete dumps before it, the oldest first. They may be of other processes.
+	Earlier []*pb.ThreadDump
 	// Complete is false if the dump's form has an end, which is missing.
 	Complete bool
 	// CheckedByVM tells that the VM ended the dump, with a report of any deadlocks.
@@ -74,6 +76,10 @@ func (saved *Saved) add(d *dump) {
 	isExcerpt := d.model.Vm == "" && 2*len(d.model.Threads) < len(saved.Dump.GetThreads())
 	if saved.Complete && (!d.isComplete() || isExcerpt && len(d.model.Deadlocks) == 0) {
 		return
+	}
+	if saved.Complete {
+		const kept = 11
+		saved.Earlier = append(saved.Earlier[max(len(saved.Earlier)-kept+1, 0):], saved.Dump)
 	}
 	saved.Dump, saved.Number = d.model, saved.Count
 	saved.Complete, saved.CheckedByVM = d.isComplete(), d.listEnded

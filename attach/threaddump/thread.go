@@ -44,7 +44,9 @@ type thread struct {
 	// early has the monitors that are listed before any frame.
 	early []*pb.Lock
 	// carrierFrames counts the frames before those of a mounted virtual thread.
-	carrierFrames   int
+	carrierFrames int
+	// carrier is the id of the thread that runs a virtual one.
+	carrier         int64
 	inSynchronizers bool
 	afterGap        bool
 	foreign         foreign
@@ -84,6 +86,10 @@ func (t *thread) readDetail(line string, d *dump) {
 		t.form = debuggerForm
 		_, text, _ := strings.Cut(strings.Replace(line, "* ", "- ", 1), "- ")
 		t.addFrame(text, parseDebuggerFrame, d)
+	case strings.HasPrefix(line, report.AwaitedClass):
+		t.AwaitedClass = new(dotted(line[len(report.AwaitedClass):]))
+	case strings.HasPrefix(line, report.Carrying):
+		t.MountedId = parseID(line[len(report.Carrying):])
 	case hasAnyPrefix(line, "- ", "-- ", "^-- "):
 		d.size++
 		t.readLock(strings.TrimLeft(line, "^- "))
@@ -196,6 +202,12 @@ func (t *thread) settle() {
 	if t.State == pb.Thread_STATE_UNSPECIFIED {
 		t.State = t.inferState()
 	}
+	if n := len(t.Frames); n > 0 && t.Frames[n-1].ClassName == "java.lang.VirtualThread" { // JDK 21 has no other sign
+		t.Virtual = true
+	}
+	if t.AwaitedClass == nil && t.awaitsInitializer() {
+		t.AwaitedClass = new("")
+	}
 	if t.wait != nil && t.form == libraryForm {
 		t.wait.Kind = t.kindOfWait()
 	}
@@ -205,6 +217,12 @@ func (t *thread) settle() {
 	if t.wait != nil {
 		t.setWait(t.wait)
 	}
+}
+
+// awaitsInitializer knows the one sign that HotSpot 8 gives: a runnable thread in a wait that it has not called.
+func (t *thread) awaitsInitializer() bool {
+	return t.form == hotSpotForm && t.State == pb.Thread_RUNNABLE && len(t.Frames) > 0 && t.wait == nil &&
+		strings.Contains(t.doing, "in Object.wait()") && !report.InObjectWait(t.Thread)
 }
 
 func (t *thread) innermostIs(method string) bool {

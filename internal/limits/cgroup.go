@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Cgroups is the process's control groups, of version 1 or 2 or both. The zero value has none.
@@ -128,16 +129,39 @@ func (c Cgroups) MemoryUse() (used, limit uint64) {
 	return used, uint64(most)
 }
 
+// CPUQuota is the CPU time that a group may use in each period, and the number of periods in which it ran out.
+type CPUQuota struct {
+	Quota, Period time.Duration
+	Throttled     int
+}
+
+// CPUQuota returns the tightest of the groups' quotas, or zeros if there is none.
+func (c Cgroups) CPUQuota() (tightest CPUQuota) {
+	for g := range c.of("cpu") {
+		quota, period := g.cpuQuota()
+		q := CPUQuota{Quota: time.Duration(quota) * time.Microsecond, Period: time.Duration(period) * time.Microsecond}
+		if quota > 0 && (tightest.Period == 0 || q.share() < tightest.share()) {
+			q.Throttled = g.statistic("cpu.stat", "nr_throttled")
+			tightest = q
+		}
+	}
+	return tightest
+}
+
+func (q CPUQuota) share() float64 { return q.Quota.Seconds() / q.Period.Seconds() }
+
+// cpuQuota is in microseconds. A quota of 0 is none.
+func (g group) cpuQuota() (quota, period int) {
+	if g.version2 {
+		return g.number("cpu.max", 0), max(g.number("cpu.max", 1), 1)
+	}
+	return g.number("cpu.cfs_quota_us", 0), max(g.number("cpu.cfs_period_us", 0), 1)
+}
+
 func (c Cgroups) cpus(most int) int {
 	for g := range c.of("cpu") {
-		quotaFile, periodFile := "cpu.cfs_quota_us", "cpu.cfs_period_us"
-		periodWord := 0
-		if g.version2 {
-			quotaFile, periodFile = "cpu.max", "cpu.max"
-			periodWord = 1
-		}
-		if quota := g.number(quotaFile, 0); quota > 0 {
-			most = min(most, (quota-1)/max(g.number(periodFile, periodWord), 1)+1)
+		if quota, period := g.cpuQuota(); quota > 0 {
+			most = min(most, (quota-1)/period+1)
 		}
 	}
 	return most

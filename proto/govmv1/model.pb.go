@@ -823,6 +823,12 @@ type Thread struct {
 	Frames []*Frame `protobuf:"bytes,13,rep,name=frames,proto3" json:"frames,omitempty"`
 	// The ownable synchronizers that it holds, if they were asked for.
 	Synchronizers []*Object `protobuf:"bytes,14,rep,name=synchronizers,proto3" json:"synchronizers,omitempty"`
+	// The class whose initialiser, which another thread runs, it waits for. Empty if the VM does not say which.
+	AwaitedClass *string `protobuf:"bytes,15,opt,name=awaited_class,json=awaitedClass,proto3,oneof" json:"awaited_class,omitempty"`
+	// For a carrier, the id of the virtual thread that it runs.
+	MountedId int64 `protobuf:"varint,16,opt,name=mounted_id,json=mountedId,proto3" json:"mounted_id,omitempty"`
+	// A VM's own dump has no virtual threads: the tools add them from Thread.dump_to_file.
+	Virtual       bool `protobuf:"varint,17,opt,name=virtual,proto3" json:"virtual,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -953,6 +959,27 @@ func (x *Thread) GetSynchronizers() []*Object {
 		return x.Synchronizers
 	}
 	return nil
+}
+
+func (x *Thread) GetAwaitedClass() string {
+	if x != nil && x.AwaitedClass != nil {
+		return *x.AwaitedClass
+	}
+	return ""
+}
+
+func (x *Thread) GetMountedId() int64 {
+	if x != nil {
+		return x.MountedId
+	}
+	return 0
+}
+
+func (x *Thread) GetVirtual() bool {
+	if x != nil {
+		return x.Virtual
+	}
+	return false
 }
 
 type Frame struct {
@@ -1874,7 +1901,7 @@ const file_govm_v1_model_proto_rawDesc = "" +
 	"\tdeadlocks\x18\x04 \x03(\v2\x11.govm.v1.DeadlockR\tdeadlocks\x12\x1f\n" +
 	"\vglobal_refs\x18\x05 \x01(\x04R\n" +
 	"globalRefs\x12(\n" +
-	"\x10weak_global_refs\x18\x06 \x01(\x04R\x0eweakGlobalRefs\"\xc7\x05\n" +
+	"\x10weak_global_refs\x18\x06 \x01(\x04R\x0eweakGlobalRefs\"\xbc\x06\n" +
 	"\x06Thread\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\x03R\x02id\x12\x16\n" +
@@ -1891,7 +1918,11 @@ const file_govm_v1_model_proto_rawDesc = "" +
 	"\x0fallocated_bytes\x18\v \x01(\x04H\x02R\x0eallocatedBytes\x88\x01\x01\x12,\n" +
 	"\x0fdefined_classes\x18\f \x01(\x04H\x03R\x0edefinedClasses\x88\x01\x01\x12&\n" +
 	"\x06frames\x18\r \x03(\v2\x0e.govm.v1.FrameR\x06frames\x125\n" +
-	"\rsynchronizers\x18\x0e \x03(\v2\x0f.govm.v1.ObjectR\rsynchronizers\"\x9e\x01\n" +
+	"\rsynchronizers\x18\x0e \x03(\v2\x0f.govm.v1.ObjectR\rsynchronizers\x12(\n" +
+	"\rawaited_class\x18\x0f \x01(\tH\x04R\fawaitedClass\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"mounted_id\x18\x10 \x01(\x03R\tmountedId\x12\x18\n" +
+	"\avirtual\x18\x11 \x01(\bR\avirtual\"\x9e\x01\n" +
 	"\x05State\x12\x15\n" +
 	"\x11STATE_UNSPECIFIED\x10\x00\x12\a\n" +
 	"\x03NEW\x10\x01\x12\f\n" +
@@ -1908,7 +1939,8 @@ const file_govm_v1_model_proto_rawDesc = "" +
 	"\a_cpu_nsB\r\n" +
 	"\v_elapsed_nsB\x12\n" +
 	"\x10_allocated_bytesB\x12\n" +
-	"\x10_defined_classes\"\xbb\x01\n" +
+	"\x10_defined_classesB\x10\n" +
+	"\x0e_awaited_class\"\xbb\x01\n" +
 	"\x05Frame\x12\x1d\n" +
 	"\n" +
 	"class_name\x18\x01 \x01(\tR\tclassName\x12\x16\n" +

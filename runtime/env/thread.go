@@ -41,6 +41,8 @@ type Thread struct {
 	Holder  heap.Ref
 	Pending heap.Ref
 	handles handleStack
+	// AwaitedClass is the class whose initialiser, which another thread runs, the thread waits for.
+	AwaitedClass *class.Class
 	// Defining lists the classes whose supertypes the thread is loading.
 	Defining []PendingClass
 	// AsyncException is an exception that another thread has thrown at this one.

@@ -62,6 +62,9 @@ type Stream struct {
 	// threads that are alive at exit never end.
 	ThreadStarted, ThreadEnded topic.Topic[*thread.Thread]
 
+	// CollectionRequested comes from a thread in System.gc(), before the collection. It must not reach a safepoint.
+	CollectionRequested topic.Topic[*thread.Thread]
+
 	// CPUSampled and WallSampled come while sampler.Start has asked for them, a little after the moment of the sample
 	// and from any goroutine, perhaps in a pause. Calls do not overlap. They must neither touch Java objects, nor wait,
 	// nor start or stop sampling.

@@ -36,6 +36,7 @@ func (Service) Initialize(t *env.Thread, c *class.Class) {
 			}
 		default:
 			done := &initializerEnded
+			t.AwaitedClass = c
 			t.Blocked(func() {
 				done.L.Lock()
 				defer done.L.Unlock()
@@ -43,6 +44,7 @@ func (Service) Initialize(t *env.Thread, c *class.Class) {
 					done.Wait()
 				}
 			})
+			t.AwaitedClass = nil
 		}
 	}
 }

@@ -2,10 +2,15 @@ package doctor
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
+	pb "govm/proto/govmv1"
+	"govm/tools/crashes"
+	"govm/tools/finding"
 	"govm/tools/gclog"
+	"govm/tools/profile"
 	"govm/tools/threads"
 	"govm/tools/vitals"
 )
@@ -17,11 +22,20 @@ type Evidence struct {
 	PID    int
 	// Watched is how long a running VM was watched.
 	Watched time.Duration
-	// First and Last are the counters at the two ends of the watch.
-	First, Last *vitals.Vitals
+	// Last is the counters at the end of the watch.
+	Last        *vitals.Vitals
 	Collections *gclog.History
 	Threads     *threads.Series
-	Memory      memoryEvidence
+	// Caught is a dump with a thread in System.gc().
+	Caught   *pb.ThreadDump
+	Profiles []*profile.Profile
+	Memory   memoryEvidence
+	Crashes  []*crashes.Report
+	// Troubles are what kept the VM from answering.
+	Troubles []finding.Finding
+	// Properties and CommandLine are only for -save.
+	Properties  *pb.Properties
+	CommandLine string
 
 	// Stops are the times that the tool kept the program from running.
 	Stops []Stop
@@ -29,6 +43,36 @@ type Evidence struct {
 	Notes []string
 	// Partial says that so much is missing that no finding does not mean health.
 	Partial bool
+	// scratch is a folder of unpacked files, or "".
+	scratch string
+}
+
+func (e *Evidence) close() {
+	for _, dump := range e.Memory.Dumps {
+		dump.Close()
+	}
+	if e.scratch != "" {
+		_ = os.RemoveAll(e.scratch) // nothing more can be done about it
+	}
+}
+
+func (e *Evidence) isEmpty() bool {
+	return e.Collections == nil && e.Threads == nil && len(e.Profiles)+len(e.Memory.Dumps)+len(e.Crashes) == 0
+}
+
+// profileOf is the latest of an event, or nil.
+func (e *Evidence) profileOf(event profile.Event) *profile.Profile {
+	for _, p := range slices.Backward(e.Profiles) {
+		if p.Event == event {
+			return p
+		}
+	}
+	return nil
+}
+
+func (e *Evidence) noteInterruption() {
+	e.Partial = true
+	e.note("Interrupted: this is what was known until then.")
 }
 
 // Stop sums up the requests of one kind.
@@ -42,6 +86,13 @@ func (e *Evidence) note(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(e.Notes, note) {
 		e.Notes = append(e.Notes, note)
 	}
+}
+
+func (e *Evidence) stoppedFor(reason string) time.Duration {
+	if i := slices.IndexFunc(e.Stops, func(s Stop) bool { return s.For == reason }); i >= 0 {
+		return time.Duration(e.Stops[i].Ms * float64(time.Millisecond))
+	}
+	return 0
 }
 
 func (e *Evidence) addStop(reason string, length time.Duration) {

@@ -16,6 +16,7 @@ import (
 	"govm/tools/leaks"
 	"govm/tools/objects"
 	"govm/tools/vitals"
+	"govm/tools/waits"
 )
 
 // memoryEvidence is what is known of the process's memory and of the heap's content.
@@ -125,6 +126,9 @@ func (w *watch) takeHeapDump(ctx context.Context, jvm connect.JVM) error {
 func (r *Report) examineMemory() {
 	r.dropInducedFindings()
 	heap := r.analyzeHeap()
+	if e := r.evidence; heap != nil && e.Threads != nil && e.Watched > 0 { // else they may be of different times
+		e.Threads.Objects = waits.Of(heap)
+	}
 	r.examineDescriptors(heap)
 	if r.heap == nil {
 		r.examineRise()
@@ -166,6 +170,9 @@ func (r *Report) analyzeHeap() *objects.Heap {
 		r.heap = nil
 		r.evidence.note("The heap dump was not analysed: %v.", err)
 		return nil
+	}
+	if r.heap.Incomplete != nil {
+		r.evidence.note("%s", r.heap.Caveat())
 	}
 	return heap
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"govm/tools/command"
@@ -37,7 +38,9 @@ type Report struct {
 
 // checked says what an analysis looked for.
 func (r *Report) checked(format string, args ...any) {
-	r.Checked = append(r.Checked, fmt.Sprintf(format, args...))
+	if line := fmt.Sprintf(format, args...); !slices.Contains(r.Checked, line) {
+		r.Checked = append(r.Checked, line)
+	}
 }
 
 func (r *Report) finish() {
@@ -65,6 +68,13 @@ func (r *Report) status() error {
 		return command.ErrFound
 	}
 	return command.ErrReported
+}
+
+func (r *Report) subject() string {
+	if v := r.evidence.Last; v != nil {
+		return fmt.Sprintf("%s: %s, on %s %s", r.Source, cmp.Or(v.Main, "no main class"), v.VMName, v.JavaVersion)
+	}
+	return r.Source
 }
 
 // verdict is the report in a line.
@@ -97,7 +107,7 @@ func (r *Report) write(w *output.Writer) error {
 		return w.Write(r, r.tables()...)
 	}
 	var b bytes.Buffer
-	fmt.Fprintf(&b, "%s\n%s\n", output.Text(r.Source), r.verdict())
+	fmt.Fprintf(&b, "%s\n%s\n", output.Text(r.subject()), r.verdict())
 	if len(r.Findings) > 0 {
 		b.WriteByte('\n')
 		finding.Print(&b, r.Findings)

@@ -5,11 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"govm/attach"
+	"govm/attach/discover"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
+	"govm/tools/finding"
 	"govm/tools/gclog"
 	"govm/tools/threads"
 	"govm/tools/vitals"
@@ -20,7 +24,8 @@ type plan struct {
 	length time.Duration
 	// timeout is 0 if each request has its usual one.
 	timeout time.Duration
-	heap    bool
+	// draws and saves say that there will be a page and an archive.
+	heap, draws, saves bool
 }
 
 // watch gathers the evidence on a running VM. What fails becomes a note, and the rest goes on.
@@ -41,19 +46,78 @@ func watchVM(ctx context.Context, pid int, host string, p plan) (*Evidence, erro
 	jvm.PID = pid
 	w := &watch{Evidence: &Evidence{Source: "pid " + connect.Name(pid, host), PID: pid}, plan: p, jvm: jvm}
 
+	w.reach(ctx)
 	w.lookAtMemory(ctx, firstLook)
-	began := time.Now()
-	finishCounters := w.watchCounters(ctx)
-	w.watchThreads(ctx)
-	finishCounters()
-	w.Watched = time.Since(began)
-	w.lookAtMemory(ctx, lastLook)
-
+	if firstOf(w.Troubles, "stopped") == nil {
+		began := time.Now()
+		finishCounters := w.watchCounters(ctx)
+		w.watchThreads(ctx)
+		finishCounters()
+		w.Watched = time.Since(began)
+		w.lookAtMemory(ctx, lastLook)
+		w.follow(ctx)
+	}
+	w.Partial = w.Partial || w.Threads == nil || w.unreachable != nil
 	if ctx.Err() != nil {
-		w.Partial = true
-		w.note("Interrupted: this is what was known until then.")
+		w.noteInterruption()
 	}
 	return w.Evidence, nil
+}
+
+// reach makes the first request, so that a VM which takes none is named once.
+func (w *watch) reach(ctx context.Context) {
+	var failure error
+	w.ask(ctx, request{
+		what: "answer to any request",
+		run: func(ctx context.Context, jvm connect.JVM) error {
+			_, failure = jvm.Answer(ctx, "VM.version")
+			return failure
+		},
+	})
+	if failure != nil {
+		w.giveUp(failure)
+	}
+	if w.saves {
+		w.ask(ctx, request{what: "properties", run: func(ctx context.Context, jvm connect.JVM) (err error) {
+			w.Properties, err = jvm.Properties(ctx)
+			return err
+		}})
+		w.ask(ctx, request{what: "command line", run: func(ctx context.Context, jvm connect.JVM) (err error) {
+			w.CommandLine, err = jvm.Answer(ctx, "VM.command_line")
+			return err
+		}})
+	}
+}
+
+// giveUp asks the VM nothing more. That it is stopped or silent is a finding in itself.
+func (w *watch) giveUp(reason error) {
+	if w.unreachable != nil {
+		return
+	}
+	w.unreachable = reason
+	f := finding.Finding{Confidence: finding.Certain, Evidence: []string{reason.Error()}}
+	now, err := discover.Status(w.PID)
+	switch {
+	case w.jvm.Process.Host == "" && err == nil && now.Stopped():
+		f.Kind, f.Title = "stopped", "The process is stopped, by a signal or a debugger"
+		f.Try = []string{fmt.Sprintf("kill -CONT %d, or detach the debugger", w.PID)}
+	case strings.HasPrefix(reason.Error(), "no answer within"):
+		f.Kind, f.Title = "unresponsive", "The VM does not answer"
+		f.Try = []string{"a longer -timeout, if it is only slow; it may be in an endless pause, or be swapping"}
+	default:
+		return
+	}
+	w.Troubles = append(w.Troubles, f)
+}
+
+// hasEnded also notes it.
+func (w *watch) hasEnded() bool {
+	if w.jvm.Process.Host != "" || !w.jvm.Process.IsEnding() {
+		return false
+	}
+	w.note("The VM ended during the watch. If it left an hs_err file or a heap dump, give that to gojdoctor.")
+	w.giveUp(discover.ErrGone)
+	return true
 }
 
 // request is something to ask of the VM.
@@ -87,9 +151,11 @@ func (w *watch) ask(ctx context.Context, r request) bool {
 		}
 		w.addStop(r.what, stopped)
 	}
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !w.hasEnded() {
 		w.note("No %s: %v.", r.what, err)
-		w.unreachable = context.Cause(patient)
+		if silence := context.Cause(patient); silence != nil {
+			w.giveUp(silence)
+		}
 	}
 	return err == nil
 }
@@ -110,12 +176,15 @@ func (w *watch) timeAtSafepoints() (_ time.Duration, isCounted bool) {
 func (w *watch) watchCounters(ctx context.Context) (finish func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var watcher gclog.Watcher
-	var first, last *pb.Counters
+	if w.jvm.Process.Host == "" {
+		watcher.WatchProcess(w.PID)
+	}
+	var last *pb.Counters
 	began := time.Now()
 	ended := make(chan error)
 	go func() {
 		ended <- w.sampleCounters(ctx, gclog.SampleEvery, func(sample *pb.Counters) bool {
-			first, last = cmp.Or(first, sample), sample
+			last = sample
 			watcher.Add(sample, time.Since(began).Seconds())
 			return true
 		})
@@ -123,9 +192,8 @@ func (w *watch) watchCounters(ctx context.Context) (finish func()) {
 	return func() {
 		cancel()
 		err := <-ended
-		if first != nil {
-			w.First, w.Last = vitals.Of(first), vitals.Of(last)
-			w.Collections = watcher.Finish()
+		if last != nil {
+			w.Last, w.Collections = vitals.Of(last), watcher.Finish()
 		} else if err != nil && !errors.Is(err, context.Canceled) {
 			w.note("The collector was not watched: %v.", err)
 		}
@@ -142,24 +210,31 @@ func (w *watch) sampleCounters(ctx context.Context, interval time.Duration, rece
 	return jvm.WatchCounters(ctx, interval, receive)
 }
 
-// watchThreads lasts the length of the watch.
+// watchThreads lasts the length of the watch. Where dumps are dear, it takes only the four that it cannot do without.
 func (w *watch) watchThreads(ctx context.Context) {
-	const looks = 10
+	const looks, share = 10, 100
 	watcher := threads.NewWatcher(w.jvm)
 	began, canLook := time.Now(), true
-	for look := 0; look <= looks && ctx.Err() == nil; look++ {
+	var took time.Duration
+	for look := 0; look <= looks && ctx.Err() == nil && !w.hasEnded(); look++ {
 		sleep(ctx, time.Until(began.Add(w.length*time.Duration(look)/looks)))
-		canLook = canLook && w.ask(ctx, request{
-			what: "thread dumps", stops: true,
-			run: func(ctx context.Context, _ connect.JVM) error { return watcher.Look(ctx, look == looks) },
-		})
+		isCheap := w.stoppedFor("thread dumps") <= time.Since(began)/share && took < time.Second/2
+		if canLook && (isCheap || slices.Contains([]int{0, 3, 6, looks}, look)) {
+			asked := time.Now()
+			canLook = w.ask(ctx, request{
+				what: "thread dumps", stops: true, patience: javaPatience,
+				run: func(ctx context.Context, _ connect.JVM) error { return watcher.Look(ctx, look == looks) },
+			})
+			took = time.Since(asked)
+		}
 		if look == looks/2 {
 			w.lookAtMemory(ctx, middleLook)
 		} else if look == looks/5 || look == looks-looks/5 {
 			w.glanceAtHeap(ctx)
 		}
 	}
-	w.Partial = !canLook
+	w.Partial = !canLook || watcher.Notes() != nil
+	w.Notes = append(w.Notes, watcher.Notes()...)
 	if len(watcher.Dumps()) > 0 {
 		w.Threads = &watcher.Series
 	}

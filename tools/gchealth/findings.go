@@ -28,12 +28,17 @@ func (r *Report) diagnose() []finding.Finding {
 		}
 	}
 	all := []*finding.Finding{
-		r.unreadLog(), r.metaspaceGrowth(), leak, nearlyFull, promotion, r.explicit(), allocationPressure,
+		r.unreadLog(), r.throttling(), r.metaspaceGrowth(), leak, r.humongous(), nearlyFull, promotion, r.explicit(),
+		allocationPressure, r.slowSafepoints(),
 	}
 	for _, f := range all {
 		if f != nil {
+			f.Confidence = cmp.Or(f.Confidence, finding.Likely)
 			findings = append(findings, *f)
 		}
+	}
+	if storm := r.storm(); storm != nil && len(findings) == 0 {
+		findings = append(findings, *storm)
 	}
 	if len(findings) == 0 && r.PausedPercent != nil && *r.PausedPercent >= 10 {
 		r.history.Note("Pauses took much of the time, though the heap has room: " +
@@ -274,6 +279,7 @@ func (r *Report) explicit() *finding.Finding {
 		return nil
 	}
 	f := &finding.Finding{Kind: "explicit_gc", Title: "Explicit collections: something calls System.gc()"}
+	f.Confidence = finding.Certain
 	f.Try = []string{
 		"remove the call, or -XX:+DisableExplicitGC if nothing relies on it to free direct buffers",
 	}

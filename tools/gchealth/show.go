@@ -113,6 +113,12 @@ func (r *Report) Page() *page.Page {
 	for _, note := range r.Notes {
 		p.Text("Note: " + note)
 	}
+	r.ShowCharts(p)
+	return p
+}
+
+// ShowCharts adds those that have points.
+func (r *Report) ShowCharts(p *page.Page) {
 	var used, capacity series
 	pauses := map[gclog.Kind]series{}
 	for _, e := range r.history.Events {
@@ -141,7 +147,6 @@ func (r *Report) Page() *page.Page {
 			page.Series{Name: "promotion", Points: r.rates(r.promoted)})
 	}
 	r.chart(p, "Metaspace", "MB", megabyte, page.Series{Name: "used", Points: r.metaspace})
-	return p
 }
 
 func (r *Report) chart(p *page.Page, title, unit string, perUnit float64, all ...page.Series) {

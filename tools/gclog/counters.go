@@ -17,6 +17,10 @@ type Watcher struct {
 	History
 	// last is the latest sample that was taken outside a pause.
 	last perfdata.Index
+	// safepoints and reaching are the counters on safepoints, as the latest sample of all had them.
+	safepoints, reaching int64
+	// quota is nil unless it is watched.
+	quota *quota
 }
 
 const (
@@ -43,6 +47,7 @@ func (w *Watcher) Add(sample *pb.Counters, seconds float64) {
 			w.Note("The counters of %s tell little: a log written with -Xlog:gc* tells more.", w.Collector)
 		}
 	}
+	w.countSafepoints(now)
 	if w.inPause(now) {
 		return
 	}
@@ -60,6 +65,7 @@ func (w *Watcher) Finish() *History {
 		w.Start = w.End
 		w.Note("The VM was in a pause at every sample: it is stuck in one, or does little but collect.")
 	}
+	w.measureThrottling()
 	return &w.History
 }
 
@@ -168,6 +174,9 @@ func (w *Watcher) addPauses(which int, now perfdata.Index, e Event, oldShrank bo
 			e.Kind = Full
 		}
 		w.Events = append(w.Events, e)
+		if e.Kind == Young && i < count-1 && w.Collector != "Z" { // the counters keep only the last one's cause
+			w.Events[len(w.Events)-1].Cause = ""
+		}
 	}
 }
 

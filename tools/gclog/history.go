@@ -62,7 +62,11 @@ type History struct {
 	Stalls int
 	// Unread counts the entries of a log that look like collections, but could not be read.
 	Unread int
-	Notes  []string
+	// Safepoints is empty unless the source tells how long they took to reach.
+	Safepoints Safepoints
+	// Throttling is nil unless a running VM with a quota of CPU time was watched.
+	Throttling *Throttling
+	Notes      []string
 }
 
 // Concurrent tells whether the collector frees memory while the program runs, rather than in pauses.

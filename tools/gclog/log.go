@@ -81,6 +81,7 @@ func (p *parser) readFile(text *input.Text, events int) error {
 			continue
 		}
 		p.line++
+		p.Safepoints.read(line)
 		if !unified.read(line) {
 			old.read(line)
 		}

@@ -121,6 +121,7 @@ func (s *segment) join(next *segment) {
 	}
 	s.Stalls += next.Stalls
 	s.Unread += next.Unread
+	s.Safepoints.join(next.Safepoints)
 	s.boot, s.lastID = next.boot, next.lastID
 	s.file, s.position = next.file, max(s.position, next.position)
 }

@@ -58,6 +58,11 @@ func Open(name string) (_ *Source, err error) {
 	return Single(text), nil
 }
 
+// Files is a bundle of files that lie anywhere.
+func Files(name string, paths ...string) *Source {
+	return &Source{Name: name, each: func(read func(*Text) error) error { return eachMember(membersAt(paths), read) }}
+}
+
 // Each hands over the texts, the oldest first, and stops at an error. read must close each.
 func (s *Source) Each(read func(*Text) error) error { return s.each(read) }
 
@@ -108,14 +113,20 @@ func eachInFolder(folder string, read func(*Text) error) error {
 	if err != nil {
 		return err
 	}
-	var members []member
+	var paths []string
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
+		paths = append(paths, filepath.Join(folder, entry.Name()))
+	}
+	return eachMember(membersAt(paths), read)
+}
+
+func membersAt(paths []string) (members []member) {
+	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil { // else it is a dangling link, or was just rotated away
 			members = append(members, member{path, info, func() (io.ReadCloser, error) { return os.Open(path) }})
 		}
 	}
-	return eachMember(members, read)
+	return members
 }
 
 func eachInZip(name string, file io.ReaderAt, size int64, read func(*Text) error) error {

@@ -148,6 +148,9 @@ func (t *Text) Close() error {
 	return fmt.Errorf("%s: %w", t.Name, t.err)
 }
 
+// Kind says what the text looks like.
+func (t *Text) Kind() string { return LooksLike(t.head) }
+
 // NotA is the error for a file that does not hold what is wanted, such as "GC log".
 func (t *Text) NotA(wanted string) error {
 	kind := LooksLike(t.head)

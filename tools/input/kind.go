@@ -22,7 +22,8 @@ func LooksLike(head []byte) string {
 		javacore   = "a javacore of OpenJ9"
 	)
 	for _, s := range [...]sign{
-		{"A fatal error has been detected", "a crash report of HotSpot"},
+		{"A fatal error has been detected", "a crash report of HotSpot (try gojdoctor)"},
+		{"# govmd's crash report", "a crash report of govmd (try gojdoctor)"},
 		{"0SECTION", javacore}, {"3XMTHREADINFO", javacore},
 		{"Full thread dump", threadDump}, {"java.lang.Thread.State", threadDump},
 		{"#instances", "a class histogram (try gojmap -diff)"},

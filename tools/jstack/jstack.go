@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"govm/attach"
+	"govm/attach/report"
 	"govm/tools/command"
 	"govm/tools/connect"
 	"govm/tools/input"
@@ -25,7 +26,7 @@ func Tool() *command.Tool {
 		Summary: "Prints the stack and locks of every thread of a Java VM, and any deadlocks, " +
 			"or says what is hot or stuck.",
 		Synopsis: []string{
-			"[-l] [-e] PID", "-top [-interval TIME] [-nN] PID", "-group | -check PID | FILE",
+			"[-l] [-e] [-virtual] PID", "-top [-interval TIME] [-nN] PID", "-group | -check PID | FILE",
 			"-profile TIME [-event EVENT] [-interval TIME] [-diff FILE] [-nN] [-o FILE] PID",
 			"-profile FILE [-event EVENT] [-diff FILE] [-nN] [-o FILE]",
 			"-trace CLASS::METHOD [-nN] [-o FILE] TIME PID",
@@ -33,9 +34,10 @@ func Tool() *command.Tool {
 		Options: []command.Option{
 			{Name: "l", Help: "List the java.util.concurrent locks that each thread holds"},
 			{Name: "e", Help: "Add what each thread has allocated and defined"},
+			{Name: "virtual", Help: "Add the virtual threads"},
 			{Name: "top", Help: "Rank the threads by their CPU time, with their stacks"},
 			{Name: "group", Help: "Merge equal stacks, and show who blocks whom"},
-			{Name: "check", Help: "Name deadlocks and lock convoys; exit with 2 on a deadlock"},
+			{Name: "check", Help: "Name hangs and lock convoys; exit with 2 on a hang"},
 			{
 				Name: "profile", Value: " TIME",
 				Help: "Sample the stacks for this long, or read a .jfr file, and print the hottest methods",
@@ -108,11 +110,18 @@ func run(call *command.Call) error {
 	}
 	options := attach.ThreadOptions{Synchronizers: call.Bool("l"), Extended: call.Bool("e")}
 	return each(call, func(ctx context.Context, jvm connect.JVM) error {
-		if w.Format == output.Plain {
+		if w.Format == output.Plain && !call.Bool("virtual") {
 			return jvm.PrintThreads(ctx, jvm.Stdout, options)
 		}
 		dump, err := jvm.Threads(ctx, options)
+		if err == nil && call.Bool("virtual") {
+			err = threads.AddVirtual(ctx, jvm, dump)
+		}
 		if err != nil {
+			return err
+		}
+		if w.Format == output.Plain {
+			_, err = jvm.Stdout.Write(report.AppendThreads(nil, dump, options.Synchronizers))
 			return err
 		}
 		return threads.WriteDump(w, jvm.PID, dump)
@@ -153,7 +162,7 @@ func examine(call *command.Call, w *output.Writer) error {
 		if call.IsSet("group") {
 			return s.WriteGroups(w)
 		}
-		if s.Deadlocked() {
+		if s.Hangs() {
 			verdict = command.ErrFound
 		}
 		return s.WriteCheck(w)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -59,6 +60,9 @@ func watchCollections(call *command.Call) (*gclog.History, error) {
 	defer stop()
 	var watcher gclog.Watcher
 	var began time.Time
+	if pid, err := strconv.Atoi(call.Args().First()); err == nil {
+		watcher.WatchProcess(pid)
+	}
 	err = watch(ctx, call.Args().First(), gclog.SampleEvery, func(sample *pb.Counters) bool {
 		if began.IsZero() {
 			began = time.Now()

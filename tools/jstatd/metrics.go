@@ -1,12 +1,14 @@
 package jstatd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,13 +17,15 @@ import (
 	"govm/attach"
 	"govm/attach/admit"
 	"govm/proto/govmv1/rpc"
+	"govm/tools/finding"
+	"govm/tools/gchealth"
 	"govm/tools/output"
 	"govm/tools/vitals"
 )
 
 func metricsHandler(host attach.Host, limits *admit.Gate, errorLog *log.Logger) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collector{host})
+	registry.MustRegister(collector{host, &monitors{}})
 	mux := http.NewServeMux()
 	scrape := promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: errorLog})
 	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
@@ -36,7 +40,33 @@ func metricsHandler(host attach.Host, limits *admit.Gate, errorLog *log.Logger) 
 }
 
 // collector reads the counters at each scrape. It attaches to nothing, so a hung VM delays no scrape.
-type collector struct{ host attach.Host }
+type collector struct {
+	host     attach.Host
+	monitors *monitors
+}
+
+// monitors remember each VM from one scrape to the next.
+type monitors struct {
+	sync.Mutex
+	byRun map[vmRun]*gchealth.Monitor
+}
+
+// vmRun tells a VM from an earlier one with its pid.
+type vmRun struct{ pid, started int64 }
+
+// findings has those of each VM, and forgets the VMs that are gone.
+func (m *monitors) findings(jvms []*rpc.JVM) [][]finding.Finding {
+	m.Lock()
+	defer m.Unlock()
+	all, kept := make([][]finding.Finding, len(jvms)), map[vmRun]*gchealth.Monitor{}
+	for i, jvm := range jvms {
+		key := vmRun{int64(jvm.Pid), vitals.Of(jvm.Counters).Started.UnixMilli()}
+		kept[key] = cmp.Or(m.byRun[key], gchealth.NewMonitor(int(jvm.Pid), true))
+		all[i] = kept[key].Add(jvm.Counters, time.Now())
+	}
+	m.byRun = kept
+	return all
+}
 
 // Describe gives nothing: which metrics there are depends on the VMs.
 func (collector) Describe(chan<- *prometheus.Desc) {}
@@ -49,12 +79,17 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 		return
 	}
 	metrics <- prometheus.MustNewConstMetric(count, prometheus.GaugeValue, float64(len(jvms)))
-	for _, jvm := range jvms {
+	findings := c.monitors.findings(jvms)
+	for i, jvm := range jvms {
 		v := vitals.Of(jvm.Counters)
 		e := exporter{metrics, strconv.Itoa(int(jvm.Pid)), v.Main}
 		e.process(jvm, v)
 		e.memory(v)
 		e.activity(v)
+		e.send("jvm_findings", "How many faults the counters of the last minutes show.", float64(len(findings[i])))
+		for _, f := range findings[i] {
+			e.send("jvm_finding", "1 for each of those faults.", 1, "kind", f.Kind)
+		}
 	}
 }
 

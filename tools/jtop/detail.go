@@ -24,8 +24,12 @@ func (m *model) detailView(width, height int) []line {
 	lines := []line{
 		slices.Concat(strong.sayf("%s ", j.address), j.title(),
 			faint.sayf("  %s %s  %s", j.VMName, j.JavaVersion, j.Family())),
-		j.summary(), nil,
+		j.summary(),
 	}
+	for _, f := range j.findings {
+		lines = append(lines, bad.say(f.Title))
+	}
+	lines = append(lines, nil)
 	switch {
 	case m.threads.showStack:
 		return append(lines, m.threads.stack(height-len(lines))...)

@@ -44,9 +44,23 @@ func (m *model) listView(width, height int) []line {
 	lines := append([]line{append(strong.say("gojtop"), summary...)}, notes...)
 	jvms = slices.DeleteFunc(jvms, func(j *jvm) bool { return !m.passes(j.address.String() + " " + j.Main) })
 	slices.SortStableFunc(jvms, func(a, b *jvm) int { return cmp.Compare(by.value(b), by.value(a)) })
-	lines = append(lines, nil)
+	lines = append(append(lines, findingLines(jvms)...), nil)
 	key := func(j *jvm) address { return j.address }
 	return append(lines, scrolled(m, &m.list, key, jvmColumns(jvms), jvms, width, height-len(lines))...)
+}
+
+// findingLines has the first finding of a few VMs, and leaves most of the screen to the table.
+func findingLines(jvms []*jvm) (lines []line) {
+	const most = 4
+	for _, j := range jvms {
+		if len(j.findings) > 0 {
+			lines = append(lines, bad.sayf("%s: %s", j.address, j.findings[0].Title))
+		}
+	}
+	if len(lines) > most {
+		return append(lines[:most-1], bad.sayf("%d more JVMs have findings", len(lines)-most+1))
+	}
+	return lines
 }
 
 func several(n int, thing string) string {

@@ -8,6 +8,8 @@ import (
 	pb "govm/proto/govmv1"
 	"govm/proto/govmv1/rpc"
 	"govm/tools/connect"
+	"govm/tools/finding"
+	"govm/tools/gchealth"
 	"govm/tools/vitals"
 )
 
@@ -61,6 +63,8 @@ type jvm struct {
 	pauseRates  []float64
 	// heapHistory is the heap's use, oldest first.
 	heapHistory []int64
+	monitor     *gchealth.Monitor
+	findings    []finding.Finding
 }
 
 func (h *host) update(listed []*rpc.JVM, err error, now time.Time) {
@@ -78,7 +82,10 @@ func (h *host) update(listed []*rpc.JVM, err error, now time.Time) {
 		}
 		if old := before[j.pid]; old != nil && old.Started.Equal(j.Started) { // else the pid was used again
 			j.continueFrom(old)
+		} else {
+			j.monitor = gchealth.NewMonitor(j.pid, h.name == "")
 		}
+		j.findings = j.monitor.Add(l.Counters, now)
 		j.heapHistory = append(j.heapHistory, j.Heap.Used)
 		h.jvms = append(h.jvms, j)
 	}
@@ -86,6 +93,7 @@ func (h *host) update(listed []*rpc.JVM, err error, now time.Time) {
 
 func (j *jvm) continueFrom(old *jvm) {
 	elapsed := j.seen.Sub(old.seen)
+	j.monitor = old.monitor
 	j.cpu = float64(j.CpuNs-old.CpuNs) / float64(elapsed)
 	j.heapHistory = old.heapHistory[max(len(old.heapHistory)-historyLength, 0):]
 	if len(j.Collectors) == 0 || len(j.Collectors) != len(old.Collectors) {

@@ -48,6 +48,15 @@ func (p *Page) Heading(text string) { p.Markup("\n<h2>%s</h2>", text) }
 // Text adds a paragraph.
 func (p *Page) Text(text string) { p.Markup("\n<p>%s</p>", text) }
 
+// List adds a list of lines.
+func (p *Page) List(lines []string) {
+	p.Markup("\n<ul>")
+	for _, line := range lines {
+		p.Markup("<li>%s</li>", output.Text(line))
+	}
+	p.Markup("</ul>")
+}
+
 // Fact is a headline figure.
 type Fact struct{ Label, Value string }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"govm/tools/finding"
 	"govm/tools/output"
 )
 
@@ -23,6 +24,8 @@ type Report struct {
 	Classes    []shareRow  `json:"classes"`
 	Owners     []shareRow  `json:"owners"`
 	Changes    []changeRow `json:"changes"`
+	// Findings are none for a comparison.
+	Findings []finding.Finding `json:"findings"`
 
 	profile *Profile
 	// compared says that Changes take the place of Methods for people.
@@ -90,7 +93,10 @@ func (p *Profile) Report(most int, base *Profile) *Report {
 		row.SelfMs, row.SelfBytes = p.Unit.amount(m.Weight)
 		r.Methods = append(r.Methods, row)
 	}
-	if base != nil {
+	r.Findings = []finding.Finding{}
+	if base == nil {
+		r.Findings = output.List(p.Findings())
+	} else {
 		changes := p.Changes(base)
 		for _, c := range changes[:min(most, len(changes))] {
 			row := changeRow{tenth(c.After - c.Before), tenth(c.Before), tenth(c.After), c.Method}
@@ -164,6 +170,10 @@ func (r *Report) Write(w *output.Writer) error {
 	fmt.Fprintln(&b, output.Text(r.profile.Headline()))
 	for _, note := range r.Notes {
 		fmt.Fprintln(&b, output.Text(note))
+	}
+	if len(r.Findings) > 0 {
+		fmt.Fprintln(&b)
+		finding.Print(&b, r.Findings)
 	}
 	for _, table := range r.Tables() {
 		last := len(table.Columns) - 1

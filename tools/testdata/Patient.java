@@ -37,6 +37,7 @@ public class Patient {
                 Thread.sleep(200);
                 for (int i = 0; i < 4; i++) start("audit-" + i, () -> { synchronized (ledger) { sink = ledger; } });
                 break;
+            case "upgrade": start("<b>" + System.getProperty("password"), () -> reload()); break;
             case "healthy": start("server", () -> serve(20, 0)); break;
             case "promotion": start("server", () -> serve(3000, 0)); break;
             case "leak": start("server", () -> serve(20, 80)); break;
@@ -65,6 +66,10 @@ public class Patient {
             try { while (true) step.run(); } catch (Exception e) { throw new IllegalStateException(e); }
         }, name).start();
     }
+
+    static final ReadWriteLock CONFIG = new ReentrantReadWriteLock();
+
+    static void reload() { CONFIG.readLock().lock(); CONFIG.writeLock().lock(); }
 
     static void awaitReady() { while (!ready) {} }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"govm/attach"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
 	"govm/tools/finding"
@@ -23,37 +22,45 @@ type Snapshot struct {
 	Truncated bool              `json:"truncated"`
 	Notes     []string          `json:"notes"`
 	Findings  []finding.Finding `json:"findings"`
-	dump      *pb.ThreadDump
+	// Series is set for a file.
+	Series *Series `json:"-"`
+	dump   *pb.ThreadDump
 }
 
-// Take asks a VM. A queue at a lock counts as a convoy only if it is still there a moment later.
+// Take asks a VM. A queue or a hang counts only if it is still there a while later.
 func Take(ctx context.Context, jvm connect.JVM) (*Snapshot, error) {
-	dump, err := jvm.Threads(ctx, attach.ThreadOptions{})
+	w := NewWatcher(jvm)
+	if err := w.Look(ctx, false); err != nil {
+		return nil, err
+	}
+	var err error
+	isUnsure := func(f finding.Finding) bool { return isHang(f) && f.Confidence != finding.Certain }
+	switch {
+	case slices.ContainsFunc(w.Findings(), isUnsure):
+		err = w.watchFor(ctx, 2*time.Second, 2)
+	case len(queuesOf(w.last())) > 0:
+		err = w.watchFor(ctx, 200*time.Millisecond, 1)
+	}
 	if err != nil {
 		return nil, err
 	}
-	dumps := []*pb.ThreadDump{dump}
-	if queues := queuesOf(dump); len(queues) > 0 {
-		if err = jvm.Patience.Pause(ctx, 200*time.Millisecond); err != nil {
-			return nil, err
-		}
-		if dump, err = jvm.Threads(ctx, attach.ThreadOptions{Synchronizers: lacksOwners(dump)}); err != nil {
-			return nil, err
-		}
-		dumps = append(dumps, dump)
-	}
-	return &Snapshot{PID: &jvm.PID, Notes: []string{}, Findings: lockFindings(dumps...), dump: dump}, nil
-}
-
-// lacksOwners tells whether the next dump needs -l, for which a VM may walk its whole heap.
-func lacksOwners(dump *pb.ThreadDump) bool {
-	return slices.ContainsFunc(queuesOf(dump), func(q *queue) bool {
-		return q.owner == nil && q.waiting[0].State != pb.Thread_BLOCKED
-	})
+	findings := slices.DeleteFunc(w.Findings(), func(f finding.Finding) bool { return f.Kind == kindSpinning })
+	return &Snapshot{PID: &jvm.PID, Notes: output.List(w.Notes()), Findings: findings, dump: w.last()}, nil
 }
 
 // Deadlocked tells whether any threads wait for each other.
-func (s *Snapshot) Deadlocked() bool { return len(s.dump.Deadlocks) > 0 }
+func (s *Snapshot) Deadlocked() bool {
+	return slices.ContainsFunc(s.Findings, func(f finding.Finding) bool {
+		return f.Kind == kindDeadlock && f.Confidence != finding.Possible
+	})
+}
+
+// Hangs tells whether any threads are unlikely ever to go on.
+func (s *Snapshot) Hangs() bool {
+	return slices.ContainsFunc(s.Findings, func(f finding.Finding) bool {
+		return isHang(f) && f.Confidence != finding.Possible
+	})
+}
 
 func (s *Snapshot) text() *bytes.Buffer {
 	var b bytes.Buffer

@@ -66,7 +66,7 @@ func broodsOf(dumps []*pb.ThreadDump, digits *regexp.Regexp) []*brood {
 	for i, dump := range dumps {
 		members := map[string][]*pb.Thread{}
 		for _, t := range dump.Threads {
-			if site := siteOf(t); site != nil && t.State != pb.Thread_BLOCKED {
+			if site := siteOf(t); site != nil && t.State != pb.Thread_BLOCKED && !t.Virtual {
 				key := digits.ReplaceAllString(t.Name, "N") + " " + methodOf(site)
 				if isIdleWorker(t) { // whose names may be the only thing that differs
 					key = strings.Join(stackOf(t), " ")

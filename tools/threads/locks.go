@@ -41,66 +41,27 @@ func namesOf(threads []*pb.Thread) []string {
 	return names
 }
 
-// lockFindings names the last dump's deadlocks, then its convoys. A convoy must show in most of the dumps.
-func lockFindings(dumps ...*pb.ThreadDump) []finding.Finding {
-	dump, seen := dumps[len(dumps)-1], map[string]int{}
-	for _, d := range dumps {
+// convoys names the last dump's queues that no hang explains. A convoy must show in most of the dumps.
+func (e *examination) convoys() (findings []finding.Finding) {
+	seen := map[string]int{}
+	for _, s := range e.steps {
 		classes := map[string]bool{} // addresses change when objects move
-		for _, q := range queuesOf(d) {
+		for _, q := range queuesOf(s.dump) {
 			if q.isConvoy() && !classes[q.lock.ClassName] {
 				classes[q.lock.ClassName] = true
 				seen[q.lock.ClassName]++
 			}
 		}
 	}
-	queues := queuesOf(dump)
-	findings, stuck := deadlocks(dump, queues)
-	for _, q := range queues {
-		if q.isConvoy() && !stuck[q.owner] && 2*seen[q.lock.ClassName] > len(dumps) {
-			findings = append(findings, q.convoy())
+	for _, q := range queuesOf(e.last()) {
+		waiter := e.byID[q.waiting[0].Id]
+		if q.isConvoy() && (waiter == nil || !waiter.explained) && 2*seen[q.lock.ClassName] > len(e.steps) {
+			f := q.convoy()
+			f.Confidence = e.ifLasting()
+			findings = append(findings, f)
 		}
 	}
-	return append(findings, leakFindings(dumps...)...)
-}
-
-// deadlocks also returns the threads that can never go on.
-func deadlocks(dump *pb.ThreadDump, queues []*queue) ([]finding.Finding, map[*pb.Thread]bool) {
-	findings, stuck := []finding.Finding{}, map[*pb.Thread]bool{}
-	waits, behind := map[int64]report.Wait{}, map[*pb.Thread][]*pb.Thread{}
-	for _, q := range queues {
-		behind[q.owner] = append(behind[q.owner], q.waiting...)
-		for _, t := range q.waiting {
-			waits[t.Id] = report.Wait{Thread: t, Lock: q.lock, Owner: q.owner}
-		}
-	}
-	for _, deadlock := range dump.Deadlocks {
-		f := finding.Finding{
-			Kind: "deadlock",
-			Try:  []string{"take these locks in one order everywhere; only a restart frees the threads"},
-		}
-		var all []*pb.Thread
-		for _, id := range deadlock.ThreadIds {
-			if wait, ok := waits[id]; ok {
-				f.Note("%s waits for %s, held by %s, %s", quoted(wait.Thread.Name), lockName(wait.Lock),
-					quoted(wait.Owner.GetName()), whereabouts(wait.Thread))
-				all, stuck[wait.Thread] = append(all, wait.Thread), true
-			}
-		}
-		cycle := len(all)
-		for i := 0; i < len(all); i++ {
-			for _, t := range behind[all[i]] {
-				if !stuck[t] {
-					all, stuck[t] = append(all, t), true
-				}
-			}
-		}
-		f.Title = "Deadlock of " + some(namesOf(all[:cycle]))
-		if len(all) > cycle {
-			f.Note("Stuck behind them: %s", some(namesOf(all[cycle:])))
-		}
-		findings = append(findings, f)
-	}
-	return findings, stuck
+	return findings
 }
 
 // isConvoy leaves out a server's acceptors, which take turns at waiting for a client.
@@ -113,10 +74,15 @@ func (q *queue) isConvoy() bool {
 
 func (q *queue) convoy() finding.Finding {
 	f := finding.Finding{
-		Kind: "convoy", Title: fmt.Sprintf("Lock convoy: %s queue for %s", countOf(len(q.waiting)), lockName(q.lock)),
-		Try: []string{"move the slow work out of the lock, or split the lock"},
+		Kind:  kindConvoy,
+		Title: fmt.Sprintf("Lock convoy: %s queue for %s", countOf(len(q.waiting)), lockName(q.lock)),
+		Try:   []string{"move the slow work out of the lock, or split the lock"},
+	}
+	if site := siteOf(q.waiting[0]); site != nil {
+		f.Title += " in " + methodOf(site)
 	}
 	if q.owner != nil {
+		f.Title += fmt.Sprintf(", held by %s in %s", quoted(q.owner.Name), placeOf(q.owner))
 		f.Note("%s holds it, %s", quoted(q.owner.Name), whereabouts(q.owner))
 	} else {
 		f.Note("The dump shows no owner: the lock is changing hands or held by readers, " +

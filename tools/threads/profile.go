@@ -63,6 +63,17 @@ func Sample(
 	return p.Profile, err
 }
 
+// Profile has the stacks of all threads, each dump with the same weight.
+func (s *Series) Profile() *profile.Profile {
+	interval := max(s.Length()/time.Duration(len(s.steps)), time.Millisecond)
+	p := newProfiler(profile.Wall, interval)
+	for _, next := range s.steps {
+		next.elapsed = interval
+		p.add(next)
+	}
+	return p.Profile
+}
+
 func (p *profiler) add(s step) {
 	p.VM = s.dump.Vm
 	for _, t := range s.dump.Threads {

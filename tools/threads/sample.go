@@ -3,7 +3,6 @@ package threads
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -27,6 +26,8 @@ type step struct {
 	dump    *pb.ThreadDump
 	elapsed time.Duration
 	used    map[*pb.Thread]usage
+	// listsOwners says that the dump is known to have been taken with -l.
+	listsOwners bool
 }
 
 // sampler takes one dump after another.
@@ -35,8 +36,11 @@ type sampler struct {
 	// tasks maps a thread's id in the VM's own namespace to ours.
 	tasks map[int64]string
 	known map[string]bool
-	total map[int64]usage
-	at    time.Time
+	// virtual adds the virtual threads to each dump, and virtualFailure is why that failed.
+	virtual        bool
+	virtualFailure error
+	total          map[int64]usage
+	at             time.Time
 }
 
 func newSampler(jvm connect.JVM) *sampler {
@@ -53,7 +57,7 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 		return step{}, err
 	}
 	now, total := time.Now(), map[int64]usage{}
-	result := step{dump, now.Sub(s.at), map[*pb.Thread]usage{}}
+	result := step{dump: dump, elapsed: now.Sub(s.at), used: map[*pb.Thread]usage{}}
 	if s.jvm.Process != nil {
 		s.findTasks(s.jvm.Process)
 	}
@@ -63,12 +67,17 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 		if _, twice := total[t.NativeId]; ok && !twice {
 			total[t.NativeId] = after
 			result.used[t] = usage{max(after.cpu-before.cpu, 0), max(after.queued-before.queued, 0)}
+			t.CpuNs = new(int64(after.cpu))
 		}
+	}
+	s.total, s.at = total, now
+	if s.virtual && s.virtualFailure == nil {
+		s.virtualFailure = AddVirtual(ctx, s.jvm, dump)
+		result.creditMounted()
 	}
 	if len(total) == 0 {
 		return result, errNoCPUTimes
 	}
-	s.total, s.at = total, now
 	return result, nil
 }
 
@@ -78,9 +87,7 @@ func (s *sampler) usageOf(t *pb.Thread, before usage) (u usage, ok bool) {
 		return before, true // most threads are idle
 	}
 	if task, found := s.tasks[t.NativeId]; found {
-		text, _ := os.ReadFile(s.jvm.Process.ProcPath("task/" + task + "/schedstat")) // the thread may have ended
-		_, err := fmt.Sscan(string(text), &u.cpu, &u.queued)
-		ok = err == nil
+		u, ok = taskUsage(s.jvm.Process, task)
 	}
 	if t.CpuNs != nil {
 		u.cpu, ok = time.Duration(*t.CpuNs), true

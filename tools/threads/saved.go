@@ -34,11 +34,13 @@ func Read(source *input.Source) (*Snapshot, error) {
 		}
 		return nil, source.NotA("thread dump")
 	}
+	series := SeriesOf(append(saved.Earlier, saved.Dump)...)
 	return &Snapshot{
 		File:      &source.Name,
 		Truncated: !saved.Complete,
 		Notes:     notesOn(&saved),
-		Findings:  lockFindings(saved.Dump),
+		Findings:  series.Findings(),
+		Series:    series,
 		dump:      saved.Dump,
 	}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/output"
+	"govm/tools/profile"
 )
 
 // Thread is a thread as scripts see it.
@@ -27,6 +28,7 @@ type Thread struct {
 	BlockedBy      *int64   `json:"blocked_by"`
 	Holds          []string `json:"holds"`
 	Stack          []string `json:"stack"`
+	Virtual        bool     `json:"virtual" table:"-"`
 }
 
 // Dump is a thread dump as scripts see it. Each deadlock is a cycle of thread ids.
@@ -49,6 +51,7 @@ func WriteDump(w *output.Writer, pid int, dump *pb.ThreadDump) error {
 			Name: t.Name, NativeID: t.NativeId, Daemon: t.Daemon, State: stateOf(t),
 			CPUMs: milliseconds(t.CpuNs), ElapsedMs: milliseconds(t.ElapsedNs),
 			AllocatedBytes: t.AllocatedBytes, DefinedClasses: t.DefinedClasses, Holds: []string{}, Stack: stackOf(t),
+			Virtual: t.Virtual,
 		}
 		if t.Id > 0 {
 			thread.ID = &t.Id
@@ -111,16 +114,48 @@ func methodOf(frame *pb.Frame) string { return frame.GetClassName() + "." + fram
 // siteOf is the innermost frame that is not the JDK's, else the innermost, else nil.
 func siteOf(t *pb.Thread) *pb.Frame {
 	for _, frame := range framesOf(t) {
-		if !isJDK(frame.ClassName) {
+		if isProgram(frame) {
 			return frame
 		}
 	}
 	return innermost(t)
 }
 
-func isJDK(name string) bool {
-	root, _, _ := strings.Cut(name, ".")
-	return slices.Contains([]string{"java", "javax", "jdk", "sun"}, root)
+// isProgram leaves out the JDK's frames, and those that only pass a call on to a lambda.
+func isProgram(frame *pb.Frame) bool {
+	return !profile.Frame{Method: frame.ClassName}.InJDK() && !strings.Contains(frame.ClassName, "$$Lambda")
+}
+
+// placeOf names a thread's site for a title. It adds the caller, since the site is often a mere helper.
+func placeOf(t *pb.Thread) string {
+	site := siteOf(t)
+	if site == nil {
+		return "code that the dump does not show"
+	}
+	for _, frame := range t.Frames[slices.Index(t.Frames, site):] {
+		if isProgram(frame) && methodOf(frame) != methodOf(site) && !isEntry(frame) {
+			return methodOf(site) + " (called by " + methodOf(frame) + ")"
+		}
+	}
+	return methodOf(site)
+}
+
+// isEntry tells the methods with which threads and tasks begin, whose names say nothing.
+func isEntry(frame *pb.Frame) bool {
+	return frame.Method == "run" || frame.Method == "call" || strings.HasPrefix(frame.Method, "lambda$") ||
+		strings.HasPrefix(frame.Method, "access$")
+}
+
+// placesOf lists the first few places of some threads.
+func placesOf(threads []*watched) string {
+	const most = 3
+	var places []string
+	for _, t := range threads {
+		if place := placeOf(t.Thread); len(places) < most && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	return strings.Join(places, " and ")
 }
 
 func innermost(t *pb.Thread) *pb.Frame {

@@ -59,13 +59,14 @@ func grouped(text string, format output.Format) (string, error) {
 	return b.String(), err
 }
 
-const stuckGrouped = `1. Deadlock of "a", "b\a"
+const stuckGrouped = `1. Deadlock of "a", "b\a" in App.enter [certain]
    "a" waits for <0x0000000000000001> (a Gate), held by "b\a", in App.enter(App.java:7)
    "b\a" waits for <0x0000000000000002> (a Gate), held by "a", in App.enter(App.java:7)
    Stuck behind them: "victim"
    Try: take these locks in one order everywhere; only a restart frees the threads
 
-2. Lock convoy: 3 threads queue for <0x0000000000000003> (a Gate)
+2. Lock convoy: 3 threads queue for <0x0000000000000003> (a Gate) in App.enter, ` +
+	`held by "holder" in App.read0 [possible]
    "holder" holds it, in App.read0(Native Method)
    Waiting in App.enter(App.java:7): "x", "y", "z"
    Try: move the slow work out of the lock, or split the lock
@@ -124,17 +125,17 @@ func TestTheLastCompleteDumpCounts(t *testing.T) {
 }
 
 func TestQueuesThatAreNoConvoy(t *testing.T) {
-	if got := lockFindings(stuck("accept0")); len(got) != 1 {
+	if got := seriesOf(stuck("accept0")).Findings(); len(got) != 1 {
 		t.Errorf("acceptors: %v", got)
 	}
-	if got := lockFindings(&pb.ThreadDump{}, stuck("read0")); len(got) != 1 {
+	if got := seriesOf(&pb.ThreadDump{}, stuck("read0")).Findings(); len(got) != 1 {
 		t.Errorf("a passing queue: %v", got)
 	}
 }
 
 // stepOf is 100 ms in which each thread used some milliseconds.
 func stepOf(used map[*pb.Thread]int, order ...*pb.Thread) step {
-	s := step{&pb.ThreadDump{Threads: order}, 100 * time.Millisecond, map[*pb.Thread]usage{}}
+	s := step{dump: &pb.ThreadDump{Threads: order}, elapsed: 100 * time.Millisecond, used: map[*pb.Thread]usage{}}
 	for t, ms := range used {
 		s.used[t] = usage{cpu: time.Duration(ms) * time.Millisecond}
 	}
@@ -142,14 +143,14 @@ func stepOf(used map[*pb.Thread]int, order ...*pb.Thread) step {
 }
 
 func TestOnlyAThreadThatStaysPutSpins(t *testing.T) {
-	var steps []step
+	steps := []step{{dump: &pb.ThreadDump{}}}
 	for _, method := range []string{"parse", "render", "parse", "parse", "parse"} {
 		busy := thread(1, "busy", pb.Thread_RUNNABLE, method, "run")
 		spinner := thread(2, "spinner", pb.Thread_RUNNABLE, "poll")
 		reader := thread(3, "reader", pb.Thread_RUNNABLE, "read0")
 		steps = append(steps, stepOf(map[*pb.Thread]int{busy: 100, spinner: 90, reader: 5}, reader, spinner, busy))
 	}
-	top := rank(1, steps, 2)
+	top := (&Series{steps: steps}).rank(1, 2)
 	if len(top.Findings) != 1 || top.Findings[0].Title != `Spinning thread: "spinner" stays in App.poll` ||
 		top.CPUPercent != 195 || len(top.Threads) != 2 || top.Threads[0].Name != "busy" || top.Threads[1].CPUMs != 450 {
 		t.Errorf("%+v", top)

@@ -103,6 +103,19 @@ func (v *Vitals) Time(name string) (time.Duration, bool) {
 	return time.Duration(float64(ticks) * (float64(time.Second) / float64(frequency))), true
 }
 
+// CollectionCaller is the last caller of System.gc() as a dump of one thread, or nil. Only govmd keeps it.
+func (v *Vitals) CollectionCaller() *pb.ThreadDump {
+	t := &pb.Thread{Id: 1, Name: v.text("govm.gc.lastRequestThread"), State: pb.Thread_RUNNABLE}
+	for method := range strings.FieldsSeq(v.text("govm.gc.lastRequestStack")) {
+		dot := strings.LastIndexByte(method, '.')
+		t.Frames = append(t.Frames, &pb.Frame{ClassName: method[:max(dot, 0)], Method: method[dot+1:]})
+	}
+	if t.Frames == nil {
+		return nil
+	}
+	return &pb.ThreadDump{Vm: "one thread of a VM (counters)", Threads: []*pb.Thread{t}}
+}
+
 // ClassesLoaded counts all that were ever loaded, also from a shared archive.
 func (v *Vitals) ClassesLoaded() (int64, bool) {
 	return v.Count("java.cls.loadedClasses", "java.cls.sharedLoadedClasses")

@@ -2,6 +2,7 @@ package counters
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"govm/attach/perfdata"
@@ -12,12 +13,14 @@ import (
 const (
 	noCause     = "No GC"
 	causeLength = 80
+	stackLength = 500
 )
 
 // collections holds the counters that pauses keep.
 type collections struct {
 	// collectors counts young pauses, full ones, and those of concurrent cycles.
 	collectors                             [3]collector
+	requestThread, requestStack            perfdata.String
 	cause, lastCause                       perfdata.String
 	tenuringThreshold, desiredSurvivorSize perfdata.Long
 	ages                                   [len(gc.Ages{})]perfdata.Long
@@ -47,6 +50,8 @@ func (c *Counters) addCollections(config *gc.Config, first *gc.Usage) {
 		collectors++
 	}
 	c.cause, c.lastCause = f.String("sun.gc.cause", causeLength), f.String("sun.gc.lastCause", causeLength)
+	c.requestThread = f.String("govm.gc.lastRequestThread", causeLength)
+	c.requestStack = f.String("govm.gc.lastRequestStack", stackLength)
 	c.cause.Set(noCause)
 	c.lastCause.Set(noCause)
 	if !c.hasYoung {
@@ -84,6 +89,12 @@ func (c *Counters) collectorOf(kind gc.PauseKind) *collector {
 func (c *Counters) Subscribe(events *gc.Events) {
 	events.PauseStarted.Subscribe(c.pauseStarted)
 	events.PauseEnded.Subscribe(c.pauseEnded)
+}
+
+// SetRequester names the thread that last called System.gc(), and its methods from the innermost.
+func (c *Counters) SetRequester(thread string, methods []string) {
+	c.requestThread.Set(thread)
+	c.requestStack.Set(strings.Join(methods, " "))
 }
 
 // pauseStarted counts the pause at once, so that a tool sees a long one while it lasts.

@@ -44,6 +44,7 @@ type Counters struct {
 	classesLoaded, classesUnloaded, bytesLoaded, bytesUnloaded perfdata.Long
 	classLoadingTime                                           perfdata.Long
 	liveThreads, daemonThreads, peakThreads, startedThreads    perfdata.Long
+	safepoints, safepointTime, safepointSyncTime               perfdata.Long
 
 	// mu guards what follows, so that a sample from before a pause never overwrites the pause's figures.
 	mu sync.Mutex
@@ -78,6 +79,9 @@ func New(id Identity) (*Counters, error) {
 
 		liveThreads: level(f, "java.threads.live"), daemonThreads: level(f, "java.threads.daemon"),
 		peakThreads: level(f, "java.threads.livePeak"), startedThreads: events(f, "java.threads.started"),
+
+		safepoints: events(f, "sun.rt.safepoints"), safepointTime: duration(f, "sun.rt.safepointTime"),
+		safepointSyncTime: duration(f, "sun.rt.safepointSyncTime"),
 	}, nil
 }
 
@@ -110,6 +114,13 @@ func (c *Counters) Booted() {
 	now := time.Now().UnixMilli()
 	c.File.Constant("sun.rt.vmInitDoneTime", pb.Counter_NONE, now)
 	c.File.Constant("sun.rt.createVmEndTime", pb.Counter_NONE, now)
+}
+
+// CountSafepoint is called with the world stopped, so by one thread at a time.
+func (c *Counters) CountSafepoint(reaching, stopped time.Duration) {
+	c.safepoints.Add(1)
+	c.safepointSyncTime.Add(int64(reaching))
+	c.safepointTime.Add(int64(stopped))
 }
 
 // Sample updates the counters that no event keeps. read is called with no lock held, so it may wait for a pause.

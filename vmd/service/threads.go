@@ -46,6 +46,12 @@ func describe(t *inspect.Thread, frames *frames) *pb.Thread {
 	if cpu, ok := t.CPUTime(); ok {
 		m.CpuNs = new(int64(cpu))
 	}
+	if t.AwaitedClass != nil {
+		m.AwaitedClass = new(t.AwaitedClass.String())
+	}
+	if t.Current != 0 && t.Current != t.Object {
+		m.MountedId = *env.ThreadNumber.At(t.Current)
+	}
 	for _, held := range t.Synchronizers {
 		m.Synchronizers = append(m.Synchronizers, object(held))
 	}

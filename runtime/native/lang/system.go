@@ -40,6 +40,7 @@ func runtimeNatives(m env.Methods) {
 	m.Add("availableProcessors()I", func(t *env.Thread, _ env.Args) env.Value { return env.Int(t.VM.Processors()) })
 	m.Add("gc()V", func(t *env.Thread, _ env.Args) env.Value {
 		if !t.VM.DisableExplicitGC && t.Criticals == 0 {
+			t.VM.Events.CollectionRequested.Publish(t.Base())
 			t.VM.Collector.Collect(&t.Mutator, gc.SystemGC)
 		}
 		return env.Void
