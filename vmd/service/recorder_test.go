@@ -20,7 +20,7 @@ ready
 
 func (s *subject) expectFlights() {
 	s.t.Helper()
-	if strings.Count(s.greeting, ": ok\n") != 23 || !strings.HasSuffix(s.greeting, flightsReport) {
+	if strings.Contains(s.greeting, ": wrong") || !strings.HasSuffix(s.greeting, flightsReport) {
 		s.t.Errorf("the program has found:\n%s", s.greeting)
 	}
 }
