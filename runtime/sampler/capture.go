@@ -135,11 +135,13 @@ func interpreterCode() span {
 // signalInfo is the beginning of a timer's siginfo_t.
 type signalInfo struct{ _, _, code, _, _, overruns int32 }
 
+var _ = onSignal // which only assembly calls
+
 // onSignal gets the goroutine that the thread runs, or 0.
 //
 //go:nosplit
 //go:norace
-func onSignal(info *signalInfo, context *signalContext, goroutine uintptr) { //nolint:unused // called by assembly
+func onSignal(info *signalInfo, context *signalContext, goroutine uintptr) {
 	const fromTimer, sentToThread = -2, -6
 	if info.code != fromTimer && info.code != sentToThread {
 		return

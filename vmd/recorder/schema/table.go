@@ -242,8 +242,8 @@ var table = [Count]row{
 	},
 	Compilation: {
 		"Compilation", compiler, hasDuration | hasThread,
-		"compileId:uint compiler:CompilerType method:Method compileLevel:short succeded:boolean isOsr:boolean " +
-			"codeSize:bytes",
+		"compileId:uint compiler:CompilerType method:Method compileLevel:short " +
+			"succeded:boolean isOsr:boolean codeSize:bytes", //nolint:misspell // HotSpot's spelling
 	},
 	CompilationFailure: {"CompilationFailure", compiler, hasThread, "failureMessage:String compileId:uint"},
 	SafepointBegin: {
