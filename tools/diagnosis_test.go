@@ -134,7 +134,7 @@ func TestEveryReportHasEveryFormat(t *testing.T) {
 			"gojcmd @ PID GC.heap_info":         `"area":"eden","part_of":"\w`,
 			"gojcmd @ PID GC.class_histogram":   `"class":"Patient\$Ledger","module":null,"instances":1,`,
 			"gojcmd @ PID VM.classloader_stats": `"loader":"<boot class loader>"`,
-			"gojcmd @ PID PerfCounter.print":    `"counters":\{"java`,
+			"gojcmd @ PID PerfCounter.print":    `"counters":\{.*"java.threads.live":\d`,
 			"gojcmd @ PID help":                 `"output":\["The following`,
 		} {
 			tool, _, _ := strings.Cut(line, " ")

@@ -32,10 +32,15 @@ func TestTheDoctorNamesAHangLiveAndFromItsArchive(t *testing.T) {
 	})
 }
 
-func TestTheDoctorOnAHealthyAndAStoppedVM(t *testing.T) {
+func TestTheDoctorCallsAHealthyProgramHealthy(t *testing.T) {
+	onBothVMs(t, "idle", func(s *subject) {
+		s.prints("gojdoctor -watch 200ms PID", `(?s)looks healthy.*Threads: .*stopped for at most`)
+	})
+}
+
+func TestTheDoctorNamesWhatCannotBeHad(t *testing.T) {
 	t.Parallel()
 	s := start(t, java())
-	s.prints("gojdoctor -watch 200ms PID", `(?s)looks healthy.*Threads: .*stopped for at most`)
 	must.Succeed(os.WriteFile(s.Dir+"/notes.txt", []byte("call Bob\n"), 0o644))
 	s.fails("gojdoctor notes.txt", "notes.txt has no evidence: it looks like other text")
 	s.fails("gojdoctor -o missing/page.html PID", "no such file")

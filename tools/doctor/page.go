@@ -79,7 +79,8 @@ func (r *Report) showResident(p *page.Page) {
 	for _, share := range r.Memory.Parts {
 		if share.Resident != nil {
 			bars = append(bars, page.Bar{
-				Label: share.Part, Value: float64(*share.Resident), Shown: output.Bytes(*share.Resident),
+				Label: output.Words(share.Part), Value: float64(*share.Resident),
+				Shown: output.Bytes(*share.Resident),
 			})
 		}
 	}

@@ -38,6 +38,7 @@ public class Patient {
                 for (int i = 0; i < 4; i++) start("audit-" + i, () -> { synchronized (ledger) { sink = ledger; } });
                 break;
             case "upgrade": start("<b>" + System.getProperty("password"), () -> reload()); break;
+            case "idle": break;
             case "healthy": start("server", () -> serve(20, 0)); break;
             case "promotion": start("server", () -> serve(3000, 0)); break;
             case "leak": start("server", () -> serve(20, 80)); break;

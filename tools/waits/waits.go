@@ -8,6 +8,7 @@ import (
 
 	"govm/tools/hprof"
 	"govm/tools/objects"
+	"govm/tools/profile"
 )
 
 // Heap is the threads.Objects of a dump.
@@ -108,7 +109,7 @@ func (h *Heap) Field(thread int64) string {
 			name, owner := h.heap.Edge(from, to)
 			switch {
 			case owner == nil || name == "":
-			case !h.heap.BuiltIn(owner) && !owner.IsHidden() && !strings.Contains(name, "$"):
+			case !(profile.Frame{Method: owner.Name}).InJDK() && !owner.IsHidden() && !strings.Contains(name, "$"):
 				return owner.Name + "." + name
 			case strings.HasPrefix(owner.Name, "java.util.concurrent.") && !slices.Contains(outer, from):
 				outer = append(outer, from)
