@@ -199,7 +199,8 @@ func (r *reading) readSaved() error {
 		return os.ErrNotExist
 	}
 	var saved index
-	if decode(indexName, &saved) != nil || saved.Version == 0 {
+	_ = decode(indexName, &saved) // without one, or with another program's, these are just files
+	if saved.Version == 0 {
 		return nil
 	}
 	if saved.Version > indexVersion {

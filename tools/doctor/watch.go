@@ -227,9 +227,10 @@ func (w *watch) watchThreads(ctx context.Context) {
 			})
 			took = time.Since(asked)
 		}
-		if look == looks/2 {
+		switch look {
+		case looks / 2:
 			w.lookAtMemory(ctx, middleLook)
-		} else if look == looks/5 || look == looks-looks/5 {
+		case looks / 5, looks - looks/5:
 			w.glanceAtHeap(ctx)
 		}
 	}
