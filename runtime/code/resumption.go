@@ -62,8 +62,12 @@ func (f *resumptionFinder) afterBytecode(t *translator) bool {
 	if f.count < 0 {
 		return true
 	}
+	// After a merge, part of the bytecode has run before the next instruction.
 	hasMerged := f.count > 0 && t.instrs[f.count-1] != f.last
-	if hasMerged { // so part of it has run before the next instruction
+	// A loop's repeated test and the moves that end a block have the reference map of a label, with fewer locals.
+	own := []position{f.latest.at, f.found[f.count].at}
+	isForeign := len(t.sites) > f.count && !slices.Contains(own, t.sites[f.count].at)
+	if hasMerged || isForeign {
 		delete(f.found, f.count)
 	}
 	main := f.count

@@ -116,7 +116,7 @@ func TestTheLibraryTranslatesConsistently(t *testing.T) {
 			if m := &file.Methods[i]; !m.Flags.Has(cf.Abstract | cf.Native) {
 				body, err := code.Translate(file, m, 0, arena)
 				if err == nil {
-					err = errors.Join(check(body), checkTwin(body, arena))
+					err = errors.Join(check(body), checkTwin(body, arena), checkPlain(body, arena))
 				}
 				checked++
 				if err != nil {

@@ -137,6 +137,13 @@ func plainBodiesOf(m *class.Method) (twins []*code.Plain, _ error) {
 
 func divert(vm *env.VM, m *class.Method, twins []*code.Plain) *diversion {
 	deps.UnlinkShortcuts(m)
+	if m.IsObjectInit() {
+		for s := range deps.Shortcuts {
+			if s.Instr.Op == code.CallObjectInit {
+				s.Instr.Op = code.Resolve
+			}
+		}
+	}
 	m.Diverted = true
 	compiler := vm.Compiler
 	compiler.InvalidateForDebugger(compiler.Dependents(func(d deps.Dependency) bool { return d.IsOnBodyOf(m) })...)

@@ -160,7 +160,7 @@ func linkCall(t *env.Thread, instr *code.Instr, b bytecode) env.Outcome {
 		}
 	case op == cf.Invokespecial && caller.IsInterface() && !m.IsConstructor():
 		instr.Rewrite(code.CallChecked, instr.N, uint32(loader.SelectSpecial(t, r, m).Meta), uint32(caller.Record.Key))
-	case b.isPlain && m.IsObjectInit() && !m.Rewritten: // stays unlinked, since no instruction does both
+	case m.IsObjectInit() && !m.Rewritten && (b.isPlain || m.Diverted): // stays unlinked, as no instruction does both
 		t.RegisterFinalizer(t.Handle(t.Operand(instr.A).Ref()))
 		return push(t, m, nil)
 	case op == cf.Invokespecial:

@@ -7,6 +7,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/loader"
 	"govm/runtime/native/reflection"
@@ -148,6 +149,9 @@ func (e *Env) field(a arguments) (*class.Field, heap.Ref) {
 
 func getField(letter byte) body {
 	return func(e *Env, a arguments) uint64 {
+		if debug.Events.FieldAccessed.HasSubscribers() {
+			e.reportAccess(a, nil)
+		}
 		f, object := e.field(a)
 		return e.bits(letter, e.Thread.Read(object, f.Offset, letter))
 	}
@@ -155,17 +159,46 @@ func getField(letter byte) body {
 
 func setField(letter byte) body {
 	return func(e *Env, a arguments) uint64 {
-		f, object := e.field(a)
-		value := env.Value(a.Int[3])
-		switch letter {
-		case 'F', 'D':
-			value = env.Value(a.Float(0))
-		case 'L':
-			value = env.Ref(e.Ref(a.object(3)))
+		if debug.Events.FieldAccessed.HasSubscribers() {
+			var stored env.Arg = e.stored(a, letter)
+			if letter == 'L' {
+				stored = e.Handle(a.object(3))
+			}
+			e.reportAccess(a, stored)
 		}
-		e.Thread.Write(object, f.Offset, letter, value) // entering the safe region is the fence for a volatile one
+		f, object := e.field(a)
+		// Entering the safe region is the fence for a volatile one.
+		e.Thread.Write(object, f.Offset, letter, e.stored(a, letter))
 		return 0
 	}
+}
+
+// stored returns the value that a setter's arguments give.
+func (e *Env) stored(a arguments, letter byte) env.Value {
+	switch letter {
+	case 'F', 'D':
+		return env.Value(a.Float(0))
+	case 'L':
+		return env.Ref(e.Ref(a.object(3)))
+	}
+	return env.Value(a.Int[3])
+}
+
+// reportAccess tells a debugger that watches the field of a native's access to it. For a read, stored is nil.
+func (e *Env) reportAccess(a arguments, stored env.Arg) {
+	t, kind := e.Thread, debug.Writes
+	if stored == nil {
+		kind = debug.Reads
+	}
+	f, object := e.field(a)
+	if !debug.IsWatched(f, kind) || t.FP == t.Top() {
+		return
+	}
+	access := debug.Access{Thread: t, Field: f, Stored: stored}
+	if !f.IsStatic() {
+		access.Object = t.Handle(object)
+	}
+	debug.Events.FieldAccessed.Publish(access)
 }
 
 func fromReflectedMethod(e *Env, a arguments) uint64 {

@@ -2,6 +2,7 @@ package jvmti
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
@@ -75,6 +76,26 @@ func (c *Call) liveStack(object env.Handle) Stack {
 func (c *Call) StackOf(object heap.Ref) (s Stack, alive bool) {
 	s.Whereabouts, alive = continuation.Locate(c.Thread, object)
 	return s, alive
+}
+
+// Frames yields the frames from the top, as JVMTI counts them. Those that traces hide are among them, but not those
+// by which a virtual thread is leaving its carrier.
+func (s Stack) Frames(yield func(stack.Frame) bool) {
+	isSwitching := s.IsCopy || s.Stack.Debug.InTransition
+	for f := range s.Whereabouts.Frames {
+		isSwitching = isSwitching && switchesThreads(f.Method())
+		if !isSwitching && !yield(f) {
+			return
+		}
+	}
+}
+
+func switchesThreads(m *class.Method) bool {
+	isAnnotated := func(name string) bool {
+		return m.Class.Privileged && m.Class.File.HasAnnotation(m.Attributes, "Ljdk/internal/vm/annotation/"+name+";")
+	}
+	isYield := m.Class.Name == stack.ContinuationClass && m.Flags.Has(classfile.Native)
+	return isYield || isAnnotated("JvmtiMountTransition") || isAnnotated("JvmtiHideEvents")
 }
 
 // Count counts the frames.
