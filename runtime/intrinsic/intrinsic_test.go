@@ -75,7 +75,7 @@ func TestEachRowIsFoundAndEachIDUsed(t *testing.T) {
 func TestOrdinaryMethodsHaveTheZeroRow(t *testing.T) {
 	for _, m := range [][3]string{
 		{"Math", "min", "(II)I"},
-		{"java/lang/Math", "min", "(FF)F"},
+		{"java/lang/Math", "min", "(SS)S"},
 		{"java/lang/Math", "mix", "(II)I"},
 		{"java/lang/invoke/MethodHandle", "invokeBasic", "([" + object + ")" + object},
 	} {

@@ -168,7 +168,7 @@ var table = [...]classRows{
 	}},
 	{"java/lang/System", []Row{
 		{ID: IdentityHash, Method: "identityHashCode(Ljava/lang/Object;)I", Has: Stub, Op: code.IdentityHash},
-		{ID: ArrayCopy, Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", Has: Stub},
+		{ID: ArrayCopy, Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", Has: Builder | Stub},
 	}},
 	{"java/lang/Class", []Row{
 		{ID: IsInstance, Method: "isInstance(Ljava/lang/Object;)Z", Has: Builder | Stub},
@@ -401,6 +401,10 @@ var table = [...]classRows{
 		{ID: Min, Method: "min(JJ)J", Has: Builder},
 		{ID: Max, Method: "max(II)I", Has: Builder},
 		{ID: Max, Method: "max(JJ)J", Has: Builder},
+		{ID: Min, Method: "min(FF)F", Has: Builder},
+		{ID: Min, Method: "min(DD)D", Has: Builder},
+		{ID: Max, Method: "max(FF)F", Has: Builder},
+		{ID: Max, Method: "max(DD)D", Has: Builder},
 		{ID: Abs, Method: "abs(I)I", Has: Builder},
 		{ID: Abs, Method: "abs(J)J", Has: Builder},
 		{ID: Abs, Method: "abs(F)F", Has: Builder},
@@ -425,6 +429,10 @@ var table = [...]classRows{
 		{ID: Min, Method: "min(JJ)J", Has: Builder},
 		{ID: Max, Method: "max(II)I", Has: Builder},
 		{ID: Max, Method: "max(JJ)J", Has: Builder},
+		{ID: Min, Method: "min(FF)F", Has: Builder},
+		{ID: Min, Method: "min(DD)D", Has: Builder},
+		{ID: Max, Method: "max(FF)F", Has: Builder},
+		{ID: Max, Method: "max(DD)D", Has: Builder},
 		{ID: Abs, Method: "abs(I)I", Has: Builder},
 		{ID: Abs, Method: "abs(J)J", Has: Builder},
 		{ID: Abs, Method: "abs(F)F", Has: Builder},
@@ -506,7 +514,7 @@ var table = [...]classRows{
 
 	// Strings.
 	{"java/lang/StringLatin1", []Row{
-		{ID: Latin1Equals, Method: "equals([B[B)Z", Has: Body | Stub},
+		{ID: Latin1Equals, Method: "equals([B[B)Z", Has: Body | Builder | Stub},
 		{ID: Latin1Hash, Method: "hashCode([B)I", Has: Body | Stub},
 		{ID: Latin1Compare, Method: "compareTo([B[BII)I", Has: Body | Stub},
 		{ID: Latin1IndexOfChar, Method: "indexOfChar([BIII)I", Has: Body | Stub},

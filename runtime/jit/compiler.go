@@ -243,6 +243,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	target := target()
 	options := opt.Options{
 		Thorough:       task.thorough,
+		Speculate:      task.speculates,
 		EscapeAnalysis: c.EscapeAnalysis,
 		Vectors:        target.Vectors,
 		Caution:        func(header *ssa.State) int { return task.hoistFailures[header.PC] },

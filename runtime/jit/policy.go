@@ -65,12 +65,12 @@ func (u *unit) entryAt(loop loopKey) *entry {
 
 // Task is a method, or one of its loops, to compile.
 type Task struct {
-	Method          *class.Method
-	unit            *unit
-	loop            loopKey
-	serial          int
-	prune, thorough bool
-	hoistFailures   map[heap.Meta]int
+	Method                      *class.Method
+	unit                        *unit
+	loop                        loopKey
+	serial                      int
+	prune, thorough, speculates bool
+	hoistFailures               map[heap.Meta]int
 }
 
 const (
@@ -204,6 +204,7 @@ func (c *Compiler) Take() *Task {
 	c.begun++
 	c.active = append(c.active, task)
 	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements
+	task.speculates = task.prune && task.unit.entryAt(task.loop).retirements < strictRetirements
 	task.thorough = (c.Thorough || task.unit.thorough) && !task.unit.staysQuick
 	task.hoistFailures = maps.Clone(task.unit.hoistFailures)
 	return task

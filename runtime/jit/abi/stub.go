@@ -103,6 +103,9 @@ func StubFor(row *intrinsic.Row) Stub {
 	return StubInterpret
 }
 
+// LongestCopy is the count of elements above which a copy is left to Go, which polls on the way.
+const LongestCopy = 1 << 20
+
 // StubSize is the room of each stub.
 const StubSize = 512
 

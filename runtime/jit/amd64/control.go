@@ -16,6 +16,7 @@ var conditions = [...]Condition{
 	ssa.BelowEq: BelowOrEqual, ssa.Above: Above,
 	ssa.FloatLt: Above, ssa.NotFloatLt: BelowOrEqual,
 	ssa.FloatLe: AboveOrEqual, ssa.NotFloatLe: Below,
+	ssa.FloatEq: Equal, ssa.NotFloatEq: NotEqual,
 }
 
 // test sets the flags for a test, and returns the code with which it holds.
@@ -41,9 +42,25 @@ func (a *assembler) test(t masm.Test) Condition {
 	return conditions[t.Cond]
 }
 
-func (a *assembler) Jump(to masm.Label)                { a.x.Jump(Label(to)) }
-func (a *assembler) JumpIf(t masm.Test, to masm.Label) { a.x.JumpIf(a.test(t), Label(to)) }
-func (a *assembler) Call(to masm.Label)                { a.x.Call(Label(to)) }
+// JumpIf needs a second jump for the equality of floating operands, since NaN counts as equal too.
+func (a *assembler) JumpIf(t masm.Test, to masm.Label) {
+	condition := a.test(t)
+	switch t.Cond {
+	case ssa.FloatEq:
+		unequal := a.x.NewLabel()
+		a.x.JumpIf(NotEqual, unequal)
+		a.x.JumpIf(NoParity, Label(to))
+		a.x.Bind(unequal)
+	case ssa.NotFloatEq:
+		a.x.JumpIf(NotEqual, Label(to))
+		a.x.JumpIf(Parity, Label(to))
+	default:
+		a.x.JumpIf(condition, Label(to))
+	}
+}
+
+func (a *assembler) Jump(to masm.Label) { a.x.Jump(Label(to)) }
+func (a *assembler) Call(to masm.Label) { a.x.Call(Label(to)) }
 func (a *assembler) CallIndirect(address masm.Operand) {
 	a.x.Do(CallTo, Long, a.operand(Quad, address))
 }

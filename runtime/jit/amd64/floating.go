@@ -25,6 +25,10 @@ func (a *assembler) floating(v *ssa.Value, out Reg, args []masm.Operand) {
 	switch v.Op {
 	case ssa.Add, ssa.Sub, ssa.Mul, ssa.Div:
 		a.x.Vex(scalar(scalarOpcodes[v.Op], size), Long, out, x, a.operand(size, args[1]))
+	case ssa.Min:
+		a.floatingExtreme(MinScalar, OrVector, size, out, args)
+	case ssa.Max:
+		a.floatingExtreme(MaxScalar, AndVector, size, out, args)
 	case ssa.MulAdd:
 		a.loadFloating(size, floatTemp, args[2])
 		a.x.Vex(MulAddScalar, size, floatTemp, x, a.operand(size, args[1]))
@@ -53,6 +57,26 @@ func (a *assembler) floating(v *ssa.Value, out Reg, args []masm.Operand) {
 	default:
 		panic("no instruction for the floating " + v.Op.String())
 	}
+}
+
+// floatingExtreme writes a Min or a Max. Of two zeroes, or with NaN, the processor would give the second operand. So
+// equal operands have their bits combined, and a sum passes NaN on.
+func (a *assembler) floatingExtreme(ordinary, ifEqual Opcode, size Size, out Reg, args []masm.Operand) {
+	x, y := Reg(args[0].Reg), args[1]
+	done := a.x.NewLabel()
+	a.compareFloating(size, args[0], y)
+	a.x.JumpIf(Equal, a.outOfLine(func() {
+		isNaN := a.x.NewLabel()
+		a.loadFloating(size, floatTemp, y)
+		a.x.JumpIf(Parity, isNaN)
+		a.x.Vex(ifEqual, Long, out, x, R(floatTemp))
+		a.x.Jump(done)
+		a.x.Bind(isNaN)
+		a.x.Vex(scalar(AddScalar, size), Long, out, x, R(floatTemp))
+		a.x.Jump(done)
+	}))
+	a.x.Vex(scalar(ordinary, size), Long, out, x, a.operand(size, y))
+	a.x.Bind(done)
 }
 
 func (a *assembler) compareFloating(size Size, x, y masm.Operand) {

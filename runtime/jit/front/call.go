@@ -139,9 +139,15 @@ func (b *builder) speculate(
 
 // either makes the call in hand in one of two ways.
 func (b *builder) either(test *ssa.Value, likelihood float64, ifSo, ifNot func() *ssa.Value) *ssa.Value {
+	switch holds, known := ssa.Decide(b.Simplify(test)); {
+	case known && holds:
+		return ifSo()
+	case known:
+		return ifNot()
+	}
 	b.before()
 	slots := b.slots
-	yes, no := b.fork(b.Simplify(test), likelihood)
+	yes, no := b.fork(test, likelihood)
 	var arrivals []arrival
 	for n, way := range [...]func() *ssa.Value{ifSo, ifNot} {
 		b.block, b.slots = [...]*ssa.Block{yes, no}[n], slices.Clone(slots)

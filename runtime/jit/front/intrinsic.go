@@ -31,6 +31,10 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 	case intrinsic.IsInstance, intrinsic.Cast, intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface,
 		intrinsic.NewArray:
 		return (*intrinsicCall).onConstantClass
+	case intrinsic.ArrayCopy:
+		return (*intrinsicCall).arrayCopy
+	case intrinsic.Latin1Equals:
+		return (*intrinsicCall).bytesEqual
 	case intrinsic.ValueOf:
 		return (*intrinsicCall).box
 	case intrinsic.RefersTo:

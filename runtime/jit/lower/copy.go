@@ -4,14 +4,32 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
+	"govm/runtime/jit/regalloc"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
 
-// These stubs are System.arraycopy and Object.clone. Both end in abi.StubMove.
+// This is System.arraycopy, inline and as a stub, and the stub of Object.clone. All end in abi.StubMove.
 
-// longestCopy is the count of elements above which a copy is left to Go, which polls on the way.
-const longestCopy = 1 << 20
+// copyElements writes a Copy. The allocator has freed the registers that abi.StubMove changes.
+func (f *function) copyElements(s *regalloc.Step) {
+	moves := make([]regalloc.Move, len(s.In))
+	for i, arg := range s.In {
+		moves[i] = regalloc.Move{To: regalloc.Placed{Reg: f.Params[i]}, From: arg}
+	}
+	f.moveAll(moves)
+	for i := 0; i < 4; i += 2 {
+		array, index := f.Params[i], f.Params[i+1]
+		f.Address(Int64, array, f.field(array, heap.ArrayBase))
+		if !s.Args[i+1].IsConst(0) {
+			f.Address(Int64, array, Indexed(array, index, 1<<s.Aux, 0))
+		}
+	}
+	if count := f.Params[4]; s.Aux > 0 {
+		f.Op(ssa.Shl, Int64, count, count, Const(s.Aux))
+	}
+	f.Call(f.StubLabel(abi.StubMove))
+}
 
 // copyRegs are the registers of those stubs.
 type copyRegs struct {
@@ -68,7 +86,7 @@ func (w *stubWriter) arrayCopy() {
 	w.Move(Int32, R(r.class), w.field(r.from, heap.ClassOffset))
 	w.declineUnlessArray(r)
 	w.clearUpper(r.count)
-	w.JumpIf(Compare(Int32, R(r.count), ssa.Above, Const(longestCopy)), w.decline)
+	w.JumpIf(Compare(Int32, R(r.count), ssa.Above, Const(abi.LongestCopy)), w.decline)
 	w.declineUnlessInBounds(r.from, r.fromIndex, r.count, r.temps[0])
 	w.declineUnlessInBounds(r.to, r.toIndex, r.count, r.temps[0])
 	w.ifReferences(r, func() {

@@ -190,6 +190,8 @@ func (f *function) step(s *regalloc.Step) {
 
 	case ssa.Load, ssa.Store, ssa.Swap, ssa.FetchAdd:
 		f.access(s)
+	case ssa.Copy:
+		f.copyElements(s)
 	case ssa.Fence:
 		f.Fence(s.Aux)
 	case ssa.Length, ssa.ClassOf:

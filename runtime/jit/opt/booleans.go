@@ -33,7 +33,8 @@ func convertBooleans(f *function) {
 // booleanOf returns the phi of 1 and 0 that is all that b's branch leads to, or nil.
 func booleanOf(b *ssa.Block) *ssa.Value {
 	doesWork := func(arm *ssa.Block) bool { return len(arm.Values) != 1 || len(arm.Succs) != 1 }
-	if b.Control().Op != ssa.If || slices.ContainsFunc(b.Succs, doesWork) {
+	test := b.Control()
+	if test.Op != ssa.If || test.Cond.Positive() == ssa.FloatEq || slices.ContainsFunc(b.Succs, doesWork) {
 		return nil
 	}
 	join := b.Succs[0].Succs[0]

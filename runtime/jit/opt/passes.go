@@ -13,7 +13,9 @@ import (
 // Options steer the passes.
 type Options struct {
 	// Thorough adds the passes that are only worth their time for code that stays hot.
-	Thorough       bool
+	Thorough bool
+	// Speculate allows guards that may fail where the program would not.
+	Speculate      bool
 	EscapeAnalysis bool
 	Vectors        ssa.VectorUnit
 	// Caution says how often guards that were hoisted from the loop with the given header have failed. It may be nil.
@@ -62,6 +64,7 @@ func passes() []pass {
 		{"clean", func(f *function) { f.Clean() }},
 		{"booleans", convertBooleans},
 		{"thread", threadJumps},
+		{"strengthen", strengthenCasts},
 		{"number", numberValues},
 		{"constants", ifThorough(propagateConstants)},
 		{"split", ifThorough(splitJoins)},

@@ -13,7 +13,8 @@ const (
 	minArmShare = 0.2
 )
 
-// convertDiamonds turns a branch that goes both ways often, and only chooses between integers, into selects.
+// convertDiamonds turns a branch that goes both ways often, and only chooses between integers or references,
+// into selects.
 func convertDiamonds(f *function) {
 	changed := false
 	for _, b := range f.Blocks {
@@ -30,7 +31,10 @@ func isCheapDiamond(b *ssa.Block) bool {
 	if test := b.Control(); test.Op != ssa.If || !test.Cond.IsInteger() {
 		return false
 	}
-	isCostly := func(v *ssa.Value) bool { return !v.Op.Has(ssa.Cheap) || ssa.IsFloating(v.Type) }
+	isCostly := func(v *ssa.Value) bool { // a load whose arguments are from above the arm needs nothing of the test
+		isField := v.Op == ssa.Load && v.Access.Space == ssa.Field
+		return !v.Op.Has(ssa.Cheap) && !isField || ssa.IsFloating(v.Type)
+	}
 	isCheap := func(arm *ssa.Block) bool {
 		return len(arm.Succs) == 1 && arm.Control().Op == ssa.Goto && arm.Frequency >= minArmShare*b.Frequency &&
 			len(arm.Body()) <= maxArmWork && !slices.ContainsFunc(arm.Body(), isCostly)
@@ -50,7 +54,7 @@ func (f *function) flatten(b *ssa.Block) bool {
 		if phi.Args[fromYes] == phi.Args[fromNo] {
 			continue
 		}
-		if len(differing) == maxArmWork || phi.Type != ssa.Int && phi.Type != ssa.Long {
+		if len(differing) == maxArmWork || ssa.IsFloating(phi.Type) {
 			return false
 		}
 		differing = append(differing, phi)

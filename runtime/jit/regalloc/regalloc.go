@@ -43,6 +43,13 @@ type Set uint32
 // Has reports whether r is in the set.
 func (s Set) Has(r Reg) bool { return r != None && s>>uint(r)&1 != 0 }
 
+func setOf(registers []Reg) (s Set) {
+	for _, r := range registers {
+		s |= 1 << r
+	}
+	return s
+}
+
 // Machine describes the registers.
 type Machine struct {
 	// General may hold integers and references, and Floating the rest.

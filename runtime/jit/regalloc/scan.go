@@ -30,6 +30,9 @@ func (a *allocator) scanValue(step *Step, dying []*ssa.Value) {
 	switch v.Op {
 	case ssa.Call:
 		a.clearForCall(v, dying)
+	case ssa.Copy:
+		a.release(dying)
+		a.evictAll(a.Floating | setOf(a.Params))
 	case ssa.Vector:
 		a.evictAll(a.Floating)
 	}

@@ -20,6 +20,9 @@ const (
 	NotFloatLt
 	FloatLe
 	NotFloatLe
+	// Only a Guard or an If tests these two.
+	FloatEq
+	NotFloatEq
 	// Instance tests one reference against the Subject. Castable also holds for null.
 	Instance
 	NotInstance
@@ -67,6 +70,8 @@ var conds = [condCount]struct {
 	NotFloatLt:  {"!<f", Floating, FloatLt, true, 0},
 	FloatLe:     {"<=f", Floating, NotFloatLe, false, 0},
 	NotFloatLe:  {"!<=f", Floating, FloatLe, true, 0},
+	FloatEq:     {"==f", Floating, NotFloatEq, false, 0},
+	NotFloatEq:  {"!=f", Floating, FloatEq, true, 0},
 	Instance:    {"instance", TypeTest, NotInstance, false, 0},
 	NotInstance: {"!instance", TypeTest, Instance, true, 0},
 	Castable:    {"castable", TypeTest, NotCastable, false, 0},

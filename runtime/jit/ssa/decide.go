@@ -58,11 +58,13 @@ func fuseCompare(v, compare *Value, k int64) {
 	ifEqual := v.Cond.Holds(0, k)
 	ifGreater := v.Cond.Holds(1, k)
 	a, b := compare.Args[0], compare.Args[1]
+	equal := Eq
 	less, lessOrEqual := Lt, Le
 	if IsFloating(a.Type) {
-		if ifLess == ifGreater || v.Op == Select {
+		if v.Op == Select || v.Op == SetIf && ifLess == ifGreater {
 			return
 		}
+		equal = FloatEq
 		less, lessOrEqual = FloatLt, FloatLe
 		if compare.Aux < 0 { // mirror the comparison, so that NaN counts as greater
 			a, b = b, a
@@ -73,7 +75,7 @@ func fuseCompare(v, compare *Value, k int64) {
 	case ifLess == ifGreater && ifEqual == ifLess:
 		return
 	case ifLess == ifGreater:
-		v.Cond = Eq.Is(ifEqual)
+		v.Cond = equal.Is(ifEqual)
 	case ifEqual == ifLess:
 		v.Cond = lessOrEqual.Is(ifLess)
 	default:

@@ -58,6 +58,7 @@ const (
 	Fault // the exception for a check that has failed, of the abi.Fault in Aux and with that one's operands
 
 	Store
+	Copy     // between primitive arrays, as System.arraycopy after its checks; Aux is log2 of an element's size
 	Swap     // compare and set: place, expected, value
 	FetchAdd // place, addend
 	Fence    // of the strength Aux
@@ -195,6 +196,7 @@ var ops = [opCount]struct {
 	Fault:         {"Fault", Safepoint | ArgsAnywhere, abi.OpFault},
 
 	Store:       {"Store", Effect, abi.OpStore},
+	Copy:        {"Copy", Effect | Clobbers | ArgsAnywhere, abi.OpNone},
 	Swap:        {"Swap", Effect | Clobbers, abi.OpSwap},
 	FetchAdd:    {"FetchAdd", Effect | Clobbers, abi.OpFetchAdd},
 	Fence:       {"Fence", Effect | Clobbers, abi.OpNone},

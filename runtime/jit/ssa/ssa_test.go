@@ -31,8 +31,11 @@ func TestAConstantOperandSimplifies(t *testing.T) {
 
 // holdsOfDoubles evaluates a floating condition.
 func holdsOfDoubles(c Cond, x, y float64) bool {
-	if c.Positive() == FloatLt {
+	switch c.Positive() {
+	case FloatLt:
 		return (x < y) != c.IsNegated()
+	case FloatEq:
+		return (x == y) != c.IsNegated()
 	}
 	return (x <= y) != c.IsNegated()
 }

@@ -41,6 +41,8 @@ const (
 	AddScalar     Opcode = 0xF30158
 	MulScalar     Opcode = 0xF30159
 	SubScalar     Opcode = 0xF3015C
+	MinScalar     Opcode = 0xF3015D
+	MaxScalar     Opcode = 0xF3015F
 	DivScalar     Opcode = 0xF3015E
 	IntToScalar   Opcode = 0xF3012A
 	ScalarToInt   Opcode = 0xF3012C
@@ -49,6 +51,8 @@ const (
 	CompareDouble Opcode = 0x66012E
 	RoundDouble   Opcode = 0x66030B
 	MoveVector    Opcode = 0x128
+	AndVector     Opcode = 0x154
+	OrVector      Opcode = 0x156
 	XorVector     Opcode = 0x157
 	ToVector      Opcode = 0x66016E
 	FromVector    Opcode = 0x66017E

@@ -1,0 +1,58 @@
+package front
+
+import (
+	"govm/gc/heap"
+	"govm/runtime/jit/abi"
+	"govm/runtime/jit/ssa"
+)
+
+// arrayCopy builds System.arraycopy between arrays that are known to be of one primitive type. Many of its checks
+// then fold. It leaves to the interpreter a copy that fails, or that is so long that it has to poll.
+func (c *intrinsicCall) arrayCopy() *ssa.Value {
+	arrays := c.args[0].Class
+	if arrays == nil || arrays != c.args[2].Class || arrays.Element == nil || arrays.Element.Primitive == 0 {
+		return nil
+	}
+	c.checkpoint(c.args...)
+	from, to := c.nonNull(c.args[0]), c.nonNull(c.args[2])
+	fromIndex, toIndex := c.args[1], c.args[3]
+	count := c.args[4]
+	c.guard(c.test(ssa.Guard, count, ssa.BelowEq, c.int(abi.LongestCopy)), abi.Expected)
+	c.guardRange(from, fromIndex, count)
+	c.guardRange(to, toIndex, count)
+	return c.withAux(ssa.Copy, ssa.Void, int64(arrays.Record.ElementShift), from, fromIndex, to, toIndex, count)
+}
+
+// guardRange is for a count that is not negative.
+func (b *builder) guardRange(array, index, count *ssa.Value) {
+	b.guard(b.test(ssa.Guard, index, ssa.Ge, b.int(0)), abi.Expected)
+	b.guard(b.test(ssa.Guard, b.op(ssa.Add, ssa.Int, index, count), ssa.BelowEq, b.length(array)), abi.Expected)
+}
+
+// bytesEqual builds the equals of two strings' arrays. Those of different lengths or of one word need no call, since
+// the padding after an array is zero.
+func (c *intrinsicCall) bytesEqual() *ssa.Value {
+	const word = 8
+	x, y := c.nonNull(c.args[0]), c.nonNull(c.args[1])
+	length, otherLength := c.length(x), c.length(y)
+	if otherLength.Op == ssa.Const {
+		length, otherLength = otherLength, length
+	}
+	if c.block == nil {
+		return nil
+	}
+	firstWord := func(array *ssa.Value) *ssa.Value {
+		if constant := constantOf(array); constant != 0 {
+			return c.fold(constant, heap.ArrayBase, 'J', 0)
+		}
+		how := ssa.Access{Kind: 'J', Scale: 1, Space: ssa.Raw, ArrayKind: 'B'}
+		return c.add(c.access(how, array, c.Const(ssa.Long, 0), heap.ArrayBase))
+	}
+	compareWords := func() *ssa.Value { return c.add(c.test(ssa.SetIf, firstWord(x), ssa.Eq, firstWord(y))) }
+	callOut := func() *ssa.Value { return c.callOut(c.int(int64(c.callee.Meta)), c.callee, c.args) }
+	compare := func() *ssa.Value {
+		isOneWord := c.test(ssa.If, c.op(ssa.Add, ssa.Int, length, c.int(-1)), ssa.Below, c.int(word))
+		return c.either(isOneWord, 0.5, compareWords, callOut)
+	}
+	return c.either(c.test(ssa.If, length, ssa.Eq, otherLength), 0.5, compare, func() *ssa.Value { return c.int(0) })
+}
