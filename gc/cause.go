@@ -14,6 +14,7 @@ const (
 	HeapInspection    Cause = "Heap Inspection Initiated GC"
 	HeapDump          Cause = "Heap Dump Initiated GC"
 	DiagnosticCommand Cause = "Diagnostic Command"
+	ForcedByAgent     Cause = "JvmtiEnv ForceGarbageCollection"
 )
 
 // The causes that collectors find themselves.

@@ -4,6 +4,7 @@ import (
 	"govm/runtime/jvmti"
 	"govm/runtime/jvmti/classes"
 	"govm/runtime/jvmti/debugger"
+	"govm/runtime/jvmti/heapwalk"
 	"govm/runtime/jvmti/rawmonitor"
 	"govm/runtime/jvmti/tags"
 	"govm/runtime/jvmti/threads"
@@ -19,5 +20,6 @@ func (l *Loader) families() []func(*jvmti.Table) {
 		rawmonitor.Register,
 		threads.Register,
 		debugger.Register,
+		heapwalk.Register,
 	}
 }
