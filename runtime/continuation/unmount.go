@@ -2,7 +2,9 @@ package continuation
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/code"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/javathread"
 	"govm/runtime/stack"
 	"govm/runtime/thread"
@@ -45,38 +47,68 @@ func unmount(t *env.Thread, s *stackSurvey, w *virtualWaiter, state int32) {
 	t.SetInTransition(true)
 }
 
-// LockAtOnce takes a monitor for the frame f, unless the thread should rather give up its carrier than wait.
+// LockAtOnce takes a monitor for the frame f, unless the thread would have to wait, and should rather give up its
+// carrier, or must first tell an agent. It does both from the interpreter.
 func LockAtOnce(t *env.Thread, object heap.Ref, f thread.Frame) bool {
-	switch {
-	case !mayUnmount(t) || t.Holds(object):
-		t.Enter(object, f, t.WhileBlocked)
-	case t.SpinFor(object):
-		t.Push(t.NewLock(object, f))
-	default:
-		return false
+	if (mayUnmount(t) || t.VM.Events.MonitorStep.HasSubscribers()) && !t.Holds(object) {
+		return lockBySpinning(t, object, f)
 	}
+	t.Enter(object, f, t.WhileBlocked)
 	return true
 }
 
-// LockOrUnmount serves an instruction that locks. The frame has the monitor if it Stayed. Otherwise it runs the
-// instruction again: at once, or when its thread is next mounted.
+func lockBySpinning(t *env.Thread, object heap.Ref, f thread.Frame) (isLocked bool) {
+	isLocked = t.SpinFor(object)
+	if isLocked {
+		t.Push(t.NewLock(object, f))
+	}
+	return isLocked
+}
+
+// LockOrUnmount serves an instruction that locks. The frame has the monitor if it Stayed. Otherwise it goes on when
+// its thread is next mounted.
 func LockOrUnmount(t *env.Thread, object heap.Ref) env.Outcome {
 	if LockAtOnce(t, object, t.FP) {
 		return env.Stayed
 	}
 	held := t.Handle(object)
-	s := prepareUnmount(t)
-	if s == nil {
-		t.Lock(held.Ref())
-		return env.Stayed
+	env.Announce(t, held, event.MonitorStep{Kind: event.Contending})
+	return contend(t, held)
+}
+
+// contend waits for a monitor on behalf of the top frame, which has it if it Stayed.
+func contend(t *env.Thread, object env.Handle) env.Outcome {
+	for {
+		var s *stackSurvey
+		if mayUnmount(t) {
+			s = prepareUnmount(t)
+		}
+		if s == nil {
+			t.Enter(object.Ref(), t.FP, t.WhileBlocked)
+			break
+		}
+		if w := newWaiter(t, object.Ref()); t.Enqueue(&w.Waiter) {
+			w.contention.Begin(t, w.Awaited)
+			unmount(t, s, w, prepared.Load().unmounting.blocking)
+			return t.ReturnFromFrame(env.Void)
+		}
+		if lockBySpinning(t, object.Ref(), t.FP) {
+			break
+		}
 	}
-	w := newWaiter(t, held.Ref())
-	if !t.Enqueue(&w.Waiter) {
-		return env.Jumped
+	env.Announce(t, object, event.MonitorStep{Kind: event.Entered})
+	return env.Stayed
+}
+
+// resumeLocking goes on with the instruction that locks. Running that anew would leave its Contending without an end.
+func resumeLocking(t *env.Thread, object env.Handle) env.Outcome {
+	if lockBySpinning(t, object.Ref(), t.FP) {
+		env.Announce(t, object, event.MonitorStep{Kind: event.Entered})
+	} else if outcome := contend(t, object); outcome != env.Stayed {
+		return outcome
 	}
-	w.contention.Begin(t, w.Awaited)
-	unmount(t, s, w, prepared.Load().unmounting.blocking)
-	return t.ReturnFromFrame(env.Void)
+	t.PC += code.InstrSize
+	return env.Jumped
 }
 
 // WaitUnmounted begins Object.wait without a carrier, and returns from the entry. If the frame Stayed, the thread
@@ -111,10 +143,14 @@ func remount(t *env.Thread, linked *linkage, waiter uint32) env.Outcome {
 	t.SetInTransition(false)
 	if !w.inWait {
 		w.contention.End(t, w.Awaited)
+		if t.VM.Events.MonitorStep.HasSubscribers() {
+			return resumeLocking(t, t.Handle(w.Awaited))
+		}
 		return env.Jumped // to the instruction that locks
 	}
 	notified := w.notified || !wasWaiting && *virtualNotified.At(w.virtual)
-	for object := t.Handle(w.Awaited); !t.SpinFor(object.Ref()); {
+	object := t.Handle(w.Awaited)
+	for !t.SpinFor(object.Ref()) {
 		s := prepareUnmount(t)
 		if s == nil {
 			t.Relock(object.Ref(), t.WhileBlocked)
@@ -127,8 +163,6 @@ func remount(t *env.Thread, linked *linkage, waiter uint32) env.Outcome {
 			return t.ReturnFromFrame(env.Void) // from the entry
 		}
 	}
-	if !notified {
-		javathread.CheckInterrupt(t, "")
-	}
+	javathread.EndWait(t, object, notified)
 	return t.ReturnFromNative(env.Void) // from Object.wait
 }

@@ -2,11 +2,41 @@ package env
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/event"
 	"govm/runtime/thread"
 )
 
 // Lock enters an object's monitor on behalf of the top frame.
-func (t *Thread) Lock(object heap.Ref) { t.Enter(object, t.FP, t.WhileBlocked) }
+func (t *Thread) Lock(object heap.Ref) {
+	AnnounceIfBlocked(t, func(blocked func(wait func())) { t.Enter(object, t.FP, blocked) })
+}
+
+// AnnounceIfBlocked has enter take a monitor, and publishes the MonitorSteps if that has to wait.
+func AnnounceIfBlocked(t *Thread, enter func(blocked func(wait func()))) {
+	if !t.VM.Events.MonitorStep.HasSubscribers() {
+		enter(t.WhileBlocked)
+		return
+	}
+	var contended Handle
+	enter(func(wait func()) {
+		if contended.IsNull() && !t.Suspended.Load() {
+			contended = t.Handle(t.Awaited)
+			t.Awaited = 0 // a subscriber may take other monitors
+			Announce(t, contended, event.MonitorStep{Kind: event.Contending})
+			t.Awaited = contended.Ref()
+		}
+		t.WhileBlocked(wait)
+	})
+	if !contended.IsNull() {
+		Announce(t, contended, event.MonitorStep{Kind: event.Entered})
+	}
+}
+
+// Announce publishes a step of t's on the object's monitor. It may reach a safepoint.
+func Announce(t *Thread, object Handle, step event.MonitorStep) {
+	step.Thread, step.Object = t.Base(), object.Slot
+	t.VM.Events.MonitorStep.Publish(step)
+}
 
 // Synchronized runs f with an object's monitor held.
 func (t *Thread) Synchronized(object Handle, f func()) {

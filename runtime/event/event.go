@@ -78,6 +78,9 @@ type Stream struct {
 	// MonitorWaiting and MonitorWaited come from a thread before and after it spends Object.wait on its carrier, while
 	// it holds the monitor. They must not reach a safepoint.
 	MonitorWaiting, MonitorWaited topic.Topic[Wait]
+	// MonitorStep is those four for agents. It comes once for each step, also from a virtual thread that gives up its
+	// carrier, and not for taking a monitor back after Object.wait. It may reach a safepoint.
+	MonitorStep topic.Topic[MonitorStep]
 	// Parked comes from a thread at the end of a park; from a virtual thread only if it had a blocker or kept its
 	// carrier. It must not reach a safepoint.
 	Parked topic.Topic[Wait]

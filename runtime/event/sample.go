@@ -121,3 +121,25 @@ type Wait struct {
 	// TimedOut is set when Object.wait has ended by its deadline.
 	TimedOut bool
 }
+
+// MonitorStep is the beginning or the end of a thread's wait for a monitor, or in one.
+type MonitorStep struct {
+	Thread *thread.Thread
+	Kind   StepKind
+	// Object is a root, so it does not go stale.
+	Object *heap.Ref
+	// Millis is the timeout for Waiting, and TimedOut says for Waited whether that has ended the wait.
+	Millis   int64
+	TimedOut bool
+}
+
+// StepKind names a MonitorStep.
+type StepKind uint8
+
+// The steps. The thread holds the monitor in all but the first.
+const (
+	Contending StepKind = iota
+	Entered
+	Waiting
+	Waited
+)

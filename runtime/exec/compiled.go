@@ -150,7 +150,7 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 		t.Result = uint64(t.NewMultiArray(f.Subject, lengths).Ref())
 	case abi.OpLock:
 		if !continuation.LockAtOnce(t, arg(0).Ref(), t.Top()) {
-			deoptimize(t, f) // a virtual thread leaves its carrier from the interpreter
+			deoptimize(t, f) // the interpreter tries again
 			return env.Jumped
 		}
 		if mustLeave(t, f) {

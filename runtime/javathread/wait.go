@@ -38,6 +38,12 @@ func ObjectWait(t *env.Thread, object heap.Ref, timeout time.Duration) {
 		wait.Owner = t.Notifier.Load()
 		events.MonitorWaited.Publish(wait)
 	}
+	EndWait(t, held, notified)
+}
+
+// EndWait ends an Object.wait, once the thread has its monitor back.
+func EndWait(t *env.Thread, object env.Handle, notified bool) {
+	env.Announce(t, object, event.MonitorStep{Kind: event.Waited, TimedOut: !notified && !t.Interrupted()})
 	if !notified {
 		CheckInterrupt(t, "")
 	}

@@ -75,8 +75,8 @@ func getObjectRefType(e *Env, a arguments) uint64 {
 }
 
 func monitorEnter(e *Env, a arguments) uint64 {
-	t := e.Thread
-	t.EnterUnframed(e.nonNull(a.object(1)), t.WhileBlocked)
+	t, object := e.Thread, e.nonNull(a.object(1))
+	env.AnnounceIfBlocked(t, func(blocked func(wait func())) { t.EnterUnframed(object, blocked) })
 	return ok
 }
 

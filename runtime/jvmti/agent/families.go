@@ -5,6 +5,7 @@ import (
 	"govm/runtime/jvmti/classes"
 	"govm/runtime/jvmti/debugger"
 	"govm/runtime/jvmti/heapwalk"
+	"govm/runtime/jvmti/profiler"
 	"govm/runtime/jvmti/rawmonitor"
 	"govm/runtime/jvmti/tags"
 	"govm/runtime/jvmti/threads"
@@ -21,5 +22,6 @@ func (l *Loader) families() []func(*jvmti.Table) {
 		threads.Register,
 		debugger.Register,
 		heapwalk.Register,
+		profiler.Register,
 	}
 }

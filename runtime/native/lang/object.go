@@ -5,6 +5,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
+	"govm/runtime/event"
 	"govm/runtime/javathread"
 )
 
@@ -26,6 +27,9 @@ func object(m env.Methods) {
 	})
 	m.AddSwitching("wait(J)V", func(t *env.Thread, a env.Args) env.Outcome {
 		timeout := timeoutOf(t, a.Long(1))
+		if t.Holds(a.Ref(0)) {
+			env.Announce(t, a.Handle(0), event.MonitorStep{Kind: event.Waiting, Millis: a.Long(1)})
+		}
 		if outcome := continuation.WaitUnmounted(t, a.Handle(0), a.Long(1)); outcome != env.Stayed {
 			return outcome
 		}
