@@ -8,6 +8,7 @@ import (
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/classfile"
+	"govm/runtime/event"
 	"govm/runtime/meta"
 )
 
@@ -15,10 +16,19 @@ import (
 const maxArrayLength = math.MaxInt32 - 2
 
 // AllocateRaw returns a zeroed object of the given size. It does not initialise c, and makes no handle.
-func (t *Thread) AllocateRaw(c *class.Class, size uintptr, length int) heap.Ref {
+func (t *Thread) AllocateRaw(c *class.Class, size uintptr, length int) (object heap.Ref) {
 	if at := t.TryAllocate(size); at != 0 {
-		return heap.Format(at, c.Meta, length)
+		object = heap.Format(at, c.Meta, length)
+	} else {
+		object = allocateSlowly(t, c, size, length)
 	}
+	if allocated := &t.VM.Events.Allocated; allocated.HasSubscribers() {
+		allocated.Publish(event.Allocation{Thread: t.Base(), Object: object, Class: c, Size: int64(size)})
+	}
+	return object
+}
+
+func allocateSlowly(t *Thread, c *class.Class, size uintptr, length int) heap.Ref {
 	t.Restore()
 	at := t.TryAllocate(size)
 	if at == 0 {

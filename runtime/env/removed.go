@@ -11,6 +11,7 @@ type RemovedObjects []Handle
 
 // AllocateRemoved allocates a site's objects, and leaves their fields zero.
 func AllocateRemoved(t *Thread, described []abi.Object) (objects RemovedObjects) {
+	mark := t.Unreported.Mark()
 	for _, object := range described {
 		size := object.Class.InstanceSize
 		if object.Class.Element != nil {
@@ -18,6 +19,7 @@ func AllocateRemoved(t *Thread, described []abi.Object) (objects RemovedObjects)
 		}
 		objects = append(objects, t.Handle(t.AllocateRaw(object.Class, size, object.Length)))
 	}
+	t.Unreported.CreditToProgram(mark)
 	return objects
 }
 

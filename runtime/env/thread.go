@@ -60,6 +60,7 @@ type Thread struct {
 	Notifier   atomic.Pointer[event.Identity]
 	contention Contention
 	nextSample allocationPoint
+	Unreported Unreported
 }
 
 // PendingClass names a class that is being defined.
@@ -157,6 +158,7 @@ func (t *Thread) VisitOwnRoots(visit gc.RootVisitor) {
 	visit(&t.AsyncException)
 	visit(&t.Debug.Reported)
 	t.handles.visit(visit)
+	t.Unreported.visit(visit)
 	if t.C != nil {
 		t.C.VisitRoots(visit)
 	}

@@ -72,6 +72,9 @@ type Stream struct {
 	// AllocationSampled comes from the thread that allocates, while sampler.Start has asked for it. It must not reach
 	// a safepoint. Here and for the waits, sampler.StackOf gives the stack.
 	AllocationSampled topic.Topic[Allocation]
+	// Allocated has the same rules, and comes for each object that the runtime makes, rather than the interpreter or
+	// compiled code by themselves. It has no Interval.
+	Allocated topic.Topic[Allocation]
 	// MonitorContended comes from a thread that has spun in vain for a monitor, and MonitorEntered when its wait is
 	// over. A virtual thread that gives up its carrier has a pair for each time. They must not reach a safepoint.
 	MonitorContended, MonitorEntered topic.Topic[Wait]
@@ -99,6 +102,9 @@ type Stream struct {
 	// Compilation comes from the thread that installs or retires code. Calls do not overlap, and must neither reach a
 	// safepoint nor call the compiler.
 	Compilation topic.Topic[Compilation]
+	// StubsWritten comes before the first Compilation. CodeFreed comes in a pause, for code whose room is free again.
+	// They have the rules of Compilation.
+	StubsWritten, CodeFreed topic.Topic[Code]
 	// CompilerDisabled gives the reason why nothing will be compiled. It has the rules of Compilation.
 	CompilerDisabled topic.Topic[error]
 }
@@ -181,6 +187,12 @@ type Compilation struct {
 	Time    time.Duration
 	// Err says why a compilation failed.
 	Err error
+}
+
+// Code is a range of the code cache.
+type Code struct {
+	Address uintptr
+	Size    int
 }
 
 // Outcome says what happened to a compilation.

@@ -111,7 +111,7 @@ func callFromCompiled(t *env.Thread) env.Outcome {
 // serve does what the top frame could not. Its machine code goes on if it Stayed.
 func serve(t *env.Thread, f jit.Frame) env.Outcome {
 	arg := func(i int) env.Value { return env.Value(f.Read(f.Args[i])) }
-	switch f.Op {
+	switch mark := t.Unreported.Mark(); f.Op {
 	case abi.OpTrap:
 		t.VM.Compiler.Trapped(f, f.Reason)
 		deoptimize(t, f)
@@ -133,21 +133,24 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 		deoptimize(t, f)
 		return env.Jumped
 	case abi.OpNew:
-		deliverNew(t, f, t.AllocateRaw(f.Subject, f.Subject.InstanceSize, 0))
+		object := t.Handle(t.AllocateRaw(f.Subject, f.Subject.InstanceSize, 0))
+		deliverNew(t, f, reportOwn(t, mark, object).Ref())
 	case abi.OpNewArray:
-		deliverNew(t, f, t.NewArray(f.Subject, int(arg(0).Int())).Ref())
+		deliverNew(t, f, reportOwn(t, mark, t.NewArray(f.Subject, int(arg(0).Int()))).Ref())
 	case abi.OpFault:
 		var operands [2]env.Value
 		for i := range f.Args {
 			operands[i] = arg(i)
 		}
-		t.Result = uint64(newFault(t, f.Fault, f.Subject, operands[:]...).Ref())
+		exception := newFault(t, f.Fault, f.Subject, operands[:]...)
+		t.Unreported.Report(t, mark)
+		t.Result = uint64(exception.Ref())
 	case abi.OpMultiArray:
 		lengths := make([]int32, len(f.Args))
 		for i := range lengths {
 			lengths[i] = arg(i).Int()
 		}
-		t.Result = uint64(t.NewMultiArray(f.Subject, lengths).Ref())
+		t.Result = uint64(reportOwn(t, mark, t.NewMultiArray(f.Subject, lengths)).Ref())
 	case abi.OpLock:
 		if !continuation.LockAtOnce(t, arg(0).Ref(), t.Top()) {
 			deoptimize(t, f) // the interpreter tries again

@@ -16,8 +16,11 @@ type engine struct{}
 
 // Execute runs until control comes back to the upcall's entry frame, and reports whether an exception brought it.
 func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
-	scope := t.Scope()
-	for isEntering := true; interpret(t, scope, isEntering) == env.Threw; isEntering = false {
+	scope, mark := t.Scope(), t.Unreported.Mark()
+	for isEntering := true; interpret(t, scope, mark, isEntering) == env.Threw; isEntering = false {
+		if t.Unreported.HasSince(mark) {
+			reportLeftovers(t, mark)
+		}
 		caught := debug.Events.Thrown.HasSubscribers() && reportThrow(t) || unwind(t, entry)
 		t.Release(scope)
 		if !caught {
@@ -28,7 +31,7 @@ func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
 }
 
 // interpret is the interpreter's outer loop. It ends when the upcall's method has Returned, or something Threw.
-func interpret(t *env.Thread, scope env.Scope, isEntering bool) (outcome env.Outcome) {
+func interpret(t *env.Thread, scope env.Scope, mark env.Mark, isEntering bool) (outcome env.Outcome) {
 	panicking := true
 	defer func() {
 		if panicking {
@@ -37,6 +40,9 @@ func interpret(t *env.Thread, scope env.Scope, isEntering bool) (outcome env.Out
 		}
 	}()
 	for outcome != env.Threw {
+		if t.Unreported.HasSince(mark) {
+			reportLeftovers(t, mark)
+		}
 		if t.Debug.Attention {
 			outcome = attend(t, isEntering)
 			if outcome == env.Threw {

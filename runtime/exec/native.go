@@ -112,7 +112,11 @@ func rebind(t *env.Thread, b *env.Binding) {
 func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
 	isProfiling := b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls
 	if !isProfiling || !isProfilingCall(t, b) {
+		mark := t.Unreported.Mark()
 		if result, ran := b.Body(t, env.ArgsOf(t.FP)); ran {
+			if t.Unreported.HasSince(mark) {
+				result = reportBeforeReturn(t, mark, result)
+			}
 			return t.ReturnFromNative(result)
 		}
 	}
@@ -129,11 +133,14 @@ func callNative(t *env.Thread, number uint32) env.Outcome {
 	if b.Run == nil && b.Body == nil && b.Switch == nil {
 		rebind(t, b)
 	}
+	mark := t.Unreported.Mark()
 	switch {
 	case b.Body != nil:
 		return callIntrinsic(t, b)
 	case b.Switch != nil:
-		return b.Switch(t, env.ArgsOf(t.FP))
+		outcome := b.Switch(t, env.ArgsOf(t.FP))
+		t.Unreported.Drop(mark) // they hold frames, and the thread may be another by now
+		return outcome
 	}
 	if b.Locks {
 		t.Lock(methodMonitor(t))
@@ -141,6 +148,9 @@ func callNative(t *env.Thread, number uint32) env.Outcome {
 	result := b.Run(t, env.ArgsOf(t.FP))
 	if b.Locks {
 		unlockFrame(t)
+	}
+	if t.Unreported.HasSince(mark) {
+		result = reportBeforeReturn(t, mark, result)
 	}
 	return t.ReturnFromNative(result)
 }

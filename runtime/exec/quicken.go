@@ -46,7 +46,8 @@ func linkBytecode(t *env.Thread, instr *code.Instr, b bytecode) env.Outcome {
 		if c.IsInitialized() {
 			instr.Rewrite(code.New, 0, uint32(c.InstanceSize), uint32(c.Meta))
 		} else {
-			finish(t, instr, t.Allocate(c))
+			mark := t.Unreported.Mark()
+			finish(t, instr, reportOwn(t, mark, t.Allocate(c)))
 		}
 	case cf.Anewarray:
 		rewriteNewArray(instr, t.ArrayOf(loader.ResolveClass(t, pool, index)))

@@ -51,7 +51,7 @@ func namedClass(t *env.Thread) *class.Class {
 // slowPath completes the instruction, or removes what kept the interpreter from it. Another thread may have linked
 // the instruction since the interpreter gave up on it, so nothing that the interpreter checks can be assumed.
 func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
-	switch instr.Operation() {
+	switch mark := t.Unreported.Mark(); instr.Operation() {
 	case code.Resolve:
 		return linkInstruction(t, instr)
 	case code.Untranslated:
@@ -69,18 +69,19 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 	case code.DRem:
 		finish(t, instr, remainder(code.Double, t.Operand(instr.B), t.Operand(instr.C)))
 	case code.New:
-		finish(t, instr, t.Allocate(class.At(heap.Meta(instr.Y))))
+		finish(t, instr, reportOwn(t, mark, t.Allocate(class.At(heap.Meta(instr.Y)))))
 	case code.NewArray:
 		if t.Operand(instr.B).Int() < 0 {
 			return raiseFault(t, abi.NegativeSize, nil, t.Operand(instr.B))
 		}
-		finish(t, instr, t.NewArray(class.At(heap.Meta(instr.Y)), int(t.Operand(instr.B).Int())))
+		array := t.NewArray(class.At(heap.Meta(instr.Y)), int(t.Operand(instr.B).Int()))
+		finish(t, instr, reportOwn(t, mark, array))
 	case code.MultiArray:
 		var lengths [math.MaxUint8]int32
 		for i := range instr.N {
 			lengths[i] = t.Operand(instr.B - code.Slot(i)).Int()
 		}
-		finish(t, instr, t.NewMultiArray(namedClass(t), lengths[:instr.N]))
+		finish(t, instr, reportOwn(t, mark, t.NewMultiArray(namedClass(t), lengths[:instr.N])))
 	case code.CheckCast:
 		if object, c := t.Operand(instr.B).Ref(), namedClass(t); object != 0 && !env.InstanceOf(object, c) {
 			return raiseFault(t, abi.BadCast, c, env.Ref(object))

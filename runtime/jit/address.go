@@ -15,6 +15,9 @@ func (c *Compiler) StubAt(address uintptr) (_ abi.Stub, found bool) {
 	return abi.Stub(offset / abi.StubSize), offset < uintptr(abi.StubsSize)
 }
 
+// Size returns how much of the cache the code takes.
+func (b *Blob) Size() int { return b.size }
+
 // BlobAt returns the code at an address and the offset in it, or nil.
 func (c *Compiler) BlobAt(address uintptr) (b *Blob, offset int) {
 	if !c.Contains(address) {

@@ -145,6 +145,17 @@ func (c *Compiler) CacheUsage() (used, size int) {
 	return c.cache.used, len(c.cache.run)
 }
 
+// Stubs returns where the stubs are, once the first compilation has written them.
+func (c *Compiler) Stubs() (stubs event.Code, areWritten bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stubs(), c.cache.used != 0
+}
+
+func (c *Compiler) stubs() event.Code {
+	return event.Code{Address: c.cache.start(), Size: abi.StubsSize}
+}
+
 // Runtime is the VM as the compiler sees it, on the thread that compiles.
 type Runtime interface {
 	front.Runtime
@@ -279,6 +290,8 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 		c.broken = c.cache.open(c.resume)
 		if c.broken != nil {
 			c.Events.CompilerDisabled.Publish(c.broken)
+		} else {
+			c.Events.StubsWritten.Publish(c.stubs())
 		}
 	}
 	if c.broken != nil {

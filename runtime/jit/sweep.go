@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"govm/runtime/class"
+	"govm/runtime/event"
 )
 
 // A sweep frees the retired code to which no frame can return. The frames on threads' stacks are found by walking
@@ -122,6 +123,7 @@ func (c *Compiler) free(unwanted func(*Blob) bool) {
 		}
 		c.setHeld(b, false)
 		c.cache.release(b.extent)
+		c.Events.CodeFreed.Publish(event.Code{Address: c.Address(b), Size: b.size})
 		return true
 	})
 	for receiver := range receivers {

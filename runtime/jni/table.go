@@ -207,7 +207,16 @@ func (r *row) handler() cc.Handler {
 	}
 	return func(in *cc.Incoming) {
 		e := at[Env](in.Pointer(0))
-		if !e.Enter(func() { in.Return(run(e, arguments{in})) }) && r.traits&status != 0 {
+		returned := e.Enter(func() {
+			unreported := &e.Thread.Unreported
+			mark := unreported.Mark()
+			in.Return(run(e, arguments{in}))
+			if unreported.HasSince(mark) {
+				unreported.CreditToProgram(mark)
+				unreported.Report(e.Thread, mark)
+			}
+		})
+		if !returned && r.traits&status != 0 {
 			in.Return(failed)
 		}
 	}

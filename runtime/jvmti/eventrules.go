@@ -62,6 +62,8 @@ const (
 	global eventTraits = 1 << iota
 	// threadless events have no jthread after their JNIEnv.
 	threadless
+	// withoutJNI events have no JNIEnv either, but their callbacks may make local references.
+	withoutJNI
 )
 
 // rule returns a rule without phases for what is no event.
@@ -83,9 +85,9 @@ func (event Event) rule() eventRule {
 	case NativeMethodBind:
 		return eventRule{early, CanGenerateNativeMethodBindEvents, 0}
 	case DynamicCodeGenerated:
-		return eventRule{early, 0, global | threadless}
+		return eventRule{early, 0, global | threadless | withoutJNI}
 	case CompiledMethodLoad, CompiledMethodUnload:
-		return eventRule{started, CanGenerateCompiledMethodLoadEvents, global | threadless}
+		return eventRule{started, CanGenerateCompiledMethodLoadEvents, global | threadless | withoutJNI}
 	case ResourceExhausted:
 		return eventRule{Live, 0, threadless}
 	case GarbageCollectionStart, GarbageCollectionFinish:

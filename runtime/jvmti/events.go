@@ -80,7 +80,12 @@ func IsWanted(event Event, key ThreadKey) bool {
 	return slices.ContainsFunc(Environments(), func(e *Environment) bool { return e.Listens(event, key) })
 }
 
-// Arguments makes those of a callback's arguments that follow the JNIEnv, and the jthread if it has one. It may make
+// HasListener is IsWanted for any thread and any phase.
+func HasListener(event Event) bool {
+	return slices.ContainsFunc(Environments(), func(e *Environment) bool { return e.ListensAnywhere(event) })
+}
+
+// Arguments makes those of a callback's arguments that follow the JNIEnv and the jthread, if it has those. It may make
 // local references, from handles. A jvalue is one word.
 type Arguments func(j *jni.Env) []uintptr
 
@@ -104,7 +109,10 @@ func (e *Environment) Send(t *env.Thread, event Event, arguments Arguments) {
 	j := jni.Of(t)
 	t.Try(func() {
 		j.CallC(callback, func() []uintptr {
-			words := []uintptr{e.Pointer(), j.Pointer()}
+			words := []uintptr{e.Pointer()}
+			if event.rule().traits&withoutJNI == 0 {
+				words = append(words, j.Pointer())
+			}
 			if event.rule().traits&threadless == 0 {
 				words = append(words, uintptr(j.Local(t.Current)))
 			}

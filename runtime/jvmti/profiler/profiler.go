@@ -15,6 +15,8 @@ import (
 func Register(t *jvmti.Table) {
 	registerCollections(t)
 	registerMonitors(t)
+	registerAllocation(t)
+	registerCode(t)
 }
 
 // registerCollections has each pause reported as a collection. The callbacks run while the world is stopped.

@@ -3,15 +3,10 @@
 package tags
 
 import (
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sys/unix"
 
 	"govm/gc"
 	"govm/runtime/env"
-	"govm/runtime/javathread"
 	"govm/runtime/jni"
 	"govm/runtime/jvmti"
 	"govm/runtime/thread"
@@ -60,43 +55,13 @@ func getTagged(c *jvmti.Call) {
 	}
 }
 
-// reporter is the thread that reports deaths after a pause. It starts with the first.
-var reporter struct {
-	start sync.Once
-	due   chan struct{}
-}
-
 func visitWeakRoots(visit gc.RootVisitor) {
 	for _, e := range jvmti.Environments() {
 		table := Of(e)
 		table.visit(visit, e.ListensAnywhere(jvmti.ObjectFree))
-		if len(table.freed) == 0 {
-			continue
+		if len(table.freed) != 0 {
+			jvmti.Later(ReportFreed)
 		}
-		reporter.start.Do(func() {
-			reporter.due = make(chan struct{}, 1)
-			go reportInBackground(jvmti.VM())
-		})
-		select {
-		case reporter.due <- struct{}{}:
-		default:
-		}
-	}
-}
-
-// reportInBackground is a thread of the VM's own, but has a JNIEnv, which the JDK's debugger asks for.
-func reportInBackground(vm *env.VM) {
-	runtime.LockOSThread()
-	t, err := javathread.NewThread(vm, nil, env.Handle{}, true, javathread.NoJava)
-	if err != nil {
-		return // with no memory for a stack, the deaths are reported at exit
-	}
-	t.TID.Store(int32(unix.Gettid()))
-	javathread.SetNativeName(t, "Service Thread")
-	for range reporter.due {
-		t.LeaveSafe()
-		ReportFreed(t)
-		t.EnterSafe()
 	}
 }
 
