@@ -98,7 +98,7 @@ func buildAndRun(m *testing.M) int {
 	must.Succeed(os.Chmod(kit, 0o755))
 	must.Succeed(os.WriteFile(kit+"/self", must.Get(os.ReadFile("/proc/self/exe")), 0o755))
 	const linkerFlags = "-ldflags=-s -w " + testbuild.StrictCompiler
-	build := []string{"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs,grpcnotrace", linkerFlags, "-o"}
+	build := []string{"go", "build", "-trimpath", "-tags", testbuild.Tags, linkerFlags, "-o"}
 	for _, words := range [][]string{
 		slices.Concat(build, []string{kit}, must.Get(filepath.Glob("../cmd/goj*"))),
 		slices.Concat(build, []string{kit + "/patient/", "../cmd/govmd"}),

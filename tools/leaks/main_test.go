@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 	const linkerFlags = "-ldflags=-s -w " + testbuild.StrictCompiler
 	for _, words := range [][]string{
 		{
-			"go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", linkerFlags, "-o", built, "govm/cmd/gojmap",
+			"go", "build", "-trimpath", "-tags", testbuild.Tags, linkerFlags, "-o", built, "govm/cmd/gojmap",
 			"govm/cmd/govmd",
 		},
 		{home + "/bin/javac", "-d", built, "testdata/Planted.java", "testdata/Holders.java", "testdata/Shop.java"},
