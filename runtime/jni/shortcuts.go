@@ -98,7 +98,7 @@ func quickLeaveCritical(in *cc.Incoming) bool {
 //
 //go:nosplit
 func (o Object) strong() heap.Ref {
-	if o.kind() == weakKind && heap.Phase.Marking {
+	if o.kind() == weakKind && heap.ReferentIsSlow() {
 		return 0
 	}
 	return o.peek()
@@ -192,7 +192,7 @@ func quickGetClass(e *Env, a arguments, _ uintptr) (uint64, bool) {
 //
 //go:nosplit
 func (e *Env) quickLoad(address uintptr) (uint64, bool) {
-	if address == 0 || heap.Phase.Load || heap.Phase.Marking {
+	if address == 0 || !heap.SlotsArePlain() {
 		return 0, false
 	}
 	return e.quickLocal(heap.Ref(atomic.LoadUint32(at[uint32](address))))

@@ -3,7 +3,6 @@ package abi
 import (
 	"unsafe"
 
-	"govm/gc/heap"
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
@@ -63,12 +62,4 @@ const (
 	MethodArgs          = int(unsafe.Offsetof(meta.Method{}.Args))
 	MethodCode          = int(unsafe.Offsetof(meta.Method{}.Code))
 	HeaderMethod        = int(unsafe.Offsetof(thread.Header{}.Method))
-)
-
-// Where it finds the fields of heap.Phase.
-const (
-	PhaseMarking    = int(unsafe.Offsetof(heap.Phase.Marking))
-	PhaseGoodColour = int(unsafe.Offsetof(heap.Phase.GoodColour))
-	PhaseColourBias = int(unsafe.Offsetof(heap.Phase.ColourBias))
-	PhaseBadColours = int(unsafe.Offsetof(heap.Phase.BadColours))
 )

@@ -4,7 +4,6 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
-	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/regalloc"
 	"govm/runtime/jit/ssa"
@@ -13,6 +12,14 @@ import (
 // This file is all that compiled code and the stubs know of the barriers that heap.Barriers declares. Only their fast
 // paths are here. Where one has work to do, the whole access is left to Go, which applies them as gc/heap/barrier.go
 // does.
+
+// Where compiled code finds the fields of heap.Phase.
+const (
+	phaseMarking    = int(unsafe.Offsetof(heap.Phase.Marking))
+	phaseGoodColour = int(unsafe.Offsetof(heap.Phase.GoodColour))
+	phaseColourBias = int(unsafe.Offsetof(heap.Phase.ColourBias))
+	phaseBadColours = int(unsafe.Offsetof(heap.Phase.BadColours))
+)
 
 // barriersFor returns those of the collector's barriers that one access needs.
 func (w *writer) barriersFor(v *ssa.Value) heap.Barriers {
@@ -26,6 +33,12 @@ func (w *writer) barriersFor(v *ssa.Value) heap.Barriers {
 		needed.Snapshot = needed.Snapshot && !v.Initializes
 	}
 	return needed
+}
+
+// beginsWithAccess reports whether no barrier comes before the instruction that touches a reference's slot.
+func (w *writer) beginsWithAccess(v *ssa.Value) bool {
+	needed := w.barriersFor(v)
+	return !needed.Load && !needed.Snapshot
 }
 
 // accessReference writes a Load, a Store or a Swap of a reference.
@@ -99,20 +112,20 @@ func (w *writer) loadPhase(to Reg) {
 
 func (w *writer) jumpIfMarking(temp Reg, to Label) {
 	w.loadPhase(temp)
-	w.JumpIf(IsZero(Int8, At(temp, abi.PhaseMarking)).Not(), to)
+	w.JumpIf(IsZero(Int8, At(temp, phaseMarking)).Not(), to)
 }
 
 // jumpIfBad is heap.BarrierState.IsBad. It changes the value's colour.
 func (w *writer) jumpIfBad(value, phase Reg, to Label) {
-	w.Op(ssa.Add, Int32, value, value, At(phase, abi.PhaseColourBias))
-	w.JumpIf(AnyBits(Int32, R(value), At(phase, abi.PhaseBadColours)), to)
+	w.Op(ssa.Add, Int32, value, value, At(phase, phaseColourBias))
+	w.JumpIf(AnyBits(Int32, R(value), At(phase, phaseBadColours)), to)
 }
 
 // colour leaves in Result what a slot holds for a reference. It uses Temp.
 func (f *function) colour(reference regalloc.Placed) {
 	f.load(f.Result, reference)
 	f.loadPhase(f.Temp)
-	f.Move(Int32, R(f.Temp), At(f.Temp, abi.PhaseGoodColour))
+	f.Move(Int32, R(f.Temp), At(f.Temp, phaseGoodColour))
 	f.Op(ssa.Or, Int32, f.Temp, f.Temp, R(f.Result))
 	f.MoveIf(IsZero(Int32, R(f.Result)).Not(), Int32, f.Result, R(f.Temp))
 }

@@ -43,8 +43,7 @@ func (f *function) readsField(v *ssa.Value) bool {
 }
 
 func (f *function) isPlainField(access *ssa.Value) bool {
-	barriers := f.barriersFor(access)
-	isPlain := access.Access.Kind != 'L' || !barriers.Load && !barriers.Snapshot
+	isPlain := access.Access.Kind != 'L' || f.beginsWithAccess(access)
 	isField := access.Access.Space == ssa.Field || access.Access.Space == ssa.Volatile
 	return isPlain && isField && access.Aux < int64(heap.ImmortalStart)
 }

@@ -59,9 +59,9 @@ const markCard = "temp = Add r0 1; temp = Ushr temp 6; [heap+temp+cards] = 1;"
 
 func TestAStoreGetsTheDeclaredBarriers(t *testing.T) {
 	const exit = "result = 0; return"
-	marking := fmt.Sprintf("result = &Phase; if [result+%d] != 0 goto L3;", abi.PhaseMarking)
+	marking := fmt.Sprintf("result = &Phase; if [result+%d] != 0 goto L3;", phaseMarking)
 	colouring := fmt.Sprintf(`result = r1; temp = &Phase; temp = [temp+%d]; temp = Or temp result
-		if result != 0: result = temp;`, abi.PhaseGoodColour)
+		if result != 0: result = temp;`, phaseGoodColour)
 	for barriers, want := range map[heap.Barriers]string{
 		{}:       "[heap+r0*8+12] = r1;" + exit,
 		cards:    "[heap+r0*8+12] = r1;" + markCard + exit,
@@ -90,7 +90,7 @@ func TestABadColourSendsALoadToTheRuntime(t *testing.T) {
 		result = [heap+r0*8+12]; temp = &Phase; result = Add result [temp+%d]; if result&[temp+%d] != 0 goto L3
 		result = And result 1073741823
 		L2:; r0 = result; result = r0; return
-		L3:; call StubSlow; goto L2`, abi.PhaseColourBias, abi.PhaseBadColours))
+		L3:; call StubSlow; goto L2`, phaseColourBias, phaseBadColours))
 	expectSites(t, code, abi.OpLoad)
 	if site := code.Sites[0]; site.Scope != nil || site.Args[0] != inRegister(0) || site.Address.At(0) != 12 {
 		t.Errorf("the site is %+v, with %+v", site, site.Details)
@@ -259,8 +259,8 @@ func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
 		}
 		found := heap.Barriers{
 			Cards:    has(abi.StubArrayCopy, `(?s)call .*cards\] = 1`), // after the copy
-			Snapshot: has(abi.StubArrayCopy, `if \[temp\+%d\] != 0 goto StubInterpret`, abi.PhaseMarking),
-			Load:     has(abi.StubArrayCopy, `&\[r\d+\+%d\] != 0 goto StubInterpret`, abi.PhaseBadColours),
+			Snapshot: has(abi.StubArrayCopy, `if \[temp\+%d\] != 0 goto StubInterpret`, phaseMarking),
+			Load:     has(abi.StubArrayCopy, `&\[r\d+\+%d\] != 0 goto StubInterpret`, phaseBadColours),
 		}
 		if found != barriers {
 			t.Errorf("arraycopy has %+v, want %+v", found, barriers)

@@ -1,3 +1,4 @@
+// flags: -XX:-OmitStackTraceInFastThrow
 // What the compiler writes in place of a call or a branch: copies, short strings' equals, floating extremes and
 // equality, choices between fields, and casts to an interface before a call.
 
