@@ -209,8 +209,9 @@ func TestReportsOfCompilationAgree(t *testing.T) {
 	s.find(output, `\A +\d+ +1 +4 +Counted::guessing \(13 bytes\)\n`+
 		` +\d+ +1 +4 +Counted::guessing \(13 bytes\) +made not entrant\n`+
 		` +\d+ +2 +4 +Large::sum \(\d+ bytes\) +COMPILE SKIPPED: the method is too large\n`+
-		` +\d+ +3 +4 +Counted::last \(4 bytes\)\npid`)
-	s.find(output, `^Compiled +Failed +Invalid +Time +FailedType +FailedMethod\n +2 +1 +1 +\d+\.\d\d +1 Large sum *$`)
+		` +\d+ +3 +1 +Large::sum \(\d+ bytes\) +COMPILE SKIPPED: the method is too large\n`+ // the quick tier tries too
+		` +\d+ +4 +4 +Counted::last \(4 bytes\)\npid`)
+	s.find(output, `^Compiled +Failed +Invalid +Time +FailedType +FailedMethod\n +2 +2 +1 +\d+\.\d\d +1 Large sum *$`)
 	s.find(output, `^Compiled +Size +Type +Method\n +2 +4 +1 Counted last$`)
 	s.find(output, `^bean govm 64-Bit Server VM Compiler true$`)
 	if both := regexp.MustCompile(`(?m)^map \S+ .wx.*`).FindString(output); both != "" {
