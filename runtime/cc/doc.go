@@ -9,8 +9,7 @@
 //     [Classify] has found for a signature. [Frame.Call] may block and call back. [Frame.CallBrief] must do neither,
 //     and costs far less; [IsBrief] proves that of a function from its machine code.
 //   - Callbacks: [NewCallback] makes a C function of a Go one, which reads an [Incoming] and perhaps a [VaList].
-//   - Threads: a [Key] keeps a word for each thread, and tells of its end. [StartThread] gives a larger C stack,
-//     and a [SignalStack] more room for handlers.
+//   - Threads: a [Key] keeps a word for each thread, and tells of its end. [StartThread] gives a larger C stack.
 //   - Memory: [Malloc], [Realloc] and [Free].
 //   - Package nss has users, groups and hosts, and package cctest compiles C.
 //

@@ -19,6 +19,8 @@ var (
 	bindThreadEntry byte
 	//go:linkname releaseThreadEntry govm_cc_releaseThread
 	releaseThreadEntry byte
+	//go:linkname releaseSignalStackEntry govm_cc_releaseSignalStack
+	releaseSignalStackEntry byte
 	//go:linkname nothingEntry govm_cc_nothing
 	nothingEntry byte
 )
@@ -43,8 +45,10 @@ var (
 
 var (
 	// threadKey has, for a thread of C's, the g0 that it has borrowed from Go.
-	threadKey    uint32
-	hasThreadKey uintptr
+	threadKey uint32
+	// signalStackKey has its signal stack. It is the later key, so its destructor runs when Go has left the thread.
+	signalStackKey uint32
+	hasThreadKey   uintptr
 	// mstart is the function with which Go's threads begin.
 	mstart uintptr
 )
@@ -52,11 +56,12 @@ var (
 func noCrosscall() {}
 
 func prepareThreads() {
-	if int32(callHere(libc.keyCreate, addressOf(&threadKey), addressOf(&releaseThreadEntry), 0, 0)) == 0 {
+	failed := callHere(libc.keyCreate, addressOf(&threadKey), addressOf(&releaseThreadEntry), 0, 0)
+	failed |= callHere(libc.keyCreate, addressOf(&signalStackKey), addressOf(&releaseSignalStackEntry), 0, 0)
+	if int32(failed) == 0 {
 		hasThreadKey = 1
 	}
-	var forGood SignalStack
-	forGood.Widen()
+	mapSignalStack()
 	// Go takes the first thread's stack for 64 KB, and a callback from further down for an overflow.
 	const largest = 1 << 30
 	g0 := currentG()
@@ -82,7 +87,7 @@ func startGoThread(in *Incoming) { //nolint:unused // an ENTRY
 	const pause = 10_000_000
 	for waited := int64(0); ; waited += pause {
 		before := setSignalMask(unix.SIG_SETMASK, ^uint64(0))
-		errno := createThread(StackSize, addressOf(&runGoThreadEntry), uintptr(unsafe.Pointer(request.g0)))
+		errno := createThread(ThreadSize, addressOf(&runGoThreadEntry), uintptr(unsafe.Pointer(request.g0)))
 		setSignalMask(unix.SIG_SETMASK, before)
 		if errno == 0 {
 			return
@@ -95,12 +100,21 @@ func startGoThread(in *Incoming) { //nolint:unused // an ENTRY
 }
 
 //go:nosplit
-func runGoThread(in *Incoming) { runAs(in.Pointer(0), mstart) } //nolint:unused // an ENTRY
+func runGoThread(in *Incoming) { //nolint:unused // an ENTRY
+	carveSignalStack(addressOf(in))
+	runAs(in.Pointer(0), mstart)
+}
 
 //go:nosplit
 func bindThread(in *Incoming) { //nolint:unused // an ENTRY
 	callHere(libc.keySet, uintptr(threadKey), in.Pointer(0), 0, 0)
+	if stack := mapSignalStack(); stack != 0 {
+		callHere(libc.keySet, uintptr(signalStackKey), stack, 0, 0)
+	}
 }
+
+//go:nosplit
+func releaseSignalStack(in *Incoming) { unmapSignalStack(in.Pointer(0)) } //nolint:unused // an ENTRY
 
 //go:nosplit
 func releaseThread(in *Incoming) { dropM(in.Pointer(0)) } //nolint:unused // an ENTRY

@@ -1,3 +1,5 @@
+//go:build !cgo
+
 package cc
 
 import (
@@ -8,17 +10,10 @@ import (
 )
 
 // A library's handler runs on the signal stack (interpose.go), where it would overrun the 32 KB that Go gives a
-// thread. So the threads that are likely to run one get more: those that call C, and the first, which the kernel
-// prefers for a signal to the process.
+// thread. A signal for the process may land on any thread, so each gets more. All functions here are bare.
 
-const (
-	signalStackSize = 512 << 10
-	// signalGuardSize is a whole page on any system.
-	signalGuardSize = 64 << 10
-)
-
-// SignalStack is a thread's large signal stack.
-type SignalStack struct{ wide, former stackRange }
+// signalGuardSize is a whole page on any system.
+const signalGuardSize = 64 << 10
 
 // stackRange is C's stack_t.
 type stackRange struct {
@@ -34,37 +29,46 @@ func swapSignalStack(next, previous *stackRange) bool {
 	return errno == 0
 }
 
-// Widen gives the thread a large signal stack, unless it has one or there is no room. It is bare.
+// carveSignalStack serves a new thread of Go's from the far end of its own stack, given a place at the near end. That
+// takes no mapping, and spares Go the same system call. Should C go so deep, a signal simply nests below it.
 //
 //go:nosplit
-func (s *SignalStack) Widen() {
-	if !swapSignalStack(nil, &s.former) || s.former.size >= signalStackSize {
-		return
+func carveSignalStack(top uintptr) {
+	const gap = 64 << 10 // for what libc keeps above top, and so that an overflow ends outside the signal stack
+	swapSignalStack(&stackRange{low: top - ThreadSize + gap, size: signalStackSize}, nil)
+}
+
+// mapSignalStack serves any other thread. It returns the stack, or 0 if the thread has a large one or there is no room.
+//
+//go:nosplit
+func mapSignalStack() (low uintptr) {
+	var present stackRange
+	if !swapSignalStack(nil, &present) || present.size >= signalStackSize {
+		return 0
 	}
-	const flags, noFile = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE | unix.MAP_STACK, ^uintptr(0)
+	const flags = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE | unix.MAP_STACK
 	guard, _, errno := syscall.RawSyscall6(unix.SYS_MMAP,
 		0, signalGuardSize+signalStackSize, unix.PROT_NONE, flags, noFile, 0)
 	if errno != 0 {
-		return
+		return 0
 	}
 	wide := stackRange{low: guard + signalGuardSize, size: signalStackSize}
 	_, _, errno = syscall.RawSyscall6(unix.SYS_MPROTECT, wide.low, wide.size, unix.PROT_READ|unix.PROT_WRITE, 0, 0, 0)
 	if errno != 0 || !swapSignalStack(&wide, nil) {
-		wide.unmap()
+		unmapSignalStack(wide.low)
+		return 0
+	}
+	return wide.low
+}
+
+// unmapSignalStack undoes the thread's mapSignalStack.
+//
+//go:nosplit
+func unmapSignalStack(low uintptr) {
+	const disabled = 2
+	var present stackRange
+	if swapSignalStack(nil, &present) && present.low == low && !swapSignalStack(&stackRange{flags: disabled}, nil) {
 		return
 	}
-	s.wide = wide
-}
-
-// Restore undoes a Widen of this thread, unless a library has since given that a stack of its own.
-func (s *SignalStack) Restore() {
-	var now stackRange
-	if s.wide.size != 0 && swapSignalStack(nil, &now) && now == s.wide && swapSignalStack(&s.former, nil) {
-		s.wide.unmap()
-	}
-}
-
-//go:nosplit
-func (s *stackRange) unmap() {
-	_, _, _ = syscall.RawSyscall6(unix.SYS_MUNMAP, s.low-signalGuardSize, signalGuardSize+s.size, 0, 0, 0, 0)
+	_, _, _ = syscall.RawSyscall6(unix.SYS_MUNMAP, low-signalGuardSize, signalGuardSize+signalStackSize, 0, 0, 0, 0)
 }

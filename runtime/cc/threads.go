@@ -9,6 +9,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const (
+	// signalStackSize is the room for a library's signal handler.
+	signalStackSize = 512 << 10
+	// ThreadSize is the address space that a thread of Go's takes.
+	ThreadSize = StackSize + signalStackSize
+)
+
 // goroutine is the beginning of the runtime's g, whose layout Go's own tools rely on.
 type goroutine struct {
 	stackLow, stackHigh uintptr

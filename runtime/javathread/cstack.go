@@ -23,7 +23,7 @@ func StartOnLargeStack(vm *env.VM, stackSize uintptr, body func()) bool {
 // cStackSize is what a new thread of Go's maps beside the Java stack.
 func cStackSize() uintptr {
 	if cc.Available() {
-		return cc.StackSize
+		return cc.ThreadSize
 	}
 	return 0
 }

@@ -20,7 +20,6 @@ type Env struct {
 	pushed      []uint
 	firstPushed int
 	frame       cc.Frame
-	signalStack cc.SignalStack
 	// arguments point to values, so that a call of Java allocates nothing.
 	values    []env.Value
 	arguments []env.Arg
@@ -46,9 +45,7 @@ func newEnv(t *env.Thread) *Env {
 	t.C = e
 	t.JNIEnv, t.SystemSP = e.Pointer(), cc.SystemSP()
 	tables().current.Set(e.Pointer())
-	e.signalStack.Widen()
 	t.AtExit = append(t.AtExit, func() {
-		e.signalStack.Restore()
 		t.ExitUnframedAll()
 		for t.Criticals > 0 {
 			t.LeaveCritical()

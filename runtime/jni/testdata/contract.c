@@ -1,10 +1,13 @@
 // The natives of Contract.java.
+#include <dirent.h>
 #include <jni.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define NATIVE(type, name, ...) JNIEXPORT type Java_Contract_##name(JNIEnv *env, jclass self, ##__VA_ARGS__)
@@ -270,11 +273,45 @@ static void handleWithMuchStack(int number) {
     handled++;
 }
 
+static void *raiseAfterCallback(void *unused) {
+    (*vm)->DetachCurrentThread(vm);
+    raise(SIGUSR1);
+    return NULL;
+}
+
+static int hasBlocked(const char *task, int number) {
+    char line[300];
+    unsigned long long mask = -1;
+    snprintf(line, sizeof line, "/proc/self/task/%s/status", task);
+    FILE *status = fopen(line, "r");
+    while (status && fgets(line, sizeof line, status)) sscanf(line, "SigBlk: %llx", &mask);
+    if (status) fclose(status);
+    return mask >> (number - 1) & 1;
+}
+
+// A signal for the process may land on any thread, so each gets one. It may end first.
+static void signalEachThread(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    for (struct dirent *task; (task = readdir(tasks));) {
+        int before = handled, id = atoi(task->d_name);
+        if (id == 0 || hasBlocked(task->d_name, SIGUSR1) || syscall(SYS_tgkill, getpid(), id, SIGUSR1) != 0) continue;
+        while (handled == before && !hasBlocked(task->d_name, SIGUSR1)) usleep(100);
+    }
+    closedir(tasks);
+}
+
 NATIVE(jint, signal) {
+    pthread_t thread;
     signal(SIGUSR1, handleWithMuchStack);
     handled = 0;
     raise(SIGUSR1);
-    return handled;
+    kill(getpid(), SIGUSR1);
+    while (handled < 2) usleep(1000);
+    pthread_create(&thread, NULL, raiseAfterCallback, NULL);
+    pthread_join(thread, NULL);
+    int result = handled;
+    signalEachThread();
+    return result;
 }
 
 static void *crashAlone(void *unused) { return (void *) (strlen((char *) unused + 8) + 1); }
