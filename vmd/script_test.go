@@ -2,6 +2,7 @@ package vmd
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -38,8 +39,11 @@ func runScripts(t *testing.T, dir string, variables ...string) {
 			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
-		// [jdk21] holds on that release and on later ones.
+		// [jdk21] holds on that release and on later ones, and [full] under GOVM_FULL.
 		Condition: func(condition string) (bool, error) {
+			if condition == "full" {
+				return os.Getenv("GOVM_FULL") != "", nil
+			}
 			release, err := strconv.Atoi(strings.TrimPrefix(condition, "jdk"))
 			return w.JDK.Feature >= release, err
 		},
