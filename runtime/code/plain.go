@@ -26,9 +26,11 @@ const (
 	StopRejoin
 	StopBreakpoint
 	StopWatch
+	// StopProbe is where the fused body has probes, for which the Gate stands in.
+	StopProbe
 
 	// UsualStops are those of a thread that no debugger follows.
-	UsualStops = StopRejoin | StopBreakpoint | StopWatch
+	UsualStops = StopRejoin | StopBreakpoint | StopWatch | StopProbe
 )
 
 // Plain is the plain twin of a body.
@@ -42,6 +44,8 @@ type Plain struct {
 	rejoins     map[int]int
 	// diverted has the operations that Divert has replaced, by their index in the fused body.
 	diverted map[int]Op
+	// points has the fused body's probe points, by the index of the Gate that stands in for them.
+	points map[int][]int
 }
 
 // Plain returns the plain body that b has or is, or nil.
@@ -72,6 +76,7 @@ func (b *Body) MakePlain(class heap.Meta, arena *meta.Arena) (*Plain, error) {
 		}
 	}
 	p.allowRejoining(true)
+	p.placeProbes()
 	p.plain.Store(p)
 	b.plain.CompareAndSwap(nil, p)
 	return b.Plain(), nil

@@ -14,6 +14,8 @@ import (
 //
 // Invariant: but for their probes, twins have the same instructions and slots. So a frame can move from the probed
 // body to the other at any instruction, and is rid of the probes even if it never returns.
+//
+// The plain twin of a probed body has no Probe instructions. Its Gates stop for the same points.
 
 // ProbeKind says what has happened at a probe.
 type ProbeKind uint8
@@ -28,6 +30,8 @@ const (
 	Resumed
 	// Unwinding has no instruction: an exception is ending the method.
 	Unwinding
+	// Popped has none either: a debugger is undoing the call.
+	Popped
 )
 
 // ProbePoint describes one Probe instruction.
@@ -52,7 +56,7 @@ type Probes struct {
 const probedVersion = 1 << 31
 
 // ErrNoTwin is for a body that was not translated in the ordinary way.
-var ErrNoTwin = errors.New("it is being debugged")
+var ErrNoTwin = errors.New("its code has no place for probes")
 
 // WithProbes makes b's probed twin. Its errors are ErrNoTwin and those of Translate.
 func (b *Body) WithProbes(class heap.Meta, arena *meta.Arena) (*Body, error) {
@@ -88,6 +92,38 @@ func (b *Body) SetProbe(point int, on bool) {
 	}
 	instr.Rewrite(op, instr.N, instr.X, instr.Y)
 }
+
+// ProbedAt returns the probed body whose first probe a frame at pc in b has passed, or nil.
+func (b *Body) ProbedAt(pc heap.Meta) *Body {
+	probed, first := b, b.Start
+	if b.isPlain {
+		probed, first = b.Plain().Fused, b.PC(b.Plain().entryGate())
+	}
+	if probed.Probes == nil || pc <= first {
+		return nil
+	}
+	return probed
+}
+
+func (p *Plain) entryGate() int { return p.gates[0] - 1 }
+
+func (p *Plain) placeProbes() {
+	if p.Fused.Probes == nil {
+		return
+	}
+	p.points = make(map[int][]int)
+	for i, point := range p.Fused.Probes.Points {
+		gate := p.entryGate()
+		if point.Kind != Entered {
+			gate = p.gates[p.Fused.sites[point.Index].at]
+		}
+		p.points[gate] = append(p.points[gate], i)
+		p.setStop(gate, StopProbe, true)
+	}
+}
+
+// PointsAt returns the fused body's probe points for which a Gate stands in.
+func (p *Plain) PointsAt(gate heap.Meta) []int { return p.points[p.Index(gate)] }
 
 // probe emits a probe that reads the first parameters slots of the frame, or a value, if the body is to have probes.
 func (t *translator) probe(kind ProbeKind, parameters int, value operand) {

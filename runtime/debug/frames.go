@@ -196,6 +196,7 @@ func (s Frames) Removed(f stack.Frame, index int) heap.Ref {
 // are the ones with which the frames go on. It reaches safepoints, and throws if the heap is full.
 func MakeObjects(t *env.Thread, thread env.Handle, wanted func(stack.Frame) bool) {
 	// The objects cannot be allocated in the pause that finds them, and a thread that is not suspended moves on.
+	defer t.Release(t.Scope()) // or a walk of the heap would find what is left of the stock
 	stock := make(map[*abi.Site][]env.RemovedObjects)
 	for {
 		var missing []*abi.Site

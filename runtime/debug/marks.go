@@ -82,6 +82,15 @@ func ClearMarks(t *env.Thread, stops code.Stops) {
 	})
 }
 
+// Undiverted runs a function that exchanges m's body for one that does the same, and carries the marks over. If m is
+// diverted, the new body must have its plain twin already. The world is stopped.
+func Undiverted(vm *env.VM, m *class.Method, exchange func()) {
+	marks := marksOf(m)
+	restore(m)
+	exchange()
+	_ = setMarks(vm, m, marks) // which fails only to make a twin
+}
+
 // marksOf returns a copy.
 func marksOf(m *class.Method) map[int]code.Stops { return marksWithout(m, 0) }
 

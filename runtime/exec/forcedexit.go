@@ -26,6 +26,7 @@ func forceExit(t *env.Thread) env.Outcome {
 	r.Exit = nil
 	debug.Refresh(t)
 	reportExit(t, result)
+	publishEnd(t, t.TopFrame().Body(), t.PC, code.Returning, uint64(result.Value()))
 	unlockFrame(t)
 	prepareReturn(t)
 	return t.ReturnFromFrame(result.Value())
@@ -48,6 +49,7 @@ func repeatCall(t *env.Thread) env.Outcome {
 		}
 		arguments = append(arguments, argument)
 	}
+	publishEnd(t, callee.Body(), t.PC, code.Popped, 0)
 	debug.EndTopFrame(t)
 	unlockFrame(t)
 	t.PopFrame()

@@ -20,11 +20,12 @@ func serveGate(t *env.Thread, gate *code.Instr) env.Outcome {
 	stops := func(reason code.Stops) bool {
 		return gate.Stops()&t.Stops&reason != 0 && !t.Debug.InTransition && !isInterrupted(t)
 	}
+	passGateProbes(t, code.Resumed)
 	isNewPlace := true
 	if stops(code.StopEntry) {
 		isNewPlace = t.Debug.Tracing&env.TraceSteps != 0 // or else any stepping begins here, at the first bytecode
 		publish(t, &debug.Events.MethodEntered, t)
-		t.PC += code.InstrSize
+		leaveGate(t)
 		gate = code.InstrAt(t.PC)
 	}
 	if stops(code.StopStep) && isNewPlace && t.Debug.Linking == 0 {
@@ -44,9 +45,14 @@ func serveGate(t *env.Thread, gate *code.Instr) env.Outcome {
 	case gate.Stops()&t.Stops&code.StopRejoin != 0 && !t.Debug.Interprets:
 		t.PC = t.TopFrame().Body().Plain().Rejoin(t.PC)
 	default:
-		t.PC += code.InstrSize
+		leaveGate(t)
 	}
 	return env.Jumped
+}
+
+func leaveGate(t *env.Thread) {
+	passGateProbes(t, code.Entered, code.Calling, code.Returning)
+	t.PC += code.InstrSize
 }
 
 func publish[E any](t *env.Thread, to *topic.Topic[E], event E) {

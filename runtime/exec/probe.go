@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/env"
@@ -53,12 +55,39 @@ func publishProbe(t *env.Thread, body *code.Body, instr *code.Instr, operand fun
 	t.VM.Events.Probe.Publish(probe)
 }
 
-// publishUnwinding tells of a frame at pc that the pending exception ends, if it has passed its first probe.
-func publishUnwinding(t *env.Thread, body *code.Body, pc heap.Meta) {
-	if body != nil && body.Probes != nil && pc != body.Start {
-		probe := event.Probe{Thread: &t.Thread, Body: body, Kind: code.Unwinding, Value: uint64(t.Pending)}
-		t.VM.Events.Probe.Publish(probe)
+// passGateProbes publishes the probes of some kinds for which the top frame's Gate stands in.
+func passGateProbes(t *env.Thread, kinds ...code.ProbeKind) {
+	if code.InstrAt(t.PC).Stops()&code.StopProbe == 0 {
+		return
 	}
+	twin := t.TopFrame().Body().Plain()
+	for _, i := range twin.PointsAt(t.PC) {
+		point := twin.Fused.Probes.Points[i]
+		if !slices.Contains(kinds, point.Kind) {
+			continue
+		}
+		publishProbe(t, twin.Fused, code.InstrAt(twin.Fused.PC(point.Index)), func(operand int) uint64 {
+			if point.Kind == code.Returning {
+				return *t.FP.Slot(twin.Returned(t.PC).B)
+			}
+			return *t.FP.Slot(code.SlotOf(operand))
+		})
+	}
+}
+
+// publishEnd tells of a frame at pc that ends where it has no probe, if it has passed its first one.
+func publishEnd(t *env.Thread, body *code.Body, pc heap.Meta, kind code.ProbeKind, value uint64) {
+	if body == nil {
+		return
+	}
+	if probed := body.ProbedAt(pc); probed != nil {
+		t.VM.Events.Probe.Publish(event.Probe{Thread: &t.Thread, Body: probed, Kind: kind, Value: value})
+	}
+}
+
+// publishUnwinding is publishEnd for a frame that the pending exception ends.
+func publishUnwinding(t *env.Thread, body *code.Body, pc heap.Meta) {
+	publishEnd(t, body, pc, code.Unwinding, uint64(t.Pending))
 }
 
 // publishCompiledUnwinding looks only at the outermost scope, since a probed body is never inlined.

@@ -88,7 +88,7 @@ func (tr *Tracer) pass(probe event.Probe) {
 	switch probe.Kind {
 	case code.Calling:
 		call.pending, call.pendingSince = probe.Point, now
-	case code.Returning, code.Unwinding:
+	case code.Returning, code.Unwinding, code.Popped:
 		tr.leave(t, id, call, probe, time.Duration(now-call.began))
 	default:
 	}
@@ -160,6 +160,9 @@ func (tr *Tracer) leave(t *env.Thread, id int64, call *openCall, probe event.Pro
 		delete(tr.innermost, id)
 	}
 	tr.spare = append(tr.spare, call)
+	if probe.Kind == code.Popped {
+		return
+	}
 
 	s := &tr.summary
 	s.count(duration)

@@ -22,6 +22,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/event"
 	"govm/runtime/intrinsic"
@@ -108,7 +109,7 @@ func (tr *Tracer) Stop() {
 		for _, c := range tr.loadedClasses() {
 			for _, m := range tr.methodsOf(c) {
 				if body := m.Body.Load(); body != nil && body.IsIdle() {
-					tr.vm.Compiler.SwapTwins(m, body.Probes.Twin)
+					debug.Undiverted(tr.vm, m, func() { tr.vm.Compiler.SwapTwins(m, body.Probes.Twin) })
 				}
 			}
 		}
@@ -202,10 +203,12 @@ func (tr *Tracer) watch(m *class.Method) error {
 		return err
 	}
 	if body != m.Body.Load() {
-		for point := range body.Probes.Points {
-			body.SetProbe(point, true)
-		}
-		tr.vm.Compiler.SwapTwins(m, body)
+		debug.Undiverted(tr.vm, m, func() {
+			for point := range body.Probes.Points {
+				body.SetProbe(point, true)
+			}
+			tr.vm.Compiler.SwapTwins(m, body)
+		})
 	}
 	body.Probes.Users++
 	tr.bodies[body] = describe(m, body)
@@ -229,10 +232,11 @@ func probedBody(m *class.Method) (*code.Body, error) {
 	if kept := current.Previous; kept != nil && kept.Probes != nil && kept.Probes.Twin == current {
 		return kept, nil
 	}
-	if m.Diverted {
-		return nil, code.ErrNoTwin
+	probed, err := current.WithProbes(m.Class.Meta, arena)
+	if err == nil && m.Diverted {
+		_, err = m.PlainOf(probed)
 	}
-	return current.WithProbes(m.Class.Meta, arena)
+	return probed, err
 }
 
 func describe(m *class.Method, body *code.Body) *watched {

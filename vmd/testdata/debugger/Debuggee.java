@@ -325,6 +325,65 @@ public class Debuggee {
         armed = false;
     }
 
+    static class Node {
+        Node next;
+
+        Node(Node next) {
+            this.next = next;
+        }
+    }
+
+    static Node head;
+
+    static int links() {
+        Node removed = new Node(head);
+        hold();
+        return removed.next == null ? 0 : 1;
+    }
+
+    static void instances() {
+        head = new Node(new Node(null));
+        Node[] array = {head};
+        int count = 0;
+        for (int i = 0; i <= ROUNDS; i++) {
+            armed = i == ROUNDS;
+            count += links();
+        }
+        armed = false;
+        System.out.println(count + " " + array.length);
+    }
+
+    static void contention() throws Exception {
+        cue();
+        Thread rival = new Thread(reporting(() -> {
+            synchronized (LOCK) {
+                LOCK.wait(1);
+                LOCK.wait();
+            }
+        }), "rival");
+        synchronized (LOCK) {
+            start(rival, Thread.State.BLOCKED);
+            cue();
+        }
+        while (rival.getState() != Thread.State.WAITING) {
+            Thread.sleep(1);
+        }
+        cue();
+        rival.join();
+        cue();
+    }
+
+    static void unloading() throws Exception {
+        cue();
+        java.net.URL[] path = {Debuggee.class.getProtectionDomain().getCodeSource().getLocation()};
+        Class.forName("Debuggee$Fee2", true, new java.net.URLClassLoader(path, null));
+        while (!armed) {
+            System.gc();
+            Thread.sleep(10);
+        }
+        armed = false;
+    }
+
     static void vanishing() {
         cue();
         long sum = 0;
@@ -347,6 +406,9 @@ public class Debuggee {
                 case "monitors" -> monitors();
                 case "virtualThreads" -> virtualThreads();
                 case "hotSwap" -> hotSwap();
+                case "instances" -> instances();
+                case "contention" -> contention();
+                case "unloading" -> unloading();
                 default -> vanishing();
             }
         }

@@ -33,6 +33,9 @@ public class Debugger {
             scenes.put("virtualThreads", Debugger::virtualThreads);
         }
         scenes.put("hotSwap", Debugger::hotSwap);
+        scenes.put("instances", Debugger::instances);
+        scenes.put("contention", Debugger::contention);
+        scenes.put("unloading", Debugger::unloading);
         scenes.put("vanishing", Debugger::vanishing);
 
         List<String> program = new ArrayList<>(List.of("-cp", System.getProperty("java.class.path"), "Debuggee"));
@@ -203,6 +206,61 @@ public class Debugger {
         step(STEP_LINE, STEP_INTO);
         step(STEP_LINE, STEP_OVER);
         where(0);
+    }
+
+    static void instances() throws Exception {
+        toCue();
+        ReferenceType node = type("Debuggee$Node");
+        System.out.println(vm.instanceCounts(List.of(node))[0] + " " + node.instances(0).size() + " " + node.instances(2).size());
+        List<ObjectReference> referrers = ((ObjectReference) debuggee.getValue(debuggee.fieldByName("head"))).referringObjects(0);
+        System.out.println(referrers.stream().map(object -> object.type().name()).sorted().toList());
+        ObjectReference removed = (ObjectReference) local(2, "removed");
+        System.out.println(referrers.contains(removed));
+        removed.setValue(node.fieldByName("next"), null);
+    }
+
+    static void contention() throws Exception {
+        toCue();
+        ThreadReference main = thread;
+        List<EventRequest> all = List.of(requests.createThreadStartRequest(), requests.createThreadDeathRequest(),
+            requests.createMonitorContendedEnterRequest(), requests.createMonitorContendedEnteredRequest(),
+            requests.createMonitorWaitRequest(), requests.createMonitorWaitedRequest());
+        all.forEach(request -> request.setSuspendPolicy(EventRequest.SUSPEND_NONE));
+        all.forEach(EventRequest::enable);
+        vm.resume();
+        for (int cues = 0; cues < 3; ) {
+            Event event = vm.eventQueue().remove(60_000).eventIterator().next();
+            if (event.request() != cue) {
+                logRival(event);
+            } else if (++cues < 3) {
+                if (cues == 2) {
+                    thread.interrupt();
+                }
+                vm.resume();
+            }
+        }
+        requests.deleteEventRequests(all);
+        thread = main;
+    }
+
+    static void logRival(Event event) {
+        ThreadReference source = event instanceof ThreadStartEvent e ? e.thread()
+            : event instanceof ThreadDeathEvent e ? e.thread() : ((LocatableEvent) event).thread();
+        boolean isEnding = event instanceof LocatableEvent e && e.location() == null; // it may contend with join
+        if (source.name().equals("rival") && !isEnding) {
+            thread = source;
+            // Only the method, since HotSpot's interpreter is past the monitorenter already, and its compiled code is not.
+            System.out.println(event.getClass().getSimpleName() + (event instanceof LocatableEvent e ? " " + e.location().method().name() : "")
+                + (event instanceof MonitorWaitEvent e ? " " + e.timeout() : event instanceof MonitorWaitedEvent e ? " " + e.timedout() : ""));
+        }
+    }
+
+    static void unloading() throws Exception {
+        toCue();
+        ClassUnloadRequest request = requests.createClassUnloadRequest();
+        request.addClassFilter("Debuggee*");
+        System.out.println(((ClassUnloadEvent) until(request)).className());
+        debuggee.setValue(debuggee.fieldByName("armed"), vm.mirrorOf(true));
     }
 
     /** Leaves with the program suspended, and with a step, a breakpoint and a watch still asked for. */
