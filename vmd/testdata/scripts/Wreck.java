@@ -7,7 +7,7 @@ public class Wreck {
     int number;
 
     static int follow(Wreck w) {
-        return w.next.number;
+        return w.next == null ? 0 : w.next.number; // or the fault would pass for a null check, and be interpreted
     }
 
     static void doze() {
@@ -26,7 +26,9 @@ public class Wreck {
         field.setAccessible(true);
         Unsafe unsafe = (Unsafe) field.get(null);
         Wreck wreck = new Wreck();
-        for (int i = 0; i < 100_000; i++) follow(wreck);
+        Wreck last = new Wreck();
+        last.next = null;
+        for (int i = 0; i < 100_000; i++) follow(i % 2 == 0 ? wreck : last);
         String socket = "/tmp/.java_pid" + ProcessHandle.current().pid();
         while (bystander.getState() != Thread.State.TIMED_WAITING || !new java.io.File(socket).exists()) Thread.sleep(10);
         Thread.sleep(100); // for the counters' file
