@@ -6,7 +6,8 @@ public class Busy {
     static void compute() {
         long x = state;
         for (int i = 0; i < 500_000; i++) x = x * 31 + (x >>> 7) + i;
-        state = x;
+        // A call must follow the loop. Under Serial, HotSpot drops a sample with no safepoint after it in the method.
+        state = Thread.holdsLock(Busy.class) ? 0 : x;
     }
 
     static void allocate() {
