@@ -166,6 +166,9 @@ linters:
             - { pkg: govm/proto, desc: *lowest }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Much of these is reached only from assembly and from Go's runtime, which the linter does not follow.
+      - { path: "^(runtime/cc|internal/prestart)/[^/]*$", linters: [unused] }
 
 issues:
   max-issues-per-linter: 0

@@ -18,7 +18,7 @@ const word = unsafe.Sizeof(uintptr(0))
 
 var (
 	//go:linkname bootHook govm_prestart_first
-	bootHook = boot //nolint:unused // package prestart calls it
+	bootHook = boot // package prestart calls it
 
 	//go:linkname isCgo runtime.iscgo
 	isCgo bool

@@ -113,7 +113,7 @@ func AddShortcut(function uintptr, shortcut Shortcut) {
 }
 
 //go:nosplit
-func tryShortcut(in *Incoming) bool { return in.callee.shortcut(in) } //nolint:unused // the assembly calls it
+func tryShortcut(in *Incoming) bool { return in.callee.shortcut(in) } // the assembly calls it
 
 // FreeCallback gives back what NewCallback returned. Calls in progress go on.
 func FreeCallback(function uintptr) {
@@ -148,12 +148,13 @@ func addBlock() error {
 var callbackEntry byte
 
 // dispatcher gives the assembly the address of dispatch's code.
-var dispatcher = dispatch //nolint:unused // see above
+var dispatcher = dispatch
 
-func dispatch(in *Incoming) { //nolint:unused // see dispatcher
+func dispatch(in *Incoming) {
 	handler := in.callee.Load()
 	if handler == nil {
 		Abort("C code has called a callback that was freed")
+		return
 	}
 	(*handler)(in)
 }

@@ -74,7 +74,7 @@ type signalInfo struct {
 // onSignal is bare.
 //
 //go:nosplit
-func onSignal(in *Incoming) { //nolint:unused // an ENTRY
+func onSignal(in *Incoming) { // an ENTRY
 	const sentToThread = -6
 	signal := unix.Signal(int32(in.Int[0]))
 	info := at[signalInfo](in.Pointer(1))

@@ -51,7 +51,7 @@ func describeProgram(v vectors, l loader) {
 	m.tag(elf.DT_SYMTAB, addressOf(&m.symbols))
 	m.tag(elf.DT_SYMENT, elf.Sym64Size)
 	m.tag(elf.DT_HASH, addressOf(&m.hash))
-	m.tag(elf.DT_RELA, addressOf(&m.relocations))
+	m.tag(elf.DT_RELA, addressOf(&m.relocations)) //nolint:misspell // ELF's name
 	m.tag(elf.DT_RELASZ, unsafe.Sizeof(m.relocations))
 	m.tag(elf.DT_RELAENT, unsafe.Sizeof(m.relocations[0]))
 	m.tag(elf.DT_DEBUG, 0)

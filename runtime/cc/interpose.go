@@ -69,7 +69,7 @@ func install(signal uintptr, action *signalAction, previous uintptr) uintptr {
 }
 
 //go:nosplit
-func ownSigaction(in *Incoming) { //nolint:unused // an ENTRY
+func ownSigaction(in *Incoming) { // an ENTRY
 	var action *signalAction
 	if given := in.Pointer(1); given != 0 {
 		duplicate := *at[signalAction](given)
@@ -79,10 +79,10 @@ func ownSigaction(in *Incoming) { //nolint:unused // an ENTRY
 }
 
 //go:nosplit
-func ownSignal(in *Incoming) { installHandler(in, restart) } //nolint:unused // an ENTRY
+func ownSignal(in *Incoming) { installHandler(in, restart) } // an ENTRY
 
 //go:nosplit
-func ownSysvSignal(in *Incoming) { installHandler(in, resetHandler|noDefer) } //nolint:unused // an ENTRY
+func ownSysvSignal(in *Incoming) { installHandler(in, resetHandler|noDefer) } // an ENTRY
 
 //go:nosplit
 func installHandler(in *Incoming, flags uint32) {
@@ -94,10 +94,10 @@ func installHandler(in *Incoming, flags uint32) {
 }
 
 //go:nosplit
-func ownThreadMask(in *Incoming) { changeMask(in, &libc.threadMask) } //nolint:unused // an ENTRY
+func ownThreadMask(in *Incoming) { changeMask(in, &libc.threadMask) } // an ENTRY
 
 //go:nosplit
-func ownProcessMask(in *Incoming) { changeMask(in, &libc.processMask) } //nolint:unused // an ENTRY
+func ownProcessMask(in *Incoming) { changeMask(in, &libc.processMask) } // an ENTRY
 
 //go:nosplit
 func changeMask(in *Incoming, function *uintptr) {

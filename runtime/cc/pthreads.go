@@ -25,7 +25,7 @@ var (
 	nothingEntry byte
 )
 
-//nolint:unused // Go's runtime reads them
+// Go's runtime reads them
 var (
 	//go:linkname cgoThreadStart _cgo_thread_start
 	cgoThreadStart = &startGoThreadEntry
@@ -69,7 +69,7 @@ func prepareThreads() {
 }
 
 //go:nosplit
-func nothing(*Incoming) {} //nolint:unused // an ENTRY
+func nothing(*Incoming) {} // an ENTRY
 
 // threadRequest is the runtime's cgothreadstart.
 type threadRequest struct {
@@ -80,7 +80,7 @@ type threadRequest struct {
 // startGoThread waits if it is refused, where Go alone would soon give up: another process may hold the last tasks.
 //
 //go:nosplit
-func startGoThread(in *Incoming) { //nolint:unused // an ENTRY
+func startGoThread(in *Incoming) { // an ENTRY
 	request := at[threadRequest](in.Pointer(0))
 	mstart = request.function
 	request.g0.stackHigh = StackSize // from which the thread works out its bounds
@@ -100,13 +100,13 @@ func startGoThread(in *Incoming) { //nolint:unused // an ENTRY
 }
 
 //go:nosplit
-func runGoThread(in *Incoming) { //nolint:unused // an ENTRY
+func runGoThread(in *Incoming) { // an ENTRY
 	carveSignalStack(addressOf(in))
 	runAs(in.Pointer(0), mstart)
 }
 
 //go:nosplit
-func bindThread(in *Incoming) { //nolint:unused // an ENTRY
+func bindThread(in *Incoming) { // an ENTRY
 	callHere(libc.keySet, uintptr(threadKey), in.Pointer(0), 0, 0)
 	if stack := mapSignalStack(); stack != 0 {
 		callHere(libc.keySet, uintptr(signalStackKey), stack, 0, 0)
@@ -114,10 +114,10 @@ func bindThread(in *Incoming) { //nolint:unused // an ENTRY
 }
 
 //go:nosplit
-func releaseSignalStack(in *Incoming) { unmapSignalStack(in.Pointer(0)) } //nolint:unused // an ENTRY
+func releaseSignalStack(in *Incoming) { unmapSignalStack(in.Pointer(0)) } // an ENTRY
 
 //go:nosplit
-func releaseThread(in *Incoming) { dropM(in.Pointer(0)) } //nolint:unused // an ENTRY
+func releaseThread(in *Incoming) { dropM(in.Pointer(0)) } // an ENTRY
 
 // runAs calls function with g0 as the thread's goroutine. It leaves none, as C's destructors may still call back.
 func runAs(g0, function uintptr)

@@ -59,7 +59,7 @@ var createThreadEntry byte
 // createThreadForC is createThread as a C function, which takes it to a system stack.
 //
 //go:nosplit
-func createThreadForC(in *Incoming) { //nolint:unused // an ENTRY
+func createThreadForC(in *Incoming) { // an ENTRY
 	in.Return(uint64(createThread(in.Pointer(0), in.Pointer(1), 0)))
 }
 

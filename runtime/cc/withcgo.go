@@ -33,4 +33,4 @@ func Available() bool {
 }
 
 //go:nosplit
-func findOnSystemStack(*Incoming) { findFunctions() } //nolint:unused // an ENTRY
+func findOnSystemStack(*Incoming) { findFunctions() } // an ENTRY

@@ -56,7 +56,7 @@ func openNeededFromJDK(path string) (opened bool) {
 	if err != nil {
 		return false
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	needed, _ := file.ImportedLibraries()
 	for _, name := range needed {
 		if _, err := cc.Open(filepath.Join(theVM.JavaHome, "lib", name), cc.Lazy); err == nil {

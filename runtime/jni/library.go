@@ -145,7 +145,7 @@ func possibleCause(path string) string {
 	if err != nil {
 		return ""
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	const machineOffset = 18
 	var header [machineOffset + 2]byte
 	if _, err := io.ReadFull(file, header[:]); err != nil || string(header[:len(elf.ELFMAG)]) != elf.ELFMAG {

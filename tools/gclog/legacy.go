@@ -166,7 +166,8 @@ func (l *legacy) addText(text string) {
 	if len(l.groups) == 0 {
 		return
 	}
-	own := append(l.groups[len(l.groups)-1], text...)
+	own := l.groups[len(l.groups)-1]
+	own = append(own, text...)
 	if len(own) > 4*kept {
 		own = append(own[:kept], own[len(own)-kept:]...)
 	}

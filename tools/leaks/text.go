@@ -28,7 +28,8 @@ func (r *Report) Write(w *output.Writer) error {
 		findings = briefly("Findings", r.Findings)
 	}
 	return w.Write(r, slices.Concat([]output.Table{findings}, contents, []output.Table{
-		briefly(largeHeading, r.Large), output.TableOf("Dominator tree", r.Dominators), output.TableOf("Classes", r.Classes),
+		briefly(largeHeading, r.Large), output.TableOf("Dominator tree", r.Dominators),
+		output.TableOf("Classes", r.Classes),
 		output.TableOf("Duplicate strings", r.Duplicates),
 	})...)
 }
@@ -105,7 +106,8 @@ func (r *Report) text() *bytes.Buffer {
 	line := func(format string, args ...any) { fmt.Fprintln(b, output.Text(fmt.Sprintf(format, args...))) }
 	line("%s", r.subtitle())
 	line("%s objects in %s are alive; %s more in %s are garbage or only softly or weakly reachable.",
-		output.Grouped(r.Objects), output.Bytes(r.Bytes), output.Grouped(r.UnreachableObjects), output.Bytes(r.UnreachableBytes))
+		output.Grouped(r.Objects), output.Bytes(r.Bytes),
+		output.Grouped(r.UnreachableObjects), output.Bytes(r.UnreachableBytes))
 	if r.Incomplete != nil {
 		line("%s", r.Caveat())
 	}
@@ -127,7 +129,8 @@ func (r *Report) text() *bytes.Buffer {
 	const shortList = 10
 	fmt.Fprintf(b, "\nClasses\n%10s %10s %12s  %s\n", "shallow", "retained", "instances", "class")
 	for _, c := range r.Classes[:min(len(r.Classes), shortList)] {
-		line("%10s %10s %12s  %s", output.Bytes(c.Shallow), output.Bytes(c.Retained), output.Grouped(c.Instances), c.Class)
+		line("%10s %10s %12s  %s",
+			output.Bytes(c.Shallow), output.Bytes(c.Retained), output.Grouped(c.Instances), c.Class)
 	}
 	if len(r.Duplicates) > 0 {
 		fmt.Fprintf(b, "\nDuplicate strings waste %s\n%10s %10s  %s\n",

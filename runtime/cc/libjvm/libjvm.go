@@ -60,7 +60,7 @@ func importsOf(path string) (names []string) {
 	if err != nil {
 		return nil
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	imports, _ := file.ImportedSymbols()
 	for _, symbol := range imports {
 		if symbol.Library == soname || strings.HasPrefix(symbol.Name, "JVM_") {
@@ -76,7 +76,7 @@ func loadByName(path string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // a link is all that would stay
+	defer os.RemoveAll(folder)
 	if err := os.Symlink(path, filepath.Join(folder, soname)); err != nil {
 		return err
 	}

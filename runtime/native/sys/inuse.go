@@ -100,7 +100,7 @@ func closeOrReplace(fd int) error {
 	defer Unpin(fd)
 	placeholder, err := unix.Open("/", unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil //nolint:nilerr // with no descriptor to spare, the file stays open until the last Unpin
+		return nil // with no descriptor to spare, the file stays open until the last Unpin
 	}
 	defer unix.Close(placeholder)
 	return Replace(placeholder, fd)
