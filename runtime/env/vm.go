@@ -175,12 +175,18 @@ func (vm *VM) HoldThreads(f func()) {
 // spareAddresses let Go's heap grow by an arena, and its tables and the collector's work lists a little.
 const spareAddresses = 96 << 20
 
-// MayMap reports whether the program may take so much address space. Go's runtime dies if it finds none left,
+// Mappable returns how much more address space the program may take. Go's runtime dies if it finds none left,
 // and the code cache may have yet to map its second view.
-func (vm *VM) MayMap(size uintptr) bool {
-	needed := size + spareAddresses + uintptr(vm.Compilation.CacheSize)
-	return vm.Hooks.AddressesLeft == nil || vm.Hooks.AddressesLeft() >= needed
+func (vm *VM) Mappable() uintptr {
+	if vm.Hooks.AddressesLeft == nil {
+		return ^uintptr(0)
+	}
+	left := vm.Hooks.AddressesLeft()
+	return left - min(left, spareAddresses+uintptr(vm.Compilation.CacheSize))
 }
+
+// MayMap reports whether the program may take so much address space.
+func (vm *VM) MayMap(size uintptr) bool { return size <= vm.Mappable() }
 
 // UnstoppedThreads yields all threads, the VM's own too, and takes no lock. It is for the crash report.
 func (vm *VM) UnstoppedThreads(yield func(*Thread) bool) {

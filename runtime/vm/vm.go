@@ -8,6 +8,7 @@ import (
 	"govm/runtime/env"
 	"govm/runtime/exec"
 	"govm/runtime/gchost"
+	"govm/runtime/javathread"
 	"govm/runtime/jni"
 	"govm/runtime/loader"
 )
@@ -16,7 +17,7 @@ import (
 func New(config env.Config) (*env.VM, error) {
 	vm := &env.VM{Config: config}
 	vm.ShowHidden = config.ShowHiddenFrames
-	vm.Tasks.Limit = config.Hooks.ThreadsLeft
+	vm.Tasks.Limit = func() int { return javathread.ThreadsLeft(vm) }
 	var err error
 	if vm.Image, err = classpath.OpenImage(filepath.Join(config.JavaHome, "lib", "modules")); err != nil {
 		return nil, fmt.Errorf("cannot read the class library: %w", err)
