@@ -98,9 +98,10 @@ test-install:
 fuzz:
 	@$(WITH_JDK) FUZZFLAGS="$(GOBUILD) $(FUZZFLAGS)" .ci/fuzz $(PKGS)
 
+# With the flags of the build, the linter finds the packages compiled already.
 lint:
-	go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
-	GOARCH=arm64 go vet -asmdecl -tags $(TAGS) $(PKGS)
+	GOFLAGS="$$(go env GOFLAGS) -trimpath" go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
+	GOARCH=arm64 go vet $(GOBUILD) -asmdecl $(PKGS)
 
 demo: build
 	@$(WITH_JDK) examples/demo.sh
