@@ -213,8 +213,6 @@ func (c *Config) sizeHeap() error {
 		return errors.New("Too small maximum heap")
 	case c.InitialHeapSize != 0 && c.InitialHeapSize < 1<<20:
 		return errors.New("Too small initial heap")
-	case c.SoftMaxHeapSize > c.MaxHeapSize:
-		return errors.New("SoftMaxHeapSize must be less than or equal to the maximum heap size")
 	}
 	step := uintptr(heapAlignment)
 	if c.Collector == G1 {
@@ -223,6 +221,9 @@ func (c *Config) sizeHeap() error {
 		step = max(step, c.G1HeapRegionSize)
 	}
 	c.MaxHeapSize = heap.AlignUp(c.MaxHeapSize, step)
+	if c.SoftMaxHeapSize > c.MaxHeapSize {
+		return errors.New("SoftMaxHeapSize must be less than or equal to the maximum heap size")
+	}
 	if c.Collector == G1 && c.MaxHeapSize < 2*c.G1HeapRegionSize {
 		return errors.New("Too large G1HeapRegionSize: the maximum heap must hold two regions")
 	}

@@ -64,6 +64,7 @@ func TestValuesAndOrigins(t *testing.T) {
 		{"MaxRAM=4g +AggressiveHeap", "InitialHeapSize", "2147483648 ERGONOMIC"},
 		{"+WritePerfMap -DumpPerfMapAtExit", "WritePerfMap", "true COMMAND_LINE"},
 		{"+ExplicitGCInvokesConcurrentAndUnloadsClasses", "ExplicitGCInvokesConcurrent", "true COMMAND_LINE"},
+		{"MaxRAM=4095m SoftMaxHeapSize=2g", "SoftMaxHeapSize", "1073741824 COMMAND_LINE"},
 		{"MaxRAM=4g SoftMaxHeapSize=2g ZCollectionIntervalMajor=-1.0", "SoftMaxHeapSize", "1073741824 COMMAND_LINE"},
 		{"HeapDumpPath=a=b", "HeapDumpPath", "a=b COMMAND_LINE"},
 	} {
