@@ -62,12 +62,27 @@ func (p *Profile) MainSite() (_ Share, found bool) {
 		top.Percent >= nearlyAll && top.Count >= fewSamples
 }
 
-// sureSite passes over inlined methods if the source may have mistaken them.
+// sureSite passes over inlined methods if the source may have mistaken them. It is empty if the program's frames are
+// cut off, so that the finding is left to a thread dump, which has them.
 func (p *Profile) sureSite(sample Sample) string {
+	stack := p.Stacks[sample.Stack]
+	if p.isCutOff(stack) && !slices.ContainsFunc(stack, func(id FrameID) bool { return p.Frames[id].isOwn() }) {
+		return ""
+	}
 	if !p.InlinedUnsure {
 		return p.Site(sample)
 	}
-	return p.innermost(sample, func(f Frame) bool { return f.IsJava() && !f.InJDK() && f.Kind != Inlined })
+	return p.innermost(sample, func(f Frame) bool { return f.isOwn() && f.Kind != Inlined })
+}
+
+// isCutOff reports whether a stack lacks its outermost frames. HotSpot does not say so where its walk has failed.
+func (p *Profile) isCutOff(stack []FrameID) bool {
+	outermost := p.Frames[stack[len(stack)-1]]
+	if !outermost.IsJava() {
+		return outermost.Method == "["+Truncated+"]"
+	}
+	_, method := outermost.Split()
+	return method != "run" && method != "main" && method != "enter"
 }
 
 // Place names a site for a title. It adds the usual caller, since the site is often a mere helper.
@@ -78,7 +93,7 @@ func (p *Profile) Place(site string) string {
 			frame := p.Frames[id]
 			class, method := frame.Split()
 			isEntry := method == "run" || strings.HasPrefix(method, "lambda$") || strings.HasSuffix(class, "$$Lambda")
-			if isBelow && frame.IsJava() && !frame.InJDK() && !isEntry && frame.Method != site {
+			if isBelow && frame.isOwn() && !isEntry && frame.Method != site {
 				return frame.Method
 			}
 			isBelow = isBelow || frame.Method == site

@@ -59,8 +59,10 @@ func (p *Profile) Leaf(sample Sample) string { return p.Frames[p.Stacks[sample.S
 
 // Site is the innermost of the program's own methods, or else the Leaf.
 func (p *Profile) Site(sample Sample) string {
-	return p.innermost(sample, func(f Frame) bool { return f.IsJava() && !f.InJDK() })
+	return p.innermost(sample, Frame.isOwn)
 }
+
+func (f Frame) isOwn() bool { return f.IsJava() && !f.InJDK() }
 
 // Compiled is the innermost method that was not inlined.
 func (p *Profile) Compiled(sample Sample) string {
