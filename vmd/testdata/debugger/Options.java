@@ -91,8 +91,7 @@ public class Options {
             VirtualMachine vm = attach(port());
             ExceptionEvent event = (ExceptionEvent) vm.eventQueue().remove(60_000).eventIterator().next();
             System.out.println(event.exception().type().name() + " " + event.thread().frames() + " to " + event.catchLocation());
-            vm.dispose();
-            finish();
+            end(vm);
         }
     }
 
@@ -102,7 +101,12 @@ public class Options {
         String jcmd = System.getProperty("java.home") + "/bin/jcmd";
         Process tool = new ProcessBuilder(jcmd, "" + child.pid(), "VM.start_java_debugging").start();
         tool.inputReader().lines().skip(1).forEach(System.out::println);
-        attach(port()).exit(3);
+        end(attach(port()));
+    }
+
+    static void end(VirtualMachine vm) throws Exception {
+        vm.exit(3);
+        child.waitFor();
         finish();
     }
 
@@ -138,7 +142,9 @@ public class Options {
     /** Leaves out the lines with ports, which race with the program's, and a crash report. */
     static void finish() throws Exception {
         child.getOutputStream().close();
-        child.inputReader().lines().filter(line -> !line.startsWith("Listening") && !line.startsWith("dt_socket"))
+        StringWriter output = new StringWriter();
+        child.inputReader().transferTo(output);
+        output.toString().replaceAll("(Listening for .*|dt_socket \\d+)\n", "").lines()
             .takeWhile(line -> !line.startsWith("FATAL ERROR")).forEach(System.out::println);
         System.out.println("exit status " + child.waitFor());
     }
