@@ -64,6 +64,7 @@ func adoptLibc() {
 	findFunctions()
 	findSignalFunctions()
 	prepareThreads()
+	allowFenceAll()
 	if limitOf(unix.RLIMIT_AS) != unix.RLIM_INFINITY {
 		// Each further arena of glibc's takes 64 MB of addresses.
 		const arenaMax = -8

@@ -1,7 +1,6 @@
 package cc
 
 import (
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -46,7 +45,7 @@ func (f *Frame) Call(function uintptr) {
 }
 
 // CallBrief calls a function that returns soon and never calls back. Go's scheduler and collector wait for it, and may
-// interrupt its system calls.
+// interrupt its system calls. A Shortcut may use it for any function, as the scheduler has been told already.
 func (f *Frame) CallBrief(function uintptr) {
 	f.function = function
 	onSystemStack(&callFrame, unsafe.Pointer(f))
@@ -142,9 +141,18 @@ func (s *Signature) Add(place Place) {
 
 // Prepare makes room for a signature's arguments.
 func (f *Frame) Prepare(s *Signature) {
-	if len(f.Stack) != s.stackWords {
-		f.Stack = slices.Grow(f.Stack[:0], s.stackWords)[:s.stackWords]
+	if !f.TryPrepare(s) {
+		f.Stack = make([]uint64, s.stackWords)
 	}
+}
+
+// TryPrepare is Prepare that gives up rather than allocate.
+func (f *Frame) TryPrepare(s *Signature) bool {
+	if cap(f.Stack) < s.stackWords {
+		return false
+	}
+	f.Stack = f.Stack[:s.stackWords]
+	return true
 }
 
 // Set stores an argument of the signature that f is prepared for.

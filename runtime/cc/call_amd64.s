@@ -139,8 +139,10 @@ callback:
 	CMPQ  callee_shortcut(R11), $0
 	JEQ   handler
 	MOVQ  BX, 0(SP)
+	MOVQ  (TLS), AX
+	MOVQ  AX, 8(SP)
 	CALL  ·tryShortcut(SB)
-	CMPB  8(SP), $0
+	CMPB  16(SP), $0
 	JNE   leave
 	LEAQ  IN(SP), BX
 

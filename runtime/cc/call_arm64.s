@@ -129,8 +129,9 @@ callback:
 	MOVD  callee_shortcut(R0), R0
 	CBZ   R0, handler
 	MOVD  R19, 8(RSP)
+	MOVD  g, 16(RSP)
 	CALL  ·tryShortcut(SB)
-	MOVBU 16(RSP), R0
+	MOVBU 24(RSP), R0
 	CBNZ  R0, leave
 	ADD   $IN, RSP, R19
 

@@ -60,8 +60,11 @@ const (
 	thunksInBlock = blockSize / machine.ThunkSize
 )
 
-// Shortcut is a bare function that may answer a call in a Handler's place, and reports whether it has.
+// Shortcut is a bare function that may answer a call in a Handler's place, and reports whether it has. It need not be
+// nosplit, but has only shortcutStack bytes of stack.
 type Shortcut func(in *Incoming) (answered bool)
+
+const shortcutStack = 8 << 10
 
 // callee is what a thunk leads to.
 type callee struct {
@@ -112,8 +115,12 @@ func AddShortcut(function uintptr, shortcut Shortcut) {
 	thunks.handlerOf[function].shortcut = shortcut
 }
 
+// tryShortcut declines where a check of the stack could fail. Go only guesses the bounds on a thread of C's.
+//
 //go:nosplit
-func tryShortcut(in *Incoming) bool { return in.callee.shortcut(in) } // the assembly calls it
+func tryShortcut(in *Incoming, g0 *goroutine) bool { // the assembly calls it
+	return g0 != nil && addressOf(in) > g0.stackLow+shortcutStack && in.callee.shortcut(in)
+}
 
 // FreeCallback gives back what NewCallback returned. Calls in progress go on.
 func FreeCallback(function uintptr) {

@@ -30,5 +30,5 @@
 //
 // Some functions here are called by C with no help from Go's runtime: in a signal handler, in a forked child, or on a
 // thread that has no goroutine. Each has an ENTRY in assembly. They and all that they call are nosplit, allocate
-// nothing, store no pointer in the heap, and reach C only by callHere.
+// nothing, store no pointer in the heap, and reach C only by callHere. A [Shortcut] is bare too, on easier terms.
 package cc

@@ -148,10 +148,17 @@ func InstanceOf(object heap.Ref, c *class.Class) bool {
 
 // NewDirectBuffer returns a ByteBuffer over memory that it does not own.
 func NewDirectBuffer(t *Thread, address uintptr, capacity int) Handle {
-	const buffer = "java/nio/DirectByteBuffer"
-	descriptor := "(JJ)V"
-	if t.Class(buffer).Method("<init>", descriptor) == nil {
-		descriptor = "(JI)V"
+	constructor := DirectBufferConstructor(t)
+	buffer := t.Allocate(constructor.Class)
+	t.Call(constructor, buffer, Long(address), Long(capacity))
+	return buffer
+}
+
+// DirectBufferConstructor returns the one that NewDirectBuffer calls.
+func DirectBufferConstructor(t *Thread) *class.Method {
+	c := t.Class("java/nio/DirectByteBuffer")
+	if m := c.Method("<init>", "(JJ)V"); m != nil {
+		return m
 	}
-	return t.New(buffer, descriptor, Long(address), Long(capacity))
+	return t.MethodOf(c, "<init>", "(JI)V")
 }

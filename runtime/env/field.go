@@ -93,6 +93,17 @@ func (t *Thread) SetField(f *class.Field, object heap.Ref, v Value) {
 
 // Read reads a field or an element, given the first letter of its descriptor.
 func (t *Thread) Read(r heap.Ref, offset uintptr, kind byte) Value {
+	switch {
+	case kind != 'L' && kind != '[':
+		return ReadPrimitive(r, offset, kind)
+	case offset == heap.Layout.Referent && r.Shape().Kind >= heap.SoftReference:
+		return Ref(t.LoadReferent(r, true))
+	}
+	return Ref(t.Load(r, offset))
+}
+
+// ReadPrimitive is Read for all but references.
+func ReadPrimitive(r heap.Ref, offset uintptr, kind byte) Value {
 	switch kind {
 	case 'Z', 'B':
 		return Int(*heap.At[int8](r, offset))
@@ -102,17 +113,21 @@ func (t *Thread) Read(r heap.Ref, offset uintptr, kind byte) Value {
 		return Int(*heap.At[int16](r, offset))
 	case 'I', 'F':
 		return Int(*heap.At[int32](r, offset))
-	case 'J', 'D':
-		return Long(*heap.At[int64](r, offset))
 	}
-	if offset == heap.Layout.Referent && r.Shape().Kind >= heap.SoftReference {
-		return Ref(t.LoadReferent(r, true))
-	}
-	return Ref(t.Load(r, offset))
+	return Long(*heap.At[int64](r, offset))
 }
 
 // Write writes a field or an element, given the first letter of its descriptor.
 func (t *Thread) Write(r heap.Ref, offset uintptr, kind byte, v Value) {
+	if kind == 'L' || kind == '[' {
+		t.Store(r, offset, v.Ref())
+	} else {
+		WritePrimitive(r, offset, kind, v)
+	}
+}
+
+// WritePrimitive is Write for all but references.
+func WritePrimitive(r heap.Ref, offset uintptr, kind byte, v Value) {
 	switch kind {
 	case 'Z':
 		*heap.At[uint8](r, offset) = uint8(v) & code.ByteMask(code.Boolean)
@@ -122,10 +137,8 @@ func (t *Thread) Write(r heap.Ref, offset uintptr, kind byte, v Value) {
 		*heap.At[uint16](r, offset) = uint16(v)
 	case 'I', 'F':
 		*heap.At[uint32](r, offset) = uint32(v)
-	case 'J', 'D':
-		*heap.At[uint64](r, offset) = uint64(v)
 	default:
-		t.Store(r, offset, v.Ref())
+		*heap.At[uint64](r, offset) = uint64(v)
 	}
 }
 

@@ -19,6 +19,11 @@ type Loader interface {
 type Engine interface {
 	// Execute runs the top frame until control comes back to entry, and reports whether an exception brought it.
 	Execute(t *Thread, entry thread.Frame) (threw bool)
+	// Resume is Execute for a thread that has just left compiled code, for its Reason.
+	Resume(t *Thread, entry thread.Frame) (threw bool)
+	// RunDirectly calls the top frame's method: a compiled one for abi.StubEnter, or a native in C for StubContinue.
+	// It goes on in compiled code until the thread has a Reason that needs Go. It is bare.
+	RunDirectly(t *Thread, stub abi.Stub)
 	// ReturnObserved is ReturnFromNative for a thread that has a debugger's attention.
 	ReturnObserved(t *Thread, result Value) Outcome
 }
@@ -38,7 +43,17 @@ type JNI interface {
 }
 
 // CState is what package jni keeps for a thread that has called C.
-type CState interface{ VisitRoots(visit gc.RootVisitor) }
+// Package jni also describes the direct calls that most of these methods serve.
+type CState interface {
+	VisitRoots(visit gc.RootVisitor)
+	// LeaveGo runs Engine.RunDirectly as if that were C, or does nothing.
+	LeaveGo()
+	// CanCallDirectly reports whether CallDirectly may follow. That is JNI.Call, with the result in the thread's
+	// Result. If it has not finished, FinishCall must come next. Only FinishCall is not bare.
+	CanCallDirectly(number uint32) bool
+	CallDirectly(number uint32) (finished bool)
+	FinishCall() Value
+}
 
 // Class returns a class of the boot loader, by its internal name, without initialising it.
 func (t *Thread) Class(name string) *class.Class { return t.VM.Loader.BootClass(t, name) }

@@ -19,11 +19,23 @@ func enterCompiled(t *env.Thread) env.Outcome {
 		t.PC = t.TopFrame().Method().Body.Load().Start
 		return env.Jumped
 	}
+	prepareEntry(t, record)
+	return runCompiled(t, abi.StubEnter)
+}
+
+// prepareEntry comes before abi.StubEnter.
+func prepareEntry(t *env.Thread, record *meta.Method) {
 	for i := abi.RegisterParams; i < int(record.Args); i++ {
 		t.Args[i] = *t.FP.Slot(code.SlotOf(i))
 	}
 	t.Target = record.Code
-	return runCompiled(t, abi.StubEnter)
+}
+
+// takeArguments completes the frame that compiled code has made for a call.
+func takeArguments(t *env.Thread, record *meta.Method) {
+	for i := abi.RegisterParams; i < int(record.Args); i++ {
+		*t.FP.Slot(code.SlotOf(i)) = t.Args[i]
+	}
 }
 
 // resumeCompiled returns from an interpreted method to its compiled caller.
@@ -47,9 +59,16 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 	returned := true
 	compiler.Enter(&t.Thread, stub, func() uintptr {
 		t.Release(scope)
-		t.PC = t.VM.InCompiled
+		if t.Reason != abi.ExitFromC {
+			t.PC = t.VM.InCompiled
+		}
+		if t.C != nil && t.Reason == abi.ExitCalling && isCallingC(t) {
+			goOnDirectly(t)
+		}
 		switch t.Reason {
-		case abi.ExitCalling:
+		case abi.ExitReturned:
+			return 0
+		case abi.ExitCalling, abi.ExitFromC:
 			outcome = callFromCompiled(t)
 			if outcome == env.ReturnedToCompiled {
 				t.Result = *t.FP.Slot(code.SlotOf(0))
@@ -82,6 +101,9 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 
 // callFromCompiled starts a method that has no machine code. A native runs to its end here.
 func callFromCompiled(t *env.Thread) env.Outcome {
+	if t.Reason == abi.ExitFromC {
+		return returnFromC(t, t.C.FinishCall())
+	}
 	record := meta.MethodAt(t.FP.Header().Method)
 	if own, isCompiled := t.VM.Compiler.Behind(t.FP.Caller()); !isCompiled { // the code that Go entered has declined
 		for i := range abi.RegisterParams {
@@ -93,9 +115,7 @@ func callFromCompiled(t *env.Thread) env.Outcome {
 	if t.PC == t.VM.FirstEntries.Entry {
 		record.Args = uint8(t.TopFrame().Method().Args())
 	}
-	for i := abi.RegisterParams; i < int(record.Args); i++ {
-		*t.FP.Slot(code.SlotOf(i)) = t.Args[i]
-	}
+	takeArguments(t, record)
 	entry := code.InstrAt(t.PC)
 	if isNative := entry.Op == code.Native; !isNative || uintptr(t.FP) < t.Limit.Load() {
 		// Such a call costs several of the interpreter's own, so it counts for more.

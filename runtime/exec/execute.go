@@ -16,8 +16,26 @@ type engine struct{}
 
 // Execute runs until control comes back to the upcall's entry frame, and reports whether an exception brought it.
 func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
+	return execute(t, entry, atEntry)
+}
+
+// Resume is Execute for a thread that has just left compiled code.
+func (engine) Resume(t *env.Thread, entry thread.Frame) (threw bool) {
+	return execute(t, entry, atExit)
+}
+
+// start is where the thread stands as the interpreter's outer loop begins.
+type start uint8
+
+const (
+	atEntry start = iota
+	atExit
+	atHandler
+)
+
+func execute(t *env.Thread, entry thread.Frame, from start) (threw bool) {
 	scope, mark := t.Scope(), t.Unreported.Mark()
-	for isEntering := true; interpret(t, scope, mark, isEntering) == env.Threw; isEntering = false {
+	for ; interpret(t, scope, mark, from) == env.Threw; from = atHandler {
 		if t.Unreported.HasSince(mark) {
 			reportLeftovers(t, mark)
 		}
@@ -31,7 +49,7 @@ func (engine) Execute(t *env.Thread, entry thread.Frame) (threw bool) {
 }
 
 // interpret is the interpreter's outer loop. It ends when the upcall's method has Returned, or something Threw.
-func interpret(t *env.Thread, scope env.Scope, mark env.Mark, isEntering bool) (outcome env.Outcome) {
+func interpret(t *env.Thread, scope env.Scope, mark env.Mark, from start) (outcome env.Outcome) {
 	panicking := true
 	defer func() {
 		if panicking {
@@ -39,7 +57,14 @@ func interpret(t *env.Thread, scope env.Scope, mark env.Mark, isEntering bool) (
 			outcome = env.Threw
 		}
 	}()
-	for outcome != env.Threw {
+	if from == atExit {
+		outcome = runCompiled(t, abi.StubLeave)
+		for outcome == env.Pushed {
+			outcome = poll(t, false)
+		}
+		t.Release(scope)
+	}
+	for isEntering := from == atEntry; outcome != env.Threw; isEntering = false {
 		if t.Unreported.HasSince(mark) {
 			reportLeftovers(t, mark)
 		}
@@ -49,7 +74,6 @@ func interpret(t *env.Thread, scope env.Scope, mark env.Mark, isEntering bool) (
 				break
 			}
 		}
-		isEntering = false
 		exit := interp.Run(&t.Thread)
 		switch instr := code.InstrAt(t.PC); {
 		case exit == interp.PollEntry || exit == interp.PollLoop:

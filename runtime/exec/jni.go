@@ -26,6 +26,9 @@ func bindC(t *env.Thread, m *class.Method) (entry heap.Meta) {
 	}
 	number, call := t.VM.JNI.Bind(m)
 	instr := code.Instr{Op: code.Native, X: firstInC + 2*number + uint32(m.OwnLocks())}
+	if m.IsStatic() {
+		instr.Y = 1
+	}
 	loader.WithMetaspace(t, func() error {
 		at, body, err := meta.NewSlice[abi.JNIEntry](m.Class.Arena, 1)
 		copy(body, []abi.JNIEntry{{Instr: instr, Call: uintptr(unsafe.Pointer(call))}})
@@ -63,13 +66,38 @@ func installStub(t *env.Thread, m *class.Method, entry heap.Meta, stub abi.Stub)
 	atomic.StoreUintptr(&m.Record().Code, t.VM.Compiler.Stub(stub))
 }
 
-func callC(t *env.Thread, number uint32) env.Outcome {
-	locks := number%2 != 0
-	if locks {
-		t.Lock(methodMonitor(t))
+// numberInC decodes the entry of the top frame's native.
+func numberInC(t *env.Thread) (number uint32, locks bool) {
+	number = code.InstrAt(t.PC).X - firstInC
+	return number / 2, number%2 != 0
+}
+
+// monitorInC is a quicker methodMonitor for such a frame.
+func monitorInC(t *env.Thread) heap.Ref {
+	if isStatic := code.InstrAt(t.PC).Y != 0; isStatic {
+		return meta.ClassAt(meta.MethodAt(t.FP.Header().Method).Class).Mirror
 	}
-	result := t.VM.JNI.Call(t, number/2)
+	return t.Operand(code.SlotOf(0)).Ref()
+}
+
+// goOnDirectly tries to serve ExitCalling by a direct call. The thread then has the Reason of its latest exit.
+func goOnDirectly(t *env.Thread) {
+	t.C.LeaveGo()
+	if t.Reason != abi.ExitFromC {
+		t.PC = t.VM.InCompiled
+	}
+}
+
+func callC(t *env.Thread) env.Outcome {
+	number, locks := numberInC(t)
 	if locks {
+		t.Lock(monitorInC(t))
+	}
+	return returnFromC(t, t.VM.JNI.Call(t, number))
+}
+
+func returnFromC(t *env.Thread, result env.Value) env.Outcome {
+	if _, locks := numberInC(t); locks {
 		unlockFrame(t)
 	}
 	return t.ReturnFromNative(result)

@@ -127,7 +127,7 @@ func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
 // callNative runs the Go code of the top frame's method.
 func callNative(t *env.Thread, number uint32) env.Outcome {
 	if number >= firstInC {
-		return callC(t, number-firstInC)
+		return callC(t)
 	}
 	b := &natives.bound[number]
 	if b.Run == nil && b.Body == nil && b.Switch == nil {

@@ -70,7 +70,11 @@ func bytesOf(array heap.Ref) []byte {
 
 func getElements(e *Env, a arguments) uint64 {
 	elements := bytesOf(e.nonNull(a.object(1)))
-	block := e.newCopy(uintptr(len(elements)))
+	return a.giveElements(e.newCopy(uintptr(len(elements))), elements)
+}
+
+// giveElements fills a block, unless that is 0, and returns it.
+func (a arguments) giveElements(block uintptr, elements []byte) uint64 {
 	if block != 0 {
 		copy(view[byte](block, len(elements)), elements)
 		a.setFlag(2, len(elements) != 0)
@@ -79,15 +83,18 @@ func getElements(e *Env, a arguments) uint64 {
 }
 
 func releaseElements(e *Env, a arguments) uint64 {
-	block, mode := a.Pointer(2), a.int(3)
-	if mode != freeOnly {
-		elements := bytesOf(e.nonNull(a.object(1)))
-		copy(elements, view[byte](block, len(elements)))
-	}
-	if mode != commitOnly {
-		e.freeCopy(block)
+	if a.int(3) == freeOnly || a.takeElements(e.nonNull(a.object(1))) {
+		e.freeCopy(a.Pointer(2))
 	}
 	return 0
+}
+
+// takeElements copies C's block back if the mode says so, and reports whether the block is to be freed.
+func (a arguments) takeElements(array heap.Ref) bool {
+	if elements := bytesOf(array); a.int(3) != freeOnly {
+		copy(elements, view[byte](a.Pointer(2), len(elements)))
+	}
+	return a.int(3) != commitOnly
 }
 
 // newCopy returns memory for C's copy of a string or an array, or 0.
@@ -141,8 +148,6 @@ func getArrayCritical(e *Env, a arguments) uint64 {
 }
 
 // releaseArrayCritical ends the section in any mode, as on HotSpot.
-//
-//go:nosplit
 func releaseArrayCritical(e *Env, _ arguments) uint64 {
 	if e.Thread.Criticals > 0 {
 		e.Thread.LeaveCritical()
@@ -154,9 +159,14 @@ var (
 	bufferAddress  = env.Field[int64]{Class: "java/nio/Buffer", Name: "address"}
 	bufferCapacity = env.Field[int32]{Class: "java/nio/Buffer", Name: "capacity"}
 	directBuffer   atomic.Pointer[class.Class]
+	newBuffer      atomic.Pointer[class.Method]
 )
 
 func newDirectByteBuffer(e *Env, a arguments) uint64 {
+	if newBuffer.Load() == nil {
+		newBuffer.Store(env.DirectBufferConstructor(e.Thread))
+	}
+	e.allowDirectCalls()
 	return e.local(env.NewDirectBuffer(e.Thread, a.Pointer(1), int(a.Int[2])))
 }
 

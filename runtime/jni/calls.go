@@ -50,7 +50,8 @@ func callForms(name, parameters string, d dispatch, letter byte) (rows []row) {
 	}
 	for f, suffix := range [...]string{variadic: "", vaList: "V", jvalues: "A"} {
 		run := func(e *Env, a arguments) uint64 { return e.callJava(a, d, form(f), letter) }
-		rows = append(rows, row{name + suffix, run, parameters, traits, letter})
+		quick := &quickCall{d, form(f), letter}
+		rows = append(rows, row{name + suffix, run, parameters, traits, letter, quick.run})
 	}
 	return rows
 }
@@ -61,7 +62,10 @@ func (e *Env) callJava(a arguments, d dispatch, f form, letter byte) uint64 {
 	if entry == nil {
 		t.Throw(noSuchMethod, "")
 	}
-	e.checkStack(addressOf(a.Incoming))
+	if !e.hasStack(a) {
+		t.Rethrow(t.NewStackOverflow())
+	}
+	e.allowDirectCalls()
 	m := entry.target.Load()
 	var receiver env.Handle
 	switch {
@@ -92,34 +96,54 @@ func (e *Env) callJava(a arguments, d dispatch, f form, letter byte) uint64 {
 	return e.bits(letter, result)
 }
 
-// checkStack throws StackOverflowError before a recursion through C has used up C's stack, given a place on that.
-func (e *Env) checkStack(here uintptr) {
+// hasStack reports whether a recursion through C may go on.
+func (e *Env) hasStack(a arguments) bool {
 	const usable = cc.StackSize * 3 / 4
+	here := addressOf(a.Incoming)
 	e.stackTop = max(e.stackTop, here)
-	if e.stackTop-here > usable && !e.attached { // the stack of a thread that C started may have any size
-		e.Thread.Rethrow(e.Thread.NewStackOverflow())
+	return e.stackTop-here <= usable || e.attached // the stack of a thread that C started may have any size
+}
+
+// javaArguments reads what C passes to a method.
+type javaArguments struct {
+	list cc.VaList
+	// jvalue is the next one's address, or 0 if they are in list.
+	jvalue uintptr
+}
+
+// start begins with the function's argument number first.
+func (j *javaArguments) start(a arguments, first int, f form) {
+	switch f {
+	case variadic:
+		j.list = a.Variadic(first)
+	case vaList:
+		j.list = a.VaList(first)
+	default:
+		j.jvalue = a.Pointer(first)
 	}
+}
+
+func (j *javaArguments) next(letter byte) (bits uint64) {
+	switch {
+	case j.jvalue != 0:
+		bits = *at[uint64](j.jvalue)
+		j.jvalue += 8
+		return bits
+	case letter == 'F':
+		return uint64(env.Float(float32(math.Float64frombits(j.list.Next(cc.Floating)))))
+	}
+	return j.list.Next(kindOf(letter))
 }
 
 // readArguments converts the arguments that start at first, and leaves room for a receiver before them.
 func (e *Env) readArguments(a arguments, first int, f form, parameters string) []env.Arg {
 	values, args := e.Arguments(1 + len(parameters))
-	var list cc.VaList
-	if f == variadic {
-		list = a.Variadic(first)
-	} else if f == vaList && parameters != "" {
-		list = a.VaList(first)
+	var given javaArguments
+	if parameters != "" {
+		given.start(a, first, f)
 	}
 	for i := range len(parameters) {
-		var bits uint64
-		switch letter := parameters[i]; {
-		case f == jvalues:
-			bits = *at[uint64](a.Pointer(first) + 8*uintptr(i))
-		case letter == 'F':
-			bits = uint64(env.Float(float32(math.Float64frombits(list.Next(cc.Floating)))))
-		default:
-			bits = list.Next(kindOf(letter))
-		}
+		bits := given.next(parameters[i])
 		if parameters[i] == 'L' && e.Thread.VM.CheckJNI {
 			e.checkReference(Object(bits))
 		}

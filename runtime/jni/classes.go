@@ -167,19 +167,23 @@ func setField(letter byte) body {
 			e.reportAccess(a, stored)
 		}
 		f, object := e.field(a)
-		// Entering the safe region is the fence for a volatile one.
 		e.Thread.Write(object, f.Offset, letter, e.stored(a, letter))
+		e.Thread.Fence.Full() // it may be volatile
 		return 0
 	}
 }
 
 // stored returns the value that a setter's arguments give.
 func (e *Env) stored(a arguments, letter byte) env.Value {
-	switch letter {
-	case 'F', 'D':
-		return env.Value(a.Float(0))
-	case 'L':
+	if letter == 'L' {
 		return env.Ref(e.Ref(a.object(3)))
+	}
+	return a.storedPrimitive(letter)
+}
+
+func (a arguments) storedPrimitive(letter byte) env.Value {
+	if letter == 'F' || letter == 'D' {
+		return env.Value(a.Float(0))
 	}
 	return env.Value(a.Int[3])
 }

@@ -5,7 +5,7 @@
 // A thread that runs C is in a safe region. A function of the interface leaves the region, does its work, and enters
 // it again ([Env.Enter]). The exception is a native whose machine code shows that it makes no call and has no loop:
 // that is called with the thread running, and by compiled code without leaving to Go (binding.go). The commonest
-// functions first try a shortcut (shortcuts.go).
+// functions first try a shortcut (shortcuts.go), and compiled code and C call each other directly (direct.go).
 //
 // A Java exception never unwinds through C. It ends at Enter and waits in the [Env] until the native returns. C calls
 // Java by an upcall, which pins a virtual thread.

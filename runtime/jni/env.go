@@ -20,6 +20,7 @@ type Env struct {
 	pushed      []uint
 	firstPushed int
 	frame       cc.Frame
+	direct      direct
 	// arguments point to values, so that a call of Java allocates nothing.
 	values    []env.Value
 	arguments []env.Arg
@@ -43,6 +44,7 @@ func Of(t *env.Thread) *Env {
 func newEnv(t *env.Thread) *Env {
 	e := &Env{functions: addressOf(&tables().env), Thread: t}
 	t.C = e
+	t.ShedFences()
 	t.JNIEnv, t.SystemSP = e.Pointer(), cc.SystemSP()
 	tables().current.Set(e.Pointer())
 	t.AtExit = append(t.AtExit, func() {
@@ -70,9 +72,14 @@ func (e *Env) VisitRoots(visit gc.RootVisitor) {
 // Enter runs f with the thread running, for a call from C. It reports whether f returned. If not, the exception that
 // it threw is pending in C.
 func (e *Env) Enter(f func()) (returned bool) {
+	e.Thread.LeaveSafe()
+	e.Thread.AwaitResumption()
+	return e.runAndLeave(f)
+}
+
+// runAndLeave is Enter for a thread that is running already.
+func (e *Env) runAndLeave(f func()) (returned bool) {
 	t := e.Thread
-	t.LeaveSafe()
-	t.AwaitResumption()
 	scope := t.Scope()
 	defer func() {
 		if !returned {
@@ -86,29 +93,42 @@ func (e *Env) Enter(f func()) (returned bool) {
 	return true
 }
 
-// callState is what a call of C hides from that C, and restores afterwards.
-type callState struct {
+// localFrame is the frame of local references that a call of C hides.
+type localFrame struct {
 	top, base   uint
 	firstPushed int
+}
+
+func (e *Env) hideLocals() localFrame {
+	outer := localFrame{top: e.locals.top, firstPushed: e.firstPushed}
+	outer.base, e.firstPushed = e.locals.push(), len(e.pushed)
+	return outer
+}
+
+func (e *Env) restoreLocals(outer localFrame) {
+	e.locals.pop(outer.top, outer.base)
+	e.pushed = e.pushed[:e.firstPushed]
+	e.firstPushed = outer.firstPushed
+}
+
+// callState is what a call of C hides from that C, and restores afterwards.
+type callState struct {
+	locals localFrame
 	// pending is an exception that C has ignored when it called Java.
 	pending env.Handle
 }
 
 // begin opens the frame of local references for a call of C.
 func (e *Env) begin(outer *callState) {
-	outer.top, outer.firstPushed = e.locals.top, e.firstPushed
-	outer.base = e.locals.push()
+	outer.locals = e.hideLocals()
 	if e.pending != 0 {
 		outer.pending, e.pending = e.Thread.Handle(e.pending), 0
 	}
-	e.firstPushed = len(e.pushed)
 }
 
 // end undoes begin, and throws the exception that C has left pending.
 func (e *Env) end(outer *callState) {
-	e.locals.pop(outer.top, outer.base)
-	e.pushed = e.pushed[:e.firstPushed]
-	e.firstPushed = outer.firstPushed
+	e.restoreLocals(outer.locals)
 	if e.unchecked != "" {
 		e.unchecked = ""
 	}

@@ -16,20 +16,25 @@ const (
 	version8 = 0x10008
 )
 
-// versions lists those that the JDK's release has, oldest first.
-func versions() []int {
-	all := []int{version1, 0x10002, 0x10004, 0x10006, version8}
-	for _, release := range [...]int{9, 10, 19, 20, 21, 24} {
-		if release <= theVM.Feature {
-			all = append(all, release<<16)
-		}
-	}
-	return all
+// From release 9 on, a version is the number of the release that brought it.
+var (
+	earlyVersions = [...]int{version1, 0x10002, 0x10004, 0x10006, version8}
+	laterVersions = [...]int{9 << 16, 10 << 16, 19 << 16, 20 << 16, 21 << 16, 24 << 16}
+)
+
+func isSupported(version int) bool {
+	return slices.Contains(earlyVersions[:], version) ||
+		slices.Contains(laterVersions[:], version) && version>>16 <= theVM.Feature
 }
 
-func isSupported(version int) bool { return slices.Contains(versions(), version) }
-
-func getVersion(*Env, arguments) uint64 { return uint64(slices.Max(versions())) }
+func getVersion(*Env, arguments) (newest uint64) {
+	for _, version := range laterVersions {
+		if isSupported(version) {
+			newest = uint64(version)
+		}
+	}
+	return newest
+}
 
 // JavaVM returns the JavaVM pointer. C must be available.
 func JavaVM() uintptr { return addressOf(&tables().javaVM) }
@@ -49,6 +54,12 @@ func invocationFunctions() []cc.Handler {
 		answering(detachCurrentThread),
 		answering(getEnv),
 		answering(func(a arguments) uint64 { return attachCurrentThread(a, true) }),
+	}
+}
+
+func addInvocationShortcuts(functions []uintptr) {
+	for i, shortcut := range [...]cc.Shortcut{1: quickAttach, 3: quickGetEnv, 4: quickAttach} {
+		cc.AddShortcut(functions[i], shortcut)
 	}
 }
 

@@ -23,38 +23,42 @@ func (*Service) Call(t *env.Thread, id uint32) env.Value {
 		f = entry.bind(t, link(t, entry.target.Load()))
 	}
 	e := Of(t)
+	e.frame.Prepare(&entry.signature)
 	e.passArguments(entry)
 	if f.brief {
 		e.frame.CallBrief(f.address)
 		if entry.result == 'V' {
 			return env.Void
 		}
-		return e.result(entry.result)
+		return e.value(entry.result, e.resultBits(entry.result))
 	}
 	return e.callInSafeRegion(entry, f)
 }
 
 func (e *Env) callInSafeRegion(entry *method, f *function) env.Value {
-	t := e.Thread
 	var outer callState
 	e.begin(&outer)
-	t.EnterSafe()
+	e.Thread.EnterSafe()
 	e.frame.Call(f.address)
-	t.LeaveSafe()
+	return e.returnFromC(entry.result, &outer)
+}
+
+// returnFromC leaves the safe region, and ends a call whose result is of the given type.
+func (e *Env) returnFromC(letter byte, outer *callState) env.Value {
+	e.Thread.LeaveSafe()
 	result := env.Void
 	if e.pending == 0 { // or else it may be anything
-		if t.VM.CheckJNI && entry.result == 'L' {
+		if e.Thread.VM.CheckJNI && letter == 'L' {
 			e.checkReference(Object(e.frame.IntResult[0]))
 		}
-		result = e.result(entry.result)
+		result = e.value(letter, e.resultBits(letter))
 	}
-	e.end(&outer)
+	e.end(outer)
 	return result
 }
 
 func (e *Env) passArguments(entry *method) {
 	frame, args := &e.frame, env.ArgsOf(e.Thread.FP)
-	frame.Prepare(&entry.signature)
 	frame.Int[0] = uint64(e.Pointer())
 	first := 0
 	frame.Int[1] = uint64(entry.staticOwner)
@@ -78,15 +82,22 @@ func (e *Env) passArguments(entry *method) {
 	}
 }
 
-func (e *Env) result(letter byte) env.Value {
+func (e *Env) resultBits(letter byte) uint64 {
 	if kindOf(letter) == cc.Floating {
-		return e.value(letter, e.frame.FloatResult[0])
+		return e.frame.FloatResult[0]
 	}
-	return e.value(letter, e.frame.IntResult[0])
+	return e.frame.IntResult[0]
 }
 
 // value converts what C has passed, of which only the low bits count.
 func (e *Env) value(letter byte, bits uint64) env.Value {
+	if letter == 'L' {
+		return env.Ref(e.Ref(Object(bits)))
+	}
+	return primitive(letter, bits)
+}
+
+func primitive(letter byte, bits uint64) env.Value {
 	switch letter {
 	case 'Z':
 		return env.Bool(uint8(bits) != 0)
@@ -98,8 +109,6 @@ func (e *Env) value(letter byte, bits uint64) env.Value {
 		return env.Int(int16(bits))
 	case 'I', 'F':
 		return env.Int(int32(bits))
-	case 'L':
-		return env.Ref(e.Ref(Object(bits)))
 	}
 	return env.Value(bits)
 }

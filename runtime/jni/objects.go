@@ -26,7 +26,6 @@ func popLocalFrame(e *Env, a arguments) uint64 {
 	return uint64(e.Local(result))
 }
 
-//go:nosplit
 func (e *Env) popFrame() {
 	if last := len(e.pushed) - 1; last >= e.firstPushed {
 		e.locals.pop(e.locals.base, e.pushed[last])
@@ -36,12 +35,16 @@ func (e *Env) popFrame() {
 
 func newLocalRef(e *Env, a arguments) uint64 { return uint64(e.Local(e.Ref(a.object(1)))) }
 
-//go:nosplit
 func deleteLocalRef(_ *Env, a arguments) uint64 {
-	if o := a.object(1); o != 0 && o.kind() == localKind {
+	a.object(1).delete()
+	return 0
+}
+
+// delete ignores all but a local reference.
+func (o Object) delete() {
+	if o != 0 && o.kind() == localKind {
 		*o.slot() = 0
 	}
-	return 0
 }
 
 func newGlobalRef(e *Env, a arguments) uint64 { return uint64(NewGlobal(e.Ref(a.object(1)))) }
@@ -60,7 +63,6 @@ func deleteWeakGlobalRef(_ *Env, a arguments) uint64 {
 	return 0
 }
 
-//go:nosplit
 func isSameObject(_ *Env, a arguments) uint64 { return truth(a.object(1).peek() == a.object(2).peek()) }
 
 func getObjectRefType(e *Env, a arguments) uint64 {

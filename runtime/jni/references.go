@@ -82,16 +82,18 @@ type localTable struct {
 func (l *localTable) slot(i uint) *heap.Ref { return &l.blocks[i/slotsInBlock][i%slotsInBlock] }
 
 func (l *localTable) add(r heap.Ref) *heap.Ref {
-	if l.isFull() {
-		l.makeRoom()
-	}
+	l.ensureRoom()
 	return l.addInRoom(r)
 }
 
-//go:nosplit
+func (l *localTable) ensureRoom() {
+	if l.isFull() {
+		l.makeRoom()
+	}
+}
+
 func (l *localTable) isFull() bool { return l.top == uint(len(l.blocks))*slotsInBlock && !l.hasFree() }
 
-//go:nosplit
 func (l *localTable) addInRoom(r heap.Ref) (slot *heap.Ref) {
 	if l.hasFree() {
 		last := len(l.free) - 1

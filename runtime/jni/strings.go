@@ -31,14 +31,24 @@ func charSize(c env.Content) int { return 1 + int(truth(c.Wide)) }
 
 func lengthOf(c env.Content) int { return len(c.Bytes) / charSize(c) }
 
+// plainText views a string that is the same in modified UTF-8.
+func plainText(c env.Content) (text string, isPlain bool) {
+	return unsafe.String(unsafe.SliceData(c.Bytes), len(c.Bytes)), !c.Wide && plainPrefix(c.Bytes) == len(c.Bytes)
+}
+
+// plainPrefix counts the bytes before the first that is NUL or not ASCII.
+func plainPrefix(bytes []byte) int {
+	for i, b := range bytes {
+		if b == 0 || b >= 0x80 {
+			return i
+		}
+	}
+	return len(bytes)
+}
+
 // modifiedUTF8 may return a view of the heap.
 func modifiedUTF8(c env.Content) string {
-	text := unsafe.String(unsafe.SliceData(c.Bytes), len(c.Bytes))
-	isPlain := !c.Wide
-	for i := 0; isPlain && i < len(text); i++ {
-		isPlain = text[i] != 0 && text[i] < 0x80
-	}
-	if isPlain {
+	if text, isPlain := plainText(c); isPlain {
 		return text
 	}
 	return classfile.EncodeUTF16(c.Chars())
@@ -74,11 +84,25 @@ func getStringUTFLengthAsLong(e *Env, a arguments) uint64 {
 // getStringChars serves critical sections too, as most strings are in Latin-1 and need a copy anyway.
 func getStringChars(e *Env, a arguments) uint64 {
 	content := e.content(a)
-	size := 2 * uintptr(lengthOf(content))
-	block := e.newCopy(size + 2)
+	return a.giveChars(e.newCopy(sizeOfChars(content)), content)
+}
+
+// sizeOfChars includes a NUL.
+func sizeOfChars(c env.Content) uintptr { return 2 * uintptr(lengthOf(c)+1) }
+
+// giveChars and giveText fill a block, unless that is 0, and return it.
+func (a arguments) giveChars(block uintptr, c env.Content) uint64 {
 	if block != 0 {
-		putChars(block, content)
-		*at[uint16](block + size) = 0
+		putChars(block, c)
+		*at[uint16](block + sizeOfChars(c) - 2) = 0
+		a.setFlag(2, true)
+	}
+	return uint64(block)
+}
+
+func (a arguments) giveText(block uintptr, text string) uint64 {
+	if block != 0 {
+		putText(block, text)
 		a.setFlag(2, true)
 	}
 	return uint64(block)
@@ -89,12 +113,7 @@ func getStringUTFChars(e *Env, a arguments) uint64 {
 		return 0
 	}
 	text := modifiedUTF8(e.content(a))
-	block := e.newCopy(uintptr(len(text)) + 1)
-	if block != 0 {
-		putText(block, text)
-		a.setFlag(2, true)
-	}
-	return uint64(block)
+	return a.giveText(e.newCopy(uintptr(len(text))+1), text)
 }
 
 func releaseString(e *Env, a arguments) uint64 {
@@ -104,15 +123,22 @@ func releaseString(e *Env, a arguments) uint64 {
 	return 0
 }
 
-// stringRegion returns the part of a string that the arguments name.
-func (e *Env) stringRegion(a arguments) env.Content {
-	c := e.content(a)
+// regionOf returns the part of a string that the arguments name.
+func (a arguments) regionOf(c env.Content) (_ env.Content, isInside bool) {
 	start, length := a.int(2), a.int(3)
 	if start < 0 || length < 0 || start+length > lengthOf(c) {
-		e.Thread.Throw("java/lang/StringIndexOutOfBoundsException", "")
+		return c, false
 	}
 	c.Bytes = c.Bytes[start*charSize(c):][:length*charSize(c)]
-	return c
+	return c, true
+}
+
+func (e *Env) stringRegion(a arguments) env.Content {
+	region, isInside := a.regionOf(e.content(a))
+	if !isInside {
+		e.Thread.Throw("java/lang/StringIndexOutOfBoundsException", "")
+	}
+	return region
 }
 
 func getStringRegion(e *Env, a arguments) uint64 {

@@ -42,6 +42,8 @@ type row struct {
 	traits     traits
 	// letter is the Java type that the function is for, if it is one of a family.
 	letter byte
+	// calls is the shortcut of a function that calls Java.
+	calls cc.Shortcut
 }
 
 type traits uint8
@@ -80,7 +82,7 @@ func sizeOf(letter byte) uintptr { return class.SizeOf(string(letter)) }
 // family returns a row for each type.
 func family(prefix, types, suffix, parameters string, bodyFor func(letter byte) body, traits traits) (rows []row) {
 	for _, letter := range []byte(types) {
-		rows = append(rows, row{prefix + typeName(letter) + suffix, bodyFor(letter), parameters, traits, letter})
+		rows = append(rows, row{prefix + typeName(letter) + suffix, bodyFor(letter), parameters, traits, letter, nil})
 	}
 	return rows
 }
@@ -151,8 +153,8 @@ func stringAndArrayRows() []row {
 			plain("ReleaseStringUTFChars", "s", releaseString, tolerant|heapless),
 			plain("GetArrayLength", "a", getArrayLength, 0),
 			plain("NewObjectArray", "-cO", newObjectArray, 0),
-			{"GetObjectArrayElement", getObjectArrayElement, "a", 0, 'L'},
-			{"SetObjectArrayElement", setObjectArrayElement, "a-O", 0, 'L'},
+			{"GetObjectArrayElement", getObjectArrayElement, "a", 0, 'L', nil},
+			{"SetObjectArrayElement", setObjectArrayElement, "a-O", 0, 'L', nil},
 		},
 		family("New", primitiveTypes, "Array", "", newArray, 0),
 		family("Get", primitiveTypes, "ArrayElements", "a", forAll(getElements), 0),
@@ -178,7 +180,7 @@ func laterRows() []row {
 		plain("NewWeakGlobalRef", "O", newWeakGlobalRef, 0),
 		plain("DeleteWeakGlobalRef", "w", deleteWeakGlobalRef, tolerant),
 		plain("ExceptionCheck", "", exceptionCheck, tolerant|heapless|checksException),
-		plain("NewDirectByteBuffer", "", newDirectByteBuffer, 0),
+		{name: "NewDirectByteBuffer", run: newDirectByteBuffer, calls: quickNewBuffer},
 		plain("GetDirectBufferAddress", "O", getDirectBufferAddress, 0),
 		plain("GetDirectBufferCapacity", "O", getDirectBufferCapacity, 0),
 		plain("GetObjectRefType", "", getObjectRefType, 0),
@@ -191,12 +193,12 @@ func laterRows() []row {
 func forAll(run body) func(byte) body { return func(byte) body { return run } }
 
 // function returns what C calls.
-func (r *row) function() uintptr {
+func (r *row) function(bodies map[string]quickBody) uintptr {
 	if theVM.CheckJNI {
 		return must(cc.NewCallback(r.checkedHandler()))
 	}
 	function := must(cc.NewCallback(r.handler()))
-	cc.AddShortcut(function, r.shortcut())
+	cc.AddShortcut(function, r.shortcut(bodies))
 	return function
 }
 
@@ -207,6 +209,10 @@ func (r *row) handler() cc.Handler {
 	}
 	return func(in *cc.Incoming) {
 		e := at[Env](in.Pointer(0))
+		if e.direct.java.isUnfinished {
+			e.finishJava(in)
+			return
+		}
 		returned := e.Enter(func() {
 			unreported := &e.Thread.Unreported
 			mark := unreported.Mark()
@@ -230,6 +236,8 @@ type functionTables struct {
 	javaVM uintptr
 	// current has each thread's Env.
 	current cc.Key
+	// direct is runDirectly as a C function.
+	direct uintptr
 }
 
 var built struct {
@@ -240,12 +248,16 @@ var built struct {
 // tables builds the tables when they are first needed.
 func tables() *functionTables {
 	built.once.Do(func() {
+		bodies := quickBodies()
 		for i, r := range rows() {
-			built.env[reservedSlots+i] = r.function()
+			built.env[reservedSlots+i] = r.function(bodies)
 		}
 		for i, handler := range invocationFunctions() {
 			built.vm[reservedInvocationSlots+i] = must(cc.NewCallback(handler))
 		}
+		addInvocationShortcuts(built.vm[reservedInvocationSlots:])
+		built.direct = must(cc.NewCallback(func(*cc.Incoming) {}))
+		cc.AddShortcut(built.direct, runDirectly)
 		built.javaVM = addressOf(&built.vm)
 		built.current = must(cc.NewKey(threadEnds))
 	})

@@ -80,7 +80,8 @@ func isCollector(f event.Frame) bool {
 // runsJava reports whether a frame is of the code that runs Java frames, and so is not work of its own.
 func runsJava(f event.Frame) bool {
 	return slices.ContainsFunc([]string{
-		"govm/runtime/exec.interpret", "govm/runtime/exec.engine.", "govm/runtime/exec.(*engine).",
+		"govm/runtime/exec.interpret", "govm/runtime/exec.execute", "govm/runtime/exec.engine.",
+		"govm/runtime/exec.(*engine).", "govm/runtime/exec.callDirectly", "govm/runtime/exec.goOnDirectly",
 		"govm/runtime/exec.runCompiled", "govm/runtime/exec.callFromCompiled", "govm/runtime/exec.callNative",
 		"govm/runtime/jit/amd64.call", "govm/runtime/jit/amd64.leave", "govm/runtime/jit/amd64.Enter",
 	}, func(prefix string) bool { return isGoFunction(f, prefix) })

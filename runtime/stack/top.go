@@ -9,16 +9,24 @@ import (
 
 // TopFrameSlots returns the size of the top frame.
 func (t *Stack) TopFrameSlots() int {
-	if t.FP == t.Top() {
-		return 0
-	}
-	if t.PC == t.Code.InCompiled {
-		return abi.SavedSlots
-	}
-	if method := t.FP.Header().Method; method != 0 && code.InstrAt(t.PC).Op == code.Native { // spares a lookup
-		return int(meta.MethodAt(method).Args)
+	if slots, ok := t.TryTopFrameSlots(); ok {
+		return slots
 	}
 	return t.TopFrame().Slots()
+}
+
+// TryTopFrameSlots gives up rather than look a method up. It may run on C's stack.
+func (t *Stack) TryTopFrameSlots() (slots int, ok bool) {
+	if t.FP == t.Top() {
+		return 0, true
+	}
+	if t.PC == t.Code.InCompiled {
+		return abi.SavedSlots, true
+	}
+	if method := t.FP.Header().Method; method != 0 && code.InstrAt(t.PC).Op == code.Native {
+		return int(meta.MethodAt(method).Args), true
+	}
+	return 0, false
 }
 
 // PopFrame drops the top frame, and leaves the thread in the middle of the call that pushed it.

@@ -25,6 +25,9 @@ func (w *World) Handshake(visit func(*Thread)) {
 		w.visit = visit
 		for _, t := range w.threads {
 			t.handshake.due.Store(true)
+		}
+		fenceFor(w.threads...)
+		for _, t := range w.threads {
 			if !t.IsSafe() {
 				t.RequestPoll()
 			}
@@ -60,6 +63,7 @@ func (w *World) Survey(ifSafe, ifRunning func(*Thread)) {
 		for _, t := range w.threads {
 			t.handshake.running.Lock()
 			t.handshake.due.Store(true)
+			fenceFor(t)
 			isSafe := t.IsSafe()
 			if isSafe {
 				ifSafe(t)

@@ -56,6 +56,31 @@ func (t *Thread) Enter(object heap.Ref, f Frame, blocked func(wait func())) {
 	t.Push(lock)
 }
 
+// TryEnter is Enter for the top frame that gives up rather than wait or allocate. It may run on C's stack.
+func (t *Thread) TryEnter(object heap.Ref) bool {
+	lock := t.NewLock(object, t.FP)
+	switch {
+	case t.Held == len(t.Locks):
+		return false
+	case t.Holds(object):
+		lock = lock.Reentry()
+	case !tryLock(object):
+		return false
+	}
+	t.Locks[t.Held] = lock
+	t.Held++
+	return true
+}
+
+// TryExit undoes TryEnter, unless another thread has to be woken.
+func (t *Thread) TryExit() bool {
+	if lock := t.Locks[t.Held-1]; !lock.IsReentry() && !tryUnlock(lock.Object) {
+		return false
+	}
+	t.Held--
+	return true
+}
+
 // Push adds an entry for a monitor that t has.
 func (t *Thread) Push(lock Lock) {
 	t.Locks = append(t.Locks[:t.Held], lock)

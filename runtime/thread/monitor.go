@@ -22,6 +22,11 @@ func tryLock(object heap.Ref) bool {
 	return mark&heap.MarkLocked == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark|heap.MarkLocked)
 }
 
+func tryUnlock(object heap.Ref) bool {
+	mark := atomic.LoadUint64(object.Mark())
+	return mark&heap.MarkContended == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark&^heap.MarkLocked)
+}
+
 // SpinFor locks an object that t does not hold, if that takes only a moment. It makes no entry in the lock stack.
 func (t *Thread) SpinFor(object heap.Ref) bool {
 	if tryLock(object) {
@@ -108,8 +113,7 @@ func (t *Thread) Withdraw(w *Waiter) (wasWaiting bool) {
 
 // release unlocks the object and wakes the first thread in line, which competes for it again.
 func (t *Thread) release(object heap.Ref) {
-	mark := atomic.LoadUint64(object.Mark())
-	if mark&heap.MarkContended == 0 && atomic.CompareAndSwapUint64(object.Mark(), mark, mark&^heap.MarkLocked) {
+	if tryUnlock(object) {
 		return
 	}
 	var successor *Waiter

@@ -49,6 +49,7 @@ type Thread struct {
 	stack      []byte
 	top, floor Frame
 	state      atomic.Uint32
+	unfenced   atomic.Bool
 	world      *World
 	handshake  handshakeState
 	parker

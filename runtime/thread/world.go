@@ -13,6 +13,7 @@ import (
 //
 // Stop writes stopping and then reads each thread's state; LeaveSafe writes its state and then reads stopping. Both are
 // sequentially consistent, so at least one side sees the other, and no thread leaves a safe region unnoticed.
+// A thread that calls C changes its state so often that it leaves its fence to the other side (fence.go).
 
 // A thread is running, and may hold raw references, or it is safe, and touches neither the heap nor its frames.
 const (
@@ -108,6 +109,7 @@ func (w *World) Stop(self *Thread, operation func()) {
 				futexWake(&w.stopping, math.MaxInt32)
 			}
 		}()
+		fenceFor(w.threads...)
 		for _, t := range w.threads {
 			if t != self && t.state.Load() == running {
 				t.RequestPoll()
@@ -158,7 +160,7 @@ func (t *Thread) IsSafe() bool { return t.state.Load() == safe }
 //
 //go:nosplit
 func (t *Thread) EnterSafe() {
-	t.state.Store(safe)
+	t.setState(safe)
 	if t.world.stopping.Load() != 0 {
 		futexWake(&t.state, 1)
 	}
@@ -166,11 +168,11 @@ func (t *Thread) EnterSafe() {
 
 // LeaveSafe ends a safe region, once no pause is in progress.
 func (t *Thread) LeaveSafe() {
-	t.state.Store(running)
+	t.setState(running)
 	for t.world.stopping.Load() != 0 {
 		t.EnterSafe()
 		futexWait(&t.world.stopping, 1, 0)
-		t.state.Store(running)
+		t.setState(running)
 	}
 	t.runHandshake()
 }
@@ -179,7 +181,7 @@ func (t *Thread) LeaveSafe() {
 //
 //go:nosplit
 func (t *Thread) TryLeaveSafe() bool {
-	t.state.Store(running)
+	t.setState(running)
 	if t.world.stopping.Load() != 0 || t.handshake.due.Load() {
 		t.EnterSafe()
 		return false

@@ -14,6 +14,8 @@ const (
 	ExitFaulted
 	// ExitThawing: a call has returned the thread's Result to a frame that is still frozen.
 	ExitThawing
+	// ExitFromC: the top frame's native was called directly, and its C function has returned.
+	ExitFromC
 )
 
 // Op says what the code is doing at a Site. The comments give the site's Args. A result goes in the thread's Result.

@@ -19,6 +19,8 @@ const (
 	// StubReturn is StubContinue for a frame that has just left, and StubRestore for one that left with ExitSlow.
 	StubReturn
 	StubRestore
+	// StubLeave leaves at once, for the Reason that the thread already has.
+	StubLeave
 	// StubInvalid is called in place of going on after a call, in code that was invalidated.
 	StubInvalid
 	// StubThaw is the return address of a frame whose caller is still frozen. It leaves with ExitThawing.

@@ -31,6 +31,8 @@ func (a *assembler) Stub(s abi.Stub, environment abi.Environment) (entryReturn i
 		w.fromGo()
 		w.eachSaved(Load, LoadScalar)
 		w.returnResult()
+	case abi.StubLeave:
+		w.Do(JumpTo, Long, R(BX))
 	case abi.StubInvalid:
 		w.WithConstant(Sub, Quad, At(SP, 0), CallSize) // back to the site
 		w.toGo(abi.ExitInvalidated)

@@ -59,6 +59,7 @@ public class Contract {
     static native double mix(int i, float f, long j, double d, Object o, float g, byte b);
     native float half(float f, Object o);
     static native int peek(long address);
+    synchronized native Object relay(Shape shape, String text, int[] numbers, int a, int b, int c, int d, long round);
     static native int signal();
     static native void crashOnThread();
     static native void misuse(int how);
@@ -98,6 +99,7 @@ public class Contract {
         }
         linking();
         hot();
+        relays();
         show(Contract::signal);
         classes();
         for (String text : List.of("plain", "a\0\u00ff", "\u20ac\ud83d\ude00")) show(() -> strings(text).chars().boxed().toList());
@@ -145,6 +147,52 @@ public class Contract {
             bind(on);
             show(Contract::registeredOften);
         }
+    }
+
+    interface Shape { Object step(Object[] parts, float f, int a, int b, int c, int d, long round); }
+
+    /** What C constructs and calls. Now and then it needs more than compiled code can give. */
+    static class Relayed implements Shape {
+        static long total;
+        Object link;
+        final int size;
+
+        Relayed(String text) {
+            size = text.length();
+            if (text.endsWith("777")) throw new IllegalArgumentException(text);
+        }
+
+        @Override public Object step(Object[] parts, float f, int a, int b, int c, int d, long round) {
+            if (round % 1999 == 0) throw new IllegalStateException("round " + round);
+            if (round % 3001 == 0) System.gc();
+            sink = new byte[round % 100 == 0 ? 50_000 : 0];
+            long sum = ((Relayed) parts[0]).size + parts[1].hashCode() + parts[2].hashCode() + ((byte[]) parts[3])[1];
+            sum += ((ByteBuffer) parts[4]).capacity() + peek(0) + over_loaded(0) + (long) f + a + 2 * b + 3 * c + 4 * d;
+            return round % 3 == 0 ? null : sum + (narrow(a) ? 1 : 0) + (link == parts ? 1 : 0);
+        }
+    }
+
+    static long relayOften(Contract object) {
+        Shape first = new Relayed(""), late = (parts, f, a, b, c, d, round) -> round;
+        int[] numbers = {1, 2, 3};
+        long hash = 0;
+        for (int i = 0; i < 8000; i++) {
+            String text = (i % 5 == 0 ? "\u20ac" : i % 7 == 0 ? "\u00e9" : "e") + i;
+            try {
+                hash = 31 * hash + Objects.hashCode(object.relay(i < 7900 ? first : late, text, numbers, i, -1, 2, -3, i));
+            } catch (RuntimeException e) {
+                hash += e.getMessage().hashCode();
+            }
+        }
+        return hash + numbers[0];
+    }
+
+    /** Two threads contend for the native's monitor. */
+    static void relays() throws Exception {
+        Contract object = new Contract();
+        var other = new java.util.concurrent.FutureTask<>(() -> relayOften(object));
+        new Thread(other).start();
+        System.out.println(relayOften(object) + " " + other.get() + " " + object.ownJ + " " + Relayed.total);
     }
 
     static void classes() {

@@ -265,6 +265,51 @@ NATIVE(jdouble, mix, jint i, jfloat f, jlong j, jdouble d, jobject o, jfloat g, 
 NATIVE(jfloat, half, jfloat f, jobject o) { return self != NULL && o == NULL ? f / 2 : 0; }
 NATIVE(jint, peek, jlong address) { return address ? *(jint *) address : 0; }
 
+// Uses the functions that have shortcuts, and calls Java in each form.
+NATIVE(jobject, relay, jobject shape, jstring text, jintArray numbers, jint a, jint b, jint c, jint d, jlong round) {
+    static jclass relayed, object;
+    static jmethodID constructor, step;
+    static jfieldID link, total, own;
+    static char memory[16];
+    if (!relayed) {
+        relayed = JNI(NewWeakGlobalRef, JNI(FindClass, "Contract$Relayed"));
+        object = JNI(NewGlobalRef, JNI(FindClass, "java/lang/Object"));
+        constructor = JNI(GetMethodID, relayed, "<init>", "(" STRING ")V");
+        step = JNI(GetMethodID, JNI(FindClass, "Contract$Shape"), "step", "([Ljava/lang/Object;FIIIIJ)Ljava/lang/Object;");
+        link = JNI(GetFieldID, relayed, "link", "Ljava/lang/Object;");
+        total = JNI(GetStaticFieldID, relayed, "total", "J");
+        own = JNI(GetFieldID, contract, "ownJ", "J");
+    }
+    (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8);
+    JNI(PushLocalFrame, 20);
+    jobject made = round % 2 ? JNI(NewObject, relayed, constructor, text)
+                             : JNI(NewObjectA, relayed, constructor, &(jvalue){.l = text});
+    if (!made) return JNI(PopLocalFrame, NULL);
+
+    jchar region[2];
+    char plain[4] = {0};
+    const char *utf = JNI(GetStringUTFChars, text, NULL);
+    const jchar *chars = JNI(GetStringChars, text, NULL);
+    JNI(GetStringRegion, text, 0, 2, region);
+    JNI(GetStringUTFRegion, text, 1, 1, plain);
+    jbyteArray bytes = JNI(NewByteArray, 3);
+    JNI(SetByteArrayRegion, bytes, 1, 1, (jbyte *)plain);
+    jobject buffer = JNI(NewDirectByteBuffer, memory, round % 16);
+    jobject all[] = {made, JNI(NewStringUTF, utf), JNI(NewString, chars, JNI(GetStringLength, text)), bytes, buffer};
+    JNI(ReleaseStringUTFChars, text, utf);
+    JNI(ReleaseStringChars, text, chars);
+    jobjectArray parts = JNI(NewObjectArray, 5, object, NULL);
+    for (int i = 0; i < 5; i++) JNI(SetObjectArrayElement, parts, i, all[i]);
+    if (JNI(IsInstanceOf, shape, relayed)) JNI(SetObjectField, shape, link, parts);
+
+    jint *elements = JNI(GetIntArrayElements, numbers, NULL);
+    elements[0] += region[0] + JNI(GetStringUTFLength, text) + JNI(GetDirectBufferCapacity, buffer);
+    JNI(ReleaseIntArrayElements, numbers, elements, round % 4 ? 0 : JNI_ABORT);
+    JNI(SetLongField, self, own, JNI(GetLongField, self, own) + (JNI(GetDirectBufferAddress, buffer) == memory));
+    JNI(SetStaticLongField, relayed, total, JNI(GetStaticLongField, relayed, total) + round);
+    return JNI(PopLocalFrame, JNI(CallObjectMethod, shape, step, parts, 1.5f, a, b, c, d, round));
+}
+
 static volatile int handled;
 
 static void handleWithMuchStack(int number) {
