@@ -7,7 +7,7 @@ import (
 )
 
 // toolMain returns the main class of one of the JDK's commands, or "" unless govmd can run it. The others, such as
-// jdb, jhsdb and jpackage, need C libraries or HotSpot itself.
+// jhsdb and jpackage, need HotSpot itself or the JDK's own launcher.
 func toolMain(name string) string {
 	return map[string]string{
 		"jar":         "jdk.jartool/sun.tools.jar.Main",
@@ -17,6 +17,7 @@ func toolMain(name string) string {
 		"javap":       "jdk.jdeps/com.sun.tools.javap.Main",
 		"jcmd":        "jdk.jcmd/sun.tools.jcmd.JCmd",
 		"jconsole":    "jdk.jconsole/sun.tools.jconsole.JConsole",
+		"jdb":         "jdk.jdi/com.sun.tools.example.debug.tty.TTY",
 		"jdeprscan":   "jdk.jdeps/com.sun.tools.jdeprscan.Main",
 		"jdeps":       "jdk.jdeps/com.sun.tools.jdeps.Main",
 		"jfr":         "jdk.jfr/jdk.jfr.internal.tool.Main",
@@ -60,12 +61,6 @@ func AsCalled(program string, args []string, getenv func(string) string) ([]stri
 	case "jconsole": // it shows its own output in a window, and may watch itself
 		options = append(options, "--add-modules=ALL-DEFAULT", "--add-opens=java.base/java.io=jdk.jconsole",
 			"-Djconsole.showOutputViewer", "-Djdk.attach.allowAttachSelf=true")
-	case "jshell": // it would reach the terminal through C, and drive a second VM through the debugger protocol
-		options = append(options, "-Dorg.jline.terminal.provider=exec")
-		choosesExecution := func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "execution") }
-		if !slices.ContainsFunc(args, choosesExecution) {
-			own = append(own, "--execution=local")
-		}
 	}
 	previous := ""
 	for _, arg := range args {
