@@ -64,6 +64,9 @@ test-programs:
 
 test test-full: export PATH := $(PATH):$(CURDIR)/build/programs/usr/bin
 
+# The property tests draw the same cases each time, but in test-full.
+test test-race: export RAPID_SEED ?= 1
+
 test: test-programs
 	@$(WITH_JDK) go test $(GOBUILD) -count=1 -timeout 30m $(TESTFLAGS) $(PKGS)
 

@@ -90,9 +90,10 @@ func TestResolvedSizesAreConsistent(t *testing.T) {
 			return
 		}
 		step := c.SpaceAlignment()
+		startsAllYoung := c.NewSize >= c.InitialHeapSize && c.InitialHeapSize > step // G1 may start with one region
 		if c.MinHeapSize > c.InitialHeapSize || c.InitialHeapSize > c.MaxHeapSize ||
 			c.MaxHeapSize > c.Collector.HeapLimit() ||
-			c.NewSize > c.MaxNewSize || c.NewSize >= c.InitialHeapSize || c.MaxNewSize >= c.MaxHeapSize ||
+			c.NewSize > c.MaxNewSize || startsAllYoung || c.MaxNewSize >= c.MaxHeapSize ||
 			c.NewSize%step != 0 || c.MaxNewSize%step != 0 {
 			t.Fatalf("%+v", c)
 		}
