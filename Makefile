@@ -101,7 +101,8 @@ test-install:
 fuzz:
 	@$(WITH_JDK) FUZZFLAGS="$(GOBUILD) $(FUZZFLAGS)" .ci/fuzz $(PKGS)
 
-# With the flags of the build, the linter finds the packages compiled already.
+# With the flags of the build, the linter finds the packages compiled already. Its own cache has paths, and so is not shared.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint
 lint:
 	GOFLAGS="$$(go env GOFLAGS) -trimpath" go tool -modfile=.ci/tools.mod golangci-lint run $(PKGS)
 	GOARCH=arm64 go vet $(GOBUILD) -asmdecl $(PKGS)

@@ -43,7 +43,7 @@ var (
 )
 
 // start is called from assembly, with the kernel's vector of arguments.
-func start(argv uintptr) { // see above
+func start(argv uintptr) {
 	if first != nil {
 		first(argv)
 	}

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"govm/runtime/cc"
-	"govm/runtime/class"
 )
 
 // The results of the functions that return a status.
@@ -76,8 +75,6 @@ func typeName(letter byte) string {
 	names := [...]string{"Object", "Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double", "Void"}
 	return names[slices.Index([]byte(valueTypes+"V"), letter)]
 }
-
-func sizeOf(letter byte) uintptr { return class.SizeOf(string(letter)) }
 
 // family returns a row for each type.
 func family(prefix, types, suffix, parameters string, bodyFor func(letter byte) body, traits traits) (rows []row) {
