@@ -78,7 +78,7 @@ func TestOneActionToAStatement(t *testing.T) {
 		switch {
 		case err != nil:
 			return err
-		case path == filepath.Join(root, "build") || entry.Name() == ".git":
+		case path == filepath.Join(root, "build") || entry.IsDir() && entry.Name() == ".git":
 			return filepath.SkipDir
 		case strings.HasSuffix(path, ".go"):
 			text, err := os.ReadFile(path)

@@ -66,7 +66,9 @@ func Scan(lines iter.Seq[string]) *Report {
 }
 
 func (r *Report) readHotSpot() {
-	previous, inStack, inHeader := "", false, true
+	previous := ""
+	inStack := false
+	inHeader := true
 	for _, line := range r.Lines {
 		text := strings.TrimSpace(strings.TrimPrefix(line, "#"))
 		switch {

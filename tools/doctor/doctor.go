@@ -56,7 +56,9 @@ func run(call *command.Call) error {
 	if err != nil {
 		return err
 	}
-	words, pagePath, savePath := call.Args().Slice(), call.String("o"), call.String("save")
+	words := call.Args().Slice()
+	pagePath := call.String("o")
+	savePath := call.String("save")
 	if pagePath != "" && pagePath == savePath {
 		return command.Usagef("-o and -save need different files")
 	}

@@ -74,7 +74,8 @@ func (a *archive) add(name, kind string, content io.Reader) {
 	}
 	a.Files = append(a.Files, entry{name, kind})
 	var w io.Writer
-	if w, a.err = a.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: a.Time}); a.err == nil {
+	w, a.err = a.zip.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: a.Time})
+	if a.err == nil {
 		_, a.err = io.Copy(w, content)
 	}
 }

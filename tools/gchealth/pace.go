@@ -17,7 +17,9 @@ const WhoAllocates = "gojstack -profile 10s -event alloc PID, to see who allocat
 
 // humongous is for G1, where an object of half a region or more goes straight to the old generation.
 func (r *Report) humongous() *finding.Finding {
-	count, explained, stopped := 0, 0, 0.0
+	count := 0
+	explained := 0
+	stopped := 0.0
 	for _, e := range r.history.Events {
 		isHumongous := strings.Contains(e.Cause, "Humongous")
 		if isHumongous {

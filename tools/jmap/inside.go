@@ -117,7 +117,9 @@ func (q *question) object(option string, node uint32) error {
 	if !q.heap.Reachable(node) {
 		q.line("It is garbage, or only softly or weakly reachable.")
 	}
-	list, name, format := browse.Members, "members", "  %s = %s"
+	list := browse.Members
+	name := "members"
+	format := "  %s = %s"
 	switch {
 	case option == "paths":
 		return q.paths(document, node)

@@ -20,7 +20,9 @@ func (w *stubWriter) gatherArguments(args Reg) {
 
 // callJNI is the code of a native in C.
 func (w *stubWriter) callJNI() {
-	call, args, word := w.Temp, w.temps[0], w.temps[1]
+	call := w.Temp
+	args := w.temps[0]
+	word := w.temps[1]
 	w.Move(Int32, R(call), w.record(w.Result, abi.MethodEntry))
 	w.Move(Int64, R(call), w.record(call, abi.EntryCall))
 	w.Move(Int64, R(word), At(call, abi.CallFunction))
@@ -32,7 +34,9 @@ func (w *stubWriter) callJNI() {
 	w.Move(Int64, R(word), At(call, abi.CallClass))
 	w.Move(Int64, At(args, 8*abi.ArgClass), R(word))
 
-	index, end, null := w.temps[2], w.temps[3], w.temps[4]
+	index := w.temps[2]
+	end := w.temps[3]
+	null := w.temps[4]
 	w.Move(Int32, R(index), Const(0))
 	w.Move(Int32, R(null), Const(0))
 	w.Move(Int32, R(end), At(call, abi.CallHandles))
@@ -48,7 +52,9 @@ func (w *stubWriter) callJNI() {
 // downcall is MethodHandle.linkToNative. Its first argument is the function, and its last the NativeEntryPoint.
 func (w *stubWriter) downcall() {
 	call, function := w.Temp, w.Params[0]
-	args, entryPoint, offset := w.temps[0], w.temps[1], w.temps[2]
+	args := w.temps[0]
+	entryPoint := w.temps[1]
+	offset := w.temps[2]
 	w.gatherArguments(args)
 	w.Move(Int8, R(entryPoint), w.record(w.Result, abi.MethodArgs))
 	w.Move(Int32, R(entryPoint), Indexed(args, entryPoint, 8, -8))
@@ -72,7 +78,10 @@ func (w *stubWriter) declineUnlessBrief(call, function Reg) {
 	w.JumpIf(IsZero(Int64, R(verdict)), w.decline)
 	w.JumpIf(Compare(Int64, R(function), ssa.Ne, At(verdict, abi.VerdictFunction)), w.decline)
 
-	left, code, copied, word := index, w.temps[2], w.temps[3], w.temps[4]
+	left := index
+	code := w.temps[2]
+	copied := w.temps[3]
+	word := w.temps[4]
 	w.Move(Int64, R(left), At(verdict, abi.VerdictCodeLength))
 	w.JumpIf(IsZero(Int64, R(left)), w.decline)
 	w.Move(Int64, R(code), At(verdict, abi.VerdictCode))

@@ -135,7 +135,9 @@ type stretch struct {
 
 // describeMethod reaches no safepoint, and its result needs nothing of the code or its classes.
 func describeMethod(b *jit.Blob) description {
-	id, address, size := jni.IDOfMethod(b.Method), jvmti.VM().Compiler.Address(b), b.Size()
+	id := jni.IDOfMethod(b.Method)
+	address := jvmti.VM().Compiler.Address(b)
+	size := b.Size()
 	loaded.Store(address, id)
 	var stretches []stretch
 	for i, mark := range b.Marks {

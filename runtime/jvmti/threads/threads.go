@@ -119,7 +119,9 @@ var (
 
 func getThreadInfo(c *jvmti.Call) {
 	const normalPriority = 5
-	t, object, result := c.Thread, c.ThreadObject(1), jvmti.Out[threadInfo](c, 2)
+	t := c.Thread
+	object := c.ThreadObject(1)
+	result := jvmti.Out[threadInfo](c, 2)
 	info := threadInfo{priority: normalPriority, isDaemon: true}
 	if continuation.IsVirtual(object.Ref()) {
 		group := t.GetField(t.Static(env.ThreadClass+"$Constants", "VTHREAD_GROUP"), 0).Ref()
@@ -175,7 +177,9 @@ func interruptThread(c *jvmti.Call) {
 func runAgentThread(c *jvmti.Call) {
 	const minPriority, maxPriority = 1, 10
 	object := c.ThreadOf(jni.Object(c.Pointer(1)))
-	environment, function, argument := c.Env.Pointer(), c.Pointer(2), c.Pointer(3)
+	environment := c.Env.Pointer()
+	function := c.Pointer(2)
+	argument := c.Pointer(3)
 	jvmti.Require(function != 0, jvmti.ErrNullPointer)
 	jvmti.Require(!continuation.IsVirtual(object.Ref()), jvmti.ErrUnsupportedOperation)
 	jvmti.Require(c.Int(4) >= minPriority && c.Int(4) <= maxPriority, jvmti.ErrInvalidPriority)
