@@ -54,17 +54,21 @@ public class Shares {
         return found;
     }
 
+    /**
+     * Works in bursts of one length, which span several ticks. A busy kernel switches threads where one reads its clock,
+     * and the time since the last tick then goes to the next sample. So each burst gains as much as it loses.
+     */
     static void compute() {
         long[] spent = new long[3];
         for (long then = THREADS.getCurrentThreadCpuTime(); ; ) {
             int part = behind(spent);
-            for (int i = 0; i < 4; i++) {
+            for (long start = System.nanoTime(); System.nanoTime() - start < 20_000_000; ) {
                 if (part == 0) callsLeaf();
                 else if (part == 1) countedLoop();
                 else callsNative();
             }
             long now = THREADS.getCurrentThreadCpuTime();
-            spent[part] += Math.min(now - then, 5_000_000);
+            spent[part] += Math.min(now - then, 50_000_000);
             then = now;
         }
     }
