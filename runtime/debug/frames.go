@@ -10,6 +10,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/continuation"
 	"govm/runtime/env"
+	"govm/runtime/jit"
 	"govm/runtime/jit/abi"
 	"govm/runtime/stack"
 	"govm/runtime/thread"
@@ -196,7 +197,8 @@ func (s Frames) Removed(f stack.Frame, index int) heap.Ref {
 // are the ones with which the frames go on. It reaches safepoints, and throws if the heap is full.
 func MakeObjects(t *env.Thread, thread env.Handle, wanted func(stack.Frame) bool) {
 	// The objects cannot be allocated in the pause that finds them, and a thread that is not suspended moves on.
-	defer t.Release(t.Scope()) // or a walk of the heap would find what is left of the stock
+	// A walk of the heap must not find what is then left of the stock.
+	defer t.Release(t.Scope())
 	stock := make(map[*abi.Site][]env.RemovedObjects)
 	for {
 		var missing []*abi.Site
@@ -219,11 +221,14 @@ func placeObjects(
 		return nil
 	}
 	s := FramesOf(object, where)
+	var previous jit.Frame // whose inlined methods share its objects
 	for f := range where.Frames {
 		site := f.Compiled.Site
-		if !f.IsCompiled() || site.Details == nil || len(site.Objects) == 0 || !wanted(f) || s.Removed(f, 0) != 0 {
+		lacksObjects := f.IsCompiled() && site.HasRemovedObjects() && s.Removed(f, 0) == 0
+		if !lacksObjects || f.Compiled == previous || !wanted(f) {
 			continue
 		}
+		previous = f.Compiled
 		if len(stock[site]) == 0 {
 			missing = append(missing, site)
 			continue

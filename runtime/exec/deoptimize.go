@@ -89,7 +89,7 @@ func rebuild(t *env.Thread, scope *abi.Scope, values []uint64, locks []thread.Lo
 
 // materialize allocates the site's objects. If the heap is full the frame cannot go on, and is dropped.
 func materialize(t *env.Thread, f jit.Frame) (objects env.RemovedObjects) {
-	if f.Details == nil || len(f.Objects) == 0 {
+	if !f.HasRemovedObjects() {
 		return nil
 	}
 	pending := t.Handle(t.Pending)

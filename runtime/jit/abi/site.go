@@ -104,3 +104,6 @@ type Code struct {
 	Roots       []*heap.Ref
 	RootsOffset int
 }
+
+// HasRemovedObjects reports whether escape analysis has removed any that are live at the site.
+func (s *Site) HasRemovedObjects() bool { return s.Details != nil && len(s.Objects) != 0 }

@@ -78,9 +78,7 @@ func (w *walk) run(f func()) {
 
 // makeRemovedObjects makes those that escape analysis has removed from the frames of the threads that are on a stack.
 func makeRemovedObjects(t *env.Thread) {
-	hasRemoved := func(f stack.Frame) bool {
-		return f.IsCompiled() && f.Compiled.Details != nil && len(f.Compiled.Objects) != 0
-	}
+	hasRemoved := func(f stack.Frame) bool { return f.IsCompiled() && f.Compiled.HasRemovedObjects() }
 	var owners []env.Handle
 	t.VM.StopTheWorld(t, func() {
 		for _, other := range javathread.Threads(t.VM) {
