@@ -203,8 +203,8 @@ func (m *Mutator) beforeBulkRead(r Ref, offset uintptr, count int) {
 // bulkWriteIsSlow reports whether slots must be overwritten one by one.
 func bulkWriteIsSlow() bool { return Phase.Snapshot && Phase.Marking }
 
-// SlotsArePlain reports whether slots may be read and written as bare references, with DirtyCards afterwards.
-func SlotsArePlain() bool { return !Phase.Load && !Phase.Marking }
+// slotsArePlain reports whether slots may be read and written as bare references, with DirtyCards afterwards.
+func slotsArePlain() bool { return !Phase.Load && !Phase.Marking }
 
 // DirtyCards applies the card barrier to size bytes, which is more than none.
 func DirtyCards(from Addr, size uintptr) {

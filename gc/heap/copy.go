@@ -51,7 +51,7 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 
 // StoreAll writes the first elements of a reference array.
 func (m *Mutator) StoreAll(array Ref, values []Ref) {
-	if !SlotsArePlain() || len(values) == 0 {
+	if !slotsArePlain() || len(values) == 0 {
 		for i, value := range values {
 			m.Store(array, ElementOffset(i), value)
 		}
@@ -66,7 +66,7 @@ func (m *Mutator) StoreAll(array Ref, values []Ref) {
 
 // TakeAll reads the first elements of a reference array, and leaves null in their place.
 func (m *Mutator) TakeAll(array Ref, values []Ref) {
-	if !SlotsArePlain() {
+	if !slotsArePlain() {
 		for i := range values {
 			values[i] = m.Load(array, ElementOffset(i))
 			m.Store(array, ElementOffset(i), 0)

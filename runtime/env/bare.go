@@ -15,7 +15,7 @@ import (
 
 // TryLoad reads a reference, which is a field or an element.
 func TryLoad(r heap.Ref, offset uintptr) (_ heap.Ref, ok bool) {
-	if offset == heap.Layout.Referent && r.Shape().Kind >= heap.SoftReference {
+	if isReferent(r, offset) {
 		return 0, false
 	}
 	return heap.Decode(atomic.LoadUint32(heap.At[uint32](r, offset)))

@@ -96,10 +96,14 @@ func (t *Thread) Read(r heap.Ref, offset uintptr, kind byte) Value {
 	switch {
 	case kind != 'L' && kind != '[':
 		return ReadPrimitive(r, offset, kind)
-	case offset == heap.Layout.Referent && r.Shape().Kind >= heap.SoftReference:
+	case isReferent(r, offset):
 		return Ref(t.LoadReferent(r, true))
 	}
 	return Ref(t.Load(r, offset))
+}
+
+func isReferent(r heap.Ref, offset uintptr) bool {
+	return offset == heap.Layout.Referent && r.Shape().Kind >= heap.SoftReference
 }
 
 // ReadPrimitive is Read for all but references.

@@ -61,6 +61,12 @@ func (u *Unreported) Report(t *Thread, mark Mark) {
 	u.Drop(mark)
 }
 
+// ReportOwn is Report for objects that the program has asked for.
+func (u *Unreported) ReportOwn(t *Thread, mark Mark) {
+	u.CreditToProgram(mark)
+	u.Report(t, mark)
+}
+
 // Drop forgets the objects after the mark.
 func (u *Unreported) Drop(mark Mark) { u.objects = u.objects[:mark] }
 

@@ -9,8 +9,7 @@ import (
 
 // reportOwn is for an instruction that has made the object, and returns that.
 func reportOwn(t *env.Thread, mark env.Mark, object env.Handle) env.Handle {
-	t.Unreported.CreditToProgram(mark)
-	t.Unreported.Report(t, mark)
+	t.Unreported.ReportOwn(t, mark)
 	return object
 }
 

@@ -215,8 +215,7 @@ func (r *row) handler() cc.Handler {
 			mark := unreported.Mark()
 			in.Return(run(e, arguments{in}))
 			if unreported.HasSince(mark) {
-				unreported.CreditToProgram(mark)
-				unreported.Report(e.Thread, mark)
+				unreported.ReportOwn(e.Thread, mark)
 			}
 		})
 		if !returned && r.traits&status != 0 {

@@ -79,7 +79,7 @@ func (p *Profile) sureSite(sample Sample) string {
 func (p *Profile) isCutOff(stack []FrameID) bool {
 	outermost := p.Frames[stack[len(stack)-1]]
 	if !outermost.IsJava() {
-		return outermost.Method == "["+Truncated+"]"
+		return outermost.Method == labelOf(Truncated).Method
 	}
 	_, method := outermost.Split()
 	return method != "run" && method != "main" && method != "enter"

@@ -196,7 +196,9 @@ func (p *Profile) Frame(frame Frame) FrameID {
 }
 
 // Label returns the id of a frame that is no code, which is shown in brackets.
-func (p *Profile) Label(text string) FrameID { return p.Frame(Frame{Method: "[" + text + "]"}) }
+func (p *Profile) Label(text string) FrameID { return p.Frame(labelOf(text)) }
+
+func labelOf(text string) Frame { return Frame{Method: "[" + text + "]"} }
 
 // Truncated is the label in place of a stack's outermost frames.
 const Truncated = "truncated"
