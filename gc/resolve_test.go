@@ -90,7 +90,8 @@ func TestResolvedSizesAreConsistent(t *testing.T) {
 			return
 		}
 		step := c.SpaceAlignment()
-		startsAllYoung := c.NewSize >= c.InitialHeapSize && c.InitialHeapSize > step // G1 may start with one region
+		isOneRegion := c.Collector == G1 && c.InitialHeapSize == step && c.NewSize == step
+		startsAllYoung := c.NewSize >= c.InitialHeapSize && !isOneRegion
 		if c.MinHeapSize > c.InitialHeapSize || c.InitialHeapSize > c.MaxHeapSize ||
 			c.MaxHeapSize > c.Collector.HeapLimit() ||
 			c.NewSize > c.MaxNewSize || startsAllYoung || c.MaxNewSize >= c.MaxHeapSize ||

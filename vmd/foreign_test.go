@@ -1,18 +1,13 @@
 package vmd
 
 import (
-	"path/filepath"
 	"testing"
 
 	"govm/runtime/cc/cctest"
 )
 
-// TestForeignLinker runs scripts that have the Java sources beside them in $SOURCES, and sample.c built as $SAMPLE.
+// TestForeignLinker runs scripts that have sample.c built as $SAMPLE.
 func TestForeignLinker(t *testing.T) {
 	t.Parallel()
-	sources, err := filepath.Abs("testdata/foreign")
-	if err != nil {
-		t.Fatal(err)
-	}
-	runScripts(t, sources, "SOURCES="+sources, "SAMPLE="+cctest.Compile(t, filepath.Join(sources, "sample.c")))
+	runScripts(t, "testdata/foreign", "SAMPLE="+cctest.Compile(t, "testdata/foreign/sample.c"))
 }

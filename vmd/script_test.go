@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,11 +21,15 @@ func TestScripts(t *testing.T) {
 	runScripts(t, "testdata/scripts")
 }
 
-// runScripts runs a folder's scripts, with more variables in the form NAME=VALUE.
+// runScripts runs a folder's scripts, with the folder in $SOURCES, and more variables in the form NAME=VALUE.
 func runScripts(t *testing.T, dir string, variables ...string) {
 	t.Helper()
 	w := vmtest.Open(t)
 	programs, err := w.Load("testdata/scripts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sources, err := filepath.Abs(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,6 +40,7 @@ func runScripts(t *testing.T, dir string, variables ...string) {
 			env.Setenv("JAVA_HOME", w.JDK.Home)
 			env.Setenv("RELEASE", strconv.Itoa(w.JDK.Feature))
 			env.Setenv("CLASSES", programs[0].Classes)
+			env.Setenv("SOURCES", sources)
 			env.Setenv("LC_ALL", "C.UTF-8")
 			env.Vars = append(env.Vars, variables...)
 			return nil
