@@ -53,12 +53,9 @@ type Dump struct {
 	// slots is at least the number of edges.
 	slots int64
 
-	byID    map[uint64]*Class
-	recent  [1024]*Class
-	entries [64]struct {
-		node  uint32
-		entry *entry
-	}
+	byID       map[uint64]*Class
+	recent     [1024]*Class
+	runs       [64]run
 	primitives [len(letters)]*Class
 	unknown    *Class
 	texts      map[uint64]span
@@ -189,26 +186,35 @@ func (d *Dump) each(progress func(done float64), visit func(w *window, node uint
 	return d.err
 }
 
-// entry finds a node in the file.
-func (d *Dump) entry(node uint32) *entry {
-	if node == 0 {
-		return new(entry)
-	}
-	recent := &d.entries[node%uint32(len(d.entries))]
-	if recent.node != node {
-		recent.node, recent.entry = node, d.scanTo(node)
-	}
-	return recent.entry
+// run is the entries from one mark on, as far as they have been read.
+type run struct {
+	mark    uint32
+	count   uint32
+	next    position
+	entries [markEvery]entry
 }
 
-func (d *Dump) scanTo(node uint32) *entry {
-	s := &scanner{window: d.peek, position: d.marks[(node-1)/markEvery]}
-	e := new(entry)
-	for range (node-1)%markEvery + 1 {
-		if !s.next(e) {
-			d.err = cmp.Or(d.err, errChanged)
-			return &entry{tag: entryInstance}
-		}
+// entry finds a node in the file. Questions on many objects go through the file in order, so it keeps a few runs.
+func (d *Dump) entry(node uint32) entry {
+	if node == 0 {
+		return entry{}
 	}
-	return e
+	mark, place := (node-1)/markEvery, (node-1)%markEvery
+	r := &d.runs[mark%uint32(len(d.runs))]
+	if r.mark != mark || r.count == 0 {
+		r.mark, r.count = mark, 0
+		r.next = d.marks[mark]
+	}
+	if place < r.count {
+		return r.entries[place]
+	}
+	s := scanner{window: d.peek, position: r.next}
+	for ; r.count <= place; r.count++ {
+		if !s.next(&r.entries[r.count]) {
+			d.err = cmp.Or(d.err, errChanged)
+			return entry{tag: entryInstance}
+		}
+		r.next = s.position
+	}
+	return r.entries[place]
 }

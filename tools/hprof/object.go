@@ -39,6 +39,27 @@ func (g *Graph) Field(node uint32, name string) (field Field, found bool) {
 	return field, found
 }
 
+// OwnField is the field that a name means in an object's own class, or a static of a class.
+func (g *Graph) OwnField(node uint32, name string) (field Field, found bool) {
+	e := g.entry(node)
+	switch e.tag {
+	case entryInstance:
+		for s := range g.slotsOf(g.Class(node), e.length) {
+			if s.Name == name {
+				s.Value = g.peek.value(e.data+s.offset, s.Type)
+				return s.Field, true
+			}
+		}
+	case entryClass:
+		for _, static := range g.Fields(node) {
+			if static.Name == name {
+				return static, true
+			}
+		}
+	}
+	return Field{}, false
+}
+
 // Value returns the bits of an instance's field, or 0 if it has no such field.
 func (g *Graph) Value(node uint32, name string) (bits uint64) {
 	field, _ := g.Field(node, name)

@@ -52,7 +52,7 @@ func Restore(file io.ReaderAt, size int64, saved *bulk.Store) (*Graph, error) {
 		s.offset = max(s.offset, s.recordEnd)
 	}
 	for _, node := range classNodes {
-		d.noteClass(s, node, d.entry(node))
+		d.noteClass(s, node, new(d.entry(node)))
 	}
 	d.link()
 	g.placeClasses()

@@ -38,7 +38,13 @@ func (w *window) at(offset, length int64) []byte {
 }
 
 func (w *window) move(offset, length int64) {
-	w.start, w.buffer = offset, w.buffer[:min(max(length, w.ahead), int64(cap(w.buffer)))]
+	size := max(length, w.ahead)
+	if beyond := offset - w.start - int64(len(w.buffer)); -length <= beyond && beyond < w.ahead {
+		// The reader goes through the file, and may still look back at the objects just passed.
+		behind := min(offset, peekAhead, (int64(cap(w.buffer))-length)/4)
+		offset, size = offset-behind, max(behind+size, 2*int64(len(w.buffer)))
+	}
+	w.start, w.buffer = offset, w.buffer[:min(size, int64(cap(w.buffer)))]
 	n, err := w.dump.file.ReadAt(w.buffer, offset)
 	clear(w.buffer[n:])
 	if err == io.EOF && offset+int64(n) < w.dump.Size {

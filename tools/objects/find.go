@@ -77,16 +77,6 @@ func (h *Heap) followAll(node uint32, names []string) (uint32, error) {
 	return node, nil
 }
 
-// OwnField is the field that a name means in an object's own class, or a static of a class.
-func (h *Heap) OwnField(node uint32, name string) (hprof.Field, bool) {
-	for _, field := range h.Fields(node) {
-		if field.Name == name {
-			return field, true
-		}
-	}
-	return hprof.Field{}, false
-}
-
 // Largest returns the nodes that retain most, in that order.
 func (h *Heap) Largest(nodes iter.Seq[uint32], most int) (kept []uint32) {
 	trim := func() {

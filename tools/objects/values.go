@@ -19,6 +19,9 @@ const (
 // Unbox returns the primitive value in a box, such as an Integer or an AtomicLong. Any other field stays as it is.
 func (h *Heap) Unbox(field hprof.Field) hprof.Field {
 	node := h.Target(field)
+	if node == 0 {
+		return field
+	}
 	switch h.Class(node).Name {
 	case "java.lang.Boolean", "java.lang.Character", "java.lang.Byte", "java.lang.Short", "java.lang.Integer",
 		"java.lang.Long", "java.lang.Float", "java.lang.Double",

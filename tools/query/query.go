@@ -108,11 +108,13 @@ func (q Query) totals(e *evaluator, matches []uint32, key, sum expression) (*Res
 		if _, isObject := value.(object); !isObject {
 			identity = e.cell(value)
 		}
-		if _, known := places[identity]; !known {
-			places[identity] = len(groups)
+		place, known := places[identity]
+		if !known {
+			place = len(groups)
+			places[identity] = place
 			groups = append(groups, Group{Key: e.cell(value)})
 		}
-		g := &groups[places[identity]]
+		g := &groups[place]
 		g.Instances++
 		g.Shallow += e.heap.Shallow(node)
 		if value, err = e.run(sum, node); err != nil {

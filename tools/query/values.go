@@ -44,7 +44,7 @@ func (e *evaluator) functions() map[string]function {
 	}
 	functions := map[string]function{
 		"$this":     func(...value) (value, error) { return e.ofNode(e.this), nil },
-		"$field":    unary(func(name value) value { return e.field(e.this, fmt.Sprint(name)) }),
+		"$field":    unary(e.fieldOfThis),
 		"$member":   func(arguments ...value) (value, error) { return e.member(arguments[0], arguments[1]), nil },
 		"$content":  unary(e.content),
 		"$length":   unary(e.length),
@@ -102,6 +102,11 @@ func (e *evaluator) of(field hprof.Field) value {
 	default:
 		return object{node}
 	}
+}
+
+func (e *evaluator) fieldOfThis(name value) value {
+	text, _ := name.(string)
+	return e.field(e.this, text)
 }
 
 func (e *evaluator) field(node uint32, name string) value {
