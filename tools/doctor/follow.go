@@ -18,8 +18,7 @@ import (
 	"govm/tools/vitals"
 )
 
-// follow gathers what the watch has made worth its cost. To start Flight Recorder takes HotSpot a second of CPU time,
-// so a program that is merely busy is not profiled.
+// follow gathers what the watch has made worth its cost.
 func (w *watch) follow(ctx context.Context) {
 	if w.Threads == nil || w.unreachable != nil {
 		w.askKernel(ctx)
@@ -38,27 +37,74 @@ func (w *watch) follow(ctx context.Context) {
 	if firstOf(findings, causedByAllocation()...) != nil || w.allocatesFast(collector) {
 		events = append(events, profile.Alloc)
 	}
-	if len(w.Threads.Busy()) > 0 || w.draws && w.Threads.CPU() > 0.2 {
-		events = append(events, profile.CPU)
-	}
 	if firstOf(findings, "convoy") != nil {
 		events = append(events, profile.Lock)
 	}
-	if len(events) > 0 && record.IsLocalHotSpot(w.jvm) && !w.hasRoomForRecorder(collector) {
-		w.note("No profile: Flight Recorder needs memory, and the VM has too little to spare.")
-		return
+	// To start Flight Recorder takes HotSpot a second of CPU time, and its compiled code. Thread dumps find a hot spot
+	// for far less.
+	byDumps := record.IsLocalHotSpot(w.jvm) && len(events) == 0 && !w.draws && w.loopsHaveSafepoints()
+	if !byDumps && record.IsLocalHotSpot(w.jvm) && !w.hasRoomForRecorder(collector) {
+		w.note("No recording: Flight Recorder needs memory, and the VM has too little to spare.")
+		events, byDumps = nil, true
 	}
 	length := min(max(w.length*3/10, time.Second), 10*time.Second)
 	for _, event := range events {
 		w.takeProfile(ctx, event, length)
 	}
-	if p := w.profileOf(profile.CPU); p != nil && len(w.Threads.Busy()) > 0 {
-		hot, _ := p.HotSpots(w.Threads.Busy())
-		if count, _ := p.Total(); len(hot) == 0 && count < 2*profile.EnoughSamples { // the machine is crowded
-			w.Profiles = slices.DeleteFunc(w.Profiles, func(taken *profile.Profile) bool { return taken == p })
-			w.takeProfile(ctx, profile.CPU, 3*length)
-		}
+	switch busy := len(w.Threads.Busy()) > 0; {
+	case byDumps && busy:
+		w.sampleByDumps(ctx, length)
+	case !byDumps && (busy || w.draws && w.Threads.CPU() > 0.2):
+		w.profileCPU(ctx, length)
 	}
+}
+
+// loopsHaveSafepoints tells whether a dump can catch a thread in a counted loop. HotSpot leaves their safepoints out
+// under its other collectors, and before release 10.
+func (w *watch) loopsHaveSafepoints() bool {
+	return w.Last != nil && w.release() >= 10 && slices.Contains([]string{"G1", "Z", "Shenandoah"}, w.Last.Family())
+}
+
+// release is 1 for Java 8.
+func (w *watch) release() int {
+	release, _, _ := strings.Cut(w.Last.JavaVersion, ".")
+	number, _ := strconv.Atoi(release)
+	return number
+}
+
+// profileCPU tries again for longer if the machine is so crowded that there are few samples.
+func (w *watch) profileCPU(ctx context.Context, length time.Duration) {
+	w.takeProfile(ctx, profile.CPU, length)
+	p := w.profileOf(profile.CPU)
+	if p == nil || len(w.Threads.Busy()) == 0 {
+		return
+	}
+	hot, _ := p.HotSpots(w.Threads.Busy())
+	if count, _ := p.Total(); len(hot) == 0 && count < 2*profile.EnoughSamples {
+		w.Profiles = slices.DeleteFunc(w.Profiles, func(taken *profile.Profile) bool { return taken == p })
+		w.takeProfile(ctx, profile.CPU, 3*length)
+	}
+}
+
+// sampleByDumps stops the program for at most a hundredth of the watch, going by the dumps so far. If that allows too
+// few, those dumps are all the evidence.
+func (w *watch) sampleByDumps(ctx context.Context, length time.Duration) {
+	const share, wanted = 100, 3 * profile.EnoughSamples
+	each := max(w.stoppedFor("thread dumps")/time.Duration(len(w.Threads.Dumps())), time.Microsecond)
+	count := min(w.length/share/each, wanted)
+	if count < profile.EnoughSamples {
+		return
+	}
+	w.ask(ctx, request{
+		what: "dumps for a CPU profile", stops: true,
+		run: func(ctx context.Context, jvm connect.JVM) error {
+			p, err := threads.Sample(ctx, jvm, profile.CPU, length, length/count)
+			if p != nil {
+				w.Profiles = append(w.Profiles, p)
+			}
+			return err
+		},
+	})
 }
 
 // askKernel is for a VM that does not tell what its threads do.
@@ -142,9 +188,7 @@ func (w *watch) findCollectionCaller(ctx context.Context, collector *gchealth.Re
 	if _, found := threads.CollectionCaller(append(w.Threads.Dumps(), w.Caught)...); found {
 		return
 	}
-	release, _, _ := strings.Cut(w.Last.JavaVersion, ".")
-	number, _ := strconv.Atoi(release)
-	if record.IsLocalHotSpot(w.jvm) && number >= 17 && w.hasRoomForRecorder(collector) {
+	if record.IsLocalHotSpot(w.jvm) && w.release() >= 17 && w.hasRoomForRecorder(collector) {
 		w.ask(ctx, request{
 			what: "recording of System.gc()", patience: javaPatience,
 			run: func(ctx context.Context, jvm connect.JVM) (err error) {
