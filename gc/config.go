@@ -56,6 +56,8 @@ type Config struct {
 	MaxGCPauseMillis            int
 	GCTimeRatio                 int // Auto
 	ExplicitGCInvokesConcurrent bool
+	// IdleCollectionDelay is after how many quiet milliseconds a cycle looks for memory to give back; zero is never.
+	IdleCollectionDelay int
 
 	ParallelConfig
 	CMSConfig
@@ -73,7 +75,9 @@ type Config struct {
 	InitialSurvivorRatio, MinSurvivorRatio int
 	// youngGiven records, through Resolve, that the user sized the young generation.
 	youngGiven bool
-	resolved   bool
+	// tenuringGiven records the same of MaxTenuringThreshold.
+	tenuringGiven bool
+	resolved      bool
 }
 
 // Manageable holds the flags that Collector.Tune changes while the program runs.
@@ -121,7 +125,8 @@ type G1Config struct {
 	G1ReservePercent                      int
 	G1HeapWastePercent                    int
 	G1MixedGCLiveThresholdPercent         int
-	G1MixedGCCountTarget                  int
+	// G1MixedGCCountTarget, if zero, lets mixed pauses keep pace with promotion.
+	G1MixedGCCountTarget int
 }
 
 // ZConfig holds the flags of the Z collector.
@@ -145,6 +150,7 @@ func DefaultConfig() Config {
 		HandlePromotionFailure: true,
 		UseTLAB:                true, ClassUnloading: true, SoftRefLRUPolicyMSPerMB: 1000,
 		ParallelGCThreads: Auto, ConcGCThreads: Auto, MaxGCPauseMillis: Auto, GCTimeRatio: Auto,
+		IdleCollectionDelay: 5000,
 		ParallelConfig: ParallelConfig{
 			UseParallelOldGC: true, UseAdaptiveSizePolicy: true, ScavengeBeforeFullGC: true,
 			UseGCOverheadLimit: true, GCTimeLimit: 98, GCHeapFreeLimit: 2,
@@ -156,8 +162,8 @@ func DefaultConfig() Config {
 		},
 		G1Config: G1Config{
 			InitiatingHeapOccupancyPercent: Auto, G1UseAdaptiveIHOP: true, G1RSetUpdatingPauseTimePercent: 10,
-			G1NewSizePercent: 5, G1MaxNewSizePercent: 60, G1ReservePercent: 10,
-			G1HeapWastePercent: 5, G1MixedGCLiveThresholdPercent: 85, G1MixedGCCountTarget: 8,
+			G1MaxNewSizePercent: 60, G1ReservePercent: 10,
+			G1HeapWastePercent: 5, G1MixedGCLiveThresholdPercent: 85,
 		},
 		ZConfig: ZConfig{
 			ZAllocationSpikeTolerance: 2, ZFragmentationLimit: 25, ZProactive: true,
@@ -168,3 +174,6 @@ func DefaultConfig() Config {
 
 // YoungGiven reports whether the user sized the young generation, which G1 otherwise sizes for its pause goal.
 func (c *Config) YoungGiven() bool { return c.youngGiven }
+
+// AdaptsTenuring reports whether G1 may promote early what it sees lasting.
+func (c *Config) AdaptsTenuring() bool { return !c.youngGiven && !c.tenuringGiven }

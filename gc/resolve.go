@@ -18,10 +18,19 @@ const (
 	// defaultMinHeap is the least that a heap starts with or shrinks to, unless told.
 	defaultMinHeap = 8 << 20
 	maxG1Region    = 32 << 20
-	// With no collector and no sizes given, the young generation starts small, and grows only while collections
-	// take over 5% of the time. All of Eden becomes resident, so its size is most of a program's footprint.
-	frugalYoung, frugalTimeRatio = 20 << 20, 19
+	// g1FirstEden is G1's first Eden for each worker, up to eight. All of it becomes resident, so it is most of a
+	// short run's footprint.
+	g1FirstEden = 8 << 20
 )
+
+// DefaultKind returns the collector that HotSpot chooses on a machine: G1 if that is of server class.
+func DefaultKind(cpus int, memory uintptr) Kind {
+	const serverMemory = 1792 << 20
+	if cpus >= 2 && memory >= serverMemory {
+		return G1
+	}
+	return Serial
+}
 
 // Resolve replaces each Auto and each zero size by the value that suits the collector and the machine, rounds the
 // sizes, and reports flags that are out of range or contradict each other. Once it has succeeded, it does nothing.
@@ -31,16 +40,8 @@ func (c *Config) Resolve() error {
 	}
 	c.CPUs = max(c.CPUs, 1)
 	c.youngGiven = c.NewRatio != Auto || c.NewSize != 0 || c.MaxNewSize != 0
-	frugal := false
-	if c.Collector == Default {
-		c.Collector = Serial
-		if c.CPUs > 1 {
-			c.Collector, frugal = Parallel, c.leavesSizesOpen()
-		}
-	}
-	if frugal {
-		fill(&c.GCTimeRatio, frugalTimeRatio)
-	}
+	c.tenuringGiven = c.MaxTenuringThreshold != Auto
+	c.Collector = cmp.Or(c.Collector, DefaultKind(c.CPUs, c.PhysicalMemory))
 	c.fillTuning()
 	if err := c.checkRanges(); err != nil {
 		return err
@@ -49,17 +50,8 @@ func (c *Config) Resolve() error {
 		return err
 	}
 	err := c.sizeYoung()
-	if frugal && c.InitialHeapSize < c.MaxHeapSize {
-		c.NewSize = min(c.NewSize, frugalYoung)
-	}
 	c.resolved = err == nil
 	return err
-}
-
-// leavesSizesOpen reports whether the first sizes, and their growth, are the VM's to choose.
-func (c *Config) leavesSizesOpen() bool {
-	return c.UseAdaptiveSizePolicy && !c.youngGiven && c.InitialHeapSize == 0 && c.MinHeapSize == 0 &&
-		c.InitialRAMPercentage == DefaultConfig().InitialRAMPercentage
 }
 
 func fill(flag *int, value int) {
@@ -164,7 +156,8 @@ func (c *Config) checkRanges() error {
 		bounded{"G1ReservePercent", c.G1ReservePercent, 0, 50},
 		bounded{"G1HeapWastePercent", c.G1HeapWastePercent, 0, 100},
 		bounded{"G1MixedGCLiveThresholdPercent", c.G1MixedGCLiveThresholdPercent, 0, 100},
-		bounded{"G1MixedGCCountTarget", c.G1MixedGCCountTarget, 1, most},
+		bounded{"G1MixedGCCountTarget", c.G1MixedGCCountTarget, 0, most},
+		bounded{"IdleCollectionDelay", c.IdleCollectionDelay, 0, most},
 		bounded{"ZFragmentationLimit", int(math.Floor(c.ZFragmentationLimit)), 0, 100},
 		bounded{"G1HeapRegionSize", int(c.G1HeapRegionSize), 0, maxG1Region},
 	))
@@ -262,7 +255,8 @@ func (c *Config) sizeYoung() error {
 	if c.Collector == G1 {
 		least = step
 		if !c.youngGiven {
-			first = c.InitialHeapSize * uintptr(c.G1NewSizePercent) / 100
+			first = min(g1FirstEden*uintptr(min(c.ParallelGCThreads, 8)), c.MaxHeapSize/16)
+			first = max(first, c.InitialHeapSize*uintptr(c.G1NewSizePercent)/100)
 			largest = c.MaxHeapSize * uintptr(c.G1MaxNewSizePercent) / 100
 		}
 	}

@@ -17,9 +17,11 @@ func TestDefaultsFollowTheMachine(t *testing.T) {
 		workers              int
 	}{
 		{1, 8 * gb, 128 * mb, 2 * gb, Serial, 0},
-		{2, 300 * mb, 8 * mb, 126 * mb, Parallel, 2},
-		{8, 100 * mb, 8 * mb, 50 * mb, Parallel, 8},
-		{64, 512 * gb, 8 * gb, Parallel.HeapLimit(), Parallel, 43},
+		{2, 300 * mb, 8 * mb, 126 * mb, Serial, 0},
+		{8, 100 * mb, 8 * mb, 50 * mb, Serial, 0},
+		{2, 1536 * mb, 24 * mb, 384 * mb, Serial, 0},
+		{2, 2 * gb, 32 * mb, 512 * mb, G1, 2},
+		{64, 512 * gb, 8 * gb, G1.HeapLimit(), G1, 43},
 	} {
 		c := DefaultConfig()
 		c.CPUs, c.PhysicalMemory = want.cpus, want.memory
@@ -30,21 +32,19 @@ func TestDefaultsFollowTheMachine(t *testing.T) {
 	}
 }
 
-func TestOnlyAnUnconfiguredHeapStartsWithASmallYoungGeneration(t *testing.T) {
-	for name, set := range map[string]func(*Config){
-		"":            func(*Config) {},
-		"a collector": func(c *Config) { c.Collector = Parallel },
-		"-Xms":        func(c *Config) { c.InitialHeapSize = 300 * mb },
-		"-Xmn":        func(c *Config) { c.NewSize = 100 * mb },
-		"a share":     func(c *Config) { c.InitialRAMPercentage = 10 },
-		"fixed sizes": func(c *Config) { c.UseAdaptiveSizePolicy = false },
+func TestG1StartsWithASmallEdenUnlessTold(t *testing.T) {
+	for want, set := range map[uintptr]func(*Config){
+		16 * mb:  func(*Config) {},
+		64 * mb:  func(c *Config) { c.CPUs = 32 },
+		4 * mb:   func(c *Config) { c.MaxHeapSize = 64 * mb },
+		100 * mb: func(c *Config) { c.NewSize = 100 * mb },
+		128 * mb: func(c *Config) { c.G1NewSizePercent = 50 },
 	} {
 		c := DefaultConfig()
 		c.CPUs, c.PhysicalMemory = 2, 16*gb
 		set(&c)
-		err := c.Resolve()
-		if frugal := name == ""; err != nil || (c.NewSize == 20*mb) != frugal || (c.GCTimeRatio == 19) != frugal {
-			t.Errorf("given %q: NewSize %d, GCTimeRatio %d, %v", name, c.NewSize, c.GCTimeRatio, err)
+		if err := c.Resolve(); err != nil || c.NewSize != want {
+			t.Errorf("NewSize is %d, want %d: %v", c.NewSize, want, err)
 		}
 	}
 }

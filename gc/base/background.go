@@ -13,6 +13,8 @@ type Background struct {
 	work.Gate
 	// Stopping tells the thread to return.
 	Stopping bool
+	// Launch starts the thread unless it has started. Any goroutine may call it.
+	Launch func()
 
 	wake    chan struct{}
 	timer   *time.Timer
@@ -26,15 +28,23 @@ type Background struct {
 
 // Start runs the thread, inside the gate. Wanted is the flag by which a pause interrupts it.
 func (b *Background) Start(wanted *atomic.Bool, run func()) {
+	b.Prepare(wanted, run)
+	b.Launch()
+}
+
+// Prepare is Start, but leaves the thread for the first Launch or Signal, so that a short run never has one.
+func (b *Background) Prepare(wanted *atomic.Bool, run func()) {
 	b.Wanted = wanted
 	b.wake = make(chan struct{}, 1)
-	b.timer = time.NewTimer(time.Hour)
 	b.hasEnded.L = &b.endLock
-	b.running.Go(func() {
-		b.Enter()
-		defer b.Leave()
-		defer b.timer.Stop()
-		run()
+	b.Launch = sync.OnceFunc(func() {
+		b.running.Go(func() {
+			b.timer = time.NewTimer(time.Hour)
+			defer b.timer.Stop()
+			b.Enter()
+			defer b.Leave()
+			run()
+		})
 	})
 }
 
@@ -50,6 +60,7 @@ func (b *Background) Stop(abandon func()) {
 
 // Signal ends the thread's present or next Rest. Any goroutine may call it.
 func (b *Background) Signal() {
+	b.Launch()
 	select {
 	case b.wake <- struct{}{}:
 	default:

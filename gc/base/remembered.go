@@ -20,6 +20,9 @@ func (in *markBuffers) collect(t *Thread) {
 	in.lock.Lock()
 	defer in.lock.Unlock()
 	in.filling.PushAll(t.remembered)
+	for _, r := range t.Mutator.TakeNotes() {
+		in.filling.Push(work.Task(r))
+	}
 	t.remembered = t.remembered[:0]
 }
 
@@ -29,6 +32,25 @@ func (b *Base) Remember(m *heap.Mutator, r heap.Ref) {
 	t.remembered = append(t.remembered, work.Task(r))
 	if len(t.remembered) == rememberedBatch {
 		b.markBuffers.collect(t)
+	}
+}
+
+// SetSnapshotBarrier turns that barrier on or off in every thread. The world must be stopped.
+func (b *Base) SetSnapshotBarrier(on bool) {
+	b.threadsLock.Lock()
+	defer b.threadsLock.Unlock()
+	b.FlushRemembered()
+	heap.Phase.Marking = on
+	for _, t := range b.threads {
+		t.followPhase()
+	}
+}
+
+func (t *Thread) followPhase() {
+	if heap.Phase.Snapshot && heap.Phase.Marking {
+		t.Mutator.UseNotes(&t.notes)
+	} else {
+		t.Mutator.UseNotes(nil)
 	}
 }
 

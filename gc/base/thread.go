@@ -31,6 +31,7 @@ type Thread struct {
 
 	// remembered holds the references that the thread's barriers have noted and not yet handed on.
 	remembered []work.Task
+	notes      heap.Notes
 	index      int
 	source     Nursery
 	bufferSize uintptr
@@ -73,6 +74,7 @@ func (b *Base) Attach(m *heap.Mutator) {
 	m.Local = t
 	b.threadsLock.Lock()
 	defer b.threadsLock.Unlock()
+	t.followPhase()
 	t.index, b.threads = len(b.threads), append(b.threads, t)
 	b.threadCount.Add(1)
 }

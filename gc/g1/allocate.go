@@ -38,9 +38,8 @@ func (g *collector) edenOpened(r *space.Region) {
 // worth of such objects may have died.
 func (g *collector) pauseFirst(size uintptr) bool {
 	regions := &g.regions
-	fresh := regions.Count(space.Humongous, space.Continued) - int(g.examined.Load())
 	return g.watching.Load() && g.overThreshold(size) ||
-		regions.Used()+regions.Number(size) > regions.Capacity() && fresh >= int(g.eden.target.Load())
+		regions.Used()+regions.Number(size) > regions.Capacity() && g.freshHumongous() >= int(g.eden.target.Load())
 }
 
 // Allocate returns size zeroed bytes. It may collect.
@@ -77,6 +76,7 @@ func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 func (g *collector) initialize(object heap.Span) {
 	g.regions.Zero(object)
 	if g.regions.IsHumongous(object.Size()) {
+		g.gate.Launch() // the heap may now be worth shrinking
 		g.evacuator.Zones.Set(g.regions.Of(object.Start).Range, space.Remembered)
 		clear(object.Cards())
 		heap.RecordStart(object.Start, object.End)

@@ -29,6 +29,9 @@ type candidates struct {
 	// all[rank-1] has the given rank, and the first done of them have been evacuated.
 	all  []candidate
 	done int
+	// Mixed pauses copy pace bytes for each byte of growth, which is what the last pause added to the old regions.
+	pace   float64
+	growth uintptr
 	// entries holds all sets as linked lists: the previous entry of the same set << 32 | card.
 	entries work.Stack
 	// earliest has, for each card, the lowest rank whose set holds it, or zero.
@@ -95,26 +98,43 @@ func (g *collector) allowedWaste() uintptr {
 	return g.regions.Bytes(g.regions.Capacity()) * uintptr(g.Config.G1HeapWastePercent) / 100
 }
 
+// planMixed spreads the candidates thinly, for short pauses: they are to be done by the time that the program has
+// promoted as much as their garbage, or half of the free space.
+func (g *collector) planMixed(garbage uintptr) {
+	c := &g.candidates
+	free := g.regions.Bytes(max(g.regions.Limit-g.oldRegions()-g.reserve(), 1))
+	c.pace = float64(g.regions.Bytes(len(c.all))-garbage) / float64(max(min(garbage, free/2), 1))
+}
+
 // dueCandidates returns the fewest candidates that the next mixed pause takes, and their work.
 func (g *collector) dueCandidates() (count int, sum policy.Work) {
-	c, pauses := &g.candidates, g.Config.G1MixedGCCountTarget
-	count = min((len(c.all)+pauses-1)/pauses, len(c.left()))
-	for _, set := range c.left()[:count] {
-		sum = sum.Plus(set.work)
+	c, fewest := &g.candidates, 1
+	if pauses := g.Config.G1MixedGCCountTarget; pauses != 0 {
+		fewest = (len(c.all) + pauses - 1) / pauses
+	}
+	paced := uintptr(float64(c.growth) * c.pace)
+	for _, set := range c.left() {
+		more := sum.Plus(set.work)
+		if count >= fewest && (sum.Bytes >= paced || g.model.Cost(more) > g.model.Goal/2) {
+			break
+		}
+		count, sum = count+1, more
 	}
 	return count, sum
 }
 
-// addCandidates adds the due candidates to the collection set, and more while the pause goal and the
-// free regions allow.
+// addCandidates adds the due candidates to the collection set, and more while they cost little beside the pause goal
+// or the roots, and the free regions allow.
 func (g *collector) addCandidates(young uintptr) policy.Work {
 	const mostPercent = 10 // of the heap
+	const goalParts = 100
 	c := &g.candidates
 	count, sum := g.dueCandidates()
 	free := g.regions.Bytes(g.regions.Limit - g.regions.Used())
+	little := max(g.model.Goal/goalParts, g.model.Predict(0, policy.Work{})/2)
 	for ; count < min(len(c.left()), g.regions.Capacity()*mostPercent/100); count++ {
 		more := sum.Plus(c.left()[count].work)
-		if g.model.Predict(young, more) > g.model.Goal || g.model.Survivors(young)+more.Bytes > free {
+		if g.model.Cost(more) > little || g.model.Survivors(young)+more.Bytes > free {
 			break
 		}
 		sum = more

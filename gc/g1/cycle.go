@@ -1,8 +1,6 @@
 package g1
 
 import (
-	"time"
-
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/gc/trace"
@@ -29,8 +27,10 @@ type cycle struct {
 	cause gc.Cause
 	// cleaned tells a finished cycle from an abandoned one.
 	cleaned bool
-	event   gc.Cycle
-	phase   gc.Phase
+	// oldAtStart is the number of old regions in the snapshot.
+	oldAtStart int
+	event      gc.Cycle
+	phase      gc.Phase
 
 	marker *trace.Marker
 	// inSnapshot finds the slots that concern the marker, and tracked those that concern remembered sets.
@@ -52,7 +52,10 @@ func (g *collector) startBackground() {
 	c.spans, c.await = make([]heap.Span, 0, g.regions.Addressable()), g.gate.AwaitEnd
 	c.remark = g.pauseOf(marking, gc.PauseRemark, g.remark)
 	c.cleanup = g.pauseOf(rebuilding, gc.PauseCleanup, g.cleanup)
-	g.gate.Start(c.marker.Interrupt(), g.background)
+	g.gate.Prepare(c.marker.Interrupt(), g.background)
+	if g.Config.G1PeriodicGCInterval > 0 {
+		g.gate.Launch()
+	}
 }
 
 func (g *collector) stopBackground() {
@@ -69,23 +72,22 @@ func (g *collector) Tune(flags gc.Manageable) {
 	g.gate.Signal()
 }
 
-// background runs each cycle that a pause starts, and starts one itself after G1PeriodicGCInterval
-// without a collection.
+// background does all that the collector does beside the program.
 func (g *collector) background() {
-	for c := &g.cycle; !g.gate.Stopping; {
-		interval := time.Duration(max(g.Manageable().G1PeriodicGCInterval, 0)) * time.Millisecond
-		quiet := time.Since(g.lastCollection)
+	for !g.gate.Stopping {
+		due, again := g.periodicDue()
 		switch {
-		case c.stage != idle:
+		case g.cycle.stage != idle:
 			g.runCycle()
 		case g.refinement.due.Swap(false):
 			g.refineCards()
-		case interval == 0:
-			g.gate.Rest(0)
-		case quiet < interval:
-			g.gate.Rest(interval - quiet)
+		case g.shrunk:
+			g.shrunk = false
+			g.trimTo(g.regions.Capacity())
+		case due:
+			g.collectPeriodically()
 		default:
-			g.gate.Outside(func() { g.requestCycle(nil, gc.G1PeriodicCollection) })
+			g.gate.Rest(again)
 		}
 	}
 }

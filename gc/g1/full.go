@@ -23,8 +23,8 @@ func (g *collector) collectFull(cause gc.Cause, clearSoft bool) {
 	}
 	g.full.Compact(g.listAreas(), g)
 	g.adoptAreas()
-	g.resizeHeap()
-	g.noteLive(g.regions.Used())
+	g.resizeHeap(cause)
+	g.noteLive(g.regions.Used(), 0)
 	g.next = gc.YoungNormal
 	g.sizeYoung()
 	for g.regions.Trim() {

@@ -9,8 +9,16 @@ import (
 	"govm/gc/trace"
 )
 
-// Remember is the snapshot barrier. Most values are young or marked already, and are dropped here.
+// Remember is the snapshot barrier. It also makes room in the notes of compiled code.
 func (g *collector) Remember(m *heap.Mutator, r heap.Ref) {
+	for _, noted := range m.TakeNotes() {
+		g.rememberUnmarked(m, noted)
+	}
+	g.rememberUnmarked(m, r)
+}
+
+// rememberUnmarked drops most values, which are young or marked already.
+func (g *collector) rememberUnmarked(m *heap.Mutator, r heap.Ref) {
 	if g.cycle.marker.Survivor(r) == 0 {
 		g.Base.Remember(m, r)
 	}
@@ -50,7 +58,8 @@ func (g *collector) takeSnapshot(cause gc.Cause) {
 	}
 	c.marker.Begin(trace.Marking{Unload: g.Config.ClassUnloading, Soft: g.SoftPolicy(false)})
 	c.marker.Roots()
-	heap.Phase.Marking = true
+	c.oldAtStart = g.oldRegions()
+	g.SetSnapshotBarrier(true)
 	g.gate.CountStart()
 }
 
@@ -90,8 +99,7 @@ func (g *collector) remark() {
 }
 
 func (g *collector) endMarking() {
-	heap.Phase.Marking = false
-	g.FlushRemembered()
+	g.SetSnapshotBarrier(false)
 	for r := range g.each {
 		g.cycle.marker.Zones.Set(r.Range, 0)
 	}

@@ -56,6 +56,7 @@ func (b *rebuilder) step() (more bool) {
 
 // cleanup frees the regions and the classes that the marking found dead.
 func (g *collector) cleanup() {
+	old := g.oldRegions()
 	for r, n := range g.each {
 		if n.scrubbed && n.live == 0 {
 			g.release(r)
@@ -63,12 +64,15 @@ func (g *collector) cleanup() {
 		n.scrubbed = false
 	}
 	g.Host.FreeClasses()
-	g.resizeHeap()
+	g.resizeHeap(g.cycle.cause)
 	garbage := uintptr(0)
 	for _, set := range g.candidates.all {
 		garbage += g.regions.Size - set.work.Bytes
 	}
-	g.noteLive(g.oldRegions() - g.regions.Number(garbage))
+	live := g.oldRegions() - g.regions.Number(garbage)
+	g.turnover = 2*(old-live) > old-g.live
+	g.noteLive(live, max(old-g.cycle.oldAtStart, 0))
+	g.planMixed(garbage)
 	if len(g.candidates.all) != 0 {
 		g.next = gc.YoungPrepareMixed
 	}

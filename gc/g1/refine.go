@@ -72,9 +72,9 @@ func (g *collector) refine(slots []work.Task) {
 		if slot < heap.Start || target < heap.Start { // the program may have changed a slot since it was found
 			continue
 		}
-		to := g.regions.Of(target)
-		switch n := &g.notes[to.Index]; {
-		case n.rank != 0 && !to.Range.Contains(slot):
+		to := g.regions.IndexOf(target)
+		switch n := &g.notes[to]; {
+		case n.rank != 0 && to != g.regions.IndexOf(slot):
 			g.candidates.remember(slot, n.rank)
 		case n.contents == reclaimable && n.referrers <= mostReferrers:
 			n.referrers++

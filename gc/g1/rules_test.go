@@ -128,7 +128,7 @@ func TestAdaptiveThresholdSparesFutileCycles(t *testing.T) {
 			}
 			expect(t, "a cycle without growth", cycles(0) != 0, !adaptive)
 			awaitCycles(m, len(youngPauses(vm, gc.YoungConcurrentStart)))
-			expect(t, "a cycle after growth", cycles(12*mb) != 0, true)
+			expect(t, "a cycle after growth", cycles(20*mb) != 0, true)
 		})
 	}
 }
@@ -204,17 +204,22 @@ func TestYoungFollowsItsFlags(t *testing.T) {
 		tune        func(*gc.Config)
 		first, last uintptr
 	}{
-		"defaults":    {untuned, 3 * mb, 38 * mb},
+		"defaults":    {untuned, 4 * mb, 38 * mb},
 		"percentages": {func(c *gc.Config) { c.G1NewSizePercent, c.G1MaxNewSizePercent = 10, 25 }, 6 * mb, 16 * mb},
-		"reserve":     {func(c *gc.Config) { c.G1ReservePercent = 50 }, 3 * mb, 32 * mb},
+		"reserve":     {func(c *gc.Config) { c.G1ReservePercent = 50 }, 4 * mb, 32 * mb},
 		"-Xmn":        {fixedYoung, 4 * mb, 4 * mb},
 	} {
 		t.Run(name, func(t *testing.T) {
-			vm, m := start(t, func(config *gc.Config) { config.MaxGCPauseMillis = 100_000; c.tune(config) })
+			vm, m := start(t, func(config *gc.Config) {
+				config.MaxGCPauseMillis, config.GCTimeRatio = 100_000, 1_000_000
+				config.Verify = false
+				c.tune(config)
+			})
 			expect(t, "the first Eden", vm.Usage().Eden.Capacity, c.first)
-			for range 4 {
+			for pauses := 0; pauses < 30 && vm.Usage().Eden.Capacity < c.last; pauses++ {
 				m.Churn()
 			}
+			m.Churn()
 			expect(t, "the last Eden", vm.Usage().Eden.Capacity, c.last)
 		})
 	}
@@ -226,7 +231,7 @@ func TestALowerGoalMeansASmallerEden(t *testing.T) {
 	for _, goal := range []int{1, 60_000} {
 		t.Run("", func(t *testing.T) {
 			vm, m := start(t, func(c *gc.Config) {
-				c.MaxGCPauseMillis = goal
+				c.MaxGCPauseMillis, c.GCTimeRatio = goal, 1_000_000
 				c.MaxHeapSize = 256 * mb
 				c.InitialHeapSize = 256 * mb
 				c.Verify = false

@@ -60,6 +60,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 			plan.Threshold = 0
 		}
 	}
+	humongous := g.regions.Bytes(g.freshHumongous())
 	sample := g.chooseRegions(kind == gc.YoungMixed)
 	g.survivor.Restart(nil, g.survivorLimit)
 	g.old.Restart(g.old.Current(), g.regions.Limit)
@@ -76,7 +77,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 		p.Workers = 1
 	}
 	g.evacuator.TakeTracked(g.refine)
-	sample.Evacuation = time.Since(started)
+	sample.Evacuation = time.Since(started) - result.RootTime
 	p.Promoted = result.Promoted
 	p.References = result.References
 	p.PromotionFailed = g.freeRegions()
@@ -92,14 +93,17 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 		sample.YoungWork.Bytes = sample.Young
 	}
 	sample.Pause = time.Since(p.Start)
+	if kind != gc.YoungMixed { // among old objects, ages tell nothing
+		g.ageing.Note(&g.tenuring.Ages, &result.Found)
+	}
 	if cause == gc.G1EvacuationPause {
 		g.notePause(sample)
 		g.planRefinement(sample.YoungWork.Cards)
 	}
-	g.chooseNext(kind, pending)
+	g.candidates.growth = copied - min(result.Ages.Total()+sample.OldWork.Bytes, copied) + humongous
+	g.chooseNext(cause, kind, pending)
 	g.sizeYoung()
-	g.tenuring.Ages = result.Ages
-	policy.SetDynamicAge(&g.tenuring, g.regions.Bytes(g.survivorLimit), g.Config.TargetSurvivorRatio)
+	g.setTenuring(&result)
 	p.Tenuring = g.tenuring
 	g.endCollection()
 }
@@ -109,7 +113,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 func (g *collector) chooseRegions(mixed bool) (sample policy.PauseSample) {
 	zones := g.evacuator.Zones
 	g.collected, g.carded = g.collected[:0], g.carded[:0]
-	sample.Young = g.regions.Bytes(g.regions.Count(space.Eden, space.Survivor))
+	sample.Young = g.regions.Bytes(g.regions.Count(space.Eden))
 	if mixed {
 		sample.OldWork = g.addCandidates(sample.Young)
 	}
@@ -185,14 +189,20 @@ func fillUnmarked(bitmap *space.Bitmap, objects heap.Span) (live uintptr) {
 	return live
 }
 
+// mixing reports whether the mixed pauses of the last cycle have yet to end.
+func (g *collector) mixing() bool { return g.next == gc.YoungPrepareMixed || g.next == gc.YoungMixed }
+
 // chooseNext picks the kind of the young pause that follows one of the given kind.
-func (g *collector) chooseNext(last gc.YoungKind, pending uintptr) {
+func (g *collector) chooseNext(cause gc.Cause, last gc.YoungKind, pending uintptr) {
 	switch mixing := last == gc.YoungPrepareMixed || last == gc.YoungMixed; {
 	case mixing && len(g.candidates.left()) != 0:
 		g.next = gc.YoungMixed
 		return
 	case mixing:
 		g.dropCandidates()
+		g.resizeHeap(cause)
+		g.shrunk = true
+		g.gate.Signal()
 	}
 	g.next = gc.YoungNormal
 	if g.cycle.stage == idle && g.overThreshold(pending) {
@@ -203,12 +213,18 @@ func (g *collector) chooseNext(last gc.YoungKind, pending uintptr) {
 // endCollection ends a young or a full pause.
 func (g *collector) endCollection() {
 	g.watch()
+	g.gate.Launch()
 	g.EndPause()
 	g.lastCollection = time.Now()
+}
+
+// freshHumongous returns how many humongous regions have been taken since the last pause.
+func (g *collector) freshHumongous() int {
+	return max(g.regions.Count(space.Humongous, space.Continued)-int(g.examined.Load()), 0)
 }
 
 // watch tells allocating threads what they need to know about humongous objects.
 func (g *collector) watch() {
 	g.examined.Store(int32(g.regions.Count(space.Humongous, space.Continued)))
-	g.watching.Store(g.cycle.stage == idle && (g.next == gc.YoungNormal || g.next == gc.YoungConcurrentStart))
+	g.watching.Store(g.cycle.stage == idle && !g.mixing())
 }

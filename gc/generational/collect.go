@@ -122,7 +122,24 @@ func (h *Heap) collectFull(known gc.Pause) error {
 		h.from.Store(1 - h.from.Load())
 	}
 	h.From().Trim()
+	h.trimIfShrunk(p)
 	err := h.Policy.AfterFull(p)
 	h.EndPause()
 	return err
+}
+
+// trimIfShrunk gives back the free pages once a full collection finds half of the live set gone, whatever capacity the
+// policy then keeps. What merely died since an allocation last filled the heap would soon be faulted in again.
+func (h *Heap) trimIfShrunk(p *gc.Pause) {
+	before := h.live
+	if p.Cause.IsExplicit() {
+		before = max(before, p.Before.Old.Used)
+	}
+	h.live = h.OldUsage().Used
+	if h.live >= before/2 || p.Before.Heap.Capacity <= h.Config.MinHeapSize {
+		return
+	}
+	for _, s := range h.spaces() {
+		s.Trim()
+	}
 }

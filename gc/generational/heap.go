@@ -92,8 +92,8 @@ type Heap struct {
 	// maxCapacity is the largest heap less the survivor space that is always empty.
 	maxCapacity uintptr
 
-	// promoted is what the last young collection promoted.
-	promoted uintptr
+	// promoted is what the last young collection promoted, and live what the last full one left old.
+	promoted, live uintptr
 
 	gangs     [2]*work.Gang
 	evacuator *trace.Evacuator

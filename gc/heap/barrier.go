@@ -12,7 +12,8 @@ import (
 type Barriers struct {
 	// Cards: after a store, set the card of the slot's address to CardDirty.
 	Cards bool
-	// Snapshot: before a store, while Phase.Marking is set, give the old value to Mutator.Remember.
+	// Snapshot: before a store, while Phase.Marking is set, give the old value to SlowPaths.Remember, or add it
+	// to Mutator.Notes.
 	Snapshot bool
 	// Load: slots in the heap carry a colour. A loaded value for which Phase.IsBad holds goes to
 	// SlowPaths.Heal; any other loses its colour. A stored non-null value gets Phase.GoodColour.
@@ -200,8 +201,14 @@ func (m *Mutator) beforeBulkRead(r Ref, offset uintptr, count int) {
 	}
 }
 
-// bulkWriteIsSlow reports whether slots must be overwritten one by one.
-func bulkWriteIsSlow() bool { return Phase.Snapshot && Phase.Marking }
+// beforeBulkWrite applies the barriers for so many slots that are about to be overwritten.
+func (m *Mutator) beforeBulkWrite(r Ref, offset uintptr, count int) {
+	if Phase.Snapshot && Phase.Marking {
+		for _, old := range unsafe.Slice((*Ref)(memory.Field(r, offset)), count) {
+			m.KeepAlive(old)
+		}
+	}
+}
 
 // slotsArePlain reports whether slots may be read and written as bare references, with DirtyCards afterwards.
 func slotsArePlain() bool { return !Phase.Load && !Phase.Marking }

@@ -30,18 +30,7 @@ func (m *Mutator) CopyRefs(to Ref, toIndex int, from Ref, fromIndex, count int) 
 		return
 	}
 	source, target := ElementOffset(fromIndex), ElementOffset(toIndex)
-	if bulkWriteIsSlow() {
-		step := uintptr(RefSize)
-		if to == from && toIndex > fromIndex {
-			source, target = ElementOffset(fromIndex+count-1), ElementOffset(toIndex+count-1)
-			step = -step
-		}
-		for range count {
-			m.Store(to, target, m.Load(from, source))
-			source, target = source+step, target+step
-		}
-		return
-	}
+	m.beforeBulkWrite(to, target, count)
 	m.beforeBulkRead(from, source, count)
 	size := uintptr(count) * RefSize
 	KeepOrder()

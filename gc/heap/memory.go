@@ -68,7 +68,8 @@ func Reserve(size uintptr) error {
 	End = end
 	ImmortalTop = ImmortalStart
 	tableSpace = end.Bytes(tables)
-	starts = Table[Ref](uintptr(end) >> CardShift)
+	parallelTables = nil
+	starts = ParallelTable[Ref](CardSize)
 	*(*Shape)(FillerClass.Pointer()) = Shape{Kind: PrimitiveArray, ElementShift: 3}
 	return unix.Mprotect(Addr(0).Bytes(uintptr(ImmortalStart)), unix.PROT_NONE)
 }

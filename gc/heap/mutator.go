@@ -4,6 +4,9 @@ package heap
 type Mutator struct {
 	// Top and End bound the zeroed, unused part of the thread's allocation buffer.
 	Top, End Addr
+	// Notes is set while the snapshot barrier is on. NoteRoom is how many of them are unused.
+	Notes    *Notes
+	NoteRoom uintptr
 	// Local is the collector's per-thread state.
 	Local MutatorState
 	// withheld is how much of the buffer lies past End.

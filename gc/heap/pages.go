@@ -19,7 +19,16 @@ const (
 	poison = 0xdbdbdbdbdbdbdbdb
 )
 
-var tableSpace []byte
+var (
+	tableSpace []byte
+	// parallelTables are the tables that describe the heap in order, each with the size of heap for one of its bytes.
+	parallelTables []parallelTable
+)
+
+type parallelTable struct {
+	first unsafe.Pointer
+	ratio uintptr
+}
 
 // Table returns a zeroed side table that lasts as long as the reservation. T must hold no Go pointer.
 // Collectors make their tables as they start; the pages cost nothing until they are touched.
@@ -28,6 +37,25 @@ func Table[T any](length uintptr) []T {
 	table := unsafe.Slice((*T)(unsafe.Pointer(&tableSpace[0])), length)
 	tableSpace = tableSpace[AlignUp(length*unsafe.Sizeof(element), PageStep):]
 	return table
+}
+
+// ParallelTable returns a Table with an element for each step of the heap. Those that describe no object may turn
+// zero, as DiscardTables gives their memory back.
+func ParallelTable[T any](step uintptr) []T {
+	table := Table[T](uintptr(End)/step + 1)
+	parallelTables = append(parallelTables, parallelTable{unsafe.Pointer(&table[0]), step / unsafe.Sizeof(table[0])})
+	return table
+}
+
+// DiscardTables gives back the whole pages of the parallel tables that describe only a range without objects.
+func DiscardTables(from, to Addr) {
+	page := uintptr(unix.Getpagesize())
+	for _, table := range parallelTables {
+		start, end := AlignUp(uintptr(from)/table.ratio, page), AlignDown(uintptr(to)/table.ratio, page)
+		if start < end { // locked pages stay, which does no harm
+			_ = unix.Madvise(unsafe.Slice((*byte)(unsafe.Add(table.first, start)), end-start), unix.MADV_DONTNEED)
+		}
+	}
 }
 
 // Discard gives the pages between two multiples of PageStep back to the system. They read as zero afterwards.

@@ -14,7 +14,7 @@ func (w Work) Plus(other Work) Work { return Work{w.Bytes + other.Bytes, w.Cards
 const (
 	// cardBytes is how many bytes can be copied in the time that one card takes.
 	cardBytes = 256
-	// rootBytes stands in the same way for the roots, so that a pause with little to copy says little about the rate.
+	// rootBytes stands in the same way for setting out, so that a pause with little to copy says little about the rate.
 	rootBytes = 256 << 10
 )
 
@@ -24,9 +24,14 @@ func (w Work) units() float64 { return float64(w.Bytes + w.Cards*cardBytes) }
 type PauseSample struct {
 	// Evacuation is the part of the Pause that grows with the work.
 	Pause, Evacuation time.Duration
-	// Young is the size of the young regions. They caused YoungWork, and the old ones OldWork.
+	// Young is the size of Eden. The young regions caused YoungWork, and the old ones OldWork.
 	Young              uintptr
 	YoungWork, OldWork Work
+}
+
+// Part returns the time that some of the pause's work took.
+func (s PauseSample) Part(w Work) time.Duration {
+	return time.Duration(float64(s.Evacuation) * w.units() / (s.YoungWork.Plus(s.OldWork).units() + rootBytes))
 }
 
 // PauseModel predicts an evacuation pause: a fixed part, and work at the recent rate. Each young byte is taken to
@@ -74,18 +79,12 @@ func (m *PauseModel) Survivors(young uintptr) uintptr {
 // Copied returns how much of young the last pause copied.
 func (m *PauseModel) Copied() uintptr { return m.last.YoungWork.Bytes }
 
-// Young returns the largest young size up to most that meets the goal beside the old work, or zero before the first
-// pause. It is at most a step above the current size: a larger Eden saves work only where objects die, so the step is
-// fourfold if the last pause had nothing to do, and a tenth if it had as much as copying all of young.
-func (m *PauseModel) Young(current, most uintptr, old Work) uintptr {
-	spare := float64(m.Goal - m.Predict(0, old))
-	if m.last.Young == 0 || spare <= 0 {
-		return 0
+// Eden returns the largest size up to the wanted one that meets the goal beside the old work. Where the fixed part
+// leaves no time, a smaller Eden would only make that come more often, so Eden may always add a quarter to it.
+func (m *PauseModel) Eden(wanted uintptr, old Work) uintptr {
+	spare := max(float64(m.Goal-m.Predict(0, old)), m.fixed.Mean/4)
+	if perByte := upperEstimate(&m.youngWork) * upperEstimate(&m.rate); float64(wanted)*perByte > spare {
+		return uintptr(spare / perByte)
 	}
-	saved := 1 - min(m.last.YoungWork.units()/float64(m.last.Young), 1)
-	young := min(float64(most), float64(current)*max(1+3*saved*saved, 1.1))
-	if perByte := upperEstimate(&m.youngWork) * upperEstimate(&m.rate); young*perByte > spare {
-		young = spare / perByte
-	}
-	return uintptr(young)
+	return wanted
 }

@@ -20,7 +20,7 @@ func simulate(
 		sample.Evacuation = time.Duration(sample.YoungWork.units() + rootBytes)
 		sample.Pause = sample.Evacuation + time.Millisecond
 		m.Note(sample)
-		young = max(m.Young(young, 4096*megabyte, Work{}), megabyte)
+		young = max(m.Eden(2*young, Work{}), megabyte)
 	}
 	return sample.Young, sample.Pause
 }
@@ -46,19 +46,17 @@ func TestALowerGoalShrinksYoungAtOnce(t *testing.T) {
 	}
 }
 
-func TestYoungGrowsFastOnlyWhereObjectsDie(t *testing.T) {
-	for survivors, want := range map[uintptr]uintptr{0: 40 * megabyte, 10 * megabyte: 11 * megabyte} {
-		m := PauseModel{Goal: time.Hour}
-		got, _ := simulate(&m, 10*megabyte, 2, func(uintptr) uintptr { return survivors })
-		if got > want || got < want-megabyte {
-			t.Errorf("with %d survivors young grows to %d, want %d", survivors, got, want)
-		}
+func TestSlowRootsLeaveEdenSomeTime(t *testing.T) {
+	m := PauseModel{Goal: time.Millisecond / 2}
+	young, pause := simulate(&m, 16*megabyte, 50, func(young uintptr) uintptr { return young / 1000 })
+	if young < 8*megabyte || pause > 2*time.Millisecond {
+		t.Errorf("Eden is %d, for a pause of %v", young, pause)
 	}
 }
 
 func TestOldWorkTakesTimeFromYoung(t *testing.T) {
 	m := PauseModel{Goal: 20 * time.Millisecond}
-	if m.Young(megabyte, 64*megabyte, Work{}) != 0 || m.Survivors(megabyte) != megabyte {
+	if m.Survivors(megabyte) != megabyte {
 		t.Error("a model without samples must expect the worst")
 	}
 	young, _ := simulate(&m, 16*megabyte, 50, func(young uintptr) uintptr { return young / 4 })
@@ -66,10 +64,7 @@ func TestOldWorkTakesTimeFromYoung(t *testing.T) {
 	if extra := m.Predict(young, old) - m.Predict(young, Work{}); extra.Round(time.Microsecond) != 10*time.Millisecond {
 		t.Errorf("the old work adds %v", extra)
 	}
-	if less := m.Young(young, young, old); m.Predict(less, old).Round(time.Microsecond) != m.Goal {
+	if less := m.Eden(young, old); m.Predict(less, old).Round(time.Microsecond) != m.Goal {
 		t.Errorf("beside the old work, young is %d for a pause of %v", less, m.Predict(less, old))
-	}
-	if m.Young(young, young, old.Plus(old)) != 0 {
-		t.Error("old work alone exceeds the goal, so no young size meets it")
 	}
 }

@@ -26,7 +26,7 @@ type Bitmap struct {
 // NewBitmap returns a clear bitmap of the whole heap.
 func NewBitmap() *Bitmap {
 	return &Bitmap{
-		heap.Table[uint64](uintptr(heap.End)/BlockSize + 1),
+		heap.ParallelTable[uint64](BlockSize),
 		heap.Table[heap.Span](uintptr(heap.End)/ChunkSize + 1),
 	}
 }

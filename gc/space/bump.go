@@ -157,6 +157,7 @@ func (b *Bump) Trim() {
 // discard gives back memory that reaches to the end of the capacity.
 func (b *Bump) discard(from, to heap.Addr) {
 	heap.Discard(from, to)
+	heap.DiscardTables(from, to)
 	b.untouched = min(b.untouched, from)
 	b.backed.Store(min(b.backed.Load(), uintptr(from)))
 	b.pageAt.Store(min(b.pageAt.Load(), uintptr(from)))

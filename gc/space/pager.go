@@ -20,22 +20,23 @@ type Pager struct {
 	Inline bool
 
 	requests chan heap.Span
+	start    sync.Once
 	running  sync.WaitGroup
 }
 
-// NewPager starts a pager.
+// NewPager returns a pager. Its thread starts with the first request.
 func NewPager() *Pager {
-	// A step is short, since the process cannot map or unmap anything meanwhile.
-	const waiting, step = 64, 256 << 10
-	p := &Pager{requests: make(chan heap.Span, waiting)}
-	p.running.Go(func() {
-		for span := range p.requests {
-			for at := span.Start; at < span.End; at += step {
-				heap.Populate(at, min(at+step, span.End))
-			}
+	const waiting = 64
+	return &Pager{requests: make(chan heap.Span, waiting)}
+}
+
+func (p *Pager) serve() {
+	const step = 256 << 10 // short, since the process cannot map or unmap anything meanwhile
+	for span := range p.requests {
+		for at := span.Start; at < span.End; at += step {
+			heap.Populate(at, min(at+step, span.End))
 		}
-	})
-	return p
+	}
 }
 
 // Request asks for a span whose bounds are multiples of heap.PageStep. It changes no byte.
@@ -44,6 +45,7 @@ func (p *Pager) Request(span heap.Span) {
 		heap.Populate(span.Start, span.End)
 		return
 	}
+	p.start.Do(func() { p.running.Go(p.serve) })
 	select {
 	case p.requests <- span:
 	default:

@@ -103,7 +103,10 @@ func (s *Regions) Addressable() int { return len(s.all) }
 func (s *Regions) All() []Region { return s.all[:s.opened.Load()] }
 
 // Of returns the region of an address in the collected heap.
-func (s *Regions) Of(a heap.Addr) *Region { return &s.all[(a-heap.Start)>>s.shift] }
+func (s *Regions) Of(a heap.Addr) *Region { return &s.all[s.IndexOf(a)] }
+
+// IndexOf returns the index of that region.
+func (s *Regions) IndexOf(a heap.Addr) int { return int((a - heap.Start) >> s.shift) }
 
 // Count returns how many regions have one of the roles, which are not Free.
 func (s *Regions) Count(roles ...Role) (count int) {
@@ -194,7 +197,7 @@ func (s *Regions) TakeRun(size uintptr) heap.Addr {
 		part := min(s.Size, size-s.Bytes(i-first))
 		r.Take(part, part)
 	}
-	for s.trim() { // the run may have passed over spare regions
+	for s.trim(s.Capacity()) { // the run may have passed over spare regions
 	}
 	return start
 }
@@ -222,35 +225,41 @@ func (s *Regions) assign(r *Region, role Role) {
 	s.capacity.Store(int32(max(s.Capacity(), s.Used())))
 }
 
-// Prepare has the pager back free regions until size bytes are spare, or the capacity is reached. It adds only a
+// Prepare has the pager back free regions until size bytes are spare, or the limit is reached. It adds only a
 // few at a time.
 func (s *Regions) Prepare(size uintptr) {
 	const most = 4
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	for range min(min(s.Number(size), s.Capacity()-s.Used())-s.spare, most) {
+	for range min(min(s.Number(size), s.Limit-s.Used())-s.spare, most) {
 		r := s.findFree(false)
 		s.commit(r)
 		r.Expect(size - s.Bytes(s.spare-1))
 	}
 }
 
-// Excess reports whether Trim has anything to do.
-func (s *Regions) Excess() bool {
+// Held returns the size of the committed regions.
+func (s *Regions) Held() uintptr {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	return s.Used()+s.spare > s.Capacity()
+	return s.Bytes(s.Used() + s.spare)
 }
+
+// Excess reports whether Trim has anything to do.
+func (s *Regions) Excess() bool { return s.Held() > s.Bytes(s.Capacity()) }
 
 // Trim gives one region beyond the capacity back to the system, and reports whether there was one.
-func (s *Regions) Trim() bool {
+func (s *Regions) Trim() bool { return s.TrimTo(s.Capacity()) }
+
+// TrimTo gives one free region back if more than so many are committed, and reports whether it did.
+func (s *Regions) TrimTo(count int) bool {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	return s.trim()
+	return s.trim(count)
 }
 
-func (s *Regions) trim() bool {
-	if s.Used()+s.spare <= s.Capacity() {
+func (s *Regions) trim(count int) bool {
+	if s.spare == 0 || s.Used()+s.spare <= count {
 		return false
 	}
 	for i := s.opened.Load() - 1; ; i-- {

@@ -54,7 +54,7 @@ type Compactor struct {
 func NewCompactor(host gc.Host, gang *work.Gang, bitmap *space.Bitmap) *Compactor {
 	c := &Compactor{
 		host: host, gang: gang, bitmap: bitmap, moving: space.NewZones(),
-		blocks: heap.Table[heap.Ref](uintptr(heap.End) / space.BlockSize),
+		blocks: heap.ParallelTable[heap.Ref](space.BlockSize),
 		chunks: heap.Table[chunk](uintptr(heap.End) / space.ChunkSize),
 	}
 	for range gang.Size() {

@@ -48,8 +48,8 @@ type copier struct {
 	threshold     uint64
 	bufferSize    uintptr
 	survivor, old buffer
-	// copied counts bytes by their new age, and promoted ones as age 0.
-	copied        gc.Ages
+	// copied counts bytes by their new age, and promoted ones as age 0. Found counts them by their old age.
+	copied, found gc.Ages
 	retainedBytes uintptr
 	retained      work.Stack // pairs of object and mark word
 	tracked       work.Stack // of slots
@@ -63,7 +63,8 @@ func (c *copier) begin(plan *Evacuation) {
 	c.bufferSize = plan.BufferSize
 	c.headStart = 0
 	c.survivor, c.old = buffer{source: plan.Survivor}, buffer{source: plan.Old}
-	c.copied, c.retainedBytes = gc.Ages{}, 0
+	c.copied, c.found = gc.Ages{}, gc.Ages{}
+	c.retainedBytes = 0
 }
 
 func (c *copier) finish(result *Evacuated) {
@@ -74,11 +75,18 @@ func (c *copier) finish(result *Evacuated) {
 	for age := 1; age <= maxAge; age++ {
 		result.Ages[age] += c.copied[age]
 	}
+	for age, size := range c.found {
+		result.Found[age] += size
+	}
 }
 
 // store writes a slot, and reports whether a later evacuation must be able to find it.
 func (c *copier) store(slot heap.Addr, r heap.Ref) bool {
 	*c.slot(slot) = r
+	return c.mustRemember(slot, r)
+}
+
+func (c *copier) mustRemember(slot heap.Addr, r heap.Ref) bool {
 	return c.zones.Of(r)&(space.Remembered|space.Tracked) != 0 && c.zones.Of(slot.Ref())&space.Young == 0
 }
 
@@ -91,7 +99,7 @@ func (c *copier) remember(slot heap.Addr, r heap.Ref) {
 }
 
 func (c *copier) forwardBatch() {
-	refs := c.refs[:c.popBatch()]
+	refs := c.settleUncollected(c.popBatch())
 	if len(refs) > 1 {
 		prefetch(c.memory, refs)
 		if c.long > 1 {
@@ -100,9 +108,7 @@ func (c *copier) forwardBatch() {
 	}
 	c.long = 0
 	for i, r := range refs {
-		if c.zones.Of(r)&space.Collected != 0 {
-			r = c.forward(r)
-		}
+		r = c.forward(r)
 		if c.store(c.slots[i], r) {
 			c.remember(c.slots[i], r)
 		}
@@ -115,10 +121,26 @@ func (c *copier) forwardBatch() {
 	}
 }
 
+// settleUncollected deals with the slots of a batch whose objects stay, which so are never loaded. It returns the
+// objects of the others.
+func (c *copier) settleUncollected(count int) []heap.Ref {
+	kept := 0
+	for i, r := range c.refs[:count] {
+		slot := c.slots[i]
+		if c.zones.Of(r)&space.Collected != 0 {
+			c.slots[kept], c.refs[kept] = slot, r
+			kept++
+		} else if c.mustRemember(slot, r) {
+			c.remember(slot, r)
+		}
+	}
+	return c.refs[:kept]
+}
+
 // prefetchBodies starts to load the rest of each object that is still to be copied.
 func (c *copier) prefetchBodies(refs []heap.Ref) {
 	for _, r := range refs {
-		if c.zones.Of(r)&space.Collected != 0 && *(*uint64)(c.memory.Field(r, 0))&heap.MarkForwarded == 0 {
+		if *(*uint64)(c.memory.Field(r, 0))&heap.MarkForwarded == 0 {
 			if _, size, _ := c.header(r); size > prefetched {
 				prefetchSpan(c.memory, r.Addr(), r.Addr()+heap.Addr(min(size, inlineCopyLimit)))
 			}
@@ -159,6 +181,7 @@ func (c *copier) forward(r heap.Ref) heap.Ref {
 	}
 	b.Start = end
 	c.copied[counted&maxAge] += size
+	c.found[age] += size
 	// Whole steps may overrun the object, into the bytes that are kept for a filler.
 	to := c.memory.Pointer(at)
 	*(*[2]uint64)(to) = [...]uint64{newMark, *(*uint64)(unsafe.Add(from, 8))}
@@ -211,6 +234,7 @@ func (c *copier) forwardSlowly(r heap.Ref, mark, newMark uint64, b *buffer) heap
 		c.long++
 		copy(at.Bytes(size), r.Addr().Bytes(size))
 		*to.Mark() = newMark
+		c.found[mark>>heap.AgeShift&maxAge] += size
 		heap.RecordStart(at, end)
 		c.copied[uint64(one(b == &c.survivor))*(newMark>>heap.AgeShift&maxAge)] += size
 	}

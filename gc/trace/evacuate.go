@@ -2,6 +2,7 @@ package trace
 
 import (
 	"sync/atomic"
+	"time"
 
 	"govm/gc"
 	"govm/gc/heap"
@@ -49,7 +50,10 @@ func BufferSize(survivorCapacity uintptr, workers int) uintptr {
 
 // Evacuated is the outcome of an evacuation.
 type Evacuated struct {
-	Ages gc.Ages
+	// Ages are those of the objects that went to Survivor, and Found those that all objects had before.
+	Ages, Found gc.Ages
+	// RootTime is how long the strong and the weak roots took.
+	RootTime time.Duration
 	// Promoted bytes went to Old. Retained bytes found no space, and stay where they were.
 	Promoted, Retained uintptr
 	References         gc.ReferenceCounts
@@ -74,6 +78,7 @@ type Evacuator struct {
 	copyRoot gc.RootVisitor
 	// rootsDone turns later runs of the gang into plain drains.
 	rootsDone bool
+	rootTime  time.Duration
 
 	stripes                work.Stack // pairs of start and end
 	nextStripe, doneStripe atomic.Int64
@@ -110,7 +115,9 @@ func (e *Evacuator) Evacuate(plan Evacuation) Evacuated {
 	e.Drain()
 	result := Evacuated{References: e.ProcessReferences()}
 	result.Alone = !e.copiers[0].shared
+	started := time.Now()
 	e.Publish(false)
+	result.RootTime = e.rootTime + time.Since(started)
 	for _, c := range e.copiers {
 		c.finish(&result)
 	}
@@ -149,9 +156,10 @@ func (e *Evacuator) Work(worker int) {
 		e.scanStripes(c)
 	}
 	if worker == 0 && !e.rootsDone {
+		started := time.Now()
 		c.immortalRoots()
 		StrongRoots(e.host, true, e.copyRoot)
-		e.rootsDone = true
+		e.rootsDone, e.rootTime = true, time.Since(started)
 	}
 	e.scanStripes(c)
 	for len(c.Tasks) != 0 || c.Refill() {

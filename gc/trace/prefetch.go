@@ -1,26 +1,27 @@
 package trace
 
-import "govm/gc/heap"
+import (
+	"unsafe"
 
-// Go has no prefetch instruction. But loads that do not depend on each other miss the cache side by side, so these
-// functions read a byte of each cache line. Their results, and the ban on inlining, only keep the loads alive.
+	"govm/gc/heap"
+)
 
-// prefetch loads the first prefetched bytes of each object.
-//
-//go:noinline
-func prefetch(memory heap.Memory, objects []heap.Ref) (sum byte) {
-	for _, r := range objects {
-		first := (*[prefetched]byte)(memory.Pointer(max(r.Addr(), heap.ImmortalStart)))
-		sum += first[0] + first[prefetched-1]
-	}
-	return sum
-}
+// prefetch starts to load the first prefetched bytes of each object, which may be null.
+func prefetch(memory heap.Memory, objects []heap.Ref) { prefetchObjects(memory.Pointer(0), objects) }
 
-//go:noinline
-func prefetchSpan(memory heap.Memory, start, end heap.Addr) (sum byte) {
+// prefetchSpan starts to load a range.
+func prefetchSpan(memory heap.Memory, start, end heap.Addr) {
 	const line = 64
-	for at := max(start&^(line-1), heap.ImmortalStart); at < end; at += line {
-		sum += *(*byte)(memory.Pointer(at))
-	}
-	return sum
+	start &^= line - 1
+	prefetchLines(memory.Pointer(start), uintptr(end-start+line-1)/line)
 }
+
+// Go has no prefetch instruction, so these are assembly. Neither faults, whatever the address.
+
+//go:noescape
+func prefetchObjects(base unsafe.Pointer, objects []heap.Ref)
+
+// prefetchLines takes a count of at least one.
+//
+//go:noescape
+func prefetchLines(first unsafe.Pointer, count uintptr)

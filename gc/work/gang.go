@@ -16,9 +16,9 @@ type Job interface {
 // so a short pause on a busy machine costs no more than with one thread.
 type Gang struct {
 	helpers []chan struct{}
-	// used is how many of the helpers Run wakes.
-	used int
-	job  Job
+	// used is how many of the helpers Run wakes, and started how many it ever has.
+	used, started int
+	job           Job
 	// door counts the helpers at work, and has doorOpen set while more may join.
 	door    atomic.Int32
 	running sync.WaitGroup
@@ -26,19 +26,22 @@ type Gang struct {
 
 const doorOpen = 1 << 30
 
-// NewGang starts a gang of size workers.
+// NewGang returns a gang of size workers. Each helper starts when it is first called.
 func NewGang(size int) *Gang {
 	g := &Gang{used: max(size-1, 0)}
-	for worker := 1; worker < size; worker++ {
-		wake := make(chan struct{}, 1)
-		g.helpers = append(g.helpers, wake)
-		g.running.Go(func() {
-			for range wake {
-				g.help(worker)
-			}
-		})
+	g.helpers = make([]chan struct{}, g.used)
+	for i := range g.helpers {
+		g.helpers[i] = make(chan struct{}, 1)
 	}
 	return g
+}
+
+func (g *Gang) startHelper(worker int) {
+	g.running.Go(func() {
+		for range g.helpers[worker-1] {
+			g.help(worker)
+		}
+	})
 }
 
 // Size returns the number of workers.
@@ -73,6 +76,10 @@ func (g *Gang) RunAlone(job Job) {
 // Call lets the helpers join the job.
 func (g *Gang) Call() {
 	g.door.Store(doorOpen)
+	for g.started < g.used {
+		g.started++
+		g.startHelper(g.started)
+	}
 	for _, wake := range g.helpers[:g.used] {
 		select {
 		case wake <- struct{}{}:

@@ -22,7 +22,8 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	if !s.UseContainerSupport {
 		groups = limits.Cgroups{}
 	}
-	s.CPUs, s.PhysicalMemory = limits.CPUs(groups), cmp.Or(s.MaxRAM, limits.Memory(groups))
+	memory := limits.Memory(groups)
+	s.CPUs, s.PhysicalMemory = limits.CPUs(groups), cmp.Or(s.MaxRAM, memory)
 	if s.ActiveProcessorCount > 0 {
 		s.CPUs = s.ActiveProcessorCount
 	}
@@ -33,6 +34,7 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 	}
 	s.PrintGC = s.PrintGC || s.PrintGCDetails
 	s.MaxGCPauseMillis = min(s.MaxGCPauseMillis, math.MaxInt32) // more would overflow a Duration
+	s.Collector = cmp.Or(s.Collector, s.defaultCollector(memory))
 	s.shapeDefaultHeap()
 	s.MetaMapped = heap.MetaSize
 	if available, limited := limits.AddressesLeft(); limited {
@@ -63,13 +65,24 @@ func (s *Set) shareAddressSpace(available uintptr) {
 	s.limitDefaultHeap(s.AddressLimit)
 }
 
+// defaultCollector goes by the memory that is there, whatever MaxRAM says.
+func (s *Set) defaultCollector(memory uintptr) gc.Kind {
+	switch {
+	case s.AggressiveHeap:
+		return gc.Parallel
+	case s.NeverActAsServerClassMachine:
+		return gc.Serial
+	case s.AlwaysActAsServerClassMachine:
+		return gc.G1
+	default:
+		return gc.DefaultKind(s.CPUs, memory)
+	}
+}
+
 // shapeDefaultHeap applies the flags that bear only on what the user left open.
 func (s *Set) shapeDefaultHeap() {
-	if s.AggressiveHeap {
-		s.Collector = cmp.Or(s.Collector, gc.Parallel)
-		if s.MaxHeapSize == 0 {
-			s.MaxRAMPercentage, s.InitialRAMPercentage = 50, 50
-		}
+	if s.AggressiveHeap && s.MaxHeapSize == 0 {
+		s.MaxRAMPercentage, s.InitialRAMPercentage = 50, 50
 	}
 	if s.ErgoHeapSizeLimit != 0 {
 		s.limitDefaultHeap(s.ErgoHeapSizeLimit)

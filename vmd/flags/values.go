@@ -18,6 +18,7 @@ type Values struct {
 	Compilation
 
 	UseSerialGC, UseParNewGC, UseParallelGC, UseConcMarkSweepGC, UseG1GC, UseZGC bool
+	AlwaysActAsServerClassMachine, NeverActAsServerClassMachine                  bool
 
 	UseContainerSupport                                bool
 	ActiveProcessorCount                               int

@@ -17,6 +17,8 @@ var (
 const (
 	ThreadTop          = int(unsafe.Offsetof(someThread.Mutator) + unsafe.Offsetof(someThread.Mutator.Top))
 	ThreadEnd          = int(unsafe.Offsetof(someThread.End))
+	ThreadNotes        = int(unsafe.Offsetof(someThread.Notes))
+	ThreadNoteRoom     = int(unsafe.Offsetof(someThread.NoteRoom))
 	ThreadLimit        = int(unsafe.Offsetof(someThread.Limit))
 	ThreadFP           = int(unsafe.Offsetof(someThread.FP))
 	ThreadPC           = int(unsafe.Offsetof(someThread.PC))

@@ -18,6 +18,7 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 		8: {
 			"Top":         unsafe.Sizeof(someThread.Mutator.Top),
 			"End":         unsafe.Sizeof(someThread.End),
+			"NoteRoom":    unsafe.Sizeof(someThread.NoteRoom),
 			"Limit":       unsafe.Sizeof(someThread.Limit),
 			"FP":          unsafe.Sizeof(someThread.FP),
 			"Held":        unsafe.Sizeof(someThread.Held),
@@ -47,7 +48,6 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 			"Args":         unsafe.Sizeof(meta.Method{}.Args),
 			"Kind":         unsafe.Sizeof(c.Kind),
 			"ElementShift": unsafe.Sizeof(c.ElementShift),
-			"Marking":      unsafe.Sizeof(heap.Phase.Marking),
 		},
 	} {
 		for name, got := range fields {

@@ -60,6 +60,7 @@ const (
 	StubSlow
 	StubLock
 	StubUnlock
+	StubNote
 	StubCopyChecked
 	// StubCallC calls the thread's Target as the BriefCall in Temp says, and returns from the method that is in Result.
 	StubCallC

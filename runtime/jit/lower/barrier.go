@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"govm/gc/heap"
+	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/regalloc"
 	"govm/runtime/jit/ssa"
@@ -15,7 +16,6 @@ import (
 
 // Where compiled code finds the fields of heap.Phase.
 const (
-	phaseMarking    = int(unsafe.Offsetof(heap.Phase.Marking))
 	phaseGoodColour = int(unsafe.Offsetof(heap.Phase.GoodColour))
 	phaseColourBias = int(unsafe.Offsetof(heap.Phase.ColourBias))
 	phaseBadColours = int(unsafe.Offsetof(heap.Phase.BadColours))
@@ -54,7 +54,7 @@ func (f *function) accessReference(s *regalloc.Step) {
 		slow, done = f.slowPath(s)
 	}
 	if needed.Snapshot {
-		f.jumpIfMarking(f.Result, slow)
+		f.beforeOverwrite(s, slow)
 	}
 	switch {
 	case !needed.Load:
@@ -80,6 +80,40 @@ func (f *function) accessReference(s *regalloc.Step) {
 	if s.Op != ssa.Store {
 		f.copyTo(Int32, s.Reg, f.Result)
 	}
+}
+
+// beforeOverwrite is the snapshot barrier. During a marking it adds what the slot holds to the thread's notes, and
+// goes the slow way only if those are full, or if reading the slot may fault.
+func (f *function) beforeOverwrite(s *regalloc.Step, slow Label) {
+	if s.State != nil {
+		f.jumpIfMarking(slow)
+		return
+	}
+	noted := f.NewLabel()
+	f.jumpIfMarking(f.OutOfLine(func() {
+		f.Move(Int32, R(f.Temp), f.address(s))
+		f.Call(f.StubLabel(abi.StubNote))
+		f.JumpIf(Succeeded(), noted)
+		f.Jump(slow)
+	}))
+	f.Bind(noted)
+}
+
+// note adds the reference in Temp to the thread's notes, unless it is null. It fails if they are full, and keeps every
+// register but Result.
+func (w *stubWriter) note() {
+	done, full := w.NewLabel(), w.NewLabel()
+	w.JumpIf(IsZero(Int32, R(w.Temp)), done)
+	w.Move(Int64, R(w.Result), w.inThread(abi.ThreadNoteRoom))
+	w.JumpIf(IsZero(Int64, R(w.Result)), full)
+	w.Increase(Int64, w.inThread(abi.ThreadNoteRoom), -1)
+	w.Op(ssa.Shl, Int64, w.Result, w.Result, Const(2))
+	w.Op(ssa.Add, Int64, w.Result, w.Result, w.inThread(abi.ThreadNotes))
+	w.Move(Int32, At(w.Result, -heap.RefSize), R(w.Temp))
+	w.Bind(done)
+	w.ReturnOutcome(true)
+	w.Bind(full)
+	w.ReturnOutcome(false)
 }
 
 // afterStore applies the barriers that follow a store to a place. It uses Temp.
@@ -110,9 +144,8 @@ func (w *writer) loadPhase(to Reg) {
 	w.Move(Int64, R(to), Const(int64(uintptr(unsafe.Pointer(&heap.Phase)))))
 }
 
-func (w *writer) jumpIfMarking(temp Reg, to Label) {
-	w.loadPhase(temp)
-	w.JumpIf(IsZero(Int8, At(temp, phaseMarking)).Not(), to)
+func (w *writer) jumpIfMarking(to Label) {
+	w.JumpIf(IsZero(Int64, w.inThread(abi.ThreadNotes)).Not(), to)
 }
 
 // jumpIfBad is heap.BarrierState.IsBad. It changes the value's colour.
@@ -157,7 +190,7 @@ func (w *stubWriter) beforeBulkRead(array, index, count Reg, temps [3]Reg) {
 // this or of afterBulkWrite, since a thread's buffer is empty and young.
 func (w *stubWriter) beforeBulkWrite() {
 	if w.Barriers.Snapshot {
-		w.jumpIfMarking(w.Temp, w.decline)
+		w.jumpIfMarking(w.decline)
 	}
 }
 

@@ -59,13 +59,15 @@ const markCard = "temp = Add r0 1; temp = Ushr temp 6; [heap+temp+cards] = 1;"
 
 func TestAStoreGetsTheDeclaredBarriers(t *testing.T) {
 	const exit = "result = 0; return"
-	marking := fmt.Sprintf("result = &Phase; if [result+%d] != 0 goto L3;", phaseMarking)
+	marking := fmt.Sprintf("if [thread+%d] != 0 goto L5;", abi.ThreadNotes)
+	const noting = "; L5:; temp = [heap+r0*8+12]; call StubNote; if succeeded goto L4; goto L3"
 	colouring := fmt.Sprintf(`result = r1; temp = &Phase; temp = [temp+%d]; temp = Or temp result
 		if result != 0: result = temp;`, phaseGoodColour)
 	for barriers, want := range map[heap.Barriers]string{
 		{}:       "[heap+r0*8+12] = r1;" + exit,
 		cards:    "[heap+r0*8+12] = r1;" + markCard + exit,
-		snapshot: marking + "[heap+r0*8+12] = r1;" + markCard + "L2:;" + exit + "; L3:; call StubSlow; goto L2",
+		snapshot: marking + "L4:; [heap+r0*8+12] = r1;" + markCard + "L2:;" + exit + "; L3:; call StubSlow; goto L2" +
+			noting,
 		colours:  colouring + "[heap+r0*8+12] = result;" + markCard + exit,
 	} {
 		g := ssatest.New()
@@ -259,7 +261,7 @@ func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
 		}
 		found := heap.Barriers{
 			Cards:    has(abi.StubArrayCopy, `(?s)call .*cards\] = 1`), // after the copy
-			Snapshot: has(abi.StubArrayCopy, `if \[temp\+%d\] != 0 goto StubInterpret`, phaseMarking),
+			Snapshot: has(abi.StubArrayCopy, `if \[thread\+%d\] != 0 goto StubInterpret`, abi.ThreadNotes),
 			Load:     has(abi.StubArrayCopy, `&\[r\d+\+%d\] != 0 goto StubInterpret`, phaseBadColours),
 		}
 		if found != barriers {

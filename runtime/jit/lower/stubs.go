@@ -55,6 +55,8 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 		w.lock()
 	case abi.StubUnlock:
 		w.unlock()
+	case abi.StubNote:
+		w.note()
 
 	case abi.StubArrayCopy:
 		w.arrayCopy()
