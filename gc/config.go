@@ -131,12 +131,20 @@ type G1Config struct {
 
 // ZConfig holds the flags of the Z collector.
 type ZConfig struct {
-	ZCollectionInterval       float64 // seconds; zero is never
-	ZAllocationSpikeTolerance float64
-	ZFragmentationLimit       float64 // percent
-	ZProactive                bool
-	ZUncommit                 bool
-	ZUncommitDelay            int // seconds
+	// ZGenerational gives beans, counters and logs the names that have two generations. The collector is the same.
+	ZGenerational bool
+	// The intervals are in seconds, and none is zero or less. ZCollectionInterval stands in for the major one.
+	ZCollectionInterval, ZCollectionIntervalMinor, ZCollectionIntervalMajor float64
+
+	ZCollectionIntervalOnly                    bool
+	ZAllocationSpikeTolerance                  float64
+	ZFragmentationLimit, ZYoungCompactionLimit float64 // percent
+	ZTenuringThreshold                         int     // Auto, which Resolve leaves
+	ZProactive                                 bool
+	ZUncommit                                  bool
+	ZUncommitDelay                             int // seconds
+	// UncommitDelayGiven makes all memory wait for that delay, even what a major cycle finds unneeded.
+	UncommitDelayGiven bool
 }
 
 // DefaultConfig returns every flag's default.
@@ -167,7 +175,8 @@ func DefaultConfig() Config {
 		},
 		ZConfig: ZConfig{
 			ZAllocationSpikeTolerance: 2, ZFragmentationLimit: 25, ZProactive: true,
-			ZUncommit: true, ZUncommitDelay: 300,
+			ZUncommit: true, ZUncommitDelay: 300, ZYoungCompactionLimit: 25, ZTenuringThreshold: Auto,
+			ZCollectionIntervalMinor: -1, ZCollectionIntervalMajor: -1,
 		},
 	}
 }

@@ -1,6 +1,6 @@
 package gc
 
-// Description holds the names that a collector goes by. Z, with one generation, has only the old ones.
+// Description holds the names that a collector goes by. Z has only the old ones, unless it shows its generations.
 type Description struct {
 	// Name follows "Using" in the unified log. Flag selects the collector.
 	Name, Flag string
@@ -17,7 +17,8 @@ type Description struct {
 type Generation struct {
 	// Log is the name in a pause's line, and Summary the one in the heap summary.
 	Log, Summary string
-	// Bean names the collector MXBean. Z's "young" bean counts pauses, and its old one cycles.
+	// Bean names the collector MXBean. Z's "young" bean counts pauses, and its old one cycles. Under
+	// ZGenerational each has two beans, and this is how their names begin.
 	Bean string
 	// Counter names sun.gc.collector.N.
 	Counter string
@@ -73,6 +74,11 @@ func (c *Config) Describe() Description {
 			Young:   Generation{Bean: "ZGC Pauses"},
 			Old:     Generation{Summary: "ZHeap", Bean: "ZGC Cycles"},
 			OldPool: "ZHeap", ConcurrentCounter: "Z concurrent cycle pauses",
+		}
+		if c.ZGenerational {
+			d.Young = Generation{Bean: "ZGC Minor", Counter: "ZGC minor collection pauses"}
+			d.Old.Bean, d.ConcurrentCounter = "ZGC Major", "ZGC major collection pauses"
+			d.EdenPool, d.OldPool = "ZGC Young Generation", "ZGC Old Generation"
 		}
 	default:
 	}

@@ -15,6 +15,8 @@ type Events struct {
 	PhaseStarted, PhaseEnded topic.Topic[*Phase]
 	// CycleStarted and CycleEnded bracket a concurrent collector's pauses and phases of one ID.
 	CycleStarted, CycleEnded topic.Topic[*Cycle]
+	// PartStarted and PartEnded bracket the work of one of Z's cycles on one generation.
+	PartStarted, PartEnded topic.Topic[*Cycle]
 	// Stalled reports that a thread has waited for memory.
 	Stalled topic.Topic[*Stall]
 }
@@ -45,6 +47,16 @@ const (
 	YoungMixed           YoungKind = "Mixed"
 )
 
+// Part is the generation that Z works on, as the unified log marks it. It is empty for other collectors.
+type Part string
+
+// A minor cycle has one part, and a major cycle two.
+const (
+	PartMinor Part = "y"
+	PartYoung Part = "Y"
+	PartOld   Part = "O"
+)
+
 // Span is when something ran, and the processor time that the whole process used meanwhile.
 type Span struct {
 	Start                  time.Time
@@ -64,6 +76,7 @@ type Pause struct {
 	ID    int
 	Kind  PauseKind
 	Young YoungKind
+	Part  Part
 	Cause Cause
 	Span
 	Change
@@ -144,12 +157,14 @@ const (
 	PhaseResetRelocationSet  PhaseKind = "Reset Relocation Set"
 	PhaseSelectRelocationSet PhaseKind = "Select Relocation Set"
 	PhaseRelocate            PhaseKind = "Relocate"
+	PhaseRemap               PhaseKind = "Remap"
 )
 
 // Phase is collector work that runs beside the program.
 type Phase struct {
 	ID   int
 	Kind PhaseKind
+	Part Part
 	Span
 	// Active is the part of Duration in which the phase was not giving way to pauses or to the program.
 	Active time.Duration
@@ -161,10 +176,14 @@ type Phase struct {
 type Cycle struct {
 	ID    int
 	Cause Cause
+	// Part is PartOld in a whole major cycle, inside which minor ones may run.
+	Part Part
 	Span
 	Change
 	Aborted    bool
 	References ReferenceCounts
+	// Live is what one of Z's parts has marked, and Allocated what the program has taken meanwhile.
+	Live, Allocated uintptr
 }
 
 // Stall is a thread's wait for memory.

@@ -57,6 +57,9 @@ type Host interface {
 	// PrepareRoots does what it can, outside a pause, to make the next call of Roots short. Only a collector with a
 	// load barrier calls it.
 	PrepareRoots()
+	// Handshake returns once each Java thread has been at a safepoint or in a safe region, and any pause has ended.
+	// It makes no thread wait for another.
+	Handshake()
 
 	// The methods below need a stopped world.
 

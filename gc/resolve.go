@@ -159,25 +159,22 @@ func (c *Config) checkRanges() error {
 		bounded{"G1MixedGCCountTarget", c.G1MixedGCCountTarget, 0, most},
 		bounded{"IdleCollectionDelay", c.IdleCollectionDelay, 0, most},
 		bounded{"ZFragmentationLimit", int(math.Floor(c.ZFragmentationLimit)), 0, 100},
+		bounded{"ZYoungCompactionLimit", int(math.Floor(c.ZYoungCompactionLimit)), 0, 100},
+		bounded{"ZTenuringThreshold", c.ZTenuringThreshold, Auto, 15},
 		bounded{"G1HeapRegionSize", int(c.G1HeapRegionSize), 0, maxG1Region},
 	))
 }
 
-// HeapLimit returns the largest heap that the collector can address.
-func (k Kind) HeapLimit() uintptr {
-	const reserved = 2 * uintptr(heap.Start) // the immortal space, and gaps that align the others
-	if k == Z {                              // two bits of each reference are its colour
-		return heap.Limit/4 - reserved
-	}
-	return heap.Limit - reserved
-}
+// HeapLimit is the largest heap that references can address. It leaves out the immortal space, and gaps that align
+// the others.
+const HeapLimit = heap.Limit - 2*uintptr(heap.Start)
 
 // Addresses returns how much address space to reserve, for a collector that would like so many times the heap's size.
 func (c *Config) Addresses(times uintptr) uintptr {
 	if c.AddressLimit != 0 {
 		times = min(times, max(1, c.AddressLimit/c.MaxHeapSize))
 	}
-	return min(times*c.MaxHeapSize, c.Collector.HeapLimit())
+	return min(times*c.MaxHeapSize, HeapLimit)
 }
 
 func (c *Config) shareOfMemory(percent float64) uintptr {
@@ -185,7 +182,7 @@ func (c *Config) shareOfMemory(percent float64) uintptr {
 }
 
 func (c *Config) sizeHeap() error {
-	limit := c.Collector.HeapLimit()
+	limit := HeapLimit
 	if c.MaxHeapSize == 0 {
 		c.MaxHeapSize = max(c.shareOfMemory(c.MaxRAMPercentage), smallHeap)
 		if small := c.shareOfMemory(c.MinRAMPercentage); small != 0 && small < smallHeap {
@@ -195,7 +192,7 @@ func (c *Config) sizeHeap() error {
 	}
 	switch {
 	case c.MaxHeapSize > limit:
-		return fmt.Errorf("Too large maximum heap: this collector's limit is %dM", limit>>20)
+		return fmt.Errorf("Too large maximum heap: the limit is %dM", limit>>20)
 	case c.InitialHeapSize > c.MaxHeapSize:
 		return errors.New("Initial heap size set to a larger value than the maximum heap size")
 	case c.MinHeapSize > c.MaxHeapSize:

@@ -21,7 +21,7 @@ func TestDefaultsFollowTheMachine(t *testing.T) {
 		{8, 100 * mb, 8 * mb, 50 * mb, Serial, 0},
 		{2, 1536 * mb, 24 * mb, 384 * mb, Serial, 0},
 		{2, 2 * gb, 32 * mb, 512 * mb, G1, 2},
-		{64, 512 * gb, 8 * gb, G1.HeapLimit(), G1, 43},
+		{64, 512 * gb, 8 * gb, HeapLimit, G1, 43},
 	} {
 		c := DefaultConfig()
 		c.CPUs, c.PhysicalMemory = want.cpus, want.memory
@@ -59,7 +59,7 @@ func TestImpossibleFlagsAreNamed(t *testing.T) {
 		},
 		"Too small initial heap":  func(c *Config) { c.InitialHeapSize = kb },
 		"Too small new size":      func(c *Config) { c.NewSize = kb },
-		"Too large maximum heap":  func(c *Config) { c.Collector, c.MaxHeapSize = Z, 9*gb },
+		"Too large maximum heap":  func(c *Config) { c.Collector, c.MaxHeapSize = Z, 33*gb },
 		"MaxTenuringThreshold=17": func(c *Config) { c.MaxTenuringThreshold = 17 },
 		"InitialTenuringThreshold=5": func(c *Config) {
 			c.InitialTenuringThreshold, c.MaxTenuringThreshold = 5, 4
@@ -93,7 +93,7 @@ func TestResolvedSizesAreConsistent(t *testing.T) {
 		isOneRegion := c.Collector == G1 && c.InitialHeapSize == step && c.NewSize == step
 		startsAllYoung := c.NewSize >= c.InitialHeapSize && !isOneRegion
 		if c.MinHeapSize > c.InitialHeapSize || c.InitialHeapSize > c.MaxHeapSize ||
-			c.MaxHeapSize > c.Collector.HeapLimit() ||
+			c.MaxHeapSize > HeapLimit ||
 			c.NewSize > c.MaxNewSize || startsAllYoung || c.MaxNewSize >= c.MaxHeapSize ||
 			c.NewSize%step != 0 || c.MaxNewSize%step != 0 {
 			t.Fatalf("%+v", c)

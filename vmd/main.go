@@ -86,6 +86,7 @@ func run(args []string, start time.Time) error {
 	}
 
 	groups := limits.FindCgroups(os.DirFS("/"))
+	launch.Flags.UseRelease(jdk.Feature)
 	if err := launch.Flags.Resolve(groups); err != nil {
 		return err
 	}

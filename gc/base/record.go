@@ -99,9 +99,9 @@ func (b *Base) verify(when string) {
 	}
 }
 
-// BeginPhase announces a concurrent phase, whose event the caller keeps.
+// BeginPhase announces a concurrent phase, whose event the caller keeps. Its Part stays.
 func (b *Base) BeginPhase(p *gc.Phase, id int, kind gc.PhaseKind) {
-	*p = gc.Phase{ID: id, Kind: kind}
+	*p = gc.Phase{ID: id, Kind: kind, Part: p.Part}
 	StartSpan(&p.Span)
 	b.Events.PhaseStarted.Publish(p)
 }
@@ -115,9 +115,9 @@ func (b *Base) EndPhase(p *gc.Phase) {
 	b.Events.PhaseEnded.Publish(p)
 }
 
-// BeginCycle announces a concurrent cycle, whose event the caller keeps.
+// BeginCycle announces a concurrent cycle, whose event the caller keeps. Its Part stays.
 func (b *Base) BeginCycle(c *gc.Cycle, cause gc.Cause) {
-	*c = gc.Cycle{ID: b.NextID(), Cause: cause}
+	*c = gc.Cycle{ID: b.NextID(), Cause: cause, Part: c.Part}
 	c.Before, c.MetaspaceBefore = b.plan.Usage(), b.Host.Metaspace()
 	StartSpan(&c.Span)
 	b.Events.CycleStarted.Publish(c)

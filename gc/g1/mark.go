@@ -24,7 +24,7 @@ func (g *collector) rememberUnmarked(m *heap.Mutator, r heap.Ref) {
 	}
 }
 
-// Heal has nothing to repair, since slots carry no colours.
+// Heal has nothing to repair, since objects move only in pauses.
 func (g *collector) Heal(_ *heap.Mutator, _ *uint32, value uint32) heap.Ref { return heap.Ref(value) }
 
 // LoadReferent keeps a referent alive that the program may now store where the marker has already been.

@@ -134,6 +134,9 @@ func (vm *VM) Metaspace() gc.MetaspaceUsage { return gc.MetaspaceUsage{Used: uin
 // PrepareRoots has nothing to prepare.
 func (vm *VM) PrepareRoots() {}
 
+// Handshake stops all threads at once, which is more than it has to.
+func (vm *VM) Handshake() { vm.StopTheWorld(nil, func() {}) }
+
 // Roots visits the globals and each thread's locals.
 func (vm *VM) Roots(visit gc.RootVisitor) {
 	visitAll(vm.Globals[:], visit)

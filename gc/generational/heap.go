@@ -110,7 +110,7 @@ func (h *Heap) Init(config *gc.Config, host gc.Host, events *gc.Events, options 
 	maxEden, maxSurvivor := policy.SplitYoung(config.MaxNewSize, options.SurvivorParts, step)
 	maxEden = max(maxEden, eden)
 	// Free borders need more addresses than the young generation has bytes, which the largest heaps cannot spare.
-	if options.FewestSurvivorParts != 0 && config.MaxHeapSize+config.MaxNewSize <= config.Collector.HeapLimit() {
+	if options.FewestSurvivorParts != 0 && config.MaxHeapSize+config.MaxNewSize <= gc.HeapLimit {
 		_, largest := policy.SplitYoung(config.MaxNewSize, options.FewestSurvivorParts, step)
 		maxEden, maxSurvivor = config.MaxNewSize-2*step, max(maxSurvivor, largest)
 	}

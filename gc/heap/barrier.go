@@ -15,9 +15,7 @@ type Barriers struct {
 	// Snapshot: before a store, while Phase.Marking is set, give the old value to SlowPaths.Remember, or add it
 	// to Mutator.Notes.
 	Snapshot bool
-	// Load: slots in the heap carry a colour. A loaded value for which Phase.IsBad holds goes to
-	// SlowPaths.Heal; any other loses its colour. A stored non-null value gets Phase.GoodColour.
-	// Roots never carry a colour.
+	// Load: a loaded value for which Ref.IsStale holds goes to SlowPaths.Heal. Roots are never stale.
 	Load bool
 }
 
@@ -33,30 +31,30 @@ const (
 	CardDirty = 1
 )
 
-// ColourMask covers the colour of a reference in a slot, under a load barrier.
-const ColourMask = 3 << 30
-
 // BarrierState is the collector's phase as the barriers see it. It changes only while the world is stopped.
 type BarrierState struct {
 	Barriers
-	Marking    bool
-	GoodColour uint32
-	// ColourBias and BadColours make IsBad one addition and one test. A mask alone could single out only two of the
-	// three colours.
-	ColourBias, BadColours uint32
-	Slow                   SlowPaths
+	Marking bool
+	// Clearing says that a referent may be dead although its slot still names it. SlowPaths.LoadReferent knows.
+	Clearing bool
+	Slow     SlowPaths
 }
 
-// IsBad reports whether a slot's value has a colour other than the good one.
-func (s *BarrierState) IsBad(value uint32) bool { return (value+s.ColourBias)&s.BadColours != 0 }
+// StaleShift turns a Ref into its index in the table of stale addresses, which has a byte for each PageStep.
+const StaleShift = 16 - 3
 
-// SetGoodColour makes the other two colours bad.
-func (s *BarrierState) SetGoodColour(colour uint32) {
-	s.GoodColour = colour
-	s.ColourBias = 0
-	s.BadColours = ColourMask &^ colour
-	if colour == ColourMask { // adding one carries into the top bit exactly if the two bits differ
-		s.ColourBias, s.BadColours = 1<<30, 1<<31
+func staleTable() *[Limit / PageStep]bool {
+	return (*[Limit / PageStep]bool)(unsafe.Add(memory.base, -StaleBelow))
+}
+
+// IsStale reports whether r names the place from which a concurrent collector is moving the object, or has moved it.
+func (r Ref) IsStale() bool { return staleTable()[r>>StaleShift] }
+
+// SetStale changes that for whole steps. To set it needs a stopped world.
+func (s Span) SetStale(stale bool) {
+	steps := staleTable()[s.Start/PageStep : s.End/PageStep]
+	for i := range steps {
+		steps[i] = stale
 	}
 }
 
@@ -67,7 +65,7 @@ var Phase BarrierState
 type SlowPaths interface {
 	// Remember keeps r, which is not null, alive through the marking in progress.
 	Remember(m *Mutator, r Ref)
-	// Heal repairs a slot that held the badly coloured value, and returns the object.
+	// Heal repairs a slot that held a stale value, and returns the object.
 	Heal(m *Mutator, slot *uint32, value uint32) Ref
 	// LoadReferent reads a Reference's referent slot, and keeps the object alive only if asked to.
 	LoadReferent(m *Mutator, slot *uint32, keepAlive bool) Ref
@@ -77,17 +75,7 @@ type SlowPaths interface {
 // they refuse.
 
 // Decode returns the reference in a slot's value, unless the load barrier has work to do.
-func Decode(value uint32) (r Ref, ok bool) {
-	return Ref(value &^ Phase.GoodColour), !Phase.IsBad(value)
-}
-
-// Encode returns what a slot holds for r.
-func Encode(r Ref) uint32 {
-	if r == 0 {
-		return 0
-	}
-	return uint32(r) | Phase.GoodColour
-}
+func Decode(value uint32) (r Ref, ok bool) { return Ref(value), !Ref(value).IsStale() }
 
 // StoreIsSlow reports whether a barrier has work to do before a slot is overwritten.
 func StoreIsSlow(slot *uint32) bool { return Phase.Marking && Phase.Snapshot && *slot != 0 }
@@ -96,7 +84,7 @@ func StoreIsSlow(slot *uint32) bool { return Phase.Marking && Phase.Snapshot && 
 func SwapIsSlow() bool { return Phase.Marking }
 
 // ReferentIsSlow reports the same for a load of a referent that Decode accepts.
-func ReferentIsSlow() bool { return Phase.Marking }
+func ReferentIsSlow() bool { return Phase.Marking || Phase.Clearing }
 
 // AfterStore applies the barriers that follow a store. There is always a card table, and to mark a card costs less
 // than to ask whether Cards is set.
@@ -109,12 +97,12 @@ func slotOf(r Ref, offset uintptr) *uint32 { return (*uint32)(memory.Field(r, of
 // Load reads the reference at offset in r, with acquire order.
 func (m *Mutator) Load(r Ref, offset uintptr) Ref {
 	if Phase.Load {
-		return m.loadColoured(slotOf(r, offset))
+		return m.loadHealed(slotOf(r, offset))
 	}
 	return Ref(atomic.LoadUint32(slotOf(r, offset)))
 }
 
-func (m *Mutator) loadColoured(slot *uint32) Ref {
+func (m *Mutator) loadHealed(slot *uint32) Ref {
 	value := atomic.LoadUint32(slot)
 	if r, ok := Decode(value); ok {
 		return r
@@ -153,7 +141,7 @@ func (m *Mutator) Store(r Ref, offset uintptr, value Ref) {
 	if StoreIsSlow(slot) {
 		m.beforeStore(Ref(*slot))
 	}
-	Publish(slot, Encode(value))
+	Publish(slot, uint32(value))
 	memory.AfterStore(slot)
 }
 
@@ -178,7 +166,7 @@ func (m *Mutator) CompareAndExchange(r Ref, offset uintptr, expected, value Ref)
 			continue
 		}
 		m.beforeStore(expected)
-		if atomic.CompareAndSwapUint32(slot, raw, Encode(value)) {
+		if atomic.CompareAndSwapUint32(slot, raw, uint32(value)) {
 			KeepOrder()
 			memory.AfterStore(slot)
 			return expected
@@ -188,15 +176,14 @@ func (m *Mutator) CompareAndExchange(r Ref, offset uintptr, expected, value Ref)
 
 // The barriers for many slots at once.
 
-// beforeBulkRead makes so many slots fit to be copied as they are. Healed slots stay good until the next safepoint,
-// so they can be copied with their colour.
+// beforeBulkRead makes so many slots fit to be copied as they are. Healed slots stay good until the next safepoint.
 func (m *Mutator) beforeBulkRead(r Ref, offset uintptr, count int) {
 	if !Phase.Load {
 		return
 	}
 	for i := range uintptr(count) {
-		if slot := slotOf(r, offset+i*RefSize); Phase.IsBad(*slot) {
-			m.loadColoured(slot)
+		if slot := slotOf(r, offset+i*RefSize); Ref(*slot).IsStale() {
+			m.loadHealed(slot)
 		}
 	}
 }

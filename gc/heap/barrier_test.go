@@ -2,16 +2,16 @@ package heap
 
 import "testing"
 
-func TestOnlyTheGoodColourAndNoColourPass(t *testing.T) {
-	for good := uint32(1); good <= 3; good++ {
-		var state BarrierState
-		state.SetGoodColour(good << 30)
-		for colour := range uint32(4) {
-			for _, r := range []uint32{0, 1, 1<<30 - 1} {
-				if got, want := state.IsBad(colour<<30|r), colour != 0 && colour != good; got != want {
-					t.Errorf("with %02b good, IsBad(%#x) = %v", good, colour<<30|r, got)
-				}
-			}
+func TestOnlyReferencesIntoAStaleSpanAreRefused(t *testing.T) {
+	if err := Reserve(HugePageSize); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = Release() })
+	stale := Span{Limit - 3*PageStep, Limit - PageStep}
+	stale.SetStale(true)
+	for _, at := range []Addr{0, Start, stale.Start - 8, stale.Start, stale.End - 8, stale.End, Limit - 8} {
+		if r, ok := Decode(uint32(at.Ref())); r != at.Ref() || ok == stale.Contains(at) {
+			t.Errorf("%#x is decoded as %#x, %v", at, r.Addr(), ok)
 		}
 	}
 }

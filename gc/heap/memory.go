@@ -1,7 +1,7 @@
 // Package heap addresses the memory that Go's collector never sees: Java objects, the card table and
 // class metadata. It is one reservation, laid out around one base address:
 //
-//	| metadata | cards | base: null guard, immortal space | collected heap | side tables |
+//	| metadata | stale addresses | cards | base: null guard, immortal space | collected heap | side tables |
 //
 // A process has one heap, so the base is a package variable.
 package heap
@@ -34,9 +34,10 @@ const (
 	// Limit is the end of what a Ref can name.
 	Limit = 32 << 30
 
-	// CardsBelow and MetaBelow are how far below the base the card table and the metadata begin.
+	// CardsBelow, StaleBelow and MetaBelow are how far below the base the two tables and the metadata begin.
 	CardsBelow = cardTableSize
-	MetaBelow  = cardTableSize + MetaSize
+	StaleBelow = CardsBelow + Limit/PageStep
+	MetaBelow  = StaleBelow + MetaSize
 )
 
 // Memory is the base address. Hot loops keep a copy in a register; other code uses the methods of Ref, Addr and Meta.
@@ -87,7 +88,7 @@ func reserve(size uintptr) error {
 	// The kernel finds no place for two mappings at a given distance, so they go where nothing else does.
 	const base = 128 << 30
 	_, belowErr := mapPart(0, base-MetaBelow, MetaMapped)
-	_, aboveErr := mapPart(1, base-CardsBelow, CardsBelow+size)
+	_, aboveErr := mapPart(1, base-StaleBelow, StaleBelow+size)
 	memory.base = unsafe.Add(nil, base)
 	return cmp.Or(belowErr, aboveErr)
 }

@@ -31,7 +31,7 @@ type Shape struct {
 	Size uint32
 	// FarRefs names the offsets that RefMap cannot reach: a uint32 count, then that many uint32 offsets.
 	FarRefs Meta
-	// Mirror is the class's java.lang.Class, without a colour. A class lives exactly as long as its mirror,
+	// Mirror is the class's java.lang.Class. A class lives exactly as long as its mirror,
 	// so marking an object of an Unloadable class marks this too.
 	Mirror       Ref
 	Kind         Kind

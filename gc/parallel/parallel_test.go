@@ -26,7 +26,7 @@ func TestGrowingHeap(t *testing.T) {
 }
 
 func TestLargestHeap(t *testing.T) {
-	for _, largest := range []uintptr{gc.Parallel.HeapLimit(), gc.Parallel.HeapLimit() * 3 / 4} {
+	for _, largest := range []uintptr{gc.HeapLimit, gc.HeapLimit * 3 / 4} {
 		t.Run("", func(t *testing.T) {
 			config := gctest.Config(gc.Parallel, 8*mb)
 			config.MaxHeapSize = largest

@@ -7,41 +7,63 @@ import (
 )
 
 const (
-	// The first cycles start at each tenth of the heap, to learn how long one takes.
-	warmupCycles, tenth = 3, 10
 	// samplePeriod is the shortest time over which the allocation rate is measured.
 	samplePeriod = 20 * time.Millisecond
 	// A sample counts once more for each longSample that it spans, and mostWeight times at most.
 	longSample, mostWeight = 200 * time.Millisecond, 8
 	// startDelay allows for the time that the collector's thread takes to get a processor.
 	startDelay = 10 * time.Millisecond
-	// highUsagePercent is the occupancy at which even a slow allocator needs a cycle.
-	highUsagePercent = 95
-	// A proactive cycle is worth 2% of the time, once the heap has grown by a tenth or has not been collected for long.
-	proactiveRatio, proactiveIdle = 49, 5 * time.Minute
+	// leastShare says by what part of the heap a generation must have grown for its filling to start a cycle.
+	leastShare = 64
+	// A proactive major cycle is worth 2% of the time, once a tenth of the heap has been allocated or long has passed.
+	proactiveRatio, proactiveIdle, tenth = 49, 5 * time.Minute, 10
+	// A proactive minor cycle is worth 4%, once so much has been allocated. It keeps the memory in use small.
+	proactiveMinorRatio, proactiveEden = 24, 64 << 20
 )
 
 // Observation is the heap at one moment.
 type Observation struct {
 	// Time and Allocated count from the heap's start.
-	Time                   time.Duration
-	Allocated, Used, Limit uintptr
+	Time                        time.Duration
+	Allocated, Used, Old, Limit uintptr
 }
+
+func (o *Observation) free() uintptr  { return o.Limit - min(o.Used, o.Limit) }
+func (o *Observation) young() uintptr { return o.Used - min(o.Old, o.Used) }
+
+// history is what a pacer knows of the collections of one generation.
+type history struct {
+	// duration is in seconds, and size is that of the generation when they began.
+	duration, size Average
+	began, ended   Observation
+}
+
+func (h *history) add(began, ended Observation, size uintptr) {
+	h.began, h.ended = began, ended
+	h.duration.Add((ended.Time - began.Time).Seconds())
+	h.size.Add(float64(size))
+}
+
+// predict returns how many seconds a collection of a generation of that size may well take.
+func (h *history) predict(size uintptr) float64 {
+	const smallest = 1 << 20 // the time for less says nothing about more
+	return h.duration.Padded()*max(float64(size)/max(h.size.Mean, smallest), 1) + startDelay.Seconds()
+}
+
+// rested returns the seconds since the last collection.
+func (h *history) rested(now Observation) float64 { return (now.Time - h.ended.Time).Seconds() }
 
 // Pacer starts Z's cycles, early enough for each to end before the heap is full.
 type Pacer struct {
 	gc.ZConfig
-	// rate is in bytes per second, and duration in seconds.
-	rate, duration Average
-	warmups        int
-	// sampled, asked and collected are the observations of the last sample, call of Due and end of a cycle.
-	sampled, asked, collected Observation
-	// seen is how much had been allocated when the last cycle began.
-	seen uintptr
+	// rate is in bytes per second, and promoted is the share of them that grows old.
+	rate, promoted Average
+	sampled        Observation
+	young, old     history
 }
 
-// Due returns why a cycle should start now, or nothing.
-func (p *Pacer) Due(now Observation) gc.Cause {
+// expectedRate samples the allocation rate, and returns one that the program is unlikely to exceed.
+func (p *Pacer) expectedRate(now Observation) float64 {
 	if period := now.Time - p.sampled.Time; period >= samplePeriod {
 		// A sample that spans a long cycle counts for more, or an old burst would keep cycles running back to back.
 		for range min(1+period/longSample, mostWeight) {
@@ -49,43 +71,64 @@ func (p *Pacer) Due(now Observation) gc.Cause {
 		}
 		p.sampled = now
 	}
-	p.asked = now
-	idle := now.Time - p.collected.Time
-	// The rules for a filling heap would never rest if a cycle that freed nothing could set them off again.
-	filling := now.Allocated != p.seen
-	grewOrIdled := now.Used >= p.collected.Used+now.Limit/tenth || idle >= proactiveIdle
+	return p.rate.Padded() + (p.ZAllocationSpikeTolerance-1)*p.rate.Mean
+}
+
+// MinorDue returns why a minor cycle should start now, or nothing.
+func (p *Pacer) MinorDue(now Observation) gc.Cause {
+	eden, rested := now.Allocated-p.young.began.Allocated, p.young.rested(now)
+	needed := p.expectedRate(now) * p.young.predict(now.young())
+	filling := eden > now.Limit/leastShare
 	switch {
-	case p.ZCollectionInterval > 0 && idle.Seconds() >= p.ZCollectionInterval:
+	case p.ZCollectionIntervalMinor > 0 && rested >= p.ZCollectionIntervalMinor:
 		return gc.Timer
-	case filling && p.warmsUp(now):
-		return gc.Warmup
-	case filling && p.duration.count > 0 && float64(now.Used)+p.neededForCycle() >= float64(now.Limit):
+	case p.ZCollectionIntervalOnly:
+	case filling && p.young.duration.count > 0 && needed >= float64(now.free()):
 		return gc.AllocationRate
-	case filling && now.Used >= now.Limit/100*highUsagePercent:
+	case filling && eden+eden/2 >= now.free(): // the rest is for the survivors' copies, and for a spike
 		return gc.HighUsage
-	case p.ZProactive && p.warmups == warmupCycles && grewOrIdled &&
-		idle.Seconds() >= proactiveRatio*p.duration.Padded():
+	case p.ZProactive && eden >= proactiveEden && rested >= proactiveMinorRatio*p.young.duration.Mean:
 		return gc.Proactive
 	}
 	return ""
 }
 
-// warmsUp reports whether a cycle that starts now is the next of the warm-up, whatever its cause.
-func (p *Pacer) warmsUp(now Observation) bool {
-	return p.warmups < warmupCycles && now.Used >= now.Limit/tenth*uintptr(p.warmups+1)
-}
-
-// neededForCycle returns how much the program may well allocate before a cycle that starts now has ended.
-func (p *Pacer) neededForCycle() float64 {
-	rate := p.rate.Padded() + (p.ZAllocationSpikeTolerance-1)*p.rate.Mean
-	return rate * (p.duration.Padded() + startDelay.Seconds())
-}
-
-// Collected notes the end of a cycle, which began right after the last call of Due.
-func (p *Pacer) Collected(now Observation, took time.Duration) {
-	p.duration.Add(took.Seconds())
-	p.collected, p.seen = now, p.asked.Allocated
-	if p.warmsUp(p.asked) {
-		p.warmups++
+// MajorDue returns why a major cycle should start now, or nothing.
+func (p *Pacer) MajorDue(now Observation) gc.Cause {
+	interval := p.ZCollectionIntervalMajor
+	if interval <= 0 {
+		interval = p.ZCollectionInterval
 	}
+	rested, left := p.old.rested(now), p.old.ended.Old
+	grown, room := now.Old-min(left, now.Old), now.Limit-min(now.Old, now.Limit)
+	needed := p.expectedRate(now) * p.promoted.Mean * p.old.predict(now.Old)
+	filling := grown > now.Limit/leastShare
+	busyOrIdle := now.Allocated >= p.old.began.Allocated+now.Limit/tenth || rested >= proactiveIdle.Seconds()
+	switch {
+	case interval > 0 && rested >= interval:
+		return gc.Timer
+	case p.ZCollectionIntervalOnly:
+	case p.old.duration.count == 0 && now.Allocated >= min(now.Limit/tenth, proactiveEden):
+		return gc.Warmup // while it costs little to learn how long a cycle takes
+	case filling && grown >= room/4 && needed >= float64(room):
+		return gc.AllocationRate
+	case filling && grown >= room:
+		return gc.HighUsage
+	case p.ZProactive && p.old.duration.count > 0 && busyOrIdle && rested >= proactiveRatio*p.old.duration.Padded():
+		return gc.Proactive
+	}
+	return ""
+}
+
+// CollectedYoung notes a minor cycle, or the first part of a major one.
+func (p *Pacer) CollectedYoung(began, ended Observation) {
+	if eden := began.Allocated - p.young.began.Allocated; eden != 0 {
+		p.promoted.Add(min(float64(ended.Old-began.Old)/float64(eden), 1))
+	}
+	p.young.add(began, ended, began.young())
+}
+
+// CollectedMajor notes a whole major cycle.
+func (p *Pacer) CollectedMajor(began, ended Observation) {
+	p.old.add(began, ended, max(began.Old, ended.Old))
 }

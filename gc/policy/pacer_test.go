@@ -9,62 +9,87 @@ import (
 	"govm/gc/policy"
 )
 
-// pace runs a program that allocates so many bytes a millisecond beside 100 MB of live data, in a heap of 1000 MB whose
-// cycles take 100 ms. It returns the cycles' causes and the heap's highest use.
-func pace(config gc.ZConfig, rate uintptr, duration time.Duration) (causes []gc.Cause, peak uintptr) {
-	const live, took = 100 << 20, 100
-	p, now := policy.Pacer{ZConfig: config}, policy.Observation{Used: live / 2, Limit: 1000 << 20}
+// paced is what a pacer did about a program.
+type paced struct {
+	minors, majors []gc.Cause
+	peak           uintptr
+}
+
+// pace runs a program that allocates so many bytes a millisecond, of which a tenth grows old and dies, in a heap of
+// 1000 MB. A minor cycle takes 100 ms, and a major one 300 ms.
+func pace(config gc.ZConfig, rate uintptr, duration time.Duration) (result paced) {
+	p, now := policy.Pacer{ZConfig: config}, policy.Observation{Limit: 1000 << 20}
 	run := func(milliseconds uintptr) {
 		now.Time += time.Duration(milliseconds) * time.Millisecond
 		now.Allocated, now.Used = now.Allocated+rate*milliseconds, now.Used+rate*milliseconds
-		peak = max(peak, now.Used)
+		result.peak = max(result.peak, now.Used)
+	}
+	collectYoung := func() {
+		began := now
+		run(100)
+		young := began.Used - began.Old
+		now.Used, now.Old = now.Used-young+young/10, now.Old+young/10
+		p.CollectedYoung(began, now)
 	}
 	for now.Time < duration {
 		run(5)
-		if cause := p.Due(now); cause != "" {
-			run(took)
-			now.Used, causes = live+rate*took, append(causes, cause)
-			p.Collected(now, took*time.Millisecond)
+		began := now
+		if cause := p.MajorDue(now); cause != "" {
+			collectYoung()
+			run(200)
+			now.Used, now.Old = now.Used-now.Old, 0
+			p.CollectedMajor(began, now)
+			result.majors = append(result.majors, cause)
+		} else if cause := p.MinorDue(now); cause != "" {
+			collectYoung()
+			result.minors = append(result.minors, cause)
 		}
 	}
-	return causes, peak
+	return result
 }
 
 func TestPacerWarmsUpAndThenKeepsAheadOfAllocation(t *testing.T) {
 	config := gc.DefaultConfig().ZConfig
-	causes, peak := pace(config, 1<<20, 20*time.Second)
-	want := []gc.Cause{gc.Warmup, gc.Warmup, gc.Warmup, gc.AllocationRate}
-	if !slices.Equal(causes[:4], want) || len(slices.Compact(causes)) != 2 || peak < 800<<20 || peak > 1000<<20 {
-		t.Errorf("causes %v and a peak of %d MB", causes, peak>>20)
+	usual := pace(config, 1<<20, time.Minute)
+	if usual.majors[0] != gc.Warmup || len(usual.majors) < 5 || len(usual.minors) < 5*len(usual.majors) ||
+		usual.peak > 1000<<20 {
+		t.Errorf("%d minor cycles, major ones for %v, and a peak of %d MB",
+			len(usual.minors), usual.majors, usual.peak>>20)
 	}
 	config.ZAllocationSpikeTolerance = 5
-	if _, wary := pace(config, 1<<20, 20*time.Second); wary > peak-200<<20 {
-		t.Errorf("a higher tolerance left a peak of %d MB", wary>>20)
+	if wary := pace(config, 1<<20, time.Minute); len(wary.minors) <= len(usual.minors) {
+		t.Errorf("%d minor cycles with a higher tolerance, and %d without", len(wary.minors), len(usual.minors))
 	}
 }
 
 func TestPacerRulesForSlowPrograms(t *testing.T) {
 	for _, c := range []struct {
-		config gc.ZConfig
-		rate   uintptr
-		last   gc.Cause
+		config       gc.ZConfig
+		rate         uintptr
+		minor, major gc.Cause
 	}{
-		{gc.ZConfig{ZProactive: true}, 20 << 10, gc.Proactive},
-		{gc.ZConfig{}, 20 << 10, gc.HighUsage},
-		{gc.ZConfig{ZCollectionInterval: 10}, 0, gc.Timer},
+		{gc.ZConfig{ZProactive: true}, 20 << 10, gc.Proactive, gc.Proactive},
+		{gc.ZConfig{}, 50 << 10, gc.HighUsage, gc.HighUsage},
+		{gc.ZConfig{ZCollectionInterval: 10, ZCollectionIntervalMinor: 1}, 0, gc.Timer, gc.Timer},
 	} {
-		if causes, _ := pace(c.config, c.rate, 2*time.Minute); causes[len(causes)-1] != c.last {
-			t.Errorf("%+v: causes %v, want %s last", c.config, causes, c.last)
+		got := pace(c.config, c.rate, 3*time.Minute)
+		if !slices.Contains(got.minors, c.minor) || !slices.Contains(got.majors, c.major) {
+			t.Errorf("%+v: causes %v and %v, want %s and %s", c.config, got.minors, got.majors, c.minor, c.major)
 		}
+	}
+	got := pace(gc.ZConfig{ZCollectionIntervalOnly: true}, 1<<20, time.Second)
+	if got.minors != nil || got.majors != nil {
+		t.Errorf("without an interval: %+v", got)
 	}
 }
 
 func TestPacerLeavesAFullIdleHeapAlone(t *testing.T) {
 	var p policy.Pacer
-	full := policy.Observation{Time: time.Second, Allocated: 100 << 20, Used: 100 << 20, Limit: 100 << 20}
-	p.Due(full)
-	p.Collected(full, time.Millisecond)
-	if cause := p.Due(full); cause != "" {
+	const size = 100 << 20
+	full := policy.Observation{Time: time.Second, Allocated: size, Used: size, Old: size, Limit: size}
+	p.CollectedYoung(full, full)
+	p.CollectedMajor(full, full)
+	if cause := p.MajorDue(full) + p.MinorDue(full); cause != "" {
 		t.Errorf("another cycle for %s", cause)
 	}
 }

@@ -24,7 +24,7 @@ const (
 	Tracked
 )
 
-// Zones maps every value that a slot can hold, coloured or not, to a Zone. One look-up, without a branch,
+// Zones maps every value that a slot can hold to a Zone. One look-up, without a branch,
 // serves contiguous generations and scattered regions alike.
 type Zones [1 << (32 + 3 - zoneShift)]Zone
 

@@ -17,15 +17,8 @@ type Marking struct {
 	// Concurrent says that threads outside the gang mark in the bitmap meanwhile.
 	Concurrent bool
 	Soft       SoftPolicy
-}
-
-// Healer is the load barrier of a collector whose slots carry colours, applied to a batch at a time.
-type Healer interface {
-	// Heal replaces each value, which was read from the slot of the same index, by the object that it names,
-	// and repairs the slot. Several workers call it at once.
-	Heal(slots []heap.Addr, values []heap.Ref)
-	// Decode returns the object that a slot's value names, and changes nothing.
-	Decode(value heap.Ref) heap.Ref
+	// Strong makes every referent count as strongly reachable.
+	Strong bool
 }
 
 // Marker marks the objects of the Collected zones that are reachable, in a pause or beside the program.
@@ -40,14 +33,14 @@ type Marker struct {
 	// Zones and Bitmap are the caller's to set and to clear.
 	Zones  *space.Zones
 	Bitmap *space.Bitmap
-	// Healer is nil unless slots carry colours. Zones must then cover each colour of the collected addresses.
-	Healer Healer
 
 	Marking
 	shared   bool
 	gang     *work.Gang
 	queues   work.Queues
 	markRoot gc.RootVisitor
+	// batches, unless zero, is after how many a worker interrupts the run.
+	batches int
 }
 
 // NewMarker returns a marker that runs on the gang.
@@ -66,7 +59,7 @@ func NewMarker(host gc.Host, gang *work.Gang, bitmap *space.Bitmap) *Marker {
 // Begin starts a marking, and drops whatever an abandoned one left.
 func (m *Marker) Begin(marking Marking) {
 	m.Marking, m.shared = marking, marking.Concurrent || m.gang.Size() > 1
-	m.discovery = discovery{enabled: true, soft: marking.Soft}
+	m.discovery = discovery{enabled: !marking.Strong, soft: marking.Soft}
 	m.queues.Reset()
 	for _, s := range m.scanners {
 		s.found.Reset()
@@ -82,6 +75,12 @@ func (m *Marker) Roots() {
 
 // ImmortalRoots is the part of Roots that can run beside the program.
 func (m *Marker) ImmortalRoots() { m.scanners[0].immortalRoots() }
+
+// QueueSlots takes the slots in a window for roots. First is as in Finder.Slots. Each worker of the gang may call it
+// with its own number, while none marks.
+func (m *Marker) QueueSlots(worker int, first heap.Addr, window heap.Span) {
+	m.scanners[worker].pushObjects(first, window, 0)
+}
 
 // Mark marks r, which may be null or outside the collected zones, and queues its slots.
 func (m *Marker) Mark(r heap.Ref) {
@@ -102,6 +101,16 @@ func (m *Marker) Drain() bool {
 	}
 	m.queues.Reset()
 	return true
+}
+
+// DrainPart is Drain for a caller with other duties: it returns once a worker has marked so many batches.
+// Nobody else may use Interrupt.
+func (m *Marker) DrainPart(batches int) bool {
+	m.batches = batches
+	finished := m.Drain()
+	m.batches = 0
+	m.queues.Interrupt.Store(false)
+	return finished
 }
 
 // DrainBriefly is Drain for a pause that must stay short: the caller alone looks at so many slots at most, and
@@ -132,7 +141,10 @@ func (m *Marker) MayFinalize() bool {
 func (m *Marker) Work(worker int) {
 	s := m.scanners[worker]
 	m.queues.Join(worker)
-	for len(s.Tasks) != 0 || s.Refill() {
+	for batch := 1; len(s.Tasks) != 0 || s.Refill(); batch++ {
+		if batch == m.batches {
+			m.queues.Interrupt.Store(true)
+		}
 		if m.queues.Interrupt.Load() {
 			s.Leave()
 			return
@@ -146,9 +158,6 @@ func (m *Marker) Work(worker int) {
 
 func (m *Marker) markBatch(s *scanner) {
 	refs := s.refs[:s.popBatch()]
-	if m.Healer != nil {
-		m.Healer.Heal(s.slots[:len(refs)], refs)
-	}
 	// No branch or store depends on the bitmap here, so its cache misses overlap.
 	zones, bitmap := m.Zones, m.Bitmap
 	unmarked := uint64(0)
@@ -198,24 +207,9 @@ func (m *Marker) keep(r heap.Ref) heap.Ref {
 	return r
 }
 
-func (m *Marker) load(slot heap.Addr) heap.Ref {
-	s := m.scanners[0]
-	s.slots[0], s.refs[0] = slot, *s.slot(slot)
-	if m.Healer == nil {
-		return s.refs[0]
-	}
-	// The good colour tells the program that the object is alive, so a dead referent keeps its bad one.
-	r := m.Healer.Decode(s.refs[0])
-	if m.Survivor(r) != 0 {
-		m.Healer.Heal(s.slots[:1], s.refs[:1])
-	}
-	return r
-}
+func (m *Marker) load(slot heap.Addr) heap.Ref { return *m.scanners[0].slot(slot) }
 
 func (m *Marker) store(slot heap.Addr, r heap.Ref) {
-	if r != 0 {
-		r |= heap.Ref(heap.Phase.GoodColour)
-	}
 	*m.scanners[0].slot(slot) = r
 	heap.DirtyCards(slot, heap.RefSize)
 }

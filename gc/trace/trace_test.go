@@ -41,7 +41,7 @@ func newGang(t *testing.T) *work.Gang {
 // snapshot is the barrier of snapshot-at-the-beginning marking.
 type snapshot struct{ *generational.Heap }
 
-func (snapshot) Heal(*heap.Mutator, *uint32, uint32) heap.Ref { panic("there are no colours") }
+func (snapshot) Heal(*heap.Mutator, *uint32, uint32) heap.Ref { panic("nothing is stale") }
 
 func (snapshot) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) heap.Ref {
 	r := heap.Ref(atomic.LoadUint32(slot))

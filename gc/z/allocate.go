@@ -9,9 +9,26 @@ import (
 // nursery is the current page as the source of threads' buffers.
 type nursery struct{ h *Heap }
 
-func (n nursery) Take(least, most uintptr) heap.Span { return n.h.takeFrom(&n.h.current, least, most) }
-func (n nursery) Give(rest heap.Span)                { n.h.pages.of(rest.Start).Give(rest) }
-func (n nursery) Capacity() uintptr                  { return n.h.Config.MaxHeapSize / 4 }
+func (n nursery) Give(rest heap.Span) { n.h.pages.of(rest.Start).Give(rest) }
+func (n nursery) Capacity() uintptr   { return n.h.Config.MaxHeapSize / 4 }
+
+// Take replaces the page when it is full. Threads do not overtake those that wait for memory.
+func (n nursery) Take(least, most uintptr) heap.Span {
+	for h := n.h; ; {
+		p := h.current.Load()
+		if p != nil {
+			if taken := p.Take(least, most); taken.Start != 0 {
+				return taken
+			}
+		}
+		h.lock.Lock()
+		replaced := h.current.Load() != p || len(h.stalled) == 0 && h.renewCurrent(least)
+		h.lock.Unlock()
+		if !replaced {
+			return heap.Span{}
+		}
+	}
+}
 
 func (n nursery) Zero(taken heap.Span) {
 	if !n.h.pages.of(taken.Start).fresh {
@@ -21,8 +38,8 @@ func (n nursery) Zero(taken heap.Span) {
 
 // Allocate returns size zeroed bytes. When there are none it stalls until a cycle has freed some.
 func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
-	if due, _ := h.StressDue(); due {
-		h.Collect(m, gc.Stress)
+	if due, major := h.StressDue(); due {
+		h.request(m, gc.Stress, major)
 	}
 	if size > h.smallLimit {
 		return h.allocateLarge(m, size)

@@ -4,144 +4,101 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"govm/gc"
 	"govm/gc/heap"
-	"govm/gc/space"
 )
 
-// The colours. Markings take turns with the first two.
-const (
-	marked0  = 1 << 30
-	marked1  = 2 << 30
-	remapped = 3 << 30
-)
-
-// colours is the barriers' state beyond heap.Phase. It changes only in pauses.
-type colours struct {
-	// stale is the colour of the references that may name an object's place before the last relocation.
-	stale uint32
-	// revivalBlocked is set from the end of the strong marking, when an unmarked referent is as good as cleared.
-	revivalBlocked bool
-}
-
-func (c *colours) flipToMarked() { heap.Phase.SetGoodColour(marked0 + marked1 - c.stale) }
-
-func (c *colours) flipToRemapped() {
-	c.stale = heap.Phase.GoodColour
-	heap.Phase.SetGoodColour(remapped)
+// barriers is the barriers' state beyond heap.Phase.
+type barriers struct {
+	// revivalBlocked is set from the end of the old generation's strong marking until its references are processed.
+	// Meanwhile an unmarked referent is as good as cleared. Only a pause sets it.
+	revivalBlocked atomic.Bool
+	// zoning is set from a Mark Start until the marker knows which pages are its own.
+	zoning   atomic.Bool
+	markNote func(heap.Ref)
 }
 
 func (h *Heap) initBarriers() {
-	h.stale = marked1
 	heap.Phase.Slow = h
-	h.marker.Healer = healer{h}
-	heap.Phase.SetGoodColour(remapped)
-	// The marker looks at every coloured slot, since the address in one says nothing until it is healed.
-	for _, colour := range [...]heap.Ref{marked0, marked1, remapped} {
-		h.marker.Zones.Set(heap.Span{Start: colour.Addr(), End: colour.Addr() + heap.End}, space.Collected)
+	h.markNote = func(r heap.Ref) {
+		h.young.marker.Mark(r)
+		h.old.marker.Mark(r)
 	}
 	if h.Verifier != nil {
-		h.Verifier.Decode = h.decodeStrictly
+		h.Verifier.Decode = h.decode
+		h.Verifier.NeedsCard = h.needsCard
+		h.Verifier.Indexed = func(span heap.Span) bool {
+			return span.Start >= heap.Start && h.pages.of(span.Start).indexed
+		}
 	}
 }
 
-func split(value uint32) (r heap.Ref, colour uint32) {
-	return heap.Ref(value &^ heap.ColourMask), value & heap.ColourMask
-}
-
-// repair gives a slot the good colour, unless another thread has changed it since it was read.
-func repair(slot *uint32, value uint32, r heap.Ref) {
-	atomic.CompareAndSwapUint32(slot, value, uint32(r)|heap.Phase.GoodColour)
-}
-
-// Heal is the load barrier's slow path. It relocates the object or hands it to the marker, as the phase needs.
-func (h *Heap) Heal(m *heap.Mutator, slot *uint32, value uint32) heap.Ref {
-	r, colour := split(value)
-	if colour == h.stale {
-		r = h.relocation.forward(r)
-	}
-	if heap.Phase.Marking {
-		h.Remember(m, r)
-	}
-	repair(slot, value, r)
+// Heal is the load barrier's slow path.
+func (h *Heap) Heal(_ *heap.Mutator, slot *uint32, value uint32) heap.Ref {
+	r := h.forwarding.forward(heap.Ref(value))
+	atomic.CompareAndSwapUint32(slot, value, uint32(r)) // if it fails, another thread has stored a good value
 	return r
 }
 
-// Remember hands r to the marker, unless that knows of it.
+// Remember is the snapshot barrier. It also makes room in the notes of compiled code.
 func (h *Heap) Remember(m *heap.Mutator, r heap.Ref) {
-	if h.marker.Survivor(r) == 0 {
+	for _, noted := range m.TakeNotes() {
+		h.rememberUnmarked(m, noted)
+	}
+	h.rememberUnmarked(m, r)
+}
+
+func (h *Heap) rememberUnmarked(m *heap.Mutator, r heap.Ref) {
+	if h.zoning.Load() || h.young.marker.Survivor(r) == 0 || h.old.marker.Survivor(r) == 0 {
 		h.Base.Remember(m, r)
 	}
 }
 
+// takeNotes gives each marker those of the threads' notes that lie in its pages.
+func (h *Heap) takeNotes() { h.TakeRemembered(h.markNote) }
+
 // LoadReferent is the load barrier of a Reference's referent.
 func (h *Heap) LoadReferent(m *heap.Mutator, slot *uint32, keepAlive bool) heap.Ref {
-	for {
+	for h.revivalBlocked.Load() { // nothing is stale meanwhile
 		value := atomic.LoadUint32(slot)
-		switch {
-		case !heap.Phase.IsBad(value):
-			return heap.Ref(value &^ heap.ColourMask)
-		case !h.revivalBlocked && (keepAlive || !heap.Phase.Marking):
-			return h.Heal(m, slot, value)
-		}
-		r := h.decode(value)
+		r := heap.Ref(value)
 		// A phantom referent may yet be revived for finalization, so it stays comparable until it is cleared.
-		if h.revivalBlocked && h.marker.Survivor(r) == 0 && (keepAlive || kindOfOwner(slot) != heap.PhantomReference) {
-			r = 0
+		if keepAlive || kindOfOwner(slot) != heap.PhantomReference {
+			r = h.old.marker.Survivor(r)
 		}
-		// The collector changes the slot before it changes the marks or the tables that were just read.
+		// The collector changes the slot before it revives anything, and the flag before it clears the marks.
 		heap.KeepOrder()
-		if atomic.LoadUint32(slot) == value {
+		if atomic.LoadUint32(slot) == value && h.revivalBlocked.Load() {
 			return r
 		}
 	}
+	r := heap.Ref(atomic.LoadUint32(slot))
+	if r.IsStale() {
+		r = h.Heal(m, slot, uint32(r))
+	}
+	if keepAlive {
+		m.KeepAlive(r)
+	}
+	return r
 }
 
 func kindOfOwner(referent *uint32) heap.Kind {
 	return (heap.Base().AddrOf(unsafe.Pointer(referent)) - heap.Addr(heap.Layout.Referent)).Ref().Shape().Kind
 }
 
-// decode returns the object that a slot's value names. No relocation may be in progress.
-func (h *Heap) decode(value uint32) heap.Ref {
-	r, colour := split(value)
-	if colour == h.stale {
-		return h.relocation.forwarded(r)
-	}
-	return r
-}
-
-// decodeStrictly is decode for the verifier. A colour that no slot should have now names no object.
-func (h *Heap) decodeStrictly(slot heap.Ref) heap.Ref {
-	const nowhere = ^heap.Ref(0)
-	value := uint32(slot)
-	switch r, colour := h.decode(value), value&heap.ColourMask; {
-	case colour == 0 && r.Addr() >= heap.Start:
-		return nowhere
-	case !heap.Phase.IsBad(value):
-		return r
-	case h.cycle.pause == gc.PauseRelocateStart || colour != h.stale && colour != remapped:
-		return nowhere
-	case h.revivalBlocked:
-		return h.marker.Survivor(r)
+// decode returns the object that a slot's value names, for the verifier. No relocation is in progress.
+func (h *Heap) decode(r heap.Ref) heap.Ref {
+	switch {
+	case r.IsStale():
+		return h.forwarding.place(r)
+	case h.revivalBlocked.Load():
+		return h.old.marker.Survivor(r)
 	default:
 		return r
 	}
 }
 
-// healer is the marker's load barrier.
-type healer struct{ h *Heap }
-
-func (b healer) Decode(value heap.Ref) heap.Ref { return b.h.decode(uint32(value)) }
-
-// Heal looks up a whole batch first: each compare-and-swap would wait for the look-up before it.
-func (b healer) Heal(slots []heap.Addr, values []heap.Ref) {
-	var read [64]uint32
-	for i, value := range values {
-		read[i], values[i] = uint32(value), b.h.decode(uint32(value))
-	}
-	for i, r := range values {
-		if heap.Phase.IsBad(read[i]) {
-			repair((*uint32)(slots[i].Pointer()), read[i], r)
-		}
-	}
+// needsCard tells the verifier which slots a young marking must find by their cards.
+func (h *Heap) needsCard(slot heap.Addr, target heap.Ref) bool {
+	from, to := h.pages.of(slot), h.pages.of(target.Addr())
+	return from.age == oldAge && !from.uncarded && to.age != oldAge
 }

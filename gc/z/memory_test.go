@@ -29,7 +29,7 @@ func TestRangesAgreeWithAListOfGranules(t *testing.T) {
 						want = heap.Span{Start: start, End: start + heap.Addr(count)*granule}
 					}
 				}
-				if got := free.take(uintptr(count)*granule, highest); got != want {
+				if got := free.take(uintptr(count)*granule, uintptr(count)*granule, highest); got != want {
 					t.Fatalf("took %#x, want %#x", got, want)
 				}
 				set(want, true)

@@ -1,26 +1,31 @@
 package z
 
 import (
-	"sync/atomic"
-
 	"govm/gc/heap"
 	"govm/gc/space"
 )
 
+// oldAge is the age of an old page. That of a young one counts the collections that its objects have survived.
+const oldAge = 16
+
 // page is the unit in which the heap is used, relocated and freed. It holds small objects, or one large one.
+// Once it is closed, all but its Bump belongs to the collector's threads.
 type page struct {
 	space.Bump
 	index        int
 	large, fresh bool
-	// late marks a page opened since the marking in progress began. All of its objects count as live.
-	late bool
-	// surveyed marks a page whose live objects Heap.live names. The rest of it cannot be walked.
+	age          int
+	// born is the epoch in which threads began to allocate here, or zero.
+	born uint64
+	// surveyed marks a page whose live objects Heap.marks names. The rest of it cannot be walked.
 	surveyed bool
+	// indexed marks a page in which heap.CardOwner is right.
+	indexed bool
+	// uncarded marks a page that the collection in progress has promoted, and whose cards mean nothing yet.
+	uncarded bool
 	// liveBytes and roots are what the latest marking found.
 	liveBytes uintptr
 	roots     int
-	// claim is the page's entry in the relocation set.
-	claim *atomic.Bool
 }
 
 func (p *page) available() uintptr {
@@ -30,14 +35,46 @@ func (p *page) available() uintptr {
 	return p.Range.Size() - p.Used()
 }
 
+func (p *page) garbage() uintptr { return p.Range.Size() - p.liveBytes }
+
+// scrub replaces the dead objects of a surveyed page by fillers.
+func (p *page) scrub(live *space.Bitmap) {
+	if !p.surveyed {
+		return
+	}
+	p.surveyed = false
+	for rest := p.Objects(); rest.Size() != 0 && !p.large; {
+		run := live.NextRun(rest)
+		heap.Fill(rest.Start, run.Start)
+		rest.Start = run.End
+	}
+}
+
+// owner returns the object that covers the start of a card. Most pages never have a dirty one, and so need no index.
+func (p *page) owner(card heap.Addr) heap.Addr {
+	if p.large || card == p.Range.Start {
+		return p.Range.Start
+	}
+	for at, top := p.Range.Start, p.Top(); !p.indexed && at < top; {
+		end := at + heap.Addr(at.Ref().Size())
+		if heap.CrossesCard(at, end) {
+			heap.RecordStart(at, end)
+		}
+		at = end
+	}
+	p.indexed = true
+	return heap.CardOwner(card).Addr()
+}
+
 // pageTable lists the pages in use.
 type pageTable struct {
 	all []*page
 	// at has the page of each granule. A thread may read the entry of an object that it holds without the lock.
 	at    []*page
 	spare []*page
-	// marking is set from Mark Start until the relocation set is chosen.
-	marking bool
+	// epoch counts the Mark Start and Relocate Start pauses. By it the collector finds the pages that were there at
+	// the last one, so that the pause need not list them.
+	epoch uint64
 }
 
 func (t *pageTable) of(a heap.Addr) *page { return t.at[granuleOf(a)] }
@@ -53,12 +90,25 @@ func reuse[T any](spare *[]*T) *T {
 	return record
 }
 
-// openPage makes a page of an extent, in which the pager runs ahead once pageFrom bytes are in use. The caller holds
-// the lock.
+// listPages fills a list with the pages of some ages that were there in the last epoch.
+func (h *Heap) listPages(list []*page, youngest, oldest int) []*page {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	list = list[:0]
+	for _, p := range h.pages.all {
+		if p.born < h.pages.epoch && p.age >= youngest && p.age <= oldest {
+			list = append(list, p)
+		}
+	}
+	return list
+}
+
+// openPage makes a young page of an extent, in which the pager runs ahead once pageFrom bytes are in use. The caller
+// holds the lock.
 func (h *Heap) openPage(e extent, large bool, pageFrom uintptr) *page {
 	t := &h.pages
 	p := reuse(&t.spare)
-	*p = page{index: len(t.all), large: large, fresh: e.fresh, late: t.marking}
+	*p = page{index: len(t.all), large: large, fresh: e.fresh, born: t.epoch}
 	if !e.fresh || h.memory.used.Load() <= space.Unpaged {
 		pageFrom = e.Size()
 	}
@@ -67,58 +117,53 @@ func (h *Heap) openPage(e extent, large bool, pageFrom uintptr) *page {
 	for i := granuleOf(e.Start); i < granuleOf(e.End); i++ {
 		t.at[i] = p
 	}
-	if p.late {
-		h.marker.Zones.Set(e.Span, 0)
-	} else {
-		h.marker.Zones.Set(e.Span, space.Collected)
-	}
+	h.remapper.zones.Set(e.Span, space.Young)
 	return p
 }
 
-// newPage opens a small page in a slot, and reports whether there was memory for it. The caller holds the lock.
-func (h *Heap) newPage(slot *atomic.Pointer[page]) bool {
-	e := h.memory.take(h.pageSize, false)
+// setAge may turn a young page old.
+func (h *Heap) setAge(p *page, age int) {
+	if age == oldAge && p.age != oldAge {
+		h.oldSize.Add(p.Range.Size())
+		h.remapper.zones.Set(p.Range, 0)
+	}
+	p.age = age
+}
+
+// renewCurrent replaces the current page by one with space for size bytes, and reports whether there was memory for
+// it. The caller holds the lock.
+func (h *Heap) renewCurrent(size uintptr) bool {
+	e := h.memory.take(heap.AlignUp(size, granule), h.pageSize, false)
 	if e.Start == 0 {
 		return false
 	}
-	if slot == &h.current {
-		slot.Store(h.openPage(e, false, 0))
-		h.noteAllocation(e.Size())
-	} else { // a pause that woke the pager might lose its processor to it
-		slot.Store(h.openPage(e, false, backedTarget))
-	}
+	h.current.Store(h.openPage(e, false, 0))
+	h.noteAllocation(e.Size())
 	return true
 }
 
-// takeFrom allocates in the page of a slot, and replaces the page when it is full. Threads do not overtake those
-// that wait for memory; relocation does, since it makes space for them.
-func (h *Heap) takeFrom(slot *atomic.Pointer[page], least, most uintptr) heap.Span {
-	for {
-		p := slot.Load()
-		if p != nil {
-			if taken := p.Take(least, most); taken.Start != 0 {
-				return taken
-			}
-		}
-		h.lock.Lock()
-		replaced := slot.Load() != p || (slot == &h.target || len(h.stalled) == 0) && h.newPage(slot)
-		h.lock.Unlock()
-		if !replaced {
-			return heap.Span{}
-		}
-	}
-}
-
-// freePage returns a page's memory, first to the threads that wait for some.
-func (h *Heap) freePage(p *page) {
-	p.SetTop(p.Range.Start) // the stress mode poisons it
-	h.lock.Lock()
-	defer h.lock.Unlock()
+// closePage takes a page out of the table, and returns its addresses. The caller holds the lock.
+func (h *Heap) closePage(p *page) heap.Span {
 	t := &h.pages
 	last := t.all[len(t.all)-1]
 	t.all[p.index], last.index = last, p.index
 	t.all, t.spare = t.all[:len(t.all)-1], append(t.spare, p)
-	h.memory.give(p.Range)
-	h.vacated += p.Range.Size()
+	if p.age == oldAge {
+		h.oldSize.Add(-p.Range.Size())
+	}
+	return p.Range
+}
+
+// freePage returns a page's memory, first to the threads that wait for some. If stale references still name the page,
+// its addresses go to a quarantine.
+func (h *Heap) freePage(p *page, until *quarantine) {
+	p.SetTop(p.Range.Start) // the stress mode poisons it
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	if span := h.closePage(p); until == nil {
+		h.memory.give(span)
+	} else {
+		h.memory.withhold(span, until)
+	}
 	h.grant()
 }

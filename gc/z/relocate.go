@@ -1,139 +1,217 @@
 package z
 
 import (
-	"sync/atomic"
-
 	"govm/gc"
 	"govm/gc/heap"
 	"govm/gc/space"
 	"govm/gc/trace"
-	"govm/gc/work"
 )
 
-// relocation empties the pages of the relocation set. The workers take a page at a time; any thread that meets an
-// object first moves its block.
+// relocation empties the pages of a generation's relocation set. Every object's place is fixed before it starts, so
+// it allocates nothing. The workers take a page at a time; any thread that meets an object first moves its block.
 type relocation struct {
-	forwarding
-	h *Heap
-	// pages is the set. A page's record is reused once it is freed, so what is needed after that lies in sources.
-	pages   []*page
-	sources []source
-	// next is the workers' place in the set, and left how many pages are not done.
-	next, left atomic.Int32
-	moveRoot   gc.RootVisitor
+	// set holds the pages that await a round, and round those that the present one moves.
+	set, round []*page
+	targets    []target
+	// threshold is the age from which the young generation's survivors turn old.
+	threshold int
+	// sources are the stale addresses, of all rounds so far.
+	sources    []heap.Span
+	quarantine *quarantine
+	// open is the page in which threads allocated at Relocate Start, and openTop how far they had got.
+	open    *page
+	openTop heap.Addr
+
+	moveRoot           gc.RootVisitor
+	keep, scrub, empty pageTask
 }
 
-// source is a page of the set.
-type source struct {
-	objects heap.Span
-	claim   atomic.Bool
+// target is a future page, which the blocks of a round fill up to top.
+type target struct {
+	extent
+	top heap.Addr
+	age int
 }
 
-func (r *relocation) init(h *Heap) {
-	r.h, r.sources = h, heap.Table[source](h.Config.MaxHeapSize/h.pageSize)
-	r.moving, r.blocks = heap.Table[bool](granuleOf(heap.End)), heap.Table[block](uintptr(heap.End)/space.BlockSize)
-	r.moveRoot = func(slot *heap.Ref) { *slot = r.forward(*slot) }
-}
+func (t *target) room() uintptr { return uintptr(t.End - t.top) }
 
-// reset drops the last set, once a marking has healed every live reference into it.
-func (r *relocation) reset() {
-	for i := range r.pages {
-		r.remove(r.sources[i].objects)
+func (g *generation) initRelocation() {
+	h := g.h
+	g.quarantine = &h.memory.young
+	if g.isOld {
+		g.quarantine = &h.memory.old
 	}
-}
-
-// prepare makes pages the set.
-func (r *relocation) prepare() {
-	for i, p := range r.pages {
-		r.sources[i] = source{objects: p.Objects()}
-		p.claim = &r.sources[i].claim
-		r.add(p.Objects(), r.h.live)
+	g.moveRoot = func(slot *heap.Ref) {
+		if slot.IsStale() {
+			*slot = h.forwarding.forward(*slot)
+		}
 	}
-	r.next.Store(0)
-	r.left.Store(int32(len(r.pages)))
+	g.keep, g.empty = g.keepPage, g.emptyPage
+	g.scrub = func(_ int, p *page) { p.scrub(h.marks) }
 }
 
-// moveRoots moves what the roots name, as those are read without a barrier. The world must be stopped.
-func (r *relocation) moveRoots() {
-	if len(r.pages) != 0 {
-		trace.StrongRoots(r.h.Host, true, r.moveRoot)
-		r.h.Host.WeakRoots(r.moveRoot)
+// roundSize returns how many live bytes one round may move. No minor cycle can run meanwhile, so the program must not
+// be able to fill the heap in that time.
+func (g *generation) roundSize() uintptr {
+	const freeShare = 4
+	limit := g.h.Config.MaxHeapSize
+	if !g.isOld {
+		return limit
 	}
+	return max((limit-min(g.h.memory.used.Load(), limit))/freeShare, limit/littleShare)
 }
 
-// run returns once every page is done.
-func (r *relocation) run() {
-	r.h.gang.Run(r)
-	for wait := work.Backoff(0); r.left.Load() != 0; {
-		wait.Pause()
+// planRound gives places to the objects of the next pages of the set. If addresses run out, the rest stay.
+func (g *generation) planRound() {
+	var filling target
+	count, most := 0, g.roundSize()
+	g.targets = g.targets[:0]
+	for size := uintptr(0); count < len(g.set) && size < most; count++ {
+		size += g.set[count].liveBytes
+		if !g.planPage(g.set[count], &filling) {
+			g.h.crew.each(g.set[count:], g.keep)
+			g.set = g.set[:count]
+			break
+		}
 	}
-}
-
-// Work is one worker's share.
-func (r *relocation) Work(int) {
-	for i := int(r.next.Add(1)) - 1; i < len(r.pages); i = int(r.next.Add(1)) - 1 {
-		if !r.sources[i].claim.Swap(true) {
-			r.empty(r.pages[i])
+	g.closeTarget(&filling)
+	g.round, g.set = g.set[:count], g.set[count:]
+	overdrawn := g.h.memory.used.Load() > g.h.Config.MaxHeapSize
+	for _, t := range g.targets {
+		if t.fresh && !overdrawn { // or the pause and the load barrier would meet page faults
+			heap.Populate(t.Start, t.End)
 		}
 	}
 }
 
-// forward returns where an object is now, given its place before the relocation. It moves the object if nobody has.
-func (r *relocation) forward(old heap.Ref) heap.Ref {
-	at := old.Addr()
-	if !r.moving[granuleOf(at)] {
-		return old
+// planPage reports whether there were addresses for a page's objects.
+func (g *generation) planPage(p *page, filling *target) bool {
+	h, next := g.h, target{age: g.nextAge(p)}
+	if filling.age != next.age {
+		g.closeTarget(filling)
 	}
-	b := r.blockOf(at)
-	for wait := work.Backoff(0); b.claim() && !r.moveOut(b, heap.AlignDown(at, space.BlockSize)); wait.Pause() {
-		// There is no space outside the page, so it must be compacted as a whole, by this thread or another.
-		p := r.h.pages.of(at)
-		mine := !p.claim.Swap(true)
-		b.to.Store(unmoved)
-		if mine {
-			r.empty(p)
+	if filling.room() < p.liveBytes {
+		h.lock.Lock()
+		next.extent = h.memory.borrow(heap.AlignUp(p.liveBytes, granule), h.pageSize, false)
+		h.lock.Unlock()
+		if next.Start == 0 {
+			return false
 		}
+		next.top = next.Start
 	}
-	return b.place(old)
-}
-
-// moveOut moves a claimed block to the target, and reports whether there was space.
-func (r *relocation) moveOut(b *block, from heap.Addr) bool {
-	to := r.h.takeFrom(&r.h.target, uintptr(b.size), uintptr(b.size)).Start
-	if to != 0 {
-		b.move(from, to)
-	}
-	return to != 0
-}
-
-// empty moves all objects out of a claimed page and frees it. Once memory runs out it slides the rest to the page's
-// start instead. That overwrites only blocks that have moved, so other threads may go on taking later ones.
-func (r *relocation) empty(p *page) {
-	objects := p.Objects()
-	top := objects.Start
-	for at := objects.Start; at < objects.End; at += space.BlockSize {
-		if b := r.blockOf(at); b.size != 0 && b.claim() && (top != objects.Start || !r.moveOut(b, at)) {
-			b.move(at, top)
-			top += heap.Addr(b.size)
+	h.forwarding.add(p.Objects(), h.marks)
+	h.forwarding.eachBlock(p.Objects(), h.marks, func(b *block, _ heap.Addr) {
+		if filling.room() < b.size() {
+			g.closeTarget(filling)
+			*filling = next
 		}
-	}
-	r.h.live.Clear(objects)
-	if top == objects.Start {
-		r.h.freePage(p)
-	} else {
-		r.reopen(p, top)
-	}
-	r.left.Add(-1)
+		b.to = filling.top.Ref()
+		filling.top += heap.Addr(b.size())
+	})
+	return true
 }
 
-// reopen offers the rest of a page that was compacted in place as the target.
-func (r *relocation) reopen(p *page, top heap.Addr) {
-	h := r.h
-	p.SetTop(top)
-	p.surveyed, p.fresh = false, false
+// closeTarget adds a target to the round, and gives its unused end back.
+func (g *generation) closeTarget(t *target) {
+	if t.Start == 0 {
+		return
+	}
+	if rest := (heap.Span{Start: heap.AlignUp(t.top, granule), End: t.End}); rest.Size() != 0 {
+		g.h.lock.Lock()
+		g.h.memory.give(rest)
+		g.h.lock.Unlock()
+		t.End = rest.Start
+	}
+	clear(t.Cards())
+	g.targets, *t = append(g.targets, *t), target{}
+}
+
+// relocate runs the round that is planned, and then the others.
+func (g *generation) relocate() {
+	for {
+		g.pause(gc.PauseRelocateStart)
+		g.concurrently(gc.PhaseRelocate, g.moveRound)
+		if len(g.set) == 0 {
+			return
+		}
+		g.giveWay()
+		g.concurrently(gc.PhaseSelectRelocationSet, g.planRound)
+	}
+}
+
+// relocateStart moves what the roots name, as those are read without a barrier.
+func (g *generation) relocateStart() {
+	h := g.h
+	g.marker.Enqueue()
+	h.pages.epoch++
+	if g.open = h.current.Load(); g.open != nil {
+		g.openTop = g.open.Top()
+	}
+	for _, p := range g.round {
+		p.Range.SetStale(true)
+	}
+	if len(g.round) != 0 {
+		trace.StrongRoots(h.Host, true, g.moveRoot)
+		h.Host.WeakRoots(g.moveRoot)
+	}
+}
+
+func (g *generation) moveRound() {
+	h := g.h
+	for _, p := range g.round {
+		g.sources = append(g.sources, p.Range)
+		h.remapper.zones.Set(p.Range, space.Collected)
+	}
+	for _, t := range g.targets {
+		g.openTarget(t)
+	}
+	h.crew.each(g.round, g.empty)
+}
+
+func (g *generation) openTarget(t target) {
+	h := g.h
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	if p.available() > h.target.Load().available() {
-		h.target.Store(p)
+	p := h.openPage(t.extent, false, t.Size())
+	p.SetTop(t.top)
+	p.born, p.uncarded = 0, t.age == oldAge && !g.isOld
+	h.setAge(p, t.age)
+}
+
+// emptyPage moves the blocks that no other thread has, and frees the page.
+func (g *generation) emptyPage(worker int, p *page) {
+	h, objects := g.h, p.Objects()
+	carded := g.isOld && objects.NextDirty().Start != 0
+	h.forwarding.eachBlock(objects, h.marks, func(b *block, from heap.Addr) {
+		b.move(from)
+		if !carded {
+			return
+		}
+		reach := heap.Span{Start: from, End: min(from+space.BlockSize+heap.Addr(b.size()), objects.End)}
+		if reach.NextDirty().Start != 0 {
+			heap.DirtyCards(b.to.Addr(), b.size())
+		}
+	})
+	h.marks.Clear(objects)
+	h.freePage(p, g.quarantine)
+	if worker == 0 {
+		h.takeNotes() // or they pile up while the old marking waits for a minor cycle
 	}
+}
+
+// resetRelocationSet lets the stale addresses be used again, now that no slot holds one.
+func (g *generation) resetRelocationSet() {
+	h := g.h
+	if len(g.sources) == 0 {
+		return
+	}
+	h.gate.Outside(h.handshake)
+	for _, span := range g.sources {
+		span.SetStale(false)
+	}
+	g.sources = g.sources[:0]
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	h.memory.release(g.quarantine)
+	h.grant()
 }

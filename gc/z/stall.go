@@ -13,8 +13,10 @@ import (
 type waiter struct {
 	cause gc.Cause
 	size  uintptr
-	// cycles counts those that began since the thread stalled.
-	cycles int
+	// wantsMajor is set in a stalled thread once the young generation has been collected for it.
+	wantsMajor bool
+	// majors counts the major cycles that began since the thread stalled.
+	majors int
 	// granted is the memory of a large object.
 	granted extent
 	err     error
@@ -23,18 +25,16 @@ type waiter struct {
 	stall   gc.Stall
 }
 
-// lastChance is the number of the cycle, since a thread stalled, that clears all soft references and compacts all
-// that it can. If that does not help, the allocation fails.
+// lastChance is the number of the major cycle, since a thread stalled, that clears all soft references and compacts
+// all that it can. If that does not help, the allocation fails.
 const lastChance = 2
 
 // waiters are the threads that wait for the collector, in order of arrival.
 type waiters struct {
 	stalled, requests, idle []*waiter
-	// retrying counts the threads that were told to try the current page again and have not yet. No cycle starts
+	// retrying counts the threads that were told to try the current page again and have not yet. No marking starts
 	// meanwhile, as it would take that page from them.
 	retrying atomic.Int32
-	// vacated is how much the cycle in progress has freed.
-	vacated uintptr
 }
 
 // enqueue adds the caller to a queue. It holds the lock.
@@ -93,41 +93,28 @@ func (h *Heap) releaseFirst() {
 
 func (h *Heap) provide(w *waiter) bool {
 	if w.size > h.smallLimit {
-		if h.awaitsCycleEnd(w.size) {
-			return false
-		}
-		w.granted = h.memory.take(heap.AlignUp(w.size, granule), true)
+		size := heap.AlignUp(w.size, granule)
+		w.granted = h.memory.take(size, size, true)
 		if w.granted.Start == 0 {
 			return false
 		}
 		h.noteAllocation(w.granted.Size())
 		return true
 	}
-	if h.current.Load().available() < w.size && !h.newPage(&h.current) {
-		target := h.target.Load()
-		if target.available() < w.size {
-			return false
-		}
-		h.current.Store(target)
+	if h.current.Load().available() < w.size && !h.renewCurrent(w.size) {
+		return false
 	}
 	h.retrying.Add(1)
 	return true
 }
 
-// awaitsCycleEnd reports whether an object is huge and needs what the cycle in progress frees. It would take every
-// free page the moment that there are enough, and leave relocation no target.
-func (h *Heap) awaitsCycleEnd(size uintptr) bool {
-	const hugeShare = 8
-	return size > h.memory.limit/hugeShare && h.memory.used.Load()+h.vacated+size > h.memory.limit
-}
-
-// failStalls ends the wait of the threads that have had their last chance. It follows a cycle.
+// failStalls ends the wait of the threads that have had their last chance. It follows a major cycle.
 func (h *Heap) failStalls() {
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	h.memory.sliding, h.vacated = false, 0
+	h.memory.sliding = false
 	h.grant()
-	for len(h.stalled) != 0 && h.stalled[0].cycles >= lastChance {
+	for len(h.stalled) != 0 && h.stalled[0].majors >= lastChance {
 		h.stalled[0].err = gc.ErrHeapSpace
 		h.releaseFirst()
 		h.grant()

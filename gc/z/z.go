@@ -9,7 +9,6 @@ import (
 	"govm/gc/base"
 	"govm/gc/heap"
 	"govm/gc/space"
-	"govm/gc/trace"
 	"govm/gc/work"
 )
 
@@ -20,6 +19,8 @@ const (
 	maxSmall = 256 << 10
 	// addressesPerByte leaves large objects a free range however the pages in use are scattered.
 	addressesPerByte = 8
+	// Where that many are not to be had, relocation still gets a few spare addresses.
+	spareShare, mostSpare = 8, 64 << 20
 )
 
 // Heap is the Z collector.
@@ -32,48 +33,58 @@ type Heap struct {
 	memory memory
 	pages  pageTable
 	waiters
-	// current is the page in which threads allocate, and target the one that relocated objects go to.
-	current, target atomic.Pointer[page]
-	// allocated is the size of all pages that threads have had.
-	allocated atomic.Uintptr
+	// current is the page in which threads allocate.
+	current atomic.Pointer[page]
+	// allocated is the size of all pages that threads have had, and oldSize that of the old pages.
+	allocated, oldSize atomic.Uintptr
 
-	gang   *work.Gang
-	marker *trace.Marker
-	// live is the bitmap of the last marking that ended. The next one goes to marks, which is clear until then.
-	live, marks *space.Bitmap
-	colours
-	relocation relocation
-	cycle      cycle
+	crew crew
+	// marks serves both generations, since no page is in both. It is clear outside a collection.
+	marks      *space.Bitmap
+	forwarding forwarding
+	remapper   remapper
+	young, old generation
+	barriers
 	driver
 }
 
 // New reserves the heap and starts the collector's threads.
 func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
-	h := &Heap{pageSize: min(max(uintptr(1)<<bits.Len64(uint64(config.MaxHeapSize/pagesWanted))/2, minPage), maxPage)}
+	size := config.MaxHeapSize
+	h := &Heap{pageSize: min(max(uintptr(1)<<bits.Len64(uint64(size/pagesWanted))/2, minPage), maxPage)}
 	h.smallLimit = min(h.pageSize/4, maxSmall)
-	addresses := config.Addresses(addressesPerByte)
-	// Only the immortal space's cards are ever read.
-	if err := h.Init(h, config, host, events, addresses, heap.Barriers{Load: true, Cards: true}); err != nil {
+	addresses := max(config.Addresses(addressesPerByte), size+min(size/spareShare, mostSpare))
+	barriers := heap.Barriers{Load: true, Cards: true, Snapshot: true}
+	if err := h.Init(h, config, host, events, addresses, barriers); err != nil {
 		return nil, err
 	}
 	h.memory.init(config)
 	h.pages.at = make([]*page, granuleOf(heap.End))
-	h.live, h.marks = space.NewBitmap(), space.NewBitmap()
-	h.gang = work.NewGang(max(config.ConcGCThreads, 1))
-	h.marker = trace.NewMarker(host, h.gang, h.marks)
-	h.relocation.init(h)
+	h.marks = space.NewBitmap()
+	h.forwarding = heap.ParallelTable[block](space.BlockSize)
+	h.crew.Gang = work.NewGang(max(config.ConcGCThreads, 1))
+	h.remapper.init(h)
+	h.young.init(h)
+	h.old.init(h)
 	h.initBarriers()
-	h.initCycle()
 	h.startDriver()
 	return h, nil
 }
 
-// Usage counts whole pages as used.
+// Usage counts whole pages as used. The free ones belong to the young generation, if the generations are shown.
 func (h *Heap) Usage() gc.Usage {
-	used := h.memory.used.Load()
+	limit := h.Config.MaxHeapSize
+	used := min(h.memory.used.Load(), limit)
 	capacity := max(used, h.memory.capacity.Load())
-	whole := gc.Space{Used: used, Capacity: capacity, MaxCapacity: h.Config.MaxHeapSize, Start: heap.Start}
-	return gc.Usage{Heap: whole, Old: whole}
+	sized := func(used, capacity uintptr) gc.Space {
+		return gc.Space{Used: used, Capacity: capacity, MaxCapacity: limit, Start: heap.Start}
+	}
+	whole := sized(used, capacity)
+	if !h.Config.ZGenerational {
+		return gc.Usage{Heap: whole, Old: whole}
+	}
+	old := min(h.oldSize.Load(), used)
+	return gc.Usage{Heap: whole, Eden: sized(used-old, capacity-old), Old: sized(old, old)}
 }
 
 // Walk visits every object but those that a marking has found dead. It waits for a concurrent phase to end.
@@ -81,7 +92,7 @@ func (h *Heap) Walk(visit func(heap.Ref)) {
 	h.gate.WhileShut(func() { h.Base.Walk(visit) })
 }
 
-// Spans leaves out the dead objects, whose references and classes may be gone.
+// Spans leaves out the dead objects of surveyed pages, whose references and classes may be gone.
 func (h *Heap) Spans(visit func(heap.Span)) {
 	for _, p := range h.pages.all {
 		rest := p.Objects()
@@ -89,7 +100,7 @@ func (h *Heap) Spans(visit func(heap.Span)) {
 			visit(rest)
 			continue
 		}
-		for run := h.live.NextRun(rest); run.Size() != 0; run = h.live.NextRun(rest) {
+		for run := h.marks.NextRun(rest); run.Size() != 0; run = h.marks.NextRun(rest) {
 			visit(run)
 			rest.Start = run.End
 		}
@@ -99,8 +110,9 @@ func (h *Heap) Spans(visit func(heap.Span)) {
 // Close lets a cycle in progress finish, ends the collector's threads and unmaps the heap.
 func (h *Heap) Close() error {
 	h.gate.Stop(func() {})
-	h.gang.Close()
-	h.marker.Close()
-	h.cycle.roots.Free()
+	h.crew.Close()
+	h.remapper.close()
+	h.young.close()
+	h.old.close()
 	return h.Base.Close()
 }

@@ -22,8 +22,8 @@ func TestGraphsThatAlwaysMove(t *testing.T) {
 		t.Run(fmt.Sprint(workers, " workers"), func(t *testing.T) {
 			config := gctest.Config(gc.Z, 8<<20)
 			config.ConcGCThreads = workers
-			config.ZFragmentationLimit = 0
-			config.ZCollectionInterval = 1e-9
+			config.ZFragmentationLimit, config.ZYoungCompactionLimit = 0, 0
+			config.ZCollectionInterval, config.ZCollectionIntervalMinor = 1e-9, 1e-9
 			vm := gctest.Suite{Factory: collectors.New, Config: config}.RandomGraphs(t, 10+uint64(seed), 3, 60_000)
 			if count := len(vm.Cycles()); count < 5 {
 				t.Errorf("only %d cycles", count)
@@ -40,6 +40,7 @@ type holder struct {
 }
 
 type moment struct {
+	part  gc.Part
 	phase gc.PhaseKind
 	ended bool
 }
@@ -52,9 +53,16 @@ func (h *holder) hold(at moment) {
 }
 
 func (h *holder) subscribe(events *gc.Events) {
-	events.PhaseStarted.Subscribe(func(p *gc.Phase) { h.hold(moment{p.Kind, false}) })
-	events.PhaseEnded.Subscribe(func(p *gc.Phase) { h.hold(moment{p.Kind, true}) })
-	events.CycleStarted.Subscribe(func(c *gc.Cycle) { h.holding = c.Cause == gc.DiagnosticCommand })
+	events.PhaseStarted.Subscribe(func(p *gc.Phase) { h.hold(moment{p.Part, p.Kind, false}) })
+	events.PhaseEnded.Subscribe(func(p *gc.Phase) { h.hold(moment{p.Part, p.Kind, true}) })
+	events.PartStarted.Subscribe(func(c *gc.Cycle) { h.holding = c.Cause == gc.DiagnosticCommand })
+}
+
+// onRequest configures a verified heap that collects only when it is asked to, or full.
+func onRequest(size uintptr) gc.Config {
+	config := gctest.Config(gc.Z, size)
+	config.ZCollectionIntervalOnly, config.ZGenerational = true, true
+	return config
 }
 
 // stepped starts a verified heap. The function that it returns runs a cycle, and lets the first thread act at each
@@ -65,7 +73,7 @@ func stepped(t *testing.T, size uintptr) (*gctest.VM, *gctest.Thread, func(act f
 	vm, m := gctest.Start(t, func(config gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
 		h.subscribe(events)
 		return collectors.New(config, host, events)
-	}, gctest.Config(gc.Z, size))
+	}, onRequest(size))
 	return vm, m, func(act func(moment)) {
 		go func() {
 			vm.Collect(nil, gc.DiagnosticCommand)
@@ -95,7 +103,7 @@ func TestTheProgramRunsInEveryPhase(t *testing.T) {
 					t.Errorf("at %v: %v", at, err)
 				}
 			}
-			if at.phase != gc.PhaseMarkContinue && at.ended {
+			if at.part == gc.PartOld && at.phase != gc.PhaseMarkContinue && at.ended {
 				phases = append(phases, at.phase)
 			}
 		})
@@ -104,8 +112,8 @@ func TestTheProgramRunsInEveryPhase(t *testing.T) {
 		}
 	}
 	want := []gc.PhaseKind{
-		gc.PhaseMark, gc.PhaseMarkFree, gc.PhaseNonStrongReferences, gc.PhaseResetRelocationSet,
-		gc.PhaseSelectRelocationSet, gc.PhaseRelocate,
+		gc.PhaseMark, gc.PhaseMarkFree, gc.PhaseNonStrongReferences, gc.PhaseSelectRelocationSet,
+		gc.PhaseRelocate, gc.PhaseRemap, gc.PhaseResetRelocationSet,
 	}
 	if !slices.Equal(phases, want) {
 		t.Errorf("phases %v, want %v", phases, want)
@@ -129,15 +137,15 @@ func TestALoadRelocatesAndHeals(t *testing.T) {
 	scatter(m, 400_000)
 	before := m.Element(m.Locals[0], index)
 	cycle(func(at moment) {
-		if at != (moment{gc.PhaseRelocate, false}) {
+		if at != (moment{gc.PartYoung, gc.PhaseRelocate, false}) {
 			return
 		}
 		slot := heap.At[uint32](m.Locals[0], heap.ElementOffset(index))
-		wasBad := heap.Phase.IsBad(*slot)
+		wasStale := heap.Ref(*slot).IsStale()
 		node := m.Element(m.Locals[0], index)
-		healed := *slot == uint32(node)|heap.Phase.GoodColour
-		if !wasBad || node == before || *heap.At[int32](node, gctest.Value) != index || !healed {
-			t.Errorf("the node went from %#x to %#x, and the slot (bad: %v) holds %#x", before, node, wasBad, *slot)
+		healed := *slot == uint32(node)
+		if !wasStale || node == before || *heap.At[int32](node, gctest.Value) != index || !healed {
+			t.Errorf("the node went from %#x to %#x, and the slot (stale: %v) holds %#x", before, node, wasStale, *slot)
 		}
 	})
 }
@@ -152,12 +160,12 @@ func TestAReferentLivesOnlyIfItIsReadBeforeMarkEnd(t *testing.T) {
 	}
 	cycle(func(at moment) {
 		switch at {
-		case moment{gc.PhaseMark, true}:
+		case moment{gc.PartOld, gc.PhaseMark, true}:
 			if m.LoadReferent(l[read], true) == 0 || m.LoadReferent(l[compared], false) == 0 ||
 				m.LoadReferent(l[long], true) == 0 {
 				t.Error("a referent was gone before the marking ended")
 			}
-		case moment{gc.PhaseNonStrongReferences, false}:
+		case moment{gc.PartOld, gc.PhaseNonStrongReferences, false}:
 			if m.LoadReferent(l[late], true) != 0 || m.LoadReferent(l[read], true) == 0 {
 				t.Error("after Mark End, only marked referents must be readable")
 			}
@@ -167,8 +175,8 @@ func TestAReferentLivesOnlyIfItIsReadBeforeMarkEnd(t *testing.T) {
 	if len(pending) != 2 || !slices.Contains(pending, l[compared]) || !slices.Contains(pending, l[late]) {
 		t.Errorf("queued %x of %x", pending, l[read:long+1])
 	}
-	if count := len(vm.Pauses(gc.PauseMarkEnd)); count != 2 {
-		t.Errorf("%d Mark End pauses, but the first must leave the large tree to a concurrent phase", count)
+	if count := len(vm.Pauses(gc.PauseMarkEnd)) - 1; count != 2 {
+		t.Errorf("%d old Mark End pauses, but the first must leave the large tree to a concurrent phase", count)
 	}
 }
 
@@ -215,8 +223,8 @@ func TestAWalkInMidCycleFindsEachLiveObjectOnce(t *testing.T) {
 	}
 }
 
-// TestAFullHeapIsCompactedInPlace leaves garbage in every page and no page free.
-func TestAFullHeapIsCompactedInPlace(t *testing.T) {
+// TestAFullHeapIsCompacted leaves garbage in every page and no page free.
+func TestAFullHeapIsCompacted(t *testing.T) {
 	const size = 8 << 20
 	vm, m := gctest.Start(t, collectors.New, gctest.Config(gc.Z, size))
 	reached, _ := gctest.Exhaust(m, 100)
@@ -243,8 +251,8 @@ func TestAFullHeapIsCompactedInPlace(t *testing.T) {
 func TestTheFragmentationLimitDecidesWhatMoves(t *testing.T) {
 	for limit, moves := range map[float64]bool{25: true, 90: false} {
 		t.Run(fmt.Sprint(limit), func(t *testing.T) {
-			config := gctest.Config(gc.Z, 256<<20)
-			config.ZFragmentationLimit = limit
+			config := onRequest(256 << 20)
+			config.ZFragmentationLimit, config.ZYoungCompactionLimit = limit, limit
 			vm, m := gctest.Start(t, collectors.New, config)
 			scatter(m, 800_000)
 			m.GC()
@@ -311,10 +319,12 @@ func TestLargeObjectsNeverOutgrowTheLimit(t *testing.T) {
 	}
 }
 
-// The largest heap has no spare addresses, so full pages that lie far apart must make way.
+// With few spare addresses, full pages that lie far apart must make way.
 func TestSmallPagesMakeWayForALargeObject(t *testing.T) {
-	const piece, pieces, perPage, keptPages = 256 << 10, 20 << 10, 8, 128
-	config := gctest.Config(gc.Z, gc.Z.HeapLimit())
+	const size, piece, perPage, keptPages = 1 << 30, 256 << 10, 8, 16
+	const pieces = size / piece * 5 / 8
+	config := onRequest(size)
+	config.AddressLimit = size
 	config.Verify = false
 	vm, m := gctest.Start(t, collectors.New, config)
 	m.Locals[0] = m.New(vm.Objects, pieces)
@@ -326,8 +336,8 @@ func TestSmallPagesMakeWayForALargeObject(t *testing.T) {
 			m.SetElement(&m.Locals[0], i, 0)
 		}
 	}
-	if _, err := m.TryNew(vm.Objects, 5<<28); err != nil {
-		t.Errorf("an array of 5 GB: %v", err)
+	if _, err := m.TryNew(vm.Objects, size/8*5/heap.RefSize); err != nil {
+		t.Errorf("an array of over half the heap: %v", err)
 	}
 }
 
@@ -335,31 +345,4 @@ func BenchmarkZ(b *testing.B) {
 	config := gc.DefaultConfig()
 	config.Collector, config.CPUs = gc.Z, 2
 	gctest.Benchmark(b, collectors.New, config)
-}
-
-func TestAHugeObjectGetsWhatACycleFreesOnlyAtItsEnd(t *testing.T) {
-	vm, m, cycle := stepped(t, 32<<20)
-	m.Hold(0, 20<<20)
-	m.GC()
-	m.GC()
-	m.Locals[0] = 0
-	allocated := make(chan struct{})
-	cycle(func(at moment) {
-		if at != (moment{gc.PhaseRelocate, false}) {
-			return
-		}
-		m.Block(5 << 20) // this much was free all along
-		go func() {
-			other := vm.NewThread()
-			other.Block(16 << 20)
-			other.Exit()
-			close(allocated)
-		}()
-		select {
-		case <-allocated:
-			t.Error("the object was allocated in mid-cycle")
-		case <-time.After(100 * time.Millisecond):
-		}
-	})
-	vm.Blocked(&m.Mutator, func() { <-allocated })
 }

@@ -136,7 +136,7 @@ const (
 	LoadI16
 	Load32
 	Load64
-	LoadColoured
+	LoadHealed
 	Store8
 	Store16
 	Store32
@@ -149,7 +149,7 @@ const (
 	GetI16
 	Get32
 	Get64
-	GetColoured
+	GetHealed
 	Put8
 	Put16
 	Put32
@@ -162,7 +162,7 @@ const (
 	GetStaticI16
 	GetStatic32
 	GetStatic64
-	GetStaticColoured
+	GetStaticHealed
 	PutStatic8
 	PutStatic16
 	PutStatic32

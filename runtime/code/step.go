@@ -110,7 +110,7 @@ func (t *translator) element(op cf.Op) {
 	} else {
 		instr.Op = [...]Op{Load32, Load64, Load32, Load64, Load32, LoadI8, LoadU16, LoadI16}[op-cf.Iaload]
 		if op == cf.Aaload && heap.Phase.ChecksLoads() {
-			instr.Op = LoadColoured
+			instr.Op = LoadHealed
 		}
 		instr.C = t.popSlot(1)
 		instr.B = t.popSlot(1)

@@ -27,7 +27,7 @@ func TryStore(r heap.Ref, offset uintptr, value heap.Ref) bool {
 	if heap.StoreIsSlow(slot) {
 		return false
 	}
-	heap.Publish(slot, heap.Encode(value))
+	heap.Publish(slot, uint32(value))
 	heap.Base().AfterStore(slot)
 	return true
 }

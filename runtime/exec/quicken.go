@@ -98,7 +98,7 @@ func fieldOps(f *class.Field) (get, put code.Op) {
 	case heap.Phase.ChecksReferents() && f.Name == "referent" && f.Class.Name == "java/lang/ref/Reference":
 		return code.GetReferent, code.PutRef
 	case heap.Phase.ChecksLoads():
-		return code.GetColoured, code.PutRef
+		return code.GetHealed, code.PutRef
 	}
 	return code.Get32, code.PutRef
 }

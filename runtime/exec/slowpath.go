@@ -88,9 +88,9 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 		}
 	case code.LoadConstant:
 		finish(t, instr, env.Ref(loader.Constant(t, class.At(heap.Meta(instr.Y)), int(instr.X))))
-	case code.LoadColoured, code.StoreRef:
+	case code.LoadHealed, code.StoreRef:
 		return accessElement(t, instr)
-	case code.GetColoured, code.GetReferent, code.PutRef, code.GetStaticColoured, code.PutStaticRef:
+	case code.GetHealed, code.GetReferent, code.PutRef, code.GetStaticHealed, code.PutStaticRef:
 		accessReference(t, instr)
 	case code.Lock, code.Unlock, code.LockMethod, code.UnlockMethod, code.CheckLocks:
 		return lockSlowly(t, instr)
@@ -111,7 +111,7 @@ func slowPath(t *env.Thread, instr *code.Instr) env.Outcome {
 
 func accessElement(t *env.Thread, instr *code.Instr) env.Outcome {
 	array, offset := t.Operand(instr.B).Ref(), heap.ElementOffset(int(t.Operand(instr.C).Int()))
-	if instr.Op == code.LoadColoured {
+	if instr.Op == code.LoadHealed {
 		finish(t, instr, env.Ref(t.Load(array, offset)))
 		return env.Stayed
 	}
@@ -127,7 +127,7 @@ func accessElement(t *env.Thread, instr *code.Instr) env.Outcome {
 // accessReference reads or writes a field through the collector's barriers.
 func accessReference(t *env.Thread, instr *code.Instr) {
 	var object heap.Ref
-	if instr.Op == code.GetStaticColoured || instr.Op == code.PutStaticRef {
+	if instr.Op == code.GetStaticHealed || instr.Op == code.PutStaticRef {
 		object = class.At(heap.Meta(instr.Y)).Mirror()
 	} else {
 		object = t.NonNull(t.Operand(instr.B).Ref())

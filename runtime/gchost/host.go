@@ -75,6 +75,8 @@ func (h host) PrepareRoots() {
 	loader.TouchMirrors()
 }
 
+func (h host) Handshake() { h.World.Handshake(func(*thread.Thread) {}) }
+
 func (h host) Roots(visit gc.RootVisitor) {
 	for _, t := range h.World.Threads() {
 		env.ThreadOf(&t.Mutator).VisitRoots(visit)

@@ -492,13 +492,13 @@ next:
 		}
 		v.set(*(*uint64)(element(m, array, index, 8)))
 		goto next
-	case code.LoadColoured:
+	case code.LoadHealed:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
 			goto badElement
 		}
 		place = element(m, array, index, heap.RefSize)
-		goto loadColoured
+		goto loadHealed
 	case code.Store8:
 		array, index := v.refB(), v.uintC()
 		if array == 0 || index >= length(m, array) {
@@ -576,13 +576,13 @@ next:
 		}
 		v.set(*(*uint64)(v.field(m, object)))
 		goto loaded
-	case code.GetColoured:
+	case code.GetHealed:
 		object = *v.fp.Ref(v.B)
 		if object == 0 {
 			goto nullPointer
 		}
 		place = v.field(m, object)
-		goto loadColoured
+		goto loadHealed
 	case code.Put8:
 		object = *v.fp.Ref(v.B)
 		if object == 0 {
@@ -637,9 +637,9 @@ next:
 	case code.GetStaticI16:
 		v.set(uint64(*(*int16)(v.static(m))))
 		goto loaded
-	case code.GetStaticColoured:
+	case code.GetStaticHealed:
 		place = v.static(m)
-		goto loadColoured
+		goto loadHealed
 	case code.PutStatic8:
 		v.release(t)
 		*(*uint8)(v.static(m)) = uint8(v.uintA()) & code.ByteMask(v.N)
@@ -951,7 +951,7 @@ next:
 		if ref(v.fp, arg1) == 0 || heap.StoreIsSlow((*uint32)(place)) {
 			goto leave
 		}
-		heap.Publish((*uint32)(place), heap.Encode(ref(v.fp, arg3)))
+		heap.Publish((*uint32)(place), uint32(ref(v.fp, arg3)))
 		m.AfterStore((*uint32)(place))
 		goto storedUnsafe
 	case code.UnsafeSwap32:
@@ -969,9 +969,9 @@ next:
 		goto result
 	case code.UnsafeSwapRef:
 		place = unsafeAddress(m, v.fp)
-		// A failure may only be a matter of colour, so the native has the last word.
+		// A failure may only be a stale reference, so the native has the last word.
 		if ref(v.fp, arg1) == 0 || heap.SwapIsSlow() ||
-			!atomic.CompareAndSwapUint32((*uint32)(place), heap.Encode(ref(v.fp, arg3)), heap.Encode(ref(v.fp, arg4))) {
+			!atomic.CompareAndSwapUint32((*uint32)(place), uint32(ref(v.fp, arg3)), uint32(ref(v.fp, arg4))) {
 			goto leave
 		}
 		if heap.WeakOrder {
@@ -1005,7 +1005,7 @@ jump:
 	exit, v.Instr = PollLoop, v.Add(code.InstrSize)
 	goto leave
 
-loadColoured:
+loadHealed:
 	if found, ok := heap.Decode(*(*uint32)(place)); ok {
 		v.set(uint64(found))
 	} else {
@@ -1021,7 +1021,7 @@ storeRef:
 	if heap.StoreIsSlow((*uint32)(place)) {
 		goto leave
 	}
-	heap.Publish((*uint32)(place), heap.Encode(object))
+	heap.Publish((*uint32)(place), uint32(object))
 	m.AfterStore((*uint32)(place))
 stored:
 	if v.N&code.Volatile != 0 {

@@ -124,6 +124,17 @@ type endless string
 
 func (e endless) Read(b []byte) (int, error) { return copy(b, e), nil }
 
+func TestAMinorCycleInTheFormOfJDK17IsYoung(t *testing.T) {
+	h, err := read(`[0.1s][info][gc] Using The Z Garbage Collector
+[1.0s][info][gc] GC(1) Minor cycle
+[1.1s][info][gc] GC(1) Garbage Collection (High Usage) 60M(60%)->30M(30%)
+[1.2s][info][gc] GC(0) Garbage Collection (Warmup) 50M(50%)->10M(10%)
+`)
+	if err != nil || len(h.Events) != 2 || h.Events[0].Kind != Young || h.Events[1].Kind != Cycle {
+		t.Errorf("got %+v, %v", h, err)
+	}
+}
+
 func TestAnEndlessLogIsRefused(t *testing.T) {
 	log := endless("[1.000s] GC(7) Pause Young (Allocation Failure) 60M->3M(63M) 1.000ms\n")
 	_, err := readUpTo(1000, input.Single(input.New("log", io.NopCloser(log))))

@@ -149,6 +149,7 @@ func (u *unified) readSummary(id int, message string) (e Event, ok bool) {
 		e.Kind = Young
 	case containsAny(message, "Pause Full", "Pause Degenerated"):
 		e.Kind = Full
+	case cycleOfZ && e.Kind == Young:
 	case !pause || strings.HasPrefix(message, "Pause Remark"):
 		e.Kind = Cycle
 	}
@@ -238,6 +239,8 @@ func (u *unified) readDetail(id int, generation byte, message string) {
 		}
 	case "To-space exhausted", "Promotion failed", "Concurrent mode failure":
 		u.detailOf(id).Failed = true
+	case "Minor cycle": // govmd's Z, in the form of JDK 17
+		u.detailOf(id).Kind = Young
 	case "Max Capacity":
 		u.detailOf(id).Heap.Capacity = size(u.firstSize.FindString(rest))
 	case "Live", "Allocated": // rows of Z's table, whose last column is the cycle's end

@@ -54,7 +54,7 @@ func (c *Counters) addCollections(config *gc.Config, first *gc.Usage) {
 	c.requestStack = f.String("govm.gc.lastRequestStack", stackLength)
 	c.cause.Set(noCause)
 	c.lastCause.Set(noCause)
-	if !c.hasYoung {
+	if !c.hasSurvivors {
 		return
 	}
 	f.ConstantString("sun.gc.policy.name", names.Policy)
@@ -74,11 +74,11 @@ func (c *Counters) addCollections(config *gc.Config, first *gc.Usage) {
 	}
 }
 
-func (c *Counters) collectorOf(kind gc.PauseKind) *collector {
-	switch kind {
-	case gc.PauseYoung:
+func (c *Counters) collectorOf(p *gc.Pause) *collector {
+	switch {
+	case p.Kind == gc.PauseYoung, p.Part == gc.PartMinor && c.hasYoung:
 		return &c.collectors[0]
-	case gc.PauseFull:
+	case p.Kind == gc.PauseFull:
 		return &c.collectors[1]
 	default:
 		return &c.collectors[2]
@@ -102,7 +102,7 @@ func (c *Counters) pauseStarted(p *gc.Pause) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.inPause = true
-	collector := c.collectorOf(p.Kind)
+	collector := c.collectorOf(p)
 	collector.invocations.Add(1)
 	collector.lastEntry.Set(int64(p.Start.Sub(c.start)))
 	c.cause.Set(string(p.Cause))
@@ -116,7 +116,7 @@ func (c *Counters) pauseEnded(p *gc.Pause) {
 	c.inPause = false
 	c.pausesEnded++
 	c.paused += p.Duration
-	collector := c.collectorOf(p.Kind)
+	collector := c.collectorOf(p)
 	collector.time.Add(int64(p.Duration))
 	collector.lastExit.Set(int64(p.Start.Sub(c.start) + p.Duration))
 	c.cause.Set(noCause)

@@ -10,8 +10,8 @@ import (
 
 // memory holds the counters of generations, their spaces and metaspace.
 type memory struct {
-	// Z has no young generation.
-	hasYoung                   bool
+	// Z has no survivor spaces, and shows a young generation only under ZGenerational.
+	hasYoung, hasSurvivors     bool
 	youngCapacity, oldCapacity perfdata.Long
 	eden, old                  space
 	survivors                  [2]space
@@ -51,14 +51,20 @@ func (c *Counters) AddHeap(config *gc.Config, u gc.Usage) {
 		constant(prefix+".maxCapacity", most)
 		return size(f, prefix+".capacity")
 	}
-	c.hasYoung = config.Collector != gc.Z
-	if c.hasYoung {
+	c.hasSurvivors = config.Collector != gc.Z
+	c.hasYoung = c.hasSurvivors || config.ZGenerational
+	oldSpace := "old"
+	if c.hasYoung && !c.hasSurvivors {
+		c.youngCapacity = generation("sun.gc.generation.0", "young", 1, config.MinHeapSize, config.MaxHeapSize)
+		c.eden, oldSpace = heapSpace(0, 0, "space", u.Eden), "space"
+	}
+	if c.hasSurvivors {
 		c.youngCapacity = generation("sun.gc.generation.0", "new", 3, config.NewSize, config.MaxNewSize)
 		c.eden = heapSpace(0, 0, "eden", u.Eden)
 		c.survivors = [2]space{heapSpace(0, 1, "s0", u.Survivors[0]), heapSpace(0, 2, "s1", u.Survivors[1])}
 	}
 	c.oldCapacity = generation("sun.gc.generation.1", "old", 1, u.Old.Capacity, u.Old.MaxCapacity)
-	c.old = heapSpace(1, 0, "old", u.Old)
+	c.old = heapSpace(1, 0, oldSpace, u.Old)
 	c.metaspace, c.classSpace = newSpace("sun.gc.metaspace"), newSpace("sun.gc.compressedclassspace")
 	constant("sun.gc.metaspace.minCapacity", 0)
 	constant("sun.gc.compressedclassspace.minCapacity", 0)
@@ -70,6 +76,8 @@ func (m *memory) setMemory(u *gc.Usage, meta gc.MetaspaceUsage) {
 	if m.hasYoung {
 		m.youngCapacity.Set(int64(u.Eden.Capacity + u.Survivors[0].Capacity + u.Survivors[1].Capacity))
 		m.eden.set(u.Eden)
+	}
+	if m.hasSurvivors {
 		m.survivors[0].set(u.Survivors[0])
 		m.survivors[1].set(u.Survivors[1])
 	}

@@ -148,6 +148,7 @@ func TestEachFieldHasItsRow(t *testing.T) {
 	s := NewSet()
 	rowOf := map[string]string{"StressInterval": "GCStressInterval", "Verify": "VerifyHeap"}
 	derived := map[string]bool{"Collector": true, "CPUs": true, "PhysicalMemory": true, "AddressLimit": true}
+	derived["UncommitDelayGiven"] = true
 	values := reflect.ValueOf(&s.Values).Elem()
 	for _, field := range reflect.VisibleFields(values.Type()) {
 		if field.Anonymous || !field.IsExported() || derived[field.Name] {

@@ -14,6 +14,14 @@ import (
 
 const minStackKB, maxStackKB = 136, 1 << 20
 
+// UseRelease sets the defaults that depend on the JDK. It comes before Resolve.
+func (s *Set) UseRelease(feature int) {
+	const generationalSince = 23
+	if !s.Given("ZGenerational") {
+		s.ZGenerational = feature >= generationalSince
+	}
+}
+
 // Resolve checks the flags against each other, and derives those that depend on the collector and the machine.
 func (s *Set) Resolve(groups limits.Cgroups) error {
 	if err := cmp.Or(s.chooseCollector(), s.applyFractions(), s.checkRanges()); err != nil {
@@ -41,6 +49,7 @@ func (s *Set) Resolve(groups limits.Cgroups) error {
 		s.shareAddressSpace(available)
 	}
 	s.fitSoftLimit()
+	s.UncommitDelayGiven = s.Given("ZUncommitDelay")
 	s.Requested = s.Config
 	if err := s.Config.Resolve(); err != nil {
 		return err

@@ -134,6 +134,27 @@ func play(kind gc.Kind, events *gc.Events) {
 	pause(gc.Pause{Kind: gc.PauseFull, Cause: gc.SystemGC})
 }
 
+func TestZShowsItsGenerationsOnlyIfAsked(t *testing.T) {
+	for flag, want := range map[string]string{
+		"-ZGenerational": "GC(4) Minor cycle\nGC(4) Pause Mark End 0.000ms\n" +
+			"GC(4) Garbage Collection (Timer) 0M(0%)->0M(0%)\n",
+		"+ZGenerational": "GC(4) Minor Collection (Timer)\nGC(4) y: Young Generation\n" +
+			"GC(4) y: Pause Mark End 0.000ms\n" +
+			"GC(4) y: Young Generation 0M(0%)->0M(0%) 0.000s\nGC(4) Minor Collection (Timer) 0M(0%)->0M(0%) 0.000s\n",
+	} {
+		l, out := mustOpen(t, "+UseZGC log:gc,gc+phases::none "+flag)
+		events, cycle := &l.events.GC, &gc.Cycle{ID: 4, Cause: gc.Timer, Part: gc.PartMinor}
+		events.CycleStarted.Publish(cycle)
+		events.PartStarted.Publish(cycle)
+		events.PauseEnded.Publish(&gc.Pause{ID: 4, Kind: gc.PauseMarkEnd, Part: gc.PartMinor})
+		events.PartEnded.Publish(cycle)
+		events.CycleEnded.Publish(cycle)
+		if _, got, _ := strings.Cut(out.String(), "\n"); got != want {
+			t.Errorf("%s:\n%s", flag, got)
+		}
+	}
+}
+
 func TestFormats(t *testing.T) {
 	uptime := regexp.MustCompile(`\[-?\d+\.\d{3}s *\]`)
 	for _, collector := range []string{"Serial", "ParNew", "Parallel", "ConcMarkSweep", "G1", "Z"} {

@@ -56,6 +56,8 @@ func (u *unified) subscribeToGC(events *event.Stream) (cancels []func()) {
 		events.GC.PhaseEnded.Subscribe(u.phaseEnded),
 		events.GC.CycleStarted.Subscribe(u.cycleStarted),
 		events.GC.CycleEnded.Subscribe(u.cycleEnded),
+		events.GC.PartStarted.Subscribe(u.partStarted),
+		events.GC.PartEnded.Subscribe(u.partEnded),
 		events.GC.Stalled.Subscribe(u.stalled),
 	}
 }

@@ -41,7 +41,7 @@ func (u *unified) pauseStarted(p *gc.Pause) {
 
 func (u *unified) pauseEnded(p *gc.Pause) {
 	if u.kind == gc.Z {
-		u.printf(tagsPhases, info, "%s %s", pauseTitle(p), millis(p.Duration))
+		u.printf(tagsPhases, info, "%sPause %s %s", u.prefix(p.ID, p.Part), p.Kind, millis(p.Duration))
 		return
 	}
 	id := fmt.Sprintf("GC(%d) ", p.ID)
@@ -136,7 +136,11 @@ func (u *unified) phaseStarted(p *gc.Phase) {
 }
 
 func (u *unified) phaseEnded(p *gc.Phase) {
-	u.printf(u.phaseTags(), info, "GC(%d) Concurrent %s %s", p.ID, p.Kind, millis(p.Duration))
+	kind := p.Kind
+	if kind == gc.PhaseNonStrongReferences && u.config.ZGenerational {
+		kind = "Process Non-Strong"
+	}
+	u.printf(u.phaseTags(), info, "%sConcurrent %s %s", u.prefix(p.ID, p.Part), kind, millis(p.Duration))
 	if u.kind == gc.CMS {
 		u.cpu(p.ID, p.Span)
 	}
@@ -158,7 +162,7 @@ func (u *unified) cycleStarted(c *gc.Cycle) {
 	case gc.G1:
 		u.printf(tagsGC, info, "GC(%d) Concurrent Mark Cycle", c.ID)
 	case gc.Z:
-		u.printf(tagsStart, info, "GC(%d) Garbage Collection (%s)", c.ID, c.Cause)
+		u.zCycleStarted(c)
 	}
 }
 
@@ -173,13 +177,7 @@ func (u *unified) cycleEnded(c *gc.Cycle) {
 		}
 		u.printf(tagsGC, info, "GC(%d) Concurrent Mark Cycle %s", c.ID, millis(c.Duration))
 	case gc.Z:
-		m := c.MetaspaceAfter
-		before, after := c.Before.Heap, c.After.Heap
-		u.printf(tagsMetaspace, info, "GC(%d) Metaspace: %dM used, %dM committed, %dM reserved",
-			c.ID, m.Used>>20, m.Committed>>20, m.Reserved>>20)
-		u.printf(tagsGC, info, "GC(%d) Garbage Collection (%s) %dM(%d%%)->%dM(%d%%)", c.ID, c.Cause,
-			before.Used>>20, percent(before.Used, before.MaxCapacity),
-			after.Used>>20, percent(after.Used, after.MaxCapacity))
+		u.zCycleEnded(c)
 	}
 }
 

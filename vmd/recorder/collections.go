@@ -17,7 +17,7 @@ func collectionTypes() (types []schema.ID) {
 	return types
 }
 
-// collectorNames are HotSpot's for a young collection, a full one, and a concurrent cycle.
+// collectorNames are HotSpot's for a young collection or Z's minor cycle, a full one, and a concurrent cycle.
 type collectorNames struct{ young, full, cycle string }
 
 func namesOf(config *gc.Config) collectorNames {
@@ -31,7 +31,10 @@ func namesOf(config *gc.Config) collectorNames {
 	case gc.G1:
 		return collectorNames{"G1New", "G1Full", "G1Old"}
 	case gc.Z:
-		return collectorNames{full: "Z", cycle: "Z"}
+		if config.ZGenerational {
+			return collectorNames{young: "ZGC Minor", cycle: "ZGC Major"}
+		}
+		return collectorNames{"Z", "Z", "Z"}
 	default:
 		return collectorNames{young: "DefNew", full: "SerialOld"}
 	}
@@ -124,11 +127,17 @@ func (c *collections) cycleEnded(cycle *gc.Cycle) {
 	paused := c.cycles[cycle.ID]
 	delete(c.cycles, cycle.ID)
 	c.cyclesMu.Unlock()
-	if paused != nil {
-		o := over(cycle.Span)
-		c.collected(o, collection{cycle.ID, c.names.cycle, cycle.Cause, *paused, &cycle.Change, cycle.References})
+	if paused == nil {
+		return
+	}
+	o := over(cycle.Span)
+	whole := collection{cycle.ID, c.names.cycle, cycle.Cause, *paused, &cycle.Change, cycle.References}
+	if cycle.Part == gc.PartMinor {
+		whole.name = c.names.young
+	} else {
 		c.emit(schema.OldGarbageCollection, o, func(e *chunk.Record) { e.Int(cycle.ID) })
 	}
+	c.collected(o, whole)
 }
 
 // collection is a pause that stands alone, or a cycle.

@@ -23,7 +23,7 @@ func (s *Service) Resident() (resident.Usage, error) {
 	metadata, heapEnd := base-heap.MetaBelow, base+uint64(heap.End)
 	layout := resident.Layout{Measure: residentBytes, Ranges: []resident.Range{
 		{Part: resident.Metadata, Start: metadata, End: metadata + uint64(heap.MetaMapped)},
-		{Part: resident.Collector, Start: base - heap.CardsBelow, End: base},
+		{Part: resident.Collector, Start: base - heap.StaleBelow, End: base},
 		{Part: resident.Heap, Start: base, End: heapEnd},
 		{Part: resident.Collector, Start: heapEnd, End: heapEnd + uint64(heap.TablesSize(heap.End))},
 	}}

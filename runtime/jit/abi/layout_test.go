@@ -40,14 +40,12 @@ func TestFieldsAreAsWideAsTheCodeTakesThem(t *testing.T) {
 			"Element":     unsafe.Sizeof(c.Element),
 			"Mirror":      unsafe.Sizeof(c.Mirror),
 			"a supertype": unsafe.Sizeof(c.Display[0]),
-			"ColourBias":  unsafe.Sizeof(heap.Phase.ColourBias),
-			"BadColours":  unsafe.Sizeof(heap.Phase.BadColours),
-			"GoodColour":  unsafe.Sizeof(heap.Phase.GoodColour),
 		},
 		1: {
 			"Args":         unsafe.Sizeof(meta.Method{}.Args),
 			"Kind":         unsafe.Sizeof(c.Kind),
 			"ElementShift": unsafe.Sizeof(c.ElementShift),
+			"Clearing":     unsafe.Sizeof(heap.Phase.Clearing),
 		},
 	} {
 		for name, got := range fields {

@@ -31,13 +31,13 @@ func (b *builder) step(instr *code.Instr) {
 		b.multiway(instr)
 	case code.ArrayLength:
 		b.set(instr.A, b.length(b.object(instr.B)))
-	case code.LoadI8, code.LoadU16, code.LoadI16, code.Load32, code.Load64, code.LoadColoured:
+	case code.LoadI8, code.LoadU16, code.LoadI16, code.Load32, code.Load64, code.LoadHealed:
 		b.element(instr, load)
 	case code.Store8, code.Store16, code.Store32, code.Store64, code.StoreRef:
 		b.element(instr, store)
 	case code.GetI8, code.GetU16, code.GetI16, code.Get32, code.Get64,
-		code.GetColoured, code.GetReferent, code.GetStaticI8, code.GetStaticU16, code.GetStaticI16,
-		code.GetStatic32, code.GetStatic64, code.GetStaticColoured:
+		code.GetHealed, code.GetReferent, code.GetStaticI8, code.GetStaticU16, code.GetStaticI16,
+		code.GetStatic32, code.GetStatic64, code.GetStaticHealed:
 		b.field(instr, load)
 	case code.Put8, code.Put16, code.Put32, code.Put64, code.PutRef,
 		code.PutStatic8, code.PutStatic16, code.PutStatic32, code.PutStatic64, code.PutStaticRef:

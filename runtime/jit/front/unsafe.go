@@ -31,11 +31,19 @@ func (c *intrinsicCall) anywhere() ssa.Access {
 // addAnywhere adds an access through Unsafe. A primitive one may have a machine address, and then may fault.
 func (c *intrinsicCall) addAnywhere(v *ssa.Value) *ssa.Value {
 	if v.Access.Kind == 'L' {
+		v.Access.Referent = v.Op == ssa.Load && c.mayReachReferent()
 		v.Args[0] = c.nonNull(v.Args[0])
 	} else if !v.Args[0].NonNull {
 		v.State = c.before()
 	}
 	return c.add(v)
+}
+
+// mayReachReferent reports whether the place may be the referent of a Reference, which has barriers of its own.
+func (c *intrinsicCall) mayReachReferent() bool {
+	holder, offset := c.args[unsafeBase].Class, c.args[unsafeOffset]
+	isArray := holder != nil && holder.Element != nil
+	return !isArray && (offset.Op != ssa.Const || offset.IsConst(int64(heap.Layout.Referent)))
 }
 
 // isPlain reports whether the call orders nothing.

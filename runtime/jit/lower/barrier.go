@@ -14,12 +14,8 @@ import (
 // paths are here. Where one has work to do, the whole access is left to Go, which applies them as gc/heap/barrier.go
 // does.
 
-// Where compiled code finds the fields of heap.Phase.
-const (
-	phaseGoodColour = int(unsafe.Offsetof(heap.Phase.GoodColour))
-	phaseColourBias = int(unsafe.Offsetof(heap.Phase.ColourBias))
-	phaseBadColours = int(unsafe.Offsetof(heap.Phase.BadColours))
-)
+// phaseClearing is where compiled code finds that field of heap.Phase.
+const phaseClearing = int(unsafe.Offsetof(heap.Phase.Clearing))
 
 // barriersFor returns those of the collector's barriers that one access needs.
 func (w *writer) barriersFor(v *ssa.Value) heap.Barriers {
@@ -29,6 +25,7 @@ func (w *writer) barriersFor(v *ssa.Value) heap.Barriers {
 		needed.Cards = false
 		needed.Snapshot = needed.Snapshot && v.Access.Referent // reading a referent keeps it alive
 	case ssa.Store:
+		needed.Load = false
 		needed.Cards = needed.Cards && !v.Args[2].IsConst(0) && !v.Initializes
 		needed.Snapshot = needed.Snapshot && !v.Initializes
 	}
@@ -49,31 +46,26 @@ func (f *function) accessReference(s *regalloc.Step) {
 		return
 	}
 	var slow, done Label
-	hasSlowPath := needed.Snapshot || needed.Load && s.Op != ssa.Store
+	hasSlowPath := needed.Snapshot || needed.Load
 	if hasSlowPath {
 		slow, done = f.slowPath(s)
+	}
+	if needed.Load && (s.Access.Referent || s.Access.Peek) {
+		f.jumpIfClearing(slow)
 	}
 	if needed.Snapshot {
 		f.beforeOverwrite(s, slow)
 	}
+	place := f.address(s)
+	f.plainAccess(s, f.Result, place)
 	switch {
 	case !needed.Load:
-		place := f.address(s)
-		f.plainAccess(s, f.Result, place)
-		f.afterStore(needed, place)
 	case s.Op == ssa.Load:
-		f.Move(Int32, R(f.Result), f.address(s))
-		f.loadPhase(f.Temp)
-		f.jumpIfBad(f.Result, f.Temp, slow)
-		f.Op(ssa.And, Int32, f.Result, f.Result, Const(1<<32-1-heap.ColourMask))
-	case s.Op == ssa.Store:
-		f.colour(s.In[2])
-		place := f.address(s)
-		f.Move(Int32, place, R(f.Result))
-		f.afterStore(needed, place)
-	default: // a Swap might fail only for a colour
-		f.Jump(slow)
+		f.jumpIfStale(f.Result, slow)
+	case s.Op == ssa.Swap: // it may have failed only because the slot is stale
+		f.JumpIf(IsZero(Int32, R(f.Result)), slow)
 	}
+	f.afterStore(needed, place)
 	if hasSlowPath {
 		f.Bind(done)
 	}
@@ -139,34 +131,26 @@ func (w *writer) dirty(card Reg) {
 	w.Move(Int8, w.inHeap(card, -heap.CardsBelow), Const(heap.CardDirty))
 }
 
-// loadPhase puts the address of heap.Phase in a register.
-func (w *writer) loadPhase(to Reg) {
-	w.Move(Int64, R(to), Const(int64(uintptr(unsafe.Pointer(&heap.Phase)))))
+// jumpIfClearing uses Temp.
+func (w *writer) jumpIfClearing(to Label) {
+	w.Move(Int64, R(w.Temp), Const(int64(uintptr(unsafe.Pointer(&heap.Phase)))))
+	w.JumpIf(IsZero(Int8, At(w.Temp, phaseClearing)).Not(), to)
 }
 
 func (w *writer) jumpIfMarking(to Label) {
 	w.JumpIf(IsZero(Int64, w.inThread(abi.ThreadNotes)).Not(), to)
 }
 
-// jumpIfBad is heap.BarrierState.IsBad. It changes the value's colour.
-func (w *writer) jumpIfBad(value, phase Reg, to Label) {
-	w.Op(ssa.Add, Int32, value, value, At(phase, phaseColourBias))
-	w.JumpIf(AnyBits(Int32, R(value), At(phase, phaseBadColours)), to)
-}
-
-// colour leaves in Result what a slot holds for a reference. It uses Temp.
-func (f *function) colour(reference regalloc.Placed) {
-	f.load(f.Result, reference)
-	f.loadPhase(f.Temp)
-	f.Move(Int32, R(f.Temp), At(f.Temp, phaseGoodColour))
-	f.Op(ssa.Or, Int32, f.Temp, f.Temp, R(f.Result))
-	f.MoveIf(IsZero(Int32, R(f.Result)).Not(), Int32, f.Result, R(f.Temp))
+// jumpIfStale is heap.Ref.IsStale. It uses Temp.
+func (w *writer) jumpIfStale(reference Reg, to Label) {
+	w.Op(ssa.Ushr, Int32, w.Temp, reference, Const(heap.StaleShift))
+	w.JumpIf(IsZero(Int8, w.inHeap(w.Temp, -heap.StaleBelow)).Not(), to)
 }
 
 // The rest is for the stubs that copy many references. Like heap.Mutator.CopyRefs, they copy them as plain bytes while
 // no barrier has anything to do, and otherwise decline.
 
-// hasPlainSlots reports whether a slot holds nothing but the reference, so that a stub may read or copy any.
+// hasPlainSlots reports whether a stub may copy any slot without a look at it.
 func (w *stubWriter) hasPlainSlots() bool { return !w.Barriers.ChecksLoads() }
 
 // beforeBulkRead declines unless so many elements of an array, from an index or None, may be copied as they are.
@@ -175,14 +159,12 @@ func (w *stubWriter) beforeBulkRead(array, index, count Reg, temps [3]Reg) {
 	if !w.Barriers.Load {
 		return
 	}
-	phase := temps[0]
 	first, i := temps[1], temps[2]
 	w.elementAddress(first, array, index)
-	w.loadPhase(phase)
 	w.Move(Int32, R(i), Const(0))
 	w.eachIndex(i, count, func() {
 		w.Move(Int32, R(w.Temp), Indexed(first, i, heap.RefSize, 0))
-		w.jumpIfBad(w.Temp, phase, w.decline)
+		w.jumpIfStale(w.Temp, w.decline)
 	})
 }
 

@@ -125,10 +125,6 @@ func (w *stubWriter) copyChecked() {
 	w.Move(Int32, R(w.Temp), w.record(w.Temp, abi.ClassElement))
 	w.loadKey(key, depth, w.Temp)
 	w.JumpIf(IsZero(Int32, R(depth)), w.copyUnchecked) // only Object has the depth 0
-	if !w.hasPlainSlots() {
-		w.Jump(w.decline)
-		return
-	}
 
 	source, target := r.class, r.isRefs
 	i, element := r.temps[2], w.temps[1]

@@ -74,7 +74,9 @@ func offsetText(o Operand) string {
 		return "." + threadFields[int(o.Value)]
 	case o.Value == -heap.CardsBelow:
 		return "+cards"
-	case o.Value < -heap.CardsBelow:
+	case o.Value == -heap.StaleBelow:
+		return "+stale"
+	case o.Value < -heap.StaleBelow:
 		return fmt.Sprintf("+meta%+d", o.Value+heap.MetaBelow)
 	}
 	return fmt.Sprintf("%+d", o.Value)
@@ -94,6 +96,7 @@ func labelText(l Label) string {
 	if l < 0 {
 		names := map[abi.Stub]string{
 			abi.StubInterpret: "Interpret", abi.StubSlow: "Slow", abi.StubLock: "Lock", abi.StubUnlock: "Unlock",
+			abi.StubNote: "Note",
 		}
 		return "Stub" + names[abi.Stub(-l-1)]
 	}

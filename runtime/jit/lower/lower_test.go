@@ -25,7 +25,7 @@ import (
 var (
 	cards    = heap.Barriers{Cards: true}
 	snapshot = heap.Barriers{Cards: true, Snapshot: true}
-	colours  = heap.Barriers{Cards: true, Load: true}
+	healing  = heap.Barriers{Cards: true, Load: true}
 )
 
 // lowered returns the result from the graph, and gives its code.
@@ -60,15 +60,13 @@ const markCard = "temp = Add r0 1; temp = Ushr temp 6; [heap+temp+cards] = 1;"
 func TestAStoreGetsTheDeclaredBarriers(t *testing.T) {
 	const exit = "result = 0; return"
 	marking := fmt.Sprintf("if [thread+%d] != 0 goto L5;", abi.ThreadNotes)
-	const noting = "; L5:; temp = [heap+r0*8+12]; call StubNote; if succeeded goto L4; goto L3"
-	colouring := fmt.Sprintf(`result = r1; temp = &Phase; temp = [temp+%d]; temp = Or temp result
-		if result != 0: result = temp;`, phaseGoodColour)
+	const noting = "; L5:; temp = [heap+r0*8+12]; call StubNote; if outcome == success goto L4; goto L3"
 	for barriers, want := range map[heap.Barriers]string{
-		{}:       "[heap+r0*8+12] = r1;" + exit,
-		cards:    "[heap+r0*8+12] = r1;" + markCard + exit,
+		{}:    "[heap+r0*8+12] = r1;" + exit,
+		cards: "[heap+r0*8+12] = r1;" + markCard + exit,
 		snapshot: marking + "L4:; [heap+r0*8+12] = r1;" + markCard + "L2:;" + exit + "; L3:; call StubSlow; goto L2" +
 			noting,
-		colours:  colouring + "[heap+r0*8+12] = result;" + markCard + exit,
+		healing: "[heap+r0*8+12] = r1;" + markCard + exit,
 	} {
 		g := ssatest.New()
 		object, value := g.Param(ssa.Ref), g.Param(ssa.Ref)
@@ -85,18 +83,27 @@ func TestNoCardIsMarkedForNullOrANumber(t *testing.T) {
 	expect(t, lowered(g, cards, object), "[heap+r0*8+12] = 0; r15 = 1048576; [heap+r0*8+16] = r15; result = r0; return")
 }
 
-func TestABadColourSendsALoadToTheRuntime(t *testing.T) {
+func TestAStaleValueSendsALoadToTheRuntime(t *testing.T) {
 	g := ssatest.New()
-	code := lowered(g, colours, g.Get(ssa.Ref, g.Param(ssa.Ref), 12))
-	expect(t, code, fmt.Sprintf(`
-		result = [heap+r0*8+12]; temp = &Phase; result = Add result [temp+%d]; if result&[temp+%d] != 0 goto L3
-		result = And result 1073741823
+	code := lowered(g, healing, g.Get(ssa.Ref, g.Param(ssa.Ref), 12))
+	expect(t, code, `
+		result = [heap+r0*8+12]; temp = Ushr result 13; if [heap+temp+stale] != 0 goto L3
 		L2:; r0 = result; result = r0; return
-		L3:; call StubSlow; goto L2`, phaseColourBias, phaseBadColours))
+		L3:; call StubSlow; goto L2`)
 	expectSites(t, code, abi.OpLoad)
 	if site := code.Sites[0]; site.Scope != nil || site.Args[0] != inRegister(0) || site.Address.At(0) != 12 {
 		t.Errorf("the site is %+v, with %+v", site, site.Details)
 	}
+}
+
+func TestAReferentIsLeftToTheRuntimeWhileReferencesAreCleared(t *testing.T) {
+	g := ssatest.New()
+	load := g.Get(ssa.Ref, g.Param(ssa.Ref), 12)
+	load.Access.Peek = true
+	expect(t, lowered(g, healing, load), fmt.Sprintf(`temp = &Phase; if [temp+%d] != 0 goto L3
+		result = [heap+r0*8+12]; temp = Ushr result 13; if [heap+temp+stale] != 0 goto L3
+		L2:; r0 = result; result = r0; return
+		L3:; call StubSlow; goto L2`, phaseClearing))
 }
 
 func TestWhichLoadsHaveASlowPath(t *testing.T) {
@@ -109,7 +116,7 @@ func TestWhichLoadsHaveASlowPath(t *testing.T) {
 		{snapshot, false, false, nil},
 		{snapshot, true, false, []abi.Op{abi.OpLoad}},
 		{snapshot, false, true, nil},
-		{colours, false, true, []abi.Op{abi.OpPeek}},
+		{healing, false, true, []abi.Op{abi.OpPeek}},
 	} {
 		g := ssatest.New()
 		load := g.Get(ssa.Ref, g.Param(ssa.Ref), 12)
@@ -124,6 +131,14 @@ func TestASwapKeepsItsOutcomeWhileItMarksTheCard(t *testing.T) {
 	swap.Access = ssa.Access{Kind: 'L', Scale: 1, Space: ssa.Anywhere}
 	expect(t, lowered(g, cards, swap), "result = r1; swap [heap+r0*8+12] to r2; result = outcome == success;"+
 		markCard+"r0 = result; result = r0; return")
+}
+
+func TestASwapThatFailsIsTriedAgainWithTheLoadBarrier(t *testing.T) {
+	g := ssatest.New()
+	swap := g.Op(ssa.Swap, ssa.Int, g.Param(ssa.Ref), g.Int(12), g.Param(ssa.Ref), g.Param(ssa.Ref))
+	swap.Access = ssa.Access{Kind: 'L', Scale: 1, Space: ssa.Anywhere}
+	expect(t, lowered(g, healing, swap), "result = r1; swap [heap+r0*8+12] to r2; result = outcome == success;"+
+		"if result == 0 goto L3;"+markCard+"L2:; r0 = result; result = r0; return; L3:; call StubSlow; goto L2")
 }
 
 func TestAnAccessThatMayFaultHasASiteAtItsInstruction(t *testing.T) {
@@ -253,7 +268,7 @@ func TestMovesHappenAsIfAtOnce(t *testing.T) {
 }
 
 func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
-	for _, barriers := range []heap.Barriers{{}, cards, snapshot, colours} {
+	for _, barriers := range []heap.Barriers{{}, cards, snapshot, healing} {
 		code, _ := Target{testMachine(), barriers}.Stubs(abi.Environment{})
 		stubs := strings.Split(string(code), "align")
 		has := func(s abi.Stub, pattern string, args ...any) bool {
@@ -262,15 +277,15 @@ func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
 		found := heap.Barriers{
 			Cards:    has(abi.StubArrayCopy, `(?s)call .*cards\] = 1`), // after the copy
 			Snapshot: has(abi.StubArrayCopy, `if \[thread\+%d\] != 0 goto StubInterpret`, abi.ThreadNotes),
-			Load:     has(abi.StubArrayCopy, `&\[r\d+\+%d\] != 0 goto StubInterpret`, phaseBadColours),
+			Load:     has(abi.StubArrayCopy, `stale\] != 0 goto StubInterpret`),
 		}
 		if found != barriers {
 			t.Errorf("arraycopy has %+v, want %+v", found, barriers)
 		}
-		if has(abi.StubClone, "Phase") != barriers.Load || has(abi.StubClone, "cards") {
+		if has(abi.StubClone, "stale") != barriers.Load || has(abi.StubClone, "cards") {
 			t.Errorf("with %+v, clone is:%s", barriers, stubs[abi.StubClone])
 		}
-		if has(abi.StubCopyChecked, "cards") != (barriers.Cards && !barriers.Load) {
+		if has(abi.StubCopyChecked, "cards") != barriers.Cards {
 			t.Errorf("with %+v, the checked copy is:%s", barriers, stubs[abi.StubCopyChecked])
 		}
 	}

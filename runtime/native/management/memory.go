@@ -33,6 +33,8 @@ type memory struct {
 	managers []*manager
 	// young counts young pauses, and Z's pauses; old counts full pauses, and the cycles of CMS and Z.
 	young, old *manager
+	// minorPauses and minorCycles count for Z's minor cycles. They are young and old unless it shows its generations.
+	minorPauses, minorCycles *manager
 	// concurrent, if there is one, counts the pauses of G1's cycles.
 	concurrent *manager
 
@@ -113,18 +115,30 @@ func (m *memory) AddHeap(config *gc.Config, first gc.Usage, metaspaceLimit uintp
 	case gc.G1:
 		m.young.pools = heap
 	case gc.Z:
-		heap = heap[2:]
+		heap = slices.DeleteFunc(heap, func(p *pool) bool { return p.name == "" })
 		m.young.action, m.young.pools = "end of GC pause", heap
 		m.old.action, m.old.pools = "end of GC cycle", heap
+		m.minorPauses, m.minorCycles = m.young, m.old
 	default:
 	}
 	m.whole = pool{initial: int64(config.InitialHeapSize), read: func(s sizes) gc.Space { return s.heap.Heap }}
 	m.pools = slices.Concat(metadata, heap)
 	m.managers = []*manager{{name: "Metaspace Manager", pools: metadata}, m.young, m.old}
+	if m.kind == gc.Z && config.ZGenerational {
+		m.splitZ(&names)
+	}
 	for _, p := range heap {
 		p.initial = int64(p.read(sizes{heap: &first}).Capacity)
 		p.collected = usage{initial: p.initial, max: p.usage(sizes{heap: &first}).max}
 	}
+}
+
+// splitZ gives minor and major cycles two collectors each.
+func (m *memory) splitZ(names *gc.Description) {
+	m.minorPauses, m.minorCycles = new(*m.young), new(*m.old)
+	m.minorPauses.name, m.minorCycles.name = names.Young.Bean+" Pauses", names.Young.Bean+" Cycles"
+	m.young.name, m.old.name = names.Old.Bean+" Pauses", names.Old.Bean+" Cycles"
+	m.managers = append(m.managers[:1], m.minorCycles, m.minorPauses, m.old, m.young)
 }
 
 // CountCyclePauses gives G1 the third collector that it has since JDK 21. It follows AddHeap.
@@ -188,7 +202,11 @@ func (m *memory) pauseEnded(p *gc.Pause) {
 	switch {
 	case m.kind == gc.Z: // its pauses free nothing, so only its cycles report usage
 		c.before, c.after = [maxPools]usage{}, [maxPools]usage{}
-		m.credit(m.young, &c, p.Duration, nil)
+		collector := m.young
+		if p.Part == gc.PartMinor {
+			collector = m.minorPauses
+		}
+		m.credit(collector, &c, p.Duration, nil)
 	case p.Kind == gc.PauseFull:
 		m.credit(m.old, &c, p.Duration, m.old.pools)
 		m.inspected = c.end
@@ -213,6 +231,11 @@ func (m *memory) cycleEnded(cycle *gc.Cycle) {
 		return
 	}
 	c := m.describe(cycle.Cause, &cycle.Span, &cycle.Change)
+	if cycle.Part == gc.PartMinor {
+		young := m.minorCycles.pools[:len(m.minorCycles.pools)-1] // the last pool's garbage is not reclaimed
+		m.credit(m.minorCycles, &c, cycle.Duration, young)
+		return
+	}
 	m.inspected = c.end
 	switch m.kind {
 	case gc.Z:

@@ -40,6 +40,25 @@ func TestWorkIsCreditedAsOnHotSpot(t *testing.T) {
 	}
 }
 
+func TestZCountsMinorAndMajorCyclesApart(t *testing.T) {
+	b := New(nil, time.Now())
+	b.AddHeap(&gc.Config{Collector: gc.Z, ZConfig: gc.ZConfig{ZGenerational: true}}, gc.Usage{}, 0)
+	for _, part := range []gc.Part{gc.PartYoung, gc.PartOld, gc.PartMinor, gc.PartMinor, gc.PartOld, gc.PartOld} {
+		b.pauseEnded(&gc.Pause{Kind: gc.PauseMarkStart, Part: part})
+	}
+	for _, part := range []gc.Part{gc.PartMinor, gc.PartMinor, gc.PartMinor, gc.PartOld} {
+		b.cycleEnded(&gc.Cycle{Part: part})
+	}
+	got := map[string]int64{}
+	for _, m := range b.managers[1:] {
+		got[m.name] = m.last.id
+	}
+	want := map[string]int64{"ZGC Minor Cycles": 3, "ZGC Minor Pauses": 2, "ZGC Major Cycles": 1, "ZGC Major Pauses": 4}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestAMixedPauseCollectsTheOldPool(t *testing.T) {
 	b := beansOf(gc.G1)
 	b.pauseEnded(pause(gc.PauseYoung, gc.YoungMixed, 7))
