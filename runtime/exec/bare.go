@@ -3,10 +3,12 @@ package exec
 import (
 	"unsafe"
 
+	"govm/gc/heap"
 	"govm/runtime/code"
 	"govm/runtime/env"
 	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
+	"govm/runtime/thread"
 )
 
 // Here compiled code is run from C's stack, between the direct calls that package jni describes. All is bare.
@@ -27,8 +29,14 @@ func (engine) RunDirectly(t *env.Thread, stub abi.Stub) {
 			return compiler.Stub(abi.StubReturn)
 		}
 		return 0
-	})
+	}, leaveNativeToGo)
 	*t.SystemSP = systemSP
+}
+
+// leaveNativeToGo is the abi.Native on C's stack, where no native may run.
+func leaveNativeToGo(t *thread.Thread, _ thread.Frame, _ heap.Meta) (result uint64, done bool) {
+	t.Reason = abi.ExitCalling
+	return 0, false
 }
 
 // isCallingC reports whether the method that compiled code has left to call is a native in C.

@@ -59,7 +59,7 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 	returned := true
 	compiler.Enter(&t.Thread, stub, func() uintptr {
 		t.Release(scope)
-		if t.Reason != abi.ExitFromC {
+		if t.Reason < abi.ExitFromC { // from there on, a native's frame is on top
 			t.PC = t.VM.InCompiled
 		}
 		if t.C != nil && t.Reason == abi.ExitCalling && isCallingC(t) {
@@ -74,6 +74,10 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 				t.Result = *t.FP.Slot(code.SlotOf(0))
 				return compiler.Stub(abi.StubReturn)
 			}
+		case abi.ExitDeclined:
+			outcome = startBytecode(t)
+		case abi.ExitObserved:
+			outcome = t.ReturnFromNative(env.Value(t.Result))
 		case abi.ExitSlow:
 			outcome = serve(t, compiler.FrameAt(t.FP))
 			if outcome == env.Stayed {
@@ -92,7 +96,7 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 		}
 		returned = false
 		return 0
-	})
+	}, callNativeDirectly)
 	if returned {
 		return t.ReturnFromFrame(env.Value(t.Result))
 	}

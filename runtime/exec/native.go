@@ -110,8 +110,7 @@ func rebind(t *env.Thread, b *env.Binding) {
 
 // callIntrinsic runs the top frame's Go body, or else starts its bytecode.
 func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
-	isProfiling := b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls
-	if !isProfiling || !isProfilingCall(t, b) {
+	if !isProfiling(b) || !isProfilingCall(t, b) {
 		mark := t.Unreported.Mark()
 		if result, ran := b.Body(t, env.ArgsOf(t.FP)); ran {
 			if t.Unreported.HasSince(mark) {
@@ -120,6 +119,10 @@ func callIntrinsic(t *env.Thread, b *env.Binding) env.Outcome {
 			return t.ReturnFromNative(result)
 		}
 	}
+	return startBytecode(t)
+}
+
+func startBytecode(t *env.Thread) env.Outcome {
 	t.PC = translate(t, t.TopFrame().Method()).Start
 	return env.Jumped
 }
@@ -171,6 +174,10 @@ const (
 	longestProfilingCall                      = 24
 )
 
+func isProfiling(b *env.Binding) bool {
+	return b.Short.Below != 0 && b.ShortCalls < shortCallsBeforeProfiling+profilingCalls
+}
+
 // isProfilingCall counts the top frame's call if it is short. Threads may lose each other's counts.
 func isProfilingCall(t *env.Thread, b *env.Binding) bool {
 	args := env.ArgsOf(t.FP)
@@ -180,7 +187,7 @@ func isProfilingCall(t *env.Thread, b *env.Binding) bool {
 	} else if b.Short.From != 0 {
 		size -= args.Int(int(b.Short.From))
 	}
-	if uint32(size) > longestProfilingCall || !t.VM.Compiler.Enabled {
+	if uint32(size) >= uint32(min(b.Short.Below, longestProfilingCall)) || !t.VM.Compiler.Enabled {
 		return false
 	}
 	b.ShortCalls++

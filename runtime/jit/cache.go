@@ -122,8 +122,9 @@ func (c *cache) own(e extent, b *Blob) {
 
 // Enter runs one of the stubs that lead into compiled code, until the method that Go entered has returned. Whenever
 // the code leaves for another t.Reason, serve returns the address of the stub to go on with, or 0 to stop.
-func (c *Compiler) Enter(t *thread.Thread, stub abi.Stub, serve func() uintptr) {
-	enter(t, c.cache.stub(stub), serve)
+// The methods that Go implements are first offered to native.
+func (c *Compiler) Enter(t *thread.Thread, stub abi.Stub, serve func() uintptr, native abi.Native) {
+	enter(t, c.cache.stub(stub), serve, native)
 }
 
 // Stub returns a stub's address.

@@ -8,6 +8,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	"govm/runtime/code"
 	"govm/runtime/event"
 	"govm/runtime/jit/abi"
 	"govm/runtime/meta"
@@ -137,7 +138,7 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 		return false, replacement
 	}
 	// One long call of a method with a loop may be its only one.
-	if u.blob == nil && !u.queued && (loop == 0 || u.loops == nil && u.retirements == 0 && !c.Eager) {
+	if u.blob == nil && !u.queued && !runsInGo(m) && (loop == 0 || u.loops == nil && u.retirements == 0 && !c.Eager) {
 		u.queued, queued = true, true
 		c.enqueue(u, loopKey{})
 	}
@@ -146,6 +147,9 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 	}
 	return queued, replacement
 }
+
+// runsInGo reports whether m has a Go body, which code for the calls that it declines must not displace.
+func runsInGo(m *class.Method) bool { return code.InstrAt(m.Record().Entry).Op == code.Native }
 
 // isInOldBody reports whether a loop is in a body that has been replaced. Only current bodies are compiled.
 func isInOldBody(m *class.Method, loop heap.Meta) bool {

@@ -2,6 +2,7 @@ package jit
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/amd64"
 	"govm/runtime/jit/lower"
 	"govm/runtime/thread"
@@ -18,4 +19,6 @@ func target() lower.Target {
 }
 
 // enter runs a stub that leads into compiled code. When that needs Go, serve returns the stub to go on with, or 0.
-func enter(t *thread.Thread, stub uintptr, serve func() uintptr) { amd64.Enter(t, stub, serve) }
+func enter(t *thread.Thread, stub uintptr, serve func() uintptr, native abi.Native) {
+	amd64.Enter(t, stub, serve, native)
+}

@@ -235,7 +235,7 @@ func (w *walker) methodOf(stub abi.Stub) *class.Method {
 	if stub == abi.StubMove || stub == abi.StubCopyChecked {
 		stub = abi.StubArrayCopy
 	}
-	if m, known := w.stubs[stub]; known || stub == abi.StubInterpret {
+	if m, known := w.stubs[stub]; known || stub == abi.StubInterpret || stub == abi.StubCallGo {
 		return m
 	}
 	if w.stubs == nil {

@@ -20,7 +20,7 @@ type (
 	signedField        int
 	sizeField          uintptr
 	decimalField       float64
-	signedDecimalField struct{ decimalField }
+	signedDecimalField float64
 	textField          string
 	// A linesField gets a line each time it is set.
 	linesField string
@@ -94,16 +94,15 @@ func (f *decimalField) parse(text string) error {
 	return nil
 }
 
+func (*signedDecimalField) kind() string     { return "double" }
+func (f *signedDecimalField) String() string { return (*decimalField)(f).String() }
+
 func (f *signedDecimalField) parse(text string) error {
-	digits, negative := strings.CutPrefix(text, "-")
-	value, err := strconv.ParseFloat(digits, 64)
-	if err != nil || math.IsNaN(value) || value < 0 {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(value) {
 		return errors.New("want a number")
 	}
-	f.decimalField = decimalField(value)
-	if negative {
-		f.decimalField = -f.decimalField
-	}
+	*f = signedDecimalField(value)
 	return nil
 }
 

@@ -41,6 +41,10 @@ func decimal(name string, p *float64, help string) row {
 	return row{name: name, field: (*decimalField)(p), help: help}
 }
 
+func signedDecimal(name string, p *float64, help string) row {
+	return row{name: name, field: (*signedDecimalField)(p), help: help}
+}
+
 func text(name string, p *string, help string) row {
 	return row{name: name, field: (*textField)(p), help: help}
 }
@@ -213,8 +217,9 @@ func (v *Values) table() []section {
 			boolean("ZGenerational", &v.ZGenerational,
 				"Show the two generations in beans, counters and the log. On from JDK 23."),
 			decimal("ZCollectionInterval", &v.ZCollectionInterval, "Most seconds between major cycles; 0 is no limit."),
-			decimal("ZCollectionIntervalMajor", &v.ZCollectionIntervalMajor, "If above 0, replaces that."),
-			decimal("ZCollectionIntervalMinor", &v.ZCollectionIntervalMinor, "If above 0, the same for minor cycles."),
+			signedDecimal("ZCollectionIntervalMajor", &v.ZCollectionIntervalMajor, "If above 0, replaces that."),
+			signedDecimal("ZCollectionIntervalMinor", &v.ZCollectionIntervalMinor,
+				"If above 0, the same for minor cycles."),
 			boolean("ZCollectionIntervalOnly", &v.ZCollectionIntervalOnly,
 				"Start cycles only by those intervals, on request, or when a thread stalls."),
 			decimal("ZAllocationSpikeTolerance", &v.ZAllocationSpikeTolerance,

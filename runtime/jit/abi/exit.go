@@ -16,6 +16,10 @@ const (
 	ExitThawing
 	// ExitFromC: the top frame's native was called directly, and its C function has returned.
 	ExitFromC
+	// ExitDeclined: the Go body of the top frame's method has left the call to its bytecode.
+	ExitDeclined
+	// ExitObserved: the top frame's native has returned the thread's Result, and a debugger may want to know.
+	ExitObserved
 )
 
 // Op says what the code is doing at a Site. The comments give the site's Args. A result goes in the thread's Result.

@@ -3,6 +3,7 @@ package abi
 import (
 	"govm/gc/heap"
 	"govm/runtime/intrinsic"
+	"govm/runtime/thread"
 )
 
 // Stub is a routine at the start of the code cache. Its place is known before it is written.
@@ -28,7 +29,10 @@ const (
 	// StubOnPreempt and StubOnFault are signal handlers.
 	StubOnPreempt
 	StubOnFault
-	// The stubs from here to StubUnpin are the code of natives. They fall back on StubInterpret.
+	// StubCallGo is the code of a method that Go implements. It makes the frame that StubInterpret would, and calls
+	// the host's Native, which costs a fraction of leaving.
+	StubCallGo
+	// The stubs from here to StubUnpin are the code of natives. They fall back on StubCallGo.
 	StubIdentityHash
 	StubArrayCopy
 	StubBytesEqual
@@ -103,11 +107,15 @@ func StubFor(row *intrinsic.Row) Stub {
 	if row.With(intrinsic.Stub) {
 		return intrinsicStubs[row.ID]
 	}
-	return StubInterpret
+	return StubCallGo
 }
 
 // LongestCopy is the count of elements above which a copy is left to Go, which polls on the way.
 const LongestCopy = 1 << 20
+
+// Native runs the method of the top frame, which is fp. If it is not done, compiled code is left for the thread's
+// Reason.
+type Native func(t *thread.Thread, fp thread.Frame, method heap.Meta) (result uint64, done bool)
 
 // StubSize is the room of each stub.
 const StubSize = 512

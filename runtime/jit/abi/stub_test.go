@@ -11,7 +11,7 @@ func TestStubsMatchTheTableOfIntrinsics(t *testing.T) {
 	for className, row := range intrinsic.All() {
 		stub := StubFor(row)
 		used[stub] = true
-		if row.With(intrinsic.Stub) && stub == StubInterpret {
+		if row.With(intrinsic.Stub) && stub == StubCallGo {
 			t.Errorf("%s.%s has no stub", className, row.Method)
 		}
 	}

@@ -20,6 +20,8 @@ func (a *assembler) Stub(s abi.Stub, environment abi.Environment) (entryReturn i
 	switch w := (&stubWriter{&a.x, environment}); s {
 	case abi.StubInterpret:
 		w.interpret()
+	case abi.StubCallGo:
+		w.callGo()
 	case abi.StubEnter:
 		return w.enter()
 	case abi.StubContinue:
@@ -57,9 +59,22 @@ func (a *assembler) Stub(s abi.Stub, environment abi.Environment) (entryReturn i
 
 // fromGo switches to the Java stack. The trampoline has put the thread in its register, and its way back in BX.
 func (w *stubWriter) fromGo() {
+	w.noteGoStack()
+	w.Op(Store, Quad, BX, inThread(abi.ThreadGoLeave))
+	w.toJavaStack()
+}
+
+func (w *stubWriter) noteGoStack() {
 	w.Op(Store, Quad, SP, inThread(abi.ThreadGoSP))
 	w.Op(Store, Quad, BP, inThread(abi.ThreadGoBP))
-	w.Op(Store, Quad, BX, inThread(abi.ThreadGoLeave))
+}
+
+func (w *stubWriter) toGoStack() {
+	w.Op(Load, Quad, SP, inThread(abi.ThreadGoSP))
+	w.Op(Load, Quad, BP, inThread(abi.ThreadGoBP))
+}
+
+func (w *stubWriter) toJavaStack() {
 	w.Op(Load, Quad, SP, inThread(abi.ThreadFP))
 	w.Constant(heapReg, int64(uintptr(heap.Addr(0).Pointer())))
 }
@@ -69,8 +84,7 @@ func (w *stubWriter) toGo(exit int64) {
 	w.Op(Store, Quad, AX, inThread(abi.ThreadResult))
 	w.Op(Store, Quad, SP, inThread(abi.ThreadFP))
 	w.WithConstant(Store, Long, inThread(abi.ThreadReason), exit)
-	w.Op(Load, Quad, SP, inThread(abi.ThreadGoSP))
-	w.Op(Load, Quad, BP, inThread(abi.ThreadGoBP))
+	w.toGoStack()
 	if exit == abi.ExitReturned {
 		w.Ret()
 	} else {
@@ -88,12 +102,48 @@ func (w *stubWriter) pushHeader(temp Reg) {
 	w.Push(temp)
 }
 
-func (w *stubWriter) interpret() {
+func (w *stubWriter) pushFrame() {
 	w.pushHeader(DX)
 	for i, r := range params {
 		w.Op(Store, Quad, r, slotAt(i))
 	}
+}
+
+func (w *stubWriter) interpret() {
+	w.pushFrame()
 	w.toGo(abi.ExitCalling)
+}
+
+// callGo goes by way of callNative. Go's stack may have moved when that comes back.
+func (w *stubWriter) callGo() {
+	const frame, method, done = BX, CX, BX
+	back, moved := w.NewLabel(), w.NewLabel()
+	notDone := w.NewLabel()
+	w.pushFrame()
+	w.Op(Store, Quad, SP, inThread(abi.ThreadFP))
+	w.Op(Load, Quad, frame, R(SP))
+	w.Op(Load, Long, method, R(AX))
+	w.Op(Load, Quad, AX, R(threadReg))
+	w.Op(Lea, Quad, DX, AtLabel(back))
+	w.Constant(SI, int64(addressOfCallNative()))
+	w.toGoStack()
+	w.Do(JumpTo, Long, R(SI))
+
+	w.Bind(back)
+	w.Op(Cmp, Quad, SP, inThread(abi.ThreadGoSP)) // a store would make each call wait for the one before
+	w.JumpIf(NotEqual, moved)
+	noted := w.Here()
+	w.WithConstant(Test, Byte, R(done), 1)
+	w.JumpIf(Equal, notDone)
+	w.toJavaStack()
+	w.WithConstant(Add, Quad, R(SP), 8*code.HeaderSlots)
+	w.Ret()
+
+	w.Bind(moved)
+	w.noteGoStack()
+	w.Jump(noted)
+	w.Bind(notDone)
+	w.Do(JumpTo, Long, inThread(abi.ThreadGoLeave))
 }
 
 func (w *stubWriter) enter() (returnOffset int) {

@@ -95,6 +95,7 @@ func testText(t Test) string {
 func labelText(l Label) string {
 	if l < 0 {
 		names := map[abi.Stub]string{
+			abi.StubCallGo:    "CallGo",
 			abi.StubInterpret: "Interpret", abi.StubSlow: "Slow", abi.StubLock: "Lock", abi.StubUnlock: "Unlock",
 			abi.StubNote: "Note",
 		}

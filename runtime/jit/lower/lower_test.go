@@ -276,8 +276,8 @@ func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
 		}
 		found := heap.Barriers{
 			Cards:    has(abi.StubArrayCopy, `(?s)call .*cards\] = 1`), // after the copy
-			Snapshot: has(abi.StubArrayCopy, `if \[thread\+%d\] != 0 goto StubInterpret`, abi.ThreadNotes),
-			Load:     has(abi.StubArrayCopy, `stale\] != 0 goto StubInterpret`),
+			Snapshot: has(abi.StubArrayCopy, `if \[thread\+%d\] != 0 goto StubCallGo`, abi.ThreadNotes),
+			Load:     has(abi.StubArrayCopy, `stale\] != 0 goto StubCallGo`),
 		}
 		if found != barriers {
 			t.Errorf("arraycopy has %+v, want %+v", found, barriers)

@@ -28,7 +28,7 @@ type stubWriter struct {
 // Stubs returns the stubs' code, and the offset to which methods that Go entered return.
 func (t Target) Stubs(environment abi.Environment) (code []byte, entryReturn int) {
 	w := &stubWriter{writer: writer{t.NewAssembler(), t}}
-	w.decline = w.StubLabel(abi.StubInterpret)
+	w.decline = w.StubLabel(abi.StubCallGo)
 	for r := range Reg(regalloc.Registers) {
 		if t.General.Has(r) && !slices.Contains(t.Params, r) {
 			w.temps = append(w.temps, r)

@@ -46,7 +46,7 @@ type Assembler interface {
 	// Vector writes an ssa.Vector, whose arguments are in registers. It stops early if the thread should poll, and
 	// leaves any sum in the thread's Result. It may change Result, Temp and all floating-point registers.
 	Vector(kernel *ssa.Kernel, out Reg, args []Operand)
-	// Stub writes one of the stubs that are nothing but machine: those from abi.StubInterpret to abi.StubOnFault,
+	// Stub writes one of the stubs that are nothing but machine: those from abi.StubInterpret to abi.StubCallGo,
 	// abi.StubSlow, abi.StubCallC and abi.StubMove. For abi.StubEnter it returns the offset to which entered methods
 	// return.
 	Stub(s abi.Stub, environment abi.Environment) (entryReturn int)

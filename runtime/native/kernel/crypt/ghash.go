@@ -1,30 +1,53 @@
-package intrinsics
+package crypt
 
 import (
-	"crypto/aes"
 	"encoding/binary"
 	"math/bits"
 
-	"govm/runtime/env"
+	"golang.org/x/sys/cpu"
 )
 
-// galoisHash is written here because Go's library offers GHASH only inside a whole GCM.
-func galoisHash(t *env.Thread, a env.Args) (env.Value, bool) {
-	data := whole[byte](a, 0).part(a.Int(1), a.Int(2)*aes.BlockSize)
-	state, key := whole[uint64](a, 3).part(0, 2), whole[uint64](a, 4).part(0, 2)
-	if data.invalid() || state.invalid() || key.invalid() {
-		return declined()
+// GHASH absorbs whole blocks. The state and the key have their high halves first.
+func GHASH(state *[2]uint64, key [2]uint64, data []byte) {
+	if !cpu.X86.HasPCLMULQDQ || !cpu.X86.HasAVX {
+		hashBlocks(state, key, data)
+		return
 	}
-	for from, to := range pieces(t, data.length) {
-		hashBlocks((*[2]uint64)(state.all()), [2]uint64(key.all()), data.view(from, to))
+	// The powers pay from a few rounds on. All have a factor x, which each product takes out again.
+	const most = 16
+	var powers [most]uint128
+	overflow := uint64(int64(key[0]) >> 63)
+	powers[most-1] = uint128{key[1]<<1 ^ overflow&1, (key[0]<<1 | key[1]>>63) ^ overflow&(0xC2<<56)}
+	sum := uint128{state[1], state[0]}
+	if whole := len(data) &^ 255; whole >= 1024 && cpu.X86.HasAVX512VPCLMULQDQ {
+		raise(powers[:])
+		hash256(&sum, &powers[0], &data[0], whole)
+		data = data[whole:]
 	}
-	return env.Void, true
+	if whole := len(data) &^ 63; whole >= 192 {
+		raise(powers[most-4:])
+		hash64(&sum, &powers[most-4], &data[0], whole)
+		data = data[whole:]
+	}
+	if len(data) > 0 {
+		hash16(&sum, &powers[most-1], &data[0], len(data))
+	}
+	state[0], state[1] = sum.high, sum.low
+}
+
+// raise fills the list with the powers of its last element, in falling order.
+func raise(powers []uint128) {
+	var zero Block
+	for n, count := 2, len(powers); n <= count; n++ {
+		powers[count-n] = powers[count-n/2]
+		hash16(&powers[count-n], &powers[count-(n+1)/2], &zero[0], BlockSize)
+	}
 }
 
 // hashBlocks works in GCM's field, whose bits run backwards: the top bit is the constant term.
 func hashBlocks(state *[2]uint64, key [2]uint64, data []byte) {
 	high, low := state[0], state[1]
-	for ; len(data) >= aes.BlockSize; data = data[aes.BlockSize:] {
+	for ; len(data) >= BlockSize; data = data[BlockSize:] {
 		high, low = high^binary.BigEndian.Uint64(data), low^binary.BigEndian.Uint64(data[8:])
 		// Karatsuba's three products.
 		p3, p2 := carrylessProduct(high, key[0])

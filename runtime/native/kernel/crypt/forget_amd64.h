@@ -1,0 +1,22 @@
+#ifdef WIDTH
+#undef WIDTH
+#undef MOVE
+#undef XOR
+#undef BROADCAST
+#undef V0
+#undef V1
+#undef V2
+#undef V3
+#undef V4
+#undef V5
+#undef V6
+#undef V7
+#undef V8
+#undef V9
+#undef V10
+#undef V11
+#undef V12
+#undef V13
+#undef V14
+#undef V15
+#endif
