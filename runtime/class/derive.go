@@ -193,6 +193,12 @@ func (c *Class) dispatchOf(m *Method) uint32 {
 func (c *Class) describeShape() error {
 	r := c.Record
 	r.Flags = uint16(c.Flags &^ classfile.Module)
+	if c.Super != nil && !c.IsInterface() {
+		r.Super = c.Super.Meta
+	}
+	if c.Hidden {
+		r.Sort = meta.IsHidden
+	}
 	if c.File == nil {
 		r.Sort = meta.IsPrimitive
 		r.Initializer.Store(meta.Initialized)

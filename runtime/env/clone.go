@@ -28,8 +28,8 @@ func Clone(t *Thread, original Handle) Handle {
 		}
 		if record := c.Record; record.Finalizable {
 			t.RegisterFinalizer(clone)
-		} else if record.Sort == 0 && record.Kind == heap.Instance {
-			record.Sort = meta.ClonesPlainly
+		} else if record.Sort&meta.ClonesPlainly == 0 && record.Kind == heap.Instance {
+			record.Sort |= meta.ClonesPlainly
 		}
 	}
 	return clone

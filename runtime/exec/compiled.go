@@ -169,12 +169,6 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 		exception := newFault(t, f.Fault, f.Subject, operands[:]...)
 		t.Unreported.Report(t, mark)
 		t.Result = uint64(exception.Ref())
-	case abi.OpMultiArray:
-		lengths := make([]int32, len(f.Args))
-		for i := range lengths {
-			lengths[i] = arg(i).Int()
-		}
-		t.Result = uint64(reportOwn(t, mark, t.NewMultiArray(f.Subject, lengths)).Ref())
 	case abi.OpLock:
 		if !continuation.LockAtOnce(t, arg(0).Ref(), t.Top()) {
 			deoptimize(t, f) // the interpreter tries again

@@ -24,8 +24,11 @@ const (
 	IsInterface
 	IsArray
 	IsPrimitive
+	IsHidden
+	Superclass
 	Modifiers
 	NewArray
+	ArrayLength
 	RefersTo
 	ReachabilityFence
 	ValueOf
@@ -58,6 +61,7 @@ const (
 	FullFence
 	PartialFence
 	CompareAndSet
+	CompareAndExchange
 	GetAndAdd
 	UnsafeGet
 	UnsafePut
@@ -67,6 +71,7 @@ const (
 	Max
 	Abs
 	MultiplyHigh
+	MultiplyExact
 	FMAFloat
 	FMADouble
 	Sqrt
@@ -74,6 +79,7 @@ const (
 	Floor
 	Ceil
 	Rint
+	Round
 	Sin
 	Cos
 	Tan
@@ -90,6 +96,7 @@ const (
 	MultiplyToLen
 	SquareToLen
 	OddModPow
+	DivideMagnitude
 
 	// Arrays.
 	Fill8
@@ -104,11 +111,16 @@ const (
 	HashChars
 	HashInts
 	Mismatch
+	SortInts
+	SortLongs
+	SortFloats
+	SortDoubles
 
 	// Strings.
 	Latin1Equals
 	Latin1Hash
 	Latin1Compare
+	MixedCompare
 	Latin1IndexOfChar
 	Latin1IndexOf
 	Latin1LastIndexOf
@@ -127,20 +139,28 @@ const (
 	CountPositives
 	EncodeLatin1
 	EncodeASCII
+	DecodeASCII
+	Base64Encode
+	Base64Decode
 
 	// Ciphers, digests and checksums.
 	EncryptBlock
 	DecryptBlock
+	EncryptBlocks
+	DecryptBlocks
 	CryptWithCounter
 	EncryptChained
 	DecryptChained
 	GHASH
+	ChaCha20
+	Poly1305
 	MD5
 	SHA1
 	SHA256
 	SHA512
 	SHA3
 	DigestBlocks
+	CRC32Byte
 	CRC32CArray
 	CRC32CMemory
 
@@ -150,12 +170,13 @@ const (
 
 const (
 	// long is the count of elements from which a Go body saves more than the call to it from compiled code costs.
-	long = 32
+	long = 16
 	// longFill is higher, since the compiler vectorises the loop.
-	longFill = 4096
+	longFill = 256
 
-	linker = meta.Hidden | meta.Plumbing
-	object = "Ljava/lang/Object;"
+	linker     = meta.Hidden | meta.Plumbing
+	object     = "Ljava/lang/Object;"
+	mutableBig = "Ljava/math/MutableBigInteger;"
 )
 
 // table must stay free of calls, so that the linker lays it out and start-up does nothing for it.
@@ -164,7 +185,7 @@ var table = [...]classRows{
 	{"java/lang/Object", []Row{
 		{ID: GetClass, Method: "getClass()Ljava/lang/Class;", Has: Builder, Op: code.GetClass},
 		{ID: IdentityHash, Method: "hashCode()I", Has: Stub, Op: code.IdentityHash},
-		{ID: Clone, Method: "clone()Ljava/lang/Object;", Has: Stub},
+		{ID: Clone, Method: "clone()Ljava/lang/Object;", Has: Builder | Stub},
 	}},
 	{"java/lang/System", []Row{
 		{ID: IdentityHash, Method: "identityHashCode(Ljava/lang/Object;)I", Has: Stub, Op: code.IdentityHash},
@@ -174,13 +195,16 @@ var table = [...]classRows{
 		{ID: IsInstance, Method: "isInstance(Ljava/lang/Object;)Z", Has: Builder | Stub},
 		{ID: Cast, Method: "cast(Ljava/lang/Object;)Ljava/lang/Object;", Has: Builder},
 		{ID: IsAssignableFrom, Method: "isAssignableFrom(Ljava/lang/Class;)Z", Has: Stub},
-		{ID: IsInterface, Method: "isInterface()Z", Has: Builder | Stub},
-		{ID: IsArray, Method: "isArray()Z", Has: Builder | Stub},
-		{ID: IsPrimitive, Method: "isPrimitive()Z", Has: Builder | Stub},
+		{ID: IsInterface, Method: "isInterface()Z", Has: Builder},
+		{ID: IsArray, Method: "isArray()Z", Has: Builder},
+		{ID: IsPrimitive, Method: "isPrimitive()Z", Has: Builder},
+		{ID: IsHidden, Method: "isHidden()Z", Has: Builder},
+		{ID: Superclass, Method: "getSuperclass()Ljava/lang/Class;", Has: Builder},
 		{ID: Modifiers, Method: "getModifiers()I", Has: Stub},
 	}},
 	{"java/lang/reflect/Array", []Row{
 		{ID: NewArray, Method: "newArray(Ljava/lang/Class;I)Ljava/lang/Object;", Has: Builder | Stub},
+		{ID: ArrayLength, Method: "getLength(Ljava/lang/Object;)I", Has: Builder},
 	}},
 	{"java/lang/ref/Reference", []Row{
 		{ID: RefersTo, Method: "refersTo0(Ljava/lang/Object;)Z", Has: Builder},
@@ -256,6 +280,12 @@ var table = [...]classRows{
 		{
 			ID: CompareAndSet, Method: "compareAndSetReference(" + object + "J" + object + object + ")Z", Has: Builder,
 			Op: code.UnsafeSwapRef,
+		},
+		{ID: CompareAndExchange, Method: "compareAndExchangeInt(Ljava/lang/Object;JII)I", Has: Builder},
+		{ID: CompareAndExchange, Method: "compareAndExchangeLong(Ljava/lang/Object;JJJ)J", Has: Builder},
+		{
+			ID: CompareAndExchange, Has: Builder,
+			Method: "compareAndExchangeReference(" + object + "J" + object + object + ")" + object,
 		},
 		{ID: GetAndAdd, Method: "getAndAddInt(Ljava/lang/Object;JI)I", Has: Builder},
 		{ID: GetAndAdd, Method: "getAndAddLong(Ljava/lang/Object;JJ)J", Has: Builder},
@@ -410,6 +440,9 @@ var table = [...]classRows{
 		{ID: Abs, Method: "abs(F)F", Has: Builder},
 		{ID: Abs, Method: "abs(D)D", Has: Builder},
 		{ID: MultiplyHigh, Method: "multiplyHigh(JJ)J", Has: Builder},
+		{ID: MultiplyExact, Method: "multiplyExact(JJ)J", Has: Builder},
+		{ID: Round, Method: "round(F)I", Has: Builder},
+		{ID: Round, Method: "round(D)J", Has: Builder},
 		{ID: FMAFloat, Method: "fma(FFF)F", Has: Body | Builder},
 		{ID: FMADouble, Method: "fma(DDD)D", Has: Body | Builder},
 		{ID: Sqrt, Method: "sqrt(D)D", Has: Body | Builder, Op: code.Sqrt},
@@ -417,12 +450,12 @@ var table = [...]classRows{
 		{ID: Floor, Method: "floor(D)D", Has: Body | Builder},
 		{ID: Ceil, Method: "ceil(D)D", Has: Body | Builder},
 		{ID: Rint, Method: "rint(D)D", Has: Body | Builder},
-		{ID: Sin, Method: "sin(D)D", Has: Body},
-		{ID: Cos, Method: "cos(D)D", Has: Body},
-		{ID: Tan, Method: "tan(D)D", Has: Body},
-		{ID: Exp, Method: "exp(D)D", Has: Body},
-		{ID: Log, Method: "log(D)D", Has: Body},
-		{ID: Log10, Method: "log10(D)D", Has: Body},
+		{ID: Sin, Method: "sin(D)D", Has: Body | Builder},
+		{ID: Cos, Method: "cos(D)D", Has: Body | Builder},
+		{ID: Tan, Method: "tan(D)D", Has: Body | Builder},
+		{ID: Exp, Method: "exp(D)D", Has: Body | Builder},
+		{ID: Log, Method: "log(D)D", Has: Body | Builder},
+		{ID: Log10, Method: "log10(D)D", Has: Body | Builder},
 	}},
 	{"java/lang/StrictMath", []Row{
 		{ID: Min, Method: "min(II)I", Has: Builder},
@@ -446,8 +479,14 @@ var table = [...]classRows{
 		{ID: Ceil, Method: "ceil(D)D", Has: Builder},
 		{ID: Rint, Method: "rint(D)D", Has: Builder},
 	}},
-	{"java/lang/Short", []Row{{ID: ValueOf, Method: "valueOf(S)Ljava/lang/Short;", Has: Builder}}},
-	{"java/lang/Character", []Row{{ID: ValueOf, Method: "valueOf(C)Ljava/lang/Character;", Has: Builder}}},
+	{"java/lang/Short", []Row{
+		{ID: ValueOf, Method: "valueOf(S)Ljava/lang/Short;", Has: Builder},
+		{ID: ReverseBytes, Method: "reverseBytes(S)S", Has: Builder},
+	}},
+	{"java/lang/Character", []Row{
+		{ID: ValueOf, Method: "valueOf(C)Ljava/lang/Character;", Has: Builder},
+		{ID: ReverseBytes, Method: "reverseBytes(C)C", Has: Builder},
+	}},
 	{"java/lang/Integer", []Row{
 		{ID: ValueOf, Method: "valueOf(I)Ljava/lang/Integer;", Has: Builder},
 		{ID: BitCount, Method: "bitCount(I)I", Has: Builder},
@@ -482,8 +521,17 @@ var table = [...]classRows{
 			Has: Body,
 		},
 	}},
+	{"java/math/MutableBigInteger", []Row{
+		{ID: DivideMagnitude, Method: "divideMagnitude(" + mutableBig + mutableBig + "Z)" + mutableBig, Has: Body},
+	}},
 
 	// Arrays.
+	{"java/util/DualPivotQuicksort", []Row{
+		{ID: SortInts, Method: "sort([IIII)V", Has: Body},
+		{ID: SortLongs, Method: "sort([JIII)V", Has: Body},
+		{ID: SortFloats, Method: "sort([FIII)V", Has: Body},
+		{ID: SortDoubles, Method: "sort([DIII)V", Has: Body},
+	}},
 	{"java/util/Arrays", []Row{
 		{ID: Fill8, Method: "fill([ZZ)V", Has: Body, Short: Short{IsArray: true, Below: longFill}},
 		{ID: Fill8, Method: "fill([BB)V", Has: Body, Short: Short{IsArray: true, Below: longFill}},
@@ -517,6 +565,7 @@ var table = [...]classRows{
 		{ID: Latin1Equals, Method: "equals([B[B)Z", Has: Body | Builder | Stub},
 		{ID: Latin1Hash, Method: "hashCode([B)I", Has: Body | Stub},
 		{ID: Latin1Compare, Method: "compareTo([B[BII)I", Has: Body | Stub},
+		{ID: MixedCompare, Method: "compareToUTF16Values([B[BII)I", Has: Body, Short: Short{Size: 2, Below: long}},
 		{ID: Latin1IndexOfChar, Method: "indexOfChar([BIII)I", Has: Body | Stub},
 		{ID: Latin1IndexOf, Method: "indexOf([BI[BII)I", Has: Body, Short: Short{From: 4, Size: 1, Below: long}},
 		{ID: Latin1LastIndexOf, Method: "lastIndexOf([BII)I", Has: Body, Short: Short{IsArray: true, Below: long}},
@@ -540,6 +589,11 @@ var table = [...]classRows{
 		{ID: PutChars, Method: "putChars([BI[CII)V", Has: Body, Short: Short{From: 3, Size: 4, Below: long}},
 		{ID: ToBytes, Method: "toBytes([CII)[B", Has: Body},
 	}},
+	{"java/lang/String", []Row{
+		{ID: DecodeASCII, Method: "decodeASCII([BI[CII)I", Has: Body},
+	}},
+	{"java/util/Base64$Encoder", []Row{{ID: Base64Encode, Method: "encodeBlock([BII[BIZ)V", Has: Body}}},
+	{"java/util/Base64$Decoder", []Row{{ID: Base64Decode, Method: "decodeBlock([BII[BIZZ)I", Has: Body}}},
 	{"java/lang/StringCoding", []Row{
 		{ID: HasNegatives, Method: "hasNegatives([BII)Z", Has: Body | Stub},
 		{ID: CountPositives, Method: "countPositives([BII)I", Since: 21, Has: Body | Stub},
@@ -555,6 +609,10 @@ var table = [...]classRows{
 		{ID: EncryptBlock, Method: "implEncryptBlock([BI[BI)V", Has: Body},
 		{ID: DecryptBlock, Method: "implDecryptBlock([BI[BI)V", Has: Body},
 	}},
+	{"com/sun/crypto/provider/ElectronicCodeBook", []Row{
+		{ID: EncryptBlocks, Method: "implECBEncrypt([BII[BI)I", Has: Body},
+		{ID: DecryptBlocks, Method: "implECBDecrypt([BII[BI)I", Has: Body},
+	}},
 	{"com/sun/crypto/provider/CounterMode", []Row{
 		{ID: CryptWithCounter, Method: "implCrypt([BII[BI)I", Has: Body},
 	}},
@@ -564,6 +622,12 @@ var table = [...]classRows{
 	}},
 	{"com/sun/crypto/provider/GHASH", []Row{
 		{ID: GHASH, Method: "processBlocks([BII[J[J)V", Has: Body},
+	}},
+	{"com/sun/crypto/provider/ChaCha20Cipher", []Row{
+		{ID: ChaCha20, Method: "chaCha20Transform([BII[BI)V", Has: Body},
+	}},
+	{"com/sun/crypto/provider/Poly1305", []Row{
+		{ID: Poly1305, Method: "engineUpdate([BII)V", Has: Body},
 	}},
 	{"sun/security/provider/MD5", []Row{
 		{ID: MD5, Method: "implCompress0([BI)V", Has: Body},
@@ -583,6 +647,7 @@ var table = [...]classRows{
 	{"sun/security/provider/DigestBase", []Row{
 		{ID: DigestBlocks, Method: "implCompressMultiBlock0([BII)I", Has: Body},
 	}},
+	{"java/util/zip/CRC32", []Row{{ID: CRC32Byte, Method: "update(II)I", Has: Builder}}},
 	{"java/util/zip/CRC32C", []Row{
 		{ID: CRC32CArray, Method: "updateBytes(I[BII)I", Has: Body},
 		{ID: CRC32CMemory, Method: "updateDirectByteBuffer(IJII)I", Has: Body},

@@ -35,7 +35,9 @@ type Class struct {
 	// Flags are the access flags of the class file, and Modifiers those of reflection once it has asked.
 	Flags, Modifiers uint16
 	// Array is the class of arrays of this one, once there is one.
-	Array   heap.Meta
+	Array heap.Meta
+	// Super is the superclass that reflection tells of, or 0.
+	Super   heap.Meta
 	Display [DisplaySize]Key
 }
 
@@ -43,6 +45,7 @@ type Class struct {
 const (
 	IsArray = 1 << iota
 	IsPrimitive
+	IsHidden
 	// ClonesPlainly is set once an instance has been cloned, if copying its bytes is all that it takes.
 	ClonesPlainly
 )

@@ -27,19 +27,18 @@ type Op uint8
 
 // The operations of sites.
 const (
-	OpNone       Op = iota
-	OpCall          // none
-	OpTrap          // none; the frame is deoptimised for the site's Reason
-	OpThrow         // the exception
-	OpPoll          // none
-	OpNew           // none
-	OpNewArray      // the length
-	OpMultiArray    // the lengths
-	OpLock          // the object
-	OpUnlock        // none
-	OpRemainder     // the dividend and the divisor, of the site's Type
-	OpFault         // the operands of the Fault in its Details
-	OpProbe         // what the instruction reads
+	OpNone      Op = iota
+	OpCall         // none
+	OpTrap         // none; the frame is deoptimised for the site's Reason
+	OpThrow        // the exception
+	OpPoll         // none
+	OpNew          // none
+	OpNewArray     // the length
+	OpLock         // the object
+	OpUnlock       // none
+	OpRemainder    // the dividend and the divisor, of the site's Type
+	OpFault        // the operands of the Fault in its Details
+	OpProbe        // what the instruction reads
 	// An access gets here when a barrier stops it, or when it faults. Its Args begin with the object and the index.
 	OpLoad
 	OpPeek     // a load of a referent that does not keep it alive

@@ -57,6 +57,7 @@ const (
 	ClassFlags          = int(unsafe.Offsetof(someClass.Flags))
 	ClassModifiers      = int(unsafe.Offsetof(someClass.Modifiers))
 	ClassArray          = int(unsafe.Offsetof(someClass.Array))
+	ClassSuper          = int(unsafe.Offsetof(someClass.Super))
 	ClassSort           = int(unsafe.Offsetof(someClass.Sort))
 	ClassInterfaceTable = int(meta.InterfaceTableOffset)
 	ClassInterfaceMask  = ClassInterfaceTable + 4

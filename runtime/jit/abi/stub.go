@@ -45,9 +45,6 @@ const (
 	StubNewArray
 	StubIsInstance
 	StubIsAssignableFrom
-	StubIsInterface
-	StubIsArray
-	StubIsPrimitive
 	StubAccessFlags
 	StubModifiers
 	StubCurrentThread
@@ -88,9 +85,6 @@ var intrinsicStubs = [intrinsic.Count]Stub{
 	intrinsic.NewArray:          StubNewArray,
 	intrinsic.IsInstance:        StubIsInstance,
 	intrinsic.IsAssignableFrom:  StubIsAssignableFrom,
-	intrinsic.IsInterface:       StubIsInterface,
-	intrinsic.IsArray:           StubIsArray,
-	intrinsic.IsPrimitive:       StubIsPrimitive,
 	intrinsic.AccessFlags:       StubAccessFlags,
 	intrinsic.Modifiers:         StubModifiers,
 	intrinsic.CurrentThread:     StubCurrentThread,

@@ -113,6 +113,9 @@ func (b *builder) arithmetic(instr *code.Instr) *ssa.Value {
 		nonZero := b.check(b.test(ssa.Guard, divisor, ssa.Ne, b.Const(form.result, 0)), abi.DivideByZero)
 		v.Args[1] = b.under(nonZero, divisor, ssa.Known{})
 	}
+	if form.op == ssa.Remainder && b.block != nil {
+		return b.remainder(v)
+	}
 	if form.op == ssa.Compare {
 		v.Aux = int64(int32(instr.X))
 	}

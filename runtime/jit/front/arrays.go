@@ -2,6 +2,7 @@ package front
 
 import (
 	"govm/gc/heap"
+	"govm/runtime/class"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
@@ -49,10 +50,48 @@ func (c *intrinsicCall) bytesEqual() *ssa.Value {
 		return c.add(c.access(how, array, c.Const(ssa.Long, 0), heap.ArrayBase))
 	}
 	compareWords := func() *ssa.Value { return c.add(c.test(ssa.SetIf, firstWord(x), ssa.Eq, firstWord(y))) }
-	callOut := func() *ssa.Value { return c.callOut(c.int(int64(c.callee.Meta)), c.callee, c.args) }
 	compare := func() *ssa.Value {
 		isOneWord := c.test(ssa.If, c.op(ssa.Add, ssa.Int, length, c.int(-1)), ssa.Below, c.int(word))
-		return c.either(isOneWord, 0.5, compareWords, callOut)
+		return c.either(isOneWord, 0.5, compareWords, c.callAnyway)
 	}
 	return c.either(c.test(ssa.If, length, ssa.Eq, otherLength), 0.5, compare, func() *ssa.Value { return c.int(0) })
+}
+
+// multiArray builds a multianewarray. It has no effect until it ends, so the interpreter can start it over anywhere.
+func (b *builder) multiArray(c *class.Class, lengths []*ssa.Value) *ssa.Value {
+	for _, length := range lengths {
+		b.guard(b.test(ssa.Guard, length, ssa.Ge, b.int(0)), abi.Expected)
+	}
+	const mostUnrolled = 8
+	return b.nestedArrays(c, lengths, mostUnrolled)
+}
+
+// nestedArrays fills the array without a loop if that takes no more than so many rows.
+func (b *builder) nestedArrays(c *class.Class, lengths []*ssa.Value, unrolled int64) *ssa.Value {
+	array := b.allocate(ssa.NewArray, c, lengths[0])
+	if len(lengths) == 1 || b.block == nil {
+		return array
+	}
+	fill := func(index *ssa.Value, unrolled int64) {
+		how := ssa.Access{Kind: 'L', Scale: heap.RefSize, Space: ssa.Element}
+		b.add(b.access(how, array, index, heap.ArrayBase, b.nestedArrays(c.Element, lengths[1:], unrolled)))
+	}
+	if rows := lengths[0]; rows.Op == ssa.Const && rows.Aux <= unrolled {
+		for i := range rows.Aux {
+			fill(b.int(i), unrolled/rows.Aux)
+		}
+		return array
+	}
+	header := b.NewHeader(loopRounds * b.block.Frequency)
+	index := header.AddPhi(b.New(ssa.Phi, ssa.Int, b.int(0)))
+	b.goTo(header, b.before())
+	b.block = header
+	b.addWithState(b.New(ssa.Poll, ssa.Void))
+	round, after := b.fork(b.test(ssa.If, index, ssa.Lt, lengths[0]), 1-1.0/loopRounds)
+	b.block = round
+	fill(index, 0)
+	index.Args = append(index.Args, b.op(ssa.Add, ssa.Int, index, b.int(1)))
+	b.goTo(header, b.before())
+	b.block = after
+	return array
 }

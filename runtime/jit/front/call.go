@@ -159,6 +159,35 @@ func (b *builder) either(test *ssa.Value, likelihood float64, ifSo, ifNot func()
 	return b.mergeResults(arrivals)
 }
 
+// usually makes the call in hand in the usual way, unless one of the tests that this requires fails.
+func (b *builder) usually(usual func(require func(test *ssa.Value)) *ssa.Value, rare func() *ssa.Value) *ssa.Value {
+	const likelihood = 0.999
+	b.before()
+	slots := b.slots
+	b.slots = slices.Clone(slots)
+	var failures, arrivals []arrival
+	arrive := func(result *ssa.Value) {
+		if b.block != nil {
+			arrivals = append(arrivals, b.leave([]*ssa.Value{result}, b.stateAfterCall(result)))
+		}
+	}
+	arrive(usual(func(test *ssa.Value) {
+		if holds, known := ssa.Decide(b.Simplify(test)); b.block != nil && !(known && holds) {
+			var passed *ssa.Block
+			passed, b.block = b.fork(test, likelihood)
+			failures = append(failures, b.leave(nil, b.stateAt(b.index)))
+			b.block = passed
+		}
+	}))
+	if len(failures) > 0 {
+		b.merge(failures, nil)
+		b.slots = slices.Clone(slots)
+		arrive(rare())
+	}
+	b.slots = slots
+	return b.mergeResults(arrivals)
+}
+
 func (b *builder) mergeResults(arrivals []arrival) *ssa.Value {
 	if len(arrivals) == 0 {
 		return nil

@@ -3,6 +3,7 @@ package front
 import (
 	"slices"
 
+	"govm/runtime/code"
 	"govm/runtime/jit/ssa"
 )
 
@@ -28,10 +29,13 @@ func (b *builder) stateAt(index int) *ssa.State {
 	return b.capture(b.PC(index), b.liveBefore(index))
 }
 
-// stateAfterCall is stateAt for when the call in hand has given a result.
+// stateAfterCall is stateAt for when the call in hand, or remainder, has given a result.
 func (b *builder) stateAfterCall(result *ssa.Value) *ssa.State {
-	if result != nil && b.Result(b.index) != ssa.Void {
-		b.set(b.Instrs[b.index].Link().Result, result)
+	switch instr := &b.Instrs[b.index]; {
+	case instr.Op == code.FRem || instr.Op == code.DRem:
+		b.set(instr.A, result)
+	case result != nil && b.Result(b.index) != ssa.Void:
+		b.set(instr.Link().Result, result)
 	}
 	next, _ := b.Next(b.index)
 	return b.stateAt(next)

@@ -28,9 +28,16 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 	switch id {
 	case intrinsic.GetClass:
 		return (*intrinsicCall).getClass
-	case intrinsic.IsInstance, intrinsic.Cast, intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface,
-		intrinsic.NewArray:
+	case intrinsic.IsInstance, intrinsic.Cast, intrinsic.NewArray:
 		return (*intrinsicCall).onConstantClass
+	case intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface, intrinsic.IsHidden:
+		return (*intrinsicCall).classHasBit
+	case intrinsic.Superclass:
+		return (*intrinsicCall).superclass
+	case intrinsic.ArrayLength:
+		return (*intrinsicCall).arrayLength
+	case intrinsic.Clone:
+		return (*intrinsicCall).clone
 	case intrinsic.ArrayCopy:
 		return (*intrinsicCall).arrayCopy
 	case intrinsic.Latin1Equals:
@@ -71,6 +78,8 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 		return (*intrinsicCall).unsafeAccess
 	case intrinsic.CompareAndSet:
 		return func(c *intrinsicCall) *ssa.Value { return c.unsafeUpdate(ssa.Swap) }
+	case intrinsic.CompareAndExchange:
+		return (*intrinsicCall).compareAndExchange
 	case intrinsic.GetAndAdd:
 		return func(c *intrinsicCall) *ssa.Value { return c.unsafeUpdate(ssa.FetchAdd) }
 	default:
@@ -103,6 +112,11 @@ func oneOp(op ssa.Op) intrinsicBuilder {
 	return func(c *intrinsicCall) *ssa.Value { return c.op(op, c.resultType(), c.args...) }
 }
 
+// callAnyway is for a builder's rare cases.
+func (c *intrinsicCall) callAnyway() *ssa.Value {
+	return c.callOut(c.int(int64(c.callee.Meta)), c.callee, c.args)
+}
+
 func (c *intrinsicCall) truth(holds bool) *ssa.Value {
 	if holds {
 		return c.int(1)
@@ -115,7 +129,11 @@ func (c *intrinsicCall) getClass() *ssa.Value {
 	if object.Exact {
 		return c.root(object.Class.Mirror())
 	}
-	mirror := c.withAux(ssa.LoadMeta, ssa.Ref, int64(mirrorOffset), c.op(ssa.ClassOf, ssa.Int, object))
+	return c.mirrorOf(c.op(ssa.ClassOf, ssa.Int, object))
+}
+
+func (c *intrinsicCall) mirrorOf(record *ssa.Value) *ssa.Value {
+	mirror := c.withAux(ssa.LoadMeta, ssa.Ref, int64(mirrorOffset), record)
 	mirror.Known = c.declared(c.callee.Class, "Ljava/lang/Class;").Refine(ssa.Known{NonNull: true})
 	return mirror
 }
@@ -133,12 +151,6 @@ func (c *intrinsicCall) onConstantClass() *ssa.Value {
 		return c.add(c.typeTest(ssa.SetIf, c.args[1], ssa.Instance, subject))
 	case id == intrinsic.Cast:
 		return c.cast(c.args[1], subject)
-	case id == intrinsic.IsArray:
-		return c.truth(subject.Element != nil)
-	case id == intrinsic.IsPrimitive:
-		return c.truth(subject.Primitive != 0)
-	case id == intrinsic.IsInterface:
-		return c.truth(subject.IsInterface())
 	case id == intrinsic.NewArray && subject.Array.Load() != nil:
 		return c.newArray(subject.Array.Load(), c.args[1])
 	}

@@ -97,7 +97,7 @@ func (b *builder) objectInstr(instr *code.Instr) {
 		for i := range code.Slot(instr.N) {
 			lengths = append(lengths, b.get(instr.B-i, ssa.Int))
 		}
-		result = b.allocate(ssa.MultiArray, entry.Class, lengths...)
+		result = b.multiArray(entry.Class, lengths)
 	case code.InstanceOf:
 		result = b.add(b.typeTest(ssa.SetIf, b.get(instr.B, ssa.Ref), ssa.Instance, b.entry().Class))
 	default: // CheckCast

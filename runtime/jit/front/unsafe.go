@@ -110,5 +110,24 @@ func (c *intrinsicCall) unsafeUpdate(op ssa.Op) *ssa.Value {
 	c.checkpoint(c.args[unsafeBase:]...)
 	v := c.New(op, c.resultType(), c.args[unsafeBase:]...)
 	v.Access = c.anywhere()
+	if op == ssa.Swap {
+		v.Type = ssa.Int
+	}
 	return c.addAnywhere(v)
+}
+
+// compareAndExchange reads first. It makes the call only if another thread gets in between.
+func (c *intrinsicCall) compareAndExchange() *ssa.Value {
+	c.checkpoint(c.args[unsafeBase:]...)
+	expected := c.args[unsafeValue]
+	found := c.addAnywhere(c.access(c.anywhere(), c.args[unsafeBase], c.args[unsafeOffset], 0))
+	if c.block == nil {
+		return nil
+	}
+	swap := func(require func(*ssa.Value)) *ssa.Value {
+		require(c.test(ssa.If, c.unsafeUpdate(ssa.Swap), ssa.Ne, c.int(0)))
+		return found
+	}
+	return c.either(c.test(ssa.If, found, ssa.Eq, expected), 0.5,
+		func() *ssa.Value { return c.usually(swap, c.callAnyway) }, func() *ssa.Value { return found })
 }

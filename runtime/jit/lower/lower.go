@@ -199,6 +199,8 @@ func (f *function) step(s *regalloc.Step) {
 		f.accessed()
 	case ssa.LoadMeta, ssa.LoadVirtual:
 		f.Move(Int32, out, f.record(s.In[0].Reg, int(s.Aux)))
+	case ssa.LoadTable:
+		f.Move(SizeOf(s.Type), out, At(s.In[0].Reg, int(s.Aux)))
 	case ssa.FindInterface:
 		f.findInterface(s)
 	case ssa.New, ssa.NewArray:
@@ -220,7 +222,7 @@ func (f *function) step(s *regalloc.Step) {
 		f.branch(s, s.Cond.Not(), f.OutOfLine(func() { f.callRuntime(s) }))
 	case ssa.Call:
 		f.call(s)
-	case ssa.Remainder, ssa.MultiArray, ssa.Fault:
+	case ssa.Remainder, ssa.Fault:
 		f.callRuntime(s)
 		f.receive(s.Placed, f.Result)
 

@@ -43,13 +43,6 @@ func (w *stubWriter) returnIsSubtype(subtype Operand, supertype Reg, no Label) {
 	w.returnConst(0)
 }
 
-// classHasBits tests bits in a byte of a class's record.
-func (w *stubWriter) classHasBits(offset int, bits int64) {
-	w.recordOf(w.Temp, w.Params[0])
-	w.SetIf(AnyBits(Int8, w.record(w.Temp, offset), Const(bits)), w.Result)
-	w.Return()
-}
-
 func (w *stubWriter) classFlags(offset int) {
 	w.recordOf(w.Temp, w.Params[0])
 	w.Move(Int16, R(w.Temp), w.record(w.Temp, offset))

@@ -7,7 +7,7 @@ import (
 )
 
 // These stubs serve the short Latin-1 strings, for which the way to Go's faster loops costs more than it saves.
-const shortString = 48
+const shortString = 16
 
 // byteOf is an element of the byte array whose machine address is in a register.
 func byteOf(array, index Reg) Operand { return Indexed(array, index, 1, heap.ArrayBase) }

@@ -4,12 +4,10 @@ import (
 	"slices"
 
 	"govm/gc/heap"
-	"govm/runtime/classfile"
 	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/regalloc"
 	"govm/runtime/jit/ssa"
-	"govm/runtime/meta"
 )
 
 // A native's stub serves the calls that are too short to be worth the way through Go. It is called like a method, so it
@@ -86,12 +84,6 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 		w.isInstance()
 	case abi.StubIsAssignableFrom:
 		w.isAssignableFrom()
-	case abi.StubIsInterface:
-		w.classHasBits(abi.ClassFlags+1, int64(classfile.Interface>>8))
-	case abi.StubIsArray:
-		w.classHasBits(abi.ClassSort, meta.IsArray)
-	case abi.StubIsPrimitive:
-		w.classHasBits(abi.ClassSort, meta.IsPrimitive)
 	case abi.StubAccessFlags:
 		w.classFlags(abi.ClassFlags)
 	case abi.StubModifiers:

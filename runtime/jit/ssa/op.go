@@ -43,7 +43,8 @@ const (
 	Pi     // Args[0], given the guards that follow it
 	Length
 	ClassOf
-	LoadMeta // four bytes that never change, at Aux in a record
+	LoadMeta  // four bytes that never change, at Aux in a record
+	LoadTable // what never changes, at Aux from an address that can be read whatever the branches around it
 	CurrentThread
 
 	Param
@@ -64,10 +65,9 @@ const (
 	Fence    // of the strength Aux
 	Lock
 	Unlock
-	Call       // the method record, then the arguments
-	Remainder  // of floats or doubles
-	MultiArray // the lengths
-	Guard      // leaves unless Cond holds
+	Call      // the method record, then the arguments
+	Remainder // of floats or doubles
+	Guard     // leaves unless Cond holds
 	Poll
 	Checkpoint // does nothing, but has a state in which escape analysis can allocate
 	KeepAlive
@@ -182,6 +182,7 @@ var ops = [opCount]struct {
 	Length:        {"Length", Pure, abi.OpNone},
 	ClassOf:       {"ClassOf", Pure, abi.OpNone},
 	LoadMeta:      {"LoadMeta", Pure, abi.OpNone},
+	LoadTable:     {"LoadTable", Pure, abi.OpNone},
 	CurrentThread: {"CurrentThread", Pure, abi.OpNone},
 
 	Param:         {"Param", 0, abi.OpNone},
@@ -204,7 +205,6 @@ var ops = [opCount]struct {
 	Unlock:      {"Unlock", Effect | Clobbers, abi.OpUnlock},
 	Call:        {"Call", Effect | Clobbers | Safepoint | ArgsAnywhere, abi.OpCall},
 	Remainder:   {"Remainder", Effect | ArgsAnywhere, abi.OpRemainder},
-	MultiArray:  {"MultiArray", Effect | Safepoint | ArgsAnywhere, abi.OpMultiArray},
 	Guard:       {"Guard", Effect | Conditional | Safepoint, abi.OpTrap},
 	Poll:        {"Poll", Effect | Safepoint, abi.OpPoll},
 	Checkpoint:  {"Checkpoint", Effect, abi.OpNone},

@@ -4,167 +4,161 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/subtle"
-	"encoding/binary"
-	"math/bits"
 
 	"govm/gc/heap"
 	"govm/runtime/class"
 	"govm/runtime/env"
+	"govm/runtime/native/kernel/crypt"
 )
 
 const ciphers = "com/sun/crypto/provider/"
 
 var (
-	aesKey           = env.RefField{Class: ciphers + "AESCrypt", Name: "lastKey"}
-	embeddedCipher   = env.RefField{Class: ciphers + "FeedbackCipher", Name: "embeddedCipher"}
-	counter          = env.RefField{Class: ciphers + "CounterMode", Name: "counter"}
-	keyStream        = env.RefField{Class: ciphers + "CounterMode", Name: "encryptedCounter"}
-	keyStreamUsed    = env.Field[int32]{Class: ciphers + "CounterMode", Name: "used"}
-	lastCipherBlock  = env.RefField{Class: ciphers + "CipherBlockChaining", Name: "r"}
-	idleCipherStates pool[cipherState]
+	aesKey          = env.RefField{Class: ciphers + "AESCrypt", Name: "lastKey"}
+	roundKeys       = env.RefField{Class: ciphers + "AESCrypt", Name: "K"}
+	embeddedCipher  = env.RefField{Class: ciphers + "FeedbackCipher", Name: "embeddedCipher"}
+	counter         = env.RefField{Class: ciphers + "CounterMode", Name: "counter"}
+	keyStream       = env.RefField{Class: ciphers + "CounterMode", Name: "encryptedCounter"}
+	keyStreamUsed   = env.Field[int32]{Class: ciphers + "CounterMode", Name: "used"}
+	lastCipherBlock = env.RefField{Class: ciphers + "CipherBlockChaining", Name: "r"}
+	idleRecentKeys  pool[recentKeys]
 )
 
-type block = [aes.BlockSize]byte
-
-// cipherState is the last few keys in expanded form, and scratch space that Go would otherwise allocate.
-type cipherState struct {
-	keys [8]struct {
+// recentKeys has Go's ciphers for the last few keys, on a processor for which there is no kernel.
+type recentKeys struct {
+	entries [8]struct {
 		key      []byte
 		expanded cipher.Block
 	}
-	oldest  int
-	scratch [32 * aes.BlockSize]byte
+	oldest int
 }
 
-// cipherOf returns Go's cipher for an AESCrypt, or nil for another cipher or one that has no key.
-func (s *cipherState) cipherOf(t *env.Thread, crypt heap.Ref) cipher.Block {
-	if class.Of(crypt).Name != aesKey.Class || aesKey.Get(t, crypt) == 0 {
-		return nil
-	}
-	key := heap.Elements[byte](aesKey.Get(t, crypt))
-	for i := range s.keys {
-		if sameKey(s.keys[i].key, key) {
-			return s.keys[i].expanded
+func portableCipher(key []byte) cipher.Block {
+	recent := idleRecentKeys.get()
+	defer idleRecentKeys.put(recent)
+	for i := range recent.entries {
+		if subtle.ConstantTimeCompare(recent.entries[i].key, key) == 1 {
+			return recent.entries[i].expanded
 		}
 	}
 	expanded, err := aes.NewCipher(key)
-	if err != nil {
-		return nil
-	}
-	entry := &s.keys[s.oldest]
+	insist(err) // the library has checked the size
+	entry := &recent.entries[recent.oldest]
 	entry.key, entry.expanded = append(entry.key[:0], key...), expanded
-	s.oldest = (s.oldest + 1) % len(s.keys)
+	recent.oldest = (recent.oldest + 1) % len(recent.entries)
 	return expanded
 }
 
-// sameKey takes the same time wherever the keys differ. It is subtle.ConstantTimeCompare by words.
-func sameKey(known, key []byte) bool {
-	if len(known) != len(key) {
-		return false
+// keyOf returns the key of an AESCrypt that has one. It goes stale at a safepoint.
+func keyOf(t *env.Thread, c heap.Ref) crypt.AES {
+	if crypt.HasAES() {
+		return crypt.AES{Words: heap.Elements[uint32](roundKeys.Get(t, c))}
 	}
-	var differing uint64
-	for at := 0; at+8 <= len(key); at += 8 {
-		differing |= binary.LittleEndian.Uint64(known[at:]) ^ binary.LittleEndian.Uint64(key[at:])
-	}
-	return differing == 0
+	return crypt.AES{Portable: portableCipher(heap.Elements[byte](aesKey.Get(t, c)))}
 }
 
-// cryptBlock returns the body that runs crypt on one block.
-func cryptBlock(crypt func(c cipher.Block, out, in []byte)) env.Intrinsic {
-	return func(t *env.Thread, a env.Args) (env.Value, bool) {
-		s := idleCipherStates.get()
-		defer idleCipherStates.put(s)
-		in := whole[byte](a, 1).part(a.Int(2), aes.BlockSize)
-		out := whole[byte](a, 3).part(a.Int(4), aes.BlockSize)
-		c := s.cipherOf(t, a.Ref(0))
-		if c == nil || in.invalid() || out.invalid() {
-			return declined()
-		}
-		*(*block)(s.scratch[:]) = block(in.all()) // Go refuses ranges that overlap in part
-		crypt(c, out.all(), s.scratch[:])
-		return env.Void, true
+// overwrites reports whether writing out from its start would destroy some of in before it is read.
+func overwrites(out, in span[byte]) bool {
+	return out.array.Ref() == in.array.Ref() && in.offset < out.offset && out.offset < in.offset+in.length
+}
+
+func encryptBlock(t *env.Thread, a env.Args) (env.Value, bool) { return cryptBlock(t, a, false) }
+func decryptBlock(t *env.Thread, a env.Args) (env.Value, bool) { return cryptBlock(t, a, true) }
+
+// cryptBlock's ranges may overlap in any way.
+func cryptBlock(t *env.Thread, a env.Args, decrypts bool) (env.Value, bool) {
+	in := whole[byte](a, 1).part(a.Int(2), crypt.BlockSize)
+	out := whole[byte](a, 3).part(a.Int(4), crypt.BlockSize)
+	switch {
+	case in.invalid() || out.invalid() || roundKeys.Get(t, a.Ref(0)) == 0:
+		return declined()
+	case decrypts:
+		keyOf(t, a.Ref(0)).Decrypt(out.all(), in.all())
+	default:
+		keyOf(t, a.Ref(0)).Encrypt(out.all(), in.all())
 	}
+	return env.Void, true
 }
 
 // mode is a mode of operation, which takes multiples of unit.
 type mode struct {
 	unit  int
-	crypt func(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte)
+	crypt func(t *env.Thread, self heap.Ref, key crypt.AES, out, in []byte)
 }
 
 // run is the body of a method (input, offset, length, output, offset).
 func (m mode) run(t *env.Thread, a env.Args) (env.Value, bool) {
-	s := idleCipherStates.get()
-	defer idleCipherStates.put(s)
 	in, out := whole[byte](a, 1).part(a.Int(2), a.Int(3)), whole[byte](a, 4).part(a.Int(5), a.Int(3))
-	c := s.cipherOf(t, embeddedCipher.Get(t, a.Ref(0)))
-	overwritesInput := a.Ref(1) == a.Ref(4) && in.offset < out.offset && out.offset < in.offset+in.length
-	if c == nil || in.invalid() || out.invalid() || in.length%m.unit != 0 || overwritesInput {
+	c := embeddedCipher.Get(t, a.Ref(0))
+	hasKey := class.Of(c).Name == roundKeys.Class && roundKeys.Get(t, c) != 0
+	if !hasKey || in.invalid() || out.invalid() || in.length&(m.unit-1) != 0 || overwrites(out, in) {
 		return declined()
 	}
 	for from, to := range pieces(t, in.length) {
-		m.crypt(t, a.Ref(0), c, out.view(from, to), in.view(from, to), s.scratch[:])
+		m.crypt(t, a.Ref(0), keyOf(t, embeddedCipher.Get(t, a.Ref(0))), out.view(from, to), in.view(from, to))
 	}
 	return env.Int(in.length), true
 }
 
-func cryptWithCounter(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
-	count := heap.Elements[byte](counter.Get(t, self))
-	last := heap.Elements[byte](keyStream.Get(t, self))
-	used := keyStreamUsed.At(self)
-	stream := scratch[:copy(scratch, last[min(*used, aes.BlockSize):])]
-	for {
-		done := subtle.XORBytes(stream, stream, in)
-		copy(out, stream[:done])
-		in, out = in[done:], out[done:]
-		if len(in) == 0 {
-			*used = int32(aes.BlockSize - (len(stream) - done))
-			return
-		}
-		stream = scratch[:min(len(scratch), (len(in)+aes.BlockSize-1)&-aes.BlockSize)]
-		writeCounts(stream, count)
-		for at := 0; at < len(stream); at += aes.BlockSize {
-			c.Encrypt(stream[at:], stream[at:])
-		}
-		copy(last, stream[len(stream)-aes.BlockSize:])
+func blockIn(t *env.Thread, field *env.RefField, object heap.Ref) *crypt.Block {
+	return (*crypt.Block)(heap.Elements[byte](field.Get(t, object)))
+}
+
+func encryptBlocks(_ *env.Thread, _ heap.Ref, key crypt.AES, out, in []byte) { key.Encrypt(out, in) }
+func decryptBlocks(_ *env.Thread, _ heap.Ref, key crypt.AES, out, in []byte) { key.Decrypt(out, in) }
+
+func encryptChained(t *env.Thread, self heap.Ref, key crypt.AES, out, in []byte) {
+	key.EncryptChained(out, in, blockIn(t, &lastCipherBlock, self))
+}
+
+func decryptChained(t *env.Thread, self heap.Ref, key crypt.AES, out, in []byte) {
+	key.DecryptChained(out, in, blockIn(t, &lastCipherBlock, self))
+}
+
+func cryptWithCounter(t *env.Thread, self heap.Ref, key crypt.AES, out, in []byte) {
+	count := blockIn(t, &counter, self)
+	stream := blockStream{blockIn(t, &keyStream, self)[:], keyStreamUsed.At(self)}
+	out, in = stream.mask(out, in)
+	blocks := len(in) &^ (crypt.BlockSize - 1)
+	key.Count(out, in[:blocks], count)
+	if blocks < len(in) {
+		key.Count(stream.bytes, stream.renew(), count)
+		stream.mask(out[blocks:], in[blocks:])
 	}
 }
 
-// writeCounts fills blocks with the next values of a big-endian counter.
-func writeCounts(blocks, count []byte) {
-	high, low := binary.BigEndian.Uint64(count), binary.BigEndian.Uint64(count[8:])
-	put := func(to []byte) {
-		binary.BigEndian.PutUint64(to, high)
-		binary.BigEndian.PutUint64(to[8:], low)
-	}
-	for ; len(blocks) > 0; blocks = blocks[aes.BlockSize:] {
-		put(blocks)
-		var carry uint64
-		low, carry = bits.Add64(low, 1, 0)
-		high += carry
-	}
-	put(count)
+// blockStream is the last part of a key stream that a cipher has made, and how much of it is used.
+type blockStream struct {
+	bytes []byte
+	used  *int32
 }
 
-func encryptChained(t *env.Thread, self heap.Ref, c cipher.Block, out, in, _ []byte) {
-	last := heap.Elements[byte](lastCipherBlock.Get(t, self))
-	for at := 0; at < len(in); at += aes.BlockSize {
-		subtle.XORBytes(last, last, in[at:])
-		c.Encrypt(last, last)
-		*(*block)(out[at:]) = block(last)
+// mask uses up as much as it can, and returns what remains to be done.
+func (s blockStream) mask(out, in []byte) (outRest, inRest []byte) {
+	unused := s.bytes[min(int(*s.used), len(s.bytes)):]
+	count := min(len(unused), len(in))
+	for i := range count {
+		out[i] = in[i] ^ unused[i]
 	}
+	*s.used += int32(count)
+	return out[count:], in[count:]
 }
 
-func decryptChained(t *env.Thread, self heap.Ref, c cipher.Block, out, in, scratch []byte) {
-	last := heap.Elements[byte](lastCipherBlock.Get(t, self))
-	for len(in) > 0 {
-		plain := scratch[:min(len(scratch), len(in))]
-		for at := 0; at < len(plain); at += aes.BlockSize {
-			c.Decrypt(plain[at:], in[at:])
-		}
-		subtle.XORBytes(plain, plain, last)
-		subtle.XORBytes(plain[aes.BlockSize:], plain[aes.BlockSize:], in)
-		copy(last, in[len(plain)-aes.BlockSize:])
-		in, out = in[len(plain):], out[copy(out, plain):]
+// renew returns zeroes, which the caller encrypts in place.
+func (s blockStream) renew() []byte {
+	clear(s.bytes)
+	*s.used = 0
+	return s.bytes
+}
+
+func galoisHash(t *env.Thread, a env.Args) (env.Value, bool) {
+	data := whole[byte](a, 0).part(a.Int(1), a.Int(2)*crypt.BlockSize)
+	state, key := whole[uint64](a, 3).part(0, 2), whole[uint64](a, 4).part(0, 2)
+	if data.invalid() || state.invalid() || key.invalid() {
+		return declined()
 	}
+	for from, to := range pieces(t, data.length) {
+		crypt.GHASH((*[2]uint64)(state.all()), [2]uint64(key.all()), data.view(from, to))
+	}
+	return env.Void, true
 }

@@ -8,9 +8,8 @@ import (
 	"crypto/sha3"
 	"crypto/sha512"
 	"crypto/subtle"
-	"encoding"
 	"hash"
-	"math/bits"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -23,37 +22,50 @@ const provider = "sun/security/provider/"
 
 var blockSize = env.Field[int32]{Class: provider + "DigestBase", Name: "blockSize"}
 
-// digest is one of the library's families of hash functions. Padding and output stay with the library; Go runs
-// the compression function, on a state that it takes and gives in its saved form, which is stable across releases.
+// digest is one of the library's families of hash functions. Padding and output stay with the library. Go runs the
+// compression function, in a hash that is always between blocks, and whose state is swapped with the library's.
 type digest struct {
 	state env.RefField
 	make  func() hash.Hash
-	// absorb updates a state array with whole blocks.
-	absorb func(e *engine, state heap.Ref, blocks []byte, blockSize int)
-	idle   pool[engine]
+	// layout is the type of the first array in Go's hash, which is its state.
+	layout   func() reflect.Type
+	isSponge bool
+	idle     pool[engine]
 }
 
-type resumable interface {
-	hash.Hash
-	encoding.BinaryAppender
-	encoding.BinaryUnmarshaler
-}
-
-// engine is a hash that is always between blocks, and its saved form.
 type engine struct {
-	hash  resumable
-	saved []byte
+	hash hash.Hash
+	// state is nil if this release of Go lays the hash out in another way.
+	state []byte
 }
-
-// The saved form starts with the function's name; SHA-3's goes on with its rate.
-const stateInSaved, spongeInSaved = 4, 5
 
 var digests = [...]digest{
-	{state: env.RefField{Class: provider + "MD5", Name: "state"}, make: md5.New, absorb: absorbWords[uint32]},
-	{state: env.RefField{Class: provider + "SHA", Name: "state"}, make: sha1.New, absorb: absorbWords[uint32]},
-	{state: env.RefField{Class: provider + "SHA2", Name: "state"}, make: sha256.New, absorb: absorbWords[uint32]},
-	{state: env.RefField{Class: provider + "SHA5", Name: "state"}, make: sha512.New, absorb: absorbWords[uint64]},
-	{state: env.RefField{Class: provider + "SHA3", Name: "state"}, make: newSponge, absorb: absorbInSponge},
+	{state: env.RefField{Class: provider + "MD5", Name: "state"}, make: md5.New, layout: reflect.TypeFor[[4]uint32]},
+	{state: env.RefField{Class: provider + "SHA", Name: "state"}, make: sha1.New, layout: reflect.TypeFor[[5]uint32]},
+	{
+		state: env.RefField{Class: provider + "SHA2", Name: "state"}, make: sha256.New,
+		layout: reflect.TypeFor[[8]uint32],
+	},
+	{
+		state: env.RefField{Class: provider + "SHA5", Name: "state"}, make: sha512.New,
+		layout: reflect.TypeFor[[8]uint64],
+	},
+	{
+		state: env.RefField{Class: provider + "SHA3", Name: "state"}, make: newSponge,
+		layout: reflect.TypeFor[[200]byte], isSponge: true,
+	},
+}
+
+// start reaches into Go's hash, since saving and restoring it costs as much as a block does.
+func (d *digest) start(e *engine) {
+	e.hash = d.make()
+	first := reflect.ValueOf(e.hash).Elem()
+	for first.Kind() == reflect.Struct {
+		first = first.Field(0)
+	}
+	if first.Type() == d.layout() {
+		e.state = unsafe.Slice((*byte)(first.Addr().UnsafePointer()), first.Type().Size())
+	}
 }
 
 // compressBlock returns the body of implCompress0 in one of the library's classes.
@@ -86,17 +98,31 @@ func compressBlocks(t *env.Thread, a env.Args) (env.Value, bool) {
 // compress absorbs the blocks that start from the offset in argument 2 up to last, and returns where they end.
 func (d *digest) compress(t *env.Thread, a env.Args, last int32) (env.Value, bool) {
 	size, first := *blockSize.At(a.Ref(0)), a.Int(2)
-	input := whole[byte](a, 1).part(first, ((last-first)/size+1)*size)
+	length := size
+	if last > first {
+		length += (last - first) / size * size
+	}
+	input := whole[byte](a, 1).part(first, length)
 	if input.invalid() || last < first || fips140.Enforced() { // under which Go refuses MD5 and SHA-1
 		return declined()
 	}
 	e := d.idle.get()
 	if e.hash == nil {
-		e.hash = d.make().(resumable)
-		e.save()
+		d.start(e)
 	}
-	for from, to := range pieces(t, input.length) {
-		d.absorb(e, d.state.Get(t, a.Ref(0)), input.view(from-from%int(size), to-to%int(size)), int(size))
+	if e.state == nil {
+		return declined()
+	}
+	for from, to := range t.Pieces(input.length, int(size)<<10) {
+		// That of SHA-3 is a byte[] in some releases and a long[] in others.
+		state := unsafe.Slice(heap.At[byte](d.state.Get(t, a.Ref(0)), heap.ArrayBase), len(e.state))
+		copy(e.state, state)
+		if d.isSponge {
+			e.absorb(input.view(from, to), int(size))
+		} else {
+			e.write(input.view(from, to))
+		}
+		copy(state, e.state)
 	}
 	d.idle.put(e)
 	return env.Int(input.offset + input.length), true
@@ -109,46 +135,19 @@ func insist(err error) {
 	}
 }
 
-func (e *engine) save() {
-	saved, err := e.hash.AppendBinary(e.saved[:0])
-	insist(err)
-	e.saved = saved
-}
-
-func (e *engine) resume(blocks []byte) {
-	insist(e.hash.UnmarshalBinary(e.saved))
+func (e *engine) write(blocks []byte) {
 	_, err := e.hash.Write(blocks)
 	insist(err)
-	e.save()
-}
-
-func absorbWords[T uint32 | uint64](e *engine, state heap.Ref, blocks []byte, _ int) {
-	words := heap.Elements[T](state)
-	saved := unsafe.Slice((*T)(unsafe.Pointer(&e.saved[stateInSaved])), len(words))
-	copySwapped(saved, words)
-	e.resume(blocks)
-	copySwapped(words, saved)
-}
-
-func copySwapped[T uint32 | uint64](target, source []T) {
-	for i, word := range source {
-		target[i] = T(bits.ReverseBytes64(uint64(word)) >> (64 - 8*unsafe.Sizeof(word)))
-	}
 }
 
 func newSponge() hash.Hash { return sha3.New512() }
 
 var emptyBlock [72]byte // SHA3-512's rate
 
-// absorbInSponge serves every rate with one sponge: it mixes in each block itself, and has an empty one permuted.
-func absorbInSponge(e *engine, state heap.Ref, blocks []byte, rate int) {
-	const width = 200 // of the state, which is a byte[] in some releases and a long[] in others
-	lanes := unsafe.Slice(heap.At[byte](state, heap.ArrayBase), width)
-	saved := e.saved[spongeInSaved:][:len(lanes)]
-	copy(saved, lanes)
+// absorb serves every rate with one sponge: it mixes in each block itself, and has an empty one permuted.
+func (e *engine) absorb(blocks []byte, rate int) {
 	for block := range slices.Chunk(blocks, rate) {
-		subtle.XORBytes(saved, saved, block)
-		e.resume(emptyBlock[:])
+		subtle.XORBytes(e.state, e.state, block)
+		e.write(emptyBlock[:])
 	}
-	copy(lanes, saved)
 }

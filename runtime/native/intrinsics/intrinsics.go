@@ -6,14 +6,13 @@
 package intrinsics
 
 import (
-	"crypto/aes"
-	"crypto/cipher"
 	"math"
 	"unicode"
 
 	"govm/runtime/env"
 	"govm/runtime/intrinsic"
-	"govm/runtime/native/intrinsics/elementary"
+	"govm/runtime/jit/elementary"
+	"govm/runtime/native/kernel/crypt"
 )
 
 // declined is the result of a body that has changed nothing, and leaves the call to the bytecode.
@@ -54,6 +53,8 @@ func Body(id intrinsic.ID) env.Intrinsic {
 		return squareToLen
 	case intrinsic.OddModPow:
 		return oddModPow
+	case intrinsic.DivideMagnitude:
+		return divideMagnitude
 
 	case intrinsic.Fill8:
 		return fillArray[uint8]
@@ -79,6 +80,14 @@ func Body(id intrinsic.ID) env.Intrinsic {
 		return hashArray[int32]
 	case intrinsic.Mismatch:
 		return mismatchAnywhere()
+	case intrinsic.SortInts:
+		return sortIntegers[int32]
+	case intrinsic.SortLongs:
+		return sortIntegers[int64]
+	case intrinsic.SortFloats:
+		return sortFloating[int32]
+	case intrinsic.SortDoubles:
+		return sortFloating[int64]
 
 	case intrinsic.Latin1Equals:
 		return equal
@@ -86,6 +95,8 @@ func Body(id intrinsic.ID) env.Intrinsic {
 		return hashString[uint8]
 	case intrinsic.Latin1Compare:
 		return compare[uint8]
+	case intrinsic.MixedCompare:
+		return compareMixed
 	case intrinsic.Latin1IndexOfChar:
 		return indexOfChar[uint8]
 	case intrinsic.Latin1IndexOf:
@@ -105,7 +116,7 @@ func Body(id intrinsic.ID) env.Intrinsic {
 	case intrinsic.UTF16IndexOfLatin1:
 		return indexOf[uint16, uint8]
 	case intrinsic.Compress:
-		return compress
+		return encodeUpTo(unicode.MaxLatin1) // whose callers only ask whether all has fitted
 	case intrinsic.GetChars:
 		return getChars
 	case intrinsic.PutChars:
@@ -120,19 +131,33 @@ func Body(id intrinsic.ID) env.Intrinsic {
 		return encodeUpTo(unicode.MaxLatin1)
 	case intrinsic.EncodeASCII:
 		return encodeUpTo(unicode.MaxASCII)
+	case intrinsic.DecodeASCII:
+		return decodeASCII
+	case intrinsic.Base64Encode:
+		return encodeBase64
+	case intrinsic.Base64Decode:
+		return decodeBase64
 
 	case intrinsic.EncryptBlock:
-		return cryptBlock(cipher.Block.Encrypt)
+		return encryptBlock
 	case intrinsic.DecryptBlock:
-		return cryptBlock(cipher.Block.Decrypt)
+		return decryptBlock
+	case intrinsic.EncryptBlocks:
+		return mode{crypt.BlockSize, encryptBlocks}.run
+	case intrinsic.DecryptBlocks:
+		return mode{crypt.BlockSize, decryptBlocks}.run
 	case intrinsic.CryptWithCounter:
 		return mode{1, cryptWithCounter}.run
 	case intrinsic.EncryptChained:
-		return mode{aes.BlockSize, encryptChained}.run
+		return mode{crypt.BlockSize, encryptChained}.run
 	case intrinsic.DecryptChained:
-		return mode{aes.BlockSize, decryptChained}.run
+		return mode{crypt.BlockSize, decryptChained}.run
 	case intrinsic.GHASH:
 		return galoisHash
+	case intrinsic.ChaCha20:
+		return chaCha20
+	case intrinsic.Poly1305:
+		return poly1305
 	case intrinsic.MD5:
 		return compressBlock("MD5")
 	case intrinsic.SHA1:

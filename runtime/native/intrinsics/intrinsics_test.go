@@ -3,7 +3,6 @@ package intrinsics
 import (
 	"math"
 	"math/big"
-	"slices"
 	"testing"
 
 	"govm/runtime/intrinsic"
@@ -36,15 +35,12 @@ func TestFloatFMARoundsOnce(t *testing.T) {
 	})
 }
 
-func TestNarrowStopsAtTheFirstWideChar(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		chars := rapid.SliceOf(rapid.Uint16Max(0x110)).Draw(t, "chars")
-		want := slices.IndexFunc(append(slices.Clone(chars), 0x100), func(c uint16) bool { return c > 0xFF })
-		bytes, back := make([]byte, len(chars)), make([]uint16, want)
-		count := narrow(bytes, chars, 0xFF)
-		widen(back, bytes[:want])
-		if count != want || !slices.Equal(back, chars[:want]) {
-			t.Fatalf("narrowed %d of %d, to %v", count, want, back)
+func TestGoKeepsTheStatesOfHashesWhereExpected(t *testing.T) {
+	for i := range digests {
+		var e engine
+		digests[i].start(&e)
+		if e.state == nil {
+			t.Errorf("the state of %T is not found", e.hash)
 		}
-	})
+	}
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"govm/runtime/env"
-	"govm/runtime/native/intrinsics/elementary"
+	"govm/runtime/jit/elementary"
 )
 
 // unary returns the body of a function of one double. Go's own math serves only where the result is exact: its other

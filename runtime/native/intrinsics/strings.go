@@ -2,14 +2,13 @@ package intrinsics
 
 import (
 	"bytes"
-	"slices"
 	"unsafe"
 
 	"govm/runtime/env"
+	"govm/runtime/native/kernel/text"
 )
 
-// char is a Latin-1 or a UTF-16 code unit.
-type char interface{ uint8 | uint16 }
+type char = text.Char
 
 func getChars(t *env.Thread, a env.Args) (env.Value, bool) {
 	length := a.Int(2) - a.Int(1)
@@ -45,7 +44,7 @@ func equal(t *env.Thread, a env.Args) (env.Value, bool) {
 		return env.Bool(false), true
 	}
 	for from, to := range pieces(t, x.length) {
-		if !bytes.Equal(x.view(from, to), y.view(from, to)) {
+		if from+text.Mismatch(x.view(from, to), y.view(from, to)) < to {
 			return env.Bool(false), true
 		}
 	}
@@ -59,7 +58,21 @@ func compare[T char](t *env.Thread, a env.Args) (env.Value, bool) {
 	}
 	for from, to := range pieces(t, min(x.length, y.length)) {
 		first, second := x.view(from, to), y.view(from, to)
-		if at := mismatch(first, second); at >= 0 {
+		if at := text.Mismatch(bytesOf(first), bytesOf(second)) / int(unsafe.Sizeof(T(0))); at < len(first) {
+			return env.Int(int(first[at]) - int(second[at])), true
+		}
+	}
+	return env.Int(x.length - y.length), true
+}
+
+func compareMixed(t *env.Thread, a env.Args) (env.Value, bool) {
+	x, y := whole[uint8](a, 0).part(0, a.Int(2)), whole[uint16](a, 1).part(0, a.Int(3))
+	if x.invalid() || y.invalid() {
+		return declined()
+	}
+	for from, to := range pieces(t, min(x.length, y.length)) {
+		first, second := x.view(from, to), y.view(from, to)
+		if at := text.MismatchMixed(first, second); at < len(first) {
 			return env.Int(int(first[at]) - int(second[at])), true
 		}
 	}
@@ -67,32 +80,26 @@ func compare[T char](t *env.Thread, a env.Args) (env.Value, bool) {
 }
 
 func indexOfChar[T char](t *env.Thread, a env.Args) (env.Value, bool) {
-	text, wanted := whole[T](a, 0).part(a.Int(2), a.Int(3)-a.Int(2)), T(a.Int(1))
-	if text.invalid() || int32(wanted) != a.Int(1) {
+	s, wanted := whole[T](a, 0).part(a.Int(2), a.Int(3)-a.Int(2)), T(a.Int(1))
+	if s.invalid() || int32(wanted) != a.Int(1) {
 		return declined()
 	}
-	for from, to := range pieces(t, text.length) {
-		var at int
-		if unsafe.Sizeof(wanted) == 1 {
-			at = bytes.IndexByte(bytesOf(text.view(from, to)), byte(wanted))
-		} else {
-			at = slices.Index(text.view(from, to), wanted)
-		}
-		if at >= 0 {
-			return env.Int(text.offset + from + at), true
+	for from, to := range pieces(t, s.length) {
+		if at := text.IndexChar(s.view(from, to), wanted); at >= 0 {
+			return env.Int(s.offset + from + at), true
 		}
 	}
 	return env.Int(-1), true
 }
 
 func lastIndexOfLatin1(t *env.Thread, a env.Args) (env.Value, bool) {
-	text, wanted := whole[byte](a, 0), byte(a.Int(1))
-	if text.invalid() || int32(wanted) != a.Int(1) {
+	s, wanted := whole[byte](a, 0), byte(a.Int(1))
+	if s.invalid() || int32(wanted) != a.Int(1) {
 		return declined()
 	}
-	end := min(text.length, int(a.Int(2))+1)
+	end := min(s.length, int(a.Int(2))+1)
 	for from, to := range pieces(t, end) {
-		if at := bytes.LastIndexByte(text.view(end-to, end-from), wanted); at >= 0 {
+		if at := bytes.LastIndexByte(s.view(end-to, end-from), wanted); at >= 0 {
 			return env.Int(end - to + at), true
 		}
 	}
@@ -102,37 +109,23 @@ func lastIndexOfLatin1(t *env.Thread, a env.Args) (env.Value, bool) {
 // indexOf searches a text of T for a pattern of P, which is no wider.
 func indexOf[T, P char](t *env.Thread, a env.Args) (env.Value, bool) {
 	const longestPattern, longestWidened = 1024, 64
-	text, pattern := whole[T](a, 0).part(a.Int(4), a.Int(1)-a.Int(4)), whole[P](a, 2).part(0, a.Int(3))
-	widens := unsafe.Sizeof(T(0)) != unsafe.Sizeof(P(0))
+	s, pattern := whole[T](a, 0).part(a.Int(4), a.Int(1)-a.Int(4)), whole[P](a, 2).part(0, a.Int(3))
+	unit, widens := int(unsafe.Sizeof(T(0))), unsafe.Sizeof(T(0)) != unsafe.Sizeof(P(0))
 	tooLong := pattern.length > longestPattern || widens && pattern.length > longestWidened
-	if text.invalid() || pattern.length <= 0 || tooLong {
+	if s.invalid() || pattern.length <= 0 || tooLong {
 		return declined()
 	}
-	for from, to := range pieces(t, text.length) {
+	for from, to := range pieces(t, s.length) {
 		wanted := bytesOf(pattern.all())
 		if widens {
 			var wide [longestWidened]uint16
-			widen(wide[:len(wanted)], wanted)
+			text.Widen(wide[:len(wanted)], wanted)
 			wanted = bytesOf(wide[:len(wanted)])
 		}
-		if at := alignedIndex(text.view(from, min(to+pattern.length-1, text.length)), wanted); at >= 0 {
-			return env.Int(text.offset + from + at), true
+		searched := bytesOf(s.view(from, min(to+pattern.length-1, s.length)))
+		if at := text.Index(searched, wanted, unit); at >= 0 {
+			return env.Int(s.offset + from + at/unit), true
 		}
 	}
 	return env.Int(-1), true
-}
-
-// alignedIndex is bytes.Index, less the matches that start in the middle of a char.
-func alignedIndex[T char](text []T, pattern []byte) int {
-	size := int(unsafe.Sizeof(text[0]))
-	for start := 0; ; {
-		at := bytes.Index(bytesOf(text[start:]), pattern)
-		switch {
-		case at < 0:
-			return -1
-		case at%size == 0:
-			return start + at/size
-		}
-		start += at/size + 1
-	}
 }

@@ -2,11 +2,11 @@ package misc
 
 import (
 	"math/bits"
-	"slices"
 	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/env"
+	"govm/runtime/native/kernel/text"
 )
 
 // unsafeBulk adds Unsafe's fills and copies. They poll between pieces, so they find their addresses anew for each.
@@ -56,9 +56,7 @@ func copySwapMemory(t *env.Thread, a env.Args) env.Value {
 	const piece = env.CopyPiece / 8
 	copyMemory(t, a)
 	for from, to := range t.Pieces(int(a.Long(5)), piece) {
-		for element := range slices.Chunk(Range(a, 3, from, to), int(a.Long(6))) {
-			slices.Reverse(element)
-		}
+		text.SwapBytes(Range(a, 3, from, to), int(a.Long(6)))
 	}
 	return env.Void
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"govm/runtime/env"
-	"govm/runtime/native/strictmath/fdlibm"
+	"govm/runtime/fdlibm"
 )
 
 // Register adds the package's natives to the table.

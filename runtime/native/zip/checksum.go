@@ -1,19 +1,17 @@
 package zip
 
 import (
-	"hash/crc32"
-
 	"govm/runtime/env"
+	"govm/runtime/native/kernel/checksum"
 	"govm/runtime/native/misc"
 	"govm/runtime/native/sys"
-	"govm/runtime/native/zip/zlib"
 )
 
-// checksum extends a sum.
-type checksum func(sum uint32, p []byte) uint32
+// updater extends a sum.
+type updater func(sum uint32, p []byte) uint32
 
 // inPieces sums the bytes that view gives, which may move at each safepoint.
-func (update checksum) inPieces(t *env.Thread, sum uint32, view func() []byte) uint32 {
+func (update updater) inPieces(t *env.Thread, sum uint32, view func() []byte) uint32 {
 	data := view()
 	if len(data) <= piece {
 		return update(sum, data)
@@ -24,13 +22,11 @@ func (update checksum) inPieces(t *env.Thread, sum uint32, view func() []byte) u
 	return sum
 }
 
-func crc(m env.Methods) {
-	addChecksum(m, "0", func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) })
-}
+func crc(m env.Methods) { addChecksum(m, "0", checksum.CRC32) }
 
-func adler(m env.Methods) { addChecksum(m, "", zlib.Adler32) }
+func adler(m env.Methods) { addChecksum(m, "", checksum.Adler32) }
 
-func addChecksum(m env.Methods, suffix string, update checksum) {
+func addChecksum(m env.Methods, suffix string, update updater) {
 	var everyByte [256]byte // a slice made per call would escape to Go's heap
 	for i := range everyByte {
 		everyByte[i] = byte(i)

@@ -100,9 +100,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $16
 #define COMPRESS VPCOMPRESSD
 #define HALVE VPSRLD
 #define FINISH WITHIN(8, 8); WITHIN(4, 4); WITHIN(2, 2); WITHIN(1, 1)
-#define SIXTEEN_LANES
+#define BEYOND_EIGHT WITHIN(15, 8); WITHIN(4, 4); WITHIN(2, 2); WITHIN(1, 1)
 #include "routines_amd64.h"
-#undef SIXTEEN_LANES
 
 #define NETWORK ·network64
 #define PARTITION ·partition64
@@ -120,5 +119,6 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $16
 #define TEST VPTESTMQ
 #define COMPRESS VPCOMPRESSQ
 #define HALVE VPSRLQ
+#define BEYOND_EIGHT NOP
 #define FINISH WITHIN(4, 4); WITHIN(2, 2); WITHIN(1, 1)
 #include "routines_amd64.h"

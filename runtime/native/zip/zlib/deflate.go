@@ -6,6 +6,8 @@ import (
 	"hash/adler32"
 
 	"github.com/klauspost/compress/flate"
+
+	"govm/runtime/native/kernel/checksum"
 )
 
 // Flush says how much of the input so far must reach the output. The values are zlib's.
@@ -84,7 +86,7 @@ func (z *Deflater) SetDictionary(dictionary []byte) error {
 		return ErrDictionary
 	}
 	if !z.raw {
-		z.adler = Adler32(z.adler, dictionary)
+		z.adler = checksum.Adler32(z.adler, dictionary)
 	}
 	earlier := z.dictionary
 	z.dropHistory()
@@ -186,7 +188,7 @@ func (z *Deflater) writeAdler() {
 func (z *Deflater) feed(chunk []byte) {
 	z.flushed, z.unflushed = NoFlush, true
 	if !z.raw {
-		z.adler = Adler32(z.adler, chunk)
+		z.adler = checksum.Adler32(z.adler, chunk)
 	}
 	if z.compressor == nil && len(z.held)+len(chunk) < shortStream {
 		z.held = append(z.held, chunk...)

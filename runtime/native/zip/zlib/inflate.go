@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"math/bits"
+
+	"govm/runtime/native/kernel/checksum"
 )
 
 const (
@@ -169,7 +171,7 @@ func (z *Inflater) deliver(out []byte) int {
 	fresh := z.history[z.delivered:z.decoded]
 	n := copy(out, fresh)
 	if !z.raw && n > 0 {
-		z.adler = Adler32(z.adler, fresh[:n])
+		z.adler = checksum.Adler32(z.adler, fresh[:n])
 	}
 	z.delivered += n
 	return n

@@ -239,15 +239,6 @@ func TestShortStreamsShrink(t *testing.T) {
 	}
 }
 
-func TestAdler32Resumes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		head, tail := sample(t, "head"), sample(t, "tail")
-		if got, want := Adler32(adler32.Checksum(head), tail), adler32.Checksum(append(head, tail...)); got != want {
-			t.Fatalf("got %x, want %x", got, want)
-		}
-	})
-}
-
 // BenchmarkInflate uses the piece sizes of a jar's reader, on the file that INFLATE_SAMPLE names or on Go source.
 func BenchmarkInflate(b *testing.B) {
 	data, _ := os.ReadFile(os.Getenv("INFLATE_SAMPLE"))

@@ -3,6 +3,7 @@ import java.security.spec.AlgorithmParameterSpec;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 import javax.crypto.Cipher;
+import javax.crypto.spec.ChaCha20ParameterSpec;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -23,6 +24,9 @@ public class CryptoLoops extends Outcomes {
         }
         cipher("DESede", "CBC/PKCS5Padding", 24, 8, 96);
         cipher("DESede", "CTR/NoPadding", 24, 8, 96);
+        for (int i = 0; i < 30; i++) {
+            chaCha(i % 2 == 0, i >= 28 ? LONG : i * i * 3);
+        }
         print();
     }
 
@@ -35,6 +39,33 @@ public class CryptoLoops extends Outcomes {
         var crc = new CRC32C();
         crc.update(data, cut, data.length - cut);
         note("CRC32C", crc.getValue());
+        var adler = new java.util.zip.Adler32();
+        adler.update(data, cut, data.length - cut);
+        note("Adler32", adler.getValue());
+    }
+
+    static void chaCha(boolean authenticates, int length) throws Exception {
+        String name = authenticates ? "ChaCha20-Poly1305" : "ChaCha20";
+        var key = new SecretKeySpec(bytes(32), "ChaCha20");
+        var parameters = authenticates ? new IvParameterSpec(bytes(12)) : new ChaCha20ParameterSpec(bytes(12), -RANDOM.nextInt(20));
+        Cipher cipher = Cipher.getInstance(name), back = Cipher.getInstance(name);
+        cipher.init(Cipher.ENCRYPT_MODE, key, parameters);
+        back.init(Cipher.DECRYPT_MODE, key, parameters);
+        for (int i = 0; i < 3 && authenticates; i++) {
+            byte[] header = bytes(RANDOM.nextInt(30));
+            cipher.updateAAD(header);
+            back.updateAAD(header);
+        }
+        byte[] plain = bytes(length), secret = new byte[cipher.getOutputSize(length)];
+        int done = 0;
+        for (int i = 0; i < 4; i++) {
+            done += cipher.update(plain, done, RANDOM.nextInt(Math.min(length - done, 100) + 1), secret, done);
+        }
+        cipher.doFinal(plain, done, length - done, secret, done);
+        note(name, secret);
+        if (!Arrays.equals(plain, back.doFinal(secret))) {
+            throw new AssertionError(name + " did not restore " + length + " bytes");
+        }
     }
 
     static void cipher(String algorithm, String mode, int keySize, int blockSize, int length) throws Exception {

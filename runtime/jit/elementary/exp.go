@@ -11,9 +11,14 @@ const (
 	ln2Tail = math.Ln2 - ln2Head
 
 	// steps is how many entries the tables have between 1 and 2.
-	steps = 128
+	steps, stepBits = 128, 7
 	// The logarithms are those from √½ to √2.
 	firstLog, lastLog = 91, 181
+
+	// largestNormalPower bounds the arguments of exp whose results need no care.
+	largestNormalPower         = 700
+	smallestNormal, rootOfHalf = 0x1p-1022, 0x3FE6_A09E_667F_3BCD
+	log10eHead                 = 0x1.bcb7b1526e50ep-2
 )
 
 var (
@@ -23,6 +28,7 @@ var (
 		inverse float64
 		// log is that of 1/inverse.
 		log wide
+		_   float64 // for a size that is a power of two
 	}
 )
 
@@ -55,19 +61,19 @@ func Exp(x float64) float64 {
 }
 
 func exp(x wide) float64 {
-	const outOfRange, normal = 750, 700
+	const outOfRange = 750
 	if !(math.Abs(x.head) < outOfRange) {
 		return math.Exp(x.head)
 	}
-	k, index := nearest(x.head * (steps / math.Ln2))
-	r := x.head - k*(ln2Head/steps) + (x.tail - k*(ln2Tail/steps))
-	square, entry := r*r, &powersOfTwo[index&(steps-1)]
-	excess := r + square*(1./2+r*(1./6)+square*(1./24+r*(1./120)))
-	result, exponent := entry.head+(entry.tail+entry.head*excess), (index&^(steps-1))/steps
-	if math.Abs(x.head) > normal {
-		return math.Ldexp(result, exponent)
+	k, index := nearest(x.head, steps/math.Ln2)
+	r := math.FMA(k, -ln2Tail/steps, math.FMA(k, -ln2Head/steps, x.head)) + x.tail
+	square, entry := times(r, r), &powersOfTwo[index&(steps-1)]
+	series := math.FMA(square, math.FMA(r, 1./120, 1./24), math.FMA(r, 1./6, 1./2))
+	result := entry.head + math.FMA(entry.head, math.FMA(square, series, r), entry.tail)
+	if math.Abs(x.head) > largestNormalPower {
+		return math.Ldexp(result, int(int32(index)>>stepBits))
 	}
-	return math.Float64frombits(math.Float64bits(result) + uint64(exponent)<<52)
+	return math.Float64frombits(math.Float64bits(result) + index>>stepBits<<52)
 }
 
 // Log is Math.log.
@@ -80,18 +86,17 @@ func Log(x float64) float64 {
 
 // Log10 is Math.log10.
 func Log10(x float64) float64 {
-	const head = 0x1.bcb7b1526e50ep-2
 	if !(x > 0 && x <= math.MaxFloat64) {
 		return math.Log(x)
 	}
 	natural := log(x)
-	result := product(natural.head, head)
-	return result.head + (result.tail + natural.tail*head + natural.head*(math.Log10E-head))
+	result := product(natural.head, log10eHead)
+	tails := math.FMA(natural.tail, log10eHead, result.tail)
+	return result.head + math.FMA(natural.head, math.Log10E-log10eHead, tails)
 }
 
 // log is good for 68 bits, which pow needs. The argument is positive and finite.
 func log(x float64) wide {
-	const smallestNormal, rootOfHalf = 0x1p-1022, 0x3FE6_A09E_667F_3BCD
 	fillExponentials.Do(computeExponentials)
 	bits := math.Float64bits(x)
 	if x < smallestNormal {
@@ -99,20 +104,22 @@ func log(x float64) wide {
 	}
 	exponent := int64(bits-rootOfHalf) >> 52
 	z, k := math.Float64frombits(bits-uint64(exponent)<<52), float64(exponent)
-	_, index := nearest(z * steps)
-	entry := &logarithms[index-firstLog]
+	_, index := nearest(z, steps)
+	entry := &logarithms[index&0xFF-firstLog]
 	ratio := product(z, entry.inverse)
 	r := ratio.head - 1
 
-	halfSquare := product(r, -r/2)
-	first := orderedSum(k*ln2Head, entry.log.head)
+	halfSquare := product(r, times(r, -0.5))
+	first := orderedSum(times(k, ln2Head), entry.log.head)
 	second := orderedSum(first.head, r)
 	third := orderedSum(second.head, halfSquare.head)
-	square := r * r
-	series := square * r * (1./3 - r/4 + square*(1./5-r*(1./6)+square*(1./7-r/8+square*(1./9))))
-	tails := k*ln2Tail + entry.log.tail + ratio.tail*(1-r+square) + halfSquare.tail +
-		first.tail + second.tail + third.tail
-	return orderedSum(third.head, tails+series)
+	square := times(r, r)
+	series := math.FMA(square, 1./9, math.FMA(r, -1./8, 1./7))
+	series = math.FMA(square, series, math.FMA(r, -1./6, 1./5))
+	series = math.FMA(square, series, math.FMA(r, -1./4, 1./3))
+	tails := math.FMA(ratio.tail, 1-r+square, math.FMA(k, ln2Tail, entry.log.tail))
+	tails = tails + halfSquare.tail + first.tail + second.tail + third.tail
+	return orderedSum(third.head, math.FMA(times(square, r), series, tails))
 }
 
 // Pow is Math.pow.
@@ -134,7 +141,7 @@ func Pow(x, y float64) float64 {
 	}
 	logarithm := log(size)
 	power := product(y, logarithm.head)
-	result := exp(wide{power.head, power.tail + y*logarithm.tail})
+	result := exp(wide{power.head, math.FMA(y, logarithm.tail, power.tail)})
 	if x < 0 && y/2 != math.Trunc(y/2) {
 		return -result
 	}

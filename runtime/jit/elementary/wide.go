@@ -3,6 +3,9 @@
 //
 // Each function reduces its argument to a table's entry and a small rest, and carries the leading terms in two doubles.
 // The tables are computed at first use.
+//
+// The usual case of each is there twice: in Go, and in graph.go for the compiler to inline. The two must agree in every
+// bit, so they take the same steps, and no product is left for Go's compiler to fuse.
 package elementary
 
 import (
@@ -13,8 +16,11 @@ import (
 // wide is the unevaluated sum of two doubles, of which tail is much the smaller.
 type wide struct{ head, tail float64 }
 
+// times is never fused with a later sum.
+func times(x, y float64) float64 { return float64(x * y) }
+
 func product(x, y float64) wide {
-	head := float64(x * y) // the conversion keeps it from being fused with a later sum
+	head := times(x, y)
 	return wide{head, math.FMA(x, y, -head)}
 }
 
@@ -42,7 +48,7 @@ func (x wide) times(y wide) wide {
 
 func (x wide) over(y wide) wide {
 	q := x.head / y.head
-	return orderedSum(q, (math.FMA(-q, y.head, x.head)+x.tail-q*y.tail)/y.head)
+	return orderedSum(q, (math.FMA(-q, y.head, x.head)+math.FMA(-q, y.tail, x.tail))/y.head)
 }
 
 func (x wide) negated() wide { return wide{-x.head, -x.tail} }
@@ -56,9 +62,11 @@ func terms(x wide) iter.Seq2[int, wide] {
 	}
 }
 
-// nearest rounds a number below 2⁵¹ to an integer, and returns that both ways.
-func nearest(x float64) (float64, int) {
-	const shift = 0x1.8p52
-	shifted := x + shift
-	return shifted - shift, int(int32(math.Float64bits(shifted)))
+// Adding this rounds a number below 2⁵¹ to an integer, which is then in the low bits.
+const roundingShift = 0x1.8p52
+
+// nearest rounds a product to an integer, and returns that both ways. Only the low bits of the second count.
+func nearest(x, y float64) (float64, uint64) {
+	shifted := math.FMA(x, y, roundingShift)
+	return shifted - roundingShift, math.Float64bits(shifted)
 }

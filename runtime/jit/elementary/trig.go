@@ -4,12 +4,13 @@ import (
 	"math"
 	"sync"
 
-	"govm/runtime/native/strictmath/fdlibm"
+	"govm/runtime/fdlibm"
 )
 
 const (
 	// The table has so many sines in a quarter of a turn.
 	quarter = 32
+	half    = 2 * quarter
 
 	piHead, piMiddle = 0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53
 	piTail           = math.Pi - piHead - piMiddle
@@ -38,29 +39,32 @@ func computeSines() {
 	}
 }
 
-// isOrdinary leaves out the angles whose sine is the angle itself, and those that need more digits of π.
-func isOrdinary(x float64) bool { return math.Abs(x) > 0x1p-27 && math.Abs(x) < 0x1p26 }
+// Ordinary angles are those whose sine is not the angle itself, and that need no more digits of π.
+const leastAngle, greatestAngle = 0x1p-27, 0x1p26
+
+func isOrdinary(x float64) bool { return math.Abs(x) >= leastAngle && math.Abs(x) < greatestAngle }
 
 // reduce splits an angle into an index of the table and a rest.
-func reduce(x float64) (index int, rest wide) {
-	const parts = 2 * quarter
+func reduce(x float64) (index uint64, rest wide) {
 	fillSines.Do(computeSines)
-	k, index := nearest(x * (parts / math.Pi))
-	middle := product(k, -piMiddle/parts)
-	rest = sum(math.FMA(k, -piHead/parts, x), middle.head)
-	return index, wide{rest.head, rest.tail + middle.tail - k*(piTail/parts)}
+	k, index := nearest(x, half/math.Pi)
+	middle := product(k, -piMiddle/half)
+	rest = sum(math.FMA(k, -piHead/half, x), middle.head)
+	return index, wide{rest.head, math.FMA(k, -piTail/half, rest.tail+middle.tail)}
 }
 
-func sineAt(index int, rest wide) wide {
-	sine, cosine := &sines[index&(len(sines)-1)], &sines[(index+quarter)&(len(sines)-1)]
+func sineAt(index uint64, rest wide) wide {
+	sine, cosine := &sines[index%(2*half)], &sines[(index+quarter)%(2*half)]
 	r := rest.head
-	square := r * r
-	cosineExcess := square * (-1./2 + square*(1./24) + square*square*(-1./720+square*(1./40320)))
-	sineExcess := square * r * (-1./6 + square*(1./120-square*(1./5040)))
+	square := times(r, r)
+	cosineSeries := math.FMA(square, math.FMA(square, math.FMA(square, 1./40320, -1./720), 1./24), -1./2)
+	sineSeries := math.FMA(square, math.FMA(square, -1./5040, 1./120), -1./6)
+	curve := math.FMA(sine.head, cosineSeries, times(times(cosine.head, r), sineSeries))
 	slope := product(cosine.head, r)
 	lead := orderedSum(sine.head, slope.head)
-	tails := lead.tail + slope.tail + sine.tail + cosine.tail*r + (cosine.head-sine.head*r)*rest.tail
-	return orderedSum(lead.head, tails+(sine.head*cosineExcess+cosine.head*sineExcess))
+	tails := math.FMA(cosine.tail, r, lead.tail+slope.tail+sine.tail)
+	tails = math.FMA(cosine.head-times(sine.head, r), rest.tail, tails)
+	return orderedSum(lead.head, math.FMA(square, curve, tails))
 }
 
 // Sin is Math.sin.
