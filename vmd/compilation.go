@@ -3,6 +3,7 @@ package vmd
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"os"
 	"path"
 	"strings"
@@ -39,6 +40,7 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 		Enabled: f.Compiles(), Eager: !f.UseInterpreter, Background: f.BackgroundCompilation && f.UseInterpreter,
 		Threshold: f.CompileThreshold, CacheSize: int(f.ReservedCodeCacheSize), Inline: f.Inline,
 		EscapeAnalysis: f.DoEscapeAnalysis, Verify: f.VerifyCompiler,
+		VectorLevel: f.UseAVX, MaxVectorSize: 1 << bits.Len(uint(f.MaxVectorSize)) / 2, VectorizeLoops: f.UseSuperWord,
 		Evict: f.UseCodeCacheFlushing, Dump: console.output,
 	}
 	if f.TieredStopAtLevel >= flags.OptimizingLevel { // ticks come by the clock, so a repeatable run does without them

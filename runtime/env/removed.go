@@ -32,7 +32,7 @@ func (objects RemovedObjects) Fill(t *Thread, f jit.Frame) {
 	}
 	for i, object := range objects {
 		for _, field := range f.Objects[i].Fields {
-			t.Write(object.Ref(), field.Offset, field.Kind, Value(objects.Read(f, field.Value)))
+			t.Write(object.Ref(), field.Offset, field.Kind, Value(objects.Read(f, field.Value)>>field.Shift))
 		}
 	}
 }

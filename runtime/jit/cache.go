@@ -12,6 +12,7 @@ import (
 	"govm/gc/heap"
 	"govm/internal/sigaction"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/lower"
 	"govm/runtime/thread"
 )
 
@@ -46,7 +47,7 @@ func (c *cache) reserve(size int) (err error) {
 func (c *cache) start() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(c.run))) }
 
 // open maps the memory, and writes the stubs.
-func (c *cache) open(resume heap.Meta) error {
+func (c *cache) open(target lower.Target, resume heap.Meta) error {
 	// Anonymous memory, and not a file, because perf looks only that up in a perf map. Remapping none of a shared
 	// mapping makes a second view of it.
 	var err error
@@ -63,7 +64,7 @@ func (c *cache) open(resume heap.Meta) error {
 		return fmt.Errorf("cannot map the code cache: %w", err)
 	}
 	goHandler := sigaction.Of(unix.SIGURG).Handler // the same for every signal
-	stubs, entryReturn := target().Stubs(abi.Environment{
+	stubs, entryReturn := target.Stubs(abi.Environment{
 		Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler,
 	})
 	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)

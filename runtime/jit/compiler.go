@@ -42,6 +42,9 @@ type Options struct {
 	Threshold              int
 	CacheSize              int
 	Inline, EscapeAnalysis bool
+	// VectorLevel limits the processor's extensions, as -XX:UseAVX does. MaxVectorSize is in bytes, a power of two.
+	VectorLevel, MaxVectorSize int
+	VectorizeLoops             bool
 	// With Thorough all code is compiled thoroughly, and with Promote that which stays hot.
 	Thorough, Promote bool
 	// Evict lets cold code make way when the cache is short of room.
@@ -241,8 +244,10 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	if isInOldBody(task.Method, task.loop.pc) || task.Method.Flags.Has(classfile.Native) || task.Method.Diverted {
 		return nil, nil, errOutdated
 	}
+	target := c.target()
 	graph, err = front.Build(front.Request{
-		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
+		HasMulAdd: target.HasMulAdd,
+		Method:    task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
 		Thorough: task.thorough, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
 		MayInline: func(m *class.Method) bool {
 			return c.Inline && c.mayCompile(m) && !m.Diverted && !chosen(c.NotInlined, m)
@@ -251,7 +256,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	if err != nil {
 		return nil, nil, err
 	}
-	target := target()
+
 	options := opt.Options{
 		Thorough:       task.thorough,
 		Speculate:      task.speculates,
@@ -287,7 +292,7 @@ func (c *Compiler) codeSize(m *class.Method) int {
 
 func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly) (err error) {
 	if c.cache.write == nil && c.broken == nil {
-		c.broken = c.cache.open(c.resume)
+		c.broken = c.cache.open(c.target(), c.resume)
 		if c.broken != nil {
 			c.Events.CompilerDisabled.Publish(c.broken)
 		} else {

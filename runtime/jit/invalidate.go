@@ -62,7 +62,7 @@ func (c *Compiler) invalidate(b *Blob) {
 		return
 	}
 	b.invalid = true
-	callPatch := target().CallPatch
+	callPatch := c.target().CallPatch
 	for _, site := range b.Sites {
 		if at := b.offset + int(site.Offset); site.Op == abi.OpCall {
 			copy(c.cache.write[at:], callPatch(abi.StubInvalid.Offset()-at))

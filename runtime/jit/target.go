@@ -14,8 +14,23 @@ import (
 func Supported() bool { return amd64.Supported() }
 
 // target returns what code is written for: this processor, and the collector in use.
-func target() lower.Target {
-	return lower.Target{Machine: amd64.Machine(), Barriers: heap.Phase.Barriers}
+func (o *Options) target() lower.Target {
+	machine := amd64.Machine(o.VectorLevel)
+	vectors := &machine.Vectors
+	vectors.Size = min(vectors.Size, o.MaxVectorSize)
+	vectors.LoopSize = min(vectors.LoopSize, o.MaxVectorSize)
+	if !o.VectorizeLoops {
+		vectors.LoopSize = 0
+	}
+	return lower.Target{Machine: machine, Barriers: heap.Phase.Barriers}
+}
+
+// VectorSize returns the size in bytes of the largest vectors that compiled code has.
+func (o *Options) VectorSize() int {
+	if !Supported() {
+		return 0
+	}
+	return o.target().Vectors.Size
 }
 
 // enter runs a stub that leads into compiled code. When that needs Go, serve returns the stub to go on with, or 0.

@@ -84,9 +84,9 @@ func TestBadSettings(t *testing.T) {
 		"+bool":                              "Unrecognized",
 		"+":                                  "Unrecognized",
 		"+UseSuper":                          "Unrecognized",
-		"UseAVX=two":                         "want a whole number",
-		"+UseAVX":                            "Unexpected +/- setting",
-		"UseSuperWord=1":                     "Missing +/- setting",
+		"UseSSE=two":                         "want a whole number",
+		"+UseSSE":                            "Unexpected +/- setting",
+		"UseLoopPredicate=1":                 "Missing +/- setting",
 		"MarkStackSize=-1":                   "want a size",
 		"UseTLAB":                            "Missing +/- setting",
 		"+NewRatio":                          "Unexpected +/- setting",
@@ -193,7 +193,7 @@ func TestSizesKeepTheirValue(t *testing.T) {
 }
 
 func FuzzSettings(f *testing.F) {
-	f.Add("+UseG1GC MaxHeapSize=64m NewRatio=3 UseAVX=2 hashCode=2 MaxRAMPercentage=12.5 HeapDumpPath=x")
+	f.Add("+UseG1GC MaxHeapSize=64m NewRatio=3 UseSSE=2 hashCode=2 MaxRAMPercentage=12.5 HeapDumpPath=x")
 	f.Fuzz(func(t *testing.T, settings string) {
 		if s, err := resolved(settings); err == nil && s.InitialHeapSize > s.MaxHeapSize {
 			t.Errorf("the heap starts at %d, above its limit of %d", s.InitialHeapSize, s.MaxHeapSize)

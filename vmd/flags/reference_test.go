@@ -24,7 +24,7 @@ govmd also takes every other flag of HotSpot 8, 17, 21 and 25, and checks its ty
 
 | Such a flag | govmd |
 |---|---|
-| Only tunes or logs HotSpot's insides, as ~UseAVX~ and ~LoopUnrollLimit~ do | Ignores it. One line warns of them all. |
+| Only tunes or logs HotSpot's insides, as ~UseSSE~ and ~LoopUnrollLimit~ do | Ignores it. One line warns of them all. |
 | Asks for a file, as ~HeapDumpBeforeFullGC~ does | Ignores it, with a warning of its own. |
 | Changes what a program does or guards it, as ~AbortVMOnException~ does | Refuses to start, and says why. |
 | Chooses Shenandoah or Epsilon | The same. |

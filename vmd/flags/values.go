@@ -79,6 +79,8 @@ type Compilation struct {
 	CompileThreshold, TieredStopAtLevel                int
 	ReservedCodeCacheSize                              uintptr
 	Inline, DoEscapeAnalysis, UseCodeCacheFlushing     bool
+	UseAVX, MaxVectorSize                              int
+	UseSuperWord                                       bool
 	CompileCommand                                     string
 	PrintCompilation, WritePerfMap, VerifyCompiler     bool
 }
@@ -110,6 +112,7 @@ func defaults() Values {
 			UseCompiler: true, UseInterpreter: true, BackgroundCompilation: true, CompileThreshold: 10000,
 			TieredCompilation: true,
 			TieredStopAtLevel: OptimizingLevel, ReservedCodeCacheSize: 240 << 20, Inline: true, DoEscapeAnalysis: true,
+			UseAVX: 3, MaxVectorSize: 64, UseSuperWord: true,
 			UseCodeCacheFlushing: true,
 		},
 		UseContainerSupport: true, ActiveProcessorCount: gc.Auto,

@@ -10,6 +10,7 @@
 //	the spill slots, Code.FrameSize bytes
 //	the return address into this code       <- the frame
 //	the registers, by their numbers, if the code left with ExitSlow or ExitFaulted
+//	the whole of those that hold vectors
 //
 // Nothing here reaches a safepoint.
 package abi
@@ -22,8 +23,16 @@ import (
 // RegisterParams is how many arguments are passed in registers.
 const RegisterParams = 6
 
-// SavedSlots is how many slots below a compiled frame its registers may take.
-const SavedSlots = 32
+const (
+	// Registers bounds the numbers of the registers that hold values. VectorRegisters of them may hold vectors.
+	Registers, VectorRegisters = 32, 16
+	vectorSlots                = 8
+	// SavedSlots is how many slots below a compiled frame its registers may take.
+	SavedSlots = Registers + VectorRegisters*vectorSlots
+)
+
+// SavedVector returns the distance from a frame, in slots, at which the n-th vector register is saved.
+func SavedVector(n int) int { return -Registers - (n+1)*vectorSlots }
 
 // ResumeLink is the link of an interpreter frame whose caller is compiled. It sits right under the return address.
 func ResumeLink(resume heap.Meta) code.Link {

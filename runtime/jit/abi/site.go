@@ -86,7 +86,9 @@ type Object struct {
 type Field struct {
 	Offset uintptr
 	Kind   byte
-	Value  Location
+	// The field is what is at Value, without so many low bits.
+	Shift uint8
+	Value Location
 }
 
 // Code is a compiled function.

@@ -60,7 +60,7 @@ func TestSelection(t *testing.T) {
 		"":                                   func(a masm.Assembler) { a.Fence(ssa.AcquireReleaseFence) },
 		"lock add dword ptr [rsp-0x40], 0x0": func(a masm.Assembler) { a.Fence(ssa.FullFence) },
 	} {
-		a := Machine().NewAssembler()
+		a := Machine(3).NewAssembler()
 		write(a)
 		if got := disassemble(a.Link(0)); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -69,7 +69,7 @@ func TestSelection(t *testing.T) {
 }
 
 func TestRootsAreReadFromTheTableAfterTheCode(t *testing.T) {
-	a := Machine().NewAssembler()
+	a := Machine(3).NewAssembler()
 	a.Move(masm.Int32, masm.R(masm.Reg(x86.BX)), masm.RootAt(1))
 	end := a.Size()
 	table := a.EndCode(2)
@@ -83,16 +83,16 @@ func TestRootsAreReadFromTheTableAfterTheCode(t *testing.T) {
 }
 
 func TestAPatchFillsItsRoom(t *testing.T) {
-	a := Machine().NewAssembler()
+	a := Machine(3).NewAssembler()
 	a.ReservePatch()
-	if patch := Machine().CallPatch(0x105); len(patch) != a.Size() || disassemble(patch) != "call .+0x100" {
+	if patch := Machine(3).CallPatch(0x105); len(patch) != a.Size() || disassemble(patch) != "call .+0x100" {
 		t.Errorf("the patch is %s, for %d bytes", disassemble(patch), a.Size())
 	}
 }
 
 func TestEveryStubHasItsRoomUnderEveryBarrier(t *testing.T) {
 	for _, barriers := range []heap.Barriers{{Cards: true}, {Cards: true, Snapshot: true}, {Cards: true, Load: true}} {
-		code, entryReturn := lower.Target{Machine: Machine(), Barriers: barriers}.Stubs(abi.Environment{})
+		code, entryReturn := lower.Target{Machine: Machine(3), Barriers: barriers}.Stubs(abi.Environment{})
 		if len(code) != abi.StubsSize || abi.Stub(entryReturn/abi.StubSize) != abi.StubEnter {
 			t.Errorf("%+v: %d bytes, and entered methods return to %d", barriers, len(code), entryReturn)
 		}

@@ -50,10 +50,8 @@ func (a *assembler) integer(v *ssa.Value, out Reg, args []masm.Operand) {
 		a.copyTo(size, out, DX)
 	case ssa.BitCount:
 		a.x.Op(Popcnt, size, out, R(x))
-	case ssa.LeadingZeros:
-		a.x.Op(Lzcnt, size, out, R(x))
-	case ssa.TrailingZeros:
-		a.x.Op(Tzcnt, size, out, R(x))
+	case ssa.LeadingZeros, ssa.TrailingZeros:
+		a.countZeros(v.Op, size, out, x)
 	case ssa.ReverseBytes:
 		a.copyTo(size, out, x)
 		a.x.Bswap(size, out)
@@ -123,7 +121,54 @@ func (a *assembler) shift(op ssa.Op, size Size, out, x Reg, count masm.Operand) 
 		r = AX
 		a.load(Long, r, count)
 	}
-	a.x.Vex(shifts[op].byRegister, size, out, r, R(x))
+	if a.has(avx2) {
+		a.x.Vex(shifts[op].byRegister, size, out, r, R(x))
+	} else {
+		a.shiftByCX(shifts[op].byConstant, size, out, x, r)
+	}
+}
+
+// shiftByCX is for a processor that takes a count only there. It changes no register but out and floatTemp.
+func (a *assembler) shiftByCX(op Unary, size Size, out, x, r Reg) {
+	if out == r && x != r { // shift x where it is, and then put it back
+		a.x.Vex(ToVector, Quad, floatTemp, None, R(x))
+		a.shiftByCX(op, size, x, x, r)
+		a.copyTo(size, out, x)
+		a.x.Vex(FromVector, Quad, floatTemp, None, R(x))
+		return
+	}
+	a.copyTo(size, out, x)
+	shifted := out
+	switch out { // where it is after the exchange
+	case CX:
+		shifted = r
+	case r:
+		shifted = CX
+	}
+	a.x.Op(Xchg, Quad, CX, R(r))
+	a.x.ShiftByCX(op, size, shifted)
+	a.x.Op(Xchg, Quad, CX, R(r))
+}
+
+func (a *assembler) countZeros(op ssa.Op, size Size, out, x Reg) {
+	switch width := 8 * int64(size); {
+	case a.has(avx2) && op == ssa.LeadingZeros:
+		a.x.Op(Lzcnt, size, out, R(x))
+	case a.has(avx2):
+		a.x.Op(Tzcnt, size, out, R(x))
+	case op == ssa.LeadingZeros:
+		a.scanBits(ScanBackward, size, out, x, 2*width-1)
+		a.x.WithConstant(Xor, Long, R(out), width-1)
+	default:
+		a.scanBits(ScanForward, size, out, x, width)
+	}
+}
+
+// scanBits gives the index of a bit that is set, or ifNone.
+func (a *assembler) scanBits(op Opcode, size Size, out, x Reg, ifNone int64) {
+	a.x.Constant(AX, ifNone)
+	a.x.Op(op, size, out, R(x))
+	a.x.MoveIf(Equal, Long, out, R(AX))
 }
 
 // extreme gives x if it stands to y as the condition says, and else y.

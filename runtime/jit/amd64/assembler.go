@@ -11,6 +11,9 @@ import (
 // assembler is a masm.Assembler. A masm.Label has the number of its x86.Label, and a masm.Size of its x86.Size.
 type assembler struct {
 	x Assembler
+	features
+	// iota is the place of the bytes for simd.Iota, once they are needed.
+	iota Label
 	// stubs has the labels of the stubs that the code uses.
 	stubs [abi.StubCount]Label
 	// literals are the constants and roots that the code reads from memory.

@@ -10,6 +10,8 @@ import (
 func (a *assembler) Move(size masm.Size, to, from masm.Operand) {
 	a.lastAccess = a.Size()
 	switch r := registerOf(to); {
+	case size > masm.Int64:
+		a.moveVector(int(size), to, from)
 	case r == None:
 		a.store(Size(size), a.operand(Size(size), to), from)
 	case r >= X0:

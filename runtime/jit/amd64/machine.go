@@ -3,12 +3,10 @@
 package amd64
 
 import (
-	"golang.org/x/sys/cpu"
-
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/masm"
 	"govm/runtime/jit/regalloc"
-	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/simd"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 )
 
@@ -23,13 +21,11 @@ const (
 
 var params = [abi.RegisterParams]Reg{SI, DI, CX, R8, R9, R10}
 
-// Supported reports whether this processor can run the code: it needs the level x86-64-v3.
-func Supported() bool {
-	return cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
-}
+// Machine returns the description of x86-64. A masm.Reg has the number of its x86.Reg. The code uses AVX2 from
+// the level 2 on and AVX-512 from 3, if this processor has them.
+func Machine(level int) *masm.Machine { return machineWith(featuresUpTo(level)) }
 
-// Machine returns the description of x86-64. A masm.Reg has the number of its x86.Reg.
-func Machine() *masm.Machine {
+func machineWith(f features) *masm.Machine {
 	m := &masm.Machine{
 		Machine:        regalloc.Machine{General: general, Floating: floating},
 		Thread:         masm.Reg(threadReg),
@@ -39,9 +35,10 @@ func Machine() *masm.Machine {
 		Temp:           masm.Reg(DX),
 		FloatTemp:      masm.Reg(floatTemp),
 		MemoryOperands: true,
+		HasMulAdd:      f.has(avx2),
 		IsImmediate:    FitsLong,
-		Vectors:        ssa.VectorUnit{Size: vectorSize, MaxLanes: 15, MaxArgs: 9, Has: hasVectorOp},
-		NewAssembler:   func() masm.Assembler { return new(assembler) },
+		Vectors:        simd.Unit{Size: f.vectorSize(), LoopSize: f.loopSize(), Has: f.hasVectorInstr},
+		NewAssembler:   func() masm.Assembler { return &assembler{x: Assembler{NoVex: !f.has(avx2)}, features: f} },
 		CallPatch:      callPatch,
 	}
 	for _, r := range params {

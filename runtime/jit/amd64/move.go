@@ -7,12 +7,14 @@ import (
 // The arguments of abi.StubMove.
 const source, target, count = SI, CX, R9
 
+func (w *stubWriter) pieceSize() int { return min(w.vectorSize(), 32) }
+
 // move is abi.StubMove.
 func (w *stubWriter) move() {
 	long := w.NewLabel()
-	w.WithConstant(Cmp, Quad, R(count), vectorSize)
+	w.WithConstant(Cmp, Quad, R(count), int64(w.pieceSize()))
 	w.JumpIf(Above, long)
-	for size := vectorSize / 2; size >= 1; size /= 2 {
+	for size := w.pieceSize() / 2; size >= 1; size /= 2 {
 		shorter := w.NewLabel()
 		w.WithConstant(Cmp, Long, R(count), int64(size))
 		w.JumpIf(Below, shorter)
@@ -29,7 +31,7 @@ func (w *stubWriter) move() {
 func (w *stubWriter) moveEnds(size int) {
 	first := func(r Reg) Operand { return At(r, 0) }
 	last := func(r Reg) Operand { return Indexed(r, count, 1, -size) }
-	if size == vectorSize/2 {
+	if size == 16 {
 		w.Vex(LoadVector, Long, X0, None, first(source))
 		w.Vex(LoadVector, Long, X0+1, None, last(source))
 		w.Vex(StoreVector, Long, X0, None, first(target))
@@ -49,23 +51,23 @@ func (w *stubWriter) moveEnds(size int) {
 // moveLong goes piece by piece in the safe direction, with the two ends saved for last.
 func (w *stubWriter) moveLong() {
 	const offset, step, backward = AX, DX, DI
-	w.WithConstant(Sub, Quad, R(count), vectorSize)
-	w.Vex(LoadVector|Wide, Long, X0, None, At(source, 0))
-	w.Vex(LoadVector|Wide, Long, X0+1, None, Indexed(source, count, 1, 0))
+	w.WithConstant(Sub, Quad, R(count), int64(w.pieceSize()))
+	w.Packed(LoadVector, w.pieceSize(), X0, None, At(source, 0))
+	w.Packed(LoadVector, w.pieceSize(), X0+1, None, Indexed(source, count, 1, 0))
 	w.Constant(offset, 0)
-	w.Constant(step, vectorSize)
-	w.Constant(backward, -vectorSize)
+	w.Constant(step, int64(w.pieceSize()))
+	w.Constant(backward, -int64(w.pieceSize()))
 	w.Op(Cmp, Quad, target, R(source))
 	w.MoveIf(Above, Quad, offset, R(count))
 	w.MoveIf(Above, Quad, step, R(backward))
 	piece := w.Here()
-	w.Vex(LoadVector|Wide, Long, X0+2, None, Indexed(source, offset, 1, 0))
-	w.Vex(StoreVector|Wide, Long, X0+2, None, Indexed(target, offset, 1, 0))
+	w.Packed(LoadVector, w.pieceSize(), X0+2, None, Indexed(source, offset, 1, 0))
+	w.Packed(StoreVector, w.pieceSize(), X0+2, None, Indexed(target, offset, 1, 0))
 	w.Op(Add, Quad, offset, R(step))
 	w.Op(Cmp, Quad, offset, R(count))
 	w.JumpIf(Below, piece)
-	w.Vex(StoreVector|Wide, Long, X0, None, At(target, 0))
-	w.Vex(StoreVector|Wide, Long, X0+1, None, Indexed(target, count, 1, 0))
+	w.Packed(StoreVector, w.pieceSize(), X0, None, At(target, 0))
+	w.Packed(StoreVector, w.pieceSize(), X0+1, None, Indexed(target, count, 1, 0))
 	w.ZeroUpper()
 	w.Ret()
 }

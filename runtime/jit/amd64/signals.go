@@ -42,5 +42,9 @@ func (w *stubWriter) onFault() {
 		w.Ret()
 	})
 	w.Bind(faulted)
+	for r := X0; r < floatTemp; r++ { // the site may need any as a vector
+		w.Packed(StoreVector, w.vectorSize(), r, None, At(SP, 8*abi.SavedVector(int(r-X0))))
+	}
+	w.ZeroUpper()
 	w.saveAndLeave(abi.ExitFaulted)
 }

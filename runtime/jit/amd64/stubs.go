@@ -14,10 +14,11 @@ import (
 type stubWriter struct {
 	*Assembler
 	abi.Environment
+	features
 }
 
 func (a *assembler) Stub(s abi.Stub, environment abi.Environment) (entryReturn int) {
-	switch w := (&stubWriter{&a.x, environment}); s {
+	switch w := (&stubWriter{&a.x, environment, a.features}); s {
 	case abi.StubInterpret:
 		w.interpret()
 	case abi.StubCallGo:

@@ -45,6 +45,8 @@ type Request struct {
 	Observed Observations
 	// Thorough is for code that has stayed hot: it inlines more, and prepares for the costlier passes.
 	Thorough bool
+	// HasMulAdd says that the machine can compute an ssa.MulAdd.
+	HasMulAdd bool
 	// Interval is how many calls and loop rounds lie between the interpreter's samples.
 	Interval int
 	// MayInline reports whether a method may be inlined at all, and CodeSize how large its own code is, if it has any.

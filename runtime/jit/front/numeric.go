@@ -24,7 +24,7 @@ func numericBuilderOf(id intrinsic.ID) intrinsicBuilder {
 	case intrinsic.MultiplyHigh:
 		return oneOp(ssa.MulHigh)
 	case intrinsic.FMAFloat, intrinsic.FMADouble:
-		return oneOp(ssa.MulAdd)
+		return (*intrinsicCall).mulAdd
 	case intrinsic.Pow:
 		return (*intrinsicCall).pow
 	case intrinsic.Exp:
@@ -87,6 +87,13 @@ func (c *intrinsicCall) abs() *ssa.Value {
 	return c.op(ssa.Reinterpret, t, unsigned)
 }
 
+func (c *intrinsicCall) mulAdd() *ssa.Value {
+	if !c.HasMulAdd {
+		return nil
+	}
+	return c.op(ssa.MulAdd, c.resultType(), c.args...)
+}
+
 func (b *builder) double(x float64) *ssa.Value {
 	return b.Const(ssa.Double, int64(math.Float64bits(x)))
 }
@@ -108,7 +115,8 @@ func unaryFormula(f func(elementary.Graph, *ssa.Value) *ssa.Value) intrinsicBuil
 // formula inlines the usual case of a Go body, where that is worth its size.
 func (c *intrinsicCall) formula(build func(elementary.Graph) *ssa.Value) *ssa.Value {
 	_, inGo := c.runtime.RunsInGo(c.callee)
-	if !inGo || !c.row.With(intrinsic.Body) || c.block.Frequency < hotFrequency || c.Size() > c.limits().smallBudget {
+	isFormula := inGo && c.row.With(intrinsic.Body) && c.HasMulAdd
+	if !isFormula || c.block.Frequency < hotFrequency || c.Size() > c.limits().smallBudget {
 		return nil
 	}
 	return c.usually(func(require func(*ssa.Value)) *ssa.Value {
@@ -155,6 +163,9 @@ func (c *intrinsicCall) crc32Byte() *ssa.Value {
 
 // remainder builds frem and drem for a finite divisor and a quotient below 2⁵³, as exec's modulo does.
 func (b *builder) remainder(slow *ssa.Value) *ssa.Value {
+	if !b.HasMulAdd {
+		return b.add(slow)
+	}
 	bitsOf := func(x *ssa.Value) *ssa.Value { return b.op(ssa.Reinterpret, ssa.Long, x) }
 	masked := func(x *ssa.Value, mask int64) *ssa.Value {
 		return b.op(ssa.And, ssa.Long, bitsOf(x), b.Const(ssa.Long, mask))

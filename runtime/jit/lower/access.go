@@ -9,9 +9,12 @@ import (
 
 // access writes a Load, a Store, a Swap or a FetchAdd.
 func (f *function) access(s *regalloc.Step) {
-	if s.Access.Kind == 'L' {
+	switch {
+	case s.Access.Lanes > 0:
+		f.accessVector(s)
+	case s.Access.Kind == 'L':
 		f.accessReference(s)
-	} else {
+	default:
 		f.plainAccess(s, s.Reg, f.address(s))
 	}
 }
@@ -23,7 +26,10 @@ func (f *function) address(s *regalloc.Step) Operand {
 	if index == None {
 		offset += int(s.In[1].Aux) * scale
 	}
-	mayBeNull := s.State != nil
+	if s.Args[0].Type == ssa.Long {
+		return Indexed(object, index, scale, offset)
+	}
+	mayBeNull := s.State != nil || s.Op == ssa.Address && s.Access.Space == ssa.Raw
 	if index == None && !mayBeNull {
 		return f.field(object, offset)
 	}

@@ -61,6 +61,7 @@ func (f *function) receiveParam(param regalloc.Placed) {
 
 func (f *function) epilogue(result regalloc.Placed) {
 	f.load(f.Result, result)
+	f.leaveVectors()
 	f.adjustStack(ssa.Add)
 	f.mark(f.Size(), abi.Origin{})
 	f.Return()
@@ -87,6 +88,7 @@ func (f *function) call(s *regalloc.Step) {
 		f.Move(Int64, At(f.Temp, 8*i), R(f.Result))
 	}
 	f.moveAll(append(moves, regalloc.Move{To: regalloc.Placed{Reg: f.Result}, From: s.In[0]}))
+	f.leaveVectors()
 	f.CallIndirect(f.record(f.Result, abi.MethodCode))
 	f.addSite(s, f.Size())
 	f.ReservePatch()
@@ -98,8 +100,12 @@ func (f *function) call(s *regalloc.Step) {
 // callRuntime has Go do a step. If that comes back, its answer is in Result.
 func (f *function) callRuntime(s *regalloc.Step) {
 	f.markStep(s.Value)
+	f.saveVectors(s)
 	f.Call(f.StubLabel(abi.StubSlow))
 	f.addSite(s, f.Size())
+	if s.Op.Site() != abi.OpTrap { // which never comes back
+		f.restoreVectors(s)
+	}
 }
 
 // slowPath returns a label at which the runtime does the step, and one that the caller binds to go on from.

@@ -9,6 +9,7 @@ import (
 	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm"
 	"govm/runtime/jit/regalloc"
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 )
 
@@ -170,14 +171,21 @@ func (l *listing) Increase(_ Size, place Operand, by int64)   { l.write("%v += %
 func (l *listing) MoveIf(t Test, _ Size, to Reg, from Operand) {
 	l.write("if %v: %v = %v", t, to, from)
 }
-func (l *listing) SetIf(t Test, to Reg)                       { l.write("%v = %v", to, t) }
-func (l *listing) CompareAndSwap(_ Size, at Operand, to Reg)  { l.write("swap %v to %v", at, to) }
-func (l *listing) FetchAdd(_ Size, place Operand)             { l.write("fetch-add %v", place) }
-func (l *listing) Vector(_ *ssa.Kernel, out Reg, _ []Operand) { l.write("%v = vector", out) }
-func (l *listing) Fence(strength int64)                       { l.write("fence %d", strength) }
-func (l *listing) SpinWait()                                  { l.write("spin") }
-func (l *listing) Push(r Reg)                                 { l.write("push %v", r) }
-func (l *listing) Pop(r Reg)                                  { l.write("pop %v", r) }
+func (l *listing) SetIf(t Test, to Reg)                        { l.write("%v = %v", to, t) }
+func (l *listing) CompareAndSwap(_ Size, at Operand, to Reg)   { l.write("swap %v to %v", at, to) }
+func (l *listing) FetchAdd(_ Size, place Operand)              { l.write("fetch-add %v", place) }
+func (l *listing) Lanewise(_ *ssa.Value, out Reg, _ []Operand) { l.write("%v = lanewise", out) }
+func (l *listing) LoadVector(_ simd.Shape, to Reg, from Operand, _ Reg) {
+	l.write("%v = vector %v", to, from)
+}
+func (l *listing) StoreVector(_ simd.Shape, to Operand, from, _ Reg) {
+	l.write("vector %v = %v", to, from)
+}
+func (l *listing) EndVectors()          { l.write("end vectors") }
+func (l *listing) Fence(strength int64) { l.write("fence %d", strength) }
+func (l *listing) SpinWait()            { l.write("spin") }
+func (l *listing) Push(r Reg)           { l.write("push %v", r) }
+func (l *listing) Pop(r Reg)            { l.write("pop %v", r) }
 
 func (l *listing) Jump(to Label)                { l.write("goto %v", to) }
 func (l *listing) JumpIf(t Test, to Label)      { l.write("if %v goto %v", t, to) }

@@ -26,6 +26,7 @@ import (
 	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/regalloc"
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 )
 
@@ -80,6 +81,7 @@ type function struct {
 	args []Operand
 	// nullCheck and folded are steps that a later one has yet to do (fuse.go), or nil.
 	nullCheck, folded *regalloc.Step
+	hasVectors        bool
 }
 
 // Assembly is a function's code before it has a place.
@@ -107,6 +109,7 @@ func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
 		writer:     writer{t.NewAssembler(), t},
 		Allocation: regalloc.Allocate(graph, &t.Machine.Machine, t.wantsRegister),
 		scopes:     make(map[*ssa.State]*abi.Scope),
+		hasVectors: graph.HasVectors,
 	}
 	defer f.Release()
 	f.code.FrameSize = frameSize(graph, f.Slots)
@@ -137,9 +140,12 @@ func (t Target) wantsRegister(v *ssa.Value, index int) bool {
 	switch op := v.Op; {
 	case op.Has(ssa.ArgsAnywhere):
 		return false
-	case index == 0 || op == ssa.Vector:
+	case op == ssa.Lanewise:
+		return !isConst || simd.InstrOf(v).Op == simd.BitsMask
+	case index == 0 || ssa.IsVector(arg.Type):
 		return true
-	case index == 1 && (op == ssa.Load || op == ssa.Store || op == ssa.Swap || op == ssa.FetchAdd):
+	case index == 1 && (op == ssa.Load || op == ssa.Address || op == ssa.Store ||
+		op == ssa.Swap || op == ssa.FetchAdd):
 		const roomToScale = 4 // a constant index becomes part of the offset
 		return !isConst || !t.IsImmediate(arg.Aux) || !t.IsImmediate(arg.Aux<<roomToScale)
 	case op == ssa.Store:
@@ -183,10 +189,14 @@ func (f *function) step(s *regalloc.Step) {
 		f.setIf(s)
 	case ssa.Select:
 		f.choose(s)
-	case ssa.Vector:
-		f.Vector(s.Kernel, s.Reg, f.operands(s))
-	case ssa.VectorSum:
-		f.Move(SizeOf(s.Type), out, f.inThread(abi.ThreadResult))
+	case ssa.Lanewise:
+		f.Lanewise(s.Value, s.Reg, f.operands(s))
+	case ssa.Address:
+		f.Address(Int64, s.Reg, f.address(s))
+	case ssa.EndVectors:
+		if !f.hasVectors {
+			f.EndVectors()
+		}
 
 	case ssa.Load, ssa.Store, ssa.Swap, ssa.FetchAdd:
 		f.access(s)

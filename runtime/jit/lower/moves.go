@@ -49,11 +49,15 @@ func (f *function) load(to Reg, v regalloc.Placed) {
 	}
 }
 
-// spill writes a new value from its register to its slot, if it has both. The whole slot is written, so that
-// deoptimisation can read it whatever its type.
+// store writes the whole of a value's slot, so that deoptimisation can read it whatever its type.
+func (f *function) store(v *ssa.Value, from Reg) {
+	f.Move(max(Int64, SizeOf(v.Type)), f.spillSlot(v), R(from))
+}
+
+// spill writes a new value from its register to its slot, if it has both.
 func (f *function) spill(v regalloc.Placed) {
 	if _, hasSlot := f.Slot(v.Value); hasSlot && v.Reg != None && !f.SpillsLate(v.Value) {
-		f.Move(Int64, f.spillSlot(v.Value), R(v.Reg))
+		f.store(v.Value, v.Reg)
 	}
 }
 
@@ -61,7 +65,7 @@ func (f *function) spill(v regalloc.Placed) {
 func (f *function) prepare(s *regalloc.Step) {
 	for _, evicted := range s.Evicted {
 		if evicted.Reg != None && f.SpillsLate(evicted.Value) {
-			f.Move(Int64, f.spillSlot(evicted.Value), R(evicted.Reg))
+			f.store(evicted.Value, evicted.Reg)
 		}
 	}
 	for _, reload := range s.Reloads {
@@ -127,9 +131,13 @@ func (f *function) move(m regalloc.Move) {
 		return
 	}
 	from := m.From.Reg
+	if from == None && !m.From.Op.IsConstant() {
+		f.moveBetweenSlots(m.To.Value, m.From.Value)
+		return
+	}
 	if from == None {
 		from = f.Temp
 		f.load(from, m.From)
 	}
-	f.Move(Int64, f.spillSlot(m.To.Value), R(from))
+	f.store(m.To.Value, from)
 }

@@ -129,8 +129,16 @@ func (f *function) describeState(s *regalloc.Step) []abi.Location {
 }
 
 func (f *function) describeObjects(s *regalloc.Step) (objects []abi.Object) {
+	var payloads []abi.Object
 	for _, removed := range s.Objects {
 		object := abi.Object{Class: removed.Allocation.Subject}
+		if box := removed.Allocation; box.Payload != nil {
+			payload := abi.Locate(abi.InObjects, len(s.Objects)+len(payloads))
+			object.Fields = []abi.Field{{Offset: uintptr(box.Aux), Kind: 'L', Value: payload}}
+			objects = append(objects, object)
+			payloads = append(payloads, f.describeLanes(s, box, removed.Fields[0].Args[2]))
+			continue
+		}
 		switch allocation := removed.Allocation; allocation.Op {
 		case ssa.NewArray:
 			object.Length = int(allocation.Args[0].Aux)
@@ -145,7 +153,7 @@ func (f *function) describeObjects(s *regalloc.Step) (objects []abi.Object) {
 		}
 		objects = append(objects, object)
 	}
-	return objects
+	return append(objects, payloads...)
 }
 
 // listRefs lists every copy of every live reference, since a collector must move them all.

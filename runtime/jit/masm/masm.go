@@ -9,6 +9,7 @@ package masm
 import (
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/regalloc"
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 )
 
@@ -22,9 +23,11 @@ type Machine struct {
 	Result, Temp, FloatTemp Reg
 	// MemoryOperands says that arithmetic reads a spilled operand as cheaply as it would be reloaded.
 	MemoryOperands bool
+	// HasMulAdd says that the back end can compute an ssa.MulAdd.
+	HasMulAdd bool
 	// IsImmediate reports whether a constant can be stored, or be an offset, without a register.
 	IsImmediate func(k int64) bool
-	Vectors     ssa.VectorUnit
+	Vectors     simd.Unit
 
 	NewAssembler func() Assembler
 	// CallPatch returns a call that goes so far from its own start. It fills the room that ReservePatch leaves.
@@ -39,13 +42,11 @@ type Assembler interface {
 	Layout
 	Data
 	Control
+	Vectors
 
 	// Compute writes a value that has the property ssa.Arithmetic. Its first argument is in a register.
 	// It may change Result, Temp and FloatTemp.
 	Compute(v *ssa.Value, out Reg, args []Operand)
-	// Vector writes an ssa.Vector, whose arguments are in registers. It stops early if the thread should poll, and
-	// leaves any sum in the thread's Result. It may change Result, Temp and all floating-point registers.
-	Vector(kernel *ssa.Kernel, out Reg, args []Operand)
 	// Stub writes one of the stubs that are nothing but machine: those from abi.StubInterpret to abi.StubCallGo,
 	// abi.StubSlow, abi.StubCallC and abi.StubMove. For abi.StubEnter it returns the offset to which entered methods
 	// return.
@@ -97,7 +98,7 @@ type Data interface {
 	// FetchAdd adds Result to the place, and leaves what that held in Result.
 	FetchAdd(size Size, place Operand)
 	// LastAccess returns the offset of the instruction with which the last Move, LoadSigned, CompareAndSwap,
-	// FetchAdd or Test touched memory.
+	// FetchAdd, Test or access to a vector touched memory.
 	LastAccess() int
 	// Fence takes the strengths of an ssa.Fence.
 	Fence(strength int64)
@@ -106,6 +107,18 @@ type Data interface {
 	// Push and Pop save a general register in a stub.
 	Push(r Reg)
 	Pop(r Reg)
+}
+
+// Vectors writes what the machine's simd.Unit has. Each operation may change Result and FloatTemp. Move takes the sizes
+// of vector registers too.
+type Vectors interface {
+	// Lanewise writes an ssa.Lanewise. Its arguments are in registers, but for constants that it broadcasts or shifts by.
+	Lanewise(v *ssa.Value, out Reg, args []Operand)
+	// LoadVector and StoreVector touch no more than the shape's bytes. The mask may be None.
+	LoadVector(s simd.Shape, to Reg, from Operand, mask Reg)
+	StoreVector(s simd.Shape, to Operand, from, mask Reg)
+	// EndVectors says that no register holds a vector that is still needed.
+	EndVectors()
 }
 
 // Control jumps and calls. A call leaves its return address on the stack, as package abi draws it.

@@ -7,7 +7,9 @@ package opt
 import (
 	"fmt"
 
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
+	"govm/runtime/jit/vectorize"
 )
 
 // Options steer the passes.
@@ -17,7 +19,7 @@ type Options struct {
 	// Speculate allows guards that may fail where the program would not.
 	Speculate      bool
 	EscapeAnalysis bool
-	Vectors        ssa.VectorUnit
+	Vectors        simd.Unit
 	// Caution says how often guards that were hoisted from the loop with the given header have failed. It may be nil.
 	Caution func(header *ssa.State) int
 	// Check validates the function after every pass. Trace, which may be nil, is told of each.
@@ -57,6 +59,10 @@ func ifThorough(run func(f *function)) func(f *function) {
 			run(f)
 		}
 	}
+}
+
+func vectorizeLoops(f *function) {
+	vectorize.Loops(f.Func, vectorize.Options{Unit: f.options.Vectors, Thorough: f.options.Thorough})
 }
 
 func passes() []pass {

@@ -3,6 +3,7 @@ package opt
 import (
 	"testing"
 
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/jit/ssa/ssatest"
 )
@@ -27,11 +28,12 @@ func TestTheWholePipelineVectorisesACheckedSum(t *testing.T) {
 	array, limit := g.Param(ssa.Ref), g.Param(ssa.Int)
 	g.Return(g.Sum(limit, func(i *ssa.Value) *ssa.Value { return g.CheckedElement(array, i) }))
 	traced := 0
-	options := Options{Vectors: adder(32), Check: true, Trace: func(string, *ssa.Func) { traced++ }}
+	unit := simd.Unit{Size: 32, LoopSize: 32, Has: func(simd.Instr) bool { return true }}
+	options := Options{Vectors: unit, Check: true, Trace: func(string, *ssa.Func) { traced++ }}
 	if err := Run(g.Func, options); err != nil || traced != len(passes()) {
 		t.Fatalf("%d passes ran: %v", traced, err)
 	}
-	g.Expect(t, ssa.Vector, 1, 0)
+	g.Expect(t, ssa.Address, 0, 1)
 	g.Expect(t, ssa.Load, 0, 1)
 	g.Expect(t, ssa.Pi, 0, 0)
 }

@@ -54,7 +54,7 @@ func (f *function) flatten(b *ssa.Block) bool {
 		if phi.Args[fromYes] == phi.Args[fromNo] {
 			continue
 		}
-		if len(differing) == maxArmWork || ssa.IsFloating(phi.Type) {
+		if len(differing) == maxArmWork || ssa.IsFloating(phi.Type) || ssa.IsVector(phi.Type) {
 			return false
 		}
 		differing = append(differing, phi)

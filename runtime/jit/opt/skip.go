@@ -45,5 +45,8 @@ func termOf(next, phi *ssa.Value) *ssa.Value {
 	if next.Op == ssa.Sub && next.Args[0] == phi {
 		return next.Args[1]
 	}
-	return otherArg(next, phi)
+	if next.Op != ssa.Add || !slices.Contains(next.Args, phi) {
+		return nil
+	}
+	return next.Args[1-slices.Index(next.Args, phi)]
 }

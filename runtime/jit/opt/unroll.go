@@ -11,8 +11,7 @@ const unrolledRounds, maxUnrolledBody = 4, 16
 func unrollLoops(f *function) { f.transformSimpleLoops(unroll) }
 
 func unroll(s *simpleLoop) bool {
-	// A Vector leaves only a few rounds.
-	if len(s.body) > maxUnrolledBody || s.first.Op == ssa.Vector || s.phi.Type != ssa.Int {
+	if len(s.body) > maxUnrolledBody || s.header.IsRemainder || s.phi.Type != ssa.Int {
 		return false
 	}
 	frequency := s.before.Frequency

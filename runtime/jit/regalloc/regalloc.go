@@ -20,6 +20,7 @@
 package regalloc
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -32,7 +33,7 @@ type Reg int8
 
 const (
 	// Registers bounds the numbers of the registers that hold values. Each has a place below a frame.
-	Registers = abi.SavedSlots
+	Registers = abi.Registers
 	// None stands for no register: a value that has none is in its spill slot, or is a constant.
 	None Reg = -1
 )
@@ -42,6 +43,9 @@ type Set uint32
 
 // Has reports whether r is in the set.
 func (s Set) Has(r Reg) bool { return r != None && s>>uint(r)&1 != 0 }
+
+// Below counts the set's registers that come before r.
+func (s Set) Below(r Reg) int { return bits.OnesCount32(uint32(s & (1<<r - 1))) }
 
 func setOf(registers []Reg) (s Set) {
 	for _, r := range registers {
@@ -83,7 +87,8 @@ type Step struct {
 	In      []Placed
 	// Dying are the values that nothing after the step needs.
 	Dying []*ssa.Value
-	// Before and LiveRefs are set if the value has a State. They describe the moment after the reloads.
+	// Before and LiveRefs are set if the value has a State, or the function HasVectors. They describe
+	// the moment after the reloads.
 	Before   *Assignment
 	LiveRefs []*ssa.Value
 }

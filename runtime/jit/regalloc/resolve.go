@@ -47,13 +47,20 @@ func (a *allocator) assignSlots() {
 	var freeFrom []int32 // by slot
 	for _, v := range spilled {
 		life := lives[v.ID]
-		slot := slices.IndexFunc(freeFrom, func(from int32) bool { return from <= life.start })
-		if slot < 0 {
-			slot = len(freeFrom)
-			freeFrom = append(freeFrom, 0)
+		// A vector takes a run of slots.
+		slot, end := 0, 0
+		for ; end < slot+ssa.SlotsOf(v.Type); end++ {
+			if end == len(freeFrom) {
+				freeFrom = append(freeFrom, 0)
+			}
+			if freeFrom[end] > life.start {
+				slot = end + 1
+			}
 		}
 		a.slotOf[v.ID] = int32(slot + 1)
-		freeFrom[slot] = life.end
+		for taken := slot; taken < end; taken++ {
+			freeFrom[taken] = life.end
+		}
 	}
 	a.Slots = len(freeFrom)
 }

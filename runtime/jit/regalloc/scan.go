@@ -33,10 +33,8 @@ func (a *allocator) scanValue(step *Step, dying []*ssa.Value) {
 	case ssa.Copy:
 		a.release(dying)
 		a.evictAll(a.Floating | setOf(a.Params))
-	case ssa.Vector:
-		a.evictAll(a.Floating)
 	}
-	if v.State != nil {
+	if v.State != nil || a.HasVectors {
 		a.describeFrame(step)
 	}
 	// The result competes for a register with what is wanted after this value.
@@ -143,7 +141,7 @@ func (a *allocator) phiHint(v *ssa.Value) Reg {
 
 // candidates returns the registers for a type that are not pinned.
 func (a *allocator) candidates(t ssa.Type) Set {
-	if ssa.IsFloating(t) {
+	if ssa.IsFloating(t) || ssa.IsVector(t) {
 		return a.Floating &^ a.pinned
 	}
 	return a.General &^ a.pinned

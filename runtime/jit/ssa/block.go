@@ -18,6 +18,8 @@ type Block struct {
 	Loop *Loop
 	// Anchor is the block's value of that operation, or nil.
 	Anchor *Value
+	// IsRemainder is set in the header of a loop that does only what vectors have left.
+	IsRemainder bool
 
 	idom        *Block
 	enter, exit int // in a walk of the dominator tree

@@ -20,6 +20,8 @@ func (f *Func) Simplify(v *Value) *Value {
 		return f.Const(Int, int64(x.Class.Meta))
 	case v.Op == Length && x.Base().Op == NewArray:
 		return x.Base().Args[0]
+	case v.Op == Unbox && x.Base().Op == Box && v.Access == x.Base().Access:
+		return x.Base().Args[0]
 	case v.Op == Load && x.Base().Op == Box && v.Access == x.Base().Access:
 		return x.Base().Args[0]
 	case v.Op == Convert && v.Type == Int && x.Op == Convert && x.Type == Long && x.Args[0].Type == Int:

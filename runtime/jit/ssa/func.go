@@ -9,8 +9,10 @@ type Func struct {
 	// Loops has inner loops before outer ones.
 	Loops []*Loop
 	// Sources are the methods that the graph was built from, and Origin is given to each new value.
-	Sources        []abi.Source
-	Origin         abi.Origin
+	Sources []abi.Source
+	Origin  abi.Origin
+	// HasVectors is set if vectors may be live anywhere, as those of the Vector API are.
+	HasVectors     bool
 	values, blocks int
 	constants      map[constant]*Value
 	states         []*State

@@ -46,16 +46,19 @@ const (
 	LoadMeta  // four bytes that never change, at Aux in a record
 	LoadTable // what never changes, at Aux from an address that can be read whatever the branches around it
 	CurrentThread
+	Lanewise // an operation of package simd
+	Unbox    // the vector in an object of the Vector API, whose array is in the field at Aux
 
 	Param
 	Phi
 	Anchor // stands for the branches that lead to its block
 	Load
+	Address       // of the place that a Load would read. It is a Long, and valid until the next safepoint.
 	LoadVirtual   // the entry at Aux in a class's virtual table, which may be 0
 	FindInterface // the same for the selector Aux
 	New
 	NewArray
-	Box   // valueOf: the value for the field at Aux, then the array of cached boxes and its length
+	Box   // valueOf: the value for the field at Aux, then the array of cached boxes and its length; or see Payload
 	Fault // the exception for a check that has failed, of the abi.Fault in Aux and with that one's operands
 
 	Store
@@ -76,8 +79,7 @@ const (
 	Probe
 	Caught // the exception with which the call before it ended, or null
 	ClearCaught
-	Vector    // see Kernel
-	VectorSum // of the Vector just before it
+	EndVectors // follows the last use of a loop's vectors
 
 	Goto
 	If
@@ -184,11 +186,14 @@ var ops = [opCount]struct {
 	LoadMeta:      {"LoadMeta", Pure, abi.OpNone},
 	LoadTable:     {"LoadTable", Pure, abi.OpNone},
 	CurrentThread: {"CurrentThread", Pure, abi.OpNone},
+	Lanewise:      {"Lanewise", Pure, abi.OpNone},
+	Unbox:         {"Unbox", Pure, abi.OpNone},
 
 	Param:         {"Param", 0, abi.OpNone},
 	Phi:           {"Phi", 0, abi.OpNone},
 	Anchor:        {"Anchor", 0, abi.OpNone},
 	Load:          {"Load", 0, abi.OpLoad},
+	Address:       {"Address", 0, abi.OpNone},
 	LoadVirtual:   {"LoadVirtual", 0, abi.OpNone},
 	FindInterface: {"FindInterface", 0, abi.OpNone},
 	New:           {"New", Safepoint, abi.OpNew},
@@ -213,8 +218,7 @@ var ops = [opCount]struct {
 	Probe:       {"Probe", Effect | Clobbers | Safepoint | ArgsAnywhere, abi.OpProbe},
 	Caught:      {"Caught", Effect, abi.OpNone},
 	ClearCaught: {"ClearCaught", Effect, abi.OpNone},
-	Vector:      {"Vector", Effect, abi.OpNone},
-	VectorSum:   {"VectorSum", Effect, abi.OpNone},
+	EndVectors:  {"EndVectors", Effect, abi.OpNone},
 
 	Goto:   {"Goto", Effect | Control, abi.OpNone},
 	If:     {"If", Effect | Control | Conditional, abi.OpNone},

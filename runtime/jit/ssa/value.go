@@ -9,7 +9,7 @@ import (
 	"govm/runtime/jit/abi"
 )
 
-// Type is a value's type: one of the kinds of slot, or Void. The upper half of an Int's register is zero.
+// Type is a value's type: one of the kinds of slot, a vector, or Void. The upper half of an Int's register is zero.
 type Type = code.Kind
 
 // The types.
@@ -20,18 +20,31 @@ const (
 	Float       = code.Float
 	Double      = code.Double
 	Ref         = code.Reference
+	// The vectors go by the size of their registers in bytes.
+	Vector16 Type = 'X'
+	Vector32 Type = 'Y'
+	Vector64 Type = 'Z'
 )
 
 // IsFloating reports whether a value of the type is a float or a double.
 func IsFloating(t Type) bool { return t == Float || t == Double }
 
+// IsVector reports whether a value of the type is a vector.
+func IsVector(t Type) bool { return t >= Vector16 }
+
 // SizeOf returns how many bytes a value of the type has.
 func SizeOf(t Type) int {
-	if t == Long || t == Double {
+	switch {
+	case t == Long || t == Double:
 		return 8
+	case IsVector(t):
+		return 16 << (t - Vector16)
 	}
 	return 4
 }
+
+// SlotsOf returns how many slots of a frame a value of the type takes.
+func SlotsOf(t Type) int { return max(1, SizeOf(t)/8) }
 
 // Value is an operation and its result.
 type Value struct {
@@ -66,7 +79,8 @@ type Value struct {
 	Settled bool
 	// Initializes is set in a Store that needs no barrier since its object is new, and in that object's allocation.
 	Initializes bool
-	Kernel      *Kernel
+	// Payload is set in a Box of the Vector API, whose one argument is a vector: the class of the array for its lanes.
+	Payload *class.Class
 
 	replacement *Value
 }
@@ -81,6 +95,10 @@ type Access struct {
 	Referent, Peek bool
 	// ArrayKind is, for a Raw access whose base is null or an array of primitives, the Kind of the elements.
 	ArrayKind byte
+	// Lanes is, for a vector, how many elements it has. Its Args[0] may be an Address. The array of a Box that IsMask
+	// has a boolean for each.
+	Lanes  uint8
+	IsMask bool
 	// Owner is the class that declares a field, or nil if that is not known.
 	Owner *class.Class
 }

@@ -24,6 +24,8 @@ const (
 	Popcnt        Opcode = 0xF301B8
 	Tzcnt         Opcode = 0xF301BC
 	Lzcnt         Opcode = 0xF301BD
+	ScanForward   Opcode = 0x1BC
+	ScanBackward  Opcode = 0x1BD
 	LockedCmpxchg Opcode = 0xF001B1
 	LockedXadd    Opcode = 0xF001C1
 	Xchg          Opcode = 0x87
@@ -97,6 +99,9 @@ func (a *Assembler) Shift(op Unary, size Size, r Reg, count int) {
 	a.Bytes(byte(count))
 }
 
+// ShiftByCX shifts by the count in that register.
+func (a *Assembler) ShiftByCX(op Unary, size Size, r Reg) { a.Do(op&^0xFF|0xD3, size, R(r)) }
+
 // WithConstant encodes Add, Or, And, Sub, Xor, Cmp, Test or Store with a constant as the source.
 func (a *Assembler) WithConstant(op Opcode, size Size, rm Operand, value int64) {
 	opcode, digit := Opcode(0x81), Reg(op>>3)
@@ -164,7 +169,11 @@ func (a *Assembler) Ret() { a.Bytes(0xC3) }
 func (a *Assembler) Pause() { a.Bytes(0xF3, 0x90) }
 
 // ZeroUpper clears the upper halves of the vector registers, which would slow down Go's own code.
-func (a *Assembler) ZeroUpper() { a.Bytes(0xC5, 0xF8, 0x77) }
+func (a *Assembler) ZeroUpper() {
+	if !a.NoVex {
+		a.Bytes(0xC5, 0xF8, 0x77)
+	}
+}
 
 // Fence orders earlier stores before later loads. A locked instruction does so faster than mfence.
 func (a *Assembler) Fence() {

@@ -38,6 +38,7 @@ type Operand struct {
 	base, index Reg
 	scale       uint8
 	inMemory    bool
+	longOffset  bool
 	label       Label
 	offset      int32
 }
@@ -73,6 +74,8 @@ type Label int32
 
 // Assembler collects machine code.
 type Assembler struct {
+	// NoVex is for a processor without AVX. Vex and Packed then write the instructions of SSE.
+	NoVex  bool
 	Code   []byte
 	labels []int32
 	fixups []fixup
@@ -170,7 +173,7 @@ func (a *Assembler) modRM(reg Reg, rm Operand) {
 		mode, base = 0, noBase
 	case rm.offset == 0 && base != noBase:
 		mode, size = 0, 0
-	case fitsByte(int64(rm.offset)):
+	case fitsByte(int64(rm.offset)) && !rm.longOffset:
 		mode, size = 0x40, Byte
 	}
 	if rm.index != None || base == needsSIB || rm.base == None {
@@ -204,16 +207,11 @@ func (a *Assembler) Op(op Opcode, size Size, reg Reg, rm Operand) {
 
 // Vex encodes an instruction with a VEX prefix. The size Quad sets its W bit. The middle register may be None.
 func (a *Assembler) Vex(op Opcode, size Size, reg, middle Reg, rm Operand) {
-	var prefix byte
-	switch byte(op >> 16) {
-	case 0x66:
-		prefix = 1
-	case 0xF3:
-		prefix = 2
-	case 0xF2:
-		prefix = 3
+	if a.NoVex {
+		a.withoutVex(op, size, reg, middle, rm)
+		return
 	}
-	tail := ^byte(max(middle, 0))&15<<3 | byte(op&Wide>>22) | prefix
+	tail := ^byte(max(middle, 0))&15<<3 | byte(op&Wide>>22) | op.prefixBits()
 	if ext, table := extensions(reg, rm), byte(op>>8&3); ext&3 == 0 && table == 1 && size != Quad {
 		a.Bytes(0xC5, ^ext&4<<5|tail, byte(op))
 	} else {

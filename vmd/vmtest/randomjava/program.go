@@ -48,6 +48,9 @@ type generator struct {
 	inHelper     bool
 	// favourite is the kind of statement that this method has most of.
 	favourite string
+	// suffix completes the symbols that depend on a kernel's elements, and release is the JDK's that it is for.
+	suffix  string
+	release int
 }
 
 func (g *generator) unit() string {
@@ -83,7 +86,7 @@ var rules string
 // grammar has each symbol's productions.
 var grammar = sync.OnceValue(func() map[string][]string {
 	productions, name := make(map[string][]string), ""
-	for line := range strings.Lines(rules) {
+	for line := range strings.Lines(rules + kernelRules) {
 		switch text := strings.TrimSpace(line); {
 		case text == "" || strings.HasPrefix(text, "//"):
 		case line[0] != '\t':
@@ -110,6 +113,8 @@ func (g *generator) expand(text string) string {
 
 var symbol = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\w+\}`) })
 
+var wordX = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bX\b`) })
+
 func (g *generator) produce(name string) string {
 	switch name {
 	case "stmt":
@@ -132,11 +137,19 @@ func (g *generator) produce(name string) string {
 		return fmt.Sprint(g.IntN(33))
 	case "any":
 		return fmt.Sprint(int32(g.Uint32()) >> g.IntN(32))
+	case "later":
+		name = "vec0"
+		if g.release >= 21 {
+			name = "since21"
+		}
 	case "helper":
 		if g.inHelper || g.loops > 1 {
 			return "i3"
 		}
 		name = "helperCall"
+	}
+	if grammar()[name] == nil {
+		name += g.suffix
 	}
 	if leaves, has := grammar()[name+"0"]; has && g.IntN(9) < g.depth {
 		return g.expand(g.oneOf(leaves...))
