@@ -1,6 +1,9 @@
 package env
 
 import (
+	"sync/atomic"
+	"unsafe"
+
 	"govm/gc"
 	"govm/runtime/class"
 	"govm/runtime/jit/abi"
@@ -56,7 +59,18 @@ type CState interface {
 }
 
 // Class returns a class of the boot loader, by its internal name, without initialising it.
-func (t *Thread) Class(name string) *class.Class { return t.VM.Loader.BootClass(t, name) }
+func (t *Thread) Class(name string) *class.Class {
+	recent := &recentClasses[uintptr(unsafe.Pointer(unsafe.StringData(name)))%uintptr(len(recentClasses))]
+	c := recent.Load()
+	if c == nil || c.Name != name {
+		c = t.VM.Loader.BootClass(t, name)
+		recent.Store(c)
+	}
+	return c
+}
+
+// recentClasses has boot classes by the address of their name, which in a native is a constant.
+var recentClasses [251]atomic.Pointer[class.Class]
 
 // Initialize returns once c is initialised, or is being initialised by t.
 func (t *Thread) Initialize(c *class.Class) {

@@ -22,7 +22,7 @@ import (
 // Row describes one method. The zero Row is that of every ordinary method.
 type Row struct {
 	// Method is the name followed by the descriptor. A signature-polymorphic method has the name alone, and the row
-	// is that of its specialised forms.
+	// is that of its specialised forms. A name and a bracket stand for any descriptor.
 	Method string
 	ID     ID
 	// Since and Until are the first and the last supported release that have the method, or 0 if there is no bound.
@@ -105,9 +105,7 @@ func Find(className, name, descriptor string) *Row {
 
 func (c *classRows) find(name, descriptor string) *Row {
 	for i := range c.rows {
-		method := c.rows[i].Method
-		if len(method) == len(name)+len(descriptor) && strings.HasPrefix(method, name) &&
-			strings.HasSuffix(method, descriptor) {
+		if rest, isNamed := strings.CutPrefix(c.rows[i].Method, name); isNamed && (rest == descriptor || rest == "(") {
 			return &c.rows[i]
 		}
 	}

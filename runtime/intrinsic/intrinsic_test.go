@@ -31,7 +31,9 @@ func declared(image *classpath.Image, className string, row *Row) *classfile.Mem
 		return nil
 	}
 	methods := must.Get(classfile.Parse(bytes, classfile.Options{})).Methods
-	at := slices.IndexFunc(methods, func(m classfile.Member) bool { return m.Name+m.Descriptor == method })
+	at := slices.IndexFunc(methods, func(m classfile.Member) bool {
+		return m.Name+m.Descriptor == method || m.Name+"(" == method
+	})
 	if at < 0 {
 		return nil
 	}

@@ -124,7 +124,8 @@ const (
 	Latin1IndexOfChar
 	Latin1IndexOf
 	Latin1LastIndexOf
-	Inflate
+	InflateToChars
+	InflateToBytes
 	UTF16Char
 	UTF16Hash
 	UTF16Compare
@@ -164,6 +165,9 @@ const (
 	CRC32CArray
 	CRC32CMemory
 
+	// The Vector API.
+	VectorOperation
+
 	// Count is one more than the last ID.
 	Count
 )
@@ -171,6 +175,8 @@ const (
 const (
 	// long is the count of elements from which a Go body saves more than the call to it from compiled code costs.
 	long = 16
+	// half is where the stubs that change the size of chars begin.
+	half = 8
 	// longFill is higher, since the compiler vectorises the loop.
 	longFill = 256
 
@@ -555,7 +561,7 @@ var table = [...]classRows{
 	}},
 	{"jdk/internal/util/ArraysSupport", []Row{
 		{
-			ID: Mismatch, Method: "vectorizedMismatch(" + object + "J" + object + "JII)I", Has: Body,
+			ID: Mismatch, Method: "vectorizedMismatch(" + object + "J" + object + "JII)I", Has: Body | Stub,
 			Short: Short{Size: 4, Below: long},
 		},
 	}},
@@ -569,8 +575,8 @@ var table = [...]classRows{
 		{ID: Latin1IndexOfChar, Method: "indexOfChar([BIII)I", Has: Body | Stub},
 		{ID: Latin1IndexOf, Method: "indexOf([BI[BII)I", Has: Body, Short: Short{From: 4, Size: 1, Below: long}},
 		{ID: Latin1LastIndexOf, Method: "lastIndexOf([BII)I", Has: Body, Short: Short{IsArray: true, Below: long}},
-		{ID: Inflate, Method: "inflate([BI[CII)V", Has: Body, Short: Short{Size: 4, Below: long}},
-		{ID: Inflate, Method: "inflate([BI[BII)V", Has: Body, Short: Short{Size: 4, Below: long}},
+		{ID: InflateToChars, Method: "inflate([BI[CII)V", Has: Body | Stub, Short: Short{Size: 4, Below: half}},
+		{ID: InflateToBytes, Method: "inflate([BI[BII)V", Has: Body | Stub, Short: Short{Size: 4, Below: half}},
 	}},
 	{"java/lang/StringUTF16", []Row{
 		{ID: UTF16Char, Method: "getChar([BI)C", Has: Builder},
@@ -583,9 +589,9 @@ var table = [...]classRows{
 			ID: UTF16IndexOfLatin1, Method: "indexOfLatin1Unsafe([BI[BII)I", Has: Body,
 			Short: Short{From: 4, Size: 1, Below: long},
 		},
-		{ID: Compress, Method: "compress([CI[BII)I", Has: Body, Short: Short{Size: 4, Below: long}},
+		{ID: Compress, Method: "compress([CI[BII)I", Has: Body | Stub, Short: Short{Size: 4, Below: half}},
 		{ID: Compress, Method: "compress([BI[BII)I", Has: Body, Short: Short{Size: 4, Below: long}},
-		{ID: GetChars, Method: "getChars([BII[CI)V", Has: Body, Short: Short{From: 1, Size: 2, Below: long}},
+		{ID: GetChars, Method: "getChars([BII[CI)V", Has: Body | Stub},
 		{ID: PutChars, Method: "putChars([BI[CII)V", Has: Body, Short: Short{From: 3, Size: 4, Below: long}},
 		{ID: ToBytes, Method: "toBytes([CII)[B", Has: Body},
 	}},
@@ -602,6 +608,35 @@ var table = [...]classRows{
 	}},
 	{"sun/nio/cs/ISO_8859_1$Encoder", []Row{
 		{ID: EncodeLatin1, Method: "implEncodeISOArray([CI[BII)I", Has: Body, Short: Short{Size: 4, Below: long}},
+	}},
+
+	// The Vector API.
+	{"jdk/internal/vm/vector/VectorSupport", []Row{
+		{ID: VectorOperation, Method: "broadcastCoerced(", Until: 17, Has: Builder},
+		{ID: VectorOperation, Method: "fromBitsCoerced(", Since: 21, Has: Builder},
+		{ID: VectorOperation, Method: "indexPartiallyInUpperRange(", Since: 21, Has: Builder},
+		{ID: VectorOperation, Method: "shuffleToVector(", Until: 21, Has: Builder},
+		{ID: VectorOperation, Method: "indexVector(", Has: Builder},
+		{ID: VectorOperation, Method: "reductionCoerced(", Has: Builder},
+		{ID: VectorOperation, Method: "extract(", Has: Builder},
+		{ID: VectorOperation, Method: "insert(", Has: Builder},
+		{ID: VectorOperation, Method: "unaryOp(", Has: Builder},
+		{ID: VectorOperation, Method: "binaryOp(", Has: Builder},
+		{ID: VectorOperation, Method: "ternaryOp(", Has: Builder},
+		{ID: VectorOperation, Method: "load(", Has: Builder},
+		{ID: VectorOperation, Method: "loadMasked(", Since: 21, Has: Builder},
+		{ID: VectorOperation, Method: "store(", Has: Builder},
+		{ID: VectorOperation, Method: "storeMasked(", Since: 21, Has: Builder},
+		{ID: VectorOperation, Method: "test(", Has: Builder},
+		{ID: VectorOperation, Method: "compare(", Has: Builder},
+		{ID: VectorOperation, Method: "rearrangeOp(", Has: Builder},
+		{ID: VectorOperation, Method: "selectFromOp(", Since: 25, Has: Builder},
+		{ID: VectorOperation, Method: "blend(", Has: Builder},
+		{ID: VectorOperation, Method: "broadcastInt(", Has: Builder},
+		{ID: VectorOperation, Method: "convert(", Has: Builder},
+		{ID: VectorOperation, Method: "compressExpandOp(", Since: 21, Has: Builder},
+		{ID: VectorOperation, Method: "maybeRebox(", Has: Builder},
+		{ID: VectorOperation, Method: "maskReductionCoerced(", Has: Builder},
 	}},
 
 	// Ciphers, digests and checksums.
@@ -649,7 +684,7 @@ var table = [...]classRows{
 	}},
 	{"java/util/zip/CRC32", []Row{{ID: CRC32Byte, Method: "update(II)I", Has: Builder}}},
 	{"java/util/zip/CRC32C", []Row{
-		{ID: CRC32CArray, Method: "updateBytes(I[BII)I", Has: Body},
+		{ID: CRC32CArray, Method: "updateBytes(I[BII)I", Has: Body | Stub},
 		{ID: CRC32CMemory, Method: "updateDirectByteBuffer(IJII)I", Has: Body},
 	}},
 }

@@ -246,8 +246,8 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	}
 	target := c.target()
 	graph, err = front.Build(front.Request{
-		HasMulAdd: target.HasMulAdd,
-		Method:    task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
+		HasMulAdd: target.HasMulAdd, Vectors: target.Vectors,
+		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
 		Thorough: task.thorough, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
 		MayInline: func(m *class.Method) bool {
 			return c.Inline && c.mayCompile(m) && !m.Diverted && !chosen(c.NotInlined, m)

@@ -3,6 +3,9 @@ package thread
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // spinLimit is how often a thread checks before it sleeps: about the few microseconds that sleeping would cost.
@@ -14,6 +17,8 @@ type parker struct {
 	sleeping atomic.Bool
 	// missedSpins counts the recent spins that ended in sleep, so that a thread whose waits are long stops spinning.
 	missedSpins uint8
+	// restraint is how many waits go by before the next that lingers, and penalty what the next miss makes of that.
+	restraint, penalty uint16
 }
 
 // Await waits until ready returns true, or until Now passes the deadline, and reports which. Ready is called
@@ -33,9 +38,11 @@ func (t *Thread) Await(deadline int64, ready func() bool) bool {
 		}
 		if !t.spin(seen) {
 			t.EnterSafe()
-			t.sleeping.Store(true)
-			futexWait(&t.events, seen, timeout)
-			t.sleeping.Store(false)
+			if timeout != 0 || !t.linger(seen) {
+				t.sleeping.Store(true)
+				futexWait(&t.events, seen, timeout)
+				t.sleeping.Store(false)
+			}
 			t.LeaveSafe()
 		}
 	}
@@ -61,6 +68,29 @@ func (p *parker) spin(seen uint32) bool {
 		}
 	}
 	return false
+}
+
+// linger waits for a little while without sleeping, but lets any other thread have the processor. To wake a processor
+// that has gone idle takes tens of microseconds, which two threads that answer each other would pay at each turn.
+func (p *parker) linger(seen uint32) bool {
+	const patience, longestPenalty = int64(60 * time.Microsecond), 1 << 10
+	if p.restraint > 0 {
+		p.restraint--
+		return false
+	}
+	for deadline := Now() + patience; ; {
+		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+		isWoken := p.events.Load() != seen
+		switch {
+		case Now() > deadline: // also after a yield to a busy thread, where sleeping would have ended sooner
+			p.penalty = min(2*p.penalty+1, longestPenalty)
+			p.restraint = p.penalty
+			return isWoken
+		case isWoken:
+			p.penalty /= 2
+			return true
+		}
+	}
 }
 
 // Wake makes the thread look again at what it awaits.

@@ -38,6 +38,8 @@ func readableDefault(f row) string {
 		return map[boolField]string{true: "on", false: "off"}[*value]
 	case *decimalField:
 		return strconv.FormatFloat(float64(*value), 'g', -1, 64)
+	case *signedDecimalField:
+		return strconv.FormatFloat(float64(*value), 'g', -1, 64)
 	case *sizeField:
 		switch *value {
 		case 0:

@@ -76,6 +76,9 @@ func (w *Workspace) Load(folder string) ([]Program, error) {
 		}
 		fmt.Fprintf(key, "%s %q", p.Name, source)
 		javac = append(javac, path)
+		if at := slices.Index(p.Flags, "--add-modules"); at >= 0 {
+			javac = append(javac, p.Flags[at:at+2]...)
+		}
 		if bytes.Contains(source, []byte("void main(")) {
 			programs = append(programs, p)
 		}

@@ -41,6 +41,12 @@ const (
 	StubIndexOfByte
 	StubHasNegatives
 	StubCountPositives
+	StubMismatch
+	StubInflateToChars
+	StubInflateToBytes
+	StubCompress
+	StubGetChars
+	StubCastagnoli
 	StubClone
 	StubNewArray
 	StubIsInstance
@@ -54,7 +60,8 @@ const (
 	StubSetScopedValues
 	StubPin
 	StubUnpin
-	// StubCallJNI is the code of a native in C, and StubDowncall that of linkToNative. They fall back likewise.
+	// StubCallJNI is the code of a native in C, and StubDowncall that of linkToNative. They fall back on
+	// StubInterpret.
 	StubCallJNI
 	StubDowncall
 	// Only compiled code and other stubs call the rest.
@@ -81,6 +88,12 @@ var intrinsicStubs = [intrinsic.Count]Stub{
 	intrinsic.Latin1IndexOfChar: StubIndexOfByte,
 	intrinsic.HasNegatives:      StubHasNegatives,
 	intrinsic.CountPositives:    StubCountPositives,
+	intrinsic.Mismatch:          StubMismatch,
+	intrinsic.InflateToChars:    StubInflateToChars,
+	intrinsic.InflateToBytes:    StubInflateToBytes,
+	intrinsic.Compress:          StubCompress,
+	intrinsic.GetChars:          StubGetChars,
+	intrinsic.CRC32CArray:       StubCastagnoli,
 	intrinsic.Clone:             StubClone,
 	intrinsic.NewArray:          StubNewArray,
 	intrinsic.IsInstance:        StubIsInstance,

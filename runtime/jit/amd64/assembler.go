@@ -63,19 +63,22 @@ func (a *assembler) EndBody() {
 	}
 }
 
-func (a *assembler) EndCode(roots int) (rootsOffset int) {
+func (a *assembler) EndLiterals() {
 	a.x.Align(8)
-	for _, l := range a.literals {
+	a.literals = slices.DeleteFunc(a.literals, func(l literal) bool {
 		if l.Kind == masm.Constant {
 			a.x.Bind(l.label)
 			a.x.Immediate(Quad, l.Value)
 		}
-	}
+		return l.Kind == masm.Constant
+	})
+}
+
+func (a *assembler) EndCode(roots int) (rootsOffset int) {
+	a.EndLiterals()
 	rootsOffset = a.Size()
 	for _, l := range a.literals {
-		if l.Kind == masm.Root {
-			a.x.Move(l.label, rootsOffset+4*int(l.Value))
-		}
+		a.x.Move(l.label, rootsOffset+4*int(l.Value))
 	}
 	a.x.Bytes(make([]byte, 4*roots)...)
 	return rootsOffset

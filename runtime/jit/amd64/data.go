@@ -111,6 +111,14 @@ func (a *assembler) FetchAdd(size masm.Size, place masm.Operand) {
 	a.x.Op(LockedXadd, Size(size), AX, a.operand(Size(size), place))
 }
 
+func (a *assembler) Castagnoli(size masm.Size, sum masm.Reg, from masm.Operand) {
+	if size == masm.Int8 {
+		a.x.Op(CRC32Byte, Long, Reg(sum), a.operand(Byte, from))
+	} else {
+		a.x.Op(CRC32, Quad, Reg(sum), a.operand(Quad, from))
+	}
+}
+
 func (a *assembler) LastAccess() int { return a.lastAccess }
 
 // Fence needs no instruction for the weaker strength: only a store and a later load change places.

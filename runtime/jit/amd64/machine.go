@@ -36,6 +36,7 @@ func machineWith(f features) *masm.Machine {
 		FloatTemp:      masm.Reg(floatTemp),
 		MemoryOperands: true,
 		HasMulAdd:      f.has(avx2),
+		HasCastagnoli:  true,
 		IsImmediate:    FitsLong,
 		Vectors:        simd.Unit{Size: f.vectorSize(), LoopSize: f.loopSize(), Has: f.hasVectorInstr},
 		NewAssembler:   func() masm.Assembler { return &assembler{x: Assembler{NoVex: !f.has(avx2)}, features: f} },

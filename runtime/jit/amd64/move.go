@@ -7,7 +7,7 @@ import (
 // The arguments of abi.StubMove.
 const source, target, count = SI, CX, R9
 
-func (w *stubWriter) pieceSize() int { return min(w.vectorSize(), 32) }
+func (w *stubWriter) pieceSize() int { return w.loopSize() }
 
 // move is abi.StubMove.
 func (w *stubWriter) move() {
@@ -31,11 +31,14 @@ func (w *stubWriter) move() {
 func (w *stubWriter) moveEnds(size int) {
 	first := func(r Reg) Operand { return At(r, 0) }
 	last := func(r Reg) Operand { return Indexed(r, count, 1, -size) }
-	if size == 16 {
-		w.Vex(LoadVector, Long, X0, None, first(source))
-		w.Vex(LoadVector, Long, X0+1, None, last(source))
-		w.Vex(StoreVector, Long, X0, None, first(target))
-		w.Vex(StoreVector, Long, X0+1, None, last(target))
+	if size >= 16 {
+		w.Packed(LoadVector, size, X0, None, first(source))
+		w.Packed(LoadVector, size, X0+1, None, last(source))
+		w.Packed(StoreVector, size, X0, None, first(target))
+		w.Packed(StoreVector, size, X0+1, None, last(target))
+		if size > 16 {
+			w.ZeroUpper()
+		}
 		return
 	}
 	load, store := Load, Store
@@ -48,26 +51,36 @@ func (w *stubWriter) moveEnds(size int) {
 	w.Op(store, Size(size), DX, last(target))
 }
 
-// moveLong goes piece by piece in the safe direction, with the two ends saved for last.
+// moveLong goes piece by piece in the safe direction, with the two ends saved for last. The pieces between them are
+// aligned in the target.
 func (w *stubWriter) moveLong() {
-	const offset, step, backward = AX, DX, DI
-	w.WithConstant(Sub, Quad, R(count), int64(w.pieceSize()))
-	w.Packed(LoadVector, w.pieceSize(), X0, None, At(source, 0))
-	w.Packed(LoadVector, w.pieceSize(), X0+1, None, Indexed(source, count, 1, 0))
-	w.Constant(offset, 0)
-	w.Constant(step, int64(w.pieceSize()))
-	w.Constant(backward, -int64(w.pieceSize()))
+	const offset, step = AX, DX
+	size := w.pieceSize()
+	piece, chosen := w.NewLabel(), w.NewLabel()
+	w.WithConstant(Sub, Quad, R(count), int64(size))
+	w.Packed(LoadVector, size, X0, None, At(source, 0))
+	w.Packed(LoadVector, size, X0+1, None, Indexed(source, count, 1, 0))
+	w.Op(Lea, Quad, offset, At(target, size))
+	w.Constant(step, int64(size))
 	w.Op(Cmp, Quad, target, R(source))
-	w.MoveIf(Above, Quad, offset, R(count))
-	w.MoveIf(Above, Quad, step, R(backward))
-	piece := w.Here()
-	w.Packed(LoadVector, w.pieceSize(), X0+2, None, Indexed(source, offset, 1, 0))
-	w.Packed(StoreVector, w.pieceSize(), X0+2, None, Indexed(target, offset, 1, 0))
+	w.JumpIf(BelowOrEqual, chosen)
+	w.Op(Lea, Quad, offset, Indexed(target, count, 1, -1))
+	w.Constant(step, -int64(size))
+	w.Bind(chosen)
+	w.WithConstant(And, Quad, R(offset), -int64(size))
+	w.Op(Sub, Quad, offset, R(target))
+	ends := w.NewLabel()
+	w.Op(Cmp, Quad, offset, R(count))
+	w.JumpIf(AboveOrEqual, ends)
+	w.Bind(piece)
+	w.Packed(LoadVector, size, X0+2, None, Indexed(source, offset, 1, 0))
+	w.Packed(StoreVector, size, X0+2, None, Indexed(target, offset, 1, 0))
 	w.Op(Add, Quad, offset, R(step))
 	w.Op(Cmp, Quad, offset, R(count))
 	w.JumpIf(Below, piece)
-	w.Packed(StoreVector, w.pieceSize(), X0, None, At(target, 0))
-	w.Packed(StoreVector, w.pieceSize(), X0+1, None, Indexed(target, count, 1, 0))
+	w.Bind(ends)
+	w.Packed(StoreVector, size, X0, None, At(target, 0))
+	w.Packed(StoreVector, size, X0+1, None, Indexed(target, count, 1, 0))
 	w.ZeroUpper()
 	w.Ret()
 }

@@ -125,10 +125,12 @@ func (b *builder) branch(instr *code.Instr) {
 		goTo(passed)
 	case passed == nil && !endsLoop:
 		test.Op = ssa.Guard
+		b.foreseeFlag(instr, false)
 		b.guard(test, abi.Unreached)
 		goTo(taken)
 	case taken == nil && !endsLoop:
 		test.Op, test.Cond = ssa.Guard, test.Cond.Not()
+		b.foreseeFlag(instr, true)
 		b.guard(test, abi.Unreached)
 		goTo(passed)
 	default:
@@ -144,6 +146,18 @@ func (b *builder) branch(instr *code.Instr) {
 		b.block = no
 		goTo(passed)
 	}
+}
+
+// foreseeFlag is for a branch that becomes a guard, which fails if the branch is taken or else if it is not. If it tests
+// the result of a SetIf, the guard's state gets the value that this then has. So the flag need not be computed.
+func (b *builder) foreseeFlag(instr *code.Instr, failsIfTaken bool) {
+	flag := b.slots[instr.A.Index()]
+	if flag.Op != ssa.SetIf || instr.Op != code.IfEqK && instr.Op != code.IfNeK || instr.Y != 0 {
+		return
+	}
+	b.set(instr.A, b.Bool(failsIfTaken == (instr.Op == code.IfNeK)))
+	b.state = b.capture(b.PC(b.index), b.liveBefore(b.index))
+	b.set(instr.A, flag)
 }
 
 // fork ends the current block with an If, and returns its successors.

@@ -10,6 +10,7 @@ import (
 	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/thread"
 )
@@ -47,6 +48,7 @@ type Request struct {
 	Thorough bool
 	// HasMulAdd says that the machine can compute an ssa.MulAdd.
 	HasMulAdd bool
+	Vectors   simd.Unit
 	// Interval is how many calls and loop rounds lie between the interpreter's samples.
 	Interval int
 	// MayInline reports whether a method may be inlined at all, and CodeSize how large its own code is, if it has any.
@@ -254,6 +256,10 @@ func (b *builder) jump(to *node) {
 		to.arrivals = append(to.arrivals, b.leave(b.slots, state))
 		return
 	}
+	b.keepVectorClasses(to)
+	if b.block == nil {
+		return
+	}
 	for i, phi := range to.header.Phis {
 		phi.Args = append(phi.Args, b.get(to.phiSlots[i], phi.Type))
 	}
@@ -337,6 +343,7 @@ const loopRounds = 10
 
 func (b *builder) openLoop(n *node) {
 	entryState := b.stateAt(n.start)
+	b.reboxVectors(n)
 	n.header, n.locks = b.NewHeader(loopRounds*b.block.Frequency), b.locks
 	for i := range b.slots {
 		slot := code.SlotOf(i)
@@ -344,7 +351,7 @@ func (b *builder) openLoop(n *node) {
 			continue
 		}
 		if t := b.kind(n.start, slot); t != ssa.Void {
-			b.slots[i] = n.header.AddPhi(b.New(ssa.Phi, t, b.get(slot, t)))
+			b.slots[i] = n.header.AddPhi(b.newLoopPhi(b.get(slot, t)))
 			n.phiSlots = append(n.phiSlots, slot)
 		}
 	}

@@ -61,6 +61,9 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 	case intrinsic.UTF16Char:
 		return (*intrinsicCall).utf16Char
 
+	case intrinsic.VectorOperation:
+		return (*intrinsicCall).vectorOperation
+
 	case intrinsic.InvokeBasic, intrinsic.LinkToStatic, intrinsic.LinkToSpecial, intrinsic.LinkToVirtual:
 		return (*intrinsicCall).throughHandle
 	case intrinsic.IsCompileConstant:

@@ -213,6 +213,8 @@ func neverChanges(field *class.Field) bool {
 		return true
 	case strings.HasPrefix(c.Name, "java/lang/invoke/"), strings.HasPrefix(c.Name, "sun/invoke/"):
 		return true
+	case strings.HasPrefix(c.Name, "jdk/incubator/vector/"), strings.HasPrefix(c.Name, "jdk/internal/foreign/"):
+		return true
 	case strings.HasPrefix(c.Name, "java/util/concurrent/atomic/") && strings.Contains(c.Name, "FieldUpdater"):
 		return true
 	}

@@ -67,15 +67,20 @@ func (c *intrinsicCall) arrayLength() *ssa.Value {
 	return c.length(c.under(proof, array, ssa.Known{}))
 }
 
-// clone copies a small object of a known class field by field, so that it need not escape.
+// clone copies a small object field by field, so that it need not escape, if it is of the class that it is known by.
 func (c *intrinsicCall) clone() *ssa.Value {
 	const largest = 96
 	original := c.args[0]
 	subject := original.Class
 	if subject == nil || subject.Record.Sort&meta.ClonesPlainly == 0 || subject.InstanceSize > largest ||
-		!original.Exact {
+		subject.Flags.Has(classfile.Abstract) || !subject.IsInitialized() {
 		return nil
 	}
+	isExact := c.test(ssa.If, c.op(ssa.ClassOf, ssa.Int, original), ssa.Eq, c.int(int64(subject.Meta)))
+	return c.either(isExact, 0.9, func() *ssa.Value { return c.cloneFields(original, subject) }, c.callAnyway)
+}
+
+func (c *intrinsicCall) cloneFields(original *ssa.Value, subject *class.Class) *ssa.Value {
 	var fields []*class.Field
 	var values []*ssa.Value
 	for holder := subject; holder != nil; holder = holder.Super {

@@ -84,14 +84,20 @@ func (c *intrinsicCall) place() *ssa.Value {
 		return c.add(c.access(how, c.nonNull(base), c.int(0), field.Offset, values...))
 	}
 	if c.isPlain() {
-		how.Space = ssa.Raw
-		if base.Class != nil && base.Class.Element != nil && base.Class.Element.Primitive != 0 {
-			how.ArrayKind = accessKind(string(base.Class.Element.Primitive))
-		} else if base.IsConst(0) {
-			how.ArrayKind = 'B' // as good as any
-		}
+		how.Space, how.ArrayKind = ssa.Raw, arrayKindOf(base)
 	}
 	return c.addAnywhere(c.access(how, base, c.args[unsafeOffset], 0, values...))
+}
+
+// arrayKindOf returns the ArrayKind for the base of a Raw access.
+func arrayKindOf(base *ssa.Value) byte {
+	switch {
+	case base.Class != nil && base.Class.Element != nil && base.Class.Element.Primitive != 0:
+		return accessKind(string(base.Class.Element.Primitive))
+	case base.IsConst(0):
+		return 'B' // as good as any
+	}
+	return 0
 }
 
 func (c *intrinsicCall) unsafeAccess() *ssa.Value {

@@ -29,6 +29,9 @@ func (f *function) address(s *regalloc.Step) Operand {
 	if s.Args[0].Type == ssa.Long {
 		return Indexed(object, index, scale, offset)
 	}
+	if s.Args[0].IsConst(0) && s.Access.Space.IsUnsafe() && index != None && scale == 1 {
+		return At(index, offset)
+	}
 	mayBeNull := s.State != nil || s.Op == ssa.Address && s.Access.Space == ssa.Raw
 	if index == None && !mayBeNull {
 		return f.field(object, offset)

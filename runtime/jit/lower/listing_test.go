@@ -181,11 +181,13 @@ func (l *listing) LoadVector(_ simd.Shape, to Reg, from Operand, _ Reg) {
 func (l *listing) StoreVector(_ simd.Shape, to Operand, from, _ Reg) {
 	l.write("vector %v = %v", to, from)
 }
-func (l *listing) EndVectors()          { l.write("end vectors") }
-func (l *listing) Fence(strength int64) { l.write("fence %d", strength) }
-func (l *listing) SpinWait()            { l.write("spin") }
-func (l *listing) Push(r Reg)           { l.write("push %v", r) }
-func (l *listing) Pop(r Reg)            { l.write("pop %v", r) }
+func (l *listing) EndLiterals()                             {}
+func (l *listing) Castagnoli(_ Size, sum Reg, from Operand) { l.write("%v = crc %v", sum, from) }
+func (l *listing) EndVectors()                              { l.write("end vectors") }
+func (l *listing) Fence(strength int64)                     { l.write("fence %d", strength) }
+func (l *listing) SpinWait()                                { l.write("spin") }
+func (l *listing) Push(r Reg)                               { l.write("push %v", r) }
+func (l *listing) Pop(r Reg)                                { l.write("pop %v", r) }
 
 func (l *listing) Jump(to Label)                { l.write("goto %v", to) }
 func (l *listing) JumpIf(t Test, to Label)      { l.write("if %v goto %v", t, to) }

@@ -1,19 +1,23 @@
 package lower
 
 import (
+	"math"
+
 	"govm/gc/heap"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
+	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 )
 
-// These stubs serve the short Latin-1 strings, for which the way to Go's faster loops costs more than it saves.
+// These stubs serve the Latin-1 strings for which the way to Go's faster loops costs more than it saves.
 const shortString = 16
 
 // byteOf is an element of the byte array whose machine address is in a register.
 func byteOf(array, index Reg) Operand { return Indexed(array, index, 1, heap.ArrayBase) }
 
-// declineUnlessShort checks that the range from an index, or None for 0, up to end is short and within the array.
-func (w *stubWriter) declineUnlessShort(array, from, end Reg) {
+// declineUnlessWithin checks that the range from an index, or None for 0, up to end is within the array and the limit.
+// It leaves the length of a range that has an index in Temp.
+func (w *stubWriter) declineUnlessWithin(array, from, end Reg, limit int64) {
 	w.declineIfNull(array)
 	w.clearUpper(end)
 	w.JumpIf(Compare(Int32, R(end), ssa.Above, w.field(array, heap.LengthOffset)), w.decline)
@@ -23,7 +27,7 @@ func (w *stubWriter) declineUnlessShort(array, from, end Reg) {
 		w.clearUpper(from)
 		w.Op(ssa.Sub, Int64, count, end, R(from))
 	}
-	w.JumpIf(Compare(Int64, R(count), ssa.Above, Const(shortString)), w.decline)
+	w.JumpIf(Compare(Int64, R(count), ssa.Above, Const(limit)), w.decline)
 }
 
 // toAddress turns a reference into a machine address.
@@ -58,22 +62,30 @@ func (w *stubWriter) compareBytes() {
 	array, other := w.Params[0], w.Params[1]
 	length, otherLength := w.Params[2], w.Params[3]
 	end, i := w.temps[0], w.temps[1]
-	differ := w.NewLabel()
+	differ, alike := w.NewLabel(), w.NewLabel()
+	short := w.NewLabel()
 	w.Move(Int32, R(end), R(length))
 	w.lowerTo(end, otherLength)
-	w.declineUnlessShort(array, None, end)
-	w.declineUnlessShort(other, None, end)
+	w.declineUnlessWithin(array, None, end, mediumRange)
+	w.declineUnlessWithin(other, None, end, mediumRange)
 	w.toAddress(array, array)
 	w.toAddress(other, other)
 	w.Move(Int32, R(i), Const(0))
+	w.JumpIf(Compare(Int32, R(end), ssa.Lt, Const(blockSize)), short)
+	w.findDifference(array, other, i, end, differ)
+	w.Jump(alike)
+	w.Bind(short)
 	w.eachIndex(i, end, func() {
 		w.Move(Int8, R(w.Result), byteOf(array, i))
 		w.Move(Int8, R(w.Temp), byteOf(other, i))
 		w.JumpIf(Compare(Int32, R(w.Result), ssa.Ne, R(w.Temp)), differ)
 	})
+	w.Bind(alike)
 	w.Op(ssa.Sub, Int32, w.Result, length, R(otherLength))
 	w.Return()
 	w.Bind(differ)
+	w.Move(Int8, R(w.Result), byteOf(array, i))
+	w.Move(Int8, R(w.Temp), byteOf(other, i))
 	w.Op(ssa.Sub, Int32, w.Result, w.Result, R(w.Temp))
 	w.Return()
 }
@@ -82,13 +94,25 @@ func (w *stubWriter) compareBytes() {
 func (w *stubWriter) indexOfByte() {
 	array, char := w.Params[0], w.Params[1]
 	from, end := w.Params[2], w.Params[3]
-	shortEnd, address := w.temps[0], w.temps[1]
-	found := w.NewLabel()
-	w.Op(ssa.Add, Int32, shortEnd, from, Const(shortString))
-	w.lowerTo(shortEnd, end)
-	w.declineUnlessShort(array, from, shortEnd)
+	nearEnd, address := w.temps[0], w.temps[1]
+	method, blocksEnd := w.temps[2], w.temps[3]
+	found, short := w.NewLabel(), w.NewLabel()
+	w.JumpIf(Compare(Int32, R(char), ssa.Above, Const(math.MaxUint8)), w.decline)
+	w.Op(ssa.Add, Int32, nearEnd, from, Const(mediumRange))
+	w.lowerTo(nearEnd, end)
+	w.declineUnlessWithin(array, from, nearEnd, mediumRange)
 	w.toAddress(address, array)
-	w.eachIndex(from, shortEnd, func() {
+	w.JumpIf(Compare(Int32, R(w.Temp), ssa.Lt, Const(blockSize)), short)
+
+	w.Move(Int32, R(method), R(w.Result))
+	w.Move(Int32, R(blocksEnd), R(nearEnd))
+	w.lanewise(simd.Instr{Op: simd.Broadcast, Shape: blockOfBytes}, w.vector(1), char)
+	w.findByte(from, blocksEnd, func() { w.markEqual(byteOf(address, from), w.vector(1)) }, found)
+	w.Move(Int32, R(w.Result), R(method))
+	w.Move(Int32, R(from), R(nearEnd))
+
+	w.Bind(short)
+	w.eachIndex(from, nearEnd, func() {
 		w.Move(Int8, R(w.Temp), byteOf(address, from))
 		w.JumpIf(Compare(Int32, R(w.Temp), ssa.Eq, R(char)), found)
 	})
@@ -98,36 +122,44 @@ func (w *stubWriter) indexOfByte() {
 	w.returnValue(R(from))
 }
 
-// shortRange starts a stub of (byte[] bytes, int from, int count). It turns the array into its machine address.
-func (w *stubWriter) shortRange() (array, from, end Reg) {
-	array, from = w.Params[0], w.Params[1]
-	end = w.temps[0]
+// findNegative starts a stub of (byte[] bytes, int from, int count). It goes to found with the index that it returns
+// at the first negative byte, or falls through.
+func (w *stubWriter) findNegative(found Label) (index Reg) {
+	array, from := w.Params[0], w.Params[1]
+	end, i := w.temps[0], w.temps[1]
+	short, none := w.NewLabel(), w.NewLabel()
 	w.Op(ssa.Add, Int32, end, from, R(w.Params[2]))
-	w.declineUnlessShort(array, from, end)
+	w.declineUnlessWithin(array, from, end, mediumRange)
 	w.toAddress(array, array)
-	return array, from, end
+	w.Move(Int32, R(i), R(from))
+	w.JumpIf(Compare(Int32, R(w.Temp), ssa.Lt, Const(blockSize)), short)
+	w.findByte(i, end, func() {
+		w.LoadVector(blockOfBytes, w.vector(0), byteOf(array, i), None)
+		w.lanewise(simd.Instr{Op: simd.MaskBits, Shape: blockOfBytes}, w.Temp, w.vector(0))
+	}, found)
+	w.Jump(none)
+	w.Bind(short)
+	w.eachIndex(i, end, func() { w.JumpIf(AnyBits(Int8, byteOf(array, i), Const(0x80)), found) })
+	w.Bind(none)
+	return i
 }
 
 // hasNegatives is hasNegatives(byte[] bytes, int from, int count).
 func (w *stubWriter) hasNegatives() {
-	array, i, end := w.shortRange()
-	w.Move(Int32, R(w.Result), Const(0))
-	w.eachIndex(i, end, func() {
-		w.Move(Int8, R(w.Temp), byteOf(array, i))
-		w.Op(ssa.Or, Int32, w.Result, w.Result, R(w.Temp))
-	})
-	w.Op(ssa.Ushr, Int32, w.Result, w.Result, Const(7))
-	w.Return()
+	found := w.NewLabel()
+	w.findNegative(found)
+	w.returnConst(0)
+	w.Bind(found)
+	w.returnConst(1)
 }
 
 // countPositives is countPositives(byte[] bytes, int from, int count).
 func (w *stubWriter) countPositives() {
-	array, from, end := w.shortRange()
-	i, found := w.Result, w.NewLabel()
-	w.Move(Int32, R(i), R(from))
-	w.eachIndex(i, end, func() { w.JumpIf(AnyBits(Int8, byteOf(array, i), Const(0x80)), found) })
+	found := w.NewLabel()
+	i := w.findNegative(found)
+	w.returnValue(R(w.Params[2]))
 	w.Bind(found)
-	w.Op(ssa.Sub, Int32, w.Result, i, R(from))
+	w.Op(ssa.Sub, Int32, w.Result, i, R(w.Params[1]))
 	w.Return()
 }
 
@@ -141,6 +173,7 @@ func (w *stubWriter) bytesEqual() {
 	w.Move(Int32, R(left), w.field(array, heap.LengthOffset))
 	w.JumpIf(Compare(Int32, R(left), ssa.Ne, w.field(other, heap.LengthOffset)), differ)
 	w.JumpIf(IsZero(Int32, R(left)), equal)
+	w.JumpIf(Compare(Int32, R(left), ssa.Above, Const(mediumRange)), w.decline)
 	next := w.here()
 	w.Move(Int64, R(w.Temp), w.field(array, heap.ArrayBase))
 	w.JumpIf(Compare(Int64, R(w.Temp), ssa.Ne, w.field(other, heap.ArrayBase)), differ)

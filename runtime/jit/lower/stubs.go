@@ -26,7 +26,6 @@ type stubWriter struct {
 // Stubs returns the stubs' code, and the offset to which methods that Go entered return.
 func (t Target) Stubs(environment abi.Environment) (code []byte, entryReturn int) {
 	w := &stubWriter{writer: writer{t.NewAssembler(), t}}
-	w.decline = w.StubLabel(abi.StubCallGo)
 	for r := range Reg(regalloc.Registers) {
 		if t.General.Has(r) && !slices.Contains(t.Params, r) {
 			w.temps = append(w.temps, r)
@@ -39,6 +38,7 @@ func (t Target) Stubs(environment abi.Environment) (code []byte, entryReturn int
 			w.write(s, environment)
 		}
 		w.EndBody()
+		w.EndLiterals()
 		if w.Size() > (s + 1).Offset() {
 			panic("a stub has outgrown its room")
 		}
@@ -48,6 +48,10 @@ func (t Target) Stubs(environment abi.Environment) (code []byte, entryReturn int
 }
 
 func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
+	w.decline = w.StubLabel(abi.StubCallGo)
+	if s == abi.StubCallJNI || s == abi.StubDowncall {
+		w.decline = w.StubLabel(abi.StubInterpret)
+	}
 	switch s {
 	case abi.StubLock:
 		w.lock()
@@ -79,6 +83,18 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 		w.hasNegatives()
 	case abi.StubCountPositives:
 		w.countPositives()
+	case abi.StubMismatch:
+		w.mismatch()
+	case abi.StubInflateToChars:
+		w.inflate(1)
+	case abi.StubInflateToBytes:
+		w.inflate(0)
+	case abi.StubCompress:
+		w.compress()
+	case abi.StubGetChars:
+		w.getChars()
+	case abi.StubCastagnoli:
+		w.castagnoli()
 
 	case abi.StubIsInstance:
 		w.isInstance()
@@ -136,12 +152,14 @@ func (w *stubWriter) returnUnlessZero(value Reg) {
 }
 
 // eachIndex writes a loop over the indexes from that in a register up to end, which falls through when it is done.
-func (w *stubWriter) eachIndex(index, end Reg, body func()) {
+func (w *stubWriter) eachIndex(index, end Reg, body func()) { w.eachStep(index, end, 1, body) }
+
+func (w *stubWriter) eachStep(index, end Reg, step int64, body func()) {
 	test := w.NewLabel()
 	w.Jump(test)
 	round := w.here()
 	body()
-	w.Op(ssa.Add, Int32, index, index, Const(1))
+	w.Op(ssa.Add, Int32, index, index, Const(step))
 	w.Bind(test)
 	w.JumpIf(Compare(Int32, R(index), ssa.Lt, R(end)), round)
 }

@@ -23,8 +23,8 @@ type Machine struct {
 	Result, Temp, FloatTemp Reg
 	// MemoryOperands says that arithmetic reads a spilled operand as cheaply as it would be reloaded.
 	MemoryOperands bool
-	// HasMulAdd says that the back end can compute an ssa.MulAdd.
-	HasMulAdd bool
+	// HasMulAdd says that the back end can compute an ssa.MulAdd, and HasCastagnoli that it has that operation.
+	HasMulAdd, HasCastagnoli bool
 	// IsImmediate reports whether a constant can be stored, or be an offset, without a register.
 	IsImmediate func(k int64) bool
 	Vectors     simd.Unit
@@ -68,6 +68,8 @@ type Layout interface {
 	AlignLoop()
 	// EndBody writes what is out of line so far.
 	EndBody()
+	// EndLiterals writes the constants that the code so far reads from memory.
+	EndLiterals()
 	// EndCode writes the literals, and a table of zeroes for so many roots, whose offset it returns.
 	EndCode(roots int) (rootsOffset int)
 	// Link returns the code for an offset in the code cache.
@@ -100,6 +102,8 @@ type Data interface {
 	// LastAccess returns the offset of the instruction with which the last Move, LoadSigned, CompareAndSwap,
 	// FetchAdd, Test or access to a vector touched memory.
 	LastAccess() int
+	// Castagnoli adds one byte or eight to a CRC-32C, on a machine that HasCastagnoli.
+	Castagnoli(size Size, sum Reg, from Operand)
 	// Fence takes the strengths of an ssa.Fence.
 	Fence(strength int64)
 	SpinWait()

@@ -9,7 +9,7 @@ import (
 func expandBoxes(f *function) {
 	var boxes []*ssa.Value
 	f.EachValue(func(v *ssa.Value) {
-		if v.Op == ssa.Box {
+		if v.Op == ssa.Box && v.Payload == nil {
 			boxes = append(boxes, v)
 		}
 	})

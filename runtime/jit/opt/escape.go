@@ -196,8 +196,12 @@ func (e *escapeAnalysis) drop(isUnfit func(*candidate) bool) bool {
 func (e *escapeAnalysis) escapes(c *candidate, u use) bool {
 	isBox := c.shape.Op == ssa.Box // which may be one of the cached ones
 	switch v := u.by; {
+	case v.Op == ssa.Unbox:
+		return v.Access != c.shape.Access
 	case v.Op == ssa.KeepAlive, v.Op == ssa.Length, v.Op == ssa.ClassOf:
 		return false
+	case v.Op == ssa.Load && c.shape.Payload != nil:
+		return true
 	case v.Op == ssa.Lock, comparesIdentity(v) && u.index < 2:
 		return isBox
 	case v.Op == ssa.Phi:

@@ -81,6 +81,7 @@ func passes() []pass {
 		{"hoist", hoistInvariants},
 		{"unswitch", ifThorough(unswitchLoops)},
 		{"carry", ifThorough(carryFields)},
+		{"vectors", expandVectorBoxes},
 		{"select", convertDiamonds},
 		{"strip", strip}, // the passes after it cannot move a value up, since they do not know which guards it needs
 		{"coarsen", coarsenLocks},

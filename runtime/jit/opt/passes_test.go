@@ -34,6 +34,6 @@ func TestTheWholePipelineVectorisesACheckedSum(t *testing.T) {
 		t.Fatalf("%d passes ran: %v", traced, err)
 	}
 	g.Expect(t, ssa.Address, 0, 1)
-	g.Expect(t, ssa.Load, 0, 1)
+	g.Expect(t, ssa.Load, 0, 2) // the vectors, and what they leave
 	g.Expect(t, ssa.Pi, 0, 0)
 }

@@ -24,7 +24,8 @@ func (h *hoister) isRangeCheck(check *ssa.Value) bool {
 	if index.Type != ssa.Int && index.Type != ssa.Long || !isInvariant(h.loop, limit) {
 		return false
 	}
-	isHalf := check.Cond == ssa.Ge && limit.IsConst(0) || check.Cond == ssa.Lt && limit.Op != ssa.Const
+	isHalf := check.Cond == ssa.Ge && limit.Op == ssa.Const && uint64(limit.Aux) <= maxScale ||
+		check.Cond == ssa.Lt && limit.Op != ssa.Const
 	return check.Cond == ssa.Below || isHalf && h.caution == bold && runsEveryRound(h.loop, check.Block)
 }
 
@@ -167,7 +168,10 @@ func (p *predicates) checkBounds(check *ssa.Value, scale int64) {
 	if (p.step < 0) != (scale < 0) {
 		lowest, highest = last, first
 	}
-	length := p.long(math.MaxInt64)
+	least, length := p.long(0), p.long(math.MaxInt64)
+	if check.Cond == ssa.Ge {
+		least = p.long(check.Args[1].Aux)
+	}
 	switch {
 	case check.Cond != ssa.Ge && index.Type == ssa.Long:
 		length = check.Args[1]
@@ -176,10 +180,10 @@ func (p *predicates) checkBounds(check *ssa.Value, scale int64) {
 	case index.Type == ssa.Int:
 		length = p.long(math.MaxInt32 + 1)
 	}
-	p.require(p.indexAt(index, lowest), ssa.Ge, p.long(0))
+	p.require(p.indexAt(index, lowest), ssa.Ge, least)
 	p.require(p.indexAt(index, highest), ssa.Lt, length)
 	if !p.testsFirst { // then the first round is run even if it is past the last
-		p.require(p.indexAt(index, first), ssa.Ge, p.long(0))
+		p.require(p.indexAt(index, first), ssa.Ge, least)
 		p.require(p.indexAt(index, first), ssa.Lt, length)
 	}
 	if p.phi.Type == ssa.Int {

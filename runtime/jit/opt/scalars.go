@@ -261,6 +261,8 @@ func (r *replacer) useVirtual(v *ssa.Value, c *candidate) bool {
 			return true
 		}
 		v.ReplaceWith(result)
+	case ssa.Unbox:
+		v.ReplaceWith(r.current[c.index].fields[0].Args[2])
 	case ssa.Store:
 		r.store(v, c)
 	case ssa.Length:

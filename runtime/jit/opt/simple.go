@@ -6,8 +6,8 @@ import (
 	"govm/runtime/jit/ssa"
 )
 
-// simpleLoop counts, with no branch in it and nothing that can leave, but for its test and its poll. Such a
-// loop can have some of its rounds done ahead of it, in a faster way, and then do the rest itself.
+// simpleLoop counts, with no branch in it and nothing that can leave, but for its test, its poll and a
+// fault. It can have some of its rounds done ahead of it, in a faster way, and then do the rest itself.
 type simpleLoop struct {
 	*function
 	counter
@@ -40,9 +40,7 @@ func (f *function) asSimpleLoop(loop *ssa.Loop) *simpleLoop {
 	}
 	latch := loop.Blocks[1]
 	body := slices.Concat(header.Body()[1:], latch.Body())
-	if slices.ContainsFunc(body, func(v *ssa.Value) bool {
-		return v.State != nil || v.Clobbers() || v.HasEffect() && v.Op != ssa.Store
-	}) {
+	if slices.ContainsFunc(body, preventsSimpleLoop) {
 		return nil
 	}
 	for _, phi := range header.Phis {
@@ -51,6 +49,13 @@ func (f *function) asSimpleLoop(loop *ssa.Loop) *simpleLoop {
 		}
 	}
 	return nil
+}
+
+func preventsSimpleLoop(v *ssa.Value) bool {
+	if v.Access.Space == ssa.Raw || v.Op == ssa.KeepAlive {
+		return len(v.Objects) > 0
+	}
+	return v.State != nil || v.Clobbers() || v.HasEffect() && v.Op != ssa.Store
 }
 
 func (s *simpleLoop) isInvariant(v *ssa.Value) bool { return isInvariant(s.header.Loop, v) }

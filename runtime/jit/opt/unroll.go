@@ -91,6 +91,7 @@ func (u *unroller) copyValue(v *ssa.Value) *ssa.Value {
 	for i, arg := range clone.Args {
 		clone.Args[i] = u.copyOf(arg)
 	}
+	u.mapKept(clone, u.copyOf)
 	if simpler := u.Simplify(clone); simpler != clone {
 		return simpler
 	}

@@ -40,7 +40,7 @@ func (b *Builder) emit(i Instr, t ssa.Type, args ...*ssa.Value) *ssa.Value {
 	b.note(i.Shape)
 	b.Failed = b.Failed || !b.has(i)
 	v := b.Func.New(ssa.Lanewise, t, args...)
-	v.Aux = i.aux()
+	v.Aux = i.Aux()
 	return b.Place(v)
 }
 

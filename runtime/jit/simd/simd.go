@@ -146,7 +146,7 @@ const (
 
 	Compare     // gives a mask
 	Blend       // a mask, the vector for where it is set, and the one for elsewhere
-	MaskBits    // a Long with a bit for each lane of a mask, and anything above those
+	MaskBits    // a Long with the sign of each lane, and above those anything if the vector is under 16 bytes
 	CompareBits // MaskBits of a Compare
 	BitsMask    // the reverse of MaskBits
 
@@ -182,7 +182,8 @@ type Instr struct {
 	Arg  uint8
 }
 
-func (i Instr) aux() int64 {
+// Aux returns the instruction as an ssa.Lanewise has it.
+func (i Instr) Aux() int64 {
 	return int64(i.Op) | int64(i.Element)<<8 | int64(i.Lanes)<<16 | int64(i.From)<<24 | int64(i.Cond)<<32 |
 		int64(i.Arg)<<40
 }

@@ -28,6 +28,8 @@ const (
 	ScanBackward  Opcode = 0x1BD
 	LockedCmpxchg Opcode = 0xF001B1
 	LockedXadd    Opcode = 0xF001C1
+	CRC32Byte     Opcode = 0xF202F0
+	CRC32         Opcode = 0xF202F1
 	Xchg          Opcode = 0x87
 )
 

@@ -103,7 +103,7 @@ func Body(id intrinsic.ID) env.Intrinsic {
 		return indexOf[uint8, uint8]
 	case intrinsic.Latin1LastIndexOf:
 		return lastIndexOfLatin1
-	case intrinsic.Inflate:
+	case intrinsic.InflateToChars, intrinsic.InflateToBytes:
 		return inflate
 	case intrinsic.UTF16Hash:
 		return hashString[uint16]

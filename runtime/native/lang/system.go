@@ -1,7 +1,7 @@
 package lang
 
 import (
-	"time"
+	"syscall"
 
 	"govm/gc"
 	"govm/runtime/env"
@@ -13,7 +13,7 @@ func system(m env.Methods) {
 	m.Add("setIn0(Ljava/io/InputStream;)V", setStream("in"))
 	m.Add("setOut0(Ljava/io/PrintStream;)V", setStream("out"))
 	m.Add("setErr0(Ljava/io/PrintStream;)V", setStream("err"))
-	m.Add("currentTimeMillis()J", func(*env.Thread, env.Args) env.Value { return env.Long(time.Now().UnixMilli()) })
+	m.Add("currentTimeMillis()J", currentMillis)
 	m.Add("nanoTime()J", func(*env.Thread, env.Args) env.Value { return env.Long(thread.Now()) })
 	m.Add("arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", arrayCopy)
 	identityHash(m, "identityHashCode(Ljava/lang/Object;)I")
@@ -53,4 +53,11 @@ func shutdown(m env.Methods) {
 		t.Shutdown(int(a.Int(0)))
 		return env.Void
 	})
+}
+
+// currentMillis reads one clock, where time.Now would read two.
+func currentMillis(*env.Thread, env.Args) env.Value {
+	var now syscall.Timeval
+	_ = syscall.Gettimeofday(&now) // it fails only for a bad address
+	return env.Long(now.Sec*1000 + now.Usec/1000)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unsafe"
 
+	"govm/runtime/class"
 	"govm/runtime/env"
 )
 
@@ -74,13 +75,19 @@ func sharing(m env.Methods) {
 	m.Empty("initializeFromArchive(Ljava/lang/Class;)V")
 }
 
-// vectorSupport says that no vector size is faster than another, so the Vector API runs its Java code.
+// vectorSupport names no features of the processor, so the Vector API loads no library of C for its mathematics.
 func vectorSupport(m env.Methods) {
 	m.Add("registerNatives()I", env.Constant(env.Int(0)))
 	m.Add("getCPUFeatures()Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
 		return t.NewString("").Value()
 	})
-	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", env.Constant(env.Int(-1)))
+	m.Add("getMaxLaneCount(Ljava/lang/Class;)I", func(t *env.Thread, a env.Args) env.Value {
+		element := class.ForMirror(a.Ref(0))
+		if element == nil || element.Primitive == 0 || t.VM.Compiler.VectorSize() == 0 {
+			return env.Int(-1)
+		}
+		return env.Int(t.VM.Compiler.VectorSize() / int(class.SizeOf(string(element.Primitive))))
+	})
 }
 
 // NewDirectBuffer returns a ByteBuffer over memory that never moves and is never freed.
