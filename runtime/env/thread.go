@@ -55,6 +55,8 @@ type Thread struct {
 	upcalls         int
 	// EagerSamples is how many more polls are sampled whatever the budget.
 	EagerSamples int
+	// TripsToGo counts the times that compiled code has needed Go.
+	TripsToGo    uint32
 	WhileBlocked func(wait func())
 	// Notifier is who has ended its Object.wait, while that has subscribers.
 	Notifier   atomic.Pointer[event.Identity]

@@ -88,6 +88,16 @@ func tick(t *env.Thread) bool {
 	return true
 }
 
+// countTripToGo now and then asks for a poll, which may be a tick. Code that often calls Go would get none from Go's
+// scheduler, whose request it meets there.
+func countTripToGo(t *env.Thread) {
+	const tripsPerPoll = 1 << 13
+	t.TripsToGo++
+	if t.TripsToGo%tripsPerPoll == 0 {
+		t.RequestPoll()
+	}
+}
+
 // replaceOnStack goes on with the top frame in compiled code.
 func replaceOnStack(t *env.Thread, b *jit.Blob, locks int) env.Outcome {
 	for i, slot := range b.Entry {

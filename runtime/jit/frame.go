@@ -34,9 +34,9 @@ func (b *Blob) indexSites() {
 func (c *Compiler) FrameAt(fp thread.Frame) Frame {
 	offset := int(returnAddress(fp) - c.cache.start())
 	// The address after a last instruction may be the next blob's.
-	g := (offset - 1) / granule
+	g := uint(offset-1) / granule
 	if b := c.cache.owners[g/granulesInPage].Load()[g%granulesInPage]; b != nil {
-		for i := int(b.firstSites[g-b.offset/granule]); i < len(b.Sites); i++ {
+		for i := int(b.firstSites[g-uint(b.offset)/granule]); i < len(b.Sites); i++ {
 			if int(b.Sites[i].Offset) == offset-b.offset {
 				return Frame{fp, b, &b.Sites[i]}
 			}

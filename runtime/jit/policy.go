@@ -29,6 +29,8 @@ type unit struct {
 	loops map[loopKey]*entry
 	// samples is how many samples have found the method since it was hot; it orders the queue.
 	samples int
+	// loopEntries counts the frames that have switched to code at a loop since the method was last queued.
+	loopEntries int
 	// hoistFailures counts the failures of guards hoisted from each loop, in this method or one inlined into it.
 	hoistFailures map[heap.Meta]int
 	failed        bool
@@ -80,6 +82,7 @@ const (
 	// trustedRetirements is how often a method's code may be given up before the profile stops pruning it, and
 	// strictRetirements how often before a wrong guess no longer ends it at once.
 	trustedRetirements, strictRetirements = 12, 4
+	manyLoopEntries                       = 16
 )
 
 func (c *Compiler) setThreshold() {
@@ -131,15 +134,20 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 		replacement = state.blob
 		c.wake(replacement)
 	}
+	if replacement != nil {
+		u.loopEntries++
+	}
 	if c.mustWait(u) {
 		if replacement == nil {
 			c.postpone(u)
 		}
 		return false, replacement
 	}
-	// One long call of a method with a loop may be its only one.
-	if u.blob == nil && !u.queued && !runsInGo(m) && (loop == 0 || u.loops == nil && u.retirements == 0 && !c.Eager) {
+	// One long call of a method with a loop may be its only one. If its calls are all long, no sample finds their start.
+	isCalled := loop == 0 || u.loopEntries >= manyLoopEntries || u.loops == nil && u.retirements == 0 && !c.Eager
+	if u.blob == nil && !u.queued && !runsInGo(m) && isCalled {
 		u.queued, queued = true, true
+		u.loopEntries = 0
 		c.enqueue(u, loopKey{})
 	}
 	if loop != 0 && replacement == nil && c.sampleLoop(u, key) {

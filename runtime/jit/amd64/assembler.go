@@ -21,6 +21,9 @@ type assembler struct {
 	// later holds what goes after the body.
 	later      []deferred
 	lastAccess int
+	// The copies of a switch share its table.
+	lastTable   Label
+	lastTargets []masm.Label
 }
 
 type literal struct {

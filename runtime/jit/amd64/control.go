@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"govm/runtime/jit/masm"
 	"govm/runtime/jit/ssa"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
@@ -79,15 +81,18 @@ func (a *assembler) ReturnOutcome(success bool) {
 
 // JumpTable reads the target's distance from a table after the body.
 func (a *assembler) JumpTable(targets []masm.Label) {
-	table := a.x.NewLabel()
-	a.outOfLine(func() {
-		a.x.Align(4)
-		a.x.Bind(table)
-		for _, target := range targets {
-			a.x.Distance(table, Label(target))
-		}
-	})
-	a.x.Op(Lea, Quad, AX, AtLabel(table))
+	if !slices.Equal(targets, a.lastTargets) {
+		table := a.x.NewLabel()
+		a.outOfLine(func() {
+			a.x.Align(4)
+			a.x.Bind(table)
+			for _, target := range targets {
+				a.x.Distance(table, Label(target))
+			}
+		})
+		a.lastTable, a.lastTargets = table, targets
+	}
+	a.x.Op(Lea, Quad, AX, AtLabel(a.lastTable))
 	a.x.Op(SignLong, Quad, DX, Indexed(AX, DX, 4, 0))
 	a.x.Op(Add, Quad, AX, R(DX))
 	a.x.Do(JumpTo, Long, R(AX))

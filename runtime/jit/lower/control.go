@@ -91,10 +91,25 @@ func (f *function) labelOf(b *ssa.Block) Label { return f.labels[f.destination(b
 func (f *function) isNext(b *ssa.Block) bool { return f.destination(b) == f.next }
 
 func (f *function) jumpTo(b *ssa.Block) {
-	if !f.isNext(b) {
+	switch to := f.destination(b); {
+	case to == f.next:
+	case isDispatchLoop(to):
+		f.steps(to)
+	default:
 		f.Jump(f.labelOf(b))
 	}
 }
+
+// isDispatchLoop reports whether a block is the short head of an interpreter's loop. Each case gets a copy of that in
+// place of a jump, so the processor also predicts each case's successor by itself.
+func isDispatchLoop(b *ssa.Block) bool {
+	const longest, fewestCases = 10, 5
+	isDense := len(b.Keys) >= fewestCases && int64(b.Keys[len(b.Keys)-1])-int64(b.Keys[0]) < sparse*int64(len(b.Keys))
+	return b.IsHeader() && b.Control().Op == ssa.Switch && len(b.Values) <= longest && isDense
+}
+
+// sparse is the ratio of a switch's span to its keys from which it gets no table.
+const sparse = 4
 
 // fork writes an If. It falls through to the next block, or else takes the likelier one with a single jump.
 func (f *function) fork(s *regalloc.Step) {
@@ -110,7 +125,7 @@ func (f *function) fork(s *regalloc.Step) {
 
 // dispatch writes a switch: a table where the keys are dense, and a binary search down to those.
 func (f *function) dispatch(b *ssa.Block, key Reg, keys []int32, targets []int) {
-	const few, sparse = 3, 4
+	const few = 3
 	otherwise := f.labelOf(b.Succs[0])
 	lowest := int64(keys[0])
 	switch span := int64(keys[len(keys)-1]) - lowest; {

@@ -158,11 +158,15 @@ func (t Target) wantsRegister(v *ssa.Value, index int) bool {
 }
 
 func (f *function) block(b *ssa.Block) {
-	plan := &f.Plans[b.ID]
 	if b.IsHeader() {
 		f.AlignLoop()
 	}
 	f.Bind(f.labels[b.ID])
+	f.steps(b)
+}
+
+func (f *function) steps(b *ssa.Block) {
+	plan := &f.Plans[b.ID]
 	f.markBlock(b)
 	for _, phi := range b.Phis {
 		f.spill(plan.Start.Place(phi))

@@ -62,5 +62,11 @@ func splitConstant(index *ssa.Value) (variable *ssa.Value, constant int64) {
 // isSamePlace reports whether two accesses are sure to be to the same place.
 func isSamePlace(a, b *ssa.Value) bool {
 	return a.Aux == b.Aux && a.Access.Space == b.Access.Space && overlaps(a, b) &&
-		a.Args[0].Base() == b.Args[0].Base() && a.Args[1].Base() == b.Args[1].Base()
+		a.Args[0].Base() == b.Args[0].Base() && isSameIndex(a.Args[1], b.Args[1])
+}
+
+func isSameIndex(a, b *ssa.Value) bool {
+	variableA, constantA := splitConstant(a)
+	variableB, constantB := splitConstant(b)
+	return variableA == variableB && constantA == constantB
 }

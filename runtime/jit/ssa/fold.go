@@ -34,8 +34,35 @@ func (f *Func) Simplify(v *Value) *Value {
 		return f.Const(Double, int64(math.Float64bits(float64(x.Aux))))
 	case v.Op == Reinterpret && x.Op == Const:
 		return f.Const(v.Type, x.Aux)
+	case (v.Op == Mul || v.Op == Div) && IsFloating(v.Type):
+		f.simplifyScaling(v)
 	}
 	return v
+}
+
+// simplifyScaling turns a doubling into a sum, and a division by a power of two into a product. Both are exact.
+func (f *Func) simplifyScaling(v *Value) {
+	if v.Op == Mul && v.Args[0].Op == Const {
+		v.Args[0], v.Args[1] = v.Args[1], v.Args[0]
+	}
+	if v.Args[1].Op != Const {
+		return
+	}
+	factor := math.Float64frombits(uint64(v.Args[1].Aux))
+	if v.Type == Float {
+		factor = float64(math.Float32frombits(uint32(v.Args[1].Aux)))
+	}
+	const safeExponent = 100 // the inverse is then a normal float too
+	fraction, exponent := math.Frexp(math.Abs(factor))
+	switch {
+	case v.Op == Mul && factor == 2:
+		v.Op, v.Args[1] = Add, v.Args[0]
+	case v.Op != Div || fraction != 0.5 || max(exponent, -exponent) > safeExponent:
+	case v.Type == Float:
+		v.Op, v.Args[1] = Mul, f.Const(Float, int64(math.Float32bits(float32(1/factor))))
+	default:
+		v.Op, v.Args[1] = Mul, f.Const(Double, int64(math.Float64bits(1/factor)))
+	}
 }
 
 func (f *Func) simplifyInteger(v *Value) *Value {

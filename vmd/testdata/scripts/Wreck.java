@@ -43,7 +43,7 @@ public class Wreck {
             }
             case "collect" -> {
                 Object[] victims = new Object[10_000];
-                for (int i = 0; i < victims.length; i++) unsafe.putInt(victims[i] = new Object(), 8L, 0x4401_0000); // the class
+                for (int i = 0; i < victims.length; i++) unsafe.putInt(victims[i] = new Object(), 8L, 0x4409_0000); // the class
                 System.gc();
                 System.out.println(victims.length);
             }
