@@ -139,7 +139,11 @@ func (g *collector) collectFor(cause gc.Cause, size uintptr) (heap.Addr, error) 
 	if mayStartCycle && pending != 0 && g.overThreshold(pending) && !g.mayReclaimHumongous() {
 		g.next = gc.YoungConcurrentStart
 	}
-	g.collectYoung(cause, g.next, pending)
+	if pending == 0 && g.promotesInPlace() {
+		g.promoteInPlace(cause)
+	} else {
+		g.collectYoung(cause, g.next, pending)
+	}
 	for _, clearSoft := range [...]bool{false, true} {
 		if at := g.take(size); at != 0 {
 			return at, nil

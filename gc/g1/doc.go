@@ -19,6 +19,8 @@
 // If dirty cards would take over G1RSetUpdatingPauseTimePercent of the pause goal, the background thread refines them
 // between cycles, while the last eighth of Eden fills. Otherwise each pause does, as it looks for young objects.
 //
+// While nearly all of Eden survives, some young pauses copy nothing, and turn the young regions old (inplace.go).
+//
 // An object for which an evacuation has no space stays where it is, and its region becomes old. An allocation that
 // fails after a young pause causes a full pause: it abandons any cycle, and compacts all but the humongous objects.
 //

@@ -23,6 +23,7 @@ type collector struct {
 	gangs     [2]*work.Gang
 	evacuator *trace.Evacuator
 	full      trace.MarkCompact
+	indexer   indexer
 
 	sizing
 	cycle      cycle

@@ -352,3 +352,31 @@ func TestASurvivorKeepsItsClassThroughACycle(t *testing.T) {
 	awaitCycles(m, 1)
 	expect(t, "the number of classes freed", vm.Freed(), 0)
 }
+
+func TestDataThatIsLoadedIsPromotedInPlace(t *testing.T) {
+	vm, m := start(t, untuned)
+	l := &m.Locals
+	l[1] = m.Block(mb) // only a young object will name it
+	const links = 20_000
+	for i := range links {
+		l[2] = m.New(vm.Objects, 250)
+		m.SetElement(&l[2], 0, l[0])
+		if i == links/2 {
+			m.SetElement(&l[2], 1, l[1])
+			l[1] = 0
+		}
+		l[0] = l[2]
+	}
+	inPlace := func(p gc.Pause) bool { return p.Steps[0].Name == "Promote In Place" }
+	expect(t, "a pause in place", slices.ContainsFunc(vm.Pauses(gc.PauseYoung), inPlace), true)
+	for range 10 {
+		m.Churn()
+	}
+	expect(t, "a pause in place once all dies", inPlace(vm.LastPause()), false)
+	expect(t, "the humongous size", vm.Usage().Humongous, mb)
+	count := 0
+	for link := l[0]; link != 0; link = m.Element(link, 0) {
+		count++
+	}
+	expect(t, "the length of the list", count, links)
+}

@@ -16,6 +16,7 @@ type sizing struct {
 	model     policy.PauseModel
 	edenSizer policy.EdenSizer
 	ageing    policy.Ageing
+	filling   policy.Filling
 	idle      policy.Idle
 	// lastCollection is when a young or a full pause last ended, and lastMarking when a cycle or a full pause did.
 	lastCollection, lastMarking time.Time

@@ -97,6 +97,7 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 		g.ageing.Note(&g.tenuring.Ages, &result.Found)
 	}
 	if cause == gc.G1EvacuationPause {
+		g.filling.Note(sample.Young, result.Found[0]-min(sample.OldWork.Bytes, result.Found[0]))
 		g.notePause(sample)
 		g.planRefinement(sample.YoungWork.Cards)
 	}
