@@ -107,6 +107,28 @@ func (b *builder) dispatch(
 	if len(classes) > 0 {
 		return b.speculate(classes, targetFor, args)
 	}
+	lookUp := func() *ssa.Value { return b.lookUp(named, m, selector, args) }
+	// Of many classes, the one that came first is the likeliest to be common.
+	first := class.ByKey(seen[0])
+	if !b.Thorough || targetFor(first) == nil || !b.isWorthATest(targetFor(first)) {
+		return lookUp()
+	}
+	isFirst := b.test(ssa.If, b.op(ssa.ClassOf, ssa.Int, receiver), ssa.Eq, b.int(int64(b.mention(first).Meta)))
+	return b.either(isFirst, 0.4, func() *ssa.Value {
+		exact := b.under(b.op(ssa.Anchor, ssa.Void), receiver, ssa.Known{Class: first, Exact: true})
+		return b.invoke(targetFor(first), append([]*ssa.Value{exact}, args[1:]...))
+	}, lookUp)
+}
+
+// isWorthATest reports whether a method is so small that to inline it saves most of its cost.
+func (b *builder) isWorthATest(m *class.Method) bool {
+	_, isInlined := b.shouldInline(m, nil)
+	return isInlined && b.block.Frequency >= hotFrequency && b.analysis(m).reached <= b.limits().smallSize
+}
+
+// lookUp makes a call through the table of the receiver's class.
+func (b *builder) lookUp(named *class.Class, m *class.Method, selector heap.Meta, args []*ssa.Value) *ssa.Value {
+	receiver := args[0]
 	lookUp, aux := ssa.FindInterface, int64(selector)
 	if dispatch := m.Record().Dispatch; !named.IsInterface() && dispatch != meta.ByInterface {
 		lookUp, aux = ssa.LoadVirtual, int64(dispatch)
