@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/cachedir"
 	"govm/internal/limits"
 	"govm/runtime/env"
 	"govm/runtime/jvmti/agent"
@@ -86,11 +87,13 @@ func (d *daemon) useSnapshot() (err error) {
 
 // builder returns the command that builds this VM's snapshot. It learns only where the JDK and the cache are.
 func (d *daemon) builder() *exec.Cmd {
-	cache, _ := os.UserCacheDir() // without one, the builder says so
 	command := exec.Command("/proc/self/exe", dumpOptions(d.launch)...)
 	command.Args[0] = "govmd"
 	command.Dir = "/"
-	command.Env = []string{"JAVA_HOME=" + d.jdk.Home, "XDG_CACHE_HOME=" + cache}
+	command.Env = []string{"JAVA_HOME=" + d.jdk.Home}
+	if folder, err := cachedir.Find(); err == nil { // without one, the builder says so
+		command.Env = append(command.Env, folder.Setting())
+	}
 	return command
 }
 

@@ -185,7 +185,7 @@ func TestABadSnapshotIsReplaced(t *testing.T) {
 		"truncated": func() error { return os.WriteFile(path, good[:len(good)/16*8], 0o600) },
 		"a link":    func() error { return os.Symlink(filepath.Join(u.folder, "good"), path) },
 		"half written": func() error {
-			return os.WriteFile(filepath.Join(filepath.Dir(path), "new.part"), good[:1000], 0o400)
+			return os.WriteFile(path+".part", good[:1000], 0o600)
 		},
 		"open to others": func() error {
 			u.must(os.WriteFile(path, good, 0o600))

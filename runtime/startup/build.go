@@ -2,12 +2,9 @@ package startup
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-
-	"golang.org/x/sys/unix"
 
 	"govm/runtime/classpath"
 	"govm/runtime/env"
@@ -54,13 +51,19 @@ func BuilderOptions() []string {
 // Build makes a VM that was configured with BuilderOptions store the snapshot and call done, which ends the process.
 // It first waits for any other build, and reports false if that leaves nothing to do.
 func (s *Snapshot) Build(config *env.Config, feature int, done func(*env.Thread, error)) (needed bool, err error) {
-	folder, err := s.lock(unix.LOCK_EX)
+	if s.noFolder != nil {
+		return false, s.noFolder
+	}
+	if s.isBuilt() { // the folder may be read-only
+		return false, nil
+	}
+	draft, err := s.folder.AwaitClaim(s.name())
 	if err != nil {
 		return false, err
 	}
-	if f, err := s.open(); err == nil {
-		f.close()
-		return false, folder.Close()
+	if s.isBuilt() {
+		draft.Discard()
+		return false, nil
 	}
 	b := &builder{audit: newAudit()}
 	b.deferThreads(config.Natives)
@@ -69,12 +72,14 @@ func (s *Snapshot) Build(config *env.Config, feature int, done func(*env.Thread,
 		defer s.noteFailure() // only a panic gets past done
 		content, err := b.build(t, s, feature)
 		if err == nil {
-			err = s.store(content)
+			err = draft.Commit(content)
+		} else {
+			draft.Discard()
 		}
 		if err != nil {
 			s.noteFailure()
 		}
-		done(t, errors.Join(err, folder.Close()))
+		done(t, err)
 	}
 	return true, nil
 }

@@ -113,7 +113,7 @@ func (l library) check(s source, tables flat.Block) error {
 		return nil
 	}
 	if l.stamp.size != s.stamp.size {
-		return errStale
+		return ErrStale
 	}
 	file, err := os.Open(l.path)
 	if err != nil {
@@ -125,7 +125,7 @@ func (l library) check(s source, tables flat.Block) error {
 		return err
 	}
 	if checksumOf(content, s.read.In(tables)) != s.checksum {
-		err = errStale
+		err = ErrStale
 	}
 	return errors.Join(err, unix.Munmap(content))
 }

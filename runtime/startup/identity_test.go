@@ -53,7 +53,7 @@ func TestACopiedLibraryServesUnlessAPartThatWasReadDiffers(t *testing.T) {
 		must(t, err)
 		var want error
 		if slices.ContainsFunc(read, func(e classpath.Extent) bool { return e.Start <= at && at < e.End }) {
-			want = errStale
+			want = ErrStale
 		}
 		if err := copied.check(made, tables); !errors.Is(err, want) {
 			r.Fatalf("got %v, want %v", err, want)

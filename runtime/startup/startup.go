@@ -5,22 +5,22 @@ package startup
 import (
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"govm/internal/cachedir"
 	"govm/runtime/env"
 )
 
 // Snapshot is the place in the cache for one build of govmd, one JDK and one collector.
 type Snapshot struct {
-	key, name string
-	folder    string
-	library   library
-	isBare    bool
+	key     string
+	folder  cachedir.Dir
+	library library
+	isBare  bool
 	// noFolder is why the user has no cache.
 	noFolder error
 }
@@ -35,36 +35,40 @@ func Supports(feature int) bool {
 // only the classes that the boot itself loads, so that an agent sees the others load.
 func Locate(javaHome, collector string, isBare bool) *Snapshot {
 	s := &Snapshot{isBare: isBare}
-	cache, noCache := os.UserCacheDir()
-	if noCache == nil && !filepath.IsAbs(cache) {
-		noCache = errors.New("$HOME is not an absolute path")
-	}
+	folder, noCache := cachedir.Find()
 	program, noProgram := programIdentity("/proc/self/exe")
 	library, noLibrary := findLibrary(filepath.Join(javaHome, "lib", "modules"))
-	s.folder, s.noFolder = filepath.Join(cache, "govm"), errors.Join(noCache, noProgram, noLibrary)
+	s.folder, s.noFolder = folder, errors.Join(noCache, noProgram, noLibrary)
 	s.library = library
 	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, collector, isBare, os.Getpagesize())
-	s.name = fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(s.key)))
 	return s
 }
 
 // open returns the snapshot's file, if it is good for this govmd and this JDK.
 func (s *Snapshot) open() (*file, error) {
-	f, err := openFile(s.Path(), s.key)
+	opened, err := s.folder.Open(s.name())
 	if err != nil {
 		return nil, err
 	}
-	if err := s.library.check(f.source, f.tables()); err != nil {
-		f.close()
-		return nil, err
+	f := &file{File: opened}
+	if f.trailer, err = trailerOf(f.Content, s.key); err == nil {
+		err = s.library.check(f.source, f.tables())
+	}
+	if err != nil {
+		f.Close()
+		return nil, fmt.Errorf("%s: %w", s.folder.Path(s.name()), err)
 	}
 	return f, nil
 }
 
-// Path returns the snapshot's file.
-func (s *Snapshot) Path() string { return s.path(snapshotSuffix) }
-
-func (s *Snapshot) path(suffix string) string { return filepath.Join(s.folder, s.name+suffix) }
+// isBuilt reports whether the snapshot is there and good.
+func (s *Snapshot) isBuilt() bool {
+	f, err := s.open()
+	if err == nil {
+		f.Close()
+	}
+	return err == nil
+}
 
 // ErrIncompatibleOptions is the error for a VM whose options call for a boot of its own.
 var ErrIncompatibleOptions = errors.New("changes how the library boots")
@@ -79,13 +83,13 @@ func (s *Snapshot) Use(config *env.Config) error {
 	}
 	f, err := s.open()
 	if err != nil {
-		return fmt.Errorf("%s: %w", s.Path(), err)
+		return err
 	}
 	tables := f.tables()
 	for _, assumed := range f.assumptions.In(tables) {
 		key := assumed.key.In(tables)
 		if value, given := config.Property(key); given != assumed.given || value != assumed.value.In(tables) {
-			defer f.close()
+			defer f.Close()
 			return fmt.Errorf("the property %s %w", key, ErrIncompatibleOptions)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/cachedir"
 	"govm/internal/testbuild"
 	"govm/runtime/startup"
 	"govm/vmd/launcher"
@@ -40,7 +41,7 @@ func Build() (*Workspace, error) {
 	w := &Workspace{JDK: jdk, Bin: filepath.Join(root, "build", "bin"), build: filepath.Join(root, "build")}
 	w.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return name == "CLASSPATH" || strings.Contains(name, "JAVA")
+		return name == "CLASSPATH" || name == cachedir.Variable || strings.Contains(name, "JAVA")
 	})
 	w.Env = append(w.Env, "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
 	return w, locked(w.Bin, func() error {
