@@ -24,20 +24,30 @@ import (
 // errBuilt ends -Xshare:dump when the snapshot is there already.
 var errBuilt = errors.New("the snapshot is up to date")
 
-func collectorOption(launch *launcher.Launch) string { return "-XX:+" + launch.Flags.Describe().Flag }
+// variantOf says which snapshot suits a launch that gives the library these properties.
+func variantOf(launch *launcher.Launch, properties []env.Property) startup.Variant {
+	return startup.Variant{
+		Collector:   launch.Flags.Describe().Flag,
+		IsBare:      watchesClasses(launch),
+		IsLayerless: startup.ChoosesModules(properties),
+	}
+}
 
-// dumpOptions are those with which govmd builds the snapshot for a launch. It loads no agent then.
-func dumpOptions(launch *launcher.Launch) []string {
-	options := []string{"-Xshare:dump", collectorOption(launch)}
-	if watchesClasses(launch) {
-		options = append(options, "-agentlib:instrument")
+// dumpOptions are those with which govmd builds a variant. It loads no agent then.
+func dumpOptions(variant startup.Variant) []string {
+	options := []string{"-Xshare:dump", "-XX:+" + variant.Collector}
+	if variant.IsBare {
+		options = append(options, "-agentlib:any")
+	}
+	if variant.IsLayerless {
+		options = append(options, startup.LayerlessOption)
 	}
 	return options
 }
 
-func (d *daemon) snapshot() *startup.Snapshot {
-	return startup.Locate(d.jdk.Home, collectorOption(d.launch), watchesClasses(d.launch))
-}
+func (d *daemon) variant() startup.Variant { return variantOf(d.launch, d.properties) }
+
+func (d *daemon) snapshot() *startup.Snapshot { return startup.Locate(d.jdk.Home, d.variant()) }
 
 // prepareRecording sets up a VM that is to write a start-up profile, or to build the snapshot.
 func (d *daemon) prepareRecording(config *env.Config) (err error) {
@@ -87,7 +97,7 @@ func (d *daemon) useSnapshot() (err error) {
 
 // builder returns the command that builds this VM's snapshot. It learns only where the JDK and the cache are.
 func (d *daemon) builder() *exec.Cmd {
-	command := exec.Command("/proc/self/exe", dumpOptions(d.launch)...)
+	command := exec.Command("/proc/self/exe", dumpOptions(d.variant())...)
 	command.Args[0] = "govmd"
 	command.Dir = "/"
 	command.Env = []string{"JAVA_HOME=" + d.jdk.Home}
@@ -115,9 +125,10 @@ func (d *daemon) buildLater() {
 	_ = command.Start() // the next run tries again
 }
 
-// dump is -Xshare:dump. Of the user's options, only the collector and the kind of agents count.
+// dump is -Xshare:dump. Of the user's options, only those that choose the variant count.
 func dump(launch *launcher.Launch, jdk launcher.JDK, start time.Time) error {
-	options := append(startup.BuilderOptions(), dumpOptions(launch)...)
+	variant := variantOf(launch, launch.Properties(jdk, os.Getenv))
+	options := append(startup.BuilderOptions(), dumpOptions(variant)...)
 	launch, err := launcher.Parse(options, func(string) string { return "" })
 	if err == nil {
 		err = launch.Flags.Resolve(limits.Cgroups{})

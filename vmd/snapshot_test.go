@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -25,6 +26,9 @@ type user struct {
 	w                      *vmtest.Workspace
 	cache, folder, classes string
 	env                    []string
+	// program and account are govmd and the test's own, unless they are set.
+	program string
+	account *syscall.Credential
 }
 
 func newUser(t *testing.T) *user {
@@ -51,6 +55,10 @@ func (u *user) try(args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(u.Context(), 2*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, u.w.Command("govmd"), append([]string{"-cp", u.classes}, args...)...)
+	if u.program != "" {
+		command.Path = u.program
+	}
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: u.account}
 	command.Dir = u.folder
 	command.Env = append([]string{"JAVA_HOME=" + u.w.JDK.Home, "XDG_CACHE_HOME=" + u.cache}, u.env...)
 	output, err := command.CombinedOutput()
@@ -78,7 +86,7 @@ func (u *user) files() []string {
 
 func (u *user) dump() (path string, content []byte) {
 	u.run("-Xshare:dump")
-	files := u.files()
+	files := slices.DeleteFunc(u.files(), func(path string) bool { return !strings.HasSuffix(path, ".snapshot") })
 	if len(files) != 1 {
 		u.Fatalf("the cache holds %q", files)
 	}
@@ -111,6 +119,7 @@ func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 		}
 	}
 
+	u.run("-Xshare:dump", "--module-path=.")
 	u.folder = t.TempDir()
 	for _, c := range []struct {
 		env, options string
@@ -130,7 +139,9 @@ func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=java.sql,absent " +
 			"--add-reads=java.xml=java.sql"},
 		{options: "--enable-native-access=ALL-UNNAMED,absent --enable-native-access=java.sql"},
-		{options: "--limit-modules=java.base", bypasses: true},
+		{options: "--limit-modules=java.base -Dresolves=true"},
+		{options: "--add-modules=ALL-SYSTEM --enable-native-access=java.sql --add-reads=java.xml=java.sql -Dresolves=true"},
+		{options: "--patch-module=java.base=absent", bypasses: true},
 		{options: "-esa", bypasses: true},
 		{options: "-ea:java.util...", bypasses: true},
 	} {
@@ -252,6 +263,28 @@ func TestRunsWithoutACache(t *testing.T) {
 	}
 	if _, err := os.Stat(absent); err == nil || len(u.files()) > 0 {
 		t.Errorf("a home was made, or a shared folder used: %q", u.files())
+	}
+}
+
+func TestAFilledFolderServesAnyUserOnceCopied(t *testing.T) {
+	u := newUser(t)
+	filled, image := filepath.Join(u.folder, "filled"), t.TempDir()
+	u.env = []string{"GOVM_CACHE=" + filled}
+	u.run("-Xshare:dump")
+	copying := exec.Command("cp", "-r", filled, u.w.Command("govmd"), u.classes, image)
+	u.must(copying.Run())
+	u.must(exec.Command("chmod", "-R", "a=rX", filepath.Dir(image)).Run())
+	defer func() { u.must(exec.Command("chmod", "-R", "u+w", filepath.Dir(image)).Run()) }()
+
+	u.program, u.classes = filepath.Join(image, "govmd"), filepath.Join(image, filepath.Base(u.classes))
+	u.env = []string{"GOVM_CACHE=" + filepath.Join(image, "filled")}
+	if os.Geteuid() == 0 {
+		const nobody = 65534
+		u.account = &syscall.Credential{Uid: nobody, Gid: nobody}
+	}
+	u.run("-Xshare:dump") // it has nothing to write
+	if !u.startsFromSnapshot("-XX:-UsePerfData", "-XX:+DisableAttachMechanism") || len(u.files()) > 0 {
+		t.Errorf("the copy is not used; the user's own cache holds %q", u.files())
 	}
 }
 

@@ -17,9 +17,12 @@ type audit struct {
 	read, faults map[string]bool
 	// warming is set once the library runs what a run without a snapshot would have run later.
 	warming bool
+	variant Variant
 }
 
-func newAudit() *audit { return &audit{read: make(map[string]bool), faults: make(map[string]bool)} }
+func newAudit(variant Variant) *audit {
+	return &audit{read: make(map[string]bool), faults: make(map[string]bool), variant: variant}
+}
 
 // isPure reports whether a native only computes, or touches what the snapshot holds.
 func isPure(m *class.Method) bool {
@@ -83,6 +86,12 @@ func (a *audit) calling(t *env.Thread, m *class.Method, args env.Args) (again bo
 			a.ask(t, name)
 		}
 	default:
+		if a.variant.IsLayerless && readsLayer(name) {
+			if a.warming {
+				a.ask(t, name)
+			}
+			return true
+		}
 		if m.Class.Name != staticProperty && (!m.Flags.Has(classfile.Native) || isPure(m)) {
 			return false
 		}
@@ -94,7 +103,11 @@ func (a *audit) calling(t *env.Thread, m *class.Method, args env.Args) (again bo
 func (a *audit) readProperty(t *env.Thread, key string) {
 	if slices.Contains(markedProperties(), key) || slices.Contains(encodingProperties(), key) {
 		a.ask(t, key)
-	} else if !isAskedAgain(asker(t), key) && !adjustsModules(key) {
+		return
+	}
+	who := asker(t)
+	isForLayer := a.variant.IsLayerless && (who == secondPhase || who == moduleBootstrap)
+	if !isAskedAgain(who, key) && !adjustsModules(key) && !isForLayer {
 		a.read[key] = true
 	}
 }

@@ -65,7 +65,7 @@ func (s *Snapshot) Build(config *env.Config, feature int, done func(*env.Thread,
 		draft.Discard()
 		return false, nil
 	}
-	b := &builder{audit: newAudit()}
+	b := &builder{audit: newAudit(s.variant)}
 	b.deferThreads(config.Natives)
 	config.Hooks.Calling = b.audit.calling
 	config.Hooks.Boot = func(t *env.Thread) {
@@ -117,13 +117,16 @@ func (b *builder) build(t *env.Thread, s *Snapshot, feature int) ([]byte, error)
 	image.OnRead = func(extent classpath.Extent) { read = append(read, extent) }
 	vm.BootModules(t)
 	b.audit.warming = true
-	if !s.isBare {
+	if !s.variant.IsBare {
 		warm(t, usual)
 	}
 	t.VM.Hooks.Calling = nil
 	prepare(t, usual)
 	if err := b.audit.verdict(); err != nil {
 		return nil, err
+	}
+	if s.variant.IsLayerless {
+		forgetLayer(t)
 	}
 	forget(t)
 

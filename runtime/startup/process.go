@@ -58,7 +58,7 @@ func mainGroup(t *env.Thread) env.Handle {
 }
 
 func setClassPath(t *env.Thread, path env.Arg) {
-	setField(t, static(t, classLoaders, "APP_LOADER"), "jdk/internal/loader/BuiltinClassLoader", "ucp", path)
+	setField(t, static(t, classLoaders, "APP_LOADER"), builtinLoader, "ucp", path)
 }
 
 func setWorkingFolder(t *env.Thread, folder env.Arg) {
@@ -111,7 +111,7 @@ func forget(t *env.Thread) {
 	exec.Uninitialize(properties, t.Class(system).Method("initPhase1", "()V"))
 }
 
-func resume(t *env.Thread, f *file) {
+func resume(t *env.Thread, f *file, variant Variant) {
 	if err := f.mapInPlace(); err != nil {
 		t.Throw("java/lang/InternalError", "cannot map the start-up snapshot: "+err.Error())
 	}
@@ -129,11 +129,24 @@ func resume(t *env.Thread, f *file) {
 	t.Call(t.Class(fileDescriptor).StaticInitializer())
 	t.CallStatic(system, "initPhase1", "()V")
 	setWorkingFolder(t, static(t, staticProperty, "USER_DIR"))
-	path, _ := t.VM.Property("java.class.path")
-	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", t.NewString(path), env.Bool(false)))
+	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", classPath(t), env.Bool(false)))
+	if variant.IsLayerless {
+		startThreads(t, threads)
+		makeLayer(t)
+		return
+	}
 	adjustModules(t)
 	t.CallStatic(libraryVM, "initLevel", "(I)V", env.Int(2))
 	startThreads(t, threads)
+}
+
+// classPath returns null for none. An empty one means the working folder, unless the program is a module.
+func classPath(t *env.Thread) env.Arg {
+	path, _ := t.VM.Property("java.class.path")
+	if _, isModule := t.VM.Property("jdk.module.main"); isModule && path == "" {
+		return env.Null
+	}
+	return t.NewString(path)
 }
 
 // makeMortal moves a group's lists to the collected heap. An immortal one that the group outgrew would keep its

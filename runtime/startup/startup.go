@@ -15,14 +15,24 @@ import (
 	"govm/runtime/env"
 )
 
-// Snapshot is the place in the cache for one build of govmd, one JDK and one collector.
+// Snapshot is the place in the cache for one build of govmd, one JDK and one variant.
 type Snapshot struct {
 	key     string
 	folder  cachedir.Dir
 	library library
-	isBare  bool
+	variant Variant
 	// noFolder is why the user has no cache.
 	noFolder error
+}
+
+// Variant is what a command line decides of the snapshot that it needs.
+type Variant struct {
+	// Collector matters because its barriers are part of linked code.
+	Collector string
+	// IsBare leaves out all but the classes that the boot itself loads, so that an agent sees the others load.
+	IsBare bool
+	// IsLayerless leaves the boot layer for each run to make.
+	IsLayerless bool
 }
 
 // Supports reports whether there are snapshots for a release of the JDK.
@@ -31,16 +41,15 @@ func Supports(feature int) bool {
 	return err == nil
 }
 
-// Locate names the snapshot for a JDK and a collector, whose barriers are part of linked code. A bare one has
-// only the classes that the boot itself loads, so that an agent sees the others load.
-func Locate(javaHome, collector string, isBare bool) *Snapshot {
-	s := &Snapshot{isBare: isBare}
+// Locate names the snapshot for a JDK.
+func Locate(javaHome string, variant Variant) *Snapshot {
+	s := &Snapshot{variant: variant}
 	folder, noCache := cachedir.Find()
 	program, noProgram := programIdentity("/proc/self/exe")
 	library, noLibrary := findLibrary(filepath.Join(javaHome, "lib", "modules"))
 	s.folder, s.noFolder = folder, errors.Join(noCache, noProgram, noLibrary)
 	s.library = library
-	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, collector, isBare, os.Getpagesize())
+	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, variant, os.Getpagesize())
 	return s
 }
 
@@ -73,7 +82,8 @@ func (s *Snapshot) isBuilt() bool {
 // ErrIncompatibleOptions is the error for a VM whose options call for a boot of its own.
 var ErrIncompatibleOptions = errors.New("changes how the library boots")
 
-// Use makes a VM with the given configuration start from the snapshot.
+// Use makes a VM with the given configuration start from the snapshot. The error says why it cannot: it is
+// ErrIncompatibleOptions, ErrStale, or one of cachedir.Dir.Open.
 func (s *Snapshot) Use(config *env.Config) error {
 	if option := shapingOption(config); option != "" {
 		return fmt.Errorf("%s %w", option, ErrIncompatibleOptions)
@@ -93,7 +103,10 @@ func (s *Snapshot) Use(config *env.Config) error {
 			return fmt.Errorf("the property %s %w", key, ErrIncompatibleOptions)
 		}
 	}
-	config.Hooks.Boot = func(t *env.Thread) { resume(t, f) }
+	if s.variant.IsLayerless {
+		keepJavaBase(config.Natives)
+	}
+	config.Hooks.Boot = func(t *env.Thread) { resume(t, f, s.variant) }
 	return nil
 }
 
@@ -114,7 +127,7 @@ func shapingOption(c *env.Config) string {
 		return "-Xverify:all"
 	case c.Intrinsics == nil:
 		return "-XX:-UseStandIns"
-	case len(c.BootAppend) > 0 || len(c.PatchModules) > 0:
+	case len(c.BootAppend) > 0 || len(c.PatchModules["java.base"]) > 0:
 		return "adding classes to the library"
 	}
 	return ""

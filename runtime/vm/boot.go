@@ -101,11 +101,16 @@ func BootModules(t *env.Thread) {
 	prepareReflection(t)
 	announce(t, event.CoreUp)
 
-	if t.CallStatic(system, "initPhase2", "(ZZ)I", env.Bool(false), env.Bool(false)).Int() != 0 {
+	MakeBootLayer(t)
+	initializeAll(t, "jdk/internal/ref/CleanerFactory") // so every run has the same threads
+}
+
+// MakeBootLayer has the library resolve and define the modules that its properties ask for.
+func MakeBootLayer(t *env.Thread) {
+	if t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", env.Bool(false), env.Bool(false)).Int() != 0 {
 		t.Halt(1) // it has printed why
 	}
-	vm.ModulesUp.Store(true)
-	initializeAll(t, "jdk/internal/ref/CleanerFactory") // so every run has the same threads
+	t.VM.ModulesUp.Store(true)
 }
 
 // describeWithTrace is printStackTrace for a library that may not be able to print.

@@ -10,7 +10,8 @@ public class Process {
     public static void main(String[] args) throws Exception {
         new TreeMap<>(System.getProperties()).forEach((key, value) -> System.out.println(key + "=" + value));
         Runnable first = () -> {};
-        System.out.println(first.getClass().getName().split("/")[0].endsWith("$$Lambda$2") || Runtime.version().feature() > 17);
+        System.out.println(first.getClass().getName().split("/")[0].endsWith("$$Lambda$2") || Runtime.version().feature() > 17
+            || Boolean.getBoolean("resolves")); // resolving modules takes lambdas, which a snapshot has made already
         System.out.println(new TreeMap<>(System.getenv()));
         System.out.println(new File("a").getAbsolutePath() + " " + Path.of("b").toAbsolutePath());
         System.out.println(Locale.getDefault() + " " + TimeZone.getDefault().getID() + String.format(" %,.2f", 1234.5));
