@@ -43,10 +43,12 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 		VectorLevel: f.UseAVX, MaxVectorSize: 1 << bits.Len(uint(f.MaxVectorSize)) / 2, VectorizeLoops: f.UseSuperWord,
 		Evict: f.UseCodeCacheFlushing, Dump: console.output,
 	}
-	if f.TieredStopAtLevel >= flags.OptimizingLevel { // ticks come by the clock, so a repeatable run does without them
+	// Ticks come by the clock, so a repeatable run does without them. Only quick code is saved.
+	if f.TieredStopAtLevel >= flags.OptimizingLevel && !d.flags.FillSharedSpaces {
 		options.Thorough = !f.TieredCompilation || !f.BackgroundCompilation && f.UseInterpreter
 		options.Promote = options.Background && !options.Thorough
 	}
+	options.Saving = d.saving(&options, start)
 	d.events.Compilation.Subscribe(log.record)
 	d.events.CompilerDisabled.Subscribe(func(err error) {
 		warn("UseCompiler", err.Error()+"; the program is interpreted")
@@ -103,7 +105,11 @@ func (l *compilationLog) record(e event.Compilation) {
 	var outcome string
 	switch e.Outcome {
 	case event.Compiled:
-		l.counters.Compiled(compilation)
+		if e.Restored {
+			outcome = "   from the cache"
+		} else {
+			l.counters.Compiled(compilation)
+		}
 	case event.Failed:
 		l.counters.Failed(compilation)
 		outcome = "   COMPILE SKIPPED: " + e.Err.Error()

@@ -68,7 +68,7 @@ func (f *File) read() (err error) {
 	if !slices.Equal(seal(length, mappedChecksum(f.Content)), f.mapping[length:]) {
 		return ErrDamaged
 	}
-	f.noteUse(&info)
+	noteUse(f.Descriptor, &info)
 	return nil
 }
 
@@ -85,11 +85,11 @@ func mappedChecksum(mapping []byte) (sum uint32) {
 }
 
 // noteUse keeps the time of access right to an hour. Most file systems set it once a day, and some never.
-func (f *File) noteUse(info *unix.Stat_t) {
+func noteUse(descriptor int, info *unix.Stat_t) {
 	if time.Since(time.Unix(info.Atim.Unix())) > time.Hour {
 		times := []unix.Timespec{{Nsec: unix.UTIME_NOW}, {Nsec: unix.UTIME_OMIT}}
 		// A folder that the user cannot write loses no files either.
-		_ = unix.UtimesNano(fmt.Sprint("/proc/self/fd/", f.Descriptor), times)
+		_ = unix.UtimesNano(fmt.Sprint("/proc/self/fd/", descriptor), times)
 	}
 }
 

@@ -32,6 +32,8 @@ type Draft struct {
 	folder int
 	// part is locked, and takes the file's place once it is whole.
 	part *os.File
+	// staysWritable is set for a table.
+	staysWritable bool
 }
 
 // Claim makes the folder if need be, and begins a file. The error is ErrBusy if another writer has begun it.
@@ -148,6 +150,9 @@ func (w *Draft) fill(content []byte) error {
 
 // protect makes the file read-only, since a write in place would change it under the processes that have mapped it.
 func (w *Draft) protect() error {
+	if w.staysWritable {
+		return nil
+	}
 	info, err := w.part.Stat()
 	if err != nil {
 		return err

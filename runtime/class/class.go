@@ -65,6 +65,8 @@ type Class struct {
 	// FirstPool goes with the file that the class was defined from. History is nil until it is redefined.
 	FirstPool Pool
 	History   *History
+	// Fingerprint is 0 until package saved has computed it.
+	Fingerprint atomic.Uint64
 	// Failure is why the class could not be linked or initialised.
 	Failure atomic.Pointer[Failure]
 
@@ -146,6 +148,9 @@ func errorf(class, format string, args ...any) error {
 
 // Mirror returns the class's java.lang.Class.
 func (c *Class) Mirror() heap.Ref { return c.Record.Mirror }
+
+// IsFromSnapshot reports whether c was in the start-up snapshot.
+func (c *Class) IsFromSnapshot() bool { return c.saved != nil }
 
 // IsInterface reports whether c is an interface.
 func (c *Class) IsInterface() bool { return c.Flags.Has(classfile.Interface) }

@@ -45,10 +45,8 @@ func (m *Method) Specialize(descriptor string, first meta.Entries) (*Method, err
 	c := m.Class
 	c.Mu.Lock()
 	defer c.Mu.Unlock()
-	for _, known := range c.intrinsics {
-		if known.Name == m.Name && known.Descriptor == erased {
-			return known, nil
-		}
+	if known := c.specialized(m.Name, erased); known != nil {
+		return known, nil
 	}
 	if len(c.Methods)+len(c.intrinsics) > math.MaxUint16 { // a record's Index could not tell it from another
 		return nil, meta.ErrLimit
@@ -63,6 +61,22 @@ func (m *Method) Specialize(descriptor string, first meta.Entries) (*Method, err
 	special := &Method{Member: member, Class: c, Meta: at}
 	c.intrinsics = append(c.intrinsics, special)
 	return special, nil
+}
+
+// Specialized returns a method that Specialize has made, given its erased descriptor, or nil.
+func (c *Class) Specialized(name, descriptor string) *Method {
+	c.Mu.Lock()
+	defer c.Mu.Unlock()
+	return c.specialized(name, descriptor)
+}
+
+func (c *Class) specialized(name, descriptor string) *Method {
+	for _, known := range c.intrinsics {
+		if known.Name == name && known.Descriptor == descriptor {
+			return known
+		}
+	}
+	return nil
 }
 
 // IsSpecialized reports whether m came from Specialize.

@@ -129,6 +129,18 @@ func (s *Set) Add(d Dependency) bool {
 	}
 }
 
+// AddNew adds a dependency that the set is known to lack.
+func (s *Set) AddNew(d Dependency) {
+	switch d.Kind {
+	case KindLoaded:
+		s.loaded = append(s.loaded, d.Class)
+	case KindOnlyTarget:
+		s.targets = append(s.targets, d)
+	default:
+		s.others = append(s.others, d)
+	}
+}
+
 func addOnce[T comparable](list *[]T, item T) bool {
 	if slices.Contains(*list, item) {
 		return false

@@ -181,6 +181,8 @@ type Compilation struct {
 	LoopBCI int
 	// Thorough is set for the second tier.
 	Thorough bool
+	// Restored is set for code that an earlier run has compiled.
+	Restored bool
 	// Address and Size give the machine code.
 	Address uintptr
 	Size    int

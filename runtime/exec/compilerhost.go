@@ -22,6 +22,11 @@ func (c compiling) Read(object heap.Ref, offset uintptr, kind byte) uint64 {
 	return uint64(c.Thread.Read(object, offset, kind))
 }
 
+// Constant returns one of a class's constants.
+func (c compiling) Constant(owner *class.Class, index int) heap.Ref {
+	return loader.Constant(c.Thread, owner, index)
+}
+
 // Primitive returns the class of a primitive type.
 func (c compiling) Primitive(descriptor byte) *class.Class { return c.VM.Primitive(descriptor) }
 

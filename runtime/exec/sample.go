@@ -28,7 +28,16 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 			return env.Stayed
 		}
 	}
-	if t.Debug.Interprets || !compiler.IsHot(meta.MethodAt(t.TopFrame().MethodMeta())) || t.TopFrame().Body() == nil {
+	if t.Debug.Interprets {
+		return env.Stayed
+	}
+	record := meta.MethodAt(t.TopFrame().MethodMeta())
+	isHot := compiler.IsHot(record)
+	if !isHot && !compiler.IsDue(record) || t.TopFrame().Body() == nil {
+		return env.Stayed
+	}
+	if !isHot {
+		warm(t)
 		return env.Stayed
 	}
 	if body := t.TopFrame().Body(); atLoop && body.IsIdle() { // only its twin is compiled now
@@ -45,9 +54,7 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 	case queued && compiler.Background:
 		wakeCompiler(t.VM)
 	case queued:
-		for task := compiler.Take(); task != nil; task = compiler.Take() {
-			compile(t, task)
-		}
+		CompileQueued(t)
 		if !atLoop {
 			t.PC = m.Record().Entry
 			return env.Jumped
@@ -56,6 +63,28 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 		return replaceOnStack(t, replacement, locks)
 	}
 	return env.Stayed
+}
+
+// warm gives the top frame's method its saved code, if some fits by now.
+func warm(t *env.Thread) {
+	task := t.VM.Compiler.Warm(t.TopFrame().Method())
+	if task == nil {
+		return
+	}
+	compile(t, task)
+	switch {
+	case task.Fills && t.VM.Compiler.Background:
+		wakeCompiler(t.VM)
+	case task.Fills:
+		CompileQueued(t)
+	}
+}
+
+// CompileQueued carries out the tasks that wait.
+func CompileQueued(t *env.Thread) {
+	for task := t.VM.Compiler.Take(); task != nil; task = t.VM.Compiler.Take() {
+		compile(t, task)
+	}
 }
 
 // tick lets the compiler count a poll toward the code on top of the stack and its caller, and reports whether it did. A

@@ -28,6 +28,7 @@ import (
 	"govm/runtime/jit/front"
 	"govm/runtime/jit/lower"
 	"govm/runtime/jit/opt"
+	"govm/runtime/jit/saved"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
@@ -57,6 +58,8 @@ type Options struct {
 	Excluded, NotInlined, Dumped func(*class.Method) bool
 	// Dump gets the graphs of the Dumped methods.
 	Dump io.Writer
+	// Saving is nil if no code is saved or restored.
+	Saving *Saving
 	// Events is where the compiler publishes what it does.
 	Events *event.Stream
 }
@@ -81,6 +84,8 @@ type Blob struct {
 	trapsLeft        int
 	retired, invalid bool
 	Thorough         bool
+	// isRestored is set for code from an earlier run.
+	isRestored bool
 	// points come from ticks. Superseded code was retired for a thorough successor.
 	points     int
 	superseded bool
@@ -120,6 +125,7 @@ type Compiler struct {
 	broken     error
 	sweeping
 	eviction
+	store store
 }
 
 // New returns a compiler. If it cannot work here, it is not Enabled, and the error says why.
@@ -172,31 +178,76 @@ type Runtime interface {
 	Collect()
 }
 
+// product is a function that has no place yet.
+type product struct {
+	*saved.Function
+	size int
+	// place writes the code for an offset in the code cache, and sets the function's Code.
+	place func(to []byte, offset int)
+}
+
 // Compile carries out a task. The caller has kept its method's class loaded.
 func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	start := time.Now()
-	graph, assembly, err := c.assemble(task, runtime)
-	if err == nil {
-		defer graph.Release()
-		for _, pin := range graph.Pins {
-			runtime.Pin(pin.User, pin.Form)
-		}
-		c.makeRoom(assembly.Size(), runtime)
+	if restored := c.restore(task, runtime); restored != nil || task.onlyRestores {
+		c.finishRestoring(task, restored, runtime)
+		return
 	}
+	graph, assembly, err := c.assemble(task, runtime)
+	if err != nil {
+		c.finish(task, nil, event.Compilation{Outcome: event.Compiled, Time: time.Since(start), Err: err})
+		return
+	}
+	defer graph.Release()
+	f := &saved.Function{
+		Entry: graph.Entry, Dependencies: graph.Dependencies, Pins: graph.Pins, Hidden: uint8(graph.Hidden),
+	}
+	made := &product{f, assembly.Size(), func(to []byte, offset int) {
+		f.Code = assembly.Place(offset)
+		copy(to, f.Bytes)
+	}}
+	c.prepare(made, runtime)
+	blob := c.finish(task, made, event.Compilation{Outcome: event.Compiled, Time: time.Since(start)})
+	if blob != nil && graph.Evidence != nil {
+		c.target().MoveCode(f.Bytes, f.StubUses, -blob.offset)
+		c.save(task, f, graph.Evidence, runtime)
+	}
+}
+
+// prepare does what may reach a safepoint before a function is installed.
+func (c *Compiler) prepare(p *product, runtime Runtime) {
+	for _, pin := range p.Pins {
+		runtime.Pin(pin.User, pin.Form)
+	}
+	c.makeRoom(p.size, runtime)
+}
+
+// finish ends a task. It installs the product, unless the outcome has an error, and returns its code or nil.
+func (c *Compiler) finish(task *Task, p *product, outcome event.Compilation) *Blob {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.active = slices.DeleteFunc(c.active, func(other *Task) bool { return other == task })
+	c.end(task)
+	task.unit.restored = task.restored
 	c.lastID++
 	c.clock += int(c.hot)
 	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop, Thorough: task.thorough}
-	if err == nil {
-		err = c.install(blob, graph, assembly)
+	blob.isRestored = outcome.Restored
+	if outcome.Err == nil {
+		outcome.Err = c.install(blob, p)
 	}
-	if old := task.unit.entryAt(task.loop).blob; old != nil && err == nil {
+	if old := task.unit.entryAt(task.loop).blob; old != nil && outcome.Err == nil {
 		c.supersede(old)
 	}
-	task.unit.settle(blob, err)
-	c.report(blob, event.Compilation{Outcome: event.Compiled, Time: time.Since(start), Err: err})
+	task.unit.settle(blob, outcome.Err)
+	c.report(blob, outcome)
+	if outcome.Err != nil {
+		return nil
+	}
+	return blob
+}
+
+func (c *Compiler) end(task *Task) {
+	c.active = slices.DeleteFunc(c.active, func(other *Task) bool { return other == task })
 }
 
 func (c *Compiler) report(b *Blob, e event.Compilation) {
@@ -245,8 +296,9 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		return nil, nil, errOutdated
 	}
 	target := c.target()
+	target.IsPortable = c.saves(task)
 	graph, err = front.Build(front.Request{
-		HasMulAdd: target.HasMulAdd, Vectors: target.Vectors,
+		HasMulAdd: target.HasMulAdd, Vectors: target.Vectors, IsPortable: target.IsPortable,
 		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
 		Thorough: task.thorough, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
 		MayInline: func(m *class.Method) bool {
@@ -290,7 +342,7 @@ func (c *Compiler) codeSize(m *class.Method) int {
 	return 0
 }
 
-func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly) (err error) {
+func (c *Compiler) install(b *Blob, p *product) (err error) {
 	if c.cache.write == nil && c.broken == nil {
 		c.broken = c.cache.open(c.target(), c.resume)
 		if c.broken != nil {
@@ -302,23 +354,28 @@ func (c *Compiler) install(b *Blob, graph *front.Graph, assembly *lower.Assembly
 	if c.broken != nil {
 		return c.broken
 	}
-	if !graph.Dependencies.Holds() || graph.Hidden&c.Observed != 0 {
+	b.hidden = front.Observations(p.Hidden)
+	if !p.Dependencies.Holds() || b.hidden&c.Observed != 0 {
 		return errOutdated
 	}
-	b.extent, err = c.cache.allocate(assembly.Size())
+	b.extent, err = c.cache.allocate(p.size)
 	if err != nil {
-		b.unit.unplacedSize = assembly.Size()
+		b.unit.unplacedSize = p.size
 		return err
 	}
-	b.Code, b.Entry = assembly.Place(b.offset), graph.Entry
-	b.Dependencies, b.hidden = graph.Dependencies, graph.Hidden
-	copy(c.cache.write[b.offset:], b.Bytes)
+	p.place(c.cache.write[b.offset:][:p.size], b.offset)
+	b.Code, b.Entry = p.Code, p.Entry
+	b.Dependencies = p.Dependencies
 	table := unsafe.Add(unsafe.Pointer(&c.cache.write[b.offset]), b.RootsOffset)
 	b.roots = unsafe.Slice((*heap.Ref)(table), len(b.Roots))
 	for i, root := range b.Roots {
 		b.roots[i] = *root
 	}
+	for i, word := range b.Words {
+		*(*uint32)(unsafe.Add(table, 4*(b.FirstWord+i))) = word.Bits()
+	}
 	b.Bytes, b.Roots = nil, nil
+	b.Words, b.StubUses = nil, nil
 	c.blobs = append(c.blobs, b)
 	for _, d := range b.Dependencies.OnlyTargets() {
 		c.dependents[d.Class] = append(c.dependents[d.Class], b)

@@ -29,6 +29,8 @@ type unit struct {
 	loops map[loopKey]*entry
 	// samples is how many samples have found the method since it was hot; it orders the queue.
 	samples int
+	// restored has the IDs of the records that have been installed.
+	restored []uint32
 	// loopEntries counts the frames that have switched to code at a loop since the method was last queued.
 	loopEntries int
 	// hoistFailures counts the failures of guards hoisted from each loop, in this method or one inlined into it.
@@ -74,6 +76,9 @@ type Task struct {
 	serial                      int
 	prune, thorough, speculates bool
 	hoistFailures               map[heap.Meta]int
+	// A task that onlyRestores compiles nothing. If it Fills and finds no code, it has queued a task that does.
+	onlyRestores, Fills bool
+	restored            []uint32
 }
 
 const (
@@ -118,11 +123,7 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	u := c.units[m]
-	if u == nil {
-		u = &unit{method: m, failed: !c.mayCompile(m)}
-		c.units[m] = u
-	}
+	u := c.unitOf(m)
 	u.samples++
 	c.wake(u.blob)
 	if u.failed || c.broken != nil {
@@ -154,6 +155,13 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 		queued = true
 	}
 	return queued, replacement
+}
+
+func (c *Compiler) unitOf(m *class.Method) *unit {
+	if c.units[m] == nil {
+		c.units[m] = &unit{method: m, failed: !c.mayCompile(m)}
+	}
+	return c.units[m]
 }
 
 // runsInGo reports whether m has a Go body, which code for the calls that it declines must not displace.
@@ -212,7 +220,11 @@ func (c *Compiler) Take() *Task {
 	}
 	task := slices.MaxFunc(c.queue, func(a, b *Task) int { return a.unit.samples - b.unit.samples })
 	c.queue = slices.DeleteFunc(c.queue, func(queued *Task) bool { return queued == task })
-	task.serial = c.begun
+	return c.begin(task)
+}
+
+func (c *Compiler) begin(task *Task) *Task {
+	task.serial, task.restored = c.begun, task.unit.restored
 	c.begun++
 	c.active = append(c.active, task)
 	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements
@@ -262,12 +274,12 @@ func (c *Compiler) Trapped(f Frame, reason abi.Reason) {
 	}
 }
 
-// giveUp retires code that has turned out wrong.
+// giveUp retires code that has turned out wrong. The guesses of another run do not count against the method.
 func (c *Compiler) giveUp(b *Blob) {
-	if !b.retired {
+	if !b.retired && !b.isRestored {
 		b.unit.entryAt(b.loop).retirements++
-		c.retire(b)
 	}
+	c.retire(b)
 }
 
 // retire ends new calls of the code.

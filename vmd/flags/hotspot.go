@@ -105,7 +105,7 @@ func refusal(name, value string) string {
 		refused, reason = !isOff, "govmd does not count processors by shares; use -XX:ActiveProcessorCount"
 	case "WhiteBoxAPI":
 		refused, reason = !isOff, "govmd lacks HotSpot's interface for tests"
-	case "PrintSharedArchiveAndExit", "ReplayCompiles":
+	case "ReplayCompiles":
 		refused, reason = !isOff, "govmd does not read HotSpot's files"
 	case "AOTMode":
 		refused, reason = value == "create", "govmd keeps its own start-up snapshot; use -Xshare:dump"

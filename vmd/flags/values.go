@@ -38,8 +38,9 @@ type Values struct {
 	MaxJavaStackTraceDepth                                int
 	AutoBoxCacheMax                                       int
 
-	UseSharedSpaces, RequireSharedSpaces, DumpSharedSpaces bool
-	StartupProfileFile                                     string
+	UseSharedSpaces, RequireSharedSpaces, DumpSharedSpaces         bool
+	FillSharedSpaces, PrintSharedSpaces, PrintSharedArchiveAndExit bool
+	StartupProfileFile                                             string
 
 	HeapDumpOnOutOfMemoryError, ExitOnOutOfMemoryError bool
 	HeapDumpPath, OnOutOfMemoryError                   string

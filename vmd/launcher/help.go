@@ -57,7 +57,7 @@ const ExtraHelp = `  -XmsSIZE, -XmxSIZE      initial and largest heap; a SIZE ma
   -XX:VMOptionsFile=FILE  read more VM options from FILE
   -Xint                   only interpret
   -Xcomp                  compile each method at its first call
-  -Xshare:auto|off|on|dump
+  -Xshare:auto|off|on|dump|fill|list
                           use the start-up snapshot if there is one, never, or
                           always; or only make it
   -Xverify:all|remote|none

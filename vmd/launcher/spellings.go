@@ -66,6 +66,10 @@ func flagsFor(option string) []string {
 		return []string{"+UseSharedSpaces", "-RequireSharedSpaces"}
 	case "-Xshare:dump":
 		return []string{"+DumpSharedSpaces"}
+	case "-Xshare:fill":
+		return []string{"+UseSharedSpaces", "+RequireSharedSpaces", "+FillSharedSpaces", "-BackgroundCompilation"}
+	case "-Xshare:list":
+		return []string{"+PrintSharedArchiveAndExit"}
 	case "-Xnoclassgc":
 		return []string{"-ClassUnloading"}
 	case "-Xcheck:jni":

@@ -40,7 +40,7 @@ func (r *Recorder) followCompiler() cancels {
 	// The one compiler optimises, as HotSpot's fourth level does.
 	const name, level = "govm", 4
 	return cancels{r.vm.Events.Compilation.Subscribe(func(c event.Compilation) {
-		if c.Outcome == event.Retired {
+		if c.Outcome == event.Retired || c.Restored {
 			return
 		}
 		o := occasion{start: thread.Now() - int64(c.Time), duration: int64(c.Time), work: compilerWork}

@@ -105,6 +105,11 @@ type Code struct {
 	// Roots are the objects for the table of four-byte slots at RootsOffset.
 	Roots       []*heap.Ref
 	RootsOffset int
+	// Words are in that table too, from the slot FirstWord on.
+	Words     []Word
+	FirstWord int
+	// StubUses are the offsets of the instructions that name a stub by its distance.
+	StubUses []int32
 }
 
 // HasRemovedObjects reports whether escape analysis has removed any that are live at the site.

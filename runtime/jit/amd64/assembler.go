@@ -96,6 +96,10 @@ func (a *assembler) Link(offset int) []byte {
 	return a.x.Finish()
 }
 
+func (a *assembler) StubUses() []int32 {
+	return a.x.UsesOf(func(l Label) bool { return slices.Contains(a.stubs[:], l) })
+}
+
 // operand returns a register or memory. A constant becomes a literal after the code.
 func (a *assembler) operand(size Size, o masm.Operand) Operand {
 	switch o.Kind {

@@ -3,6 +3,8 @@
 package amd64
 
 import (
+	"encoding/binary"
+
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/masm"
 	"govm/runtime/jit/regalloc"
@@ -34,6 +36,7 @@ func machineWith(f features) *masm.Machine {
 		Result:         masm.Reg(AX),
 		Temp:           masm.Reg(DX),
 		FloatTemp:      masm.Reg(floatTemp),
+		Features:       uint(f),
 		MemoryOperands: true,
 		HasMulAdd:      f.has(avx2),
 		HasCastagnoli:  true,
@@ -41,6 +44,7 @@ func machineWith(f features) *masm.Machine {
 		Vectors:        simd.Unit{Size: f.vectorSize(), LoopSize: f.loopSize(), Has: f.hasVectorInstr},
 		NewAssembler:   func() masm.Assembler { return &assembler{x: Assembler{NoVex: !f.has(avx2)}, features: f} },
 		CallPatch:      callPatch,
+		MoveCode:       moveCode,
 	}
 	for _, r := range params {
 		m.Params = append(m.Params, masm.Reg(r))
@@ -52,4 +56,10 @@ func callPatch(distance int) []byte {
 	var patch Assembler
 	patch.Call(patch.LabelAt(distance))
 	return patch.Finish()
+}
+
+func moveCode(code []byte, stubUses []int32, distance int) {
+	for _, at := range stubUses {
+		binary.LittleEndian.PutUint32(code[at:], binary.LittleEndian.Uint32(code[at:])-uint32(distance))
+	}
 }

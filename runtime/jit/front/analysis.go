@@ -5,6 +5,7 @@ import (
 
 	"govm/runtime/class"
 	"govm/runtime/code"
+	"govm/runtime/jit/saved"
 )
 
 // analysis is what the builder knows of one method, wherever it is inlined.
@@ -27,6 +28,8 @@ type analysis struct {
 	// reached counts the instructions that the profile shows to have run.
 	reached int
 	nodes   []*node
+	// evidence is set once a portable compilation has built the method.
+	evidence *saved.Body
 }
 
 func analyse(m *class.Method, prune bool, observed Observations) *analysis {

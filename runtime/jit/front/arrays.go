@@ -43,8 +43,8 @@ func (c *intrinsicCall) bytesEqual() *ssa.Value {
 		return nil
 	}
 	firstWord := func(array *ssa.Value) *ssa.Value {
-		if constant := constantOf(array); constant != 0 {
-			return c.fold(constant, heap.ArrayBase, 'J', 0)
+		if constant := constantOf(array); constant != 0 && constant.Length() > 0 && c.mayFold(array, nil) {
+			return c.fold(array, constantPlace{offset: heap.ArrayBase, kind: 'J', isFinal: true})
 		}
 		how := ssa.Access{Kind: 'J', Scale: 1, Space: ssa.Raw, ArrayKind: 'B'}
 		return c.add(c.access(how, array, c.Const(ssa.Long, 0), heap.ArrayBase))

@@ -22,7 +22,7 @@ func (c *intrinsicCall) box() *ssa.Value {
 	box := c.New(ssa.Box, ssa.Ref, value, cache, length)
 	box.Aux, box.Access = int64(field.Offset), accessTo(field)
 	if index := value.Aux - box.FirstCached(); value.Op == ssa.Const && uint64(index) < uint64(length.Aux) {
-		return c.fold(constantOf(cache), heap.ElementOffset(int(index)), 'L', 0)
+		return c.fold(cache, constantPlace{offset: heap.ElementOffset(int(index)), kind: 'L', isFinal: true})
 	}
 	box.Subject, box.Known = boxes, ssa.Known{Class: boxes, Exact: true, NonNull: true}
 	box.Handled = c.handlesOutOfMemory()

@@ -10,6 +10,7 @@ import (
 	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/saved"
 	"govm/runtime/jit/simd"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/thread"
@@ -17,17 +18,7 @@ import (
 
 // Runtime is the VM as the builder sees it, on a running thread.
 type Runtime interface {
-	// Keep returns a root for an object, which lasts for the compilation.
-	Keep(object heap.Ref) *heap.Ref
-	// Read reads a field or an element, given the first letter of its descriptor.
-	Read(object heap.Ref, offset uintptr, kind byte) uint64
-	// HandleTarget returns the method that a MethodHandle runs, and MemberTarget that of a MemberName.
-	HandleTarget(handle heap.Ref) *class.Method
-	MemberTarget(member heap.Ref) *class.Method
-	// Primitive returns the primitive type with the given descriptor.
-	Primitive(descriptor byte) *class.Class
-	// BootClass returns a class of the boot loader, or nil if it is not loaded.
-	BootClass(name string) *class.Class
+	saved.Runtime
 	// RunsInGo reports whether Go runs a method in place of its bytecode, and which calls may inline that anyway.
 	RunsInGo(m *class.Method) (intrinsic.Short, bool)
 	// Poll is a safepoint.
@@ -46,6 +37,8 @@ type Request struct {
 	Observed Observations
 	// Thorough is for code that has stayed hot: it inlines more, and prepares for the costlier passes.
 	Thorough bool
+	// IsPortable is for code that is to be saved: see evidence.go.
+	IsPortable bool
 	// HasMulAdd says that the machine can compute an ssa.MulAdd.
 	HasMulAdd bool
 	Vectors   simd.Unit
@@ -64,13 +57,12 @@ type Graph struct {
 	// Dependencies are what the code assumes about classes and methods.
 	Dependencies deps.Set
 	// Pins are method-handle forms that must stay loaded for as long as the class that uses them.
-	Pins []Pin
+	Pins []saved.Pin
 	// Hidden is what a debugger cannot see of the code.
 	Hidden Observations
+	// Evidence is nil unless the request IsPortable.
+	Evidence *saved.Evidence
 }
-
-// Pin ties one class's life to another's.
-type Pin struct{ User, Form *class.Class }
 
 // The limits on a method that is compiled.
 const (
@@ -91,6 +83,8 @@ type builder struct {
 	runtime  Runtime
 	analyses map[*class.Method]*analysis
 	roots    []*ssa.Value
+	// isPublic says for each root whether its numbers may go into saved code.
+	isPublic []bool
 	// block is where values are added. It is nil once control cannot get any further.
 	block *ssa.Block
 	*scope
@@ -126,6 +120,9 @@ func Build(request Request, runtime Runtime) (*Graph, error) {
 	b.analyses = make(map[*class.Method]*analysis)
 	if body := request.Method.Body.Load(); body.Length() > MaxInstrs || body.Slots > maxSlots {
 		return nil, ErrTooLarge
+	}
+	if request.IsPortable {
+		b.Evidence = &saved.Evidence{Selectors: make(map[heap.Meta]saved.Selector)}
 	}
 	b.block = b.NewBlock(1)
 	s := &scope{analysis: b.analysis(request.Method)}
@@ -183,6 +180,9 @@ func (b *builder) analysis(m *class.Method) *analysis {
 
 // mention keeps a class loaded during compilation, and ties the code to it.
 func (b *builder) mention(c *class.Class) *class.Class {
+	if c != nil && b.IsPortable {
+		addOnce(&b.Evidence.Classes, c)
+	}
 	if c != nil && c.Record.Unloadable && b.Dependencies.Add(deps.Loaded(c)) {
 		b.runtime.Keep(c.Mirror())
 	}
@@ -213,6 +213,7 @@ func (b *builder) run(s *scope, start int) {
 	b.Sources = append(b.Sources, abi.Source{Method: s.method, Start: s.PC(0), Call: call})
 	b.Origin = abi.Origin{Source: uint16(len(b.Sources)), Index: uint16(start)}
 	b.mention(s.method.Class)
+	b.noteBody()
 	b.Dependencies.Add(deps.Body(s.method, s.Version))
 	if slices.Contains(s.entered, true) {
 		b.Hidden |= Throws
@@ -231,6 +232,7 @@ func (b *builder) run(s *scope, start int) {
 		for b.block != nil && b.err == nil {
 			s.state = nil
 			b.Origin.Index = uint16(s.index)
+			b.noteInstr()
 			b.step(&s.Instrs[s.index])
 			s.index, _ = s.Next(s.index)
 			if b.block != nil && s.isLeader[s.index] {

@@ -10,6 +10,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/deps"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/saved"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
@@ -25,7 +26,7 @@ func (b *builder) call(instr *code.Instr) {
 	args := make([]*ssa.Value, instr.N)
 	for n := range args {
 		if instr.Op == code.CallLinked && n == len(args)-1 {
-			args[n] = b.constant(instr.Y)
+			args[n] = b.constant(instr)
 		} else {
 			args[n] = b.slots[instr.Arg(n).Index()]
 		}
@@ -113,7 +114,7 @@ func (b *builder) dispatch(
 	if !b.Thorough || targetFor(first) == nil || !b.isWorthATest(targetFor(first)) {
 		return lookUp()
 	}
-	isFirst := b.test(ssa.If, b.op(ssa.ClassOf, ssa.Int, receiver), ssa.Eq, b.int(int64(b.mention(first).Meta)))
+	isFirst := b.test(ssa.If, b.op(ssa.ClassOf, ssa.Int, receiver), ssa.Eq, b.classRecord(first))
 	return b.either(isFirst, 0.4, func() *ssa.Value {
 		exact := b.under(b.op(ssa.Anchor, ssa.Void), receiver, ssa.Known{Class: first, Exact: true})
 		return b.invoke(targetFor(first), append([]*ssa.Value{exact}, args[1:]...))
@@ -133,6 +134,9 @@ func (b *builder) lookUp(named *class.Class, m *class.Method, selector heap.Meta
 	if dispatch := m.Record().Dispatch; !named.IsInterface() && dispatch != meta.ByInterface {
 		lookUp, aux = ssa.LoadVirtual, int64(dispatch)
 	}
+	if b.IsPortable && lookUp == ssa.FindInterface {
+		b.Evidence.Selectors[selector] = saved.Selector{Named: named, Method: m}
+	}
 	b.mention(named)
 	target := b.withAux(lookUp, ssa.Int, aux, b.op(ssa.ClassOf, ssa.Int, receiver))
 	b.guard(b.test(ssa.Guard, target, ssa.Ne, b.int(0)), abi.Expected) // the interpreter fills the table
@@ -144,7 +148,7 @@ func (b *builder) speculate(
 	classes []*class.Class, targetFor func(*class.Class) *class.Method, args []*ssa.Value,
 ) *ssa.Value {
 	isExactly := func(op ssa.Op, c *class.Class) *ssa.Value {
-		return b.test(op, b.op(ssa.ClassOf, ssa.Int, args[0]), ssa.Eq, b.int(int64(c.Meta)))
+		return b.test(op, b.op(ssa.ClassOf, ssa.Int, args[0]), ssa.Eq, b.classRecord(c))
 	}
 	on := func(c *class.Class, proof *ssa.Value) *ssa.Value {
 		receiver := b.under(proof, args[0], ssa.Known{Class: c, Exact: true})
@@ -248,7 +252,7 @@ func (b *builder) invoke(m *class.Method, args []*ssa.Value) *ssa.Value {
 	}
 	depth, ok := b.shouldInline(m, args)
 	if !ok {
-		return b.callOut(b.int(int64(m.Meta)), m, args)
+		return b.callOut(b.Record(abi.MethodRecord, m.Meta), m, args)
 	}
 	if short, inGo := b.runtime.RunsInGo(m); inGo {
 		return b.inlineIfShort(m, short, depth, args)

@@ -64,7 +64,7 @@ func (b *builder) tryHandlers(exception *ssa.Value) {
 		}
 		var otherwise *ssa.Block
 		if h.CatchType != 0 {
-			entry := b.pool.Resolved(h.CatchType).Load()
+			entry := b.resolved(h.CatchType)
 			if entry == nil || entry.Class == nil {
 				b.throw(exception)
 				return

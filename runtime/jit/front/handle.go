@@ -5,6 +5,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/interp"
 	"govm/runtime/intrinsic"
+	"govm/runtime/jit/saved"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
@@ -33,6 +34,7 @@ func (c *intrinsicCall) invokeBasic() *ssa.Value {
 	handle := c.args[0]
 	if constantOf(handle) != 0 {
 		form := c.runtime.HandleTarget(constantOf(handle))
+		c.noteRead(saved.Read{Way: saved.HandleTarget, Method: form}, handle, nil)
 		c.pin(form.Class)
 		return c.invoke(form, c.args)
 	}
@@ -45,6 +47,7 @@ func (c *intrinsicCall) linkTo(member *ssa.Value, args []*ssa.Value) *ssa.Value 
 	isVirtual := c.row.ID == intrinsic.LinkToVirtual
 	if constantOf(member) != 0 {
 		target := c.runtime.MemberTarget(constantOf(member))
+		c.noteRead(saved.Read{Way: saved.MemberTarget, Method: target}, member, nil)
 		if isVirtual && target.Record().Dispatch != meta.Direct {
 			return c.dispatch(target.Class, target, target.Meta, code.Receivers{}, args)
 		}
@@ -73,6 +76,6 @@ func (c *intrinsicCall) pin(form *class.Class) {
 		s = s.parent
 	}
 	if form.Record.Unloadable {
-		c.Pins = append(c.Pins, Pin{s.method.Class, form})
+		c.Pins = append(c.Pins, saved.Pin{User: s.method.Class, Form: form})
 	}
 }

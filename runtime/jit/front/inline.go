@@ -7,6 +7,7 @@ import (
 	"govm/runtime/classfile"
 	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -109,7 +110,7 @@ func isThrowable(c *class.Class) bool {
 // inlineIfShort runs the bytecode of the short calls of a method with a Go body, and calls out for the others.
 func (b *builder) inlineIfShort(m *class.Method, short intrinsic.Short, depth int, args []*ssa.Value) *ssa.Value {
 	const likelihood = 0.9
-	callOut := func() *ssa.Value { return b.callOut(b.int(int64(m.Meta)), m, args) }
+	callOut := func() *ssa.Value { return b.callOut(b.Record(abi.MethodRecord, m.Meta), m, args) }
 	var size *ssa.Value
 	switch {
 	case short.Below == 0:

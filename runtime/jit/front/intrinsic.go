@@ -7,6 +7,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/deps"
 	"govm/runtime/intrinsic"
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
 )
@@ -117,7 +118,7 @@ func oneOp(op ssa.Op) intrinsicBuilder {
 
 // callAnyway is for a builder's rare cases.
 func (c *intrinsicCall) callAnyway() *ssa.Value {
-	return c.callOut(c.int(int64(c.callee.Meta)), c.callee, c.args)
+	return c.callOut(c.Record(abi.MethodRecord, c.callee.Meta), c.callee, c.args)
 }
 
 func (c *intrinsicCall) truth(holds bool) *ssa.Value {

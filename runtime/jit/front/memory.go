@@ -9,6 +9,7 @@ import (
 	"govm/runtime/code"
 	"govm/runtime/deps"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/saved"
 	"govm/runtime/jit/ssa"
 )
 
@@ -37,7 +38,8 @@ func (b *builder) access(how ssa.Access, base, index *ssa.Value, offset uintptr,
 }
 
 func (b *builder) length(array *ssa.Value) *ssa.Value {
-	if constant := constantOf(array); constant != 0 && class.Of(constant).Element != nil {
+	if constant := constantOf(array); constant != 0 && class.Of(constant).Element != nil && b.mayFold(array, nil) {
+		b.noteRead(saved.Read{Way: saved.Length, Bits: uint64(constant.Length())}, array, nil)
 		return b.int(int64(constant.Length()))
 	}
 	return b.op(ssa.Length, ssa.Int, array)
@@ -115,9 +117,9 @@ func (b *builder) elementMask(array *ssa.Value) *ssa.Value {
 }
 
 func (b *builder) loadElement(how ssa.Access, array, index *ssa.Value) *ssa.Value {
-	if stable := array.Base().Stable; stable > 0 && index.Op == ssa.Const {
+	if stable := array.Base().Stable; stable > 0 && index.Op == ssa.Const && b.mayFold(array, nil) {
 		offset := heap.ArrayBase + uintptr(index.Aux)*uintptr(how.Scale)
-		if v := b.fold(constantOf(array), offset, how.Kind, stable-1); !v.IsConst(0) {
+		if v := b.fold(array, constantPlace{offset: offset, kind: how.Kind, dimensions: stable - 1}); v != nil {
 			return v
 		}
 	}
@@ -128,16 +130,32 @@ func (b *builder) loadElement(how ssa.Access, array, index *ssa.Value) *ssa.Valu
 	return b.add(v)
 }
 
-// fold returns the constant for a place that never changes again.
-func (b *builder) fold(object heap.Ref, offset uintptr, kind byte, stable uint8) *ssa.Value {
-	bits := b.runtime.Read(object, offset, kind)
-	if kind != 'L' {
-		return b.Const(typeOf(kind), int64(bits))
+// constantPlace is a field or an element that never changes once it is not zero, or if it isFinal, at all.
+type constantPlace struct {
+	field   *class.Field
+	offset  uintptr
+	kind    byte
+	isFinal bool
+	// dimensions is the ssa.Known's Stable for an array that is there.
+	dimensions uint8
+}
+
+// fold returns the constant for a place in a constant object, or nil.
+func (b *builder) fold(object *ssa.Value, place constantPlace) *ssa.Value {
+	bits := b.runtime.Read(constantOf(object), place.offset, place.kind)
+	read := saved.Read{Way: saved.Field, Offset: place.offset, Kind: place.kind}
+	switch {
+	case bits == 0 && !place.isFinal, place.kind != 'L' && !b.mayFold(object, place.field):
+		return nil
+	case place.kind != 'L' || bits == 0:
+		read.Bits = bits
+		b.noteRead(read, object, nil)
+		return b.Const(typeOf(place.kind), int64(bits))
 	}
 	v := b.root(heap.Ref(bits))
-	if v.Op == ssa.Root {
-		v.Stable = max(v.Stable, stable)
-	}
+	v.Stable = max(v.Stable, place.dimensions)
+	b.noteRead(read, object, v)
+	b.passOnPublicity(object, v, place.field)
 	return v
 }
 
@@ -178,7 +196,7 @@ func accessTo(field *class.Field) ssa.Access {
 
 func (b *builder) getField(field *class.Field, object *ssa.Value) *ssa.Value {
 	how := accessTo(field)
-	if constant := constantOf(object); constant != 0 && b.block != nil {
+	if constantOf(object) != 0 && b.block != nil {
 		isStable := field.Class.Privileged &&
 			field.Class.File.HasAnnotation(field.Attributes, "Ljdk/internal/vm/annotation/Stable;")
 		var dimensions uint8
@@ -186,7 +204,7 @@ func (b *builder) getField(field *class.Field, object *ssa.Value) *ssa.Value {
 			dimensions = uint8(len(field.Descriptor) - len(strings.TrimLeft(field.Descriptor, "[")))
 		}
 		if isFinal := neverChanges(field); isFinal || isStable {
-			if v := b.fold(constant, field.Offset, how.Kind, dimensions); isFinal || !v.IsConst(0) {
+			if v := b.fold(object, constantPlace{field, field.Offset, how.Kind, isFinal, dimensions}); v != nil {
 				b.Dependencies.Add(deps.Constant(field))
 				return v
 			}

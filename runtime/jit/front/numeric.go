@@ -115,7 +115,7 @@ func unaryFormula(f func(elementary.Graph, *ssa.Value) *ssa.Value) intrinsicBuil
 // formula inlines the usual case of a Go body, where that is worth its size.
 func (c *intrinsicCall) formula(build func(elementary.Graph) *ssa.Value) *ssa.Value {
 	_, inGo := c.runtime.RunsInGo(c.callee)
-	isFormula := inGo && c.row.With(intrinsic.Body) && c.HasMulAdd
+	isFormula := inGo && c.row.With(intrinsic.Body) && c.HasMulAdd && !c.IsPortable // its tables move
 	if !isFormula || c.block.Frequency < hotFrequency || c.Size() > c.limits().smallBudget {
 		return nil
 	}
@@ -152,6 +152,9 @@ func (c *intrinsicCall) reverseBytes() *ssa.Value {
 
 // crc32Byte builds CRC32.update(int sum, int b).
 func (c *intrinsicCall) crc32Byte() *ssa.Value {
+	if c.IsPortable { // the table moves
+		return nil
+	}
 	invert := func(x *ssa.Value) *ssa.Value { return c.op(ssa.Xor, ssa.Int, x, c.int(-1)) }
 	register := invert(c.args[0])
 	index := c.op(ssa.And, ssa.Int, c.op(ssa.Xor, ssa.Int, register, c.args[1]), c.int(0xFF))

@@ -17,7 +17,7 @@ import (
 // recordOf returns the record of a mirror's class.
 func (c *intrinsicCall) recordOf(mirror *ssa.Value) *ssa.Value {
 	if subject := class.ForMirror(constantOf(mirror)); subject != nil {
-		return c.int(int64(c.mention(subject).Meta))
+		return c.classRecord(subject)
 	}
 	how := ssa.Access{Kind: 'I', Scale: 1, Owner: c.callee.Class}
 	return c.add(c.access(how, c.nonNull(mirror), c.int(0), class.MirrorRecordOffset))
@@ -76,7 +76,7 @@ func (c *intrinsicCall) clone() *ssa.Value {
 		subject.Flags.Has(classfile.Abstract) || !subject.IsInitialized() {
 		return nil
 	}
-	isExact := c.test(ssa.If, c.op(ssa.ClassOf, ssa.Int, original), ssa.Eq, c.int(int64(subject.Meta)))
+	isExact := c.test(ssa.If, c.op(ssa.ClassOf, ssa.Int, original), ssa.Eq, c.classRecord(subject))
 	return c.either(isExact, 0.9, func() *ssa.Value { return c.cloneFields(original, subject) }, c.callAnyway)
 }
 

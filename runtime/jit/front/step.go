@@ -7,8 +7,8 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
-	"govm/runtime/interp"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/saved"
 	"govm/runtime/jit/ssa"
 )
 
@@ -80,7 +80,7 @@ func (b *builder) objectInstr(instr *code.Instr) {
 	case code.LoadMirror:
 		result = b.root(b.mention(class.At(heap.Meta(instr.Y))).Mirror())
 	case code.LoadConstant:
-		result = b.constant(instr.X)
+		result = b.constant(instr)
 	case code.New:
 		result = b.allocate(ssa.New, class.At(heap.Meta(instr.Y)))
 	case code.NewArray:
@@ -108,10 +108,14 @@ func (b *builder) objectInstr(instr *code.Instr) {
 	b.set(instr.A, result)
 }
 
-// constant returns one of the current class's constants.
-func (b *builder) constant(index uint32) *ssa.Value {
-	constants := heap.Ref(b.runtime.Read(b.method.Class.Mirror(), interp.Layout.Constants, 'L'))
-	return b.root(heap.Ref(b.runtime.Read(constants, heap.ElementOffset(int(index)), 'L')))
+// constant returns the one of the current class's constants that the instruction in hand names.
+func (b *builder) constant(instr *code.Instr) *ssa.Value {
+	v := b.root(b.runtime.Constant(b.method.Class, saved.ConstantOf(instr)))
+	b.noteRead(saved.Read{Way: saved.Constant, Method: b.method, Offset: uintptr(b.index)}, nil, v)
+	if b.IsPortable && b.loadedTag() == classfile.TagString {
+		b.isPublic[b.rootIndex(v)] = true
+	}
+	return v
 }
 
 // cast leaves an object of another class to the interpreter.

@@ -134,7 +134,13 @@ func (b *builder) root(object heap.Ref) *ssa.Value {
 	v := b.New(ssa.Root, ssa.Ref)
 	v.Root, v.Known = b.runtime.Keep(object), ssa.Known{Class: b.mention(class.Of(object)), Exact: true, NonNull: true}
 	b.roots = append(b.roots, v)
+	b.Roots++
+	b.noteRoot(v)
 	return v
+}
+
+func (b *builder) classRecord(c *class.Class) *ssa.Value {
+	return b.Record(abi.ClassRecord, b.mention(c).Meta)
 }
 
 // constantOf returns the object that v is sure to be, or null. It goes stale at the next poll.
@@ -151,7 +157,7 @@ func (b *builder) declared(c *class.Class, descriptor string) ssa.Known {
 	leaf := strings.TrimLeft(descriptor, "[")
 	var named *class.Class
 	if leaf[0] == 'L' {
-		named = c.Loader.Find(leaf[1 : len(leaf)-1])
+		named = b.loaded(c, leaf[1:len(leaf)-1])
 	} else if leaf != descriptor {
 		named = b.runtime.Primitive(leaf[0])
 	}
@@ -184,5 +190,5 @@ func (a *analysis) isTypeTest(index int) bool {
 
 // entry returns the constant-pool entry that the instruction in hand names, or nil if it is not resolved.
 func (b *builder) entry() *class.Entry {
-	return b.pool.Resolved(classfile.ConstantIndex(b.bytecode(b.index))).Load()
+	return b.resolved(classfile.ConstantIndex(b.bytecode(b.index)))
 }

@@ -169,7 +169,7 @@ func (v *vectorCall) nextMask(classes []vectorClass) (mask simd.Vector, isMasked
 // ofClass leaves an object that is not exactly of a class to the interpreter.
 func (b *builder) ofClass(object *ssa.Value, c *class.Class, reason abi.Reason) *ssa.Value {
 	object = b.nonNull(object)
-	test := b.test(ssa.Guard, b.op(ssa.ClassOf, ssa.Int, object), ssa.Eq, b.int(int64(b.mention(c).Meta)))
+	test := b.test(ssa.Guard, b.op(ssa.ClassOf, ssa.Int, object), ssa.Eq, b.classRecord(c))
 	return b.under(b.guard(test, reason), object, ssa.Known{Class: c, Exact: true})
 }
 
@@ -247,7 +247,7 @@ func (b *builder) accessOf(object *ssa.Value) (how ssa.Access, isKnown bool) {
 		return object.Base().Access, true
 	}
 	payload, kind := payloadOf(object.Class)
-	if constantOf(object) == 0 || kind != "Vector" {
+	if constantOf(object) == 0 || kind != "Vector" { // its class settles its shape
 		return how, false
 	}
 	array := heap.Ref(b.runtime.Read(constantOf(object), payload.Offset, 'L'))

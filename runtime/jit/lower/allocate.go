@@ -31,7 +31,7 @@ func (f *function) allocate(s *regalloc.Step) {
 		f.Op(ssa.And, Int64, end, end, Const(^7))
 	}
 	f.claim(end, slow)
-	f.format(start, Const(int64(s.Subject.Meta)), length)
+	f.format(start, f.wordIn(end, abi.ClassRecord, s.Subject.Meta), length)
 	f.toReference(f.Result, start)
 	f.Bind(done)
 	f.copyTo(Int32, s.Reg, f.Result)

@@ -33,7 +33,7 @@ func (f *function) prologue(entry *ssa.Block, method heap.Meta) {
 	if method != 0 {
 		f.JumpIf(f.mustPoll(), f.OutOfLine(func() {
 			f.mark(f.Size(), abi.Origin{})
-			f.Move(Int32, R(f.Result), Const(int64(method)))
+			f.Move(Int32, R(f.Result), f.word(abi.MethodRecord, method))
 			f.Jump(f.StubLabel(abi.StubInterpret))
 			f.mark(f.Size(), ownOrigin)
 		}))

@@ -12,7 +12,7 @@ import (
 func (f *function) comparison(s *regalloc.Step, c ssa.Cond) Test {
 	x, y := s.In[0], s.In[1]
 	size := SizeOf(x.Type)
-	if y.Op == ssa.Const && c.IsInteger() && f.IsImmediate(y.Aux) { // even while a register has it
+	if f.isNumber(y.Value) && c.IsInteger() && f.IsImmediate(y.Aux) { // even while a register has it
 		return Compare(size, R(x.Reg), c, Const(y.Aux))
 	}
 	return Compare(size, R(x.Reg), c, f.operand(y))

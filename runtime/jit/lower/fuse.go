@@ -88,7 +88,7 @@ func (f *function) canFold(s, test *regalloc.Step) bool {
 	if isKept || s.Type == ssa.Ref && test.Op == ssa.Guard { // whose site would list the register
 		return false
 	}
-	withImmediate := test.Args[0] == s.Value && test.Args[1].Op == ssa.Const && f.IsImmediate(test.Args[1].Aux)
+	withImmediate := test.Args[0] == s.Value && f.isNumber(test.Args[1]) && f.IsImmediate(test.Args[1].Aux)
 	if s.Op == ssa.And {
 		return withImmediate && test.Args[1].IsConst(0) && test.Cond.Kind() == ssa.Equality
 	}

@@ -34,6 +34,8 @@ import (
 type Target struct {
 	*Machine
 	Barriers heap.Barriers
+	// IsPortable asks for code that can be saved: see words.go.
+	IsPortable bool
 }
 
 // writer has the sequences that functions and stubs share.
@@ -97,6 +99,7 @@ func (a *Assembly) Size() int { return a.assembler.Size() }
 func (a *Assembly) Place(offset int) abi.Code {
 	code := a.code
 	code.Bytes = a.assembler.Link(offset)
+	code.StubUses = a.assembler.StubUses()
 	code.Sites = slices.Clone(code.Sites) // without the spare capacity
 	code.Marks = slices.Clone(code.Marks)
 	return code
@@ -113,7 +116,7 @@ func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
 	}
 	defer f.Release()
 	f.code.FrameSize = frameSize(graph, f.Slots)
-	f.code.Sources = graph.Sources
+	f.code.Sources, f.code.FirstWord = graph.Sources, graph.Roots
 	f.code.Marks = make([]abi.Mark, 0, graph.Size()/2)
 	f.labels = make([]Label, graph.BlockCount())
 	for _, b := range graph.Blocks {
@@ -129,14 +132,14 @@ func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
 		f.block(b)
 	}
 	f.EndBody()
-	f.code.RootsOffset = f.EndCode(len(f.code.Roots))
+	f.code.RootsOffset = f.EndCode(f.tableSize())
 	return &Assembly{f.Assembler, f.code}
 }
 
 // wantsRegister says which arguments the sequences need in registers.
 func (t Target) wantsRegister(v *ssa.Value, index int) bool {
 	arg := v.Args[index]
-	isConst := arg.Op == ssa.Const
+	isConst := t.isNumber(arg)
 	switch op := v.Op; {
 	case op.Has(ssa.ArgsAnywhere):
 		return false

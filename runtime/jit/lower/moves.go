@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"govm/gc/heap"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/regalloc"
 	"govm/runtime/jit/ssa"
@@ -13,8 +14,10 @@ func (f *function) operand(v regalloc.Placed) Operand {
 	switch {
 	case v.Reg != None:
 		return R(v.Reg)
-	case v.Op == ssa.Const:
+	case f.isNumber(v.Value):
 		return Const(v.Aux)
+	case v.Op == ssa.Const:
+		return f.word(v.Word, heap.Meta(v.Aux))
 	case v.Op == ssa.Root:
 		return RootAt(f.rootIndex(v.Value))
 	}

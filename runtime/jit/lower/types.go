@@ -52,16 +52,16 @@ func (f *function) branchOnType(s *regalloc.Step, c ssa.Cond, target Label) {
 func (f *function) testClass(object Reg, subject *class.Class, o outcomes) {
 	classOf := f.field(object, heap.ClassOffset)
 	if ssa.IsLeaf(subject) {
-		f.decide(Compare(Int32, classOf, ssa.Eq, Const(int64(subject.Meta))), o)
+		f.decide(holds(classOf, f.wordIn(f.Result, abi.ClassRecord, subject.Meta)), o)
 		return
 	}
-	key, depth := Const(int64(subject.Record.Key)), int(subject.Record.Depth)
+	key, depth := f.wordIn(f.Result, abi.ClassKeyOf, subject.Meta), int(subject.Record.Depth)
 	f.Move(Int32, R(f.Temp), classOf)
 	if depth < meta.DisplaySize {
-		f.decide(Compare(Int32, f.record(f.Temp, abi.ClassDisplay+4*depth), ssa.Eq, key), o)
+		f.decide(holds(f.record(f.Temp, abi.ClassDisplay+4*depth), key), o)
 		return
 	}
-	f.JumpIf(Compare(Int32, f.record(f.Temp, -4), ssa.Eq, key), o.yes) // many classes have but one interface
+	f.JumpIf(holds(f.record(f.Temp, -4), key), o.yes) // many classes have but one interface
 	f.Move(Int32, R(f.Result), key)
 	f.searchSupertypes(f.Temp, f.Result, o.no)
 	if o.next != o.yes {
@@ -83,7 +83,7 @@ func (f *function) testStorable(s *regalloc.Step, o outcomes) {
 		f.Bind(fits)
 		f.Jump(o.yes)
 	})
-	isDeclared := Compare(Int32, f.field(array, heap.ClassOffset), ssa.Eq, Const(int64(s.Subject.Meta)))
+	isDeclared := holds(f.field(array, heap.ClassOffset), f.wordIn(f.Result, abi.ClassRecord, s.Subject.Meta))
 	f.JumpIf(isDeclared.Not(), other)
 	if o.next != o.yes {
 		f.Jump(o.yes)
@@ -134,16 +134,21 @@ func (w *writer) searchSupertypes(class, key Reg, missing Label) {
 
 // findInterface probes as meta.Class.Interface does. An entry has the selector in its low half, and the method above.
 func (f *function) findInterface(s *regalloc.Step) {
-	class, selector := s.In[0].Reg, s.Aux
+	class, selector := s.In[0].Reg, f.word(abi.Selector, heap.Meta(s.Aux))
 	entry, hash := f.Result, f.Temp
 	found := f.NewLabel()
-	f.Move(Int32, R(hash), Const(selector>>1))
+	if selector.Kind == Constant {
+		f.Move(Int32, R(hash), Const(selector.Value>>1))
+	} else {
+		f.Move(Int32, R(hash), selector)
+		f.Op(ssa.Ushr, Int32, hash, hash, Const(1))
+	}
 	probe := f.here()
 	// The mask is read before the table, which only grows.
 	f.Op(ssa.And, Int32, entry, hash, f.record(class, abi.ClassInterfaceMask))
 	f.Op(ssa.Add, Int32, entry, entry, f.record(class, abi.ClassInterfaceTable))
 	f.Move(Int64, R(entry), f.record(entry, 0))
-	f.JumpIf(Compare(Int32, R(entry), ssa.Ne, Const(selector)), f.OutOfLine(func() {
+	f.JumpIf(Compare(Int32, R(entry), ssa.Ne, selector), f.OutOfLine(func() {
 		f.JumpIf(IsZero(Int64, R(entry)), found)
 		f.Op(ssa.Add, Int32, hash, hash, Const(8))
 		f.Jump(probe)

@@ -21,6 +21,8 @@ type Machine struct {
 	// Result and Temp are general registers that hold no value from one operation of the graph to the next. A call
 	// passes the callee's record in Result, and gets the result there. FloatTemp is a floating-point one.
 	Result, Temp, FloatTemp Reg
+	// Features has the extensions of the processor that the code may use, in the back end's own terms.
+	Features uint
 	// MemoryOperands says that arithmetic reads a spilled operand as cheaply as it would be reloaded.
 	MemoryOperands bool
 	// HasMulAdd says that the back end can compute an ssa.MulAdd, and HasCastagnoli that it has that operation.
@@ -32,6 +34,8 @@ type Machine struct {
 	NewAssembler func() Assembler
 	// CallPatch returns a call that goes so far from its own start. It fills the room that ReservePatch leaves.
 	CallPatch func(distance int) []byte
+	// MoveCode makes linked code fit a place so much further on in the code cache.
+	MoveCode func(code []byte, stubUses []int32, distance int)
 }
 
 // Label is a place in the code.
@@ -74,6 +78,8 @@ type Layout interface {
 	EndCode(roots int) (rootsOffset int)
 	// Link returns the code for an offset in the code cache.
 	Link(offset int) []byte
+	// StubUses lists the places in that which the machine's MoveCode has to change.
+	StubUses() []int32
 }
 
 // Data moves and computes. An operation of the size Int32 or less clears the rest of its result's register.

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
 
@@ -268,7 +269,7 @@ func (r *replacer) useVirtual(v *ssa.Value, c *candidate) bool {
 	case ssa.Length:
 		v.ReplaceWith(c.shape.Args[0])
 	case ssa.ClassOf:
-		v.ReplaceWith(r.Const(ssa.Int, int64(c.shape.Subject.Meta)))
+		v.ReplaceWith(r.Record(abi.ClassRecord, c.shape.Subject.Meta))
 	case ssa.KeepAlive:
 	case ssa.Lock:
 		v.Elided, v.Args[0] = true, c.def

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+
+	"govm/runtime/jit/abi"
 )
 
 // Simplify returns a value that v always equals, which may be v itself in a better form. For a Guard or an If it
@@ -17,7 +19,7 @@ func (f *Func) Simplify(v *Value) *Value {
 	}
 	switch x := v.Args[0]; {
 	case v.Op == ClassOf && x.Exact:
-		return f.Const(Int, int64(x.Class.Meta))
+		return f.Record(abi.ClassRecord, x.Class.Meta)
 	case v.Op == Length && x.Base().Op == NewArray:
 		return x.Base().Args[0]
 	case v.Op == Unbox && x.Base().Op == Box && v.Access == x.Base().Access:

@@ -1,6 +1,9 @@
 package ssa
 
-import "govm/runtime/jit/abi"
+import (
+	"govm/gc/heap"
+	"govm/runtime/jit/abi"
+)
 
 // Func is a function being compiled.
 type Func struct {
@@ -12,7 +15,9 @@ type Func struct {
 	Sources []abi.Source
 	Origin  abi.Origin
 	// HasVectors is set if vectors may be live anywhere, as those of the Vector API are.
-	HasVectors     bool
+	HasVectors bool
+	// Roots is at least the number of Root constants.
+	Roots          int
 	values, blocks int
 	constants      map[constant]*Value
 	states         []*State
@@ -21,6 +26,7 @@ type Func struct {
 
 type constant struct {
 	t    Type
+	word abi.WordKind
 	bits int64
 }
 
@@ -83,14 +89,23 @@ func (f *Func) Const(t Type, bits int64) *Value {
 	if t == Int || t == Float {
 		bits = int64(int32(bits))
 	}
+	return f.constant(constant{t: t, bits: bits})
+}
+
+// Record returns the Int constant for the record of a class or a method. No pass may make a plain number of it.
+func (f *Func) Record(kind abi.WordKind, record heap.Meta) *Value {
+	return f.constant(constant{Int, kind, int64(record)})
+}
+
+func (f *Func) constant(k constant) *Value {
 	if f.constants == nil {
 		f.constants = make(map[constant]*Value)
 	}
-	v := f.constants[constant{t, bits}]
+	v := f.constants[k]
 	if v == nil {
-		v = f.New(Const, t)
-		v.Aux = bits
-		f.constants[constant{t, bits}] = v
+		v = f.New(Const, k.t)
+		v.Aux, v.Word = k.bits, k.word
+		f.constants[k] = v
 	}
 	return v
 }

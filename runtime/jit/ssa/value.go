@@ -52,6 +52,8 @@ type Value struct {
 	Op   Op
 	Type Type
 	Cond Cond
+	// Word says what a Const is the record of.
+	Word abi.WordKind
 	// Origin is zero for most values that a pass has made.
 	Origin abi.Origin
 	Args   []*Value

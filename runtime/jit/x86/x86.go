@@ -125,6 +125,16 @@ func (a *Assembler) Finish() []byte {
 	return a.Code
 }
 
+// UsesOf returns the places of the distances to the chosen labels.
+func (a *Assembler) UsesOf(isChosen func(Label) bool) (places []int32) {
+	for _, f := range a.fixups {
+		if isChosen(f.target) {
+			places = append(places, int32(f.at))
+		}
+	}
+	return places
+}
+
 // Bytes appends raw bytes.
 func (a *Assembler) Bytes(bytes ...byte) { a.Code = append(a.Code, bytes...) }
 

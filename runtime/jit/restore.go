@@ -1,0 +1,202 @@
+package jit
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"govm/internal/cachedir"
+	"govm/runtime/class"
+	"govm/runtime/code"
+	"govm/runtime/event"
+	"govm/runtime/jit/saved"
+	"govm/runtime/meta"
+)
+
+// Each quick compilation is saved at once, on the compiler's thread. A later run tries a method's records at its first
+// samples, on the thread that wants the code, since that takes microseconds. A method has a few records, as its code
+// has been given up for paths that came later, and the newest that fits is used.
+//
+// A run that finds much of its code has an idle compiler. During its start it therefore compiles the methods that are
+// merely warm, which a cold run cannot afford. So the cache fills over a few runs.
+
+// Saving says where code is saved.
+type Saving struct {
+	Dir cachedir.Dir
+	// Identity is that of govmd's build and of the JDK. It is asked for once, and only by a run that is not short.
+	Identity func() (string, error)
+	// Fills makes the run compile warm methods from its start on, and for as long as it lasts.
+	Fills bool
+	// Log hears why saved code is not used or code is not saved. It may be nil.
+	Log func(error)
+}
+
+const (
+	// samplesToOpen keeps the shortest runs from paying for a cache that they would gain nothing from.
+	samplesToOpen = 200
+	// warmHeat is how many samples make a method warm.
+	warmHeat = 8
+	// restoredToFill is how many restored methods show that a program has run before, and fillFor how long it starts.
+	restoredToFill, fillFor = 100, time.Minute
+	// A warm method is not compiled again if its code has been given up so often, or if it has its fill of records and
+	// one of them is recent.
+	warmRetirements, recent = 3, 10 * time.Minute
+)
+
+// store is the saved code.
+type store struct {
+	classes saved.Classes
+	samples atomic.Int32
+	open    sync.Once
+	// table is nil if there is no identity.
+	table    *cachedir.Table
+	opened   time.Time
+	restored atomic.Int32
+	// isReadOnly is set once a write has failed.
+	isReadOnly atomic.Bool
+}
+
+func (c *Compiler) log(err error) {
+	if c.Saving.Log != nil {
+		c.Saving.Log(err)
+	}
+}
+
+// openStore names the table after all that shapes the code, beyond what a record checks by itself.
+func (c *Compiler) openStore() {
+	identity, err := c.Saving.Identity()
+	if err == nil {
+		t := c.target()
+		key := fmt.Sprint(identity, t.Shaping(), c.Inline, c.EscapeAnalysis)
+		c.store.table, err = c.Saving.Dir.OpenTable(cachedir.Name(key, cachedir.Code))
+		c.store.opened = time.Now()
+	}
+	if err != nil {
+		c.log(err)
+	}
+}
+
+// table returns nil if this run, or this task, has no use for saved code. The task may be nil.
+func (c *Compiler) table(task *Task) *cachedir.Table {
+	if c.Saving == nil || c.Observed != 0 || task != nil && task.thorough {
+		return nil
+	}
+	c.store.open.Do(c.openStore)
+	return c.store.table
+}
+
+func (c *Compiler) saves(task *Task) bool { return c.table(task) != nil && !c.store.isReadOnly.Load() }
+
+func keyOf(m *class.Method, loop loopKey) uint64 {
+	if loop.pc == 0 {
+		return saved.Key(m, 0, 0)
+	}
+	return saved.Key(m, 1+int(loop.pc-m.BodyAt(loop.pc).Start)/code.InstrSize, loop.locks)
+}
+
+func (c *Compiler) save(task *Task, f *saved.Function, evidence *saved.Evidence, runtime Runtime) {
+	record := c.store.classes.Record(task.Method.Class, f, evidence)
+	if record == nil {
+		c.log(fmt.Errorf("%s is not saved: it has been changed, or rests on what no other run could find", task.Method))
+		return
+	}
+	key := keyOf(task.Method, task.loop)
+	runtime.Blocked(func() {
+		if err := c.store.table.Add(key, record); err != nil {
+			c.store.isReadOnly.Store(true)
+			c.log(fmt.Errorf("no more code is saved: %w", err))
+		}
+	})
+}
+
+// IsDue reports whether a method that is not hot yet has had a number of samples at which to ask Warm.
+func (c *Compiler) IsDue(record *meta.Method) bool {
+	if c.Saving == nil || !c.Enabled {
+		return false
+	}
+	if c.store.samples.Load() < samplesToOpen && !c.Saving.Fills {
+		c.store.samples.Add(1)
+		return false
+	}
+	return record.Heat < warmHeat || record.Heat%warmHeat == 0
+}
+
+func (c *Compiler) isFilling() bool {
+	hasRunBefore := c.store.restored.Load() >= restoredToFill && time.Since(c.store.opened) < fillFor
+	return (c.Saving.Fills || hasRunBefore && c.Background) && !c.store.isReadOnly.Load()
+}
+
+// Warm returns a task that tries the method's saved code, for the caller to carry out at once, or nil.
+func (c *Compiler) Warm(m *class.Method) *Task {
+	table := c.table(nil)
+	if table == nil || m.Diverted || m.Version() != 0 || runsInGo(m) {
+		return nil
+	}
+	var buffer [cachedir.MostVersions]cachedir.Record
+	records := table.Find(keyOf(m, loopKey{}), buffer[:0])
+	fills := m.Record().Heat >= warmHeat && (len(records) < len(buffer) || records[0].Age() > recent) && c.isFilling()
+	if len(records) == 0 && !fills {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	u := c.unitOf(m)
+	if u.failed || u.thorough || u.blob != nil || u.queued || c.broken != nil || u.evictions > 0 || c.mustWait(u) {
+		return nil
+	}
+	u.queued = true
+	return c.begin(&Task{Method: m, unit: u, onlyRestores: true, Fills: fills && u.retirements < warmRetirements})
+}
+
+// restore returns the newest saved code that fits and has not been given up in this run, or nil.
+func (c *Compiler) restore(task *Task, runtime Runtime) *product {
+	table := c.table(task)
+	if table == nil || task.Method.Version() != 0 || task.Method.Diverted {
+		return nil
+	}
+	var buffer [cachedir.MostVersions]cachedir.Record
+	for _, record := range table.Find(keyOf(task.Method, task.loop), buffer[:0]) {
+		if slices.Contains(task.restored, record.ID()) {
+			continue
+		}
+		var f *saved.Function
+		content, err := record.Bytes()
+		if err == nil {
+			f, err = c.store.classes.Restore(task.Method.Class, content, runtime)
+		}
+		if err == nil {
+			task.restored = append(slices.Clip(task.restored), record.ID())
+			return &product{f, len(f.Bytes), func(to []byte, offset int) {
+				copy(to, f.Bytes)
+				c.target().MoveCode(to, f.StubUses, offset)
+			}}
+		}
+		if !task.onlyRestores && c.Saving.Log != nil {
+			c.log(fmt.Errorf("saved code of %s is not used: %w", task.Method, err))
+		}
+	}
+	return nil
+}
+
+// finishRestoring installs what was restored. If that is nothing, the method may be queued as a warm one.
+func (c *Compiler) finishRestoring(task *Task, restored *product, runtime Runtime) {
+	const releaseEvery = 256
+	if restored != nil {
+		c.prepare(restored, runtime)
+		c.finish(task, restored, event.Compilation{Outcome: event.Compiled, Restored: true})
+		if c.store.restored.Add(1)%releaseEvery == 0 {
+			c.store.table.Release()
+		}
+		task.Fills = false
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.end(task)
+	task.unit.queued = task.Fills
+	if task.Fills {
+		c.enqueue(task.unit, loopKey{})
+	}
+}
