@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -57,6 +58,8 @@ type Table struct {
 	name string
 	// mapping has the records that the file had when it was opened.
 	mapping []byte
+	// checked has, for each slot, the offset of a record that has been found whole.
+	checked [buckets * slotsInBucket]atomic.Uint32
 }
 
 // OpenTable always returns a table, to which one can try to add. The error says why it has no records, as Open's does.
@@ -105,6 +108,7 @@ func (t *Table) open(mode int) (*os.File, *unix.Stat_t, error) {
 // Record is one version of what is kept for a key.
 type Record struct {
 	table *Table
+	index int
 	slot
 }
 
@@ -113,16 +117,18 @@ func (t *Table) Find(key uint64, records []Record) []Record {
 	if t.mapping == nil {
 		return records
 	}
-	for _, s := range slotsIn(t.mapping[bucketOf(key):][:bucketSize]) {
+	for i, s := range slotsIn(t.mapping[bucketOf(key):][:bucketSize]) {
 		if s.key == key && t.has(s) {
-			records = append(records, Record{t, s})
+			records = append(records, Record{t, int(key%buckets)*slotsInBucket + i, s})
 		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return cmp.Compare(b.offset, a.offset) })
 	return records
 }
 
-func (t *Table) has(s slot) bool { return s.size != 0 && int(s.offset)+int(s.size) <= len(t.mapping) }
+func (t *Table) has(s slot) bool {
+	return int(s.offset) >= headSize && int(s.offset)+int(s.size) <= len(t.mapping)
+}
 
 // Count returns how many records the table has.
 func (t *Table) Count() (count int) {
@@ -153,9 +159,11 @@ func (r Record) Age() time.Duration { return time.Since(time.Unix(int64(r.added)
 // Bytes returns the content, which is read-only and lasts as long as the process.
 func (r Record) Bytes() ([]byte, error) {
 	content := r.table.mapping[r.offset:][:r.size]
-	if checksumOf(r.key, content) != r.checksum {
+	checked := &r.table.checked[r.index]
+	if checked.Load() != r.offset && checksumOf(r.key, content) != r.checksum {
 		return nil, ErrDamaged
 	}
+	checked.Store(r.offset)
 	return content, nil
 }
 

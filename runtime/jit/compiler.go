@@ -77,6 +77,7 @@ type Blob struct {
 	roots []heap.Ref
 	// firstSites has, for each granule of the code, the first site that is past its start.
 	firstSites []int32
+	lateSites  atomic.Pointer[saved.LateSites]
 	// Dependencies are what the code assumes.
 	Dependencies deps.Set
 	hidden       front.Observations
@@ -121,8 +122,10 @@ type Compiler struct {
 	begun  int
 	// dependents has, for each class, the code that a new subclass may prove wrong.
 	dependents map[*class.Class][]*Blob
-	lastID     int
-	broken     error
+	// admitted counts the classes that have joined the hierarchy.
+	admitted int
+	lastID   int
+	broken   error
 	sweeping
 	eviction
 	store store
@@ -233,7 +236,7 @@ func (c *Compiler) finish(task *Task, p *product, outcome event.Compilation) *Bl
 	blob := &Blob{Method: task.Method, id: c.lastID, unit: task.unit, loop: task.loop, Thorough: task.thorough}
 	blob.isRestored = outcome.Restored
 	if outcome.Err == nil {
-		outcome.Err = c.install(blob, p)
+		outcome.Err = c.install(blob, p, task)
 	}
 	if old := task.unit.entryAt(task.loop).blob; old != nil && outcome.Err == nil {
 		c.supersede(old)
@@ -300,7 +303,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	graph, err = front.Build(front.Request{
 		HasMulAdd: target.HasMulAdd, Vectors: target.Vectors, IsPortable: target.IsPortable,
 		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
-		Thorough: task.thorough, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
+		Thorough: task.thorough, IsLukewarm: task.isLukewarm, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
 		MayInline: func(m *class.Method) bool {
 			return c.Inline && c.mayCompile(m) && !m.Diverted && !chosen(c.NotInlined, m)
 		},
@@ -317,6 +320,7 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		Caution:        func(header *ssa.State) int { return task.hoistFailures[header.PC] },
 		Check:          c.Verify,
 	}
+	options.IsLukewarm = task.isLukewarm
 	if chosen(c.Dumped, task.Method) {
 		options.Trace = func(pass string, f *ssa.Func) {
 			fmt.Fprintf(c.Dump, "== %s, after the pass %s\n%s", task.Method, pass, f)
@@ -342,7 +346,7 @@ func (c *Compiler) codeSize(m *class.Method) int {
 	return 0
 }
 
-func (c *Compiler) install(b *Blob, p *product) (err error) {
+func (c *Compiler) install(b *Blob, p *product, task *Task) (err error) {
 	if c.cache.write == nil && c.broken == nil {
 		c.broken = c.cache.open(c.target(), c.resume)
 		if c.broken != nil {
@@ -355,7 +359,10 @@ func (c *Compiler) install(b *Blob, p *product) (err error) {
 		return c.broken
 	}
 	b.hidden = front.Observations(p.Hidden)
-	if !p.Dependencies.Holds() || b.hidden&c.Observed != 0 {
+	isBroken := func(d deps.Dependency) bool {
+		return (d.Kind != deps.KindOnlyTarget || task.admitted != c.admitted) && !d.Holds()
+	}
+	if p.Dependencies.Has(isBroken) || b.hidden&c.Observed != 0 {
 		return errOutdated
 	}
 	b.extent, err = c.cache.allocate(p.size)
@@ -380,7 +387,10 @@ func (c *Compiler) install(b *Blob, p *product) (err error) {
 	for _, d := range b.Dependencies.OnlyTargets() {
 		c.dependents[d.Class] = append(c.dependents[d.Class], b)
 	}
-	b.indexSites()
+	b.lateSites.Store(p.LateSites)
+	if p.LateSites == nil {
+		b.indexSites()
+	}
 	c.cache.own(b.extent, b)
 	c.openEntry(b)
 	return nil

@@ -2,6 +2,7 @@ package jit
 
 import (
 	"fmt"
+	"sync"
 	"unsafe"
 
 	"govm/gc"
@@ -18,6 +19,26 @@ type Frame struct {
 }
 
 func returnAddress(fp thread.Frame) uintptr { return uintptr(*fp.Slot(0)) }
+
+// readingSites is held while restored code gets its sites. Its holder reaches no safepoint.
+var readingSites sync.Mutex
+
+// needSites comes before any use of the Sites.
+func (b *Blob) needSites() {
+	if b.lateSites.Load() != nil {
+		b.readSites()
+	}
+}
+
+func (b *Blob) readSites() {
+	readingSites.Lock()
+	defer readingSites.Unlock()
+	if late := b.lateSites.Load(); late != nil {
+		b.Sites = late.Read()
+		b.indexSites()
+		b.lateSites.Store(nil)
+	}
+}
 
 func (b *Blob) indexSites() {
 	b.firstSites = make([]int32, b.size/granule)
@@ -36,6 +57,7 @@ func (c *Compiler) FrameAt(fp thread.Frame) Frame {
 	// The address after a last instruction may be the next blob's.
 	g := uint(offset-1) / granule
 	if b := c.cache.owners[g/granulesInPage].Load()[g%granulesInPage]; b != nil {
+		b.needSites()
 		for i := int(b.firstSites[g-uint(b.offset)/granule]); i < len(b.Sites); i++ {
 			if int(b.Sites[i].Offset) == offset-b.offset {
 				return Frame{fp, b, &b.Sites[i]}

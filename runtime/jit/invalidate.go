@@ -27,6 +27,7 @@ func (c *Compiler) Admit(newcomer *class.Class) (wrong []*Blob) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	newcomer.JoinHierarchy()
+	c.admitted++
 	for super := newcomer.Super; super != nil; super = super.Super {
 		isBroken := func(d deps.Dependency) bool { return d.Class == super && d.IsBrokenBy(newcomer) }
 		for _, b := range c.dependents[super] {
@@ -65,6 +66,7 @@ func (c *Compiler) invalidate(b *Blob) {
 		return
 	}
 	b.invalid = true
+	b.needSites()
 	callPatch := c.target().CallPatch
 	for _, site := range b.Sites {
 		if at := b.offset + int(site.Offset); site.Op == abi.OpCall {

@@ -79,6 +79,9 @@ type Task struct {
 	// A task that onlyRestores compiles nothing. If it Fills and finds no code, it has queued a task that does.
 	onlyRestores, Fills bool
 	restored            []uint32
+	// isLukewarm is set if the method is compiled only for the sake of later runs.
+	isLukewarm bool
+	admitted   int
 }
 
 const (
@@ -225,6 +228,7 @@ func (c *Compiler) Take() *Task {
 
 func (c *Compiler) begin(task *Task) *Task {
 	task.serial, task.restored = c.begun, task.unit.restored
+	task.admitted = c.admitted
 	c.begun++
 	c.active = append(c.active, task)
 	task.prune = !c.Eager && task.unit.entryAt(task.loop).retirements < trustedRetirements

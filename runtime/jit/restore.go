@@ -40,6 +40,9 @@ const (
 	warmHeat = 8
 	// restoredToFill is how many restored methods show that a program has run before, and fillFor how long it starts.
 	restoredToFill, fillFor = 100, time.Minute
+	// Chance makes a few other methods warm in each run. Those are not worth a write: so many, and one for so many that
+	// were restored.
+	leastMissed, settledRatio = 20, 16
 	// A warm method is not compiled again if its code has been given up so often, or if it has its fill of records and
 	// one of them is recent.
 	warmRetirements, recent = 3, 10 * time.Minute
@@ -51,9 +54,10 @@ type store struct {
 	samples atomic.Int32
 	open    sync.Once
 	// table is nil if there is no identity.
-	table    *cachedir.Table
-	opened   time.Time
-	restored atomic.Int32
+	table  *cachedir.Table
+	opened time.Time
+	// restored counts the methods that have got saved code, and missed those that turned warm without.
+	restored, missed atomic.Int32
 	// isReadOnly is set once a write has failed.
 	isReadOnly atomic.Bool
 }
@@ -124,8 +128,11 @@ func (c *Compiler) IsDue(record *meta.Method) bool {
 }
 
 func (c *Compiler) isFilling() bool {
-	hasRunBefore := c.store.restored.Load() >= restoredToFill && time.Since(c.store.opened) < fillFor
-	return (c.Saving.Fills || hasRunBefore && c.Background) && !c.store.isReadOnly.Load()
+	s := &c.store
+	restored, missed := s.restored.Load(), s.missed.Load()
+	hasRunBefore := restored >= restoredToFill && time.Since(s.opened) < fillFor
+	isSettled := missed < leastMissed+restored/settledRatio
+	return (c.Saving.Fills || hasRunBefore && !isSettled && c.Background) && !s.isReadOnly.Load()
 }
 
 // Warm returns a task that tries the method's saved code, for the caller to carry out at once, or nil.
@@ -133,6 +140,9 @@ func (c *Compiler) Warm(m *class.Method) *Task {
 	table := c.table(nil)
 	if table == nil || m.Diverted || m.Version() != 0 || runsInGo(m) {
 		return nil
+	}
+	if m.Record().Heat == warmHeat {
+		c.store.missed.Add(1)
 	}
 	var buffer [cachedir.MostVersions]cachedir.Record
 	records := table.Find(keyOf(m, loopKey{}), buffer[:0])
@@ -197,6 +207,6 @@ func (c *Compiler) finishRestoring(task *Task, restored *product, runtime Runtim
 	c.end(task)
 	task.unit.queued = task.Fills
 	if task.Fills {
-		c.enqueue(task.unit, loopKey{})
+		c.queue = append(c.queue, &Task{Method: task.Method, unit: task.unit, isLukewarm: true})
 	}
 }

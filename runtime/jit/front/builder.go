@@ -37,6 +37,8 @@ type Request struct {
 	Observed Observations
 	// Thorough is for code that has stayed hot: it inlines more, and prepares for the costlier passes.
 	Thorough bool
+	// IsLukewarm is for code that is to be small, since it does not run for long.
+	IsLukewarm bool
 	// IsPortable is for code that is to be saved: see evidence.go.
 	IsPortable bool
 	// HasMulAdd says that the machine can compute an ssa.MulAdd.

@@ -29,6 +29,9 @@ const (
 )
 
 func (b *builder) limits() limits {
+	if b.IsLukewarm {
+		return limits{smallSize: 12, hotSize: 24, depth: 4, budget: 200, smallBudget: 400, calleeCode: 300}
+	}
 	if b.Thorough {
 		return limits{
 			smallSize: 32, hotSize: 160, depth: 18, recursion: 2, budget: 4000, smallBudget: 8000, calleeCode: 6000,

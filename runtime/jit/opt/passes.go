@@ -16,6 +16,8 @@ import (
 type Options struct {
 	// Thorough adds the passes that are only worth their time for code that stays hot.
 	Thorough bool
+	// IsLukewarm leaves out the passes that copy loops.
+	IsLukewarm bool
 	// Speculate allows guards that may fail where the program would not.
 	Speculate      bool
 	EscapeAnalysis bool
@@ -61,6 +63,15 @@ func ifThorough(run func(f *function)) func(f *function) {
 	}
 }
 
+// unlessLukewarm returns a pass that makes code larger.
+func unlessLukewarm(run func(f *function)) func(f *function) {
+	return func(f *function) {
+		if !f.options.IsLukewarm {
+			run(f)
+		}
+	}
+}
+
 func vectorizeLoops(f *function) {
 	vectorize.Loops(f.Func, vectorize.Options{Unit: f.options.Vectors, Thorough: f.options.Thorough})
 }
@@ -88,8 +99,8 @@ func passes() []pass {
 		{"initialize", markInitializers},
 		{"sink", ifThorough(sinkValues)},
 		{"skip", skipRounds},
-		{"vectorize", vectorizeLoops},
-		{"unroll", unrollLoops},
+		{"vectorize", unlessLukewarm(vectorizeLoops)},
+		{"unroll", unlessLukewarm(unrollLoops)},
 		{"layout", layOut},
 	}
 }

@@ -17,6 +17,8 @@ type Function struct {
 	Pins         []Pin
 	// Hidden is what a debugger cannot see of the code.
 	Hidden uint8
+	// LateSites stands for the Sites of a function that was restored.
+	LateSites *LateSites
 }
 
 // Pin ties the life of a method handle's form to that of the class that uses it.

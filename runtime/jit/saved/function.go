@@ -30,17 +30,17 @@ func (w *writer) putFunction(f *Function) {
 	for _, pin := range f.Pins {
 		w.put(w.class(pin.User), w.class(pin.Form))
 	}
-	w.putSites(f.Sites)
 	w.putWords(f.Words)
+	w.putSites(f.Sites, f.Sources)
 }
 
 func (r *reader) readFunction(roots []Root) error {
 	r.FrameSize, r.RootsOffset = r.next(), r.next()
 	r.FirstWord, r.Hidden = r.next(), uint8(r.next())
 	r.Bytes = r.take(r.next())
-	r.StubUses = nextList[int32](&r.input)
+	r.StubUses = viewList[int32](&r.input)
 	r.Constants = nextList[uint64](&r.input)
-	r.Marks = nextList[abi.Mark](&r.input)
+	r.Marks = viewList[abi.Mark](&r.input)
 	r.Entry = nextList[code.Slot](&r.input)
 	r.Roots = make([]*heap.Ref, r.next())
 	for i := range r.Roots {
@@ -55,8 +55,9 @@ func (r *reader) readFunction(roots []Root) error {
 	for range r.next() {
 		r.Pins = append(r.Pins, Pin{r.class(), r.class()})
 	}
-	r.readSites()
-	return r.readWords()
+	err := r.readWords()
+	r.LateSites = &LateSites{r.bytes[r.at:], slices.Clone(r.classes), r.Sources}
+	return err
 }
 
 func (w *writer) putWords(words []abi.Word) {

@@ -12,8 +12,8 @@ func (all *Classes) Record(user *class.Class, f *Function, evidence *Evidence) [
 	for _, c := range evidence.Classes {
 		w.class(c)
 	}
-	w.putDependencies(&f.Dependencies)
 	w.putLinks()
+	w.putDependencies(&f.Dependencies)
 	w.putHeap()
 	w.putProfiles()
 	w.putFunction(f)
@@ -30,7 +30,7 @@ func (all *Classes) Record(user *class.Class, f *Function, evidence *Evidence) [
 var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // Restore returns the function of a record for a method of user, if this run is as the one that made it was. Its Bytes
-// are the record's. The profiles of its methods then have what that run's had.
+// and Marks are the record's, and it has no Sites yet. The profiles of its methods get what that run's had.
 func (all *Classes) Restore(user *class.Class, record []byte, runtime Runtime) (*Function, error) {
 	r, _ := readers.Get().(*reader)
 	defer func() {
@@ -44,7 +44,7 @@ func (all *Classes) Restore(user *class.Class, record []byte, runtime Runtime) (
 	if err := r.findClasses(all, user); err != nil {
 		return nil, err
 	}
-	steps := [...]func(*reader) error{(*reader).findMethods, (*reader).checkDependencies, (*reader).checkLinks}
+	steps := [...]func(*reader) error{(*reader).findMethods, (*reader).checkLinks, (*reader).checkDependencies}
 	for _, step := range steps {
 		if err := step(r); err != nil {
 			return nil, err

@@ -4,12 +4,21 @@ import (
 	"slices"
 
 	"govm/gc/heap"
+	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/jit/abi"
 )
 
-// A function's sites take most of its record, and most of the time to restore it. So their number and the length of
-// their lists come first, and each sort is allocated at once.
+// A function's sites take most of its record and of its memory, and most functions are never found on a stack. So they
+// are read when they are first needed. Their number and the length of their lists come first, so that each sort is
+// allocated at once.
+
+// LateSites are sites that have yet to be read.
+type LateSites struct {
+	bytes   []byte
+	classes []*class.Class
+	sources []abi.Source
+}
 
 // The bits that say what a site has.
 const (
@@ -22,13 +31,14 @@ const (
 // siteWriter collects the scopes, each after its caller.
 type siteWriter struct {
 	*writer
+	sources                   []abi.Source
 	sites, scopes             output
 	places                    map[*abi.Scope]int
 	slots, locations, details int
 }
 
-func (w *writer) putSites(sites []abi.Site) {
-	s := siteWriter{writer: w, places: map[*abi.Scope]int{nil: 0}}
+func (w *writer) putSites(sites []abi.Site, sources []abi.Source) {
+	s := siteWriter{writer: w, sources: sources, places: map[*abi.Scope]int{nil: 0}}
 	var previous abi.Site
 	for _, site := range sites {
 		s.putSite(&site, &previous)
@@ -42,7 +52,8 @@ func (s *siteWriter) scope(scope *abi.Scope) int {
 	if _, isKnown := s.places[scope]; !isKnown {
 		caller := s.scope(scope.Caller)
 		s.places[scope] = len(s.places)
-		s.scopes.put(caller, s.method(scope.Method), int(scope.PC-scope.Method.BodyAt(scope.PC).Start))
+		source := slices.IndexFunc(s.sources, func(source abi.Source) bool { return source.Method == scope.Method })
+		s.scopes.put(caller, source, int(scope.PC-s.sources[source].Start))
 		putList(&s.scopes, scope.Slots)
 		putList(&s.scopes, scope.Elided)
 		s.slots += len(scope.Slots)
@@ -87,9 +98,10 @@ func (s *siteWriter) putDetails(d *abi.Details) {
 	}
 }
 
-func (r *reader) readSites() {
-	scopes := make([]abi.Scope, r.next())
-	r.Sites = make([]abi.Site, r.next())
+// Read returns the sites. It looks at no class or method, so those may have changed or died meanwhile.
+func (late *LateSites) Read() []abi.Site {
+	r := &reader{input: input{bytes: late.bytes}, classes: late.classes}
+	scopes, sites := make([]abi.Scope, r.next()), make([]abi.Site, r.next())
 	slots, locations := make([]code.Slot, r.next()), make([]abi.Location, r.next())
 	details := make([]abi.Details, r.next())
 	nextScope := func() *abi.Scope {
@@ -100,13 +112,14 @@ func (r *reader) readSites() {
 	}
 	for i := range scopes {
 		scope := &scopes[i]
-		scope.Caller, scope.Method = nextScope(), r.method()
-		scope.PC = scope.Method.Body.Load().Start + heap.Meta(r.next())
+		scope.Caller = nextScope()
+		source := &late.sources[r.next()]
+		scope.Method, scope.PC = source.Method, source.Start+heap.Meta(r.next())
 		scope.Slots, scope.Elided = carveList(&r.input, &slots), nextList[bool](&r.input)
 	}
 	previous := new(abi.Site)
-	for i := range r.Sites {
-		site, flags := &r.Sites[i], r.next()
+	for i := range sites {
+		site, flags := &sites[i], r.next()
 		site.Offset, site.Op = previous.Offset+int32(r.next()), abi.Op(r.next())
 		site.Type, site.Reason = code.Kind(r.next()), abi.Reason(r.next())
 		site.Catches, site.Scope = flags&catches != 0, nextScope()
@@ -124,6 +137,7 @@ func (r *reader) readSites() {
 		}
 		previous = site
 	}
+	return sites
 }
 
 func (r *reader) readDetails(d *abi.Details) {

@@ -66,6 +66,14 @@ func nextList[T any](in *input) []T {
 	return list
 }
 
+// viewList is nextList without the copy. Both processors read numbers at any address.
+func viewList[T any](in *input) []T {
+	length := in.next()
+	var element T
+	bytes := in.take(length * int(unsafe.Sizeof(element)))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), length)
+}
+
 // carveList is nextList into the start of a pool, so that a function's many short lists take one allocation.
 func carveList[T any](in *input, pool *[]T) []T {
 	length := in.next()
