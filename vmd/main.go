@@ -94,6 +94,9 @@ func run(args []string, start time.Time) error {
 	if launch.Flags.DumpSharedSpaces {
 		return dump(launch, jdk, start)
 	}
+	if launch.Flags.PrintSharedArchiveAndExit {
+		return listCache(console.output)
+	}
 	if launch.LacksProgram() {
 		return errUsage
 	}

@@ -37,7 +37,8 @@ func TestRandomPrograms(t *testing.T) {
 	vmtest.Compare(t, folder, compiling("interpreted", "-Xint"), compiling("eager", "-Xcomp -XX:-TieredCompilation"),
 		compiling("stress", "-Xbatch -XX:CompileThreshold=40 -XX:GCStressInterval=2000"),
 		compiling("Z", "-Xbatch -XX:CompileThreshold=300 -XX:+UseZGC -Xmx16m"),
-		compiling("background", "-XX:CompileThreshold=20 -XX:+UseG1GC -Xmx16m"))
+		compiling("background", "-XX:CompileThreshold=20 -XX:+UseG1GC -Xmx16m"),
+		compiling("saving", "-Xshare:fill -XX:CompileThreshold=40"), compiling("restoring", "-XX:CompileThreshold=40"))
 }
 
 func writeSources(t *testing.T, folder string, sources map[string]string) {

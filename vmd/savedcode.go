@@ -2,7 +2,6 @@ package vmd
 
 import (
 	"fmt"
-	"time"
 
 	"govm/internal/cachedir"
 	"govm/runtime/jit"
@@ -11,7 +10,7 @@ import (
 
 // saving returns where the compiler keeps its code between runs, or nil. Code that the flags have shaped for one
 // experiment is neither saved nor replaced.
-func (d *daemon) saving(options *jit.Options, start time.Time) *jit.Saving {
+func (d *daemon) saving(options *jit.Options) *jit.Saving {
 	f := d.flags
 	isExperiment := options.Eager || options.Thorough || f.CompileCommand != ""
 	if !f.UseSharedSpaces || f.DumpSharedSpaces || f.StartupProfileFile != "" || isExperiment {
@@ -22,11 +21,18 @@ func (d *daemon) saving(options *jit.Options, start time.Time) *jit.Saving {
 		Identity: func() (string, error) { return startup.Identity(d.jdk.Home) },
 	}
 	if f.PrintSharedSpaces {
-		saving.Log = func(err error) { fmt.Fprintf(console.output, "%7d %v\n", time.Since(start).Milliseconds(), err) }
+		saving.Log = d.logSharing
 	}
 	var err error
 	if saving.Dir, err = cachedir.Find(); err != nil {
 		saving.Identity = func() (string, error) { return "", err }
 	}
 	return saving
+}
+
+// logSharing says why a part of the cache is not used, if the user has asked.
+func (d *daemon) logSharing(reason error) {
+	if d.flags.PrintSharedSpaces {
+		fmt.Fprintf(console.output, "[cache] %v\n", reason)
+	}
 }

@@ -69,13 +69,17 @@ func (d *daemon) useSnapshot() (err error) {
 		return nil
 	}
 	if agent.WatchesBoot() {
+		d.logSharing(errors.New("the snapshot is not used: an agent watches the library boot"))
 		if f.RequireSharedSpaces {
 			warn("-Xshare:on", "ignored: an agent watches the library boot")
 		}
 		return nil
 	}
 	snapshot := d.snapshot()
-	if err = snapshot.Use(config); err != nil && !errors.Is(err, startup.ErrIncompatibleOptions) {
+	if err = snapshot.Use(config); err != nil {
+		d.logSharing(fmt.Errorf("the snapshot is not used: %w", err))
+	}
+	if err != nil && !errors.Is(err, startup.ErrIncompatibleOptions) {
 		if !f.RequireSharedSpaces {
 			d.missing = snapshot
 			return nil

@@ -233,15 +233,16 @@ func holds(file *os.File, s slot, record []byte) bool {
 
 // placeFor returns the index of the oldest slot: among the key's own if it has its fill. An empty slot is the oldest.
 func placeFor(slots []slot, key uint64) int {
+	isOwn := func(s slot) bool { return s.key == key && s.offset != 0 }
 	versions := 0
 	for _, s := range slots {
-		if s.key == key {
+		if isOwn(s) {
 			versions++
 		}
 	}
 	place := -1
 	for i, s := range slots {
-		if (versions < MostVersions || s.key == key) && (place < 0 || s.offset < slots[place].offset) {
+		if (versions < MostVersions || isOwn(s)) && (place < 0 || s.offset < slots[place].offset) {
 			place = i
 		}
 	}
