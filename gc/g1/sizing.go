@@ -105,7 +105,8 @@ func (g *collector) setTenuring(result *trace.Evacuated) {
 func (g *collector) resizeHeap(cause gc.Cause) {
 	ratio := policy.FreeRatio{Least: g.Config.MinHeapSize, Most: g.Config.MaxHeapSize}
 	regions := &g.regions
-	before, usedOutsideEden := regions.Bytes(regions.Capacity()), regions.Bytes(regions.Used()-regions.Count(space.Eden))
+	before := regions.Bytes(regions.Capacity())
+	usedOutsideEden := regions.Bytes(regions.Used() - regions.Count(space.Eden))
 	capacity := ratio.Capacity(usedOutsideEden, before, g.Manageable())
 	if cause.IsExplicit() || cause.HoldsThreads() || cause == gc.G1PeriodicCollection {
 		g.edenSize = min(g.edenSize, max((capacity-min(usedOutsideEden, capacity))/2, g.Config.NewSize))

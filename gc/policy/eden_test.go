@@ -13,9 +13,11 @@ func TestEdenGrowsOnlyForAReason(t *testing.T) {
 		sample EdenSample
 		change int
 	}{
-		"roots take the time":      {EdenSample{Pause: 20 * ms, Period: 80 * ms, Proportional: ms}, +1},
-		"a cache fills":            {EdenSample{Pause: 20 * ms, Period: 80 * ms, Proportional: 19 * ms}, 0},
-		"promoted objects die":     {EdenSample{Pause: 20 * ms, Period: 80 * ms, Proportional: 19 * ms, Turnover: true}, +1},
+		"roots take the time": {EdenSample{Pause: 20 * ms, Period: 80 * ms, Proportional: ms}, +1},
+		"a cache fills":       {EdenSample{Pause: 20 * ms, Period: 80 * ms, Proportional: 19 * ms}, 0},
+		"promoted objects die": {
+			EdenSample{Pause: 20 * ms, Period: 80 * ms, Proportional: 19 * ms, Turnover: true}, +1,
+		},
 		"pauses come often":        {EdenSample{Pause: 5 * ms, Period: 10 * ms, Proportional: 5 * ms}, +1},
 		"a cache changes slowly":   {EdenSample{Pause: 20 * ms, Period: 300 * ms, Proportional: 19 * ms}, -1},
 		"pauses take hardly a bit": {EdenSample{Pause: ms, Period: 80 * ms}, -1},

@@ -1,7 +1,7 @@
 package policy
 
 // Filling recognises a program that is loading its data: nearly all that it allocates survives. To copy that frees
-// nothing, so some pauses promote the young generation where it is. The pauses between them check that this still holds,
+// nothing, so some pauses promote the young generation where it is. The pauses between check that this still holds,
 // which bounds the garbage that a wrong guess promotes by a share of what has just been seen to live.
 type Filling struct {
 	// streak counts the evacuations in a row that nearly all of Eden survived, and left the pauses to go without one.

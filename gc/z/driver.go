@@ -74,7 +74,8 @@ func (h *Heap) interleaveMinor() {
 	if last := &h.minor; time.Since(last.Start) < last.Duration*3/2 || h.gate.Stopping {
 		cause = ""
 	}
-	if cause = h.nextMinor(cause); cause != "" {
+	cause = h.nextMinor(cause)
+	if cause != "" {
 		h.collectMinor(cause)
 	}
 }

@@ -144,7 +144,8 @@ func (g *generation) relocateStart() {
 	h := g.h
 	g.marker.Enqueue()
 	h.pages.epoch++
-	if g.open = h.current.Load(); g.open != nil {
+	g.open = h.current.Load()
+	if g.open != nil {
 		g.openTop = g.open.Top()
 	}
 	for _, p := range g.round {

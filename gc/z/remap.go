@@ -28,7 +28,8 @@ func (m *remapper) init(h *Heap) {
 	for range h.crew.Size() {
 		m.finders = append(m.finders, trace.NewFinder(m.zones))
 	}
-	m.young, m.old, m.wholeOld = m.remapYoung, m.remapCards, m.remapOld
+	m.young = m.remapYoung
+	m.old, m.wholeOld = m.remapCards, m.remapOld
 }
 
 func (m *remapper) close() {
@@ -90,7 +91,8 @@ func (m *remapper) repair(worker int, first heap.Addr, span heap.Span, carded bo
 	}
 	memory, forwarding := heap.Base(), m.h.forwarding
 	for ; span.Start < span.End; span.Start += window {
-		slots, last := m.finders[worker].Slots(first, heap.Span{Start: span.Start, End: min(span.Start+window, span.End)})
+		part := heap.Span{Start: span.Start, End: min(span.Start+window, span.End)}
+		slots, last := m.finders[worker].Slots(first, part)
 		for _, task := range slots {
 			slot := (*uint32)(memory.Pointer(heap.Addr(task)))
 			r := heap.Ref(atomic.LoadUint32(slot))

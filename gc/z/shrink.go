@@ -29,7 +29,8 @@ func (h *Heap) initShrinker() {
 	h.shrunk = time.Now()
 	h.prompt = config.ZUncommit && !config.UncommitDelayGiven && !config.AlwaysPreTouch
 	if h.prompt && config.ZProactive && !config.ZCollectionIntervalOnly {
-		h.idleness.Delay, h.idleness.Least = time.Duration(config.IdleCollectionDelay)*time.Millisecond, config.MinHeapSize
+		h.idleness.Delay = time.Duration(config.IdleCollectionDelay) * time.Millisecond
+		h.idleness.Least = config.MinHeapSize
 	}
 }
 

@@ -303,7 +303,8 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 	graph, err = front.Build(front.Request{
 		HasMulAdd: target.HasMulAdd, Vectors: target.Vectors, IsPortable: target.IsPortable,
 		Method: task.Method, Loop: task.loop.pc, Locks: task.loop.locks, Prune: task.prune,
-		Thorough: task.thorough, IsLukewarm: task.isLukewarm, Interval: c.interval, CodeSize: c.codeSize, Observed: c.Observed,
+		Thorough: task.thorough, IsLukewarm: task.isLukewarm, Interval: c.interval, CodeSize: c.codeSize,
+		Observed: c.Observed,
 		MayInline: func(m *class.Method) bool {
 			return c.Inline && c.mayCompile(m) && !m.Diverted && !chosen(c.NotInlined, m)
 		},

@@ -147,7 +147,7 @@ func (c *Compiler) Sample(m *class.Method, loop heap.Meta, locks int) (queued bo
 		}
 		return false, replacement
 	}
-	// One long call of a method with a loop may be its only one. If its calls are all long, no sample finds their start.
+	// One long call of a method with a loop may be its only one. If all are long, no sample finds their start.
 	isCalled := loop == 0 || u.loopEntries >= manyLoopEntries || u.loops == nil && u.retirements == 0 && !c.Eager
 	if u.blob == nil && !u.queued && !runsInGo(m) && isCalled {
 		u.queued, queued = true, true

@@ -300,7 +300,7 @@ func (v *Values) table() []section {
 			boolean("Inline", &v.Inline, "Inline calls."),
 			boolean("DoEscapeAnalysis", &v.DoEscapeAnalysis,
 				"Remove the allocations and locks of objects that stay within compiled code."),
-			count("UseAVX", &v.UseAVX, "On x86-64, 3 lets compiled code use AVX-512, 2 only AVX2, and less only SSE4.2."),
+			count("UseAVX", &v.UseAVX, "On x86-64, 3 lets compiled code use AVX-512, 2 AVX2, and less only SSE4.2."),
 			count("MaxVectorSize", &v.MaxVectorSize, "Bytes in the largest vectors of loops and of the Vector API."),
 			boolean("UseSuperWord", &v.UseSuperWord, "Vectorise loops."),
 			lines("CompileCommand", &v.CompileCommand,

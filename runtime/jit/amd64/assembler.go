@@ -137,6 +137,4 @@ func registerOf(o masm.Operand) Reg {
 	}
 	return Reg(o.Reg)
 }
-
-func field(object Reg, offset int) Operand { return Indexed(heapReg, object, 8, offset) }
-func inThread(offset int) Operand          { return At(threadReg, offset) }
+func inThread(offset int) Operand { return At(threadReg, offset) }

@@ -101,8 +101,8 @@ var (
 )
 
 const (
-	shuffleBytes, shuffleInts, shiftBytes = p38 | 0x00, p0F | 0x70, p0F | 0x73
-	permuteInts, permuteLongs             = p38 | 0x0C, p3A | W1 | 0x00
+	shuffleBytes, shuffleInts, shiftBytes = p38, p0F | 0x70, p0F | 0x73
+	permuteInts, permuteLongs             = p38 | 0x0C, p3A | W1
 	upper16, upper32                      = p3A | 0x39, q3A | 0x3B
 	blendBytes, ternaryLogic              = p3A | 0x4C, p3A | Extended | 0x25
 	moveLow8, duplicateLow8               = withF3 | 0x7E, withF2 | 0x12

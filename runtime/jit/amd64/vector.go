@@ -127,7 +127,8 @@ func (a *assembler) compareToMask(i simd.Instr, x, y Reg) {
 }
 
 func (a *assembler) blend(size int, out Reg, in [3]Reg) {
-	mask, x, y := in[0], in[1], in[2]
+	mask := in[0]
+	x, y := in[1], in[2]
 	if !a.has(avx512) {
 		a.x.Packed(blendBytes, size, out, y, R(x))
 		a.x.Immediate(Byte, int64(mask-X0)<<4)

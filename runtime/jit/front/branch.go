@@ -148,8 +148,8 @@ func (b *builder) branch(instr *code.Instr) {
 	}
 }
 
-// foreseeFlag is for a branch that becomes a guard, which fails if the branch is taken or else if it is not. If it tests
-// the result of a SetIf, the guard's state gets the value that this then has. So the flag need not be computed.
+// foreseeFlag is for a branch that becomes a guard, which fails if the branch is taken or else if it is not. If it
+// tests the result of a SetIf, the guard's state gets the value that this then has. So the flag need not be computed.
 func (b *builder) foreseeFlag(instr *code.Instr, failsIfTaken bool) {
 	flag := b.slots[instr.A.Index()]
 	if flag.Op != ssa.SetIf || instr.Op != code.IfEqK && instr.Op != code.IfNeK || instr.Y != 0 {

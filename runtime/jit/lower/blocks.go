@@ -52,8 +52,8 @@ func (w *stubWriter) eachBlock(index, end Reg, step int64, body func()) {
 	w.JumpIf(Compare(Int32, R(index), ssa.Lt, R(last)), next)
 }
 
-// findByte goes to found with the index of the first byte that marks chooses, or falls through. Marks sets a bit of Temp
-// for each such byte in the block at the index. It changes end, Result and Temp.
+// findByte goes to found with the index of the first byte that marks chooses, or falls through. Marks sets a bit of
+// Temp for each such byte in the block at the index. It changes end, Result and Temp.
 func (w *stubWriter) findByte(index, end Reg, marks func(), found Label) {
 	inBlock := w.OutOfLine(func() {
 		lowest := &ssa.Value{Op: ssa.TrailingZeros, Type: ssa.Int, Args: []*ssa.Value{{Op: ssa.Param, Type: ssa.Int}}}
@@ -147,8 +147,8 @@ func (w *stubWriter) inflate(toShift int) {
 	w.Return()
 }
 
-// compress is compress(char[] from, int fromIndex, byte[] to, int toIndex, int count). If a char does not fit, Go starts
-// over.
+// compress is compress(char[] from, int fromIndex, byte[] to, int toIndex, int count). If a char does not fit, Go
+// starts over.
 func (w *stubWriter) compress() {
 	const highBytes = -0x00FF_00FF_00FF_0100
 	from, to := w.temps[0], w.temps[1]

@@ -31,7 +31,7 @@ var (
 // lowered returns the result from the graph, and gives its code.
 func lowered(g *ssatest.Graph, barriers heap.Barriers, result *ssa.Value) abi.Code {
 	g.Return(result)
-	return Target{testMachine(), barriers}.Function(g.Func, 0).Place(0)
+	return Target{Machine: testMachine(), Barriers: barriers}.Function(g.Func, 0).Place(0)
 }
 
 // expect compares the code from its first block on with operations that are separated by semicolons or lines.
@@ -269,7 +269,7 @@ func TestMovesHappenAsIfAtOnce(t *testing.T) {
 
 func TestTheCopyingStubsHaveJustTheDeclaredBarriers(t *testing.T) {
 	for _, barriers := range []heap.Barriers{{}, cards, snapshot, healing} {
-		code, _ := Target{testMachine(), barriers}.Stubs(abi.Environment{})
+		code, _ := Target{Machine: testMachine(), Barriers: barriers}.Stubs(abi.Environment{})
 		stubs := strings.Split(string(code), "align")
 		has := func(s abi.Stub, pattern string, args ...any) bool {
 			return regexp.MustCompile(fmt.Sprintf(pattern, args...)).MatchString(stubs[s])

@@ -82,9 +82,11 @@ func (f *function) describeLanes(s *regalloc.Step, box *ssa.Value, vector *ssa.V
 	}
 	array := abi.Object{Class: box.Payload, Length: shape.Lanes}
 	// A boolean is the lowest bit of its lane. Other lanes are copied eight bytes at a time.
-	kind, size, stride := byte('J'), 8, 8
+	kind := byte('J')
+	size, stride := 8, 8
 	if box.Access.IsMask {
-		kind, size, stride = 'Z', 1, shape.Element.Size()
+		kind = 'Z'
+		size, stride = 1, shape.Element.Size()
 	}
 	for i := range shape.Size() / stride {
 		array.Fields = append(array.Fields, abi.Field{

@@ -122,7 +122,7 @@ type Data interface {
 // Vectors writes what the machine's simd.Unit has. Each operation may change Result and FloatTemp. Move takes the sizes
 // of vector registers too.
 type Vectors interface {
-	// Lanewise writes an ssa.Lanewise. Its arguments are in registers, but for constants that it broadcasts or shifts by.
+	// Lanewise writes an ssa.Lanewise. Its arguments are in registers, but for constants to broadcast or shift by.
 	Lanewise(v *ssa.Value, out Reg, args []Operand)
 	// LoadVector and StoreVector touch no more than the shape's bytes. The mask may be None.
 	LoadVector(s simd.Shape, to Reg, from Operand, mask Reg)

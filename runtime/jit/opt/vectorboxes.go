@@ -18,10 +18,10 @@ func expandVectorBoxes(f *function) {
 		b.Values = nil
 		vectors := &simd.Builder{Func: f.Func, Unit: f.options.Vectors, Place: b.Add}
 		for _, v := range values {
-			switch {
-			case v.Op == ssa.Unbox:
+			switch v.Op {
+			case ssa.Unbox:
 				v.ReplaceWith(f.expandUnbox(vectors, v))
-			case v.Op == ssa.Box:
+			case ssa.Box:
 				v.ReplaceWith(f.expandVectorBox(vectors, v))
 			default:
 				b.Add(v)

@@ -132,5 +132,6 @@ func (all *Classes) standsAlone(c, user *class.Class) bool {
 		all.add(c)
 	}
 	isAmbiguous := func(super *class.Class) bool { return !all.standsAlone(super, user) }
-	return all.find(Fingerprint(c), user) == c && !isAmbiguous(c.Super) && !slices.ContainsFunc(c.Interfaces, isAmbiguous)
+	isFound := all.find(Fingerprint(c), user) == c
+	return isFound && !isAmbiguous(c.Super) && !slices.ContainsFunc(c.Interfaces, isAmbiguous)
 }

@@ -114,7 +114,8 @@ func (l *loop) findExtremes() {
 		fork, phi := b.Dominator(), b.Phis[0]
 		isEmptyArm := func(arm *ssa.Block) bool { return len(arm.Values) == 1 && arm.Preds[0] == fork }
 		if isEmptyArm(b.Preds[0]) && isEmptyArm(b.Preds[1]) && l.runsEveryRound(b) {
-			l.extremes[phi] = l.extreme(testOf(fork.Control(), fork.Taken(true) == b.Preds[0]), phi.Args[0], phi.Args[1])
+			test := testOf(fork.Control(), fork.Taken(true) == b.Preds[0])
+			l.extremes[phi] = l.extreme(test, phi.Args[0], phi.Args[1])
 			l.extremes[fork.Control()] = l.extremes[phi]
 		}
 	}

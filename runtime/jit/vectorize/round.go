@@ -49,7 +49,9 @@ func (r *round) place(v *ssa.Value) *ssa.Value {
 		return r.block.Add(v)
 	}
 	b := r.block
-	isInStage := func(arg *ssa.Value) bool { return arg.Block != nil && arg.Block == r.position.Block || arg.Block == b }
+	isInStage := func(arg *ssa.Value) bool {
+		return arg.Block != nil && arg.Block == r.position.Block || arg.Block == b
+	}
 	if r.before != nil && !slices.ContainsFunc(v.Args, isInStage) {
 		b = r.before
 	}

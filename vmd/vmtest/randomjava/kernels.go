@@ -67,7 +67,8 @@ func VectorAPI(name string, seed uint64, methods, release int) string {
 		"import jdk.incubator.vector.*;\nimport static jdk.incubator.vector.VectorOperators.*;\n"
 	return kernels(header, name, seed, methods, func(g *generator) (string, string) {
 		// Each has the class of its vectors, its box, the first letter of its arrays and an element of its size.
-		element := strings.Fields(g.oneOf("byte Byte Byte b byte", "short Short Short s short", "int Int Integer i float",
+		element := strings.Fields(g.oneOf(
+			"byte Byte Byte b byte", "short Short Short s short", "int Int Integer i float",
 			"long Long Long l double", "float Float Float f int", "double Double Double d long"))
 		g.suffix = "Integral"
 		if element[0] == "float" || element[0] == "double" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"govm/runtime/native/kernel/kerneltest"
@@ -26,7 +27,7 @@ func TestAgreesWithGo(t *testing.T) {
 				at := random.IntN(len(letters))
 				letters[at], groups = byte(i), at/4
 			}
-			want := append(plain[:3*groups], make([]byte, 300-3*groups)...)
+			want := slices.Concat(plain[:3*groups], make([]byte, 300-3*groups))
 			decoded := make([]byte, len(want))
 			if got := a.Decode(decoded, letters); got != groups || !bytes.Equal(decoded, want) {
 				t.Fatalf("%q gives %d groups, want %d: %x", letters, got, groups, decoded)

@@ -15,6 +15,52 @@
 	MOVQ CX, AX;    \
 	JMP  loop
 
+// PROBE compares the pattern's first, middle and last units. It counts in bytes.
+#define PROBE(BROADCAST, EQUAL, unit) \
+	MOVQ      s+0(FP), SI;        \
+	MOVQ      starts+8(FP), BX;   \
+	MOVQ      pattern+16(FP), DI; \
+	MOVQ      last+24(FP), R9;    \
+	MOVQ      R9, R8;             \
+	SHRQ      $1, R8;             \
+	ANDQ      $-unit, R8;         \
+	BROADCAST (DI), Y1;           \
+	BROADCAST (DI)(R8*1), Y2;     \
+	BROADCAST (DI)(R9*1), Y3;     \
+	ADDQ      SI, R8;             \
+	ADDQ      SI, R9;             \
+	START(32);                    \
+	CMPQ      R9, SI;             \
+	JEQ       single;             \
+loop:                             \
+	EQUAL     (SI)(AX*1), Y1, Y0; \
+	EQUAL     (R8)(AX*1), Y2, Y4; \
+	EQUAL     (R9)(AX*1), Y3, Y5; \
+	VPAND     Y4, Y0, Y0;         \
+	VPAND     Y5, Y0, Y0;         \
+	VPMOVMSKB Y0, DX;             \
+	TESTL     DX, DX;             \
+	JNZ       found;              \
+	NEXT(32);                     \
+	PCALIGN   $32;                \
+single:                           \
+	EQUAL     (SI)(AX*1), Y1, Y0; \
+	VPMOVMSKB Y0, DX;             \
+	TESTL     DX, DX;             \
+	JNZ       found;              \
+	ADDQ      $32, AX;            \
+	CMPQ      AX, CX;             \
+	JLE       single;             \
+	MOVQ      CX, AX;             \
+	JMP       loop;               \
+found:                            \
+	BSFL      DX, DX;             \
+	ADDQ      DX, AX;             \
+done:                             \
+	MOVQ      AX, ret+32(FP);     \
+	VZEROUPPER;                   \
+	RET
+
 TEXT ·mismatchAVX2(SB), NOSPLIT, $0-32
 	MOVQ x+0(FP), SI
 	MOVQ y+8(FP), DI
@@ -84,52 +130,6 @@ found:
 done:
 	MOVQ AX, ret+16(FP)
 	VZEROUPPER
-	RET
-
-// PROBE compares the pattern's first, middle and last units. It counts in bytes.
-#define PROBE(BROADCAST, EQUAL, unit) \
-	MOVQ      s+0(FP), SI;        \
-	MOVQ      starts+8(FP), BX;   \
-	MOVQ      pattern+16(FP), DI; \
-	MOVQ      last+24(FP), R9;    \
-	MOVQ      R9, R8;             \
-	SHRQ      $1, R8;             \
-	ANDQ      $-unit, R8;         \
-	BROADCAST (DI), Y1;           \
-	BROADCAST (DI)(R8*1), Y2;     \
-	BROADCAST (DI)(R9*1), Y3;     \
-	ADDQ      SI, R8;             \
-	ADDQ      SI, R9;             \
-	START(32);                    \
-	CMPQ      R9, SI;             \
-	JEQ       single;             \
-loop:                             \
-	EQUAL     (SI)(AX*1), Y1, Y0; \
-	EQUAL     (R8)(AX*1), Y2, Y4; \
-	EQUAL     (R9)(AX*1), Y3, Y5; \
-	VPAND     Y4, Y0, Y0;         \
-	VPAND     Y5, Y0, Y0;         \
-	VPMOVMSKB Y0, DX;             \
-	TESTL     DX, DX;             \
-	JNZ       found;              \
-	NEXT(32);                     \
-	PCALIGN   $32;                \
-single:                           \
-	EQUAL     (SI)(AX*1), Y1, Y0; \
-	VPMOVMSKB Y0, DX;             \
-	TESTL     DX, DX;             \
-	JNZ       found;              \
-	ADDQ      $32, AX;            \
-	CMPQ      AX, CX;             \
-	JLE       single;             \
-	MOVQ      CX, AX;             \
-	JMP       loop;               \
-found:                            \
-	BSFL      DX, DX;             \
-	ADDQ      DX, AX;             \
-done:                             \
-	MOVQ      AX, ret+32(FP);     \
-	VZEROUPPER;                   \
 	RET
 
 TEXT ·probeBytesAVX2(SB), NOSPLIT, $0-40

@@ -6,7 +6,6 @@ import (
 	stdzlib "compress/zlib"
 	"encoding/hex"
 	"errors"
-	"hash/adler32"
 	"io"
 	"math/rand/v2"
 	"os"
