@@ -12,6 +12,12 @@ import (
 // The code stands for instructions that were linked. It serves only where each of those has been linked alike, which
 // takes it to have run. So the program has met every load, initialiser and linkage error that it would have.
 
+// isFirstBody reports whether a body is the one that the fingerprint of its class covers. Its Version cannot tell,
+// since a method that is redefined before its first call keeps the version 0.
+func isFirstBody(m *class.Method, body *code.Body) bool {
+	return body != nil && body.Version == 0 && body.File() == m.Class.FirstPool.File
+}
+
 func (w *writer) putDependencies(set *deps.Set) {
 	for d := range set.All {
 		switch d.Kind {
@@ -26,7 +32,7 @@ func (w *writer) putDependencies(set *deps.Set) {
 			w.put(int(d.Kind), w.class(d.Class), slices.IndexFunc(d.Class.Fields, isIt))
 		case deps.KindBody:
 			w.put(int(d.Kind), w.method(d.Method))
-			w.IsUnfit = w.IsUnfit || d.Version != 0
+			w.IsUnfit = w.IsUnfit || d.Version != 0 || d.Method.Rewritten
 		}
 	}
 	w.put(int(deps.KindLoaded))
@@ -48,7 +54,7 @@ func (r *reader) checkDependencies() error {
 		case deps.KindBody:
 			d = deps.Body(r.method(), 0)
 		}
-		if !d.Holds() {
+		if !d.Holds() || d.Kind == deps.KindBody && d.Method.Rewritten {
 			return Mismatch{d.Class.Name, problem}
 		}
 		r.Dependencies.AddNew(d)
@@ -88,6 +94,7 @@ func (w *writer) putLinks() {
 	w.put(len(w.Bodies))
 	for _, body := range w.Bodies {
 		w.put(w.method(body.Method))
+		w.IsUnfit = w.IsUnfit || !isFirstBody(body.Method, body.Method.Body.Load())
 		for _, index := range body.Used {
 			switch instr := &body.Instrs[index]; operandsOf(instr.Op) {
 			case classInY:
@@ -120,7 +127,7 @@ func (r *reader) checkLinks() error {
 	for range r.next() {
 		m := r.method()
 		body := m.Body.Load()
-		if body == nil || body.Version != 0 || body.Probes != nil {
+		if !isFirstBody(m, body) {
 			return Mismatch{m.Name, "has not run, or has been changed"}
 		}
 		for place := r.next(); place != 0; place = r.next() {
