@@ -103,24 +103,31 @@ func (b *builder) mayFold(object *ssa.Value, field *class.Field) bool {
 	case !b.IsPortable:
 		return true
 	case field == nil:
+	case field.Name == "$assertionsDisabled":
+		return true
+	case !isOfLibrary(field.Class): // however its object was reached: a VarHandle has the mirror, for one
+		return false
 	case field.Class.Name == "java/util/ImmutableCollections", isBound(field): // the one has its random salt
 		return false
-	case field.Name == "$assertionsDisabled", describesCode(field):
+	case describesCode(field):
 		return true
 	}
 	return b.isPublic[b.rootIndex(object)]
 }
+
+// isOfLibrary leaves out the classes that a program or an agent adds to the boot class path.
+func isOfLibrary(c *class.Class) bool { return c.Loader.IsBoot() && c.Module().Name != "" }
 
 // isBound reports whether a field has an argument that was bound to a method handle.
 func isBound(field *class.Field) bool {
 	return strings.HasPrefix(field.Class.Name, "java/lang/invoke/BoundMethodHandle")
 }
 
-// describesCode reports whether a field is one of those in which the library keeps offsets, shapes and operations.
+// describesCode reports whether a field of the library is one in which that keeps offsets, shapes and operations.
 func describesCode(field *class.Field) bool {
 	name := field.Class.Name
-	return field.Class.Loader.IsBoot() && (strings.HasPrefix(name, "java/lang/invoke/") ||
-		strings.HasPrefix(name, "jdk/incubator/vector/") || strings.Contains(name, "FieldUpdater"))
+	return strings.HasPrefix(name, "java/lang/invoke/") || strings.HasPrefix(name, "jdk/incubator/vector/") ||
+		strings.Contains(name, "FieldUpdater")
 }
 
 // passOnPublicity is for an object that was read from another. A string is public only as a literal.
