@@ -78,8 +78,11 @@ func (all *Classes) Unlink(dead []*class.Class) {
 	defer all.mu.Unlock()
 	isDead := func(c *class.Class) bool { return c.Mirror() == 0 }
 	all.fresh = slices.DeleteFunc(all.fresh, isDead)
+	fingerprints := make(map[uint64]bool) // each once, since a class may have thousands of copies
 	for _, c := range dead {
-		fingerprint := c.Fingerprint.Load()
+		fingerprints[c.Fingerprint.Load()] = true
+	}
+	for fingerprint := range fingerprints {
 		if left := slices.DeleteFunc(all.known[fingerprint], isDead); len(left) > 0 {
 			all.known[fingerprint] = left
 		} else {
