@@ -9,7 +9,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding"
 	protocodec "google.golang.org/grpc/encoding/proto"
-	"google.golang.org/grpc/reflection"
 
 	"govm/attach/admit"
 	"govm/proto/govmv1/rpc"
@@ -19,7 +18,7 @@ import (
 func NewGRPC(gate *admit.Gate, options ...grpc.ServerOption) *grpc.Server {
 	codec := grpc.ForceServerCodecV2(repairingCodec{encoding.GetCodecV2(protocodec.Name)})
 	server := grpc.NewServer(append(slices.Concat(gate.GRPC(), options), codec)...)
-	reflection.Register(server)
+	registerReflection(server)
 	return server
 }
 

@@ -20,6 +20,10 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	reflection "google.golang.org/grpc/reflection/grpc_reflection_v1"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/prototext"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/types/descriptorpb"
 
 	"govm/attach/endpoint"
 	"govm/attach/fakevm"
@@ -181,11 +185,36 @@ func TestThreadsComeWithDeadlocksAndValidNames(t *testing.T) {
 }
 
 func TestReflection(t *testing.T) {
-	stream := must.Get(reflection.NewServerReflectionClient(start(t, 0).conn).ServerReflectionInfo(t.Context()))
-	list := &reflection.ServerReflectionRequest_ListServices{}
-	_ = stream.Send(&reflection.ServerReflectionRequest{MessageRequest: list})
-	if answer := must.Get(stream.Recv()).String(); !strings.Contains(answer, "govm.v1.Diagnostics") {
-		t.Error(answer)
+	conn := start(t, 0).conn
+	for _, version := range []string{"v1", "v1alpha"} {
+		stream := must.Get(conn.NewStream(t.Context(), &reflection.ServerReflection_ServiceDesc.Streams[0],
+			"/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo"))
+		ask := func(question string) *reflection.ServerReflectionResponse {
+			request, response := new(reflection.ServerReflectionRequest), new(reflection.ServerReflectionResponse)
+			err := errors.Join(prototext.Unmarshal([]byte(question), request), stream.SendMsg(request), stream.RecvMsg(response))
+			if err != nil {
+				t.Fatal(err)
+			}
+			return response
+		}
+		if answer := ask(`list_services: ""`).String(); !strings.Contains(answer, "govm.v1.Diagnostics") {
+			t.Error(answer)
+		}
+		for _, question := range []string{
+			`file_containing_symbol: "govm.v1.Diagnostics.GetThreads"`, `file_by_filename: "govm/v1/service.proto"`,
+		} {
+			var set descriptorpb.FileDescriptorSet
+			for _, encoded := range ask(question).GetFileDescriptorResponse().GetFileDescriptorProto() {
+				set.File = append(set.File, new(descriptorpb.FileDescriptorProto))
+				_ = proto.Unmarshal(encoded, set.File[len(set.File)-1]) // NewFiles refuses an empty one
+			}
+			if _, err := must.Get(protodesc.NewFiles(&set)).FindDescriptorByName("govm.v1.Diagnostics"); err != nil {
+				t.Errorf("%s: %v", question, err)
+			}
+		}
+		if answer := ask(`file_containing_symbol: "absent"`); answer.GetErrorResponse() == nil {
+			t.Error(answer)
+		}
 	}
 }
 
