@@ -77,9 +77,8 @@ func (f *File) read() (err error) {
 func mappedChecksum(mapping []byte) (sum uint32) {
 	const window = 2 << 20
 	for piece := range slices.Chunk(mapping, window) {
-		_ = unix.Madvise(piece, unix.MADV_POPULATE_READ) // both are only advice
 		sum = crc32.Update(sum, crc32.IEEETable, piece)
-		_ = unix.Madvise(piece, unix.MADV_DONTNEED)
+		_ = unix.Madvise(piece, unix.MADV_DONTNEED) // it is only advice
 	}
 	return sum
 }

@@ -1,7 +1,7 @@
 package flat
 
 import (
-	"hash/crc32"
+	"encoding/binary"
 	"iter"
 	"math/bits"
 )
@@ -14,12 +14,29 @@ type SavedIndex = Slice[indexSlot]
 
 type indexSlot struct{ hash, value uint32 }
 
+// hashOf takes eight bytes at a time. Unlike Go's own hash, it is the same in every process.
+func hashOf(key []byte) uint32 {
+	mix := func(word uint64) uint64 {
+		const golden = 0x9e3779b97f4a7c15
+		high, low := bits.Mul64(word, golden)
+		return high ^ low
+	}
+	hash := uint64(len(key))
+	for ; len(key) >= 8; key = key[8:] {
+		hash = mix(hash ^ binary.LittleEndian.Uint64(key))
+	}
+	for _, b := range key {
+		hash = bits.RotateLeft64(hash, 8) ^ uint64(b)
+	}
+	return uint32(mix(hash))
+}
+
 // NewIndex returns an index that can hold count values.
 func NewIndex(count int) Index { return make(Index, 1<<bits.Len(uint(count+count/3))) }
 
 // Add adds a value.
 func (x Index) Add(key []byte, value uint32) {
-	hash, mask := crc32.ChecksumIEEE(key), uint32(len(x)-1)
+	hash, mask := hashOf(key), uint32(len(x)-1)
 	i := hash
 	for x[i&mask].value != 0 {
 		i++
@@ -33,7 +50,7 @@ func (x Index) Candidates(key []byte) iter.Seq[uint32] {
 		if x == nil {
 			return
 		}
-		hash, mask := crc32.ChecksumIEEE(key), uint32(len(x)-1)
+		hash, mask := hashOf(key), uint32(len(x)-1)
 		for i := hash; x[i&mask].value != 0; i++ {
 			if x[i&mask].hash == hash && !yield(x[i&mask].value) {
 				return

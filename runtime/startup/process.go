@@ -57,18 +57,6 @@ func mainGroup(t *env.Thread) env.Handle {
 	return t.Handle(t.CallVirtual(t.Handle(t.Object), "getThreadGroup", "()Ljava/lang/ThreadGroup;").Ref())
 }
 
-func setClassPath(t *env.Thread, path env.Arg) {
-	setField(t, static(t, classLoaders, "APP_LOADER"), builtinLoader, "ucp", path)
-}
-
-func setWorkingFolder(t *env.Thread, folder env.Arg) {
-	name := "fs"
-	if !has(t, "java/io/File", name) {
-		name = "FS"
-	}
-	setField(t, static(t, "java/io/File", name), unixFiles, "userDir", folder)
-}
-
 // forget takes the library back to before initPhase1, as far as the process goes.
 func forget(t *env.Thread) {
 	t.CallVirtual(static(t, "jdk/internal/misc/Signal", "handlers"), "clear", "()V")
@@ -88,8 +76,9 @@ func forget(t *env.Thread) {
 			}
 		}
 	}
-	setClassPath(t, env.Null)
-	setWorkingFolder(t, env.Null)
+	cells := findCells(t)
+	cells.classPath.set(t, env.Null)
+	cells.workingFolder.set(t, env.Null)
 
 	if group := mainGroup(t); groupsListThreads(t) { // the main thread joins at the end of initPhase1
 		setField(t, group, threadGroup, "threads", env.Null)
@@ -116,10 +105,11 @@ func resume(t *env.Thread, f *file, variant Variant) {
 		t.Throw("java/lang/InternalError", "cannot map the start-up snapshot: "+err.Error())
 	}
 	threads := restoreState(t, f.tables(), &f.vm)
-	setStatic(t, concurrentMap, "NCPU", env.Int(t.VM.Processors()))
+	cells := &f.vm.cells
+	cells.processors.set(t, env.Int(t.VM.Processors()))
 	salt := rand.Uint32()
-	setStatic(t, immutables, "SALT32L", env.Long(int64(salt)))
-	setStatic(t, immutables, "REVERSE", env.Bool(salt&1 == 0))
+	cells.salt.set(t, env.Long(int64(salt)))
+	cells.isReversed.set(t, env.Bool(salt&1 == 0))
 	if groupsListThreads(t) {
 		makeMortal(t, field(t, mainGroup(t), threadGroup, "parent"))
 	} else {
@@ -128,8 +118,8 @@ func resume(t *env.Thread, f *file, variant Variant) {
 
 	t.Call(t.Class(fileDescriptor).StaticInitializer())
 	t.CallStatic(system, "initPhase1", "()V")
-	setWorkingFolder(t, static(t, staticProperty, "USER_DIR"))
-	setClassPath(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", classPath(t), env.Bool(false)))
+	cells.workingFolder.set(t, static(t, staticProperty, "USER_DIR"))
+	cells.classPath.set(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", classPath(t), env.Bool(false)))
 	if variant.IsLayerless {
 		startThreads(t, threads)
 		makeLayer(t)

@@ -24,6 +24,7 @@ type savedState struct {
 	thread, systemGroup, mainGroup heap.Ref
 	globals, extra                 flat.Slice[heap.Ref]
 	strings                        flat.SavedIndex
+	cells                          processCells
 	// nativeLocks says for each bound native whether it is synchronized.
 	nativeLocks flat.Slice[bool]
 }
@@ -37,6 +38,7 @@ func saveState(t *env.Thread, to *flat.Block, extra []env.Handle,
 	for _, h := range append(machine.Errors.Traced[:], machine.Errors.HeapSpace, machine.Errors.Overhead) {
 		*h.Slot = 0 // they come to name classes that an immortal object would keep loaded
 	}
+	cells := findCells(t)
 	machine.StopTheWorld(t, func() {
 		c := copier{t: t, moved: make(map[heap.Ref]heap.Ref)}
 		classes := loader.Defined()
@@ -44,6 +46,7 @@ func saveState(t *env.Thread, to *flat.Block, extra []env.Handle,
 			c.move(each.Mirror())
 		}
 		saved = saveRoots(t, to, &c, extra)
+		saved.cells = cells.moved(c.move)
 		if saved.classes, err = loader.Save(machine, to, c.move); err != nil {
 			return
 		}
