@@ -52,6 +52,8 @@ type daemon struct {
 	activity activity
 
 	firstOutOfMemory sync.Once
+	// loadedAtRelease counts the classes that were loaded when the files were last unmapped.
+	loadedAtRelease int64
 	// missing is the snapshot that this run would have used, if it has to be built.
 	missing      *startup.Snapshot
 	writeProfile func() error
@@ -177,6 +179,7 @@ func (d *daemon) started() {
 		d.counters.Sample(d.figures)
 		for range time.Tick(time.Duration(d.flags.PerfDataSamplingInterval) * time.Millisecond) {
 			d.counters.Sample(d.figures)
+			d.releaseAfterLoading()
 		}
 	}()
 }

@@ -27,7 +27,7 @@ var errUsage = errors.New("nothing to run")
 // a VM ends the process itself.
 func Main(args []string) int {
 	signals.Start()
-	releaseInitializers()
+	releaseProgram() // Go's initialisers lie all over it
 	if len(args) > 0 && args[0] == completion.Flag {
 		fmt.Print(completion.Answer(args[1:], launcher.Propose))
 		return 0

@@ -33,9 +33,8 @@ type parallelTable struct {
 // Table returns a zeroed side table that lasts as long as the reservation. T must hold no Go pointer.
 // Collectors make their tables as they start; the pages cost nothing until they are touched.
 func Table[T any](length uintptr) []T {
-	var element T
 	table := unsafe.Slice((*T)(unsafe.Pointer(&tableSpace[0])), length)
-	tableSpace = tableSpace[AlignUp(length*unsafe.Sizeof(element), PageStep):]
+	tableSpace = tableSpace[AlignUp(length*unsafe.Sizeof(table[0]), PageStep):]
 	return table
 }
 

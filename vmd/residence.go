@@ -1,5 +1,9 @@
 package vmd
 
+// Linux maps 64 KB of a file around each page that is read, and keeps it mapped. Much of govmd's own file and of the
+// class library's is read only once, so this file unmaps them now and then. What is still needed comes back from the
+// page cache.
+
 import (
 	"os"
 	"unsafe"
@@ -7,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/runtime/flat"
+	"govm/runtime/loader"
 )
 
 // The linker puts these at the ends of the program's code, its constants and its table of functions.
@@ -25,9 +30,22 @@ var (
 	functionsEnd byte
 )
 
-// releaseInitializers unmaps the pages of the program that Go's start has brought in. The initialisers lie all over it,
-// and Linux maps 64 KB around each, so that is 3 MB which most runs never need again. The rest comes back on use.
-func releaseInitializers() {
+// classesPerRelease is how many classes are loaded between releases. A program that has stopped loading has none.
+const classesPerRelease = 100
+
+// releaseAfterLoading unmaps the files if enough classes have been loaded since the last time.
+func (d *daemon) releaseAfterLoading() {
+	loaded := loader.ReadStats().ClassesLoaded
+	if loaded-d.loadedAtRelease < classesPerRelease {
+		return
+	}
+	d.loadedAtRelease = loaded
+	_ = unix.Madvise(d.vm.Image.Bytes(), unix.MADV_DONTNEED) // it is only advice
+	releaseProgram()
+}
+
+// releaseProgram unmaps govmd's code and constants.
+func releaseProgram() {
 	pageMap, err := unix.Open("/proc/self/pagemap", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return
