@@ -113,7 +113,7 @@ func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 		"JAVA_TOOL_OPTIONS=-Duser.name=" + secret + " -XX:ActiveProcessorCount=5",
 	}
 	_, content := u.dump()
-	for _, private := range []string{secret, u.folder, u.cache, u.classes, "Europe/Oslo"} {
+	for _, private := range []string{secret, u.folder, u.cache, u.classes, u.w.JDK.Home, "Europe/Oslo"} {
 		if bytes.Contains(content, []byte(private)) {
 			t.Errorf("the snapshot holds %q", private)
 		}
@@ -288,7 +288,7 @@ func TestAFilledFolderServesAnyUserOnceCopied(t *testing.T) {
 	}
 }
 
-// An image's layers keep the content of files, but not their inodes or times.
+// An image's layers keep the content of files, but not their inodes or times. The path may differ too.
 func TestASnapshotOutlivesACopyButNoChange(t *testing.T) {
 	u := newUser(t)
 	home := t.TempDir()
@@ -304,10 +304,12 @@ func TestASnapshotOutlivesACopyButNoChange(t *testing.T) {
 		u.must(os.Chtimes(modules+".new", time.Unix(1, 0), time.Unix(1, 0)))
 		u.must(os.Rename(modules+".new", modules))
 	}
+	path, _ := u.dump()
 	u.env = []string{"JAVA_HOME=" + home}
 	install()
-	path, _ := u.dump()
-	install()
+	if diff := cmp.Diff(u.run("-Xshare:off", "Process"), u.run("Process")); diff != "" {
+		t.Errorf("with a copy of its JDK (-without +with the snapshot):\n%s", diff)
+	}
 	if !u.startsFromSnapshot() {
 		t.Error("the snapshot is not used with a copy of its JDK")
 	}

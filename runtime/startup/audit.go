@@ -59,7 +59,9 @@ func isAskedAgain(asker, question string) bool {
 	case threadNumbers:
 		return question == "java/lang/Thread.getNextThreadIdOffset"
 	case "java/io/File":
-		return question == staticProperty+".userDir"
+		return question == staticProperty+".userDir" || question == "java.home"
+	case bootLoader:
+		return question == "java.home"
 	case classLoaders:
 		return question == "java.class.path" || strings.HasPrefix(question, unixFiles+".")
 	}

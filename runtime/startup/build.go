@@ -21,7 +21,7 @@ func markedProperties() []string {
 	return []string{
 		"user.dir", "user.home", "user.name",
 		"user.language", "user.country", "user.language.format", "user.country.format", "os.version",
-		"java.io.tmpdir", "java.class.path", "java.library.path", "sun.java.command",
+		"java.home", "java.io.tmpdir", "java.class.path", "java.library.path", "sun.java.command",
 	}
 }
 

@@ -1,9 +1,9 @@
 package startup
 
 // A snapshot is good only for the govmd and the class library that made it. Both may have been copied since, as into
-// a container's image, which keeps nothing of a file but its content. Reading all of that would take longer than a
-// boot without a snapshot, so govmd is known by its build ID, and the library by those parts of it that the builder
-// read.
+// a container's image, which keeps nothing of a file but its content, and maybe to another path. Reading all of that
+// would take longer than a boot without a snapshot, so govmd is known by its build ID, and the library by those parts
+// of it that the builder read.
 
 import (
 	"bytes"

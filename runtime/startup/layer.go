@@ -45,7 +45,7 @@ func forgetLayer(t *env.Thread) {
 	setStatic(t, moduleBootstrap, "unlimitedFinder", env.Null)
 	setStatic(t, moduleBootstrap, "limitedFinder", env.Null)
 	const catalog = "jdk/internal/module/ServicesCatalog"
-	services := t.Handle(t.CallStatic("jdk/internal/loader/BootLoader", "getServicesCatalog", "()L"+catalog+";").Ref())
+	services := t.Handle(t.CallStatic(bootLoader, "getServicesCatalog", "()L"+catalog+";").Ref())
 	for _, table := range [...]env.Handle{
 		static(t, builtinLoader, "packageToModule"),
 		field(t, static(t, classLoaders, "BOOT_LOADER"), builtinLoader, "nameToModule"),
@@ -62,11 +62,10 @@ func keepJavaBase(natives env.Natives) {
 	list := natives[module]
 	natives[module] = func(m env.Methods) {
 		list(m)
-		signature := env.Signature{
-			Name: "defineModule0", Descriptor: "(L" + module + ";ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V",
-		}
-		define := m[signature].Run
-		m.Add(signature.Name+signature.Descriptor, func(t *env.Thread, a env.Args) env.Value {
+		const name = "defineModule0"
+		const descriptor = "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V"
+		define := m[env.Signature{Name: name, Descriptor: descriptor}].Run
+		m.Add(name+descriptor, func(t *env.Thread, a env.Args) env.Value {
 			base, defined := t.VM.JavaBase, a.Handle(0)
 			if t.VM.ModulesUp.Load() || t.String(field(t, defined, module, "name").Ref()) != base.Name {
 				return define(t, a)

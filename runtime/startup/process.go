@@ -23,6 +23,7 @@ const (
 	fileDescriptor = "java/io/FileDescriptor"
 	charset        = "java/nio/charset/Charset"
 	classLoaders   = "jdk/internal/loader/ClassLoaders"
+	bootLoader     = "jdk/internal/loader/BootLoader"
 	immutables     = "java/util/ImmutableCollections"
 	concurrentMap  = "java/util/concurrent/ConcurrentHashMap"
 	unixFiles      = "java/io/UnixFileSystem"
@@ -77,8 +78,8 @@ func forget(t *env.Thread) {
 		}
 	}
 	cells := findCells(t)
+	cells.setPaths(t, env.Null, env.Null)
 	cells.classPath.set(t, env.Null)
-	cells.workingFolder.set(t, env.Null)
 
 	if group := mainGroup(t); groupsListThreads(t) { // the main thread joins at the end of initPhase1
 		setField(t, group, threadGroup, "threads", env.Null)
@@ -118,7 +119,7 @@ func resume(t *env.Thread, f *file, variant Variant) {
 
 	t.Call(t.Class(fileDescriptor).StaticInitializer())
 	t.CallStatic(system, "initPhase1", "()V")
-	cells.workingFolder.set(t, static(t, staticProperty, "USER_DIR"))
+	cells.setPaths(t, static(t, staticProperty, "JAVA_HOME"), static(t, staticProperty, "USER_DIR"))
 	cells.classPath.set(t, t.New(urlClassPath, "(Ljava/lang/String;Z)V", classPath(t), env.Bool(false)))
 	if variant.IsLayerless {
 		startThreads(t, threads)

@@ -49,7 +49,7 @@ func Locate(javaHome string, variant Variant) *Snapshot {
 	library, noLibrary := findLibrary(filepath.Join(javaHome, "lib", "modules"))
 	s.folder, s.noFolder = folder, errors.Join(noCache, noProgram, noLibrary)
 	s.library = library
-	s.key = fmt.Sprintln(program, library.stamp.size, javaHome, variant, os.Getpagesize())
+	s.key = fmt.Sprintln(program, library.stamp.size, variant, os.Getpagesize())
 	return s
 }
 

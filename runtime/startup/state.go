@@ -46,7 +46,8 @@ func saveState(t *env.Thread, to *flat.Block, extra []env.Handle,
 			c.move(each.Mirror())
 		}
 		saved = saveRoots(t, to, &c, extra)
-		saved.cells = cells.moved(c.move)
+		saved.cells = cells
+		saved.cells.move(c.move)
 		if saved.classes, err = loader.Save(machine, to, c.move); err != nil {
 			return
 		}
