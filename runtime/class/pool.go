@@ -20,8 +20,13 @@ type Pool struct {
 	Sites map[Site]*Entry
 	// Later is nil in the first pool.
 	*Later
-	resolved atomic.Pointer[[]atomic.Pointer[Entry]]
+	resolved atomic.Pointer[[]atomic.Pointer[entryGroup]]
 }
+
+// entryGroup is made when one of its slots is first asked for. A run resolves little of most pools.
+type entryGroup [entriesPerGroup]atomic.Pointer[Entry]
+
+const entriesPerGroup = 16
 
 // Later is what it takes to free a pool before its class.
 type Later struct {
@@ -71,9 +76,13 @@ func (p *Pool) Arena() *meta.Arena {
 // Resolved returns the cache slot of an entry.
 func (p *Pool) Resolved(index uint16) *atomic.Pointer[Entry] {
 	if p.resolved.Load() == nil {
-		p.resolved.CompareAndSwap(nil, new(make([]atomic.Pointer[Entry], p.File.Pool.Len())))
+		p.resolved.CompareAndSwap(nil, new(make([]atomic.Pointer[entryGroup], p.File.Pool.Len()/entriesPerGroup+1)))
 	}
-	slot := &(*p.resolved.Load())[index]
+	group := &(*p.resolved.Load())[index/entriesPerGroup]
+	if group.Load() == nil {
+		group.CompareAndSwap(nil, new(entryGroup))
+	}
+	slot := &group.Load()[index%entriesPerGroup]
 	if p.Class.saved != nil && p.Later == nil && slot.Load() == nil {
 		p.Class.reviveEntry(index, slot)
 	}
