@@ -97,10 +97,10 @@ func (l library) describe(content []byte, read []classpath.Extent, tables *flat.
 			joined = append(joined, extent)
 		}
 	}
-	return source{stamp: l.stamp, read: flat.Put(tables, joined), checksum: checksumOf(content, joined)}
+	return source{stamp: l.stamp, read: flat.Put(tables, joined), checksum: addToChecksum(0, content, joined)}
 }
 
-func checksumOf(content []byte, extents []classpath.Extent) (sum uint32) {
+func addToChecksum(sum uint32, content []byte, extents []classpath.Extent) uint32 {
 	for _, extent := range extents {
 		sum = crc32.Update(sum, crc32.IEEETable, content[extent.Start:extent.End])
 	}
@@ -124,7 +124,13 @@ func (l library) check(s source, tables flat.Block) error {
 	if err != nil {
 		return err
 	}
-	if checksumOf(content, s.read.In(tables)) != s.checksum {
+	const extentsAtOnce = 64 // so that few pages are resident
+	var sum uint32
+	for extents := range slices.Chunk(s.read.In(tables), extentsAtOnce) {
+		sum = addToChecksum(sum, content, extents)
+		_ = unix.Madvise(content, unix.MADV_DONTNEED) // it is only advice
+	}
+	if sum != s.checksum {
 		err = ErrStale
 	}
 	return errors.Join(err, unix.Munmap(content))
