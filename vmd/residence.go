@@ -50,7 +50,7 @@ func releaseProgram() {
 	if err != nil {
 		return
 	}
-	defer unix.Close(pageMap) //nolint:errcheck // nothing was written
+	defer unix.Close(pageMap)
 	releasePages(pageMap, &textStart, &textEnd)
 	releasePages(pageMap, &constantsStart, &constantsEnd)
 	releasePages(pageMap, &functionsStart, &functionsEnd)

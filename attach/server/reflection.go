@@ -60,7 +60,9 @@ func (r *reflector) answer(request *reflection.ServerReflectionRequest, to *refl
 	var err error
 	switch asked := request.GetMessageRequest().(type) {
 	case *reflection.ServerReflectionRequest_ListServices:
-		to.MessageResponse = &reflection.ServerReflectionResponse_ListServicesResponse{ListServicesResponse: r.services()}
+		to.MessageResponse = &reflection.ServerReflectionResponse_ListServicesResponse{
+			ListServicesResponse: r.services(),
+		}
 		return nil
 	case *reflection.ServerReflectionRequest_AllExtensionNumbersOfType: // no message has any
 		name := asked.AllExtensionNumbersOfType

@@ -191,7 +191,8 @@ func TestReflection(t *testing.T) {
 			"/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo"))
 		ask := func(question string) *reflection.ServerReflectionResponse {
 			request, response := new(reflection.ServerReflectionRequest), new(reflection.ServerReflectionResponse)
-			err := errors.Join(prototext.Unmarshal([]byte(question), request), stream.SendMsg(request), stream.RecvMsg(response))
+			err := errors.Join(prototext.Unmarshal([]byte(question), request),
+				stream.SendMsg(request), stream.RecvMsg(response))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -87,7 +87,8 @@ func (w *Draft) lockPart(how int) error {
 	if w.dir.isNamed {
 		mode = 0o644
 	}
-	descriptor, err := unix.Openat(w.folder, w.partName(), unix.O_RDWR|unix.O_CREAT|unix.O_NOFOLLOW|unix.O_CLOEXEC, mode)
+	const flags = unix.O_RDWR | unix.O_CREAT | unix.O_NOFOLLOW | unix.O_CLOEXEC
+	descriptor, err := unix.Openat(w.folder, w.partName(), flags, mode)
 	if err != nil {
 		return err
 	}
