@@ -140,7 +140,7 @@ func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 			"--add-reads=java.xml=java.sql"},
 		{options: "--enable-native-access=ALL-UNNAMED,absent --enable-native-access=java.sql"},
 		{options: "--limit-modules=java.base -Dresolves=true"},
-		{options: "--add-modules=ALL-SYSTEM --enable-native-access=java.sql " +
+		{options: "--add-modules=jdk.incubator.vector --enable-native-access=java.sql " +
 			"--add-reads=java.xml=java.sql -Dresolves=true"},
 		{options: "--patch-module=java.base=absent", bypasses: true},
 		{options: "-esa", bypasses: true},
