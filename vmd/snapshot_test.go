@@ -79,9 +79,10 @@ func (u *user) startsFromSnapshot(options ...string) bool {
 	return strings.Contains(output, "source: shared objects file")
 }
 
+// files leaves out saved code, which any run may write.
 func (u *user) files() []string {
 	paths, _ := filepath.Glob(filepath.Join(u.cache, "govm", "*")) // the pattern is well-formed
-	return paths
+	return slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".code") })
 }
 
 func (u *user) dump() (path string, content []byte) {

@@ -14,6 +14,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -21,6 +22,16 @@ import (
 	"govm/runtime/classpath"
 	"govm/runtime/flat"
 )
+
+// Identity tells this build of govmd, on one release of the JDK, from any other. A copy of either has the same.
+func Identity(javaHome string) (string, error) {
+	program, noProgram := programIdentity("/proc/self/exe")
+	library, noLibrary := os.Stat(filepath.Join(javaHome, "lib", "modules"))
+	if err := errors.Join(noProgram, noLibrary); err != nil {
+		return "", err
+	}
+	return fmt.Sprintln(program, library.Size()), nil
+}
 
 // programIdentity returns a digest of a Go program's content.
 func programIdentity(path string) (string, error) {

@@ -55,7 +55,7 @@ func (f *function) testClass(object Reg, subject *class.Class, o outcomes) {
 		f.decide(holds(classOf, f.wordIn(f.Result, abi.ClassRecord, subject.Meta)), o)
 		return
 	}
-	key, depth := f.wordIn(f.Result, abi.ClassKeyOf, subject.Meta), int(subject.Record.Depth)
+	key, depth := f.keyIn(f.Result, subject), int(subject.Record.Depth)
 	f.Move(Int32, R(f.Temp), classOf)
 	if depth < meta.DisplaySize {
 		f.decide(holds(f.record(f.Temp, abi.ClassDisplay+4*depth), key), o)

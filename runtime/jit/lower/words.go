@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"govm/gc/heap"
+	"govm/runtime/class"
 	"govm/runtime/jit/abi"
 	. "govm/runtime/jit/masm" //nolint:staticcheck // so that the code reads as assembly
 	"govm/runtime/jit/ssa"
@@ -43,6 +44,14 @@ func (f *function) wordIn(r Reg, kind abi.WordKind, record heap.Meta) Operand {
 	}
 	f.Move(Int32, R(r), word)
 	return R(r)
+}
+
+// keyIn is wordIn for the key of a class.
+func (f *function) keyIn(r Reg, c *class.Class) Operand {
+	if !f.IsPortable {
+		return Const(int64(c.Record.Key))
+	}
+	return f.wordIn(r, abi.ClassKeyOf, c.Meta)
 }
 
 // holds tests whether a place has what wordIn gave.
