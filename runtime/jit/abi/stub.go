@@ -130,6 +130,9 @@ const StubSize = 512
 // StubsSize is the room that the stubs take.
 const StubsSize = int(StubCount) * StubSize
 
+// IsCalled reports whether the stub is reached by a call. Go or the kernel runs the others, or a return leads to them.
+func (s Stub) IsCalled() bool { return s == StubInterpret || s == StubInvalid || s >= StubCallGo }
+
 // Offset returns where the stub is in the code cache.
 func (s Stub) Offset() int { return int(s) * StubSize }
 

@@ -137,4 +137,5 @@ func registerOf(o masm.Operand) Reg {
 	}
 	return Reg(o.Reg)
 }
+
 func inThread(offset int) Operand { return At(threadReg, offset) }

@@ -61,6 +61,9 @@ func (a *assembler) JumpIf(t masm.Test, to masm.Label) {
 	}
 }
 
+// Entry has nothing to do, since a call pushes its return address.
+func (a *assembler) Entry() {}
+
 func (a *assembler) Jump(to masm.Label) { a.x.Jump(Label(to)) }
 func (a *assembler) Call(to masm.Label) { a.x.Call(Label(to)) }
 func (a *assembler) CallIndirect(address masm.Operand) {
@@ -68,6 +71,12 @@ func (a *assembler) CallIndirect(address masm.Operand) {
 }
 func (a *assembler) ReservePatch() { a.x.Nop(CallSize) }
 func (a *assembler) Return()       { a.x.Ret() }
+
+// ReturnUnpaired jumps, since the processor would mispredict a ret.
+func (a *assembler) ReturnUnpaired() {
+	a.x.Pop(DX)
+	a.x.Do(JumpTo, Long, R(DX))
+}
 
 // ReturnOutcome sets the zero flag for success.
 func (a *assembler) ReturnOutcome(success bool) {

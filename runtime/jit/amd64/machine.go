@@ -1,10 +1,12 @@
-// Package amd64 is the back end for x86-64. It selects the instructions for the operations of package masm, and has
-// the stubs that switch between Go and compiled code. Package x86 encodes them. No logic of the VM belongs here.
+// Package amd64 is the back end for x86-64. It selects the instructions for the operations of package masm, and
+// switches between Go and compiled code. Package x86 encodes them. No logic of the VM belongs here.
 package amd64
 
 import (
 	"encoding/binary"
+	"math"
 
+	"govm/runtime/cc"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/masm"
 	"govm/runtime/jit/regalloc"
@@ -42,6 +44,9 @@ func machineWith(f features) *masm.Machine {
 		HasCastagnoli:  true,
 		IsImmediate:    FitsLong,
 		Vectors:        simd.Unit{Size: f.vectorSize(), LoopSize: f.loopSize(), Has: f.hasVectorInstr},
+		CopySize:       f.loopSize(),
+		LargestCode:    math.MaxInt32,
+		C:              convention(),
 		NewAssembler:   func() masm.Assembler { return &assembler{x: Assembler{NoVex: !f.has(avx2)}, features: f} },
 		CallPatch:      callPatch,
 		MoveCode:       moveCode,
@@ -50,6 +55,18 @@ func machineWith(f features) *masm.Machine {
 		m.Params = append(m.Params, masm.Reg(r))
 	}
 	return m
+}
+
+// convention is that of System V.
+func convention() masm.Convention {
+	c := masm.Convention{Kept: masm.Reg(BX), Spare: masm.Reg(R13)}
+	for _, r := range [...]Reg{DI, SI, DX, CX, R8, R9} {
+		c.Ints = append(c.Ints, masm.Reg(r))
+	}
+	for i := range cc.FloatRegisters {
+		c.Floats = append(c.Floats, masm.Reg(X0)+masm.Reg(i))
+	}
+	return c
 }
 
 func callPatch(distance int) []byte {

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/masm"
 	. "govm/runtime/jit/x86" //nolint:staticcheck // so that the code reads as assembly
 )
 
@@ -9,42 +10,33 @@ import (
 const contextR15, contextSP, contextIP = 96, 160, 168
 
 // inCache runs the handler's body if the signal interrupted compiled code. It may use AX, CX and R8.
-func (w *stubWriter) inCache(body func()) {
-	outside := w.NewLabel()
-	w.Constant(AX, -int64(w.CacheStart))
-	w.Op(Add, Quad, AX, At(DX, contextIP))
-	w.WithConstant(Cmp, Quad, R(AX), int64(w.CacheSize))
-	w.JumpIf(AboveOrEqual, outside)
+func (a *assembler) inCache(environment abi.Environment, body func()) {
+	outside := a.x.NewLabel()
+	a.x.Constant(AX, -int64(environment.CacheStart))
+	a.x.Op(Add, Quad, AX, At(DX, contextIP))
+	a.x.WithConstant(Cmp, Quad, R(AX), int64(environment.CacheSize))
+	a.x.JumpIf(AboveOrEqual, outside)
 	body()
-	w.Bind(outside)
-	w.Constant(AX, int64(w.GoHandler))
-	w.Do(JumpTo, Long, R(AX))
+	a.x.Bind(outside)
+	a.x.Constant(AX, int64(environment.GoHandler))
+	a.x.Do(JumpTo, Long, R(AX))
 }
 
-// onPreempt turns Go's request to preempt, which it cannot carry out in compiled code, into a poll.
-func (w *stubWriter) onPreempt() {
-	w.inCache(func() {
-		w.Op(Load, Quad, AX, At(DX, contextR15))
-		w.WithConstant(Store, Quad, At(AX, abi.ThreadLimit), -1)
+func (a *assembler) OnPreempt(environment abi.Environment) {
+	a.inCache(environment, func() {
+		a.x.Op(Load, Quad, AX, At(DX, contextR15))
+		a.x.WithConstant(Store, Quad, At(AX, abi.ThreadLimit), -1)
 	})
 }
 
-// onFault makes a faulting instruction look like a call to a slow path.
-func (w *stubWriter) onFault() {
-	faulted := w.NewLabel()
-	w.inCache(func() {
-		w.WithConstant(Sub, Quad, At(DX, contextSP), 8)
-		w.Op(Load, Quad, AX, At(DX, contextSP))
-		w.Op(Load, Quad, CX, At(DX, contextIP))
-		w.Op(Store, Quad, CX, At(AX, 0))
-		w.Op(Lea, Quad, AX, AtLabel(faulted))
-		w.Op(Store, Quad, AX, At(DX, contextIP))
-		w.Ret()
+func (a *assembler) OnFault(environment abi.Environment, faulted masm.Label) {
+	a.inCache(environment, func() {
+		a.x.WithConstant(Sub, Quad, At(DX, contextSP), 8)
+		a.x.Op(Load, Quad, AX, At(DX, contextSP))
+		a.x.Op(Load, Quad, CX, At(DX, contextIP))
+		a.x.Op(Store, Quad, CX, At(AX, 0))
+		a.x.Op(Lea, Quad, AX, AtLabel(Label(faulted)))
+		a.x.Op(Store, Quad, AX, At(DX, contextIP))
+		a.x.Ret()
 	})
-	w.Bind(faulted)
-	for r := X0; r < floatTemp; r++ { // the site may need any as a vector
-		w.Packed(StoreVector, w.vectorSize(), r, None, At(SP, 8*abi.SavedVector(int(r-X0))))
-	}
-	w.ZeroUpper()
-	w.saveAndLeave(abi.ExitFaulted)
 }

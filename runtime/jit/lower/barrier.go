@@ -110,9 +110,11 @@ func (w *stubWriter) note() {
 
 // afterStore applies the barriers that follow a store to a place. It uses Temp.
 func (w *writer) afterStore(needed heap.Barriers, place Operand) {
-	switch {
-	case !needed.Cards:
+	if !needed.Cards {
 		return
+	}
+	w.keepOrder(ssa.StoreFence) // a dirty card is never seen before its slot
+	switch {
 	case place.Reg == w.Heap && place.Scale == 8: // a field, whose place is its object's reference in words
 		w.Op(ssa.Add, Int64, w.Temp, place.Index, Const(place.Value/8))
 		w.Op(ssa.Ushr, Int64, w.Temp, w.Temp, Const(heap.CardShift-3))
@@ -174,6 +176,7 @@ func (w *stubWriter) beforeBulkWrite() {
 	if w.Barriers.Snapshot {
 		w.jumpIfMarking(w.decline)
 	}
+	w.keepOrder(ssa.StoreFence)
 }
 
 // afterBulkWrite applies the barriers to the range between two heap.Addrs, both included, whose registers it changes.
@@ -182,6 +185,7 @@ func (w *stubWriter) afterBulkWrite(first, last Reg) {
 	if !w.Barriers.Cards {
 		return
 	}
+	w.keepOrder(ssa.StoreFence)
 	w.toCard(first)
 	w.toCard(last)
 	next := w.here()

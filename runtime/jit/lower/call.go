@@ -30,6 +30,7 @@ func (f *function) mustPoll() Test {
 
 // prologue sends a call that must poll through the interpreter, and otherwise makes the frame and takes the parameters.
 func (f *function) prologue(entry *ssa.Block, method heap.Meta) {
+	f.Entry()
 	if method != 0 {
 		f.JumpIf(f.mustPoll(), f.OutOfLine(func() {
 			f.mark(f.Size(), abi.Origin{})

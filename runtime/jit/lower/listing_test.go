@@ -31,6 +31,9 @@ func testMachine() *Machine {
 		Result: result, Temp: temp, FloatTemp: floatTemp,
 		IsImmediate:  func(k int64) bool { return k == int64(int16(k)) },
 		NewAssembler: func() Assembler { return new(listing) },
+		CopySize:     16,
+		C:            Convention{Ints: []Reg{0, 1}, Floats: []Reg{16, 17}, Kept: 14, Spare: 15},
+		CallPatch:    func(int) []byte { return []byte{0} },
 	}
 }
 
@@ -149,10 +152,13 @@ func (l *listing) Compute(v *ssa.Value, out Reg, args []Operand) {
 	}
 }
 
-func (l *listing) Stub(s abi.Stub, _ abi.Environment) int {
-	l.write("machine's stub %d", s)
-	return 0
-}
+func (l *listing) FromGo()                        { l.write("from Go") }
+func (l *listing) ToGo(hasReturned bool)          { l.write("to Go %v", hasReturned) }
+func (l *listing) StayInGo()                      { l.write("stay in Go") }
+func (l *listing) CallNative()                    { l.write("call the native") }
+func (l *listing) CallC(stack Operand)            { l.write("call C, and stack = &%v", stack) }
+func (l *listing) OnPreempt(abi.Environment)      { l.write("on preempt") }
+func (l *listing) OnFault(abi.Environment, Label) { l.write("on fault") }
 
 func (l *listing) Size() int                  { return len(l.lines) }
 func (l *listing) LastAccess() int            { return len(l.lines) - 1 }
@@ -190,6 +196,8 @@ func (l *listing) SpinWait()                                { l.write("spin") }
 func (l *listing) Push(r Reg)                               { l.write("push %v", r) }
 func (l *listing) Pop(r Reg)                                { l.write("pop %v", r) }
 
+func (l *listing) Entry()                       {}
+func (l *listing) ReturnUnpaired()              { l.write("return") }
 func (l *listing) Jump(to Label)                { l.write("goto %v", to) }
 func (l *listing) JumpIf(t Test, to Label)      { l.write("if %v goto %v", t, to) }
 func (l *listing) JumpTable(targets []Label)    { l.write("goto one of %v", targets) }

@@ -13,8 +13,8 @@
 //   - A slow path calls abi.StubSlow, which keeps every register but those two, and gives the runtime's answer in
 //     Result. The site describes the arguments, so they are still intact when a sequence goes there.
 //   - The upper half of the register of an int or a reference is zero.
-//   - Apart from an ssa.Fence, the sequences rely on loads, and on stores, each staying in their order. A weakly
-//     ordered processor needs fences added here, by the rules in docs/architecture.md.
+//   - A weakly ordered processor gets the fences that docs/architecture.md asks for: in the graph (order.go), or by
+//     keepOrder within a sequence.
 //
 // Nothing here reaches a safepoint.
 package lower
@@ -108,6 +108,7 @@ func (a *Assembly) Place(offset int) abi.Code {
 // Function allocates registers and writes the code. Method is the record of the method that a call enters, and 0 for
 // an on-stack replacement.
 func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
+	t.placeFences(graph)
 	f := &function{
 		writer:     writer{t.NewAssembler(), t},
 		Allocation: regalloc.Allocate(graph, &t.Machine.Machine, t.wantsRegister),

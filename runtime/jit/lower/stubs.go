@@ -16,6 +16,9 @@ import (
 
 type stubWriter struct {
 	writer
+	environment abi.Environment
+	// entryReturn is the offset to which the methods that Go entered return.
+	entryReturn int
 	// temps are general registers other than the machine's Params. There are at least five.
 	temps   []Reg
 	decline Label
@@ -25,18 +28,17 @@ type stubWriter struct {
 
 // Stubs returns the stubs' code, and the offset to which methods that Go entered return.
 func (t Target) Stubs(environment abi.Environment) (code []byte, entryReturn int) {
-	w := &stubWriter{writer: writer{t.NewAssembler(), t}}
+	w := &stubWriter{writer: writer{t.NewAssembler(), t}, environment: environment}
 	for r := range Reg(regalloc.Registers) {
 		if t.General.Has(r) && !slices.Contains(t.Params, r) {
 			w.temps = append(w.temps, r)
 		}
 	}
 	for s := range abi.StubCount {
-		if s == abi.StubEnter {
-			entryReturn = w.Stub(s, environment)
-		} else {
-			w.write(s, environment)
+		if s.IsCalled() {
+			w.Entry()
 		}
+		w.write(s)
 		w.EndBody()
 		w.EndLiterals()
 		if w.Size() > (s + 1).Offset() {
@@ -44,10 +46,10 @@ func (t Target) Stubs(environment abi.Environment) (code []byte, entryReturn int
 		}
 		w.Align(abi.StubSize)
 	}
-	return w.Link(0), entryReturn
+	return w.Link(0), w.entryReturn
 }
 
-func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
+func (w *stubWriter) write(s abi.Stub) {
 	w.decline = w.StubLabel(abi.StubCallGo)
 	if s == abi.StubCallJNI || s == abi.StubDowncall {
 		w.decline = w.StubLabel(abi.StubInterpret)
@@ -64,6 +66,8 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 		w.arrayCopy()
 	case abi.StubCopyChecked:
 		w.copyChecked()
+	case abi.StubMove:
+		w.moveBytes()
 	case abi.StubClone:
 		w.clone()
 	case abi.StubNewArray:
@@ -109,6 +113,8 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 		w.callJNI()
 	case abi.StubDowncall:
 		w.downcall()
+	case abi.StubCallC:
+		w.callC()
 
 	case abi.StubCurrentThread:
 		w.getFromThread(abi.ThreadCurrent)
@@ -126,7 +132,7 @@ func (w *stubWriter) write(s abi.Stub, environment abi.Environment) {
 		w.countPins(-1)
 
 	default:
-		w.Stub(s, environment)
+		w.writeSwitch(s)
 	}
 }
 

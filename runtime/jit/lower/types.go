@@ -144,8 +144,14 @@ func (f *function) findInterface(s *regalloc.Step) {
 		f.Op(ssa.Ushr, Int32, hash, hash, Const(1))
 	}
 	probe := f.here()
-	// The mask is read before the table, which only grows.
-	f.Op(ssa.And, Int32, entry, hash, f.record(class, abi.ClassInterfaceMask))
+	// The mask is read before the table, which only grows. Two loads that overlap keep their order without a fence.
+	if f.WeakOrder {
+		f.Move(Int64, R(entry), f.record(class, abi.ClassInterfaceTable))
+		f.Op(ssa.Ushr, Int64, entry, entry, Const(32))
+		f.Op(ssa.And, Int32, entry, entry, R(hash))
+	} else {
+		f.Op(ssa.And, Int32, entry, hash, f.record(class, abi.ClassInterfaceMask))
+	}
 	f.Op(ssa.Add, Int32, entry, entry, f.record(class, abi.ClassInterfaceTable))
 	f.Move(Int64, R(entry), f.record(entry, 0))
 	f.JumpIf(Compare(Int32, R(entry), ssa.Ne, selector), f.OutOfLine(func() {

@@ -30,12 +30,28 @@ type Machine struct {
 	// IsImmediate reports whether a constant can be stored, or be an offset, without a register.
 	IsImmediate func(k int64) bool
 	Vectors     simd.Unit
+	// CopySize is the size of the vectors in which abi.StubMove copies, whatever the flags say of the others.
+	CopySize int
+	// WeakOrder says that other processors may see this one's loads and stores in any order.
+	WeakOrder bool
+	// LargestCode is the size in bytes of the largest function that the jumps can cross.
+	LargestCode int
+	C           Convention
 
 	NewAssembler func() Assembler
-	// CallPatch returns a call that goes so far from its own start. It fills the room that ReservePatch leaves.
+	// CallPatch returns a call of abi.StubInvalid, which is so far from the call's start. It fills the room that
+	// ReservePatch leaves.
 	CallPatch func(distance int) []byte
 	// MoveCode makes linked code fit a place so much further on in the code cache.
 	MoveCode func(code []byte, stubUses []int32, distance int)
+}
+
+// Convention says how a function in C is called.
+type Convention struct {
+	// Ints and Floats take the arguments. The first of the Floats also takes a result.
+	Ints, Floats []Reg
+	// Kept and Spare are general registers that take no argument. CallC keeps the first.
+	Kept, Spare Reg
 }
 
 // Label is a place in the code.
@@ -47,14 +63,11 @@ type Assembler interface {
 	Data
 	Control
 	Vectors
+	Switching
 
 	// Compute writes a value that has the property ssa.Arithmetic. Its first argument is in a register.
 	// It may change Result, Temp and FloatTemp.
 	Compute(v *ssa.Value, out Reg, args []Operand)
-	// Stub writes one of the stubs that are nothing but machine: those from abi.StubInterpret to abi.StubCallGo,
-	// abi.StubSlow, abi.StubCallC and abi.StubMove. For abi.StubEnter it returns the offset to which entered methods
-	// return.
-	Stub(s abi.Stub, environment abi.Environment) (entryReturn int)
 }
 
 // Layout places code.
@@ -101,7 +114,7 @@ type Data interface {
 	SetIf(t Test, to Reg)
 
 	// CompareAndSwap stores value if the place holds what Result does, and may change Result. The operation after it
-	// can test Succeeded. Like FetchAdd, it is a full fence.
+	// can test Succeeded. If it stores, it is a full fence, as FetchAdd is. If not, it is an ssa.LoadFence.
 	CompareAndSwap(size Size, place Operand, value Reg)
 	// FetchAdd adds Result to the place, and leaves what that held in Result.
 	FetchAdd(size Size, place Operand)
@@ -133,6 +146,8 @@ type Vectors interface {
 
 // Control jumps and calls. A call leaves its return address on the stack, as package abi draws it.
 type Control interface {
+	// Entry begins a function, or a stub that is called. A jump to such a stub goes past it.
+	Entry()
 	Jump(to Label)
 	JumpIf(t Test, to Label)
 	// JumpTable jumps to the target whose index is in Temp. It may change Result and Temp.
@@ -145,4 +160,26 @@ type Control interface {
 	Return()
 	// ReturnOutcome returns from a stub whose caller tests Succeeded. It may change Result.
 	ReturnOutcome(success bool)
+	// ReturnUnpaired is Return for a call that is not the last that the processor has seen. It may change Temp.
+	ReturnUnpaired()
+}
+
+// Switching passes control between compiled code and Go, C or the kernel. Only stubs use it.
+type Switching interface {
+	// FromGo begins a stub that Go runs. It sets the machine's own registers, and Stack to the thread's FP.
+	FromGo()
+	// ToGo has Go serve the thread's Reason, or ends Go's call if the method that it entered has returned.
+	ToGo(hasReturned bool)
+	// StayInGo is FromGo and ToGo, with nothing between them.
+	StayInGo()
+	// CallNative calls the abi.Native for the method in Result and the frame at Stack, which is the thread's FP. If
+	// that is done, the code goes on with its answer in Result. If not, Go serves the thread's Reason.
+	CallNative()
+	// CallC calls the thread's Target on the system stack whose top is in Result. Afterwards Result has the integer
+	// result, and Stack the address that the operand had before.
+	CallC(stack Operand)
+	// OnPreempt and OnFault write signal handlers, which leave to Go's what is not for compiled code. The first
+	// raises the thread's Limit. The second makes the access that faulted look like a call that has entered faulted.
+	OnPreempt(environment abi.Environment)
+	OnFault(environment abi.Environment, faulted Label)
 }

@@ -98,11 +98,14 @@ const (
 	Up
 )
 
-// The strengths of a Fence. The optimiser moves no access across either.
+// The strengths of a Fence. The optimiser moves no access across any.
 const (
 	FullFence = iota
 	// AcquireReleaseFence keeps every order but that of an earlier store and a later load.
 	AcquireReleaseFence
+	// LoadFence keeps earlier loads before all later accesses, and StoreFence earlier stores before later stores.
+	LoadFence
+	StoreFence
 )
 
 // Property is a set of facts about an operation.
