@@ -77,12 +77,14 @@ linters:
           files:
             - ${base-path}/runtime/**
             - "!${base-path}/runtime/jit/target.go"
-            - "!${base-path}/runtime/jit/amd64/**"
+            - "!${base-path}/runtime/jit/{amd64,arm64}/**"
           deny:
             - { pkg: govm/runtime/jit/amd64, desc: &neutral only jit/target.go names a back end }
             - { pkg: govm/runtime/jit/x86, desc: *neutral }
+            - { pkg: govm/runtime/jit/arm64, desc: *neutral }
+            - { pkg: govm/runtime/jit/a64, desc: *neutral }
         jit-back-end:
-          files: ["${base-path}/runtime/jit/amd64/**", "${base-path}/runtime/jit/masm/**", "!$test"]
+          files: ["${base-path}/runtime/jit/{amd64,arm64,masm}/**", "!$test"]
           deny:
             - { pkg: govm/runtime/jit/lower, desc: &selection a back end only selects and encodes }
             - { pkg: govm/runtime/class, desc: *selection }

@@ -8,7 +8,7 @@ import (
 )
 
 // The commands of membarrier.
-const fenceProcess, allowFencingProcess = 1 << 3, 1 << 4
+const fenceProcess, allowFencingProcess, allowSynchronizingCores = 1 << 3, 1 << 4, 1 << 6
 
 var canFenceAll bool
 
@@ -19,6 +19,8 @@ func allowFenceAll() {
 	if runtime.GOARCH == "amd64" { // elsewhere the fences that it spares also keep other accesses in order
 		_, _, errno := syscall.RawSyscall6(unix.SYS_MEMBARRIER, allowFencingProcess, 0, 0, 0, 0, 0)
 		canFenceAll = errno == 0
+	} else { // the code cache will ask for this again, and then get its answer at once
+		_, _, _ = syscall.RawSyscall6(unix.SYS_MEMBARRIER, allowSynchronizingCores, 0, 0, 0, 0, 0)
 	}
 }
 

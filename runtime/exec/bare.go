@@ -53,7 +53,7 @@ func callDirectly(t *env.Thread) bool {
 		return false
 	}
 	record := meta.MethodAt(t.FP.Header().Method)
-	t.PC = record.Entry
+	t.PC = record.AcquireEntry()
 	number, locks := numberInC(t)
 	if !t.C.CanCallDirectly(number) || locks && !t.TryEnter(monitorInC(t)) {
 		return false

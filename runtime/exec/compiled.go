@@ -116,7 +116,7 @@ func callFromCompiled(t *env.Thread) env.Outcome {
 		}
 		t.FP = own
 	}
-	t.PC = record.Entry
+	t.PC = record.AcquireEntry()
 	if t.PC == t.VM.FirstEntries.Entry {
 		record.Args = uint8(t.TopFrame().Method().Args())
 	}

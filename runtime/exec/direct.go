@@ -15,7 +15,7 @@ import (
 // whole one, so the native may do whatever any other may. Every instruction here counts.
 func callNativeDirectly(running *thread.Thread, fp thread.Frame, method heap.Meta) (result uint64, done bool) {
 	t, record := (*env.Thread)(unsafe.Pointer(running)), meta.MethodAt(method)
-	t.PC = record.Entry
+	t.PC = record.AcquireEntry()
 	entry := code.InstrAt(t.PC)
 	// The interpreter's own operations for natives are only short cuts, and those without a function are left to it.
 	isBound := entry.Op == code.Native || entry.Op >= code.ReturnArgument

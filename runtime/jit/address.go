@@ -4,7 +4,9 @@ import "govm/runtime/jit/abi"
 
 // These tell a sampler what is at an address. They take no lock, and any address will do.
 
-// Contains reports whether an address is in the code cache.
+// Contains reports whether an address is in the code cache. A signal's handler may call it.
+//
+//go:nosplit
 func (c *Compiler) Contains(address uintptr) bool {
 	return address-c.cache.start() < uintptr(len(c.cache.run))
 }

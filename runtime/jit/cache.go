@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -24,9 +23,9 @@ const (
 	granulesInPage = 1 << 12
 )
 
-// cache is the memory for machine code. It is mapped twice, to run and to write, so that no page is both.
+// cache hands out the memory for machine code.
 type cache struct {
-	run, write []byte
+	mapping
 	// entryReturn is the address to which methods that Go entered return.
 	entryReturn uintptr
 	// free is in the order of the offsets, and no two of its extents touch. All extents are whole granules.
@@ -38,29 +37,9 @@ type cache struct {
 
 type extent struct{ offset, size int }
 
-// reserve takes the addresses, so that method records can name stubs that are not written yet.
-func (c *cache) reserve(size int) (err error) {
-	c.run, err = unix.Mmap(-1, 0, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
-	return err
-}
-
-func (c *cache) start() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(c.run))) }
-
 // open maps the memory, and writes the stubs.
 func (c *cache) open(target lower.Target, resume heap.Meta) error {
-	// Anonymous memory, and not a file, because perf looks only that up in a perf map. Remapping none of a shared
-	// mapping makes a second view of it.
-	var err error
-	const shared = unix.MAP_SHARED | unix.MAP_ANONYMOUS | unix.MAP_NORESERVE
-	c.write, err = unix.Mmap(-1, 0, len(c.run), unix.PROT_READ|unix.PROT_WRITE, shared)
-	if err == nil {
-		from, to := unsafe.Pointer(&c.write[0]), unsafe.Pointer(&c.run[0])
-		_, err = unix.MremapPtr(from, 0, to, uintptr(len(c.run)), unix.MREMAP_MAYMOVE|unix.MREMAP_FIXED)
-	}
-	if err == nil {
-		err = unix.Mprotect(c.run, unix.PROT_READ|unix.PROT_EXEC)
-	}
-	if err != nil {
+	if err := c.mapTwice(); err != nil {
 		return fmt.Errorf("cannot map the code cache: %w", err)
 	}
 	goHandler := sigaction.Of(unix.SIGURG).Handler // the same for every signal
@@ -68,6 +47,7 @@ func (c *cache) open(target lower.Target, resume heap.Meta) error {
 		Resume: resume, CacheStart: c.start(), CacheSize: len(c.run), GoHandler: goHandler,
 	})
 	c.entryReturn, c.used = c.start()+uintptr(entryReturn), copy(c.write, stubs)
+	c.publish(extent{0, c.used})
 	c.free = []extent{{c.used, len(c.run) - c.used}}
 	c.owners = make([]atomic.Pointer[[granulesInPage]*Blob], len(c.run)/granule/granulesInPage+1)
 	sigaction.Handle(unix.SIGURG, c.stub(abi.StubOnPreempt))

@@ -17,7 +17,7 @@ const testGranules = 64
 // churned returns a compiler with no memory, whose cache has had code placed and freed at random.
 func churned(t *rapid.T) *Compiler {
 	c := &Compiler{Options: Options{Events: new(event.Stream)}, cache: cache{
-		run: make([]byte, abi.StubsSize+testGranules*granule), used: abi.StubsSize,
+		mapping: mapping{run: make([]byte, abi.StubsSize+testGranules*granule)}, used: abi.StubsSize,
 		free:   []extent{{abi.StubsSize, testGranules * granule}},
 		owners: make([]atomic.Pointer[[granulesInPage]*Blob], 1),
 	}}

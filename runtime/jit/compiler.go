@@ -11,6 +11,7 @@ package jit
 import (
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -142,7 +143,7 @@ func New(options Options, resume, compiled heap.Meta) (*Compiler, error) {
 	if !c.Enabled {
 		return c, nil
 	}
-	size := heap.AlignUp(uintptr(max(options.CacheSize, 2*abi.StubsSize)), 4096)
+	size := heap.AlignUp(uintptr(max(options.CacheSize, 2*abi.StubsSize)), uintptr(os.Getpagesize()))
 	if err := c.cache.reserve(int(size)); err != nil {
 		c.Enabled = false
 		return c, fmt.Errorf("cannot reserve the code cache: %w", err)
@@ -337,6 +338,9 @@ func (c *Compiler) assemble(task *Task, runtime Runtime) (graph *front.Graph, as
 		}
 		assembly = target.Function(graph.Func, record)
 	})
+	if assembly.Size() > target.LargestCode {
+		return nil, nil, front.ErrTooLarge
+	}
 	return graph, assembly, err
 }
 
@@ -393,6 +397,7 @@ func (c *Compiler) install(b *Blob, p *product, task *Task) (err error) {
 		b.indexSites()
 	}
 	c.cache.own(b.extent, b)
+	c.cache.publish(b.extent)
 	c.openEntry(b)
 	return nil
 }

@@ -73,6 +73,9 @@ func (c *Compiler) invalidate(b *Blob) {
 			copy(c.cache.write[at:], callPatch(abi.StubInvalid.Offset()-at))
 		}
 	}
+	if len(b.Sites) > 0 {
+		c.cache.publish(b.extent)
+	}
 }
 
 // VisitWeakRoots visits the code's tokens, and the objects that it names. Each of those is reachable from a class that

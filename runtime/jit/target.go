@@ -1,21 +1,34 @@
 package jit
 
 import (
+	"runtime"
+
 	"govm/gc/heap"
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/amd64"
+	"govm/runtime/jit/arm64"
 	"govm/runtime/jit/lower"
+	"govm/runtime/jit/masm"
 	"govm/runtime/thread"
 )
 
 // This is the only file outside a back end that names one.
 
+const onArm64 = runtime.GOARCH == "arm64"
+
 // Supported reports whether there is a back end for this processor.
-func Supported() bool { return amd64.Supported() }
+func Supported() bool { return onArm64 || amd64.Supported() }
+
+func (o *Options) machine() *masm.Machine {
+	if onArm64 {
+		return arm64.Machine()
+	}
+	return amd64.Machine(o.VectorLevel)
+}
 
 // target returns what code is written for: this processor, and the collector in use.
 func (o *Options) target() lower.Target {
-	machine := amd64.Machine(o.VectorLevel)
+	machine := o.machine()
 	vectors := &machine.Vectors
 	vectors.Size = min(vectors.Size, o.MaxVectorSize)
 	vectors.LoopSize = min(vectors.LoopSize, o.MaxVectorSize)
@@ -35,5 +48,27 @@ func (o *Options) VectorSize() int {
 
 // enter runs a stub that leads into compiled code. When that needs Go, serve returns the stub to go on with, or 0.
 func enter(t *thread.Thread, stub uintptr, serve func() uintptr, native abi.Native) {
-	amd64.Enter(t, stub, serve, native)
+	if onArm64 {
+		arm64.Enter(t, stub, serve, native)
+	} else {
+		amd64.Enter(t, stub, serve, native)
+	}
 }
+
+// allowFlush comes before any code is written.
+func allowFlush() error {
+	if onArm64 {
+		return arm64.AllowFlush()
+	}
+	return nil
+}
+
+// flush has the processors drop what they have fetched from a range of code. An x86-64 does so by itself.
+func flush(start, end uintptr) {
+	if onArm64 {
+		arm64.Flush(start, end)
+	}
+}
+
+// Arm64Registers are those of a thread that a signal has interrupted. They tell a sampler where it stands.
+type Arm64Registers = arm64.Registers

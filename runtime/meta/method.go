@@ -1,6 +1,10 @@
 package meta
 
-import "govm/gc/heap"
+import (
+	"sync/atomic"
+
+	"govm/gc/heap"
+)
 
 // Method is a method record.
 type Method struct {
@@ -19,6 +23,9 @@ type Method struct {
 	// Code is the address that compiled code calls: the method's machine code, or a stub that leads to Entry.
 	Code uintptr
 }
+
+// AcquireEntry returns Entry, and sees to it that the Args read afterwards are no older.
+func (m *Method) AcquireEntry() heap.Meta { return heap.Meta(atomic.LoadUint32((*uint32)(&m.Entry))) }
 
 // Entries are the Entry and the Code with which a method starts out.
 type Entries struct {

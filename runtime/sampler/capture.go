@@ -217,6 +217,9 @@ func (c *capture) copyJavaStack(address uintptr) {
 	c.fp, c.pc = uintptr(t.FP), t.PC
 	stack := span{uintptr(t.Floor()) + 8, c.top} // a register may hold the floor itself, as the limit
 	c.low = c.fp
+	if t.VM.Compiler.Contains(c.registers[pcRegister]) {
+		c.registers.standInCompiled()
+	}
 	switch {
 	case stack.contains(c.registers[stackRegister]): // in compiled code
 		c.low = c.registers[stackRegister]

@@ -24,3 +24,8 @@ type signalContext struct {
 func (r *registers) caller() (pc, sp uintptr) {
 	return *at[uintptr](r[stackRegister]), r[stackRegister] + 8
 }
+
+// standInCompiled has nothing to do, since compiled code runs on the processor's own stack.
+//
+//go:nosplit
+func (r *registers) standInCompiled() {}

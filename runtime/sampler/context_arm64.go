@@ -1,5 +1,7 @@
 package sampler
 
+import "govm/runtime/jit"
+
 // registers are those of the kernel's sigcontext, by their places in it.
 type registers [33]uintptr
 
@@ -24,4 +26,11 @@ type signalContext struct {
 func (r *registers) caller() (pc, sp uintptr) {
 	const linkRegister, pushed = 30, 16
 	return r[linkRegister], r[stackRegister] + pushed
+}
+
+// standInCompiled gives a thread in the code cache the Java stack for its stack.
+//
+//go:nosplit
+func (r *registers) standInCompiled() {
+	r[pcRegister], r[stackRegister] = (*jit.Arm64Registers)(r).Standing()
 }

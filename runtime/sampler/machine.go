@@ -84,7 +84,7 @@ func runsJava(f event.Frame) bool {
 		"govm/runtime/exec.(*engine).", "govm/runtime/exec.callDirectly", "govm/runtime/exec.goOnDirectly",
 		"govm/runtime/exec.runCompiled", "govm/runtime/exec.callFromCompiled", "govm/runtime/exec.callNative",
 		"govm/runtime/jit/amd64.call", "govm/runtime/jit/amd64.leave", "govm/runtime/jit/amd64.Enter",
-		"govm/runtime/jit/amd64.backToStub",
+		"govm/runtime/jit/amd64.backToStub", "govm/runtime/jit/arm64.Enter",
 	}, func(prefix string) bool { return isGoFunction(f, prefix) })
 }
 
