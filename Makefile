@@ -1,5 +1,5 @@
 # `make` builds static binaries into bin/. Other targets: install, uninstall, dist, test, test-race, test-full,
-# test-arm64, test-install, fuzz, lint, demo, bench, soak, docs, profile, clean.
+# test-arm64, test-arm64-compiler, test-install, fuzz, lint, demo, bench, soak, docs, profile, clean.
 # PKGS narrows test and lint: make lint PKGS=./gc/...  TESTFLAGS goes to go test.
 
 PKGS ?= ./...
@@ -14,7 +14,7 @@ WITH_JDK := JAVA_HOME=$$(.ci/find-jdk) && export JAVA_HOME &&
 export CGO_ENABLED := 0
 
 .PHONY: all build share install uninstall dist test-programs test test-race test-full test-arm64 test-install
-.PHONY: fuzz lint demo bench soak docs profile clean
+.PHONY: build-arm64 test-arm64-compiler fuzz lint demo bench soak docs profile clean
 
 all: build share
 
@@ -87,12 +87,27 @@ test-full: test-programs
 UNEMULATED := TestEachCollector/library/^(Sockets|PlainSockets|SocketChannels|OnlyIPv4AndPoll|Children|Processes)$$
 ARM64_TEST := .ci/on-arm64 go test $(GOBUILD) -count=1 -timeout 1h
 
-test-arm64:
+test-arm64: test-arm64-compiler
 	$(ARM64_TEST) ./runtime/native/... ./runtime/thread
 	$(ARM64_TEST) ./vmd ./vmd/service -skip '$(UNEMULATED)' -run '$(subst $() ,|,$(strip \
 		TestEachCollector$$/(core|dynamic|library|standins)/./G1 \
 		TestEachCollector$$/threads \
 		TestEachCollectorStartsFromASnapshot TestHeapUnderEachCollector TestCommands TestThreadsAsOnHotSpot))'
+
+# What .ci/govmd-arm64 runs, and the tools for this processor.
+build-arm64: build
+	.ci/get-arm64
+	GOARCH=arm64 go build $(GOBUILD) $(if $(LINK),-ldflags=$(LINK)) -o build/arm64/ ./cmd/govmd
+
+# A slice of the compiler's tests, in which only govmd is emulated. The processor of the second run has no LSE.
+EMULATED_TEST := GOVM_ARM64=1 JAVA_HOME=$(CURDIR)/build/arm64/usr/lib/jvm/java-17-openjdk-amd64 \
+	go test $(GOBUILD) -count=1 ./vmd
+
+test-arm64-compiler:
+	.ci/get-arm64
+	$(EMULATED_TEST) -run '$(subst $() ,|,$(strip \
+		TestPrograms/hot/./G1))'
+	QEMU_CPU=cortex-a72 $(EMULATED_TEST) -run 'TestPrograms/hot/Atomics/Z'
 
 test-install:
 	@$(WITH_JDK) .ci/check-install

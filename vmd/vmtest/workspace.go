@@ -25,9 +25,13 @@ type Workspace struct {
 	// and build/ for a cache, which has the default collector's start-up snapshot.
 	Env   []string
 	build string
+	// emulated is the command that stands in for govmd, or empty.
+	emulated string
 }
 
 // Build builds every command. That takes a moment only when the sources have changed.
+//
+// If GOVM_ARM64 is set, govmd is the one for arm64, under qemu. The JDK must then be a 17.
 func Build() (*Workspace, error) {
 	jdk, err := launcher.FindJDK(os.Getenv)
 	if err != nil {
@@ -44,8 +48,12 @@ func Build() (*Workspace, error) {
 		return name == "CLASSPATH" || name == cachedir.Variable || strings.Contains(name, "JAVA")
 	})
 	w.Env = append(w.Env, "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
+	target := "build"
+	if os.Getenv("GOVM_ARM64") != "" {
+		target, w.emulated = "build-arm64", filepath.Join(root, ".ci", "govmd-arm64")
+	}
 	return w, locked(w.Bin, func() error {
-		err := w.command("make", "-C", root, "build", "BIN=build/bin", "LINK="+testbuild.StrictCompiler)
+		err := w.command("make", "-C", root, target, "BIN=build/bin", "LINK="+testbuild.StrictCompiler)
 		if err != nil {
 			return err
 		}
@@ -59,7 +67,12 @@ func Build() (*Workspace, error) {
 }
 
 // Command returns the path of one of the project's binaries.
-func (w *Workspace) Command(name string) string { return filepath.Join(w.Bin, name) }
+func (w *Workspace) Command(name string) string {
+	if name == "govmd" && w.emulated != "" {
+		return w.emulated
+	}
+	return filepath.Join(w.Bin, name)
+}
 
 // JDKTool returns the path of java, javac or another of the JDK's commands.
 func (w *Workspace) JDKTool(name string) string { return filepath.Join(w.JDK.Home, "bin", name) }
