@@ -59,7 +59,7 @@ func Build() (*Workspace, error) {
 		}
 		// Only now, since Go keeps its cache there too.
 		w.Env = append(w.Env, "XDG_CACHE_HOME="+w.build)
-		if !startup.Supports(jdk.Feature) {
+		if !startup.Supports(jdk.Feature) || w.emulated != "" {
 			return nil
 		}
 		return w.command(w.Command("govmd"), "-Xshare:dump")

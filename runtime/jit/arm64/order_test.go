@@ -162,6 +162,15 @@ func TestAMonitorIsTakenAndGivenUpWithAFullFence(t *testing.T) {
 	}
 }
 
+func TestWithoutLSEAFullFenceFollowsGo(t *testing.T) {
+	for _, s := range []abi.Stub{abi.StubEnter, abi.StubContinue, abi.StubReturn, abi.StubRestore, abi.StubCallGo} {
+		with, without := stubsOf(withLSE, allBarriers[0])[s], stubsOf(withoutLSE, allBarriers[0])[s]
+		if accesses(with) != "" || accesses(without) != "ish" {
+			t.Errorf("the stub %d has %q with LSE, and %q without", s, accesses(with), accesses(without))
+		}
+	}
+}
+
 func TestCopiedReferencesComeAfterAFenceAndBeforeTheirCards(t *testing.T) {
 	for _, barriers := range allBarriers {
 		stubs := stubsOf(withLSE, barriers)

@@ -30,11 +30,14 @@ func inThread(offset int) Address { return At(threadReg, int64(offset)) }
 
 func (a *assembler) FromGo() {
 	a.x.Store(Double, wayBack, inThread(abi.ThreadGoLeave))
-	a.setRegisters()
+	a.takeOver()
 }
 
-// setRegisters sets those that Go does not keep. Enter has set the thread's.
-func (a *assembler) setRegisters() {
+// takeOver follows Go's code. It sets the registers that Go does not keep, but for the thread's, which Enter has set.
+func (a *assembler) takeOver() {
+	if !a.lse { // Go's atomic updates are then no full fences, and a load here could pass a native's compare-and-set
+		a.x.Emit(FenceAll)
+	}
 	a.x.Load(Double, stackReg, inThread(abi.ThreadFP))
 	a.x.Constant(Double, heapReg, int64(uintptr(heap.Addr(0).Pointer())))
 	a.addConstant(Double, metaReg, heapReg, -heap.MetaBelow)
@@ -73,7 +76,7 @@ func (a *assembler) CallNative() {
 	a.x.Immediate(Ands, Word, ZR, nativeIsDone, 1) // Go leaves the other bits of a bool undefined
 	a.x.JumpIf(Equal, a.outOfLine(a.StayInGo))
 	a.x.Copy(Double, resultReg, nativeResult)
-	a.setRegisters()
+	a.takeOver()
 }
 
 // CallC relies on C to keep the registers from x19 on. SP is written once each way, so a signal never finds it wrong.

@@ -306,3 +306,19 @@ func TestAStoreThatInitializesNeedsNoBarrier(t *testing.T) {
 	g.Put(object, 12, value).Initializes = true
 	expect(t, lowered(g, snapshot, g.Int(0)), "[heap+r0*8+12] = r1; result = 0; return")
 }
+
+func TestABlockThatAPassHasMadeStandsForWhatLeadsToIt(t *testing.T) {
+	inlined := abi.Origin{Source: 2, Index: 3}
+	g := ssatest.New()
+	object := g.Param(ssa.Ref)
+	g.Put(object, 12, g.Int(1)).Origin = inlined
+	yes, no := g.Fork(object, ssa.Eq, g.Null())
+	g.Join(yes, no)
+	code := lowered(g, cards, g.Phi(g.Int(7), g.Int(8)))
+	lines := strings.Split(string(code.Bytes), "\n")
+	for _, move := range []string{"r15 = 7", "r15 = 8"} {
+		if at := slices.Index(lines, move); at < 0 || code.OriginAt(at) != inlined {
+			t.Errorf("%s has the marks %v in:\n%s", move, code.Marks, code.Bytes)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"govm/runtime/jit/abi"
 	"govm/runtime/jit/ssa"
 )
@@ -33,8 +35,13 @@ func (f *function) markStep(v *ssa.Value) {
 
 func (f *function) markBlock(b *ssa.Block) {
 	origin := ownOrigin
-	if len(b.Preds) > 0 && b.Preds[0].Control().Origin.Source != 0 {
-		origin = b.Preds[0].Control().Origin
+	if len(b.Preds) > 0 { // for a block that a pass has made, such as the back edge of an unrolled loop
+		for _, v := range slices.Backward(b.Preds[0].Values) {
+			if v.Origin.Source != 0 {
+				origin = v.Origin
+				break
+			}
+		}
 	}
 	for _, v := range b.Values {
 		if v.Origin.Source != 0 {
