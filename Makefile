@@ -102,12 +102,12 @@ build-arm64: build
 # A slice of the compiler's tests, in which only govmd is emulated. The processor of the second run has no LSE.
 EMULATED_TEST := GOVM_ARM64=1 JAVA_HOME=$(CURDIR)/build/arm64/usr/lib/jvm/java-17-openjdk-amd64 \
 	go test $(GOBUILD) -count=1 ./vmd
+EMULATED_HOT := ChecksInLoops|CompiledArithmetic|CompiledAtomics|Inlined|MediumRanges|RacingInvalidation|Stubbed|VectorLoops
 
 test-arm64-compiler:
 	.ci/get-arm64
-	$(EMULATED_TEST) -run '$(subst $() ,|,$(strip \
-		TestPrograms/hot/./G1))'
-	QEMU_CPU=cortex-a72 $(EMULATED_TEST) -run 'TestPrograms/hot/Atomics/Z'
+	$(EMULATED_TEST) -run 'TestPrograms$$/hot/($(EMULATED_HOT))/G1|TestRandomPrograms/./background'
+	QEMU_CPU=cortex-a72 $(EMULATED_TEST) -run 'TestPrograms$$/hot/(Atomics|LiveReferences)/Z|TestAnUpdateOfReadOnly'
 
 test-install:
 	@$(WITH_JDK) .ci/check-install

@@ -198,6 +198,19 @@ func TestATruncatedMappingThrowsInCompiledCode(t *testing.T) {
 	}
 }
 
+// On arm64 without LSE, the instruction that faults is not the first of the update.
+func TestAnUpdateOfReadOnlyMemoryThrowsInCompiledCode(t *testing.T) {
+	s := load(t, "ReadOnly")
+	output := s.run("-Xbatch -XX:CompileThreshold=2000 -XX:+PrintCompilation " +
+		"-XX:CompileCommand=dontinline,ReadOnly::*").Stdout
+	for _, method := range []string{"swap", "add", "put"} {
+		s.find(output, `ReadOnly::`+method+` \(\d+ bytes\)$`)
+	}
+	if count := strings.Count(output, "InternalError\n"); count != 3 {
+		t.Errorf("%d errors in:\n%s", count, output)
+	}
+}
+
 func TestReportsOfCompilationAgree(t *testing.T) {
 	s := load(t, "Counted")
 	s.tool("gojstat", "-compiler", "PID")
