@@ -121,7 +121,7 @@ func (a *Assembler) ZeroExtend(d, n Reg, from Size) {
 }
 
 // TryImmediate is Op with a constant in place of m, if an instruction has room for that. Only the constant's low bytes
-// count. For the additions and subtractions n may be SP but not ZR, and only an opcode that sets the flags has ZR for d.
+// count. In a sum or a difference, n may be SP but not ZR. Only an opcode that sets the flags may have ZR for d.
 func (a *Assembler) TryImmediate(op Opcode, size Size, d, n Reg, k int64) (ok bool) {
 	const isArithmetic, subtracts, variant = 1 << 24, 1 << 30, 3 << 29
 	if size != Double {

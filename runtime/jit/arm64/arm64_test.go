@@ -31,7 +31,7 @@ var (
 // The barriers that the collectors declare.
 var allBarriers = []heap.Barriers{{Cards: true}, {Cards: true, Snapshot: true}, {Cards: true, Load: true}}
 
-// instructions lists code as an independent decoder reads it. That knows no LSE, whose two atomics get only their names.
+// instructions lists code as an independent decoder reads it. That knows no LSE, whose atomics get only names.
 func instructions(code []byte) (lines []string) {
 	for ; len(code) > 0; code = code[a64.InstrSize:] {
 		instr, err := arm64asm.Decode(code)
@@ -93,8 +93,14 @@ func TestSelection(t *testing.T) {
 		{load(masm.Indexed(masm.None, x3, 4, 64)), "mov w16, #0x40; ldr w1, [x16,x3,lsl #2]"},
 		{store(masm.At(x2, 0), masm.Const(0)), "strh wzr, [x2]"},
 		{store(masm.Indexed(base, x2, 1, -heap.CardsBelow), masm.Const(1)), "mov w17, #0x1; strh w17, [x25,x2]"},
-		{setIf(masm.AnyBits(masm.Int8, masm.At(x2, 0), masm.Const(-128))), "ldrb w16, [x2]; tst w16, #0x80; cset w1, ne"},
-		{setIf(masm.Compare(masm.Int8, masm.R(x2), ssa.Lt, masm.Const(255))), "sxtb w16, w2; cmn w16, #0x1; cset w1, lt"},
+		{
+			setIf(masm.AnyBits(masm.Int8, masm.At(x2, 0), masm.Const(-128))),
+			"ldrb w16, [x2]; tst w16, #0x80; cset w1, ne",
+		},
+		{
+			setIf(masm.Compare(masm.Int8, masm.R(x2), ssa.Lt, masm.Const(255))),
+			"sxtb w16, w2; cmn w16, #0x1; cset w1, lt",
+		},
 		{
 			setIf(masm.Compare(masm.Int64, masm.R(x1), ssa.Below, far)),
 			"mov w17, #0x5678; movk w17, #0x1234, lsl #16; add x17, x2, x17; ldr x17, [x17,x3,lsl #3]; " +

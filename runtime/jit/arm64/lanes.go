@@ -85,7 +85,8 @@ func (a *assembler) withMask(i simd.Instr, out Reg, in [3]Reg) {
 
 // blend chooses the form that overwrites the right operand.
 func (a *assembler) blend(out Reg, in [3]Reg) {
-	mask, x, y := in[0], in[1], in[2]
+	mask := in[0]
+	x, y := in[1], in[2]
 	switch out {
 	case x:
 		a.x.Vector(VBif, Byte, out, y, mask)

@@ -86,7 +86,7 @@ func hasVectorInstr(i simd.Instr) bool {
 		return i.Element.Size() == 2*i.From.Size()
 	case simd.Narrow:
 		return i.From.Size() == 2*i.Element.Size()
-	case simd.Convert: // which would round twice
+	case simd.Convert: // from a long to a float would round twice
 		return i.From != simd.Long || i.Element != simd.Float
 	default:
 		return vectorOpcodes[i.Op].has(i.Element)

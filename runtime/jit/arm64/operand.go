@@ -41,7 +41,8 @@ func (a *assembler) apply(op Opcode, size Size, out, x Reg, y masm.Operand) {
 // addConstant may change scratch2, but only if out is x.
 func (a *assembler) addConstant(size Size, out, x Reg, k int64) {
 	const low = 1 << 12
-	switch k = signExtend(size, k); {
+	k = signExtend(size, k)
+	switch {
 	case a.x.TryImmediate(Add, size, out, x, k):
 	case a.x.TryImmediate(Add, size, out, x, k-k%low):
 		a.x.Immediate(Add, size, out, out, k%low)

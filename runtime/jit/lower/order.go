@@ -13,7 +13,7 @@ import (
 //	an ordered store          an AcquireReleaseFence before it; a volatile one has a FullFence after it already
 //	a store of a reference    a StoreFence before it
 //
-// A Swap, a FetchAdd and the monitors are fences. A load through a reference needs none, as its address depends on that.
+// A Swap, a FetchAdd and the monitors are fences. A load through a reference needs none: its address depends on that.
 
 // keepOrder writes a fence within a sequence, where x86-64 needs none.
 func (w *writer) keepOrder(strength int64) {
