@@ -96,8 +96,9 @@ func (a *assembler) Link(offset int) []byte {
 	return a.x.Finish()
 }
 
-func (a *assembler) StubUses() []int32 {
-	return a.x.UsesOf(func(l Label) bool { return slices.Contains(a.stubs[:], l) })
+func (a *assembler) LinkMovable(offset int) (code []byte, stubUses []int32) {
+	code = a.Link(offset)
+	return code, a.x.UsesOf(func(l Label) bool { return slices.Contains(a.stubs[:], l) })
 }
 
 // operand returns a register or memory. A constant becomes a literal after the code.

@@ -138,3 +138,6 @@ func (a *assembler) Link(offset int) []byte {
 	}
 	return a.x.Finish()
 }
+
+// LinkMovable keeps the veneers, which serve at any offset.
+func (a *assembler) LinkMovable(int) (code []byte, stubUses []int32) { return a.x.Finish(), nil }

@@ -64,6 +64,15 @@ func reg(r masm.Reg) Reg {
 // features are the extensions of ARMv8.0 that the code may use.
 type features struct{ lse, crc32 bool }
 
+func (f features) bits() (set uint) {
+	for i, has := range [...]bool{f.lse, f.crc32} {
+		if has {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
 const vectorSize = int(Quad)
 
 // Machine returns the description of this processor.
@@ -91,6 +100,8 @@ func machineWith(f features) *masm.Machine {
 		C:             masm.Convention{Kept: named(tempReg), Spare: argumentsOfC + 1},
 		NewAssembler:  func() masm.Assembler { return &assembler{features: f} },
 		CallPatch:     callPatch,
+		MoveCode:      func([]byte, []int32, int) {}, // see LinkMovable
+		Features:      f.bits(),
 	}
 	for i := range masm.Reg(abi.RegisterParams) {
 		m.Params = append(m.Params, i)

@@ -187,7 +187,7 @@ func (l *listing) LoadVector(_ simd.Shape, to Reg, from Operand, _ Reg) {
 func (l *listing) StoreVector(_ simd.Shape, to Operand, from, _ Reg) {
 	l.write("vector %v = %v", to, from)
 }
-func (l *listing) StubUses() []int32                        { return nil }
+func (l *listing) LinkMovable(at int) ([]byte, []int32)     { return l.Link(at), nil }
 func (l *listing) EndLiterals()                             {}
 func (l *listing) Castagnoli(_ Size, sum Reg, from Operand) { l.write("%v = crc %v", sum, from) }
 func (l *listing) EndVectors()                              { l.write("end vectors") }

@@ -88,8 +88,9 @@ type function struct {
 
 // Assembly is a function's code before it has a place.
 type Assembly struct {
-	assembler Assembler
-	code      abi.Code
+	assembler  Assembler
+	code       abi.Code
+	isPortable bool
 }
 
 // Size returns the size of the code in bytes.
@@ -98,8 +99,11 @@ func (a *Assembly) Size() int { return a.assembler.Size() }
 // Place finishes the code for the given offset in the code cache.
 func (a *Assembly) Place(offset int) abi.Code {
 	code := a.code
-	code.Bytes = a.assembler.Link(offset)
-	code.StubUses = a.assembler.StubUses()
+	if a.isPortable {
+		code.Bytes, code.StubUses = a.assembler.LinkMovable(offset)
+	} else {
+		code.Bytes = a.assembler.Link(offset)
+	}
 	code.Sites = slices.Clone(code.Sites) // without the spare capacity
 	code.Marks = slices.Clone(code.Marks)
 	return code
@@ -134,7 +138,7 @@ func (t Target) Function(graph *ssa.Func, method heap.Meta) *Assembly {
 	}
 	f.EndBody()
 	f.code.RootsOffset = f.EndCode(f.tableSize())
-	return &Assembly{f.Assembler, f.code}
+	return &Assembly{f.Assembler, f.code, t.IsPortable}
 }
 
 // wantsRegister says which arguments the sequences need in registers.

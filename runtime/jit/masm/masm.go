@@ -91,8 +91,8 @@ type Layout interface {
 	EndCode(roots int) (rootsOffset int)
 	// Link returns the code for an offset in the code cache.
 	Link(offset int) []byte
-	// StubUses lists the places in that which the machine's MoveCode has to change.
-	StubUses() []int32
+	// LinkMovable is Link for code that may go elsewhere. It lists the places that the machine's MoveCode changes.
+	LinkMovable(offset int) (code []byte, stubUses []int32)
 }
 
 // Data moves and computes. An operation of the size Int32 or less clears the rest of its result's register.
