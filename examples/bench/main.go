@@ -25,6 +25,7 @@ type options struct {
 	scale       float64
 	collectors  bool
 	tools       bool
+	warm        bool
 }
 
 func main() {
@@ -38,6 +39,7 @@ func main() {
 	flag.BoolVar(&o.collectors, "collectors", false,
 		"run the gc folder under each collector, and print a Markdown table")
 	flag.BoolVar(&o.tools, "tools", false, "time each tool beside the JDK's, and print a Markdown table")
+	flag.BoolVar(&o.warm, "warm", false, "let govmd use the code that earlier runs have saved")
 	flag.Parse()
 	if o.tools {
 		o.runs = cmp.Or(o.runs, 21)
@@ -112,6 +114,11 @@ func measure(w *vmtest.Workspace, p vmtest.Program, o options, setups ...setup) 
 	}
 	results := make([][]vmtest.Result, len(setups))
 	for range max(o.runs, 1) {
+		if !o.warm {
+			if err := w.ForgetCode(); err != nil {
+				return nil, err
+			}
+		}
 		for i, s := range setups {
 			result, err := w.Run(context.Background(), p, s.vm, strings.Fields(o.flags+" "+s.flags)...)
 			if err != nil {

@@ -209,12 +209,7 @@ func (t *Table) add(file *os.File, added slot, record []byte) error {
 		}
 		place = i
 	}
-	// A write with RWF_APPEND at the offset -1 moves the descriptor's own offset, which so tells where it went.
-	written, err := unix.Pwritev2(int(file.Fd()), [][]byte{record}, -1, unix.RWF_APPEND)
-	if err != nil || written < len(record) {
-		return cmp.Or(err, error(unix.ENOSPC))
-	}
-	end, err := file.Seek(0, io.SeekCurrent)
+	end, err := appendTo(file, record)
 	if err != nil {
 		return err
 	}
@@ -223,6 +218,21 @@ func (t *Table) add(file *os.File, added slot, record []byte) error {
 	const slotSize = int(unsafe.Sizeof(added))
 	_, err = file.WriteAt(bucket[place*slotSize:][:slotSize], int64(bucketOf(added.key)+place*slotSize))
 	return err
+}
+
+// appendTo returns where the record ends. It must be one write, which no other process's can come into.
+func appendTo(file *os.File, record []byte) (end int64, err error) {
+	if _, err := unix.FcntlInt(file.Fd(), unix.F_SETFL, unix.O_APPEND); err != nil {
+		return 0, err
+	}
+	written, err := unix.Write(int(file.Fd()), record)
+	if err != nil || written < len(record) {
+		return 0, cmp.Or(err, error(unix.ENOSPC))
+	}
+	if _, err := unix.FcntlInt(file.Fd(), unix.F_SETFL, 0); err != nil {
+		return 0, err
+	}
+	return file.Seek(0, io.SeekCurrent)
 }
 
 func holds(file *os.File, s slot, record []byte) bool {

@@ -1,6 +1,7 @@
 package vmtest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -64,6 +65,15 @@ func Build() (*Workspace, error) {
 		}
 		return w.command(w.Command("govmd"), "-Xshare:dump")
 	})
+}
+
+// ForgetCode removes the compiled code that runs have saved, and keeps the snapshots.
+func (w *Workspace) ForgetCode() error {
+	paths, err := filepath.Glob(filepath.Join(w.build, "govm", "*"+string(cachedir.Code)))
+	for _, path := range paths {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return err
 }
 
 // Command returns the path of one of the project's binaries.
