@@ -273,7 +273,7 @@ func (v *Values) table() []section {
 		}},
 		{"Start-up", "See [start-up](startup.md).", []row{
 			boolean("UseSharedSpaces", &v.UseSharedSpaces,
-				"Start from the snapshot, and make it if it is missing; `-Xshare:off` turns it off."),
+				"Use the cache of snapshots and code, and add to it; `-Xshare:off` turns it off."),
 			boolean("RequireSharedSpaces", &v.RequireSharedSpaces,
 				"Make a missing snapshot first, and fail if that cannot be done (`-Xshare:on`)."),
 			boolean("DumpSharedSpaces", &v.DumpSharedSpaces, "Only make the snapshot (`-Xshare:dump`)."),
