@@ -136,6 +136,7 @@ func TestARunFromTheSnapshotIsLikeOneWithout(t *testing.T) {
 			options: "-Dfile.encoding=UTF-16 -Duser.home=/h -Duser.name=n -Djava.io.tmpdir=/t -Dline.separator=| -ea",
 		},
 		{options: "-Duser.language=ja -Duser.dir=/usr -Djava.awt.headless=true -XX:MaxDirectMemorySize=1m -Xcomp"},
+		{options: "-Dsun.io.useCanonCaches=false"},
 		{options: "-XX:AutoBoxCacheMax=2000", bypasses: true},
 		{options: "--add-opens=java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=java.sql,absent " +
 			"--add-reads=java.xml=java.sql"},
