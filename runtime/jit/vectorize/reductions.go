@@ -33,6 +33,10 @@ func (l *loop) findReductions() bool {
 		if !c.follow() || c.op == ssa.Const || !c.members[phi.Args[1]] {
 			return false
 		}
+		feedsAnother := func(other *ssa.Value) bool { return other != phi && c.has(other.Args[1]) }
+		if slices.ContainsFunc(l.Header.Phis, feedsAnother) { // as in a sum of sums, which needs each round's total
+			return false
+		}
 		l.reductions = append(l.reductions, reduction{phi, phi.Args[1], c.op})
 	}
 	return true

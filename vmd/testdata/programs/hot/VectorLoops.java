@@ -18,6 +18,7 @@ public class VectorLoops {
     static int dot(int[] a, int[] b, int at, int n) { int sum = 17; for (int i = 0; i < n; i++) sum += a[i + at] * b[i + 1]; return sum; }
     static long total(long[] a) { long sum = -1; for (long v : a) sum += v; return sum; }
     static int byteTotal(byte[] a) { int sum = 0; for (byte v : a) sum += v; return sum; }
+    static int sumOfSums(int[] a) { int sum = 1, sums = 0; for (int v : a) { sum += v; sums += sum; } return sums * 31 + sum; }
     static double ordered(double[] a) { double sum = 0; for (double v : a) sum += v; return sum; }
     static int strided(int[] a) { int x = 1, y = 2; for (int i = 0; i < a.length; i += 3) { int t = x; x = y + a[i]; y = t; } return x * 31 + y; }
     static int nearTheEnd(int from) { int sum = 0; for (int i = from; i < Integer.MAX_VALUE; i++) sum = sum * 3 + i; return sum; }
@@ -41,7 +42,7 @@ public class VectorLoops {
             longs(l, l, round); bytes(p, q, round); halves(q, p); chars(h, round); floats(f, g, round); doubles(e, d, 0.3);
             shift(c, round % 2 == 0 ? c : a, 1, n - 1); smooth(round % 2 == 0 ? b : c, b);
             relax(f); carry(p, round % 2 == 0 ? p : q, round % 4); hash += most(b, round % 5);
-            hash = hash * 31 + dot(a, c, round % 2, n - 1) + total(l) + byteTotal(p) + Double.hashCode(ordered(e)) + strided(a) + nearTheEnd(Integer.MAX_VALUE - n);
+            hash = hash * 31 + dot(a, c, round % 2, n - 1) + total(l) + byteTotal(p) + sumOfSums(a) + Double.hashCode(ordered(e)) + strided(a) + nearTheEnd(Integer.MAX_VALUE - n);
             hash = hash * 31 + Arrays.deepHashCode(new Object[] {a, b, c, l, p, q, h, f, e});
             if (round % 1000 == 999) System.out.println(hash);
         }
