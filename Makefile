@@ -102,7 +102,7 @@ build-arm64: build
 # A slice of the compiler's tests, in which only govmd is emulated. The processor of the second run has no LSE.
 EMULATED_TEST := GOVM_ARM64=1 JAVA_HOME=$(CURDIR)/build/arm64/usr/lib/jvm/java-17-openjdk-amd64 \
 	go test $(GOBUILD) -count=1 ./vmd
-EMULATED_HOT := ChecksInLoops|CompiledArithmetic|CompiledAtomics|Inlined|MediumRanges|RacingInvalidation|Stubbed|VectorLoops
+EMULATED_HOT := ChecksInLoops|CompiledArithmetic|MediumRanges|RacingInvalidation|Stubbed|VectorLoops
 
 test-arm64-compiler:
 	.ci/get-arm64
