@@ -60,6 +60,7 @@ type store struct {
 	restored, missed atomic.Int32
 	// isReadOnly is set once a write has failed.
 	isReadOnly atomic.Bool
+	unwritten  unwrittenNotes
 }
 
 func (c *Compiler) log(err error) {
@@ -108,7 +109,11 @@ func (c *Compiler) save(task *Task, f *saved.Function, evidence *saved.Evidence,
 	}
 	key := keyOf(task.Method, task.loop)
 	runtime.Blocked(func() {
-		if err := c.store.table.Add(key, record); err != nil {
+		err := c.store.table.Add(key, record)
+		if err == nil && task.isLukewarm {
+			err = c.writeNotes()
+		}
+		if err != nil {
 			c.store.isReadOnly.Store(true)
 			c.log(fmt.Errorf("no more code is saved: %w", err))
 		}

@@ -29,7 +29,12 @@ func verifyBothWays(t *testing.T, w *world, data []byte) {
 	}
 	check := func() (err error) {
 		defer cf.Catch(&err)
-		return verify.Class(file, &loader{world: w, self: file})
+		l := &loader{world: w, self: file}
+		trail, err := verify.Record(file, l)
+		if trail != nil && !trail.Holds(l) {
+			t.Errorf("%s: its own trail does not hold", file.Name)
+		}
+		return err
 	}
 	missing := func(err error) bool { return *jars != "" && strings.HasPrefix(err.Error(), cf.NoClassDefFoundError) }
 	if err := check(); err != nil && !missing(err) {
@@ -88,6 +93,44 @@ func TestHiddenClassIsNotItsNamesake(t *testing.T) {
 		l := &loader{world: newWorld(), self: parse(c), hidden: hidden}
 		if err := verify.Class(l.self, l); (err != nil) != hidden {
 			t.Errorf("hidden = %v: %v", hidden, err)
+		}
+	}
+}
+
+// witness lists the questions that may load classes, each once, and gives the wrong answer to one of them.
+type witness struct {
+	*loader
+	asked *[]string
+	wrong int
+}
+
+func (w witness) answer(question string, truth bool) bool {
+	if !slices.Contains(*w.asked, question) {
+		*w.asked = append(*w.asked, question)
+	}
+	return truth != (slices.Index(*w.asked, question) == w.wrong)
+}
+
+func (w witness) IsInterface(name string) bool { return w.answer(name, w.loader.IsInterface(name)) }
+
+func (w witness) IsSubclass(name, ancestor string) bool {
+	return w.answer(name+" "+ancestor, w.loader.IsSubclass(name, ancestor))
+}
+
+func TestATrailAsksWhatVerifyingDoesAndFailsOnAnotherAnswer(t *testing.T) {
+	w := newWorld()
+	for _, data := range classtest.ImageClasses(w.image, 200) {
+		file := must.Get(cf.Parse(data, cf.Options{}))
+		l := &loader{world: w, self: file}
+		var verifying, replaying []string
+		trail := must.Get(verify.Record(file, witness{l, &verifying, -1}))
+		if !trail.Holds(witness{l, &replaying, -1}) || !slices.Equal(verifying, replaying) {
+			t.Fatalf("%s: asked %q, and then %q", file.Name, verifying, replaying)
+		}
+		for wrong := range verifying {
+			if trail.Holds(witness{l, new([]string), wrong}) {
+				t.Fatalf("%s: the trail holds in spite of %s", file.Name, verifying[wrong])
+			}
 		}
 	}
 }
