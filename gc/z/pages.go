@@ -81,10 +81,13 @@ func (t *pageTable) of(a heap.Addr) *page { return t.at[granuleOf(a)] }
 
 // reuse returns a record that is no longer in use, or a new one, so that steady running makes no Go garbage.
 func reuse[T any](spare *[]*T) *T {
-	last := len(*spare) - 1
-	if last < 0 {
-		return new(T)
+	if len(*spare) == 0 { // by the batch, since chance decides how many are in use at once
+		batch := make([]T, 16)
+		for i := range batch {
+			*spare = append(*spare, &batch[i])
+		}
 	}
+	last := len(*spare) - 1
 	record := (*spare)[last]
 	*spare = (*spare)[:last]
 	return record
