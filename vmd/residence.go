@@ -14,7 +14,8 @@ import (
 	"govm/runtime/loader"
 )
 
-// The linker puts these at the ends of the program's code, its constants and its table of functions.
+// The linker puts these at the ends of the program's code, and of its constants with the table of functions. Naming
+// the start of that table would shift it, and debuggers could no longer read it.
 var (
 	//go:linkname textStart runtime.text
 	textStart byte
@@ -22,12 +23,8 @@ var (
 	textEnd byte
 	//go:linkname constantsStart runtime.rodata
 	constantsStart byte
-	//go:linkname constantsEnd runtime.erodata
+	//go:linkname constantsEnd runtime.epclntab
 	constantsEnd byte
-	//go:linkname functionsStart runtime.pclntab
-	functionsStart byte
-	//go:linkname functionsEnd runtime.epclntab
-	functionsEnd byte
 )
 
 // classesPerRelease is how many classes are loaded between releases. A program that has stopped loading has none.
@@ -53,7 +50,6 @@ func releaseProgram() {
 	defer unix.Close(pageMap)
 	releasePages(pageMap, &textStart, &textEnd)
 	releasePages(pageMap, &constantsStart, &constantsEnd)
-	releasePages(pageMap, &functionsStart, &functionsEnd)
 }
 
 // releasePages unmaps the whole pages in a range, unless one differs from its file, as by a debugger's breakpoint.
