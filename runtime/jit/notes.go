@@ -12,7 +12,7 @@ import (
 // compiles warm methods writes them, on the compiler's thread, so that neither a first run nor a settled one does.
 
 // mostUnwritten bounds the bytes of the notes that wait.
-const mostUnwritten = 1 << 20
+const mostUnwritten = 2 << 20
 
 type note struct {
 	key     uint64

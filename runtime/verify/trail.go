@@ -1,9 +1,9 @@
 package verify
 
 import (
-	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"govm/runtime/classfile"
 )
@@ -11,90 +11,104 @@ import (
 // Trail is what verifying a class has asked of its Hierarchy, in order, with the answers. The verifier looks at nothing
 // else but the file. So the same file passes wherever the answers are the same, and asking loads the same classes.
 //
-// A question is its kind, its answer and its names. Each of those ends in a zero, which modified UTF-8 never has.
-// A second zero ends the question.
+// A question is a byte for its kind, one for its answer, and three names. Each name ends in a zero, which modified
+// UTF-8 never has.
 type Trail []byte
 
 const (
-	askInterface, askSubclass, askProtected, askHidden = "I", "S", "P", "H"
-	yes, no, end                                       = "y", "n", "\x00"
-	between                                            = end + end
-	// longestTrail bounds the search for a question that has been asked before.
-	longestTrail = 16 << 10
+	askHidden byte = iota
+	askInterface
+	askSubclass
+	askProtected
 )
 
-// Record is Class, and also returns the trail of a class that passes. That is nil if it would be too long.
+const endOfName, yes, no = "\x00", 'y', 'n'
+
+type question struct {
+	kind  byte
+	names [3]string
+}
+
+func (q question) ask(env Hierarchy) bool {
+	switch q.kind {
+	case askInterface:
+		return env.IsInterface(q.names[0])
+	case askSubclass:
+		return env.IsSubclass(q.names[0], q.names[1])
+	case askProtected:
+		return env.IsProtected(q.names[0], q.names[1], q.names[2])
+	default:
+		return env.IsHidden()
+	}
+}
+
+// recorder asks each question once.
+type recorder struct {
+	env     Hierarchy
+	answers map[question]bool
+	trail   Trail
+}
+
+var recorders = sync.Pool{New: func() any { return &recorder{answers: map[question]bool{}} }}
+
+// Record is Class, and also returns the trail of a class that passes. That is never empty.
 func Record(file *classfile.File, env Hierarchy) (Trail, error) {
-	r := recorder{env: env, trail: Trail(between)}
-	if err := Class(file, &r); err != nil || len(r.trail) > longestTrail {
+	r, _ := recorders.Get().(*recorder)
+	defer func() {
+		clear(r.answers)
+		r.env, r.trail = nil, r.trail[:0]
+		recorders.Put(r)
+	}()
+	r.env = env
+	r.IsHidden()
+	if err := Class(file, r); err != nil {
 		return nil, err
 	}
 	return slices.Clone(r.trail), nil
 }
 
-type recorder struct {
-	env   Hierarchy
-	trail Trail
-}
-
-func (r *recorder) note(kind string, answer bool, names ...string) bool {
-	start := len(r.trail)
-	if start > longestTrail {
+func (r *recorder) ask(q question) bool {
+	if answer, isKnown := r.answers[q]; isKnown {
 		return answer
 	}
-	word := no
+	answer := q.ask(r.env)
+	r.answers[q] = answer
+	letter := byte(no)
 	if answer {
-		word = yes
+		letter = yes
 	}
-	r.trail = append(r.trail, kind+word...)
-	for _, name := range names {
-		r.trail = append(append(r.trail, end...), name...)
-	}
-	r.trail = append(r.trail, between...)
-	if bytes.Contains(r.trail[:start], r.trail[start-len(between):]) {
-		r.trail = r.trail[:start]
+	r.trail = append(r.trail, q.kind, letter)
+	for _, name := range q.names {
+		r.trail = append(append(r.trail, name...), endOfName...)
 	}
 	return answer
 }
 
-func (r *recorder) IsHidden() bool { return r.note(askHidden, r.env.IsHidden()) }
+func (r *recorder) IsHidden() bool { return r.ask(question{kind: askHidden}) }
 
 func (r *recorder) IsInterface(name string) bool {
-	return r.note(askInterface, r.env.IsInterface(name), name)
+	return r.ask(question{askInterface, [3]string{name}})
 }
 
 func (r *recorder) IsSubclass(name, ancestor string) bool {
-	return r.note(askSubclass, r.env.IsSubclass(name, ancestor), name, ancestor)
+	return r.ask(question{askSubclass, [3]string{name, ancestor}})
 }
 
 func (r *recorder) IsProtected(class, member, descriptor string) bool {
-	return r.note(askProtected, r.env.IsProtected(class, member, descriptor), class, member, descriptor)
+	return r.ask(question{askProtected, [3]string{class, member, descriptor}})
 }
 
 // Holds asks the questions again, until an answer differs. Class would have asked those too.
 func (t Trail) Holds(env Hierarchy) bool {
-	rest := string(t[len(between):])
-	next := func() (word string) {
-		word, rest, _ = strings.Cut(rest, end)
-		return word
-	}
-	for rest != "" {
-		question := next()
-		var answer bool
-		switch question[:1] {
-		case askInterface:
-			answer = env.IsInterface(next())
-		case askSubclass:
-			answer = env.IsSubclass(next(), next())
-		case askProtected:
-			answer = env.IsProtected(next(), next(), next())
-		default:
-			answer = env.IsHidden()
+	for rest := string(t); rest != ""; {
+		q, answer := question{kind: rest[0]}, rest[1] == yes
+		rest = rest[2:]
+		for i := range q.names {
+			q.names[i], rest, _ = strings.Cut(rest, endOfName)
 		}
-		if answer != (question[1:] == yes) {
+		if q.ask(env) != answer {
 			return false
 		}
-		next()
 	}
 	return true
 }
