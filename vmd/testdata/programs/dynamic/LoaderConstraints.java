@@ -61,11 +61,14 @@ public class LoaderConstraints extends Linking {
         show("selected by invokespecial", () -> top[0].with("d.Box").run("c.T"));
 
         // The public lookup stands for no loader, so it binds none.
+        Class<?>[] kept = new Class<?>[2]; // a constraint goes when its class is unloaded
         for (int i = 0; i < 2; i++) {
             Class<?> base = child().loadClass("l.Base"), box = base.getClassLoader().loadClass("d.Box");
+            kept[i] = box;
             show("public lookup", () -> MethodHandles.publicLookup().findVirtual(base, "make", MethodType.methodType(box)));
             show("public getter", () -> MethodHandles.publicLookup().findStaticGetter(base, "box", box));
             show("own lookup", () -> MethodHandles.lookup().findVirtual(base, "make", MethodType.methodType(box)));
         }
+        java.lang.ref.Reference.reachabilityFence(kept);
     }
 }
