@@ -39,6 +39,9 @@ func TestPrograms(t *testing.T) {
 			if group.Name() == "hot" {
 				modes = append(modes, compiling("eager", "-Xcomp"))
 				for _, name := range collectorNames() {
+					if (name == "ParNew" || name == "Parallel") && os.Getenv("GOVM_FULL") == "" {
+						continue // their compiled code is Serial's
+					}
 					flags := "-Xbatch -XX:CompileThreshold=200 -Xmx64m -XX:+Use" + name + "GC"
 					modes = append(modes, compiling(name, flags))
 				}

@@ -61,7 +61,8 @@ public class MemoryBeans extends Steps {
             info.getMemoryUsageAfterGc().get(old.getName()).getUsed() > 0, (int) info.get("GcThreadCount") >= 1, bean.getCollectionTime() >= 0));
         for (int i = 0; i < 900; i++) garbage = new byte[MB / 5];
         var minor = awaitCollection(c -> !c.getGcCause().equals("System.gc()") && c.getGcAction().matches(".*(minor GC|pause)"));
-        show("names", () -> minor.getGcName() + " " + minor.getGcAction());
+        // Z's heuristics choose the kind of cycle, by time too.
+        show("names", () -> minor.getGcName().replaceAll("M..or ", "") + " " + minor.getGcAction());
         GcInfo pause = minor.getGcInfo();
         show("names with usage", () -> List.of(pause.getMemoryUsageBeforeGc(), pause.getMemoryUsageAfterGc()).stream()
             .map(usages -> usages.values().stream().anyMatch(u -> u.getCommitted() > 0)).toList());
