@@ -59,7 +59,7 @@ func runCompiled(t *env.Thread, stub abi.Stub) env.Outcome {
 	returned := true
 	compiler.Enter(&t.Thread, stub, func() uintptr {
 		t.Release(scope)
-		countTripToGo(t)
+		countTripToGo(t, false)
 		if t.Reason < abi.ExitFromC { // from there on, a native's frame is on top
 			t.PC = t.VM.InCompiled
 		}

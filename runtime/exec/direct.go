@@ -44,7 +44,7 @@ func callNativeDirectly(running *thread.Thread, fp thread.Frame, method heap.Met
 		return leaveFor(t, abi.ExitCalling)
 	}
 	t.Release(scope)
-	countTripToGo(t)
+	countTripToGo(t, true)
 	if t.Debug.Attention {
 		t.Result = uint64(value)
 		return leaveFor(t, abi.ExitObserved)

@@ -119,10 +119,20 @@ func tick(t *env.Thread) bool {
 
 // countTripToGo now and then asks for a poll, which may be a tick. Code that often calls Go would get none from Go's
 // scheduler, whose request it meets there.
-func countTripToGo(t *env.Thread) {
-	const tripsPerPoll = 1 << 13
+func countTripToGo(t *env.Thread, isInNative bool) {
 	t.TripsToGo++
 	if t.TripsToGo%tripsPerPoll == 0 {
+		sampleTrip(t, isInNative)
+	}
+}
+
+const tripsPerPoll = 1 << 13
+
+// sampleTrip ticks at once every other time, since the native's caller may have returned before it would poll.
+func sampleTrip(t *env.Thread, isInNative bool) {
+	if isInNative && t.TripsToGo%(2*tripsPerPoll) == 0 {
+		tick(t)
+	} else {
 		t.RequestPoll()
 	}
 }
