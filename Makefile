@@ -85,6 +85,8 @@ test-full: test-programs
 
 # qemu lacks the multicast options that the first four set, and can deadlock in the many forks of the others.
 UNEMULATED := TestEachCollector/library/^(Sockets|PlainSockets|SocketChannels|OnlyIPv4AndPoll|Children|Processes)$$
+# The arm64 packages that it fetches have neither FreeType nor Kerberos.
+UNEMULATED := $(UNEMULATED)|TestEachCollector/library/^(Drawing|SystemProviders)$$
 ARM64_TEST := .ci/on-arm64 go test $(GOBUILD) -count=1 -timeout 1h
 
 test-arm64: test-arm64-compiler
