@@ -213,7 +213,7 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	c.prepare(made, runtime)
 	blob := c.finish(task, made, event.Compilation{Outcome: event.Compiled, Time: time.Since(start)})
 	if blob != nil && graph.Evidence != nil {
-		c.target().MoveCode(f.Bytes, f.StubUses, -blob.offset)
+		c.store.moveCode(f.Bytes, f.StubUses, -blob.offset)
 		c.save(task, f, graph.Evidence, runtime)
 	}
 }

@@ -27,11 +27,7 @@ type unwrittenNotes struct {
 
 // TakesNotes reports whether this run has a use for notes.
 func (c *Compiler) TakesNotes() bool {
-	if c.Saving == nil || !c.Enabled {
-		return false
-	}
-	isShort := c.store.samples.Load() < samplesToOpen && !c.Saving.Fills
-	return !isShort && c.table(nil) != nil
+	return c.Saving != nil && c.Enabled && !c.isShortRun() && c.table(nil) != nil
 }
 
 // HasNote reports whether earlier runs have kept one that holds for a class file. It tries the newest first.

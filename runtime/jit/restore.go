@@ -56,6 +56,8 @@ type store struct {
 	// table is nil if there is no identity.
 	table  *cachedir.Table
 	opened time.Time
+	// moveCode is the machine's, which would otherwise be described anew for each record.
+	moveCode func(code []byte, stubUses []int32, distance int)
 	// restored counts the methods that have got saved code, and missed those that turned warm without.
 	restored, missed atomic.Int32
 	// isReadOnly is set once a write has failed.
@@ -76,7 +78,7 @@ func (c *Compiler) openStore() {
 		t := c.target()
 		key := fmt.Sprint(identity, t.Shaping(), c.Inline, c.EscapeAnalysis)
 		c.store.table, err = c.Saving.Dir.OpenTable(cachedir.Name(key, cachedir.Code))
-		c.store.opened = time.Now()
+		c.store.opened, c.store.moveCode = time.Now(), t.MoveCode
 	}
 	if err != nil {
 		c.log(err)
@@ -120,12 +122,16 @@ func (c *Compiler) save(task *Task, f *saved.Function, evidence *saved.Evidence,
 	})
 }
 
+func (c *Compiler) isShortRun() bool {
+	return c.store.samples.Load() < samplesToOpen && !c.Saving.Fills
+}
+
 // IsDue reports whether a method that is not hot yet has had a number of samples at which to ask Warm.
 func (c *Compiler) IsDue(record *meta.Method) bool {
 	if c.Saving == nil || !c.Enabled {
 		return false
 	}
-	if c.store.samples.Load() < samplesToOpen && !c.Saving.Fills {
+	if c.isShortRun() {
 		c.store.samples.Add(1)
 		return false
 	}
@@ -185,7 +191,7 @@ func (c *Compiler) restore(task *Task, runtime Runtime) *product {
 			task.restored = append(slices.Clip(task.restored), record.ID())
 			return &product{f, len(f.Bytes), func(to []byte, offset int) {
 				copy(to, f.Bytes)
-				c.target().MoveCode(to, f.StubUses, offset)
+				c.store.moveCode(to, f.StubUses, offset)
 			}}
 		}
 		if !task.onlyRestores && c.Saving.Log != nil {
