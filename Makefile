@@ -29,7 +29,8 @@ share:
 	build/manual build/share
 	gzip -9n build/share/man/man1/*
 	mkdir -p build/share/doc/govm
-	cp -r --parents *.md docs $$(find examples -name '*.java') examples/gojstatd proto/govm build/share/doc/govm
+	cp -r --parents *.md docs $$(find examples -name '*.java') examples/agent/manifest.txt examples/native/checksum.c \
+		examples/gojstatd proto/govm build/share/doc/govm
 	chmod -R u=rwX,go=rX build/share
 
 PROGRAMS := $(notdir $(wildcard cmd/*))
@@ -131,7 +132,7 @@ demo: build
 bench:
 	@$(WITH_JDK) go run $(GOBUILD) ./examples/bench $(BENCH)
 
-# Twenty minutes of Tomcat and H2 under all collectors and tools. SOAK passes options: make soak SOAK='-time 3m -collectors G1'
+# Thirty minutes of Tomcat and H2 under all collectors and tools. SOAK passes options: make soak SOAK='-time 3m -collectors G1'
 soak:
 	@$(WITH_JDK) go run $(GOBUILD) ./examples/soak $(SOAK)
 

@@ -8,16 +8,19 @@ import java.util.concurrent.*;
 import java.util.function.*;
 import java.util.logging.*;
 import org.apache.catalina.Context;
+import org.apache.catalina.Lifecycle;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.startup.Tomcat;
 import org.h2.jdbcx.JdbcConnectionPool;
 
 /**
- * Tomcat in front of an H2 database in a file. It prints its port, and serves until its input ends. What it keeps is
- * bounded, so whatever grows is the VM's. Argument: the number of accounts.
+ * Tomcat in front of an H2 database in a file, with the agent Stamper, the C library of Checksum, and a second web
+ * application. It prints its port, and serves until its input ends. What it keeps is bounded, so whatever grows is the
+ * VM's. Arguments: the number of accounts, and the folder of that application.
  */
 public class Shop extends HttpServlet {
     static JdbcConnectionPool pool;
+    static Context catalogue;
 
     /** Each use loads this class anew, for the collector to unload. */
     public static class Plugin implements LongUnaryOperator {
@@ -37,6 +40,10 @@ public class Shop extends HttpServlet {
                 case "/richest" -> onNewThread(() -> richest(number.applyAsInt("from"), number.applyAsInt("to")));
                 case "/page" -> page(request.getSession(), request.getParameter("text"), number.applyAsInt("rows"));
                 case "/plugin" -> plugin(number.applyAsInt("n"));
+                case "/checksum" -> Checksum.of(request.getParameter("text").repeat(number.applyAsInt("times")));
+                case "/stamp" -> Stamper.Label.text();
+                case "/restamp" -> restamp();
+                case "/redeploy" -> redeploy();
                 default -> throw new FileNotFoundException(request.getPathInfo());
             });
         } catch (Exception e) {
@@ -100,6 +107,25 @@ public class Shop extends HttpServlet {
         }
     }
 
+    static String restamp() throws Exception {
+        Stamper.restamp(Shop.class);
+        return Stamper.Label.text();
+    }
+
+    static String redeploy() {
+        catalogue.reload();
+        return catalogue.getStateName();
+    }
+
+    static void deployCatalogue(Tomcat tomcat, String folder) {
+        catalogue = tomcat.addContext("/catalogue", folder);
+        catalogue.addLifecycleListener(event -> {
+            if (event.getType().equals(Lifecycle.CONFIGURE_START_EVENT) && catalogue.findChild("catalogue") == null) {
+                Tomcat.addServlet(catalogue, "catalogue", "Catalogue").addMapping("/*");
+            }
+        });
+    }
+
     public static void main(String[] args) throws Exception {
         Logger.getLogger("").setLevel(Level.SEVERE);
         pool = JdbcConnectionPool.create("jdbc:h2:./shop;RETENTION_TIME=1000", "", "");
@@ -116,6 +142,7 @@ public class Shop extends HttpServlet {
         connector.setProperty("compression", "on");
         Context context = tomcat.addContext("", null);
         Tomcat.addServlet(context, "shop", new Shop()).addMapping("/*");
+        deployCatalogue(tomcat, args[1]);
         tomcat.start();
         System.out.println(connector.getLocalPort());
         System.in.readAllBytes();

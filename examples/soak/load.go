@@ -7,10 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/cookiejar"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 )
@@ -34,6 +31,7 @@ func (l *load) run(ctx context.Context, site string, id, rate int, end time.Time
 		Rand:     rand.New(rand.NewPCG(uint64(id), 0)),
 		first:    id * accountsEach,
 		balances: slices.Repeat([]int{1000}, accountsEach),
+		manages:  id == 0,
 	}
 	for now := range time.Tick(time.Second * clients / time.Duration(rate)) {
 		if now.After(end) {
@@ -70,38 +68,4 @@ func get(ctx context.Context, client *http.Client, address string) (string, erro
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	return string(body), err
-}
-
-// customer is what the shop should know of one client.
-type customer struct {
-	*rand.Rand
-	first, visits int
-	balances      []int
-}
-
-// next returns a request and its answer.
-func (c *customer) next() (path, answer string) {
-	switch dice := c.IntN(100); {
-	case dice < 2:
-		n := c.IntN(100_000)
-		return fmt.Sprint("/plugin?n=", n), strconv.Itoa(n * (n + 1) / 2)
-	case dice < 7:
-		return fmt.Sprintf("/richest?from=%d&to=%d", c.first, c.first+accountsEach-1),
-			fmt.Sprintf("owner%d %d %d",
-				c.first+slices.Index(c.balances, slices.Max(c.balances)), slices.Max(c.balances), 1000*accountsEach)
-	case dice < 50:
-		c.visits++
-		text, rows := fmt.Sprint("café ☕ ", c.Int()), c.IntN(300)
-		item := fmt.Sprintf("<li>%s, visit %d</li>\n", text, c.visits)
-		return fmt.Sprintf("/page?rows=%d&text=%s", rows, url.QueryEscape(text)), strings.Repeat(item, rows)
-	}
-	from, amount := c.IntN(accountsEach), c.IntN(700)
-	to := (from + 1 + c.IntN(accountsEach-1)) % accountsEach
-	path = fmt.Sprintf("/transfer?from=%d&to=%d&amount=%d", c.first+from, c.first+to, amount)
-	if c.balances[from] < amount {
-		return path, "overdrawn"
-	}
-	c.balances[from] -= amount
-	c.balances[to] += amount
-	return path, fmt.Sprint(c.balances[to], c.balances[from])
 }

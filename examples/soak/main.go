@@ -1,6 +1,7 @@
-// Command soak runs Tomcat and H2 on govmd under each collector in turn, under load on loopback, while every tool
-// attaches in a loop. It checks each answer, and fails on an error, on a hang, and if memory, mappings, descriptors or
-// threads keep growing. `make soak` runs it.
+// Command soak runs Tomcat and H2 on govmd under each collector in turn, under load on loopback, with an agent, a C
+// library, a Flight Recording and redeployments, while every tool attaches in a loop. It checks each answer, and fails
+// on an error, on a hang, on a finding of gojdoctor, and if memory, mappings, descriptors or threads keep growing.
+// `make soak` runs it.
 package main
 
 import (
@@ -34,7 +35,7 @@ type soak struct {
 func main() {
 	const debian = "/usr/share/java/"
 	var s soak
-	total := flag.Duration("time", 20*time.Minute, "how long to run, for all collectors together")
+	total := flag.Duration("time", 30*time.Minute, "how long to run, for all collectors together")
 	collectors := flag.String("collectors", "Serial,ParNew,Parallel,ConcMarkSweep,G1,Z", "their names in -XX:+Use...GC")
 	flag.IntVar(&s.rate, "rate", 600, "requests a second")
 	flag.StringVar(&s.flags, "flags", "", "more options for govmd")
@@ -86,8 +87,14 @@ func (s *soak) prepare() (err error) {
 		return err
 	}
 	const certify = "examples/gojstatd/make-certificate.sh"
+	javac, headers := s.JDKTool("javac"), filepath.Join(s.JDK.Home, "include")
 	for _, step := range [][]string{
-		{s.JDKTool("javac"), "-cp", s.classPath, "-d", s.path("classes"), "examples/soak/Shop.java"},
+		{javac, "-cp", s.classPath, "-d", s.path("classes"),
+			"examples/soak/Shop.java", "examples/agent/Stamper.java", "examples/native/Checksum.java"},
+		{javac, "-cp", s.classPath, "-d", s.path("catalogue/WEB-INF/classes"), "examples/soak/Catalogue.java"},
+		{s.JDKTool("jar"), "cfm", s.path("stamper.jar"), "examples/agent/manifest.txt"},
+		{"cc", "-shared", "-fPIC", "-I" + headers, "-I" + headers + "/linux",
+			"-o", s.path("libchecksum.so"), "examples/native/checksum.c"},
 		{certify, s.path("ca"), "server", s.path("server"), "127.0.0.1"},
 		{certify, s.path("ca"), "client", s.path("client"), "soak"},
 	} {
@@ -109,9 +116,10 @@ func (s *soak) round(ctx context.Context, collector string) error {
 	}
 	// A heap that is all touched from the start takes no part in any growth.
 	options := strings.Fields("-XX:+Use" + collector + "GC -Xms96m -Xmx96m -XX:+AlwaysPreTouch " +
-		"-Xlog:gc*:file=gc.log " + s.flags)
-	options = append(options, "-cp", s.path("classes")+":"+s.classPath, "Shop", strconv.Itoa(clients*accountsEach))
-	vm, err := s.start(ctx, folder, "govmd", `^(\d+)\n`, options...)
+		"-Xlog:gc*:file=gc.log -XX:StartFlightRecording=name=soak,settings=profile,maxsize=20m " + s.flags)
+	options = append(options, "-javaagent:"+s.path("stamper.jar"), "-Djava.library.path="+s.folder,
+		"-cp", s.path("classes")+":"+s.classPath, "Shop", strconv.Itoa(clients*accountsEach), s.path("catalogue"))
+	vm, err := s.start(ctx, folder, "govmd", `(?m)^(\d+)\n`, options...)
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ const (
 	acceptor  = `"http-nio-\S+-Acceptor"`
 	histogram = `(?m) 1 +\d+  Shop$`
 	dumped    = `Heap dump file created`
+	healthy   = `No findings`
 	numbers   = `YGC.*\n.*\d\.\d`
 )
 
@@ -50,6 +51,10 @@ func ownChecks() []check {
 		{"gojcmd PID GC.run_finalization", `^PID:`},
 		{"gojcmd PID PerfCounter.print", `java.threads.live=\d+`},
 		{"gojtop -once -d 100ms PID", `http-nio`},
+		{"gojcmd PID JFR.dump name=soak filename=soak.jfr", `Dumped recording`},
+		{"gojstack -profile soak.jfr", `samples in`},
+		{"gojdoctor -watch 5s PID", healthy},
+		{"gojdoctor -heap -watch 5s PID", healthy},
 		{"gojstack REMOTE", acceptor},
 		{"gojstat -gc REMOTE 100ms 2", numbers},
 		{"gojmap -dump:live,gz=1,file=heap.hprof REMOTE", dumped},
@@ -64,6 +69,7 @@ func jdkChecks() []check {
 		{"jcmd PID GC.heap_dump heap.hprof", dumped},
 		{"jinfo -sysprops PID", `java\.home=`},
 		{"jstat -gcutil PID", numbers},
+		{"jfr summary soak.jfr", `jdk.ExecutionSample +[1-9]`},
 		{"jps -l", `(?m)^PID Shop`},
 	}
 }
