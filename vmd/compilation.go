@@ -48,7 +48,7 @@ func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
 		options.Thorough = !f.TieredCompilation || !f.BackgroundCompilation && f.UseInterpreter
 		options.Promote = options.Background && !options.Thorough
 	}
-	options.Saving = d.saving(&options)
+	options.Store = d.newStore(&options)
 	d.events.Compilation.Subscribe(log.record)
 	d.events.CompilerDisabled.Subscribe(func(err error) {
 		warn("UseCompiler", err.Error()+"; the program is interpreted")

@@ -8,28 +8,26 @@ import (
 	"govm/internal/limits"
 	"govm/runtime/jit"
 	"govm/runtime/startup"
+	"govm/runtime/store"
 )
 
-// saving returns where the compiler keeps its code between runs, or nil. Code that the flags have shaped for one
+// newStore returns where code and verdicts are kept between runs, or nil. Code that the flags have shaped for one
 // experiment is neither saved nor replaced.
-func (d *daemon) saving(options *jit.Options) *jit.Saving {
+func (d *daemon) newStore(options *jit.Options) *store.Store {
 	f := d.flags
 	isExperiment := options.Eager || options.Thorough || f.CompileCommand != "" || !f.UseStandIns
 	if !f.UseSharedSpaces || f.DumpSharedSpaces || f.StartupProfileFile != "" || isExperiment {
 		return nil
 	}
-	saving := &jit.Saving{
-		Fills:    f.FillSharedSpaces,
-		Identity: d.codeIdentity,
-	}
+	s := &store.Store{Fills: f.FillSharedSpaces, Identity: d.codeIdentity}
 	if f.PrintSharedSpaces {
-		saving.Log = d.logSharing
+		s.Log = d.logSharing
 	}
 	var err error
-	if saving.Dir, err = cachedir.Find(); err != nil {
-		saving.Identity = func() (string, error) { return "", err }
+	if s.Dir, err = cachedir.Find(); err != nil {
+		s.Identity = func() (string, error) { return "", err }
 	}
-	return saving
+	return s
 }
 
 func (d *daemon) codeIdentity() (string, error) {

@@ -15,6 +15,7 @@ import (
 	"govm/runtime/jit"
 	"govm/runtime/meta"
 	"govm/runtime/stack"
+	"govm/runtime/store"
 	"govm/runtime/thread"
 	"govm/runtime/thread/quota"
 )
@@ -58,6 +59,8 @@ type Config struct {
 	CheckJNI bool
 
 	Compilation jit.Options
+	// Store is nil if the run neither uses nor keeps code and verdicts.
+	Store *store.Store
 
 	NewCollector func(gc.Host) (gc.Collector, error)
 	Natives      Natives

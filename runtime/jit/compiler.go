@@ -32,6 +32,7 @@ import (
 	"govm/runtime/jit/saved"
 	"govm/runtime/jit/ssa"
 	"govm/runtime/meta"
+	"govm/runtime/store"
 )
 
 // Options are the compiler's flags.
@@ -59,8 +60,8 @@ type Options struct {
 	Excluded, NotInlined, Dumped func(*class.Method) bool
 	// Dump gets the graphs of the Dumped methods.
 	Dump io.Writer
-	// Saving is nil if no code is saved or restored.
-	Saving *Saving
+	// Store is nil if no code is saved or restored.
+	Store *store.Store
 	// Events is where the compiler publishes what it does.
 	Events *event.Stream
 }
@@ -129,7 +130,7 @@ type Compiler struct {
 	broken   error
 	sweeping
 	eviction
-	store store
+	saved savedCode
 }
 
 // New returns a compiler. If it cannot work here, it is not Enabled, and the error says why.
@@ -147,6 +148,9 @@ func New(options Options, resume, compiled heap.Meta) (*Compiler, error) {
 	if err := c.cache.reserve(int(size)); err != nil {
 		c.Enabled = false
 		return c, fmt.Errorf("cannot reserve the code cache: %w", err)
+	}
+	if c.Store != nil {
+		c.Store.Shaping = c.shaping
 	}
 	return c, nil
 }
@@ -213,7 +217,7 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	c.prepare(made, runtime)
 	blob := c.finish(task, made, event.Compilation{Outcome: event.Compiled, Time: time.Since(start)})
 	if blob != nil && graph.Evidence != nil {
-		c.store.moveCode(f.Bytes, f.StubUses, -blob.offset)
+		c.saved.moveCode(f.Bytes, f.StubUses, -blob.offset)
 		c.save(task, f, graph.Evidence, runtime)
 	}
 }

@@ -21,8 +21,8 @@ func (c *Compiler) Admit(newcomer *class.Class) (wrong []*Blob) {
 	if !c.Enabled {
 		return nil
 	}
-	if c.Saving != nil {
-		c.store.classes.Admit(newcomer)
+	if c.Store != nil {
+		c.saved.classes.Admit(newcomer)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -108,7 +108,7 @@ func (c *Compiler) Unlink(dead []*class.Class) {
 		return
 	}
 	class.LeaveHierarchy(dead)
-	c.store.classes.Unlink(dead)
+	c.saved.classes.Unlink(dead)
 	c.queue = slices.DeleteFunc(c.queue, func(task *Task) bool { return isDead(task.Method.Class) })
 	maps.DeleteFunc(c.units, func(m *class.Method, _ *unit) bool { return isDead(m.Class) })
 	// No frame runs a dead class's method, so its code can go at once.

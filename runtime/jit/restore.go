@@ -3,7 +3,6 @@ package jit
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,20 +21,7 @@ import (
 // A run that finds much of its code has an idle compiler. During its start it therefore compiles the methods that are
 // merely warm, which a cold run cannot afford. So the cache fills over a few runs.
 
-// Saving says where code is saved.
-type Saving struct {
-	Dir cachedir.Dir
-	// Identity is that of govmd's build and of the JDK. It is asked for once, and only by a run that is not short.
-	Identity func() (string, error)
-	// Fills makes the run compile warm methods from its start on, and for as long as it lasts.
-	Fills bool
-	// Log hears why saved code is not used or code is not saved. It may be nil.
-	Log func(error)
-}
-
 const (
-	// samplesToOpen keeps the shortest runs from paying for a cache that they would gain nothing from.
-	samplesToOpen = 200
 	// warmHeat is how many samples make a method warm.
 	warmHeat = 8
 	// restoredToFill is how many restored methods show that a program has run before, and fillFor how long it starts.
@@ -48,53 +34,34 @@ const (
 	warmRetirements, recent = 3, 10 * time.Minute
 )
 
-// store is the saved code.
-type store struct {
+// savedCode is what the compiler adds to the Store.
+type savedCode struct {
 	classes saved.Classes
-	samples atomic.Int32
-	open    sync.Once
-	// table is nil if there is no identity.
-	table  *cachedir.Table
-	opened time.Time
 	// moveCode is the machine's, which would otherwise be described anew for each record.
 	moveCode func(code []byte, stubUses []int32, distance int)
 	// restored counts the methods that have got saved code, and missed those that turned warm without.
 	restored, missed atomic.Int32
-	// isReadOnly is set once a write has failed.
-	isReadOnly atomic.Bool
-	unwritten  unwrittenNotes
 }
 
 func (c *Compiler) log(err error) {
-	if c.Saving.Log != nil {
-		c.Saving.Log(err)
+	if c.Store.Log != nil {
+		c.Store.Log(err)
 	}
 }
 
-// openStore names the table after all that shapes the code, beyond what a record checks by itself.
-func (c *Compiler) openStore() {
-	identity, err := c.Saving.Identity()
-	if err == nil {
-		t := c.target()
-		key := fmt.Sprint(identity, t.Shaping(), c.Inline, c.EscapeAnalysis)
-		c.store.table, err = c.Saving.Dir.OpenTable(cachedir.Name(key, cachedir.Code))
-		c.store.opened, c.store.moveCode = time.Now(), t.MoveCode
-	}
-	if err != nil {
-		c.log(err)
-	}
+// shaping describes all that shapes the code, beyond what a record checks by itself. The Store asks as it opens.
+func (c *Compiler) shaping() string {
+	t := c.target()
+	c.saved.moveCode = t.MoveCode
+	return fmt.Sprint(t.Shaping(), c.Inline, c.EscapeAnalysis)
 }
 
-// table returns nil if this run, or this task, has no use for saved code. The task may be nil.
-func (c *Compiler) table(task *Task) *cachedir.Table {
-	if c.Saving == nil || c.Observed != 0 || task != nil && task.thorough {
-		return nil
-	}
-	c.store.open.Do(c.openStore)
-	return c.store.table
+// usesStore reports whether this run, and this task, have a use for saved code. The task may be nil.
+func (c *Compiler) usesStore(task *Task) bool {
+	return c.Observed == 0 && (task == nil || !task.thorough) && c.Store.Open()
 }
 
-func (c *Compiler) saves(task *Task) bool { return c.table(task) != nil && !c.store.isReadOnly.Load() }
+func (c *Compiler) saves(task *Task) bool { return c.usesStore(task) && !c.Store.IsReadOnly() }
 
 func keyOf(m *class.Method, loop loopKey) uint64 {
 	if loop.pc == 0 {
@@ -104,59 +71,49 @@ func keyOf(m *class.Method, loop loopKey) uint64 {
 }
 
 func (c *Compiler) save(task *Task, f *saved.Function, evidence *saved.Evidence, runtime Runtime) {
-	record := c.store.classes.Record(task.Method.Class, f, evidence)
+	record := c.saved.classes.Record(task.Method.Class, f, evidence)
 	if record == nil {
 		c.log(fmt.Errorf("%s is not saved: it has been changed, or rests on what no other run could find", task.Method))
 		return
 	}
 	key := keyOf(task.Method, task.loop)
 	runtime.Blocked(func() {
-		err := c.store.table.Add(key, record)
-		if err == nil && task.isLukewarm {
-			err = c.writeNotes()
-		}
-		if err != nil {
-			c.store.isReadOnly.Store(true)
-			c.log(fmt.Errorf("no more code is saved: %w", err))
+		c.Store.Add(key, record)
+		if task.isLukewarm { // so that neither a first run nor a settled one pays for it
+			c.Store.WriteNotes()
 		}
 	})
 }
 
-func (c *Compiler) isShortRun() bool {
-	return c.store.samples.Load() < samplesToOpen && !c.Saving.Fills
-}
-
 // IsDue reports whether a method that is not hot yet has had a number of samples at which to ask Warm.
 func (c *Compiler) IsDue(record *meta.Method) bool {
-	if c.Saving == nil || !c.Enabled {
+	if c.Store == nil || !c.Enabled {
 		return false
 	}
-	if c.isShortRun() {
-		c.store.samples.Add(1)
+	if c.Store.IsShortRun() {
+		c.Store.CountSample()
 		return false
 	}
 	return record.Heat < warmHeat || record.Heat%warmHeat == 0
 }
 
 func (c *Compiler) isFilling() bool {
-	s := &c.store
-	restored, missed := s.restored.Load(), s.missed.Load()
-	hasRunBefore := restored >= restoredToFill && time.Since(s.opened) < fillFor
+	restored, missed := c.saved.restored.Load(), c.saved.missed.Load()
+	hasRunBefore := restored >= restoredToFill && c.Store.Age() < fillFor
 	isSettled := missed < leastMissed+restored/settledRatio
-	return (c.Saving.Fills || hasRunBefore && !isSettled && c.Background) && !s.isReadOnly.Load()
+	return (c.Store.Fills || hasRunBefore && !isSettled && c.Background) && !c.Store.IsReadOnly()
 }
 
 // Warm returns a task that tries the method's saved code, for the caller to carry out at once, or nil.
 func (c *Compiler) Warm(m *class.Method) *Task {
-	table := c.table(nil)
-	if table == nil || m.Diverted || m.Version() != 0 || runsInGo(m) {
+	if !c.usesStore(nil) || m.Diverted || m.Version() != 0 || runsInGo(m) {
 		return nil
 	}
 	if m.Record().Heat == warmHeat {
-		c.store.missed.Add(1)
+		c.saved.missed.Add(1)
 	}
 	var buffer [cachedir.MostVersions]cachedir.Record
-	records := table.Find(keyOf(m, loopKey{}), buffer[:0])
+	records := c.Store.Find(keyOf(m, loopKey{}), buffer[:0])
 	fills := m.Record().Heat >= warmHeat && (len(records) < len(buffer) || records[0].Age() > recent) && c.isFilling()
 	if len(records) == 0 && !fills {
 		return nil
@@ -173,28 +130,27 @@ func (c *Compiler) Warm(m *class.Method) *Task {
 
 // restore returns the newest saved code that fits and has not been given up in this run, or nil.
 func (c *Compiler) restore(task *Task, runtime Runtime) *product {
-	table := c.table(task)
-	if table == nil || task.Method.Version() != 0 || task.Method.Diverted {
+	if !c.usesStore(task) || task.Method.Version() != 0 || task.Method.Diverted {
 		return nil
 	}
 	var buffer [cachedir.MostVersions]cachedir.Record
-	for _, record := range table.Find(keyOf(task.Method, task.loop), buffer[:0]) {
+	for _, record := range c.Store.Find(keyOf(task.Method, task.loop), buffer[:0]) {
 		if slices.Contains(task.restored, record.ID()) {
 			continue
 		}
 		var f *saved.Function
 		content, err := record.Bytes()
 		if err == nil {
-			f, err = c.store.classes.Restore(task.Method.Class, content, runtime)
+			f, err = c.saved.classes.Restore(task.Method.Class, content, runtime)
 		}
 		if err == nil {
 			task.restored = append(slices.Clip(task.restored), record.ID())
 			return &product{f, len(f.Bytes), func(to []byte, offset int) {
 				copy(to, f.Bytes)
-				c.store.moveCode(to, f.StubUses, offset)
+				c.saved.moveCode(to, f.StubUses, offset)
 			}}
 		}
-		if !task.onlyRestores && c.Saving.Log != nil {
+		if !task.onlyRestores && c.Store.Log != nil {
 			c.log(fmt.Errorf("saved code of %s is not used: %w", task.Method, err))
 		}
 	}
@@ -207,8 +163,8 @@ func (c *Compiler) finishRestoring(task *Task, restored *product, runtime Runtim
 	if restored != nil {
 		c.prepare(restored, runtime)
 		c.finish(task, restored, event.Compilation{Outcome: event.Compiled, Restored: true})
-		if c.store.restored.Add(1)%releaseEvery == 0 {
-			c.store.table.Release()
+		if c.saved.restored.Add(1)%releaseEvery == 0 {
+			c.Store.Release()
 		}
 		task.Fills = false
 		return

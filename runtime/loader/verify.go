@@ -4,7 +4,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/env"
-	"govm/runtime/jit"
+	"govm/runtime/store"
 	"govm/runtime/thread"
 	"govm/runtime/verify"
 )
@@ -33,23 +33,27 @@ func needsVerifying(vm *env.VM, c *class.Class) bool {
 
 func verifyFile(t *env.Thread, c *class.Class, file *classfile.File) {
 	start := thread.Now()
-	t.Check(verifyOnce(t.VM.Compiler, file, hierarchy{t, c}))
+	t.Check(verifyOnce(t.VM.Store, file, hierarchy{t, c}))
 	registry.verifyNanos.Add(thread.Now() - start)
 }
 
 // verifyOnce goes by an earlier run's verdict, if the classes that it rested on relate to each other as they did then.
-func verifyOnce(cache *jit.Compiler, file *classfile.File, env hierarchy) error {
+func verifyOnce(earlier *store.Store, file *classfile.File, env hierarchy) error {
 	const leastWorthNoting = 1000
 	content := file.Pool.File()
-	if len(content) < leastWorthNoting || !cache.TakesNotes() {
+	if len(content) < leastWorthNoting {
 		return verify.Class(file, env)
 	}
-	if cache.HasNote(content, func(trail []byte) bool { return verify.Trail(trail).Holds(env) }) {
+	notes, areKept := earlier.NotesOn(content)
+	if !areKept {
+		return verify.Class(file, env)
+	}
+	if notes.Any(func(trail []byte) bool { return verify.Trail(trail).Holds(env) }) {
 		return nil
 	}
 	trail, err := verify.Record(file, env)
 	if trail != nil {
-		cache.Note(content, trail)
+		notes.Offer(trail)
 	}
 	return err
 }
