@@ -1,8 +1,7 @@
 package vmd
 
 import (
-	"fmt"
-	"os"
+	"flag"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -14,70 +13,81 @@ import (
 	"govm/vmd/vmtest"
 )
 
-// setting is one row of the matrix.
-type setting struct {
-	collector, execution, boot string
-	jdk                        int
-}
+var everywhere = flag.Bool("everywhere", false, "under GOVM_FULL, run every program in every row of the matrix")
 
-// pairwise returns 18 settings among which every two choices meet, for up to three JDKs.
-func pairwise(jdks int) (rows []setting) {
-	for c, collector := range collectorNames() {
-		for e, execution := range [...]string{"-Xint", "-Xmixed", "-Xcomp"} {
-			boot := [...]string{"-Xshare:on", "-Xshare:off"}[(c/3+e)%2]
-			rows = append(rows, setting{"-XX:+Use" + collector + "GC", execution, boot, (c + e) % jdks})
-		}
-	}
-	return rows
-}
-
-func TestTheMatrixHasEveryPair(t *testing.T) {
-	for jdks := 1; jdks <= 3; jdks++ {
-		pairs := make(map[[2]string]bool)
-		for _, row := range pairwise(jdks) {
-			choices := [...]string{row.collector, row.execution, row.boot, fmt.Sprint(row.jdk)}
-			for i, first := range choices {
-				for _, second := range choices[i+1:] {
-					pairs[[2]string{first, second}] = true
-				}
-			}
-		}
-		if want := 6*3 + 6*2 + 3*2 + (6+3+2)*jdks; len(pairs) != want {
-			t.Errorf("with %d JDKs there are %d pairs, want %d", jdks, len(pairs), want)
-		}
-	}
-}
-
-// TestMatrix runs this JDK's rows. With GOVM_FULL every program runs in every row; else a few programs share them out.
+// TestMatrix runs this JDK's rows, and compares each run with a plain one of java. Each row gets one program, and under
+// GOVM_FULL a share of them all.
 func TestMatrix(t *testing.T) {
 	t.Parallel()
-	modes := matrixModes(t)
-	if os.Getenv("GOVM_FULL") != "" {
-		for _, folder := range must.Get(filepath.Glob("testdata/programs/*")) {
-			t.Run(filepath.Base(folder), func(t *testing.T) { vmtest.Compare(t, folder, modes...) })
+	w, rows, companions := vmtest.Open(t), rowsOfThisJDK(t), buildCompanions(t)
+	if !vmtest.IsFull() {
+		programs := must.Get(w.Load("testdata/programs/dynamic"))
+		for i, r := range rows {
+			mode := r.mode(companions)
+			if r[executionAxis] == compiled { // compiling a companion's share of the library takes many seconds
+				mode = row{r[collectorAxis], compiled, r[bootAxis]}.mode(companions)
+			}
+			vmtest.CompareProgram(t, programs[(i+w.JDK.Feature)%len(programs)], mode)
 		}
 		return
 	}
-	// The second folder starts from the other end, so that even the 18 rows of a lone JDK all get a program.
-	backwards := slices.Clone(modes)
-	slices.Reverse(backwards)
-	t.Run("core", func(t *testing.T) { vmtest.CompareInTurn(t, "testdata/programs/core", modes...) })
-	t.Run("dynamic", func(t *testing.T) { vmtest.CompareInTurn(t, "testdata/programs/dynamic", backwards...) })
-}
-
-// matrixModes returns the rows that fall to this JDK among the installed ones.
-func matrixModes(t *testing.T) (modes []vmtest.Mode) {
-	homes := must.Get(exec.Command("../.ci/find-jdk", "--all").Output())
-	installed := strings.Split(strings.TrimSpace(string(homes)), "\n")
-	features := make([]int, len(installed))
-	for i, home := range installed {
-		features[i] = must.Get(launcher.FindJDK(func(string) string { return home })).Feature
-	}
-	slices.Sort(features)
-	for _, row := range pairwise(len(features)) {
-		if flags := []string{row.collector, row.execution, row.boot}; features[row.jdk] == vmtest.Open(t).JDK.Feature {
-			modes = append(modes, vmtest.Mode{Name: strings.Join(flags, ""), Flags: flags, TimeFactor: 10})
+	turn := w.JDK.Feature // so that the JDKs leave out different programs
+	for _, folder := range must.Get(filepath.Glob("testdata/programs/*")) {
+		for _, program := range must.Get(w.Load(folder)) {
+			modes := convert(shareOf(rows, turn), func(r row) vmtest.Mode { return r.mode(companions) })
+			vmtest.CompareProgram(t, program, modes...)
+			turn++
 		}
 	}
-	return modes
+}
+
+// shareOf returns the rows for the program whose turn it is. The slower a mode of execution, the fewer programs it gets.
+func shareOf(rows []row, turn int) (share []row) {
+	if *everywhere {
+		return rows
+	}
+	for execution, stride := range []int{mixed: 1, interpreted: 2, compiled: 5} {
+		alike := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r[executionAxis] != execution })
+		if turn%stride == 0 {
+			share = append(share, alike[turn/stride%len(alike)])
+		}
+	}
+	return share
+}
+
+// rowsOfThisJDK returns the rows that fall to this JDK among the installed ones.
+func rowsOfThisJDK(t *testing.T) []row {
+	feature := vmtest.Open(t).JDK.Feature
+	features := []int{feature}
+	for home := range strings.Lines(string(must.Get(exec.Command("../.ci/find-jdk", "--all").Output()))) {
+		jdk := must.Get(launcher.FindJDK(func(string) string { return strings.TrimSpace(home) }))
+		features = append(features, jdk.Feature)
+	}
+	slices.Sort(features)
+	features = slices.Compact(features)
+	jdks := min(len(features), mostJDKs)
+	return slices.DeleteFunc(pairwise(jdks), func(r row) bool {
+		return r[jdkAxis] != slices.Index(features, feature)%jdks
+	})
+}
+
+func (r row) mode(c companions) vmtest.Mode {
+	flags := []string{
+		"-XX:+Use" + collectorNames()[r[collectorAxis]] + "GC",
+		[]string{interpreted: "-Xint", mixed: "-Xmixed", compiled: "-Xcomp"}[r[executionAxis]],
+		[]string{withSnapshot: "-Xshare:on", withoutCache: "-Xshare:off"}[r[bootAxis]],
+	}
+	mode := vmtest.Mode{Name: strings.Join(flags, ""), Flags: flags, TimeFactor: 10, ColdAndWarm: r.savesCode()}
+	add := func(axis, choice int, name string, options []string) {
+		if r[axis] == choice {
+			mode.Name += "," + name
+			mode.Companions = append(mode.Companions, options...)
+		}
+	}
+	add(agentAxis, 1, "agent", c.retransformer)
+	add(debuggerAxis, 1, "breakpoints", c.breaker)
+	add(debuggerAxis, 2, "locals", c.breakerWithLocals)
+	add(recorderAxis, 1, "recorder", c.recorder)
+	add(callsOfCAxis, 1, "C", c.callerOfC)
+	return mode
 }

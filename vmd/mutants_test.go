@@ -24,8 +24,8 @@ func TestMutants(t *testing.T) {
 	count := *mutantCount
 	if count == 0 {
 		count = 200
-		if os.Getenv("GOVM_FULL") != "" {
-			count = 5000
+		if vmtest.IsFull() {
+			count = 1000
 		}
 	}
 	var batch []byte

@@ -39,7 +39,7 @@ func TestPrograms(t *testing.T) {
 			if group.Name() == "hot" {
 				modes = append(modes, compiling("eager", "-Xcomp"))
 				for _, name := range collectorNames() {
-					if (name == "ParNew" || name == "Parallel") && os.Getenv("GOVM_FULL") == "" {
+					if (name == "ParNew" || name == "Parallel") && !vmtest.IsFull() {
 						continue // their compiled code is Serial's
 					}
 					flags := "-Xbatch -XX:CompileThreshold=200 -Xmx64m -XX:+Use" + name + "GC"

@@ -2,7 +2,6 @@ package vmd
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -48,7 +47,7 @@ func runScripts(t *testing.T, dir string, variables ...string) {
 		// [jdk21] holds on that release and on later ones, and [full] under GOVM_FULL.
 		Condition: func(condition string) (bool, error) {
 			if condition == "full" {
-				return os.Getenv("GOVM_FULL") != "", nil
+				return vmtest.IsFull(), nil
 			}
 			release, err := strconv.Atoi(strings.TrimPrefix(condition, "jdk"))
 			return w.JDK.Feature >= release, err

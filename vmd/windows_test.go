@@ -16,9 +16,7 @@ import (
 )
 
 func TestAWindowLooksAsOnJava(t *testing.T) {
-	if os.Getenv("GOVM_FULL") == "" {
-		t.Skip("slow: set GOVM_FULL")
-	}
+	vmtest.SkipUnlessFull(t)
 	t.Parallel()
 	w := vmtest.Open(t)
 	need.File(t, filepath.Join(w.JDK.Home, "lib", "libawt_xawt.so"), fmt.Sprintf("openjdk-%d-jre", w.JDK.Feature))

@@ -1,6 +1,7 @@
 package vmtest
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"govm/internal/must"
 )
 
 var buildOnce = sync.OnceValues(Build)
@@ -22,55 +25,65 @@ func Open(t testing.TB) *Workspace {
 	return w
 }
 
+// IsFull reports whether the slow tests are to run too.
+func IsFull() bool { return os.Getenv("GOVM_FULL") != "" }
+
+// SkipUnlessFull skips a slow test.
+func SkipUnlessFull(t testing.TB) {
+	t.Helper()
+	if !IsFull() {
+		t.Skip("slow: set GOVM_FULL")
+	}
+}
+
 // Mode is a way to run govmd.
 type Mode struct {
 	Name  string
 	Flags []string
 	// TimeFactor multiplies the time that a program is allowed.
 	TimeFactor int
+	// Companions are flags that start something beside the program, such as an agent.
+	Companions []string
+	// ColdAndWarm runs the program twice: with no saved code, and with what that run has saved.
+	ColdAndWarm bool
 }
 
 // Plain is govmd with no flags.
 func Plain() Mode { return Mode{Name: "plain", TimeFactor: 1} }
 
 // NoSnapshot starts without the start-up snapshot.
-func NoSnapshot() Mode { return Mode{"nosnapshot", []string{"-Xshare:off"}, 1} }
+func NoSnapshot() Mode { return Mode{Name: "nosnapshot", Flags: []string{"-Xshare:off"}, TimeFactor: 1} }
 
 // Stress collects at least every 1,000 allocations, and poisons what it frees.
-func Stress() Mode { return Mode{"stress", []string{"-XX:GCStressInterval=1000"}, 5} }
+func Stress() Mode { return Mode{Name: "stress", Flags: []string{"-XX:GCStressInterval=1000"}, TimeFactor: 5} }
 
-// Compare runs each program of a folder once on java, and on govmd in each mode, as parallel subtests named
-// Program/mode. The exit status and the output must be the same.
+// Compare is CompareProgram for each program of a folder.
 func Compare(t *testing.T, folder string, modes ...Mode) {
 	t.Helper()
-	compare(t, folder, func(int) []Mode { return modes })
-}
-
-// CompareInTurn is Compare with one mode for each program: they take the modes in turn.
-func CompareInTurn(t *testing.T, folder string, modes ...Mode) {
-	t.Helper()
-	compare(t, folder, func(program int) []Mode { return []Mode{modes[program%len(modes)]} })
-}
-
-func compare(t *testing.T, folder string, modesOf func(program int) []Mode) {
-	t.Helper()
-	w := Open(t)
-	programs, err := w.Load(folder)
+	programs, err := Open(t).Load(folder)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, p := range programs {
-		t.Run(p.Name, func(t *testing.T) {
-			t.Parallel()
-			want, err := w.Run(t.Context(), p, w.JDKTool("java"))
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, mode := range modesOf(i) {
-				t.Run(mode.Name, func(t *testing.T) { w.expect(t, p, mode, want) })
-			}
-		})
+	for _, p := range programs {
+		CompareProgram(t, p, modes...)
 	}
+}
+
+// CompareProgram runs a program once on java, and on govmd in each mode, as a parallel subtest with those named
+// Program/mode. The exit status and the output must be the same.
+func CompareProgram(t *testing.T, p Program, modes ...Mode) {
+	t.Helper()
+	w := Open(t)
+	t.Run(p.Name, func(t *testing.T) {
+		t.Parallel()
+		want, err := w.Run(t.Context(), p, w.JDKTool("java"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, mode := range modes {
+			t.Run(mode.Name, func(t *testing.T) { w.expect(t, p, mode, want) })
+		}
+	})
 }
 
 func choosesCollector(flag string) bool {
@@ -83,10 +96,29 @@ func (w *Workspace) expect(t *testing.T, p Program, mode Mode, want Result) {
 	if slices.ContainsFunc(p.Flags, choosesCollector) {
 		flags = slices.DeleteFunc(slices.Clone(flags), choosesCollector)
 	}
-	got, err := w.Run(t.Context(), p, w.Command("govmd"), flags...)
-	if err != nil {
-		t.Fatal(err)
+	flags = slices.Concat(flags, mode.Companions)
+	runs := [][]string{flags}
+	if mode.ColdAndWarm {
+		w = must.Get(w.withoutCode(t.TempDir(), slices.Concat(flags, p.Flags)))
+		runs = [][]string{slices.Concat(flags, []string{"-Xshare:fill"}), flags}
 	}
+	for _, flags := range runs {
+		got, err := w.Run(t.Context(), p, w.Command("govmd"), flags...)
+		// Some programs notice a companion on java too. It is asked only now, since that is slow.
+		if err == nil && mode.Companions != nil && (got.Stdout != want.Stdout || p.CompareStderr) {
+			want, err = w.Run(t.Context(), p, w.JDKTool("java"), mode.Companions...)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectSame(t, p, want, got)
+		if t.Failed() {
+			t.Fatal("the flags were ", flags)
+		}
+	}
+}
+
+func expectSame(t *testing.T, p Program, want, got Result) {
 	if got.Status != want.Status {
 		t.Errorf("exit status %d, want %d", got.Status, want.Status)
 	}
