@@ -19,7 +19,8 @@ var everywhere = flag.Bool("everywhere", false, "under GOVM_FULL, run every prog
 // GOVM_FULL a share of them all.
 func TestMatrix(t *testing.T) {
 	t.Parallel()
-	w, rows, companions := vmtest.Open(t), rowsOfThisJDK(t), buildCompanions(t)
+	w, rows := vmtest.Open(t), rowsOfThisJDK(t)
+	companions := buildCompanions(t)
 	if !vmtest.IsFull() {
 		programs := must.Get(w.Load("testdata/programs/dynamic"))
 		for i, r := range rows {
@@ -41,7 +42,7 @@ func TestMatrix(t *testing.T) {
 	}
 }
 
-// shareOf returns the rows for the program whose turn it is. The slower a mode of execution, the fewer programs it gets.
+// shareOf returns the rows for the program whose turn it is. A slower mode of execution gets fewer programs.
 func shareOf(rows []row, turn int) (share []row) {
 	if *everywhere {
 		return rows

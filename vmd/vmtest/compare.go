@@ -52,10 +52,14 @@ type Mode struct {
 func Plain() Mode { return Mode{Name: "plain", TimeFactor: 1} }
 
 // NoSnapshot starts without the start-up snapshot.
-func NoSnapshot() Mode { return Mode{Name: "nosnapshot", Flags: []string{"-Xshare:off"}, TimeFactor: 1} }
+func NoSnapshot() Mode {
+	return Mode{Name: "nosnapshot", Flags: []string{"-Xshare:off"}, TimeFactor: 1}
+}
 
 // Stress collects at least every 1,000 allocations, and poisons what it frees.
-func Stress() Mode { return Mode{Name: "stress", Flags: []string{"-XX:GCStressInterval=1000"}, TimeFactor: 5} }
+func Stress() Mode {
+	return Mode{Name: "stress", Flags: []string{"-XX:GCStressInterval=1000"}, TimeFactor: 5}
+}
 
 // Compare is CompareProgram for each program of a folder.
 func Compare(t *testing.T, folder string, modes ...Mode) {
@@ -90,7 +94,7 @@ func choosesCollector(flag string) bool {
 	return strings.HasPrefix(flag, "-XX:+Use") && strings.HasSuffix(flag, "GC")
 }
 
-func (w *Workspace) expect(t *testing.T, p Program, mode Mode, want Result) {
+func (w *Workspace) expect(t *testing.T, p Program, mode Mode, onJava Result) {
 	p.Timeout *= time.Duration(mode.TimeFactor)
 	flags := mode.Flags
 	if slices.ContainsFunc(p.Flags, choosesCollector) {
@@ -105,7 +109,8 @@ func (w *Workspace) expect(t *testing.T, p Program, mode Mode, want Result) {
 	for _, flags := range runs {
 		got, err := w.Run(t.Context(), p, w.Command("govmd"), flags...)
 		// Some programs notice a companion on java too. It is asked only now, since that is slow.
-		if err == nil && mode.Companions != nil && (got.Stdout != want.Stdout || p.CompareStderr) {
+		want := onJava
+		if err == nil && mode.Companions != nil && got.Stdout != want.Stdout {
 			want, err = w.Run(t.Context(), p, w.JDKTool("java"), mode.Companions...)
 		}
 		if err != nil {

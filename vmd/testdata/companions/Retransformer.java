@@ -44,7 +44,11 @@ public class Retransformer extends Companion implements ClassFileTransformer {
             retransform(LIBRARY[round]);
         }
         int left = CLASSES_PER_ROUND;
-        for (Class<?> loaded : instrumentation.getInitiatedClasses(application)) {
+        Class<?>[] initiated = instrumentation.getInitiatedClasses(application);
+        if (initiated == null) {
+            return; // the VM is ending
+        }
+        for (Class<?> loaded : initiated) {
             if (left > 0 && loaded.getClassLoader() == application && changed.add(loaded)) {
                 retransform(loaded);
                 left--;
