@@ -15,25 +15,12 @@ type assembler struct {
 	// iota is the place of the bytes for simd.Iota, once they are needed.
 	iota Label
 	// stubs has the labels of the stubs that the code uses.
-	stubs [abi.StubCount]Label
-	// literals are the constants and roots that the code reads from memory.
-	literals []literal
-	// later holds what goes after the body.
-	later      []deferred
+	stubs      [abi.StubCount]Label
+	tail       masm.Tail[Label]
 	lastAccess int
 	// The copies of a switch share its table.
 	lastTable   Label
 	lastTargets []masm.Label
-}
-
-type literal struct {
-	masm.Operand
-	label Label
-}
-
-type deferred struct {
-	label Label
-	write func()
 }
 
 func (a *assembler) Size() int            { return len(a.x.Code) }
@@ -51,38 +38,19 @@ func (a *assembler) StubLabel(s abi.Stub) masm.Label {
 
 func (a *assembler) OutOfLine(write func()) masm.Label { return masm.Label(a.outOfLine(write)) }
 
-func (a *assembler) outOfLine(write func()) Label {
-	label := a.x.NewLabel()
-	a.later = append(a.later, deferred{label, write})
-	return label
-}
+func (a *assembler) outOfLine(write func()) Label { return a.tail.Defer(&a.x, write) }
 
-func (a *assembler) EndBody() {
-	for len(a.later) > 0 { // each may add more
-		next := a.later[0]
-		a.later = a.later[1:]
-		a.x.Bind(next.label)
-		next.write()
-	}
-}
+func (a *assembler) EndBody() { a.tail.WriteDeferred(&a.x) }
 
 func (a *assembler) EndLiterals() {
 	a.x.Align(8)
-	a.literals = slices.DeleteFunc(a.literals, func(l literal) bool {
-		if l.Kind == masm.Constant {
-			a.x.Bind(l.label)
-			a.x.Immediate(Quad, l.Value)
-		}
-		return l.Kind == masm.Constant
-	})
+	a.tail.WriteConstants(&a.x, func(bits int64) { a.x.Immediate(Quad, bits) })
 }
 
 func (a *assembler) EndCode(roots int) (rootsOffset int) {
 	a.EndLiterals()
 	rootsOffset = a.Size()
-	for _, l := range a.literals {
-		a.x.Move(l.label, rootsOffset+4*int(l.Value))
-	}
+	a.tail.PlaceRoots(rootsOffset, a.x.Move)
 	a.x.Bytes(make([]byte, 4*roots)...)
 	return rootsOffset
 }
@@ -111,12 +79,7 @@ func (a *assembler) operand(size Size, o masm.Operand) Operand {
 	case masm.Constant:
 		o.Value = zeroExtend(size, o.Value)
 	}
-	i := slices.IndexFunc(a.literals, func(l literal) bool { return l.Operand == o })
-	if i < 0 {
-		i = len(a.literals)
-		a.literals = append(a.literals, literal{o, a.x.NewLabel()})
-	}
-	return AtLabel(a.literals[i].label)
+	return AtLabel(a.tail.Literal(&a.x, o))
 }
 
 func zeroExtend(size Size, k int64) int64 {

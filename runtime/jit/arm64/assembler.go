@@ -14,11 +14,8 @@ type assembler struct {
 	x Assembler
 	features
 	// exits are the places in the stubs to which the code goes.
-	exits []exit
-	// literals are the constants and roots that the code reads from memory.
-	literals []literal
-	// later holds what goes after the body.
-	later      []deferred
+	exits      []exit
+	tail       masm.Tail[Label]
 	lastAccess int
 	object     objectAddress
 	// The copies of a switch share its table.
@@ -30,16 +27,6 @@ type assembler struct {
 type exit struct {
 	offset int
 	label  Label
-}
-
-type literal struct {
-	masm.Operand
-	label Label
-}
-
-type deferred struct {
-	label Label
-	write func()
 }
 
 func (a *assembler) Size() int            { return len(a.x.Code) }
@@ -69,40 +56,15 @@ func (a *assembler) target(l masm.Label, inStub int) Label {
 
 func (a *assembler) OutOfLine(write func()) masm.Label { return masm.Label(a.outOfLine(write)) }
 
-func (a *assembler) outOfLine(write func()) Label {
-	label := a.x.NewLabel()
-	a.later = append(a.later, deferred{label, write})
-	return label
-}
+func (a *assembler) outOfLine(write func()) Label { return a.tail.Defer(&a.x, write) }
 
-func (a *assembler) EndBody() {
-	for len(a.later) > 0 { // each may add more
-		next := a.later[0]
-		a.later = a.later[1:]
-		a.x.Bind(next.label)
-		next.write()
-	}
-}
-
-// literal returns the place of a root, or of a constant's eight bytes.
-func (a *assembler) literal(o masm.Operand) Label {
-	i := slices.IndexFunc(a.literals, func(l literal) bool { return l.Operand == o })
-	if i < 0 {
-		i = len(a.literals)
-		a.literals = append(a.literals, literal{o, a.x.NewLabel()})
-	}
-	return a.literals[i].label
-}
+func (a *assembler) EndBody() { a.tail.WriteDeferred(&a.x) }
 
 func (a *assembler) EndLiterals() {
 	a.x.Align(int(Double))
-	a.literals = slices.DeleteFunc(a.literals, func(l literal) bool {
-		if l.Kind == masm.Constant {
-			a.x.Bind(l.label)
-			a.x.Emit(uint32(l.Value))
-			a.x.Emit(uint32(l.Value >> 32))
-		}
-		return l.Kind == masm.Constant
+	a.tail.WriteConstants(&a.x, func(bits int64) {
+		a.x.Emit(uint32(bits))
+		a.x.Emit(uint32(bits >> 32))
 	})
 }
 
@@ -110,9 +72,7 @@ func (a *assembler) EndCode(roots int) (rootsOffset int) {
 	a.writeVeneers()
 	a.EndLiterals()
 	rootsOffset = a.Size()
-	for _, l := range a.literals {
-		a.x.Move(l.label, rootsOffset+int(Word)*int(l.Value))
-	}
+	a.tail.PlaceRoots(rootsOffset, a.x.Move)
 	for range roots {
 		a.x.Emit(0)
 	}

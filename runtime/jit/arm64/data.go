@@ -32,7 +32,7 @@ func (a *assembler) load(size Size, to Reg, from masm.Operand) {
 		a.lastAccess = a.Size()
 		a.x.Load(size, to, place)
 	case from.Kind == masm.Root:
-		a.x.LoadLiteral(Word, to, a.literal(from))
+		a.x.LoadLiteral(Word, to, a.tail.Literal(&a.x, from))
 	case to.IsVector():
 		a.loadBits(size, to, zeroExtend(size, from.Value))
 	default:
@@ -43,7 +43,7 @@ func (a *assembler) load(size Size, to Reg, from masm.Operand) {
 // loadBits puts a Word or a Double in a vector register, and clears the rest of that.
 func (a *assembler) loadBits(size Size, to Reg, bits int64) {
 	if !a.x.TryFloatConstant(size, to, uint64(bits)) {
-		a.x.LoadLiteral(size, to, a.literal(masm.Const(bits)))
+		a.x.LoadLiteral(size, to, a.tail.Literal(&a.x, masm.Const(bits)))
 	}
 }
 
