@@ -1,28 +1,12 @@
 #include "go_asm.h"
 #include "textflag.h"
+#include "tables_amd64.h"
 
 // The modes are in modes_amd64.h. Blocks are in V0 to V7 and the round's key in V8. The keys' words are big-endian.
 
 DATA swapWords<>+0(SB)/8, $0x0405060700010203
 DATA swapWords<>+8(SB)/8, $0x0c0d0e0f08090a0b
 GLOBL swapWords<>(SB), RODATA|NOPTR, $16
-
-DATA reverse<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA reverse<>+8(SB)/8, $0x0001020304050607
-GLOBL reverse<>(SB), RODATA|NOPTR, $16
-
-// What each lane adds to a counter. The last is a wide vector's step.
-DATA lanes<>+0(SB)/8, $0x0000000000000000
-DATA lanes<>+8(SB)/8, $0x0000000000000000
-DATA lanes<>+16(SB)/8, $0x0000000000000001
-DATA lanes<>+24(SB)/8, $0x0000000000000000
-DATA lanes<>+32(SB)/8, $0x0000000000000002
-DATA lanes<>+40(SB)/8, $0x0000000000000000
-DATA lanes<>+48(SB)/8, $0x0000000000000003
-DATA lanes<>+56(SB)/8, $0x0000000000000000
-DATA lanes<>+64(SB)/8, $0x0000000000000004
-DATA lanes<>+72(SB)/8, $0x0000000000000000
-GLOBL lanes<>(SB), RODATA|NOPTR, $80
 
 #define ARGUMENTS \
 	MOVQ      k+0(FP), BX;              \

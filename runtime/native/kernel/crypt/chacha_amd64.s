@@ -1,20 +1,8 @@
 #include "textflag.h"
+#include "tables_amd64.h"
 
 // A vector holds the same row of several blocks, and four vectors make a set of them. Three sets go side by side, since
 // each step waits for the one before. V15 has the last row of the next set.
-
-// What each lane adds to the counter. The lane after a vector's last is its step.
-DATA lanes<>+0(SB)/8, $0x0000000000000000
-DATA lanes<>+8(SB)/8, $0x0000000000000000
-DATA lanes<>+16(SB)/8, $0x0000000000000001
-DATA lanes<>+24(SB)/8, $0x0000000000000000
-DATA lanes<>+32(SB)/8, $0x0000000000000002
-DATA lanes<>+40(SB)/8, $0x0000000000000000
-DATA lanes<>+48(SB)/8, $0x0000000000000003
-DATA lanes<>+56(SB)/8, $0x0000000000000000
-DATA lanes<>+64(SB)/8, $0x0000000000000004
-DATA lanes<>+72(SB)/8, $0x0000000000000000
-GLOBL lanes<>(SB), RODATA|NOPTR, $80
 
 #define EACH(DO) DO(V0, V1, V2, V3, 0); DO(V4, V5, V6, V7, 1); DO(V8, V9, V10, V11, 2)
 

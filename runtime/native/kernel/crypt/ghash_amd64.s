@@ -1,11 +1,8 @@
 #include "textflag.h"
+#include "tables_amd64.h"
 
 // A round multiplies each of its blocks by a power of the key, and reduces their sum once, as in Gueron's method.
 // V0 is the state. V1, V2 and V3 are the low, the middle and the high part of the sum.
-
-DATA reverse<>+0(SB)/8, $0x08090a0b0c0d0e0f
-DATA reverse<>+8(SB)/8, $0x0001020304050607
-GLOBL reverse<>(SB), RODATA|NOPTR, $16
 
 DATA modulus<>+0(SB)/8, $0xc200000000000000
 DATA modulus<>+8(SB)/8, $0x0000000000000000
