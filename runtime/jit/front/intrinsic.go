@@ -68,7 +68,7 @@ func builderOf(id intrinsic.ID) intrinsicBuilder {
 	case intrinsic.InvokeBasic, intrinsic.LinkToStatic, intrinsic.LinkToSpecial, intrinsic.LinkToVirtual:
 		return (*intrinsicCall).throughHandle
 	case intrinsic.IsCompileConstant:
-		return func(c *intrinsicCall) *ssa.Value { return c.truth(constantOf(c.args[0]) != 0) }
+		return func(c *intrinsicCall) *ssa.Value { return c.Bool(constantOf(c.args[0]) != 0) }
 	case intrinsic.ProfileBoolean:
 		return func(c *intrinsicCall) *ssa.Value { return c.args[0] }
 
@@ -119,13 +119,6 @@ func oneOp(op ssa.Op) intrinsicBuilder {
 // callAnyway is for a builder's rare cases.
 func (c *intrinsicCall) callAnyway() *ssa.Value {
 	return c.callOut(c.Record(abi.MethodRecord, c.callee.Meta), c.callee, c.args)
-}
-
-func (c *intrinsicCall) truth(holds bool) *ssa.Value {
-	if holds {
-		return c.int(1)
-	}
-	return c.int(0)
 }
 
 func (c *intrinsicCall) getClass() *ssa.Value {

@@ -10,7 +10,6 @@ const (
 	Cmp Opcode = 0x3B
 
 	Load          Opcode = 0x8B
-	LoadByte      Opcode = 0x8A
 	Store         Opcode = 0x89
 	StoreByte     Opcode = 0x88
 	Lea           Opcode = 0x8D
