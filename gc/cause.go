@@ -20,6 +20,7 @@ const (
 // The causes that collectors find themselves.
 const (
 	AllocationFailure     Cause = "Allocation Failure"
+	AfterCriticalSection  Cause = "GCLocker Initiated GC"
 	Ergonomics            Cause = "Ergonomics"
 	Stress                Cause = "Stress"
 	CMSInitialMark        Cause = "CMS Initial Mark"

@@ -18,8 +18,10 @@ type Collector interface {
 	// Allocate is the slow path, after m.TryAllocate has failed. It returns size zeroed bytes, which the caller
 	// formats before its next safepoint, or the error for the OutOfMemoryError's message.
 	Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error)
-	// Collect collects the whole heap, in the way that suits the cause.
+	// Collect collects the whole heap, in the way that suits the cause. In a critical section it does nothing.
 	Collect(m *heap.Mutator, cause Cause)
+	// SettleOverdraft is for a thread that is Overdrawn, before it begins its next outermost critical section.
+	SettleOverdraft(m *heap.Mutator)
 	// Walk visits every object, live or dead, but no filler. The world must be stopped.
 	Walk(visit func(heap.Ref))
 	// Usage reports the current sizes.

@@ -34,15 +34,17 @@ func (b *Base) Submit(m *heap.Mutator, request Request) (heap.Addr, error) {
 
 // Collect collects the whole heap in one pause.
 func (b *Base) Collect(m *heap.Mutator, cause gc.Cause) {
-	_, _ = b.Submit(m, Request{Cause: cause, Whole: true}) // only an allocation can fail
+	if !m.IsCritical() {
+		_, _ = b.Submit(m, Request{Cause: cause, Whole: true}) // only an allocation can fail
+	}
 }
 
 // StressDue counts an allocation, and reports whether the stress mode wants a collection first, and of which kind.
 // That mode gives threads no buffers, so that every allocation is counted.
-func (b *Base) StressDue() (due, full bool) {
+func (b *Base) StressDue(m *heap.Mutator) (due, full bool) {
 	const fullEvery = 8
 	interval := uint64(b.Config.StressInterval)
-	if interval == 0 {
+	if interval == 0 || m.IsCritical() {
 		return false, false
 	}
 	count := b.allocations.Add(1)
@@ -51,7 +53,7 @@ func (b *Base) StressDue() (due, full bool) {
 
 // Stress counts an allocation, and runs any pause that the stress mode wants first.
 func (b *Base) Stress(m *heap.Mutator) {
-	if due, whole := b.StressDue(); due {
+	if due, whole := b.StressDue(m); due {
 		_, _ = b.Submit(m, Request{Cause: gc.Stress, Whole: whole}) // only an allocation can fail
 	}
 }

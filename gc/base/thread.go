@@ -39,6 +39,8 @@ type Thread struct {
 	taken   atomic.Uint64
 	request Request
 	serve   func()
+	// overdrawnAt is the count of pauses when the thread last went without a collection.
+	overdrawnAt uint64
 }
 
 // ThreadOf returns the record of an attached thread.

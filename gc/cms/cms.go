@@ -82,9 +82,11 @@ func (c *collector) Walk(visit func(heap.Ref)) {
 // Collect runs a full collection, or waits for a cycle where one will do.
 func (c *collector) Collect(m *heap.Mutator, cause gc.Cause) {
 	cycleSuffices := cause == gc.MetadataThreshold && c.unloads() || cause == gc.CodeCacheThreshold
-	if cycleSuffices || cause.IsExplicit() && c.Config.ExplicitGCInvokesConcurrent {
+	switch {
+	case m.IsCritical():
+	case cycleSuffices || cause.IsExplicit() && c.Config.ExplicitGCInvokesConcurrent:
 		c.requestCycle(m, cause)
-	} else {
+	default:
 		c.Heap.Collect(m, cause)
 	}
 }
@@ -98,7 +100,7 @@ func (c *collector) Serve(r *base.Request) {
 	c.gate.Shut()
 	defer c.gate.Open()
 	switch {
-	case r.Whole || r.Size != 0 || r.Cause == gc.Stress:
+	case r.Whole || r.Size != 0 || r.Cause == gc.Stress || r.Cause == gc.AfterCriticalSection:
 		c.Heap.Serve(r)
 	case c.stage == idle:
 		// A cycle takes all young objects for live, so it could free none of the classes and referents among them.

@@ -58,6 +58,14 @@ func (g *collector) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 				return at, nil
 			}
 		}
+		if at == 0 && m.IsCritical() {
+			g.NoteOverdraft(m)
+			if g.regions.IsHumongous(size) {
+				at = g.regions.TakeRun(size)
+			} else if g.eden.Extend() {
+				continue
+			}
+		}
 		if at == 0 {
 			var err error
 			if at, err = g.Submit(m, request); err != nil {
@@ -87,6 +95,7 @@ func (g *collector) initialize(object heap.Span) {
 // waited for.
 func (g *collector) Collect(m *heap.Mutator, cause gc.Cause) {
 	switch {
+	case m.IsCritical():
 	case cause == gc.MetadataThreshold || cause == gc.CodeCacheThreshold:
 		g.requestCycle(m, cause)
 	case cause.IsExplicit() && g.Config.ExplicitGCInvokesConcurrent:
@@ -119,7 +128,7 @@ func (g *collector) Serve(r *base.Request) {
 	switch {
 	case r.Whole:
 		g.collectFull(r.Cause, r.Cause == gc.MetadataLastDitch)
-	case r.Size == 0 && g.next == gc.YoungNormal && g.cycle.stage == idle: // the stress mode keeps marking busy too
+	case r.Cause == gc.Stress && g.next == gc.YoungNormal && g.cycle.stage == idle: // which keeps marking busy too
 		g.collectYoung(r.Cause, gc.YoungConcurrentStart, 0)
 	case r.Size == 0:
 		g.collectYoung(r.Cause, g.next, 0)

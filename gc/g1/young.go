@@ -53,7 +53,8 @@ func (g *collector) collectYoung(cause gc.Cause, kind gc.YoungKind, pending uint
 	plan := trace.Evacuation{
 		Survivor: &g.survivor, Old: &g.old, Threshold: g.tenuring.Threshold, Soft: g.SoftPolicy(false),
 	}
-	byAllocation := cause == gc.G1EvacuationPause || cause == gc.G1HumongousAllocation
+	byAllocation := cause == gc.G1EvacuationPause || cause == gc.G1HumongousAllocation ||
+		cause == gc.AfterCriticalSection
 	if kind == gc.YoungConcurrentStart {
 		g.dropCandidates()
 		if !byAllocation && cause != gc.Stress {

@@ -96,6 +96,7 @@ func (vm *VM) leave() {
 
 // StopTheWorld runs the operation once no thread is running.
 func (vm *VM) StopTheWorld(m *heap.Mutator, operation func()) {
+	refuseInCritical(m)
 	if m != nil {
 		vm.leave()
 	}
@@ -118,6 +119,7 @@ func (vm *VM) StopTheWorld(m *heap.Mutator, operation func()) {
 
 // Blocked runs wait while the thread does not count as running.
 func (vm *VM) Blocked(m *heap.Mutator, wait func()) {
+	refuseInCritical(m)
 	if m != nil {
 		vm.leave()
 		defer vm.enter()

@@ -26,6 +26,7 @@ func (s Suite) Run(t *testing.T) {
 		"references": s.references, "soft references": s.softReferences, "finalization": s.finalization,
 		"weak roots": s.weakRoots, "class unloading": s.classUnloading, "no class unloading": s.noClassUnloading,
 		"exhaustion": s.exhaustion, "immortal space": s.immortalSpace, "walk": s.walk, "no Go garbage": s.noGoGarbage,
+		"critical sections": s.criticalSections,
 	} {
 		t.Run(name, test)
 	}

@@ -28,10 +28,14 @@ func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
 			at = h.takeOld(&h.growingOld, size)
 		case InEden:
 		}
+		if at == 0 && h.Sweeper != nil {
+			h.Sweeper.Reclaim(h.YoungUsed())
+		}
+		if at == 0 && m.IsCritical() {
+			h.NoteOverdraft(m)
+			at = h.takeOld(&h.growingOld, size)
+		}
 		if at == 0 {
-			if h.Sweeper != nil {
-				h.Sweeper.Reclaim(h.YoungUsed())
-			}
 			var err error
 			if at, err = h.Submit(m, base.Request{Cause: gc.AllocationFailure, Size: size, Seen: seen}); err != nil {
 				return 0, err

@@ -7,11 +7,18 @@ type Mutator struct {
 	// Notes is set while the snapshot barrier is on. NoteRoom is how many of them are unused.
 	Notes    *Notes
 	NoteRoom uintptr
+	// Criticals counts the critical sections of JNI that the thread is in. Every pause waits for those.
+	Criticals uint32
+	// Overdrawn says that the thread has gone without a collection in one. See gc.Collector's SettleOverdraft.
+	Overdrawn bool
 	// Local is the collector's per-thread state.
 	Local MutatorState
 	// withheld is how much of the buffer lies past End.
 	withheld Addr
 }
+
+// IsCritical reports whether the thread, which may be nil, is in a critical section, and so cannot wait for a pause.
+func (m *Mutator) IsCritical() bool { return m != nil && m.Criticals > 0 }
 
 // Withhold makes TryAllocate fail after room more bytes at the latest, until Restore.
 func (m *Mutator) Withhold(room uintptr) {

@@ -26,6 +26,14 @@ func (s *Supply) Restart(r *Region, allowance int) {
 	s.allowance = allowance
 }
 
+// Extend allows one more region, and reports whether the heap has any left.
+func (s *Supply) Extend() bool {
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	s.allowance = max(s.allowance, 1)
+	return s.Used() < s.Limit
+}
+
 // Current returns the region that is being filled, or nil.
 func (s *Supply) Current() *Region { return s.current.Load() }
 

@@ -38,7 +38,7 @@ func (n nursery) Zero(taken heap.Span) {
 
 // Allocate returns size zeroed bytes. When there are none it stalls until a cycle has freed some.
 func (h *Heap) Allocate(m *heap.Mutator, size uintptr) (heap.Addr, error) {
-	if due, major := h.StressDue(); due {
+	if due, major := h.StressDue(m); due {
 		h.request(m, gc.Stress, major)
 	}
 	if size > h.smallLimit {

@@ -40,7 +40,11 @@ func (h *Heap) startDriver() {
 }
 
 // Collect waits for a whole major cycle.
-func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) { h.request(m, cause, true) }
+func (h *Heap) Collect(m *heap.Mutator, cause gc.Cause) {
+	if !m.IsCritical() {
+		h.request(m, cause, true)
+	}
+}
 
 // request waits for a cycle. The stress mode waits only for its start, so that the program runs beside it.
 func (h *Heap) request(m *heap.Mutator, cause gc.Cause, major bool) {
