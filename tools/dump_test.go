@@ -118,6 +118,35 @@ func TestAFullDisk(t *testing.T) {
 	})
 }
 
+func TestAFullDiskCostsNoEarlierReport(t *testing.T) {
+	needNamespaces(t)
+	t.Parallel()
+	s := start(t, govmd())
+	small := s.Dir + "/small"
+	must.Succeed(os.Mkdir(small, 0o777))
+	must.Succeed(syscall.Mount("tmpfs", small, "tmpfs", 0, "size=1"))
+	defer func() { must.Succeed(syscall.Unmount(small, syscall.MNT_DETACH)) }()
+	for name, line := range map[string]string{
+		"old.html":  "gojstat -report -o FILE PID 10ms",
+		"old.svg":   "gojstack -profile 10ms -o FILE PID",
+		"old.jfr":   "gojstack -profile 10ms -o FILE PID",
+		"old.txt":   "gojstack -trace a.B::run -o FILE 10ms PID",
+		"old.histo": "gojmap -histo:file=FILE PID",
+	} {
+		path := small + "/" + name
+		must.Succeed(os.WriteFile(path, []byte("old"), 0o644))
+		s.fails(strings.Replace(line, "FILE", path, 1), name+" was not saved: No space left on device")
+		if string(must.Get(os.ReadFile(path))) != "old" || len(must.Get(os.ReadDir(small))) != 1 {
+			t.Errorf("%s changed the folder", line)
+		}
+		must.Succeed(os.Remove(path))
+	}
+	must.Succeed(os.WriteFile(s.Dir+"/before", nil, 0o644))
+	s.fails("gojmap -analyze -o before before PID", "before is the input")
+	must.Succeed(os.WriteFile(s.Dir+"/bytes.collapsed", []byte("a.B.run 5000000000\n"), 0o644))
+	s.fails("gojstack -profile bytes.collapsed -o bytes.jfr", "too many")
+}
+
 func TestAnInterruptedDumpLeavesNothing(t *testing.T) {
 	t.Parallel()
 	s := start(t, govmd("-endless"))

@@ -1,5 +1,5 @@
-// Package dumpfile stores heap dumps: private, optionally gzipped, never over another file, and
-// never incomplete under the final name.
+// Package dumpfile stores heap dumps and the tools' other results, so that none is incomplete under its final name.
+// A dump is private, optionally gzipped, and replaces no file unless that is asked for.
 package dumpfile
 
 import (
@@ -81,6 +81,10 @@ func Buffer(w io.Writer, produce Producer) error {
 // Write stores a dump at path and returns its size. The producer runs only if the file can be made.
 // With overwrite, a complete dump replaces an existing file.
 func Write(path string, overwrite bool, produce Producer) (size int64, err error) {
+	return write(path, overwrite, Private, produce)
+}
+
+func write(path string, overwrite bool, mode fs.FileMode, produce Producer) (size int64, err error) {
 	folder, err := os.OpenFile(filepath.Dir(path), unix.O_PATH|unix.O_DIRECTORY, 0)
 	if err != nil {
 		return 0, &CreateError{path, err}
@@ -90,7 +94,12 @@ func Write(path string, overwrite bool, produce Producer) (size int64, err error
 	if err != nil {
 		return 0, err
 	}
+	draft.mode = mode
 	return draft.Write(produce)
+}
+
+func notSaved(path string, err error) error {
+	return fmt.Errorf("%s was not saved: %s", path, Reason(err))
 }
 
 // Write stores a dump under the draft's name and commits it.
@@ -101,7 +110,9 @@ func (d *Draft) Write(produce Producer) (size int64, err error) {
 		return 0, &CreateError{d.path, err}
 	}
 	defer file.Close()
-	if err := Buffer(file, produce); err != nil {
+	if err := Buffer(file, produce); err != nil && d.overwrite {
+		return 0, notSaved(d.path, err)
+	} else if err != nil {
 		return 0, fmt.Errorf("%s is incomplete and was removed: %s", d.path, Reason(err))
 	}
 	if !named {
@@ -128,12 +139,13 @@ type Draft struct {
 	folder    int
 	path      string
 	overwrite bool
+	mode      fs.FileMode
 }
 
 // NewDraft picks a name for a dump that is to become path. Folder is path's folder and must stay open.
 func NewDraft(folder *os.File, path string, overwrite bool) (*Draft, error) {
 	name := ".dump-" + rand.Text()[:12] + ".partial"
-	d := &Draft{Name: name, folder: int(folder.Fd()), path: path, overwrite: overwrite}
+	d := &Draft{Name: name, folder: int(folder.Fd()), path: path, overwrite: overwrite, mode: Private}
 	var stat unix.Stat_t
 	err := unix.Fstatat(d.folder, filepath.Base(path), &stat, unix.AT_SYMLINK_NOFOLLOW)
 	if err == nil && (!overwrite || stat.Mode&unix.S_IFMT != unix.S_IFREG) {
@@ -147,10 +159,10 @@ func NewDraft(folder *os.File, path string, overwrite bool) (*Draft, error) {
 
 // create prefers a file without a name, of which even kill -9 leaves nothing.
 func (d *Draft) create() (file *os.File, named bool, err error) {
-	fd, err := unix.Openat(d.folder, ".", unix.O_WRONLY|unix.O_TMPFILE|unix.O_CLOEXEC, 0o600)
+	fd, err := unix.Openat(d.folder, ".", unix.O_WRONLY|unix.O_TMPFILE|unix.O_CLOEXEC, uint32(d.mode))
 	named = err != nil
 	if named {
-		fd, err = unix.Openat(d.folder, d.Name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o600)
+		fd, err = unix.Openat(d.folder, d.Name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, uint32(d.mode))
 	}
 	if err != nil {
 		return nil, false, err

@@ -2,6 +2,7 @@ package dumpfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"govm/internal/must"
 )
 
 func wantOnly(t *testing.T, path, content string) {
@@ -68,4 +71,47 @@ func TestALinkIsNeverFollowed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	wantOnly(t, elsewhere, "")
+}
+
+func TestASavedResultReplacesOnlyWhenComplete(t *testing.T) {
+	path, link := filepath.Join(t.TempDir(), "page"), filepath.Join(t.TempDir(), "latest")
+	must.Succeed(os.WriteFile(path, []byte("old"), 0o640))
+	must.Succeed(os.Symlink(path, link))
+	err := Save(link, Shared, func(w io.Writer) error {
+		must.Get(w.Write(make([]byte, 1<<20)))
+		wantOnly(t, path, "old") // which is all that a kill would leave
+		return syscall.ENOSPC
+	})
+	if err == nil || err.Error() != path+" was not saved: No space left on device" {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, path, "old")
+	for _, mode := range []fs.FileMode{Shared, Private} {
+		must.Succeed(SaveBytes(link, mode, []byte(mode.String())))
+		wantOnly(t, path, mode.String())
+		if got := must.Get(os.Stat(path)).Mode(); got&^(mode&0o640) != 0 {
+			t.Errorf("%v gave %v", mode, got)
+		}
+	}
+}
+
+func TestWhatCannotBeReplacedIsWrittenInPlace(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	must.Succeed(err)
+	defer reader.Close()
+	must.Succeed(SaveBytes(fmt.Sprint("/proc/self/fd/", writer.Fd()), Private, []byte("text")))
+	must.Succeed(writer.Close())
+	if got := must.Get(io.ReadAll(reader)); string(got) != "text" {
+		t.Errorf("the pipe had %q", got)
+	}
+
+	path := filepath.Join(t.TempDir(), "page")
+	must.Succeed(os.WriteFile(path, []byte("old"), 0o644))
+	err = saveInPlace(path, Private, func(w io.Writer) error {
+		must.Get(w.Write(make([]byte, 1<<20)))
+		return syscall.ENOSPC
+	})
+	if info := must.Get(os.Stat(path)); err == nil || info.Size() != 0 || info.Mode() != Private {
+		t.Errorf("%v left %d bytes with %v", err, info.Size(), info.Mode())
+	}
 }

@@ -5,7 +5,7 @@ package dumps
 // and if the dump is the same file unchanged, or else has the same checksum as a whole.
 
 import (
-	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/attach/dumpfile"
 	"govm/internal/version"
 	"govm/tools/bulk"
 	"govm/tools/objects"
@@ -139,21 +140,15 @@ func (x *index) save(heap *objects.Heap) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(x.path), "draft")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	sum, buffered := crc32.New(castagnoli()), bufio.NewWriter(draft)
-	store := bulk.Saving(io.MultiWriter(sum, buffered))
-	bulk.KeepValue(store, &x.stamp)
-	bulk.KeepValue(store, &dumpSum)
-	heap.Save(store)
-	err = binary.Write(buffered, binary.NativeEndian, uint64(sum.Sum32()))
-	if err := errors.Join(store.Err, err, buffered.Flush(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), x.path)
+	_, err = dumpfile.Write(x.path, true, func(w io.Writer) error {
+		sum := crc32.New(castagnoli())
+		store := bulk.Saving(io.MultiWriter(sum, w))
+		bulk.KeepValue(store, &x.stamp)
+		bulk.KeepValue(store, &dumpSum)
+		heap.Save(store)
+		return cmp.Or(store.Err, binary.Write(w, binary.NativeEndian, uint64(sum.Sum32())))
+	})
+	return err
 }
 
 // makeRoom removes old indexes, and tells whether one of a size fits.

@@ -1,12 +1,14 @@
 package jmap
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"runtime"
 	"time"
 
+	"govm/attach/dumpfile"
 	pb "govm/proto/govmv1"
 	"govm/tools/command"
 	"govm/tools/connect"
@@ -20,7 +22,7 @@ func analyze(call *command.Call, w *output.Writer) error {
 		return command.Usagef("give a pid or a heap dump, and before it an earlier dump or histogram if there is one")
 	}
 	pagePath := call.String("o")
-	if err := checkPage(pagePath); err != nil {
+	if err := checkPage(pagePath, call.Args().Slice()); err != nil {
 		return err
 	}
 	var evidence leaks.Evidence
@@ -38,19 +40,17 @@ func analyze(call *command.Call, w *output.Writer) error {
 		call.Warn("%s", report.Caveat())
 	}
 	if pagePath != "" {
-		if err := os.WriteFile(pagePath, report.Page().Bytes(), 0o600); err != nil { // it quotes the heap's strings
-			return err
-		}
+		err = dumpfile.SaveBytes(pagePath, dumpfile.Private, report.Page().Bytes()) // it quotes the heap's strings
 	}
-	return report.Write(w)
+	return cmp.Or(err, report.Write(w))
 }
 
 // checkPage fails before the work is done, and keeps a slip of the arguments from costing a dump.
-func checkPage(path string) error {
+func checkPage(path string, sources []string) error {
 	if isDumpFile(path) {
 		return fmt.Errorf("-o would replace the heap dump %s", path)
 	}
-	return output.CheckWritable(path)
+	return output.CheckWritable(path, sources...)
 }
 
 func analyzeSource(call *command.Call, word string, evidence leaks.Evidence) (*leaks.Report, error) {

@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"govm/attach/dumpfile"
 	"govm/tools/command"
 	"govm/tools/connect"
 	"govm/tools/flame"
@@ -20,7 +19,6 @@ import (
 	"govm/tools/output"
 	"govm/tools/profile"
 	"govm/tools/record"
-	"govm/tools/trace"
 )
 
 // profiling is one run of -profile.
@@ -159,9 +157,14 @@ func (r *profiling) save(p *profile.Profile, recording []byte) error {
 		content = p.Collapsed()
 	case ".jfr":
 		if recording == nil {
+			// Collapsed stacks may count bytes or nanoseconds, each of which would become an event.
+			const mostEvents = 20_000_000
+			if count, _ := p.Total(); count > mostEvents {
+				return fmt.Errorf("%s was not saved: %d samples are too many for it; try .pprof", r.path, count)
+			}
 			recording = p.JFR()
 		}
-		return writePrivate(r.path, recording)
+		return dumpfile.SaveBytes(r.path, dumpfile.Private, recording)
 	default:
 		if r.path == "" {
 			return nil
@@ -171,48 +174,5 @@ func (r *profiling) save(p *profile.Profile, recording []byte) error {
 		}
 		content = p.Pprof()
 	}
-	return os.WriteFile(r.path, content, 0o666)
-}
-
-// writePrivate also takes from others a file that is there already.
-func writePrivate(path string, content []byte) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if err := os.Chmod(path, 0o600); err != nil {
-			return err
-		}
-	}
-	return os.WriteFile(path, content, 0o600)
-}
-
-func runTrace(call *command.Call, w *output.Writer, most int) error {
-	if call.NArg() != 2 {
-		return command.Usagef("after the options, give a time and one pid")
-	}
-	length, err := command.ParseTime(call.Args().First())
-	if err != nil {
-		return err
-	}
-	request, err := trace.NewRequest(call.String("trace"), length, most)
-	if err != nil {
-		return command.Usagef("-trace: %v", err)
-	}
-	path := call.String("o")
-	if err := output.CheckWritable(path); err != nil {
-		return err
-	}
-	var saved bytes.Buffer
-	toFile := output.New(&saved, w.Format)
-	return connect.Each(call, call.Args().Get(1), connect.Job{
-		Timeout: timeout,
-		Run: func(ctx context.Context, jvm connect.JVM) error {
-			calls, err := trace.Watch(ctx, jvm, request)
-			if err != nil {
-				return err
-			}
-			if path == "" {
-				return trace.Write(w, jvm.PID, calls)
-			}
-			return errors.Join(trace.Write(toFile, jvm.PID, calls), writePrivate(path, saved.Bytes()))
-		},
-	})
+	return dumpfile.SaveBytes(r.path, dumpfile.Shared, content)
 }

@@ -8,8 +8,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html"
-	"os"
 
+	"govm/attach/dumpfile"
 	"govm/tools/output"
 )
 
@@ -119,4 +119,6 @@ func (p *Page) Bytes() []byte {
 }
 
 // WriteFile saves the document.
-func (p *Page) WriteFile(path string) error { return os.WriteFile(path, p.Bytes(), 0o666) }
+func (p *Page) WriteFile(path string) error {
+	return dumpfile.SaveBytes(path, dumpfile.Shared, p.Bytes())
+}
