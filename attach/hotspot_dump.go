@@ -20,7 +20,7 @@ import (
 
 // DumpHeap has HotSpot write under a draft's name, because it leaves whatever it could not finish.
 func (h *hotspot) DumpHeap(ctx context.Context, name string, options DumpOptions) (size int64, err error) {
-	err = h.withDraft(ctx, name, options, func(folder *os.File, draft *dumpfile.Draft, dump *os.File) error {
+	err = h.withDraft(ctx, name, options, false, func(folder *os.File, draft *dumpfile.Draft, dump *os.File) error {
 		level := levelStillNeeded(dump, options)
 		if level == 0 {
 			if size, err = dump.Seek(0, io.SeekEnd); err != nil {
@@ -61,8 +61,7 @@ func (h *hotspot) StreamHeap(ctx context.Context, w io.Writer, options DumpOptio
 		return fmt.Errorf("the dump has to pass through the VM's %s: %w", best, err)
 	}
 	name := path.Join(best, fmt.Sprintf("dump-%d", time.Now().UnixNano()))
-	return h.withDraft(ctx, name, options, func(_ *os.File, draft *dumpfile.Draft, dump *os.File) error {
-		h.discard(draft)
+	return h.withDraft(ctx, name, options, true, func(_ *os.File, _ *dumpfile.Draft, dump *os.File) error {
 		return dumpfile.Compress(levelStillNeeded(dump, options), dumpfile.Copy(interruptible{ctx, dump}))(w)
 	})
 }
@@ -83,8 +82,10 @@ func (h *hotspot) freeSpace(name string) (free uint64, onDisk bool) {
 }
 
 // withDraft hands a complete dump to use, and removes what is under the draft's name afterwards.
+// A temporary dump loses that name as soon as the VM has opened it, so that a tool that is killed leaves nothing.
 func (h *hotspot) withDraft(
-	ctx context.Context, name string, options DumpOptions, use func(*os.File, *dumpfile.Draft, *os.File) error,
+	ctx context.Context, name string, options DumpOptions, temporary bool,
+	use func(*os.File, *dumpfile.Draft, *os.File) error,
 ) error {
 	folder, err := h.OpenFolder(path.Dir(name))
 	if err != nil {
@@ -98,9 +99,16 @@ func (h *hotspot) withDraft(
 	defer h.discard(draft)
 	draftPath := path.Join(path.Dir(name), draft.Name)
 
-	stop := watchGrowth(folder, draft.Name, options)
+	finish := watchGrowth(options, func() (*os.File, error) {
+		dump, err := h.OpenFile(draftPath)
+		if err == nil && temporary {
+			h.discard(draft)
+		}
+		return dump, err
+	})
 	answer, err := h.ask(ctx, "dumpheap", draftPath, liveOrAll(options.Live), positive(options.GzipLevel))
-	stop()
+	dump, openErr := finish()
+	defer dump.Close()
 	if err != nil {
 		return err
 	}
@@ -108,11 +116,9 @@ func (h *hotspot) withDraft(
 		reason := strings.TrimPrefix(answer, report.DumpStarted(draftPath))
 		return Refusal(strings.TrimSpace(strings.ReplaceAll(reason, draftPath, name)))
 	}
-	dump, err := h.OpenFile(draftPath)
-	if err != nil {
-		return err
+	if openErr != nil {
+		return openErr
 	}
-	defer dump.Close()
 	return use(folder, draft, dump)
 }
 
@@ -160,22 +166,34 @@ func (h *hotspot) removeIncompleteDump(command, output string) {
 	}
 }
 
-// watchGrowth reports the size of a file until stop is called.
-func watchGrowth(folder *os.File, name string, options DumpOptions) (stop func()) {
+// watchGrowth opens a file as soon as the VM has made it, and reports its size until finish is called.
+func watchGrowth(options DumpOptions, open func() (*os.File, error)) (finish func() (*os.File, error)) {
+	const lookEvery, reportEvery = 5 * time.Millisecond, 200 * time.Millisecond
+	var file *os.File
 	done := make(chan struct{})
 	go func() {
-		for {
+		for pause := lookEvery; ; {
 			select {
 			case <-done:
 				return
-			case <-time.After(200 * time.Millisecond):
-				var stat unix.Stat_t
-				_ = unix.Fstatat(int(folder.Fd()), name, &stat, unix.AT_SYMLINK_NOFOLLOW) // 0 until the VM has made it
-				options.report(stat.Size)
+			case <-time.After(pause):
+			}
+			if file == nil {
+				file, _ = open()
+				pause = min(pause+lookEvery, reportEvery)
+			} else if info, err := file.Stat(); err == nil {
+				options.report(info.Size())
+				pause = reportEvery
 			}
 		}
 	}()
-	return func() { done <- struct{}{} }
+	return func() (*os.File, error) {
+		done <- struct{}{}
+		if file != nil {
+			return file, nil
+		}
+		return open()
+	}
 }
 
 // levelStillNeeded is 0 unless the VM ignored the gzip level, as HotSpot 8 does.

@@ -3,15 +3,10 @@ package attach
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"html"
 	"io"
-	"io/fs"
-	"os"
-	"path"
-	"strconv"
 	"strings"
 	"time"
 
@@ -65,10 +60,6 @@ func (Unsupported) Is(target error) bool { return target == errors.ErrUnsupporte
 const RecorderAllowance = 30 * time.Second
 
 const (
-	// recordingPrefix starts the name of a recording and of its folder in the VM's /tmp. Its due time follows.
-	recordingPrefix = "gojstack-"
-	settingsFile    = "settings.jfc"
-	recordingFile   = "recording.jfr"
 	// shortestRecording is the least duration that the recorder takes.
 	shortestRecording = time.Second
 	// spareSpace must stay free, because HotSpot crashes if it cannot write a recording.
@@ -78,25 +69,24 @@ const (
 // recorder drives one recording on a VM of this machine.
 type recorder struct {
 	vm       Target
-	process  *discover.Process
 	patience *Patience
-	name     string
-	// tmp is the VM's /tmp, which stays open to us if the VM ends.
-	tmp *os.Root
+	// The recording has the name of its folder.
+	*scratch
 }
 
 // Record has a VM of this machine make a recording. The VM itself ends it in time, whatever becomes of the tool.
 // It has a name and a private folder of its own, so that no other recording is touched.
 // If it ends early, Read is still called, and the error says why.
 func Record(ctx context.Context, vm Target, process *discover.Process, patience *Patience, wanted Recording) error {
-	due := time.Now().Add(wanted.Length).Unix()
-	r := &recorder{vm: vm, process: process, patience: patience}
-	r.name = fmt.Sprint(recordingPrefix, due, "-", rand.Text()[:10])
-	if err := r.prepare(wanted.Settings); err != nil {
+	folder, err := newScratch(process, wanted.Length)
+	r := &recorder{vm, patience, folder}
+	if err == nil {
+		defer folder.close()
+		err = r.prepare(wanted.Settings)
+	}
+	if err != nil {
 		return Unsupported("a recording needs the VM's /tmp: " + err.Error())
 	}
-	defer r.tmp.Close()
-	defer r.remove(r.name)
 
 	// Once the VM has the request it will start, so an interruption must wait for the answer to be able to stop it.
 	unhurried, cancel := afterGrace(ctx)
@@ -111,7 +101,7 @@ func Record(ctx context.Context, vm Target, process *discover.Process, patience 
 		_, _ = r.ask(unhurried, "JFR.stop name="+r.name) // a VM that has ended has written the file on its way out
 	}
 	early = cmp.Or(early, r.awaitEnd(unhurried))
-	file, err := r.open()
+	file, err := r.open(recordingFile)
 	if err != nil {
 		return cmp.Or(early, fmt.Errorf("the VM wrote no recording: %w", err))
 	}
@@ -139,58 +129,14 @@ func afterGrace(parent context.Context) (context.Context, func()) {
 }
 
 func (r *recorder) prepare(settings Settings) error {
-	folder, err := r.process.OpenFolder(endpoint.Tmp)
-	if err != nil {
+	if err := r.checkSpace(); err != nil {
 		return err
 	}
-	defer folder.Close()
-	if r.tmp, err = os.OpenRoot(fmt.Sprint("/proc/self/fd/", folder.Fd())); err != nil {
-		return err
-	}
-	r.removeAbandoned()
-	err = cmp.Or(r.checkSpace(), r.process.AsOwner(func() error {
-		if err := r.tmp.Mkdir(r.name, 0o700); err != nil {
-			return err
-		}
-		return errors.Join(r.tmp.WriteFile(path.Join(r.name, settingsFile), settings.document(), 0o600),
-			r.tmp.WriteFile(path.Join(r.name, recordingFile), nil, 0o600))
-	}))
-	if err != nil {
-		r.remove(r.name)
-		_ = r.tmp.Close()
-	}
-	return err
-}
-
-// remove takes only the two files that a recording's folder has.
-func (r *recorder) remove(folder string) {
-	_ = r.process.AsOwner(func() error {
-		return errors.Join(r.tmp.Remove(path.Join(folder, settingsFile)),
-			r.tmp.Remove(path.Join(folder, recordingFile)), r.tmp.Remove(folder))
-	})
-}
-
-// removeAbandoned cleans up after tools that were killed.
-func (r *recorder) removeAbandoned() {
-	entries, _ := fs.ReadDir(r.tmp.FS(), ".")
-	for _, entry := range entries {
-		rest, isOurs := strings.CutPrefix(entry.Name(), recordingPrefix)
-		digits, random, _ := strings.Cut(rest, "-")
-		due, err := strconv.ParseInt(digits, 10, 64)
-		if isOurs && len(random) == 10 && entry.IsDir() && err == nil && time.Since(time.Unix(due, 0)) > time.Hour {
-			r.remove(entry.Name())
-		}
-	}
+	return errors.Join(r.write(settingsFile, settings.document()), r.write(recordingFile, nil))
 }
 
 func (r *recorder) checkSpace() error {
-	folder, err := r.tmp.Open(".")
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	var disk unix.Statfs_t
-	if unix.Fstatfs(int(folder.Fd()), &disk) == nil && disk.Blocks > 0 && disk.Bavail*uint64(disk.Bsize) < spareSpace {
+	if !r.hasFree(spareSpace) {
 		return fmt.Errorf("%s has less than %d MB free", endpoint.Tmp, spareSpace>>20)
 	}
 	return nil
@@ -208,10 +154,8 @@ func (r *recorder) ask(ctx context.Context, command string) (string, error) {
 }
 
 func (r *recorder) start(ctx context.Context, length time.Duration) error {
-	folder := path.Join(endpoint.Tmp, r.name)
 	answer, err := r.ask(ctx, fmt.Sprintf("JFR.start name=%s settings=%s duration=%dms filename=%s dumponexit=true",
-		r.name, path.Join(folder, settingsFile), max(length, shortestRecording).Milliseconds(),
-		path.Join(folder, recordingFile)))
+		r.name, r.path(settingsFile), max(length, shortestRecording).Milliseconds(), r.path(recordingFile)))
 	switch {
 	case strings.Contains(answer, "Started recording"):
 		return nil
@@ -254,19 +198,4 @@ func (r *recorder) awaitEnd(ctx context.Context) error {
 		return errors.New("the VM has not finished the recording a minute after its end")
 	}
 	return err
-}
-
-func (r *recorder) open() (file *os.File, err error) {
-	err = r.process.AsOwner(func() error {
-		file, err = r.tmp.OpenFile(path.Join(r.name, recordingFile), os.O_RDONLY|unix.O_NONBLOCK, 0)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		_ = file.Close()
-		return nil, errors.New("its file is empty")
-	}
-	return file, nil
 }

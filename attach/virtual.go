@@ -2,13 +2,9 @@ package attach
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
-	"path"
 	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"govm/attach/discover"
 	"govm/attach/endpoint"
@@ -23,27 +19,25 @@ func AllThreads(ctx context.Context, vm Target, process *discover.Process) (*pb.
 	if process.Host != "" {
 		return nil, Unsupported("they pass through a file, so the tool must run on the VM's machine")
 	}
-	folder, err := process.OpenFolder(endpoint.Tmp)
+	folder, err := newScratch(process, 0)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("they pass through the VM's %s: %w", endpoint.Tmp, err)
 	}
-	defer folder.Close()
-	name := "gojstack-threads-" + rand.Text()
-	defer func() { _ = process.AsOwner(func() error { return unix.Unlinkat(int(folder.Fd()), name, 0) }) }()
+	defer folder.close()
 
 	// Once the VM has the request it will write the file, so an interruption must wait to be able to remove it.
 	unhurried, cancel := afterGrace(ctx)
 	defer cancel()
 	var answer strings.Builder
-	err = vm.Execute(unhurried, "Thread.dump_to_file -format=json "+path.Join(endpoint.Tmp, name), &answer)
+	err = vm.Execute(unhurried, "Thread.dump_to_file -format=json "+folder.path(threadsFile), &answer)
 	if answer.Len() > 0 && !strings.HasPrefix(answer.String(), "Created") {
 		return nil, fmt.Errorf("the VM did not write them: %s", report.Excerpt(answer.String()))
 	} else if err != nil {
 		return nil, err
 	}
-	file, err := process.OpenFile(path.Join(endpoint.Tmp, name))
+	file, err := folder.open(threadsFile)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the VM did not write them: %w", err)
 	}
 	defer file.Close()
 	var text strings.Builder
