@@ -147,10 +147,22 @@ type toFileThread struct {
 	}
 }
 
+// ownThread is what an entry of gojstack's own JSON has beside the names that it shares with the others.
+type ownThread struct {
+	ID        int64
+	NativeID  int64    `json:"native_id"`
+	CPUMs     *float64 `json:"cpu_ms"`
+	ElapsedMs *float64 `json:"elapsed_ms"`
+	WaitsFor  string   `json:"waits_for"`
+	BlockedBy int64    `json:"blocked_by"`
+	Holds     []string
+}
+
 func (s *scanner) readJSONThread(element []byte) {
 	var either struct {
 		threadInfo
 		toFileThread
+		ownThread
 	}
 	err := json.Unmarshal(element, &either)
 	switch {
@@ -162,6 +174,14 @@ func (s *scanner) readJSONThread(element []byte) {
 		t.Id, t.State = parseID(either.TID.String()), stateNamed(either.State)
 		s.startThread(t)
 		either.toFileThread.fill(t, s.dump)
+	case either.Holds != nil && either.Stack != nil:
+		t := newThread(either.Name)
+		t.Id = max(either.ID, 0)
+		t.State = stateNamed(either.State)
+		t.Daemon = either.Daemon
+		s.startThread(t)
+		either.toFileThread.fill(t, s.dump)
+		either.ownThread.fill(t, s.dump)
 	case err != nil && len(s.dump.threads) > 0:
 		s.dump.cut = true
 	}
@@ -210,4 +230,27 @@ func (entry *toFileThread) fill(t *thread, d *dump) {
 		}
 		t.owner.id = parseID(entry.ParkBlocker.Owner.String())
 	}
+}
+
+// fill puts the monitors into the innermost frame, since the entry does not say which frames took them.
+func (entry *ownThread) fill(t *thread, d *dump) {
+	t.NativeId = entry.NativeID
+	t.CpuNs, t.ElapsedNs = nanoseconds(entry.CPUMs), nanoseconds(entry.ElapsedMs)
+	d.size += len(entry.Holds)
+	for _, held := range entry.Holds {
+		if object := parseObject(held); object != nil {
+			t.addLock(0, &pb.Lock{Kind: pb.Lock_LOCKED, Object: object})
+		}
+	}
+	if object := parseObject(entry.WaitsFor); object != nil {
+		t.wait = &pb.Lock{Kind: pb.Lock_WAITING_ON, Object: object}
+		t.owner.id = max(entry.BlockedBy, 0)
+	}
+}
+
+func nanoseconds(ms *float64) *int64 {
+	if ms == nil {
+		return nil
+	}
+	return new(int64(*ms * 1e6))
 }

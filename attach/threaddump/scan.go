@@ -1,5 +1,5 @@
 // Package threaddump reads thread dumps into the model: HotSpot's own of any release, jhsdb's, those of
-// Thread.dump_to_file, and the many that programs write from a ThreadInfo, as text or JSON.
+// Thread.dump_to_file, gojstack's JSON, and the many that programs write from a ThreadInfo, as text or JSON.
 //
 // The forms share most of their words, so there is one reader, which takes each line for what it looks like: a
 // thread's head (head.go), a frame (frame.go), a lock (lock.go), a line of the VM's report on deadlocks (verdict.go),
