@@ -11,6 +11,7 @@ import (
 	"govm/tools/gclog"
 	"govm/tools/growth"
 	"govm/tools/output"
+	"govm/tools/profile"
 )
 
 // KindRisingHeap is that of a heap that may leak, as far as one can tell without a full collection.
@@ -76,7 +77,7 @@ func (r *Rise) Finding(all *pb.Histogram) finding.Finding {
 		text := fmt.Sprintf("%s %s (%s)", output.Grouped(row.Instances), row.ClassName, output.Bytes(row.Bytes))
 		if len(largest) < mostClasses {
 			largest = append(largest, text)
-		} else if len(own) < mostClasses && row.Instances >= 1000 && !isJDK(row.ClassName) {
+		} else if len(own) < mostClasses && row.Instances >= 1000 && mayBeOwn(row.ClassName) {
 			own = append(own, text)
 		}
 	}
@@ -84,7 +85,7 @@ func (r *Rise) Finding(all *pb.Histogram) finding.Finding {
 	return f
 }
 
-func isJDK(class string) bool {
-	root, _, _ := strings.Cut(class, ".")
-	return strings.HasPrefix(root, "[") || root == "java" || root == "jdk" || root == "sun"
+// mayBeOwn holds for a class of the program that is no array.
+func mayBeOwn(class string) bool {
+	return !strings.HasPrefix(class, "[") && !profile.Frame{Method: class}.InJDK()
 }

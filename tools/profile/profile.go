@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"govm/tools/hprof"
 	"govm/tools/output"
 )
 
@@ -232,23 +233,8 @@ func (p *Profile) Name(name string) NameID {
 	return id
 }
 
-// Class returns the id of a class's SourceName.
-func (p *Profile) Class(name string) NameID { return p.Name(SourceName(name)) }
-
-// SourceName spells a class's name as source code does: byte[] for [B.
-func SourceName(name string) string {
-	element := strings.TrimLeft(name, "[")
-	dimensions := len(name) - len(element)
-	if dimensions > 0 {
-		primitives := [...]string{"boolean", "byte", "char", "short", "int", "long", "float", "double"}
-		if index := strings.Index("ZBCSIJFD", element); index >= 0 && len(element) == 1 {
-			element = primitives[index]
-		} else {
-			element = strings.TrimSuffix(strings.TrimPrefix(element, "L"), ";")
-		}
-	}
-	return element + strings.Repeat("[]", dimensions)
-}
+// Class returns the id of a class's name as source code spells it: byte[] for [B.
+func (p *Profile) Class(name string) NameID { return p.Name(hprof.SourceName(name)) }
 
 // Slots get longer as a profile does, so that there are enough to choose a range of time, and few enough to keep.
 const (

@@ -14,8 +14,8 @@ import (
 	"govm/attach"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
+	"govm/tools/hprof"
 	"govm/tools/jfr"
-	"govm/tools/profile"
 	"govm/tools/record"
 )
 
@@ -100,7 +100,7 @@ func parameters(descriptor string) string {
 		if rest[length-1] == 'L' {
 			length = cmp.Or(strings.IndexByte(rest, ';')+1, len(rest))
 		}
-		asArray := profile.SourceName("[" + strings.ReplaceAll(rest[:length], "/", "."))
+		asArray := hprof.SourceName("[" + strings.ReplaceAll(rest[:length], "/", "."))
 		names = append(names, strings.TrimSuffix(asArray, "[]"))
 		rest = rest[length:]
 	}
