@@ -1,21 +1,29 @@
 package input
 
 import (
+	"archive/tar"
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"govm/internal/must"
 )
 
 func textOf(data string) *Text { return New("f", io.NopCloser(strings.NewReader(data))) }
 
 func gzipped(data string) string {
 	var b bytes.Buffer
-	zip := gzip.NewWriter(&b)
-	_, _ = io.WriteString(zip, data)
-	_ = zip.Close()
+	zipper := gzip.NewWriter(&b)
+	_, _ = io.WriteString(zipper, data)
+	_ = zipper.Close()
 	return b.String()
 }
 
@@ -91,4 +99,25 @@ func TestAWrongFileIsNamed(t *testing.T) {
 			t.Errorf("%q: %s", data, got)
 		}
 	}
+}
+
+func FuzzBundles(f *testing.F) {
+	var zipped, tarred bytes.Buffer
+	files := fstest.MapFS{"logs/gc.log": {Data: []byte("a\n")}, "gc.log.1.gz": {Data: []byte(gzipped("b\n"))}}
+	zipWriter, tarWriter := zip.NewWriter(&zipped), tar.NewWriter(&tarred)
+	must.Succeed(errors.Join(zipWriter.AddFS(files), zipWriter.Close(), tarWriter.AddFS(files), tarWriter.Close()))
+	f.Add(zipped.Bytes())
+	f.Add(tarred.Bytes())
+	path := filepath.Join(f.TempDir(), "bundle")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		must.Succeed(os.WriteFile(path, data, 0o600))
+		err := must.Get(Open(path)).Each(func(text *Text) error {
+			for range text.Lines() {
+			}
+			return text.Close()
+		})
+		if err != nil && !strings.HasPrefix(err.Error(), path) {
+			t.Errorf("the error does not name the file: %v", err)
+		}
+	})
 }

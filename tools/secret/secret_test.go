@@ -1,6 +1,9 @@
 package secret
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestCommands(t *testing.T) {
 	for line, want := range map[string]string{
@@ -22,4 +25,16 @@ func TestASecretIsMaskedWhereverItStands(t *testing.T) {
 	if got != `API_KEY=*** LANG=C "login-***"` {
 		t.Error(got)
 	}
+}
+
+func FuzzCommands(f *testing.F) {
+	f.Add("-cp a -Durl=jdbc:pg://bob:x@db/x?token=t", "Main --pin=1 -px")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const secret = "hunter2"
+		m := NewMasker()
+		masked := m.Met(m.Command(before + " -Ddb.password=" + secret + " " + after))
+		if strings.Contains(masked, secret) && !strings.Contains(before+after, secret) {
+			t.Error(masked)
+		}
+	})
 }
