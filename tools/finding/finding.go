@@ -4,6 +4,7 @@ package finding
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"govm/tools/output"
 	"govm/tools/page"
@@ -73,10 +74,17 @@ func Show(p *page.Page, findings []Finding) {
 		p.Healthy(None)
 	}
 	for _, f := range findings {
-		var advice []string
-		for _, line := range f.Try {
-			advice = append(advice, "Try: "+line)
+		var sentences, code []string
+		for _, line := range f.Evidence {
+			if strings.HasPrefix(line, "  ") { // a path or a stack, which needs its columns
+				code = append(code, line)
+			} else {
+				sentences = append(sentences, line)
+			}
 		}
-		p.Finding(output.Text(f.Heading()), f.Evidence, advice)
+		for _, line := range f.Try {
+			code = append(code, "Try: "+line)
+		}
+		p.Finding(output.Text(f.Heading()), sentences, code)
 	}
 }
