@@ -2,6 +2,7 @@ package hprof
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"strings"
 )
@@ -125,6 +126,7 @@ func (d *Dump) link() {
 			boot[c.Name] = c
 		}
 	}
+	d.checkHierarchy()
 	need := func(name string) *Class {
 		if boot[name] == nil {
 			return d.newClass(name)
@@ -140,6 +142,21 @@ func (d *Dump) link() {
 	for _, root := range d.Roots {
 		if c := d.byID[root.id]; c != nil {
 			c.rooted = true
+		}
+	}
+}
+
+// checkHierarchy notes a class whose Lineage does not reach the top.
+func (d *Dump) checkHierarchy() {
+	for _, c := range d.Classes {
+		top := c
+		for ancestor := range c.Lineage() {
+			top = ancestor
+		}
+		if top.super != nil {
+			flaw := fmt.Sprintf("the superclasses of %q form a circle, or are more than %d", c.Name, maxDepth-1)
+			d.Flaw = cmp.Or(d.Flaw, flaw)
+			return
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"govm/tools/browse"
 	"govm/tools/command"
@@ -46,12 +47,24 @@ func lookInside(call *command.Call, w *output.Writer, option string) (err error)
 		case "query":
 			return q.query()
 		}
-		node, err := heap.Find(call.String(option))
+		node, namesakes, err := heap.Find(call.String(option))
+		if len(namesakes) > 1 {
+			q.warnOfNamesakes(namesakes)
+		}
 		if err != nil {
 			return err
 		}
 		return q.object(option, node)
 	})
+}
+
+func (q *question) warnOfNamesakes(classes []uint32) {
+	var addresses []string
+	for _, class := range classes[:min(len(classes), q.limit)] {
+		addresses = append(addresses, q.heap.Address(class))
+	}
+	q.call.Warn("%d loaders define that class, and this is the one that retains most. In place of its name, give: %s",
+		len(classes), strings.Join(addresses, " "))
 }
 
 // withHeap loads the heap of the one pid or dump on the command line.

@@ -41,27 +41,40 @@ func (h *Heap) FindClasses(name string) ([]bool, error) {
 }
 
 // Find returns the object at an address such as 0x7ff0, a class, or what a static field such as Main.CACHE refers to.
-// Further fields may follow either.
-func (h *Heap) Find(name string) (uint32, error) {
+// Further fields may follow either. If several loaders define the class, it takes the one that retains most, and
+// namesakes has them all, that one first.
+func (h *Heap) Find(name string) (node uint32, namesakes []uint32, err error) {
 	parts := strings.Split(name, ".")
 	if id, err := strconv.ParseUint(parts[0], 0, 64); err == nil {
 		if h.Node(id) == 0 {
-			return 0, fmt.Errorf("the heap has no object at %s", parts[0])
+			return 0, nil, fmt.Errorf("the heap has no object at %s", parts[0])
 		}
-		return h.followAll(h.Node(id), parts[1:])
+		node, err = h.followAll(h.Node(id), parts[1:])
+		return node, nil, err
 	}
 	for end := len(parts); end > 0; end-- {
 		full, err := h.fullName(strings.Join(parts[:end], "."))
 		if err != nil {
-			return 0, err
+			return 0, nil, err
 		}
+		namesakes = h.Largest(h.mirrors(full), len(h.Classes))
+		if len(namesakes) > 0 {
+			node, err = h.followAll(namesakes[0], parts[end:])
+			return node, namesakes, err
+		}
+	}
+	return 0, nil, fmt.Errorf("%s is no address, and the heap has no such class or static field", name)
+}
+
+// mirrors yields the classes of one full name.
+func (h *Heap) mirrors(name string) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
 		for _, c := range h.Classes {
-			if c.Node != 0 && hprof.SourceName(c.Name) == full {
-				return h.followAll(c.Node, parts[end:])
+			if c.Node != 0 && hprof.SourceName(c.Name) == name && !yield(c.Node) {
+				return
 			}
 		}
 	}
-	return 0, fmt.Errorf("%s is no address, and the heap has no such class or static field", name)
 }
 
 func (h *Heap) followAll(node uint32, names []string) (uint32, error) {

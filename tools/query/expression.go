@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
@@ -17,7 +18,9 @@ import (
 type evaluator struct {
 	heap *objects.Heap
 	// fields are the names that the queried classes have.
-	fields  []string
+	fields []string
+	// members are the names that any class has. They are gathered when a member is first missed.
+	members map[string]bool
 	this    uint32
 	machine vm.VM
 }
@@ -44,7 +47,7 @@ func (e *evaluator) compile(text string) (expression, error) {
 	if err != nil {
 		return expression{}, err
 	}
-	r := &rewriter{kept: map[string]bool{}, callees: map[int]bool{}}
+	r := &rewriter{source: []rune(text), kept: map[string]bool{}, callees: map[int]bool{}}
 	ast.Walk(&tree.Node, declarations{r})
 	options := []expr.Option{expr.Patch(r)}
 	for name, function := range e.functions() {
@@ -68,12 +71,15 @@ func (e *evaluator) run(x expression, node uint32) (value, error) {
 	return result, nil
 }
 
-// rewriter turns names and members into calls.
+// rewriter turns names and members into calls, and makes room for null where the language has none.
 type rewriter struct {
+	source []rune
 	// kept are the expression's own variables, and callees the places of the names of functions.
 	kept    map[string]bool
 	callees map[int]bool
 	used    []string
+	// guards counts the variables that unlessNull has declared.
+	guards int
 }
 
 // declarations notes the names that are no fields.
@@ -106,22 +112,65 @@ func (r *rewriter) Visit(node *ast.Node) {
 			ast.Patch(node, call("$field", &ast.StringNode{Value: n.Value}))
 		}
 	case *ast.MemberNode:
-		ast.Patch(node, call("$member", n.Node, n.Property))
+		if r.followsDot(n.Property) {
+			ast.Patch(node, call("$member", n.Node, n.Property))
+		} else {
+			ast.Patch(node, call("$element", n.Node, n.Property))
+		}
 	case *ast.ChainNode: // every member of nil is nil
 		ast.Patch(node, n.Node)
+	case *ast.UnaryNode:
+		if n.Operator == "-" || n.Operator == "+" {
+			ast.Patch(node, call("$"+n.Operator, &ast.IntegerNode{}, n.Node))
+		} else {
+			n.Node = call("$truth", n.Node)
+		}
 	case *ast.BinaryNode:
-		if n.Operator == "in" {
+		switch {
+		case n.Operator == "in":
 			n.Right = call("$content", n.Right)
-		} else if nullableOperators()[n.Operator] != nil {
+		case slices.Contains([]string{"&&", "and", "||", "or"}, n.Operator):
+			n.Left, n.Right = call("$truth", n.Left), call("$truth", n.Right)
+		case nullableOperators()[n.Operator] != nil:
 			ast.Patch(node, call("$"+n.Operator, n.Left, n.Right))
 		}
+	case *ast.ConditionalNode:
+		n.Cond = call("$truth", n.Cond)
 	case *ast.SliceNode:
-		n.Node = call("$content", n.Node)
+		r.unlessNull(node, &n.Node)
 	case *ast.BuiltinNode:
-		if n.Name == "len" {
-			ast.Patch(node, call("$length", n.Arguments...))
-		} else if len(n.Arguments) > 0 {
-			n.Arguments[0] = call("$content", n.Arguments[0])
+		r.builtin(node, n)
+	}
+}
+
+// followsDot tells a.size from a["size"], for which the parser makes the same nodes.
+func (r *rewriter) followsDot(property ast.Node) bool {
+	_, isName := property.(*ast.StringNode)
+	at := property.Location().From
+	return isName && at < len(r.source) && !strings.ContainsRune("\"'`", r.source[at])
+}
+
+func (r *rewriter) builtin(node *ast.Node, n *ast.BuiltinNode) {
+	tests := []string{"all", "none", "any", "one", "filter", "count", "find", "findIndex", "findLast", "findLastIndex"}
+	for _, argument := range n.Arguments {
+		if predicate, ok := argument.(*ast.PredicateNode); ok && slices.Contains(tests, n.Name) {
+			predicate.Node = call("$truth", predicate.Node)
 		}
 	}
+	if n.Name == "len" {
+		ast.Patch(node, call("$length", n.Arguments...))
+	} else if len(n.Arguments) > 0 {
+		r.unlessNull(node, &n.Arguments[0])
+	}
+}
+
+// unlessNull gives a node the content of its operand, or makes it null if the operand is.
+func (r *rewriter) unlessNull(node, operand *ast.Node) {
+	r.guards++
+	name := fmt.Sprint("$operand", r.guards)
+	content := call("$content", *operand)
+	*operand = &ast.IdentifierNode{Value: name}
+	isNull := &ast.BinaryNode{Operator: "==", Left: &ast.IdentifierNode{Value: name}, Right: &ast.NilNode{}}
+	choice := &ast.ConditionalNode{Ternary: true, Cond: isNull, Exp1: call("$content", &ast.NilNode{}), Exp2: *node}
+	ast.Patch(node, &ast.VariableDeclaratorNode{Name: name, Value: content, Expr: choice})
 }

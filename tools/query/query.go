@@ -70,10 +70,12 @@ func (q Query) Run(heap *objects.Heap) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if passes, isBool := value.(bool); passes {
+		passes, err := e.truth(value)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", q.Where, err)
+		}
+		if passes {
 			matches = append(matches, node)
-		} else if !isBool && value != nil {
-			return nil, fmt.Errorf("%s is %v, and not true or false", q.Where, e.cell(value))
 		}
 	}
 	if q.HasTotals() {

@@ -45,7 +45,9 @@ func (e *evaluator) functions() map[string]function {
 	functions := map[string]function{
 		"$this":     func(...value) (value, error) { return e.ofNode(e.this), nil },
 		"$field":    unary(e.fieldOfThis),
-		"$member":   func(arguments ...value) (value, error) { return e.member(arguments[0], arguments[1]), nil },
+		"$member":   func(arguments ...value) (value, error) { return e.member(arguments[0], arguments[1]) },
+		"$element":  func(arguments ...value) (value, error) { return e.element(arguments[0], arguments[1]) },
+		"$truth":    func(arguments ...value) (value, error) { return e.truth(arguments[0]) },
 		"$content":  unary(e.content),
 		"$length":   unary(e.length),
 		"retained":  ofObject(func(node uint32) value { return int(e.heap.Retained[node]) }),
@@ -66,6 +68,7 @@ func nullableOperators() map[string]function {
 		">": nullable(runtime.More, false), ">=": nullable(runtime.MoreOrEqual, false),
 		"+": nullable(runtime.Add, nil), "-": nullable(runtime.Subtract, nil),
 		"*": nullable(runtime.Multiply, nil), "/": nullable(runtime.Divide, nil), "%": nullable(runtime.Modulo, nil),
+		"**": nullable(runtime.Exponent, nil), "^": nullable(runtime.Exponent, nil),
 	}
 }
 
@@ -76,6 +79,15 @@ func nullable[Result any](operate func(a, b value) Result, ofNil value) function
 		}
 		return operate(operands[0], operands[1]), nil
 	}
+}
+
+// truth takes null for false.
+func (e *evaluator) truth(v value) (bool, error) {
+	holds, isBool := v.(bool)
+	if !isBool && v != nil {
+		return false, fmt.Errorf("%v is not true or false", e.cell(v))
+	}
+	return holds, nil
 }
 
 func (e *evaluator) ofNode(node uint32) value { return e.of(e.heap.Reference(node)) }
@@ -105,17 +117,22 @@ func (e *evaluator) of(field hprof.Field) value {
 }
 
 func (e *evaluator) fieldOfThis(name value) value {
-	text, _ := name.(string)
-	return e.field(e.this, text)
-}
-
-func (e *evaluator) field(node uint32, name string) value {
-	field, _ := e.heap.OwnField(node, name)
+	field, _ := e.heap.OwnField(e.this, fmt.Sprint(name))
 	return e.of(field)
 }
 
-// member is a field, an element or a map's value, or nil if there is none.
-func (e *evaluator) member(owner, key value) value {
+// member is a field, or else what element finds.
+func (e *evaluator) member(owner, name value) (value, error) {
+	if o, ok := owner.(object); ok {
+		if field, found := e.heap.OwnField(o.node, fmt.Sprint(name)); found {
+			return e.of(field), nil
+		}
+	}
+	return e.element(owner, name)
+}
+
+// element is that of a list, a map's value or a field of any other object, or nil if there is none.
+func (e *evaluator) element(owner, key value) (value, error) {
 	name, isName := key.(string)
 	if o, ok := owner.(object); ok && isName {
 		if c, ok := e.heap.Collection(o.node); !ok || !c.IsMap {
@@ -124,13 +141,37 @@ func (e *evaluator) member(owner, key value) value {
 	}
 	switch content := e.content(owner).(type) {
 	case map[string]value:
-		return content[fmt.Sprint(e.cell(key))]
+		return content[fmt.Sprint(e.cell(key))], nil
 	case []value:
 		if i, ok := key.(int); ok && -len(content) <= i && i < len(content) {
-			return content[(i+len(content))%len(content)]
+			return content[(i+len(content))%len(content)], nil
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+// field is nil if only other classes have it. A name that none has is a slip, which would match nothing.
+func (e *evaluator) field(node uint32, name string) (value, error) {
+	field, found := e.heap.OwnField(node, name)
+	if !found && !e.isMember(name) {
+		return nil, fmt.Errorf("%s has no field %s, nor has any other class", e.heap.Name(node), name)
+	}
+	return e.of(field), nil
+}
+
+func (e *evaluator) isMember(name string) bool {
+	if e.members == nil {
+		e.members = map[string]bool{}
+		for _, c := range e.heap.Classes {
+			for _, field := range c.FieldNames() {
+				e.members[field] = true
+			}
+			for _, static := range c.Statics {
+				e.members[static.Name] = true
+			}
+		}
+	}
+	return e.members[name]
 }
 
 // content makes a list of an array or a collection, and a map with texts as keys of a map.

@@ -3,6 +3,7 @@
 package waits
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,11 @@ func (h *Heap) Readers(thread int64) (readers []int64) {
 
 // Backlog counts the tasks in the queue of the executor that a thread works for.
 func (h *Heap) Backlog(thread int64) (tasks int64, known bool) {
+	if stack := h.stacks[thread]; stack != nil {
+		if pool := h.heap.Follow(stack.Thread, "pool"); h.heap.Class(pool).Is("java.util.concurrent.ForkJoinPool") {
+			return h.forkJoinBacklog(pool), true
+		}
+	}
 	const executor = "java.util.concurrent.ThreadPoolExecutor"
 	worker := h.local(thread, executor, executor+"$Worker")
 	if worker == 0 {
@@ -93,6 +99,18 @@ func (h *Heap) Backlog(thread int64) (tasks int64, known bool) {
 		return 0, false
 	}
 	return queue.Size(), true
+}
+
+// forkJoinBacklog adds up the workers' own queues and those for submissions.
+func (h *Heap) forkJoinBacklog(pool uint32) (tasks int64) {
+	queues := cmp.Or(h.heap.Follow(pool, "queues"), h.heap.Follow(pool, "workQueues")) // the name until JDK 16
+	for _, element := range h.heap.Array(queues).All() {
+		if queue := h.heap.Target(element); queue != 0 {
+			queued := int32(h.heap.Value(queue, "top") - h.heap.Value(queue, "base")) // both may have wrapped round
+			tasks += int64(max(queued, 0))
+		}
+	}
+	return tasks
 }
 
 // Field names the program's field that has what a thread is parked for, or is "". It looks outward from the blocker,
