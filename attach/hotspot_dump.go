@@ -108,7 +108,9 @@ func (h *hotspot) withDraft(
 	})
 	answer, err := h.ask(ctx, "dumpheap", draftPath, liveOrAll(options.Live), positive(options.GzipLevel))
 	dump, openErr := finish()
-	defer dump.Close()
+	if openErr == nil {
+		defer dump.Close()
+	}
 	if err != nil {
 		return err
 	}
