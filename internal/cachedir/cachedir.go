@@ -109,6 +109,42 @@ func (d Dir) open() (int, error) {
 	return folder, nil
 }
 
+// openFile returns a descriptor of a plain file that can be trusted, and whose size is within bounds. The error names
+// the file or the folder, and says why not: fs.ErrNotExist, ErrUntrusted, ErrDamaged, or what the system reports.
+func (d Dir) openFile(name string, mode int, least, most int64) (descriptor int, size int64, err error) {
+	folder, err := d.open()
+	if err != nil {
+		return -1, 0, err
+	}
+	defer release(folder)
+	// O_NONBLOCK is for a pipe in the file's place. It means nothing to a plain file.
+	descriptor, err = unix.Openat(folder, name, mode|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return -1, 0, d.named(name, err)
+	}
+	var info unix.Stat_t
+	switch err = unix.Fstat(descriptor, &info); {
+	case err != nil:
+	case !isTrusted(&info):
+		err = ErrUntrusted
+	case info.Mode&unix.S_IFMT != unix.S_IFREG || info.Size < least || info.Size > most:
+		err = ErrDamaged
+	default:
+		noteUse(descriptor, &info)
+		return descriptor, info.Size, nil
+	}
+	release(descriptor)
+	return -1, 0, d.named(name, err)
+}
+
+// named puts a file's path before an error, which may be nil.
+func (d Dir) named(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", d.Path(name), err)
+}
+
 // release closes a descriptor through which nothing was written, which cannot fail.
 func release(descriptor int) { _ = unix.Close(descriptor) }
 

@@ -1,6 +1,7 @@
 package cachedir
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -34,6 +35,15 @@ func (d Dir) List() ([]Entry, error) {
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Used.Compare(a.Used) })
 	return entries, err
+}
+
+// noteUse keeps the time of access right to an hour. Most file systems set it once a day, and some never.
+func noteUse(descriptor int, info *unix.Stat_t) {
+	if time.Since(time.Unix(info.Atim.Unix())) > time.Hour {
+		times := []unix.Timespec{{Nsec: unix.UTIME_NOW}, {Nsec: unix.UTIME_OMIT}}
+		// A folder that the user cannot write loses no files either.
+		_ = unix.UtimesNano(fmt.Sprint("/proc/self/fd/", descriptor), times)
+	}
 }
 
 // evict keeps the draft of a file, and then the files that were used last, as far as they fit.

@@ -3,10 +3,9 @@ package cachedir
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
+	"runtime/debug"
 	"slices"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,43 +32,46 @@ type File struct {
 // Open maps a file and checks all of it. The error names the file or the folder, and says why it cannot be used:
 // fs.ErrNotExist, ErrUntrusted, ErrDamaged, or what the system reports.
 func (d Dir) Open(name string) (*File, error) {
-	folder, err := d.open()
+	descriptor, size, err := d.openFile(name, unix.O_RDONLY, sealSize, Limit)
 	if err != nil {
 		return nil, err
 	}
-	defer release(folder)
-	f := new(File)
-	f.Descriptor, err = unix.Openat(folder, name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
-	if err == nil {
-		err = f.read()
-	}
-	if err != nil {
+	f := &File{Descriptor: descriptor}
+	if err := f.read(size); err != nil {
 		f.Close()
-		return nil, fmt.Errorf("%s: %w", d.Path(name), err)
+		return nil, d.named(name, err)
 	}
 	return f, nil
 }
 
-func (f *File) read() (err error) {
-	var info unix.Stat_t
-	switch err = unix.Fstat(f.Descriptor, &info); {
-	case err != nil:
-		return err
-	case !isTrusted(&info):
-		return ErrUntrusted
-	case info.Mode&unix.S_IFMT != unix.S_IFREG || info.Size < sealSize || info.Size > Limit:
-		return ErrDamaged
-	}
-	if f.mapping, err = unix.Mmap(f.Descriptor, 0, int(info.Size), unix.PROT_READ, unix.MAP_SHARED); err != nil {
+func (f *File) read(size int64) (err error) {
+	if f.mapping, err = mapToRead(f.Descriptor, size); err != nil {
 		return err
 	}
 	length := len(f.mapping) - sealSize
 	f.Content = f.mapping[:length:length]
-	if !slices.Equal(seal(length, mappedChecksum(f.Content)), f.mapping[length:]) {
+	isWhole := false
+	untilCut(func() { isWhole = slices.Equal(seal(length, mappedChecksum(f.Content)), f.mapping[length:]) })
+	if !isWhole {
 		return ErrDamaged
 	}
-	noteUse(f.Descriptor, &info)
 	return nil
+}
+
+func mapToRead(descriptor int, size int64) ([]byte, error) {
+	return unix.Mmap(descriptor, 0, int(size), unix.PROT_READ, unix.MAP_SHARED)
+}
+
+// untilCut runs a reader of a mapping, and ends it early if it comes to a part that the file has lost.
+func untilCut(read func()) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		failure := recover()
+		if _, isFault := failure.(interface{ Addr() uintptr }); failure != nil && !isFault {
+			panic(failure)
+		}
+	}()
+	read()
 }
 
 // mappedChecksum reads a mapping through a small window, so that the pages count as the process's only once it uses
@@ -81,15 +83,6 @@ func mappedChecksum(mapping []byte) (sum uint32) {
 		_ = unix.Madvise(piece, unix.MADV_DONTNEED) // it is only advice
 	}
 	return sum
-}
-
-// noteUse keeps the time of access right to an hour. Most file systems set it once a day, and some never.
-func noteUse(descriptor int, info *unix.Stat_t) {
-	if time.Since(time.Unix(info.Atim.Unix())) > time.Hour {
-		times := []unix.Timespec{{Nsec: unix.UTIME_NOW}, {Nsec: unix.UTIME_OMIT}}
-		// A folder that the user cannot write loses no files either.
-		_ = unix.UtimesNano(fmt.Sprint("/proc/self/fd/", descriptor), times)
-	}
 }
 
 // CloseDescriptor leaves the content mapped.

@@ -3,13 +3,11 @@ package cachedir
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"slices"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -21,8 +19,8 @@ import (
 // slots, and one that is killed may leave half a record. Each slot has the checksum of its key and record, so whatever
 // else happens to the file, a reader gets a record as it was added, or none.
 //
-// No descriptor stays open, since a program may close what it has not opened. A file never shrinks, since it is mapped:
-// a full one is replaced.
+// No descriptor stays open, since a program may close what it has not opened. A full file is replaced. Others may
+// overwrite a file or cut it short while it is mapped, as cp does, so a record is copied first and checked then.
 
 const (
 	buckets, slotsInBucket = 2048, 16
@@ -58,57 +56,27 @@ type Table struct {
 	name string
 	// mapping has the records that the file had when it was opened.
 	mapping []byte
-	// checked has, for each slot, the offset of a record that has been found whole.
-	checked [buckets * slotsInBucket]atomic.Uint32
 }
 
 // OpenTable always returns a table, to which one can try to add. The error says why it has no records, as Open's does.
 func (d Dir) OpenTable(name string) (*Table, error) {
 	t := &Table{dir: d, name: name}
-	file, info, err := t.open(unix.O_RDONLY)
-	if err == nil {
-		defer file.Close()
-		noteUse(int(file.Fd()), info)
-		t.mapping, err = unix.Mmap(int(file.Fd()), 0, int(info.Size), unix.PROT_READ, unix.MAP_SHARED)
+	descriptor, size, err := t.open(unix.O_RDONLY)
+	if err != nil {
+		return t, err
 	}
-	return t, t.named(err)
+	defer release(descriptor)
+	t.mapping, err = mapToRead(descriptor, size)
+	return t, d.named(name, err)
 }
 
-func (t *Table) named(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", t.dir.Path(t.name), err)
-}
-
-func (t *Table) open(mode int) (*os.File, *unix.Stat_t, error) {
-	folder, err := t.dir.open()
-	if err != nil {
-		return nil, nil, err
-	}
-	defer release(folder)
-	descriptor, err := unix.Openat(folder, t.name, mode|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	info := new(unix.Stat_t)
-	switch err = unix.Fstat(descriptor, info); {
-	case err != nil:
-	case !isTrusted(info):
-		err = ErrUntrusted
-	case info.Mode&unix.S_IFMT != unix.S_IFREG || info.Size < int64(headSize) || info.Size > 2*TableLimit:
-		err = ErrDamaged
-	default:
-		return os.NewFile(uintptr(descriptor), t.dir.Path(t.name)), info, unix.SetNonblock(descriptor, false)
-	}
-	release(descriptor)
-	return nil, nil, err
+func (t *Table) open(mode int) (descriptor int, size int64, err error) {
+	return t.dir.openFile(t.name, mode, int64(headSize), 2*TableLimit)
 }
 
 // Record is one version of what is kept for a key.
 type Record struct {
 	table *Table
-	index int
 	slot
 }
 
@@ -117,11 +85,13 @@ func (t *Table) Find(key uint64, records []Record) []Record {
 	if t.mapping == nil {
 		return records
 	}
-	for i, s := range slotsIn(t.mapping[bucketOf(key):][:bucketSize]) {
-		if s.key == key && t.has(s) {
-			records = append(records, Record{t, int(key%buckets)*slotsInBucket + i, s})
+	untilCut(func() {
+		for _, s := range slotsIn(t.mapping[bucketOf(key):][:bucketSize]) {
+			if s.key == key && t.has(s) {
+				records = append(records, Record{t, s})
+			}
 		}
-	}
+	})
 	slices.SortFunc(records, func(a, b Record) int { return cmp.Compare(b.offset, a.offset) })
 	return records
 }
@@ -135,11 +105,13 @@ func (t *Table) Count() (count int) {
 	if t.mapping == nil {
 		return 0
 	}
-	for _, s := range slotsIn(t.mapping[:headSize]) {
-		if t.has(s) {
-			count++
+	untilCut(func() {
+		for _, s := range slotsIn(t.mapping[:headSize]) {
+			if t.has(s) {
+				count++
+			}
 		}
-	}
+	})
 	return count
 }
 
@@ -156,41 +128,56 @@ func (r Record) ID() uint32 { return r.offset }
 // Age is the time since the record was added.
 func (r Record) Age() time.Duration { return time.Since(time.Unix(int64(r.added), 0)) }
 
-// Bytes returns the content, which is read-only and lasts as long as the process.
+// Bytes returns a copy of the content.
 func (r Record) Bytes() ([]byte, error) {
-	content := r.table.mapping[r.offset:][:r.size]
-	checked := &r.table.checked[r.index]
-	if checked.Load() != r.offset && checksumOf(r.key, content) != r.checksum {
+	var content []byte
+	untilCut(func() { content = slices.Clone(r.table.mapping[r.offset:][:r.size]) })
+	if content == nil || checksumOf(r.key, content) != r.checksum {
 		return nil, ErrDamaged
 	}
-	checked.Store(r.offset)
 	return content, nil
 }
 
 // Add adds a record, unless the key has the same already. If the key or its bucket has no room, the oldest goes.
 func (t *Table) Add(key uint64, record []byte) error {
-	file, info, err := t.open(unix.O_RDWR)
-	isUnfit := errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) || errors.Is(err, ErrUntrusted)
-	if isUnfit || err == nil && info.Size >= TableLimit {
-		if err == nil {
-			_ = file.Close() // nothing was written
-		}
+	descriptor, size, err := t.openToAdd()
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) || errors.Is(err, ErrUntrusted) ||
+		errors.Is(err, errFull) {
 		if err = t.startOver(); err == nil {
-			file, info, err = t.open(unix.O_RDWR)
+			descriptor, size, err = t.openToAdd()
 		}
 	}
 	if err != nil {
-		return t.named(err)
+		return err
 	}
+	file := os.NewFile(uintptr(descriptor), t.name)
 	const evictEvery = 1 << 20
-	if (info.Size+int64(len(record)))/evictEvery != info.Size/evictEvery {
+	if (size+int64(len(record)))/evictEvery != size/evictEvery {
 		t.dir.evict("")
-		err = checkRoom(int(file.Fd()))
+		err = checkRoom(descriptor)
 	}
 	if err == nil {
 		err = t.add(file, slot{key: key, size: uint32(len(record)), checksum: checksumOf(key, record)}, record)
 	}
-	return t.named(errors.Join(err, file.Close()))
+	return t.dir.named(t.name, errors.Join(err, file.Close()))
+}
+
+var errFull = errors.New("it is full")
+
+// openToAdd returns a descriptor that blocks, or package os would hand it to Go's poller.
+func (t *Table) openToAdd() (descriptor int, size int64, err error) {
+	descriptor, size, err = t.open(unix.O_RDWR)
+	if err != nil {
+		return -1, 0, err
+	}
+	err = unix.SetNonblock(descriptor, false)
+	if size >= TableLimit {
+		err = errFull
+	}
+	if err != nil {
+		release(descriptor)
+	}
+	return descriptor, size, t.dir.named(t.name, err)
 }
 
 func (t *Table) add(file *os.File, added slot, record []byte) error {
@@ -265,12 +252,10 @@ func (t *Table) startOver() error {
 	if err != nil {
 		return err
 	}
-	if file, info, err := t.open(unix.O_RDONLY); err == nil { // another process may have been first
-		_ = file.Close() // nothing was written
-		if info.Size < TableLimit {
-			draft.Discard()
-			return nil
-		}
+	if descriptor, _, err := t.openToAdd(); err == nil { // another process has been first
+		release(descriptor)
+		draft.Discard()
+		return nil
 	}
 	draft.staysWritable = true
 	return draft.Commit(make([]byte, headSize))

@@ -95,6 +95,25 @@ func TestAFullTableStartsOver(t *testing.T) {
 	}
 }
 
+func TestATableThatIsOverwrittenInPlaceGivesNoOtherContent(t *testing.T) {
+	d, writer := emptyTable(t)
+	must(t, writer.Add(1, []byte("record")))
+	table, err := d.OpenTable(name)
+	must(t, err)
+	record := table.Find(1, nil)[0]
+	content, err := record.Bytes()
+	must(t, err)
+	for _, other := range [][]byte{make([]byte, headSize+100), nil} {
+		must(t, os.WriteFile(d.Path(name), other, 0o600))
+		if again, err := record.Bytes(); !errors.Is(err, ErrDamaged) || string(content) != "record" {
+			t.Errorf("the record has become %q, and reads as %q, %v", content, again, err)
+		}
+		if found := len(table.Find(1, nil)) + table.Count(); found != 0 {
+			t.Errorf("%d records are found", found)
+		}
+	}
+}
+
 // FuzzTable overwrites a part of a table and cuts its end off, as a fault or a killed writer would.
 func FuzzTable(f *testing.F) {
 	f.Add(uint32(bucketOf(1)+8), []byte{0xff, 0xff, 0xff, 0xff}, uint32(0))

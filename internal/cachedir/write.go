@@ -60,7 +60,7 @@ func (d Dir) claim(name string, how int) (*Draft, error) {
 	}
 	if err != nil {
 		release(folder)
-		return nil, fmt.Errorf("%s: %w", d.Path(name), err)
+		return nil, d.named(name, err)
 	}
 	return draft, nil
 }
@@ -73,7 +73,8 @@ func checkRoom(folder int) error {
 	if disk.Flags&unix.ST_RDONLY != 0 {
 		return unix.EROFS
 	}
-	if disk.Bavail*uint64(disk.Bsize) < minFreeDisk {
+	hasSize := disk.Blocks != 0 // ramfs has none, nor has a tmpfs without a limit
+	if hasSize && disk.Bavail*uint64(disk.Frsize) < minFreeDisk {
 		return errors.New("the disk is nearly full")
 	}
 	return nil
@@ -125,7 +126,7 @@ func (w *Draft) Commit(content []byte) error {
 	}
 	if err != nil {
 		w.Discard()
-		return fmt.Errorf("%s: %w", w.dir.Path(w.name), err)
+		return w.dir.named(w.name, err)
 	}
 	release(w.folder)
 	return errors.Join(w.protect(), w.part.Close())
