@@ -23,12 +23,6 @@ type trailer struct {
 	assumptions flat.Slice[assumption]
 }
 
-// assumption says which value the VM gave a property, if it gave one.
-type assumption struct {
-	key, value flat.Text
-	given      bool
-}
-
 const trailerSize = int(unsafe.Sizeof(trailer{}))
 
 // ErrStale is the error for a snapshot that is whole, but not for this govmd and this JDK.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -57,6 +58,15 @@ func TestACopiedLibraryServesUnlessAPartThatWasReadDiffers(t *testing.T) {
 		}
 		if err := copied.check(made, tables); !errors.Is(err, want) {
 			r.Fatalf("got %v, want %v", err, want)
+		}
+	})
+}
+
+func FuzzBuildID(f *testing.F) {
+	f.Add([]byte("\x53\x00\x00\x00\x04\x00\x00\x00Go\x00\x00a/b/c/" + strings.Repeat("d", 77)))
+	f.Fuzz(func(t *testing.T, head []byte) {
+		if id := buildID(head); id != "" && (strings.Count(id, "/") != 3 || !strings.Contains(string(head), id)) {
+			t.Errorf("the ID is %q", id)
 		}
 	})
 }

@@ -97,13 +97,9 @@ func (s *Snapshot) Use(config *env.Config) error {
 	}
 	tables := f.tables()
 	for _, assumed := range f.assumptions.In(tables) {
-		key := assumed.key.In(tables)
-		value, given := config.Property(key)
-		isAssumed := given == assumed.given && value == assumed.value.In(tables)
-		isAsIfAbsent := !assumed.given && isDefault(key, value)
-		if !isAssumed && !isAsIfAbsent {
+		if !assumed.holds(config, tables) {
 			defer f.Close()
-			return fmt.Errorf("the property %s %w", key, ErrIncompatibleOptions)
+			return fmt.Errorf("the property %s %w", assumed.key.In(tables), ErrIncompatibleOptions)
 		}
 	}
 	if s.variant.IsLayerless {
@@ -112,10 +108,6 @@ func (s *Snapshot) Use(config *env.Config) error {
 	config.Hooks.Boot = func(t *env.Thread) { resume(t, f, s.variant) }
 	return nil
 }
-
-// isDefault reports whether a property has the value that the library takes when it has none. Tomcat's script
-// sets this one.
-func isDefault(key, value string) bool { return key == "sun.io.useCanonCaches" && value == "false" }
 
 // shapingOption names an option, other than a property, under which the saved boot would have gone otherwise.
 func shapingOption(c *env.Config) string {
