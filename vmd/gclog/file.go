@@ -80,10 +80,12 @@ func (f *logFile) oldest() int {
 }
 
 func (f *logFile) rotate() error {
-	if err := os.Rename(f.path, f.archive(f.next)); err != nil && !os.IsNotExist(err) {
+	switch err := os.Rename(f.path, f.archive(f.next)); {
+	case err == nil:
+		f.next = (f.next + 1) % f.count
+	case !os.IsNotExist(err): // it is missing if it was removed, or if the last rotation could not make it
 		return fmt.Errorf("cannot rotate the log: %w", err)
 	}
-	f.next = (f.next + 1) % f.count
 	return f.create(os.O_TRUNC)
 }
 
