@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	"govm/runtime/class"
@@ -22,7 +23,9 @@ type compilationLog struct {
 	counters *counters.Compiler
 	start    time.Time
 	perfMap  *os.File
-	wasFull  bool
+	// perfMapWarning is given once.
+	perfMapWarning sync.Once
+	wasFull        bool
 }
 
 func (d *daemon) compilation(start time.Time) (options jit.Options, err error) {
@@ -130,6 +133,9 @@ func (l *compilationLog) record(e event.Compilation) {
 			time.Since(l.start).Milliseconds(), e.ID, mark, level, name, size, outcome)
 	}
 	if l.perfMap != nil && e.Outcome == event.Compiled {
-		fmt.Fprintf(l.perfMap, "%x %x %s\n", e.Address, e.Size, strings.ReplaceAll(name, "\n", " "))
+		_, err := fmt.Fprintf(l.perfMap, "%x %x %s\n", e.Address, e.Size, strings.ReplaceAll(name, "\n", " "))
+		if err != nil {
+			l.perfMapWarning.Do(func() { warn("WritePerfMap", err.Error()+"; perf will lack some names") })
+		}
 	}
 }

@@ -16,10 +16,16 @@ import (
 func (d *daemon) newStore(options *jit.Options) *store.Store {
 	f := d.flags
 	isExperiment := options.Eager || options.Thorough || f.CompileCommand != "" || !f.UseStandIns
+	if isExperiment && f.FillSharedSpaces {
+		warn("-Xshare:fill", "no code is saved, as other flags change how it is compiled")
+	}
 	if !f.UseSharedSpaces || f.DumpSharedSpaces || f.StartupProfileFile != "" || isExperiment {
 		return nil
 	}
-	s := &store.Store{Fills: f.FillSharedSpaces, Identity: d.codeIdentity}
+	s := &store.Store{Fills: f.FillSharedSpaces, Identity: d.codeIdentity, Stopped: d.logSharing}
+	if f.FillSharedSpaces {
+		s.Stopped = func(reason error) { warn("-Xshare:fill", reason.Error()) }
+	}
 	if f.PrintSharedSpaces {
 		s.Log = d.logSharing
 	}

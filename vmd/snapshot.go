@@ -71,7 +71,7 @@ func (d *daemon) useSnapshot() (err error) {
 	if agent.WatchesBoot() {
 		d.logSharing(errors.New("the snapshot is not used: an agent watches the library boot"))
 		if f.RequireSharedSpaces {
-			warn("-Xshare:on", "ignored: an agent watches the library boot")
+			warn(d.requiringOption(), "ignored: an agent watches the library boot")
 		}
 		return nil
 	}
@@ -86,7 +86,7 @@ func (d *daemon) useSnapshot() (err error) {
 		}
 		if output, err := d.builder().CombinedOutput(); err != nil {
 			reason := strings.TrimPrefix(strings.TrimSpace(string(output)), "Error: ")
-			return fmt.Errorf("-Xshare:on: %s (%w)", reason, err)
+			return fmt.Errorf("%s: %s (%w)", d.requiringOption(), reason, err)
 		}
 		err = snapshot.Use(config)
 	}
@@ -94,9 +94,17 @@ func (d *daemon) useSnapshot() (err error) {
 		return err
 	}
 	if f.RequireSharedSpaces {
-		warn("-Xshare:on", "ignored: "+err.Error())
+		warn(d.requiringOption(), "ignored: "+err.Error())
 	}
 	return nil
+}
+
+// requiringOption names the option that has asked for a snapshot.
+func (d *daemon) requiringOption() string {
+	if d.flags.FillSharedSpaces {
+		return "-Xshare:fill"
+	}
+	return "-Xshare:on"
 }
 
 // builder returns the command that builds this VM's snapshot. It learns only where the JDK and the cache are.

@@ -25,8 +25,8 @@ type Store struct {
 	Shaping  func() string
 	// Fills is set for a run that is there to fill the store.
 	Fills bool
-	// Log hears why a record is not used or not kept. It may be nil.
-	Log func(error)
+	// Log hears why a record is not used or not kept, and Stopped why none will be kept any more. Either may be nil.
+	Log, Stopped func(error)
 
 	samples atomic.Int32
 	opening sync.Once
@@ -54,12 +54,20 @@ func (s *Store) Open() bool {
 
 func (s *Store) open() {
 	identity, err := s.Identity()
-	if err == nil {
-		s.table, err = s.Dir.OpenTable(cachedir.Name(identity+s.Shaping(), cachedir.Code))
-		s.opened = time.Now()
+	if err != nil {
+		s.stop(err)
+		return
 	}
+	s.table, err = s.Dir.OpenTable(cachedir.Name(identity+s.Shaping(), cachedir.Code))
+	s.opened = time.Now()
 	if err != nil && s.Log != nil {
 		s.Log(err)
+	}
+}
+
+func (s *Store) stop(reason error) {
+	if !s.isReadOnly.Swap(true) && s.Stopped != nil {
+		s.Stopped(reason)
 	}
 }
 
@@ -83,9 +91,6 @@ func (s *Store) Add(key uint64, record []byte) {
 		return
 	}
 	if err := s.table.Add(key, record); err != nil {
-		s.isReadOnly.Store(true)
-		if s.Log != nil {
-			s.Log(fmt.Errorf("no more code is saved: %w", err))
-		}
+		s.stop(fmt.Errorf("no more code is saved: %w", err))
 	}
 }
