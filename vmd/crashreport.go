@@ -8,12 +8,13 @@ import (
 
 	"govm/gc"
 	"govm/runtime/cc"
-	"govm/runtime/stack"
+	"govm/runtime/event"
+	"govm/runtime/sampler"
 	"govm/vmd/crash"
 )
 
-// catchCrashes says what goes into the crash report. The sections allocate nothing themselves, since the crash may
-// be for want of memory.
+// catchCrashes says what goes into the crash report. The sections allocate as little as they can, since the crash
+// may be for want of memory.
 func (d *daemon) catchCrashes(start time.Time) {
 	options := crash.Options{
 		Commands:  splitCommands(d.flags.OnError),
@@ -26,6 +27,7 @@ func (d *daemon) catchCrashes(start time.Time) {
 			{Title: "Collector", Write: d.reportCollector},
 			{Title: "The failing Java thread", Write: func(r *crash.Report) { d.reportThreads(r, true) }},
 			{Title: "Other Java threads", Write: func(r *crash.Report) { d.reportThreads(r, false) }},
+			{Title: "Flight Recorder", Write: func(r *crash.Report) { d.recorder.Rescue(r) }},
 		},
 	}
 	switch {
@@ -84,7 +86,6 @@ func (d *daemon) reportCollector(r *crash.Report) {
 
 // reportThreads reads nothing of the Java heap, which a collector may have left half moved.
 func (d *daemon) reportThreads(r *crash.Report, failing bool) {
-	const maxFrames = 1024
 	if d.vm == nil {
 		return
 	}
@@ -98,22 +99,23 @@ func (d *daemon) reportThreads(r *crash.Report, failing bool) {
 			r.Print("\t(running, so its stack is not known)\n")
 			continue
 		}
-		frames := 0
-		for f := range t.ThawedFrames() {
-			frames++
-			if frames > maxFrames {
-				r.Print("\t...\n")
-				break
-			}
-			reportFrame(r, f.Location())
+		stack := sampler.StackAtCrash(t, frameRoom[:])
+		for _, f := range stack.Frames {
+			reportFrame(r, f)
+		}
+		if stack.Truncated {
+			r.Print("\t...\n")
 		}
 	}
 }
 
-func reportFrame(r *crash.Report, l stack.Location) {
-	m := l.Method()
+// frameRoom bounds a stack in the report.
+var frameRoom [1024]event.Frame
+
+func reportFrame(r *crash.Report, f event.Frame) {
+	m := f.Method
 	r.Print("\tat ", m.Class.Name, ".", m.Name, "(", m.Class.File.SourceFile())
-	if line := l.Line(); line >= 0 {
+	if _, line := f.Position(); line >= 0 {
 		r.Print(":", r.Number(line))
 	}
 	r.Print(")\n")

@@ -52,10 +52,25 @@ func TopOf(t *env.Thread, buffer []event.Frame, limit int) event.Stack {
 	return w.walkStanding(t)
 }
 
-func (w *walker) walkStanding(t *env.Thread) event.Stack {
+// StackAtCrash is StackOf for any thread of a process that stands still, as far as the buffer has room. Compiled code
+// may have stopped at any instruction.
+func StackAtCrash(t *env.Thread, buffer []event.Frame) event.Stack {
+	w := walker{vm: t.VM, frames: buffer, limit: len(buffer)}
+	if t.PC != t.VM.InCompiled || t.Reason != abi.ExitFaulted {
+		return w.walkStanding(t)
+	}
+	w.readInPlace(t)
+	return w.guarded(func() bool { return w.walkCompiled(uintptr(*t.FP.Slot(0)), t.FP+8) })
+}
+
+func (w *walker) readInPlace(t *env.Thread) {
 	w.top, w.moved = uintptr(t.Top()), 0
 	w.readable = span{uintptr(t.FP), w.top}
 	w.carries = t.Current != t.Object
+}
+
+func (w *walker) walkStanding(t *env.Thread) event.Stack {
+	w.readInPlace(t)
 	return w.guarded(func() bool { return w.walkFrom(t.FP, t.PC) })
 }
 

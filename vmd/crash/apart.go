@@ -41,15 +41,6 @@ func (r *Report) writeApart(section func(*Report)) {
 	}
 }
 
-// goBarrier is on while Go's collector marks. It would fail on a thread that runs no goroutine, and a copy has no
-// collector to tell.
-//
-//go:linkname goBarrier runtime.writeBarrier
-var goBarrier struct {
-	enabled bool
-	_       [15]byte
-}
-
 // inCopy reports whether a forked process has written the section to its end.
 func inCopy(section func(*Report)) bool {
 	child, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, 0, 0, 0, 0, 0, 0)
@@ -58,8 +49,8 @@ func inCopy(section func(*Report)) bool {
 	}
 	if child == 0 {
 		state.isCopy = true
-		goBarrier.enabled = false
-		exitAfter(5) // a lock may be held by a thread that was not copied
+		allowAllocation(state.processor)
+		exitAfter(secondsToRead)
 		exitOn(unix.SIGSEGV)
 		exitOn(unix.SIGBUS)
 		section(&state.report)

@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"govm/internal/prestart"
 )
 
 // command is a line for the shell. It is put in the kernel's form beforehand, since a crash cannot allocate.
@@ -17,7 +19,7 @@ func prepare(lines []string) (commands []command) {
 	for _, line := range lines {
 		// Neither an argument nor a variable of the process can hold a NUL.
 		arguments, _ := syscall.SlicePtrFromStrings([]string{"/bin/sh", "-c", line})
-		environment, _ := syscall.SlicePtrFromStrings(syscall.Environ())
+		environment, _ := syscall.SlicePtrFromStrings(prestart.Environ())
 		commands = append(commands, command{line, arguments, environment})
 	}
 	return commands

@@ -7,7 +7,8 @@
 //
 // That code runs on a small system stack while the runtime is dying. It must not allocate, block or defer. The
 // sections, which read the VM's own and perhaps damaged state, each run in a forked copy of the process instead: there
-// they see a state that stands still, an allocation mostly works, and if they fail only the copy dies.
+// they see a state that stands still, and if they fail only the copy dies. They may allocate, but must not use Go's
+// scheduler, as package os does.
 //
 // A watching parent process was rejected: it doubles the cost of starting, and changes the pid that tools and
 // supervisors see. So was recover, which meets neither fatal errors nor the goroutines of libraries.
@@ -28,6 +29,13 @@ import (
 
 // Status is the exit status after a crash: EX_SOFTWARE of sysexits.h.
 const Status = 70
+
+const (
+	// secondsToReport is for a disk that does not answer.
+	secondsToReport = 60
+	// A copy has secondsToRead, since a thread that was not copied may hold a lock, or secondsToSave a file.
+	secondsToRead, secondsToSave = 5, 45
+)
 
 // Options say what a crash leaves behind.
 type Options struct {
@@ -60,6 +68,8 @@ var state struct {
 	report        Report
 	begun, isCopy bool
 	commands      []command
+	// processor is one of Go's, for the copies.
+	processor uintptr
 	// console is for messages beside the report.
 	console Report
 }
@@ -73,6 +83,7 @@ var overrideWrite func(fd uintptr, data unsafe.Pointer, size int32) int32
 func Catch(options Options) {
 	state.Options, overrideWrite = options, write
 	state.commands = prepare(options.Commands)
+	state.processor = ownProcessor()
 	debug.SetTraceback("crash")
 }
 
@@ -120,8 +131,7 @@ func remember(text string) {
 
 func begin() {
 	state.begun = true
-	const seconds = 60 // for a disk that does not answer
-	exitAfter(seconds)
+	exitAfter(secondsToReport)
 	// After a fatal signal the runtime would send SIGQUIT around, to have each thread print its registers.
 	for _, signal := range [...]unix.Signal{unix.SIGABRT, unix.SIGQUIT} {
 		exitOn(signal)
@@ -150,7 +160,7 @@ func begin() {
 	for i := range state.commands {
 		state.commands[i].run()
 	}
-	exitAfter(seconds)
+	exitAfter(secondsToReport)
 	if !state.DumpCore { // the runtime may fault on a goroutine that is in compiled code
 		exitOn(unix.SIGSEGV)
 	}

@@ -39,7 +39,10 @@ func failures() map[string]func() {
 		"fatal error": func() { new(sync.Mutex).Unlock() },
 		"fault":       wildRead,
 		"signal":      func() { _ = unix.Kill(os.Getpid(), unix.SIGSEGV) },
-		"overflow":    func() { debug.SetMaxStack(1 << 20); println(recurse(0)) },
+		"signal while idle": func() { // so that the thread that takes it has no processor
+			_ = exec.Command("/bin/sh", "-c", "sleep 0.1; kill -ABRT $PPID").Start()
+		},
+		"overflow": func() { debug.SetMaxStack(1 << 20); println(recurse(0)) },
 		"no memory": func() {
 			_ = unix.Setrlimit(unix.RLIMIT_AS, &unix.Rlimit{Cur: 8 << 30, Max: 8 << 30})
 			println(len(make([]byte, os.Getpid()+16<<30)))
@@ -82,7 +85,13 @@ func TestMain(m *testing.M) {
 			}
 		}},
 		{"Panicking", func(*Report) { panic("again") }},
-		{"Sound", func(r *Report) { r.Print("number ", r.Number(-42), "\n") }},
+		{"Sound", func(r *Report) {
+			allocated := map[int]string{}
+			for i := range 100 {
+				allocated[i] = strings.Repeat("number ", i)
+			}
+			r.Print(allocated[1], r.Number(-42), "\n")
+		}},
 	}
 	Catch(Options{
 		Path:      os.Getenv("REPORT"),
@@ -117,14 +126,15 @@ const sections = `\n--- Faulting\nitem 0item 1 \(cannot be read\)\nitem 2\n` +
 
 func TestEveryFailureIsReported(t *testing.T) {
 	for failure, cause := range map[string]string{
-		"panic":          "panic: on a timer's goroutine",
-		"fatal error":    "unlock of unlocked mutex",
-		"fault":          "unexpected fault address 0x10000000000",
-		"signal":         "SIGSEGV",
-		"overflow":       "stack overflow",
-		"no memory":      "out of memory",
-		"no descriptors": "with three descriptors",
-		"all at once":    "one of many",
+		"panic":             "panic: on a timer's goroutine",
+		"fatal error":       "unlock of unlocked mutex",
+		"fault":             "unexpected fault address 0x10000000000",
+		"signal":            "SIGSEGV",
+		"signal while idle": "SIGABRT",
+		"overflow":          "stack overflow",
+		"no memory":         "out of memory",
+		"no descriptors":    "with three descriptors",
+		"all at once":       "one of many",
 	} {
 		t.Run(failure, func(t *testing.T) {
 			t.Parallel()
@@ -148,7 +158,7 @@ func TestTheReportFindsAPlace(t *testing.T) {
 		"missing/crashed": `The report is in /.*/hs_err_pid\d+.log\n#\n$`,
 		"/dev/full":       `(?s)cannot be written: no space left on device\n.*` + sections,
 	} {
-		_, stderr, ended := die(t, "panic", "REPORT="+path)
+		_, stderr, ended := die(t, "signal while idle", "REPORT="+path) // where an allocation would be fatal
 		if ended.ExitCode() != Status || !regexp.MustCompile(want).MatchString(stderr) {
 			t.Errorf("%s: %v, with:\n%s", path, ended, stderr)
 		}

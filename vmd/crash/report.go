@@ -12,12 +12,14 @@ import (
 
 const stderr = 2
 
-// Report is the crash report being written. Its methods allocate nothing.
+// Report is the crash report being written. Its methods allocate nothing, but for Save.
 type Report struct {
 	// Thread is the kernel's id for the thread that failed.
 	Thread int
 	fd     uintptr
-	digits [20]byte
+	// process is the id of the one that failed, which a copy does not have.
+	process int
+	digits  [20]byte
 	// shared is an address, and no pointer, since storing one may need a part of the runtime that is not there.
 	shared         uintptr
 	item, unshared int
@@ -26,21 +28,30 @@ type Report struct {
 // Print appends to the report. What the file cannot take goes to standard error.
 func (r *Report) Print(parts ...string) {
 	for _, text := range parts {
-		for text != "" {
-			written, _, errno := syscall.RawSyscall6(unix.SYS_WRITE,
-				r.fd, uintptr(unsafe.Pointer(unsafe.StringData(text))), uintptr(len(text)), 0, 0, 0)
-			switch {
-			case errno == 0:
-				text = text[written:]
-			case errno == unix.EINTR:
-			case r.fd == stderr:
-				return
-			default:
-				r.fd = stderr
-				r.Print("# The report goes on here, as its file cannot be written: ", errno.Error(), "\n")
-			}
+		rest, errno := writeAll(r.fd, text)
+		if errno == 0 || r.fd == stderr {
+			continue
+		}
+		r.fd = stderr
+		const notice = "# The report goes on here, as its file cannot be written: "
+		for _, text := range [...]string{notice, errno.Error(), "\n", rest} {
+			_, _ = writeAll(stderr, text) // there is no other place left
 		}
 	}
+}
+
+// writeAll returns what it could not write, and why.
+func writeAll(fd uintptr, text string) (rest string, failure unix.Errno) {
+	for text != "" {
+		written, _, errno := syscall.RawSyscall6(unix.SYS_WRITE,
+			fd, uintptr(unsafe.Pointer(unsafe.StringData(text))), uintptr(len(text)), 0, 0, 0)
+		if errno == 0 {
+			text = text[written:]
+		} else if errno != unix.EINTR {
+			return text, errno
+		}
+	}
+	return "", 0
 }
 
 // Number returns n's digits, which are good until the next call.
@@ -88,7 +99,8 @@ func (r *Report) hex(n uintptr) string {
 func (r *Report) open(path string, descriptor int) {
 	r.fd = stderr
 	_, _, _ = syscall.RawSyscall6(unix.SYS_CLOSE, 0, 0, 0, 0, 0, 0) // the process may have run out of descriptors
-	pid := r.Number(unix.Getpid())
+	r.process = unix.Getpid()
+	pid := r.Number(r.process)
 	if fault := cc.Crashed(); fault != nil {
 		r.Print("#\n# Native code has crashed, outside the VM, in process ", pid, ".\n")
 		state.console.fd = stderr
@@ -110,18 +122,23 @@ func (r *Report) open(path string, descriptor int) {
 		r.Print("# No file can be made for the report, so it follows here.\n")
 		return
 	}
-	r.Print("# The report is in ")
-	if cPath[0] != '/' {
-		var folder [1024]byte
-		length, _, errno := syscall.RawSyscall6(unix.SYS_GETCWD,
-			uintptr(unsafe.Pointer(&folder)), uintptr(len(folder)), 0, 0, 0, 0)
-		if errno == 0 && length > 2 {
-			r.Print(unsafe.String(&folder[0], length-1), "/")
-		}
-	}
-	r.Print(unsafe.String(&cPath[0], cPathLength), "\n#\n")
+	path = unsafe.String(&cPath[0], cPathLength)
+	r.Print("# The report is in ", workingFolderFor(path), path, "\n#\n")
 	r.fd = fd
 	r.Print("# govmd's crash report for process ", pid, "\n")
+}
+
+var workingFolder [unix.PathMax]byte
+
+// workingFolderFor returns what makes a path absolute, as far as that is known.
+func workingFolderFor(path string) string {
+	length, _, errno := syscall.RawSyscall6(unix.SYS_GETCWD,
+		uintptr(unsafe.Pointer(&workingFolder)), uintptr(len(workingFolder)), 0, 0, 0, 0)
+	if path[0] == '/' || errno != 0 || length <= 2 {
+		return ""
+	}
+	workingFolder[length-1] = '/'
+	return unsafe.String(&workingFolder[0], length)
 }
 
 // cPath is the last path that the kernel was given.
@@ -130,20 +147,21 @@ var (
 	cPathLength int
 )
 
-func atPath(call, flags uintptr, parts ...string) (result uintptr, succeeded bool) {
+func atPath(call, flags uintptr, parts ...string) (result uintptr, errno unix.Errno) {
 	cPathLength = 0
 	for _, part := range parts {
 		cPathLength += copy(cPath[cPathLength:len(cPath)-1], part)
 	}
 	cPath[cPathLength] = 0
 	here := unix.AT_FDCWD
-	result, _, errno := syscall.RawSyscall6(call, uintptr(here), uintptr(unsafe.Pointer(&cPath)), flags, 0o600, 0, 0)
-	return result, errno == 0
+	result, _, errno = syscall.RawSyscall6(call, uintptr(here), uintptr(unsafe.Pointer(&cPath)), flags, 0o600, 0, 0)
+	return result, errno
 }
 
 // create makes a private file, since a command line may hold a secret.
 func create(mode uintptr, path ...string) (fd uintptr, created bool) {
-	return atPath(unix.SYS_OPENAT, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND|mode, path...)
+	fd, errno := atPath(unix.SYS_OPENAT, unix.O_WRONLY|unix.O_CREAT|unix.O_APPEND|mode, path...)
+	return fd, errno == 0
 }
 
-func remove(path string) { atPath(unix.SYS_UNLINKAT, 0, path) }
+func remove(path string) { _, _ = atPath(unix.SYS_UNLINKAT, 0, path) } // it may not exist

@@ -109,6 +109,7 @@ func splitOptions(text string, separator rune) []string {
 const configureHelp = `Options:
 
   repositorypath       The folder that holds the chunks of recordings on disk
+  dumppath             The folder in which a crash leaves the recording (the working folder)
   stackdepth           The most frames in a stack, up to 2048 (64)
   memorysize           The memory for events that are not on disk (10m)
   globalbuffersize     How much of that is written or dropped at a time (512k)
@@ -139,6 +140,8 @@ func parameterFor(name string, feature int) (int, error) {
 	switch name {
 	case "repositorypath", "repository":
 		return repositoryPath, nil
+	case "dumppath":
+		return dumpPath, nil
 	case "stackdepth":
 		return stackDepth, nil
 	case "globalbuffercount", "numglobalbuffers":
@@ -156,7 +159,7 @@ func parameterFor(name string, feature int) (int, error) {
 			return lastSwitch, nil
 		}
 		return ignored, nil
-	case "dumppath", "old-object-queue-size", "retransform":
+	case "old-object-queue-size", "retransform":
 		return ignored, nil
 	}
 	return 0, fmt.Errorf("Unknown argument '%s' in diagnostic command.", name)
@@ -164,7 +167,7 @@ func parameterFor(name string, feature int) (int, error) {
 
 func parseOption(t *env.Thread, parameter int, value string) (env.Handle, error) {
 	switch parameter {
-	case repositoryPath:
+	case repositoryPath, dumpPath:
 		return t.NewString(value), nil
 	case lastSwitch:
 		isOn, err := strconv.ParseBool(value)
@@ -209,5 +212,8 @@ func (r *Recorder) configure(t *env.Thread, options []string, isVerbose bool) (s
 			strings.Repeat("Ljava/lang/Long;", lastSwitch-bufferCount) + "Ljava/lang/Boolean;)" + texts
 		return t.CallVirtual(newCommand(t, "configure"), "execute", descriptor, args...)
 	})
+	if err == nil && t.VM.Feature < 21 && !values[dumpPath].IsNull() { // later releases tell the VM themselves
+		r.setDumpFolder(t, values[dumpPath].Ref())
+	}
 	return notes + output, err
 }

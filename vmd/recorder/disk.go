@@ -1,6 +1,8 @@
 package recorder
 
 import (
+	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,10 +21,14 @@ type disk struct {
 	// startNanos is when the last chunk ended or this one began, since 1970.
 	startNanos atomic.Int64
 	isStopping atomic.Bool
+	// dumpFolder is where a crash leaves the recording.
+	dumpFolder atomic.Pointer[string]
 
 	mu sync.Mutex
 	// file is nil while events stay in memory.
 	file *chunk.File
+	// paths are those of the chunks that the repository may still have, the oldest first.
+	paths []string
 }
 
 // now is later than the chunk's start, whatever is done to the system's clock.
@@ -70,12 +76,7 @@ func (r *Recorder) drain(file *chunk.File, all bool) error {
 	}
 	segments := r.buffer.takeFull()
 	r.mu.Unlock()
-	for _, s := range segments {
-		if err := file.Write(s); err != nil {
-			return err
-		}
-	}
-	return nil
+	return file.Write(segments...)
 }
 
 func (r *Recorder) spill() {
@@ -99,7 +100,10 @@ func (r *Recorder) rotate(path string) {
 	var now, start chunk.Moment
 	if d.file == nil {
 		now = d.now()
-		start = r.oldestInMemory(now)
+		r.mu.Lock()
+		r.buffer.seal()
+		start = r.startOfMemory(now)
+		r.mu.Unlock()
 	} else {
 		err := r.drain(d.file, true)
 		now = d.now()
@@ -111,18 +115,22 @@ func (r *Recorder) rotate(path string) {
 		r.setFile(nil)
 	}
 	d.startNanos.Store(now.Nanos)
-	if path != "" {
-		file, err := chunk.Create(path, start)
-		r.check(err)
-		r.setFile(file)
+	if path == "" {
+		return
 	}
+	file, err := chunk.Create(path, start)
+	r.check(err)
+	r.setFile(file)
+	d.paths = append(slices.DeleteFunc(slices.Clone(d.paths), isRemoved), path)
 }
 
-// oldestInMemory returns when a chunk begins that takes what is in memory.
-func (r *Recorder) oldestInMemory(now chunk.Moment) chunk.Moment {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.buffer.seal()
+func isRemoved(path string) bool {
+	_, err := os.Stat(path)
+	return os.IsNotExist(err)
+}
+
+// startOfMemory returns when a chunk begins that takes the full segments. It is for the holder of the lock.
+func (r *Recorder) startOfMemory(now chunk.Moment) chunk.Moment {
 	if len(r.buffer.full) == 0 || !r.isRecording.Load() {
 		return now
 	}
@@ -157,26 +165,4 @@ func stopThoseOnDisk(t *env.Thread) {
 			t.Try(func() { t.CallVirtual(recording, "stop", "()Z") }) // the program may have stopped it since
 		}
 	}
-}
-
-const newBufferedWriter = "(Ljava/nio/file/Path;[Ljava/nio/file/OpenOption;)Ljava/io/BufferedWriter;"
-
-// createPrivately stands in for Files.newBufferedWriter where the library makes a recording's file. It goes through the
-// library, for the sake of security managers and of other file systems.
-func createPrivately(t *env.Thread, a env.Args) env.Value {
-	const files, modes = "java/nio/file/Files", "java/nio/file/attribute/PosixFilePermissions"
-	const attribute, path, set = "java/nio/file/attribute/FileAttribute", "Ljava/nio/file/Path;", "Ljava/util/Set;"
-	file := a.Handle(0)
-	private := t.Handle(t.CallStatic(modes, "fromString", "(Ljava/lang/String;)"+set, t.NewString("rw-------")).Ref())
-	t.Try(func() { // the file may exist, and any other failure comes again below
-		mode := t.Handle(t.CallStatic(modes, "asFileAttribute", "("+set+")L"+attribute+";", private).Ref())
-		t.CallStatic(files, "createFile", "("+path+"[L"+attribute+";)"+path, file, t.NewArrayOf(attribute, mode))
-	})
-	t.Try(func() { // it may be another user's
-		noOptions := t.NewArrayOf("java/nio/file/LinkOption")
-		if t.CallStatic(files, "isRegularFile", "("+path+"[Ljava/nio/file/LinkOption;)Z", file, noOptions).Bool() {
-			t.CallStatic(files, "setPosixFilePermissions", "("+path+set+")"+path, file, private)
-		}
-	})
-	return t.CallStatic(files, "newBufferedWriter", newBufferedWriter, file, a.Handle(1))
 }

@@ -10,7 +10,8 @@
 // library puts in their classes (instrument.go), and handed over one by one (writer.go).
 //
 // All go into a segment in memory (buffer.go), with the constants that they name (constants.go). Full segments are
-// written to the current chunk (disk.go). While there is none, the latest are kept for a dump.
+// written to the current chunk (disk.go). While there is none, the latest are kept for a dump. A crash joins
+// both into one file (rescue.go).
 //
 // # Locks
 //

@@ -113,10 +113,11 @@ func (r *Recorder) optionNatives(n natives) {
 		r.settings.stackDepth.Store(int64(min(max(a.int(0), 1), deepestStack)))
 	})
 	n.procedure("setSampleThreads(Z)V", func(_ *env.Thread, a arguments) { r.settings.noSamples.Store(!a.bool(0)) })
-	// govmd writes no recording when it crashes, so it has no folder for that.
-	env.Methods(n).Empty("setDumpPath(Ljava/lang/String;)V")
+	n.procedure("setDumpPath(Ljava/lang/String;)V", func(t *env.Thread, a arguments) {
+		r.setDumpFolder(t, a.ref(0))
+	})
 	n.function("getDumpPath()Ljava/lang/String;", func(t *env.Thread, _ arguments) env.Value {
-		return t.NewString("").Value()
+		return t.NewString(r.dumpFolder()).Value()
 	})
 }
 
@@ -191,8 +192,11 @@ func (r *Recorder) chunkNatives(n natives) {
 	}
 	n.procedure("markChunkFinal()V", func(t *env.Thread, _ arguments) { withChunk(t, (*chunk.File).MarkFinal) })
 	n.function("shouldRotateDisk()Z", func(t *env.Thread, _ arguments) env.Value {
-		isFull := false
-		withChunk(t, func(file *chunk.File) { isFull = file.Size() >= r.disk.maxChunkSize.Load() })
+		hasChunk, isFull := false, false
+		withChunk(t, func(file *chunk.File) { hasChunk, isFull = true, file.Size() >= r.disk.maxChunkSize.Load() })
+		if !hasChunk && r.isRecording.Load() { // the library asks once a second
+			refreshMetadata(t)
+		}
 		return env.Bool(isFull)
 	})
 	n.function("getChunkStartNanos()J", func(*env.Thread, arguments) env.Value {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"govm/internal/prestart"
 	pb "govm/proto/govmv1"
 	"govm/runtime/env"
 	"govm/runtime/javathread"
@@ -31,7 +32,7 @@ func (r *Recorder) emitPeriodic(t *env.Thread, id schema.ID, at int64) {
 			emit(func(e *chunk.Record) { e.Text(p.Key).Text(p.Value) })
 		}
 	case schema.InitialEnvironmentVariable:
-		for _, variable := range os.Environ() {
+		for _, variable := range prestart.Environ() {
 			key, value, _ := strings.Cut(variable, "=")
 			emit(func(e *chunk.Record) { e.Text(key).Text(value) })
 		}
