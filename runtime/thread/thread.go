@@ -34,8 +34,6 @@ type Thread struct {
 	ScopedValues heap.Ref
 	// Pins counts the sections in progress in which the library forbids a continuation to yield.
 	Pins uint32
-	// Criticals counts the critical sections of JNI that the thread is in.
-	Criticals uint32
 	// Locks[:Held] are the monitors that the thread holds, once for each entry, in the order taken.
 	Locks []Lock
 	Held  int
