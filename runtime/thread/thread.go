@@ -74,6 +74,8 @@ type Machine struct {
 	// JNIEnv and SystemSP, which is what cc.SystemSP returns, are set once the thread has called C.
 	JNIEnv   uintptr
 	SystemSP *uintptr
+	// Phase is heap.Phase. Saved code cannot hold its address, which moves in a position-independent program.
+	Phase *heap.BarrierState
 }
 
 // MaxArgs is more than the arguments of any method.
@@ -101,7 +103,7 @@ func (t *Thread) Init(stackSize uintptr) (err error) {
 		t.OnChosen = func(*Thread) { t.Wake() }
 	}
 	t.Limit.Store(uintptr(t.floor))
-	t.Stops = code.UsualStops
+	t.Stops, t.Phase = code.UsualStops, &heap.Phase
 	return nil
 }
 

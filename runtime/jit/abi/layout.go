@@ -38,6 +38,7 @@ const (
 	ThreadCaught       = int(unsafe.Offsetof(someThread.Caught))
 	ThreadJNIEnv       = int(unsafe.Offsetof(someThread.JNIEnv))
 	ThreadSystemSP     = int(unsafe.Offsetof(someThread.SystemSP))
+	ThreadPhase        = int(unsafe.Offsetof(someThread.Phase))
 	ThreadArgs         = int(unsafe.Offsetof(someThread.Args))
 )
 

@@ -135,7 +135,7 @@ func (w *writer) dirty(card Reg) {
 
 // jumpIfClearing uses Temp.
 func (w *writer) jumpIfClearing(to Label) {
-	w.Move(Int64, R(w.Temp), Const(int64(uintptr(unsafe.Pointer(&heap.Phase)))))
+	w.Move(Int64, R(w.Temp), w.inThread(abi.ThreadPhase))
 	w.JumpIf(IsZero(Int8, At(w.Temp, phaseClearing)).Not(), to)
 }
 

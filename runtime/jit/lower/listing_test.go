@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"strings"
-	"unsafe"
 
 	"govm/gc/heap"
 	"govm/runtime/jit/abi"
@@ -57,8 +56,6 @@ func operandText(o Operand) string {
 		return regText(o.Reg)
 	case o.Kind == Root:
 		return fmt.Sprint("root", o.Value)
-	case o.Kind == Constant && o.Value == int64(uintptr(unsafe.Pointer(&heap.Phase))):
-		return "&Phase"
 	case o.Kind == Constant:
 		return fmt.Sprint(o.Value)
 	}

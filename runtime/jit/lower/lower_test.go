@@ -100,10 +100,10 @@ func TestAReferentIsLeftToTheRuntimeWhileReferencesAreCleared(t *testing.T) {
 	g := ssatest.New()
 	load := g.Get(ssa.Ref, g.Param(ssa.Ref), 12)
 	load.Access.Peek = true
-	expect(t, lowered(g, healing, load), fmt.Sprintf(`temp = &Phase; if [temp+%d] != 0 goto L3
+	expect(t, lowered(g, healing, load), fmt.Sprintf(`temp = [thread+%d]; if [temp+%d] != 0 goto L3
 		result = [heap+r0*8+12]; temp = Ushr result 13; if [heap+temp+stale] != 0 goto L3
 		L2:; r0 = result; result = r0; return
-		L3:; call StubSlow; goto L2`, phaseClearing))
+		L3:; call StubSlow; goto L2`, abi.ThreadPhase, phaseClearing))
 }
 
 func TestWhichLoadsHaveASlowPath(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 // Shaping describes all of the target that portable code depends on.
 func (t Target) Shaping() string {
-	return fmt.Sprintf("%v %d %d %d %p", t.Barriers, t.Features, t.Vectors.Size, t.Vectors.LoopSize, &heap.Phase)
+	return fmt.Sprintf("%v %d %d %d", t.Barriers, t.Features, t.Vectors.Size, t.Vectors.LoopSize)
 }
 
 // isNumber reports whether a value is a constant that an instruction may hold.
