@@ -14,6 +14,8 @@ const (
 	muslLoader  = "/lib/ld-musl-x86_64.so.1"
 	// The offsets of the stack pointer and the program counter in a ucontext_t.
 	contextSP, contextPC = 160, 168
+	// standardFloats is MXCSR as a process starts with it. The flags only record what has happened.
+	standardFloats, floatFlags = 0x1F80, 0x3F
 	// contextLink is 0, as no register has the return address.
 	contextLink = 0
 )

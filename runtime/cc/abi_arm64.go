@@ -17,6 +17,8 @@ const (
 	muslLoader  = "/lib/ld-musl-aarch64.so.1"
 	// The offsets of the stack pointer and the program counter in a ucontext_t.
 	contextSP, contextPC = 432, 440
+	// standardFloats is FPCR as a process starts with it. The flags are in another register.
+	standardFloats, floatFlags = 0, 0
 	// contextLink is that of the register with the return address.
 	contextLink = 424
 )

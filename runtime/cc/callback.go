@@ -115,11 +115,11 @@ func AddShortcut(function uintptr, shortcut Shortcut) {
 	thunks.handlerOf[function].shortcut = shortcut
 }
 
-// tryShortcut declines where a check of the stack could fail. Go only guesses the bounds on a thread of C's.
+// tryShortcut declines where a check of the stack could fail.
 //
 //go:nosplit
 func tryShortcut(in *Incoming, g0 *goroutine) bool { // the assembly calls it
-	return g0 != nil && addressOf(in) > g0.stackLow+shortcutStack && in.callee.shortcut(in)
+	return g0 != nil && addressOf(in) > g0.stack.low+shortcutStack && in.callee.shortcut(in)
 }
 
 // FreeCallback gives back what NewCallback returned. Calls in progress go on.
@@ -162,6 +162,10 @@ func dispatch(in *Incoming) {
 	if handler == nil {
 		Abort("C code has called a callback that was freed")
 		return
+	}
+	if !HasStandardFloats() {
+		defer setFloatMode(floatMode())
+		setFloatMode(standardFloats)
 	}
 	(*handler)(in)
 }

@@ -82,7 +82,13 @@ func onSignal(in *Incoming) { // an ENTRY
 	sp := *at[uintptr](in.Pointer(2) + contextSP)
 	isOwn := info.code > 0 || info.code == sentToThread // and not sent by kill
 	switch {
-	case signal == unix.SIGURG || !isOwn || !isInC(pc, sp):
+	case signal == unix.SIGURG:
+		isGos := info.code == sentToThread && !isInC(pc, sp)
+		callHere(faults.goAction.Handler, in.Pointer(0), in.Pointer(1), in.Pointer(2), 0)
+		if !isGos {
+			passUrgent(in)
+		}
+	case !isOwn || !isInC(pc, sp):
 		callHere(faults.goAction.Handler, in.Pointer(0), in.Pointer(1), in.Pointer(2), 0)
 	case signal == unix.SIGABRT || idOf(unix.SYS_GETPID) != faults.process: // C's abort, or a child that C has forked
 		dieOf(signal)
@@ -102,7 +108,7 @@ func isInC(pc, sp uintptr) bool {
 		return false
 	}
 	g := currentG()
-	return g == nil || g == g.thread.g0 || sp >= g.thread.g0.stackLow && sp < g.thread.g0.stackHigh
+	return g == nil || g == g.thread.g0 || sp >= g.thread.g0.stack.low && sp < g.thread.g0.stack.high
 }
 
 //go:nosplit

@@ -34,17 +34,6 @@ const (
 	resetHandler = 0x80000000
 )
 
-// signalSet and signalAction are C's sigset_t and struct sigaction.
-type (
-	signalSet    [16]uint64
-	signalAction struct {
-		handler uintptr
-		mask    signalSet
-		flags   uint32
-		_       uintptr
-	}
-)
-
 // findSignalFunctions may be needed before main, by the constructor of a preloaded library.
 //
 //go:nosplit
@@ -61,10 +50,13 @@ func findSignalFunctions() {
 //go:nosplit
 func install(signal uintptr, action *signalAction, previous uintptr) uintptr {
 	findSignalFunctions()
-	if action == nil || unix.Signal(int32(signal)) == preemption {
-		return callHere(libc.sigaction, signal, 0, previous, 0)
+	if unix.Signal(int32(signal)) == preemption {
+		swapUrgent(action, at[signalAction](previous))
+		return 0
 	}
-	action.flags |= onStack
+	if action != nil {
+		action.flags |= onStack
+	}
 	return callHere(libc.sigaction, signal, addressOf(action), previous, 0)
 }
 

@@ -14,6 +14,7 @@ type functions struct {
 	dlopen, dlclose, dlerror, dladdr        uintptr
 	malloc, realloc, free, errno, exit      uintptr
 	blockSize                               uintptr
+	threadSelf, attrOf, attrStack, attrFree uintptr
 	attrInit, attrStackSize, attrDetach     uintptr
 	threadCreate, keyCreate, keyGet, keySet uintptr
 	sigaction, threadMask, processMask      uintptr
@@ -42,6 +43,10 @@ func findFunctions() {
 	libc.attrInit = find(everywhere, "pthread_attr_init\x00")
 	libc.attrStackSize = find(everywhere, "pthread_attr_setstacksize\x00")
 	libc.attrDetach = find(everywhere, "pthread_attr_setdetachstate\x00")
+	libc.attrOf = find(everywhere, "pthread_getattr_np\x00")
+	libc.attrStack = find(everywhere, "pthread_attr_getstack\x00")
+	libc.attrFree = find(everywhere, "pthread_attr_destroy\x00")
+	libc.threadSelf = find(everywhere, "pthread_self\x00")
 	libc.threadCreate = find(everywhere, "pthread_create\x00")
 	libc.keyCreate = find(everywhere, "pthread_key_create\x00")
 	libc.keyGet = find(everywhere, "pthread_getspecific\x00")

@@ -40,6 +40,7 @@ func Open(path string, mode Mode) (Library, error) {
 	used.Store(true)
 	runtime.LockOSThread() // each thread has its own dlerror
 	defer runtime.UnlockOSThread()
+	defer setFloatMode(floatMode()) // a constructor may change it
 	handle := Call(libc.dlopen, uintptr(CString(path)), uintptr(mode))
 	if handle == 0 {
 		return 0, loaderError()

@@ -21,6 +21,8 @@ var (
 	releaseThreadEntry byte
 	//go:linkname releaseSignalStackEntry govm_cc_releaseSignalStack
 	releaseSignalStackEntry byte
+	//go:linkname stackBoundsEntry govm_cc_stackBounds
+	stackBoundsEntry byte
 	//go:linkname nothingEntry govm_cc_nothing
 	nothingEntry byte
 )
@@ -31,6 +33,8 @@ var (
 	cgoThreadStart = &startGoThreadEntry
 	//go:linkname cgoBindM _cgo_bindm
 	cgoBindM = &bindThreadEntry
+	//go:linkname cgoStackBounds _cgo_getstackbound
+	cgoStackBounds = &stackBoundsEntry
 	//go:linkname cgoKeyCreated _cgo_pthread_key_created
 	cgoKeyCreated = &hasThreadKey
 	//go:linkname cgoInitDone _cgo_notify_runtime_init_done
@@ -65,7 +69,7 @@ func prepareThreads() {
 	// Go takes the first thread's stack for 64 KB, and a callback from further down for an overflow.
 	const largest = 1 << 30
 	g0 := currentG()
-	g0.stackLow = g0.stackHigh - uintptr(min(limitOf(unix.RLIMIT_STACK), largest))
+	g0.stack.low = g0.stack.high - uintptr(min(limitOf(unix.RLIMIT_STACK), largest))
 }
 
 //go:nosplit
@@ -83,7 +87,7 @@ type threadRequest struct {
 func startGoThread(in *Incoming) { // an ENTRY
 	request := at[threadRequest](in.Pointer(0))
 	mstart = request.function
-	request.g0.stackHigh = StackSize // from which the thread works out its bounds
+	request.g0.stack.high = StackSize // from which the thread works out its bounds
 	const pause = 10_000_000
 	for waited := int64(0); ; waited += pause {
 		before := setSignalMask(unix.SIG_SETMASK, ^uint64(0))
@@ -111,6 +115,21 @@ func bindThread(in *Incoming) { // an ENTRY
 	if stack := mapSignalStack(); stack != 0 {
 		callHere(libc.keySet, uintptr(signalStackKey), stack, 0, 0)
 	}
+}
+
+// findStackBounds serves a thread of C's. If it leaves them at zero, Go guesses.
+//
+//go:nosplit
+func findStackBounds(in *Incoming) { // an ENTRY
+	var attributes threadAttributes
+	self := callHere(libc.threadSelf, 0, 0, 0, 0)
+	if int32(callHere(libc.attrOf, self, addressOf(&attributes), 0, 0)) != 0 {
+		return
+	}
+	var low, size uintptr
+	callHere(libc.attrStack, addressOf(&attributes), addressOf(&low), addressOf(&size), 0)
+	callHere(libc.attrFree, addressOf(&attributes), 0, 0, 0)
+	*at[Stack](in.Pointer(0)) = Stack{low, low + size}
 }
 
 //go:nosplit

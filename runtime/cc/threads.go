@@ -18,10 +18,23 @@ const (
 
 // goroutine is the beginning of the runtime's g, whose layout Go's own tools rely on.
 type goroutine struct {
-	stackLow, stackHigh uintptr
-	_                   [4]uintptr
-	thread              *struct{ g0 *goroutine }
-	savedSP             uintptr
+	stack   Stack
+	_       [4]uintptr
+	thread  *struct{ g0 *goroutine }
+	savedSP uintptr
+}
+
+// Stack is the bounds of a C stack.
+type Stack struct{ low, high uintptr }
+
+// SystemStack returns the place where Go keeps this thread's. The goroutine must be locked to its thread.
+func SystemStack() *Stack { return &currentG().thread.g0.stack }
+
+// HasRoom reports whether a call from C has left enough of the stack for another native function. A call from some
+// other stack, such as a coroutine's, is trusted to.
+func (s *Stack) HasRoom(in *Incoming) bool {
+	const reserve = 128 << 10
+	return addressOf(in)-s.low > min(reserve, (s.high-s.low)/4)
 }
 
 // SystemSP returns the place where Go keeps the top of the unused part of this thread's system stack. Machine code may
@@ -39,12 +52,15 @@ var patience atomic.Int64
 // WaitForThreads says how long Go's runtime waits, when the system refuses it a thread, before it ends the process.
 func WaitForThreads(limit time.Duration) { patience.Store(int64(limit)) }
 
+// threadAttributes has room for a pthread_attr_t.
+type threadAttributes [8]uint64
+
 // createThread starts a detached pthread. It is bare, and must be on a system stack.
 //
 //go:nosplit
 func createThread(stackSize, function, argument uintptr) unix.Errno {
 	const detached = 1
-	var attributes [8]uint64
+	var attributes threadAttributes
 	var thread uintptr
 	callHere(libc.attrInit, addressOf(&attributes), 0, 0, 0)
 	callHere(libc.attrStackSize, addressOf(&attributes), stackSize, 0, 0)

@@ -82,10 +82,10 @@ func (q *quickCall) run(in *cc.Incoming) bool {
 
 // tryLeaveForJava leaves the safe region if a direct call may follow.
 func (e *Env) tryLeaveForJava(a arguments) bool {
-	if !e.direct.isTimed.Load() || !e.Thread.TryLeaveSafe() {
+	if !e.direct.isTimed.Load() || !cc.HasStandardFloats() || !e.Thread.TryLeaveSafe() {
 		return false
 	}
-	if !e.mayRunDirectly() || !e.hasStack(a) || e.locals.isFull() {
+	if !e.mayRunDirectly() || !e.stack.HasRoom(a.Incoming) || e.locals.isFull() {
 		e.Thread.EnterSafe()
 		return false
 	}

@@ -62,7 +62,7 @@ func (e *Env) callJava(a arguments, d dispatch, f form, letter byte) uint64 {
 	if entry == nil {
 		t.Throw(noSuchMethod, "")
 	}
-	if !e.hasStack(a) {
+	if !e.stack.HasRoom(a.Incoming) {
 		t.Rethrow(t.NewStackOverflow())
 	}
 	e.allowDirectCalls()
@@ -94,14 +94,6 @@ func (e *Env) callJava(a arguments, d dispatch, f form, letter byte) uint64 {
 		return 0
 	}
 	return e.bits(letter, result)
-}
-
-// hasStack reports whether a recursion through C may go on.
-func (e *Env) hasStack(a arguments) bool {
-	const usable = cc.StackSize * 3 / 4
-	here := addressOf(a.Incoming)
-	e.stackTop = max(e.stackTop, here)
-	return e.stackTop-here <= usable || e.attached // the stack of a thread that C started may have any size
 }
 
 // javaArguments reads what C passes to a method.

@@ -106,3 +106,26 @@ func TestACrashInCIsReported(t *testing.T) {
 		}
 	}
 }
+
+// Only the later updates of java protect themselves from a library's constructor, so this is no comparison.
+func TestCAndJavaKeepTheirOwnSurroundings(t *testing.T) {
+	t.Parallel()
+	w := vmtest.Open(t)
+	p, compile := contract(t, w)
+	library := filepath.Join(t.TempDir(), "libprefs.so")
+	if err := os.Rename(compile("surroundings.c", "-lm"), library); err != nil {
+		t.Fatal(err)
+	}
+	p.Name, p.Args = "Surroundings", []string{library}
+	const want = `rounded up after loading: 0
+rounded up in callbacks: 0, C keeps its mode: true
+overflow beyond 20: true
+overflow beyond 4: true
+overflow beyond 400: true
+SIGURG: true
+`
+	got := run(t, w, p, w.Command("govmd"), "-Xbatch")
+	if diff := cmp.Diff(want, got.Stdout); diff != "" || got.Status != 0 {
+		t.Errorf("status %d, output (-want +got):\n%s\n%s", got.Status, diff, got.Stderr)
+	}
+}

@@ -24,8 +24,8 @@ type Env struct {
 	// arguments point to values, so that a call of Java allocates nothing.
 	values    []env.Value
 	arguments []env.Arg
-	// stackTop is the highest place on C's stack from which Java has been called.
-	stackTop uintptr
+	// stack bounds a recursion through C.
+	stack *cc.Stack
 	// attached is set for a thread that C started, and endings counts the times that its key's destructor has run.
 	attached bool
 	endings  int
@@ -42,7 +42,7 @@ func Of(t *env.Thread) *Env {
 }
 
 func newEnv(t *env.Thread) *Env {
-	e := &Env{functions: addressOf(&tables().env), Thread: t}
+	e := &Env{functions: addressOf(&tables().env), Thread: t, stack: cc.SystemStack()}
 	t.C = e
 	t.ShedFences()
 	t.JNIEnv, t.SystemSP = e.Pointer(), cc.SystemSP()
@@ -59,6 +59,16 @@ func newEnv(t *env.Thread) *Env {
 
 // Current returns the calling thread's Env, or nil if it is not attached or has never asked for one.
 func Current() *Env { return at[Env](tables().current.Get()) }
+
+// Detached runs f, which calls C during a pause. To that C the thread is no Java thread, as it could never leave the
+// safe region.
+func Detached(f func()) {
+	if e := Current(); e != nil {
+		tables().current.Set(0)
+		defer tables().current.Set(e.Pointer())
+	}
+	f()
+}
 
 // Pointer returns the JNIEnv pointer.
 func (e *Env) Pointer() uintptr { return addressOf(e) }
@@ -142,12 +152,22 @@ func (e *Env) end(outer *callState) {
 // CallC calls a C function of integers and pointers in a frame of local references of its own, and throws the
 // exception that it leaves pending. The thread is running, also in arguments, which may make local references.
 func (e *Env) CallC(function uintptr, arguments func() []uintptr) (result uintptr) {
+	e.callC(function, arguments, &result)
+	return result
+}
+
+// TryCallC is CallC that drops the exception.
+func (e *Env) TryCallC(function uintptr, arguments func() []uintptr) (result uintptr) {
+	e.Thread.Try(func() { e.callC(function, arguments, &result) })
+	return result
+}
+
+func (e *Env) callC(function uintptr, arguments func() []uintptr, result *uintptr) {
 	var outer callState
 	e.begin(&outer)
 	defer e.end(&outer)
 	words := arguments()
-	e.Thread.Blocked(func() { result = cc.Call(function, words...) })
-	return result
+	e.Thread.Blocked(func() { *result = cc.Call(function, words...) })
 }
 
 // Frame returns the frame of the thread's calls of C.

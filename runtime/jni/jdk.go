@@ -6,8 +6,9 @@ package jni
 // So both are loaded for those alone, and are set up as Java's calls would have left them.
 
 import (
-	"debug/elf"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -19,9 +20,9 @@ import (
 )
 
 var base struct {
-	once    sync.Once
+	mu      sync.Mutex
+	isOpen  bool
 	exports map[string]cc.Handler
-	err     error
 	// libjava is 0 if the JDK has none that this process can load.
 	libjava cc.Library
 	// Threads may race to set a library up, which does no harm. A lock would be held across calls of Java.
@@ -38,9 +39,8 @@ func Export(name string, handler cc.Handler) {
 
 // Open loads a library, and libjvm.so and libjava.so before the first. A Java thread calls it in a safe region.
 func Open(path string) (cc.Library, error) {
-	base.once.Do(openBase)
-	if base.err != nil {
-		return 0, base.err
+	if err := openBase(); err != nil {
+		return 0, err
 	}
 	library, err := cc.Open(path, cc.Lazy)
 	if err != nil && openNeededFromJDK(path) {
@@ -52,13 +52,7 @@ func Open(path string) (cc.Library, error) {
 // openNeededFromJDK loads those of a library's dependencies that are the JDK's, such as libjawt.so, and reports whether
 // there were any. On java the launcher's run path leads the loader to them, after the library's own.
 func openNeededFromJDK(path string) (opened bool) {
-	file, err := elf.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	needed, _ := file.ImportedLibraries()
-	for _, name := range needed {
+	for _, name := range libjvm.Needed(path) {
 		if _, err := cc.Open(filepath.Join(theVM.JavaHome, "lib", name), cc.Lazy); err == nil {
 			opened = true
 		}
@@ -66,18 +60,35 @@ func openNeededFromJDK(path string) (opened bool) {
 	return opened
 }
 
-func openBase() {
+// openBase tries again after a failure, which may have been for want of a file descriptor.
+func openBase() error {
+	base.mu.Lock()
+	defer base.mu.Unlock()
+	if base.isOpen {
+		return nil
+	}
 	functions := invocationExports()
 	functions["JVM_IsStaticallyLinked"] = answering(func(arguments) uint64 { return 0 })
 	functions["JVM_FindLibraryEntry"] = answering(func(a arguments) uint64 {
 		return uint64(cc.Library(a.Pointer(0)).Lookup(cc.GoString(a.Pointer(1))))
 	})
 	maps.Copy(functions, base.exports)
-	importers, _ := filepath.Glob(JDKLibrary("*")) // an odd path only finds none
-	_, base.err = libjvm.Load(functions, importers...)
-	if base.err == nil {
-		base.libjava, _ = cc.Open(JDKLibrary("java"), cc.Lazy) // a library that needs it will say what is wrong
+	if _, err := libjvm.Load(functions, jdkLibraries()...); err != nil {
+		return err
 	}
+	base.libjava, _ = cc.Open(JDKLibrary("java"), cc.Lazy) // a library that needs it will say what is wrong
+	base.isOpen = true
+	return nil
+}
+
+// jdkLibraries returns the paths of them all.
+func jdkLibraries() []string {
+	folder := filepath.Join(theVM.JavaHome, "lib")
+	paths, _ := fs.Glob(os.DirFS(folder), "lib*.so") // the pattern is well-formed
+	for i, name := range paths {
+		paths[i] = filepath.Join(folder, name)
+	}
+	return paths
 }
 
 // JDKLibrary returns the path of one of the JDK's libraries, such as "awt".

@@ -1,16 +1,11 @@
 package jni
 
 import (
-	"debug/elf"
-	"encoding/binary"
-	"fmt"
-	"io"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"govm/runtime/cc"
-	"govm/runtime/cc/machine"
 	"govm/runtime/env"
 )
 
@@ -64,11 +59,44 @@ func Register(table env.Natives) {
 }
 
 func findBuiltin(t *env.Thread, a env.Args) env.Value {
-	name := strings.TrimSuffix(strings.TrimPrefix(t.String(a.Ref(0)), "lib"), ".so")
-	if !slices.Contains(builtinLibraries[:], name) {
+	name := builtinName(t.String(a.Ref(0)))
+	if name == "" || !isSearching(t) {
 		return env.Null
 	}
 	return t.NewString(name).Value()
+}
+
+// builtinName returns "" unless a file is named like one of the builtinLibraries.
+func builtinName(file string) string {
+	name := strings.TrimSuffix(strings.TrimPrefix(file, "lib"), ".so")
+	if !slices.Contains(builtinLibraries[:], name) {
+		return ""
+	}
+	return name
+}
+
+// isSearching reports whether a library is being looked for along the paths, of which the JDK's comes first. If not,
+// the program has chosen a file, and may well have a libnet.so of its own.
+func isSearching(t *env.Thread) bool {
+	for m := range t.Callers() {
+		if m.Class.Name != librariesClass {
+			break
+		}
+		if m.Name == "findFromPaths" {
+			return true
+		}
+	}
+	return false
+}
+
+// isBuiltin reports whether a path leads to the JDK's own file for one of the builtinLibraries.
+func isBuiltin(path string) bool {
+	name := builtinName(filepath.Base(path))
+	if name == "" {
+		return false
+	}
+	own, err := filepath.EvalSymlinks(JDKLibrary(name))
+	return err == nil && own == path // which the class library has made canonical
 }
 
 // lookUp waits in a safe region, since a library's constructor may hold the dynamic loader's lock for long.
@@ -80,11 +108,11 @@ func lookUp(t *env.Thread, library cc.Library, name string) (address uintptr) {
 }
 
 func load(t *env.Thread, a env.Args, isJNI, mustLoad bool) (loaded bool) {
-	if a.Bool(2) {
+	path := t.PlatformString(a.Ref(1))
+	if a.Bool(2) || isBuiltin(path) {
 		*libraryHandle.At(a.Ref(0)), *libraryVersion.At(a.Ref(0)) = builtinHandle, version8
 		return true
 	}
-	path := t.PlatformString(a.Ref(1))
 	library, err := OpenFor(t, path)
 	if err != nil {
 		if mustLoad {
@@ -137,45 +165,4 @@ func OpenFor(t *env.Thread, path string) (library cc.Library, err error) {
 func Close(t *env.Thread, library cc.Library) {
 	Of(t)                                     // for a destructor that calls back
 	t.Blocked(func() { _ = library.Close() }) // Java has no way to hear of a failure
-}
-
-// possibleCause explains that a library is for another machine, since the loader says only that there is no such file.
-func possibleCause(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	const machineOffset = 18
-	var header [machineOffset + 2]byte
-	if _, err := io.ReadFull(file, header[:]); err != nil || string(header[:len(elf.ELFMAG)]) != elf.ELFMAG {
-		return ""
-	}
-	var order binary.ByteOrder = binary.LittleEndian
-	if elf.Data(header[elf.EI_DATA]) == elf.ELFDATA2MSB {
-		order = binary.BigEndian
-	}
-	var cause string
-	own := machineName(machine.ELF)
-	switch target := elf.Machine(order.Uint16(header[machineOffset:])); {
-	case target != machine.ELF && machineName(target) != "":
-		cause = fmt.Sprintf("can't load %s .so on a %s platform", machineName(target), own)
-	case target != machine.ELF:
-		cause = fmt.Sprintf("can't load this .so (machine code=0x%x) on a %s platform", uint16(target), own)
-	case order == binary.BigEndian:
-		cause = "endianness mismatch"
-	case elf.Class(header[elf.EI_CLASS]) == elf.ELFCLASS32:
-		cause = "architecture word width mismatch, can't load 32-bit .so on a 64-bit platform"
-	default:
-		return ""
-	}
-	return " (Possible cause: " + cause + ")"
-}
-
-func machineName(m elf.Machine) string {
-	return map[elf.Machine]string{
-		elf.EM_386: "IA 32", elf.EM_X86_64: "AMD 64", elf.EM_ARM: "ARM", elf.EM_AARCH64: "AARCH64",
-		elf.EM_PPC: "Power PC 32", elf.EM_PPC64: "Power PC 64 LE", elf.EM_S390: "IBM System/390",
-		elf.EM_RISCV: "RISC-V", elf.EM_LOONGARCH: "LoongArch",
-	}[m]
 }

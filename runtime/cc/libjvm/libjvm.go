@@ -2,12 +2,10 @@
 package libjvm
 
 import (
-	"debug/elf"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -52,22 +50,6 @@ func Load(functions map[string]cc.Handler, importers ...string) (cc.Library, err
 		}
 	}
 	return cc.Open(path, cc.Now|cc.Global)
-}
-
-// importsOf leaves it to the loader to say what is wrong with a file.
-func importsOf(path string) (names []string) {
-	file, err := elf.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	imports, _ := file.ImportedSymbols()
-	for _, symbol := range imports {
-		if symbol.Library == soname || strings.HasPrefix(symbol.Name, "JVM_") {
-			names = append(names, symbol.Name)
-		}
-	}
-	return names
 }
 
 // loadByName is for musl, which ignores a soname, and knows a library by the name under which it was first loaded.
