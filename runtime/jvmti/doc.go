@@ -20,7 +20,7 @@
 //
 // [Post] sends an event from a running Java thread, and [PostBare] one that has no JNIEnv, from anywhere. Both check
 // the phase and who has enabled it. [Listeners] and [Environment.Send] are for events that differ by environment.
-// What happens where no agent may be called, as in a pause or in the compiler, is told [Later].
+// What happens where no agent may be called, as in a pause or in the compiler, is told by [PostLater].
 //
 // # Threads
 //

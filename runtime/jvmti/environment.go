@@ -11,7 +11,8 @@ import (
 
 // Environment is a jvmtiEnv.
 type Environment struct {
-	functions uintptr // first, as C expects
+	// pointer is what C has. It leads to the table of functions.
+	pointer *uintptr
 	// Number counts the environments in the order of their creation.
 	Number int
 	// Version is the one that the agent has asked for.
@@ -20,6 +21,8 @@ type Environment struct {
 	storage      atomic.Uintptr
 	// threadStorage maps a ThreadKey to a uintptr.
 	threadStorage sync.Map
+	// locals maps each *Local[T] to its *T.
+	locals sync.Map
 	listening
 }
 
@@ -27,8 +30,8 @@ type Environment struct {
 var environments struct {
 	mu   sync.Mutex
 	live atomic.Pointer[[]*Environment]
-	// made keeps the disposed ones too, so that no other gets an address that C may still use.
-	made []*Environment
+	// pointers keeps those of the disposed ones too, since C may still call through them.
+	pointers []*uintptr
 }
 
 // Environments returns the live environments, oldest first. Any goroutine may call it.
@@ -40,7 +43,7 @@ func Environments() []*Environment {
 }
 
 // Pointer returns the jvmtiEnv pointer.
-func (e *Environment) Pointer() uintptr { return uintptr(unsafe.Pointer(e)) }
+func (e *Environment) Pointer() uintptr { return uintptr(unsafe.Pointer(e.pointer)) }
 
 // IsDisposed reports whether the agent has given e up.
 func (e *Environment) IsDisposed() bool { return environmentAt(e.Pointer()) == nil }
@@ -73,9 +76,9 @@ func NewEnvironment(version int32) (pointer uintptr, status int32) {
 	}
 	environments.mu.Lock()
 	defer environments.mu.Unlock()
-	e := &Environment{Number: len(environments.made), Version: version}
-	e.functions = uintptr(unsafe.Pointer(&table.pointers))
-	environments.made = append(environments.made, e)
+	functions := uintptr(unsafe.Pointer(&table.pointers))
+	e := &Environment{pointer: &functions, Number: len(environments.pointers), Version: version}
+	environments.pointers = append(environments.pointers, e.pointer)
 	live := append(slices.Clone(Environments()), e)
 	environments.live.Store(&live)
 	return e.Pointer(), 0
@@ -92,19 +95,18 @@ func isSupported(major, minor int) bool {
 }
 
 // Local is a family's state for each environment. Declare one as a package variable.
-type Local[T any] struct{ values sync.Map }
+type Local[T any] struct {
+	_ byte // gives it an address of its own
+}
 
 // Of returns e's value, which starts as the zero value. Any goroutine may call it.
 func (l *Local[T]) Of(e *Environment) *T {
-	value, ok := l.values.Load(e)
+	value, ok := e.locals.Load(l)
 	if !ok {
-		value, _ = l.values.LoadOrStore(e, new(T))
+		value, _ = e.locals.LoadOrStore(l, new(T))
 	}
 	return value.(*T)
 }
-
-// Drop forgets e's value.
-func (l *Local[T]) Drop(e *Environment) { l.values.Delete(e) }
 
 func registerEnvironment(t *Table) {
 	anywhere := func(index int, name string, run func(*Call)) Function {

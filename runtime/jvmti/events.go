@@ -2,6 +2,7 @@ package jvmti
 
 import (
 	"iter"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -92,6 +93,9 @@ type Arguments func(j *jni.Env) []uintptr
 // Post sends an event from the running thread t to all who listen. It may reach a safepoint, and throws nothing.
 // The arguments may be nil.
 func Post(t *env.Thread, event Event, arguments Arguments) {
+	if isUnborn(t) {
+		return
+	}
 	for e := range Listeners(event, KeyOf(t.Current)) {
 		e.Send(t, event, arguments)
 	}
@@ -107,22 +111,39 @@ func (e *Environment) Send(t *env.Thread, event Event, arguments Arguments) {
 	unwinding := t.Handle(t.Pending)
 	t.Pending = 0
 	j := jni.Of(t)
-	t.Try(func() {
-		j.CallC(callback, func() []uintptr {
-			words := []uintptr{e.Pointer()}
-			if event.rule().traits&withoutJNI == 0 {
-				words = append(words, j.Pointer())
-			}
-			if event.rule().traits&threadless == 0 {
-				words = append(words, uintptr(j.Local(t.Current)))
-			}
-			if arguments != nil {
-				words = append(words, arguments(j)...)
-			}
-			return words
-		})
+	j.TryCallC(callback, func() []uintptr {
+		words := []uintptr{e.Pointer()}
+		if event.rule().traits&withoutJNI == 0 {
+			words = append(words, j.Pointer())
+		}
+		if event.rule().traits&threadless == 0 {
+			words = append(words, uintptr(j.Local(t.Current)))
+		}
+		if arguments != nil {
+			words = append(words, arguments(j)...)
+		}
+		return words
 	})
 	t.Pending = unwinding.Ref()
+}
+
+// Description makes the Arguments of an event that has no references among them, and pins what they point to.
+type Description func(pinned *runtime.Pinner) []uintptr
+
+// PostLater sends an event from the thread of Later, to those who listen by then.
+func PostLater(event Event, d Description) {
+	Later(func(t *env.Thread) {
+		for e := range Listeners(event, 0) {
+			e.SendDescribed(t, event, d)
+		}
+	})
+}
+
+// SendDescribed is Send for a Description.
+func (e *Environment) SendDescribed(t *env.Thread, event Event, d Description) {
+	var pinned runtime.Pinner
+	defer pinned.Unpin()
+	e.Send(t, event, func(*jni.Env) []uintptr { return d(&pinned) })
 }
 
 // PostBare sends an event whose callback has no JNIEnv. The caller's state stays as it is, so unless the callback may
@@ -173,7 +194,7 @@ func setEventNotificationMode(c *Call) {
 	var key ThreadKey
 	if c.Pointer(3) != 0 {
 		Require(c.Thread != nil, ErrInvalidThread)
-		key = KeyOf(c.LiveThread(3).Ref())
+		key = c.keyToKeep(c.LiveThread(3))
 	}
 	rule := event.rule()
 	Require(rule.phases != 0 && (event < VirtualThreadStart || table.VM.Feature > 17), ErrInvalidEventType)

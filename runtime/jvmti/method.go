@@ -23,7 +23,7 @@ func IDOfBody(m *class.Method, body *code.Body) jni.MethodID {
 // Method returns a jmethodID's method, whose class stays loaded until the call ends.
 func (c *Call) Method(i int) *class.Method {
 	m := jni.MethodID(uint32(c.Pointer(i))).Method()
-	Require(m != nil, ErrInvalidMethodID)
+	Require(m != nil && m.Class.Mirror() != 0, ErrInvalidMethodID)
 	c.Keep(m.Class)
 	return m
 }

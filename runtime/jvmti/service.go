@@ -3,6 +3,7 @@ package jvmti
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -10,15 +11,20 @@ import (
 	"govm/runtime/javathread"
 )
 
+const serviceName = "Service Thread"
+
 // service is the thread that does what is put off. It starts with the first task.
 var service struct {
-	mu    sync.Mutex
-	tasks []func(t *env.Thread)
-	due   chan struct{}
+	mu     sync.Mutex
+	tasks  []func(t *env.Thread)
+	due    chan struct{}
+	thread atomic.Pointer[env.Thread]
+	// isMakingObject is for that thread alone.
+	isMakingObject bool
 }
 
-// Later has a task run on a thread of the VM's own, after those that came before it. That thread has no
-// java.lang.Thread. Any goroutine may call it, also in a pause.
+// Later has a task run on a thread of the VM's own, after those that came before it. Any goroutine may call it,
+// also in a pause.
 func Later(task func(t *env.Thread)) {
 	service.mu.Lock()
 	defer service.mu.Unlock()
@@ -32,6 +38,12 @@ func Later(task func(t *env.Thread)) {
 	default:
 	}
 }
+
+// IsHidden reports whether t is the thread of Later. No list of threads has it.
+func IsHidden(t *env.Thread) bool { return t == service.thread.Load() }
+
+// isUnborn reports whether t is that thread while it makes its java.lang.Thread, which no event may show.
+func isUnborn(t *env.Thread) bool { return IsHidden(t) && service.isMakingObject }
 
 func takeTasks() (tasks []func(t *env.Thread)) {
 	service.mu.Lock()
@@ -48,14 +60,28 @@ func serve(vm *env.VM) {
 		t, err = javathread.NewThread(vm, nil, env.Handle{}, true, javathread.NoJava)
 	}
 	t.TID.Store(int32(unix.Gettid()))
-	javathread.SetNativeName(t, "Service Thread")
+	t.IsAgent = true
+	service.thread.Store(t)
+	javathread.SetNativeName(t, serviceName)
 	for {
 		t.LeaveSafe()
 		for _, task := range takeTasks() {
+			ensureObject(t)
 			task(t)
 			t.Poll()
 		}
 		t.EnterSafe()
 		<-service.due
 	}
+}
+
+// ensureObject gives the thread a java.lang.Thread once it can have one, so that a callback may call Java.
+func ensureObject(t *env.Thread) {
+	if t.Object != 0 || CurrentPhase() != Live {
+		return
+	}
+	defer t.Release(t.Scope())
+	service.isMakingObject = true
+	t.Try(func() { javathread.CreateJavaThread(t, t.VM.Known.SystemGroup, serviceName) }) // the heap may be full
+	service.isMakingObject = false
 }

@@ -1,5 +1,7 @@
 package jvmti
 
+import "govm/runtime/env"
+
 // Each environment may keep one pointer for each thread.
 
 func registerStorage(t *Table) {
@@ -9,16 +11,19 @@ func registerStorage(t *Table) {
 	)
 }
 
-func (c *Call) storageKey() ThreadKey {
+// storageThread takes the caller for alive even while it starts or ends.
+func (c *Call) storageThread() env.Handle {
 	if c.Pointer(1) == 0 {
-		return KeyOf(c.Thread.Current)
+		return c.Thread.Handle(c.Thread.Current)
 	}
-	return KeyOf(c.LiveThread(1).Ref())
+	return c.LiveThread(1)
 }
 
 func getThreadStorage(c *Call) {
-	stored, _ := c.Env.threadStorage.Load(c.storageKey())
+	stored, _ := c.Env.threadStorage.Load(KeyOf(c.storageThread().Ref()))
 	*Out[uintptr](c, 2), _ = stored.(uintptr)
 }
 
-func setThreadStorage(c *Call) { c.Env.threadStorage.Store(c.storageKey(), c.Pointer(2)) }
+func setThreadStorage(c *Call) {
+	c.Env.threadStorage.Store(c.keyToKeep(c.storageThread()), c.Pointer(2))
+}

@@ -26,12 +26,19 @@ func InLivePhase(index int, name string, needs Capabilities, run func(*Call)) Fu
 	return Function{Index: index, Name: name, Needs: needs, Phases: Live, Run: run}
 }
 
+// WithoutHeap returns the row of a Heapless function that needs no capability.
+func WithoutHeap(index int, name string, phases Phases, run func(*Call)) Function {
+	return Function{Index: index, Name: name, Phases: phases, Heapless: true, Run: run}
+}
+
 // functionCount is the length of the latest release's table.
 const functionCount = 156
 
 // Table is what the families have registered.
 type Table struct {
 	VM *env.VM
+	// WatchVirtualThreads makes sure that ForgetThread is called at their ends, which compiled code may not report.
+	WatchVirtualThreads func(c *Call)
 
 	functions               [functionCount]Function
 	offered, offeredAtStart Capabilities

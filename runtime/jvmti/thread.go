@@ -25,6 +25,7 @@ func KeyOf(object heap.Ref) ThreadKey {
 // ThreadObject returns a jthread, for which NULL stands for the current thread. It need not be alive.
 func (c *Call) ThreadObject(i int) env.Handle {
 	if c.Pointer(i) == 0 {
+		Require(c.Thread.Current != 0, ErrInvalidThread)
 		return c.Thread.Handle(c.Thread.Current)
 	}
 	return c.ThreadOf(jni.Object(c.Pointer(i)))
@@ -40,12 +41,25 @@ func (c *Call) ThreadOf(o jni.Object) env.Handle {
 // LiveThread is ThreadObject for a thread that must be alive.
 func (c *Call) LiveThread(i int) env.Handle {
 	object := c.ThreadObject(i)
-	if continuation.IsVirtual(object.Ref()) {
-		Require(continuation.IsAlive(c.Thread, object.Ref()), ErrThreadNotAlive)
-	} else {
-		Require(javathread.ThreadFor(object.Ref()) != nil, ErrThreadNotAlive)
-	}
+	c.RequireAlive(object.Ref())
 	return object
+}
+
+// RequireAlive fails for a java.lang.Thread that has not started, or has ended.
+func (c *Call) RequireAlive(object heap.Ref) {
+	if continuation.IsVirtual(object) {
+		Require(continuation.IsAlive(c.Thread, object), ErrThreadNotAlive)
+	} else {
+		Require(javathread.ThreadFor(object) != nil, ErrThreadNotAlive)
+	}
+}
+
+// keyToKeep returns the key of a live thread for which the caller is about to keep something until ForgetThread.
+func (c *Call) keyToKeep(object env.Handle) ThreadKey {
+	if !object.IsNull() && continuation.IsVirtual(object.Ref()) {
+		table.WatchVirtualThreads(c)
+	}
+	return KeyOf(object.Ref())
 }
 
 // Stack is a thread's stack, while it stands still.

@@ -131,7 +131,7 @@ func (l *Loader) Attach(t *env.Thread, a Agent) (returnCode int, err error) {
 	if l.vm.Feature >= 21 && l.options.WarnsOfLoad && !a.IsJava() && !slices.Contains(l.libraries(), library) {
 		fmt.Fprintf(os.Stderr, loadWarning, a.Library)
 	}
-	t.Try(func() { returnCode = int(int32(jni.Of(t).CallC(onAttach, a.arguments))) }) // only its result counts
+	returnCode = int(int32(jni.Of(t).TryCallC(onAttach, a.arguments)))
 	if returnCode == 0 {
 		l.add(library)
 	}

@@ -73,6 +73,11 @@ func (b bench) jar(manifest string) string {
 	return path
 }
 
+func (b bench) compile(source string) (library string) {
+	include := "-I" + filepath.Join(b.JDK.Home, "include")
+	return cctest.Compile(b.T, filepath.Join("testdata", source), include, include+"/linux")
+}
+
 // run takes the main class and its arguments as one text.
 func (b bench) run(vm, command string, flags ...string) vmtest.Result {
 	b.Helper()
@@ -122,14 +127,18 @@ func TestInstrumentationIsJavas(t *testing.T) {
 
 func TestACAgentGetsWhatJavaGivesIt(t *testing.T) {
 	b := open(t)
-	include := "-I" + filepath.Join(b.JDK.Home, "include")
-	library := cctest.Compile(t, "testdata/probe.c", include, include+"/linux")
+	library := b.compile("probe.c")
 	for _, options := range []string{"", "=early"} {
 		b.likeJava("Probed "+library,
 			"-agentpath:"+library+options, "-Dprobe.mood=given", "-Xmx64m", "-Xlog:disable",
 			"-Djdk.attach.allowAttachSelf")
 	}
 	b.expect(b.java("Agents", "-agentpath:"+library+"=fail"), b.govmd("Agents", "-agentpath:"+library+"=fail"))
+}
+
+func TestCallbacksInPausesAndOnTheVMsThreadMayDoWhatTheyMayOnJava(t *testing.T) {
+	b := open(t)
+	b.likeJava("Recalled " + b.compile("callbacks.c"))
 }
 
 // HotSpot keeps its own Math.sqrt, and its old versions for longer.

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"unsafe"
 
 	"govm/runtime/cc"
 	"govm/runtime/env"
 	"govm/runtime/jni"
+	"govm/runtime/jvmti"
 )
 
 // Listening says where the debugger's agent waits.
@@ -33,12 +33,11 @@ func (l *Loader) StartDebugging(t *env.Thread) (Listening, error) {
 	}
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
-	pinned.Pin(&result)
 	j := jni.Of(t)
 	failure := j.CallC(start, func() []uintptr {
 		return []uintptr{
-			j.Pointer(), uintptr(j.Local(t.Object)), uintptr(unsafe.Pointer(&result.transport)),
-			uintptr(unsafe.Pointer(&result.address)), uintptr(unsafe.Pointer(&result.isNew)),
+			j.Pointer(), uintptr(j.Local(t.Object)), jvmti.Share(&pinned, &result.transport),
+			jvmti.Share(&pinned, &result.address), jvmti.Share(&pinned, &result.isNew),
 		}
 	})
 	if failure != 0 {

@@ -1,16 +1,10 @@
 package agent_test
 
-import (
-	"path/filepath"
-	"testing"
-
-	"govm/runtime/cc/cctest"
-)
+import "testing"
 
 func TestACAgentSeesTheHeapAndTheWorkOfTheVMAsOnJava(t *testing.T) {
 	b := open(t)
-	include := "-I" + filepath.Join(b.JDK.Home, "include")
-	option := "-agentpath:" + cctest.Compile(t, "testdata/inspector.c", include, include+"/linux")
+	option := "-agentpath:" + b.compile("inspector.c")
 	want := b.java("Inspected", option, "-Xmx64m")
 	if want.Status != 0 {
 		t.Fatalf("java fails:\n%s%s", want.Stdout, want.Stderr)

@@ -47,7 +47,7 @@ func (l *Loader) exit(base *thread.Thread) {
 	jvmti.SetPhase(jvmti.Dead)
 	for _, library := range l.libraries() {
 		if onUnload := library.Lookup("Agent_OnUnload"); onUnload != 0 {
-			t.Try(func() { jni.Of(t).CallC(onUnload, func() []uintptr { return []uintptr{jni.JavaVM()} }) })
+			jni.Of(t).TryCallC(onUnload, func() []uintptr { return []uintptr{jni.JavaVM()} })
 		}
 	}
 }

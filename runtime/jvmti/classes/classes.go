@@ -22,11 +22,6 @@ func query(index int, name string, needs jvmti.Capabilities, run func(*jvmti.Cal
 	return jvmti.Function{Index: index, Name: name, Needs: needs, Phases: jvmti.Start | jvmti.Live, Run: run}
 }
 
-// live returns the row of a function for the live phase alone.
-func live(index int, name string, needs jvmti.Capabilities, run func(*jvmti.Call)) jvmti.Function {
-	return jvmti.Function{Index: index, Name: name, Needs: needs, Phases: jvmti.Live, Run: run}
-}
-
 // setUp returns the row of a function that an agent may call when it is loaded, at the start or later.
 func setUp(index int, name string, run func(*jvmti.Call)) jvmti.Function {
 	return jvmti.Function{Index: index, Name: name, Phases: jvmti.OnLoad | jvmti.Live, Run: run}

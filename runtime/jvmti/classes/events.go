@@ -70,10 +70,6 @@ func transform(e *jvmti.Environment, t *env.Thread, file loader.ClassFile) []byt
 	}
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
-	share := func(pointer unsafe.Pointer) uintptr {
-		pinned.Pin(pointer)
-		return uintptr(pointer)
-	}
 	result := new(replacement)
 	e.Send(t, jvmti.ClassFileLoadHook, func(j *jni.Env) []uintptr {
 		var redefined, name uintptr
@@ -81,12 +77,12 @@ func transform(e *jvmti.Environment, t *env.Thread, file loader.ClassFile) []byt
 			redefined = uintptr(j.Local(file.Redefined.Mirror()))
 		}
 		if file.Name != "" {
-			name = share(cc.CString(file.Name))
+			name = jvmti.ShareText(&pinned, file.Name)
 		}
 		return []uintptr{
 			redefined, uintptr(j.Local(file.Loader.Object)), name, uintptr(j.Local(file.Domain.Ref())),
-			uintptr(len(file.Bytes)), share(unsafe.Pointer(unsafe.SliceData(file.Bytes))),
-			share(unsafe.Pointer(&result.length)), share(unsafe.Pointer(&result.bytes)),
+			uintptr(len(file.Bytes)), jvmti.ShareList(&pinned, file.Bytes),
+			jvmti.Share(&pinned, &result.length), jvmti.Share(&pinned, &result.bytes),
 		}
 	})
 	if result.bytes == 0 {

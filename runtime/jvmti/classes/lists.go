@@ -11,8 +11,8 @@ import (
 
 func registerLists(t *jvmti.Table) {
 	t.Add(
-		live(78, "GetLoadedClasses", 0, func(c *jvmti.Call) { listClasses(c, 1, loader.Classes) }),
-		live(79, "GetClassLoaderClasses", 0, getClassLoaderClasses),
+		jvmti.InLivePhase(78, "GetLoadedClasses", 0, func(c *jvmti.Call) { listClasses(c, 1, loader.Classes) }),
+		jvmti.InLivePhase(79, "GetClassLoaderClasses", 0, getClassLoaderClasses),
 	)
 }
 

@@ -39,7 +39,7 @@ func registerMethods(t *jvmti.Table) {
 		query(69, "GetArgumentsSize", 0, getArgumentsSize),
 		query(70, "GetLineNumberTable", jvmti.CanGetLineNumbers, getLineNumberTable),
 		query(71, "GetMethodLocation", 0, getMethodLocation),
-		live(72, "GetLocalVariableTable", jvmti.CanAccessLocalVariables, getLocalVariableTable),
+		jvmti.InLivePhase(72, "GetLocalVariableTable", jvmti.CanAccessLocalVariables, getLocalVariableTable),
 		query(75, "GetBytecodes", jvmti.CanGetBytecodes, func(c *jvmti.Call) { jvmti.Results(c, 2, codeOf(c).Bytes) }),
 		query(76, "IsMethodNative", 0, func(c *jvmti.Call) { c.SetBool(2, c.Method(1).Flags.Has(classfile.Native)) }),
 		query(77, "IsMethodSynthetic", jvmti.CanGetSyntheticAttribute, func(c *jvmti.Call) {

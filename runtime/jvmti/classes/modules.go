@@ -16,16 +16,20 @@ const (
 
 func registerModules(t *jvmti.Table) {
 	t.Add(
-		live(3, "GetAllModules", 0, getAllModules),
-		live(40, "GetNamedModule", 0, getNamedModule),
-		live(94, "AddModuleReads", 0, func(c *jvmti.Call) { changeModule(c, "addReads", moduleType, moduleAt(c, 2)) }),
-		live(95, "AddModuleExports", 0, func(c *jvmti.Call) { sharePackage(c, "addExports") }),
-		live(96, "AddModuleOpens", 0, func(c *jvmti.Call) { sharePackage(c, "addOpens") }),
-		live(97, "AddModuleUses", 0, func(c *jvmti.Call) { changeModule(c, "addUses", classType, serviceAt(c, 2)) }),
-		live(98, "AddModuleProvides", 0, func(c *jvmti.Call) {
+		jvmti.InLivePhase(3, "GetAllModules", 0, getAllModules),
+		jvmti.InLivePhase(40, "GetNamedModule", 0, getNamedModule),
+		jvmti.InLivePhase(94, "AddModuleReads", 0, func(c *jvmti.Call) {
+			changeModule(c, "addReads", moduleType, moduleAt(c, 2))
+		}),
+		jvmti.InLivePhase(95, "AddModuleExports", 0, func(c *jvmti.Call) { sharePackage(c, "addExports") }),
+		jvmti.InLivePhase(96, "AddModuleOpens", 0, func(c *jvmti.Call) { sharePackage(c, "addOpens") }),
+		jvmti.InLivePhase(97, "AddModuleUses", 0, func(c *jvmti.Call) {
+			changeModule(c, "addUses", classType, serviceAt(c, 2))
+		}),
+		jvmti.InLivePhase(98, "AddModuleProvides", 0, func(c *jvmti.Call) {
 			changeModule(c, "addProvides", classType+classType, serviceAt(c, 2), serviceAt(c, 3))
 		}),
-		live(99, "IsModifiableModule", 0, func(c *jvmti.Call) {
+		jvmti.InLivePhase(99, "IsModifiableModule", 0, func(c *jvmti.Call) {
 			moduleAt(c, 1)
 			c.SetBool(2, true)
 		}),

@@ -14,8 +14,8 @@ func registerRedefinition(t *jvmti.Table) {
 		jvmti.CanRetransformAnyClass)
 	t.Add(
 		query(45, "IsModifiableClass", 0, func(c *jvmti.Call) { c.SetBool(2, redefine.IsModifiable(c.Class(1))) }),
-		live(87, "RedefineClasses", jvmti.CanRedefineClasses, redefineClasses),
-		live(152, "RetransformClasses", jvmti.CanRetransformClasses, retransformClasses),
+		jvmti.InLivePhase(87, "RedefineClasses", jvmti.CanRedefineClasses, redefineClasses),
+		jvmti.InLivePhase(152, "RetransformClasses", jvmti.CanRetransformClasses, retransformClasses),
 	)
 }
 

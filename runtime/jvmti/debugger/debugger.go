@@ -104,6 +104,11 @@ func registerVirtualThreads(t *jvmti.Table) {
 		return
 	}
 	t.Offer(jvmti.CanSupportVirtualThreads)
+	t.WatchVirtualThreads = func(c *jvmti.Call) {
+		if !debug.IsStarted() {
+			c.Pause(func() { debug.Start(t.VM, tracingOf) })
+		}
+	}
 	t.VM.Events.VirtualThreadStarted.Subscribe(func(base *thread.Thread) {
 		jvmti.Post(threadOf(base), jvmti.VirtualThreadStart, nil)
 	})

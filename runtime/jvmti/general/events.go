@@ -2,10 +2,8 @@ package general
 
 import (
 	"runtime"
-	"unsafe"
 
 	"govm/gc"
-	"govm/runtime/cc"
 	"govm/runtime/env"
 	"govm/runtime/event"
 	"govm/runtime/jni"
@@ -45,9 +43,8 @@ func registerEvents(t *jvmti.Table) {
 func postBind(b *jni.Binding) {
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
-	pinned.Pin(b)
 	jvmti.Post(b.Thread, jvmti.NativeMethodBind, func(*jni.Env) []uintptr {
-		return []uintptr{uintptr(jni.IDOfMethod(b.Method)), b.Address, uintptr(unsafe.Pointer(&b.Address))}
+		return []uintptr{uintptr(jni.IDOfMethod(b.Method)), b.Address, jvmti.Share(&pinned, &b.Address)}
 	})
 }
 
@@ -57,9 +54,7 @@ const throwsError, heapIsFull, noMoreThreads = 1, 2, 4
 func postExhausted(e event.OutOfMemory, flags uintptr) {
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
-	description := cc.CString(e.Message)
-	pinned.Pin(description)
 	jvmti.Post(env.ThreadOf(&e.Thread.Mutator), jvmti.ResourceExhausted, func(*jni.Env) []uintptr {
-		return []uintptr{flags, 0, uintptr(description)}
+		return []uintptr{flags, 0, jvmti.ShareText(&pinned, e.Message)}
 	})
 }

@@ -2,13 +2,8 @@ package general
 
 import (
 	"runtime"
-	"sync"
 
-	"govm/runtime/cc"
-	"govm/runtime/env"
 	"govm/runtime/event"
-	"govm/runtime/javathread"
-	"govm/runtime/jni"
 	"govm/runtime/jvmti"
 )
 
@@ -53,17 +48,17 @@ func describe(c *jvmti.Call, handle uintptr, name, description string, parameter
 
 func registerExtensions(t *jvmti.Table, h Host) {
 	const phases = jvmti.OnLoad | jvmti.Live
-	isUnloading := heapless(0, "IsClassUnloadingEnabled", jvmti.AnyPhase, func(c *jvmti.Call) {
+	isUnloading := jvmti.WithoutHeap(0, "IsClassUnloadingEnabled", jvmti.AnyPhase, func(c *jvmti.Call) {
 		c.SetBool(1, h.UnloadsClasses)
 	})
 	isUnloadingPointer := isUnloading.Pointer()
 	t.Add(
-		heapless(124, "GetExtensionFunctions", phases, func(c *jvmti.Call) {
+		jvmti.WithoutHeap(124, "GetExtensionFunctions", phases, func(c *jvmti.Call) {
 			info := describe(c, isUnloadingPointer, "functions."+isUnloading.Name, "Whether classes can be unloaded",
 				parameterInfo{name: c.NewText(isUnloading.Name), kind: out, baseType: booleanType})
 			jvmti.Results(c, 1, []functionInfo{{extensionInfo: info}})
 		}),
-		heapless(125, "GetExtensionEvents", phases, func(c *jvmti.Call) {
+		jvmti.WithoutHeap(125, "GetExtensionEvents", phases, func(c *jvmti.Call) {
 			info := describe(c, uintptr(jvmti.ClassUnload), "events.ClassUnload", "A class has been unloaded",
 				parameterInfo{name: c.NewText("JNI Environment"), kind: inPointer, baseType: jniEnv},
 				parameterInfo{name: c.NewText("Class"), kind: inPointer, baseType: charType})
@@ -74,46 +69,14 @@ func registerExtensions(t *jvmti.Table, h Host) {
 			c.SetExtensionCallback(jvmti.ClassUnload, c.Pointer(2))
 		}},
 	)
-	queue := new(unloadQueue)
 	t.Watch(jvmti.ClassUnload, jvmti.Source{Subscribe: func() func() {
-		return t.VM.Events.ClassUnloaded.Subscribe(queue.add)
+		return t.VM.Events.ClassUnloaded.Subscribe(queueUnload)
 	}})
 }
 
-// unloadQueue takes the names of unloaded classes from the collector to a Java thread.
-type unloadQueue struct {
-	mu    sync.Mutex
-	names []string
-}
-
-func (q *unloadQueue) add(e event.Class) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.names = append(q.names, e.Class.Name)
-	if len(q.names) == 1 {
-		go q.deliver()
-	}
-}
-
-func (q *unloadQueue) take() []string {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	names := q.names
-	q.names = nil
-	return names
-}
-
-func (q *unloadQueue) deliver() {
-	err := javathread.Attached(jvmti.VM(), "Service Thread", func(t *env.Thread) {
-		var pinned runtime.Pinner
-		defer pinned.Unpin()
-		for _, name := range q.take() {
-			text := cc.CString(name)
-			pinned.Pin(text)
-			jvmti.Post(t, jvmti.ClassUnload, func(*jni.Env) []uintptr { return []uintptr{uintptr(text)} })
-		}
+func queueUnload(unloaded event.Class) {
+	name := unloaded.Class.Name
+	jvmti.PostLater(jvmti.ClassUnload, func(pinned *runtime.Pinner) []uintptr {
+		return []uintptr{jvmti.ShareText(pinned, name)}
 	})
-	if err != nil { // there is no room for a thread, so these events are lost
-		q.take()
-	}
 }

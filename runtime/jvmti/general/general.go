@@ -29,21 +29,17 @@ func (h Host) Register(t *jvmti.Table) {
 		jvmti.Function{Index: 154, Name: "GetObjectSize", Phases: started, Run: func(c *jvmti.Call) {
 			*jvmti.Out[int64](c, 2) = int64(c.Object(1).Ref().Size())
 		}},
-		heapless(120, "SetJNIFunctionTable", started, func(c *jvmti.Call) {
+		jvmti.WithoutHeap(120, "SetJNIFunctionTable", started, func(c *jvmti.Call) {
 			functions := jni.Functions()
 			for i := range functions { // word by word, since other threads call through them
 				functions[i] = jvmti.Out[[1 << 8]uintptr](c, 1)[i]
 			}
 		}),
-		heapless(121, "GetJNIFunctionTable", started, func(c *jvmti.Call) {
+		jvmti.WithoutHeap(121, "GetJNIFunctionTable", started, func(c *jvmti.Call) {
 			*jvmti.Out[uintptr](c, 1) = jvmti.NewArray(c, jni.Functions())
 		}),
-		heapless(150, "SetVerboseFlag", jvmti.AnyPhase, h.setVerboseFlag),
+		jvmti.WithoutHeap(150, "SetVerboseFlag", jvmti.AnyPhase, h.setVerboseFlag),
 	)
-}
-
-func heapless(index int, name string, phases jvmti.Phases, run func(*jvmti.Call)) jvmti.Function {
-	return jvmti.Function{Index: index, Name: name, Phases: phases, Heapless: true, Run: run}
 }
 
 func (h Host) setVerboseFlag(c *jvmti.Call) {

@@ -9,9 +9,9 @@ import (
 // These are the properties that the VM gives the library, not those that the program sees.
 func registerProperties(t *jvmti.Table) {
 	t.Add(
-		heapless(130, "GetSystemProperties", jvmti.OnLoad|jvmti.Live, getSystemProperties),
-		heapless(131, "GetSystemProperty", jvmti.OnLoad|jvmti.Live, getSystemProperty),
-		heapless(132, "SetSystemProperty", jvmti.OnLoad, setSystemProperty),
+		jvmti.WithoutHeap(130, "GetSystemProperties", jvmti.OnLoad|jvmti.Live, getSystemProperties),
+		jvmti.WithoutHeap(131, "GetSystemProperty", jvmti.OnLoad|jvmti.Live, getSystemProperty),
+		jvmti.WithoutHeap(132, "SetSystemProperty", jvmti.OnLoad, setSystemProperty),
 	)
 }
 

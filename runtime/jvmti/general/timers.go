@@ -30,15 +30,19 @@ func registerTimers(t *jvmti.Table) {
 	}
 	t.Offer(own | others)
 	t.Add(
-		needing(own, heapless(134, "GetCurrentThreadCpuTimerInfo", started, describeTimer(totalProcessorTime))),
-		needing(own, heapless(135, "GetCurrentThreadCpuTime", started, func(c *jvmti.Call) {
+		needing(own, jvmti.WithoutHeap(134, "GetCurrentThreadCpuTimerInfo", started, describeTimer(totalProcessorTime))),
+		needing(own, jvmti.WithoutHeap(135, "GetCurrentThreadCpuTime", started, func(c *jvmti.Call) {
 			setProcessorTime(c, 1, int32(unix.Gettid()))
 		})),
-		needing(others, heapless(136, "GetThreadCpuTimerInfo", jvmti.Live, describeTimer(totalProcessorTime))),
+		needing(others, jvmti.WithoutHeap(136, "GetThreadCpuTimerInfo", jvmti.Live, describeTimer(totalProcessorTime))),
 		needing(others, jvmti.Function{Index: 137, Name: "GetThreadCpuTime", Phases: jvmti.Live, Run: getCPUTime}),
-		heapless(138, "GetTimerInfo", jvmti.AnyPhase, describeTimer(elapsedTime)),
-		heapless(139, "GetTime", jvmti.AnyPhase, func(c *jvmti.Call) { *jvmti.Out[int64](c, 1) = thread.Now() }),
-		heapless(144, "GetAvailableProcessors", jvmti.AnyPhase, func(c *jvmti.Call) { c.SetInt(1, t.VM.Processors()) }),
+		jvmti.WithoutHeap(138, "GetTimerInfo", jvmti.AnyPhase, describeTimer(elapsedTime)),
+		jvmti.WithoutHeap(139, "GetTime", jvmti.AnyPhase, func(c *jvmti.Call) {
+			*jvmti.Out[int64](c, 1) = thread.Now()
+		}),
+		jvmti.WithoutHeap(144, "GetAvailableProcessors", jvmti.AnyPhase, func(c *jvmti.Call) {
+			c.SetInt(1, t.VM.Processors())
+		}),
 	)
 }
 

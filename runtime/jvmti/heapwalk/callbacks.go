@@ -186,6 +186,5 @@ func (w *filteredWalk) reportText(text heap.Ref) {
 	chars := w.Thread.Content(text).Chars()
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
-	pinned.Pin(unsafe.SliceData(chars))
-	w.describe(w.text, text, uintptr(unsafe.Pointer(unsafe.SliceData(chars))), uintptr(len(chars)), w.userData)
+	w.describe(w.text, text, jvmti.Share(&pinned, unsafe.SliceData(chars)), uintptr(len(chars)), w.userData)
 }

@@ -14,6 +14,7 @@ import (
 	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/javathread"
+	"govm/runtime/jni"
 	"govm/runtime/jvmti"
 	"govm/runtime/jvmti/tags"
 	"govm/runtime/stack"
@@ -73,7 +74,7 @@ func (w *walk) run(f func()) {
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
 	pinned.Pin(w.shared)
-	w.Pause(f)
+	w.Pause(func() { jni.Detached(f) })
 }
 
 // makeRemovedObjects makes those that escape analysis has removed from the frames of the threads that are on a stack.

@@ -3,13 +3,10 @@ package profiler
 import (
 	"runtime"
 	"sync"
-	"unsafe"
 
 	"govm/gc/heap"
-	"govm/runtime/cc"
 	"govm/runtime/code"
 	"govm/runtime/deps"
-	"govm/runtime/env"
 	"govm/runtime/event"
 	"govm/runtime/jit"
 	"govm/runtime/jit/abi"
@@ -34,39 +31,21 @@ func registerCode(t *jvmti.Table) {
 	events.CodeFreed.Subscribe(queueUnload)
 	t.Watch(jvmti.DynamicCodeGenerated, jvmti.Source{Subscribe: func() func() {
 		return events.StubsWritten.Subscribe(func(stubs event.Code) {
-			queue(jvmti.DynamicCodeGenerated, describeStubs(stubs))
+			jvmti.PostLater(jvmti.DynamicCodeGenerated, describeStubs(stubs))
 		})
 	}})
-}
-
-// description makes the arguments of a callback, and pins what they point to.
-type description func(pinned *runtime.Pinner) []uintptr
-
-// queue tells those who listen by then.
-func queue(to jvmti.Event, d description) {
-	jvmti.Later(func(t *env.Thread) {
-		for e := range jvmti.Listeners(to, 0) {
-			d.send(t, e, to)
-		}
-	})
-}
-
-func (d description) send(t *env.Thread, e *jvmti.Environment, to jvmti.Event) {
-	var pinned runtime.Pinner
-	defer pinned.Unpin()
-	e.Send(t, to, func(*jni.Env) []uintptr { return d(&pinned) })
 }
 
 func queueLoad(c event.Compilation) {
 	if c.Outcome == event.Compiled {
 		blob, _ := jvmti.VM().Compiler.BlobAt(c.Address)
-		queue(jvmti.CompiledMethodLoad, describeMethod(blob))
+		jvmti.PostLater(jvmti.CompiledMethodLoad, describeMethod(blob))
 	}
 }
 
 func queueUnload(freed event.Code) {
 	if id, wasDescribed := loaded.LoadAndDelete(freed.Address); wasDescribed {
-		queue(jvmti.CompiledMethodUnload, func(*runtime.Pinner) []uintptr {
+		jvmti.PostLater(jvmti.CompiledMethodUnload, func(*runtime.Pinner) []uintptr {
 			return []uintptr{uintptr(id.(jni.MethodID)), freed.Address}
 		})
 	}
@@ -74,7 +53,7 @@ func queueUnload(freed event.Code) {
 
 // generateEvents tells the caller's environment of the code that exists.
 func generateEvents(c *jvmti.Call) {
-	var descriptions []description
+	var descriptions []jvmti.Description
 	to, compiler := jvmti.Event(c.Int(1)), jvmti.VM().Compiler
 	switch to {
 	case jvmti.CompiledMethodLoad:
@@ -91,16 +70,14 @@ func generateEvents(c *jvmti.Call) {
 	}
 	for _, d := range descriptions {
 		if c.Env.Listens(to, 0) {
-			d.send(c.Thread, c.Env, to)
+			c.Env.SendDescribed(c.Thread, to, d)
 		}
 	}
 }
 
-func describeStubs(stubs event.Code) description {
+func describeStubs(stubs event.Code) jvmti.Description {
 	return func(pinned *runtime.Pinner) []uintptr {
-		name := cc.CString("StubRoutines")
-		pinned.Pin(name)
-		return []uintptr{uintptr(name), stubs.Address, uintptr(stubs.Size)}
+		return []uintptr{jvmti.ShareText(pinned, "StubRoutines"), stubs.Address, uintptr(stubs.Size)}
 	}
 }
 
@@ -134,7 +111,7 @@ type stretch struct {
 }
 
 // describeMethod reaches no safepoint, and its result needs nothing of the code or its classes.
-func describeMethod(b *jit.Blob) description {
+func describeMethod(b *jit.Blob) jvmti.Description {
 	id := jni.IDOfMethod(b.Method)
 	address := jvmti.VM().Compiler.Address(b)
 	size := b.Size()
@@ -154,14 +131,15 @@ func describeMethod(b *jit.Blob) description {
 		locations, stacks := make([]location, len(stretches)), make([]stackInfo, len(stretches))
 		for i, s := range stretches {
 			locations[i] = location{s.start, int64(s.bcis[len(s.bcis)-1])}
-			stacks[i] = stackInfo{s.end, int32(len(s.methods)), share(pinned, s.methods), share(pinned, s.bcis)}
+			methods, bcis := jvmti.ShareList(pinned, s.methods), jvmti.ShareList(pinned, s.bcis)
+			stacks[i] = stackInfo{s.end, int32(len(s.methods)), methods, bcis}
 		}
 		const inlineInfo = 2
 		record := inlineRecord{kind: inlineInfo, version: [2]int32{1, 0}, count: int32(len(stacks))}
-		record.stacks = share(pinned, stacks)
+		record.stacks = jvmti.ShareList(pinned, stacks)
 		return []uintptr{
-			uintptr(id), uintptr(size), address, uintptr(len(locations)), share(pinned, locations),
-			share(pinned, []inlineRecord{record}),
+			uintptr(id), uintptr(size), address, uintptr(len(locations)), jvmti.ShareList(pinned, locations),
+			jvmti.ShareList(pinned, []inlineRecord{record}),
 		}
 	}
 }
@@ -175,13 +153,4 @@ func (s *stretch) addFrames(b *jit.Blob, origin abi.Origin) {
 		s.bcis = append(s.bcis, int32(bci))
 		origin = source.Call
 	}
-}
-
-// share returns the address of a list for C, or NULL for an empty one.
-func share[T any](pinned *runtime.Pinner, list []T) uintptr {
-	if len(list) == 0 {
-		return 0
-	}
-	pinned.Pin(&list[0])
-	return uintptr(unsafe.Pointer(&list[0]))
 }

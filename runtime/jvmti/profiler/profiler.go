@@ -23,7 +23,9 @@ func Register(t *jvmti.Table) {
 func registerCollections(t *jvmti.Table) {
 	t.Offer(jvmti.CanGenerateGarbageCollectionEvents)
 	forward := func(from *topic.Topic[*gc.Pause], to jvmti.Event) {
-		post := func(*gc.Pause) { jvmti.PostBare(to) }
+		post := func(*gc.Pause) {
+			jni.Detached(func() { jvmti.PostBare(to) })
+		}
 		t.Watch(to, jvmti.Source{Subscribe: func() func() { return from.Subscribe(post) }})
 	}
 	forward(&t.VM.Events.GC.PauseStarted, jvmti.GarbageCollectionStart)

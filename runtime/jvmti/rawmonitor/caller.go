@@ -34,13 +34,13 @@ func (c caller) awaitResumption() {
 }
 
 // prepareWait returns the caller's entry for a wait set, and how it then sleeps.
-func (c caller) prepareWait() (w *waiter, sleep func(timeout time.Duration) (isInterrupted bool)) {
+func (c caller) prepareWait() (w *waiter, sleep func(timeout time.Duration)) {
 	if c.java != nil {
 		w = &waiter{wake: c.java.Thread.Wake}
-		return w, func(timeout time.Duration) bool { return c.sleepInJava(w, timeout) }
+		return w, func(timeout time.Duration) { c.sleepInJava(w, timeout) }
 	}
 	woken := make(chan struct{})
-	return &waiter{wake: func() { close(woken) }}, func(timeout time.Duration) bool {
+	return &waiter{wake: func() { close(woken) }}, func(timeout time.Duration) {
 		var expired <-chan time.Time
 		if timeout != 0 {
 			expired = time.After(timeout)
@@ -49,19 +49,28 @@ func (c caller) prepareWait() (w *waiter, sleep func(timeout time.Duration) (isI
 		case <-woken:
 		case <-expired:
 		}
-		return false
 	}
 }
 
-// sleepInJava clears the interrupt that it reports.
-func (c caller) sleepInJava(w *waiter, timeout time.Duration) (isInterrupted bool) {
+// sleepInJava also ends at an interrupt.
+func (c caller) sleepInJava(w *waiter, timeout time.Duration) {
 	t := c.java.Thread
 	var deadline int64 = thread.Forever
 	if timeout != 0 {
 		deadline = thread.Now() + int64(timeout)
 	}
 	c.java.Enter(func() {
-		t.Await(deadline, func() bool { return w.notified.Load() || t.Interrupted() })
+		t.Await(deadline, func() bool { return w.isDone.Load() || t.Interrupted() })
+	})
+}
+
+// takeInterrupt clears the interrupt that it reports.
+func (c caller) takeInterrupt() (isInterrupted bool) {
+	if c.java == nil {
+		return false
+	}
+	t := c.java.Thread
+	c.java.Enter(func() {
 		isInterrupted = t.Interrupted()
 		if isInterrupted {
 			*env.ThreadInterrupted.At(t.Object) = false

@@ -19,8 +19,9 @@ type monitor struct {
 
 // waiter is a thread in the wait set.
 type waiter struct {
-	notified atomic.Bool
-	wake     func()
+	// isDone is set by a notification, or by the thread when it gives up. Whichever is second does not count.
+	isDone atomic.Bool
+	wake   func()
 }
 
 func (m *monitor) enter(self caller) {
@@ -74,7 +75,8 @@ func (m *monitor) wait(self caller, timeout time.Duration) {
 	m.waiters = append(m.waiters, w)
 	depth := m.depth
 	m.release()
-	isInterrupted := sleep(timeout)
+	sleep(timeout)
+	isInterrupted := !w.isDone.Swap(true) && self.takeInterrupt()
 	m.acquire(self, depth)
 	m.waiters = slices.DeleteFunc(m.waiters, func(other *waiter) bool { return other == w })
 	jvmti.Require(!isInterrupted, jvmti.ErrInterrupt)
@@ -85,7 +87,9 @@ func (m *monitor) notify(self caller, all bool) {
 	for len(m.waiters) > 0 {
 		w := m.waiters[0]
 		m.waiters = m.waiters[1:]
-		w.notified.Store(true)
+		if w.isDone.Swap(true) {
+			continue
+		}
 		w.wake()
 		if !all {
 			return

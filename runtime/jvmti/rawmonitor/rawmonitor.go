@@ -21,17 +21,14 @@ var monitors struct {
 
 // Register adds the family.
 func Register(t *jvmti.Table) {
-	row := func(index int, name string, phases jvmti.Phases, run func(*jvmti.Call)) jvmti.Function {
-		return jvmti.Function{Index: index, Name: name, Phases: phases, Heapless: true, Run: run}
-	}
 	t.Add(
-		row(31, "CreateRawMonitor", jvmti.OnLoad|jvmti.Live, create),
-		row(32, "DestroyRawMonitor", jvmti.OnLoad|jvmti.Live, destroy),
-		row(33, "RawMonitorEnter", jvmti.AnyPhase, func(c *jvmti.Call) { monitorOf(c).enter(callerOf(c)) }),
-		row(34, "RawMonitorExit", jvmti.AnyPhase, func(c *jvmti.Call) { monitorOf(c).exit(callerOf(c)) }),
-		row(35, "RawMonitorWait", jvmti.AnyPhase, wait),
-		row(36, "RawMonitorNotify", jvmti.AnyPhase, func(c *jvmti.Call) { monitorOf(c).notify(callerOf(c), false) }),
-		row(37, "RawMonitorNotifyAll", jvmti.AnyPhase, func(c *jvmti.Call) { monitorOf(c).notify(callerOf(c), true) }),
+		jvmti.WithoutHeap(31, "CreateRawMonitor", jvmti.OnLoad|jvmti.Live, create),
+		jvmti.WithoutHeap(32, "DestroyRawMonitor", jvmti.OnLoad|jvmti.Live, destroy),
+		jvmti.WithoutHeap(33, "RawMonitorEnter", jvmti.AnyPhase, enter),
+		jvmti.WithoutHeap(34, "RawMonitorExit", jvmti.AnyPhase, exit),
+		jvmti.WithoutHeap(35, "RawMonitorWait", jvmti.AnyPhase, wait),
+		jvmti.WithoutHeap(36, "RawMonitorNotify", jvmti.AnyPhase, notify),
+		jvmti.WithoutHeap(37, "RawMonitorNotifyAll", jvmti.AnyPhase, notifyAll),
 	)
 }
 
@@ -52,6 +49,11 @@ func destroy(c *jvmti.Call) {
 	monitorOf(c).abandon(callerOf(c))
 	monitors.byID.Delete(c.Pointer(1))
 }
+
+func enter(c *jvmti.Call)     { monitorOf(c).enter(callerOf(c)) }
+func exit(c *jvmti.Call)      { monitorOf(c).exit(callerOf(c)) }
+func notify(c *jvmti.Call)    { monitorOf(c).notify(callerOf(c), false) }
+func notifyAll(c *jvmti.Call) { monitorOf(c).notify(callerOf(c), true) }
 
 func wait(c *jvmti.Call) {
 	const longest = 100 * 365 * 24 * time.Hour

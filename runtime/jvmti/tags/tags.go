@@ -21,7 +21,6 @@ func Register(t *jvmti.Table) {
 		jvmti.Function{Index: 107, Name: "SetTag", Needs: needs, Phases: started, Run: setTag},
 		jvmti.Function{Index: 114, Name: "GetObjectsWithTags", Needs: needs, Phases: jvmti.Live, Run: getTagged},
 	)
-	t.OnDispose(func(c *jvmti.Call) { tables.Drop(c.Env) })
 	t.VM.Events.Exiting.Subscribe(func(base *thread.Thread) { ReportFreed(env.ThreadOf(&base.Mutator)) })
 }
 

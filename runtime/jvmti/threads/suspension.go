@@ -54,11 +54,7 @@ func changeInPause(c *jvmti.Call, change func()) {
 }
 
 func setSuspended(c *jvmti.Call, object heap.Ref, suspends bool) {
-	if continuation.IsVirtual(object) {
-		jvmti.Require(continuation.IsAlive(c.Thread, object), jvmti.ErrThreadNotAlive)
-	} else {
-		jvmti.Require(javathread.ThreadFor(object) != nil, jvmti.ErrThreadNotAlive)
-	}
+	c.RequireAlive(object)
 	jvmti.Require(!suspends || !isSuspended(object), jvmti.ErrThreadSuspended)
 	jvmti.Require(suspends || isSuspended(object), jvmti.ErrThreadNotSuspended)
 	if !suspends && !debug.IsSuspended(object) {

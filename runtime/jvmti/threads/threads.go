@@ -36,7 +36,9 @@ func Register(t *jvmti.Table) {
 
 // liveThreads lists the platform threads in the order of their start. The world is stopped.
 func liveThreads(vm *env.VM) []*env.Thread {
-	all := slices.DeleteFunc(javathread.Threads(vm), func(t *env.Thread) bool { return t.Status() == env.Terminated })
+	all := slices.DeleteFunc(javathread.Threads(vm), func(t *env.Thread) bool {
+		return t.Status() == env.Terminated || jvmti.IsHidden(t)
+	})
 	slices.SortFunc(all, func(a, b *env.Thread) int { return cmp.Compare(a.Born, b.Born) })
 	return all
 }

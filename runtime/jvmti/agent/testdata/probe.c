@@ -119,6 +119,9 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
 
 JNIEXPORT jint Agent_OnAttach(JavaVM *vm, char *options, void *reserved) {
 	printf("attach in phase %d with %s\n", phase(), options);
+	JNIEnv *jni;
+	(*vm)->GetEnv(vm, (void **)&jni, JNI_VERSION_1_8);
+	(*jni)->FindClass(jni, "Missing"); // only the result counts
 	return atoi(options);
 }
 
