@@ -102,8 +102,10 @@ JNIEXPORT jint Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
 	jvmtiExtensionEventInfo *events;
 	TI(GetExtensionEvents, &count, &events);
 	for (; count-- > 0; events++)
-		if (strstr(events->id, "ClassUnload"))
+		if (strstr(events->id, "ClassUnload")) {
 			SHOW(SetExtensionEventCallback, events->extension_event_index, (jvmtiExtensionEvent)unloaded);
+			TI(SetEventNotificationMode, JVMTI_ENABLE, events->extension_event_index, NULL); // later releases need it
+		}
 
 	char *value;
 	TI(GetSystemProperty, "probe.mood", &value);
