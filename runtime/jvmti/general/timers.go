@@ -28,13 +28,14 @@ func registerTimers(t *jvmti.Table) {
 		f.Needs = needs
 		return f
 	}
+	describeProcessorTimer := describeTimer(totalProcessorTime)
 	t.Offer(own | others)
 	t.Add(
-		needing(own, jvmti.WithoutHeap(134, "GetCurrentThreadCpuTimerInfo", started, describeTimer(totalProcessorTime))),
+		needing(own, jvmti.WithoutHeap(134, "GetCurrentThreadCpuTimerInfo", started, describeProcessorTimer)),
 		needing(own, jvmti.WithoutHeap(135, "GetCurrentThreadCpuTime", started, func(c *jvmti.Call) {
 			setProcessorTime(c, 1, int32(unix.Gettid()))
 		})),
-		needing(others, jvmti.WithoutHeap(136, "GetThreadCpuTimerInfo", jvmti.Live, describeTimer(totalProcessorTime))),
+		needing(others, jvmti.WithoutHeap(136, "GetThreadCpuTimerInfo", jvmti.Live, describeProcessorTimer)),
 		needing(others, jvmti.Function{Index: 137, Name: "GetThreadCpuTime", Phases: jvmti.Live, Run: getCPUTime}),
 		jvmti.WithoutHeap(138, "GetTimerInfo", jvmti.AnyPhase, describeTimer(elapsedTime)),
 		jvmti.WithoutHeap(139, "GetTime", jvmti.AnyPhase, func(c *jvmti.Call) {
