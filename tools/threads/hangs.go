@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"govm/attach/report"
 	"govm/internal/cycle"
 	pb "govm/proto/govmv1"
 	"govm/tools/finding"
@@ -16,15 +15,19 @@ import (
 func (e *examination) findHangs() {
 	e.findOwners()
 	e.findCycles()
+	e.findHiddenMonitorCycle()
 	e.findPinning()
 	e.findStarvedPools()
 	e.findWaitingOwners()
 	e.findReadLocks()
 	e.findOwnerlessLocks()
+	e.findHiddenLockCycle()
 	e.findJoinCycle()
 	e.findFutureCycle()
+	e.findFullQueues()
 	e.findExhaustedPools()
 	e.findStuckPools()
+	e.findStuckFinalizers()
 }
 
 // findOwners adds whom a thread waits for, other than for a lock.
@@ -99,7 +102,7 @@ func (e *examination) findCycles() {
 		f := finding.Finding{
 			Kind: kindDeadlock, Confidence: finding.Certain,
 			Title: fmt.Sprintf("Deadlock of %s in %s", names(members), placesOf(members)),
-			Try:   []string{"take these locks in one order everywhere; only a restart frees the threads"},
+			Try:   []string{orderAdvice},
 		}
 		for _, t := range members {
 			isGuess := t.AwaitedClass != nil && !t.owner.runsInitializerOf(*t.AwaitedClass)
@@ -120,6 +123,7 @@ func (e *examination) findCycles() {
 }
 
 const (
+	orderAdvice       = "take these locks in one order everywhere; only a restart frees the threads"
 	initializerAdvice = "keep static initialisers from needing each other, or another thread; " +
 		"or initialise the classes at start, on one thread"
 	resultAdvice = "do not wait for work that needs the waiter, or a lock that it holds; a timeout would end the hang"
@@ -261,7 +265,7 @@ func (e *examination) findOwnerlessLocks() {
 		f := finding.Finding{
 			Kind: kindDeadlock, Confidence: finding.Likely,
 			Title: fmt.Sprintf("Deadlock: %s wait for different locks, in %s", names(first), placesOf(first)),
-			Try:   []string{"take these locks in one order everywhere; only a restart frees the threads"},
+			Try:   []string{orderAdvice},
 		}
 		noteWaiters(&f, stuck)
 		f.Note("The JDK does not show which virtual thread holds such a lock")
@@ -317,7 +321,7 @@ func (e *examination) findJoinCycle() {
 	joiners := e.those(func(t *watched) bool {
 		return t.still && t.wait == forThread && t.owner == nil && t.isUntimed() && t.runsProgram() && !t.isMain()
 	})
-	joined := groupBy(joiners, func(t *watched) uint64 { return report.Blocker(t.Thread).GetAddress() })
+	joined := groupBy(joiners, (*watched).blocker)
 	others := slices.DeleteFunc(e.othersAtWork(joiners), (*watched).isWorker)
 	if len(joined) <= len(others) || len(joiners) < 2 {
 		return
@@ -356,18 +360,31 @@ func (e *examination) findFutureCycle() {
 		f.Confidence = finding.Possible
 	}
 	noteWaiters(&f, waiters)
-	f.Note("No other thread runs a task, so they probably wait for each other. " +
-		"Futures that an answer from outside is to complete look the same")
+	if len(stacks) == 1 && e.isJoined(waiters[0]) {
+		f.Confidence = finding.Possible
+		f.Title = fmt.Sprintf("Futures are not completed: %s wait in %s", names(waiters), placesOf(waiters))
+		f.Try = []string{"complete each future on every path, failures too, and wait with a timeout"}
+		f.Note("More threads have come to wait there, and no other thread runs a task")
+	} else {
+		f.Note("No other thread runs a task, so they probably wait for each other. " +
+			"Futures that an answer from outside is to complete look the same")
+	}
 	e.noteStill(&f)
 	e.report(f, waiters...)
+}
+
+// isJoined tells that another thread has lately come to where one stands.
+func (e *examination) isJoined(t *watched) bool {
+	return slices.ContainsFunc(e.threads, func(other *watched) bool {
+		return !other.still && slices.EqualFunc(other.Frames, t.Frames, samePlace)
+	})
 }
 
 // anyTaskRuns tells whether any other thread has been in one task all along. A short one that comes and goes is not
 // what a thread has been waiting for.
 func (e *examination) anyTaskRuns(except []*watched) bool {
-	first := byID(e.steps[e.since].dump)
 	return slices.ContainsFunc(e.othersAtWork(except), func(t *watched) bool {
-		before := first[t.Id]
+		before := e.first[t.Id]
 		return t.runsTask() && !t.wait.isForResult() && before != nil && waitOf(before) != forWork
 	})
 }

@@ -27,7 +27,9 @@ func sketch(text string) *pb.Thread {
 	t := &pb.Thread{Name: words[0], State: pb.Thread_State(pb.Thread_State_value[words[1]])}
 	for _, word := range words[2:] {
 		class, method, _ := report.CutLast(strings.Replace(word, "juc.", "java.util.concurrent.", 1), ".")
-		t.Frames = append(t.Frames, &pb.Frame{ClassName: class, Method: method, File: "App.java", Line: 1})
+		frame := &pb.Frame{ClassName: class, Method: method, File: "App.java", Line: 1}
+		frame.Native = strings.HasSuffix(method, "0")
+		t.Frames = append(t.Frames, frame)
 	}
 	return t
 }
@@ -106,11 +108,27 @@ func TestHangsAreToldFromWaits(t *testing.T) {
 			carrying(1, sketch("carrier RUNNABLE java.lang.VirtualThread.runContinuation")),
 			virtual(sketch("b RUNNABLE")),
 		},
-		"none, for consumers":   several(5, "c-# PARKED juc.LinkedBlockingQueue.take App.next App.run"),
-		"none, for a gate":      several(3, "g-# PARKED juc.CompletableFuture.get App.awaitEnd"),
-		"none, for signalled":   several(3, "s-# PARKED juc.Semaphore.acquire App.run"),
-		"none, for a free hand": append(several(2, "pool-# PARKED juc.CountDownLatch.await App.outer"+worker), idle()),
-		"none, for supervisors": append(several(2, "w-# SLEEPING App.work"), joiner("a", 1), joiner("b", 2)),
+		`Exhausted thread pool: all 3 threads "pool-N" are stuck in App.bill [possible]`: several(3,
+			"pool-# RUNNABLE sun.nio.ch.SocketDispatcher.read0 App.bill"+worker),
+		`Exhausted thread pool: all 3 threads "pool-N" are stuck in App.start [possible]`: several(3,
+			"pool-# PARKED juc.CountDownLatch.await App.start"+worker),
+		`Full queue: nothing is taken from it, and 3 threads wait in App.audit [likely]`: several(3,
+			"pool-# PARKED juc.ArrayBlockingQueue.put App.audit"+worker),
+		`Stuck finalizer: "Finalizer" does not return from App.finalize [likely]`: {
+			sketch("Finalizer SLEEPING java.lang.Thread.sleep App.finalize java.lang.ref.Finalizer.runFinalizer"),
+		},
+		`Deadlock, or a lock that is not released: "a", "b" wait in App.debit and App.credit [likely]`: {
+			virtual(sketch("a PARKED juc.locks.ReentrantLock.lock App.debit")),
+			virtual(sketch("b PARKED juc.locks.ReentrantLock.lock App.credit")),
+		},
+		"none, for acceptors":           several(3, "pool-# RUNNABLE sun.nio.ch.Net.accept0 App.listen"+worker),
+		"none, for a pool of consumers": several(3, "pool-# PARKED juc.LinkedBlockingQueue.take App.next"+worker),
+		"none, for a prefetcher":        several(1, "p-# PARKED juc.ArrayBlockingQueue.put App.prefetch"),
+		"none, for consumers":           several(5, "c-# PARKED juc.LinkedBlockingQueue.take App.next App.run"),
+		"none, for a gate":              several(3, "g-# PARKED juc.CompletableFuture.get App.awaitEnd"),
+		"none, for signalled":           several(3, "s-# PARKED juc.Semaphore.acquire App.run"),
+		"none, for a free hand":         append(several(2, "pool-# PARKED juc.CountDownLatch.await App.outer"+worker), idle()),
+		"none, for supervisors":         append(several(2, "w-# SLEEPING App.work"), joiner("a", 1), joiner("b", 2)),
 	} {
 		dump := throughText(threads)
 		findings := seriesOf(dump, dump, dump).Findings()
@@ -142,6 +160,66 @@ func TestAVirtualAndAPlatformThreadDeadlock(t *testing.T) {
 	}})
 	findings := seriesOf(dump, dump).Findings()
 	if len(findings) != 1 || findings[0].Heading() != `Deadlock of "platform", "virtual" in App.enter [certain]` {
+		t.Error(findings)
+	}
+}
+
+func TestAPoolThatReadsFromItsClientsIsOnlyDoubted(t *testing.T) {
+	dump := throughText(several(3, "pool-# RUNNABLE sun.nio.ch.SocketDispatcher.read0 App.serve"+worker))
+	s := seriesOf(dump, dump, dump)
+	s.Outgoing = new(1)
+	if findings, doubts := s.Findings(), s.Doubts(); len(findings) > 0 || len(doubts) != 1 {
+		t.Error(findings, doubts)
+	}
+}
+
+func TestADeadlockOfVirtualThreadsOnJDK21IsNoPinning(t *testing.T) {
+	const carrier = " RUNNABLE java.lang.VirtualThread.runContinuation"
+	headings := func(cpu time.Duration, others ...*pb.Thread) (all string) {
+		dump := throughText(append([]*pb.Thread{
+			virtual(sketch("a RUNNABLE App.debit")), virtual(sketch("b RUNNABLE App.credit")),
+			carrying(1, sketch("c-1"+carrier)), carrying(2, sketch("c-2"+carrier)), virtual(sketch("late RUNNABLE")),
+		}, others...))
+		s := seriesOf(dump, dump)
+		s.steps[1].used = map[*pb.Thread]usage{dump.Threads[0]: {cpu: cpu}, dump.Threads[1]: {cpu: cpu}}
+		for _, f := range s.Findings() {
+			all += f.Heading()
+		}
+		return all
+	}
+	const deadlock = `Deadlock: "a", "b" wait for monitors, in App.debit and App.credit`
+	holder := with(sketch("holder SLEEPING App.report"), pb.Lock_LOCKED, 1)
+	for want, got := range map[string]string{
+		deadlock + " [likely]": headings(0), deadlock + " [possible]": headings(0, holder), "": headings(time.Second),
+	} {
+		if got != want {
+			t.Errorf("want %q, got %q", want, got)
+		}
+	}
+}
+
+func TestAVirtualThreadGetsTheMonitorsThatItsCarrierShows(t *testing.T) {
+	carrier := carrying(3, with(blocked(2, "carrier", 2), pb.Lock_LOCKED, 1))
+	carrier.Frames = append(carrier.Frames, &pb.Frame{ClassName: "java.lang.VirtualThread", Method: "runContinuation"})
+	dump := &pb.ThreadDump{Threads: []*pb.Thread{with(blocked(1, "platform", 1), pb.Lock_LOCKED, 2), carrier}}
+	listed := virtual(sketch("virtual STATE_UNSPECIFIED App.enter"))
+	listed.Id = 3
+	mergeVirtual(dump, &pb.ThreadDump{Threads: []*pb.Thread{listed}})
+	findings := seriesOf(dump, dump).Findings()
+	if len(findings) != 1 || findings[0].Heading() != `Deadlock of "platform", "virtual" in App.enter [certain]` {
+		t.Error(findings)
+	}
+}
+
+func TestAThreadLeakShowsInDumpsAtUnevenDistances(t *testing.T) {
+	s := &Series{}
+	before := 0
+	for _, second := range []int{0, 1, 2, 3, 6, 10} {
+		dump := throughText(several(5+6*second, "t SLEEPING App.work"))
+		s.steps = append(s.steps, step{dump: dump, elapsed: time.Duration(second-before) * time.Second})
+		before = second
+	}
+	if findings := s.Findings(); len(findings) != 1 || findings[0].Kind != "thread_leak" {
 		t.Error(findings)
 	}
 }

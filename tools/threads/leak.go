@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	pb "govm/proto/govmv1"
 	"govm/tools/finding"
@@ -95,13 +96,24 @@ func broodsOf(dumps []*pb.ThreadDump, digits *regexp.Regexp) []*brood {
 	return lasting
 }
 
+// evenDumps are the four that are nearest to equal distances in time. More would make the steps too small to be even.
+func (s *Series) evenDumps() (dumps []*pb.ThreadDump) {
+	const parts = 3
+	times := []time.Duration{0}
+	for i, step := range s.steps[1:] {
+		times = append(times, times[i]+step.elapsed)
+	}
+	for part := range time.Duration(parts + 1) {
+		due := s.Length() * part / parts
+		byDistance := func(a, b time.Duration) int { return cmp.Compare((a - due).Abs(), (b - due).Abs()) }
+		nearest := slices.MinFunc(times, byDistance)
+		dumps = append(dumps, s.steps[slices.Index(times, nearest)].dump)
+	}
+	return slices.Compact(dumps)
+}
+
 // leakFindings names threads that are started and never end. The dumps are at equal distances, oldest first.
 func leakFindings(dumps ...*pb.ThreadDump) (findings []finding.Finding) {
-	const looks = 4 // more would make the steps too small to be even
-	if len(dumps) > looks {
-		last := len(dumps) - 1
-		dumps = []*pb.ThreadDump{dumps[0], dumps[last/3], dumps[2*last/3], dumps[last]}
-	}
 	digits := regexp.MustCompile(`[0-9]+`)
 	for _, b := range broodsOf(dumps, digits) {
 		if f := b.judge(dumps, digits); f != nil {

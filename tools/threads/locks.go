@@ -58,6 +58,10 @@ func (e *examination) convoys() (findings []finding.Finding) {
 		if q.isConvoy() && (waiter == nil || !waiter.explained) && 2*seen[q.lock.ClassName] > len(e.steps) {
 			f := q.convoy()
 			f.Confidence = e.ifLasting()
+			if owner := e.byID[q.owner.GetId()]; owner != nil && owner.still && e.isLong() {
+				e.noteStill(&f)
+				f.Try = append(f.Try, "give the holder's wait a timeout")
+			}
 			findings = append(findings, f)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/finding"
 	"govm/tools/output"
@@ -37,7 +36,7 @@ func (e *examination) findStarvedPools() {
 		}
 		queued, isCounted := e.backlog(pool)
 		isServed := slices.ContainsFunc(pool, func(t *watched) bool { return t.owner != nil })
-		latches := groupBy(pool, func(t *watched) uint64 { return report.Blocker(t.Thread).GetAddress() })
+		latches := groupBy(pool, (*watched).blocker)
 		isGate := pool[0].wait == forLatch && len(latches) == 1
 		othersRun := e.anyTaskRuns(pool)
 		if isServed || isCounted && queued == 0 || !isCounted && (isGate || othersRun && len(pool) == 1) ||
@@ -50,6 +49,11 @@ func (e *examination) findStarvedPools() {
 				names(pool), pool[0].wait, placesOf(pool)),
 			Try: []string{"run the inner tasks on another pool, or chain them instead of waiting"},
 		}
+		if isGate { // which any thread may be meant to open
+			f.Title = fmt.Sprintf("Starved pool: each of its threads, %s, waits for one latch in %s",
+				names(pool), placesOf(pool))
+			f.Try = []string{"count the latch down on every path, and not in a task of the same pool"}
+		}
 		noteWaiters(&f, pool)
 		switch {
 		case isCounted:
@@ -60,26 +64,6 @@ func (e *examination) findStarvedPools() {
 		default:
 			f.Note("No other thread runs a task, so what they wait for is probably queued in the same pool")
 		}
-		e.noteStill(&f)
-		e.report(f, pool...)
-	}
-}
-
-// findStuckPools names an executor whose threads do not get on while work waits. Only the heap shows its queue.
-func (e *examination) findStuckPools() {
-	for _, pool := range e.busyPools() {
-		queued, _ := e.backlog(pool)
-		isConvoy := slices.ContainsFunc(pool, func(t *watched) bool { return t.lock != nil })
-		if queued == 0 || isConvoy || len(pool) < 2 || e.isSingle() {
-			continue
-		}
-		f := finding.Finding{
-			Kind: kindExhausted, Confidence: finding.Likely,
-			Title: fmt.Sprintf("Exhausted thread pool: all %d threads %s are stuck in %s, and %s tasks wait",
-				len(pool), quoted(pool[0].poolName()), placesOf(pool), output.Grouped(uint64(queued))),
-			Try: []string{"give that call a timeout, or run it on a pool of its own"},
-		}
-		noteWaiters(&f, pool)
 		e.noteStill(&f)
 		e.report(f, pool...)
 	}

@@ -39,8 +39,10 @@ type sampler struct {
 	// virtual adds the virtual threads to each dump, and virtualFailure is why that failed.
 	virtual        bool
 	virtualFailure error
-	total          map[int64]usage
-	at             time.Time
+	// hasVirtual says that the VM has shown a sign of them.
+	hasVirtual bool
+	total      map[int64]usage
+	at         time.Time
 }
 
 func newSampler(jvm connect.JVM) *sampler {
@@ -70,9 +72,11 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 			t.CpuNs = new(int64(after.cpu))
 		}
 	}
+	isFirst := s.at.IsZero()
 	s.total, s.at = total, now
-	if s.virtual && s.virtualFailure == nil {
-		s.virtualFailure = AddVirtual(ctx, s.jvm, dump)
+	s.hasVirtual = s.hasVirtual || s.virtual && (servesVirtual(dump) || isFirst && hasHadCarrier(ctx, s.jvm, dump))
+	if s.hasVirtual && s.virtualFailure == nil {
+		s.virtualFailure = addVirtual(ctx, s.jvm, dump)
 		result.creditMounted()
 	}
 	if len(total) == 0 {

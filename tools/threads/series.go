@@ -20,6 +20,8 @@ type Series struct {
 	Objects Objects
 	// Profiled names the threads whose hot spots a profile has found, which knows better than dumps.
 	Profiled []string
+	// Outgoing counts the connections that the process has made itself, if that is known.
+	Outgoing *int
 	// The first step has no time.
 	steps []step
 }
@@ -55,7 +57,7 @@ func SeriesOf(dumps ...*pb.ThreadDump) *Series {
 
 // stepBetween knows a process by a thread that has the same ids in both dumps.
 func stepBetween(earlier, later *pb.ThreadDump) (_ step, follows bool) {
-	s := step{dump: later, used: map[*pb.Thread]usage{}}
+	s := step{dump: later, used: map[*pb.Thread]usage{}, listsOwners: ListsOwners(later)}
 	if earlier.TimeMs != 0 && later.TimeMs != 0 {
 		s.elapsed = time.Duration(later.TimeMs-earlier.TimeMs) * time.Millisecond
 	}
@@ -75,6 +77,11 @@ func stepBetween(earlier, later *pb.ThreadDump) (_ step, follows bool) {
 	}
 	s.creditMounted()
 	return s, follows && s.elapsed > 0
+}
+
+// ListsOwners tells a dump that shows by its content that it was taken with -l.
+func ListsOwners(dump *pb.ThreadDump) bool {
+	return slices.ContainsFunc(dump.Threads, func(t *pb.Thread) bool { return len(t.Synchronizers) > 0 })
 }
 
 // byID leaves out the VM's own threads.
@@ -110,7 +117,7 @@ func (s *Series) Length() (length time.Duration) {
 func (s *Series) Findings() []finding.Finding {
 	e := s.examine()
 	e.findHangs()
-	return output.List(slices.Concat(e.findings, s.spinning(), e.convoys(), leakFindings(s.Dumps()...)))
+	return output.List(slices.Concat(e.findings, s.spinning(), e.convoys(), leakFindings(s.evenDumps()...)))
 }
 
 // Watcher adds the dumps of a running VM to a series.

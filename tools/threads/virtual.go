@@ -7,20 +7,43 @@ import (
 	"strings"
 
 	"govm/attach"
+	"govm/attach/discover"
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
 	"govm/tools/connect"
 	"govm/tools/finding"
 )
 
-// AddVirtual adds a VM's virtual threads to its dump. It asks nothing of a VM that has never had one.
+// AddVirtual adds a VM's virtual threads to its dump. It runs no Java code in a VM that has never had one.
 func AddVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) error {
-	servesVirtual := func(t *pb.Thread) bool {
-		return t.MountedId != 0 || strings.HasPrefix(t.Name, "VirtualThread-un")
-	}
-	if !slices.ContainsFunc(dump.Threads, servesVirtual) {
+	if !servesVirtual(dump) && !hasHadCarrier(ctx, jvm, dump) {
 		return nil
 	}
+	return addVirtual(ctx, jvm, dump)
+}
+
+// servesVirtual looks for a carrier at work, or for the threads that wake virtual ones.
+func servesVirtual(dump *pb.ThreadDump) bool {
+	return slices.ContainsFunc(dump.Threads, func(t *pb.Thread) bool {
+		return t.MountedId != 0 || strings.HasPrefix(t.Name, "VirtualThread-un") || t.Name == "Read-Poller"
+	})
+}
+
+// hasHadCarrier is for JDK 21, where virtual threads that wait without a timeout leave no sign in a dump.
+func hasHadCarrier(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) bool {
+	if !strings.Contains(dump.Vm, "VM (21") || jvm.Process.Host != "" {
+		return false
+	}
+	if jvm.Process.Kind == discover.Govmd { // which lists no classes; an idle carrier stays for a while
+		mayCarry := func(t *pb.Thread) bool { return strings.HasPrefix(t.Name, "ForkJoinPool-") }
+		return slices.ContainsFunc(dump.Threads, mayCarry)
+	}
+	const carrier = "jdk.internal.misc.CarrierThread"
+	loaded, err := jvm.Answer(ctx, "VM.class_hierarchy "+carrier)
+	return err == nil && strings.Contains(loaded, "--"+carrier)
+}
+
+func addVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) error {
 	all, err := attach.AllThreads(ctx, jvm.Target, jvm.Process)
 	if err != nil {
 		return err
@@ -62,11 +85,27 @@ func mergeVirtual(dump, all *pb.ThreadDump) {
 			}
 		}
 		if carrier := carriers[t.Id]; carrier != nil {
-			t.AwaitedClass, carrier.AwaitedClass = carrier.AwaitedClass, nil
-			own := slices.IndexFunc(carrier.Frames, func(f *pb.Frame) bool { return f.Method == "runContinuation" })
-			carrier.Frames = carrier.Frames[max(own, 0):]
+			unmount(dump, carrier, t)
 		}
 		dump.Threads = append(dump.Threads, t)
+	}
+}
+
+// unmount gives a virtual thread what a dump says of it under its carrier's name. On JDK 21 only govmd's dump has the
+// monitors of a virtual thread.
+func unmount(dump *pb.ThreadDump, carrier, t *pb.Thread) {
+	own := max(slices.IndexFunc(carrier.Frames, func(f *pb.Frame) bool { return f.Method == "runContinuation" }), 0)
+	mounted := &pb.Thread{Frames: carrier.Frames[:own]}
+	if showsLocks(mounted) && !showsLocks(t) {
+		t.Frames = mounted.Frames
+		t.State = carrier.State
+	}
+	carrier.Frames = carrier.Frames[own:]
+	t.AwaitedClass, carrier.AwaitedClass = carrier.AwaitedClass, nil
+	for _, deadlock := range dump.Deadlocks {
+		if i := slices.Index(deadlock.ThreadIds, carrier.Id); i >= 0 {
+			deadlock.ThreadIds[i] = t.Id
+		}
 	}
 }
 
@@ -151,7 +190,9 @@ func (e *examination) findPinning() {
 	last := e.steps[len(e.steps)-1]
 	var pinned []*watched
 	for _, t := range blockedCarriers(last) {
-		pinned = append(pinned, e.byID[t.Id])
+		if !e.byID[t.Id].explained {
+			pinned = append(pinned, e.byID[t.Id])
+		}
 	}
 	if 3*looks < 2*len(e.steps) || len(pinned) == 0 {
 		return

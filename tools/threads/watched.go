@@ -25,6 +25,8 @@ const (
 	kindStarved    = "pool_starvation"
 	kindExhausted  = "pool_exhausted"
 	kindPinned     = "pinned"
+	kindFullQueue  = "full_queue"
+	kindFinalizer  = "stuck_finalizer"
 	kindSpinning   = "spinning"
 	kindConvoy     = "convoy"
 )
@@ -45,12 +47,13 @@ const (
 	forLatch
 	forPermit
 	forWriteLock
+	forRoom
 )
 
 func (w wait) String() string {
 	return [...]string{
 		otherWait: "something", forWork: "work", forThread: "a thread to end", forFuture: "a future",
-		forLatch: "a latch", forPermit: "a permit", forWriteLock: "a write lock",
+		forLatch: "a latch", forPermit: "a permit", forWriteLock: "a write lock", forRoom: "room in a queue",
 	}[w]
 }
 
@@ -77,6 +80,8 @@ func waitOf(t *pb.Thread) wait {
 			return forLatch
 		case class == "Semaphore":
 			return forPermit
+		case containsAny(class, "BlockingQueue", "BlockingDeque") && strings.HasPrefix(method, "put"):
+			return forRoom
 		case class == "ReentrantReadWriteLock$WriteLock",
 			class == "StampedLock" && strings.Contains(method, "riteLock"):
 			return forWriteLock
@@ -100,11 +105,16 @@ type watched struct {
 	owner *watched
 	// still holds for the last seconds, and unmoved since the dump before.
 	still, unmoved bool
+	// mounted says that a virtual thread had a carrier at both ends of those seconds.
+	mounted bool
 	// explained says that a finding has it.
 	explained bool
 }
 
 func (t *watched) isWaiting() bool { return t.State != pb.Thread_RUNNABLE }
+
+// blocker is the address of what the thread waits for or on, or 0.
+func (t *watched) blocker() uint64 { return report.Blocker(t.Thread).GetAddress() }
 
 // isUntimed tells a wait that does not end by itself.
 func (t *watched) isUntimed() bool {
@@ -152,6 +162,8 @@ type examination struct {
 	byID    map[int64]*watched
 	// since is the first of the steps in which a still thread has not moved.
 	since int
+	// first has the threads of that step.
+	first map[int64]*pb.Thread
 	// stayedAt remembers the answers of queueHasStayed.
 	stayedAt map[*pb.Frame]bool
 	findings []finding.Finding
@@ -168,6 +180,12 @@ func (s *Series) examine() *examination {
 		if t.Id != 0 {
 			e.byID[t.Id] = &watched{Thread: t, wait: waitOf(t), still: true, unmoved: true}
 			e.threads = append(e.threads, e.byID[t.Id])
+		}
+	}
+	e.first = byID(s.steps[e.since].dump)
+	for _, carrier := range s.last().Threads {
+		if t := e.byID[carrier.MountedId]; t != nil {
+			t.mounted = e.first[carrier.Id].GetMountedId() == t.Id
 		}
 	}
 	for i := e.since + 1; i < len(s.steps); i++ {
@@ -249,9 +267,14 @@ func (e *examination) noteStill(f *finding.Finding) {
 		f.Note("One dump cannot show that this lasts: take another some seconds later")
 		return
 	}
-	length := (&Series{steps: e.steps[e.since+1:]}).Length()
-	f.Note("Nothing of this moved in %.1f s", length.Seconds())
+	f.Note("Nothing of this moved in %.1f s", e.stillFor().Seconds())
 }
+
+// stillFor is the time in which a still thread has not moved.
+func (e *examination) stillFor() time.Duration { return (&Series{steps: e.steps[e.since+1:]}).Length() }
+
+// isLong tells that this time exceeds the waits that a healthy program often has.
+func (e *examination) isLong() bool { return e.stillFor() >= 2*time.Second }
 
 // ofField is " of Config.LOCK", if the heap shows where the program keeps what a thread waits for.
 func (e *examination) ofField(t *watched) string {
@@ -292,3 +315,5 @@ func all(threads []*watched, matches func(*watched) bool) bool {
 }
 
 func isStill(t *watched) bool { return t.still }
+
+func hasMoved(t *watched) bool { return !t.still }
