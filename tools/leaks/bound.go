@@ -1,6 +1,7 @@
 package leaks
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -20,7 +21,12 @@ type bound struct {
 
 var (
 	boundNames = pattern(`(?i)max|limit|cap|bound|size|entries|keep`)
-	queues     = pattern(`Queue|Deque|LinkedList`)
+	cacheNames = pattern(`(?i)cache|lru`)
+	// limitNames has as its group what is limited, such as the Memory of maxMemory.
+	limitNames = pattern(`^_?(?:max(?:imum)?|limit|capacity)(\w*)$`)
+	// lruNames includes anonymous classes.
+	lruNames = pattern(`(?i)(cache|lru)[^.]*$|\$\d+$`)
+	queues   = pattern(`Queue|Deque|LinkedList`)
 	// fixedSizes are the collections that cannot grow.
 	fixedSizes = pattern(`Immutable|Arrays\$ArrayList|Unmodifiable|AtomicReferenceArray`)
 )
@@ -37,6 +43,12 @@ func (a *analysis) boundOf(s *site) (bound, bool) {
 		if b, found := a.libraryBound(node); found {
 			return b, true
 		}
+		if b, found := a.cacheBound(node, s.entries); found {
+			return b, true
+		}
+	}
+	if b, found := a.onlyNumber(s); found {
+		return b, true
 	}
 	var best bound
 	for _, node := range s.parts() {
@@ -71,6 +83,61 @@ func (a *analysis) libraryBound(node uint32) (bound, bool) {
 	return bound{}, false
 }
 
+// cacheBound reads the limit of a program's own cache. That is measured against a field that is named alike, as
+// maxMemory is against usedMemory, or else against the entries.
+func (a *analysis) cacheBound(node uint32, entries int64) (bound, bool) {
+	class := a.Class(node)
+	simpleName := class.Name[strings.LastIndexByte(class.Name, '.')+1:]
+	if class.LoaderID == 0 || a.isLibrary(class.Name) || !cacheNames().MatchString(simpleName) {
+		return bound{}, false
+	}
+	for _, field := range a.Fields(node) {
+		match := limitNames().FindStringSubmatch(field.Name)
+		if match == nil {
+			continue
+		}
+		limit, _ := field.Integer()
+		used, isKnown := a.useOf(node, match[1])
+		if !isKnown && slices.Contains([]string{"", "Size", "Entries", "Items", "Capacity"}, match[1]) {
+			used = entries
+		}
+		if used > 0 && used < limit { // one that equals the use may only record its peak
+			return bound{class.Name + "." + field.Name, limit, used, true}, true
+		}
+	}
+	return bound{}, false
+}
+
+// useOf finds the field that says how much of something, such as "Memory", an object has.
+func (a *analysis) useOf(node uint32, what string) (used int64, isKnown bool) {
+	for _, field := range a.Fields(node) {
+		for _, prefix := range []string{"", "used", "current", "total"} {
+			if strings.EqualFold(field.Name, prefix+what) {
+				return field.Integer()
+			}
+		}
+	}
+	return 0, false
+}
+
+// onlyNumber takes the one integer that an LRU map adds to LinkedHashMap for its limit, whatever its name.
+func (a *analysis) onlyNumber(s *site) (bound, bool) {
+	if !a.isOwnLRU(s.store) {
+		return bound{}, false
+	}
+	c, _ := a.Collection(s.store)
+	numbers := slices.DeleteFunc(a.Fields(c.Store), func(field hprof.Field) bool {
+		_, isInteger := field.Integer()
+		return !isInteger || slices.Contains([]string{"size", "modCount", "threshold", "putMode"}, field.Name)
+	})
+	if len(numbers) != 1 {
+		return bound{}, false
+	}
+	limit, _ := numbers[0].Integer()
+	name := a.Class(c.Store).Name + "." + strings.TrimPrefix(numbers[0].Name, "val$")
+	return bound{name, limit, s.entries, true}, limit > s.entries
+}
+
 // ownNumbers are the integers that the program has in an object, in its class, and in the class around that.
 func (a *analysis) ownNumbers(node uint32) map[string]hprof.Field {
 	numbers := map[string]hprof.Field{}
@@ -101,12 +168,17 @@ func (a *analysis) ownNumbers(node uint32) map[string]hprof.Field {
 // protects tells whether a holding of some size reaches the bound before it fills the heap.
 func (b bound) protects(size, maxHeap uint64) bool {
 	const nearlyFull, mostGrowth = 1.25, 4
-	factor := float64(b.limit) / float64(max(b.used, 1))
-	if maxHeap != 0 && b.certain {
-		return factor <= nearlyFull || factor*float64(size) < 0.8*float64(maxHeap)
+	if maxHeap == 0 {
+		maxHeap = max(usualHeap, (mostGrowth+1)*size)
 	}
-	return factor <= nearlyFull || b.certain && factor <= mostGrowth
+	return b.factor() <= nearlyFull || b.certain && b.factor()*float64(size) < 0.8*float64(maxHeap)
 }
+
+// usualHeap stands in for the limit of the heap, which a dump does not show.
+const usualHeap = 1 << 30
+
+// factor is by how much a holding may yet grow.
+func (b bound) factor() float64 { return float64(b.limit) / float64(max(b.used, 1)) }
 
 func (b bound) String() string { return b.name + " is " + output.Grouped(uint64(b.limit)) }
 
@@ -150,6 +222,16 @@ func (a *analysis) removes(s *site) bool {
 func (a *analysis) isOwnLRU(store uint32) bool {
 	c, ok := a.Collection(store)
 	return ok && a.Class(c.Store).LoaderID != 0 && a.Class(c.Store).Is("java.util.LinkedHashMap")
+}
+
+// mayBeFilling tells a map that is written like an LRU cache, and still leaves the heap much room. Its limit may be a
+// number in its code, which a dump does not have.
+func (a *analysis) mayBeFilling(s *site, size uint64) bool {
+	if !a.isOwnLRU(s.store) || size >= cmp.Or(a.evidence.MaxHeap, usualHeap)/4 {
+		return false
+	}
+	c, _ := a.Collection(s.store)
+	return a.Value(c.Store, "accessOrder") != 0 || lruNames().MatchString(a.Class(c.Store).Name)
 }
 
 // isQueue tells whether a site's length may swing widely in a healthy program.

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"govm/internal/must"
+	"govm/tools/objects"
+	"govm/tools/output"
 )
 
 func verdicts(suspects []Suspect) (lines []string) {
@@ -21,7 +25,7 @@ func TestALeakIsWhatGrowsWithoutABound(t *testing.T) {
 		holders  string
 		findings []string
 	}{
-		{"cache endless users recent bounded", []string{
+		{"cache endless users recent bounded roomy literal pages", []string{
 			"grows static_field Holders.CACHE", "grows static_field Holders.ENDLESS",
 			"grows static_field Holders.USERS",
 		}},
@@ -72,4 +76,11 @@ func TestOneDumpClaimsNoMoreThanItShows(t *testing.T) {
 			t.Errorf("%s: got %s", holders, got)
 		}
 	}
+}
+
+func TestLaterColumnsComeAfterThePath(t *testing.T) {
+	var text strings.Builder
+	r := &Report{Findings: []Suspect{{Path: []objects.Step{{}}}}}
+	must.Succeed(r.Write(output.New(&text, output.CSV)))
+	matches(t, text.String(), `^kind,title,evidence,try,holder,retained_bytes,percent,class,instances,path,verdict,`)
 }

@@ -68,6 +68,10 @@ type Suspect struct {
 	Growth *int64 `json:"growth_bytes"`
 	// Native is the memory outside the heap.
 	Native uint64 `json:"native_bytes"`
+
+	grows bool
+	// reason is why it is no suspect, or "".
+	reason string
 }
 
 func (s *Suspect) size() uint64 { return s.Retained + s.Native }

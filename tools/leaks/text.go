@@ -18,10 +18,11 @@ func (r *Report) Write(w *output.Writer) error {
 		return w.Print(r.text())
 	}
 	findings := output.TableOf("Findings", r.Findings)
-	findings.Columns = append(findings.Columns, "path")
+	const pathColumn = 9 // which scripts count on
+	findings.Columns = slices.Insert(findings.Columns, pathColumn, "path")
 	var contents []output.Table
 	for i, s := range r.Findings {
-		findings.Rows[i] = append(findings.Rows[i], objects.PathLines(s.Path))
+		findings.Rows[i] = slices.Insert(findings.Rows[i], pathColumn, output.Cell(objects.PathLines(s.Path)))
 		contents = append(contents, output.TableOf(fmt.Sprintf("%d. %s", i+1, s.Title), s.Path))
 	}
 	if w.Format == output.Tabular { // sentences and paths would make the table too wide

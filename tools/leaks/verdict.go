@@ -52,20 +52,27 @@ func (a *analysis) judge(s *Suspect, at *site) {
 		s.Note("The heap was dumped at an OutOfMemoryError.")
 	case hasBound && limit.protects(s.size(), a.evidence.MaxHeap) && (limit.certain || !t.grows):
 		s.Verdict = Bounded
-		s.Note("It has a bound: %s.", limit)
+		s.reason = fmt.Sprintf("It has a bound: %s.", limit)
+	case t.grows && !hasBound && a.mayBeFilling(at, s.size()):
+		s.Verdict = Bounded
+		s.reason = "It is written like an LRU cache, so it is probably still filling; a dump does not show its limit."
 	case t.grows:
 		s.Verdict = Grows
 	case removes || t.turnsOver:
 		s.Verdict = Steady
-		s.Note("Entries are removed from it too.")
+		s.reason = "Entries are removed from it too."
 	case !a.canGrow(at, s.size()) && a.Flaw == "": // an incomplete dump may lack the collection
 		s.Verdict = Fixed
-		s.Note("It is no collection that can grow.")
+		s.reason = "It is no collection that can grow."
 	default:
 		s.Verdict = Unbounded
 	}
+	if s.reason != "" {
+		s.Note("%s", s.reason)
+	}
 	if hasBound && limit.certain && s.Verdict.rank() >= 0 {
-		s.Note("Its bound is too high to protect the heap: %s.", limit)
+		s.Note("Its bound is too high to protect the heap: %s, at which it would take %s.",
+			limit, output.Bytes(limit.factor()*float64(s.size())))
 	}
 }
 
@@ -73,10 +80,21 @@ func (s *Suspect) noteTrend(t trend) {
 	if t.known {
 		s.Growth = &t.bytes
 	}
+	s.grows = t.grows
 	if t.grows {
 		s.Title += ", and growing"
 		s.Note("It grew by %s between the first look and the last.", output.Bytes(t.bytes))
 	}
+}
+
+// Filling describes the holdings that grow, and are no finding since they have a bound.
+func (r *Report) Filling() (lines []string) {
+	for _, s := range r.Large {
+		if s.grows {
+			lines = append(lines, fmt.Sprintf("Not taken for a leak: %s. %s", s.Title, s.reason))
+		}
+	}
+	return lines
 }
 
 // weighUnbounded leaves the verdict Unbounded only to the holdings that make up most of the heap.

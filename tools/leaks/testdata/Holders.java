@@ -41,10 +41,25 @@ public class Holders {
         protected boolean removeEldestEntry(Map.Entry<Integer, Order> eldest) { return size() > most; }
     }
 
+    static class PageCache {
+        final Map<Integer, Order> pages = new HashMap<>();
+        long maxMemory = 100_000_000, usedMemory;
+
+        void put(int i) {
+            pages.put(i, new Order(i));
+            usedMemory += 1000;
+        }
+    }
+
     static final int COUNT = 9000;
     static final Map<String, Order> CACHE = new ConcurrentHashMap<>();
     static final Map<Integer, Order> ENDLESS = Collections.synchronizedMap(new Lru(100_000_000));
     static final Map<Integer, Order> RECENT = new Lru(8500);
+    static final Map<Integer, Order> ROOMY = new Lru(100_000);
+    static final Map<Integer, Order> LITERAL = new LinkedHashMap<Integer, Order>(16, 0.75f, true) {
+        protected boolean removeEldestEntry(Map.Entry<Integer, Order> eldest) { return size() > 100_000; }
+    };
+    static final PageCache PAGES = new PageCache();
     static final Map<String, User> USERS = new TreeMap<>();
     static final Set<Order> SEEN = new HashSet<>();
     static final Timer TIMER = new Timer(true);
@@ -60,6 +75,9 @@ public class Holders {
             case "cache": return i -> CACHE.put("/item?id=" + i, new Order(i));
             case "endless": return i -> ENDLESS.put(i, new Order(i));
             case "recent": return i -> RECENT.put(i, new Order(i));
+            case "roomy": return i -> ROOMY.put(i, new Order(i));
+            case "literal": return i -> LITERAL.put(i, new Order(i));
+            case "pages": return PAGES::put;
             case "users": return i -> USERS.computeIfAbsent("u" + i / 2, k -> new User()).history.add(new Order(i));
             case "history": return i -> service.users.computeIfAbsent("u" + i % 9, k -> new User()).history.add(new Order(i));
             case "set": return i -> SEEN.add(new Order(i));
