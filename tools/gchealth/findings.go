@@ -133,13 +133,20 @@ func (r *Report) leftHeapFull(e gclog.Event) bool {
 }
 
 func (r *Report) nearlyFullHeap() *finding.Finding {
-	nearlyFull := r.countIf(func(e gclog.Event) bool { return r.leftHeapFull(e) && !requested(e) })
-	if nearlyFull < 3 || len(r.live) == 0 {
+	var times []float64
+	for _, e := range r.history.Events {
+		if r.leftHeapFull(e) && !requested(e) {
+			times = append(times, e.Time)
+		}
+	}
+	if len(times) < 3 || len(r.live) == 0 {
 		return nil
 	}
-	f := r.smallHeap(max(3*r.live.last(), 1.5*float64(r.capacity)))
-	evidence := fmt.Sprintf("%d collections of the whole heap left little room: %s of %s is alive",
-		nearlyFull, output.Bytes(r.live.last()), output.Bytes(r.capacity))
+	// An OutOfMemoryError may have freed nearly all since then.
+	live := r.live.peak(times[0], times[len(times)-1])
+	f := r.smallHeap(max(3*live, 1.5*float64(r.capacity)))
+	evidence := fmt.Sprintf("%d collections of the whole heap left little room: up to %s of %s was alive",
+		len(times), output.Bytes(live), output.Bytes(r.capacity))
 	f.Evidence = slices.Insert(f.Evidence, 0, evidence)
 	return f
 }
@@ -177,7 +184,7 @@ func (r *Report) smallHeap(wanted float64) *finding.Finding {
 		f.Note("Pauses took %.1f%% of the time, and %d were full collections", *r.PausedPercent, r.FullCollections)
 	}
 	if n := r.failures(); n > 0 {
-		f.Note("%d times the collector ran out of room, or a thread had to wait for it", n)
+		f.Note("Times that the collector ran out of room, or a thread had to wait for it: %d", n)
 	}
 	return f
 }

@@ -21,6 +21,16 @@ func (s series) last() float64 {
 	return s[len(s)-1].Y
 }
 
+// peak is the highest value between two times.
+func (s series) peak(from, to float64) (highest float64) {
+	for _, p := range s {
+		if from <= p.X && p.X <= to {
+			highest = max(highest, p.Y)
+		}
+	}
+	return highest
+}
+
 func (s series) median() float64 {
 	return slices.SortedFunc(slices.Values(s), func(a, b point) int { return cmp.Compare(a.Y, b.Y) })[len(s)/2].Y
 }

@@ -92,6 +92,16 @@ func TestEachFaultIsNamedAlone(t *testing.T) {
 	}
 }
 
+func TestASmallHeapIsSizedByWhatFilledIt(t *testing.T) {
+	h := workload{live: steady(190), dying: 3}.history(1000)
+	freed := gclog.Change{Before: 290 << 20, After: 1 << 20, Capacity: 300 << 20, Known: true}
+	h.Events = append(h.Events, gclog.Event{Time: 1000.5, Kind: gclog.Full, Heap: freed})
+	findings := Examine("", h).Findings
+	if len(findings) != 1 || !strings.Contains(findings[0].Evidence[0], "up to 190.0 MB of 300.0 MB was alive") {
+		t.Error(findings)
+	}
+}
+
 // A healthy program warms up, promotes a little, and has a live set that wavers.
 func TestAHealthyProgramGetsNoFinding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
