@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -76,11 +77,12 @@ func run(call *command.Call) error {
 
 	report := evidence.diagnose()
 	failure := report.write(w)
-	if pagePath != "" { // it may quote the heap's strings
-		failure = errors.Join(failure, os.WriteFile(pagePath, report.page().Bytes(), 0o600))
+	if pagePath != "" {
+		failure = errors.Join(failure, writeFile(pagePath, report.writePage))
 	}
 	if savePath != "" {
-		failure = errors.Join(failure, report.save(savePath, call.Bool("heap")))
+		save := func(w io.Writer) error { return report.save(w, call.Bool("heap")) }
+		failure = errors.Join(failure, writeFile(savePath, save))
 	}
 	return cmp.Or(failure, report.status())
 }

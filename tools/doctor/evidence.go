@@ -43,21 +43,22 @@ type Evidence struct {
 	Notes []string
 	// Partial says that so much is missing that no finding does not mean health.
 	Partial bool
-	// scratch is a folder of unpacked files, or "".
-	scratch string
+	// unpacked are copies without a name, which go with the process however it ends.
+	unpacked []*os.File
 }
 
 func (e *Evidence) close() {
 	for _, dump := range e.Memory.Dumps {
 		dump.Close()
 	}
-	if e.scratch != "" {
-		_ = os.RemoveAll(e.scratch) // nothing more can be done about it
+	for _, file := range e.unpacked {
+		_ = file.Close() // nothing is kept of it
 	}
 }
 
 func (e *Evidence) isEmpty() bool {
-	return e.Collections == nil && e.Threads == nil && len(e.Profiles)+len(e.Memory.Dumps)+len(e.Crashes) == 0
+	return e.Collections == nil && e.Threads == nil &&
+		len(e.Profiles)+len(e.Memory.Dumps)+len(e.Crashes)+len(e.Troubles) == 0
 }
 
 // profileOf is the latest of an event, or nil.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"govm/attach/report"
 	"govm/tools/crashes"
@@ -58,7 +59,7 @@ func readFiles(ctx context.Context, names []string) (_ *Evidence, err error) {
 		}
 	}()
 	for _, name := range names {
-		if err := r.list(name); err != nil && len(names) == 1 {
+		if err := r.list(name); err != nil && len(names) == 1 || errors.Is(err, errNoRoom) {
 			return nil, err
 		} else if err != nil {
 			r.Partial = true
@@ -76,6 +77,9 @@ func readFiles(ctx context.Context, names []string) (_ *Evidence, err error) {
 		}
 	}
 	r.join()
+	if len(r.Memory.Histograms) > 0 && len(r.Memory.Dumps) == 0 {
+		r.unused = append(r.unused, "class histograms count only beside a heap dump; gojmap -diff compares two")
+	}
 	if r.isEmpty() {
 		return nil, errors.New(strings.Join(append(r.someUnused(), "There is nothing to examine in "+r.Source), "\n"))
 	}
@@ -140,34 +144,38 @@ func (r *reading) listFolder(folder string) error {
 		if strings.HasSuffix(f.path, ".jar") {
 			continue
 		}
-		if err := r.list(f.path); err != nil {
+		if err := r.list(f.path); errors.Is(err, errNoRoom) {
+			return err
+		} else if err != nil {
+			r.Partial = r.Partial || errors.Is(err, fs.ErrPermission)
 			r.unused = append(r.unused, err.Error())
 		}
 	}
 	return nil
 }
 
-// copy keeps a member of an archive, or what comes from a pipe. The copies are numbered, whatever their names say.
-func (r *reading) copy(text *input.Text) (err error) {
-	if r.scratch == "" {
-		if r.scratch, err = os.MkdirTemp("", "gojdoctor"); err != nil {
-			return fmt.Errorf("%s needs a temporary folder, which TMPDIR can name: %w", text.Name, err)
-		}
+// errNoRoom is the tool's failure, and not that of a file.
+var errNoRoom = errors.New("cannot be unpacked to a temporary file, in a folder that TMPDIR can name")
+
+// copy keeps a member of an archive, or what comes from a pipe.
+func (r *reading) copy(text *input.Text) error {
+	out, err := os.CreateTemp("", "gojdoctor")
+	if err == nil {
+		r.unpacked = append(r.unpacked, out)
+		err = os.Remove(out.Name())
 	}
-	path := filepath.Join(r.scratch, fmt.Sprintf("%06d", len(r.files)))
-	out, err := os.Create(path)
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = io.Copy(out, text)
 	}
-	_, err = io.Copy(out, text)
-	if errors.Is(err, io.ErrUnexpectedEOF) { // its reader says that it is cut
-		err = nil
-	}
-	if err = cmp.Or(err, out.Close()); err != nil {
+	if failure, isOfFile := errors.AsType[*fs.PathError](err); isOfFile && failure.Op != "read" {
+		return fmt.Errorf("%s %w: %w", text.Name, errNoRoom, err)
+	} else if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // its reader says that it is cut
 		return fmt.Errorf("%s cannot be unpacked: %w", text.Name, err)
 	}
+	path := fmt.Sprint("/proc/self/fd/", out.Fd())
 	r.files = append(r.files, file{text.Name, path})
-	return nil
+	// Files that are read together go by their times, and the file system's clock is too coarse to keep their order.
+	return os.Chtimes(path, time.Time{}, time.Now())
 }
 
 // scan hands over a file's text.

@@ -46,7 +46,8 @@ const heapPatience = time.Hour
 // add to the heap.
 func (w *watch) lookAtMemory(ctx context.Context, now moment) {
 	var look footprint.Look
-	if err := look.ReadDescriptors(w.jvm.Process); err != nil { // before a collection closes the forgotten ones
+	// The descriptors come first, since a collection closes the forgotten ones.
+	if err := look.ReadDescriptors(w.jvm.Process); err != nil && !w.hasEnded() {
 		w.note("No descriptors: %v.", err)
 	}
 	if now == lastLook && (w.heap || w.wantsCensus()) {
@@ -58,7 +59,8 @@ func (w *watch) lookAtMemory(ctx context.Context, now moment) {
 	w.ask(ctx, request{what: "split of the resident memory", run: look.ReadMemory})
 	w.Memory.Looks = append(w.Memory.Looks, look)
 	if w.heap && (now == lastLook || now == firstLook && w.hasSmallHeap()) {
-		w.ask(ctx, request{what: "heap dump", stops: true, patience: heapPatience, run: w.takeHeapDump})
+		isTaken := w.ask(ctx, request{what: "heap dump", stops: true, patience: heapPatience, run: w.takeHeapDump})
+		w.Partial = w.Partial || !isTaken && now == lastLook
 	}
 }
 
@@ -135,6 +137,7 @@ func (r *Report) examineMemory() {
 	} else {
 		r.checked("Heap: what holds it and what grows; class loaders, direct buffers and zlib streams")
 		r.Findings = append(r.Findings, r.heap.Plain()...)
+		r.evidence.Notes = append(r.evidence.Notes, r.heap.Filling()...)
 	}
 	r.examineResident()
 }
@@ -143,7 +146,7 @@ func (r *Report) examineMemory() {
 // may shrink the young generation.
 func (r *Report) dropInducedFindings() {
 	isInduced := func(f finding.Finding) bool { return f.Kind == "early_promotion" }
-	if r.PID != nil && len(r.evidence.Memory.Histograms) > 0 && slices.ContainsFunc(r.Findings, isInduced) {
+	if r.evidence.Watched > 0 && len(r.evidence.Memory.Histograms) > 0 && slices.ContainsFunc(r.Findings, isInduced) {
 		r.Findings = slices.DeleteFunc(r.Findings, isInduced)
 		r.evidence.note("Short-lived objects were promoted, which -heap itself can cause: judge that without it.")
 	}
@@ -167,7 +170,7 @@ func (r *Report) analyzeHeap() *objects.Heap {
 		r.heap, err = leaks.Analyze(heap, known, nil)
 	}
 	if err != nil {
-		r.heap = nil
+		r.heap, r.evidence.Partial = nil, true
 		r.evidence.note("The heap dump was not analysed: %v.", err)
 		return nil
 	}
@@ -203,12 +206,33 @@ func (r *Report) examineDescriptors(heap *objects.Heap) {
 	r.Findings = append(r.Findings, footprint.DescriptorFindings(looks, holderOf)...)
 }
 
+// outgoingConnections counts those that were not accepted on a port of the process. It is nil without descriptors.
+func (m *memoryEvidence) outgoingConnections() *int {
+	if len(m.Looks) == 0 || m.Looks[len(m.Looks)-1].Descriptors == nil {
+		return nil
+	}
+	listens, byPort := map[uint16]bool{}, map[uint16]int{}
+	for _, descriptor := range m.Looks[len(m.Looks)-1].Descriptors {
+		if c := descriptor.Connection; c != nil {
+			listens[c.Local.Port()] = listens[c.Local.Port()] || c.Listens
+			byPort[c.Local.Port()]++
+		}
+	}
+	outgoing := 0
+	for port, count := range byPort {
+		if !listens[port] {
+			outgoing += count
+		}
+	}
+	return &outgoing
+}
+
 // examineRise says what can be said of the heap without a dump.
 func (r *Report) examineRise() {
 	e := r.evidence
 	isLeak := func(f finding.Finding) bool { return f.Kind == "leak" }
 	switch rise, isSuspect := e.heapRise(); {
-	case slices.ContainsFunc(r.Findings, isLeak) || e.PID == 0 || len(e.Memory.Histograms) > 0:
+	case slices.ContainsFunc(r.Findings, isLeak) || e.Watched == 0 || len(e.Memory.Histograms) > 0:
 	case isSuspect:
 		r.Findings = append(r.Findings, rise.Finding(e.Memory.Uncollected))
 	case rise != nil:

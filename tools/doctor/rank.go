@@ -13,7 +13,7 @@ import (
 func causesFirst() []string {
 	return []string{
 		"stopped", "deadlock", "pinned", "read_lock", "abandoned_lock", "stuck_initializer", "pool_starvation",
-		"pool_exhausted", "thread_leak",
+		"full_queue", "pool_exhausted", "stuck_finalizer", "thread_leak",
 		otherKinds,
 		"descriptor_leak", "native_memory", "crash", "metaspace_growth", "leak", "memory_limit",
 		"explicit_gc", "humongous", "small_heap", "early_promotion",

@@ -6,7 +6,6 @@ import (
 	"archive/zip"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -20,10 +19,12 @@ import (
 	"govm/attach/threaddump"
 	"govm/internal/version"
 	pb "govm/proto/govmv1"
+	"govm/tools/finding"
 	"govm/tools/footprint"
 	"govm/tools/gclog"
 	"govm/tools/input"
 	"govm/tools/secret"
+	"govm/tools/threads"
 	"govm/tools/vitals"
 )
 
@@ -58,6 +59,8 @@ type savedWatch struct {
 	Last        *vitals.Vitals
 	Collections *gclog.History
 	Looks       []footprint.Look
+	Uncollected *pb.Histogram
+	Troubles    []finding.Finding
 }
 
 // archive keeps its first error.
@@ -84,14 +87,9 @@ func (a *archive) addText(name, kind, text string) {
 	a.add(name, kind, strings.NewReader(a.masker.Met(text)))
 }
 
-// save leaves no part of a file behind. It has the heap's content only if that is allowed.
-func (r *Report) save(path string, withHeap bool) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".gojdoctor")
-	if err != nil {
-		return fmt.Errorf("%s was not saved: %w", path, err)
-	}
-	defer os.Remove(draft.Name())
-	a := &archive{zip: zip.NewWriter(draft), masker: secret.NewMasker()}
+// save writes the archive. It has the heap's content only if that is allowed.
+func (r *Report) save(w io.Writer, withHeap bool) error {
+	a := &archive{zip: zip.NewWriter(w), masker: secret.NewMasker()}
 	a.index = index{
 		Version: indexVersion, Writer: strings.TrimSpace(version.Line("gojdoctor")),
 		Time: time.Now().Truncate(time.Second), Source: r.Source, Notes: r.Notes, Titles: []string{},
@@ -106,14 +104,7 @@ func (r *Report) save(path string, withHeap bool) error {
 	}
 	text, _ := json.MarshalIndent(a.index, "", "  ") // only strings and numbers
 	a.addText(indexName, "index", string(text))
-	err = cmp.Or(a.err, a.zip.Close(), draft.Close())
-	if err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		return fmt.Errorf("%s was not saved: %w", path, cmp.Or(errors.Unwrap(err), err))
-	}
-	return nil
+	return cmp.Or(a.err, a.zip.Close())
 }
 
 // addSettings comes first, so that the masker meets the secrets before they turn up elsewhere.
@@ -150,8 +141,8 @@ func (a *archive) addSettings(e *Evidence) {
 
 func (a *archive) addObservations(e *Evidence) {
 	addDump := func(name string, dump *pb.ThreadDump) {
-		listsOwners := slices.ContainsFunc(dump.Threads, func(t *pb.Thread) bool { return len(t.Synchronizers) > 0 })
-		a.addText(name, "thread_dump", a.masker.Text(string(report.AppendThreads(nil, dump, listsOwners))))
+		text := report.AppendThreads(nil, dump, threads.ListsOwners(dump))
+		a.addText(name, "thread_dump", a.masker.Text(string(text)))
 	}
 	if e.Caught != nil {
 		addDump(caughtName, e.Caught)
@@ -173,7 +164,9 @@ func (a *archive) addObservations(e *Evidence) {
 	for i, histogram := range e.Memory.Histograms {
 		a.addText(fmt.Sprintf("histogram-%d.txt", i+1), "class_histogram", string(report.Histogram(histogram)))
 	}
-	text, err := json.Marshal(savedWatch{e.Watched, e.Partial, e.Last, e.Collections, e.Memory.Looks})
+	text, err := json.Marshal(savedWatch{
+		e.Watched, e.Partial, e.Last, e.Collections, e.Memory.Looks, e.Memory.Uncollected, e.Troubles,
+	})
 	a.err = cmp.Or(a.err, err)
 	a.addText(watchName, "watch", string(text))
 }
@@ -214,10 +207,14 @@ func (r *reading) readSaved() error {
 	if err := decode(watchName, &watch); err != nil {
 		r.note("Not used: %s: %v.", watchName, err)
 	} else {
-		r.Watched, r.Partial = watch.Watched, watch.Partial
+		r.Watched, r.Troubles = watch.Watched, watch.Troubles
+		r.Partial = r.Partial || watch.Partial
 		r.Last, r.Collections = watch.Last, watch.Collections
-		r.Memory.Looks = watch.Looks
+		r.Memory.Looks, r.Memory.Uncollected = watch.Looks, watch.Uncollected
 		own = append(own, logName)
+	}
+	if watch.Partial { // they say what is missing
+		r.Notes = append(r.Notes, saved.Notes...)
 	}
 	if i := slices.IndexFunc(r.files, named(caughtName)); i >= 0 {
 		var caught threaddump.Saved

@@ -234,7 +234,7 @@ func (w *watch) watchThreads(ctx context.Context) {
 			w.glanceAtHeap(ctx)
 		}
 	}
-	w.Partial = !canLook || watcher.Notes() != nil
+	w.Partial = w.Partial || !canLook || watcher.Notes() != nil
 	w.Notes = append(w.Notes, watcher.Notes()...)
 	if len(watcher.Dumps()) > 0 {
 		w.Threads = &watcher.Series
