@@ -121,14 +121,14 @@ func TestHangsAreToldFromWaits(t *testing.T) {
 			virtual(sketch("a PARKED juc.locks.ReentrantLock.lock App.debit")),
 			virtual(sketch("b PARKED juc.locks.ReentrantLock.lock App.credit")),
 		},
-		"none, for acceptors":           several(3, "pool-# RUNNABLE sun.nio.ch.Net.accept0 App.listen"+worker),
-		"none, for a pool of consumers": several(3, "pool-# PARKED juc.LinkedBlockingQueue.take App.next"+worker),
-		"none, for a prefetcher":        several(1, "p-# PARKED juc.ArrayBlockingQueue.put App.prefetch"),
-		"none, for consumers":           several(5, "c-# PARKED juc.LinkedBlockingQueue.take App.next App.run"),
-		"none, for a gate":              several(3, "g-# PARKED juc.CompletableFuture.get App.awaitEnd"),
-		"none, for signalled":           several(3, "s-# PARKED juc.Semaphore.acquire App.run"),
-		"none, for a free hand":         append(several(2, "pool-# PARKED juc.CountDownLatch.await App.outer"+worker), idle()),
-		"none, for supervisors":         append(several(2, "w-# SLEEPING App.work"), joiner("a", 1), joiner("b", 2)),
+		"none, for acceptors":    several(3, "pool-# RUNNABLE sun.nio.ch.Net.accept0 App.listen"+worker),
+		"none, for takers":       several(3, "pool-# PARKED juc.LinkedBlockingQueue.take App.next"+worker),
+		"none, for a prefetcher": several(1, "p-# PARKED juc.ArrayBlockingQueue.put App.prefetch"),
+		"none, for consumers":    several(5, "c-# PARKED juc.LinkedBlockingQueue.take App.next App.run"),
+		"none, for a gate":       several(3, "g-# PARKED juc.CompletableFuture.get App.awaitEnd"),
+		"none, for signalled":    several(3, "s-# PARKED juc.Semaphore.acquire App.run"),
+		"none, for a free hand":  append(several(2, "pool-# PARKED juc.CountDownLatch.await App.outer"+worker), idle()),
+		"none, for supervisors":  append(several(2, "w-# SLEEPING App.work"), joiner("a", 1), joiner("b", 2)),
 	} {
 		dump := throughText(threads)
 		findings := seriesOf(dump, dump, dump).Findings()

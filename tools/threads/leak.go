@@ -103,8 +103,8 @@ func (s *Series) evenDumps() (dumps []*pb.ThreadDump) {
 	for i, step := range s.steps[1:] {
 		times = append(times, times[i]+step.elapsed)
 	}
-	for part := range time.Duration(parts + 1) {
-		due := s.Length() * part / parts
+	for part := range parts + 1 {
+		due := s.Length() * time.Duration(part) / parts
 		byDistance := func(a, b time.Duration) int { return cmp.Compare((a - due).Abs(), (b - due).Abs()) }
 		nearest := slices.MinFunc(times, byDistance)
 		dumps = append(dumps, s.steps[slices.Index(times, nearest)].dump)
