@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"govm/internal/must"
+	pb "govm/proto/govmv1"
+	"govm/tools/hprof"
 	"govm/tools/objects"
 	"govm/tools/output"
 )
@@ -83,4 +85,19 @@ func TestLaterColumnsComeAfterThePath(t *testing.T) {
 	r := &Report{Findings: []Suspect{{Path: []objects.Step{{}}}}}
 	must.Succeed(r.Write(output.New(&text, output.CSV)))
 	matches(t, text.String(), `^kind,title,evidence,try,holder,retained_bytes,percent,class,instances,path,verdict,`)
+}
+
+func TestSmallDeadArraysAreNotThoseOfAHolding(t *testing.T) {
+	arrays := func(instances, size uint64) *pb.Histogram {
+		return &pb.Histogram{Rows: []*pb.Histogram_Row{{ClassName: "[B", Instances: instances, Bytes: size}}}
+	}
+	heap := &objects.Heap{Graph: &hprof.Graph{Dump: &hprof.Dump{Classes: []*hprof.Class{{Name: "[B"}}}}}
+	a := &analysis{Heap: heap, series: countsOf([]*pb.Histogram{arrays(1000, 1_000_000)})}
+	s := &Suspect{Class: "byte[]", Instances: 1000, Contents: []Share{{"byte[]", 1000, 1_000_000, 1_000_000, 0}}}
+	for size, want := range map[uint64]bool{40: false, 1000: true} {
+		a.evidence.Uncollected = arrays(1500, 1_000_000+500*size)
+		if a.shedsGarbage(s) != want {
+			t.Errorf("dead arrays of %d bytes: want %v", size, want)
+		}
+	}
 }

@@ -113,12 +113,15 @@ func (a *analysis) shedsGarbage(s *Suspect) bool {
 		return false
 	}
 	name := s.Class
+	var usualSize int64
 	if i := slices.IndexFunc(s.Contents, func(share Share) bool { return share.Class == s.Class }); i >= 0 {
 		name = a.Classes[s.Contents[i].key].Name // which differs for an array
+		usualSize = int64(s.Contents[i].Shallow / max(s.Contents[i].Instances, 1))
 	}
 	all, live := countsOf([]*pb.Histogram{a.evidence.Uncollected})[0][name], a.series[len(a.series)-1][name]
-	return all.instances-live.instances >= max(leastDead, int64(s.Instances)/leastDeadShare) &&
-		all.bytes-live.bytes >= live.bytes/leastDeadShare
+	dead, deadBytes := all.instances-live.instances, all.bytes-live.bytes
+	areMany := dead >= max(leastDead, int64(s.Instances)/leastDeadShare) && deadBytes >= live.bytes/leastDeadShare
+	return areMany && deadBytes >= dead*usualSize/4 // far smaller arrays are another's, such as those of strings
 }
 
 // sizesOverTime has a size for each histogram, of which only the differences mean something.

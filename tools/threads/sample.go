@@ -74,7 +74,7 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 	}
 	isFirst := s.at.IsZero()
 	s.total, s.at = total, now
-	s.hasVirtual = s.hasVirtual || s.virtual && (servesVirtual(dump) || isFirst && hasHadCarrier(ctx, s.jvm, dump))
+	s.hasVirtual = s.hasVirtual || s.virtual && (servesVirtual(dump) || isFirst && hasMadeVirtual(ctx, s.jvm, dump))
 	if s.hasVirtual && s.virtualFailure == nil {
 		s.virtualFailure = addVirtual(ctx, s.jvm, dump)
 		result.creditMounted()

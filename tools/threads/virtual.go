@@ -16,7 +16,7 @@ import (
 
 // AddVirtual adds a VM's virtual threads to its dump. It runs no Java code in a VM that has never had one.
 func AddVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) error {
-	if !servesVirtual(dump) && !hasHadCarrier(ctx, jvm, dump) {
+	if !servesVirtual(dump) && !hasMadeVirtual(ctx, jvm, dump) {
 		return nil
 	}
 	return addVirtual(ctx, jvm, dump)
@@ -29,8 +29,8 @@ func servesVirtual(dump *pb.ThreadDump) bool {
 	})
 }
 
-// hasHadCarrier is for JDK 21, where virtual threads that wait without a timeout leave no sign in a dump.
-func hasHadCarrier(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) bool {
+// hasMadeVirtual is for JDK 21, where virtual threads that wait without a timeout leave no sign in a dump.
+func hasMadeVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) bool {
 	if !strings.Contains(dump.Vm, "VM (21") || jvm.Process.Host != "" {
 		return false
 	}
@@ -38,9 +38,9 @@ func hasHadCarrier(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) bo
 		mayCarry := func(t *pb.Thread) bool { return strings.HasPrefix(t.Name, "ForkJoinPool-") }
 		return slices.ContainsFunc(dump.Threads, mayCarry)
 	}
-	const carrier = "jdk.internal.misc.CarrierThread"
-	loaded, err := jvm.Answer(ctx, "VM.class_hierarchy "+carrier)
-	return err == nil && strings.Contains(loaded, "--"+carrier)
+	const class = "java.lang.VirtualThread$VThreadContinuation" // which only the making of one loads
+	loaded, err := jvm.Answer(ctx, "VM.class_hierarchy "+class)
+	return err == nil && strings.Contains(loaded, "--"+class)
 }
 
 func addVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) error {
