@@ -19,6 +19,7 @@ import (
 	"syscall"
 	"time"
 
+	"govm/attach/dumpfile"
 	"govm/tools/command"
 	"govm/tools/connect"
 	"govm/tools/input"
@@ -77,12 +78,12 @@ func run(call *command.Call) error {
 
 	report := evidence.diagnose()
 	failure := report.write(w)
-	if pagePath != "" {
-		failure = errors.Join(failure, writeFile(pagePath, report.writePage))
+	if pagePath != "" { // it may quote the heap's strings
+		failure = errors.Join(failure, dumpfile.SaveBytes(pagePath, dumpfile.Private, report.page().Bytes()))
 	}
 	if savePath != "" {
 		save := func(w io.Writer) error { return report.save(w, call.Bool("heap")) }
-		failure = errors.Join(failure, writeFile(savePath, save))
+		failure = errors.Join(failure, dumpfile.Save(savePath, dumpfile.Private, save))
 	}
 	return cmp.Or(failure, report.status())
 }

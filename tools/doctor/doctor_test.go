@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"govm/attach/discover"
+	"govm/attach/dumpfile"
 	"govm/attach/resident"
 	"govm/internal/must"
 	pb "govm/proto/govmv1"
@@ -23,34 +23,12 @@ import (
 	"govm/tools/vitals"
 )
 
-func TestAFailedWriteKeepsTheEarlierFile(t *testing.T) {
-	folder := t.TempDir()
-	path, link := filepath.Join(folder, "report"), filepath.Join(folder, "link")
-	must.Succeed(os.WriteFile(path, []byte("earlier"), 0o644))
-	must.Succeed(os.Symlink(path, link))
-	write := func(failure error) error {
-		return writeFile(link, func(w io.Writer) error {
-			must.Get(w.Write(make([]byte, 1<<20)))
-			return failure
-		})
-	}
-	if err := write(syscall.ENOSPC); err == nil || !strings.Contains(err.Error(), "No space left") {
-		t.Error(err)
-	}
-	if string(must.Get(os.ReadFile(path))) != "earlier" || len(must.Get(os.ReadDir(folder))) != 2 {
-		t.Error("it left a part behind")
-	}
-	must.Succeed(write(nil))
-	if info := must.Get(os.Stat(path)); info.Size() != 1<<20 || info.Mode() != 0o600 {
-		t.Error(info)
-	}
-}
-
 // stoppedArchive is what -save keeps of a process that is stopped.
 func stoppedArchive(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "ticket.zip")
 	evidence := &Evidence{Troubles: []finding.Finding{{Kind: "stopped"}}, Partial: true, Notes: []string{"No dumps."}}
-	must.Succeed(writeFile(path, func(w io.Writer) error { return evidence.diagnose().save(w, false) }))
+	save := func(w io.Writer) error { return evidence.diagnose().save(w, false) }
+	must.Succeed(dumpfile.Save(path, dumpfile.Private, save))
 	return path
 }
 
@@ -110,7 +88,9 @@ func FuzzSavedWatches(f *testing.F) {
 		defer evidence.close()
 		report := evidence.diagnose()
 		must.Get(json.Marshal(report))
-		must.Succeed(report.writePage(io.Discard))
+		if !bytes.Contains(report.page().Bytes(), []byte(report.verdict())) {
+			t.Error("the page lacks the verdict")
+		}
 		must.Succeed(report.save(io.Discard, false))
 	})
 }

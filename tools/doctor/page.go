@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 
 	"govm/tools/finding"
@@ -11,11 +10,6 @@ import (
 	"govm/tools/page"
 	"govm/tools/profile"
 )
-
-func (r *Report) writePage(w io.Writer) error {
-	_, err := w.Write(r.page().Bytes())
-	return err
-}
 
 // page has the verdicts on top, and then the evidence.
 func (r *Report) page() *page.Page {
