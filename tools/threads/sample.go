@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -39,7 +40,7 @@ type sampler struct {
 	// virtual adds the virtual threads to each dump, and virtualFailure is why that failed.
 	virtual        bool
 	virtualFailure error
-	// hasVirtual says that the VM has shown a sign of them.
+	// hasVirtual says that the last dump had some.
 	hasVirtual bool
 	total      map[int64]usage
 	at         time.Time
@@ -74,9 +75,10 @@ func (s *sampler) next(ctx context.Context, options attach.ThreadOptions) (step,
 	}
 	isFirst := s.at.IsZero()
 	s.total, s.at = total, now
-	s.hasVirtual = s.hasVirtual || s.virtual && (servesVirtual(dump) || isFirst && hasMadeVirtual(ctx, s.jvm, dump))
-	if s.hasVirtual && s.virtualFailure == nil {
+	if s.virtual && s.virtualFailure == nil &&
+		(s.hasVirtual || servesVirtual(dump) || isFirst && mayHideVirtual(ctx, s.jvm, dump)) {
 		s.virtualFailure = addVirtual(ctx, s.jvm, dump)
+		s.hasVirtual = slices.ContainsFunc(dump.Threads, (*pb.Thread).GetVirtual)
 		result.creditMounted()
 	}
 	if len(total) == 0 {

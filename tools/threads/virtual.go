@@ -14,9 +14,9 @@ import (
 	"govm/tools/finding"
 )
 
-// AddVirtual adds a VM's virtual threads to its dump. It runs no Java code in a VM that has never had one.
+// AddVirtual adds a VM's virtual threads to its dump. That runs Java code in the VM, so it first looks for a sign.
 func AddVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) error {
-	if !servesVirtual(dump) && !hasMadeVirtual(ctx, jvm, dump) {
+	if !servesVirtual(dump) && !mayHideVirtual(ctx, jvm, dump) {
 		return nil
 	}
 	return addVirtual(ctx, jvm, dump)
@@ -29,14 +29,13 @@ func servesVirtual(dump *pb.ThreadDump) bool {
 	})
 }
 
-// hasMadeVirtual is for JDK 21, where virtual threads that wait without a timeout leave no sign in a dump.
-func hasMadeVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) bool {
+// mayHideVirtual is for JDK 21, where virtual threads that wait without a timeout leave no sign in a dump.
+func mayHideVirtual(ctx context.Context, jvm connect.JVM, dump *pb.ThreadDump) bool {
 	if !strings.Contains(dump.Vm, "VM (21") || jvm.Process.Host != "" {
 		return false
 	}
-	if jvm.Process.Kind == discover.Govmd { // which lists no classes; an idle carrier stays for a while
-		mayCarry := func(t *pb.Thread) bool { return strings.HasPrefix(t.Name, "ForkJoinPool-") }
-		return slices.ContainsFunc(dump.Threads, mayCarry)
+	if jvm.Process.Kind == discover.Govmd { // which lists no classes
+		return true
 	}
 	const class = "java.lang.VirtualThread$VThreadContinuation" // which only the making of one loads
 	loaded, err := jvm.Answer(ctx, "VM.class_hierarchy "+class)
