@@ -70,7 +70,7 @@ func TryNewStub(vm *env.VM, instrs ...code.Instr) (heap.Meta, error) {
 	return at, err
 }
 
-// NewStub is newStub that collects or throws for want of room.
+// NewStub is TryNewStub that collects or throws for want of room.
 func NewStub(t *env.Thread, instrs ...code.Instr) (at heap.Meta) {
 	WithMetaspace(t, func() (err error) {
 		at, err = TryNewStub(t.VM, instrs...)

@@ -59,7 +59,7 @@ func FindJDK(getenv func(string) string) (JDK, error) {
 	}
 	java, err := exec.LookPath("java")
 	if err != nil {
-		return JDK{}, errors.New("no JDK found: set JAVA_HOME to a JDK " + supportedReleases + "" +
+		return JDK{}, errors.New("no JDK found: set JAVA_HOME to a JDK " + supportedReleases +
 			", or put its java on the PATH")
 	}
 	return openJDK(homeOf(java))

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"path/filepath"
@@ -78,7 +79,7 @@ func (c *command) search(attributes *syscall.ProcAttr) (int, error) {
 	}
 	failure := unix.ENOENT
 	for directory := range strings.SplitSeq(directories, ":") {
-		path := filepath.Clean(directory) + "/" + program
+		path := cmp.Or(directory, ".") + "/" + program // not cleaned, since ".." may follow a link
 		if filepath.IsAbs(path) && sys.Errno(unix.Access(path, unix.F_OK)) == unix.ENOENT {
 			continue // far cheaper than a fork
 		}
