@@ -136,6 +136,8 @@ type VM struct {
 	Image     *classpath.Image
 	Boot      *class.Loader
 	JavaBase  *class.Module
+	// LaunchEncoding is the locale's encoding, or empty if that is UTF-8 or ASCII. It is set as the library boots.
+	LaunchEncoding string
 	// TimeContention makes threads time their waits.
 	TimeContention atomic.Bool
 	// AllocationInterval is the mean number of bytes between sampled objects, or 0. Package sampler sets it.

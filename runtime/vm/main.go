@@ -29,7 +29,8 @@ func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
 		return 1
 	}
 	const load = "(ZILjava/lang/String;)Ljava/lang/Class;"
-	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", load, env.Bool(true), env.Int(mode), t.NewString(what))
+	program := t.NewLaunchString(what)
+	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", load, env.Bool(true), env.Int(mode), program)
 	c := env.ClassFor(mirror.Ref())
 	t.Initialize(c)
 	isStatic, hasArguments := mainKind(t)
@@ -48,7 +49,7 @@ func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
 func isMissing(t *env.Thread, mainClass string) bool {
 	return t.IsInstance(t.Try(func() {
 		loader := t.Handle(t.CallStatic(loader.LoaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
-		name := t.NewString(strings.ReplaceAll(mainClass, "/", "."))
+		name := t.NewLaunchString(strings.ReplaceAll(mainClass, "/", "."))
 		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", name)
 	}), "java/lang/ClassNotFoundException")
 }

@@ -29,7 +29,7 @@ func supportNatives(m env.Methods) {
 func initAgentProperties(t *env.Thread, a env.Args) env.Value {
 	put := func(key, value string) {
 		t.CallVirtual(a.Handle(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-			t.NewString(key), t.NewString(value))
+			t.NewString(key), t.NewLaunchString(value))
 	}
 	for _, p := range t.VM.Properties {
 		if p.Key == "sun.java.command" {

@@ -38,7 +38,7 @@ func (b *Beans) vmNatives(m env.Methods) {
 	m.Add("getProcessId()I", env.Constant(env.Int(os.Getpid())))
 	m.Add("getAvailableProcessors()I", func(t *env.Thread, _ env.Args) env.Value { return env.Int(t.VM.Processors()) })
 	m.Add("getVmArguments0()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
-		return t.NewStrings(t.VM.Arguments).Value()
+		return t.NewLaunchStrings(t.VM.Arguments).Value()
 	})
 	addLong(m, "getTotalCompileTime", func(*env.Thread) int64 { return b.daemon.CompileTime().Milliseconds() })
 	addLong(m, "getStartupTime", func(*env.Thread) int64 { return b.start.UnixMilli() })

@@ -13,7 +13,11 @@ import (
 	"govm/runtime/native/sys"
 )
 
-const systemLocales = "/usr/lib/locale"
+const (
+	systemLocales = "/usr/lib/locale"
+	systemAliases = "/usr/share/locale/locale.alias"
+	ascii, utf8   = "ANSI_X3.4-1968", "UTF-8"
+)
 
 type locale struct{ language, script, country, encoding string }
 
@@ -23,22 +27,45 @@ func locales() (display, format locale) {
 	nameFor := func(category string) string {
 		return cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C")
 	}
-	encodings := map[string]string{"C": "ANSI_X3.4-1968", "POSIX": "ANSI_X3.4-1968", "C.UTF-8": "UTF-8"}
+	plain := parseLocale("C", ascii)
+	known := map[string]locale{"C": plain, "POSIX": plain, "C.UTF-8": parseLocale("C.UTF-8", utf8)}
 	for _, category := range [...]string{
 		"LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES", "LC_PAPER",
 		"LC_NAME", "LC_ADDRESS", "LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
 	} {
 		name := nameFor(category)
-		if encodings[name] == "" {
-			encodings[name] = installedEncoding(name)
+		if known[name].encoding == "" {
+			known[name] = installedLocale(name)
 		}
-		if encodings[name] == "" {
-			plain := parseLocale("C", encodings["C"])
+		if known[name].encoding == "" {
 			return plain, plain
 		}
 	}
-	encoding := encodings[nameFor("LC_CTYPE")]
-	return parseLocale(nameFor("LC_MESSAGES"), encoding), parseLocale(nameFor("LC_CTYPE"), encoding)
+	return known[nameFor("LC_MESSAGES")], known[nameFor("LC_CTYPE")]
+}
+
+// installedLocale has no encoding if the locale is not installed.
+func installedLocale(name string) locale {
+	encoding := installedEncoding(name)
+	isSpeltOut := strings.ContainsAny(name, "_.") // an archive also lists locales under words such as "german"
+	if encoding != "" && isSpeltOut {
+		return parseLocale(name, encoding)
+	}
+	aliases, _ := os.ReadFile(systemAliases) // a system need not have any
+	if target := aliasTarget(string(aliases), name); target != "" {
+		return parseLocale(target, cmp.Or(encoding, installedEncoding(target)))
+	}
+	return parseLocale(name, encoding)
+}
+
+// aliasTarget looks a name up in a file whose lines are an alias and its locale. It gives "" for no alias.
+func aliasTarget(aliases, name string) string {
+	for line := range strings.Lines(aliases) {
+		if words := strings.Fields(line); len(words) > 1 && words[0][0] != '#' && strings.EqualFold(words[0], name) {
+			return words[1]
+		}
+	}
+	return ""
 }
 
 // splitLocale splits language_COUNTRY.codeset@modifier. The modifier keeps its sign.
@@ -73,7 +100,7 @@ func installedEncoding(name string) string {
 	folders := filepath.SplitList(os.Getenv("LOCPATH"))
 	if len(folders) == 0 {
 		if unix.Access(systemLocales, unix.F_OK) != nil {
-			return cmp.Or(strings.ToUpper(codeset), "UTF-8")
+			return cmp.Or(strings.ToUpper(codeset), utf8)
 		}
 		fromArchive := func(d localeData) string { return d.archived(stored).encoding() }
 		if encoding := readLocaleData(systemLocales+"/locale-archive", fromArchive); encoding != "" {

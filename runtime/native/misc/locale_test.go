@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"govm/internal/need"
@@ -37,6 +39,15 @@ func FuzzLocaleData(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if encoding := localeData(data).archived("de").encoding(); len(encoding) > len(data) {
 			t.Errorf("%q is not from the archive", encoding)
+		}
+	})
+}
+
+func FuzzAliasTarget(f *testing.F) {
+	f.Add("# german none\n\ngerman\nGerman\tde_DE.ISO-8859-1\n", "german")
+	f.Fuzz(func(t *testing.T, aliases, name string) {
+		if target := aliasTarget(aliases, name); target != "" && !slices.Contains(strings.Fields(aliases), target) {
+			t.Errorf("%q is no word of the file", target)
 		}
 	})
 }

@@ -53,7 +53,7 @@ func vmNatives(m env.Methods) {
 		return env.Long(seconds*int64(time.Second) + int64(now.Nanosecond()))
 	})
 	m.Add("getRuntimeArguments()[Ljava/lang/String;", func(t *env.Thread, _ env.Args) env.Value {
-		return t.NewStrings(t.VM.Arguments).Value()
+		return t.NewLaunchStrings(t.VM.Arguments).Value()
 	})
 	m.Add("latestUserDefinedLoader0()Ljava/lang/ClassLoader;", func(t *env.Thread, _ env.Args) env.Value {
 		for caller := range t.Callers() {

@@ -19,7 +19,7 @@ func properties(m env.Methods) {
 		for _, p := range t.VM.Properties {
 			flat = append(flat, p.Key, p.Value)
 		}
-		return t.NewStrings(flat).Value()
+		return t.NewLaunchStrings(flat).Value()
 	})
 	m.Add("platformProperties()[Ljava/lang/String;", platformProperties)
 }
@@ -31,7 +31,7 @@ func platformProperties(t *env.Thread, _ env.Args) env.Value {
 	array := t.NewArray(t.ArrayOf(t.Class("java/lang/String")), int(t.GetField(t.Static(raw, "FIXED_LENGTH"), 0).Int()))
 	for name, value := range values {
 		if index := t.Class(raw).FieldNamed("_" + name + "_NDX"); index != nil && (value != "" || name == "user_home") {
-			t.SetElement(array, int(t.GetField(index, 0).Int()), t.NewString(value))
+			t.SetElement(array, int(t.GetField(index, 0).Int()), t.NewLaunchString(value))
 		}
 	}
 	return array.Value()
@@ -53,6 +53,9 @@ func platformValues(t *env.Thread) map[string]string {
 	}
 	values["user_name"], values["user_home"] = userAndHome(t.VM.Feature)
 	display, format := locales()
+	if format.encoding != ascii && format.encoding != utf8 {
+		t.VM.LaunchEncoding = format.encoding
+	}
 	values["display_language"] = display.language
 	values["display_script"] = display.script
 	values["display_country"] = display.country

@@ -28,6 +28,11 @@ public class Surroundings extends Steps {
         new ProcessBuilder("sh", "-c", "localedef -i sr_RS@latin -f ISO-8859-2 ./sr_RS@latin").directory(new File(installed)).start().waitFor();
         for (String setting : List.of("LANG=C.utf8", "LANG=xx_YY.UTF-8", "LC_CTYPE=UTF-8", "LANG=C.UTF-8 LC_TIME=xx", "LANG=sr_RS@latin", "LANG=sr_RS@latin LC_MESSAGES=C"))
             show(setting, () -> child("locale", (setting + " LOCPATH=" + installed).split(" ")));
+        Files.createSymbolicLink(Path.of(installed, "hr_HR.ISO-8859-2"), Path.of("sr_RS@latin"));
+        String inLatin2 = "c=$(printf '\\350'); mkdir $c; cd $c; vm=$1; shift; LC_ALL=croatian LOCPATH=$0 \"$vm\" -Dc=$c \"$@\"; rmdir ../$c";
+        var command = new ArrayList<>(List.of("sh", "-c", inLatin2, installed));
+        command.addAll(sameMachine("Surroundings", "options"));
+        show("alias and options", () -> new String(new ProcessBuilder(command).redirectErrorStream(true).start().getInputStream().readAllBytes()).trim());
         try (var server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
             new ProcessBuilder("bash", "-c", "exec " + quoted("inherit") + " <>/dev/tcp/127.0.0.1/" + server.getLocalPort()).start();
             try (var peer = server.accept()) {
@@ -49,6 +54,9 @@ public class Surroundings extends Steps {
             case "zone" -> show("zone", () -> TimeZone.getDefault().getID());
             case "locale" -> show("locale", () -> List.of(Locale.getDefault(), Locale.getDefault(Locale.Category.FORMAT), System.getProperty("native.encoding"),
                 argument.chars().boxed().toList()));
+            case "options" -> show("options", () -> List.of(Locale.getDefault(), System.getProperty("native.encoding"),
+                (int) System.getProperty("c").charAt(0), System.getProperty("user.dir").endsWith("\u010d"), Files.exists(Path.of("").toAbsolutePath()),
+                java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Dc=\u010d")));
             case "names" -> {
                 File file = new File("caf\u00e9 \ud83d\ude00");
                 show("created", () -> file.createNewFile() + " " + Arrays.toString(new File(".").list()[0].codePoints().toArray()) + " "
