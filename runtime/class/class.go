@@ -127,8 +127,9 @@ type Entry struct {
 type Failure struct {
 	Class   *Class
 	Message *string
-	// Cause is one more than the index of the cause among the constants of the class that failed, or 0.
-	Cause int
+	Cause   *Failure
+	// Trace is one more than the index of a StackTraceElement[] among the constants of the class that failed, or 0.
+	Trace int
 }
 
 // Error is a Java error that a rule calls for.

@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"fmt"
 	"sync"
 
 	"govm/runtime/class"
@@ -10,6 +9,8 @@ import (
 	"govm/runtime/meta"
 	"govm/runtime/thread"
 )
+
+const initializerError = "java/lang/ExceptionInInitializerError"
 
 // erroneous is a class record's Initializer after its initialiser has failed.
 const erroneous = meta.Initialized - 1
@@ -82,7 +83,7 @@ func runInitializer(t *env.Thread, c *class.Class) {
 	case t.IsInstance(exception, "java/lang/Error"):
 		t.Rethrow(exception)
 	default:
-		t.Rethrow(t.New("java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", exception))
+		t.Rethrow(t.New(initializerError, "(Ljava/lang/Throwable;)V", exception))
 	}
 }
 
@@ -120,20 +121,4 @@ func initializeSupertypes(t *env.Thread, c *class.Class) {
 		}
 		initialize(direct)
 	}
-}
-
-// recordInitFailure prepares the error for later uses of c. Its cause describes the exception without holding it,
-// and is left out if there is no room to make it.
-func recordInitFailure(t *env.Thread, c *class.Class, exception env.Handle) {
-	failure := &class.Failure{Class: t.VM.Known.NoClassDefFound}
-	failure.Message = new("Could not initialize class " + c.String())
-	t.Try(func() {
-		const getTrace, setTrace = "()[Ljava/lang/StackTraceElement;", "([Ljava/lang/StackTraceElement;)V"
-		message := fmt.Sprintf("Exception %v [in thread \"%s\"]", t.DescribeException(exception), t.Name())
-		cause := t.NewException("java/lang/ExceptionInInitializerError", message)
-		trace := t.Call(t.MethodOf(t.Class(env.Throwable), "getStackTrace", getTrace), exception)
-		t.CallVirtual(cause, "setStackTrace", setTrace, t.Handle(trace.Ref()))
-		failure.Cause = AddConstant(t, &c.FirstPool, cause)
-	})
-	c.Failure.Store(failure)
 }
