@@ -40,19 +40,10 @@ func LoadClass(t *env.Thread, l *class.Loader, name string) *class.Class {
 		return loadBootClass(t, name)
 	}
 	var c *class.Class
-	loader := t.Handle(l.Object)
-	ask := func() {
-		c = l.Find(name)
-		if c == nil {
-			binaryName := t.NewStringOfContent(env.ContentOfSymbol(strings.ReplaceAll(name, "/", ".")))
-			mirror := t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", binaryName).Ref()
-			c = env.ClassFor(t.Handle(mirror).Ref()) // the handle keeps the class loaded
-		}
-	}
-	if loaderLockMap.Get(t, l.Object) == 0 {
-		t.Synchronized(loader, ask)
+	if l.IsReflection { // its parent may define a class anew each time that it is asked
+		c = LoadClass(t, LoaderFor(t, loaderParent.Get(t, l.Object)), name)
 	} else {
-		ask()
+		c = askLoader(t, l, name)
 	}
 	if c == nil || c.Name != name || c.File == nil {
 		return nil
@@ -62,6 +53,25 @@ func LoadClass(t *env.Thread, l *class.Loader, name string) *class.Class {
 	}
 	c, err := l.Record(c)
 	t.Check(err)
+	return c
+}
+
+// askLoader calls loadClass, with the loader locked unless it is parallel capable. A handle keeps the result loaded.
+func askLoader(t *env.Thread, l *class.Loader, name string) (c *class.Class) {
+	loader := t.Handle(l.Object)
+	ask := func() {
+		c = l.Find(name)
+		if c == nil {
+			binaryName := t.NewStringOfContent(env.ContentOfSymbol(strings.ReplaceAll(name, "/", ".")))
+			mirror := t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", binaryName).Ref()
+			c = env.ClassFor(t.Handle(mirror).Ref())
+		}
+	}
+	if loaderLockMap.Get(t, l.Object) == 0 {
+		t.Synchronized(loader, ask)
+	} else {
+		ask()
+	}
 	return c
 }
 

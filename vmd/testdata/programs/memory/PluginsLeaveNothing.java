@@ -58,6 +58,16 @@ public class PluginsLeaveNothing {
         }
     }
 
+    /** The accessor that JDK 17 generates must find the plug-in without asking its loader, which would define it twice. */
+    static void reflectOften(Object plugin) {
+        try {
+            var method = plugin.getClass().getMethod("hashCode");
+            for (int i = 0; i < 50; i++) sum += (int) method.invoke(plugin);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     static WeakReference<ClassLoader> runPlugin(Consumer<Object> host) throws Exception {
         var loader = new Own(Plugin.class);
         loader.<Consumer<Consumer<Object>>>make().accept(host);
@@ -72,6 +82,7 @@ public class PluginsLeaveNothing {
         uses.put("linking", plugin -> sum += ((Supplier<String>) () -> "a" + sum + plugin).get().length());
         uses.put("stack walk", plugin -> sum += StackWalker.getInstance().walk(frames -> frames.toList()).size());
         uses.put("array", plugin -> sum += Arrays.copyOf((Object[]) java.lang.reflect.Array.newInstance(plugin.getClass(), 1), 2).length);
+        uses.put("reflection", PluginsLeaveNothing::reflectOften);
         uses.put("hot calls", PluginsLeaveNothing::callOften);
         var loaders = new LinkedHashMap<String, WeakReference<ClassLoader>>();
         for (var use : uses.entrySet()) loaders.put(use.getKey(), runPlugin(use.getValue()));
