@@ -140,6 +140,9 @@ func setRegion(e *Env, a arguments) uint64 {
 
 func getArrayCritical(e *Env, a arguments) uint64 {
 	e.nonNull(a.object(1))
+	if t := e.Thread; t.Overdrawn && !t.IsCritical() {
+		t.VM.Collector.SettleOverdraft(&t.Mutator)
+	}
 	e.Thread.EnterCritical() // which may wait for a collection
 	a.setFlag(2, false)
 	return uint64(addressOf(heap.At[byte](e.Ref(a.object(1)), heap.ArrayBase)))

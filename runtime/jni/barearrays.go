@@ -96,7 +96,7 @@ func quickReleaseElements(_ *Env, a arguments, _ byte) (uint64, bool) {
 
 func quickEnterCritical(e *Env, a arguments, _ byte) (uint64, bool) {
 	array := a.object(1).strong()
-	if array == 0 || !e.Thread.TryEnterCritical() {
+	if array == 0 || e.Thread.Overdrawn || !e.Thread.TryEnterCritical() {
 		return 0, false
 	}
 	a.setFlag(2, false)

@@ -124,8 +124,10 @@ overflow beyond 4: true
 overflow beyond 400: true
 SIGURG: true
 `
-	got := run(t, w, p, w.Command("govmd"), "-Xbatch")
-	if diff := cmp.Diff(want, got.Stdout); diff != "" || got.Status != 0 {
-		t.Errorf("status %d, output (-want +got):\n%s\n%s", got.Status, diff, got.Stderr)
+	for _, collector := range []string{"-XX:+UseSerialGC", "-XX:+UseG1GC"} {
+		got := run(t, w, p, w.Command("govmd"), "-Xbatch", collector)
+		if diff := cmp.Diff(want, got.Stdout); diff != "" || got.Status != 0 {
+			t.Errorf("%s: status %d, output (-want +got):\n%s\n%s", collector, got.Status, diff, got.Stderr)
+		}
 	}
 }

@@ -6,6 +6,7 @@ public class Surroundings {
     static native boolean runRoundingUp(Runnable task);
     static native void runInLargeFrame(Runnable task);
     static native void runOnThread(Runnable task, int stackSize);
+    static native void allocateInCritical(int[] array);
     static native boolean hearsUrgentSignals();
 
     static void add() {
@@ -39,6 +40,9 @@ public class Surroundings {
         Thread large = new Thread(null, () -> overflow(400), "large", 8 << 20);
         large.start();
         large.join();
+
+        int[] array = new int[1];
+        for (int i = 0; i < 5000; i++) allocateInCritical(array); // more than the whole heap
 
         System.out.println("SIGURG: " + hearsUrgentSignals());
 

@@ -51,6 +51,13 @@ NATIVE(void, runOnThread, jobject task, jint stackSize) {
     pthread_join(thread, NULL);
 }
 
+// The specification forbids this, but java serves it.
+NATIVE(void, allocateInCritical, jintArray array) {
+    void *elements = JNI(GetPrimitiveArrayCritical, array, NULL);
+    JNI(NewByteArray, 16 << 10);
+    JNI(ReleasePrimitiveArrayCritical, array, elements, 0);
+}
+
 static volatile sig_atomic_t isUrgent;
 
 static void onUrgent(int number) { isUrgent = 1; }
