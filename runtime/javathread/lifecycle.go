@@ -18,9 +18,19 @@ import (
 // NewThread makes a thread for the given java.lang.Thread, which may come later. It starts in a safe region.
 func NewThread(vm *env.VM, self *env.Thread, object env.Handle, daemon bool, stackSize uintptr) (*env.Thread, error) {
 	t := env.NewThread(vm)
-	t.Daemon, t.Born = daemon, thread.Now()
-	if err := t.Init(max(stackSize, minStackSize)); err != nil {
+	t.Daemon = daemon
+	if err := add(t, self, object, stackSize); err != nil {
 		return nil, err
+	}
+	return t, nil
+}
+
+// add gives t a stack, and its place in the VM.
+func add(t, self *env.Thread, object env.Handle, stackSize uintptr) error {
+	vm := t.VM
+	t.Born = thread.Now()
+	if err := t.Init(max(stackSize, minStackSize)); err != nil {
+		return err
 	}
 	vm.World.Add(self.Base(), &t.Thread, func() {
 		vm.Collector.Attach(&t.Mutator)
@@ -34,7 +44,7 @@ func NewThread(vm *env.VM, self *env.Thread, object env.Handle, daemon bool, sta
 			Adopt(t, object.Ref(), self.HolderOf(object.Ref()))
 		}
 	})
-	return t, nil
+	return nil
 }
 
 // Adopt makes t the thread of a java.lang.Thread, given also the object that has its status.
@@ -50,16 +60,17 @@ func Start(t *env.Thread, object env.Handle) { StartAgent(t, object, nil) }
 // StartAgent is Start for a thread that runs an agent's function in place of its own method, unless that is nil.
 func StartAgent(t *env.Thread, object env.Handle, function func(*env.Thread)) {
 	holder := t.HolderOf(object.Ref())
-	stackSize, daemon := uintptr(max(0, *env.ThreadStackSize.At(holder))), *env.ThreadDaemon.At(holder)
+	child := env.NewThread(t.VM)
+	child.Daemon, child.IsAgent = *env.ThreadDaemon.At(holder), function != nil
+	stackSize := uintptr(max(0, *env.ThreadStackSize.At(holder)))
 	if stackSize == 0 {
 		stackSize = t.VM.StackSize
 	}
 	stackSize = max(stackSize, minStackSize)
 	threads.exits.beforeStart(threads.liveCount())
 	if reserveThread(t, stackSize) {
-		if child, err := NewThread(t.VM, t, object, daemon, stackSize); err == nil {
+		if add(child, t, object, stackSize) == nil {
 			t.VM.Events.ThreadStarting.Publish(event.ThreadStart{Parent: t.Base(), Child: child.Base()})
-			child.IsAgent = function != nil
 			if !StartOnLargeStack(t.VM, stackSize, func() { run(child, function) }) {
 				go run(child, function)
 			}

@@ -13,6 +13,8 @@ type threadTable struct {
 	mu     sync.RWMutex
 	byID   slots.Table[env.Thread]
 	counts Counts
+	// agents counts the live threads of agents, which counts leaves out since the program does not see them.
+	agents int64
 	// allocatedByEnded is what the threads that have ended allocated. It changes between pauses.
 	allocatedByEnded uint64
 	exits            exitBatch
@@ -82,13 +84,17 @@ func ResetPeakThreads() {
 func (table *threadTable) liveCount() int64 {
 	table.mu.RLock()
 	defer table.mu.RUnlock()
-	return table.counts.Live
+	return table.counts.Live + table.agents
 }
 
 // count counts t in or out.
 func (table *threadTable) count(t *env.Thread, change int64) {
 	table.mu.Lock()
 	defer table.mu.Unlock()
+	if t.IsAgent {
+		table.agents += change
+		return
+	}
 	table.counts.Live, table.counts.Started = table.counts.Live+change, table.counts.Started+max(0, change)
 	table.counts.Peak = max(table.counts.Peak, table.counts.Live)
 	if t.Daemon {
@@ -99,7 +105,7 @@ func (table *threadTable) count(t *env.Thread, change int64) {
 	}
 }
 
-// Counts count the threads that run Java code.
+// Counts count the threads that the program sees.
 type Counts struct{ Live, Daemons, Peak, Started int64 }
 
 // ReadCounts may be called from any goroutine.
