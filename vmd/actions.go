@@ -36,12 +36,11 @@ func (d *daemon) main(t *env.Thread) int {
 		}
 		return vm.RunMain(t, vm.LaunchMode(l.Mode), l.Main, l.Args)
 	case launcher.DryRun:
-		t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
-			env.Bool(true), env.Int(l.Mode), t.NewString(l.Main))
+		vm.LoadMain(t, vm.LaunchMode(l.Mode), l.Main)
 	case launcher.ListModules:
 		t.CallStatic(launcherHelper, "listModules", "()V")
 	case launcher.DescribeModule:
-		t.CallStatic(launcherHelper, "describeModule", "(Ljava/lang/String;)V", t.NewString(l.Operand))
+		t.CallStatic(launcherHelper, "describeModule", "(Ljava/lang/String;)V", t.NewLaunchString(l.Operand))
 	default: // printing the version and validating modules are done by now
 	}
 	return 0

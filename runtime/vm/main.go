@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"govm/runtime/class"
 	"govm/runtime/env"
 	"govm/runtime/loader"
 )
@@ -28,10 +29,7 @@ func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
 		fmt.Fprintln(os.Stderr, "Error: Could not find or load main class", strings.ReplaceAll(what, "/", "."))
 		return 1
 	}
-	const load = "(ZILjava/lang/String;)Ljava/lang/Class;"
-	program := t.NewLaunchString(what)
-	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", load, env.Bool(true), env.Int(mode), program)
-	c := env.ClassFor(mirror.Ref())
+	c := LoadMain(t, mode, what)
 	t.Initialize(c)
 	isStatic, hasArguments := mainKind(t)
 	descriptor, arguments := "()V", []env.Arg{}
@@ -46,10 +44,20 @@ func RunMain(t *env.Thread, mode LaunchMode, what string, args []string) int {
 	return 0
 }
 
+// LoadMain has the library find and check the main class. If that fails, the library says why and exits.
+func LoadMain(t *env.Thread, mode LaunchMode, what string) *class.Class {
+	const load = "(ZILjava/lang/String;)Ljava/lang/Class;"
+	program := t.NewLaunchString(what)
+	mirror := t.CallStatic(launcherHelper, "checkAndLoadMain", load, env.Bool(true), env.Int(mode), program)
+	return env.ClassFor(mirror.Ref())
+}
+
+// isMissing loads the class as the library is about to, so that the loader is asked only once.
 func isMissing(t *env.Thread, mainClass string) bool {
 	return t.IsInstance(t.Try(func() {
 		loader := t.Handle(t.CallStatic(loader.LoaderClass, "getSystemClassLoader", "()Ljava/lang/ClassLoader;").Ref())
 		name := t.NewLaunchString(strings.ReplaceAll(mainClass, "/", "."))
-		t.CallVirtual(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", name)
+		const forName = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;"
+		t.CallStatic(env.MirrorClass, "forName", forName, name, env.Bool(false), loader)
 	}), "java/lang/ClassNotFoundException")
 }
