@@ -7,6 +7,7 @@ import (
 
 	"govm/gc/heap"
 	"govm/runtime/class"
+	cf "govm/runtime/classfile"
 	"govm/runtime/env"
 	"govm/runtime/loader"
 	"govm/runtime/meta"
@@ -39,19 +40,6 @@ const (
 
 // unconditional is the mode of the public lookup.
 const unconditional = 0x20
-
-// The kinds of reference (JVMS 5.4.3.5).
-const (
-	getField = iota + 1
-	getStatic
-	putField
-	putStatic
-	invokeVirtual
-	invokeStatic
-	invokeSpecial
-	newInvokeSpecial
-	invokeInterface
-)
 
 // Register adds the package's natives.
 func Register(table env.Natives) {
@@ -97,7 +85,7 @@ func methodHandleNatives(m env.Methods) {
 func memberInfo(t *env.Thread, a env.Args) env.Value {
 	flags := *memberFlags.At(a.Ref(0))
 	index, target := int64(*memberOffset.At(a.Ref(0))), t.Handle(memberOwner.Get(t, a.Ref(0)))
-	if kind := flags >> kindShift; kind == invokeVirtual || kind == invokeInterface {
+	if kind := flags >> kindShift; kind == cf.RefInvokeVirtual || kind == cf.RefInvokeInterface {
 		index, target = int64(loader.MemberTarget(t, a.Ref(0)).Record().Dispatch), a.Handle(0)
 	} else if flags&isField == 0 {
 		index, target = -1, a.Handle(0)
@@ -106,15 +94,14 @@ func memberInfo(t *env.Thread, a env.Args) env.Value {
 }
 
 func describeField(t *env.Thread, member heap.Ref, f *class.Field, isSetter bool) {
-	const recognized = 0x50DF
-	kind := int32(getField)
+	kind := int32(cf.RefGetField)
 	if f.IsStatic() {
-		kind = getStatic
+		kind = cf.RefGetStatic
 	}
 	if isSetter {
-		kind += putField - getField
+		kind += cf.RefPutField - cf.RefGetField
 	}
-	flags := int32(f.Flags&recognized) | isField | kind<<kindShift
+	flags := int32(f.Flags) | isField | kind<<kindShift
 	if f.IsTrustedFinal() {
 		flags |= trustedFinal
 	}
@@ -129,11 +116,10 @@ func DescribeMethod(t *env.Thread, member env.Handle, m *class.Method) {
 
 // methodFlags returns m's modifiers, and whether it is caller-sensitive.
 func methodFlags(m *class.Method) int32 {
-	const recognized = 0x1DFF
 	if m.IsCallerSensitive() {
-		return int32(m.Flags&recognized) | callerSensitive
+		return int32(m.Flags) | callerSensitive
 	}
-	return int32(m.Flags & recognized)
+	return int32(m.Flags)
 }
 
 // FrameFlags returns the flags with which a stack walk describes a frame of m.
@@ -146,17 +132,17 @@ func FrameFlags(m *class.Method) int32 {
 
 func describeCall(t *env.Thread, member env.Handle, named *class.Class, m *class.Method, direct bool) {
 	flags := methodFlags(m) | isMethod
-	kind := int32(invokeVirtual)
+	kind := int32(cf.RefInvokeVirtual)
 	owner := m.Class
 	switch dispatch := m.Record().Dispatch; {
 	case m.IsStatic():
-		kind = invokeStatic
+		kind = cf.RefInvokeStatic
 	case m.IsConstructor():
-		flags, kind = flags&^isMethod|isConstructor, invokeSpecial
+		flags, kind = flags&^isMethod|isConstructor, cf.RefInvokeSpecial
 	case direct || dispatch == meta.Direct:
-		kind = invokeSpecial
+		kind = cf.RefInvokeSpecial
 	case dispatch == meta.ByInterface && named.IsInterface():
-		kind = invokeInterface
+		kind = cf.RefInvokeInterface
 	case dispatch == meta.ByInterface: // a virtual call names a class
 		owner = named
 	}
@@ -232,9 +218,9 @@ func resolve(t *env.Thread, a env.Args) env.Value {
 		r := class.Reference{Caller: caller, Named: named, Name: name, Descriptor: descriptor}
 		r.Unconstrained = a.Int(2)&unconditional != 0
 		if kind := int(flags >> kindShift & 0xF); flags&isField != 0 {
-			describeField(t, member.Ref(), loader.HandleField(t, r), kind >= putField)
+			describeField(t, member.Ref(), loader.HandleField(t, r), kind >= cf.RefPutField)
 		} else {
-			direct := kind == invokeSpecial || kind == newInvokeSpecial
+			direct := kind == cf.RefInvokeSpecial || kind == cf.RefNewInvokeSpecial
 			describeCall(t, member, named, loader.HandleMethod(t, r, kind), direct)
 		}
 	})

@@ -83,14 +83,13 @@ func classMembers(m env.Methods) {
 
 // NewField returns a java.lang.reflect.Field for the field at that place among those that c declares.
 func NewField(t *env.Thread, c *class.Class, slot int) env.Handle {
-	const recognized = 0x50DF
 	f := &c.DeclaredFields()[slot]
 	b := build(t, fieldClass)
 	b.describe(c.Pool(), f.Member)
 	b.set("slot", env.Int(slot))
 	b.set("name", t.Intern(f.Name))
 	b.set("type", env.Mirror{Class: loader.TypeOf(t, c.Loader, f.Descriptor)})
-	b.set("modifiers", env.Int(f.Flags&recognized))
+	b.set("modifiers", env.Int(f.Flags))
 	b.set("trustedFinal", env.Bool(f.IsTrustedFinal()))
 	return b.Handle
 }
@@ -113,7 +112,6 @@ func declaredExecutables(className string) env.Native {
 
 // NewExecutable returns a Method or a Constructor.
 func NewExecutable(t *env.Thread, m *class.Method) env.Handle {
-	const recognized = 0x1DFF
 	c := m.Class
 	pool, member := c.Pool(), m.Member // the class may be redefined meanwhile
 	// The types load in HotSpot's order, which decides the error if several are missing.
@@ -135,7 +133,7 @@ func NewExecutable(t *env.Thread, m *class.Method) env.Handle {
 	}
 	b.describe(pool, member)
 	b.set("slot", env.Int(m.Record().Index))
-	b.set("modifiers", env.Int(m.Flags&recognized))
+	b.set("modifiers", env.Int(m.Flags))
 	b.set("parameterTypes", mirrors(t, parameters))
 	b.set("exceptionTypes", mirrors(t, exceptions))
 	b.set("parameterAnnotations", attributeBytes(t, pool, member.Attributes, "RuntimeVisibleParameterAnnotations"))
