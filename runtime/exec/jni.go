@@ -9,6 +9,7 @@ import (
 	"govm/runtime/classfile"
 	"govm/runtime/code"
 	"govm/runtime/env"
+	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
 	"govm/runtime/loader"
 	"govm/runtime/meta"
@@ -39,6 +40,23 @@ func bindC(t *env.Thread, m *class.Method) (entry heap.Meta) {
 		installStub(t, m, entry, abi.StubCallJNI)
 	}
 	return entry
+}
+
+// PreferC says whether C has registered a function for a native. If Go has one too, later calls go to the one that
+// counts. It may reach a safepoint.
+func PreferC(t *env.Thread, m *class.Method, isRegistered bool) {
+	if _, isInGo := natives.find(t.VM, m, intrinsic.Of(m)); !isInGo || natives.isReplaced(m) == isRegistered {
+		return
+	}
+	t.VM.StopTheWorld(t, func() {
+		natives.replaced.Store(m, isRegistered)
+		m.Record().Entry, m.Record().Code = t.VM.FirstEntries.Entry, t.VM.FirstEntries.Code
+	})
+}
+
+func (table *nativeTable) isReplaced(m *class.Method) bool {
+	isRegistered, _ := table.replaced.Load(m)
+	return isRegistered == true
 }
 
 // bindDowncall returns the entry for a form of linkToNative. All forms share one place in the table of natives.

@@ -26,6 +26,8 @@ type nativeTable struct {
 	count int
 	// downcalls is the place that all forms of linkToNative share, or 0.
 	downcalls int
+	// replaced has the natives of Go's for which C has registered a function. Their classes are never unloaded.
+	replaced sync.Map
 }
 
 // bindNative returns the entry for a method that Go or C implements, or 0.
@@ -36,7 +38,7 @@ func bindNative(t *env.Thread, m *class.Method) heap.Meta {
 		return loader.NewStub(t, row.Instr(m))
 	}
 	b, found := natives.find(vm, m, row)
-	if !found {
+	if !found || natives.isReplaced(m) {
 		return bindC(t, m)
 	}
 	if m.IsSpecialized() {
