@@ -45,6 +45,20 @@ func FollowsTopFrame(t *env.Thread) bool {
 	return t.Debug.Interprets
 }
 
+// HasMadeObjects reports whether MakeObjects has made the objects of t's top frame.
+func HasMadeObjects(t *env.Thread) bool {
+	n := noteOnTop(t)
+	return n != nil && n.objects != nil
+}
+
+// noteOnTop returns the note of t's top frame, or nil.
+func noteOnTop(t *env.Thread) *note {
+	if r := RequestsOf(t); r != nil && len(r.notes) > 0 {
+		return r.notes[r.placeOf(t, t.TopFrame())]
+	}
+	return nil
+}
+
 // Deoptimizing says that t's top frame is about to be deoptimised. It returns the objects that MakeObjects has made for
 // that, if any.
 func Deoptimizing(t *env.Thread) (objects env.RemovedObjects) {
@@ -52,15 +66,14 @@ func Deoptimizing(t *env.Thread) (objects env.RemovedObjects) {
 	if r == nil || len(r.notes) == 0 && r.Exit == nil {
 		return nil
 	}
-	top := t.TopFrame()
-	if n := r.notes[r.placeOf(t, top)]; n != nil {
+	if n := noteOnTop(t); n != nil {
 		for _, object := range n.objects {
 			objects = append(objects, t.Handle(object))
 		}
 		n.objects = nil
 		r.dropEmptyNotes()
 	}
-	for f := top; f.Scope != nil; f.Scope = f.Scope.Caller {
+	for f := t.TopFrame(); f.Scope != nil; f.Scope = f.Scope.Caller {
 		from, to := r.placeOf(t, f), place{offset: r.base - t.InterpreterFP(f)}
 		if n := r.notes[from]; n != nil {
 			delete(r.notes, from)
@@ -76,10 +89,8 @@ func Deoptimizing(t *env.Thread) (objects env.RemovedObjects) {
 
 // ExitWatchers returns those who have asked WatchExit for t's top frame.
 func ExitWatchers(t *env.Thread) []int {
-	if r := RequestsOf(t); r != nil && len(r.notes) > 0 {
-		if n := r.notes[r.placeOf(t, t.TopFrame())]; n != nil {
-			return n.watchers
-		}
+	if n := noteOnTop(t); n != nil {
+		return n.watchers
 	}
 	return nil
 }

@@ -87,15 +87,17 @@ func rebuild(t *env.Thread, scope *abi.Scope, values []uint64, locks []thread.Lo
 	return locks
 }
 
-// materialize allocates the site's objects. If the heap is full the frame cannot go on, and is dropped.
+// materialize allocates the site's objects, unless a debugger has. If the heap is full the frame cannot go on, and is
+// dropped.
 func materialize(t *env.Thread, f jit.Frame) (objects env.RemovedObjects) {
-	if !f.HasRemovedObjects() {
+	if !f.HasRemovedObjects() || debug.HasMadeObjects(t) {
 		return nil
 	}
 	pending := t.Handle(t.Pending)
 	t.Pending = 0
 	exception := t.Try(func() { objects = env.AllocateRemoved(t, f.Objects) })
 	if !exception.IsNull() {
+		debug.EndTopFrame(t) // or the next frame in its place would get its new locals
 		popCompiled(t, f)
 		t.Rethrow(exception)
 	}
