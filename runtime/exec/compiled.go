@@ -193,9 +193,10 @@ func serve(t *env.Thread, f jit.Frame) env.Outcome {
 	return env.Stayed
 }
 
-// mustLeave reports whether the top frame may not go on in its code.
+// mustLeave reports whether the top frame may not go on in its code. A thread that was suspended as it waited for a
+// collection would return through any number of frames before that code polls.
 func mustLeave(t *env.Thread, f jit.Frame) bool {
-	return f.IsInvalid() || t.MustDeoptimize || t.Debug.Interprets
+	return f.IsInvalid() || t.MustDeoptimize || t.Debug.Interprets || t.Debug.Suspends
 }
 
 // deliverNew gives compiled code the object that it asked for. If the code would write to that without barriers, and it

@@ -39,6 +39,9 @@ func execute(t *env.Thread, entry thread.Frame, from start) (threw bool) {
 		if t.Unreported.HasSince(mark) {
 			reportLeftovers(t, mark)
 		}
+		if t.Debug.Suspends { // unwinding would change the frames that the debugger has seen
+			t.AwaitResumption()
+		}
 		caught := debug.Events.Thrown.HasSubscribers() && reportThrow(t) || unwind(t, entry)
 		t.Release(scope)
 		if !caught {
