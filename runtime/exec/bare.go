@@ -35,8 +35,7 @@ func (engine) RunDirectly(t *env.Thread, stub abi.Stub) {
 
 // leaveNativeToGo is the abi.Native on C's stack, where no native may run.
 func leaveNativeToGo(t *thread.Thread, _ thread.Frame, _ heap.Meta) (result uint64, done bool) {
-	t.Reason = abi.ExitCalling
-	return 0, false
+	return leaveFor(t, abi.ExitCalling)
 }
 
 // isCallingC reports whether the method that compiled code has left to call is a native in C.

@@ -21,7 +21,7 @@ func callNativeDirectly(running *thread.Thread, fp thread.Frame, method heap.Met
 	isBound := entry.Op == code.Native || entry.Op >= code.ReturnArgument
 	isInGo := isBound && entry.X < maxBoundNatives
 	if !isInGo || uintptr(fp) < t.Limit.Load() || t.VM.Events.Allocated.HasSubscribers() {
-		return leaveFor(t, abi.ExitCalling)
+		return leaveFor(running, abi.ExitCalling)
 	}
 	for i := abi.RegisterParams; i < int(record.Args); i++ {
 		*fp.Slot(code.SlotOf(i)) = t.Args[i]
@@ -31,28 +31,28 @@ func callNativeDirectly(running *thread.Thread, fp thread.Frame, method heap.Met
 	switch b := &natives.bound[entry.X]; {
 	case b.Body != nil:
 		if isProfiling(b) && isProfilingCall(t, b) {
-			return leaveFor(t, abi.ExitDeclined)
+			return leaveFor(running, abi.ExitDeclined)
 		}
 		var ran bool
 		value, ran = b.Body(t, env.ArgsOf(fp))
 		if !ran {
-			return leaveFor(t, abi.ExitDeclined)
+			return leaveFor(running, abi.ExitDeclined)
 		}
 	case b.Run != nil && !b.Locks:
 		value = b.Run(t, env.ArgsOf(fp))
 	default:
-		return leaveFor(t, abi.ExitCalling)
+		return leaveFor(running, abi.ExitCalling)
 	}
 	t.Release(scope)
 	countTripToGo(t, true)
 	if t.Debug.Attention {
 		t.Result = uint64(value)
-		return leaveFor(t, abi.ExitObserved)
+		return leaveFor(running, abi.ExitObserved)
 	}
 	return uint64(value), true
 }
 
-func leaveFor(t *env.Thread, reason uint32) (result uint64, done bool) {
+func leaveFor(t *thread.Thread, reason uint32) (result uint64, done bool) {
 	t.Reason = reason
 	return 0, false
 }
