@@ -22,6 +22,15 @@ import (
 // whose depth varies a little goes on using one chunk.
 const segmentWords = 256
 
+// sampledWords takes the place of segmentWords while stacks are sampled, since a sample ends at the first frozen frame.
+const sampledWords = 4096
+
+func isSampled(t *env.Thread) bool {
+	events := t.VM.Events
+	return events.CPUSampled.HasSubscribers() || events.WallSampled.HasSubscribers() ||
+		events.AllocationSampled.HasSubscribers()
+}
+
 // stackSurvey is what a survey finds. A thread reuses one, so that a yield allocates nothing in Go.
 type stackSurvey struct {
 	entry thread.Frame
@@ -85,8 +94,10 @@ func survey(t *env.Thread, linked *linkage) (*stackSurvey, Pinning) {
 			return s, endSurvey(t, linked, fp, stack.FramesEnd(fp))
 		}
 		if end >= cutFrom {
-			s.endSegment(end)
-			s.beginSegment(end, fp, pc)
+			if !isSampled(t) || s.current().low+sampledWords*8 <= end {
+				s.endSegment(end)
+				s.beginSegment(end, fp, pc)
+			}
 			cutFrom = end + segmentWords*8
 		}
 		if pc == t.VM.InCompiled {

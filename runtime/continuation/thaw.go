@@ -41,7 +41,19 @@ func thaw(t *env.Thread) (waiter uint32) {
 		t.Push(shifted(lock, t.Depth(entry)))
 	}
 	t.FP, t.PC = top, saved.pc
+	if int(saved.depth) > len(saved.words) && isSampled(t) {
+		thawForSamples(t, tail, low)
+	}
 	return saved.waiter
+}
+
+// thawForSamples thaws the segments that begin within sampledWords of the top one, which begins at low.
+func thawForSamples(t *env.Thread, tail heap.Ref, low thread.Frame) {
+	words := *chunkSize.At(tail)
+	for next := chunkParent.Get(t, tail); next != 0 && words < sampledWords; next = chunkParent.Get(t, tail) {
+		thawAt(t, low+thread.Frame(words)*8)
+		words += *chunkSize.At(next)
+	}
 }
 
 // thawAt replaces a barrier by the next segment, and returns that segment's top frame, which is in a call.
