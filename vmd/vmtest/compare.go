@@ -103,7 +103,7 @@ func (w *Workspace) expect(t *testing.T, p Program, mode Mode, onJava Result) {
 	flags = slices.Concat(flags, mode.Companions)
 	runs := [][]string{flags}
 	if mode.ColdAndWarm {
-		w = must.Get(w.withoutCode(t.TempDir(), slices.Concat(flags, p.Flags)))
+		w = must.Get(w.WithoutCode(t.TempDir(), slices.Concat(flags, p.Flags)))
 		runs = [][]string{slices.Concat(flags, []string{"-Xshare:fill"}), flags}
 	}
 	for _, flags := range runs {

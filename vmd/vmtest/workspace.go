@@ -76,8 +76,8 @@ func (w *Workspace) ForgetCode() error {
 	return err
 }
 
-// withoutCode returns a workspace whose cache is that folder, with only the snapshot that the flags call for.
-func (w *Workspace) withoutCode(folder string, flags []string) (*Workspace, error) {
+// WithoutCode returns a workspace whose cache is that folder, with only the snapshot that the flags call for.
+func (w *Workspace) WithoutCode(folder string, flags []string) (*Workspace, error) {
 	fresh := *w
 	fresh.Env = append(slices.Clip(w.Env), cachedir.Variable+"="+folder)
 	return &fresh, fresh.command(w.Command("govmd"), slices.Concat(flags, []string{"-Xshare:dump"})...)

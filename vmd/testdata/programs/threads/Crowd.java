@@ -8,6 +8,7 @@ public class Crowd {
     public static void main(String[] args) throws Exception {
         var finish = new CountDownLatch(1);
         var threads = new Thread[600];
+        int before = Thread.activeCount();
         for (int i = 0; i < threads.length; i++) {
             threads[i] = new Thread(() -> { try { finish.await(); } catch (InterruptedException e) { throw new AssertionError(e); } });
             threads[i].start();
@@ -15,7 +16,7 @@ public class Crowd {
         while (tasks() < threads.length) Thread.sleep(10);
         finish.countDown();
         for (Thread thread : threads) thread.join();
-        System.out.println("active: " + Thread.activeCount());
+        System.out.println("still active: " + (Thread.activeCount() - before));
         while (tasks() > threads.length / 2) Thread.sleep(10);
         System.out.println("given back");
     }
