@@ -37,7 +37,7 @@ const (
 )
 
 func TestARedefinitionAndABreakpointReachSavedCode(t *testing.T) {
-	restored := []string{`Versions::bill .*from the cache`, `Versions::total .*from the cache`}
+	restored := []string{`Bill::run .*from the cache`, `Total::run .*from the cache`}
 	cross(t, crossing{command: "Versions", restores: true, trials: []trial{
 		{name: "Serial", flags: "-XX:+UseSerialGC" + quickly + logged, reaches: restored, isQuick: true},
 		{name: "Z", flags: "-XX:+UseZGC" + quickly + logged + shaken, reaches: restored},

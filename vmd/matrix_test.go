@@ -82,13 +82,16 @@ func (r row) mode(c companions) vmtest.Mode {
 	add := func(axis, choice int, name string, options []string) {
 		if r[axis] == choice {
 			mode.Name += "," + name
-			mode.Companions = append(mode.Companions, options...)
+			mode.Flags = append(mode.Flags, options...)
 		}
 	}
 	add(agentAxis, 1, "agent", c.retransformer)
 	add(debuggerAxis, 1, "breakpoints", c.breaker)
 	add(debuggerAxis, 2, "locals", c.breakerWithLocals)
-	add(recorderAxis, 1, "recorder", c.recorder)
 	add(callsOfCAxis, 1, "C", c.callerOfC)
+	if r[recorderAxis] == 1 { // which changes some of the library's classes
+		mode.Name += ",recorder"
+		mode.Noticeable = c.recorder
+	}
 	return mode
 }

@@ -42,8 +42,8 @@ type Mode struct {
 	Flags []string
 	// TimeFactor multiplies the time that a program is allowed.
 	TimeFactor int
-	// Companions are flags that start something beside the program, such as an agent.
-	Companions []string
+	// Noticeable are more flags, which change what a few programs print on java too.
+	Noticeable []string
 	// ColdAndWarm runs the program twice: with no saved code, and with what that run has saved.
 	ColdAndWarm bool
 }
@@ -100,7 +100,7 @@ func (w *Workspace) expect(t *testing.T, p Program, mode Mode, onJava Result) {
 	if slices.ContainsFunc(p.Flags, choosesCollector) {
 		flags = slices.DeleteFunc(slices.Clone(flags), choosesCollector)
 	}
-	flags = slices.Concat(flags, mode.Companions)
+	flags = slices.Concat(flags, mode.Noticeable)
 	runs := [][]string{flags}
 	if mode.ColdAndWarm {
 		w = must.Get(w.WithoutCode(t.TempDir(), slices.Concat(flags, p.Flags)))
@@ -108,10 +108,9 @@ func (w *Workspace) expect(t *testing.T, p Program, mode Mode, onJava Result) {
 	}
 	for _, flags := range runs {
 		got, err := w.Run(t.Context(), p, w.Command("govmd"), flags...)
-		// Some programs notice a companion on java too. It is asked only now, since that is slow.
 		want := onJava
-		if err == nil && mode.Companions != nil && got.Stdout != want.Stdout {
-			want, err = w.Run(t.Context(), p, w.JDKTool("java"), mode.Companions...)
+		if err == nil && mode.Noticeable != nil && got.Stdout != want.Stdout { // only now, since it is slow
+			want, err = w.Run(t.Context(), p, w.JDKTool("java"), mode.Noticeable...)
 		}
 		if err != nil {
 			t.Fatal(err)

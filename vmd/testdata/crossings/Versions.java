@@ -1,4 +1,5 @@
-import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -24,51 +25,66 @@ public class Versions {
         }
     }
 
-    static String bill(Semaphore gate, int depth) {
-        int before = Rate.of(0), waited = Rate.afterWaiting(gate, depth), after = Rate.of(0);
-        return depth == 0 ? null : before + " " + waited + " " + after;
-    }
+    static class Bill implements Runnable {
+        final Semaphore gate;
+        final int depth;
+        int before, waited, after;
 
-    static int total(int amount) {
-        return amount + Tax.of(amount);
-    }
-
-    /** It calls by reflection, so that each method gets code of its own. */
-    static long warmUp() throws Exception {
-        Method bill = Tool.method(Versions.class, "bill"), total = Tool.method(Versions.class, "total");
-        Semaphore open = new Semaphore(Integer.MAX_VALUE);
-        long sum = 0;
-        for (int i = 0; i < 30_000; i++) {
-            bill.invoke(null, open, i % 2);
-            sum += (int) total.invoke(null, i) + Rate.of(i);
+        Bill(Semaphore gate, int depth) {
+            this.gate = gate;
+            this.depth = depth;
         }
-        return sum;
+
+        @Override
+        public void run() {
+            before = Rate.of(0);
+            waited = Rate.afterWaiting(gate, depth);
+            after = Rate.of(0);
+        }
+    }
+
+    static class Total implements Runnable {
+        long sum;
+
+        @Override
+        public void run() {
+            sum += Tax.of(5);
+        }
+    }
+
+    /** The calls come from C, so that each method gets code of its own. */
+    static void warmUp(Runnable work) {
+        for (int i = 0; i < 20_000; i++) {
+            Tool.callBack(work);
+        }
     }
 
     public static void main(String[] args) throws Exception {
         Semaphore gate = new Semaphore(0);
-        String[] bills = new String[3];
-        Thread[] parked = new Thread[bills.length];
-        for (int i = 0; i < parked.length; i++) {
-            int index = i;
-            Tool.show("sum", warmUp());
-            parked[i] = Tool.start(true, () -> bills[index] = bill(gate, 1 + index * 300)); // deep ones thaw in parts
-            Tool.await(() -> parked[index].getState() == Thread.State.WAITING);
-            Tool.redefine(Rate.class, 2_000_000 + i);
+        Bill[] bills = {new Bill(gate, 300), new Bill(gate, 10), new Bill(gate, 600)}; // deep ones thaw in parts
+        List<Thread> parked = new ArrayList<>();
+        for (Bill bill : bills) {
+            warmUp(new Bill(new Semaphore(Integer.MAX_VALUE), 5));
+            Thread thread = Tool.start(true, bill::run);
+            Tool.await(() -> thread.getState() == Thread.State.WAITING);
+            Tool.redefine(Rate.class, 2_000_000 + parked.size());
+            parked.add(thread);
             System.gc();
         }
         Tool.redefine(Rate.class, 3_000_000); // which frees the versions that seem unused
-        gate.release(parked.length);
-        for (Thread thread : parked) {
-            thread.join();
+        gate.release(bills.length);
+        for (Bill bill : bills) {
+            parked.remove(0).join();
+            Tool.show("bill", bill.before + " " + bill.waited + " " + bill.after);
         }
-        Tool.show("bills", String.join(", ", bills));
 
-        warmUp();
+        Total total = new Total();
+        warmUp(total);
         AtomicInteger hits = new AtomicInteger();
         Tool.check(Tool.attach());
         Tool.atBreakpoint = bci -> hits.incrementAndGet();
         Tool.check(Tool.setBreakpoint(Tool.method(Tax.class, "of"), 0, true));
-        Tool.show("with a breakpoint", total(5) + " " + hits);
+        total.run();
+        Tool.show("with a breakpoint", total.sum + " " + hits);
     }
 }
