@@ -60,6 +60,9 @@ func interpret(t *env.Thread, scope env.Scope, mark env.Mark, from start) (outco
 			outcome = env.Threw
 		}
 	}()
+	if from == atEntry {
+		countUpcall(t)
+	}
 	if from == atExit {
 		outcome = runCompiled(t, abi.StubLeave)
 		for outcome == env.Pushed {

@@ -65,6 +65,15 @@ func sample(t *env.Thread, atLoop bool) env.Outcome {
 	return env.Stayed
 }
 
+// countUpcall does for a call from Go or C what the interpreter does for its own. Without it, a callback that has no
+// loop would never be compiled.
+func countUpcall(t *env.Thread) {
+	t.Budget--
+	if t.Budget < 0 && !t.Debug.Attention {
+		sample(t, false)
+	}
+}
+
 // warm gives the top frame's method its saved code, if some fits by now.
 func warm(t *env.Thread) {
 	task := t.VM.Compiler.Warm(t.TopFrame().Method())
