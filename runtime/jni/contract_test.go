@@ -123,6 +123,9 @@ overflow beyond 20: true
 overflow beyond 4: true
 overflow beyond 400: true
 SIGURG: true
+replaced calls: 0
+replaced calls: 30000
+replaced calls: 0
 `
 	for _, collector := range []string{"-XX:+UseSerialGC", "-XX:+UseG1GC"} {
 		got := run(t, w, p, w.Command("govmd"), "-Xbatch", collector)

@@ -12,6 +12,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/env"
+	"govm/runtime/exec"
 	"govm/runtime/loader"
 )
 
@@ -120,6 +121,7 @@ func registerNatives(e *Env, a arguments) uint64 {
 			e.Thread.Throwf(noSuchMethod, "Method '%s' is not declared as native", m)
 		}
 		methodIDs.get(uintptr(IDOfMethod(native))).bind(e.Thread, given.function)
+		exec.PreferC(e.Thread, native, given.function != 0)
 	}
 	return ok
 }
@@ -137,6 +139,7 @@ func describeMissing(c *class.Class, name, descriptor string) string {
 
 func unregisterNatives(e *Env, a arguments) uint64 {
 	for _, entry := range methodIDs.of(e.Class(a.object(1))) {
+		exec.PreferC(e.Thread, entry.target.Load(), false)
 		entry.bind(e.Thread, 0)
 	}
 	return ok

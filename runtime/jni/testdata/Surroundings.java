@@ -8,6 +8,13 @@ public class Surroundings {
     static native void runOnThread(Runnable task, int stackSize);
     static native void allocateInCritical(int[] array);
     static native boolean hearsUrgentSignals();
+    static native void replaceMaxMemory(boolean replaces);
+
+    static int countReplaced() {
+        int count = 0;
+        for (int i = 0; i < 30_000; i++) count += Runtime.getRuntime().maxMemory() == 42 ? 1 : 0;
+        return count;
+    }
 
     static void add() {
         if (one + tiny > one) roundedUp++;
@@ -45,6 +52,11 @@ public class Surroundings {
         for (int i = 0; i < 5000; i++) allocateInCritical(array); // more than the whole heap
 
         System.out.println("SIGURG: " + hearsUrgentSignals());
+
+        for (boolean replaces : new boolean[] {false, true, false}) {
+            replaceMaxMemory(replaces);
+            System.out.println("replaced calls: " + countReplaced());
+        }
 
         // The JDK's own file for natives that govmd has in Go.
         System.load(System.getProperty("java.home") + "/lib/libmanagement.so");

@@ -71,3 +71,12 @@ NATIVE(jboolean, hearsUrgentSignals) {
     for (int i = 0; i < 10000 && !isUrgent; i++) usleep(1000);
     return heardOwn && isUrgent && signal(SIGURG, SIG_DFL) == onUrgent;
 }
+
+static jlong answer(JNIEnv *env, jobject self) { return 42; }
+
+NATIVE(void, replaceMaxMemory, jboolean replaces) {
+    JNINativeMethod method = {"maxMemory", "()J", answer};
+    jclass runtime = JNI(FindClass, "java/lang/Runtime");
+    if (replaces) JNI(RegisterNatives, runtime, &method, 1);
+    else JNI(UnregisterNatives, runtime);
+}
