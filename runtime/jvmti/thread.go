@@ -93,15 +93,45 @@ func (c *Call) StackOf(object heap.Ref) (s Stack, alive bool) {
 }
 
 // Frames yields the frames from the top, as JVMTI counts them. Those that traces hide are among them, but not those
-// by which a virtual thread is leaving its carrier.
+// by which a virtual thread is leaving its carrier or taking one. A suspended thread may do both, and keeps its depths.
 func (s Stack) Frames(yield func(stack.Frame) bool) {
-	isSwitching := s.IsCopy || s.Stack.Debug.InTransition
+	isSwitching, yielding := s.IsSwitching(), 0
+	if isSwitching {
+		yielding = s.countYielding()
+	}
 	for f := range s.Whereabouts.Frames {
-		isSwitching = isSwitching && switchesThreads(f.Method())
+		isSwitching = isSwitching && (yielding > 0 || switchesThreads(f.Method()))
+		yielding--
 		if !isSwitching && !yield(f) {
 			return
 		}
 	}
+}
+
+// IsSwitching reports whether the thread is a virtual one that is not mounted, or has yet to come back from that.
+func (s Stack) IsSwitching() bool {
+	if s.IsCopy || s.Stack.Debug.InTransition {
+		return true
+	}
+	for top := range s.Whereabouts.Frames {
+		return isOfVirtualThread(top.Method(), "notifyJvmtiMount")
+	}
+	return false
+}
+
+// countYielding counts the frames of a yield that is in progress.
+func (s Stack) countYielding() (count int) {
+	for f := range s.Whereabouts.Frames {
+		count++
+		if isOfVirtualThread(f.Method(), "yieldContinuation") {
+			return count
+		}
+	}
+	return 0
+}
+
+func isOfVirtualThread(m *class.Method, name string) bool {
+	return m.Name == name && m.Class.Name == "java/lang/VirtualThread"
 }
 
 func switchesThreads(m *class.Method) bool {

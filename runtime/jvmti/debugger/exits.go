@@ -54,7 +54,7 @@ func notifyFramePop(c *jvmti.Call) {
 // endableFrame returns the top frame, if the thread can leave that as soon as it is resumed.
 func endableFrame(s jvmti.Stack) stack.Frame {
 	f := s.Frame(0)
-	isRunning := !s.IsCopy && !s.IsCarrier && !s.Stack.Debug.InTransition
+	isRunning := !s.IsCarrier && !s.IsSwitching()
 	jvmti.Require(isRunning && !isNative(f), jvmti.ErrOpaqueFrame)
 	return f
 }

@@ -184,8 +184,10 @@ public class Debugger {
         ThreadReference parked = ((LocatableEvent) until(requests.createBreakpointRequest(line("Debuggee", "park", 2)))).thread();
         until(requests.createBreakpointRequest(line("Debuggee", "nap", 0)));
         System.out.println(thread.name() + " in " + thread.threadGroup().name() + " " + names(thread.frames()));
-        System.out.println(parked.status() + " " + parked.isSuspended() + " " + names(parked.frames()).stream().distinct().toList());
-        StackFrame deep = parked.frame(60);
+        int yielding = names(parked.frames()).indexOf("yieldContinuation") + 1; // only java shows these frames
+        List<String> below = names(parked.frames()).stream().skip(yielding).distinct().toList();
+        System.out.println(parked.status() + " " + parked.isSuspended() + " " + below);
+        StackFrame deep = parked.frame(yielding + 60);
         System.out.println(deep.getValue(deep.visibleVariableByName("depth")));
         set(0, "n", vm.mirrorOf(20));
         for (int i = 0; i < 4; i++) {
