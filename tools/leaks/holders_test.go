@@ -50,6 +50,18 @@ func TestALeakIsWhatGrowsWithoutABound(t *testing.T) {
 	}
 }
 
+func TestObjectsThatShareOnlyAClassHaveNoHolder(t *testing.T) {
+	t.Parallel()
+	pid, fill := start(t, java, "Holders cache scattered")
+	histogram := save(t, gojmap(t, "-histo:live", pid))
+	fill()
+	r := decode[Report](gojmap(t, "-analyze", histogram, pid, "-format=json"))
+	got := verdicts(slices.Concat(r.Findings, r.Large))
+	if !slices.Equal(got, []string{"grows static_field Holders.CACHE"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestHistogramsShowWhichHoldingGrows(t *testing.T) {
 	onBoth(t, func(t *testing.T, vm string) {
 		pid, fill := start(t, vm, "Holders cache")

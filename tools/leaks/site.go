@@ -14,6 +14,8 @@ type site struct {
 	// store is the collection, the array or the first link that has the entries, or 0 if the path has none.
 	store   uint32
 	entries int64
+	// isChance says that the objects for which the site stands have many holders, and this is any one of them.
+	isChance bool
 }
 
 func (s *site) entry() uint32 { return s.path[len(s.path)-1] }
@@ -95,7 +97,7 @@ func (a *analysis) sizeOf(node uint32) int64 {
 // typicalSite takes objects at equal distances among the bytes under top, and returns the site that most have.
 // The largest object would not do: it may be the only one of its kind.
 func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64) site {
-	const samples = 7
+	const samples, leastAgreeing = 7, 3
 	var sites []site
 	var seen uint64
 	votes := map[string]int{}
@@ -119,5 +121,7 @@ func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64) 
 	if len(sites) == 0 {
 		return site{}
 	}
-	return largest(sites, 1, func(s site) uint64 { return uint64(votes[s.name] + votes[ballot(s)]) })[0]
+	typical := largest(sites, 1, func(s site) uint64 { return uint64(votes[s.name] + votes[ballot(s)]) })[0]
+	typical.isChance = votes[typical.name] < leastAgreeing*samples
+	return typical
 }

@@ -42,11 +42,14 @@ func (a *analysis) holdings(loaders *leaked) (holdings []*holding) {
 			return node != p.node && slices.ContainsFunc(accumulations, isAtNode)
 		}
 		add := func(size uint64, skip func(uint32) bool, spread bool) {
-			if !loaders.explain(p.node, skip, size) {
-				holdings = a.addHolding(holdings, &holding{
-					a.typicalSite(p.node, skip, size), size, a.byClass(p.node, skip), spread,
-				})
+			if loaders.explain(p.node, skip, size) {
+				return
 			}
+			at := a.typicalSite(p.node, skip, size)
+			if spread && at.isChance && size < a.Total()/4 { // they share only a class, as the constant strings do
+				return
+			}
+			holdings = a.addHolding(holdings, &holding{at, size, a.byClass(p.node, skip), spread})
 		}
 		groups := a.childrenByClass(p.node, otherAccumulation)
 		if !a.isCrossing(p.node, groups) {
