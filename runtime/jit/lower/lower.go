@@ -77,6 +77,8 @@ type function struct {
 	code   abi.Code
 	labels []Label // by block ID
 	scopes map[*ssa.State]*abi.Scope
+	// lastObjects are the removed objects of the latest site that had any. The next one often has the same.
+	lastObjects []abi.Object
 	// next is the block that follows the one in hand.
 	next *ssa.Block
 	// args is a buffer for one value's operands.

@@ -33,6 +33,10 @@ func (f *function) addSite(s *regalloc.Step, offset int) {
 			site.Details = new(abi.Details)
 		}
 		site.Objects = f.describeObjects(s)
+		if slices.EqualFunc(site.Objects, f.lastObjects, sameObject) {
+			site.Objects = f.lastObjects
+		}
+		f.lastObjects = site.Objects
 	}
 	if n := len(f.code.Sites); n > 0 { // neighbours are often alike
 		share(&site.Values, f.code.Sites[n-1].Values)
@@ -45,6 +49,11 @@ func share(list *[]abi.Location, other []abi.Location) {
 	if slices.Equal(*list, other) {
 		*list = other
 	}
+}
+
+func sameObject(a, b abi.Object) bool {
+	sameBox := a.IsBox == b.IsBox && a.Cache == b.Cache && a.FirstCached == b.FirstCached
+	return a.Class == b.Class && a.Length == b.Length && sameBox && slices.Equal(a.Fields, b.Fields)
 }
 
 func (f *function) scope(s *ssa.State) *abi.Scope {
