@@ -35,6 +35,7 @@ func TestMemory(t *testing.T) {
 		"levels off": {sizes{resident.CHeap: {30, 80, 82}}, 64, 0, 0, ``},
 		"compiling":  {sizes{resident.CHeap: {30, 40, 50}, resident.Code: {5, 7, 9}}, 64, 0, 0, ``},
 		"expanding":  {sizes{resident.CHeap: {30, 40, 50}, resident.Heap: {99, 400, 800}}, 999, 0, 0, ``},
+		"classes":    {sizes{resident.VM: {400, 400, 400}, resident.Metadata: {40, 40, 40}}, 64, 0, 0, ``},
 		"large":      {sizes{resident.CHeap: {400, 400, 400}}, 64, 0, 0, `Native memory outside .*possible.`},
 		"in measure": {sizes{resident.CHeap: {400, 400, 400}}, 8192, 0, 0, ``},
 		"mapping":    {sizes{resident.Mapped: {100, 200, 300}}, 64, 0, 0, `Mapped files grow.*`},

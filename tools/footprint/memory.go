@@ -80,9 +80,13 @@ func MemoryFindings(looks []Look, owned *Owned) (findings []finding.Finding) {
 	return findings
 }
 
-// native is the memory that no flag of the VM's bounds by default.
+// native is the memory that no flag of the VM's bounds by default. It leaves out what govmd needs to describe its
+// classes and compiled code, which in a server is about so many bytes for each byte of theirs.
 func (l *Look) native() uint64 {
-	return l.Memory[resident.Direct].Resident + l.Memory[resident.VM].Resident + l.Memory[resident.CHeap].Resident
+	const perMetadata, perCode = 8, 16
+	described := perMetadata*l.Memory[resident.Metadata].Resident + perCode*l.Memory[resident.Code].Resident
+	vm := l.Memory[resident.VM].Resident
+	return l.Memory[resident.Direct].Resident + l.Memory[resident.CHeap].Resident + vm - min(vm, described)
 }
 
 func seriesOf(looks []Look, size func(resident.Usage) uint64) (series []uint64) {
