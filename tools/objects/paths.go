@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"govm/tools/bulk"
 	"govm/tools/dominators"
@@ -16,6 +17,10 @@ type search struct {
 	*hprof.Graph
 	referrer, queue []uint32
 	done            int
+	// isRegistry says by class which objects make up a Cleaner's list. The search puts off the links among them, and
+	// notes in putOff where it did.
+	isRegistry []bool
+	putOff     []uint32
 }
 
 func newSearch(g *hprof.Graph) *search {
@@ -38,16 +43,47 @@ func (s *search) reach(node, from uint32) bool {
 func (s *search) spread() {
 	for ; s.done < len(s.queue); s.done++ {
 		node := s.queue[s.done]
+		inRegistry := s.isRegistry != nil && s.isRegistry[s.ClassIndex[node]]
+		if inRegistry {
+			s.putOff = append(s.putOff, node)
+		}
 		for _, next := range s.Successors(node) {
-			s.reach(next, node)
+			if !inRegistry || next != 0 && !s.isRegistry[s.ClassIndex[next]] {
+				s.reach(next, node)
+			}
 		}
 	}
+}
+
+const cleaner = "jdk.internal.ref.CleanerImpl"
+
+// avoidCleaners keeps paths out of the list that links a Timer, say, to every other object with a cleaning action.
+func (s *search) avoidCleaners(classes []*hprof.Class) {
+	s.isRegistry = make([]bool, len(classes))
+	for i, c := range classes {
+		s.isRegistry[i] = strings.HasPrefix(c.Name, cleaner) || c.Is("jdk.internal.ref.PhantomCleanable")
+	}
+}
+
+// enterCleaners reaches what only those lists hold, if it can from the Cleaner itself.
+func (s *search) enterCleaners(classes []*hprof.Class) {
+	s.isRegistry = nil
+	isPart := func(node uint32) bool { return classes[s.ClassIndex[node]].Name != cleaner }
+	s.spreadFrom(slices.DeleteFunc(slices.Clone(s.putOff), isPart))
+	s.spreadFrom(s.putOff)
+}
+
+// spreadFrom forgets the queue, and goes on from nodes that have been reached.
+func (s *search) spreadFrom(nodes []uint32) {
+	s.queue, s.done = append(s.queue[:0], nodes...), 0
+	s.spread()
 }
 
 // findPaths prefers the program's static fields to other roots, and lasting roots to local variables. A class that
 // is never unloaded counts as a root, which spares each path the way through its loader's list.
 func (h *Heap) findPaths() {
 	s := newSearch(h.Graph)
+	s.avoidCleaners(h.Classes)
 	var own, lasting []uint32
 	for _, c := range h.Classes {
 		switch {
@@ -73,14 +109,13 @@ func (h *Heap) findPaths() {
 		s.reach(node, dominators.Top)
 	}
 	waiting := slices.Clone(s.queue)
-	s.queue = append(s.queue[:0], slices.DeleteFunc(own, func(node uint32) bool { return node == 0 })...)
-	s.spread()
-	s.queue, s.done = append(s.queue[:0], waiting...), 0
-	s.spread()
+	s.spreadFrom(slices.DeleteFunc(own, func(node uint32) bool { return node == 0 }))
+	s.spreadFrom(waiting)
 	for _, root := range h.Dump.Roots {
 		s.reach(root.Node, dominators.Top)
 	}
 	s.spread()
+	s.enterCleaners(h.Classes)
 	for _, guessed := range h.Graph.Graph.Roots {
 		s.reach(guessed, dominators.Top)
 	}
