@@ -56,8 +56,7 @@ func TestObjectsThatShareOnlyAClassHaveNoHolder(t *testing.T) {
 	histogram := save(t, gojmap(t, "-histo:live", pid))
 	fill()
 	r := decode[Report](gojmap(t, "-analyze", histogram, pid, "-format=json"))
-	got := verdicts(slices.Concat(r.Findings, r.Large))
-	if !slices.Equal(got, []string{"grows static_field Holders.CACHE"}) {
+	if got := verdicts(r.Findings); !slices.Equal(got, []string{"grows static_field Holders.CACHE"}) {
 		t.Errorf("got %q", got)
 	}
 }

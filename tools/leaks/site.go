@@ -96,8 +96,7 @@ func (a *analysis) sizeOf(node uint32) int64 {
 
 // typicalSite takes objects at equal distances among the bytes under top, and returns the site that most have.
 // The largest object would not do: it may be the only one of its kind.
-func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64) site {
-	const samples, leastAgreeing = 7, 3
+func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, samples int) site {
 	var sites []site
 	var seen uint64
 	votes := map[string]int{}
@@ -106,7 +105,7 @@ func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64) 
 			return false
 		}
 		seen += a.Shallow(node)
-		for node != dominators.Top && len(sites) < samples && seen*2*samples > size*uint64(2*len(sites)+1) {
+		for node != dominators.Top && len(sites) < samples && seen*uint64(2*samples) > size*uint64(2*len(sites)+1) {
 			sites = append(sites, a.siteOf(node))
 		}
 		return true
@@ -122,6 +121,7 @@ func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64) 
 		return site{}
 	}
 	typical := largest(sites, 1, func(s site) uint64 { return uint64(votes[s.name] + votes[ballot(s)]) })[0]
-	typical.isChance = votes[typical.name] < leastAgreeing*samples
+	agreeing := votes[typical.name] / samples
+	typical.isChance = agreeing < samples/3
 	return typical
 }

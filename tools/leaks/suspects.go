@@ -45,7 +45,11 @@ func (a *analysis) holdings(loaders *leaked) (holdings []*holding) {
 			if loaders.explain(p.node, skip, size) {
 				return
 			}
-			at := a.typicalSite(p.node, skip, size)
+			samples := 7
+			if spread { // it takes more to tell whether they have a holder at all
+				samples = 33
+			}
+			at := a.typicalSite(p.node, skip, size, samples)
 			if spread && at.isChance && size < a.Total()/4 { // they share only a class, as the constant strings do
 				return
 			}

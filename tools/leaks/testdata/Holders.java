@@ -74,12 +74,12 @@ public class Holders {
         E = new ArrayList<>(), F = new ArrayList<>(), G = new ArrayList<>();
 
     /** No list has many of these, and none has one to itself. */
-    static void scatter(int i) {
+    static void scatter(int i, Service service) {
         List<List<User>> lists = List.of(A, B, C, D, E, F, G);
         User user = new User();
         user.history.add(new Order(i));
         lists.get(i % 7).add(user);
-        lists.get((i + 1) % 7).add(user);
+        service.users.put("u" + i, user);
     }
 
     static IntConsumer filler(String holder, Service service) {
@@ -90,7 +90,7 @@ public class Holders {
             case "roomy": return i -> ROOMY.put(i, new Order(i));
             case "literal": return i -> LITERAL.put(i, new Order(i));
             case "pages": return PAGES::put;
-            case "scattered": return i -> { if (i % 4 == 0) scatter(i); };
+            case "scattered": return i -> { if (i % 4 == 0) scatter(i, service); };
             case "users": return i -> USERS.computeIfAbsent("u" + i / 2, k -> new User()).history.add(new Order(i));
             case "history": return i -> service.users.computeIfAbsent("u" + i % 9, k -> new User()).history.add(new Order(i));
             case "set": return i -> SEEN.add(new Order(i));
