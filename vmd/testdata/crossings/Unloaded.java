@@ -48,7 +48,10 @@ public class Unloaded {
     static boolean isSampled(Recording recording) throws Exception {
         recording.dump(Path.of("samples.jfr"));
         return RecordingFile.readAllEvents(Path.of("samples.jfr")).stream()
-                .anyMatch(sample -> sample.getStackTrace().toString().contains("Plugin.applyAsInt(int)"));
+                .flatMap(sample -> sample.getStackTrace().getFrames().stream())
+                .map(frame -> frame.getMethod()) // HotSpot 21 loses some of unloaded classes
+                .anyMatch(method -> method != null && method.getName().equals("applyAsInt")
+                        && method.getType().getName().endsWith("Plugin"));
     }
 
     public static void main(String[] args) throws Exception {
