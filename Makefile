@@ -78,7 +78,8 @@ RACE_PKGS ?= ./internal/topic ./gc/work ./gc/space ./runtime/thread ./attach/per
 test-race: test-programs
 	@$(WITH_JDK) CGO_ENABLED=1 go test $(GOBUILD) -race -gcflags=govm/...=-d=checkptr=0 -count=1 $(TESTFLAGS) $(RACE_PKGS)
 
-# Every test on every JDK, with the slow ones: among them each pair of collector, compiler mode, JDK and way to boot.
+# Every test on every JDK, with the slow ones. Among them is each pair of collector, compiler mode, JDK, cache, agent,
+# debugger, recorder and calls of C.
 test-full: test-programs
 	@for home in $$(.ci/find-jdk --all); do \
 		JAVA_HOME=$$home GOVM_FULL=1 go test $(GOBUILD) -count=1 -timeout 2h $(PKGS) || exit; \
