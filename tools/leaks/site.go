@@ -1,6 +1,7 @@
 package leaks
 
 import (
+	"math"
 	"slices"
 
 	"govm/tools/dominators"
@@ -94,7 +95,7 @@ func (a *analysis) sizeOf(node uint32) int64 {
 	return a.sizes[node]
 }
 
-// typicalSite takes objects at equal distances among the bytes under top, and returns the site that most have.
+// typicalSite takes objects from all over the bytes under top, and returns the site that most have.
 // The largest object would not do: it may be the only one of its kind.
 func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, samples int) site {
 	var sites []site
@@ -105,7 +106,8 @@ func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, 
 			return false
 		}
 		seen += a.Shallow(node)
-		for node != dominators.Top && len(sites) < samples && seen*uint64(2*samples) > size*uint64(2*len(sites)+1) {
+		share := float64(seen) / float64(size)
+		for node != dominators.Top && len(sites) < samples && share > placeOf(len(sites), samples) {
 			sites = append(sites, a.siteOf(node))
 		}
 		return true
@@ -124,4 +126,10 @@ func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, 
 	agreeing := votes[typical.name] / samples
 	typical.isChance = agreeing < samples/3
 	return typical
+}
+
+// placeOf is where a sample lies, from 0 to 1. Equal distances could fall in step with the order of allocation.
+func placeOf(sample, samples int) float64 {
+	_, jitter := math.Modf(0.5 + float64(sample)*math.Phi)
+	return (float64(sample) + jitter) / float64(samples)
 }

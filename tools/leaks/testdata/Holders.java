@@ -71,14 +71,15 @@ public class Holders {
     static final List<Inflater> INFLATERS = new ArrayList<>(), ENDED = new ArrayList<>();
 
     static final List<User> A = new ArrayList<>(), B = new ArrayList<>(), C = new ArrayList<>(), D = new ArrayList<>(),
-        E = new ArrayList<>(), F = new ArrayList<>(), G = new ArrayList<>();
+        E = new ArrayList<>(), F = new ArrayList<>(), G = new ArrayList<>(), H = new ArrayList<>(), I = new ArrayList<>(),
+        J = new ArrayList<>(), K = new ArrayList<>(), L = new ArrayList<>(), M = new ArrayList<>();
 
     /** No list has many of these, and none has one to itself. */
     static void scatter(int i, Service service) {
-        List<List<User>> lists = List.of(A, B, C, D, E, F, G);
+        List<List<User>> lists = List.of(A, B, C, D, E, F, G, H, I, J, K, L, M);
         User user = new User();
         user.history.add(new Order(i));
-        lists.get(i % 7).add(user);
+        lists.get(i % lists.size()).add(user);
         service.users.put("u" + i, user);
     }
 
