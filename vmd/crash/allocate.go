@@ -44,4 +44,5 @@ func allowAllocation(spareProcessor uintptr) {
 	if thread := ownThread(); thread.processor == 0 {
 		thread.processor = spareProcessor
 	}
+	procPin() // or an allocation might wait for that collector
 }

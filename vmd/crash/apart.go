@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"govm/internal/sigaction"
 )
 
 // Item reports whether to write the next of a section's items. A section that fails in one is run again, for those
@@ -31,7 +33,12 @@ func (r *Report) writeApart(section func(*Report)) {
 	const attempts = 20
 	for range attempts {
 		before := *r.tried()
-		if inCopy(section) {
+		status := inCopy(section)
+		// A thread that was not copied held a lock, such as the allocator's. By now it has probably let go.
+		if status == stuck && *r.tried() == before {
+			status = inCopy(section)
+		}
+		if status == 0 {
 			return
 		}
 		r.Print(" (cannot be read)\n")
@@ -41,22 +48,27 @@ func (r *Report) writeApart(section func(*Report)) {
 	}
 }
 
-// inCopy reports whether a forked process has written the section to its end.
-func inCopy(section func(*Report)) bool {
+// stuck is the wait status of a copy whose time has run out.
+const stuck = int32(unix.SIGALRM)
+
+// inCopy has a forked process write the section, and returns its wait status.
+func inCopy(section func(*Report)) int32 {
 	child, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, 0, 0, 0, 0, 0, 0)
 	if errno != 0 {
-		return false
+		return -1
 	}
 	if child == 0 {
 		state.isCopy = true
 		allowAllocation(state.processor)
-		exitAfter(secondsToRead)
+		sigaction.Action{}.Set(unix.SIGALRM)
+		unblock(unix.SIGALRM)
+		setAlarm(secondsToRead)
 		exitOn(unix.SIGSEGV)
 		exitOn(unix.SIGBUS)
 		section(&state.report)
 		unix.RawSyscallNoError(unix.SYS_EXIT_GROUP, 0, 0, 0)
 	}
-	return await(child) == 0
+	return await(child)
 }
 
 // await returns a child's wait status.

@@ -33,8 +33,8 @@ const Status = 70
 const (
 	// secondsToReport is for a disk that does not answer.
 	secondsToReport = 60
-	// A copy has secondsToRead, since a thread that was not copied may hold a lock, or secondsToSave a file.
-	secondsToRead, secondsToSave = 5, 45
+	// A copy is stuck after secondsToRead, or that long after its last write to a File.
+	secondsToRead = 5
 )
 
 // Options say what a crash leaves behind.
@@ -174,6 +174,10 @@ func exit() { _, _, _ = syscall.RawSyscall6(unix.SYS_EXIT_GROUP, Status, 0, 0, 0
 
 func exitOn(signal unix.Signal) {
 	sigaction.Handle(signal, uintptr(reflect.ValueOf(exit).UnsafePointer()))
+	unblock(signal)
+}
+
+func unblock(signal unix.Signal) {
 	set := uint64(1) << (signal - 1)
 	_, _, _ = syscall.RawSyscall6(unix.SYS_RT_SIGPROCMASK,
 		unix.SIG_UNBLOCK, uintptr(unsafe.Pointer(&set)), 0, unsafe.Sizeof(set), 0, 0)
@@ -181,6 +185,10 @@ func exitOn(signal unix.Signal) {
 
 func exitAfter(seconds int64) {
 	exitOn(unix.SIGALRM)
+	setAlarm(seconds)
+}
+
+func setAlarm(seconds int64) {
 	timer := unix.Itimerval{Value: unix.Timeval{Sec: seconds}}
 	_, _, _ = syscall.RawSyscall6(unix.SYS_SETITIMER,
 		uintptr(unix.ItimerReal), uintptr(unsafe.Pointer(&timer)), 0, 0, 0, 0)

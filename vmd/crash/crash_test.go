@@ -93,6 +93,9 @@ func TestMain(m *testing.M) {
 			r.Print(allocated[1], r.Number(-42), "\n")
 		}},
 	}
+	if os.Getenv("STUCK") != "" {
+		sections = []Section{{"Stuck once", writeAtSecondTry}}
+	}
 	Catch(Options{
 		Path:      os.Getenv("REPORT"),
 		DumpCore:  os.Getenv("CORE") != "",
@@ -101,6 +104,22 @@ func TestMain(m *testing.M) {
 	})
 	fail()
 	time.Sleep(time.Minute)
+}
+
+func writeAtSecondTry(r *Report) {
+	if _, errno := atPath(unix.SYS_MKDIRAT, 0o700, "tried"); errno == 0 {
+		_, _, _ = syscall.RawSyscall6(unix.SYS_PPOLL, 0, 0, 0, 0, 0, 0)
+	}
+	r.Print("written\n")
+}
+
+func TestAStuckCopyIsReplaced(t *testing.T) {
+	t.Parallel()
+	folder, _, _ := die(t, "panic", "STUCK=1", "REPORT=report")
+	report := string(must.Get(os.ReadFile(filepath.Join(folder, "report"))))
+	if !strings.Contains(report, "--- Stuck once\nwritten\n") {
+		t.Errorf("the report is\n%.2000s", report)
+	}
 }
 
 func die(t *testing.T, failure string, variables ...string) (folder, stderr string, ended *os.ProcessState) {

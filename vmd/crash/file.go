@@ -16,7 +16,6 @@ type File struct{ fd uintptr }
 // Save writes hs_err_pidPID with a suffix, in the given folder or else in /tmp, and says where or why not. The file
 // is private, appears only when it is whole, and replaces no other.
 func (r *Report) Save(what, folder, suffix string, write func(File) error) {
-	exitAfter(secondsToSave)
 	name := "hs_err_pid" + strconv.Itoa(r.process) + suffix
 	for _, path := range [...]string{filepath.Join(folder, name), filepath.Join("/tmp", name)} {
 		err := save(path, write)
@@ -74,6 +73,7 @@ func rename(from, to string) error {
 // WriteAt is io.WriterAt's.
 func (f File) WriteAt(data []byte, offset int64) (written int, err error) {
 	for written < len(data) {
+		setAlarm(secondsToRead)
 		n, _, errno := syscall.RawSyscall6(unix.SYS_PWRITE64, f.fd, uintptr(unsafe.Pointer(&data[written])),
 			uintptr(len(data)-written), uintptr(offset)+uintptr(written), 0, 0)
 		if errno == 0 {
