@@ -53,7 +53,7 @@ type classConstant struct {
 }
 
 // The bounds of the tables that nothing else keeps small.
-const mostEntries, mostContent = 1 << 16, 8 << 20
+const mostEntries, mostContent = 1 << 14, 4 << 20
 
 // open is called in a pause.
 func (k *constants) open(t *env.Thread) {
@@ -77,6 +77,12 @@ func (k *constants) forgetAll() {
 	k.contentSize = 0
 }
 
+// forgetContent also suits the end of a chunk, since the next one has to spell out its stacks again anyway.
+func (k *constants) forgetContent() {
+	clear(k.byContent)
+	k.contentSize = 0
+}
+
 func remember[Key comparable, Value any](table map[Key]Value, key Key, value Value) {
 	if len(table) >= mostEntries {
 		clear(table)
@@ -96,11 +102,10 @@ func (k *constants) with(id schema.ID, fields *chunk.Record) *chunk.Constant {
 	}
 	c := k.add(id)
 	c.Append(fields)
-	k.contentSize += len(c.Bytes)
 	if k.contentSize > mostContent {
-		clear(k.byContent)
-		k.contentSize = len(c.Bytes)
+		k.forgetContent()
 	}
+	k.contentSize += len(c.Bytes)
 	remember(k.byContent, content{id, string(c.Bytes)}, c)
 	return c
 }

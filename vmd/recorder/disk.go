@@ -66,6 +66,9 @@ func (r *Recorder) setFile(file *chunk.File) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.buffer.toDisk = file != nil
+	if file == nil {
+		r.constants.forgetContent()
+	}
 }
 
 // drain writes the full segments, and with all the open one too.
