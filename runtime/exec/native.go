@@ -7,10 +7,12 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/classfile"
 	"govm/runtime/code"
+	"govm/runtime/debug"
 	"govm/runtime/env"
 	"govm/runtime/interp"
 	"govm/runtime/intrinsic"
 	"govm/runtime/jit/abi"
+	"govm/runtime/jit/front"
 	"govm/runtime/loader"
 )
 
@@ -26,6 +28,8 @@ type nativeTable struct {
 	count int
 	// downcalls is the place that all forms of linkToNative share, or 0.
 	downcalls int
+	// allocating are the bound natives that make an object.
+	allocating []*class.Method
 	// replaced has the natives of Go's for which C has registered a function. Their classes are never unloaded.
 	replaced sync.Map
 }
@@ -228,5 +232,24 @@ func bind(vm *env.VM, m *class.Method, row *intrinsic.Row, b env.Binding) (heap.
 	table.bound[table.count] = b
 	table.count++
 	m.Record().Code = vm.Compiler.Stub(abi.StubFor(row))
+	if row.IsAllocatingNative() {
+		table.allocating = append(table.allocating, m)
+		table.avoidAllocatingStubs(vm)
+	}
 	return entry, nil
+}
+
+// ObserveAllocations has Go make all objects of natives from now on, also for compiled callers. The world is stopped,
+// or the VM has yet to boot.
+func ObserveAllocations(vm *env.VM) {
+	debug.Observe(vm, front.Allocations, true)
+	natives.avoidAllocatingStubs(vm)
+}
+
+func (table *nativeTable) avoidAllocatingStubs(vm *env.VM) {
+	for _, m := range table.allocating {
+		if vm.Compiler.Observed&front.Allocations != 0 {
+			m.Record().Code = vm.Compiler.Stub(abi.StubCallGo)
+		}
+	}
 }

@@ -158,3 +158,8 @@ func (r *Row) Instr(m *class.Method) code.Instr {
 // FillsInTrace reports whether m is Throwable.fillInStackTrace, or would override it in a Throwable. It has no row,
 // since any class may declare it.
 func FillsInTrace(m *class.Method) bool { return m.Name == "fillInStackTrace" }
+
+// IsAllocatingNative reports whether the method makes an object that an agent may want to hear of.
+func (r *Row) IsAllocatingNative() bool {
+	return r.ID == Clone || r.ID == NewArray || r.ID == AllocateInstance
+}

@@ -96,6 +96,15 @@ func (c *Call) Pause(f func()) {
 	Require(code == ErrNone, code)
 }
 
+// Exclusively is Pause for a call that may come before the VM has threads.
+func (c *Call) Exclusively(f func()) {
+	if c.Thread == nil {
+		f()
+	} else {
+		c.Pause(f)
+	}
+}
+
 // At views C's memory.
 func At[T any](address uintptr) *T { return (*T)(unsafe.Pointer(address)) }
 

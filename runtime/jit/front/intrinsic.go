@@ -97,6 +97,12 @@ func buildIntrinsic(b *builder, m *class.Method, args []*ssa.Value) (result *ssa
 	if !row.With(intrinsic.Builder) || m.Diverted {
 		return nil, false
 	}
+	if row.IsAllocatingNative() {
+		if b.Observed&Allocations != 0 {
+			return nil, false
+		}
+		b.Hidden |= Allocations
+	}
 	if !m.IsSpecialized() { // whose descriptor is erased
 		for n, descriptor := range parameters(m) {
 			args[n] = b.as(args[n], code.KindOf(descriptor))

@@ -16,6 +16,8 @@ const (
 	Throws
 	// Mounts keeps the calls by which a virtual thread says that it gets or leaves a carrier.
 	Mounts
+	// Allocations leaves to Go the natives that make an object, such as Object.clone.
+	Allocations
 )
 
 // addObservedLocals adds the locals that a debugger may read before an instruction.

@@ -17,4 +17,7 @@ func TestACAgentSeesTheHeapAndTheWorkOfTheVMAsOnJava(t *testing.T) {
 		b.Log(collector)
 		b.expect(want, b.govmd("Inspected", option, "-Xmx64m", "-XX:+Use"+collector+"GC"))
 	}
+	if isFull() { // compiled code has its own ways to clone, and to make an array by reflection
+		b.expect(want, b.govmd("Inspected", option, "-Xmx64m", "-Xcomp"))
+	}
 }

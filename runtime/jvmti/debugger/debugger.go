@@ -49,21 +49,12 @@ func Register(t *jvmti.Table) {
 
 func threadOf(base *thread.Thread) *env.Thread { return env.ThreadOf(&base.Mutator) }
 
-// exclusively runs f in a pause, or at once while there are no threads yet.
-func exclusively(c *jvmti.Call, f func()) {
-	if c.Thread == nil {
-		f()
-	} else {
-		c.Pause(f)
-	}
-}
-
 // prepare readies the VM for the capabilities that are held.
 func prepare(c *jvmti.Call) {
 	if !jvmti.Held(needsDebug) {
 		return
 	}
-	exclusively(c, func() {
+	c.Exclusively(func() {
 		debug.Start(jvmti.VM(), tracingOf)
 		if jvmti.Held(seesLocals) {
 			debug.Observe(jvmti.VM(), front.Locals, true)

@@ -39,7 +39,7 @@ func retrace(c *jvmti.Call) {
 }
 
 func observeThrows(c *jvmti.Call) {
-	exclusively(c, func() { debug.Observe(jvmti.VM(), front.Throws, debug.ReportsExceptions()) })
+	c.Exclusively(func() { debug.Observe(jvmti.VM(), front.Throws, debug.ReportsExceptions()) })
 }
 
 // postHere posts an event whose arguments begin with the top frame's location. More may be nil.

@@ -7,6 +7,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/env"
 	"govm/runtime/event"
+	"govm/runtime/exec"
 	"govm/runtime/jni"
 	"govm/runtime/jvmti"
 	"govm/runtime/sampler"
@@ -33,9 +34,18 @@ func registerAllocation(t *jvmti.Table) {
 		Subscribe: func() func() { return t.VM.Events.AllocationSampled.Subscribe(noteSample) },
 		Changed:   resample,
 	})
-	t.Watch(jvmti.VMObjectAlloc, jvmti.Source{Subscribe: func() func() {
-		return t.VM.Events.Allocated.Subscribe(func(a event.Allocation) { note(a, postUnlessProgramsOwn) })
-	}})
+	t.Watch(jvmti.VMObjectAlloc, jvmti.Source{
+		Subscribe: func() func() {
+			return t.VM.Events.Allocated.Subscribe(func(a event.Allocation) { note(a, postUnlessProgramsOwn) })
+		},
+		Changed: observeAllocations,
+	})
+}
+
+func observeAllocations(c *jvmti.Call) {
+	if jvmti.HasListener(jvmti.VMObjectAlloc) {
+		c.Exclusively(func() { exec.ObserveAllocations(jvmti.VM()) })
+	}
 }
 
 func setInterval(c *jvmti.Call) {
