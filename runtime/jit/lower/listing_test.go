@@ -51,13 +51,14 @@ func regText(r Reg) string {
 }
 
 func operandText(o Operand) string {
-	switch {
-	case o.Kind == Register:
+	switch o.Kind {
+	case Register:
 		return regText(o.Reg)
-	case o.Kind == Root:
+	case Root:
 		return fmt.Sprint("root", o.Value)
-	case o.Kind == Constant:
+	case Constant:
 		return fmt.Sprint(o.Value)
+	default:
 	}
 	text := regText(o.Reg)
 	if o.Index != None {
