@@ -112,3 +112,15 @@ func TestSmallDeadArraysAreNotThoseOfAHolding(t *testing.T) {
 		}
 	}
 }
+
+func TestAGainThatOnlyTheLastLookShowsMayBePassing(t *testing.T) {
+	for totals, want := range map[[3]int64]bool{{9000, 9050, 10000}: true, {9000, 9500, 10000}: false} {
+		var a analysis
+		for _, total := range totals {
+			a.series = append(a.series, classCounts{"[B": {bytes: total}})
+		}
+		if a.mayBePassing(1000) != want {
+			t.Errorf("a heap of %d bytes: want %v", totals, want)
+		}
+	}
+}

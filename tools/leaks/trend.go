@@ -30,7 +30,9 @@ type trend struct {
 	known, grows bool
 	// turnsOver says that it shrank at times, or that its entries are not the earlier dump's, or that their like die.
 	turnsOver bool
-	bytes     int64
+	// byDumpsAlone says that the histograms cannot tell the holding from others.
+	byDumpsAlone bool
+	bytes        int64
 }
 
 // A holding grows if it gains one part in so many, and enough bytes to be more than the JDK's own coming and going.
@@ -63,8 +65,8 @@ func countsOf(histograms []*pb.Histogram) (series []classCounts) {
 // trendOf measures a holding against itself in an earlier dump, or else by the histograms' changes in the classes of
 // which it has most. Only the histograms can show that it grew all the time.
 func (a *analysis) trendOf(s *Suspect, swings bool) trend {
-	t := trend{turnsOver: a.shedsGarbage(s)}
 	sizes := a.sizesOverTime(s)
+	t := trend{turnsOver: a.shedsGarbage(s), byDumpsAlone: len(sizes) == 0}
 	if len(sizes) > 0 {
 		t.known, t.bytes = true, sizes[len(sizes)-1]-sizes[0]
 	}
@@ -92,6 +94,17 @@ func (a *analysis) trendOf(s *Suspect, swings bool) trend {
 		t.grows = t.grows && keepsRising(sizes)
 	}
 	return t
+}
+
+// mayBePassing tells whether the histograms speak against a gain: a dump can catch a thread amid a piece of work.
+func (a *analysis) mayBePassing(gain int64) bool {
+	totals := make([]int64, len(a.series))
+	for i, counts := range a.series {
+		for _, row := range counts {
+			totals[i] += row.bytes
+		}
+	}
+	return len(totals) > 2 && growth.Steady(totals) < gain/2
 }
 
 // keepsRising holds for a series that gains in each half, and never loses more than the JDK's own coming and going.
