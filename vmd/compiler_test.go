@@ -125,8 +125,10 @@ func TestAFullCodeCacheOnlySlowsTheProgram(t *testing.T) {
 	s := load(t, "Allocating")
 	result := s.run("-Xcomp -XX:ReservedCodeCacheSize=64k -XX:+PrintCompilation")
 	s.find(result.Stdout, `^500001500000 `)
-	if tries := strings.Count(result.Stdout, "Allocating::length "); tries > 2 {
-		t.Errorf("one method was compiled %d times", tries)
+	// Whether its code is later promoted or given up depends on time.
+	firstTier := regexp.MustCompile(`(?m) 1 +Allocating::length \(\d+ bytes\)( +COMPILE SKIPPED.*)?$`)
+	if tries := firstTier.FindAllString(result.Stdout, -1); len(tries) == 0 || len(tries) > 2 {
+		t.Errorf("one method was compiled %d times: %q", len(tries), tries)
 	}
 	s.find(result.Stderr, `\A.*the code cache is full.*\n\z`)
 }
