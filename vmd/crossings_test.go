@@ -133,9 +133,11 @@ func cross(t *testing.T, c crossing) {
 	program.Flags = append(strings.Fields("-Xmx64m --enable-native-access=ALL-UNNAMED "+c.flags),
 		javaAgent(t, "Tool", program.Classes)+"="+library)
 
-	// HotSpot's second compiler makes loops in which a thread cannot be stopped.
+	// HotSpot's second compiler makes loops in which a thread cannot be stopped. Before 22, it throws OutOfMemoryError
+	// once critical sections have kept it from collecting twice.
 	debugger := "-agentpath:" + library
-	want := mustRun(t, w, program, w.JDKTool("java"), debugger, "-XX:TieredStopAtLevel=1")
+	want := mustRun(t, w, program, w.JDKTool("java"), debugger, "-XX:TieredStopAtLevel=1",
+		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:GCLockerRetryAllocationCount=10000")
 	for _, each := range c.trials {
 		t.Run(each.name, func(t *testing.T) {
 			w, flags := w, strings.Fields(each.flags)

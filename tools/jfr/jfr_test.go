@@ -21,10 +21,15 @@ import (
 // printedFrames is how many frames of a stack "jfr print" is asked for.
 const printedFrames = 4
 
+// absent is a constant that the recording lacks.
+type absent struct{}
+
 // tree decodes a value into the shape of the JDK's JSON, down to a depth. The reader has no floats, which become nil.
 func tree(v Value, depth int, memo *Memo[any]) any {
 	switch {
-	case !v.Exists() || depth == 0 || v.typ.kind == floatKind || v.typ.kind == doubleKind:
+	case !v.Exists():
+		return absent{}
+	case depth == 0 || v.typ.kind == floatKind || v.typ.kind == doubleKind:
 		return nil
 	case v.typ.kind == stringKind:
 		return v.Text()
@@ -45,6 +50,8 @@ func tree(v Value, depth int, memo *Memo[any]) any {
 // agrees compares a tree with what the JDK printed. That has times as text, which the caller compares.
 func agrees(own, printed any) bool {
 	switch own := own.(type) {
+	case absent:
+		return printed == nil
 	case string:
 		return printed == own || own == "" && printed == nil
 	case int64:

@@ -88,6 +88,7 @@ public class Flights {
     }
 
     static String top(RecordedEvent e) {
+        if (e.getStackTrace() == null) return ""; // as in some of HotSpot's samples
         return e.getStackTrace().getFrames().get(0).getMethod().getName();
     }
 
