@@ -125,9 +125,10 @@ func TestAFullCodeCacheOnlySlowsTheProgram(t *testing.T) {
 	s := load(t, "Allocating")
 	result := s.run("-Xcomp -XX:ReservedCodeCacheSize=64k -XX:+PrintCompilation")
 	s.find(result.Stdout, `^500001500000 `)
-	// Whether its code is later promoted or given up depends on time.
+	// A method that found no room is tried again at each sweep, and not each time that it turns hot. It takes a sweep
+	// to begin a probation and one to evict, and time decides whether the first try falls before them or between.
 	firstTier := regexp.MustCompile(`(?m) 1 +Allocating::length \(\d+ bytes\)( +COMPILE SKIPPED.*)?$`)
-	if tries := firstTier.FindAllString(result.Stdout, -1); len(tries) == 0 || len(tries) > 2 {
+	if tries := firstTier.FindAllString(result.Stdout, -1); len(tries) == 0 || len(tries) > 3 {
 		t.Errorf("one method was compiled %d times: %q", len(tries), tries)
 	}
 	s.find(result.Stderr, `\A.*the code cache is full.*\n\z`)
