@@ -134,9 +134,9 @@ func cross(t *testing.T, c crossing) {
 		javaAgent(t, "Tool", program.Classes)+"="+library)
 
 	// HotSpot's second compiler makes loops in which a thread cannot be stopped. Before 22, it throws OutOfMemoryError
-	// once critical sections have kept it from collecting twice.
+	// once critical sections have kept it from collecting twice. On 25, G1's overhead limit outlasts a full heap.
 	debugger := "-agentpath:" + library
-	want := mustRun(t, w, program, w.JDKTool("java"), debugger, "-XX:TieredStopAtLevel=1",
+	want := mustRun(t, w, program, w.JDKTool("java"), debugger, "-XX:TieredStopAtLevel=1", "-XX:-UseGCOverheadLimit",
 		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:GCLockerRetryAllocationCount=10000")
 	for _, each := range c.trials {
 		t.Run(each.name, func(t *testing.T) {
