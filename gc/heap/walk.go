@@ -23,6 +23,9 @@ func (s Span) Size() uintptr { return uintptr(s.End - s.Start) }
 // Contains reports whether a lies in the span.
 func (s Span) Contains(a Addr) bool { return a-s.Start < s.End-s.Start }
 
+// Overlaps reports whether two spans share an address.
+func (s Span) Overlaps(other Span) bool { return max(s.Start, other.Start) < min(s.End, other.End) }
+
 // Immortal returns the used part of the immortal space.
 func Immortal() Span { return Span{ImmortalStart, ImmortalTop} }
 

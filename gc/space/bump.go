@@ -156,7 +156,7 @@ func (b *Bump) Trim() {
 
 // discard gives back memory that reaches to the end of the capacity.
 func (b *Bump) discard(from, to heap.Addr) {
-	heap.Discard(from, to)
+	b.pager.Discard(heap.Span{Start: from, End: to})
 	heap.DiscardTables(from, to)
 	b.untouched = min(b.untouched, from)
 	b.backed.Store(min(b.backed.Load(), uintptr(from)))

@@ -14,7 +14,7 @@ func TestTrimKeepsObjectsAndLeavesZeros(t *testing.T) {
 	}
 	defer func() { _ = heap.Release() }()
 	var b Bump
-	b.Init(heap.Span{Start: heap.Start, End: heap.Start + size}, size, &gc.Config{}, nil, size)
+	b.Init(heap.Span{Start: heap.Start, End: heap.Start + size}, size, &gc.Config{}, NewPager(), size)
 	all := b.Take(size, size).Start.Bytes(size)
 	for i := range all {
 		all[i] = 1

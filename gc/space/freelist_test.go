@@ -22,7 +22,7 @@ func TestFreeListKeepsObjectsAndHolesApart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := FreeList{Tail: Growing{Bump: &Bump{}, Step: heap.PageStep}}
 		defer f.Close()
-		f.Tail.Init(reserved, heap.PageStep, &gc.Config{}, nil, size)
+		f.Tail.Init(reserved, heap.PageStep, &gc.Config{}, NewPager(), size)
 		var live []heap.Ref
 		wordCounts := rapid.OneOf(rapid.IntRange(2, 40), rapid.IntRange(2, 5000))
 		sizes := rapid.Map(wordCounts, func(words int) uintptr { return uintptr(words) * 8 })

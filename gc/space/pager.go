@@ -1,6 +1,7 @@
 package space
 
 import (
+	"slices"
 	"sync"
 
 	"govm/gc/heap"
@@ -19,24 +20,53 @@ type Pager struct {
 	// that leave no processor idle, and changes only while the world is stopped.
 	Inline bool
 
-	requests chan heap.Span
-	start    sync.Once
-	running  sync.WaitGroup
+	start   sync.Once
+	running sync.WaitGroup
+
+	lock    sync.Mutex
+	changed sync.Cond
+	// waiting holds what is left of the requests, oldest first, and backing the step that the thread is at.
+	waiting []heap.Span
+	backing heap.Span
+	closed  bool
 }
 
 // NewPager returns a pager. Its thread starts with the first request.
 func NewPager() *Pager {
-	const waiting = 64
-	return &Pager{requests: make(chan heap.Span, waiting)}
+	const mostWaiting = 64
+	p := &Pager{waiting: make([]heap.Span, 0, mostWaiting)}
+	p.changed.L = &p.lock
+	return p
 }
 
 func (p *Pager) serve() {
-	const step = 256 << 10 // short, since the process cannot map or unmap anything meanwhile
-	for span := range p.requests {
-		for at := span.Start; at < span.End; at += step {
-			heap.Populate(at, min(at+step, span.End))
-		}
+	for step := p.nextStep(); step.Size() != 0; step = p.nextStep() {
+		heap.Populate(step.Start, step.End)
 	}
+}
+
+// nextStep ends the last step and waits for another. It returns an empty span once the pager is closed.
+func (p *Pager) nextStep() heap.Span {
+	const step = 256 << 10 // short, since the process cannot map or unmap anything meanwhile
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.backing = heap.Span{}
+	p.changed.Broadcast()
+	for len(p.waiting) == 0 && !p.closed {
+		p.changed.Wait()
+	}
+	if p.closed {
+		return heap.Span{}
+	}
+	oldest := &p.waiting[0]
+	p.backing = heap.Span{Start: oldest.Start, End: min(oldest.Start+step, oldest.End)}
+	oldest.Start = p.backing.End
+	p.dropEmpty()
+	return p.backing
+}
+
+func (p *Pager) dropEmpty() {
+	p.waiting = slices.DeleteFunc(p.waiting, func(request heap.Span) bool { return request.Start >= request.End })
 }
 
 // Request asks for a span whose bounds are multiples of heap.PageStep. It changes no byte.
@@ -46,14 +76,40 @@ func (p *Pager) Request(span heap.Span) {
 		return
 	}
 	p.start.Do(func() { p.running.Go(p.serve) })
-	select {
-	case p.requests <- span:
-	default:
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if len(p.waiting) < cap(p.waiting) {
+		p.waiting = append(p.waiting, span)
+		p.changed.Broadcast()
+	}
+}
+
+// Discard gives a span back to the system. It first withdraws the requests for it: on a busy machine the thread lags,
+// and would back memory again that nobody counts any more.
+func (p *Pager) Discard(span heap.Span) {
+	p.withdraw(span)
+	heap.Discard(span.Start, span.End)
+}
+
+func (p *Pager) withdraw(span heap.Span) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	for i, request := range p.waiting {
+		if request.Overlaps(span) {
+			p.waiting[i].End = span.Start // what lies above the span is left to faults
+		}
+	}
+	p.dropEmpty()
+	for p.backing.Overlaps(span) {
+		p.changed.Wait()
 	}
 }
 
 // Close ends the pager.
 func (p *Pager) Close() {
-	close(p.requests)
+	p.lock.Lock()
+	p.closed = true
+	p.changed.Broadcast()
+	p.lock.Unlock()
 	p.running.Wait()
 }

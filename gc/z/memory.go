@@ -7,6 +7,7 @@ import (
 
 	"govm/gc"
 	"govm/gc/heap"
+	"govm/gc/space"
 )
 
 // granule is the step of every page's address and size.
@@ -69,6 +70,7 @@ type quarantine struct{ backed, absent []heap.Span }
 // memory hands out the heap's addresses. It has more of them than the heap may use, and sees to it that the system
 // never backs more than the limit, but for the pages that a relocation is copying.
 type memory struct {
+	pager        *space.Pager
 	least, limit uintptr
 	// The system backs the cached ranges, and not the absent ones.
 	cached, absent ranges
@@ -85,7 +87,8 @@ type memory struct {
 	sliding bool
 }
 
-func (m *memory) init(config *gc.Config) {
+func (m *memory) init(config *gc.Config, pager *space.Pager) {
+	m.pager = pager
 	m.least, m.limit = config.MinHeapSize, config.MaxHeapSize
 	m.capacity.Store(config.InitialHeapSize)
 	m.absent.add(heap.Span{Start: heap.Start, End: heap.End})
@@ -179,7 +182,7 @@ func (m *memory) discard(q *quarantine, keep uintptr) {
 	for last := len(q.backed) - 1; last >= 0 && m.spare > keep; last-- {
 		span := q.backed[last]
 		q.backed, q.absent = q.backed[:last], append(q.absent, span)
-		heap.Discard(span.Start, span.End)
+		m.pager.Discard(span)
 		m.spare -= span.Size()
 	}
 }
@@ -190,7 +193,7 @@ func (m *memory) trim(keep uintptr) {
 	m.discard(&m.young, keep)
 	for m.spare > keep {
 		span := m.cached.take(granule, m.spare-keep, true)
-		heap.Discard(span.Start, span.End)
+		m.pager.Discard(span)
 		m.addAbsent(span)
 		m.spare -= span.Size()
 	}

@@ -58,7 +58,7 @@ func New(config *gc.Config, host gc.Host, events *gc.Events) (gc.Collector, erro
 	if err := h.Init(h, config, host, events, addresses, barriers); err != nil {
 		return nil, err
 	}
-	h.memory.init(config)
+	h.memory.init(config, h.Pager)
 	h.pages.at = make([]*page, granuleOf(heap.End))
 	h.marks = space.NewBitmap()
 	h.forwarding = heap.ParallelTable[block](space.BlockSize)
