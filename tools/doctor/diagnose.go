@@ -78,8 +78,9 @@ func (r *Report) examineThreads() {
 		r.checked("Threads: hangs, pools, queues at locks, leaks and busy loops; %d threads, in %d dumps",
 			len(dumps[len(dumps)-1].Threads), len(dumps))
 		series.Outgoing = r.evidence.Memory.outgoingConnections()
-		r.Findings = append(r.Findings, series.Findings()...)
-		r.evidence.Notes = append(r.evidence.Notes, series.Doubts()...)
+		findings, doubts := series.Diagnose()
+		r.Findings = append(r.Findings, findings...)
+		r.evidence.Notes = append(r.evidence.Notes, doubts...)
 	}
 }
 

@@ -168,7 +168,7 @@ func TestAPoolThatReadsFromItsClientsIsOnlyDoubted(t *testing.T) {
 	dump := throughText(several(3, "pool-# RUNNABLE sun.nio.ch.SocketDispatcher.read0 App.serve"+worker))
 	s := seriesOf(dump, dump, dump)
 	s.Outgoing = new(1)
-	if findings, doubts := s.Findings(), s.Doubts(); len(findings) > 0 || len(doubts) != 1 {
+	if findings, doubts := s.Diagnose(); len(findings) > 0 || len(doubts) != 1 {
 		t.Error(findings, doubts)
 	}
 }

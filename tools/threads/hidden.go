@@ -5,7 +5,6 @@ package threads
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"govm/attach/report"
 	pb "govm/proto/govmv1"
@@ -45,18 +44,7 @@ func (e *examination) findHiddenMonitorCycle() {
 // isAtHiddenMonitor tells a virtual thread that is said to run Java code, while its carrier uses next to no time.
 func (e *examination) isAtHiddenMonitor(t *watched) bool {
 	seemsToRun := t.State == pb.Thread_RUNNABLE && len(t.Frames) > 0 && !t.Frames[0].Native && t.AwaitedClass == nil
-	if !t.mounted || !t.still || !seemsToRun || e.isSingle() {
-		return false
-	}
-	var total time.Duration
-	for _, s := range e.steps[e.since+1:] {
-		used, isTimed := s.used[byID(s.dump)[t.Id]]
-		if !isTimed {
-			return false
-		}
-		total += used.cpu + used.queued
-	}
-	return total < e.stillFor()/10
+	return t.mounted && t.still && seemsToRun && !e.isSingle() && t.isTimed && t.runnableFor < e.stillFor()/10
 }
 
 // mayHoldMonitor tells a thread that may have held one of the program's all along. A virtual one cannot unmount then.

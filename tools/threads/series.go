@@ -115,9 +115,16 @@ func (s *Series) Length() (length time.Duration) {
 // Findings names the hangs, then the threads that spin, then the convoys: a thread that spins while it holds a lock
 // is the cause of the convoy there.
 func (s *Series) Findings() []finding.Finding {
+	findings, _ := s.Diagnose()
+	return findings
+}
+
+// Diagnose is Findings, with notes on what the dumps leave open.
+func (s *Series) Diagnose() (findings []finding.Finding, doubts []string) {
 	e := s.examine()
 	e.findHangs()
-	return output.List(slices.Concat(e.findings, s.spinning(), e.convoys(), leakFindings(s.evenDumps()...)))
+	doubts = e.doubts()
+	return output.List(slices.Concat(e.findings, s.spinning(), e.convoys(), leakFindings(s.evenDumps()...))), doubts
 }
 
 // Watcher adds the dumps of a running VM to a series.

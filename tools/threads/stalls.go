@@ -68,10 +68,8 @@ func (t *watched) libraryCalls() (methods []string) {
 	return methods
 }
 
-// Doubts name the executors that may be stuck, but that the dumps cannot tell from healthy ones.
-func (s *Series) Doubts() (doubts []string) {
-	e := s.examine()
-	e.findHangs()
+// doubts name the executors that findHangs has left, and that the dumps cannot tell from healthy ones.
+func (e *examination) doubts() (doubts []string) {
 	for _, pool := range e.busyPools() {
 		if _, isCounted := e.backlog(pool); !isCounted && e.isLong() && len(pool) >= fewestStalled {
 			doubts = append(doubts, fmt.Sprintf("All %d threads %s stood still in %s. That is a fault if tasks wait "+

@@ -105,6 +105,9 @@ type watched struct {
 	owner *watched
 	// still holds for the last seconds, and unmoved since the dump before.
 	still, unmoved bool
+	// runnableFor is how long it ran or waited for a processor in those seconds, if isTimed.
+	runnableFor time.Duration
+	isTimed     bool
 	// mounted says that a virtual thread had a carrier at both ends of those seconds.
 	mounted bool
 	// explained says that a finding has it.
@@ -178,7 +181,7 @@ func (s *Series) examine() *examination {
 	}
 	for _, t := range s.last().Threads {
 		if t.Id != 0 {
-			e.byID[t.Id] = &watched{Thread: t, wait: waitOf(t), still: true, unmoved: true}
+			e.byID[t.Id] = &watched{Thread: t, wait: waitOf(t), still: true, unmoved: true, isTimed: true}
 			e.threads = append(e.threads, e.byID[t.Id])
 		}
 	}
@@ -188,12 +191,13 @@ func (s *Series) examine() *examination {
 			t.mounted = e.first[carrier.Id].GetMountedId() == t.Id
 		}
 	}
-	for i := e.since + 1; i < len(s.steps); i++ {
-		before, after := byID(s.steps[i-1].dump), byID(s.steps[i].dump)
+	before := e.first
+	for _, step := range s.steps[e.since+1:] {
+		after := byID(step.dump)
 		for _, t := range e.threads {
-			t.unmoved = hasStayed(before[t.Id], after[t.Id], s.steps[i])
-			t.still = t.still && t.unmoved
+			t.follow(before[t.Id], after[t.Id], step)
 		}
+		before = after
 	}
 	for _, wait := range report.FindWaits(s.last().Threads) {
 		if t := e.byID[wait.Thread.Id]; t != nil {
@@ -201,6 +205,15 @@ func (s *Series) examine() *examination {
 		}
 	}
 	return e
+}
+
+// follow takes in one step, with the thread as it was at either end.
+func (t *watched) follow(before, after *pb.Thread, s step) {
+	t.unmoved = hasStayed(before, after, s)
+	t.still = t.still && t.unmoved
+	used, isTimed := s.used[after]
+	t.isTimed = t.isTimed && isTimed
+	t.runnableFor += used.cpu + used.queued
 }
 
 func hasStayed(before, after *pb.Thread, s step) bool {
