@@ -16,6 +16,7 @@ import (
 	"govm/attach/dumpfile"
 	"govm/attach/endpoint"
 	"govm/attach/report"
+	"govm/internal/limits"
 )
 
 // DumpHeap has HotSpot write under a draft's name, because it leaves whatever it could not finish.
@@ -78,7 +79,8 @@ func (h *hotspot) freeSpace(name string) (free uint64, onDisk bool) {
 	if h.AsOwner(writable) != nil || unix.Fstatfs(int(folder.Fd()), &fs) != nil {
 		return 0, false
 	}
-	return fs.Bavail * uint64(fs.Bsize), fs.Type != unix.TMPFS_MAGIC
+	free, _ = limits.FreeSpace(&fs)
+	return free, fs.Type != unix.TMPFS_MAGIC
 }
 
 // withDraft hands a complete dump to use, and removes what is under the draft's name afterwards.

@@ -15,6 +15,7 @@ import (
 
 	"govm/attach/discover"
 	"govm/attach/endpoint"
+	"govm/internal/limits"
 )
 
 // scratch is a private folder in a VM's /tmp, for an answer that the VM gives only as a file. Once it is removed, a VM
@@ -90,7 +91,11 @@ func (s *scratch) hasFree(size uint64) bool {
 	}
 	defer folder.Close()
 	var disk unix.Statfs_t
-	return unix.Fstatfs(int(folder.Fd()), &disk) != nil || disk.Blocks == 0 || disk.Bavail*uint64(disk.Bsize) >= size
+	if unix.Fstatfs(int(folder.Fd()), &disk) != nil {
+		return true
+	}
+	free, hasSize := limits.FreeSpace(&disk)
+	return !hasSize || free >= size
 }
 
 func (s *scratch) close() {

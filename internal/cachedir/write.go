@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 
+	"govm/internal/limits"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -73,8 +75,7 @@ func checkRoom(folder int) error {
 	if disk.Flags&unix.ST_RDONLY != 0 {
 		return unix.EROFS
 	}
-	hasSize := disk.Blocks != 0 // ramfs has none, nor has a tmpfs without a limit
-	if hasSize && disk.Bavail*uint64(disk.Frsize) < minFreeDisk {
+	if free, hasSize := limits.FreeSpace(&disk); hasSize && free < minFreeDisk {
 		return errors.New("the disk is nearly full")
 	}
 	return nil

@@ -1,4 +1,5 @@
-// Package limits finds how much memory and address space, how many processors and how many threads the process may use.
+// Package limits finds how much memory, address space and disk, and how many processors and threads, the process
+// may use.
 package limits
 
 import (

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"govm/attach/dumpfile"
+	"govm/internal/limits"
 	"govm/internal/version"
 	"govm/tools/bulk"
 	"govm/tools/objects"
@@ -159,14 +160,14 @@ func makeRoom(folder string, size int64) bool {
 		return false
 	}
 	var files []fs.FileInfo
-	free := int64(disk.Bavail) * disk.Bsize
+	free, _ := limits.FreeSpace(&disk)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
 			files = append(files, info)
-			free += info.Size()
+			free += uint64(info.Size())
 		}
 	}
-	room := min(mostIndexBytes, free/4) - size
+	room := min(mostIndexBytes, int64(free/4)) - size
 	if room < 0 {
 		return false
 	}

@@ -15,6 +15,7 @@ import (
 	"govm/attach"
 	"govm/attach/dumpfile"
 	"govm/attach/report"
+	"govm/internal/limits"
 	"govm/tools/command"
 	"govm/tools/connect"
 	"govm/tools/dumps"
@@ -83,10 +84,10 @@ func checkRoom(call *command.Call, jvm connect.JVM, r request, options attach.Du
 		_ = unix.Fstatfs(int(folder.Fd()), &fs)
 		_ = folder.Close()
 	}
-	if fs.Blocks == 0 {
+	free, hasSize := limits.FreeSpace(&fs)
+	if !hasSize {
 		return nil
 	}
-	free := fs.Bavail * uint64(fs.Bsize)
 	if err := attach.CheckFreeSpace(jvm.Process, free, options); err != nil {
 		return fmt.Errorf("no room for %s: %w", r.file, err)
 	}
