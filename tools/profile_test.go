@@ -15,6 +15,7 @@ import (
 
 	"govm/attach/mtls"
 	"govm/internal/must"
+	"govm/internal/need"
 )
 
 func busy(options ...string) *exec.Cmd {
@@ -116,9 +117,7 @@ func TestHotSpotsProfilesAgreeWithItsRecordings(t *testing.T) {
 
 func TestAKilledToolLeavesNoRecordingRunning(t *testing.T) {
 	needModernJDK(t)
-	if os.Getenv("GOVM_FULL") == "" {
-		t.Skip("slow: set GOVM_FULL")
-	}
+	need.Full(t)
 	t.Parallel()
 	s := start(t, java())
 	s.prints("gojcmd -timeout 2m PID JFR.start name=theirs", "Started recording")

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"govm/internal/must"
+	"govm/internal/need"
 	"govm/runtime/cc/cctest"
 	"govm/vmd/vmtest"
 )
@@ -53,7 +54,7 @@ func javaAgent(t *testing.T, name, classes string) string {
 }
 
 func TestTheCompanionsAreAtWork(t *testing.T) {
-	vmtest.SkipUnlessFull(t)
+	need.Full(t)
 	t.Parallel()
 	w, c := vmtest.Open(t), buildCompanions(t)
 	flags := slices.Concat(c.retransformer, c.breakerWithLocals, c.recorder, c.callerOfC)

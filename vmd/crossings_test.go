@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"govm/internal/must"
+	"govm/internal/need"
 	"govm/vmd/vmtest"
 )
 
@@ -119,11 +120,11 @@ func TestNoMeddlingChangesAResult(t *testing.T) {
 }
 
 func cross(t *testing.T, c crossing) {
-	if !vmtest.IsFull() {
+	if !need.IsFull() {
 		c.trials = slices.DeleteFunc(c.trials, func(each trial) bool { return !each.isQuick })
 	}
 	if len(c.trials) == 0 {
-		vmtest.SkipUnlessFull(t)
+		need.Full(t)
 	}
 	t.Parallel()
 	w, library := vmtest.Open(t), compileWithJNI(t, "testdata/crossings/tool.c")

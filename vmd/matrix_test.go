@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"govm/internal/must"
+	"govm/internal/need"
 	"govm/vmd/launcher"
 	"govm/vmd/vmtest"
 )
@@ -21,7 +22,7 @@ func TestMatrix(t *testing.T) {
 	t.Parallel()
 	w, rows := vmtest.Open(t), rowsOfThisJDK(t)
 	companions := buildCompanions(t)
-	if !vmtest.IsFull() {
+	if !need.IsFull() {
 		programs := must.Get(w.Load("testdata/programs/dynamic"))
 		for i, r := range rows {
 			mode := r.mode(companions)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"govm/internal/must"
+	"govm/internal/need"
 	"govm/runtime/classfile/classtest"
 	"govm/vmd/vmtest"
 	"govm/vmd/vmtest/mutants"
@@ -24,7 +25,7 @@ func TestMutants(t *testing.T) {
 	count := *mutantCount
 	if count == 0 {
 		count = 200
-		if vmtest.IsFull() {
+		if need.IsFull() {
 			count = 1000
 		}
 	}

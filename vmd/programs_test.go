@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"govm/internal/need"
 	"govm/vmd/vmtest"
 )
 
@@ -39,7 +40,7 @@ func TestPrograms(t *testing.T) {
 			if group.Name() == "hot" {
 				modes = append(modes, compiling("eager", "-Xcomp"))
 				for _, name := range collectorNames() {
-					if (name == "ParNew" || name == "Parallel") && !vmtest.IsFull() {
+					if (name == "ParNew" || name == "Parallel") && !need.IsFull() {
 						continue // their compiled code is Serial's
 					}
 					flags := "-Xbatch -XX:CompileThreshold=200 -Xmx64m -XX:+Use" + name + "GC"

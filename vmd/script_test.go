@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"govm/internal/need"
 	"govm/vmd/vmtest"
 )
 
@@ -47,7 +48,7 @@ func runScripts(t *testing.T, dir string, variables ...string) {
 		// [jdk21] holds on that release and on later ones, and [full] under GOVM_FULL.
 		Condition: func(condition string) (bool, error) {
 			if condition == "full" {
-				return vmtest.IsFull(), nil
+				return need.IsFull(), nil
 			}
 			release, err := strconv.Atoi(strings.TrimPrefix(condition, "jdk"))
 			return w.JDK.Feature >= release, err

@@ -16,7 +16,7 @@ import (
 )
 
 func TestAWindowLooksAsOnJava(t *testing.T) {
-	vmtest.SkipUnlessFull(t)
+	need.Full(t)
 	t.Parallel()
 	w := vmtest.Open(t)
 	need.File(t, filepath.Join(w.JDK.Home, "lib", "libawt_xawt.so"), fmt.Sprintf("openjdk-%d-jre", w.JDK.Feature))

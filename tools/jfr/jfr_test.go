@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"govm/internal/must"
+	"govm/internal/need"
 )
 
 // printedFrames is how many frames of a stack "jfr print" is asked for.
@@ -108,9 +109,7 @@ func jdkTool(name string, args ...string) []byte {
 func TestEveryEventAgreesWithTheJDK(t *testing.T) {
 	files := flag.Args()
 	if len(files) == 0 {
-		if os.Getenv("GOVM_FULL") == "" {
-			t.Skip("slow: set GOVM_FULL")
-		}
+		need.Full(t)
 		files = []string{filepath.Join(t.TempDir(), "own.jfr")}
 		jdkTool("java", "-Xmx16m", "-XX:StartFlightRecording=settings=profile,filename="+files[0], "-version")
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"govm/internal/must"
+	"govm/internal/need"
 )
 
 const flightsReport = `orders: 30000
@@ -70,9 +71,7 @@ func TestFlightRecorder(t *testing.T) {
 
 // What the program expects of govmd is what HotSpot does.
 func TestFlightRecorderEverywhere(t *testing.T) {
-	if os.Getenv("GOVM_FULL") == "" {
-		t.Skip("GOVM_FULL is not set")
-	}
+	need.Full(t)
 	start(t, "java", "Flights", "record").expectFlights()
 	for _, collector := range []string{"Serial", "Parallel", "ConcMarkSweep", "G1", "Z"} {
 		s := start(t, "govmd", "-XX:+Use"+collector+"GC", "Flights", "record")

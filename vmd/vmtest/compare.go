@@ -1,7 +1,6 @@
 package vmtest
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -23,17 +22,6 @@ func Open(t testing.TB) *Workspace {
 		t.Fatal(err)
 	}
 	return w
-}
-
-// IsFull reports whether the slow tests are to run too.
-func IsFull() bool { return os.Getenv("GOVM_FULL") != "" }
-
-// SkipUnlessFull skips a slow test.
-func SkipUnlessFull(t testing.TB) {
-	t.Helper()
-	if !IsFull() {
-		t.Skip("slow: set GOVM_FULL")
-	}
 }
 
 // Mode is a way to run govmd.

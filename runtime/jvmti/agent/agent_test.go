@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"govm/internal/need"
 	"govm/runtime/cc/cctest"
 	"govm/vmd/vmtest"
 )
@@ -32,18 +33,16 @@ func open(t *testing.T) bench {
 		t.Fatal(err)
 	}
 	p := programs[0]
-	if isFull() { // for -Xcomp, and the many rounds
+	if need.IsFull() { // for -Xcomp, and the many rounds
 		p.Timeout *= 10
 	}
 	return bench{t, w, p}
 }
 
-func isFull() bool { return os.Getenv("GOVM_FULL") != "" }
-
 // modes lists the ways to run govmd. The first is with the snapshot for agents, which it builds.
 func modes() [][]string {
 	all := [][]string{{"-Xshare:on"}}
-	if isFull() {
+	if need.IsFull() {
 		all = append(all, []string{"-Xshare:off", "-XX:+UseSerialGC"}, []string{"-Xcomp"}, []string{"-XX:+UseZGC"},
 			[]string{"-XX:+UseConcMarkSweepGC"}, []string{"-XX:GCStressInterval=1000", "-XX:+UseParallelGC"})
 	}
@@ -148,7 +147,7 @@ func TestChangesReachTheLibraryAndHotCodeWithLevelMemory(t *testing.T) {
 	for i, mode := range modes() {
 		b.Log(mode)
 		rounds := "-Drounds=300"
-		if isFull() && i < 2 { // the others are slow ways to run
+		if need.IsFull() && i < 2 { // the others are slow ways to run
 			rounds = "-Drounds=10000"
 		}
 		b.expect(want, b.govmd("Agents Library Churning", append(mode, "-javaagent:"+b.jar(agentManifest), rounds)...))

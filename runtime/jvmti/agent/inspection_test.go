@@ -1,6 +1,10 @@
 package agent_test
 
-import "testing"
+import (
+	"testing"
+
+	"govm/internal/need"
+)
 
 func TestACAgentSeesTheHeapAndTheWorkOfTheVMAsOnJava(t *testing.T) {
 	b := open(t)
@@ -10,14 +14,14 @@ func TestACAgentSeesTheHeapAndTheWorkOfTheVMAsOnJava(t *testing.T) {
 		t.Fatalf("java fails:\n%s%s", want.Stdout, want.Stderr)
 	}
 	collectors := []string{"G1", "Z"}
-	if isFull() {
+	if need.IsFull() {
 		collectors = append(collectors, "Serial", "ParNew", "Parallel", "ConcMarkSweep")
 	}
 	for _, collector := range collectors {
 		b.Log(collector)
 		b.expect(want, b.govmd("Inspected", option, "-Xmx64m", "-XX:+Use"+collector+"GC"))
 	}
-	if isFull() { // compiled code has its own ways to clone, and to make an array by reflection
+	if need.IsFull() { // compiled code has its own ways to clone, and to make an array by reflection
 		b.expect(want, b.govmd("Inspected", option, "-Xmx64m", "-Xcomp"))
 	}
 }
