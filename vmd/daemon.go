@@ -84,7 +84,6 @@ func newDaemon(launch *launcher.Launch, jdk launcher.JDK, groups limits.Cgroups,
 	if config.Compilation, err = d.compilation(start); err != nil {
 		return nil, err
 	}
-	config.Store = config.Compilation.Store
 	if err = d.prepareRecording(&config); err != nil {
 		return nil, err
 	}

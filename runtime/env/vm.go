@@ -15,7 +15,6 @@ import (
 	"govm/runtime/jit"
 	"govm/runtime/meta"
 	"govm/runtime/stack"
-	"govm/runtime/store"
 	"govm/runtime/thread"
 	"govm/runtime/thread/quota"
 )
@@ -59,8 +58,6 @@ type Config struct {
 	CheckJNI bool
 
 	Compilation jit.Options
-	// Store is nil if the run neither uses nor keeps code and verdicts.
-	Store *store.Store
 
 	NewCollector func(gc.Host) (gc.Collector, error)
 	Natives      Natives
@@ -200,4 +197,9 @@ func (vm *VM) UnstoppedThreads(yield func(*Thread) bool) {
 			return
 		}
 	}
+}
+
+// Unbind makes a method's next call like its first. The world is stopped.
+func (vm *VM) Unbind(m *class.Method) {
+	m.Record().Entry, m.Record().Code = vm.FirstEntries.Entry, vm.FirstEntries.Code
 }

@@ -49,14 +49,18 @@ func PreferC(t *env.Thread, m *class.Method, isRegistered bool) {
 		return
 	}
 	t.VM.StopTheWorld(t, func() {
-		natives.replaced.Store(m, isRegistered)
-		m.Record().Entry, m.Record().Code = t.VM.FirstEntries.Entry, t.VM.FirstEntries.Code
+		if isRegistered {
+			natives.replaced.Store(m, struct{}{})
+		} else {
+			natives.replaced.Delete(m)
+		}
+		t.VM.Unbind(m)
 	})
 }
 
 func (table *nativeTable) isReplaced(m *class.Method) bool {
-	isRegistered, _ := table.replaced.Load(m)
-	return isRegistered == true
+	_, isRegistered := table.replaced.Load(m)
+	return isRegistered
 }
 
 // bindDowncall returns the entry for a form of linkToNative. All forms share one place in the table of natives.

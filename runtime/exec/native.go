@@ -234,7 +234,9 @@ func bind(vm *env.VM, m *class.Method, row *intrinsic.Row, b env.Binding) (heap.
 	m.Record().Code = vm.Compiler.Stub(abi.StubFor(row))
 	if row.IsAllocatingNative() {
 		table.allocating = append(table.allocating, m)
-		table.avoidAllocatingStubs(vm)
+		if vm.Compiler.Observed&front.Allocations != 0 {
+			avoidStub(vm, m)
+		}
 	}
 	return entry, nil
 }
@@ -243,13 +245,9 @@ func bind(vm *env.VM, m *class.Method, row *intrinsic.Row, b env.Binding) (heap.
 // or the VM has yet to boot.
 func ObserveAllocations(vm *env.VM) {
 	debug.Observe(vm, front.Allocations, true)
-	natives.avoidAllocatingStubs(vm)
-}
-
-func (table *nativeTable) avoidAllocatingStubs(vm *env.VM) {
-	for _, m := range table.allocating {
-		if vm.Compiler.Observed&front.Allocations != 0 {
-			m.Record().Code = vm.Compiler.Stub(abi.StubCallGo)
-		}
+	for _, m := range natives.allocating {
+		avoidStub(vm, m)
 	}
 }
+
+func avoidStub(vm *env.VM, m *class.Method) { m.Record().Code = vm.Compiler.Stub(abi.StubCallGo) }

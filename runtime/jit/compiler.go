@@ -60,7 +60,7 @@ type Options struct {
 	Excluded, NotInlined, Dumped func(*class.Method) bool
 	// Dump gets the graphs of the Dumped methods.
 	Dump io.Writer
-	// Store is nil if no code is saved or restored.
+	// Store is nil if the run neither uses nor keeps code and the verifier's verdicts.
 	Store *store.Store
 	// Events is where the compiler publishes what it does.
 	Events *event.Stream
@@ -150,6 +150,7 @@ func New(options Options, resume, compiled heap.Meta) (*Compiler, error) {
 		return c, fmt.Errorf("cannot reserve the code cache: %w", err)
 	}
 	if c.Store != nil {
+		c.saved.machine = sync.OnceValue(c.target)
 		c.Store.Shaping = c.shaping
 	}
 	return c, nil
@@ -217,7 +218,7 @@ func (c *Compiler) Compile(task *Task, runtime Runtime) {
 	c.prepare(made, runtime)
 	blob := c.finish(task, made, event.Compilation{Outcome: event.Compiled, Time: time.Since(start)})
 	if blob != nil && graph.Evidence != nil {
-		c.saved.moveCode(f.Bytes, f.StubUses, -blob.offset)
+		c.saved.machine().MoveCode(f.Bytes, f.StubUses, -blob.offset)
 		c.save(task, f, graph.Evidence, runtime)
 	}
 }

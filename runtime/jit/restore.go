@@ -10,6 +10,7 @@ import (
 	"govm/runtime/class"
 	"govm/runtime/code"
 	"govm/runtime/event"
+	"govm/runtime/jit/lower"
 	"govm/runtime/jit/saved"
 	"govm/runtime/meta"
 )
@@ -37,8 +38,8 @@ const (
 // savedCode is what the compiler adds to the Store.
 type savedCode struct {
 	classes saved.Classes
-	// moveCode is the machine's, which would otherwise be described anew for each record.
-	moveCode func(code []byte, stubUses []int32, distance int)
+	// machine describes the processor once, not for each record.
+	machine func() lower.Target
 	// restored counts the methods that have got saved code, and missed those that turned warm without.
 	restored, missed atomic.Int32
 }
@@ -51,8 +52,7 @@ func (c *Compiler) log(err error) {
 
 // shaping describes all that shapes the code, beyond what a record checks by itself. The Store asks as it opens.
 func (c *Compiler) shaping() string {
-	t := c.target()
-	c.saved.moveCode = t.MoveCode
+	t := c.saved.machine()
 	return fmt.Sprint(t.Shaping(), c.Inline, c.EscapeAnalysis)
 }
 
@@ -147,7 +147,7 @@ func (c *Compiler) restore(task *Task, runtime Runtime) *product {
 			task.restored = append(slices.Clip(task.restored), record.ID())
 			return &product{f, len(f.Bytes), func(to []byte, offset int) {
 				copy(to, f.Bytes)
-				c.saved.moveCode(to, f.StubUses, offset)
+				c.saved.machine().MoveCode(to, f.StubUses, offset)
 			}}
 		}
 		if !task.onlyRestores && c.Store.Log != nil {

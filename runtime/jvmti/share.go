@@ -5,6 +5,8 @@ package jvmti
 import (
 	"runtime"
 	"unsafe"
+
+	"govm/runtime/cc"
 )
 
 // Share returns the address of a value.
@@ -23,5 +25,5 @@ func ShareList[T any](pinned *runtime.Pinner, list []T) uintptr {
 
 // ShareText returns a C string.
 func ShareText(pinned *runtime.Pinner, text string) uintptr {
-	return ShareList(pinned, append([]byte(text), 0))
+	return Share(pinned, (*byte)(cc.CString(text)))
 }

@@ -33,7 +33,7 @@ func needsVerifying(vm *env.VM, c *class.Class) bool {
 
 func verifyFile(t *env.Thread, c *class.Class, file *classfile.File) {
 	start := thread.Now()
-	t.Check(verifyOnce(t.VM.Store, file, hierarchy{t, c}))
+	t.Check(verifyOnce(t.VM.Compilation.Store, file, hierarchy{t, c}))
 	registry.verifyNanos.Add(thread.Now() - start)
 }
 

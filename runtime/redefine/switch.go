@@ -104,8 +104,8 @@ func (c *change) apply() {
 		loader.InstallPool(p)
 		c.refresh(p.Class)
 	}
-	for _, m := range rebound { // what their entries lead to has changed, so their next call is like the first
-		m.Record().Entry, m.Record().Code = c.vm.FirstEntries.Entry, c.vm.FirstEntries.Code
+	for _, m := range rebound { // what their entries lead to has changed
+		c.vm.Unbind(m)
 	}
 	c.outdateReflection()
 	for _, p := range c.pools {

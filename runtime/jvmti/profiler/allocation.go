@@ -42,9 +42,13 @@ func registerAllocation(t *jvmti.Table) {
 	})
 }
 
+// areAllocationsObserved stays true, so only the first listener costs a pause.
+var areAllocationsObserved atomic.Bool
+
 func observeAllocations(c *jvmti.Call) {
-	if jvmti.HasListener(jvmti.VMObjectAlloc) {
+	if jvmti.HasListener(jvmti.VMObjectAlloc) && !areAllocationsObserved.Load() {
 		c.Exclusively(func() { exec.ObserveAllocations(jvmti.VM()) })
+		areAllocationsObserved.Store(true)
 	}
 }
 
