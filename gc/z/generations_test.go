@@ -12,11 +12,14 @@ import (
 	"govm/gc/heap"
 )
 
-// minor allocates garbage until a minor cycle has ended.
-func minor(m *gctest.Thread) {
-	for seen := len(m.VM.Cycles()); len(m.VM.Cycles()) == seen; {
+// minor allocates garbage until a minor cycle starts, and waits for its end. Going on meanwhile could start another.
+func minor(t *testing.T, m *gctest.Thread) {
+	t.Helper()
+	ended := len(m.VM.Cycles())
+	for started := len(m.VM.Pauses(gc.PauseMarkStart)); len(m.VM.Pauses(gc.PauseMarkStart)) == started; {
 		m.Block(64 << 10)
 	}
+	await(t, m, func() bool { return len(m.VM.Cycles()) > ended })
 }
 
 // Minor cycles follow each other at once, with each way in which survivors can age.
@@ -51,7 +54,7 @@ func TestAMinorCycleMarksOnlyYoungSurvivors(t *testing.T) {
 	size := m.Locals[1].Size()
 	m.Locals[1] = 0
 	for range 2 {
-		minor(m)
+		minor(t, m)
 		node := m.Load(m.Element(m.Locals[0], 7777), gctest.Left)
 		if marked != size || *heap.At[int32](node, gctest.Value) != 42 {
 			t.Errorf("marked %d bytes, want only the %d that an old object holds", marked, size)
@@ -66,7 +69,7 @@ func TestSurvivorsTurnOldAtTheThreshold(t *testing.T) {
 	m.Locals[0] = m.Block(1000)
 	var isOld []bool
 	for range 3 {
-		minor(m)
+		minor(t, m)
 		isOld = append(isOld, vm.Usage().Old.Used != 0)
 	}
 	if !slices.Equal(isOld, []bool{false, false, true}) {
