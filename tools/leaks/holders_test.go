@@ -50,14 +50,22 @@ func TestALeakIsWhatGrowsWithoutABound(t *testing.T) {
 	}
 }
 
-func TestObjectsThatShareOnlyAClassHaveNoHolder(t *testing.T) {
+func TestObjectsThatShareOnlyAClass(t *testing.T) {
 	t.Parallel()
-	pid, fill := start(t, java, "Holders cache scattered")
-	histogram := save(t, gojmap(t, "-histo:live", pid))
-	fill()
-	r := decode[Report](gojmap(t, "-analyze", histogram, pid, "-format=json"))
-	if got := verdicts(r.Findings); !slices.Equal(got, []string{"grows static_field Holders.CACHE"}) {
-		t.Errorf("got %q", got)
+	const cache = `.* held by the static field Holders.CACHE, and growing`
+	for holders, want := range map[string]string{
+		"scattered":  cache + `\n.* Holders\$Order .* held by many owners, such as the static field Holders\.., and growing`,
+		"texts":      cache,
+		"reshuffled": cache,
+	} {
+		pid, fill := start(t, java, "Holders cache "+holders)
+		earlier := dumpOf(t, pid, "")
+		fill()
+		var titles []string
+		for _, s := range decode[Report](gojmap(t, "-analyze", earlier, pid, "-format=json")).Findings {
+			titles = append(titles, s.Title)
+		}
+		matches(t, strings.Join(titles, "\n"), `\A`+want+`\z`)
 	}
 }
 

@@ -70,6 +70,8 @@ type Suspect struct {
 	Native uint64 `json:"native_bytes"`
 
 	grows bool
+	// scattered says that the Holder is only one of many.
+	scattered bool
 	// reason is why it is no suspect, or "".
 	reason string
 }

@@ -1,6 +1,7 @@
 package leaks
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,8 +16,6 @@ type site struct {
 	// store is the collection, the array or the first link that has the entries, or 0 if the path has none.
 	store   uint32
 	entries int64
-	// isChance says that the objects for which the site stands have many holders, and this is any one of them.
-	isChance bool
 }
 
 func (s *site) entry() uint32 { return s.path[len(s.path)-1] }
@@ -96,11 +95,10 @@ func (a *analysis) sizeOf(node uint32) int64 {
 }
 
 // typicalSite takes objects from all over the bytes under top, and returns the site that most have.
-// The largest object would not do: it may be the only one of its kind.
-func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, samples int) site {
+// The largest object would not do: it may be the only one of its kind. Its votes are the objects that have its holder.
+func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, samples int) (_ site, votes int) {
 	var sites []site
 	var seen uint64
-	votes := map[string]int{}
 	a.Walk(top, func(node uint32) bool {
 		if skip(node) || len(sites) == samples {
 			return false
@@ -112,20 +110,22 @@ func (a *analysis) typicalSite(top uint32, skip func(uint32) bool, size uint64, 
 		}
 		return true
 	}, func(uint32) {})
-	ballot := func(s site) string { return s.name + " " + a.Class(s.entry()).Name }
+	if len(sites) == 0 {
+		return site{}, 0
+	}
+	withClass := func(s site) string { return s.name + " " + a.Class(s.entry()).Name }
+	byHolder, byClass := map[string]int{}, map[string]int{}
 	for _, s := range sites {
-		votes[s.name] += samples
+		byHolder[s.name]++
 		if a.role(s.entry()) != container {
-			votes[ballot(s)]++
+			byClass[withClass(s)]++
 		}
 	}
-	if len(sites) == 0 {
-		return site{}
-	}
-	typical := largest(sites, 1, func(s site) uint64 { return uint64(votes[s.name] + votes[ballot(s)]) })[0]
-	agreeing := votes[typical.name] / samples
-	typical.isChance = agreeing < samples/3
-	return typical
+	typical := slices.MaxFunc(sites, func(x, y site) int {
+		return cmp.Or(cmp.Compare(byHolder[x.name], byHolder[y.name]),
+			cmp.Compare(byClass[withClass(x)], byClass[withClass(y)]))
+	})
+	return typical, byHolder[typical.name]
 }
 
 // placeOf is where a sample lies, from 0 to 1. Equal distances could fall in step with the order of allocation.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"govm/tools/dominators"
+	"govm/tools/hprof"
 	"govm/tools/output"
 )
 
@@ -41,23 +42,25 @@ func (a *analysis) holdings(loaders *leaked) (holdings []*holding) {
 			isAtNode := func(other accumulation) bool { return other.node == node }
 			return node != p.node && slices.ContainsFunc(accumulations, isAtNode)
 		}
-		add := func(size uint64, skip func(uint32) bool, spread bool) {
+		// shared is the class of objects that have several owners, or nil.
+		add := func(size uint64, skip func(uint32) bool, shared *hprof.Class) {
 			if loaders.explain(p.node, skip, size) {
 				return
 			}
-			samples := 7
+			samples, spread := 7, shared != nil
 			if spread { // it takes more to tell whether they have a holder at all
 				samples = 33
 			}
-			at := a.typicalSite(p.node, skip, size, samples)
-			if spread && at.isChance && size < a.Total()/4 { // they share only a class, as the constant strings do
+			at, votes := a.typicalSite(p.node, skip, size, samples)
+			scattered := spread && votes < samples/3
+			if scattered && a.mayBeConstants(shared, size) {
 				return
 			}
-			holdings = a.addHolding(holdings, &holding{at, size, a.byClass(p.node, skip), spread})
+			holdings = a.addHolding(holdings, &holding{at, size, a.byClass(p.node, skip), spread, scattered})
 		}
 		groups := a.childrenByClass(p.node, otherAccumulation)
 		if !a.isCrossing(p.node, groups) {
-			add(p.size, otherAccumulation, false)
+			add(p.size, otherAccumulation, nil)
 			continue
 		}
 		for _, group := range groups {
@@ -65,11 +68,16 @@ func (a *analysis) holdings(loaders *leaked) (holdings []*holding) {
 				add(group.Retained, func(node uint32) bool {
 					return a.Dominator[node] == p.node && node != p.node && a.ClassIndex[node] != group.key ||
 						otherAccumulation(node)
-				}, true)
+				}, a.Classes[group.key])
 			}
 		}
 	}
 	return holdings
+}
+
+// mayBeConstants takes objects that have no typical holder. Each class that a program loads adds some such strings.
+func (a *analysis) mayBeConstants(class *hprof.Class, size uint64) bool {
+	return class.Name == "java.lang.String" && size < a.Total()/4
 }
 
 func (a *analysis) childrenByClass(node uint32, skip func(uint32) bool) []Share {
@@ -116,8 +124,8 @@ type holding struct {
 	site
 	size     uint64
 	contents []Share
-	// spread says that no single object retains it all.
-	spread bool
+	// spread says that no single object retains it all, and scattered that the site is only one of many.
+	spread, scattered bool
 }
 
 func (a *analysis) addHolding(holdings []*holding, added *holding) []*holding {
@@ -130,7 +138,7 @@ func (a *analysis) addHolding(holdings []*holding, added *holding) []*holding {
 	}
 	h := holdings[i]
 	if added.size > h.size {
-		h.site = added.site
+		h.site, h.scattered = added.site, added.scattered
 	}
 	h.size, h.spread = h.size+added.size, true
 	for _, more := range added.contents {
@@ -160,8 +168,11 @@ func (a *analysis) suspect(h *holding) Suspect {
 		Class: element.Class, Instances: element.Instances,
 		Path: a.Steps(h.path), Contents: largest(h.contents, mostContents, func(s Share) uint64 { return s.Shallow }),
 	}
-	s.Kind = holder.kind
+	s.Kind, s.scattered = holder.kind, h.scattered
 	s.Try = []string{holder.advice()}
+	if h.scattered {
+		holder.phrase = "many owners, such as " + holder.phrase
+	}
 	s.Title = fmt.Sprintf("%s in %s %s (%.0f%% of the heap), held by %s",
 		output.Bytes(h.size), output.Grouped(s.Instances), s.Class, s.Percent, holder.phrase)
 	if h.spread {

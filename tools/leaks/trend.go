@@ -193,8 +193,14 @@ func (a *analysis) sizesOverTime(s *Suspect) (sizes []int64) {
 
 // find returns what a report says of the same holding.
 func (r *Report) find(s *Suspect) (Suspect, bool) {
-	for _, other := range slices.Concat(r.Findings, r.Large) {
+	listed := slices.Concat(r.Findings, r.Large)
+	for _, other := range listed {
 		if other.Kind == s.Kind && (other.Class == s.Class || s.Native == 0) && sameHolder(other.Holder, s.Holder) {
+			return other, true
+		}
+	}
+	for _, other := range listed {
+		if s.scattered && other.scattered && other.Class == s.Class { // each dump names its holder by chance
 			return other, true
 		}
 	}

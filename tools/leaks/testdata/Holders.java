@@ -70,17 +70,26 @@ public class Holders {
     static final Map<Integer, Deflater> DEFLATERS = new HashMap<>();
     static final List<Inflater> INFLATERS = new ArrayList<>(), ENDED = new ArrayList<>();
 
-    static final List<User> A = new ArrayList<>(), B = new ArrayList<>(), C = new ArrayList<>(), D = new ArrayList<>(),
+    static final List<Object> A = new ArrayList<>(), B = new ArrayList<>(), C = new ArrayList<>(), D = new ArrayList<>(),
         E = new ArrayList<>(), F = new ArrayList<>(), G = new ArrayList<>(), H = new ArrayList<>(), I = new ArrayList<>(),
         J = new ArrayList<>(), K = new ArrayList<>(), L = new ArrayList<>(), M = new ArrayList<>();
 
     /** No list has many of these, and none has one to itself. */
-    static void scatter(int i, Service service) {
-        List<List<User>> lists = List.of(A, B, C, D, E, F, G, H, I, J, K, L, M);
-        User user = new User();
-        user.history.add(new Order(i));
-        lists.get(i % lists.size()).add(user);
-        service.users.put("u" + i, user);
+    static void scatter(int i, Object item) {
+        List<List<Object>> lists = List.of(A, B, C, D, E, F, G, H, I, J, K, L, M);
+        lists.get(i % lists.size()).add(item);
+        lists.get((i + 1) % lists.size()).add(item);
+    }
+
+    /** The same orders in each round, but in other lists. */
+    static void reshuffle(int i) {
+        List<List<Object>> lists = List.of(A, B, C, D, E, F, G, H, I, J, K, L, M);
+        if (i < COUNT && i % 4 == 0) scatter(i, new Order(i));
+        if (i == COUNT) {
+            List<Object> all = new ArrayList<>(new LinkedHashSet<>(lists.stream().flatMap(List::stream).toList()));
+            lists.forEach(List::clear);
+            for (int at = 0; at < all.size(); at++) scatter(5 * at, all.get(at));
+        }
     }
 
     static IntConsumer filler(String holder, Service service) {
@@ -91,7 +100,9 @@ public class Holders {
             case "roomy": return i -> ROOMY.put(i, new Order(i));
             case "literal": return i -> LITERAL.put(i, new Order(i));
             case "pages": return PAGES::put;
-            case "scattered": return i -> { if (i % 4 == 0) scatter(i, service); };
+            case "scattered": return i -> { if (i % 4 == 0) scatter(i, new Order(i)); };
+            case "texts": return i -> { if (i % 4 == 0) scatter(i, "text".repeat(250) + i); };
+            case "reshuffled": return Holders::reshuffle;
             case "users": return i -> USERS.computeIfAbsent("u" + i / 2, k -> new User()).history.add(new Order(i));
             case "history": return i -> service.users.computeIfAbsent("u" + i % 9, k -> new User()).history.add(new Order(i));
             case "set": return i -> SEEN.add(new Order(i));
