@@ -262,6 +262,7 @@ public class Debugger {
         ClassUnloadRequest request = requests.createClassUnloadRequest();
         request.addClassFilter("Debuggee*");
         System.out.println(((ClassUnloadEvent) until(request)).className());
+        vm.suspend(); // this event suspends nothing, and the program must not reach its next cue before it is resumed
         debuggee.setValue(debuggee.fieldByName("armed"), vm.mirrorOf(true));
     }
 
