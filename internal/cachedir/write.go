@@ -7,9 +7,9 @@ import (
 	"os"
 	"slices"
 
-	"govm/internal/limits"
-
 	"golang.org/x/sys/unix"
+
+	"govm/internal/limits"
 )
 
 // minFreeDisk is how much of the disk must be free for a file to be begun.

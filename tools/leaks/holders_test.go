@@ -53,8 +53,9 @@ func TestALeakIsWhatGrowsWithoutABound(t *testing.T) {
 func TestObjectsThatShareOnlyAClass(t *testing.T) {
 	t.Parallel()
 	const cache = `.* held by the static field Holders.CACHE, and growing`
+	const many = `.* Holders\$Order .* held by many owners, such as the static field Holders\.., and growing`
 	for holders, want := range map[string]string{
-		"scattered":  cache + `\n.* Holders\$Order .* held by many owners, such as the static field Holders\.., and growing`,
+		"scattered":  cache + "\n" + many,
 		"texts":      cache,
 		"reshuffled": cache,
 	} {
