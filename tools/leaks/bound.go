@@ -188,14 +188,19 @@ func (a *analysis) canGrow(s *site, size uint64) bool {
 		const mostScratch = 32 << 20 // a plain array for each thread is usually a buffer that is meant to stay
 		return !a.Class(s.entry()).IsArray() || size > mostScratch
 	}
-	isBuilder := func(n uint32) bool { return a.Class(n).Is("java.lang.AbstractStringBuilder") }
-	if slices.ContainsFunc(s.parts(), isBuilder) || strings.HasSuffix(s.phrase, "ByteArrayOutputStream.buf") {
+	if a.isBuilder(s) {
 		return true
 	}
 	if a.Class(s.store).IsArray() { // one with room to spare is that of a program's own list or map
 		return s.kind == kindField && s.entries < a.Array(s.store).Length
 	}
 	return s.store != 0 && !fixedSizes().MatchString(a.Class(s.store).Name)
+}
+
+// isBuilder tells the JDK's buffers that are there to be appended to.
+func (a *analysis) isBuilder(s *site) bool {
+	holdsText := func(n uint32) bool { return a.Class(n).Is("java.lang.AbstractStringBuilder") }
+	return slices.ContainsFunc(s.parts(), holdsText) || strings.HasSuffix(s.phrase, "ByteArrayOutputStream.buf")
 }
 
 // removes tells whether a collection shows that a good part of its entries have been removed again.

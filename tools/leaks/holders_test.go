@@ -8,6 +8,7 @@ import (
 
 	"govm/internal/must"
 	pb "govm/proto/govmv1"
+	"govm/tools/dumps"
 	"govm/tools/hprof"
 	"govm/tools/objects"
 	"govm/tools/output"
@@ -67,6 +68,28 @@ func TestObjectsThatShareOnlyAClass(t *testing.T) {
 			titles = append(titles, s.Title)
 		}
 		matches(t, strings.Join(titles, "\n"), `\A`+want+`\z`)
+	}
+}
+
+func TestABufferThatWasEnlargedOnceIsNoLeak(t *testing.T) {
+	t.Parallel()
+	pid, fill := start(t, java, "Holders cache buffer")
+	var evidence Evidence
+	look := func() *objects.Heap {
+		dump := must.Get(dumps.Open(dumpOf(t, pid, "")))
+		t.Cleanup(func() { dump.Close() })
+		heap := must.Get(dump.Heap(nil))
+		evidence.Histograms = append(evidence.Histograms, heap.LiveHistogram())
+		return heap
+	}
+	evidence.Earlier = must.Get(Analyze(look(), Evidence{Baseline: true}, nil))
+	fill()
+	look()
+	fill()
+	last := look()
+	r := must.Get(Analyze(last, evidence, nil))
+	if got := verdicts(r.Findings); !slices.Equal(got, []string{"grows static_field Holders.CACHE"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -96,6 +96,15 @@ func (a *analysis) trendOf(s *Suspect, swings bool) trend {
 	return t
 }
 
+// mayHaveGainedOnce takes a gain between two dumps, in a holding that the histograms cannot follow.
+func (a *analysis) mayHaveGainedOnce(s *Suspect, at *site, gain int64) bool {
+	isOneArray := len(s.Contents) == 1 && s.Instances == 1 && a.Classes[s.Contents[0].key].IsArray()
+	if isOneArray && len(a.series) > 2 && !a.isBuilder(at) { // a buffer, whichever collection lies on the way to it
+		return true
+	}
+	return (at.kind == kindRoot || !a.canGrow(at, s.size())) && a.mayBePassing(gain)
+}
+
 // mayBePassing tells whether the histograms speak against a gain: a dump can catch a thread amid a piece of work.
 func (a *analysis) mayBePassing(gain int64) bool {
 	totals := make([]int64, len(a.series))

@@ -45,9 +45,7 @@ func (a *analysis) judge(s *Suspect, at *site) {
 	removes := a.removes(at)
 	t := a.trendOf(s, removes || a.isQueue(at) && a.shedsGarbage(s))
 	t.grows = t.grows && !(removes && a.wasLarger(at))
-	if t.grows && t.byDumpsAlone && (at.kind == kindRoot || !a.canGrow(at, s.size())) {
-		t.grows = !a.mayBePassing(t.bytes)
-	}
+	t.grows = t.grows && !(t.byDumpsAlone && a.mayHaveGainedOnce(s, at, t.bytes))
 	s.noteTrend(t)
 	switch {
 	case a.outOfMemory && s.Native == 0 && s.Retained >= a.Total()/leastShare:

@@ -51,6 +51,12 @@ public class Holders {
         }
     }
 
+    static class Port {
+        byte[] buffer;
+
+        void resize(int megabytes) { buffer = new byte[megabytes << 20]; }
+    }
+
     static final int COUNT = 9000;
     static final Map<String, Order> CACHE = new ConcurrentHashMap<>();
     static final Map<Integer, Order> ENDLESS = Collections.synchronizedMap(new Lru(100_000_000));
@@ -59,6 +65,7 @@ public class Holders {
     static final Map<Integer, Order> LITERAL = new LinkedHashMap<Integer, Order>(16, 0.75f, true) {
         protected boolean removeEldestEntry(Map.Entry<Integer, Order> eldest) { return size() > 100_000; }
     };
+    static final Map<Integer, Port> PORTS = new HashMap<>();
     static final PageCache PAGES = new PageCache();
     static final Map<String, User> USERS = new TreeMap<>();
     static final Set<Order> SEEN = new HashSet<>();
@@ -102,6 +109,7 @@ public class Holders {
             case "pages": return PAGES::put;
             case "scattered": return i -> { if (i % 4 == 0) scatter(i, new Order(i)); };
             case "texts": return i -> { if (i % 4 == 0) scatter(i, "text".repeat(250) + i); };
+            case "buffer": return i -> { if (i % COUNT == 0) PORTS.computeIfAbsent(1, k -> new Port()).resize(i == 0 ? 1 : 2); };
             case "reshuffled": return Holders::reshuffle;
             case "users": return i -> USERS.computeIfAbsent("u" + i / 2, k -> new User()).history.add(new Order(i));
             case "history": return i -> service.users.computeIfAbsent("u" + i % 9, k -> new User()).history.add(new Order(i));
