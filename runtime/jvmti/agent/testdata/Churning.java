@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import javax.management.ObjectName;
 
 /**
  * Redefines two hot, inlined classes together, over and over, beside threads that run them. Where the JDK has virtual
@@ -46,9 +47,7 @@ public class Churning {
             worker.get();
         }
         platform.shutdown();
-        boolean countsPages = ManagementFactory.getGarbageCollectorMXBeans().get(0).getName().startsWith("ZGC");
-        long tolerated = (1 << 20) + (countsPages ? 2 << 20 : 0);
-        System.out.println(growth < tolerated ? "level" : "grew by " + growth);
+        System.out.println(growth < 1 << 20 ? "level" : "grew by " + growth);
     }
 
     /** Writes a version into the class's text and its int constant. */
@@ -76,11 +75,18 @@ public class Churning {
         return Integer.parseInt(text, 1, text.length(), 10);
     }
 
-    static long memory(byte[] outer, int version) {
+    /** Runtime's figures would not do: under Z they count whole pages. */
+    static long liveBytes() throws Exception {
+        String histogram = (String) ManagementFactory.getPlatformMBeanServer().invoke(
+            new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcClassHistogram",
+            new Object[] {new String[0]}, new String[] {String[].class.getName()});
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ')).trim());
+    }
+
+    static long memory(byte[] outer, int version) throws Exception {
         System.gc();
         Agent.redefine(numbered(Outer.class, outer, version)); // which frees what only dead frozen frames held
-        System.gc();
-        long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        long used = liveBytes();
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
             used += pool.getName().equals("Metaspace") ? pool.getUsage().getUsed() : 0;
         }
