@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -77,11 +78,11 @@ func Populate(from, to Addr) {
 	_ = unix.Madvise(from.Bytes(uintptr(to-from)), unix.MADV_POPULATE_WRITE) // before Linux 5.14, faults do it
 }
 
-// Touch makes the system back a range that holds no objects.
+// Touch makes the system back a range. It changes no byte, whatever other threads do with it meanwhile.
 func Touch(from, to Addr) {
 	const smallestPage = 4096
 	for at := from; at < to; at += smallestPage {
-		*(*byte)(at.Pointer()) = 0
+		atomic.AddUint32((*uint32)(at.Pointer()), 0)
 	}
 }
 

@@ -40,6 +40,22 @@ func TestGraphsUnderMinorCycles(t *testing.T) {
 	}
 }
 
+// Objects move into a relocation's target before it is opened as a page, and so touched.
+func TestPreTouchingChangesNoObject(t *testing.T) {
+	config := onRequest(16 << 20)
+	config.AlwaysPreTouch = true
+	_, m := gctest.Start(t, collectors.New, config)
+	m.Locals[0] = m.Block(32 << 10)
+	for i := range heap.Elements[byte](m.Locals[0]) {
+		heap.Elements[byte](m.Locals[0])[i] = 1
+	}
+	before := m.Locals[0]
+	m.GC()
+	if zero := slices.Index(heap.Elements[byte](m.Locals[0]), 0); zero >= 0 || m.Locals[0] == before {
+		t.Errorf("the array went from %#x to %#x, and its first zero is at %d", before, m.Locals[0], zero)
+	}
+}
+
 func TestAMinorCycleMarksOnlyYoungSurvivors(t *testing.T) {
 	var marked uintptr
 	_, m := gctest.Start(t, func(config gc.Config, host gc.Host, events *gc.Events) (gc.Collector, error) {
